@@ -1,0 +1,137 @@
+package board
+
+import "math/bits"
+
+// Rules names a rule set. The two differ only in how a game starts.
+type Rules string
+
+const (
+	// Othello starts with four discs on the diagonals, and Black moves first.
+	Othello Rules = "othello"
+	// Reversi starts empty. White moves first, and the first four discs go on
+	// the centre squares in turn, without captures.
+	Reversi Rules = "reversi"
+)
+
+const centre = 0x0000001818000000
+
+// Start is the position before the first move.
+func (r Rules) Start() Position {
+	if r == Reversi {
+		return Position{Turn: White}
+	}
+	return Position{Mover: 0x0000000810000000, Other: 0x0000001008000000, Turn: Black}
+}
+
+// Position is a board and the side to move.
+type Position struct {
+	Mover uint64 // the discs of the side to move
+	Other uint64 // its opponent's
+	Turn  Colour
+}
+
+// Moves gives the legal moves. With none, the side to move must pass.
+func (p Position) Moves() uint64 {
+	if free := centre &^ (p.Mover | p.Other); free != 0 {
+		return free
+	}
+	return Moves(p.Mover, p.Other)
+}
+
+// Play gives the position after a move, and whether the move is legal.
+// An illegal move leaves the position as it was.
+func (p Position) Play(s Square) (Position, bool) {
+	bit, taken := s.Bit(), p.Mover|p.Other
+	if bit&^taken == 0 {
+		return p, false
+	}
+	var flips uint64
+	if centre&^taken != 0 {
+		if bit&centre == 0 {
+			return p, false
+		}
+	} else if flips = Flips(p.Mover, p.Other, s); flips == 0 {
+		return p, false
+	}
+	return Position{Mover: p.Other ^ flips, Other: p.Mover | flips | bit, Turn: p.Turn.Opponent()}, true
+}
+
+// Pass gives the same board with the other side to move.
+func (p Position) Pass() Position {
+	return Position{Mover: p.Other, Other: p.Mover, Turn: p.Turn.Opponent()}
+}
+
+// Follow plays the next move of a record that leaves passes out: if the side
+// to move has no move, it passes first.
+func (p Position) Follow(s Square) (Position, bool) {
+	next, ok := p.Play(s)
+	if !ok && p.Moves() == 0 {
+		if next, ok := p.Pass().Play(s); ok {
+			return next, true
+		}
+	}
+	return next, ok
+}
+
+// Over reports whether neither side can move.
+func (p Position) Over() bool { return p.Moves() == 0 && p.Pass().Moves() == 0 }
+
+// Empties counts the empty squares.
+func (p Position) Empties() int { return bits.OnesCount64(^(p.Mover | p.Other)) }
+
+// Margin is a side's lead in discs, with the empty squares going to the leader.
+func (p Position) Margin(side Colour) int {
+	lead := bits.OnesCount64(p.Mover) - bits.OnesCount64(p.Other)
+	if side != p.Turn {
+		lead = -lead
+	}
+	switch {
+	case lead > 0:
+		return lead + p.Empties()
+	case lead < 0:
+		return lead - p.Empties()
+	}
+	return 0
+}
+
+// String gives 64 squares from a1 (X black, O white, - empty), a space, and
+// the side to move.
+func (p Position) String() string {
+	mover, other := "XO"[p.Turn&1], "OX"[p.Turn&1]
+	text := make([]byte, 0, 66)
+	for s := range Square(64) {
+		switch {
+		case p.Mover&s.Bit() != 0:
+			text = append(text, mover)
+		case p.Other&s.Bit() != 0:
+			text = append(text, other)
+		default:
+			text = append(text, '-')
+		}
+	}
+	return string(append(text, ' ', mover))
+}
+
+// Perft counts the leaves of the game tree to a depth. A pass is one ply, and
+// a game that has ended is one leaf.
+func (p Position) Perft(depth int) uint64 {
+	if depth <= 0 {
+		return 1
+	}
+	moves := p.Moves()
+	if moves == 0 {
+		if p.Pass().Moves() == 0 {
+			return 1
+		}
+		return p.Pass().Perft(depth - 1)
+	}
+	if depth == 1 {
+		return uint64(bits.OnesCount64(moves))
+	}
+	var leaves uint64
+	for ; moves != 0; moves &= moves - 1 {
+		next, _ := p.Play(Square(bits.TrailingZeros64(moves)))
+		leaves += next.Perft(depth - 1)
+	}
+	return leaves
+}

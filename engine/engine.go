@@ -1,0 +1,89 @@
+// Package engine offers Outflank's built-in players.
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bots"
+	"github.com/outflank-reversi/outflank/engine/internal/search"
+)
+
+// Limit bounds the work for one move. A zero field sets no bound, and the
+// first bound reached ends the move.
+type Limit struct {
+	Depth    int
+	Nodes    int64
+	MoveTime time.Duration
+}
+
+// Player plays one game at a time.
+type Player interface {
+	// NewGame forgets earlier games. Without a MoveTime, the seed and the
+	// positions then decide every move, on any CPU.
+	NewGame(seed uint64)
+	// Move needs a position in which the side to move has a move. When ctx
+	// ends it returns the best move so far.
+	Move(ctx context.Context, p board.Position) board.Square
+}
+
+// Builtin describes a built-in player.
+type Builtin struct {
+	Name string
+	// Version rises whenever the player's moves change.
+	Version int
+	// Seeded is true if the moves depend on the seed.
+	Seeded bool
+
+	limit  func(Limit) Limit
+	player func(search.Limit) Player
+}
+
+// Builtins lists the built-in players, weakest first.
+func Builtins() []Builtin {
+	return []Builtin{
+		{Name: "random", Version: 1, Seeded: true, player: func(search.Limit) Player { return new(bots.Random) }},
+		{Name: "greedy", Version: 1, player: func(search.Limit) Player { return bots.Greedy{} }},
+		{Name: "positional", Version: 1, player: func(search.Limit) Player { return bots.Positional{} }},
+		{Name: "mcts", Version: 1, Seeded: true, limit: mctsLimit, player: func(l search.Limit) Player { return &bots.MCTS{Limit: l} }},
+		{Name: "search", Version: 1, limit: searchLimit, player: func(l search.Limit) Player { return bots.Search{Limit: l} }},
+	}
+}
+
+// Lookup finds a built-in player by name.
+func Lookup(name string) (Builtin, bool) {
+	for _, b := range Builtins() {
+		if b.Name == name {
+			return b, true
+		}
+	}
+	return Builtin{}, false
+}
+
+// Limit gives the limit that the player keeps when asked for one: its default
+// if need be, and the zero Limit if it ignores limits.
+func (b Builtin) Limit(asked Limit) Limit {
+	if b.limit == nil {
+		return Limit{}
+	}
+	return b.limit(asked)
+}
+
+// New makes a player.
+func (b Builtin) New(limit Limit) Player { return b.player(search.Limit(b.Limit(limit))) }
+
+// A depth alone would never end the playouts.
+func mctsLimit(l Limit) Limit {
+	if l.Nodes == 0 && l.MoveTime == 0 {
+		l.Nodes = 1000
+	}
+	return l
+}
+
+func searchLimit(l Limit) Limit {
+	if l == (Limit{}) {
+		l.Depth = 4
+	}
+	return l
+}

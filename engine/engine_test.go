@@ -1,0 +1,132 @@
+package engine_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/record"
+)
+
+func player(t *testing.T, name string, limit engine.Limit) engine.Player {
+	t.Helper()
+	b, ok := engine.Lookup(name)
+	if !ok {
+		t.Fatalf("no built-in %q", name)
+	}
+	return b.New(limit)
+}
+
+// play starts with six random moves, and returns the game and Black's margin.
+func play(t *testing.T, rules board.Rules, seed uint64, black, white engine.Player) (string, int) {
+	t.Helper()
+	players := []engine.Player{black, white, player(t, "random", engine.Limit{})}
+	for i, p := range players {
+		p.NewGame(3*seed + uint64(i))
+	}
+	var moves []board.Square
+	p := rules.Start()
+	for !p.Over() {
+		if p.Moves() == 0 {
+			p = p.Pass()
+		}
+		mover := players[p.Turn]
+		if len(moves) < 6 && seed > 0 {
+			mover = players[2]
+		}
+		move := mover.Move(t.Context(), p)
+		next, ok := p.Play(move)
+		if !ok {
+			t.Fatalf("%v is illegal in %v", move, p)
+		}
+		p, moves = next, append(moves, move)
+	}
+	return record.FormatTranscript(moves), p.Margin(board.Black)
+}
+
+// Stored games are reused for as long as a built-in keeps its version. If a
+// digest changes here, raise that version.
+func TestGoldenGames(t *testing.T) {
+	golden := map[string]string{
+		"random 1":     "24f6e244062c62d3",
+		"greedy 1":     "22ab49b5ec60b8d4",
+		"positional 1": "6ab9454cccc86168",
+		"mcts 1":       "8335c0cabab22c36",
+		"search 1":     "04c6bd29a49ef364",
+	}
+	for _, b := range engine.Builtins() {
+		digest := sha256.New()
+		for i, limit := range []engine.Limit{{}, {Depth: 2, Nodes: 200}, {Nodes: 300}, {Nodes: 1}} {
+			for _, rules := range []board.Rules{board.Othello, board.Reversi} {
+				game, _ := play(t, rules, uint64(i), b.New(limit), b.New(limit))
+				digest.Write([]byte(game))
+			}
+		}
+		name := fmt.Sprint(b.Name, " ", b.Version)
+		if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != golden[name] {
+			t.Errorf("%s plays %s, want %s", name, got, golden[name])
+		}
+	}
+}
+
+func TestNewGameForgets(t *testing.T) {
+	for _, b := range engine.Builtins() {
+		black, white := b.New(engine.Limit{Nodes: 50}), b.New(engine.Limit{Nodes: 50})
+		first, _ := play(t, board.Othello, 1, black, white)
+		play(t, board.Othello, 2, black, white)
+		if again, _ := play(t, board.Othello, 1, black, white); again != first {
+			t.Errorf("%s played %s, then %s", b.Name, first, again)
+		}
+	}
+}
+
+func TestStrongerPlayersWin(t *testing.T) {
+	for _, c := range [][2]string{{"positional", "greedy"}, {"positional", "random"}, {"mcts", "greedy"}, {"search", "positional"}} {
+		limit := engine.Limit{Depth: 3}
+		if c[0] == "mcts" {
+			limit = engine.Limit{Nodes: 100}
+		}
+		strong, weak, wins := player(t, c[0], limit), player(t, c[1], limit), 0
+		for seed := uint64(1); seed <= 20; seed++ {
+			if _, margin := play(t, board.Othello, seed, strong, weak); margin > 0 {
+				wins++
+			}
+			if _, margin := play(t, board.Othello, seed, weak, strong); margin < 0 {
+				wins++
+			}
+		}
+		if wins < 30 {
+			t.Errorf("%s beat %s in only %d of 40 games", c[0], c[1], wins)
+		}
+	}
+}
+
+func TestMoveTimeAloneEndsAMove(t *testing.T) {
+	limit := engine.Limit{MoveTime: time.Millisecond}
+	if game, _ := play(t, board.Othello, 1, player(t, "search", limit), player(t, "mcts", limit)); len(game) < 18 {
+		t.Errorf("the game was %q", game)
+	}
+}
+
+func TestOnePlyChoices(t *testing.T) {
+	after := func(moves string) board.Position {
+		_, p, err := record.ParseTranscript(board.Othello.Start(), moves)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return p
+	}
+	for _, c := range []struct{ name, moves, want, why string }{
+		{"greedy", "e6f4e3f6g5d6e7f5", "c5", "flips most"},
+		{"positional", "e6f4e3f6g5d6e7f5", "c5", "wins at once"},
+		{"positional", "d3c3b3b2f5a3", "a1", "takes the corner"},
+		{"positional", "d3c3b3b2f5a3a1", "c1", "makes the opponent pass"},
+	} {
+		if got := player(t, c.name, engine.Limit{}).Move(t.Context(), after(c.moves)); got.String() != c.want {
+			t.Errorf("%s after %s played %v, but %s %s", c.name, c.moves, got, c.want, c.why)
+		}
+	}
+}

@@ -1,0 +1,40 @@
+// Package eval judges a position without searching it.
+package eval
+
+import (
+	"math/bits"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+)
+
+// Corners is the bitboard of a1, h1, a8 and h8.
+const Corners = 0x8100000000000081
+
+const (
+	edges     = 0xff818181818181ff &^ Corners
+	notFirst  = 0xfefefefefefefefe
+	notLast   = 0x7f7f7f7f7f7f7f7f
+	diagonals = 0x0042000000004200 // b2, g2, b7, g7
+)
+
+// Max is above the size of any Score.
+const Max = 4000
+
+// Score is positive when the position favours mover.
+func Score(mover, other uint64) int {
+	empty := ^(mover | other)
+	lead := func(mask uint64) int {
+		return bits.OnesCount64(mover&mask) - bits.OnesCount64(other&mask)
+	}
+	// A square beside a corner only hurts while that corner is open.
+	risky := around(Corners & empty)
+	mobility := bits.OnesCount64(board.Moves(mover, other)) - bits.OnesCount64(board.Moves(other, mover))
+	return 90*lead(Corners) - 45*lead(risky&diagonals) - 18*lead(risky&edges) +
+		4*lead(edges&^risky) - 4*lead(around(empty)) + 9*mobility
+}
+
+// around gives the squares of b and their neighbours.
+func around(b uint64) uint64 {
+	b |= b<<1&notFirst | b>>1&notLast
+	return b | b<<8 | b>>8
+}

@@ -1,0 +1,76 @@
+// Package testenv finds what some tests need beyond Go itself. When it is
+// absent the test skips and says why, except in CI, where it fails.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Missing ends a test that cannot run on this machine.
+func Missing(t testing.TB, why string) {
+	t.Helper()
+	if os.Getenv("OUTFLANK_TEST_NO_SKIP") != "" {
+		t.Fatalf("%s, and OUTFLANK_TEST_NO_SKIP is set", why)
+	}
+	t.Skip(why)
+}
+
+// Root is the top of the checkout.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("no go.mod above the working directory")
+	return ""
+}
+
+// DataPath names a reference file in ../shared/data, beside the checkout.
+func DataPath(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "..", "shared", "data", name)
+	if _, err := os.Stat(path); err != nil {
+		Missing(t, "needs the reference file ../shared/data/"+name)
+	}
+	return path
+}
+
+// Data reads a reference file.
+func Data(t testing.TB, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(DataPath(t, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// Program finds a program from the named Debian package.
+func Program(t testing.TB, name, debian string) string {
+	t.Helper()
+	for _, candidate := range []string{name, "/usr/games/" + name} {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path
+		}
+	}
+	Missing(t, "needs "+name+", from Debian's "+debian)
+	return ""
+}
+
+// Unix is for tests that send signals or run shell scripts.
+func Unix(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		Missing(t, "needs Unix signals and sh")
+	}
+}
