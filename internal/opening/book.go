@@ -1,0 +1,78 @@
+// Package opening chooses the moves that each pair starts with.
+package opening
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+)
+
+// Book is a list of openings that lead to different positions.
+type Book struct {
+	data   []byte   // each opening is its length, then its squares
+	starts []uint32 // offsets into data
+}
+
+// Len counts the openings.
+func (b *Book) Len() int { return len(b.starts) }
+
+// Bytes is the form in which the book is stored. It does not depend on how
+// the file was saved.
+func (b *Book) Bytes() []byte { return b.data }
+
+// Hash names the book.
+func (b *Book) Hash() string {
+	sum := sha256.Sum256(b.data)
+	return hex.EncodeToString(sum[:])
+}
+
+func (b *Book) add(moves []board.Square) {
+	b.starts = append(b.starts, uint32(len(b.data)))
+	b.data = append(b.data, byte(len(moves)))
+	for _, move := range moves {
+		b.data = append(b.data, byte(move))
+	}
+}
+
+func (b *Book) appendOpening(moves []board.Square, i int) []board.Square {
+	at := int(b.starts[i])
+	for _, move := range b.data[at+1:][:b.data[at]] {
+		moves = append(moves, board.Square(move))
+	}
+	return moves
+}
+
+// decode reverses Bytes, and trusts nothing.
+func decode(rules board.Rules, data []byte) (*Book, error) {
+	damaged := errors.New("the stored openings are damaged")
+	b := &Book{data: data}
+	for at := 0; at < len(data); at += 1 + int(data[at]) {
+		if at+int(data[at]) >= len(data) {
+			return nil, damaged
+		}
+		p := rules.Start()
+		var ok bool
+		for _, move := range data[at+1:][:data[at]] {
+			if p, ok = p.Follow(board.Square(move)); !ok {
+				return nil, damaged
+			}
+		}
+		b.starts = append(b.starts, uint32(at))
+	}
+	if b.Len() == 0 {
+		return nil, damaged
+	}
+	return b, nil
+}
+
+// positions remembers where openings led, up to symmetry.
+type positions map[board.Position]struct{}
+
+// add reports whether p is new.
+func (seen positions) add(p board.Position) bool {
+	before := len(seen)
+	seen[p.Canonical()] = struct{}{}
+	return len(seen) > before
+}

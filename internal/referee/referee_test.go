@@ -1,0 +1,93 @@
+package referee
+
+import (
+	"context"
+	"errors"
+	"math/bits"
+	"testing"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/record"
+)
+
+type playerFunc func(p board.Position) (board.Square, error)
+
+func (f playerFunc) Move(_ context.Context, p board.Position, _ []board.Square) (board.Square, error) {
+	return f(p)
+}
+
+var firstMove playerFunc = func(p board.Position) (board.Square, error) {
+	return board.Square(bits.TrailingZeros64(p.Moves())), nil
+}
+
+type secondAMove struct{}
+
+func (secondAMove) Start()             {}
+func (secondAMove) Lap() time.Duration { return time.Second }
+
+// Black must pass after this opening.
+var opening, _, _ = record.ParseTranscript(board.Othello.Start(), "d3c3b3b2f5a3a1c1")
+
+func play(t *testing.T, black, white Player) Pair {
+	t.Helper()
+	p := Pair{OpeningPlies: len(opening)}
+	if err := Play(t.Context(), &p.Games[0], board.Othello, opening, [2]Player{black, white}, secondAMove{}); err != nil {
+		t.Fatal(err)
+	}
+	p.Games[1] = p.Games[0]
+	if err := p.Verify(board.Othello, opening); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestOnlyASideWithAMoveIsAsked(t *testing.T) {
+	as := func(colour board.Colour) playerFunc {
+		return func(p board.Position) (board.Square, error) {
+			if p.Turn != colour || p.Moves() == 0 {
+				t.Errorf("%v was asked in %v", colour, p)
+			}
+			return firstMove(p)
+		}
+	}
+	g := play(t, as(board.Black), as(board.White)).Games[0]
+	if g.Termination != Normal || g.Think[0]+g.Think[1] != time.Duration(g.Plies-len(opening))*time.Second {
+		t.Errorf("got %+v", g)
+	}
+}
+
+func TestFaultsLoseByEveryDisc(t *testing.T) {
+	flipsNothing := playerFunc(func(board.Position) (board.Square, error) { return 63, nil })
+	crashes := playerFunc(func(board.Position) (board.Square, error) { return 0, &Fault{Termination: Crash} })
+	if g := play(t, firstMove, flipsNothing).Games[0]; g.Termination != IllegalMove || g.Margin != 64 || g.Halves() != 2 || g.Plies != 8 {
+		t.Errorf("got %+v", g)
+	}
+	if g := play(t, crashes, firstMove).Games[0]; g.Termination != Crash || g.Margin != -64 || g.Halves() != 0 {
+		t.Errorf("got %+v", g)
+	}
+}
+
+func TestOtherErrorsAbandonTheGame(t *testing.T) {
+	stopped := playerFunc(func(board.Position) (board.Square, error) { return 0, context.Canceled })
+	if err := Play(t.Context(), new(Game), board.Othello, nil, [2]Player{stopped, firstMove}, secondAMove{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestVerifyRejects(t *testing.T) {
+	for name, spoil := range map[string]func(*Pair){
+		"another margin":   func(p *Pair) { p.Games[1].Margin += 2 },
+		"an early end":     func(p *Pair) { p.Games[1].Plies-- },
+		"an illegal move":  func(p *Pair) { p.Games[1].Squares[20] = 27 },
+		"another opening":  func(p *Pair) { p.Games[0].Squares[0] = 37 },
+		"a longer opening": func(p *Pair) { p.OpeningPlies++ },
+		"a late forfeit":   func(p *Pair) { p.Games[0].Termination, p.Games[0].Margin = Crash, 64 },
+		"the wrong loser":  func(p *Pair) { p.Games[0].Termination, p.Games[0].Plies, p.Games[0].Margin = Crash, 8, -64 },
+	} {
+		p := play(t, firstMove, firstMove)
+		if spoil(&p); p.Verify(board.Othello, opening) == nil {
+			t.Errorf("%s passed", name)
+		}
+	}
+}

@@ -1,0 +1,36 @@
+package textfile
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestFailedReplaceKeepsTheOldFile(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "games.jsonl")
+	for _, outcome := range []error{nil, io.ErrUnexpectedEOF} {
+		err := Replace(path, 0o600, func(w io.Writer) error {
+			_, _ = io.WriteString(w, map[bool]string{true: "old", false: "half"}[outcome == nil])
+			return outcome
+		})
+		content, _ := os.ReadFile(path)
+		if entries, _ := os.ReadDir(dir); !errors.Is(err, outcome) || string(content) != "old" || len(entries) != 1 {
+			t.Errorf("got %q in %v, %v", content, entries, err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("\xff\xfea\x00\r\x00\n\x00")
+	f.Add("caf\xe9\r")
+	f.Fuzz(func(t *testing.T, data string) {
+		if text, err := Read(strings.NewReader(data), 1); err == nil && (!utf8.ValidString(text.Content) || strings.Contains(text.Content, "\r")) {
+			t.Fatalf("got %q", text.Content)
+		}
+	})
+}

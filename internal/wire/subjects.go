@@ -1,0 +1,28 @@
+// Package wire defines what Outflank's processes say to each other over NATS.
+package wire
+
+// Subjects, streams and buckets. Only generated ids go into subjects, never a
+// name that a user chose.
+const (
+	LogStream = "OUTFLANK_LOG"
+	LogPrefix = "outflank.log." // + tournament id
+	JobStream = "OUTFLANK_JOBS"
+	JobPrefix = "outflank.job." // + assignment id
+
+	// FileBucket holds opening books by hash.
+	FileBucket = "outflank-files"
+	// SnapshotBucket is a cache; deleting it changes no answer.
+	SnapshotBucket = "outflank-snapshots"
+
+	HelloSubject = "outflank.worker.hello"
+	ResultPrefix = "outflank.worker.result." // + worker id
+	// WakeSubject announces that a run has changed, so that nobody has to wait
+	// for their next poll.
+	WakeSubject = "outflank.wake"
+
+	PingSubject     = "outflank.admin.ping"
+	SubmitSubject   = "outflank.admin.submit"
+	ProgressSubject = "outflank.admin.progress"
+	ReportSubject   = "outflank.admin.report"
+	StatusSubject   = "outflank.admin.status"
+)

@@ -1,0 +1,119 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/spec"
+)
+
+// Protocol rises when workers and coordinators of different releases can no
+// longer work together.
+const Protocol = 1
+
+const (
+	// HelloEvery is how often a worker reports in.
+	HelloEvery = time.Second
+	// Lease is how long a silent worker keeps its jobs.
+	Lease = 5 * time.Second
+	// JobOverrun is how long a job may run before its worker hands back the
+	// pairs that it has not begun.
+	JobOverrun = time.Second
+	// MaxResult is the size at which a worker does the same.
+	MaxResult = 256 << 10
+)
+
+// Hello is a worker's heartbeat.
+type Hello struct {
+	Protocol int      `json:"protocol"`
+	ID       string   `json:"id"`
+	Name     string   `json:"name"`
+	Version  string   `json:"version"`
+	Slots    int      `json:"slots"`
+	Busy     int      `json:"busy"`
+	Jobs     []uint64 `json:"jobs,omitempty"` // taken, and not yet committed
+	// Offers answers each assignment that the worker knows, by its id.
+	Offers  map[string]Offer `json:"offers,omitempty"`
+	Leaving bool             `json:"leaving,omitempty"`
+}
+
+// Offer says whether a worker can play an assignment.
+type Offer struct {
+	// Refusal says why the worker is not eligible.
+	Refusal string `json:"refusal,omitempty"`
+	// Builds has the worker's builds of programs that are not bound yet.
+	Builds map[int]spec.Build `json:"builds,omitempty"`
+	// Broken has the engines that cannot start on the worker.
+	Broken map[int]Breakage `json:"broken,omitempty"`
+}
+
+// Breakage is why an engine cannot start.
+type Breakage struct {
+	Cause   string `json:"cause"`
+	Missing bool   `json:"missing,omitempty"`
+}
+
+// Orders answers a Hello with every run that is under way.
+type Orders struct {
+	Assignments []Assignment `json:"assignments"`
+}
+
+// Assignment is a run as workers see it. Its id names its consumer, and
+// changes whenever its content does.
+type Assignment struct {
+	ID         string `json:"id"`
+	Tournament string `json:"tournament"` // its id
+	// Spec is left out if the worker has made an offer, and so has it.
+	Spec      *spec.Tournament `json:"spec,omitempty"`
+	Withdrawn []int            `json:"withdrawn,omitempty"`
+}
+
+// Job is a run of pairs for one slot.
+type Job struct {
+	ID    uint64 `json:"id"`
+	Spans []Span `json:"spans"`
+}
+
+// Span is consecutive repetitions of one pairing.
+type Span struct {
+	Key     spec.Key `json:"key"`
+	Engines [2]int   `json:"engines"` // the first has Black in a pair's first game
+	From    int64    `json:"from"`
+	To      int64    `json:"to"` // not included
+}
+
+// Result reports a job. The pairs that it lacks are handed back unplayed.
+type Result struct {
+	Job        uint64 `json:"job"`
+	Tournament string `json:"tournament"`
+	Worker     string `json:"worker"` // its name
+	Pairs      []byte `json:"-"`      // from AppendPair
+}
+
+// Encode puts the pairs after a JSON header.
+func (r *Result) Encode() []byte {
+	header, _ := json.Marshal(r) // strings and integers always encode
+	return append(AppendField(make([]byte, 0, len(header)+len(r.Pairs)+4), header), r.Pairs...)
+}
+
+// DecodeResult reverses Encode.
+func DecodeResult(data []byte) (r Result, err error) {
+	header, pairs, err := CutField(data)
+	if err != nil {
+		return r, err
+	}
+	if len(pairs) > 2*MaxResult || json.Unmarshal(header, &r) != nil || len(r.Worker) > 4*spec.MaxNameLength {
+		return r, fmt.Errorf("result: %w", ErrMalformed)
+	}
+	r.Pairs = pairs
+	return r, nil
+}
+
+// Replies to a result.
+const (
+	// Settled means that the worker may forget it: it is in the log, or never will be.
+	Settled = "settled"
+	// Retry means that it should be sent again later.
+	Retry = "retry"
+)
