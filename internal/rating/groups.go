@@ -1,0 +1,88 @@
+package rating
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+)
+
+// group is a set of engines that have finite ratings relative to each other:
+// each has scored against each, directly or through others.
+type group struct {
+	members []int
+	// below and above count the engines that it outranks and that outrank it.
+	below, above int
+	within       []Result // with engines numbered as in members
+	across       []Result // against other groups, all of them sweeps
+}
+
+// split finds the groups, each after all those that it outranks.
+func split(n int, results []Result) []*group {
+	reach := reachable(n, results)
+	var groups []*group
+	of, place := make([]*group, n), make([]int, n)
+	for i := range n {
+		if of[i] != nil {
+			continue
+		}
+		g := new(group)
+		for j := range n {
+			switch down, up := reach[i].Bit(j) == 1, reach[j].Bit(i) == 1; {
+			case down && up:
+				of[j], place[j] = g, len(g.members)
+				g.members = append(g.members, j)
+			case down:
+				g.below++
+			case up:
+				g.above++
+			}
+		}
+		groups = append(groups, g)
+	}
+	for _, r := range results {
+		if a, b := of[r.A], of[r.B]; a == b {
+			r.A, r.B = place[r.A], place[r.B]
+			a.within = append(a.within, r)
+		} else {
+			a.across, b.across = append(a.across, r), append(b.across, r)
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(a.below, b.below) })
+	return groups
+}
+
+// reachable sets bit j of row i if a chain of points scored leads from i to j.
+func reachable(n int, results []Result) []big.Int {
+	reach := make([]big.Int, n)
+	for i := range reach {
+		reach[i].SetBit(&reach[i], i, 1)
+	}
+	for _, r := range results {
+		pairs, points := r.tally()
+		if points > 0 {
+			reach[r.A].SetBit(&reach[r.A], r.B, 1)
+		}
+		if points < 2*pairs {
+			reach[r.B].SetBit(&reach[r.B], r.A, 1)
+		}
+	}
+	for via := range reach {
+		for i := range reach {
+			if reach[i].Bit(via) == 1 {
+				reach[i].Or(&reach[i], &reach[via])
+			}
+		}
+	}
+	return reach
+}
+
+// reference picks the group that the others are measured against: the
+// largest, and among equals the one nearest the middle of the field.
+func reference(groups []*group) *group {
+	return slices.MaxFunc(groups, func(a, b *group) int {
+		return cmp.Or(
+			cmp.Compare(len(a.members), len(b.members)),
+			cmp.Compare(min(a.below, a.above), min(b.below, b.above)),
+			cmp.Compare(a.below+a.above, b.below+b.above))
+	})
+}

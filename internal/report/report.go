@@ -1,0 +1,102 @@
+// Package report holds what Outflank tells its users about tournaments, and
+// writes it as text and CSV. The JSON names are promised to them.
+package report
+
+import (
+	"github.com/outflank-reversi/outflank/internal/rating"
+	"github.com/outflank-reversi/outflank/internal/spec"
+)
+
+// State is where a run stands.
+type State string
+
+// The states of a run.
+const (
+	Running   State = "running"
+	Finished  State = "finished"
+	Cancelled State = "cancelled"
+	Failed    State = "failed"
+)
+
+// Progress is how far a run has come.
+type Progress struct {
+	Name  string `json:"name"`
+	Run   int    `json:"run"`
+	State State  `json:"state"`
+	// Reason says why it failed, was cancelled, or is waiting.
+	Reason       string `json:"reason,omitempty"`
+	Games        int64  `json:"games"`
+	PlannedGames int64  `json:"planned_games"`
+}
+
+// Title is NAME for a first run, and NAME@2 and so on for later ones.
+func (p Progress) Title() string {
+	if p.Run == 1 {
+		return p.Name
+	}
+	return spec.RunName(p.Name, p.Run)
+}
+
+// Report is a run's results so far.
+type Report struct {
+	Progress
+	Format string `json:"format"`
+	Rules  string `json:"rules"`
+	// DistinctGames leaves out repeats: the same moves by the same engines
+	// with the same colours.
+	DistinctGames          int64        `json:"distinct_games"`
+	DistinctGamesEstimated bool         `json:"distinct_games_estimated"`
+	Standings              []Standing   `json:"standings"`
+	Pairings               []Pairing    `json:"pairings"`
+	Withdrawn              []Withdrawal `json:"withdrawn"`
+	Warnings               []string     `json:"warnings"`
+}
+
+// Record is one side's results.
+type Record struct {
+	Games      int64   `json:"games"`
+	Wins       int64   `json:"wins"`
+	Draws      int64   `json:"draws"`
+	Losses     int64   `json:"losses"`
+	Points     float64 `json:"points"`
+	Forfeits   int64   `json:"forfeits"`
+	MeanMargin float64 `json:"mean_margin"`
+}
+
+// Standing is an engine's line in the table.
+type Standing struct {
+	Rank int    `json:"rank"`
+	Name string `json:"name"`
+	Record
+	rating.Estimate
+}
+
+// Pairing is how Engine, the earlier in the config, did against Opponent.
+type Pairing struct {
+	Engine   string `json:"engine"`
+	Opponent string `json:"opponent"`
+	Record
+	// Pentanomial counts the pairs worth 0, ½, 1, 1½ and 2 points.
+	Pentanomial [5]int64 `json:"pentanomial"`
+	rating.Estimate
+}
+
+// Withdrawal is an engine that could not start.
+type Withdrawal struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Status is the latest run of every tournament, and the workers.
+type Status struct {
+	Tournaments []Progress `json:"tournaments"`
+	Workers     []Worker   `json:"workers"`
+}
+
+// Worker is a worker that is reporting in.
+type Worker struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Slots   int    `json:"slots"`
+	Busy    int    `json:"busy"`
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/internal/rating"
+	"github.com/outflank-reversi/outflank/internal/spec"
+)
+
+// A wider crosstable would not fit a screen; the JSON has every pairing.
+const maxCrosstable = 24
+
+// Text writes the report for people.
+func (r *Report) Text() string {
+	var text strings.Builder
+	distinct := Count(r.DistinctGames)
+	if r.DistinctGamesEstimated {
+		distinct = "about " + distinct
+	}
+	fmt.Fprintf(&text, "%s: %s, %s of %s (%s distinct)\n", r.Title(), r.State, Count(r.Games), Counted(r.PlannedGames, "game"), distinct)
+	if r.Reason != "" {
+		fmt.Fprintln(&text, Printable(r.Reason))
+	}
+	if r.Games > 0 {
+		fmt.Fprint(&text, "\n", r.standings(), "\n")
+		if r.Format == spec.Match {
+			text.WriteString(r.Pairings[0].verdict())
+		} else {
+			text.WriteString(r.crosstable())
+		}
+	}
+	if len(r.Withdrawn)+len(r.Warnings) > 0 {
+		text.WriteString("\n")
+	}
+	for _, w := range r.Withdrawn {
+		fmt.Fprintln(&text, "Withdrawn:", Printable(w.Reason))
+	}
+	for _, warning := range r.Warnings {
+		fmt.Fprintln(&text, "Warning:", Printable(warning))
+	}
+	return text.String()
+}
+
+func (r *Report) standings() string {
+	t := table{align: "rlr"}
+	t.add("#", "Engine", "Games", "W", "D", "L", "Points", "Forfeits", "Margin", "Elo", "95% interval")
+	for _, s := range r.Standings {
+		elo := "-"
+		if s.Elo != nil {
+			elo = signed(*s.Elo)
+		}
+		t.add(strconv.Itoa(s.Rank), s.Name, Count(s.Games), Count(s.Wins), Count(s.Draws), Count(s.Losses),
+			points(s.Points), Count(s.Forfeits), fmt.Sprintf("%+.1f", math.Round(s.MeanMargin*10)/10+0), elo, interval(s.Estimate))
+	}
+	return t.String()
+}
+
+func points(p float64) string { return Count(int64(p)) + fmt.Sprintf("%.1f", p-math.Floor(p))[1:] }
+
+func signed(elo float64) string {
+	if math.Abs(elo) < 0.5 {
+		return "0"
+	}
+	return fmt.Sprintf("%+.0f", elo)
+}
+
+func interval(e rating.Estimate) string {
+	switch {
+	case e.Low != nil && e.High != nil:
+		return signed(*e.Low) + " to " + signed(*e.High)
+	case e.Low != nil:
+		return "above " + signed(*e.Low)
+	case e.High != nil:
+		return "below " + signed(*e.High)
+	case e.Elo != nil:
+		return "reference"
+	}
+	return "unknown"
+}
+
+func (r *Report) crosstable() string {
+	if len(r.Standings) > maxCrosstable {
+		return fmt.Sprintf("The crosstable of more than %d engines is in --json, under pairings.\n", maxCrosstable)
+	}
+	scored := map[[2]string]string{}
+	for _, p := range r.Pairings {
+		if p.Games > 0 {
+			scored[[2]string{p.Engine, p.Opponent}] = points(p.Points)
+			scored[[2]string{p.Opponent, p.Engine}] = points(float64(p.Games) - p.Points)
+		}
+	}
+	t := table{align: "rlr", rows: [][]string{{"", "Points against"}}}
+	for i, s := range r.Standings {
+		t.rows[0] = append(t.rows[0], strconv.Itoa(i+1))
+		row := []string{strconv.Itoa(i + 1), s.Name}
+		for _, opponent := range r.Standings {
+			cell, played := scored[[2]string{s.Name, opponent.Name}]
+			if !played {
+				cell = "-"
+			}
+			row = append(row, cell)
+		}
+		t.add(row...)
+	}
+	return t.String()
+}
+
+func (p *Pairing) verdict() string {
+	gap := "Elo difference " + interval(p.Estimate) + " (95% bound)"
+	if p.Elo != nil {
+		gap = signed(*p.Elo) + " Elo (95% interval " + interval(p.Estimate) + ")"
+	}
+	counts := make([]string, len(p.Pentanomial))
+	for i, n := range p.Pentanomial {
+		counts[i] = Count(n)
+	}
+	return fmt.Sprintf("%s against %s: %s\nPairs worth 0, ½, 1, 1½ and 2 points: %s\n", p.Engine, p.Opponent, gap, strings.Join(counts, "  "))
+}
+
+// Text writes the status for people.
+func (s *Status) Text() string {
+	tournaments, workers := table{align: "llrrl"}, table{align: "llr"}
+	tournaments.add("Tournament", "State", "Games", "Planned", "")
+	for _, p := range s.Tournaments {
+		tournaments.add(p.Title(), string(p.State), Count(p.Games), Count(p.PlannedGames), p.Reason)
+	}
+	workers.add("Worker", "Version", "Slots", "Busy")
+	for _, w := range s.Workers {
+		workers.add(w.Name, w.Version, strconv.Itoa(w.Slots), strconv.Itoa(w.Busy))
+	}
+	or := func(t table, empty string) string {
+		if len(t.rows) == 1 {
+			return empty
+		}
+		return t.String()
+	}
+	return or(tournaments, "No tournaments.\n") + "\n" + or(workers, "No workers.\n")
+}
