@@ -1,0 +1,26 @@
+# An Outflank tournament. Only "engines" is required.
+# Check this file with "outflank validate", and play it with "outflank run".
+
+# name: spring-league     # games are stored under it; the default is this file's name
+format: round-robin       # everyone plays everyone; or match, for two engines
+rules: othello            # or reversi, which starts from an empty board
+games: 100                # in each pairing; even, as each opening is played with both colours
+seed: 1                   # another seed gives other games
+
+# openings: {random: 8}   # or {file: xot.txt} with one opening a line, or none
+# limit: {depth: 4}       # for search and mcts; also nodes: 10000 and move_time: 50ms
+# timeouts: {start: 30s, move: 60s}   # an engine that takes longer over a move forfeits
+
+engines:
+  - name: greedy
+    builtin: greedy       # random, greedy, positional, mcts or search
+  - name: positional
+    builtin: positional
+  - name: search 2
+    builtin: search
+    limit: {depth: 2}     # replaces the tournament's limit
+
+  # A program that speaks GTP. A path is relative to this file.
+  # - name: my engine
+  #   protocol: gtp
+  #   command: [./my-engine, --level, "2"]

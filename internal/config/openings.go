@@ -1,0 +1,129 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/outflank-reversi/outflank/internal/opening"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/textfile"
+)
+
+// openings reads n, which is nil if the config has no such key.
+func (r *reader) openings(n, root *yaml.Node, c *Config) {
+	t := &c.Spec
+	switch {
+	case n == nil:
+		t.Openings, n = opening.Default(t.Rules), root
+	case n.Kind == yaml.ScalarNode && fold(n.Value) == "none":
+	default:
+		f, ok := r.mapping(n, openingsSection)
+		switch file, random := f.values["file"], f.values["random"]; {
+		case file != nil && random != nil:
+			r.fail(random, "openings has either file or random, not both; remove one")
+		case file != nil:
+			r.book(file, c)
+		case random != nil:
+			t.Openings.Random = int(r.whole(random, "random", 0, spec.MaxRandomPlies))
+		case ok && len(n.Content) == 0:
+			r.fail(n, "openings is empty; write it like %s", openingsSection.example)
+		}
+	}
+	if len(r.mistakes) > 0 {
+		return
+	}
+	source, err := opening.NewSource(t.Rules, t.Openings, c.Book)
+	if err != nil {
+		r.fail(n, "%v", err)
+		return
+	}
+	c.Openings = source.Count()
+	r.warnOfRepeats(n, c)
+}
+
+func (r *reader) warnOfRepeats(n *yaml.Node, c *Config) {
+	t := &c.Spec
+	if c.Openings == 0 || t.Pairs() <= int64(c.Openings) {
+		return
+	}
+	var fixed []string
+	for _, e := range t.Engines {
+		if e.Deterministic() {
+			fixed = append(fixed, e.Name)
+		}
+	}
+	who := "engines that always play alike"
+	if len(fixed) >= 2 {
+		who = fmt.Sprintf("%q and %q always play alike, so they", fixed[0], fixed[1])
+	}
+	if t.Openings == (spec.Openings{}) {
+		r.warn(n, "with no openings every pair starts alike; %s will repeat the same two games, and repeats do not narrow the intervals", who)
+		return
+	}
+	r.warn(n, "a pairing has %d pairs but there are only %d different openings, so they will be used again; %s will repeat their games, and repeats do not narrow the intervals",
+		t.Pairs(), c.Openings, who)
+}
+
+func (r *reader) book(n *yaml.Node, c *Config) {
+	name, ok := r.text(n, "file")
+	if !ok {
+		return
+	}
+	path := r.locate(name)
+	text, err := textfile.Open(path, opening.MaxFileMiB)
+	if errors.Is(err, fs.ErrNotExist) {
+		r.fail(n, "the openings file %q does not exist; %s", path, nearbyFile(path))
+		return
+	} else if err != nil {
+		r.fail(n, "cannot read the openings file %q: %v; name a text file with one opening a line", path, err)
+		return
+	}
+	if c.Spec.Rules == "" {
+		return // already reported, and the lines cannot be judged without it
+	}
+	parsed := opening.Parse(c.Spec.Rules, text.Content)
+	for _, m := range parsed.Mistakes {
+		r.mistakes = append(r.mistakes, Problem{path, m.Line, m.Column, m.Cause})
+	}
+	if parsed.Duplicates > 0 {
+		r.warnings = append(r.warnings, Problem{path, parsed.FirstDuplicate, 0, fmt.Sprintf(
+			"this opening reaches the same position as an earlier one, or its mirror image; duplicates left out: %d", parsed.Duplicates)})
+	}
+	c.Book, c.BookFile, c.Spec.Openings.Book = parsed.Book.Bytes(), path, parsed.Book.Hash()
+}
+
+// locate turns a path in the config into one from the working directory.
+func (r *reader) locate(name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	path := name
+	if !filepath.IsAbs(name) {
+		path = filepath.Join(filepath.Dir(r.file), name)
+	}
+	// A config written on Windows should work elsewhere.
+	if _, err := os.Stat(path); err != nil && strings.Contains(name, `\`) {
+		return r.locate(strings.ReplaceAll(name, `\`, "/"))
+	}
+	return path
+}
+
+func nearbyFile(path string) string {
+	entries, _ := os.ReadDir(filepath.Dir(path)) // no directory, no suggestion
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if best, ok := closest(filepath.Base(path), names); ok {
+		return fmt.Sprintf("did you mean %q?", best)
+	}
+	return "check the path, which is relative to the config file"
+}

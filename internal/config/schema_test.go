@@ -1,0 +1,116 @@
+package config
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"gopkg.in/yaml.v3"
+)
+
+const schemaPath = "../../configs/schema.json"
+
+func schemaAccepts(t *testing.T, text string) error {
+	t.Helper()
+	schema, err := jsonschema.NewCompiler().Compile(schemaPath)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var value any
+	if err := yaml.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatal(err)
+	}
+	return schema.Validate(value)
+}
+
+type schemaNode struct {
+	Properties       map[string]schemaNode
+	Defs             map[string]schemaNode `json:"$defs"`
+	Enum             []string
+	Minimum, Maximum *int64
+	Default          any
+}
+
+func readSchema(t *testing.T) (root schemaNode) {
+	t.Helper()
+	data, err := os.ReadFile(schemaPath)
+	if err == nil {
+		err = json.Unmarshal(data, &root)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
+func TestSchemaHasTheParsersKeysAndWords(t *testing.T) {
+	root := readSchema(t)
+	same := func(what string, schema, parser []string) {
+		if !slices.Equal(slices.Sorted(slices.Values(schema)), slices.Sorted(slices.Values(parser))) {
+			t.Errorf("%s: the schema has %v and the parser %v", what, schema, parser)
+		}
+	}
+	root.Defs["the config"], root.Defs["an engine"] = root, root.Defs["engine"]
+	for _, s := range sections {
+		same(s.name, slices.Collect(maps.Keys(root.Defs[s.name].Properties)), s.keys)
+	}
+	same("formats", root.Properties["format"].Enum, formats)
+	same("rules", root.Properties["rules"].Enum, ruleSets)
+	same("built-ins", root.Defs["engine"].Properties["builtin"].Enum, builtinNames())
+	same("protocols", root.Defs["engine"].Properties["protocol"].Enum, protocols)
+}
+
+func TestSchemaAndParserAgree(t *testing.T) {
+	root := readSchema(t)
+	texts := []string{
+		"games: 4", two + "games: 3", two + "games: 4.5", two + "extra: 1", two + "openings: none", two + "openings: {}",
+		two + "openings: {random: 1, file: schema_test.go}", two + "timeouts: {move: 5}", two + "timeouts: {move: 1m30s}",
+		two + "name: " + strings.Repeat("é", 64), two + "name: " + strings.Repeat("é", 65), "engines: [{builtin: greedy}]",
+		two + "format: match", two + "  - builtin: mcts\nformat: match", two + "  - name: x", two + "  - command: [x, 2]",
+		two + "  - {builtin: mcts, command: x}", two + "  - {builtin: mcts, protocol: gtp}", two + "  - command: []",
+	}
+	defaults := valid(t, two).Spec.Fingerprint()
+	for form, node := range map[string]schemaNode{"%s: %v": root, "limit: {%s: %v}": root.Defs["limit"], "openings: {%s: %v}": root.Defs["openings"], "timeouts: {%s: %v}": root.Defs["timeouts"]} {
+		for key, p := range node.Properties {
+			if p.Minimum != nil {
+				for _, n := range []int64{*p.Minimum - 2, *p.Minimum - 1, *p.Minimum, *p.Maximum, *p.Maximum + 1, *p.Maximum + 2} {
+					texts = append(texts, two+fmt.Sprintf(form, key, n))
+				}
+			}
+			if p.Default != nil && valid(t, two+fmt.Sprintf(form, key, p.Default)).Spec.Fingerprint() != defaults {
+				t.Errorf("the default of %s is not %v", key, p.Default)
+			}
+		}
+	}
+	for _, text := range texts {
+		_, parser := parse(text)
+		if schema := schemaAccepts(t, text); (schema == nil) != (parser == nil) {
+			t.Errorf("%q:\nschema: %v\nparser: %v", text, schema, parser)
+		}
+	}
+}
+
+func TestShippedConfigsAreValid(t *testing.T) {
+	paths, _ := filepath.Glob("../../configs/*")
+	if len(paths) < 2 {
+		t.Fatalf("found only %v", paths)
+	}
+	for _, path := range append(paths, "../cli/starter.yaml") {
+		if filepath.Base(path) == "schema.json" {
+			continue
+		}
+		if _, err := Load(path, nil, nil); err != nil {
+			t.Fatal(err)
+		}
+		text, _ := os.ReadFile(path)
+		if err := schemaAccepts(t, string(text)); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
