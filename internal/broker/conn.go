@@ -1,0 +1,158 @@
+// Package broker sets NATS up: an embedded server, connections, calls and files.
+package broker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/textfile"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Patience is how long a client waits for a server or a coordinator to appear.
+const Patience = 10 * time.Second
+
+// Older servers ignore settings that they do not know, without a word.
+const oldestMajor, oldestMinor = 2, 10
+
+// Conn is a connection that reconnects for ever.
+type Conn struct {
+	NATS *nats.Conn
+	JS   jetstream.JetStream
+	// Refused ends, with the reason as its cause, once the server has denied
+	// something. A denied publish would otherwise look like a timeout.
+	Refused context.Context
+}
+
+// Close sends what is buffered and disconnects.
+func (c *Conn) Close() { c.NATS.Close() }
+
+// Dial connects to a server, waiting for it and its token file to appear.
+func Dial(ctx context.Context, address, tokenFile string, log *slog.Logger) (*Conn, error) {
+	if _, err := url.Parse(withScheme(strings.Split(address, ",")[0])); err != nil {
+		return nil, wire.BadInput("--nats is not a URL; write it like nats://127.0.0.1:4222")
+	}
+	for deadline := time.Now().Add(Patience); ; {
+		conn, err := dialOnce(address, tokenFile, log)
+		_, final := errors.AsType[*wire.InputError](err)
+		switch {
+		case err == nil, final:
+			return conn, err
+		case time.Now().Before(deadline):
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, wire.BadInput("the token file %s does not exist; a coordinator writes it into its data directory", tokenFile)
+		default:
+			return nil, fmt.Errorf("no NATS server at %s after %v: %w; is the coordinator running?", Redact(address), Patience, err)
+		}
+		if err := Pause(ctx, 100*time.Millisecond); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func dialOnce(address, tokenFile string, log *slog.Logger) (*Conn, error) {
+	var options []nats.Option
+	hint := "pass --token-file with admin.token or worker.token from the coordinator's data directory"
+	if tokenFile != "" {
+		text, err := textfile.Open(tokenFile, 1)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		} else if err != nil {
+			return nil, wire.BadInput("cannot read the token file %s: %v", tokenFile, err)
+		}
+		options = append(options, nats.Token(strings.TrimSpace(text.Content)))
+		hint = "the token in " + tokenFile + " is not one of this server's"
+	}
+	conn, err := connect(address, log, options...)
+	if errors.Is(err, nats.ErrAuthorization) {
+		return nil, wire.BadInput("%s refused the connection: %s", Redact(address), hint)
+	}
+	return conn, err
+}
+
+func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, error) {
+	refused, refuse := context.WithCancelCause(context.Background())
+	nc, err := nats.Connect(address, append(options,
+		nats.Name("outflank"),
+		nats.MaxReconnects(-1),
+		nats.ReconnectWait(250*time.Millisecond),
+		// Everything sent is retried anyway; buffering would only deliver stale copies.
+		nats.ReconnectBufSize(-1),
+		nats.PingInterval(5*time.Second),
+		nats.MaxPingsOutstanding(3),
+		nats.NoCallbacksAfterClientClose(),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("lost NATS, reconnecting", "cause", err) }),
+		nats.ReconnectHandler(func(*nats.Conn) { log.Info("reconnected to NATS") }),
+		nats.ClosedHandler(func(nc *nats.Conn) { refuse(fmt.Errorf("NATS closed the connection: %w", nc.LastError())) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			if errors.Is(err, nats.ErrPermissionViolation) {
+				refuse(wire.BadInput("this token may not do that (%v); submit, status and export need admin.token", err))
+			} else {
+				log.Warn("NATS reported an error", "cause", err)
+			}
+		}))...)
+	if err == nil {
+		err = checkVersion(nc.ConnectedServerVersion())
+	}
+	var js jetstream.JetStream
+	if err == nil {
+		js, err = jetstream.New(nc)
+	}
+	if err != nil {
+		nc.Close()
+		refuse(err)
+		return nil, err
+	}
+	return &Conn{NATS: nc, JS: js, Refused: refused}, nil
+}
+
+func checkVersion(version string) error {
+	var major, minor int
+	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil || major < oldestMajor || major == oldestMajor && minor < oldestMinor {
+		return wire.BadInput("the NATS server is version %s; Outflank needs %d.%d or later", version, oldestMajor, oldestMinor)
+	}
+	return nil
+}
+
+// Guard derives a context that also ends when the server refuses something.
+func (c *Conn) Guard(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(c.Refused, func() { cancel(context.Cause(c.Refused)) })
+	return ctx, func() { stop(); cancel(nil) }
+}
+
+func withScheme(address string) string {
+	if strings.Contains(address, "://") {
+		return strings.TrimSpace(address)
+	}
+	return "nats://" + strings.TrimSpace(address)
+}
+
+// Redact drops passwords and tokens from server URLs.
+func Redact(address string) string {
+	servers := strings.Split(address, ",")
+	for i, server := range servers {
+		scheme, rest, _ := strings.Cut(withScheme(server), "://")
+		servers[i] = scheme + "://" + rest[strings.LastIndex(rest, "@")+1:]
+	}
+	return strings.Join(servers, ",")
+}
+
+// Pause waits, unless ctx ends first.
+func Pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
+	}
+}

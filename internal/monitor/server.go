@@ -1,0 +1,64 @@
+// Package monitor serves metrics and health probes over HTTP.
+package monitor
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/outflank-reversi/outflank/internal/version"
+)
+
+// NewRegistry starts with the metrics that every process has.
+func NewRegistry() *prometheus.Registry {
+	registry := prometheus.NewRegistry()
+	build := prometheus.NewGauge(prometheus.GaugeOpts{
+		Name: "outflank_build_info", Help: "Always 1, labelled with the version.",
+		ConstLabels: prometheus.Labels{"version": version.String()},
+	})
+	build.Set(1)
+	registry.MustRegister(build, collectors.NewProcessCollector(collectors.ProcessCollectorOpts{Namespace: "outflank"}))
+	return registry
+}
+
+// Server answers /metrics, /healthz and /readyz.
+type Server struct {
+	http  http.Server
+	ready atomic.Pointer[func() error]
+}
+
+// Serve starts answering. The server is not ready until SetReady is called.
+func Serve(listener net.Listener, metrics prometheus.Gatherer) *Server {
+	s, mux := new(Server), http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{MaxRequestsInFlight: 8}))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", s.readyz)
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintln(w, "Outflank serves /metrics, /healthz and /readyz.")
+	})
+	s.http = http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute}
+	go func() { _ = s.http.Serve(listener) }() // ends with Close
+	return s
+}
+
+// SetReady gives the check behind /readyz.
+func (s *Server) SetReady(check func() error) { s.ready.Store(&check) }
+
+func (s *Server) readyz(w http.ResponseWriter, _ *http.Request) {
+	if check := s.ready.Load(); check == nil {
+		http.Error(w, "starting", http.StatusServiceUnavailable)
+	} else if err := (*check)(); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	} else {
+		fmt.Fprintln(w, "ok")
+	}
+}
+
+// Close stops at once.
+func (s *Server) Close() { _ = s.http.Close() }
