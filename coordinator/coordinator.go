@@ -1,0 +1,162 @@
+// Package coordinator owns the log and hands out jobs.
+//
+// It is a part of the outflank command, not a library: its functions take
+// connections that only that command can make.
+package coordinator
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Options configures a Coordinator.
+type Options struct {
+	// Alone means that no worker but this process's will come. Only submitted
+	// tournaments are then taken up, and what would wait fails instead.
+	Alone   bool
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
+}
+
+// Coordinator drives every tournament in a log.
+type Coordinator struct {
+	options Options
+	conn    *broker.Conn
+	journal *journal.Log
+	fleet   dispatch.Fleet
+	metrics *metrics
+
+	ctx           context.Context
+	stop          context.CancelFunc
+	running       sync.WaitGroup
+	subscriptions []*nats.Subscription
+
+	mu      sync.Mutex
+	ids     map[string]string  // by name
+	drivers map[string]*driver // by id
+}
+
+// Start takes up the stored tournaments and begins to answer. The context
+// bounds only that; Close ends the coordinator.
+func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinator, error) {
+	if _, err := broker.CallOnce[struct{}](ctx, conn, wire.PingSubject, nil); err == nil {
+		return nil, wire.BadInput("another coordinator is already using this NATS server; stop it first")
+	}
+	c := &Coordinator{options: options, conn: conn, drivers: map[string]*driver{}}
+	c.ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
+	c.metrics = newMetrics(c)
+	if err := c.start(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Coordinator) start(ctx context.Context) (err error) {
+	if c.journal, err = journal.Create(ctx, c.conn.JS); err != nil {
+		return err
+	}
+	ids, err := c.journal.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	c.ids = ids
+	c.mu.Unlock()
+	if err := dispatch.ResetQueues(ctx, c.conn.JS); err != nil {
+		return err
+	}
+	if !c.options.Alone {
+		// One at a time, to hold one snapshot in memory; and before answering,
+		// so that workers are not told that their runs have gone. A tournament
+		// that cannot be read shows that in its status and holds up no other.
+		for name := range ids {
+			_ = c.driverOf(name, false).do(ctx, nil)
+		}
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return c.subscribe()
+}
+
+// driverOf returns nil for an unknown name, unless asked to create it.
+func (c *Coordinator) driverOf(name string, create bool) *driver {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	id, known := c.ids[name]
+	if !known && !create {
+		return nil
+	} else if !known {
+		id = rand.Text()
+		c.ids[name] = id
+	}
+	if c.drivers[id] == nil {
+		d := newDriver(c, id, name)
+		if c.drivers[id] = d; c.ctx.Err() == nil {
+			c.running.Go(func() { d.loop(c.ctx) })
+		}
+	}
+	return c.drivers[id]
+}
+
+func (c *Coordinator) allDrivers() []*driver {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Collect(maps.Values(c.drivers))
+}
+
+// views gives the state of each tournament that has one, newest first.
+func (c *Coordinator) views() (views []*view) {
+	for _, d := range c.allDrivers() {
+		if v := d.view.Load(); v != nil {
+			views = append(views, v)
+		}
+	}
+	slices.SortFunc(views, newestFirst)
+	return views
+}
+
+func (c *Coordinator) members() []dispatch.Member { return c.fleet.Members(time.Now()) }
+
+// wake spares workers and clients the wait for their next poll, so it may be lost.
+func (c *Coordinator) wake() { _ = c.conn.NATS.Publish(wire.WakeSubject, nil) }
+
+// Ready says what keeps the coordinator from working, if anything.
+func (c *Coordinator) Ready() error {
+	if !c.conn.NATS.IsConnected() {
+		return errors.New("not connected to NATS")
+	}
+	for _, v := range c.views() {
+		if v.trouble != nil {
+			return fmt.Errorf("tournament %q: %w", v.progress.Name, v.trouble)
+		}
+	}
+	return nil
+}
+
+// Close stops the coordinator. What it has acknowledged is in the log.
+func (c *Coordinator) Close() {
+	for _, s := range c.subscriptions {
+		_ = s.Unsubscribe() // fails only on a closed connection
+	}
+	c.mu.Lock()
+	c.stop()
+	c.mu.Unlock()
+	c.running.Wait()
+}

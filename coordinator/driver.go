@@ -1,0 +1,185 @@
+package coordinator
+
+import (
+	"context"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+const (
+	patrolEvery = 500 * time.Millisecond
+	// A coordinator that is alone gives up after this many failures in a row.
+	maxTroubles = 3
+)
+
+// driver is the one goroutine that writes a tournament's log.
+type driver struct {
+	c        *Coordinator
+	id, name string
+	log      *slog.Logger
+
+	deliveries chan delivery
+	calls      chan func()
+	poked      chan struct{}
+	view       atomic.Pointer[view]
+
+	// The rest belongs to the goroutine.
+
+	// fold is nil when it has to be loaded: at first, after any failure, and
+	// while the run is at rest.
+	fold     *journal.Fold
+	session  *session
+	troubles int
+}
+
+func newDriver(c *Coordinator, id, name string) *driver {
+	return &driver{
+		c: c, id: id, name: name, log: c.options.Log.With("tournament", name),
+		deliveries: make(chan delivery, 1024), calls: make(chan func()), poked: make(chan struct{}, 1),
+	}
+}
+
+// poke has the driver look at the workers' offers again.
+func (d *driver) poke() {
+	select {
+	case d.poked <- struct{}{}:
+	default:
+	}
+}
+
+// do runs action, which may be nil, on the driver's goroutine with the fold loaded.
+func (d *driver) do(ctx context.Context, action func() error) error {
+	done := make(chan error, 1)
+	select {
+	case d.calls <- func() { done <- d.step(d.c.ctx, action) }:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (d *driver) loop(ctx context.Context) {
+	patrol := time.NewTicker(patrolEvery)
+	defer patrol.Stop()
+	for {
+		var due <-chan time.Time
+		if !d.resting() {
+			due = patrol.C
+		}
+		// A failed step has reported itself, and the next patrol tries again.
+		select {
+		case <-ctx.Done():
+			d.close(ctx)
+			return
+		case call := <-d.calls:
+			call()
+		case first := <-d.deliveries:
+			d.receive(ctx, first)
+		case <-d.poked:
+			if d.session != nil {
+				_ = d.step(ctx, func() error { return d.review(ctx) })
+			}
+		case <-due:
+			_ = d.step(ctx, func() error { return d.patrol(ctx) })
+		}
+	}
+}
+
+// resting is true when there is nothing to do until somebody asks.
+func (d *driver) resting() bool { return d.fold == nil && d.troubles == 0 }
+
+// step loads the fold if need be, acts, and then does whatever follows. After
+// a failure nothing in memory is trusted: the log may hold more or less.
+func (d *driver) step(ctx context.Context, action func() error) (err error) {
+	if d.fold == nil {
+		d.fold, err = d.c.journal.Load(ctx, d.id)
+	}
+	if err == nil && action != nil {
+		err = action()
+	}
+	if err == nil {
+		err = d.advance(ctx)
+	}
+	if err != nil {
+		if d.fold, d.session = nil, nil; ctx.Err() == nil {
+			d.showTrouble(err)
+		}
+	}
+	return err
+}
+
+// advance ends the run if it is complete, and otherwise keeps jobs queued.
+func (d *driver) advance(ctx context.Context) error {
+	run := d.fold.History.Latest()
+	if run == nil {
+		d.fold, d.troubles = nil, 0
+		d.view.Store(nil)
+		return nil
+	}
+	if run.State == report.Running && d.fold.Score.Played(run) == run.PlannedPairs() {
+		if err := d.end(ctx, report.Finished, ""); err != nil {
+			return err
+		}
+		run = d.fold.History.Latest()
+	}
+	if err := d.align(ctx, run); err != nil {
+		return err
+	}
+	if d.session != nil {
+		if err := d.session.fill(ctx); err != nil {
+			return err
+		}
+	}
+	d.show(run)
+	d.save(ctx, d.session == nil)
+	if d.session == nil {
+		d.fold, d.troubles = nil, 0
+	}
+	return nil
+}
+
+func (d *driver) record(ctx context.Context, event tournament.Event) error {
+	if err := d.fold.Record(ctx, event); err != nil {
+		return err
+	}
+	switch run := d.fold.History.Latest(); {
+	case event.Started != nil, event.Reopened != nil:
+		d.log.Info("run started", "run", run.Number, "games_kept", 2*d.fold.Score.Played(run))
+	case event.Ended != nil && run.Reason == "":
+		d.log.Info("run "+string(run.State), "run", run.Number)
+	case event.Ended != nil:
+		d.log.Info("run "+string(run.State), "run", run.Number, "reason", run.Reason)
+	}
+	for _, reason := range event.Withdrawn {
+		d.log.Info("engine withdrawn", "reason", reason)
+	}
+	return nil
+}
+
+func (d *driver) end(ctx context.Context, state report.State, reason string) error {
+	return d.record(ctx, tournament.Event{Ended: &tournament.Ended{State: state, Reason: reason}})
+}
+
+func (d *driver) save(ctx context.Context, atRest bool) {
+	if err := d.fold.Save(ctx, atRest); err != nil && ctx.Err() == nil {
+		d.log.Warn("no snapshot was saved, so the next start will be slower", "cause", err)
+	}
+}
+
+func (d *driver) close(ctx context.Context) {
+	if d.fold != nil && d.c.conn.NATS.IsConnected() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+		defer cancel()
+		d.save(ctx, true)
+	}
+}

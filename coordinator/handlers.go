@@ -1,0 +1,162 @@
+package coordinator
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/opening"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+func (c *Coordinator) subscribe() (err error) {
+	keep := func(s *nats.Subscription, failure error) {
+		if err = errors.Join(err, failure); failure == nil {
+			c.subscriptions = append(c.subscriptions, s)
+		}
+	}
+	keep(c.conn.NATS.Subscribe(wire.ResultPrefix+"*", c.result))
+	keep(broker.Serve(c.conn, wire.HelloSubject, c.hello))
+	keep(broker.Serve(c.conn, wire.SubmitSubject, c.submit))
+	keep(broker.Serve(c.conn, wire.ProgressSubject, c.progress))
+	keep(broker.Serve(c.conn, wire.ReportSubject, c.report))
+	keep(broker.Serve(c.conn, wire.StatusSubject, c.status))
+	keep(broker.Serve(c.conn, wire.PingSubject, func(struct{}) (struct{}, error) { return struct{}{}, nil }))
+	c.wake()
+	return errors.Join(err, c.conn.NATS.Flush())
+}
+
+const maxSlots = 4096
+
+func (c *Coordinator) hello(hello wire.Hello) (orders wire.Orders, err error) {
+	if hello.Protocol != wire.Protocol {
+		return orders, wire.BadInput("the worker speaks protocol %d and the coordinator %d; run the same Outflank on both", hello.Protocol, wire.Protocol)
+	}
+	hello.Slots = max(0, min(hello.Slots, maxSlots))
+	joined, changed := c.fleet.Hear(hello, time.Now())
+	if joined {
+		c.options.Log.Info("worker joined", "worker", hello.Name, "slots", hello.Slots)
+	} else if hello.Leaving {
+		c.options.Log.Info("worker left", "worker", hello.Name)
+	}
+	for _, d := range c.allDrivers() {
+		v := d.view.Load()
+		if v == nil || v.assignment == nil {
+			continue
+		}
+		assignment := *v.assignment
+		if _, has := hello.Offers[assignment.ID]; has {
+			assignment.Spec = nil
+		}
+		orders.Assignments = append(orders.Assignments, assignment)
+		if changed {
+			d.poke()
+		}
+	}
+	return orders, nil
+}
+
+func (c *Coordinator) result(msg *nats.Msg) {
+	result, err := wire.DecodeResult(msg.Data)
+	c.mu.Lock()
+	d := c.drivers[result.Tournament]
+	c.mu.Unlock()
+	if err != nil || d == nil {
+		c.metrics.invalid.Inc()
+		delivery{msg: msg}.answer(wire.Settled)
+		return
+	}
+	select {
+	case d.deliveries <- delivery{result, msg}:
+	default:
+		delivery{msg: msg}.answer(wire.Retry)
+	}
+}
+
+func (c *Coordinator) submit(t spec.Tournament) (report.Progress, error) {
+	if err := t.Check(); err != nil {
+		return report.Progress{}, wire.BadInput("the tournament was refused: %v", err)
+	}
+	if _, err := c.openings(&t); err != nil {
+		return report.Progress{}, err
+	}
+	d := c.driverOf(t.Name, true)
+	err := d.do(c.ctx, func() error {
+		for _, event := range d.fold.History.Submit(&t) {
+			if err := d.record(c.ctx, event); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return report.Progress{}, err
+	}
+	return d.view.Load().progress, nil
+}
+
+func (c *Coordinator) openings(t *spec.Tournament) (*opening.Source, error) {
+	book, err := c.conn.File(c.ctx, t.Openings.Book)
+	if err != nil {
+		return nil, err
+	}
+	return opening.NewSource(t.Rules, t.Openings, book)
+}
+
+func (c *Coordinator) progress(name string) (report.Progress, error) {
+	tournament, run := spec.SplitRun(name)
+	if d := c.driverOf(tournament, false); d != nil {
+		if v := d.view.Load(); v != nil && (run == 0 || run == v.progress.Run || v.trouble != nil) {
+			return v.progress, nil //nolint:nilerr // the trouble is told in the progress
+		}
+	}
+	r, err := c.report(name)
+	if err != nil {
+		return report.Progress{}, err
+	}
+	return r.Progress, nil
+}
+
+func (c *Coordinator) report(name string) (*report.Report, error) {
+	tournament, run := spec.SplitRun(name)
+	if d := c.driverOf(tournament, false); d != nil {
+		return d.report(c.ctx, run)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return nil, unknownTournament(tournament, c.ids)
+}
+
+func unknownTournament(name string, ids map[string]string) error {
+	const shown = 10
+	names := slices.Sorted(maps.Keys(ids))
+	if len(names) == 0 {
+		return wire.BadInput("no tournament is named %q; none has been submitted", name)
+	}
+	for i := range names {
+		names[i] = strconv.Quote(names[i])
+	}
+	if len(names) > shown {
+		names = append(names[:shown], `more in "outflank status"`)
+	}
+	return wire.BadInput("no tournament is named %q; the names are %s", name, strings.Join(names, ", "))
+}
+
+func (c *Coordinator) status(struct{}) (report.Status, error) {
+	status := report.Status{Tournaments: []report.Progress{}, Workers: []report.Worker{}}
+	for _, v := range c.views() {
+		status.Tournaments = append(status.Tournaments, v.progress)
+	}
+	for _, m := range c.members() {
+		status.Workers = append(status.Workers, report.Worker{Name: m.Name, Version: m.Version, Slots: m.Slots, Busy: m.Busy})
+	}
+	return status, nil
+}

@@ -1,0 +1,63 @@
+package dispatch
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Fleet is the workers that have reported within a lease. It is safe for
+// concurrent use.
+type Fleet struct {
+	mu      sync.Mutex
+	members map[string]Member
+}
+
+// Member is a worker's last heartbeat.
+type Member struct {
+	wire.Hello
+	Seen time.Time
+}
+
+// Hear takes a heartbeat. It reports whether the worker is new, and whether
+// anything changed that bears on what can be played.
+func (f *Fleet) Hear(hello wire.Hello, now time.Time) (joined, changed bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	before, known := f.members[hello.ID]
+	if hello.Leaving {
+		delete(f.members, hello.ID)
+		return false, known
+	}
+	if f.members == nil {
+		f.members = map[string]Member{}
+	}
+	f.members[hello.ID] = Member{hello, now}
+	return !known, !known || !reflect.DeepEqual(before.Offers, hello.Offers)
+}
+
+// Members lists the workers by name.
+func (f *Fleet) Members(now time.Time) []Member {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	maps.DeleteFunc(f.members, func(_ string, m Member) bool { return now.Sub(m.Seen) > wire.Lease })
+	return slices.SortedFunc(maps.Values(f.members), func(a, b Member) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
+	})
+}
+
+// Claims says who has which job.
+func Claims(members []Member) map[uint64]Claim {
+	claims := map[uint64]Claim{}
+	for _, m := range members {
+		for _, id := range m.Jobs {
+			claims[id] = Claim{m.Name, m.Seen}
+		}
+	}
+	return claims
+}

@@ -1,0 +1,97 @@
+package dispatch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// ResetQueues drops the jobs of an earlier coordinator.
+func ResetQueues(ctx context.Context, js jetstream.JetStream) error {
+	if err := js.DeleteStream(ctx, wire.JobStream); err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+		return fmt.Errorf("resetting the job queue: %w", err)
+	}
+	return nil
+}
+
+// Queue is one assignment's part of the work queue.
+type Queue struct {
+	js         jetstream.JetStream
+	stream     jetstream.Stream
+	consumer   jetstream.Consumer
+	assignment string
+}
+
+// OpenQueue starts empty. It makes the stream too, which is in memory and so
+// goes when NATS restarts.
+func OpenQueue(ctx context.Context, js jetstream.JetStream, assignment string) (*Queue, error) {
+	q := &Queue{js: js, assignment: assignment}
+	var err error
+	q.stream, err = js.CreateStream(ctx, jetstream.StreamConfig{
+		Name: wire.JobStream, Subjects: []string{wire.JobPrefix + "*"},
+		Storage: jetstream.MemoryStorage, Retention: jetstream.WorkQueuePolicy,
+	})
+	if err == nil {
+		err = q.Close(ctx)
+	}
+	if err == nil {
+		// JetStream never redelivers: the window notices a loss, so that it can
+		// count it and split the job.
+		q.consumer, err = q.stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable: assignment, FilterSubject: wire.JobPrefix + assignment, AckPolicy: jetstream.AckExplicitPolicy,
+			MaxDeliver: 1, AckWait: 24 * time.Hour, MaxAckPending: -1, MaxWaiting: 1 << 16,
+		})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("opening the job queue: %w", err)
+	}
+	return q, nil
+}
+
+// Close removes the consumer and its jobs.
+func (q *Queue) Close(ctx context.Context) error {
+	if err := q.stream.DeleteConsumer(ctx, q.assignment); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return err
+	}
+	return q.stream.Purge(ctx, jetstream.WithPurgeSubject(wire.JobPrefix+q.assignment))
+}
+
+// Put queues jobs, and tells queued where each went.
+func (q *Queue) Put(ctx context.Context, jobs []wire.Job, queued func(id, position uint64)) error {
+	for _, job := range jobs {
+		data, err := json.Marshal(job)
+		if err != nil {
+			return err
+		}
+		ack, err := q.js.Publish(ctx, wire.JobPrefix+q.assignment, data)
+		if err != nil {
+			return fmt.Errorf("queueing a job: %w", err)
+		}
+		queued(job.ID, ack.Sequence)
+	}
+	return nil
+}
+
+// Inspect gives the last position that has left the queue, and how many jobs wait.
+func (q *Queue) Inspect(ctx context.Context) (taken uint64, waiting int, err error) {
+	info, err := q.consumer.Info(ctx)
+	if err != nil {
+		return 0, 0, fmt.Errorf("inspecting the job queue: %w", err)
+	}
+	if info.NumPending == 0 {
+		return math.MaxUint64, 0, nil // also if somebody purged it
+	}
+	return info.Delivered.Stream, int(info.NumPending), nil
+}
+
+// Drop removes a lost job, which nobody will acknowledge.
+func (q *Queue) Drop(ctx context.Context, position uint64) {
+	_ = q.stream.DeleteMsg(ctx, position) // it may be gone, and goes with the run at the latest
+}

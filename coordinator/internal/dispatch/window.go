@@ -1,0 +1,198 @@
+// Package dispatch decides which jobs should be out, and keeps them in the
+// job queue. Nothing here is precious: all of it follows from the log.
+package dispatch
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+const (
+	jobTime = 250 * time.Millisecond
+	// This many pairs make a result of about 150 KB.
+	maxJobPairs = 1024
+	// A slot plays one job while its last awaits the commit and its next is queued.
+	jobsPerSlot = 3
+	maxLosses   = 5
+)
+
+// Window is the jobs that are out for one run. It does no IO and reads no clock.
+type Window struct {
+	run    *tournament.Run
+	score  *tournament.Score
+	plan   *tournament.Plan
+	nextID uint64
+	// Every turn before cursor is done, out, or waiting in again.
+	cursor int64
+	out    map[uint64]*job
+	again  []*job
+	// unissued counts the missing pairs from cursor on.
+	unissued int64
+}
+
+type job struct {
+	spans  []wire.Span
+	losses int
+	// position is its place in the queue.
+	position uint64
+	// taken is when it was first seen to have left the queue, and claimed when
+	// a worker, the holder, last said that it had it.
+	taken, claimed time.Time
+	holder         string
+}
+
+// NewWindow numbers its jobs from firstID, which must not collide with those
+// of an earlier window that workers may still hold.
+func NewWindow(run *tournament.Run, score *tournament.Score, firstID uint64) *Window {
+	plan := score.Plan()
+	rep := plan.Pairs
+	for i, p := range plan.Pairings {
+		if run.Plays(p) {
+			rep = min(rep, score.Done[i].Watermark)
+		}
+	}
+	return &Window{
+		run: run, score: score, plan: plan, nextID: firstID, cursor: plan.Turn(0, rep),
+		out: map[uint64]*job{}, unissued: run.PlannedPairs() - score.Played(run),
+	}
+}
+
+// Out counts the jobs that are queued or being played.
+func (w *Window) Out() int { return len(w.out) }
+
+// Fill gives the jobs that bring the window up to size for so many slots.
+func (w *Window) Fill(slots int) (jobs []wire.Job) {
+	for len(w.out) < jobsPerSlot*slots {
+		var j *job
+		if len(w.again) > 0 {
+			j, w.again = w.again[0], w.again[1:]
+		} else if j = w.cut(slots); j == nil {
+			break
+		}
+		w.nextID++
+		w.out[w.nextID] = j
+		jobs = append(jobs, wire.Job{ID: w.nextID, Spans: j.spans})
+	}
+	return jobs
+}
+
+// cut takes the next job off the schedule. Jobs shrink towards the end, so
+// that all slots finish together.
+func (w *Window) cut(slots int) *job {
+	most := max(1, min(maxJobPairs, w.unissued/int64(2*slots)))
+	var spans spanList
+	var cost time.Duration
+	for end := w.plan.Turn(0, w.plan.Pairs); w.cursor < end && spans.pairs < most; w.cursor++ {
+		at, rep := w.plan.At(w.cursor)
+		p := w.plan.Pairings[at]
+		if w.score.Done[at].Has(rep) || !w.run.Plays(p) {
+			continue
+		}
+		if cost += w.cost(p); cost > jobTime && spans.pairs > 0 {
+			break
+		}
+		spans.add(p, rep)
+	}
+	if w.unissued -= spans.pairs; spans.pairs == 0 {
+		return nil
+	}
+	return &job{spans: spans.list}
+}
+
+// cost estimates a pair's time. An engine not yet seen gets a job to itself.
+func (w *Window) cost(p tournament.Pairing) (cost time.Duration) {
+	for _, engine := range p.Engines {
+		c := &w.score.Conduct[engine]
+		if c.Games == 0 {
+			return jobTime
+		}
+		cost += 2 * c.Think / time.Duration(c.Games)
+	}
+	return cost
+}
+
+// Queued notes where a job from Fill went in the queue.
+func (w *Window) Queued(id, position uint64) { w.out[id].position = position }
+
+// Settle closes a job whose result has been committed. It reports whether
+// pairs were handed back; those go out again, and that counts as no loss.
+func (w *Window) Settle(id uint64) bool {
+	j := w.out[id]
+	delete(w.out, id)
+	return j != nil && w.reissue(j) != nil
+}
+
+// Lose closes a job that will bring no result. It fails once a pair has been
+// lost too often.
+func (w *Window) Lose(id uint64, cause string) error {
+	j := w.out[id]
+	if j == nil {
+		return nil
+	}
+	delete(w.out, id)
+	j.losses++
+	if first := w.reissue(j); first != nil && j.losses >= maxLosses {
+		engines := w.run.Spec.Engines
+		return fmt.Errorf("pair %s of %q and %q was lost %d times, the last time because %s; submit the config again to go on",
+			first.Key.PairID(first.From), engines[first.Engines[0]].Name, engines[first.Engines[1]].Name, j.losses, cause)
+	}
+	return nil
+}
+
+// reissue splits what a job left missing, and returns the first span of that.
+// Quartering leaves a pair that keeps getting lost in a job of its own.
+func (w *Window) reissue(j *job) *wire.Span {
+	missing := func(visit func(p tournament.Pairing, rep int64)) {
+		for _, span := range j.spans {
+			at, _ := w.plan.Index(span.Key)
+			for rep := max(span.From, w.score.Done[at].Watermark); rep < span.To; rep++ {
+				if !w.score.Done[at].Has(rep) {
+					visit(w.plan.Pairings[at], rep)
+				}
+			}
+		}
+	}
+	var count int64
+	if missing(func(tournament.Pairing, int64) { count++ }); count == 0 {
+		return nil
+	}
+	var parts []*spanList
+	each := (count + 3) / 4
+	if j.losses >= maxLosses-1 {
+		each = 1
+	}
+	missing(func(p tournament.Pairing, rep int64) {
+		if len(parts) == 0 || parts[len(parts)-1].pairs == each {
+			parts = append(parts, new(spanList))
+		}
+		parts[len(parts)-1].add(p, rep)
+	})
+	for _, part := range parts {
+		w.again = append(w.again, &job{spans: part.list, losses: j.losses})
+	}
+	return &parts[0].list[0]
+}
+
+// spanList gathers pairs into few spans.
+type spanList struct {
+	list  []wire.Span
+	last  map[spec.Key]int
+	pairs int64
+}
+
+func (s *spanList) add(p tournament.Pairing, rep int64) {
+	s.pairs++
+	if i, ok := s.last[p.Key]; ok && s.list[i].To == rep {
+		s.list[i].To++
+		return
+	}
+	if s.last == nil {
+		s.last = map[spec.Key]int{}
+	}
+	s.last[p.Key] = len(s.list)
+	s.list = append(s.list, wire.Span{Key: p.Key, Engines: p.Engines, From: rep, To: rep + 1})
+}

@@ -1,0 +1,108 @@
+package journal
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Archive reads any run's games, up to where a fold stood. It is safe to use
+// while the fold moves on.
+type Archive struct {
+	log  *Log
+	id   string
+	last uint64
+}
+
+// Archive is the log up to the fold's last entry.
+func (f *Fold) Archive() Archive { return Archive{f.log, f.id, f.Last.Position} }
+
+// end is where a run stops taking games: those of later runs are not its own.
+func (a Archive) end(run *tournament.Run) uint64 { return cmp.Or(run.Until, a.last) }
+
+// Score folds a run's games from the start of the log.
+func (a Archive) Score(ctx context.Context, run *tournament.Run) (*tournament.Score, error) {
+	score := tournament.NewScore(tournament.NewPlan(&run.Spec))
+	return score, a.log.scan(ctx, a.id, 1, a.end(run), func(e entry) error {
+		return e.read(nil, func(_ []byte, p *referee.Pair, _ []byte) { score.Add(p) })
+	})
+}
+
+const (
+	// pageTurns is how much of the schedule is sorted in memory at once.
+	pageTurns = 1 << 16
+	// Reading across this many entries beats starting a new scan.
+	stretchGap = 32
+)
+
+// Pairs visits a run's pairs in the order of its schedule, whatever order they
+// were logged in. One pass finds the stretches of the log that hold each page
+// of the schedule, and then each page is read and sorted.
+func (a Archive) Pairs(ctx context.Context, run *tournament.Run, plan *tournament.Plan, visit func(worker string, p *referee.Pair) error) error {
+	pages := map[int64][][2]uint64{}
+	err := a.log.scan(ctx, a.id, 1, a.end(run), func(e entry) error {
+		noted := int64(-1)
+		return e.read(nil, func(_ []byte, p *referee.Pair, _ []byte) {
+			turn, ok := turnOf(run, plan, p)
+			if !ok || turn/pageTurns == noted {
+				return
+			}
+			noted = turn / pageTurns
+			if stretches := pages[noted]; len(stretches) > 0 && e.position <= stretches[len(stretches)-1][1]+stretchGap {
+				stretches[len(stretches)-1][1] = e.position
+			} else {
+				pages[noted] = append(stretches, [2]uint64{e.position, e.position})
+			}
+		})
+	})
+	for _, page := range slices.Sorted(maps.Keys(pages)) {
+		if err == nil {
+			err = a.page(ctx, run, plan, page, pages[page], visit)
+		}
+	}
+	return err
+}
+
+func turnOf(run *tournament.Run, plan *tournament.Plan, p *referee.Pair) (int64, bool) {
+	pairing, ok := plan.Wants(p)
+	return plan.Turn(pairing, p.Rep), ok && run.Plays(plan.Pairings[pairing])
+}
+
+func (a Archive) page(ctx context.Context, run *tournament.Run, plan *tournament.Plan, page int64, stretches [][2]uint64, visit func(string, *referee.Pair) error) error {
+	type held struct {
+		worker  string
+		encoded []byte
+	}
+	turns, worker := make([]held, pageTurns), ""
+	for _, stretch := range stretches {
+		err := a.log.scan(ctx, a.id, stretch[0], stretch[1], func(e entry) error {
+			return e.read(nil, func(name []byte, p *referee.Pair, encoded []byte) {
+				// As in a Score, the first of two copies counts.
+				if turn, ok := turnOf(run, plan, p); ok && turn/pageTurns == page && turns[turn%pageTurns].encoded == nil {
+					if worker != string(name) {
+						worker = string(name)
+					}
+					turns[turn%pageTurns] = held{worker, bytes.Clone(encoded)}
+				}
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, h := range turns {
+		if h.encoded == nil {
+			continue
+		}
+		if err := wire.EachPair(h.encoded, func(p *referee.Pair, _ []byte) error { return visit(h.worker, p) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

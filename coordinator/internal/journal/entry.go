@@ -1,0 +1,72 @@
+package journal
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Every entry starts with the format's version and its kind.
+const (
+	formatVersion = 1
+	kindEvent     = 'e' // a tournament.Event as JSON
+	kindPairs     = 'p' // any number of: a worker's name, then its pairs
+)
+
+// entry is one message of the log.
+type entry struct {
+	position uint64
+	data     []byte
+}
+
+func encodeEvent(e tournament.Event) ([]byte, error) {
+	data, err := json.Marshal(e)
+	return append([]byte{formatVersion, kindEvent}, data...), err
+}
+
+// read calls event once or pair for each pair, whichever the entry holds.
+// Either may be nil.
+func (e entry) read(event func(tournament.Event) error, pair func(worker []byte, p *referee.Pair, encoded []byte)) error {
+	var err error
+	switch {
+	case len(e.data) < 2:
+		err = wire.ErrMalformed
+	case e.data[0] != formatVersion, e.data[1] != kindEvent && e.data[1] != kindPairs:
+		err = fmt.Errorf("it has format %d%c, and this build reads format %d; use a later Outflank", e.data[0], e.data[1], formatVersion)
+	case e.data[1] == kindEvent && event != nil:
+		var decoded tournament.Event
+		if err = json.Unmarshal(e.data[2:], &decoded); err == nil {
+			err = event(decoded)
+		}
+	case e.data[1] == kindPairs && pair != nil:
+		err = readPairs(e.data[2:], pair)
+	}
+	if err != nil {
+		return fmt.Errorf("entry %d of the log: %w", e.position, err)
+	}
+	return nil
+}
+
+func readPairs(data []byte, visit func(worker []byte, p *referee.Pair, encoded []byte)) error {
+	for len(data) > 0 {
+		worker, rest, err := wire.CutField(data)
+		if err != nil {
+			return err
+		}
+		var pairs []byte
+		if pairs, data, err = wire.CutField(rest); err != nil {
+			return err
+		}
+		err = wire.EachPair(pairs, func(p *referee.Pair, encoded []byte) error {
+			visit(worker, p, encoded)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+// Package journal is the log that holds the truth, and the fold over it.
+package journal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+const timeout = 10 * time.Second
+
+// Log is the stream of every tournament's entries, a subject for each.
+type Log struct {
+	js        jetstream.JetStream
+	stream    jetstream.Stream
+	snapshots jetstream.ObjectStore // nil if there is no such bucket
+}
+
+// Create makes whatever is missing. It leaves what exists as it is, since an
+// operator may have given it replicas or limits.
+func Create(ctx context.Context, js jetstream.JetStream) (*Log, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	_, err := js.CreateStream(ctx, jetstream.StreamConfig{
+		Name: wire.LogStream, Subjects: []string{wire.LogPrefix + "*"}, Storage: jetstream.FileStorage,
+	})
+	if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
+		return nil, wire.BadInput("the NATS server has no JetStream; start it with -js")
+	} else if err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
+		return nil, fmt.Errorf("creating the log: %w", err)
+	}
+	for _, bucket := range []string{wire.FileBucket, wire.SnapshotBucket} {
+		if _, err := js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket}); err != nil && !errors.Is(err, jetstream.ErrBucketExists) {
+			return nil, fmt.Errorf("creating %s: %w", bucket, err)
+		}
+	}
+	return Open(ctx, js)
+}
+
+// Open changes nothing.
+func Open(ctx context.Context, js jetstream.JetStream) (*Log, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	stream, err := js.Stream(ctx, wire.LogStream)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		return nil, wire.BadInput("no tournament has been stored here")
+	} else if err != nil {
+		return nil, fmt.Errorf("opening the log: %w", err)
+	}
+	snapshots, _ := js.ObjectStore(ctx, wire.SnapshotBucket) // only a cache
+	return &Log{js: js, stream: stream, snapshots: snapshots}, nil
+}
+
+// Catalog gives each tournament's id by its name.
+func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
+	info, err := l.stream.Info(ctx, jetstream.WithSubjectFilter(wire.LogPrefix+"*"))
+	if err != nil {
+		return nil, fmt.Errorf("listing tournaments: %w", err)
+	}
+	ids := map[string]string{}
+	for subject := range info.State.Subjects {
+		first, err := l.stream.GetMsg(ctx, 1, jetstream.WithGetMsgSubject(subject))
+		if err != nil {
+			return nil, fmt.Errorf("reading %s: %w", subject, err)
+		}
+		err = entry{first.Sequence, first.Data}.read(func(e tournament.Event) error {
+			if e.Started == nil {
+				return errors.New("it should start a run")
+			}
+			ids[e.Started.Name] = strings.TrimPrefix(subject, wire.LogPrefix)
+			return nil
+		}, nil)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
+// append succeeds only if the tournament's last entry is still at `after`.
+func (l *Log) append(ctx context.Context, id string, after uint64, data []byte) (entry, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	ack, err := l.js.Publish(ctx, wire.LogPrefix+id, data, jetstream.WithExpectLastSequencePerSubject(after))
+	if err != nil {
+		return entry{}, fmt.Errorf("writing to the log (is the disk full?): %w", err)
+	}
+	return entry{ack.Sequence, data}, nil
+}
+
+// last gives a tournament's last entry, which is zero if it has none.
+func (l *Log) last(ctx context.Context, id string) (entry, error) {
+	msg, err := l.stream.GetLastMsgForSubject(ctx, wire.LogPrefix+id)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return entry{}, nil
+	} else if err != nil {
+		return entry{}, fmt.Errorf("reading the log's tail: %w", err)
+	}
+	return entry{msg.Sequence, msg.Data}, nil
+}
+
+// scan visits a tournament's entries from one position to another, where it
+// must have an entry.
+func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(entry) error) error {
+	if from > to {
+		return nil
+	}
+	consumer, err := l.stream.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{
+		FilterSubjects: []string{wire.LogPrefix + id}, DeliverPolicy: jetstream.DeliverByStartSequencePolicy,
+		OptStartSeq: from, InactiveThreshold: timeout, MaxResetAttempts: 5,
+	})
+	if err != nil {
+		return fmt.Errorf("reading the log: %w", err)
+	}
+	messages, err := consumer.Messages(jetstream.PullMaxBytes(4 << 20))
+	if err != nil {
+		return fmt.Errorf("reading the log: %w", err)
+	}
+	defer messages.Stop()
+	for {
+		wait, cancel := context.WithTimeout(ctx, 3*timeout)
+		msg, err := messages.Next(jetstream.NextContext(wait))
+		cancel()
+		var meta *jetstream.MsgMetadata
+		if err == nil {
+			meta, err = msg.Metadata()
+		}
+		if err != nil {
+			return fmt.Errorf("reading the log: %w", err)
+		}
+		if err := visit(entry{meta.Sequence.Stream, msg.Data()}); err != nil || meta.Sequence.Stream >= to {
+			return err
+		}
+	}
+}

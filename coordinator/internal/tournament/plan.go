@@ -1,0 +1,72 @@
+package tournament
+
+import (
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/spec"
+)
+
+// Pairing is two engines, by their places in the config. The first has Black
+// in the first game of each pair.
+type Pairing struct {
+	Key     spec.Key
+	Engines [2]int
+}
+
+// Plan is the pairs that a run needs. It never changes.
+type Plan struct {
+	Fingerprint string
+	Identities  []string
+	Pairings    []Pairing
+	Pairs       int64 // in each pairing
+	watchdog    time.Duration
+	index       map[spec.Key]int
+}
+
+// NewPlan pairs every engine with every other.
+func NewPlan(t *spec.Tournament) *Plan {
+	p := &Plan{Fingerprint: t.Fingerprint(), Pairs: t.Pairs(), watchdog: t.Timeouts.Move, index: map[spec.Key]int{}}
+	for i := range t.Engines {
+		p.Identities = append(p.Identities, t.Engines[i].Identity())
+	}
+	conditions := t.Conditions()
+	for a := range p.Identities {
+		for b := a + 1; b < len(p.Identities); b++ {
+			pairing := Pairing{conditions.Key(p.Identities[a], p.Identities[b]), [2]int{a, b}}
+			if p.Identities[b] < p.Identities[a] {
+				pairing.Engines = [2]int{b, a}
+			}
+			p.index[pairing.Key] = len(p.Pairings)
+			p.Pairings = append(p.Pairings, pairing)
+		}
+	}
+	return p
+}
+
+// Index finds a pairing by its key.
+func (p *Plan) Index(key spec.Key) (int, bool) {
+	i, ok := p.index[key]
+	return i, ok
+}
+
+// Wants gives the pairing of a pair that belongs in the run. A pair that was
+// lost to a shorter watchdog than this run's does not, and so is played again.
+func (p *Plan) Wants(pair *referee.Pair) (int, bool) {
+	for i := range pair.Games {
+		if g := &pair.Games[i]; g.Termination == referee.Time && g.Watchdog < p.watchdog {
+			return 0, false
+		}
+	}
+	i, ok := p.index[pair.Key]
+	return i, ok && pair.Rep < p.Pairs
+}
+
+// Turn is a pair's place in the schedule. Repetitions go across all pairings
+// in turn, so that early standings are fair.
+func (p *Plan) Turn(pairing int, rep int64) int64 { return rep*int64(len(p.Pairings)) + int64(pairing) }
+
+// At reverses Turn.
+func (p *Plan) At(turn int64) (pairing int, rep int64) {
+	return int(turn % int64(len(p.Pairings))), turn / int64(len(p.Pairings))
+}

@@ -1,0 +1,109 @@
+package coordinator
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/monitor"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// One more result of the largest size still fits a NATS message after this.
+const commitSize = 1<<20 - 2*wire.MaxResult - 16<<10
+
+// delivery is a result and the worker that waits to hear of it.
+type delivery struct {
+	wire.Result
+	msg *nats.Msg
+}
+
+// answer may be lost; the worker then sends its result again.
+func (d delivery) answer(word string) { _ = d.msg.Respond([]byte(word)) }
+
+// receive commits every waiting result in one append, since the sync to disk
+// is what costs.
+func (d *driver) receive(ctx context.Context, first delivery) {
+	batch := []delivery{first}
+	for size := len(first.msg.Data); size < commitSize && len(d.deliveries) > 0; {
+		next := <-d.deliveries
+		batch, size = append(batch, next), size+len(next.msg.Data)
+	}
+	word := wire.Retry
+	answer := func() {
+		for _, delivery := range batch {
+			delivery.answer(word)
+		}
+		batch = nil
+	}
+	defer answer()
+	if d.resting() {
+		word = wire.Settled
+	} else if d.session != nil {
+		_ = d.step(ctx, func() error { // a failure is shown, and answered with Retry
+			return d.commit(ctx, batch, func() { word = wire.Settled; answer() })
+		})
+	}
+}
+
+// commit calls stored as soon as the workers can be let go.
+func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) error {
+	var sound []wire.Result
+	unsound := map[uint64]string{}
+	for _, delivery := range batch {
+		if err := d.verify(delivery.Pairs); err != nil {
+			d.c.metrics.invalid.Inc()
+			unsound[delivery.Job] = fmt.Sprintf("worker %s sent a bad result: %v", delivery.Worker, err)
+		} else {
+			sound = append(sound, delivery.Result)
+		}
+	}
+	var games monitor.GameBatch
+	var unneeded float64
+	err := d.fold.Commit(ctx, sound, func(p *referee.Pair, needed bool) {
+		if needed {
+			games.Observe(p)
+		} else {
+			unneeded++
+		}
+	})
+	if err != nil {
+		return err
+	}
+	stored()
+	d.troubles = 0
+	d.c.metrics.games.Take(&games)
+	d.c.metrics.unneeded.Add(unneeded)
+	for _, result := range sound {
+		if d.session.window.Settle(result.Job) {
+			d.c.metrics.retries.WithLabelValues(retryHandedBack).Inc()
+		}
+	}
+	for job, cause := range unsound {
+		if ended, err := d.lose(ctx, job, cause); ended || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// verify replays the pairs that would count.
+func (d *driver) verify(pairs []byte) error {
+	s, plan := d.session, d.fold.Score.Plan()
+	var room [64]board.Square
+	return wire.EachPair(pairs, func(p *referee.Pair, _ []byte) error {
+		if _, ours := plan.Index(p.Key); !ours {
+			return nil
+		}
+		if err := p.Verify(s.run.Spec.Rules, s.openings.Append(room[:0], p.Key, p.Rep)); err != nil {
+			return fmt.Errorf("pair %s: %w", p.Key.PairID(p.Rep), err)
+		}
+		if _, wanted := plan.Wants(p); !wanted && p.Rep < plan.Pairs {
+			return fmt.Errorf("pair %s: it was played under a shorter watchdog", p.Key.PairID(p.Rep))
+		}
+		return nil
+	})
+}

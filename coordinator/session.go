@@ -1,0 +1,138 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/opening"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Other workers get this long to connect before an engine is withdrawn.
+const withdrawalGrace = 3 * time.Second
+
+// session is the dispatching of one revision of a running run.
+type session struct {
+	run        *tournament.Run
+	assignment wire.Assignment
+	openings   *opening.Source
+	window     *dispatch.Window
+	queue      *dispatch.Queue
+
+	outlook       dispatch.Outlook
+	hopelessSince time.Time
+	patrolled     time.Time
+	reconnects    uint64
+	waiting       int // jobs in the queue at the last patrol
+}
+
+// align gives a running run a session, and takes it from any other.
+func (d *driver) align(ctx context.Context, run *tournament.Run) error {
+	if d.session != nil && d.session.run != run {
+		queue := d.session.queue
+		d.session = nil
+		if err := queue.Close(ctx); err != nil {
+			d.log.Warn("old jobs were left in the queue", "cause", err)
+		}
+	}
+	if d.session != nil || run.State != report.Running {
+		return nil
+	}
+	s := &session{
+		run: run, window: dispatch.NewWindow(run, d.fold.Score, rand.Uint64()>>12),
+		patrolled: time.Now(), reconnects: d.c.conn.NATS.Stats().Reconnects,
+		assignment: wire.Assignment{
+			ID: fmt.Sprintf("%s-%d-%d", d.id, run.Number, run.Revision), Tournament: d.id,
+			Spec: &run.Spec, Withdrawn: slices.Sorted(maps.Keys(run.Withdrawn)),
+		},
+	}
+	var err error
+	if s.openings, err = d.c.openings(&run.Spec); err != nil {
+		return err
+	}
+	if s.queue, err = dispatch.OpenQueue(ctx, d.c.conn.JS, s.assignment.ID); err != nil {
+		return err
+	}
+	s.outlook = dispatch.Assess(run, d.fold.Score, s.assignment.ID, d.c.members())
+	d.session = s
+	return nil
+}
+
+func (s *session) fill(ctx context.Context) error {
+	if !s.run.Bound() {
+		return nil
+	}
+	return s.queue.Put(ctx, s.window.Fill(s.outlook.Slots), s.window.Queued)
+}
+
+// review acts on the workers' offers: it binds builds and withdraws engines.
+func (d *driver) review(ctx context.Context) error {
+	s, members, alone := d.session, d.c.members(), d.c.options.Alone
+	s.outlook = dispatch.Assess(s.run, d.fold.Score, s.assignment.ID, members)
+	if s.outlook.Hopeless == nil {
+		s.hopelessSince = time.Time{}
+	} else if s.hopelessSince.IsZero() {
+		s.hopelessSince = time.Now()
+	}
+	switch o := s.outlook; {
+	case o.Builds != nil:
+		return d.record(ctx, tournament.Event{Bound: o.Builds})
+	case o.Hopeless != nil && (alone || time.Since(s.hopelessSince) > withdrawalGrace):
+		return d.record(ctx, s.run.Withdraw(o.Hopeless))
+	case o.Obstacle != "" && alone && len(members) > 0:
+		return d.end(ctx, report.Failed, o.Obstacle)
+	}
+	return nil
+}
+
+// patrol finds what went wrong without a word: lost jobs, a lost queue, or a
+// log that changed while NATS was away.
+func (d *driver) patrol(ctx context.Context) error {
+	s, now := d.session, time.Now()
+	if s == nil {
+		return nil
+	}
+	reconnects := d.c.conn.NATS.Stats().Reconnects
+	if reconnects != s.reconnects {
+		if current, err := d.fold.Current(ctx); err != nil {
+			return err
+		} else if !current {
+			return errors.New("the log changed while NATS was away")
+		}
+	}
+	if reconnects != s.reconnects || now.Sub(s.patrolled) > wire.Lease/2 {
+		s.window.Excuse() // the silence was ours
+	}
+	s.patrolled, s.reconnects = now, reconnects
+
+	taken, waiting, err := s.queue.Inspect(ctx)
+	if err != nil {
+		return err
+	}
+	s.waiting = waiting
+	for _, loss := range s.window.Overdue(now, taken, dispatch.Claims(d.c.members())) {
+		s.queue.Drop(ctx, loss.Position)
+		if ended, err := d.lose(ctx, loss.ID, loss.Cause); ended || err != nil {
+			return err
+		}
+	}
+	return d.review(ctx)
+}
+
+// lose has a job's pairs played again, or ends the run if that keeps failing.
+func (d *driver) lose(ctx context.Context, job uint64, cause string) (ended bool, err error) {
+	d.c.metrics.retries.WithLabelValues(retryLost).Inc()
+	d.log.Warn("a job was lost", "cause", cause)
+	if fatal := d.session.window.Lose(job, cause); fatal != nil {
+		return true, d.end(ctx, report.Failed, fatal.Error())
+	}
+	return false, nil
+}

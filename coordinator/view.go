@@ -1,0 +1,107 @@
+package coordinator
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// view is what a driver shows other goroutines of its latest run.
+type view struct {
+	driver   *driver
+	progress report.Progress
+	// started orders tournaments by when their latest runs began.
+	started uint64
+	// assignment is nil unless workers are wanted.
+	assignment *wire.Assignment
+	// final rates a run that has ended.
+	final        func() *report.Report
+	waiting, out int // jobs
+	trouble      error
+}
+
+func newestFirst(a, b *view) int {
+	return cmp.Or(cmp.Compare(b.started, a.started), cmp.Compare(a.progress.Name, b.progress.Name))
+}
+
+func (d *driver) show(run *tournament.Run) {
+	v := &view{driver: d, progress: d.fold.Score.Progress(run), started: run.From}
+	if s := d.session; s == nil {
+		v.final = d.fold.Score.Report(run)
+	} else {
+		v.assignment, v.waiting, v.out = &s.assignment, s.waiting, s.window.Out()
+		if s.outlook.Obstacle != "" {
+			v.progress.Reason = "waiting: " + s.outlook.Obstacle
+		}
+	}
+	// Reading can work while writing fails, so only a commit ends a trouble
+	// that keeps coming back.
+	if before := d.view.Load(); d.session != nil && d.troubles >= maxTroubles {
+		v.trouble, v.progress.State, v.progress.Reason = before.trouble, before.progress.State, before.progress.Reason
+	}
+	if before := d.view.Swap(v); before == nil || before.assignment != v.assignment {
+		d.c.wake()
+	}
+}
+
+func (d *driver) showTrouble(err error) {
+	v := &view{driver: d, progress: report.Progress{Name: d.name, Run: 1, State: report.Running}}
+	if before := d.view.Load(); before != nil {
+		*v = *before
+	}
+	if v.trouble == nil || v.trouble.Error() != err.Error() {
+		d.log.Warn("work is held up, trying again", "cause", err)
+	}
+	v.trouble, v.progress.Reason = err, "waiting: "+err.Error()
+	if d.troubles++; d.troubles >= maxTroubles && d.c.options.Alone {
+		v.progress.State, v.progress.Reason = report.Failed, err.Error()
+	}
+	d.view.Store(v)
+}
+
+// report rates a run; 0 means the latest. The slow part runs on the caller's
+// goroutine.
+func (d *driver) report(ctx context.Context, number int) (*report.Report, error) {
+	if v := d.view.Load(); v != nil && v.final != nil && v.trouble == nil && (number == 0 || number == v.progress.Run) {
+		return v.final(), nil
+	}
+	var history tournament.History
+	var archive journal.Archive
+	var latest func() *report.Report
+	err := d.do(ctx, func() error {
+		if history, archive = d.fold.History, d.fold.Archive(); len(history) > 0 {
+			latest = d.fold.Score.Report(history.Latest())
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	run, err := pickRun(d.name, history, number)
+	if err != nil {
+		return nil, err
+	}
+	if run != history.Latest() {
+		score, err := archive.Score(ctx, run)
+		if err != nil {
+			return nil, err
+		}
+		return score.Report(run)(), nil
+	}
+	r := latest()
+	if v := d.view.Load(); r.State == report.Running && v.progress.State == report.Running {
+		r.Reason = v.progress.Reason
+	}
+	return r, nil
+}
+
+func pickRun(name string, history tournament.History, number int) (*tournament.Run, error) {
+	if len(history) == 0 || number > len(history) {
+		return nil, wire.BadInput("tournament %q has no run %d; it has %s", name, max(1, number), report.Counted(int64(len(history)), "run"))
+	}
+	return history[cmp.Or(number, len(history))-1], nil
+}
