@@ -1,0 +1,73 @@
+// Package player turns an engine of a tournament into a side that the referee
+// can use, and decides which failures are the engine's fault.
+package player
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/spec"
+)
+
+// Player plays one game at a time, on one goroutine.
+type Player interface {
+	referee.Player
+	// NewGame readies the engine. Its failure is nobody's loss.
+	NewGame(ctx context.Context, seed uint64) error
+	// Close frees its process, if it has one. NewGame would start another.
+	Close()
+}
+
+// ErrOtherBuild means that a program is not the one the run is bound to.
+var ErrOtherBuild = errors.New("is not the build that this run is bound to")
+
+// New makes a player for an engine that Inspect has passed.
+func New(t *spec.Tournament, e *spec.Engine) Player {
+	b, ok := engine.Lookup(e.Builtin)
+	if !ok {
+		return &outside{engine: e, dir: t.Dir, timeouts: t.Timeouts}
+	}
+	p := &builtin{player: b.New(engine.Limit(e.Limit))}
+	// A player that takes no limit does not search, and needs no watchdog.
+	if e.Limit != (spec.Limit{}) {
+		p.watchdog = t.Timeouts.Move
+	}
+	return p
+}
+
+func expired(watchdog time.Duration) *referee.Fault {
+	return &referee.Fault{Termination: referee.Time, Watchdog: watchdog, Cause: fmt.Sprintf("no move within timeouts.move of %v", watchdog)}
+}
+
+type builtin struct {
+	player   engine.Player
+	watchdog time.Duration
+}
+
+func (b *builtin) NewGame(_ context.Context, seed uint64) error {
+	b.player.NewGame(seed)
+	return nil
+}
+
+func (b *builtin) Move(ctx context.Context, p board.Position, _ []board.Square) (board.Square, error) {
+	if b.watchdog == 0 {
+		return b.player.Move(ctx, p), nil
+	}
+	watched, cancel := context.WithTimeout(ctx, b.watchdog)
+	defer cancel()
+	move := b.player.Move(watched, p)
+	switch {
+	case watched.Err() == nil:
+		return move, nil
+	case ctx.Err() != nil:
+		return 0, ctx.Err()
+	}
+	return 0, expired(b.watchdog)
+}
+
+func (*builtin) Close() {}

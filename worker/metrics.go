@@ -1,0 +1,48 @@
+package worker
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/outflank-reversi/outflank/internal/monitor"
+)
+
+const (
+	replayKilled  = "engine-killed"
+	replayStalled = "worker-stalled"
+)
+
+type metrics struct {
+	games   *monitor.Games
+	moves   *monitor.Histogram
+	replays *prometheus.CounterVec
+	resent  prometheus.Counter
+}
+
+func newMetrics(w *Worker) *metrics {
+	registry := w.options.Metrics
+	with := promauto.With(registry)
+	with.NewGauge(prometheus.GaugeOpts{Name: "outflank_worker_slots", Help: "Games that this worker can play at once."}).
+		Set(float64(w.options.Slots))
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "outflank_worker_busy_slots", Help: "Slots that are playing."},
+		func() float64 { return float64(w.busy.Load()) })
+	m := &metrics{
+		games: monitor.NewGames(registry, "outflank_worker", "played by this worker"),
+		moves: monitor.NewHistogram(registry, "outflank_worker_move_duration_seconds", "Time that an engine took for a move."),
+		replays: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "outflank_worker_game_replays_total", Help: "Games played again because their outcome may not have been the engines' doing.",
+		}, []string{"reason"}),
+		resent: with.NewCounter(prometheus.CounterOpts{
+			Name: "outflank_worker_result_retries_total", Help: "Times that a result was not accepted and had to be sent again.",
+		}),
+	}
+	m.replays.WithLabelValues(replayKilled)
+	m.replays.WithLabelValues(replayStalled)
+	return m
+}
+
+// take collects what a slot has counted during a job.
+func (m *metrics) take(s *slot) {
+	m.games.Take(&s.games)
+	m.moves.Take(&s.watch.moves)
+}

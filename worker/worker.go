@@ -1,0 +1,211 @@
+// Package worker takes jobs, plays them and reports them.
+//
+// It is a part of the outflank command, not a library: its functions take
+// connections that only that command can make.
+package worker
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/version"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// How long a stopping worker keeps trying to hand in what it has played.
+const drainTime = 3 * time.Second
+
+// Options configures a Worker.
+type Options struct {
+	Name  string
+	Slots int
+	// Trust lets the worker run the commands in configs.
+	Trust   bool
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
+}
+
+// Worker plays games for one coordinator.
+type Worker struct {
+	options Options
+	conn    *broker.Conn
+	id      string
+	metrics *metrics
+	pulse   pulse
+	busy    atomic.Int32
+	heard   atomic.Bool
+	// news asks for a heartbeat ahead of time.
+	news chan struct{}
+
+	mu          sync.Mutex
+	assignments map[string]*assignment
+	held        map[uint64]bool
+	// changed is closed and replaced when there may be something new to play.
+	changed chan struct{}
+}
+
+// New makes a worker that does nothing until Run.
+func New(conn *broker.Conn, options Options) *Worker {
+	w := &Worker{
+		options: options, conn: conn, id: rand.Text(), news: make(chan struct{}, 1),
+		assignments: map[string]*assignment{}, held: map[uint64]bool{}, changed: make(chan struct{}),
+	}
+	w.metrics = newMetrics(w)
+	return w
+}
+
+// Ready says what keeps the worker from getting jobs, if anything.
+func (w *Worker) Ready() error {
+	if !w.heard.Load() || !w.conn.NATS.IsConnected() {
+		return broker.ErrNoCoordinator
+	}
+	return nil
+}
+
+// Run plays until ctx ends. It then abandons the games in progress, reports
+// the pairs that are complete, and hands the rest back. It outlasts any
+// absence of the coordinator, and fails only if that refuses it.
+func (w *Worker) Run(ctx context.Context) error {
+	playing, stop := w.conn.Guard(ctx)
+	defer stop()
+	reporting, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	wake, err := w.conn.NATS.Subscribe(wire.WakeSubject, func(*nats.Msg) { w.announce() })
+	if err != nil {
+		return err
+	}
+	defer func() { _ = wake.Unsubscribe() }() // fails only on a closed connection
+
+	var slots sync.WaitGroup
+	w.pulse.start(playing)
+	for i := range w.options.Slots {
+		slots.Go(func() { (&slot{worker: w, turn: i}).run(playing, reporting) })
+	}
+	err = w.heartbeats(playing)
+	stop()
+	time.AfterFunc(drainTime, abandon)
+	slots.Wait()
+
+	goodbye := w.hello()
+	goodbye.Leaving = true
+	_, _ = broker.CallOnce[wire.Orders](reporting, w.conn, wire.HelloSubject, goodbye) // else the lease runs out
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (w *Worker) announce() {
+	select {
+	case w.news <- struct{}{}:
+	default:
+	}
+}
+
+func (w *Worker) heartbeats(ctx context.Context) error {
+	tick := time.NewTicker(wire.HelloEvery)
+	defer tick.Stop()
+	for first := true; ; first = false {
+		orders, err := broker.CallOnce[wire.Orders](ctx, w.conn, wire.HelloSubject, w.hello())
+		if _, refused := errors.AsType[*wire.InputError](err); refused || ctx.Err() != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		heard := w.heard.Swap(err == nil)
+		switch {
+		case err == nil:
+			if w.obey(ctx, orders); !heard {
+				w.options.Log.Info("working for a coordinator", "worker", w.options.Name, "slots", w.options.Slots)
+			}
+		case heard || first:
+			w.options.Log.Info("waiting for a coordinator", "cause", err)
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-tick.C:
+		case <-w.news:
+		}
+	}
+}
+
+func (w *Worker) hello() wire.Hello {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	hello := wire.Hello{
+		Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
+		Slots: w.options.Slots, Busy: int(w.busy.Load()),
+		Jobs: slices.Collect(maps.Keys(w.held)), Offers: map[string]wire.Offer{},
+	}
+	for id, a := range w.assignments {
+		if a.offer != nil {
+			hello.Offers[id] = *a.offer
+		}
+	}
+	return hello
+}
+
+// obey takes up new assignments and drops those that have ended.
+func (w *Worker) obey(ctx context.Context, orders wire.Orders) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	current := map[string]bool{}
+	for _, order := range orders.Assignments {
+		if current[order.ID] = true; w.assignments[order.ID] == nil && order.Spec != nil {
+			a := &assignment{Assignment: order, worker: w}
+			a.ctx, a.end = context.WithCancel(ctx)
+			w.assignments[order.ID] = a
+			go a.tend()
+		}
+	}
+	for id, a := range w.assignments {
+		if !current[id] {
+			a.end()
+			delete(w.assignments, id)
+			w.rouseSlots()
+		}
+	}
+}
+
+// rouseSlots needs the lock.
+func (w *Worker) rouseSlots() {
+	close(w.changed)
+	w.changed = make(chan struct{})
+}
+
+// playable lists the assignments to pull jobs from, and gives a channel that
+// closes when that changes.
+func (w *Worker) playable() ([]*assignment, <-chan struct{}) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var list []*assignment
+	for _, a := range w.assignments {
+		if a.playable() {
+			list = append(list, a)
+		}
+	}
+	slices.SortFunc(list, func(a, b *assignment) int { return cmp.Compare(a.ID, b.ID) })
+	return list, w.changed
+}
+
+func (w *Worker) hold(job uint64) (release func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.held[job] = true
+	return func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.held, job)
+	}
+}
