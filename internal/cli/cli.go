@@ -1,0 +1,144 @@
+// Package cli is the outflank command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/version"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Exit statuses.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// signalled is the cause of a context that a signal ended.
+type signalled struct{ os.Signal }
+
+func (s signalled) Error() string { return "interrupted" }
+
+// interruption tells the user how to go on after a signal.
+type interruption string
+
+func (i interruption) Error() string { return string(i) }
+
+// Main runs the command line and gives the exit status.
+func Main() int {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		cancel(signalled{<-signals})
+		<-signals
+		os.Exit(exitInterrupted) // as safe as a kill is
+	}()
+
+	root, ran := newRoot(), false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := flagsFromEnvironment(cmd.Flags()); err != nil {
+			return err
+		}
+		err := cmd.ValidateRequiredFlags()
+		ran = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !ran {
+		err = wire.BadInput("%s\nSee \"%s --help\".", strings.TrimSpace(err.Error()), cmd.CommandPath())
+	}
+	return explain(ctx, os.Stderr, err)
+}
+
+func explain(ctx context.Context, w io.Writer, err error) int {
+	if err == nil {
+		return exitDone
+	}
+	message, status := "outflank: "+err.Error(), exitFailed
+	if advice, ok := errors.AsType[interruption](err); ok {
+		message, status = string(advice), exitInterrupted
+	} else if ctx.Err() != nil {
+		message, status = "Interrupted.", exitInterrupted
+	} else if _, ok := errors.AsType[config.Problems](err); ok {
+		message, status = err.Error(), exitBadInput
+	} else if _, ok := errors.AsType[*wire.InputError](err); ok {
+		status = exitBadInput
+	}
+	for line := range strings.SplitSeq(message, "\n") {
+		fmt.Fprintln(w, report.Printable(strings.ReplaceAll(line, "\t", "  ")))
+	}
+	return status
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "outflank",
+		Short: "Run Reversi and Othello tournaments, on one machine or many",
+		Long: `Outflank plays engines against each other and rates them.
+
+Every flag has a variable: --token-file is OUTFLANK_TOKEN_FILE. Results go to
+stdout, progress and logs to stderr. The exit status is 0 when done, 1 after a
+failure, 2 for bad usage or input, and 130 when interrupted.`,
+		Example: `  outflank init                    write a starter config
+  outflank run tournament.yaml     play it here`,
+		Version:       version.String(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetVersionTemplate("outflank {{.Version}}\n")
+	root.AddCommand(
+		newInit(), newValidate(), newRun(),
+		newCoordinator(), newWorker(), newSubmit(), newStatus(), newExport(),
+		newEngine(), newVersion())
+	return root
+}
+
+// flagsFromEnvironment fills in the flags that the command line left alone.
+func flagsFromEnvironment(flags *pflag.FlagSet) (err error) {
+	// These choose between two places; the command line's choice wins.
+	overridden := map[string]bool{"nats": flags.Changed("data") || flags.Changed("listen")}
+	overridden["data"], overridden["listen"] = flags.Changed("nats"), flags.Changed("nats")
+	flags.VisitAll(func(f *pflag.Flag) {
+		variable := "OUTFLANK_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		if value := os.Getenv(variable); value != "" && !f.Changed && !overridden[f.Name] {
+			if bad := flags.Set(f.Name, value); bad != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", variable, bad))
+			}
+		}
+	})
+	return err
+}
+
+// takes checks a command's arguments; a name in brackets is optional.
+func takes(name string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		switch allowed := min(1, len(name)); {
+		case len(args) > allowed:
+			return fmt.Errorf("unexpected argument %q", args[allowed])
+		case len(args) < allowed && name[0] != '[':
+			return fmt.Errorf("%s is missing", name)
+		}
+		return nil
+	}
+}
+
+func newLog(cmd *cobra.Command, level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+}

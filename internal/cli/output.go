@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/coordinator"
+	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/textfile"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// output is where a command's results go.
+type output struct {
+	json             bool
+	games, standings string
+}
+
+func (o *output) addJSON(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON instead of text")
+}
+
+func (o *output) addGames(cmd *cobra.Command, usage string) {
+	cmd.Flags().StringVar(&o.games, "out", "", usage)
+}
+
+func (o *output) addStandings(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.standings, "standings", "", "write the standings to `FILE.csv`")
+}
+
+// check finds a bad path before any game is played.
+func (o *output) check() error {
+	for _, file := range [][3]string{{"--out", o.games, ".jsonl"}, {"--standings", o.standings, ".csv"}} {
+		flag, path, extension := file[0], file[1], file[2]
+		if path == "" {
+			continue
+		}
+		if !strings.EqualFold(filepath.Ext(path), extension) {
+			return wire.BadInput("%s %s: the extension chooses the format; use a name ending in %s", flag, path, extension)
+		}
+		if err := textfile.CanReplace(path); err != nil {
+			return wire.BadInput("%s: %v", flag, err)
+		}
+	}
+	return nil
+}
+
+func (o *output) print(cmd *cobra.Command, value any, text func() string) error {
+	if !o.json {
+		_, err := io.WriteString(cmd.OutOrStdout(), text())
+		return err
+	}
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// report fetches a run's report, writes the files that were asked for, and prints it.
+func (o *output) report(cmd *cobra.Command, conn *broker.Conn, run string) error {
+	r, err := broker.Call[*report.Report](cmd.Context(), conn, wire.ReportSubject, run)
+	if err != nil {
+		return err
+	}
+	// The files come first, as a closed stdout ends the process.
+	if o.standings != "" {
+		err = textfile.Replace(o.standings, 0o666, r.WriteStandings)
+	}
+	if err == nil && o.games != "" {
+		_, err = exportFile(cmd.Context(), conn, run, "", o.games)
+	}
+	return errors.Join(err, o.print(cmd, r, r.Text))
+}
+
+// conclude is report for a run that has ended, and fails unless it finished.
+func (o *output) conclude(cmd *cobra.Command, conn *broker.Conn, end report.Progress) error {
+	err := o.report(cmd, conn, spec.RunName(end.Name, end.Run))
+	if end.State != report.Finished {
+		return fmt.Errorf("%s %s: %s", end.Title(), end.State, end.Reason)
+	}
+	return err
+}
+
+func exportFile(ctx context.Context, conn *broker.Conn, run, engine, path string) (games int64, err error) {
+	err = textfile.Replace(path, 0o666, func(w io.Writer) (err error) {
+		games, err = coordinator.Export(ctx, conn, run, engine, w)
+		return err
+	})
+	return games, err
+}

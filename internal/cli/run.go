@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/coordinator"
+	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/monitor"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/worker"
+)
+
+type runCommand struct {
+	config configFlags
+	store  storeFlags
+	http   httpFlag
+	output output
+	slots  int
+}
+
+func newRun() *cobra.Command {
+	r := new(runCommand)
+	cmd := &cobra.Command{
+		Use:   "run CONFIG",
+		Short: "Play a tournament on this machine",
+		Long: `Play a tournament on this machine, and print its standings.
+
+Games are stored as they finish. After Ctrl-C or a crash, the same command goes
+on from there; after a change to the config, it plays only what is missing.
+The commands in the config are run as you. CONFIG may be - for stdin.`,
+		Example: `  outflank run tournament.yaml
+  outflank run tournament.yaml --set games=1000 --out games.jsonl --standings table.csv`,
+		RunE: r.run,
+	}
+	r.config.add(cmd)
+	addData(cmd, &r.store.data)
+	addSlots(cmd, &r.slots)
+	r.http.add(cmd, defaultCoordinatorHTTP)
+	r.output.addJSON(cmd)
+	r.output.addGames(cmd, "write the games to `FILE.jsonl`")
+	r.output.addStandings(cmd)
+	return cmd
+}
+
+func (r *runCommand) run(cmd *cobra.Command, args []string) error {
+	ctx, log, metrics := cmd.Context(), newLog(cmd, slog.LevelWarn), monitor.NewRegistry()
+	c, err := r.config.load(cmd, args[0])
+	if err == nil {
+		err = cmp.Or(checkSlots(r.slots), r.output.check())
+	}
+	if err != nil {
+		return err
+	}
+	address, err := r.http.serve(cmd, metrics)
+	if err != nil {
+		return err
+	}
+	defer r.http.close()
+	conn, closeStore, err := r.store.open(cmd, "", log)
+	if err != nil {
+		return err
+	}
+	defer closeStore()
+	coord, err := coordinator.Start(ctx, conn, coordinator.Options{Alone: true, Log: log, Metrics: metrics})
+	if err != nil {
+		return err
+	}
+	defer coord.Close()
+	r.http.setReady(coord.Ready)
+
+	progress, err := submit(cmd, conn, c)
+	if err == nil && progress.State == report.Running {
+		if address != "" {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Metrics are at %s/metrics\n", address)
+		}
+		w := worker.New(conn, worker.Options{Name: "local", Slots: r.slots, Trust: true, Log: log, Metrics: metrics})
+		progress, err = play(cmd, conn, w, progress)
+	}
+	if ctx.Err() != nil {
+		return interrupted(ctx, conn, progress)
+	} else if err != nil {
+		return err
+	}
+	return r.output.conclude(cmd, conn, progress)
+}
+
+// play has the worker work until the run ends, and waits for it to stop.
+func play(cmd *cobra.Command, conn *broker.Conn, w *worker.Worker, progress report.Progress) (report.Progress, error) {
+	ctx, stop := context.WithCancelCause(cmd.Context())
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		stop(w.Run(ctx))
+	}()
+	progress, err := follow(ctx, conn, cmd.ErrOrStderr(), progress)
+	stop(nil)
+	<-stopped
+	return progress, err
+}
+
+func interrupted(ctx context.Context, conn *broker.Conn, p report.Progress) error {
+	const advice = "Run the same command to go on."
+	// The worker has handed in more since the last poll.
+	p, err := broker.CallOnce[report.Progress](context.WithoutCancel(ctx), conn, wire.ProgressSubject, spec.RunName(p.Name, p.Run))
+	if err != nil {
+		return interruption("Interrupted. " + advice)
+	}
+	return interruption(fmt.Sprintf("Interrupted with %s of %s saved. %s", report.Count(p.Games), report.Counted(p.PlannedGames, "game"), advice))
+}

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"unicode/utf8"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/coordinator"
+	"github.com/outflank-reversi/outflank/internal/monitor"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/worker"
+)
+
+func newCoordinator() *cobra.Command {
+	var store storeFlags
+	var http httpFlag
+	var listen string
+	cmd := &cobra.Command{
+		Use:   "coordinator",
+		Short: "Keep tournaments and hand their games out to workers",
+		Long: `Keep tournaments and hand their games out to workers.
+
+By default it runs its own NATS server, and writes admin.token and worker.token
+into the data directory. With --nats it uses yours, and keeps nothing on disk.`,
+		Example: `  outflank coordinator
+  outflank coordinator --data /srv/outflank --listen 0.0.0.0:4222
+  outflank coordinator --nats nats://nats.example.org:4222`,
+		Args: takes(""),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if listen == "" {
+				return wire.BadInput("--listen is empty; write it like %s", defaultListen)
+			}
+			log, metrics := newLog(cmd, slog.LevelInfo), monitor.NewRegistry()
+			conn, closeStore, err := store.open(cmd, listen, log)
+			if err != nil {
+				return err
+			}
+			defer closeStore()
+			if err := http.serveLogged(cmd, metrics, log); err != nil {
+				return err
+			}
+			defer http.close()
+			ctx, cancel := conn.Guard(cmd.Context())
+			defer cancel()
+			c, err := coordinator.Start(ctx, conn, coordinator.Options{Log: log, Metrics: metrics})
+			if err != nil {
+				return cmp.Or(context.Cause(ctx), err)
+			}
+			defer c.Close()
+			http.setReady(c.Ready)
+			log.Info("the coordinator is ready")
+			<-ctx.Done()
+			return stopped(ctx, "Stopped. Run the same command to go on.")
+		},
+	}
+	store.add(cmd)
+	cmd.Flags().StringVar(&listen, "listen", defaultListen, "let workers and clients reach the embedded NATS server on `ADDR`")
+	http.add(cmd, defaultCoordinatorHTTP)
+	return cmd
+}
+
+func newWorker() *cobra.Command {
+	var nats natsFlags
+	var http httpFlag
+	var options worker.Options
+	cmd := &cobra.Command{
+		Use:   "worker --nats URL",
+		Short: "Play games for a coordinator",
+		Long: `Play games for a coordinator.
+
+Without --trust it plays only built-in engines. With it, anyone who can submit
+a tournament can run any command on this machine, as you.`,
+		Example: "  outflank worker --nats nats://" + defaultListen + " --token-file outflank-data/worker.token --trust",
+		Args:    takes(""),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := cmp.Or(checkSlots(options.Slots), nameWorker(&options.Name)); err != nil {
+				return err
+			}
+			metrics := monitor.NewRegistry()
+			options.Log, options.Metrics = newLog(cmd, slog.LevelInfo), metrics
+			if err := http.serveLogged(cmd, metrics, options.Log); err != nil {
+				return err
+			}
+			defer http.close()
+			conn, err := nats.dial(cmd, options.Log)
+			if err != nil {
+				return err
+			}
+			defer conn.Close()
+			w := worker.New(conn, options)
+			http.setReady(w.Ready)
+			if err := w.Run(cmd.Context()); err != nil {
+				return err
+			}
+			return stopped(cmd.Context(), "Stopped. Unfinished games were handed back; run the same command to go on.")
+		},
+	}
+	nats.add(cmd, true)
+	addSlots(cmd, &options.Slots)
+	cmd.Flags().BoolVar(&options.Trust, "trust", false, "run the commands that configs name")
+	cmd.Flags().StringVar(&options.Name, "name", "", "the `NAME` in status and in games (default HOST-PID)")
+	http.add(cmd, defaultWorkerHTTP)
+	return cmd
+}
+
+func nameWorker(name *string) error {
+	if *name == "" {
+		host, _ := os.Hostname() // the process id alone will do
+		*name = fmt.Sprintf("%.50s-%d", host, os.Getpid())
+	}
+	if utf8.RuneCountInString(*name) > spec.MaxNameLength || !utf8.ValidString(*name) {
+		return wire.BadInput("--name must be text of at most %d characters", spec.MaxNameLength)
+	}
+	return nil
+}
+
+func (f *httpFlag) serveLogged(cmd *cobra.Command, metrics prometheus.Gatherer, log *slog.Logger) error {
+	address, err := f.serve(cmd, metrics)
+	if address != "" {
+		log.Info("serving metrics and probes", "url", address)
+	}
+	return err
+}
+
+// stopped gives a service's outcome. SIGTERM is how it is meant to end.
+func stopped(ctx context.Context, advice string) error {
+	s, ok := errors.AsType[signalled](context.Cause(ctx))
+	switch {
+	case !ok:
+		return context.Cause(ctx)
+	case s.Signal == os.Interrupt:
+		return interruption(advice)
+	}
+	return nil
+}

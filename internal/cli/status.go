@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"log/slog"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/coordinator"
+	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+func newStatus() *cobra.Command {
+	var store storeFlags
+	var out output
+	cmd := &cobra.Command{
+		Use:   "status [NAME]",
+		Short: "Show tournaments and workers, or one tournament's standings",
+		Long: `Show tournaments and workers, or one tournament's standings so far.
+
+NAME is the latest run of a tournament, and NAME@1 its first. Without --nats it
+reads a data directory that no other process is using.`,
+		Example: `  outflank status
+  outflank status spring-league --json --nats nats://` + defaultListen + " --token-file outflank-data/admin.token",
+		Args: takes("[NAME]"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && out.standings != "" {
+				return wire.BadInput("--standings needs a tournament's NAME")
+			}
+			if err := out.check(); err != nil {
+				return err
+			}
+			log := newLog(cmd, slog.LevelWarn)
+			conn, closeStore, err := store.openExisting(cmd, log)
+			if err != nil {
+				return err
+			}
+			defer closeStore()
+			if store.url == "" {
+				// No worker can reach this coordinator, so it plays nothing.
+				c, err := coordinator.Start(cmd.Context(), conn, coordinator.Options{Alone: len(args) > 0, Log: log, Metrics: prometheus.NewRegistry()})
+				if err != nil {
+					return err
+				}
+				defer c.Close()
+			}
+			if len(args) > 0 {
+				return out.report(cmd, conn, args[0])
+			}
+			status, err := broker.Call[report.Status](cmd.Context(), conn, wire.StatusSubject, nil)
+			if err != nil {
+				return err
+			}
+			return out.print(cmd, status, status.Text)
+		},
+	}
+	store.add(cmd)
+	out.addJSON(cmd)
+	out.addStandings(cmd)
+	return cmd
+}
