@@ -1,0 +1,57 @@
+version: "2"
+run:
+  timeout: 20m
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, forbidigo, misspell, nilerr, nolintlint, revive, unconvert, unparam]
+  settings:
+    misspell:
+      locale: UK
+      ignore-rules: [canceled, factorize, signaled] # as Go and gonum spell them
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)$
+          msg: this package is pure; pass the time in
+    depguard:
+      # Imports point one way: cli, then coordinator and worker, then the rest
+      # of internal, then engine.
+      rules:
+        engine:
+          files: ["${base-path}/engine/*.go", "${base-path}/engine/**/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/outflank-reversi/outflank/internal, desc: engine knows nothing of tournaments}
+            - {pkg: github.com/outflank-reversi/outflank/coordinator, desc: engine knows nothing of tournaments}
+            - {pkg: github.com/outflank-reversi/outflank/worker, desc: engine knows nothing of tournaments}
+        internal:
+          files: ["${base-path}/internal/**/*.go", "!${base-path}/internal/cli/*.go"]
+          deny:
+            - {pkg: github.com/outflank-reversi/outflank/internal/cli, desc: only main imports cli}
+            - {pkg: github.com/outflank-reversi/outflank/coordinator, desc: only cli imports coordinator}
+            - {pkg: github.com/outflank-reversi/outflank/worker, desc: only cli imports worker}
+        coordinator:
+          files: ["${base-path}/coordinator/*.go", "${base-path}/coordinator/**/*.go"]
+          deny:
+            - {pkg: github.com/outflank-reversi/outflank/internal/cli, desc: only main imports cli}
+            - {pkg: github.com/outflank-reversi/outflank/worker, desc: coordinator and worker meet only over NATS}
+        worker:
+          files: ["${base-path}/worker/*.go", "${base-path}/worker/**/*.go"]
+          deny:
+            - {pkg: github.com/outflank-reversi/outflank/internal/cli, desc: only main imports cli}
+            - {pkg: github.com/outflank-reversi/outflank/coordinator, desc: coordinator and worker meet only over NATS}
+        pure:
+          files: ["**/internal/tournament/*.go", "**/internal/referee/*.go", "**/internal/rating/*.go", "!$test"]
+          deny:
+            - {pkg: os, desc: this package does no IO}
+            - {pkg: net, desc: this package does no IO}
+            - {pkg: log, desc: this package does no IO}
+            - {pkg: github.com/nats-io, desc: this package does no IO}
+            - {pkg: github.com/outflank-reversi/outflank/internal/broker, desc: this package does no IO}
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - linters: [forbidigo]
+        path-except: internal/(tournament|referee|rating)/
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
