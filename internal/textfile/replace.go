@@ -5,10 +5,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Replace writes a file whole or not at all, so that a failure or a kill
@@ -31,10 +33,22 @@ func Replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if err = errors.Join(err, f.Close()); err == nil {
 		err = os.Rename(f.Name(), target)
 	}
-	if err != nil {
-		_ = os.Remove(f.Name()) // the first error is the one to report
-	}
+	removeDrafts(target)
 	return err
+}
+
+func draftPrefix(target string) string {
+	return fmt.Sprintf(".outflank-%08x-", crc32.ChecksumIEEE([]byte(filepath.Base(target))))
+}
+
+// removeDrafts also takes those that a killed process left. It is only tidying.
+func removeDrafts(target string) {
+	entries, _ := os.ReadDir(filepath.Dir(target))
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), draftPrefix(target)) {
+			_ = os.Remove(filepath.Join(filepath.Dir(target), entry.Name()))
+		}
+	}
 }
 
 // CanReplace finds out beforehand whether Replace could begin.
@@ -64,7 +78,7 @@ func create(path string, mode fs.FileMode) (f *os.File, target string, err error
 		if target, err = filepath.EvalSymlinks(path); err != nil {
 			target = path
 		}
-		f, err = os.OpenFile(filepath.Join(filepath.Dir(target), ".outflank-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		f, err = os.OpenFile(filepath.Join(filepath.Dir(target), draftPrefix(target)+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	}
 	if err != nil {
 		return nil, "", fmt.Errorf("cannot write %s: %w", path, bare(err))

@@ -10,9 +10,14 @@ import (
 	"unicode/utf8"
 )
 
-func TestFailedReplaceKeepsTheOldFile(t *testing.T) {
+func TestReplaceLeavesOneWholeFile(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "games.jsonl")
+	killed, _, err := create(path, 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	killed.Close()
 	for _, outcome := range []error{nil, io.ErrUnexpectedEOF} {
 		err := Replace(path, 0o600, func(w io.Writer) error {
 			_, _ = io.WriteString(w, map[bool]string{true: "old", false: "half"}[outcome == nil])

@@ -11,7 +11,7 @@ import (
 
 const (
 	exactGames   = 1_000_000
-	sampledGames = 1 << 17 // a standard error of about 0.3%
+	sampledGames = 1 << 17 // a standard error under 0.4%
 )
 
 // Distinct counts the different games of each pairing in bounded memory. It
