@@ -24,11 +24,15 @@ import (
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
+var errDisconnected = errors.New("not connected to NATS")
+
 // Options configures a Coordinator.
 type Options struct {
 	// Alone means that no worker but this process's will come. Only submitted
 	// tournaments are then taken up, and what would wait fails instead.
-	Alone   bool
+	Alone bool
+	// Idle is the reason that a run shows while no worker is connected.
+	Idle    string
 	Log     *slog.Logger
 	Metrics prometheus.Registerer
 }
@@ -140,7 +144,7 @@ func (c *Coordinator) wake() { _ = c.conn.NATS.Publish(wire.WakeSubject, nil) }
 // Ready says what keeps the coordinator from working, if anything.
 func (c *Coordinator) Ready() error {
 	if !c.conn.NATS.IsConnected() {
-		return errors.New("not connected to NATS")
+		return errDisconnected
 	}
 	for _, v := range c.views() {
 		if v.trouble != nil {

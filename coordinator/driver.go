@@ -23,10 +23,11 @@ type driver struct {
 	id, name string
 	log      *slog.Logger
 
-	deliveries chan delivery
-	calls      chan func()
-	poked      chan struct{}
-	view       atomic.Pointer[view]
+	deliveries  chan delivery
+	calls       chan func()
+	poked       chan struct{}
+	view        atomic.Pointer[view]
+	lastLeaders atomic.Pointer[leaderCache]
 
 	// The rest belongs to the goroutine.
 
@@ -143,7 +144,7 @@ func (d *driver) advance(ctx context.Context) error {
 	d.show(run)
 	d.save(ctx, d.session == nil)
 	if d.session == nil {
-		d.fold, d.troubles = nil, 0
+		d.fold = nil
 	}
 	return nil
 }

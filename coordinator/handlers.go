@@ -90,7 +90,13 @@ func (c *Coordinator) submit(t spec.Tournament) (report.Progress, error) {
 	}
 	d := c.driverOf(t.Name, true)
 	err := d.do(c.ctx, func() error {
-		for _, event := range d.fold.History.Submit(&t) {
+		var played int64
+		if run := d.fold.History.Latest(); run != nil {
+			if played = d.fold.Score.Played(run); run.State == report.Finished && played < run.PlannedPairs() {
+				d.log.Warn("the store has lost games of a finished run", "games", 2*(run.PlannedPairs()-played))
+			}
+		}
+		for _, event := range d.fold.History.Submit(&t, played) {
 			if err := d.record(c.ctx, event); err != nil {
 				return err
 			}
@@ -118,17 +124,17 @@ func (c *Coordinator) progress(name string) (report.Progress, error) {
 			return v.progress, nil //nolint:nilerr // the trouble is told in the progress
 		}
 	}
-	r, err := c.report(name)
+	r, err := c.report(wire.ReportRequest{Run: name})
 	if err != nil {
 		return report.Progress{}, err
 	}
 	return r.Progress, nil
 }
 
-func (c *Coordinator) report(name string) (*report.Report, error) {
-	tournament, run := spec.SplitRun(name)
+func (c *Coordinator) report(request wire.ReportRequest) (*report.Report, error) {
+	tournament, run := spec.SplitRun(request.Run)
 	if d := c.driverOf(tournament, false); d != nil {
-		return d.report(c.ctx, run)
+		return d.report(c.ctx, run, request.Pairings)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -97,14 +97,34 @@ func (m *metrics) Collect(ch chan<- prometheus.Metric) {
 		name := v.progress.Name
 		gauge(playedDesc, float64(v.progress.Games), name)
 		gauge(plannedDesc, float64(v.progress.PlannedGames), name)
-		r, err := v.driver.report(ctx, 0)
-		if err != nil {
-			continue
-		}
-		for _, s := range r.Standings[:min(len(r.Standings), labelledEngines)] {
+		for _, s := range v.driver.leaders(ctx) {
 			if gauge(pointsDesc, s.Points, name, s.Name); s.Elo != nil {
 				gauge(eloDesc, *s.Elo, name, s.Name)
 			}
 		}
 	}
+}
+
+// leaderCache keeps scrapes from spending more than a tenth of the time on
+// rating a large field.
+type leaderCache struct {
+	standings []report.Standing
+	until     time.Time
+}
+
+// leaders gives the top of the standings, or nothing if they cannot be had.
+func (d *driver) leaders(ctx context.Context) []report.Standing {
+	began := time.Now()
+	if cached := d.lastLeaders.Load(); cached != nil && began.Before(cached.until) {
+		return cached.standings
+	}
+	r, err := d.report(ctx, 0, false)
+	if err != nil {
+		return nil
+	}
+	top := r.Standings[:min(len(r.Standings), labelledEngines)]
+	if len(r.Standings) > labelledEngines {
+		d.lastLeaders.Store(&leaderCache{top, began.Add(10 * time.Since(began))})
+	}
+	return top
 }

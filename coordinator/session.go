@@ -28,6 +28,7 @@ type session struct {
 	queue      *dispatch.Queue
 
 	outlook       dispatch.Outlook
+	reason        string // why nothing is being played
 	hopelessSince time.Time
 	patrolled     time.Time
 	reconnects    uint64
@@ -61,13 +62,26 @@ func (d *driver) align(ctx context.Context, run *tournament.Run) error {
 	if s.queue, err = dispatch.OpenQueue(ctx, d.c.conn.JS, s.assignment.ID); err != nil {
 		return err
 	}
-	s.outlook = dispatch.Assess(run, d.fold.Score, s.assignment.ID, d.c.members())
 	d.session = s
+	d.assess()
 	return nil
 }
 
+func (d *driver) assess() {
+	s, members := d.session, d.c.members()
+	s.outlook, s.reason = dispatch.Assess(s.run, d.fold.Score, s.assignment.ID, members), ""
+	if s.window.Out() > 0 {
+		s.outlook.Builds = nil // engines are running, so a new file may be their output
+	}
+	if len(members) == 0 {
+		s.reason = d.c.options.Idle
+	} else if s.outlook.Obstacle != "" {
+		s.reason = "waiting: " + s.outlook.Obstacle
+	}
+}
+
 func (s *session) fill(ctx context.Context) error {
-	if !s.run.Bound() {
+	if !s.run.Bound() || len(s.outlook.Builds) > 0 {
 		return nil
 	}
 	return s.queue.Put(ctx, s.window.Fill(s.outlook.Slots), s.window.Queued)
@@ -75,19 +89,19 @@ func (s *session) fill(ctx context.Context) error {
 
 // review acts on the workers' offers: it binds builds and withdraws engines.
 func (d *driver) review(ctx context.Context) error {
-	s, members, alone := d.session, d.c.members(), d.c.options.Alone
-	s.outlook = dispatch.Assess(s.run, d.fold.Score, s.assignment.ID, members)
-	if s.outlook.Hopeless == nil {
+	s, alone := d.session, d.c.options.Alone
+	d.assess()
+	if len(s.outlook.Hopeless) == 0 {
 		s.hopelessSince = time.Time{}
 	} else if s.hopelessSince.IsZero() {
 		s.hopelessSince = time.Now()
 	}
 	switch o := s.outlook; {
-	case o.Builds != nil:
+	case len(o.Builds) > 0:
 		return d.record(ctx, tournament.Event{Bound: o.Builds})
-	case o.Hopeless != nil && (alone || time.Since(s.hopelessSince) > withdrawalGrace):
+	case len(o.Hopeless) > 0 && (alone || time.Since(s.hopelessSince) > withdrawalGrace):
 		return d.record(ctx, s.run.Withdraw(o.Hopeless))
-	case o.Obstacle != "" && alone && len(members) > 0:
+	case o.Obstacle != "" && alone:
 		return d.end(ctx, report.Failed, o.Obstacle)
 	}
 	return nil

@@ -3,6 +3,7 @@ package coordinator
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
@@ -19,7 +20,7 @@ type view struct {
 	// assignment is nil unless workers are wanted.
 	assignment *wire.Assignment
 	// final rates a run that has ended.
-	final        func() *report.Report
+	final        tournament.Reporter
 	waiting, out int // jobs
 	trouble      error
 }
@@ -33,14 +34,12 @@ func (d *driver) show(run *tournament.Run) {
 	if s := d.session; s == nil {
 		v.final = d.fold.Score.Report(run)
 	} else {
-		v.assignment, v.waiting, v.out = &s.assignment, s.waiting, s.window.Out()
-		if s.outlook.Obstacle != "" {
-			v.progress.Reason = "waiting: " + s.outlook.Obstacle
-		}
+		v.assignment, v.waiting, v.out, v.progress.Reason = &s.assignment, s.waiting, s.window.Out(), s.reason
 	}
-	// Reading can work while writing fails, so only a commit ends a trouble
-	// that keeps coming back.
-	if before := d.view.Load(); d.session != nil && d.troubles >= maxTroubles {
+	// Reading can work while writing fails, so only a commit ends that trouble.
+	if before := d.view.Load(); d.session == nil || before == nil || !errors.Is(before.trouble, journal.ErrWrite) {
+		d.troubles = 0
+	} else if d.troubles > 0 {
 		v.trouble, v.progress.State, v.progress.Reason = before.trouble, before.progress.State, before.progress.Reason
 	}
 	if before := d.view.Swap(v); before == nil || before.assignment != v.assignment {
@@ -49,6 +48,9 @@ func (d *driver) show(run *tournament.Run) {
 }
 
 func (d *driver) showTrouble(err error) {
+	if !d.c.conn.NATS.IsConnected() {
+		err = errDisconnected
+	}
 	v := &view{driver: d, progress: report.Progress{Name: d.name, Run: 1, State: report.Running}}
 	if before := d.view.Load(); before != nil {
 		*v = *before
@@ -65,13 +67,13 @@ func (d *driver) showTrouble(err error) {
 
 // report rates a run; 0 means the latest. The slow part runs on the caller's
 // goroutine.
-func (d *driver) report(ctx context.Context, number int) (*report.Report, error) {
+func (d *driver) report(ctx context.Context, number int, pairings bool) (*report.Report, error) {
 	if v := d.view.Load(); v != nil && v.final != nil && v.trouble == nil && (number == 0 || number == v.progress.Run) {
-		return v.final(), nil
+		return v.final(pairings), nil
 	}
 	var history tournament.History
 	var archive journal.Archive
-	var latest func() *report.Report
+	var latest tournament.Reporter
 	err := d.do(ctx, func() error {
 		if history, archive = d.fold.History, d.fold.Archive(); len(history) > 0 {
 			latest = d.fold.Score.Report(history.Latest())
@@ -90,11 +92,11 @@ func (d *driver) report(ctx context.Context, number int) (*report.Report, error)
 		if err != nil {
 			return nil, err
 		}
-		return score.Report(run)(), nil
+		return score.Report(run)(pairings), nil
 	}
-	r := latest()
-	if v := d.view.Load(); r.State == report.Running && v.progress.State == report.Running {
-		r.Reason = v.progress.Reason
+	r := latest(pairings)
+	if v := d.view.Load(); r.State == report.Running && (v.progress.State == report.Running || v.trouble != nil) {
+		r.State, r.Reason = v.progress.State, v.progress.Reason
 	}
 	return r, nil
 }

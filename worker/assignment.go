@@ -43,17 +43,21 @@ type assignment struct {
 
 // playable needs the worker's lock.
 func (a *assignment) playable() bool {
-	return a.offer != nil && a.offer.Refusal == "" && len(a.offer.Broken)+len(a.offer.Builds) == 0
+	return a.offer != nil && a.offer.Refusal == "" && len(a.offer.Broken) == 0
 }
 
 // tend makes an offer, and keeps it up to date while it does not allow play.
 func (a *assignment) tend() {
 	w := a.worker
+	var tried time.Time
 	for {
 		w.mu.Lock()
-		due := !a.playable() && time.Now().After(a.retryAt)
+		last, due := a.offer, !a.playable() && time.Now().After(a.retryAt)
 		w.mu.Unlock()
-		if due {
+		if last != nil && len(last.Broken) > 0 && time.Since(tried) > restartAfter {
+			a.tryOthers(last.Broken)
+			tried = time.Now()
+		} else if due {
 			if offer, err := a.inspect(); err == nil {
 				a.revise(func(o *wire.Offer) { *o = offer })
 			} else if a.ctx.Err() == nil {
@@ -64,6 +68,25 @@ func (a *assignment) tend() {
 			return
 		}
 	}
+}
+
+// tryOthers completes the list of engines that cannot start here. Workers that
+// each stopped at a different one would otherwise never agree on any.
+func (a *assignment) tryOthers(broken map[int]wire.Breakage) {
+	for i := range a.Spec.Engines {
+		if _, known := broken[i]; known || !a.Spec.Engines[i].Bound() || slices.Contains(a.Withdrawn, i) {
+			continue
+		}
+		p := a.newPlayer(i)
+		if err := p.NewGame(a.ctx, 0); err != nil {
+			a.cannotStart(i, err)
+		}
+		p.Close()
+	}
+}
+
+func (a *assignment) newPlayer(engine int) player.Player {
+	return player.New(a.Spec, &a.Spec.Engines[engine], a.worker.options.Log)
 }
 
 func (a *assignment) inspect() (offer wire.Offer, err error) {
@@ -84,7 +107,7 @@ func (a *assignment) inspect() (offer wire.Offer, err error) {
 			offer.Builds[i] = found.Build
 		}
 	}
-	if a.consumer == nil && len(offer.Broken)+len(offer.Builds) == 0 {
+	if a.consumer == nil && len(offer.Broken) == 0 {
 		err = a.prepare()
 	}
 	return offer, err
@@ -105,6 +128,9 @@ func (a *assignment) prepare() error {
 // cannotStart stops this worker from playing the run, and tells the
 // coordinator, which withdraws the engine if no other worker does better.
 func (a *assignment) cannotStart(engine int, cause error) {
+	if a.ctx.Err() != nil {
+		return // we stopped it
+	}
 	a.revise(func(o *wire.Offer) {
 		if errors.Is(cause, player.ErrOtherBuild) {
 			o.Refusal = cause.Error()

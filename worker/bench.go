@@ -30,7 +30,7 @@ func (b *bench) player(a *assignment, engine int) player.Player {
 			b.seats[0].player.Close()
 			b.seats = slices.Delete(b.seats, 0, 1)
 		}
-		wanted = seat{a, engine, player.New(a.Spec, &a.Spec.Engines[engine])}
+		wanted = seat{a, engine, a.newPlayer(engine)}
 	}
 	b.seats = append(b.seats, wanted)
 	return wanted.player

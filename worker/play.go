@@ -42,9 +42,7 @@ func (s *slot) playGame(a *assignment, pair *referee.Pair, i int, engines [2]int
 		for colour, engine := range [2]int{black, white} {
 			p := s.bench.player(a, engine)
 			if err := p.NewGame(a.ctx, pair.Key.Seed(pair.Rep, uint64(2*i+colour))); err != nil {
-				if a.ctx.Err() == nil {
-					a.cannotStart(engine, err)
-				}
+				a.cannotStart(engine, err)
 				return false
 			}
 			players[colour] = p

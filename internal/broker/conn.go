@@ -51,7 +51,7 @@ func Dial(ctx context.Context, address, tokenFile string, log *slog.Logger) (*Co
 		case errors.Is(err, fs.ErrNotExist):
 			return nil, wire.BadInput("the token file %s does not exist; a coordinator writes it into its data directory", tokenFile)
 		default:
-			return nil, fmt.Errorf("no NATS server at %s after %v: %w; is the coordinator running?", Redact(address), Patience, err)
+			return nil, fmt.Errorf("no NATS server at %s (from --nats or OUTFLANK_NATS) after %v: %w", Redact(address), Patience, err)
 		}
 		if err := Pause(ctx, 100*time.Millisecond); err != nil {
 			return nil, err

@@ -41,7 +41,8 @@ func Embed(dir, listen string, log *slog.Logger) (*Server, error) {
 	if locked, err := s.lock.TryLock(); err != nil {
 		return nil, wire.BadInput("cannot lock the data directory: %v; choose another with --data", err)
 	} else if !locked {
-		return nil, wire.BadInput("the data directory %s is in use by another outflank process; wait for it, or choose another with --data", dir)
+		return nil, wire.BadInput("the data directory %s is in use by another outflank process; wait for it, or choose another with --data\n"+
+			"If that is a coordinator, reach it with --nats URL --token-file %s", dir, filepath.Join(dir, AdminToken))
 	}
 	if err := s.start(dir, listen); err != nil {
 		s.Close()

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"os/signal"
 	"strings"
@@ -45,6 +44,9 @@ func Main() int {
 	defer cancel(nil)
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		cancel(signalled{<-signals})
 		<-signals
@@ -107,6 +109,13 @@ failure, 2 for bad usage or input, and 130 when interrupted.`,
 		newInit(), newValidate(), newRun(),
 		newCoordinator(), newWorker(), newSubmit(), newStatus(), newExport(),
 		newEngine(), newVersion())
+	root.InitDefaultCompletionCmd()
+	// Left alone, cobra answers an unknown subcommand with help and success.
+	for _, cmd := range root.Commands() {
+		if cmd.HasSubCommands() {
+			cmd.Args, cmd.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 	return root
 }
 
@@ -137,8 +146,4 @@ func takes(name string) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-func newLog(cmd *cobra.Command, level slog.Level) *slog.Logger {
-	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
 }

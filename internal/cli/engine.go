@@ -14,11 +14,7 @@ import (
 )
 
 func newEngine() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "engine", Short: "Work with the built-in engine", Example: "  outflank engine perft 9",
-		// Without these, cobra answers an unknown subcommand with help and success.
-		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	cmd := &cobra.Command{Use: "engine", Short: "Work with the built-in engine", Example: "  outflank engine perft 9"}
 	cmd.AddCommand(newPerft())
 	return cmd
 }

@@ -67,7 +67,7 @@ func (o *output) print(cmd *cobra.Command, value any, text func() string) error 
 
 // report fetches a run's report, writes the files that were asked for, and prints it.
 func (o *output) report(cmd *cobra.Command, conn *broker.Conn, run string) error {
-	r, err := broker.Call[*report.Report](cmd.Context(), conn, wire.ReportSubject, run)
+	r, err := broker.Call[*report.Report](cmd.Context(), conn, wire.ReportSubject, wire.ReportRequest{Run: run, Pairings: o.json})
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (o *output) report(cmd *cobra.Command, conn *broker.Conn, run string) error
 func (o *output) conclude(cmd *cobra.Command, conn *broker.Conn, end report.Progress) error {
 	err := o.report(cmd, conn, spec.RunName(end.Name, end.Run))
 	if end.State != report.Finished {
-		return fmt.Errorf("%s %s: %s", end.Title(), end.State, end.Reason)
+		return fmt.Errorf("%s %s: %s\nIts games are kept, and the same command goes on from them", end.Title(), end.State, end.Reason)
 	}
 	return err
 }

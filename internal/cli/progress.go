@@ -78,11 +78,7 @@ type sample struct {
 }
 
 func newMeter(w io.Writer, start report.Progress) *meter {
-	m := &meter{w: w, printed: time.Now(), samples: []sample{{time.Now(), start.Games}}}
-	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
-		m.terminal = f
-	}
-	return m
+	return &meter{w: w, terminal: terminal(w), printed: time.Now(), samples: []sample{{time.Now(), start.Games}}}
 }
 
 func (m *meter) show(p report.Progress, now time.Time) {
@@ -93,9 +89,9 @@ func (m *meter) show(p report.Progress, now time.Time) {
 			width = 80
 		}
 		if p.Reason != "" && p.Reason != m.reason && uniseg.StringWidth(line) >= width {
-			fmt.Fprint(m.w, "\r\x1b[K", report.Printable(p.Reason), "\n") // too long for the live line
+			fmt.Fprint(m.w, eraseLine, report.Printable(p.Reason), "\n") // too long for the live line
 		}
-		fmt.Fprint(m.w, "\r\x1b[K", clip(line, width-1))
+		fmt.Fprint(m.w, eraseLine, clip(line, width-1))
 		m.reason = p.Reason
 	} else if since := now.Sub(m.printed); since >= lineEvery || p.Reason != m.reason && since >= time.Second {
 		fmt.Fprintln(m.w, line)
@@ -105,7 +101,7 @@ func (m *meter) show(p report.Progress, now time.Time) {
 
 func (m *meter) clear() {
 	if m.terminal != nil {
-		fmt.Fprint(m.w, "\r\x1b[K")
+		fmt.Fprint(m.w, eraseLine)
 	}
 }
 

@@ -50,7 +50,7 @@ into the data directory. With --nats it uses yours, and keeps nothing on disk.`,
 			defer http.close()
 			ctx, cancel := conn.Guard(cmd.Context())
 			defer cancel()
-			c, err := coordinator.Start(ctx, conn, coordinator.Options{Log: log, Metrics: metrics})
+			c, err := coordinator.Start(ctx, conn, coordinator.Options{Idle: "waiting: no worker is connected", Log: log, Metrics: metrics})
 			if err != nil {
 				return cmp.Or(context.Cause(ctx), err)
 			}

@@ -40,7 +40,9 @@ reads a data directory that no other process is using.`,
 			defer closeStore()
 			if store.url == "" {
 				// No worker can reach this coordinator, so it plays nothing.
-				c, err := coordinator.Start(cmd.Context(), conn, coordinator.Options{Alone: len(args) > 0, Log: log, Metrics: prometheus.NewRegistry()})
+				c, err := coordinator.Start(cmd.Context(), conn, coordinator.Options{
+					Alone: len(args) > 0, Idle: "stopped; run its config again to go on", Log: log, Metrics: prometheus.NewRegistry(),
+				})
 				if err != nil {
 					return err
 				}

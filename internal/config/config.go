@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,6 +81,9 @@ func Load(path string, stdin io.Reader, sets []string) (*Config, error) {
 	}
 	if len(r.mistakes) > 0 {
 		return nil, r.mistakes.tidy(r.file)
+	}
+	if !slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return e.Command != nil }) {
+		c.Spec.Dir = ""
 	}
 	c.Warnings = r.warnings.tidy(r.file)
 	return c, nil

@@ -32,7 +32,6 @@ func valid(t *testing.T, text string, sets ...string) *Config {
 
 func TestDefaults(t *testing.T) {
 	got := valid(t, two).Spec
-	got.Dir = ""
 	want := spec.Tournament{
 		Name: "tournament", Format: "round-robin", Rules: "othello", Games: 100, Seed: 1,
 		Openings: spec.Openings{Random: 8, Default: true},

@@ -11,6 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/internal/opening"
+	"github.com/outflank-reversi/outflank/internal/program"
 	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/textfile"
 )
@@ -53,21 +54,26 @@ func (r *reader) warnOfRepeats(n *yaml.Node, c *Config) {
 		return
 	}
 	var fixed []string
+	programs := 0
 	for _, e := range t.Engines {
 		if e.Deterministic() {
 			fixed = append(fixed, e.Name)
+		} else if e.Builtin == "" {
+			programs++
 		}
 	}
-	who := "engines that always play alike"
+	const cost = "will repeat their games, and repeats do not narrow the intervals"
+	consequence := ""
 	if len(fixed) >= 2 {
-		who = fmt.Sprintf("%q and %q always play alike, so they", fixed[0], fixed[1])
+		consequence = fmt.Sprintf("; %q and %q always play alike, so they %s", fixed[0], fixed[1], cost)
+	} else if len(fixed)+programs >= 2 {
+		consequence = "; engines that always play alike " + cost
 	}
-	if t.Openings == (spec.Openings{}) {
-		r.warn(n, "with no openings every pair starts alike; %s will repeat the same two games, and repeats do not narrow the intervals", who)
-		return
+	if t.Openings != (spec.Openings{}) {
+		r.warn(n, "a pairing has %d pairs but there are only %d different openings, so they will be used again%s", t.Pairs(), c.Openings, consequence)
+	} else if consequence != "" {
+		r.warn(n, "with no openings every pair starts alike%s", consequence)
 	}
-	r.warn(n, "a pairing has %d pairs but there are only %d different openings, so they will be used again; %s will repeat their games, and repeats do not narrow the intervals",
-		t.Pairs(), c.Openings, who)
 }
 
 func (r *reader) book(n *yaml.Node, c *Config) {
@@ -100,13 +106,8 @@ func (r *reader) book(n *yaml.Node, c *Config) {
 
 // locate turns a path in the config into one from the working directory.
 func (r *reader) locate(name string) string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	path := name
-	if !filepath.IsAbs(name) {
+	path := program.ExpandHome(name)
+	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(r.file), name)
 	}
 	// A config written on Windows should work elsewhere.

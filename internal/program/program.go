@@ -36,7 +36,7 @@ func Find(dir string, command []string) (Program, error) {
 	p := Program{Args: command, Dir: dir}
 	name, bare := command[0], filepath.Base(command[0]) == command[0]
 	if !bare {
-		name = p.resolve(name)
+		name = p.resolve(ExpandHome(name))
 	}
 	var err error
 	switch p.Path, err = exec.LookPath(name); {
@@ -52,6 +52,16 @@ func Find(dir string, command []string) (Program, error) {
 		return p, fmt.Errorf("%s: no such file", name)
 	}
 	return p, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+}
+
+// ExpandHome reads a leading ~/ as a shell would.
+func ExpandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
 }
 
 func (p Program) resolve(path string) string {

@@ -15,8 +15,9 @@ func fit(n int, results []Result) (strength, deviation []float64) {
 		return strength, deviation
 	}
 	var curvature mat.Cholesky
+	scratch := mat.NewSymDense(n, nil)
 	for range 200 {
-		if newtonStep(strength, results, &curvature) < 1e-9 {
+		if newtonStep(strength, results, scratch, &curvature) < 1e-9 {
 			break
 		}
 	}
@@ -25,7 +26,8 @@ func fit(n int, results []Result) (strength, deviation []float64) {
 	for i := range results {
 		evidence += results[i].evidence()
 	}
-	spread := mat.NewSymDense(n, nil)
+	spread := scratch
+	spread.Zero()
 	for i := range results {
 		r := &results[i]
 		link(spread, r, r.variance(expected(strength[r.A]-strength[r.B]), 1-float64(n-1)/evidence))
@@ -45,14 +47,14 @@ func fit(n int, results []Result) (strength, deviation []float64) {
 }
 
 // newtonStep improves strength and returns how far it moved.
-func newtonStep(strength []float64, results []Result, curvature *mat.Cholesky) float64 {
+func newtonStep(strength []float64, results []Result, hessian *mat.SymDense, curvature *mat.Cholesky) float64 {
 	n := len(strength)
 	// The constant pins the mean, which the games leave free.
-	ones := make([]float64, n*n)
+	ones := hessian.RawSymmetric().Data
 	for i := range ones {
 		ones[i] = 1
 	}
-	hessian, surplus := mat.NewSymDense(n, ones), make([]float64, n)
+	surplus := make([]float64, n)
 	for i := range results {
 		r := &results[i]
 		pairs, points := r.tally()

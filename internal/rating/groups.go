@@ -39,6 +39,10 @@ func split(n int, results []Result) []*group {
 		}
 		groups = append(groups, g)
 	}
+	if len(groups) == 1 {
+		groups[0].within = results // the usual case, and worth no copy
+		return groups
+	}
 	for _, r := range results {
 		if a, b := of[r.A], of[r.B]; a == b {
 			r.A, r.B = place[r.A], place[r.B]

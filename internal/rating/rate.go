@@ -7,10 +7,11 @@ import (
 
 // Rate estimates the ratings of n engines. Those of the largest group that
 // traded points have mean zero. An engine that swept that group, or was swept
-// by it, has no finite best estimate and gets a bound instead.
+// by it, has no finite best estimate and gets a bound instead. Rate may
+// overwrite results.
 func Rate(n int, results []Result) []Estimate {
 	estimates := make([]Estimate, n)
-	results = slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Pairs == [5]int64{} })
+	results = slices.DeleteFunc(results, func(r Result) bool { return r.Pairs == [5]int64{} })
 	if len(results) == 0 {
 		return estimates
 	}

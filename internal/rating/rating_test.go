@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -146,7 +147,7 @@ func TestAnyResultsGiveFiniteOrderedFigures(t *testing.T) {
 				results = append(results, r)
 			}
 		}
-		for _, e := range append(Rate(n, results), results[0].Gap()) {
+		for _, e := range append(Rate(n, slices.Clone(results)), results[0].Gap()) {
 			last := math.Inf(-1)
 			for _, value := range []*float64{e.Low, e.Elo, e.High} {
 				if value == nil {

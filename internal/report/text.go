@@ -10,8 +10,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/spec"
 )
 
-// A wider crosstable would not fit a screen; the JSON has every pairing.
-const maxCrosstable = 24
+// MaxCrosstable is the most engines whose pairings Text needs. A wider
+// crosstable would not fit a screen.
+const MaxCrosstable = 24
 
 // Text writes the report for people.
 func (r *Report) Text() string {
@@ -82,8 +83,8 @@ func interval(e rating.Estimate) string {
 }
 
 func (r *Report) crosstable() string {
-	if len(r.Standings) > maxCrosstable {
-		return fmt.Sprintf("The crosstable of more than %d engines is in --json, under pairings.\n", maxCrosstable)
+	if len(r.Standings) > MaxCrosstable {
+		return fmt.Sprintf("The crosstable of more than %d engines is in --json, under pairings.\n", MaxCrosstable)
 	}
 	scored := map[[2]string]string{}
 	for _, p := range r.Pairings {

@@ -83,6 +83,11 @@ type Build struct {
 	Files []int  `json:"files,omitempty"` // the arguments whose files went into Hash
 }
 
+// Extends reports whether b covers more files than other, which may be zero.
+func (b Build) Extends(other Build) bool {
+	return b.Hash != "" && (other.Hash == "" || len(b.Files) > len(other.Files))
+}
+
 // Bound reports whether it is known which build of the engine plays.
 func (e *Engine) Bound() bool { return e.Builtin != "" || e.Build.Hash != "" }
 

@@ -198,12 +198,46 @@ func TestTheFirstWorkersBuildBindsTheRun(t *testing.T) {
 	equal(t, "lost jobs after a drain", c.coordinator.metric(`outflank_job_retries_total{reason="lost"}`), 0)
 }
 
-func TestAClusterWithdrawsAnEngineThatStartsNowhere(t *testing.T) {
-	c := newCluster(deskWith(t, botConfig(t, "dies-at-start")+"  - builtin: random\n"), false)
-	c.worker("one", "--trust")
-	c.worker("two", "--trust")
+func TestAScriptThatOnlyWorkersHaveIsPartOfTheBuild(t *testing.T) {
+	testenv.Unix(t)
+	d := deskWith(t, "games: 4\nengines: [{name: bot, command: sh bot.sh}, {builtin: greedy}]")
+	d.write("gone/t.yaml", d.read("t.yaml"))
+	d.write("bot.sh", "exec "+gtpBot(t)+"\n")
+	awaitBot, _ := d.gated()
+	c := newCluster(d, false)
+	c.as("admin", "submit", "gone/t.yaml").wait(0)
+	must(t, os.RemoveAll(d.path("gone")))
+	first := c.worker("first", "--trust")
+	awaitBot()
+	first.signal(os.Interrupt).wait(130)
+	d.write("bot.sh", "# another build\nexec "+gtpBot(t)+"\n")
+	c.worker("other", "--trust")
+	c.awaitReason(`worker other cannot play it: engine "bot" is not the build`)
+}
+
+func TestACoordinatorIsReadyAgainWhenNATSIsBack(t *testing.T) {
+	c := newCluster(deskWith(t, three), true)
+	c.as("admin", "submit", "t.yaml").wait(0)
+	readyz := func(want int) {
+		eventually(t, fmt.Sprint("/readyz is ", want), func() bool { status, _ := c.coordinator.get("/readyz"); return status == want })
+	}
+	c.outside.kill()
+	readyz(503)
+	c.coordinator.await("work is held up")
+	c.startNATS()
+	readyz(200)
+	c.awaitReason("waiting: no worker is connected")
+}
+
+// The workers' first jobs lead them to different broken engines.
+func TestAClusterWithdrawsEnginesThatStartNowhere(t *testing.T) {
+	t.Parallel()
+	config := fmt.Sprintf("games: 4\nengines: [{builtin: random}, {name: x, command: &c ['%s', dies-at-start]}, {name: y, command: *c}, {builtin: greedy}]", gtpBot(t))
+	c := newCluster(deskWith(t, config), false)
+	c.worker("one", "--trust").await("working for a coordinator")
+	c.worker("two", "--trust").await("working for a coordinator")
 	_, r, games := c.finish(c.submitAndWait())
-	if len(r.Withdrawn) != 1 || len(games) != 4 {
+	if len(r.Withdrawn) != 2 || len(games) != 4 {
 		t.Errorf("%d games, and withdrawn: %v", len(games), r.Withdrawn)
 	}
 }

@@ -34,10 +34,11 @@ func TestKilledClusterEndsWithTheSameGames(t *testing.T) {
 		d := deskWith(t, config)
 		awaitBot, open := d.gated()
 		c := newCluster(d, outside)
-		one, two, submit := c.worker("one", "--trust"), c.worker("two", "--trust"), c.submitAndWait("--set", "games=200")
+		one, submit := c.worker("one", "--trust"), c.submitAndWait("--set", "games=200")
 		awaitBot()
 		one.kill()
 		c.worker("one", "--trust")
+		two := c.worker("two", "--trust")
 		c.coordinator.awaitMetric(`outflank_job_retries_total{reason="lost"}`, 1)
 
 		open()

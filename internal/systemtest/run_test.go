@@ -124,6 +124,7 @@ func TestBadInputExitsWithTwoAndStoresNothing(t *testing.T) {
 		"status --nats 127.0.0.1 --data .":  "give only one",
 		"export t":                          `"out" not set`,
 		"engine perft x":                    "DEPTH is",
+		"completion nothing":                "unknown command",
 		"engine nothing":                    "unknown command",
 		"submit t.yaml --nats x --out a.gz": "need --wait",
 	} {

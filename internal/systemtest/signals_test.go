@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime"
 	"strconv"
 	"strings"
@@ -58,6 +59,7 @@ func TestCtrlCOnATerminal(t *testing.T) {
 	must(t, err)
 	saved := p.wait(130).await(`Interrupted with (\d+) of 1,000 games saved. Run the same command to go on.`)
 	d.awaitNoBots()
+	contains(t, d.run(0, "status", "t").stdout.String(), "stopped; run its config again")
 
 	must(t, os.Remove(d.path("gate")))
 	again, _, games := d.play("--set", "games=1000")
@@ -98,6 +100,17 @@ func TestNoEngineOutlivesARun(t *testing.T) {
 	d.env = append(d.env, "GTPBOT_PIDS="+d.path("pids"))
 	d.play("--slots", "1")
 	equal(t, "processes for four games", len(d.botPIDs()), 1)
+	d.awaitNoBots()
+}
+
+func TestAClosedTerminalStopsARunCleanly(t *testing.T) {
+	d := deskWith(t, botConfig(t, "ok"))
+	awaitBot, _ := d.gated()
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // so that the child does not inherit nohup's choice
+	defer signal.Reset(syscall.SIGHUP)
+	p := d.start("run", "t.yaml")
+	awaitBot()
+	p.signal(syscall.SIGHUP).wait(130).said("Run the same command")
 	d.awaitNoBots()
 }
 

@@ -42,7 +42,7 @@ type Hello struct {
 type Offer struct {
 	// Refusal says why the worker is not eligible.
 	Refusal string `json:"refusal,omitempty"`
-	// Builds has the worker's builds of programs that are not bound yet.
+	// Builds has the worker's builds that extend those of the run.
 	Builds map[int]spec.Build `json:"builds,omitempty"`
 	// Broken has the engines that cannot start on the worker.
 	Broken map[int]Breakage `json:"broken,omitempty"`
@@ -108,6 +108,13 @@ func DecodeResult(data []byte) (r Result, err error) {
 	}
 	r.Pairs = pairs
 	return r, nil
+}
+
+// ReportRequest asks for the report of run NAME or NAME@N.
+type ReportRequest struct {
+	Run string `json:"run"`
+	// Pairings asks for them even where there are too many for a crosstable.
+	Pairings bool `json:"pairings,omitempty"`
 }
 
 // Replies to a result.

@@ -148,12 +148,12 @@ func TestAssess(t *testing.T) {
 		obstacle string
 		hopeless []int
 	}{
-		"nobody":           {nil, 0, "no worker is connected", nil},
+		"nobody":           {nil, 0, "", nil},
 		"one is enough":    {[]*wire.Offer{broken(false, 0), refusing, able, able}, 4, "", nil},
 		"not eligible":     {[]*wire.Offer{refusing}, 0, "worker w cannot play it: no trust", nil},
 		"still looking":    {[]*wire.Offer{broken(false, 0), nil}, 0, "", nil},
 		"broken for all":   {[]*wire.Offer{broken(false, 0, 1), broken(true, 0, 1), refusing}, 0, `engine "b" did not start on worker w: why`, []int{0, 1}},
-		"each another":     {[]*wire.Offer{broken(true, 0), broken(true, 1)}, 0, `engine "b" did not start on worker w: why`, []int{0}},
+		"each another":     {[]*wire.Offer{broken(true, 0), broken(true, 1)}, 0, `engine "b" did not start on worker w: why`, nil},
 		"played elsewhere": {[]*wire.Offer{broken(true, 2)}, 0, `engine "c" did not start on worker w: why`, nil},
 	} {
 		w := newWindow(2, "abc")

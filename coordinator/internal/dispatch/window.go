@@ -137,7 +137,7 @@ func (w *Window) Lose(id uint64, cause string) error {
 	j.losses++
 	if first := w.reissue(j); first != nil && j.losses >= maxLosses {
 		engines := w.run.Spec.Engines
-		return fmt.Errorf("pair %s of %q and %q was lost %d times, the last time because %s; submit the config again to go on",
+		return fmt.Errorf("pair %s of %q and %q was lost %d times, the last time because %s",
 			first.Key.PairID(first.From), engines[first.Engines[0]].Name, engines[first.Engines[1]].Name, j.losses, cause)
 	}
 	return nil

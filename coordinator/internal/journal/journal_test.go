@@ -71,7 +71,7 @@ func add(t *testing.T, f *Fold, from, to int64, want int) {
 
 func same(t *testing.T, got, want *Fold) {
 	t.Helper()
-	a, b := got.Score.Report(got.History.Latest())(), want.Score.Report(want.History.Latest())()
+	a, b := got.Score.Report(got.History.Latest())(true), want.Score.Report(want.History.Latest())(true)
 	if !reflect.DeepEqual(a, b) || got.Last != want.Last {
 		t.Errorf("got %s\nwant %s", a.Text(), b.Text())
 	}

@@ -17,6 +17,9 @@ import (
 
 const timeout = 10 * time.Second
 
+// ErrWrite marks a failure that no amount of successful reading rules out.
+var ErrWrite = errors.New("cannot write to the log")
+
 // Log is the stream of every tournament's entries, a subject for each.
 type Log struct {
 	js        jetstream.JetStream
@@ -91,7 +94,7 @@ func (l *Log) append(ctx context.Context, id string, after uint64, data []byte) 
 	defer cancel()
 	ack, err := l.js.Publish(ctx, wire.LogPrefix+id, data, jetstream.WithExpectLastSequencePerSubject(after))
 	if err != nil {
-		return entry{}, fmt.Errorf("writing to the log (is the disk full?): %w", err)
+		return entry{}, fmt.Errorf("%w (is the disk full?): %w", ErrWrite, err)
 	}
 	return entry{ack.Sequence, data}, nil
 }

@@ -55,10 +55,10 @@ type Run struct {
 	From, Until uint64
 }
 
-// Active reports whether an engine is still in the run.
+// Active reports whether the run has such an engine, and has not withdrawn it.
 func (r *Run) Active(engine int) bool {
 	_, withdrawn := r.Withdrawn[engine]
-	return !withdrawn
+	return !withdrawn && engine >= 0 && engine < len(r.Spec.Engines)
 }
 
 // Plays reports whether both engines of a pairing are still in the run.
@@ -139,8 +139,8 @@ func (r *Run) apply(e Event) error {
 }
 
 // Submit gives the events with which a config joins, reopens or replaces the
-// latest run.
-func (h History) Submit(t *spec.Tournament) []Event {
+// latest run, which has so many pairs.
+func (h History) Submit(t *spec.Tournament, played int64) []Event {
 	run := h.Latest()
 	switch {
 	case run == nil:
@@ -150,10 +150,12 @@ func (h History) Submit(t *spec.Tournament) []Event {
 		return []Event{{Ended: replaced}, {Started: t}}
 	case run.Submitted != t.Fingerprint():
 		return []Event{{Started: t}}
-	case run.State == report.Finished && len(run.Withdrawn) == 0, run.State == report.Running && run.Spec.Dir == t.Dir:
+	case len(run.Withdrawn) > 0:
+	case run.State == report.Finished && played == run.PlannedPairs(), run.State == report.Running && run.Spec.Dir == t.Dir:
 		return nil
 	}
-	// Whatever stopped it or its engines may have been put right since.
+	// Whatever stopped it or its engines may have been put right since. A
+	// finished run lacks games only if the store has lost some.
 	return []Event{{Reopened: &Reopened{t.Dir}}}
 }
 

@@ -21,12 +21,16 @@ type Plan struct {
 	Pairings    []Pairing
 	Pairs       int64 // in each pairing
 	watchdog    time.Duration
-	index       map[spec.Key]int
+	index       map[spec.Key]int32
 }
 
 // NewPlan pairs every engine with every other.
 func NewPlan(t *spec.Tournament) *Plan {
-	p := &Plan{Fingerprint: t.Fingerprint(), Pairs: t.Pairs(), watchdog: t.Timeouts.Move, index: map[spec.Key]int{}}
+	n := spec.Pairings(len(t.Engines))
+	p := &Plan{
+		Fingerprint: t.Fingerprint(), Pairings: make([]Pairing, 0, n), Pairs: t.Pairs(),
+		watchdog: t.Timeouts.Move, index: make(map[spec.Key]int32, n),
+	}
 	for i := range t.Engines {
 		p.Identities = append(p.Identities, t.Engines[i].Identity())
 	}
@@ -37,7 +41,7 @@ func NewPlan(t *spec.Tournament) *Plan {
 			if p.Identities[b] < p.Identities[a] {
 				pairing.Engines = [2]int{b, a}
 			}
-			p.index[pairing.Key] = len(p.Pairings)
+			p.index[pairing.Key] = int32(len(p.Pairings))
 			p.Pairings = append(p.Pairings, pairing)
 		}
 	}
@@ -47,7 +51,7 @@ func NewPlan(t *spec.Tournament) *Plan {
 // Index finds a pairing by its key.
 func (p *Plan) Index(key spec.Key) (int, bool) {
 	i, ok := p.index[key]
-	return i, ok
+	return int(i), ok
 }
 
 // Wants gives the pairing of a pair that belongs in the run. A pair that was
@@ -58,7 +62,7 @@ func (p *Plan) Wants(pair *referee.Pair) (int, bool) {
 			return 0, false
 		}
 	}
-	i, ok := p.index[pair.Key]
+	i, ok := p.Index(pair.Key)
 	return i, ok && pair.Rep < p.Pairs
 }
 

@@ -7,15 +7,18 @@ import (
 	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
-// Tally is a pairing's games, from the side of its first engine.
+// Tally is a pairing's games, from the side of its first engine. There can be
+// half a million, and 32 bits hold spec.MaxGames.
 type Tally struct {
-	Pairs       [5]int64 // by half points
-	Wins, Draws int64
+	Pairs       [5]int32 // by half points
+	Wins, Draws int32
+	Forfeits    [2]int32
 	Margin      int64
-	Forfeits    [2]int64
 }
 
-func (t *Tally) pairs() int64 { return t.Pairs[0] + t.Pairs[1] + t.Pairs[2] + t.Pairs[3] + t.Pairs[4] }
+func (t *Tally) pairs() int64 {
+	return int64(t.Pairs[0] + t.Pairs[1] + t.Pairs[2] + t.Pairs[3] + t.Pairs[4])
+}
 
 // Conduct is what is known of an engine apart from its results.
 type Conduct struct {

@@ -19,15 +19,25 @@ func (s *Score) Progress(run *Run) report.Progress {
 	}
 }
 
-// Report copies the score as it stands, and returns a function that rates it.
-// That can take seconds, and may be left to another goroutine.
-func (s *Score) Report(run *Run) func() *report.Report {
-	summary := summary{
+// Reporter rates a score as it once stood. That can take seconds, and may be
+// done on any goroutine. It lists the pairings of a large field only if asked.
+type Reporter func(pairings bool) *report.Report
+
+// Report copies the score.
+func (s *Score) Report(run *Run) Reporter {
+	summary := &summary{
 		run: run, progress: s.Progress(run), pairings: s.plan.Pairings,
 		tallies: slices.Clone(s.Tallies), conduct: slices.Clone(s.Conduct),
 		sampled: slices.Clone(s.Distinct.counts), level: s.Distinct.level,
 	}
-	return sync.OnceValue(summary.report)
+	standings := sync.OnceValue(summary.report)
+	return func(pairings bool) *report.Report {
+		r := new(*standings())
+		if pairings || len(r.Standings) <= report.MaxCrosstable {
+			r.Pairings = summary.listPairings(r)
+		}
+		return r
+	}
 }
 
 type summary struct {
@@ -44,10 +54,10 @@ type summary struct {
 type side struct{ games, wins, draws, forfeits, margin int64 }
 
 func (t *Tally) sides() [2]side {
-	games := 2 * t.pairs()
+	games, wins, draws := 2*t.pairs(), int64(t.Wins), int64(t.Draws)
 	return [2]side{
-		{games, t.Wins, t.Draws, t.Forfeits[0], t.Margin},
-		{games, games - t.Wins - t.Draws, t.Draws, t.Forfeits[1], -t.Margin},
+		{games, wins, draws, int64(t.Forfeits[0]), t.Margin},
+		{games, games - wins - draws, draws, int64(t.Forfeits[1]), -t.Margin},
 	}
 }
 
@@ -63,33 +73,20 @@ func (s side) record() report.Record {
 	}
 }
 
-func (s summary) report() *report.Report {
+func (s *summary) report() *report.Report {
 	engines := s.run.Spec.Engines
 	r := &report.Report{
 		Progress: s.progress, Format: s.run.Spec.Format, Rules: string(s.run.Spec.Rules),
 		DistinctGames: s.distinct(), DistinctGamesEstimated: s.level > 0,
-		Pairings: []report.Pairing{}, Withdrawn: []report.Withdrawal{}, Warnings: []string{},
+		Withdrawn: []report.Withdrawal{}, Warnings: []string{},
 	}
 	totals := make([]side, len(engines))
-	var results []rating.Result
-	for i, p := range s.pairings {
-		if !s.run.Plays(p) {
-			continue
-		}
-		sides := s.tallies[i].sides()
-		totals[p.Engines[0]].add(sides[0])
-		totals[p.Engines[1]].add(sides[1])
-		result := rating.Result{A: p.Engines[0], B: p.Engines[1], Pairs: s.tallies[i].Pairs, Distinct: s.distinctShare(i, r)}
-		if result.A > result.B {
-			result.A, result.B, sides[0] = result.B, result.A, sides[1]
-			slices.Reverse(result.Pairs[:])
-		}
+	results := make([]rating.Result, 0, len(s.pairings))
+	s.eachPairing(r, func(result rating.Result, sides [2]side) {
+		totals[result.A].add(sides[0])
+		totals[result.B].add(sides[1])
 		results = append(results, result)
-		r.Pairings = append(r.Pairings, report.Pairing{
-			Engine: engines[result.A].Name, Opponent: engines[result.B].Name,
-			Record: sides[0].record(), Pentanomial: result.Pairs, Estimate: result.Gap(),
-		})
-	}
+	})
 	for i, estimate := range rating.Rate(len(engines), results) {
 		name := engines[i].Name
 		if !s.run.Active(i) {
@@ -110,7 +107,38 @@ func (s summary) report() *report.Report {
 	return r
 }
 
-func (s summary) distinct() (games int64) {
+// eachPairing visits those of the engines that are still in the run, with the
+// one that is earlier in the config first.
+func (s *summary) eachPairing(r *report.Report, visit func(rating.Result, [2]side)) {
+	for i, p := range s.pairings {
+		if !s.run.Plays(p) {
+			continue
+		}
+		result, sides := rating.Result{A: p.Engines[0], B: p.Engines[1], Distinct: s.distinctShare(i, r)}, s.tallies[i].sides()
+		for halves, n := range s.tallies[i].Pairs {
+			result.Pairs[halves] = int64(n)
+		}
+		if result.A > result.B {
+			result.A, result.B = result.B, result.A
+			slices.Reverse(result.Pairs[:])
+			slices.Reverse(sides[:])
+		}
+		visit(result, sides)
+	}
+}
+
+func (s *summary) listPairings(r *report.Report) []report.Pairing {
+	engines, list := s.run.Spec.Engines, make([]report.Pairing, 0, len(s.pairings))
+	s.eachPairing(r, func(result rating.Result, sides [2]side) {
+		list = append(list, report.Pairing{
+			Engine: engines[result.A].Name, Opponent: engines[result.B].Name,
+			Record: sides[0].record(), Pentanomial: result.Pairs, Estimate: result.Gap(),
+		})
+	})
+	return list
+}
+
+func (s *summary) distinct() (games int64) {
 	for i, p := range s.pairings {
 		if s.run.Plays(p) {
 			games += s.sampled[i] << s.level
@@ -120,7 +148,7 @@ func (s summary) distinct() (games int64) {
 }
 
 // distinctShare falls back on the whole run's where a pairing's sample is too small.
-func (s summary) distinctShare(pairing int, r *report.Report) float64 {
+func (s *summary) distinctShare(pairing int, r *report.Report) float64 {
 	distinct, games := s.sampled[pairing]<<s.level, 2*s.tallies[pairing].pairs()
 	if s.level > 0 && games>>s.level < 400 {
 		distinct, games = r.DistinctGames, r.Games

@@ -82,7 +82,7 @@ func TestReportIgnoresOrderAndCopies(t *testing.T) {
 				score = throughSnapshot(t, score)
 			}
 		}
-		r := score.Report(run)()
+		r := score.Report(run)(true)
 		if first == nil {
 			first = r
 		}
@@ -126,9 +126,10 @@ func TestDistinctIsExactToAMillionThenCloseAndBounded(t *testing.T) {
 func TestSubmitJoinsReopensOrReplaces(t *testing.T) {
 	first, second := config(2, "a", "b", "c"), config(4, "a", "b", "c")
 	var h History
+	var played int64
 	submit := func(c *spec.Tournament, events, runs int) {
 		t.Helper()
-		decided := h.Submit(c)
+		decided := h.Submit(c, played)
 		if h = apply(t, h, decided...); len(decided) != events || len(h) != runs {
 			t.Fatalf("got %+v and %d runs", decided, len(h))
 		}
@@ -151,7 +152,12 @@ func TestSubmitJoinsReopensOrReplaces(t *testing.T) {
 	if run := h.Latest(); run.State != report.Running || run.PlannedPairs() != 6 {
 		t.Errorf("reopened, the run is %+v", run)
 	}
-	h = apply(t, h, Event{Ended: &Ended{State: report.Finished}})
+	h = apply(t, h, h.Latest().Withdraw(map[int]string{1: "b broke"}))
+	submit(second, 1, 2) // b gets another try at once
+	h, played = apply(t, h, Event{Ended: &Ended{State: report.Finished}}), 6
 	submit(second, 0, 2)
+	played = 5 // the store was damaged
+	submit(second, 1, 2)
+	h = apply(t, h, Event{Ended: &Ended{State: report.Finished}})
 	submit(first, 1, 3)
 }

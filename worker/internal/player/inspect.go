@@ -15,7 +15,8 @@ type Findings struct {
 	Refusal error
 	// Missing says why the program was not found.
 	Missing error
-	// Build is this machine's, if the engine is not bound to one yet.
+	// Build is this machine's, if it says more than the run's does: the
+	// submitter may have lacked the program, or had only its interpreter.
 	Build spec.Build
 }
 
@@ -38,7 +39,8 @@ func Inspect(t *spec.Tournament, e *spec.Engine, trust bool) Findings {
 	var build spec.Build
 	if err == nil && e.Bound() {
 		err = checkBuild(p, e)
-	} else if err == nil {
+	}
+	if err == nil {
 		build, err = p.Identify()
 	}
 	switch {
@@ -46,6 +48,8 @@ func Inspect(t *spec.Tournament, e *spec.Engine, trust bool) Findings {
 		return Findings{Refusal: err}
 	case err != nil:
 		return Findings{Missing: err}
+	case !build.Extends(e.Build):
+		return Findings{}
 	}
 	return Findings{Build: build}
 }
@@ -53,7 +57,8 @@ func Inspect(t *spec.Tournament, e *spec.Engine, trust bool) Findings {
 func checkBuild(p program.Program, e *spec.Engine) error {
 	hash, err := p.Hash(e.Build.Files)
 	if err == nil && hash != e.Build.Hash {
-		return fmt.Errorf("engine %q %w: %s, or a file that its command names, differs", e.Name, ErrOtherBuild, p.Path)
+		return fmt.Errorf("engine %q %w: %s, or a file that its command names, differs; "+
+			"restore it, or submit the config again to play the new build (under a new engine name, if only workers have it)", e.Name, ErrOtherBuild, p.Path)
 	}
 	return err
 }

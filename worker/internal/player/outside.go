@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -22,6 +23,7 @@ type outside struct {
 	engine   *spec.Engine
 	dir      string
 	timeouts spec.Timeouts
+	log      *slog.Logger
 
 	process *process.Process
 	session *gtp.Session
@@ -31,16 +33,17 @@ func (o *outside) NewGame(ctx context.Context, _ uint64) (err error) {
 	if o.process != nil && o.watch(ctx, o.timeouts.Start, o.session.NewGame) == nil {
 		return nil
 	}
-	for range startTries {
+	for try := 1; try <= startTries; try++ {
 		if err = o.start(ctx); err == nil || errors.Is(err, ErrOtherBuild) || ctx.Err() != nil {
 			break
 		}
-	}
-	if fault, ok := errors.AsType[*referee.Fault](err); ok {
-		if fault.Termination == referee.Time {
-			return fmt.Errorf("no GTP reply within timeouts.start of %v; check that it speaks GTP and flushes its output", o.timeouts.Start)
+		if fault, ok := errors.AsType[*referee.Fault](err); ok && fault.Termination == referee.Time {
+			err = fmt.Errorf("no GTP reply within timeouts.start of %v; check that it speaks GTP and flushes its output", o.timeouts.Start)
+			// The other tries take as long again, so the user should hear now.
+			if try == 1 {
+				o.log.Warn("an engine is not starting, trying twice more", "engine", o.engine.Name, "cause", err)
+			}
 		}
-		return errors.New(fault.Cause)
 	}
 	return err
 }

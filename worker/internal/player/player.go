@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
@@ -27,10 +28,10 @@ type Player interface {
 var ErrOtherBuild = errors.New("is not the build that this run is bound to")
 
 // New makes a player for an engine that Inspect has passed.
-func New(t *spec.Tournament, e *spec.Engine) Player {
+func New(t *spec.Tournament, e *spec.Engine, log *slog.Logger) Player {
 	b, ok := engine.Lookup(e.Builtin)
 	if !ok {
-		return &outside{engine: e, dir: t.Dir, timeouts: t.Timeouts}
+		return &outside{engine: e, dir: t.Dir, timeouts: t.Timeouts, log: log}
 	}
 	p := &builtin{player: b.New(engine.Limit(e.Limit))}
 	// A player that takes no limit does not search, and needs no watchdog.
