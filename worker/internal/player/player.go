@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
-	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/referee"
 	"github.com/outflank-reversi/outflank/internal/spec"
 )
@@ -33,42 +32,12 @@ func New(t *spec.Tournament, e *spec.Engine, log *slog.Logger) Player {
 	if !ok {
 		return &outside{engine: e, dir: t.Dir, timeouts: t.Timeouts, log: log}
 	}
-	p := &builtin{player: b.New(engine.Limit(e.Limit))}
-	// A player that takes no limit does not search, and needs no watchdog.
-	if e.Limit != (spec.Limit{}) {
-		p.watchdog = t.Timeouts.Move
+	if e.Limit == (spec.Limit{}) {
+		return instant{b.New(engine.Limit{})}
 	}
-	return p
+	return &searching{player: b.New(engine.Limit(e.Limit)), limit: t.Timeouts.Move}
 }
 
 func expired(watchdog time.Duration) *referee.Fault {
 	return &referee.Fault{Termination: referee.Time, Watchdog: watchdog, Cause: fmt.Sprintf("no move within timeouts.move of %v", watchdog)}
 }
-
-type builtin struct {
-	player   engine.Player
-	watchdog time.Duration
-}
-
-func (b *builtin) NewGame(_ context.Context, seed uint64) error {
-	b.player.NewGame(seed)
-	return nil
-}
-
-func (b *builtin) Move(ctx context.Context, p board.Position, _ []board.Square) (board.Square, error) {
-	if b.watchdog == 0 {
-		return b.player.Move(ctx, p), nil
-	}
-	watched, cancel := context.WithTimeout(ctx, b.watchdog)
-	defer cancel()
-	move := b.player.Move(watched, p)
-	switch {
-	case watched.Err() == nil:
-		return move, nil
-	case ctx.Err() != nil:
-		return 0, ctx.Err()
-	}
-	return 0, expired(b.watchdog)
-}
-
-func (*builtin) Close() {}
