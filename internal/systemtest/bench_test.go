@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,9 +27,9 @@ import (
 const (
 	instant = "engines: [{name: a, builtin: random}, {name: b, builtin: random}]\n"
 	// These games take a little over a millisecond.
-	quick = "limit: {nodes: 400}\nengines: [{name: a, builtin: search}, {name: b, builtin: search}]\n"
+	quick = "limit: {nodes: 450}\nengines: [{name: a, builtin: search}, {name: b, builtin: search}]\n"
 
-	rounds = 3
+	rounds = 7
 )
 
 // measured is one whole `outflank run`, from its start to its exit.
@@ -50,24 +49,25 @@ func timeRun(d *desk, games int) measured {
 	return m
 }
 
-// compare alternates Outflank and its baseline, and reports the medians.
+// compare alternates Outflank and its baseline, so that both meet the same
+// noise, and gives the baseline's rate.
 func compare(b *testing.B, games int, ours, baseline func() float64) float64 {
-	var a, z []float64
+	var seconds, baselineSeconds float64
 	for range rounds {
-		a, z = append(a, float64(games)/ours()), append(z, float64(games)/baseline())
+		seconds += ours()
+		baselineSeconds += baseline()
 	}
-	slices.Sort(a)
-	slices.Sort(z)
+	total := float64(rounds * games)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(a[rounds/2], "games/s")
-	b.ReportMetric(z[rounds/2], "baseline-games/s")
-	b.ReportMetric(a[rounds/2]/z[rounds/2], "ratio")
-	return z[rounds/2]
+	b.ReportMetric(total/seconds, "games/s")
+	b.ReportMetric(total/baselineSeconds, "baseline-games/s")
+	b.ReportMetric(baselineSeconds/seconds, "ratio")
+	return total / baselineSeconds
 }
 
 // The target is a ratio of 0.9.
 func BenchmarkMillisecondGames(b *testing.B) {
-	const games = 16_000
+	const games = 10_000
 	var margin float64
 	rate := compare(b, games,
 		func() float64 {
@@ -137,7 +137,7 @@ func onAllCores(work func()) (seconds float64) {
 
 // The target is a ratio of 0.5.
 func BenchmarkInstantGames(b *testing.B) {
-	const games = 256 * 8000
+	const games = 256 * 5000
 	compare(b, games,
 		func() float64 { return timeRun(deskWith(b, instant), games).seconds },
 		func() float64 { return bareJetStream(b, games) })
