@@ -7,7 +7,6 @@ package coordinator
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -23,8 +22,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
-
-var errDisconnected = errors.New("not connected to NATS")
 
 // Options configures a Coordinator.
 type Options struct {
@@ -71,20 +68,23 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 	return c, nil
 }
 
-func (c *Coordinator) start(ctx context.Context) (err error) {
-	if c.journal, err = journal.Create(ctx, c.conn.JS); err != nil {
-		return err
-	}
-	ids, err := c.journal.Catalog(ctx)
+func (c *Coordinator) start(ctx context.Context) error {
+	var ids map[string]string
+	err := c.conn.Persist(ctx, func(ctx context.Context) (err error) {
+		if c.journal, err = journal.Create(ctx, c.conn.JS); err != nil {
+			return err
+		}
+		if ids, err = c.journal.Catalog(ctx); err != nil {
+			return err
+		}
+		return dispatch.ResetQueues(ctx, c.conn.JS)
+	})
 	if err != nil {
 		return err
 	}
 	c.mu.Lock()
 	c.ids = ids
 	c.mu.Unlock()
-	if err := dispatch.ResetQueues(ctx, c.conn.JS); err != nil {
-		return err
-	}
 	if !c.options.Alone {
 		// One at a time, to hold one snapshot in memory; and before answering,
 		// so that workers are not told that their runs have gone. A tournament
@@ -144,7 +144,7 @@ func (c *Coordinator) wake() { _ = c.conn.NATS.Publish(wire.WakeSubject, nil) }
 // Ready says what keeps the coordinator from working, if anything.
 func (c *Coordinator) Ready() error {
 	if !c.conn.NATS.IsConnected() {
-		return errDisconnected
+		return broker.ErrDisconnected
 	}
 	for _, v := range c.views() {
 		if v.trouble != nil {

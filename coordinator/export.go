@@ -39,7 +39,12 @@ type gameLine struct {
 // the schedule, and counts them. With an engine's name it writes only that
 // engine's. It reads the log itself, so no coordinator need be running.
 func Export(ctx context.Context, conn *broker.Conn, name, engine string, w io.Writer) (games int64, err error) {
-	archive, run, err := findRun(ctx, conn, name)
+	var archive journal.Archive
+	var run *tournament.Run
+	err = conn.Persist(ctx, func(ctx context.Context) (err error) {
+		archive, run, err = findRun(ctx, conn, name)
+		return err
+	})
 	if err != nil {
 		return 0, err
 	}

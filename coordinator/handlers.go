@@ -31,7 +31,7 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(broker.Serve(c.conn, wire.StatusSubject, c.status))
 	keep(broker.Serve(c.conn, wire.PingSubject, func(struct{}) (struct{}, error) { return struct{}{}, nil }))
 	c.wake()
-	return errors.Join(err, c.conn.NATS.Flush())
+	return err
 }
 
 const maxSlots = 4096

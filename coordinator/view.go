@@ -7,6 +7,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
@@ -49,7 +50,7 @@ func (d *driver) show(run *tournament.Run) {
 
 func (d *driver) showTrouble(err error) {
 	if !d.c.conn.NATS.IsConnected() {
-		err = errDisconnected
+		err = broker.ErrDisconnected
 	}
 	v := &view{driver: d, progress: report.Progress{Name: d.name, Run: 1, State: report.Running}}
 	if before := d.view.Load(); before != nil {

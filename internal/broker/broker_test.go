@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io"
 	"log/slog"
 	"path/filepath"
 	"strings"
@@ -72,6 +73,23 @@ func TestWorkerTokenIsRefusedAdminWork(t *testing.T) {
 	worker := dial(WorkerToken)
 	if _, err := CallOnce[struct{}](t.Context(), worker, wire.HelloSubject, nil); !errors.Is(err, ErrNoCoordinator) {
 		t.Errorf("a heartbeat: %v, %v", err, context.Cause(worker.Refused))
+	}
+}
+
+func TestWorkStartsAgainWhenTheConnectionBreaks(t *testing.T) {
+	conn, attempts := listening(t)(AdminToken), 0
+	err := conn.Persist(t.Context(), func(ctx context.Context) error {
+		if attempts++; attempts > 1 {
+			return io.EOF
+		}
+		if err := conn.NATS.ForceReconnect(); err != nil {
+			t.Fatal(err)
+		}
+		<-ctx.Done() // as for an answer that will not come
+		return ctx.Err()
+	})
+	if attempts != 2 || !errors.Is(err, io.EOF) {
+		t.Errorf("%d attempts, then %v", attempts, err)
 	}
 }
 

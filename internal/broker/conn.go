@@ -31,6 +31,7 @@ type Conn struct {
 	// Refused ends, with the reason as its cause, once the server has denied
 	// something. A denied publish would otherwise look like a timeout.
 	Refused context.Context
+	link    *link
 }
 
 // Close sends what is buffered and disconnects.
@@ -81,6 +82,7 @@ func dialOnce(address, tokenFile string, log *slog.Logger) (*Conn, error) {
 
 func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, error) {
 	refused, refuse := context.WithCancelCause(context.Background())
+	link := new(link)
 	nc, err := nats.Connect(address, append(options,
 		nats.Name("outflank"),
 		nats.MaxReconnects(-1),
@@ -90,7 +92,10 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 		nats.PingInterval(5*time.Second),
 		nats.MaxPingsOutstanding(3),
 		nats.NoCallbacksAfterClientClose(),
-		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("lost NATS, reconnecting", "cause", err) }),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
+			link.broke()
+			log.Warn("lost NATS, reconnecting", "cause", err)
+		}),
 		nats.ReconnectHandler(func(*nats.Conn) { log.Info("reconnected to NATS") }),
 		nats.ClosedHandler(func(nc *nats.Conn) { refuse(fmt.Errorf("NATS closed the connection: %w", nc.LastError())) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
@@ -112,7 +117,7 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 		refuse(err)
 		return nil, err
 	}
-	return &Conn{NATS: nc, JS: js, Refused: refused}, nil
+	return &Conn{NATS: nc, JS: js, Refused: refused, link: link}, nil
 }
 
 func checkVersion(version string) error {
@@ -125,9 +130,7 @@ func checkVersion(version string) error {
 
 // Guard derives a context that also ends when the server refuses something.
 func (c *Conn) Guard(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	stop := context.AfterFunc(c.Refused, func() { cancel(context.Cause(c.Refused)) })
-	return ctx, func() { stop(); cancel(nil) }
+	return endingWith(ctx, c.Refused)
 }
 
 func withScheme(address string) string {

@@ -30,21 +30,42 @@ func (c *Conn) File(ctx context.Context, hash string) (data []byte, err error) {
 		return nil, nil
 	}
 	err = c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) (err error) {
-		data, err = files.GetBytes(ctx, hash)
+		data, err = GetObject(ctx, files, hash)
 		return err
 	})
 	return data, err
 }
 
-func (c *Conn) withFiles(ctx context.Context, use func(context.Context, jetstream.ObjectStore) error) error {
-	ctx, cancel := context.WithTimeout(ctx, fileTimeout)
-	defer cancel()
-	opening, opened := context.WithTimeout(ctx, Patience)
-	defer opened()
-	files, err := c.JS.ObjectStore(opening, wire.FileBucket)
-	if err == nil {
-		err = use(ctx, files)
+// GetObject is store.GetBytes, except that it returns when ctx is cancelled.
+// The library waits on until the context's deadline.
+func GetObject(ctx context.Context, store jetstream.ObjectStore, name string) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = store.GetBytes(ctx, name)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
 	}
+}
+
+func (c *Conn) withFiles(ctx context.Context, use func(context.Context, jetstream.ObjectStore) error) error {
+	err := c.Persist(ctx, func(ctx context.Context) error {
+		opening, opened := context.WithTimeout(ctx, Patience)
+		defer opened()
+		files, err := c.JS.ObjectStore(opening, wire.FileBucket)
+		if err != nil {
+			return err
+		}
+		ctx, cancel := context.WithTimeout(ctx, fileTimeout)
+		defer cancel()
+		return use(ctx, files)
+	})
 	if err != nil {
 		return fmt.Errorf("the openings in the file store: %w", err)
 	}

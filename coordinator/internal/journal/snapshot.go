@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/broker"
 )
 
 const (
@@ -54,7 +55,7 @@ func (f *Fold) restore(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	data, err := f.log.snapshots.GetBytes(ctx, f.id)
+	data, err := broker.GetObject(ctx, f.log.snapshots, f.id)
 	if err != nil {
 		return
 	}

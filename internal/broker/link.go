@@ -1,0 +1,66 @@
+package broker
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
+
+// ErrDisconnected means that the connection is down, and being made again.
+var ErrDisconnected = errors.New("not connected to NATS")
+
+// link tells when the connection breaks. A request that was under way then
+// gets no answer, and would otherwise be waited for until it timed out.
+type link struct {
+	mu     sync.Mutex
+	broken context.Context
+	signal context.CancelCauseFunc
+}
+
+// next gives a context that ends at the next break.
+func (l *link) next() context.Context {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.broken == nil || l.broken.Err() != nil {
+		l.broken, l.signal = context.WithCancelCause(context.Background())
+	}
+	return l.broken
+}
+
+func (l *link) broke() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.signal != nil {
+		l.signal(ErrDisconnected)
+	}
+}
+
+// Persist runs work, which must be safe to repeat, and starts it again if the
+// connection breaks meanwhile. It gives up when that stays down for Patience.
+func (c *Conn) Persist(ctx context.Context, work func(context.Context) error) error {
+	for {
+		broken := c.link.next()
+		for deadline := time.Now().Add(Patience); !c.NATS.IsConnected(); {
+			if time.Now().After(deadline) {
+				return ErrDisconnected
+			}
+			if err := Pause(ctx, 50*time.Millisecond); err != nil {
+				return err
+			}
+		}
+		attempt, cancel := endingWith(ctx, broken)
+		err := work(attempt)
+		cancel()
+		if err == nil || ctx.Err() != nil || broken.Err() == nil && c.NATS.IsConnected() {
+			return err
+		}
+	}
+}
+
+// endingWith derives a context from ctx that also ends with other, for its cause.
+func endingWith(ctx, other context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(other, func() { cancel(context.Cause(other)) })
+	return ctx, func() { stop(); cancel(nil) }
+}
