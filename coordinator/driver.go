@@ -33,9 +33,9 @@ type driver struct {
 
 	// fold is nil when it has to be loaded: at first, after any failure, and
 	// while the run is at rest.
-	fold     *journal.Fold
-	session  *session
-	troubles int
+	fold       *journal.Fold
+	dispatcher *dispatcher
+	troubles   int
 }
 
 func newDriver(c *Coordinator, id, name string) *driver {
@@ -87,7 +87,7 @@ func (d *driver) loop(ctx context.Context) {
 		case first := <-d.deliveries:
 			d.receive(ctx, first)
 		case <-d.poked:
-			if d.session != nil {
+			if d.dispatcher != nil {
 				_ = d.step(ctx, func() error { return d.review(ctx) })
 			}
 		case <-due:
@@ -112,7 +112,7 @@ func (d *driver) step(ctx context.Context, action func() error) (err error) {
 		err = d.advance(ctx)
 	}
 	if err != nil {
-		if d.fold, d.session = nil, nil; ctx.Err() == nil {
+		if d.fold, d.dispatcher = nil, nil; ctx.Err() == nil {
 			d.showTrouble(err)
 		}
 	}
@@ -136,14 +136,14 @@ func (d *driver) advance(ctx context.Context) error {
 	if err := d.align(ctx, run); err != nil {
 		return err
 	}
-	if d.session != nil {
-		if err := d.session.fill(ctx); err != nil {
+	if d.dispatcher != nil {
+		if err := d.dispatcher.fill(ctx); err != nil {
 			return err
 		}
 	}
 	d.show(run)
-	d.save(ctx, d.session == nil)
-	if d.session == nil {
+	d.save(ctx, d.dispatcher == nil)
+	if d.dispatcher == nil {
 		d.fold = nil
 	}
 	return nil

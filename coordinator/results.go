@@ -42,7 +42,7 @@ func (d *driver) receive(ctx context.Context, first delivery) {
 	defer answer()
 	if d.resting() {
 		word = wire.Settled
-	} else if d.session != nil {
+	} else if d.dispatcher != nil {
 		_ = d.step(ctx, func() error { // a failure is shown, and answered with Retry
 			return d.commit(ctx, batch, func() { word = wire.Settled; answer() })
 		})
@@ -78,7 +78,7 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 	d.c.metrics.games.Take(&games)
 	d.c.metrics.unneeded.Add(unneeded)
 	for _, result := range sound {
-		if d.session.window.Settle(result.Job) {
+		if d.dispatcher.window.Settle(result.Job) {
 			d.c.metrics.retries.WithLabelValues(retryHandedBack).Inc()
 		}
 	}
@@ -92,7 +92,7 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 
 // verify replays the pairs that would count.
 func (d *driver) verify(pairs []byte) error {
-	s, plan := d.session, d.fold.Score.Plan()
+	s, plan := d.dispatcher, d.fold.Score.Plan()
 	var room [64]board.Square
 	return wire.EachPair(pairs, func(p *referee.Pair, _ []byte) error {
 		if _, ours := plan.Index(p.Key); !ours {

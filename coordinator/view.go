@@ -32,13 +32,13 @@ func newestFirst(a, b *view) int {
 
 func (d *driver) show(run *tournament.Run) {
 	v := &view{driver: d, progress: d.fold.Score.Progress(run), started: run.From}
-	if s := d.session; s == nil {
+	if s := d.dispatcher; s == nil {
 		v.final = d.fold.Score.Report(run)
 	} else {
 		v.assignment, v.waiting, v.out, v.progress.Reason = &s.assignment, s.waiting, s.window.Out(), s.reason
 	}
 	// Reading can work while writing fails, so only a commit ends that trouble.
-	if before := d.view.Load(); d.session == nil || before == nil || !errors.Is(before.trouble, journal.ErrWrite) {
+	if before := d.view.Load(); d.dispatcher == nil || before == nil || !errors.Is(before.trouble, journal.ErrWrite) {
 		d.troubles = 0
 	} else if d.troubles > 0 {
 		v.trouble, v.progress.State, v.progress.Reason = before.trouble, before.progress.State, before.progress.Reason

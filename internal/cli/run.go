@@ -32,7 +32,7 @@ func newRun() *cobra.Command {
 		Short: "Play a tournament on this machine",
 		Long: `Play a tournament on this machine, and print its standings.
 
-Games are stored as they finish. After Ctrl-C or a crash, the same command goes
+Games are stored as they come. After Ctrl-C or a crash, the same command goes
 on from there; after a change to the config, it plays only what is missing.
 The commands in the config are run as you. CONFIG may be - for stdin.`,
 		Example: `  outflank run tournament.yaml

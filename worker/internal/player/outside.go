@@ -25,12 +25,12 @@ type outside struct {
 	timeouts spec.Timeouts
 	log      *slog.Logger
 
-	process *process.Process
-	session *gtp.Session
+	process  *process.Process
+	dialogue *gtp.Dialogue
 }
 
 func (o *outside) NewGame(ctx context.Context, _ uint64) (err error) {
-	if o.process != nil && o.watch(ctx, o.timeouts.Start, o.session.NewGame) == nil {
+	if o.process != nil && o.watch(ctx, o.timeouts.Start, o.dialogue.NewGame) == nil {
 		return nil
 	}
 	for try := 1; try <= startTries; try++ {
@@ -61,16 +61,16 @@ func (o *outside) start(ctx context.Context) error {
 		return err
 	}
 	return o.watch(ctx, o.timeouts.Start, func() (err error) {
-		if o.session, err = gtp.Greet(o.process); err != nil {
+		if o.dialogue, err = gtp.Greet(o.process); err != nil {
 			return err
 		}
-		return o.session.NewGame()
+		return o.dialogue.NewGame()
 	})
 }
 
 func (o *outside) Move(ctx context.Context, p board.Position, moves []board.Square) (move board.Square, err error) {
 	err = o.watch(ctx, o.timeouts.Move, func() (err error) {
-		move, err = o.session.Move(p, moves)
+		move, err = o.dialogue.Move(p, moves)
 		return err
 	})
 	return move, err
@@ -91,7 +91,7 @@ func (o *outside) watch(ctx context.Context, limit time.Duration, exchange func(
 		p.Kill()
 	}
 	exit := p.Stop()
-	o.process, o.session = nil, nil
+	o.process, o.dialogue = nil, nil
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -110,8 +110,8 @@ func (o *outside) Close() {
 		// An engine that has stopped reading must not hold the write up.
 		watchdog := time.AfterFunc(time.Second, o.process.Kill)
 		defer watchdog.Stop()
-		o.session.Quit()
+		o.dialogue.Quit()
 		o.process.Stop()
-		o.process, o.session = nil, nil
+		o.process, o.dialogue = nil, nil
 	}
 }

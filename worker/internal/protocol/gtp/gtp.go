@@ -28,8 +28,8 @@ func (v *Violation) Error() string {
 	return fmt.Sprintf("answered %q with %.120q, %s", v.Command, v.Reply, v.Why)
 }
 
-// Session is a dialogue with one engine. After an error it is of no more use.
-type Session struct {
+// Dialogue is our side of the talk with one engine. After an error it is of no more use.
+type Dialogue struct {
 	conn Conn
 	// known and position are as much of the game as the engine has.
 	known    int
@@ -41,8 +41,8 @@ type Session struct {
 
 // Greet opens the dialogue. It steps over a banner, and forgives an engine
 // that knows only one board size for not knowing the command.
-func Greet(conn Conn) (*Session, error) {
-	s := &Session{conn: conn, open: true}
+func Greet(conn Conn) (*Dialogue, error) {
+	d := &Dialogue{conn: conn, open: true}
 	if err := conn.Send([]byte("boardsize 8\n")); err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func Greet(conn Conn) (*Session, error) {
 		if line, err := conn.ReadLine(); err != nil {
 			return nil, err
 		} else if isReply(bytes.TrimPrefix(line, []byte("\ufeff"))) && !bytes.HasPrefix(line, []byte("==")) {
-			return s, nil
+			return d, nil
 		}
 	}
 }
@@ -58,39 +58,39 @@ func Greet(conn Conn) (*Session, error) {
 func isReply(line []byte) bool { return len(line) > 0 && (line[0] == '=' || line[0] == '?') }
 
 // NewGame sets up the start of Othello.
-func (s *Session) NewGame() error {
-	s.known, s.position = 0, board.Othello.Start()
-	if err := s.conn.Send([]byte("clear_board\n")); err != nil {
+func (d *Dialogue) NewGame() error {
+	d.known, d.position = 0, board.Othello.Start()
+	if err := d.conn.Send([]byte("clear_board\n")); err != nil {
 		return err
 	}
-	_, err := s.reply([]byte("clear_board"))
+	_, err := d.reply([]byte("clear_board"))
 	return err
 }
 
 // Move sends the moves that the engine has not seen and asks for its own, in
 // one write. The engine must be to move in p, and have a move.
-func (s *Session) Move(p board.Position, moves []board.Square) (board.Square, error) {
-	s.out = s.out[:0]
-	for _, move := range moves[s.known:] {
-		s.position, _ = s.position.Follow(move)
-		s.out = append(append(s.out, "play "...), s.position.Turn.Opponent().String()...)
-		s.out = append(append(append(s.out, ' '), move.String()...), '\n')
+func (d *Dialogue) Move(p board.Position, moves []board.Square) (board.Square, error) {
+	d.out = d.out[:0]
+	for _, move := range moves[d.known:] {
+		d.position, _ = d.position.Follow(move)
+		d.out = append(append(d.out, "play "...), d.position.Turn.Opponent().String()...)
+		d.out = append(append(append(d.out, ' '), move.String()...), '\n')
 	}
-	s.out = append(append(append(s.out, "genmove "...), p.Turn.String()...), '\n')
-	if err := s.conn.Send(s.out); err != nil {
+	d.out = append(append(append(d.out, "genmove "...), p.Turn.String()...), '\n')
+	if err := d.conn.Send(d.out); err != nil {
 		return 0, err
 	}
 	var command, answer []byte
 	var err error
-	for line := range bytes.Lines(s.out) {
+	for line := range bytes.Lines(d.out) {
 		command = line[:len(line)-1]
-		if answer, err = s.reply(command); err != nil {
+		if answer, err = d.reply(command); err != nil {
 			return 0, err
 		}
 	}
 	if len(answer) == 0 {
 		// The move may stand on the reply's second line.
-		if answer, err = s.conn.ReadLine(); err != nil {
+		if answer, err = d.conn.ReadLine(); err != nil {
 			return 0, err
 		}
 	}
@@ -98,8 +98,8 @@ func (s *Session) Move(p board.Position, moves []board.Square) (board.Square, er
 	why := "which is not a move"
 	switch {
 	case ok:
-		if s.position, ok = p.Play(move); ok {
-			s.known = len(moves) + 1
+		if d.position, ok = p.Play(move); ok {
+			d.known = len(moves) + 1
 			return move, nil
 		}
 		why = "which is illegal"
@@ -113,24 +113,24 @@ func (s *Session) Move(p board.Position, moves []board.Square) (board.Square, er
 
 // reply gives the text on the first line of the next reply. It does not wait
 // for the closing blank line, which careless engines leave out.
-func (s *Session) reply(command []byte) ([]byte, error) {
+func (d *Dialogue) reply(command []byte) ([]byte, error) {
 	for {
-		line, err := s.conn.ReadLine()
+		line, err := d.conn.ReadLine()
 		switch {
 		case err != nil:
 			return nil, err
 		case len(line) == 0:
-			s.open = false
+			d.open = false
 		case line[0] == '=':
-			s.open = true
+			d.open = true
 			return bytes.TrimSpace(line[1:]), nil
 		case line[0] == '?':
 			return nil, &Violation{string(command), string(line), "which is a refusal"}
-		case !s.open:
+		case !d.open:
 			return nil, &Violation{string(command), string(line), "which is not a GTP reply"}
 		}
 	}
 }
 
 // Quit asks the engine to exit, which it may have done already.
-func (s *Session) Quit() { _ = s.conn.Send([]byte("quit\n")) }
+func (d *Dialogue) Quit() { _ = d.conn.Send([]byte("quit\n")) }

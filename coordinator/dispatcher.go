@@ -19,8 +19,8 @@ import (
 // Other workers get this long to connect before an engine is withdrawn.
 const withdrawalGrace = 3 * time.Second
 
-// session is the dispatching of one revision of a running run.
-type session struct {
+// dispatcher hands out the jobs of one revision of a running run.
+type dispatcher struct {
 	run        *tournament.Run
 	assignment wire.Assignment
 	openings   *opening.Source
@@ -35,19 +35,19 @@ type session struct {
 	waiting       int // jobs in the queue at the last patrol
 }
 
-// align gives a running run a session, and takes it from any other.
+// align gives a running run a dispatcher, and takes it from any other.
 func (d *driver) align(ctx context.Context, run *tournament.Run) error {
-	if d.session != nil && d.session.run != run {
-		queue := d.session.queue
-		d.session = nil
+	if d.dispatcher != nil && d.dispatcher.run != run {
+		queue := d.dispatcher.queue
+		d.dispatcher = nil
 		if err := queue.Close(ctx); err != nil {
 			d.log.Warn("old jobs were left in the queue", "cause", err)
 		}
 	}
-	if d.session != nil || run.State != report.Running {
+	if d.dispatcher != nil || run.State != report.Running {
 		return nil
 	}
-	s := &session{
+	s := &dispatcher{
 		run: run, window: dispatch.NewWindow(run, d.fold.Score, rand.Uint64()>>12),
 		patrolled: time.Now(), reconnects: d.c.conn.NATS.Stats().Reconnects,
 		assignment: wire.Assignment{
@@ -62,13 +62,13 @@ func (d *driver) align(ctx context.Context, run *tournament.Run) error {
 	if s.queue, err = dispatch.OpenQueue(ctx, d.c.conn.JS, s.assignment.ID); err != nil {
 		return err
 	}
-	d.session = s
+	d.dispatcher = s
 	d.assess()
 	return nil
 }
 
 func (d *driver) assess() {
-	s, members := d.session, d.c.members()
+	s, members := d.dispatcher, d.c.members()
 	s.outlook, s.reason = dispatch.Assess(s.run, d.fold.Score, s.assignment.ID, members), ""
 	if s.window.Out() > 0 {
 		s.outlook.Builds = nil // engines are running, so a new file may be their output
@@ -80,7 +80,7 @@ func (d *driver) assess() {
 	}
 }
 
-func (s *session) fill(ctx context.Context) error {
+func (s *dispatcher) fill(ctx context.Context) error {
 	if !s.run.Bound() || len(s.outlook.Builds) > 0 {
 		return nil
 	}
@@ -89,7 +89,7 @@ func (s *session) fill(ctx context.Context) error {
 
 // review acts on the workers' offers: it binds builds and withdraws engines.
 func (d *driver) review(ctx context.Context) error {
-	s, alone := d.session, d.c.options.Alone
+	s, alone := d.dispatcher, d.c.options.Alone
 	d.assess()
 	if len(s.outlook.Hopeless) == 0 {
 		s.hopelessSince = time.Time{}
@@ -110,7 +110,7 @@ func (d *driver) review(ctx context.Context) error {
 // patrol finds what went wrong without a word: lost jobs, a lost queue, or a
 // log that changed while NATS was away.
 func (d *driver) patrol(ctx context.Context) error {
-	s, now := d.session, time.Now()
+	s, now := d.dispatcher, time.Now()
 	if s == nil {
 		return nil
 	}
@@ -145,7 +145,7 @@ func (d *driver) patrol(ctx context.Context) error {
 func (d *driver) lose(ctx context.Context, job uint64, cause string) (ended bool, err error) {
 	d.c.metrics.retries.WithLabelValues(retryLost).Inc()
 	d.log.Warn("a job was lost", "cause", cause)
-	if fatal := d.session.window.Lose(job, cause); fatal != nil {
+	if fatal := d.dispatcher.window.Lose(job, cause); fatal != nil {
 		return true, d.end(ctx, report.Failed, fatal.Error())
 	}
 	return false, nil
