@@ -1,7 +1,9 @@
-// Package engine offers Outflank's built-in players.
+// Package engine offers Outflank's built-in players and solver, and Serve,
+// which makes an engine of your own function.
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -72,6 +74,16 @@ func (b Builtin) Limit(asked Limit) Limit {
 
 // New makes a player.
 func (b Builtin) New(limit Limit) Player { return b.player(search.Limit(b.Limit(limit))) }
+
+// Solve gives the final margin of the side to move if both sides play
+// perfectly. The centre squares must be taken. It fails only if ctx ends.
+func Solve(ctx context.Context, p board.Position) (margin int, err error) {
+	margin, solved := search.Solve(ctx, p)
+	if !solved {
+		return 0, cmp.Or(ctx.Err(), context.DeadlineExceeded)
+	}
+	return margin, nil
+}
 
 // A depth alone would never end the playouts.
 func mctsLimit(l Limit) Limit {

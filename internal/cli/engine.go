@@ -10,12 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	enginecommand "github.com/outflank-reversi/outflank/engine/command"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
 func newEngine() *cobra.Command {
-	cmd := &cobra.Command{Use: "engine", Short: "Work with the built-in engine", Example: "  outflank engine perft 9"}
-	cmd.AddCommand(newPerft())
+	cmd := &cobra.Command{Use: "engine", Short: "Check your engine, or work with the built-in one", Example: "  outflank engine perft 9"}
+	cmd.AddCommand(enginecommand.NewServe(), newPerft())
 	return cmd
 }
 

@@ -31,6 +31,10 @@ func NewBudget(ctx context.Context, limit Limit, every int64) Budget {
 	if limit.MoveTime > 0 {
 		b.deadline = time.Now().Add(limit.MoveTime)
 	}
+	// The context's own timer can be late when every core is searching.
+	if deadline, ok := ctx.Deadline(); ok && (b.deadline.IsZero() || deadline.Before(b.deadline)) {
+		b.deadline = deadline
+	}
 	return b
 }
 

@@ -33,6 +33,9 @@ func TestSolvesFFO(t *testing.T) {
 		if !strings.Contains(line, found) || !strings.HasPrefix(line[70:], found[2:]) {
 			t.Errorf("FFO %d: found %s in %s", i+1, found, line[67:])
 		}
+		if solved, ok := Solve(t.Context(), p); solved != score || !ok {
+			t.Errorf("FFO %d: Solve gave %d, %v; want %d", i+1, solved, ok, score)
+		}
 	}
 }
 

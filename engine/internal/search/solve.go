@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"math/bits"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -11,6 +12,14 @@ const unorderedEmpties = 5
 
 func margin(mover, other uint64) int {
 	return board.Position{Mover: mover, Other: other}.Margin(board.Black)
+}
+
+// Solve gives the final margin of the side to move under perfect play, and
+// whether it finished before ctx ended.
+func Solve(ctx context.Context, p board.Position) (int, bool) {
+	s := searcher{NewBudget(ctx, Limit{}, 1024)}
+	score := s.solve(p.Mover, p.Other, -64, 64)
+	return score, !s.spent
 }
 
 // solve gives mover's final margin under perfect play, if it lies between

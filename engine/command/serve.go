@@ -1,0 +1,114 @@
+// Package command has the subcommands that need the engine's internals. It is
+// a part of the outflank command, not a library.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/search"
+	"github.com/outflank-reversi/outflank/engine/internal/serve"
+)
+
+// NewServe makes `engine serve`.
+func NewServe() *cobra.Command {
+	var names []string
+	for _, b := range engine.Builtins() {
+		names = append(names, b.Name)
+	}
+	builtin := &choice{value: "search", known: names}
+	protocol := &choice{known: []string{serve.GTP, serve.NBoard, serve.CodinGame}}
+	s := new(served)
+	cmd := &cobra.Command{
+		Use:   "serve [BUILTIN]",
+		Short: "Offer a built-in player over GTP, NBoard or CodinGame",
+		Long: `Offer a built-in player on stdin and stdout, to a GUI or another runner.
+
+BUILTIN is ` + strings.Join(names, ", ") + `; the default is search.
+A limit given here replaces a depth that the protocol asks for. A clock can
+only shorten a move.`,
+		Example: `  outflank engine serve
+  outflank engine serve mcts --protocol codingame --nodes 5000`,
+		ValidArgs: names,
+		Args: cobra.MatchAll(cobra.MaximumNArgs(1), func(_ *cobra.Command, args []string) error {
+			if s.limit.Depth < 0 || s.limit.Nodes < 0 || s.limit.MoveTime < 0 {
+				return errors.New("a limit cannot be negative")
+			}
+			return builtin.Set(append(args, builtin.value)[0])
+		}),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s.builtin, _ = engine.Lookup(builtin.value)
+			ctx, done := cmd.Context(), make(chan error, 1)
+			bot := serve.Bot{Name: "Outflank-" + builtin.value, NewGame: s.newGame, Move: s.move}
+			// A signal would not end a read from stdin.
+			go func() { done <- serve.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), protocol.value, bot) }()
+			select {
+			case err := <-done:
+				return err
+			case <-ctx.Done():
+				return context.Cause(ctx)
+			}
+		},
+	}
+	flags := cmd.Flags()
+	flags.Var(protocol, "protocol", "speak `P`: gtp, nboard or codingame (default: tell from the first line)")
+	flags.IntVar(&s.limit.Depth, "depth", 0, "search `N` plies deep")
+	flags.Int64Var(&s.limit.Nodes, "nodes", 0, "search `N` nodes a move")
+	flags.DurationVar(&s.limit.MoveTime, "move-time", 0, "think for `TIME` a move, such as 50ms")
+	flags.Uint64Var(&s.seed, "seed", 1, "seed the random choices with `N`")
+	return cmd
+}
+
+// served is a built-in under the limits of both the flags and the protocol.
+type served struct {
+	builtin engine.Builtin
+	limit   engine.Limit
+	seed    uint64
+
+	player engine.Player
+	kept   engine.Limit // the player's
+}
+
+func (s *served) newGame() {
+	s.seed += 0x9e3779b97f4a7c15
+	s.player = nil
+}
+
+func (s *served) move(ctx context.Context, p board.Position, asked search.Limit) board.Square {
+	limit := s.limit
+	if limit == (engine.Limit{}) {
+		if limit.Depth = asked.Depth; asked.MoveTime > 0 {
+			limit.MoveTime = 24 * time.Hour // ctx ends the move
+		}
+	}
+	if s.player == nil || limit != s.kept {
+		s.player, s.kept = s.builtin.New(limit), limit
+		s.player.NewGame(s.seed)
+	}
+	return s.player.Move(ctx, p)
+}
+
+// choice is a flag with a few possible words.
+type choice struct {
+	value string
+	known []string
+}
+
+func (c *choice) String() string { return c.value }
+
+func (*choice) Type() string { return "string" }
+
+func (c *choice) Set(word string) error {
+	if c.value = strings.ToLower(word); !slices.Contains(c.known, c.value) {
+		return fmt.Errorf("%q is not one of %s", word, strings.Join(c.known, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,219 @@
+package serve
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/search"
+)
+
+var (
+	gtpCommands = strings.Fields(`protocol_version name version known_command list_commands quit boardsize clear_board
+		komi play genmove reg_genmove undo showboard time_settings time_left set_game list_games`)
+
+	errSyntax  = errors.New("syntax error")
+	errIllegal = errors.New("illegal move")
+)
+
+// gtp takes passes whether or not they are sent.
+type gtp struct {
+	*session
+	history []board.Position
+	setting gtpClock
+	clocks  [2]gtpClock
+}
+
+// gtpClock is a time for so many moves, or for all if that is 0.
+type gtpClock struct {
+	set   bool
+	left  time.Duration
+	moves int
+}
+
+func (g *gtp) hear(line string) error {
+	line, _, _ = strings.Cut(line, "#")
+	var room [5]string
+	words, id := room[:0], ""
+	for word := range strings.FieldsSeq(line) {
+		words = append(words, word)
+	}
+	if len(words) > 1 && strings.Trim(words[0], "0123456789") == "" {
+		id, words = words[0], words[1:]
+	}
+	if len(words) == 0 {
+		return nil
+	}
+	var args [3]string
+	copy(args[:], words[1:])
+	switch answer, err := g.obey(words[0], args); {
+	case err != nil:
+		g.say("?", id, " ", err.Error(), "\n\n")
+	case answer == "":
+		g.say("=", id, "\n\n")
+	default:
+		g.say("=", id, " ", answer, "\n\n")
+	}
+	if words[0] == "quit" {
+		return io.EOF
+	}
+	return nil
+}
+
+func (g *gtp) obey(command string, args [3]string) (answer string, err error) {
+	switch command {
+	case "play":
+		return "", g.play(args[0], args[1])
+	case "genmove", "reg_genmove":
+		return g.generate(args[0], command == "genmove")
+	case "clear_board":
+		g.history, g.clocks = g.history[:0], [2]gtpClock{g.setting, g.setting}
+		g.newGame(board.Othello.Start())
+	case "undo":
+		if len(g.history) == 0 {
+			return "", errors.New("cannot undo")
+		}
+		g.position, g.history = g.history[len(g.history)-1], g.history[:len(g.history)-1]
+	case "time_settings":
+		return "", g.timeSettings(args)
+	case "time_left":
+		colour, known := gtpColour(args[0])
+		clock, ok := readClock(args[1], args[2])
+		if !known || !ok {
+			return "", errSyntax
+		}
+		g.clocks[colour] = clock
+	case "boardsize":
+		if args[0] != "8" {
+			return "", errors.New("unacceptable size")
+		}
+	case "set_game":
+		if !strings.EqualFold(args[0], "othello") {
+			return "", errors.New("unsupported game")
+		}
+	case "komi", "quit":
+	default:
+		return g.describe(command, args[0])
+	}
+	return "", nil
+}
+
+func (g *gtp) describe(command, arg string) (string, error) {
+	switch command {
+	case "protocol_version":
+		return "2", nil
+	case "name":
+		return g.bot.Name, nil
+	case "version":
+		return "", nil
+	case "list_games":
+		return "Othello", nil
+	case "list_commands":
+		return strings.Join(gtpCommands, "\n"), nil
+	case "known_command":
+		return strconv.FormatBool(slices.Contains(gtpCommands, arg)), nil
+	case "showboard":
+		squares := g.position.String()[:64]
+		rows := []string{g.position.Turn.String() + " to move"}
+		for ; squares != ""; squares = squares[8:] {
+			rows = append(rows, squares[:8])
+		}
+		return strings.Join(rows, "\n"), nil
+	}
+	return "", errors.New("unknown command")
+}
+
+func gtpColour(word string) (board.Colour, bool) {
+	switch strings.ToLower(word) {
+	case "b", "black":
+		return board.Black, true
+	case "w", "white":
+		return board.White, true
+	}
+	return 0, false
+}
+
+// turnOf gives the position with that colour to move, after a forced pass if need be.
+func (g *gtp) turnOf(word string) (board.Position, error) {
+	switch colour, ok := gtpColour(word); {
+	case !ok:
+		return g.position, errSyntax
+	case colour == g.position.Turn:
+		return g.position, nil
+	case g.position.Moves() == 0:
+		return g.position.Pass(), nil
+	}
+	return g.position, errors.New("wrong colour")
+}
+
+func (g *gtp) advance(next board.Position) {
+	g.history, g.position = append(g.history, g.position), next
+}
+
+func (g *gtp) play(colour, word string) error {
+	p, err := g.turnOf(colour)
+	if err != nil {
+		return err
+	}
+	next, legal := p.Pass(), false
+	if move, ok := board.ParseSquare(word); ok {
+		next, legal = p.Play(move)
+	} else if legal = p.Moves() == 0; !strings.EqualFold(word, "pass") {
+		return errSyntax
+	}
+	if !legal {
+		return errIllegal
+	}
+	g.advance(next)
+	return nil
+}
+
+func (g *gtp) generate(colour string, play bool) (string, error) {
+	p, err := g.turnOf(colour)
+	if err != nil {
+		return "", err
+	}
+	next, answer := p.Pass(), "pass"
+	if p.Moves() != 0 {
+		var limit search.Limit
+		if clock := g.clocks[p.Turn]; clock.moves > 0 {
+			limit.MoveTime = max(time.Microsecond, clock.left/time.Duration(clock.moves)*9/10)
+		} else if clock.set {
+			limit.MoveTime = search.Share(p, clock.left, 0)
+		}
+		move := g.think(p, limit)
+		next, _ = p.Play(move)
+		answer = move.String()
+	}
+	if play {
+		g.advance(next)
+	}
+	return answer, nil
+}
+
+func readClock(left, moves string) (gtpClock, bool) {
+	d, ok := seconds(left)
+	n, err := strconv.Atoi(moves)
+	return gtpClock{true, d, n}, ok && err == nil && n >= 0
+}
+
+func (g *gtp) timeSettings(args [3]string) error {
+	main, ok := readClock(args[0], "0")
+	overtime, alsoOK := readClock(args[1], args[2])
+	switch {
+	case !ok || !alsoOK:
+		return errSyntax
+	case overtime.left > 0 && overtime.moves == 0: // GTP's way to say that there is no limit
+		g.setting = gtpClock{}
+	case main.left > 0:
+		g.setting = main
+	default:
+		g.setting = overtime
+	}
+	g.clocks = [2]gtpClock{g.setting, g.setting}
+	return nil
+}

@@ -1,0 +1,126 @@
+package serve
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/search"
+)
+
+// nboard ignores the lines that it does not know, as the protocol asks.
+type nboard struct {
+	*session
+	depth int
+	timed bool
+	// left is each colour's clock.
+	left      [2]time.Duration
+	increment time.Duration
+}
+
+func (n *nboard) hear(line string) (err error) {
+	command, rest, _ := strings.Cut(line, " ")
+	switch command {
+	case "set":
+		err = n.set(strings.TrimSpace(rest))
+	case "move":
+		err = n.move(strings.TrimSpace(rest))
+	case "ping":
+		n.say("pong ", rest, "\n")
+	case "go":
+		n.say("=== ", n.best(), "\n")
+	case "hint":
+		n.say("search ", n.best(), " 0 0 ", strconv.Itoa(n.depth), "\nstatus\n")
+	case "learn":
+		n.say("learned\n")
+	case "quit":
+		return io.EOF
+	}
+	if err != nil {
+		n.say("status ", err.Error(), "\n")
+	}
+	return nil
+}
+
+func (n *nboard) set(rest string) error {
+	switch what, value, _ := strings.Cut(rest, " "); what {
+	case "depth":
+		depth, err := strconv.Atoi(strings.TrimSpace(value))
+		if err != nil || depth < 1 {
+			return fmt.Errorf("%.20q is not a depth", value)
+		}
+		n.depth = depth
+		n.say("set myname ", n.bot.Name, "\n")
+	case "game":
+		return n.setGame(value)
+	}
+	return nil
+}
+
+var ggfTag = regexp.MustCompile(`([A-Z]+)\[([^\]]*)\]`)
+
+func (n *nboard) setGame(ggf string) error {
+	n.newGame(board.Othello.Start())
+	n.timed = false
+	for _, tag := range ggfTag.FindAllStringSubmatch(ggf, -1) {
+		switch value := tag[2]; tag[1] {
+		case "BO":
+			text := strings.Join(strings.Fields(value), "")
+			if len(text) != 66 || text[0] != '8' {
+				return errors.New("the board is not 8 by 8")
+			}
+			n.position = readBoard(text[1:65], '*', 'O', board.Black)
+			if text[65] == 'O' {
+				n.position = n.position.Pass()
+			}
+		case "TI":
+			parts := strings.Split(value+"/", "/")
+			main, _ := seconds(parts[0])
+			n.increment, _ = seconds(parts[1])
+			n.timed, n.left = main > 0, [2]time.Duration{main, main}
+		case "B", "W":
+			if err := n.move(value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// move takes MOVE/EVAL/SECONDS, of which the last two may be left out.
+func (n *nboard) move(text string) error {
+	word, rest, _ := strings.Cut(text, "/")
+	move, ok := board.ParseSquare(word)
+	if !ok && n.position.Moves() == 0 && strings.HasPrefix(strings.ToLower(word), "pa") {
+		n.position = n.position.Pass()
+		return nil
+	}
+	if ok {
+		n.position, ok = n.position.Follow(move)
+	}
+	if !ok {
+		return fmt.Errorf("%.20q is not a legal move", word)
+	}
+	if n.timed {
+		_, spent, _ := strings.Cut(rest, "/")
+		took, _ := seconds(spent)
+		n.left[n.position.Turn.Opponent()] += n.increment - took
+	}
+	return nil
+}
+
+func (n *nboard) best() string {
+	p, limit := n.position, search.Limit{Depth: n.depth}
+	if p.Moves() == 0 {
+		return "PA"
+	}
+	if n.timed {
+		limit.MoveTime = search.Share(p, n.left[p.Turn], n.increment)
+	}
+	return strings.ToUpper(n.think(p, limit).String())
+}

@@ -1,0 +1,100 @@
+package serve
+
+import (
+	"context"
+	"math/bits"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/search"
+)
+
+// talk serves a bot that plays its first legal move.
+func talk(t *testing.T, input string) (output string, last search.Limit, err error) {
+	var out strings.Builder
+	err = Run(t.Context(), strings.NewReader(input), &out, "", Bot{
+		Name: "bot",
+		Move: func(_ context.Context, p board.Position, limit search.Limit) board.Square {
+			if last = limit; p.Moves() == 0 {
+				t.Errorf("asked to move in %v", p)
+			}
+			return board.Square(bits.TrailingZeros64(p.Moves()))
+		},
+	})
+	return out.String(), last, err
+}
+
+const (
+	// Black must pass after these.
+	gtpToPass = "play b d3\nplay w c3\nplay b b3\nplay w b2\nplay b f5\nplay w a3\nplay b a1\nplay w c1\n"
+	ggfStart  = "BO[8 ---------------------------O*------*O--------------------------- *]"
+	ggfToPass = "set game (;GM[Othello]" + ggfStart + "B[D3]W[C3]B[B3]W[B2]B[F5]W[A3]B[A1]W[C1/1.5/0.2];)\n"
+	cgTurn    = "........\n........\n........\n...10...\n...01...\n........\n........\n........\n4\nd3\nc4\nf5\ne6\n"
+)
+
+func TestDialogues(t *testing.T) {
+	eight := strings.Repeat("=\n\n", 8)
+	for input, want := range map[string]string{
+		"7 name\r\n# note\nprotocol_version\nquit\nname\n": "=7 bot\n\n= 2\n\n=\n\n",
+		"boardsize 6\nfoo\nknown_command undo\n":           "? unacceptable size\n\n? unknown command\n\n= true\n\n",
+		"play b a1\nplay w d3\nplay b pass\nplay b\n":      "? illegal move\n\n? wrong colour\n\n? illegal move\n\n? syntax error\n\n",
+		"reg_genmove B\ngenmove black\nundo\nundo\n":       "= d3\n\n= d3\n\n=\n\n? cannot undo\n\n",
+		gtpToPass + "genmove w\n":                          eight + "= e3\n\n",
+		gtpToPass + "genmove b\ngenmove w\n":               eight + "= pass\n\n= e3\n\n",
+		gtpToPass + "play b PASS\nplay w e3\n":             eight + "=\n\n=\n\n",
+
+		"nboard 2\nset depth 3\nwhatever\nping 4\ngo\ngo\n":                     "set myname bot\npong 4\n=== D3\n=== D3\n",
+		ggfToPass + "go\nmove PA\ngo\n":                                         "=== PA\n=== E3\n",
+		"nboard 2\nmove A1\nmove f5/0.5/1\ngo\n":                                "status \"A1\" is not a legal move\n=== F4\n",
+		"set game (;" + strings.Replace(ggfStart, " *]", " O]", 1) + ";)\ngo\n": "=== E3\n",
+
+		"0\n8\n" + cgTurn + cgTurn: "d3\nd3\n",
+		"1\n8\n" + cgTurn:          "e3\n",
+	} {
+		if got, _, err := talk(t, input); got != want || err != nil {
+			t.Errorf("%q:\n got %q, %v\nwant %q", input, got, err, want)
+		}
+	}
+}
+
+func TestLimitsReachTheBot(t *testing.T) {
+	for input, want := range map[string]search.Limit{
+		"genmove b\n": {},
+		"time_settings 64 0 0\nclear_board\ngenmove b\n":      {MoveTime: 2 * time.Second},
+		"time_settings 64 0 0\ntime_left b 32 0\ngenmove b\n": {MoveTime: time.Second},
+		"time_settings 0 10 1\ngenmove b\n":                   {MoveTime: 9 * time.Second},
+		"time_settings 0 1 0\ngenmove b\n":                    {},
+		"set depth 5\nset game (;TI[1:04/4];)\ngo\n":          {Depth: 5, MoveTime: 5 * time.Second},
+		"set game (;TI[1:04]B[f5//33];)\nmove F4//60\ngo\n":   {MoveTime: time.Second},
+	} {
+		if _, got, _ := talk(t, input); got != want {
+			t.Errorf("%q gave %+v, want %+v", input, got, want)
+		}
+	}
+}
+
+func TestBadInputIsNamed(t *testing.T) {
+	for input, want := range map[string]string{
+		"0\n6\n":                     `"6" does not start a game`,
+		"0\n8\n....\n":               `"...." is not a row`,
+		strings.Repeat("x", maxLine): "longer than 64 KiB",
+	} {
+		if _, _, err := talk(t, input); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20q gave %v", input, err)
+		}
+	}
+}
+
+// The bot in talk fails the test if it is ever asked without a move.
+func FuzzRun(f *testing.F) {
+	for _, seed := range []string{gtpToPass + "time_left w 3 1\ngenmove w\nshowboard\n", ggfToPass + "hint 1\n", "0\n8\n" + cgTurn} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		if output, limit, _ := talk(t, input); limit.MoveTime < 0 || output != "" && !strings.HasSuffix(output, "\n") {
+			t.Errorf("got %q under %+v", output, limit)
+		}
+	})
+}
