@@ -37,7 +37,9 @@ type dispatcher struct {
 
 // align gives a running run a dispatcher, and takes it from any other.
 func (d *driver) align(ctx context.Context, run *tournament.Run) error {
-	if d.dispatcher != nil && d.dispatcher.run != run {
+	if s := d.dispatcher; s != nil && s.run.Number == run.Number && s.run.Revision == run.Revision {
+		s.run = run
+	} else if s != nil {
 		queue := d.dispatcher.queue
 		d.dispatcher = nil
 		if err := queue.Close(ctx); err != nil {
@@ -90,7 +92,11 @@ func (s *dispatcher) fill(ctx context.Context) error {
 // review acts on the workers' offers: it binds builds and withdraws engines.
 func (d *driver) review(ctx context.Context) error {
 	s, alone := d.dispatcher, d.c.options.Alone
-	d.assess()
+	if d.assess(); len(s.outlook.Warnings) > 0 {
+		if err := d.record(ctx, tournament.Event{Warned: s.outlook.Warnings}); err != nil {
+			return err
+		}
+	}
 	if len(s.outlook.Hopeless) == 0 {
 		s.hopelessSince = time.Time{}
 	} else if s.hopelessSince.IsZero() {

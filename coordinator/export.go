@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
@@ -33,6 +34,46 @@ type gameLine struct {
 	Worker        string      `json:"worker"`
 	BlackIdentity string      `json:"black_identity"`
 	WhiteIdentity string      `json:"white_identity"`
+	// These have an entry for each move after the opening.
+	MoveMS []float64  `json:"move_ms"`
+	Evals  []*float64 `json:"evals,omitempty"`
+	Depths []*int     `json:"depths,omitempty"`
+
+	TimeScale float64  `json:"time_scale,omitempty"`
+	Dialogue  []string `json:"dialogue,omitempty"`
+	Stderr    []string `json:"stderr,omitempty"`
+}
+
+// annotate fills in what the log knows of a game beyond its moves.
+func (l *gameLine) annotate(g *referee.Game, opening int) {
+	notes := g.Notes[opening:g.Plies]
+	l.MoveMS, l.Evals, l.Depths = make([]float64, len(notes)), nil, nil
+	for i, note := range notes {
+		l.MoveMS[i] = float64(note.Micros) / 1000
+		if note.Evaluated {
+			l.Evals = setAt(l.Evals, len(notes), i, float64(note.Eval)/100)
+		}
+		if note.Depth > 0 {
+			l.Depths = setAt(l.Depths, len(notes), i, int(note.Depth))
+		}
+	}
+	l.TimeScale, l.Dialogue, l.Stderr = float64(g.TimeScale)/1000, lines(g.Evidence.Dialogue), lines(g.Evidence.Stderr)
+}
+
+// setAt makes the list, of nulls, at its first value.
+func setAt[T any](list []*T, length, i int, value T) []*T {
+	if list == nil {
+		list = make([]*T, length)
+	}
+	list[i] = &value
+	return list
+}
+
+func lines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(text, "\n")
 }
 
 // Export writes the games of run NAME or NAME@N as JSON Lines, in the order of
@@ -68,6 +109,7 @@ func Export(ctx context.Context, conn *broker.Conn, name, engine string, w io.Wr
 			line.Black, line.BlackIdentity = t.Engines[black].Name, plan.Identities[black]
 			line.White, line.WhiteIdentity = t.Engines[white].Name, plan.Identities[white]
 			line.Result, line.Margin, line.Termination, line.Cause = float64(g.Halves())/2, g.Margin, g.Termination.String(), g.Cause
+			line.annotate(g, p.OpeningPlies)
 			if err := encoder.Encode(&line); err != nil {
 				return err
 			}

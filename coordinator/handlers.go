@@ -162,7 +162,10 @@ func (c *Coordinator) status(struct{}) (report.Status, error) {
 		status.Tournaments = append(status.Tournaments, v.progress)
 	}
 	for _, m := range c.members() {
-		status.Workers = append(status.Workers, report.Worker{Name: m.Name, Version: m.Version, Slots: m.Slots, Busy: m.Busy})
+		status.Workers = append(status.Workers, report.Worker{
+			Name: m.Name, Version: m.Version, Slots: m.Slots, Busy: m.Busy,
+			Trust: m.Trust, Engines: append([]string{}, m.Engines...), Speed: m.Speed,
+		})
 	}
 	return status, nil
 }

@@ -93,12 +93,13 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 // verify replays the pairs that would count.
 func (d *driver) verify(pairs []byte) error {
 	s, plan := d.dispatcher, d.fold.Score.Plan()
+	terms := referee.Terms{Rules: s.run.Spec.Rules, Adjudicate: s.run.Spec.Adjudicate}
 	var room [64]board.Square
 	return wire.EachPair(pairs, func(p *referee.Pair, _ []byte) error {
 		if _, ours := plan.Index(p.Key); !ours {
 			return nil
 		}
-		if err := p.Verify(s.run.Spec.Rules, s.openings.Append(room[:0], p.Key, p.Rep)); err != nil {
+		if err := p.Verify(terms, s.openings.Append(room[:0], p.Key, p.Rep)); err != nil {
 			return fmt.Errorf("pair %s: %w", p.Key.PairID(p.Rep), err)
 		}
 		if _, wanted := plan.Wants(p); !wanted && p.Rep < plan.Pairs {

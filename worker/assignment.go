@@ -10,6 +10,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/opening"
 	"github.com/outflank-reversi/outflank/internal/spec"
@@ -20,8 +21,11 @@ import (
 const (
 	// A missing program or another build is looked at again this often,
 	reinspectEvery = 2 * time.Second
+	// files that did not arrive are fetched again after this long,
+	refetchAfter = 10 * time.Second
 	// and an engine that would not start is tried again after this long.
 	restartAfter = time.Minute
+	startTries   = 3
 )
 
 // assignment is a run that the coordinator wants played.
@@ -33,12 +37,17 @@ type assignment struct {
 	end context.CancelFunc
 
 	// These are set before the first offer that allows play.
-	openings *opening.Source
-	consumer jetstream.Consumer
+	engines []*player.Engine // nil for those withdrawn
+	// narrowest is the fewest slots that one of its games takes.
+	narrowest int
+	timeScale float64 // 0 if time is not scaled
+	openings  *opening.Source
+	consumer  jetstream.Consumer
 
 	// These need the worker's lock. An offer is never changed, only replaced.
-	offer   *wire.Offer
-	retryAt time.Time
+	offer    *wire.Offer
+	warnings []string
+	retryAt  time.Time
 }
 
 // playable needs the worker's lock.
@@ -49,6 +58,7 @@ func (a *assignment) playable() bool {
 // tend makes an offer, and keeps it up to date while it does not allow play.
 func (a *assignment) tend() {
 	w := a.worker
+	defer w.pool.put()
 	var tried time.Time
 	for {
 		w.mu.Lock()
@@ -73,73 +83,64 @@ func (a *assignment) tend() {
 // tryOthers completes the list of engines that cannot start here. Workers that
 // each stopped at a different one would otherwise never agree on any.
 func (a *assignment) tryOthers(broken map[int]wire.Breakage) {
-	for i := range a.Spec.Engines {
-		if _, known := broken[i]; known || !a.Spec.Engines[i].Bound() || slices.Contains(a.Withdrawn, i) {
+	for i, e := range a.engines {
+		if _, known := broken[i]; known || e == nil || !e.Bound() || e.Builtin != "" {
 			continue
 		}
 		p := a.newPlayer(i)
-		if err := p.NewGame(a.ctx, 0); err != nil {
-			a.cannotStart(i, err)
+		err := p.NewGame(a.ctx, &player.Game{Rules: board.Othello})
+		if err == nil {
+			if e.Protocol == spec.CodinGame { // it is up only once it has read a turn
+				_, err = p.Move(a.ctx, board.Othello.Start(), nil)
+			}
+			p.EndGame()
+		}
+		if failure, ok := errors.AsType[*player.StartError](err); ok {
+			a.cannotStart(failure)
 		}
 		p.Close()
 	}
 }
 
 func (a *assignment) newPlayer(engine int) player.Player {
-	return player.New(a.Spec, &a.Spec.Engines[engine], a.worker.options.Log)
-}
-
-func (a *assignment) inspect() (offer wire.Offer, err error) {
-	if err := a.Spec.Check(); err != nil {
-		return wire.Offer{Refusal: err.Error()}, nil //nolint:nilerr // the refusal is the answer
-	}
-	offer = wire.Offer{Builds: map[int]spec.Build{}, Broken: map[int]wire.Breakage{}}
-	for i := range a.Spec.Engines {
-		if slices.Contains(a.Withdrawn, i) {
-			continue
-		}
-		switch found := player.Inspect(a.Spec, &a.Spec.Engines[i], a.worker.options.Trust); {
-		case found.Refusal != nil:
-			return wire.Offer{Refusal: found.Refusal.Error()}, nil //nolint:nilerr // likewise
-		case found.Missing != nil:
-			offer.Broken[i] = wire.Breakage{Cause: found.Missing.Error(), Missing: true}
-		case found.Build.Hash != "":
-			offer.Builds[i] = found.Build
-		}
-	}
-	if a.consumer == nil && len(offer.Broken) == 0 {
-		err = a.prepare()
-	}
-	return offer, err
-}
-
-func (a *assignment) prepare() error {
-	conn := a.worker.conn
-	book, err := conn.File(a.ctx, a.Spec.Openings.Book)
-	if err == nil {
-		a.openings, err = opening.NewSource(a.Spec.Rules, a.Spec.Openings, book)
-	}
-	if err == nil {
-		a.consumer, err = conn.JS.Consumer(a.ctx, wire.JobStream, a.ID)
-	}
-	return err
+	return a.worker.site.New(a.engines[engine], player.Conditions{
+		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, StartTries: startTries, Warn: a.warn,
+		Slow: func(engine string, cause error) {
+			a.worker.options.Log.Warn("an engine is not starting, trying twice more", "engine", engine, "cause", cause)
+		},
+	})
 }
 
 // cannotStart stops this worker from playing the run, and tells the
 // coordinator, which withdraws the engine if no other worker does better.
-func (a *assignment) cannotStart(engine int, cause error) {
+func (a *assignment) cannotStart(failure *player.StartError) {
 	if a.ctx.Err() != nil {
 		return // we stopped it
 	}
 	a.revise(func(o *wire.Offer) {
-		if errors.Is(cause, player.ErrOtherBuild) {
-			o.Refusal = cause.Error()
-			return
+		switch {
+		case errors.Is(failure, player.ErrOtherBuild):
+			o.Refusal = failure.Error()
+		case errors.Is(failure, player.ErrNoFiles):
+			o.Refusal, a.retryAt = failure.Error(), time.Now().Add(refetchAfter)
+		default:
+			broken := map[int]wire.Breakage{failure.Engine.Index: {Cause: failure.Error()}}
+			maps.Copy(broken, o.Broken)
+			o.Broken, a.retryAt = broken, time.Now().Add(restartAfter)
 		}
-		broken := map[int]wire.Breakage{engine: {Cause: cause.Error()}}
-		maps.Copy(broken, o.Broken)
-		o.Broken, a.retryAt = broken, time.Now().Add(restartAfter)
 	})
+}
+
+// warn has the coordinator put a sentence into the run's report.
+func (a *assignment) warn(warning string) {
+	w := a.worker
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(a.warnings) < wire.MaxWarnings && !slices.Contains(a.warnings, warning) {
+		a.warnings = append(slices.Clip(a.warnings), warning)
+		w.options.Log.Info("warning", "tournament", a.Spec.Name, "warning", warning)
+		w.announce()
+	}
 }
 
 func (a *assignment) revise(change func(*wire.Offer)) {

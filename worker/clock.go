@@ -24,9 +24,12 @@ func (s *stopwatch) Start() {
 	s.last = s.started
 }
 
-func (s *stopwatch) Lap() time.Duration {
+func (s *stopwatch) Lap(own time.Duration) time.Duration {
 	now := elapsed()
 	lap := now - s.last
+	if own > 0 {
+		lap = own
+	}
 	s.last = now
 	s.moves.Observe(lap)
 	return lap

@@ -1,9 +1,13 @@
 package worker
 
 import (
+	"errors"
+	"math"
+
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/referee"
 	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
 // A machine that stalls all the time must still finish its games.
@@ -13,41 +17,53 @@ const maxStallReplays = 3
 // run or the worker ends, an engine cannot start, or the job has grown long.
 func (s *slot) play(a *assignment, job wire.Job) (pairs []byte) {
 	defer s.worker.metrics.take(s)
-	var pair referee.Pair
-	var room [64]board.Square
-	began := elapsed()
-	for _, span := range job.Spans {
-		for rep := span.From; rep < span.To; rep++ {
-			opening := a.openings.Append(room[:0], span.Key, rep)
-			pair.Key, pair.Rep, pair.OpeningPlies = span.Key, rep, len(opening)
-			if !s.playGame(a, &pair, 0, span.Engines, opening) || !s.playGame(a, &pair, 1, span.Engines, opening) {
-				return pairs
-			}
-			s.games.Observe(&pair)
-			if pairs = wire.AppendPair(pairs, &pair); len(pairs) > wire.MaxResult || s.watch.last-began > wire.JobOverrun {
-				return pairs
-			}
-		}
+	s.began = elapsed()
+	more := true
+	for i := 0; more && i < len(job.Spans); i++ {
+		pairs, more = s.playSpan(a, job.Spans[i], pairs)
 	}
 	return pairs
 }
 
-// playGame plays game i of a pair, again if the outcome may not be the
-// engines' doing. It reports whether there is an outcome.
-func (s *slot) playGame(a *assignment, pair *referee.Pair, i int, engines [2]int, opening []board.Square) bool {
-	g, black, white := &pair.Games[i], engines[i], engines[1-i]
-	timed := a.Spec.Engines[black].Limit.MoveTime+a.Spec.Engines[white].Limit.MoveTime > 0
-	for kills, stalls := 0, 0; a.ctx.Err() == nil; {
-		var players [2]referee.Player
-		for colour, engine := range [2]int{black, white} {
-			p := s.bench.player(a, engine)
-			if err := p.NewGame(a.ctx, pair.Key.Seed(pair.Rep, uint64(2*i+colour))); err != nil {
-				a.cannotStart(engine, err)
-				return false
-			}
-			players[colour] = p
+func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, more bool) {
+	// Only one engine thinks at a time.
+	if !s.occupy(a.ctx, max(a.engines[span.Engines[0]].Slots(), a.engines[span.Engines[1]].Slots())) {
+		return pairs, false
+	}
+	pool, pair := &s.worker.pool, &s.pair
+	seats := [2]seat{pool.take(s, a, span.Engines[0]), pool.take(s, a, span.Engines[1])}
+	defer pool.put(seats[:]...)
+	for rep := span.From; rep < span.To; rep++ {
+		opening := a.openings.Append(s.opening[:0], span.Key, rep)
+		pair.Key, pair.Rep, pair.OpeningPlies = span.Key, rep, len(opening)
+		if !s.playGame(a, 0, [2]seat{seats[0], seats[1]}, opening) || !s.playGame(a, 1, [2]seat{seats[1], seats[0]}, opening) {
+			return pairs, false
 		}
-		if referee.Play(a.ctx, g, a.Spec.Rules, opening, players, &s.watch) != nil {
+		s.games.Observe(pair)
+		if pairs = wire.AppendPair(pairs, pair); len(pairs) > wire.MaxResult || s.overran(a) {
+			return pairs, false
+		}
+	}
+	return pairs, true
+}
+
+func (s *slot) overran(a *assignment) bool {
+	if a.Spec.Adjudicate > 0 {
+		return elapsed()-s.began > wire.JobOverrun // the stopwatch has missed the solve
+	}
+	return s.watch.last-s.began > wire.JobOverrun
+}
+
+// playGame plays game i of the pair, again if the outcome may not be the
+// engines' doing. It reports whether there is an outcome.
+func (s *slot) playGame(a *assignment, i int, seats [2]seat, opening []board.Square) bool {
+	g := &s.pair.Games[i]
+	timed := a.engines[seats[0].engine].Limit.Timed() || a.engines[seats[1].engine].Limit.Timed()
+	for kills, stalls := 0, 0; a.ctx.Err() == nil; {
+		if err := s.conduct(a, i, seats, opening); err != nil {
+			if failure, ok := errors.AsType[*player.StartError](err); ok {
+				a.cannotStart(failure)
+			}
 			return false
 		}
 		switch {
@@ -58,8 +74,27 @@ func (s *slot) playGame(a *assignment, pair *referee.Pair, i int, engines [2]int
 			stalls++
 			s.worker.metrics.replays.WithLabelValues(replayStalled).Inc()
 		default:
+			g.TimeScale = int(math.Round(1000 * a.timeScale))
 			return true
 		}
 	}
 	return false
+}
+
+func (s *slot) conduct(a *assignment, i int, seats [2]seat, opening []board.Square) error {
+	s.game = player.Game{Rules: a.Spec.Rules, Opening: opening, Cores: s.claim.Cores}
+	ready := func(colour board.Colour) error {
+		s.game.Colour, s.game.Seed = colour, s.pair.Key.Seed(s.pair.Rep, uint64(2*i)+uint64(colour))
+		return seats[colour].NewGame(a.ctx, &s.game)
+	}
+	if err := ready(board.Black); err != nil {
+		return err
+	}
+	defer seats[board.Black].EndGame()
+	if err := ready(board.White); err != nil {
+		return err
+	}
+	defer seats[board.White].EndGame()
+	terms := referee.Terms{Rules: a.Spec.Rules, Adjudicate: a.Spec.Adjudicate}
+	return referee.Play(a.ctx, &s.pair.Games[i], terms, opening, [2]referee.Player{seats[0].Player, seats[1].Player}, &s.watch)
 }

@@ -4,15 +4,21 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"runtime"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/monitor"
+	"github.com/outflank-reversi/outflank/internal/referee"
 	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/worker/internal/cores"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
 const (
@@ -27,18 +33,54 @@ type slot struct {
 	worker *Worker
 	// turn rotates through the assignments, so that each gets a share.
 	turn  int
-	bench bench
+	claim *cores.Claim
+	// pinned are the cores that its thread is on.
+	pinned []int
+	// busy counts the slots that its job has taken.
+	busy  int
+	began time.Duration // that job
 	watch stopwatch
 	games monitor.GameBatch
+
+	// Room for the game in play.
+	pair    referee.Pair
+	game    player.Game
+	opening [64]board.Square
+}
+
+// occupy waits for the slots that a game takes, and moves to their cores.
+func (s *slot) occupy(ctx context.Context, slots int) bool {
+	if slots == s.busy {
+		return true
+	}
+	s.vacate()
+	if s.claim.Hold(ctx, slots) != nil {
+		return false
+	}
+	s.busy = slots
+	s.worker.busy.Add(int32(slots))
+	if !slices.Equal(s.pinned, s.claim.Cores) {
+		s.pinned = s.claim.Cores
+		cores.PinThread(s.pinned)
+	}
+	return true
+}
+
+func (s *slot) vacate() {
+	s.worker.busy.Add(int32(-s.busy))
+	s.busy = 0
 }
 
 func (s *slot) run(playing, reporting context.Context) {
 	// One result may await its commit while the next job is played.
 	var report sync.WaitGroup
 	defer report.Wait()
-	defer s.bench.clear()
+	if s.worker.options.Pin {
+		runtime.LockOSThread() // for good, so that no other goroutine inherits its core
+	}
+	defer s.claim.Release()
 	for playing.Err() == nil {
-		s.bench.prune()
+		s.claim.Release() // also when idle, so that those who wait get their turn
 		a, msg := s.pull(playing)
 		if msg == nil {
 			continue
@@ -49,9 +91,9 @@ func (s *slot) run(playing, reporting context.Context) {
 			continue
 		}
 		release := s.worker.hold(job.ID)
-		s.worker.busy.Add(1)
 		result := wire.Result{Job: job.ID, Tournament: a.Tournament, Worker: s.worker.options.Name, Pairs: s.play(a, job)}
-		s.worker.busy.Add(-1)
+		s.vacate()
+		s.claim.Release()
 		report.Wait()
 		report.Go(func() {
 			defer release()
@@ -64,8 +106,10 @@ func (s *slot) run(playing, reporting context.Context) {
 
 func (a *assignment) fits(job wire.Job) bool {
 	for _, span := range job.Spans {
-		if min(span.Engines[0], span.Engines[1]) < 0 || max(span.Engines[0], span.Engines[1]) >= len(a.Spec.Engines) {
-			return false
+		for _, engine := range span.Engines {
+			if engine < 0 || engine >= len(a.engines) || a.engines[engine] == nil {
+				return false
+			}
 		}
 	}
 	return true
@@ -79,6 +123,11 @@ func (s *slot) pull(ctx context.Context) (*assignment, jetstream.Msg) {
 		case <-changed:
 		case <-ctx.Done():
 		}
+		return nil, nil
+	}
+	// A job that we have no room for is better left to another worker.
+	narrowest := slices.MinFunc(list, func(a, b *assignment) int { return a.narrowest - b.narrowest }).narrowest
+	if s.claim.Hold(ctx, narrowest) != nil {
 		return nil, nil
 	}
 	// Waiting on one tournament must not hold up another's jobs.

@@ -9,6 +9,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io"
 	"log/slog"
 	"maps"
 	"slices"
@@ -20,8 +21,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/version"
 	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/worker/internal/cache"
+	"github.com/outflank-reversi/outflank/worker/internal/cores"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
 // How long a stopping worker keeps trying to hand in what it has played.
@@ -32,9 +37,33 @@ type Options struct {
 	Name  string
 	Slots int
 	// Trust lets the worker run the commands in configs.
-	Trust   bool
-	Log     *slog.Logger
-	Metrics prometheus.Registerer
+	Trust bool
+	// Roster has the engines that a config may name with `use`.
+	Roster spec.Roster
+	// Pool is how many engines stay warm, beside those in play.
+	Pool int
+	// Pin keeps each slot and its engines on one core.
+	Pin bool
+	// Speed, unless it is 0, stands in for measuring the machine.
+	Speed float64
+	// CacheDir keeps up to CacheBytes of engines' files.
+	CacheDir   string
+	CacheBytes int64
+	// EngineLog, unless it is nil, gets every line to and from engines.
+	EngineLog io.Writer
+	Log       *slog.Logger
+	Metrics   prometheus.Registerer
+}
+
+// Check finds the options that this machine cannot honour.
+func (o *Options) Check() error {
+	if _, err := cores.Allowed(); o.Pin && err != nil {
+		return wire.BadInput("--pin: %v", err)
+	}
+	if o.Speed != 0 && !(o.Speed >= cores.Slowest && o.Speed <= cores.Fastest) {
+		return wire.BadInput("--speed is %v; use a number from %v to %v", o.Speed, cores.Slowest, cores.Fastest)
+	}
+	return nil
 }
 
 // Worker plays games for one coordinator.
@@ -44,6 +73,11 @@ type Worker struct {
 	id      string
 	metrics *metrics
 	pulse   pulse
+	site    player.Site
+	share   *cores.Share
+	pool    pool
+	tending sync.WaitGroup
+	speed   atomic.Pointer[float64]
 	busy    atomic.Int32
 	heard   atomic.Bool
 	// news asks for a heartbeat ahead of time.
@@ -62,7 +96,18 @@ func New(conn *broker.Conn, options Options) *Worker {
 		options: options, conn: conn, id: rand.Text(), news: make(chan struct{}, 1),
 		assignments: map[string]*assignment{}, held: map[uint64]bool{}, changed: make(chan struct{}),
 	}
-	w.metrics = newMetrics(w)
+	w.site = player.Site{
+		Trust: options.Trust, Roster: options.Roster, Trace: player.NewTrace(options.EngineLog),
+		Cache: cache.New(options.CacheDir, options.CacheBytes, conn.Download),
+	}
+	var pinTo []int
+	if options.Pin {
+		pinTo, _ = cores.Allowed() // Check has seen to the error
+	}
+	if options.Speed > 0 {
+		w.speed.Store(&options.Speed)
+	}
+	w.share, w.pool.size, w.metrics = cores.NewShare(options.Slots, pinTo), options.Pool, newMetrics(w)
 	return w
 }
 
@@ -91,12 +136,14 @@ func (w *Worker) Run(ctx context.Context) error {
 	var slots sync.WaitGroup
 	w.pulse.start(playing)
 	for i := range w.options.Slots {
-		slots.Go(func() { (&slot{worker: w, turn: i}).run(playing, reporting) })
+		slots.Go(func() { (&slot{worker: w, turn: i, claim: w.share.Claim(i)}).run(playing, reporting) })
 	}
 	err = w.heartbeats(playing)
 	stop()
 	time.AfterFunc(drainTime, abandon)
 	slots.Wait()
+	w.tending.Wait()
+	w.site.Cache.Close()
 
 	goodbye := w.hello()
 	goodbye.Leaving = true
@@ -145,13 +192,18 @@ func (w *Worker) hello() wire.Hello {
 	defer w.mu.Unlock()
 	hello := wire.Hello{
 		Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
-		Slots: w.options.Slots, Busy: int(w.busy.Load()),
+		Slots: w.options.Slots, Busy: int(w.busy.Load()), Trust: w.options.Trust, Engines: w.options.Roster.Names(),
 		Jobs: slices.Collect(maps.Keys(w.held)), Offers: map[string]wire.Offer{},
 	}
 	for id, a := range w.assignments {
 		if a.offer != nil {
-			hello.Offers[id] = *a.offer
+			offer := *a.offer
+			offer.Warnings = a.warnings
+			hello.Offers[id] = offer
 		}
+	}
+	if speed := w.speed.Load(); speed != nil {
+		hello.Speed = *speed
 	}
 	return hello
 }
@@ -166,7 +218,7 @@ func (w *Worker) obey(ctx context.Context, orders wire.Orders) {
 			a := &assignment{Assignment: order, worker: w}
 			a.ctx, a.end = context.WithCancel(ctx)
 			w.assignments[order.ID] = a
-			go a.tend()
+			w.tending.Go(a.tend)
 		}
 	}
 	for id, a := range w.assignments {

@@ -84,7 +84,7 @@ func explain(ctx context.Context, w io.Writer, err error) int {
 		status = exitBadInput
 	}
 	for line := range strings.SplitSeq(message, "\n") {
-		fmt.Fprintln(w, report.Printable(strings.ReplaceAll(line, "\t", "  ")))
+		fmt.Fprintln(w, report.PrintableLine(line))
 	}
 	return status
 }

@@ -12,11 +12,12 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 	enginecommand "github.com/outflank-reversi/outflank/engine/command"
 	"github.com/outflank-reversi/outflank/internal/wire"
+	workercommand "github.com/outflank-reversi/outflank/worker/command"
 )
 
 func newEngine() *cobra.Command {
-	cmd := &cobra.Command{Use: "engine", Short: "Check your engine, or work with the built-in one", Example: "  outflank engine perft 9"}
-	cmd.AddCommand(enginecommand.NewServe(), newPerft())
+	cmd := &cobra.Command{Use: "engine", Short: "Check your engine, or work with the built-in one", Example: "  outflank engine check ./my-engine"}
+	cmd.AddCommand(workercommand.NewCheck(), enginecommand.NewServe(), newPerft())
 	return cmd
 }
 

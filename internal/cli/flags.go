@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"fmt"
 	"log/slog"
 	"net"
-	"runtime"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
@@ -12,7 +10,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/monitor"
-	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -21,7 +18,6 @@ const (
 	defaultListen          = "127.0.0.1:4222"
 	defaultCoordinatorHTTP = "127.0.0.1:8420"
 	defaultWorkerHTTP      = "127.0.0.1:8421"
-	maxSlots               = 4096
 )
 
 // configFlags is for the commands that take a config.
@@ -50,10 +46,7 @@ func (f *configFlags) load(cmd *cobra.Command, path string) (*config.Config, err
 			return nil, err
 		}
 	}
-	for _, w := range loaded.Warnings {
-		w.Message = "warning: " + w.Message
-		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(w.String()))
-	}
+	loaded.Warnings.Warn(cmd.ErrOrStderr())
 	return loaded, nil
 }
 
@@ -123,17 +116,6 @@ func (f *storeFlags) openExisting(cmd *cobra.Command, log *slog.Logger) (*broker
 		return nil, nil, wire.BadInput("%s is not a data directory; name one with --data, or a running coordinator with --nats", f.data)
 	}
 	return f.open(cmd, "", log)
-}
-
-func addSlots(cmd *cobra.Command, slots *int) {
-	cmd.Flags().IntVar(slots, "slots", runtime.GOMAXPROCS(0), "play `N` games at once")
-}
-
-func checkSlots(slots int) error {
-	if slots < 1 || slots > maxSlots {
-		return wire.BadInput("--slots is %d; use a number from 1 to %d", slots, maxSlots)
-	}
-	return nil
 }
 
 // httpFlag is where metrics and probes are served.

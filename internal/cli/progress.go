@@ -70,6 +70,7 @@ type meter struct {
 	samples  []sample // one for each time the count rose
 	printed  time.Time
 	reason   string
+	warned   int
 }
 
 type sample struct {
@@ -82,6 +83,10 @@ func newMeter(w io.Writer, start report.Progress) *meter {
 }
 
 func (m *meter) show(p report.Progress, now time.Time) {
+	for ; m.warned < len(p.Warnings); m.warned++ {
+		m.clear()
+		fmt.Fprintln(m.w, "Warning:", report.Printable(p.Warnings[m.warned]))
+	}
 	line := m.line(p, now)
 	if m.terminal != nil {
 		width, _, err := term.GetSize(int(m.terminal.Fd()))

@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +22,7 @@ type runCommand struct {
 	store  storeFlags
 	http   httpFlag
 	output output
-	slots  int
+	worker workerFlags
 }
 
 func newRun() *cobra.Command {
@@ -41,7 +41,7 @@ The commands in the config are run as you. CONFIG may be - for stdin.`,
 	}
 	r.config.add(cmd)
 	addData(cmd, &r.store.data)
-	addSlots(cmd, &r.slots)
+	r.worker.add(cmd, "cache in the data directory")
 	r.http.add(cmd, defaultCoordinatorHTTP)
 	r.output.addJSON(cmd)
 	r.output.addGames(cmd, "write the games to `FILE.jsonl`")
@@ -53,9 +53,18 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	ctx, log, metrics := cmd.Context(), newLog(cmd, slog.LevelWarn), monitor.NewRegistry()
 	c, err := r.config.load(cmd, args[0])
 	if err == nil {
-		err = cmp.Or(checkSlots(r.slots), r.output.check())
+		err = r.output.check()
 	}
 	if err != nil {
+		return err
+	}
+	options, err := r.worker.open(cmd, filepath.Join(r.store.data, "cache"))
+	if err != nil {
+		return err
+	}
+	defer r.worker.close()
+	options.Name, options.Trust, options.Log, options.Metrics = "local", true, log, metrics
+	if err := checkUses(&c.Spec, options.Roster); err != nil {
 		return err
 	}
 	address, err := r.http.serve(cmd, metrics)
@@ -80,8 +89,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		if address != "" {
 			fmt.Fprintf(cmd.ErrOrStderr(), "Metrics are at %s/metrics\n", address)
 		}
-		w := worker.New(conn, worker.Options{Name: "local", Slots: r.slots, Trust: true, Log: log, Metrics: metrics})
-		progress, err = play(cmd, conn, w, progress)
+		progress, err = play(cmd, conn, worker.New(conn, options), progress)
 	}
 	if ctx.Err() != nil {
 		return interrupted(ctx, conn, progress)
@@ -89,6 +97,19 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return r.output.conclude(cmd, conn, progress)
+}
+
+// checkUses spares a run that could only fail.
+func checkUses(t *spec.Tournament, roster spec.Roster) error {
+	for i := range t.Engines {
+		if t.Engines[i].Use == "" {
+			continue
+		}
+		if _, _, err := roster.Define(&t.Engines[i]); err != nil {
+			return wire.BadInput("%v", err)
+		}
+	}
+	return nil
 }
 
 // play has the worker work until the run ends, and waits for it to stop.

@@ -70,20 +70,26 @@ into the data directory. With --nats it uses yours, and keeps nothing on disk.`,
 func newWorker() *cobra.Command {
 	var nats natsFlags
 	var http httpFlag
-	var options worker.Options
+	var flags workerFlags
 	cmd := &cobra.Command{
 		Use:   "worker --nats URL",
 		Short: "Play games for a coordinator",
 		Long: `Play games for a coordinator.
 
-Without --trust it plays only built-in engines. With it, anyone who can submit
-a tournament can run any command on this machine, as you.`,
+Without --trust it plays only built-ins, WebAssembly, and the engines of its own
+--engines file. With it, anyone who can submit a tournament can run any command
+on this machine, as you.`,
 		Example: "  outflank worker --nats nats://" + defaultListen + " --token-file outflank-data/worker.token --trust",
 		Args:    takes(""),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := cmp.Or(checkSlots(options.Slots), nameWorker(&options.Name)); err != nil {
+			if err := nameWorker(&flags.Name); err != nil {
 				return err
 			}
+			options, err := flags.open(cmd, userCache())
+			if err != nil {
+				return err
+			}
+			defer flags.close()
 			metrics := monitor.NewRegistry()
 			options.Log, options.Metrics = newLog(cmd, slog.LevelInfo), metrics
 			if err := http.serveLogged(cmd, metrics, options.Log); err != nil {
@@ -104,9 +110,9 @@ a tournament can run any command on this machine, as you.`,
 		},
 	}
 	nats.add(cmd, true)
-	addSlots(cmd, &options.Slots)
-	cmd.Flags().BoolVar(&options.Trust, "trust", false, "run the commands that configs name")
-	cmd.Flags().StringVar(&options.Name, "name", "", "the `NAME` in status and in games (default HOST-PID)")
+	flags.add(cmd, "outflank in your cache directory")
+	cmd.Flags().BoolVar(&flags.Trust, "trust", false, "run the commands that configs name")
+	cmd.Flags().StringVar(&flags.Name, "name", "", "the `NAME` in status and in games (default HOST-PID)")
 	http.add(cmd, defaultWorkerHTTP)
 	return cmd
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -58,6 +59,7 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer conn.Close()
+	c.LeaveToWorkers()
 	progress, err := submit(cmd, conn, c)
 	switch {
 	case err != nil:
@@ -87,6 +89,8 @@ func submit(cmd *cobra.Command, conn *broker.Conn, c *config.Config) (p report.P
 	plan := report.Counted(p.PlannedGames-p.Games, "game") + " to play"
 	if p.Games == p.PlannedGames {
 		plan = "nothing to play"
+	} else if p.Run > 1 && slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return !e.Bound() && e.Unfit == "" }) {
+		plan = "up to " + plan // more may count once a worker has named its builds
 	}
 	if p.Games > 0 {
 		plan += ", " + report.Count(p.Games) + " already stored"
@@ -96,12 +100,25 @@ func submit(cmd *cobra.Command, conn *broker.Conn, c *config.Config) (p report.P
 }
 
 func upload(ctx context.Context, conn *broker.Conn, c *config.Config) error {
-	if c.Book == nil {
+	if c.Book == nil && len(c.Bundles) == 0 {
 		return nil
 	}
 	// The file store is there once a coordinator answers.
 	if _, err := broker.Call[struct{}](ctx, conn, wire.PingSubject, nil); err != nil {
 		return err
+	}
+	for hash, list := range c.Bundles {
+		for _, f := range list {
+			if err := conn.Upload(ctx, f.Hash, c.Sources[f.Hash]); err != nil {
+				return err
+			}
+		}
+		if err := conn.PutFile(ctx, hash, list.Encode()); err != nil {
+			return err
+		}
+	}
+	if c.Book == nil {
+		return nil
 	}
 	return conn.PutFile(ctx, c.Spec.Openings.Book, c.Book)
 }

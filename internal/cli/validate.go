@@ -2,11 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/outflank-reversi/outflank/internal/bundle"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/spec"
@@ -40,9 +42,16 @@ func describeConfig(c *config.Config) string {
 	fmt.Fprintf(&text, "Games:     %s (%s of %s, each opening with both colours)\n",
 		report.Count(pairings*t.Games), report.Counted(pairings, "pairing"), report.Counted(t.Games, "game"))
 	fmt.Fprintf(&text, "Openings:  %s\n", describeOpenings(c))
-	fmt.Fprintf(&text, "Watchdogs: %v to start, %v a move\nEngines:\n", t.Timeouts.Start, t.Timeouts.Move)
+	fmt.Fprintf(&text, "Watchdogs: %v to start, %v a move\n", t.Timeouts.Start, t.Timeouts.Move)
+	if t.ScaleTime {
+		text.WriteString("Time:      scaled by each worker's speed\n")
+	}
+	if t.Adjudicate > 0 {
+		fmt.Fprintf(&text, "Endgames:  solved at %s\n", report.Counted(int64(t.Adjudicate), "empty square"))
+	}
+	text.WriteString("Engines:\n")
 	for _, e := range t.Engines {
-		fmt.Fprintf(&text, "  %s: %s\n", e.Name, describeEngine(e))
+		fmt.Fprintf(&text, "  %s: %s\n", e.Name, report.Printable(describeEngine(e, c.Bundles[e.Files])))
 	}
 	return text.String()
 }
@@ -61,25 +70,38 @@ func describeOpenings(c *config.Config) string {
 	}
 }
 
-func describeEngine(e spec.Engine) string {
-	if e.Builtin == "" {
-		words := make([]string, len(e.Command))
-		for i, word := range e.Command {
-			if words[i] = strconv.Quote(word); word != "" && words[i] == `"`+word+`"` && !strings.Contains(word, " ") {
-				words[i] = word
-			}
+func describeEngine(e spec.Engine, files bundle.Bundle) string {
+	var parts []string
+	add := func(when bool, format string, args ...any) {
+		if when {
+			parts = append(parts, fmt.Sprintf(format, args...))
 		}
-		return e.Protocol + ", " + strings.Join(words, " ")
 	}
-	text := "built-in " + e.Builtin
-	if e.Limit.Depth > 0 {
-		text += fmt.Sprintf(", depth %d", e.Limit.Depth)
+	values := e.Values(0)
+	delete(values, spec.Seed)
+	l := e.Limit
+	add(e.Builtin != "", "built-in %s", e.Builtin)
+	add(e.Use != "", "the workers' %q", e.Use)
+	add(e.Wasm != "", "%s, wasm %s in %d MiB", e.Protocol, quoteWords(append([]string{e.Wasm}, values.ExpandAll(e.Args)...)), e.MemoryMiB)
+	add(e.Command != nil, "%s, %s", e.Protocol, quoteWords(values.ExpandAll(slices.Concat(e.Wrapper, e.Command))))
+	add(e.Dir != "", "in %s", e.Dir)
+	add(e.Command != nil && e.Files != "", "with %s", report.Counted(int64(len(files)), "file"))
+	add(e.Threads > 1, "%d threads", e.Threads)
+	add(l.Depth > 0, "depth %d", l.Depth)
+	add(l.Nodes > 0, "%s", report.Counted(l.Nodes, "node"))
+	add(l.MoveTime > 0, "%v a move", l.MoveTime)
+	add(l.Clock > 0, "clock %s", l.ClockText())
+	add(l.Grace > 0, "%v of grace", l.Grace)
+	add(e.Restart, "a process for each game")
+	add(e.Unfit != "", "withdrawn")
+	return strings.Join(parts, ", ")
+}
+
+func quoteWords(words []string) string {
+	for i, word := range words {
+		if quoted := strconv.Quote(word); word == "" || quoted != `"`+word+`"` || strings.Contains(word, " ") {
+			words[i] = quoted
+		}
 	}
-	if e.Limit.Nodes > 0 {
-		text += ", " + report.Counted(e.Limit.Nodes, "node")
-	}
-	if e.Limit.MoveTime > 0 {
-		text += fmt.Sprintf(", %v a move", e.Limit.MoveTime)
-	}
-	return text
+	return strings.Join(words, " ")
 }

@@ -9,11 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
+	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/bundle"
 	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/textfile"
 )
@@ -21,23 +22,20 @@ import (
 const (
 	defaultGames = 100
 	defaultSeed  = 1
-	defaultStart = 30 * time.Second
-	defaultMove  = 60 * time.Second
-	maxDepthPly  = 64
-	maxNodes     = 1_000_000_000_000
 )
 
 var (
-	topSection      = section{"the config", []string{"name", "format", "rules", "games", "seed", "openings", "limit", "timeouts", "engines"}, "engines: [{builtin: greedy}, {builtin: search}]"}
-	engineSection   = section{"an engine", []string{"name", "builtin", "protocol", "command", "limit"}, "{name: greedy, builtin: greedy}"}
-	limitSection    = section{"limit", []string{"depth", "nodes", "move_time"}, "{depth: 4}"}
-	timeoutsSection = section{"timeouts", []string{"start", "move"}, "{start: 30s, move: 60s}"}
-	openingsSection = section{"openings", []string{"file", "random"}, "{file: xot.txt}, {random: 8} or none"}
-	sections        = []section{topSection, engineSection, limitSection, timeoutsSection, openingsSection}
+	topSection        = section{"the config", strings.Fields("name format rules games seed openings limit scale_time timeouts adjudicate engines"), "engines: [{builtin: greedy}, {builtin: search}]"}
+	engineSection     = section{"an engine", strings.Fields("name builtin command wasm use protocol limit glob files dir wrapper args memory env init params threads restart"), "{name: greedy, builtin: greedy}"}
+	limitSection      = section{"limit", []string{"depth", "nodes", "move_time", "clock", "grace"}, "{depth: 4}"}
+	timeoutsSection   = section{"timeouts", []string{"start", "move"}, "{start: 30s, move: 60s}"}
+	openingsSection   = section{"openings", []string{"file", "random"}, "{file: xot.txt}, {random: 8} or none"}
+	adjudicateSection = section{"adjudicate", []string{"empties"}, "{empties: 12}"}
+	sections          = []section{topSection, engineSection, limitSection, timeoutsSection, openingsSection, adjudicateSection}
 
 	formats   = []string{spec.RoundRobin, spec.Match}
 	ruleSets  = []string{string(board.Othello), string(board.Reversi)}
-	protocols = []string{spec.GTP}
+	protocols = spec.Protocols()
 )
 
 // Config is a file that has no mistakes.
@@ -48,17 +46,40 @@ type Config struct {
 	BookFile string
 	// Openings counts the different openings; 0 means too many to count.
 	Openings int
+	// Bundles has the engines' lists of files, and Sources each file's path, by hash.
+	Bundles  map[string]bundle.Bundle
+	Sources  map[string]string
 	Warnings Problems
 }
 
 // Load reads the config at path, or from stdin if path is "-", and applies
 // each KEY=VALUE of sets. Its error is a Problems.
 func Load(path string, stdin io.Reader, sets []string) (*Config, error) {
-	r := &reader{file: path, origins: map[*yaml.Node]string{}}
-	c := &Config{Spec: spec.Tournament{Name: nameFromFile(path)}}
+	r, c := newReader(path)
+	if root := r.open(path, stdin, c); root != nil {
+		for _, argument := range sets {
+			root = r.set(root, argument)
+		}
+		r.tournament(root, c)
+	}
+	if !slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return e.Command != nil }) {
+		c.Spec.Dir = ""
+	}
+	return r.conclude(c)
+}
+
+func newReader(path string) (*reader, *Config) {
+	return &reader{file: path, origins: map[*yaml.Node]string{}}, &Config{
+		Spec:    spec.Tournament{Name: nameFromFile(path), Rules: board.Othello},
+		Bundles: map[string]bundle.Bundle{}, Sources: map[string]string{},
+	}
+}
+
+// open returns nil after a mistake.
+func (r *reader) open(path string, stdin io.Reader, c *Config) *yaml.Node {
 	var text textfile.Text
 	var err error
-	if path == "-" {
+	if path == "-" && stdin != nil {
 		r.file = "stdin"
 		text, err = textfile.Read(stdin, maxFileMiB)
 	} else {
@@ -68,39 +89,39 @@ func Load(path string, stdin io.Reader, sets []string) (*Config, error) {
 		c.Spec.Dir, err = filepath.Abs(filepath.Dir(path))
 	}
 	if err != nil {
-		return nil, Problems{{File: r.file, Message: "cannot read the config: " + err.Error()}}
+		r.mistakes = Problems{{File: r.file, Message: "cannot read the config: " + err.Error()}}
+		return nil
 	}
 	if text.GuessedLine > 0 {
 		r.warnings = append(r.warnings, Problem{r.file, text.GuessedLine, 0, "the file is not UTF-8 and was read as Windows-1252; save it as UTF-8 if names look wrong"})
 	}
-	if root := r.document(text.Content); root != nil {
-		for _, argument := range sets {
-			root = r.set(root, argument)
-		}
-		r.tournament(root, c)
-	}
+	return r.document(text.Content)
+}
+
+func (r *reader) conclude(c *Config) (*Config, error) {
 	if len(r.mistakes) > 0 {
 		return nil, r.mistakes.tidy(r.file)
-	}
-	if !slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return e.Command != nil }) {
-		c.Spec.Dir = ""
 	}
 	c.Warnings = r.warnings.tidy(r.file)
 	return c, nil
 }
 
 func nameFromFile(path string) string {
-	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	name = strings.TrimSpace(strings.Map(func(r rune) rune {
-		if unprintable(r) || r == '@' {
-			return '-'
-		}
-		return r
-	}, name))
+	name := tidyName(strings.ReplaceAll(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "@", "-"))
 	if path == "-" || name == "" {
 		return "tournament"
 	}
-	runes := []rune(name)
+	return name
+}
+
+// tidyName makes a name of text that the config's author did not choose.
+func tidyName(text string) string {
+	runes := []rune(strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unprintable(r) {
+			return '-'
+		}
+		return r
+	}, norm.NFC.String(text))))
 	return string(runes[:min(len(runes), spec.MaxNameLength)])
 }
 
@@ -110,8 +131,9 @@ func (r *reader) tournament(root *yaml.Node, c *Config) {
 		return
 	}
 	t := &c.Spec
-	t.Format, t.Rules, t.Games, t.Seed = spec.RoundRobin, board.Othello, defaultGames, defaultSeed
-	t.Timeouts = r.timeouts(f.values["timeouts"])
+	t.Format, t.Games, t.Seed = spec.RoundRobin, defaultGames, defaultSeed
+	var watchdogSet bool
+	t.Timeouts, watchdogSet = r.timeouts(f.values["timeouts"])
 	if n := f.values["name"]; n != nil {
 		t.Name = r.name(n)
 		if base, run := spec.SplitRun(t.Name); run > 0 {
@@ -129,16 +151,45 @@ func (r *reader) tournament(root *yaml.Node, c *Config) {
 	}
 	list := f.values["engines"]
 	if list != nil {
-		r.engines(list, r.limit(f.values["limit"], t.Timeouts), t)
+		r.engines(list, r.limit(f.values["limit"], t.Timeouts), c)
 	} else if r.limit(f.values["limit"], t.Timeouts); !f.meant["engines"] {
 		r.fail(root, "the config has no engines; add a list such as %s", topSection.example)
+	}
+	if !watchdogSet {
+		outlastClocks(t)
+	}
+	if n := f.values["scale_time"]; n != nil {
+		r.scaleTime(n, t)
+	}
+	if n := f.values["adjudicate"]; n != nil {
+		r.adjudicate(n, t)
 	}
 	if n := f.values["games"]; n != nil {
 		r.games(n, t)
 	}
-	r.openings(f.values["openings"], root, c)
+	r.starts(t, r.openings(f.values["openings"], root, c))
 	if encoded, _ := json.Marshal(t); len(encoded) > spec.MaxSize {
 		r.fail(list, "the engines' settings add up to more than the limit of %d KiB; move long commands into scripts", spec.MaxSize>>10)
+	}
+}
+
+func (r *reader) adjudicate(n *yaml.Node, t *spec.Tournament) {
+	if f, ok := r.mapping(n, adjudicateSection); f.values["empties"] != nil {
+		t.Adjudicate = int(r.whole(f.values["empties"], "empties", 0, spec.MaxAdjudicated))
+	} else if ok && len(n.Content) == 0 {
+		r.fail(n, "adjudicate is empty; write it like %s", adjudicateSection.example)
+	}
+}
+
+func (r *reader) scaleTime(n *yaml.Node, t *spec.Tournament) {
+	switch word := fold(n.Value); {
+	case slices.Contains([]string{"false", "no", "off"}, word):
+	case !slices.Contains([]string{"true", "yes", "on"}, word):
+		r.fail(n, "scale_time must be true or false, not %s; write one of those", describe(n))
+	case slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.Limit.Timed() || e.Use != "" }):
+		t.ScaleTime = true
+	default:
+		r.warn(n, "scale_time does nothing, as no engine plays under move_time or a clock")
 	}
 }
 
@@ -150,38 +201,4 @@ func (r *reader) games(n *yaml.Node, t *spec.Tournament) {
 	if pairings := spec.Pairings(len(t.Engines)); t.Games*pairings > spec.MaxGames {
 		r.fail(n, "%d pairings of %d games are more than the limit of %d games; use at most %d", pairings, t.Games, spec.MaxGames, spec.MaxGames/pairings&^1)
 	}
-}
-
-func (r *reader) timeouts(n *yaml.Node) spec.Timeouts {
-	timeouts := spec.Timeouts{Start: defaultStart, Move: defaultMove}
-	if n == nil {
-		return timeouts
-	}
-	f, _ := r.mapping(n, timeoutsSection)
-	if n := f.values["start"]; n != nil {
-		timeouts.Start = r.duration(n, "timeouts.start")
-	}
-	if n := f.values["move"]; n != nil {
-		timeouts.Move = r.duration(n, "timeouts.move")
-	}
-	return timeouts
-}
-
-func (r *reader) limit(n *yaml.Node, timeouts spec.Timeouts) (limit spec.Limit) {
-	if n == nil {
-		return limit
-	}
-	f, _ := r.mapping(n, limitSection)
-	if n := f.values["depth"]; n != nil {
-		limit.Depth = int(r.whole(n, "depth", 1, maxDepthPly))
-	}
-	if n := f.values["nodes"]; n != nil {
-		limit.Nodes = r.whole(n, "nodes", 1, maxNodes)
-	}
-	if n := f.values["move_time"]; n != nil {
-		if limit.MoveTime = r.duration(n, "move_time"); timeouts.Move > 0 && limit.MoveTime >= timeouts.Move {
-			r.fail(n, "move_time %v would run into the watchdog of %v; raise timeouts.move above it", limit.MoveTime, timeouts.Move)
-		}
-	}
-	return limit
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -273,7 +274,7 @@ func FuzzLoad(f *testing.F) {
 	f.Add("m: {<<: {a: 1}, ? [1] : 2}", "a.b=[")
 	f.Fuzz(func(t *testing.T, text, set string) {
 		// The fuzzer must not be sent to read this machine's files.
-		if both := text + set; strings.Contains(both, "file") || strings.Contains(both, "command") {
+		if both := text + set; regexp.MustCompile(`file|command|wasm|glob`).MatchString(both) {
 			return
 		}
 		c, err := parse(text, set)

@@ -1,15 +1,13 @@
 package config
 
 import (
-	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/engine"
-	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/program"
 	"github.com/outflank-reversi/outflank/internal/spec"
 )
 
@@ -20,128 +18,156 @@ func builtinNames() (names []string) {
 	return names
 }
 
-func (r *reader) engines(list *yaml.Node, shared spec.Limit, t *spec.Tournament) {
-	switch n := len(list.Content); {
-	case list.Kind != yaml.SequenceNode:
+// kind is a key that says what an engine is, and the others that go with it.
+type kind struct{ key, called, takes string }
+
+var (
+	kinds = []kind{
+		{"builtin", "a built-in", "name limit"},
+		{"command", "a command", "name limit protocol glob files dir wrapper env init params threads restart"},
+		{"wasm", "a wasm engine", "name limit protocol glob args memory env init params restart"},
+		{"use", "an engine that workers define", "name limit params"},
+	}
+	rosterKind = kind{"command", "a worker's own engine", "name limit protocol dir wrapper env init params threads restart"}
+)
+
+// entry is an item of the list of engines.
+type entry struct {
+	fields
+	node *yaml.Node
+	kind string
+	// limit is its own, or else the tournament's.
+	limit spec.Limit
+}
+
+func (r *reader) engines(list *yaml.Node, shared spec.Limit, c *Config) {
+	t := &c.Spec
+	if list.Kind != yaml.SequenceNode {
 		r.fail(list, `engines must be a list, not %s; start each engine with "- ", as in "- builtin: greedy"`, describe(list))
 		return
+	}
+	firstLine, mistakes := map[string]int{}, len(r.mistakes)
+	for _, node := range list.Content {
+		if max(len(list.Content), len(t.Engines)) > spec.MaxEngines {
+			break
+		}
+		in, ok := r.entry(node, shared, t.Timeouts)
+		if !ok {
+			continue
+		}
+		at := node
+		if n := in.values["name"]; n != nil {
+			at = n
+		}
+		for _, m := range r.matches(in, t.Dir) {
+			e := r.engine(in, m, c)
+			if line, taken := firstLine[e.Name]; taken && e.Name != "" {
+				r.fail(at, "two engines are named %.70q, here and on line %d; give each a name of its own", e.Name, line)
+			} else {
+				firstLine[e.Name] = at.Line
+			}
+			t.Engines, r.places = append(t.Engines, e), append(r.places, in.values[in.kind])
+		}
+	}
+	switch n := max(len(list.Content), len(t.Engines)); {
 	case n > spec.MaxEngines:
 		r.fail(list, "%d engines are more than the limit of %d; split them into several tournaments", n, spec.MaxEngines)
-		return
-	case n < 2:
+	case r.roster || r.solo:
+	case n < 2 && len(r.mistakes) == mistakes:
 		r.fail(list, `a tournament needs at least 2 engines, and this has %d; add one, such as "- builtin: greedy"`, n)
 	case n > 2 && t.Format == spec.Match:
 		r.fail(list, "a match has exactly 2 engines, and this has %d; remove some, or use format: round-robin", n)
 	}
-	firstLine := map[string]int{}
-	for _, entry := range list.Content {
-		f, ok := r.mapping(entry, engineSection)
-		if !ok {
-			continue
-		}
-		e := r.engine(entry, f, shared, t)
-		at := entry
-		if n := f.values["name"]; n != nil {
-			at = n
-		}
-		if line, taken := firstLine[e.Name]; taken && e.Name != "" {
-			r.fail(at, "two engines are named %.70q, here and on line %d; give each a name of its own", e.Name, line)
-		} else {
-			firstLine[e.Name] = at.Line
-		}
-		t.Engines = append(t.Engines, e)
-	}
 }
 
-func (r *reader) engine(entry *yaml.Node, f fields, limit spec.Limit, t *spec.Tournament) (e spec.Engine) {
-	if n := f.values["name"]; n != nil {
+func (r *reader) entry(node *yaml.Node, shared spec.Limit, timeouts spec.Timeouts) (in entry, ok bool) {
+	if in.fields, ok = r.mapping(node, engineSection); !ok {
+		return in, false
+	}
+	in.node, in.limit = node, shared
+	if n := in.values["limit"]; n != nil {
+		in.limit = r.limit(n, timeouts)
+	}
+	var its kind
+	meant := false
+	for _, k := range kinds {
+		if n := in.values[k.key]; n != nil && its.key != "" {
+			r.fail(n, "an engine has either %s or %s, not both; remove one", its.key, k.key)
+			return in, false
+		} else if n != nil {
+			its = k
+		}
+		meant = meant || in.meant[k.key]
+	}
+	switch {
+	case r.roster && its.key != rosterKind.key && !meant:
+		r.fail(node, "a worker's own engine needs a command; add command: ./your-engine")
+		return in, false
+	case r.roster:
+		its = rosterKind
+	case its.key == "" && !meant:
+		r.fail(node, "this engine has nothing to play with; add builtin: greedy, or command: ./your-engine")
+	}
+	takes := strings.Fields(its.takes)
+	for key, n := range in.values {
+		if its.key != "" && key != its.key && !slices.Contains(takes, key) {
+			r.fail(n, "%s has no %s; remove this key, as it takes only %s", its.called, key, strings.Join(takes, ", "))
+			delete(in.values, key)
+		}
+	}
+	in.kind = its.key
+	return in, in.values[in.kind] != nil
+}
+
+// engine reads an entry, for one match of its glob if it has one.
+func (r *reader) engine(in entry, m *match, c *Config) (e spec.Engine) {
+	if n := in.values["name"]; n != nil && m != nil {
+		e.Name = r.matchName(n, m)
+	} else if n != nil {
 		e.Name = r.name(n)
+	} else if m != nil {
+		e.Name = m.name
 	}
-	if n := f.values["limit"]; n != nil {
-		limit = r.limit(n, t.Timeouts)
-	}
-	switch builtin, command := f.values["builtin"], f.values["command"]; {
-	case builtin != nil && command != nil:
-		r.fail(command, "an engine has either builtin or command, not both; remove one")
-	case builtin != nil:
-		r.builtin(f, limit, &e)
-	case command != nil:
-		r.outside(f, limit, t, &e)
-	case !f.meant["builtin"] && !f.meant["command"]:
-		r.fail(entry, "this engine has nothing to play with; add builtin: greedy, or command: ./your-engine")
+	switch in.kind {
+	case "builtin":
+		r.builtin(in, &e)
+	case "use":
+		r.use(in, &e)
+	default:
+		r.outside(in, m, c, &e)
 	}
 	return e
 }
 
-func (r *reader) builtin(f fields, limit spec.Limit, e *spec.Engine) {
-	if n := f.values["protocol"]; n != nil {
-		r.fail(n, "a built-in has no protocol; remove this key, or replace builtin with command")
-	}
-	b, ok := engine.Lookup(r.choice(f.values["builtin"], "built-in", builtinNames()))
+func (r *reader) builtin(in entry, e *spec.Engine) {
+	b, ok := engine.Lookup(r.choice(in.values["builtin"], "built-in", builtinNames()))
 	if !ok {
 		return
 	}
-	e.Builtin, e.Version, e.Limit = b.Name, b.Version, spec.Limit(b.Limit(engine.Limit(limit)))
+	e.Builtin, e.Version, e.Limit = b.Name, b.Version, spec.BuiltinLimit(b, in.limit)
 	if e.Name == "" {
 		e.Name = b.Name
 	}
 }
 
-func (r *reader) outside(f fields, limit spec.Limit, t *spec.Tournament, e *spec.Engine) {
-	at := f.values["command"]
-	e.Protocol = spec.GTP
-	if n := f.values["protocol"]; n != nil {
-		e.Protocol = r.choice(n, "protocol", protocols)
-	}
-	if t.Rules == board.Reversi {
-		r.fail(at, "a GTP engine cannot start from the empty board of rules: reversi; use rules: othello, or built-ins only")
-	}
-	if e.Command = r.command(at); e.Command == nil {
-		return
-	}
+// use keeps the whole limit, as only a worker knows what the engine can take.
+func (r *reader) use(in entry, e *spec.Engine) {
+	e.Use, e.Limit, e.Params = r.name(in.values["use"]), in.limit, r.params(in.values["params"])
 	if e.Name == "" {
-		e.Name = nameFromFile(filepath.Base(e.Command[0]))
+		e.Name = e.Use
 	}
-	if limit != (spec.Limit{}) {
-		r.warn(at, "engine %q cannot take a limit over GTP and plays at its own settings; set its strength in its command", e.Name)
-	}
-	p, err := program.Find(t.Dir, e.Command)
-	if err == nil {
-		e.Build, err = p.Identify()
-	}
-	if err != nil {
-		e.Build = spec.Build{}
-		r.warn(at, "engine %q cannot start on this machine: %v", e.Name, err)
+	for name, value := range e.Params {
+		if !spec.IsNumber(value) {
+			r.fail(in.values["params"], "the param %s is %s; a config can give only numbers to an engine that workers define", name, strconv.Quote(value))
+		}
 	}
 }
 
-// command returns nil after a mistake.
-func (r *reader) command(n *yaml.Node) (words []string) {
-	if n.Kind == yaml.SequenceNode {
-		for _, word := range n.Content {
-			if word = resolve(word); word.Kind != yaml.ScalarNode {
-				r.fail(word, "each part of a command must be text, not %s; put it in quotes", describe(word))
-				return nil
-			}
-			words = append(words, word.Value)
-		}
-	} else if line, ok := r.text(n, "command"); !ok {
-		return nil
-	} else {
-		parser := shellwords.NewParser()
-		var err error
-		if words, err = parser.Parse(line); err != nil {
-			r.fail(n, "the command has an unclosed quote or a bare bracket; correct it, or write a list such as [./engine, --level, 2]")
-			return nil
-		}
-		if parser.Position >= 0 {
-			r.fail(n, "no shell is run, so | ; & < and > do nothing here; put them in quotes, or move the command into a script")
-			return nil
+// starts checks that each engine can take over after the shortest opening.
+func (r *reader) starts(t *spec.Tournament, plies int) {
+	for i := range t.Engines {
+		if err := t.Engines[i].CanStart(t.Rules, plies); err != nil {
+			r.fail(r.places[i], "%v", err)
 		}
 	}
-	if len(words) == 0 || words[0] == "" || strings.Contains(strings.Join(words, ""), "\x00") {
-		r.fail(n, "the command must name a program; write it like [./engine, --level, 2]")
-		return nil
-	}
-	return words
 }

@@ -16,8 +16,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/textfile"
 )
 
-// openings reads n, which is nil if the config has no such key.
-func (r *reader) openings(n, root *yaml.Node, c *Config) {
+// openings reads n, which is nil if the config has no such key. It gives the
+// plies in the shortest opening, or a harmless number after a mistake.
+func (r *reader) openings(n, root *yaml.Node, c *Config) (shortest int) {
 	t := &c.Spec
 	switch {
 	case n == nil:
@@ -37,15 +38,16 @@ func (r *reader) openings(n, root *yaml.Node, c *Config) {
 		}
 	}
 	if len(r.mistakes) > 0 {
-		return
+		return spec.MaxRandomPlies
 	}
 	source, err := opening.NewSource(t.Rules, t.Openings, c.Book)
 	if err != nil {
 		r.fail(n, "%v", err)
-		return
+		return spec.MaxRandomPlies
 	}
 	c.Openings = source.Count()
 	r.warnOfRepeats(n, c)
+	return source.Shortest()
 }
 
 func (r *reader) warnOfRepeats(n *yaml.Node, c *Config) {

@@ -3,11 +3,14 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // Problem is a mistake or a warning, with its place.
@@ -44,12 +47,20 @@ func (ps Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
+// Warn writes them as warnings.
+func (ps Problems) Warn(w io.Writer) {
+	for _, p := range ps {
+		p.Message = "warning: " + p.Message
+		fmt.Fprintln(w, report.Printable(p.String()))
+	}
+}
+
 // tidy puts the config's own problems first, by line. An aliased node is read
 // once for each use, so repeats are dropped.
 func (ps Problems) tidy(file string) Problems {
 	elsewhere := func(p Problem) string { return strings.TrimPrefix(p.File, file) }
 	slices.SortStableFunc(ps, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(elsewhere(a), elsewhere(b)), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+		return cmp.Or(cmp.Compare(elsewhere(a), elsewhere(b)), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(ps)
 }

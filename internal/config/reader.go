@@ -25,6 +25,10 @@ type reader struct {
 	mistakes, warnings Problems
 	// origins has the --set argument of each node that came from one.
 	origins map[*yaml.Node]string
+	// places has the node that says what each engine is.
+	places []*yaml.Node
+	// roster is for a worker's engines, and solo for one from a command line.
+	roster, solo bool
 }
 
 func (r *reader) problem(n *yaml.Node, format string, args ...any) Problem {
@@ -67,7 +71,7 @@ func describe(n *yaml.Node) string {
 // section is a kind of mapping.
 type section struct {
 	name    string
-	keys    []string
+	keys    []string // nil if any will do
 	example string
 }
 
@@ -98,7 +102,7 @@ func (r *reader) mapping(n *yaml.Node, s section) (fields, bool) {
 			merged = value.Content
 		case key.Tag == "!!merge":
 			merged = []*yaml.Node{value}
-		case slices.Contains(s.keys, key.Value):
+		case s.keys == nil || slices.Contains(s.keys, key.Value):
 			f.values[key.Value] = value
 		default:
 			r.fail(key, "unknown key %.70q in %s; %s", key.Value, s.name, keyHint(key.Value, s))

@@ -64,6 +64,7 @@ func TestSchemaHasTheParsersKeysAndWords(t *testing.T) {
 	same("rules", root.Properties["rules"].Enum, ruleSets)
 	same("built-ins", root.Defs["engine"].Properties["builtin"].Enum, builtinNames())
 	same("protocols", root.Defs["engine"].Properties["protocol"].Enum, protocols)
+	same("restarts", root.Defs["engine"].Properties["restart"].Enum, restarts)
 }
 
 func TestSchemaAndParserAgree(t *testing.T) {
@@ -74,9 +75,22 @@ func TestSchemaAndParserAgree(t *testing.T) {
 		two + "name: " + strings.Repeat("é", 64), two + "name: " + strings.Repeat("é", 65), "engines: [{builtin: greedy}]",
 		two + "format: match", two + "  - builtin: mcts\nformat: match", two + "  - name: x", two + "  - command: [x, 2]",
 		two + "  - {builtin: mcts, command: x}", two + "  - {builtin: mcts, protocol: gtp}", two + "  - command: []",
+		two + "limit: {clock: 10s+100ms, grace: 0}", two + "limit: {clock: 10+1}", two + "adjudicate: {}", two + "scale_time: 2",
+		"engines: [{glob: '*.go', command: x}]",
+	}
+	for _, kind := range []string{"builtin: mcts", "command: x", "wasm: schema_test.go", "use: x"} {
+		for _, key := range []string{
+			"limit: {depth: 1}", "protocol: gtp", "glob: 'schema_t*'", "files: []", "dir: .", "wrapper: x", "args: [1]", "memory: 1GiB",
+			"env: {A: 1}", "init: [a]", "params: {a: 1}", "threads: 2", "restart: never",
+		} {
+			texts = append(texts, two+"  - {"+kind+", "+key+"}")
+		}
 	}
 	defaults := valid(t, two).Spec.Fingerprint()
-	for form, node := range map[string]schemaNode{"%s: %v": root, "limit: {%s: %v}": root.Defs["limit"], "openings: {%s: %v}": root.Defs["openings"], "timeouts: {%s: %v}": root.Defs["timeouts"]} {
+	for form, node := range map[string]schemaNode{
+		"%s: %v": root, "limit: {%s: %v}": root.Defs["limit"], "openings: {%s: %v}": root.Defs["openings"],
+		"timeouts: {%s: %v}": root.Defs["timeouts"], "adjudicate: {%s: %v}": root.Defs["adjudicate"],
+	} {
 		for key, p := range node.Properties {
 			if p.Minimum != nil {
 				for _, n := range []int64{*p.Minimum - 2, *p.Minimum - 1, *p.Minimum, *p.Maximum, *p.Maximum + 1, *p.Maximum + 2} {
@@ -97,14 +111,11 @@ func TestSchemaAndParserAgree(t *testing.T) {
 }
 
 func TestShippedConfigsAreValid(t *testing.T) {
-	paths, _ := filepath.Glob("../../configs/*")
+	paths, _ := filepath.Glob("../../configs/*.yaml")
 	if len(paths) < 2 {
 		t.Fatalf("found only %v", paths)
 	}
-	for _, path := range append(paths, "../cli/starter.yaml") {
-		if filepath.Base(path) == "schema.json" {
-			continue
-		}
+	for _, path := range append(paths, "../cli/starters/tournament.yaml") {
 		if _, err := Load(path, nil, nil); err != nil {
 			t.Fatal(err)
 		}

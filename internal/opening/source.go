@@ -55,6 +55,18 @@ func (s *Source) Count() int {
 	return s.book.Len()
 }
 
+// Shortest is the number of plies in the shortest opening.
+func (s *Source) Shortest() int {
+	if s.book == nil {
+		return s.plies
+	}
+	shortest := 64
+	for _, at := range s.book.starts {
+		shortest = min(shortest, int(s.book.data[at]))
+	}
+	return shortest
+}
+
 // Append adds the opening of a pair to moves.
 func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) []board.Square {
 	if s.book != nil {

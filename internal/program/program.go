@@ -2,56 +2,100 @@
 package program
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/outflank-reversi/outflank/internal/spec"
 )
 
-// Program is a command as found on this machine.
+// Program is an engine's command as found on this machine.
 type Program struct {
-	Path string   // of the executable
-	Args []string // the command as written
-	Dir  string   // where it runs
+	// Path is the executable's. It is relative if that travels with the engine,
+	// and empty if only the wrapper knows it.
+	Path string
+	Args []string // the command, with its placeholders filled in
+	// Dir is where it runs. It is empty if that is a copy of its files.
+	Dir string
+
+	wrapper string // its executable
 }
 
-// Find looks a bare name up in PATH, and takes any other as relative to dir.
-// On a machine that lacks dir, the working directory stands in for it.
-func Find(dir string, command []string) (Program, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		if dir, err = os.Getwd(); err != nil {
-			return Program{}, err
+// Find looks a bare name up in PATH, and any other in the engine's directory
+// and then in home, the config's. On a machine that lacks home, the working
+// directory stands in for it.
+func Find(home string, e *spec.Engine, values spec.Values) (p Program, err error) {
+	if !isDir(home) {
+		if home, err = os.Getwd(); err != nil {
+			return p, err
 		}
 	}
-	p := Program{Args: command, Dir: dir}
-	name, bare := command[0], filepath.Base(command[0]) == command[0]
-	if !bare {
-		name = p.resolve(ExpandHome(name))
+	if p.Args = values.ExpandAll(e.Command); e.Files == "" {
+		if p.Dir = Resolve(home, ExpandHome(e.Dir)); !isDir(p.Dir) {
+			return p, fmt.Errorf("%s: no such directory", p.Dir)
+		}
 	}
-	var err error
-	switch p.Path, err = exec.LookPath(name); {
-	case err == nil:
+	// Never in the engine's directory, where the engine's author could put one.
+	if len(e.Wrapper) > 0 {
+		if p.wrapper, err = lookUp(home, values.Expand(e.Wrapper[0])); err != nil {
+			return p, fmt.Errorf("its wrapper: %w", err)
+		}
+	}
+	name := p.Args[0]
+	if e.Files != "" && IsRelative(name) {
+		p.Path = name
 		return p, nil
-	case bare && isFile(p.resolve(name)):
-		return p, fmt.Errorf("%s: not found in PATH; write ./%[1]s for the file beside the config", name)
-	case bare:
-		return p, fmt.Errorf("%s: not found in PATH", name)
-	case errors.Is(err, fs.ErrPermission):
-		return p, fmt.Errorf("%s: not executable; try chmod +x", name)
-	case errors.Is(err, fs.ErrNotExist):
-		return p, fmt.Errorf("%s: no such file", name)
 	}
-	return p, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	if p.Dir != "" && (!IsRelative(name) || isFile(Resolve(p.Dir, name)) || !isFile(Resolve(home, name))) {
+		home = p.Dir
+	}
+	if p.Path, err = lookUp(home, name); err != nil && p.wrapper != "" && !IsRelative(name) {
+		return p, nil // a container may have it
+	}
+	return p, err
+}
+
+// Launch gives the executable and the arguments that start it in dir.
+func (p Program) Launch(dir string, wrapper []string) (path string, args []string) {
+	if p.wrapper == "" {
+		return Resolve(dir, p.Path), p.Args
+	}
+	args = slices.Concat(wrapper, p.Args)
+	if name := p.Args[0]; !isBare(name) && p.Path != "" && Resolve(dir, name) != Resolve(dir, p.Path) {
+		args[len(wrapper)] = p.Path
+	}
+	return p.wrapper, args
+}
+
+func isBare(name string) bool { return filepath.Base(name) == name }
+
+// IsRelative is true of a command's first word if that is a path from where it runs.
+func IsRelative(name string) bool { return !isBare(name) && !filepath.IsAbs(ExpandHome(name)) }
+
+func lookUp(dir, name string) (string, error) {
+	bare := isBare(name)
+	if !bare {
+		name = Resolve(dir, ExpandHome(name))
+	}
+	switch path, err := exec.LookPath(name); {
+	case err == nil:
+		return path, nil
+	case bare && isFile(Resolve(dir, name)):
+		return "", fmt.Errorf("%s: not found in PATH; write ./%[1]s for the file in %s", name, dir)
+	case bare:
+		return "", fmt.Errorf("%s: not found in PATH", name)
+	case errors.Is(err, fs.ErrPermission):
+		return "", fmt.Errorf("%s: not executable; try chmod +x", name)
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("%s: no such file", name)
+	default:
+		return "", fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	}
 }
 
 // ExpandHome reads a leading ~/ as a shell would.
@@ -64,94 +108,21 @@ func ExpandHome(path string) string {
 	return path
 }
 
-func (p Program) resolve(path string) string {
+// Resolve takes a relative path from dir.
+func Resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(p.Dir, path)
+	return filepath.Join(dir, path)
 }
 
-// fileOf gives the path that an argument such as "net.bin" or "--eval=net.bin" names.
-func (p Program) fileOf(arg string) string {
-	if _, value, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(arg, "-") {
-		arg = value
-	}
-	return p.resolve(arg)
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // isFile leaves out empty files, which are usually waiting for output.
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0
-}
-
-// Identify hashes the executable and every argument that names a file.
-func (p Program) Identify() (spec.Build, error) {
-	var files []int
-	for i := 1; i < len(p.Args); i++ {
-		if isFile(p.fileOf(p.Args[i])) {
-			files = append(files, i)
-		}
-	}
-	hash, err := p.Hash(files)
-	return spec.Build{Hash: hash, Files: files}, err
-}
-
-// Hash covers the executable and the files of the given arguments.
-func (p Program) Hash(files []int) (string, error) {
-	paths := []string{p.Path}
-	for _, i := range files {
-		if i < 0 || i >= len(p.Args) {
-			return "", fmt.Errorf("the command has no argument %d", i)
-		}
-		paths = append(paths, p.fileOf(p.Args[i]))
-	}
-	all := sha256.New()
-	for _, path := range paths {
-		sum, err := hashFile(path)
-		if err != nil {
-			return "", err
-		}
-		all.Write(sum)
-	}
-	return hex.EncodeToString(all.Sum(nil)[:16]), nil
-}
-
-// hashes spares reading a large weights file at every start of an engine.
-var hashes sync.Map // path to hashed
-
-type hashed struct {
-	info fs.FileInfo
-	sum  []byte
-}
-
-func hashFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: not a regular file", path)
-	}
-	if entry, ok := hashes.Load(path); ok {
-		known := entry.(hashed)
-		if os.SameFile(known.info, info) && known.info.Size() == info.Size() && known.info.ModTime().Equal(info.ModTime()) {
-			return known.sum, nil
-		}
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	digest := sha256.New()
-	if _, err := io.Copy(digest, f); err != nil {
-		return nil, err
-	}
-	sum := digest.Sum(nil)
-	// A file written just now could change again within the same timestamp.
-	if time.Since(info.ModTime()) > 2*time.Second {
-		hashes.Store(path, hashed{info, sum})
-	}
-	return sum, nil
 }

@@ -13,8 +13,9 @@ import (
 
 type playerFunc func(p board.Position) (board.Square, error)
 
-func (f playerFunc) Move(_ context.Context, p board.Position, _ []board.Square) (board.Square, error) {
-	return f(p)
+func (f playerFunc) Move(_ context.Context, p board.Position, _ []board.Square) (Reply, error) {
+	move, err := f(p)
+	return Reply{Move: move, Verdict: Verdict{Depth: uint8(p.Empties())}}, err
 }
 
 var firstMove playerFunc = func(p board.Position) (board.Square, error) {
@@ -23,20 +24,27 @@ var firstMove playerFunc = func(p board.Position) (board.Square, error) {
 
 type secondAMove struct{}
 
-func (secondAMove) Start()             {}
-func (secondAMove) Lap() time.Duration { return time.Second }
+func (secondAMove) Start()                          {}
+func (secondAMove) Lap(time.Duration) time.Duration { return time.Second }
+
+var othello = Terms{Rules: board.Othello}
 
 // Black must pass after this opening.
 var opening, _, _ = record.ParseTranscript(board.Othello.Start(), "d3c3b3b2f5a3a1c1")
 
 func play(t *testing.T, black, white Player) Pair {
 	t.Helper()
+	return playUnder(t, othello, black, white)
+}
+
+func playUnder(t *testing.T, terms Terms, black, white Player) Pair {
+	t.Helper()
 	p := Pair{OpeningPlies: len(opening)}
-	if err := Play(t.Context(), &p.Games[0], board.Othello, opening, [2]Player{black, white}, secondAMove{}); err != nil {
+	if err := Play(t.Context(), &p.Games[0], terms, opening, [2]Player{black, white}, secondAMove{}); err != nil {
 		t.Fatal(err)
 	}
 	p.Games[1] = p.Games[0]
-	if err := p.Verify(board.Othello, opening); err != nil {
+	if err := p.Verify(terms, opening); err != nil {
 		t.Fatal(err)
 	}
 	return p
@@ -57,6 +65,48 @@ func TestOnlyASideWithAMoveIsAsked(t *testing.T) {
 	}
 }
 
+func TestEachMoveKeepsItsTimeAndVerdict(t *testing.T) {
+	g := play(t, firstMove, firstMove).Games[0]
+	for ply, note := range g.Notes[:g.Plies] {
+		want := Note{1_000_000, Verdict{Depth: uint8(60 - ply)}}
+		if ply < len(opening) {
+			want = Note{}
+		}
+		if note != want {
+			t.Errorf("ply %d has %+v, want %+v", ply, note, want)
+		}
+	}
+}
+
+func perfect(p board.Position) int {
+	if p.Over() {
+		return p.Margin(p.Turn)
+	} else if p.Moves() == 0 {
+		return -perfect(p.Pass())
+	}
+	best := -64
+	for legal := p.Moves(); legal != 0; legal &= legal - 1 {
+		next, _ := p.Play(board.Square(bits.TrailingZeros64(legal)))
+		best = max(best, -perfect(next))
+	}
+	return best
+}
+
+func TestAdjudicationGivesBlacksMarginUnderPerfectPlay(t *testing.T) {
+	for empties := 1; empties <= 9; empties++ {
+		terms := Terms{Rules: board.Othello, Adjudicate: empties}
+		pair := playUnder(t, terms, firstMove, firstMove)
+		g := pair.Games[0]
+		_, end, _ := record.ParseTranscript(board.Othello.Start(), record.FormatTranscript(g.Moves()))
+		if want := perfect(end) * (1 - 2*int(end.Turn)); g.Termination != Adjudicated || g.Termination.Forfeit() || end.Empties() != empties || g.Margin != want {
+			t.Errorf("at %d: %v by %d in %v, want %d", empties, g.Termination, g.Margin, end, want)
+		}
+		if terms.Adjudicate--; pair.Verify(terms, opening) == nil {
+			t.Errorf("at %d: an early adjudication passed", empties)
+		}
+	}
+}
+
 func TestFaultsLoseByEveryDisc(t *testing.T) {
 	flipsNothing := playerFunc(func(board.Position) (board.Square, error) { return 63, nil })
 	crashes := playerFunc(func(board.Position) (board.Square, error) { return 0, &Fault{Termination: Crash} })
@@ -70,7 +120,7 @@ func TestFaultsLoseByEveryDisc(t *testing.T) {
 
 func TestOtherErrorsAbandonTheGame(t *testing.T) {
 	stopped := playerFunc(func(board.Position) (board.Square, error) { return 0, context.Canceled })
-	if err := Play(t.Context(), new(Game), board.Othello, nil, [2]Player{stopped, firstMove}, secondAMove{}); !errors.Is(err, context.Canceled) {
+	if err := Play(t.Context(), new(Game), othello, nil, [2]Player{stopped, firstMove}, secondAMove{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -86,7 +136,7 @@ func TestVerifyRejects(t *testing.T) {
 		"the wrong loser":  func(p *Pair) { p.Games[0].Termination, p.Games[0].Plies, p.Games[0].Margin = Crash, 8, -64 },
 	} {
 		p := play(t, firstMove, firstMove)
-		if spoil(&p); p.Verify(board.Othello, opening) == nil {
+		if spoil(&p); p.Verify(othello, opening) == nil {
 			t.Errorf("%s passed", name)
 		}
 	}

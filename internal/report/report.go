@@ -27,6 +27,8 @@ type Progress struct {
 	Reason       string `json:"reason,omitempty"`
 	Games        int64  `json:"games"`
 	PlannedGames int64  `json:"planned_games"`
+	// Warnings are the workers'. A Report has them among its own.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Title is NAME for a first run, and NAME@2 and so on for later ones.
@@ -99,4 +101,8 @@ type Worker struct {
 	Version string `json:"version"`
 	Slots   int    `json:"slots"`
 	Busy    int    `json:"busy"`
+	// Trust lets it run any command, and Engines are its own.
+	Trust   bool     `json:"trust"`
+	Engines []string `json:"engines"`
+	Speed   float64  `json:"speed,omitempty"`
 }

@@ -50,6 +50,11 @@ func Printable(text string) string {
 	}, text)
 }
 
+// PrintableLine is Printable for a line of output, whose tabs and line end are harmless.
+func PrintableLine(line string) string {
+	return Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  "))
+}
+
 // Count writes 1234567 as 1,234,567.
 func Count(n int64) string {
 	digits := strconv.FormatInt(n, 10)

@@ -123,14 +123,24 @@ func (p *Pairing) verdict() string {
 
 // Text writes the status for people.
 func (s *Status) Text() string {
-	tournaments, workers := table{align: "llrrl"}, table{align: "llr"}
+	tournaments, workers := table{align: "llrrl"}, table{align: "llrrrl"}
 	tournaments.add("Tournament", "State", "Games", "Planned", "")
 	for _, p := range s.Tournaments {
 		tournaments.add(p.Title(), string(p.State), Count(p.Games), Count(p.PlannedGames), p.Reason)
 	}
-	workers.add("Worker", "Version", "Slots", "Busy")
+	workers.add("Worker", "Version", "Slots", "Busy", "Speed", "Runs")
 	for _, w := range s.Workers {
-		workers.add(w.Name, w.Version, strconv.Itoa(w.Slots), strconv.Itoa(w.Busy))
+		speed, runs := "-", "built-ins, wasm"
+		if w.Speed > 0 {
+			speed = fmt.Sprintf("%.2f", w.Speed)
+		}
+		if w.Trust {
+			runs += ", any command"
+		}
+		for _, name := range w.Engines {
+			runs += ", " + strconv.Quote(name)
+		}
+		workers.add(w.Name, w.Version, strconv.Itoa(w.Slots), strconv.Itoa(w.Busy), speed, runs)
 	}
 	or := func(t table, empty string) string {
 		if len(t.rows) == 1 {

@@ -39,7 +39,11 @@ type Conditions [sha256.Size]byte
 func (t *Tournament) Conditions() Conditions {
 	openings := t.Openings
 	openings.Default = false
-	return digest([]any{t.Rules, t.Seed, openings})
+	parts := []any{t.Rules, t.Seed, openings}
+	if t.Adjudicate > 0 || t.ScaleTime {
+		parts = append(parts, t.Adjudicate, t.ScaleTime)
+	}
+	return digest(parts)
 }
 
 // Key names a pairing, in whichever run and order its engines appear.

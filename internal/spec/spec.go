@@ -10,15 +10,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// Formats and protocols.
+// Formats.
 const (
 	RoundRobin = "round-robin"
 	Match      = "match"
-	GTP        = "gtp"
 )
 
 // Bounds on a tournament.
@@ -26,6 +24,7 @@ const (
 	MaxEngines     = 1000
 	MaxGames       = 1_000_000_000 // in all pairings together
 	MaxRandomPlies = 50
+	MaxAdjudicated = 20 // empty squares
 	MaxNameLength  = 64
 	MaxSize        = 768 << 10 // as JSON, so that it fits one NATS message
 )
@@ -40,6 +39,10 @@ type Tournament struct {
 	Openings Openings    `json:"openings"`
 	Timeouts Timeouts    `json:"timeouts"`
 	Engines  []Engine    `json:"engines"`
+	// Adjudicate ends a game by an exact solve at so many empty squares.
+	Adjudicate int `json:"adjudicate,omitempty"`
+	// ScaleTime has each worker scale time limits by its speed.
+	ScaleTime bool `json:"scale_time,omitempty"`
 	// Dir is where commands run. Moving a config does not change its run.
 	Dir string `json:"dir,omitempty"`
 }
@@ -56,46 +59,6 @@ type Openings struct {
 type Timeouts struct {
 	Start time.Duration `json:"start"`
 	Move  time.Duration `json:"move"`
-}
-
-// Limit is an engine.Limit as it is stored.
-type Limit struct {
-	Depth    int           `json:"depth,omitempty"`
-	Nodes    int64         `json:"nodes,omitempty"`
-	MoveTime time.Duration `json:"move_time,omitempty"`
-}
-
-// Engine is a built-in player or a program.
-type Engine struct {
-	Name     string   `json:"name"`
-	Builtin  string   `json:"builtin,omitempty"`
-	Version  int      `json:"version,omitempty"`
-	Protocol string   `json:"protocol,omitempty"`
-	Command  []string `json:"command,omitempty"`
-	Limit    Limit    `json:"limit,omitzero"` // the one it keeps, not the one asked for
-	// Build is zero until some machine that has the program has hashed it.
-	Build Build `json:"build,omitzero"`
-}
-
-// Build identifies a program's files.
-type Build struct {
-	Hash  string `json:"hash"`
-	Files []int  `json:"files,omitempty"` // the arguments whose files went into Hash
-}
-
-// Extends reports whether b covers more files than other, which may be zero.
-func (b Build) Extends(other Build) bool {
-	return b.Hash != "" && (other.Hash == "" || len(b.Files) > len(other.Files))
-}
-
-// Bound reports whether it is known which build of the engine plays.
-func (e *Engine) Bound() bool { return e.Builtin != "" || e.Build.Hash != "" }
-
-// Deterministic is true if the engine is known to answer a position always
-// with the same move.
-func (e *Engine) Deterministic() bool {
-	b, ok := engine.Lookup(e.Builtin)
-	return ok && !b.Seeded && e.Limit.MoveTime == 0
 }
 
 // Pairs is the number of pairs in each pairing.
@@ -121,13 +84,18 @@ func (t *Tournament) Check() error {
 		return fmt.Errorf("cannot play %d games a pairing", t.Games)
 	case t.Openings.Random < 0 || t.Openings.Random > MaxRandomPlies:
 		return fmt.Errorf("cannot play %d random plies", t.Openings.Random)
+	case t.Adjudicate < 0 || t.Adjudicate > MaxAdjudicated:
+		return fmt.Errorf("cannot adjudicate at %d empty squares", t.Adjudicate)
 	case t.Timeouts.Start <= 0 || t.Timeouts.Move <= 0:
 		return errors.New("its timeouts must be above zero")
 	}
 	names := make(map[string]bool, n)
 	for _, e := range t.Engines {
-		if e.Name == "" || names[e.Name] || (e.Builtin == "") == (len(e.Command) == 0) {
-			return fmt.Errorf("engine %q needs a name of its own and either a built-in or a command", e.Name)
+		if e.Name == "" || names[e.Name] {
+			return fmt.Errorf("engine %q needs a name of its own", e.Name)
+		}
+		if err := e.check(); err != nil {
+			return fmt.Errorf("engine %q %w", e.Name, err)
 		}
 		names[e.Name] = true
 	}

@@ -101,7 +101,7 @@ func bareLoop(d *desk, games int) (seconds float64, margin int64) {
 		var players [2]engine.Player
 		for i, at := range order {
 			b, _ := engine.Lookup(t.Engines[at].Builtin)
-			players[i] = b.New(engine.Limit(t.Engines[at].Limit))
+			players[i] = b.New(t.Engines[at].Limit.PerMove())
 		}
 		for rep := next.Add(1) - 1; rep < int64(games/2); rep = next.Add(1) - 1 {
 			for game := range 2 {

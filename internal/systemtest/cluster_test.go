@@ -161,7 +161,7 @@ func TestRhinoMovesAfterAnOpeningThatEndsInAPass(t *testing.T) {
 
 func TestOnlyATrustingWorkerRunsCommands(t *testing.T) {
 	d := deskWith(t, botConfig(t, "ok"))
-	d.env = append(d.env, "GTPBOT_PIDS="+d.path("pids"))
+	d.env = append(d.env, "BOT_PIDS="+d.path("pids"))
 	c := newCluster(d, false)
 	c.worker("wary")
 	p := c.submitAndWait()
@@ -174,9 +174,9 @@ func TestOnlyATrustingWorkerRunsCommands(t *testing.T) {
 
 func TestTheFirstWorkersBuildBindsTheRun(t *testing.T) {
 	testenv.Unix(t)
-	d := deskWith(t, strings.Replace(botConfig(t, "ok"), gtpBot(t), "lab-bot", 1))
-	d.write("a/lab-bot", "#!/bin/sh\nexec "+gtpBot(t)+"\n")
-	d.write("b/lab-bot", "#!/bin/sh\n# another build\nexec "+gtpBot(t)+"\n")
+	d := deskWith(t, strings.Replace(botConfig(t, "ok"), testBot(t), "lab-bot", 1))
+	d.write("a/lab-bot", "#!/bin/sh\nexec "+testBot(t)+"\n")
+	d.write("b/lab-bot", "#!/bin/sh\n# another build\nexec "+testBot(t)+"\n")
 	awaitBot, open := d.gated()
 	c := newCluster(d, false)
 	workerWith := func(name, dir string) *process {
@@ -202,7 +202,7 @@ func TestAScriptThatOnlyWorkersHaveIsPartOfTheBuild(t *testing.T) {
 	testenv.Unix(t)
 	d := deskWith(t, "games: 4\nengines: [{name: bot, command: sh bot.sh}, {builtin: greedy}]")
 	d.write("gone/t.yaml", d.read("t.yaml"))
-	d.write("bot.sh", "exec "+gtpBot(t)+"\n")
+	d.write("bot.sh", "exec "+testBot(t)+"\n")
 	awaitBot, _ := d.gated()
 	c := newCluster(d, false)
 	c.as("admin", "submit", "gone/t.yaml").wait(0)
@@ -210,7 +210,7 @@ func TestAScriptThatOnlyWorkersHaveIsPartOfTheBuild(t *testing.T) {
 	first := c.worker("first", "--trust")
 	awaitBot()
 	first.signal(os.Interrupt).wait(130)
-	d.write("bot.sh", "# another build\nexec "+gtpBot(t)+"\n")
+	d.write("bot.sh", "# another build\nexec "+testBot(t)+"\n")
 	c.worker("other", "--trust")
 	c.awaitReason(`worker other cannot play it: engine "bot" is not the build`)
 }
@@ -232,7 +232,7 @@ func TestACoordinatorIsReadyAgainWhenNATSIsBack(t *testing.T) {
 // The workers' first jobs lead them to different broken engines.
 func TestAClusterWithdrawsEnginesThatStartNowhere(t *testing.T) {
 	t.Parallel()
-	config := fmt.Sprintf("games: 4\nengines: [{builtin: random}, {name: x, command: &c ['%s', dies-at-start]}, {name: y, command: *c}, {builtin: greedy}]", gtpBot(t))
+	config := fmt.Sprintf("games: 4\nengines: [{builtin: random}, {name: x, command: &c ['%s', dies-at-start]}, {name: y, command: *c}, {builtin: greedy}]", testBot(t))
 	c := newCluster(deskWith(t, config), false)
 	c.worker("one", "--trust").await("working for a coordinator")
 	c.worker("two", "--trust").await("working for a coordinator")

@@ -10,44 +10,24 @@ import (
 )
 
 // botConfig has the test bot play greedy, and any further engines.
-func botConfig(t testing.TB, mode string) string {
-	return fmt.Sprintf("games: 4\nengines:\n  - {name: bot, command: ['%s', %s]}\n  - builtin: greedy\n", gtpBot(t), mode)
+func botConfig(t testing.TB, mode string) string { return botConfigOver(t, "gtp", mode) }
+
+func botConfigOver(t testing.TB, protocol, mode string) string {
+	return fmt.Sprintf("games: 4\nengines:\n  - {name: bot, protocol: %s, command: ['%s', %s]}\n  - builtin: greedy\n", protocol, testBot(t), mode)
 }
 
-// The bot misbehaves only as Black, so its games as White show that nothing
-// else is affected.
-func TestAFaultLosesThatGameAndNothingElse(t *testing.T) {
-	for _, c := range []struct{ mode, termination, cause string }{
-		{"illegal", "illegal-move", `with "d4", which is illegal`},
-		{"pass", "illegal-move", "although it has a move"},
-		{"nonsense", "illegal-move", `"hello \x1b[2J there"`},
-		{"long-line", "illegal-move", "longer than 64 KiB"},
-		{"crash", "crash", `exit status 7); stderr ends "out of cheese"`},
-		{"exits-between-moves", "crash", "exit status 0"},
-		{"kills-itself", "crash", "exited"},
-		{"hang", "time", "no move within timeouts.move of 2s"},
-		{"stderr-only", "time", "no move within"},
-		{"resign", "resign", "resigned"},
-		{"split", "normal", ""},
-		{"noisy", "normal", ""},
-		{"one-game", "normal", ""},
-	} {
-		t.Run(c.mode, func(t *testing.T) {
-			t.Parallel()
-			args := []string{"--slots", "1"}
-			if c.termination == "time" {
-				args = append(args, "--set", "timeouts.move=2s")
-			}
-			_, _, games := deskWith(t, botConfig(t, c.mode)).play(args...)
-			equal(t, "games", len(games), 4)
-			for _, g := range games {
-				if g.White == "bot" || c.termination == "normal" {
-					equal(t, "termination", g.Termination, "normal")
-				} else if contains(t, g.Cause, c.cause); g.Termination != c.termination || g.Margin != -64 {
-					t.Errorf("got %+v", g)
-				}
-			}
-		})
+func eachProtocol(t *testing.T, test func(t *testing.T, protocol string)) {
+	for _, protocol := range []string{"gtp", "nboard", "codingame"} {
+		t.Run(protocol, func(t *testing.T) { t.Parallel(); test(t, protocol) })
+	}
+}
+
+func allEnd(t testing.TB, games []game, termination string) {
+	t.Helper()
+	for _, g := range games {
+		if g.Termination != termination {
+			t.Fatalf("want %s, got %+v", termination, g)
+		}
 	}
 }
 
@@ -63,16 +43,14 @@ func TestALongerWatchdogReplaysOnlyTheTimeLosses(t *testing.T) {
 
 func TestBuiltinsHaveAWatchdogToo(t *testing.T) {
 	_, _, games := deskWith(t, "games: 2\ntimeouts: {move: 50ms}\nengines: [{builtin: search, limit: {depth: 40}}, {builtin: greedy}]").play()
-	for _, g := range games {
-		equal(t, "termination", g.Termination, "time")
-	}
+	allEnd(t, games, "time")
 }
 
 func TestAnEngineThatCannotStartScoresNothing(t *testing.T) {
 	for config, cause := range map[string]string{
 		botConfig(t, "dies-at-start"): `exited (exit status 3); stderr ends "cannot open weights.bin"`,
 		botConfig(t, "silent"):        "no GTP reply within timeouts.start of 200ms",
-		strings.Replace(botConfig(t, "x"), gtpBot(t), "no-such-engine", 1): "no-such-engine: not found in PATH",
+		strings.Replace(botConfig(t, "x"), testBot(t), "no-such-engine", 1): "no-such-engine: not found in PATH",
 	} {
 		reason, args := `engine "bot" did not start on worker local: `+cause, []string{"--set", "timeouts.start=30s"}
 		if strings.Contains(config, "silent") {
@@ -93,7 +71,7 @@ func TestAnEngineThatCannotStartScoresNothing(t *testing.T) {
 
 func TestOnlyAChangedEngineIsPlayedAgain(t *testing.T) {
 	d := newDesk(t)
-	bot, err := os.ReadFile(gtpBot(t))
+	bot, err := os.ReadFile(testBot(t))
 	must(t, err)
 	d.write("league/bin/bot.exe", string(bot))
 	d.write("league/net.txt", "one")
@@ -109,7 +87,7 @@ func TestOnlyAChangedEngineIsPlayedAgain(t *testing.T) {
 
 // gated has the bot stop at its next move until open is called.
 func (d *desk) gated() (awaitBot, open func()) {
-	d.env = append(d.env, "GTPBOT_GATE="+d.path("gate"), "GTPBOT_PIDS="+d.path("pids"))
+	d.env = append(d.env, "BOT_GATE="+d.path("gate"), "BOT_PIDS="+d.path("pids"))
 	d.write("gate", "")
 	return func() { eventually(d, "the bot is asked to move", func() bool { return d.exists("gate.waiting") }) },
 		func() { must(d, os.Remove(d.path("gate"))) }

@@ -26,11 +26,27 @@ type game struct {
 	Worker        string  `json:"worker"`
 	BlackIdentity string  `json:"black_identity"`
 	WhiteIdentity string  `json:"white_identity"`
+
+	MoveMS    []float64  `json:"move_ms"`
+	Evals     []*float64 `json:"evals"`
+	Depths    []*int     `json:"depths"`
+	TimeScale float64    `json:"time_scale"`
+	Dialogue  []string   `json:"dialogue"`
+	Stderr    []string   `json:"stderr"`
 }
 
-// games reads an export, checks that it is made of proper pairs of legal
-// games, and blanks the workers' names so that runs can be compared.
-func (d *desk) games(file string) (games []game) {
+// games blanks workers' names and times, so that runs can be compared.
+func (d *desk) games(file string) []game {
+	d.Helper()
+	games := d.wholeGames(file)
+	for i := range games {
+		games[i].Worker, games[i].MoveMS = "", nil
+	}
+	return games
+}
+
+// wholeGames reads an export, and checks that it is made of proper pairs of legal games.
+func (d *desk) wholeGames(file string) (games []game) {
 	d.Helper()
 	ids := map[string]bool{}
 	for line := range strings.Lines(d.read(file)) {
@@ -42,7 +58,7 @@ func (d *desk) games(file string) (games []game) {
 		_, end, err := record.ParseTranscript(start, g.Moves)
 		if err != nil || ids[g.ID] || g.Worker == "" || g.BlackIdentity == g.WhiteIdentity || g.Start != start.String() ||
 			g.Termination == "normal" && (!end.Over() || end.Margin(board.Black) != g.Margin) ||
-			g.Result != float64(1+max(-1, min(1, g.Margin)))/2 {
+			len(g.MoveMS) != len(g.Moves)/2-g.OpeningPlies || g.Result != float64(1+max(-1, min(1, g.Margin)))/2 {
 			d.Fatalf("a bad or repeated game: %s%v", line, err)
 		}
 		if len(games)%2 == 1 {
@@ -51,7 +67,7 @@ func (d *desk) games(file string) (games []game) {
 				d.Fatalf("not a pair: %+v and %+v", first, g)
 			}
 		}
-		ids[g.ID], g.Worker = true, ""
+		ids[g.ID] = true
 		games = append(games, g)
 	}
 	return games
@@ -72,7 +88,7 @@ func (d *desk) recount(r report.Report, games []game) {
 				c.Wins++
 			case margin == 0:
 				c.Draws++
-			case g.Termination != "normal" && g.Termination != "resign":
+			case g.Termination != "normal" && g.Termination != "resign" && g.Termination != "adjudicated":
 				c.Forfeits++
 				fallthrough
 			default:

@@ -33,10 +33,15 @@ func TestMain(m *testing.M) {
 func builder(name string, args ...string) func(testing.TB) string {
 	build := sync.OnceValues(func() (string, error) {
 		path := filepath.Join(binDir, name)
-		if runtime.GOOS == "windows" {
+		var env []string
+		if filepath.Ext(name) == ".wasm" {
+			env = []string{"GOOS=wasip1", "GOARCH=wasm"}
+		} else if runtime.GOOS == "windows" {
 			path += ".exe"
 		}
-		if out, err := exec.Command("go", append([]string{"build", "-o", path}, args...)...).CombinedOutput(); err != nil {
+		cmd := exec.Command("go", append([]string{"build", "-o", path}, args...)...)
+		cmd.Env = append(os.Environ(), env...)
+		if out, err := cmd.CombinedOutput(); err != nil {
 			return "", fmt.Errorf("building %s: %w\n%s", name, err, out)
 		}
 		return path, nil
@@ -59,6 +64,8 @@ func raceFlag() string {
 
 var (
 	outflank   = builder("outflank", raceFlag(), "../..")
-	gtpBot     = builder("gtpbot", "./testdata/gtpbot")
+	testBot    = builder("bot", "./testdata/bot")
+	wasmBot    = builder("bot.wasm", "./testdata/bot")
+	servedBot  = builder("served", "./testdata/served")
 	natsServer = builder("nats-server", "github.com/nats-io/nats-server/v2")
 )

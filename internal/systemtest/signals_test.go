@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -41,7 +40,7 @@ func (d *desk) awaitNoBots() {
 func TestCtrlCOnATerminal(t *testing.T) {
 	_, _, want := deskWith(t, botConfig(t, "ok")).play("--set", "games=1000")
 	d := deskWith(t, botConfig(t, "ok"))
-	d.env = append(d.env, "GTPBOT_PIDS="+d.path("pids"), "GTPBOT_GATE="+d.path("gate"), "TERM=xterm")
+	d.env = append(d.env, "BOT_PIDS="+d.path("pids"), "BOT_GATE="+d.path("gate"), "TERM=xterm")
 	keyboard, terminal, err := pty.Open()
 	must(t, err)
 	defer keyboard.Close()
@@ -95,9 +94,9 @@ func TestAFrozenWorkerCostsNoEngineAGame(t *testing.T) {
 }
 
 func TestNoEngineOutlivesARun(t *testing.T) {
-	d := deskWith(t, strings.Replace(botConfig(t, "ignores-quit"), gtpBot(t), "./wrapper.sh", 1))
-	d.write("wrapper.sh", "#!/bin/sh\n"+gtpBot(t)+" \"$@\"\nexit\n")
-	d.env = append(d.env, "GTPBOT_PIDS="+d.path("pids"))
+	d := deskWith(t, strings.Replace(botConfig(t, "ignores-quit"), testBot(t), "./wrapper.sh", 1))
+	d.write("wrapper.sh", "#!/bin/sh\n"+testBot(t)+" \"$@\"\nexit\n")
+	d.env = append(d.env, "BOT_PIDS="+d.path("pids"))
 	d.play("--slots", "1")
 	equal(t, "processes for four games", len(d.botPIDs()), 1)
 	d.awaitNoBots()
@@ -114,16 +113,24 @@ func TestAClosedTerminalStopsARunCleanly(t *testing.T) {
 	d.awaitNoBots()
 }
 
-func TestAnEngineDiesWithAKilledWorker(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		testenv.Missing(t, "needs Linux's parent-death signal")
+// The script leaves children in another session, and an orphan, behind.
+func TestNothingOutlivesAWorker(t *testing.T) {
+	testenv.Linux(t)
+	for _, sig := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
+		d := deskWith(t, strings.Replace(botConfig(t, "ignores-quit"), testBot(t), "./wrapper.sh", 1))
+		d.write("wrapper.sh", `#!/bin/sh
+trap '' TERM HUP INT
+echo $$ $PPID >> pids
+setsid sleep 600 & echo $! >> pids
+(setsid sh -c 'echo $$ >> pids; exec sleep 600' &)
+`+testBot(t)+" \"$@\"\nexit\n")
+		awaitBot, _ := d.gated()
+		p := d.start("run", "t.yaml", "--slots", "1")
+		awaitBot()
+		eventually(t, "all have started", func() bool { return len(d.botPIDs()) == 5 })
+		<-p.signal(sig).exited
+		d.awaitNoBots()
 	}
-	d := deskWith(t, botConfig(t, "ignores-quit"))
-	awaitBot, _ := d.gated()
-	p := d.start("run", "t.yaml")
-	awaitBot()
-	p.kill()
-	d.awaitNoBots()
 }
 
 func TestServicesStopOnSIGTERM(t *testing.T) {

@@ -38,9 +38,14 @@ func Root(t testing.TB) string {
 // DataPath names a reference file in ../shared/data, beside the checkout.
 func DataPath(t testing.TB, name string) string {
 	t.Helper()
-	path := filepath.Join(Root(t), "..", "shared", "data", name)
+	return shared(t, "data/"+name)
+}
+
+func shared(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "..", "shared", name)
 	if _, err := os.Stat(path); err != nil {
-		Missing(t, "needs the reference file ../shared/data/"+name)
+		Missing(t, "needs the reference file ../shared/"+name)
 	}
 	return path
 }
@@ -48,7 +53,18 @@ func DataPath(t testing.TB, name string) string {
 // Data reads a reference file.
 func Data(t testing.TB, name string) string {
 	t.Helper()
-	data, err := os.ReadFile(DataPath(t, name))
+	return read(t, DataPath(t, name))
+}
+
+// Dialogue reads a recorded talk with a real engine.
+func Dialogue(t testing.TB, name string) string {
+	t.Helper()
+	return read(t, shared(t, "protocols/"+name))
+}
+
+func read(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,6 +81,14 @@ func Program(t testing.TB, name, debian string) string {
 	}
 	Missing(t, "needs "+name+", from Debian's "+debian)
 	return ""
+}
+
+// Linux is for tests of what only Linux offers.
+func Linux(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		Missing(t, "needs Linux")
+	}
 }
 
 // Unix is for tests that send signals or run shell scripts.

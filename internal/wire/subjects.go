@@ -9,7 +9,7 @@ const (
 	JobStream = "OUTFLANK_JOBS"
 	JobPrefix = "outflank.job." // + assignment id
 
-	// FileBucket holds opening books by hash.
+	// FileBucket holds opening books and engines' files by hash.
 	FileBucket = "outflank-files"
 	// SnapshotBucket is a cache; deleting it changes no answer.
 	SnapshotBucket = "outflank-snapshots"

@@ -15,6 +15,14 @@ var example = referee.Pair{Key: 0x0102030405060708, Rep: 300, OpeningPlies: 1, G
 	{Squares: [64]board.Square{37}, Plies: 1, Margin: 64, Termination: referee.Time, Watchdog: 5, Cause: "late"},
 }}
 
+// annotated has every optional part.
+var annotated = func() referee.Pair {
+	p := example
+	p.Games[0].Notes[1] = referee.Note{Micros: 300, Verdict: referee.Verdict{Eval: -2, Evaluated: true, Depth: 8}}
+	p.Games[1].Evidence, p.Games[1].TimeScale = referee.Evidence{Dialogue: "> a", Stderr: "b"}, 1500
+	return p
+}()
+
 func decode(data []byte) (pairs []referee.Pair, err error) {
 	err = EachPair(data, func(p *referee.Pair, _ []byte) error {
 		pairs = append(pairs, *p)
@@ -30,6 +38,17 @@ func TestStoredLayout(t *testing.T) {
 	}
 }
 
+func TestStoredLayoutOfTheOptionalParts(t *testing.T) {
+	const want = "0807060504030201" + "ac02" + "01" + "30fc02252b0102" + "ac02" + "11feff" + "c2400125000005046c617465" + "033e20610162" + "dc0b"
+	data := AppendPair(nil, &annotated)
+	if got := fmt.Sprintf("%x", data); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if pairs, err := decode(data); err != nil || pairs[0] != annotated {
+		t.Errorf("got %+v, %v", pairs, err)
+	}
+}
+
 func TestResultSurvivesTheTrip(t *testing.T) {
 	sent := Result{Job: 7, Tournament: "T", Worker: "lab.3 *", Pairs: AppendPair(AppendPair(nil, &example), &example)}
 	got, err := DecodeResult(sent.Encode())
@@ -42,7 +61,7 @@ func TestResultSurvivesTheTrip(t *testing.T) {
 }
 
 func TestEveryTruncationIsMalformed(t *testing.T) {
-	data := AppendPair(nil, &example)
+	data := AppendPair(nil, &annotated)
 	for n := 1; n < len(data); n++ {
 		if _, err := decode(data[:n]); !errors.Is(err, ErrMalformed) {
 			t.Errorf("%d bytes gave %v", n, err)
@@ -51,12 +70,12 @@ func TestEveryTruncationIsMalformed(t *testing.T) {
 }
 
 func FuzzResult(f *testing.F) {
-	f.Add((&Result{Pairs: AppendPair(nil, &example)}).Encode())
+	f.Add((&Result{Pairs: AppendPair(AppendPair(nil, &example), &annotated)}).Encode())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		result, _ := DecodeResult(data)
 		pairs, _ := decode(result.Pairs)
 		for _, p := range pairs {
-			_ = p.Verify(board.Othello, nil)
+			_ = p.Verify(referee.Terms{Rules: board.Othello}, nil)
 			if again, err := decode(AppendPair(nil, &p)); err != nil || again[0] != p {
 				t.Fatalf("%+v came back as %+v, %v", p, again, err)
 			}

@@ -10,7 +10,7 @@ import (
 
 // Protocol rises when workers and coordinators of different releases can no
 // longer work together.
-const Protocol = 1
+const Protocol = 2
 
 const (
 	// HelloEvery is how often a worker reports in.
@@ -22,6 +22,8 @@ const (
 	JobOverrun = time.Second
 	// MaxResult is the size at which a worker does the same.
 	MaxResult = 256 << 10
+	// MaxWarnings keeps a large fleet from burying a run's report.
+	MaxWarnings = 20
 )
 
 // Hello is a worker's heartbeat.
@@ -33,6 +35,11 @@ type Hello struct {
 	Slots    int      `json:"slots"`
 	Busy     int      `json:"busy"`
 	Jobs     []uint64 `json:"jobs,omitempty"` // taken, and not yet committed
+	// Trust and Engines are what it runs beside built-ins and WebAssembly.
+	Trust   bool     `json:"trust,omitempty"`
+	Engines []string `json:"engines,omitempty"`
+	// Speed is 0 until it has had to be measured.
+	Speed float64 `json:"speed,omitempty"`
 	// Offers answers each assignment that the worker knows, by its id.
 	Offers  map[string]Offer `json:"offers,omitempty"`
 	Leaving bool             `json:"leaving,omitempty"`
@@ -46,6 +53,8 @@ type Offer struct {
 	Builds map[int]spec.Build `json:"builds,omitempty"`
 	// Broken has the engines that cannot start on the worker.
 	Broken map[int]Breakage `json:"broken,omitempty"`
+	// Warnings are for the run's report.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Breakage is why an engine cannot start.

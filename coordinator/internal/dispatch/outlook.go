@@ -16,6 +16,8 @@ type Outlook struct {
 	Slots int
 	// Builds are such a worker's, where they should replace the run's.
 	Builds map[int]spec.Build
+	// Warnings are those that the run does not have yet.
+	Warnings []string
 	// The rest is only set when no worker can play it.
 
 	// Obstacle says what is missing. It is empty without workers, and while
@@ -39,6 +41,7 @@ func Assess(run *tournament.Run, score *tournament.Score, assignment string, mem
 				obstacle = fmt.Sprintf("worker %s cannot play it: %s", m.Name, offer.Refusal)
 			}
 		case len(offer.Broken) == 0:
+			o.warn(run, offer.Warnings)
 			if o.Slots += m.Slots; len(o.Builds) == 0 {
 				o.Builds = newBuilds(run, score, offer)
 			}
@@ -62,6 +65,15 @@ func Assess(run *tournament.Run, score *tournament.Score, assignment string, mem
 		o.Obstacle, o.Hopeless = obstacle, reasons
 	}
 	return o
+}
+
+func (o *Outlook) warn(run *tournament.Run, warnings []string) {
+	for _, warning := range warnings {
+		warning = fmt.Sprintf("%.400s", warning)
+		if len(run.Warnings)+len(o.Warnings) < wire.MaxWarnings && !slices.Contains(run.Warnings, warning) && !slices.Contains(o.Warnings, warning) {
+			o.Warnings = append(o.Warnings, warning)
+		}
+	}
 }
 
 // newBuilds leaves an engine that has played as it is. A file that appears

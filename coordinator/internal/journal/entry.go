@@ -9,9 +9,10 @@ import (
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
-// Every entry starts with the format's version and its kind.
+// Every entry starts with the format's version and its kind. Each version only
+// adds to the last, so one reader serves all.
 const (
-	formatVersion = 1
+	formatVersion = 2
 	kindEvent     = 'e' // a tournament.Event as JSON
 	kindPairs     = 'p' // any number of: a worker's name, then its pairs
 )
@@ -34,8 +35,8 @@ func (e entry) read(event func(tournament.Event) error, pair func(worker []byte,
 	switch {
 	case len(e.data) < 2:
 		err = wire.ErrMalformed
-	case e.data[0] != formatVersion, e.data[1] != kindEvent && e.data[1] != kindPairs:
-		err = fmt.Errorf("it has format %d%c, and this build reads format %d; use a later Outflank", e.data[0], e.data[1], formatVersion)
+	case e.data[0] < 1, e.data[0] > formatVersion, e.data[1] != kindEvent && e.data[1] != kindPairs:
+		err = fmt.Errorf("it has format %d%c, and this build reads up to format %d; use a later Outflank", e.data[0], e.data[1], formatVersion)
 	case e.data[1] == kindEvent && event != nil:
 		var decoded tournament.Event
 		if err = json.Unmarshal(e.data[2:], &decoded); err == nil {

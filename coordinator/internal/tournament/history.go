@@ -21,6 +21,8 @@ type Event struct {
 	Bound map[int]spec.Build `json:"bound,omitempty"`
 	// Withdrawn gives the reason for each engine that cannot start.
 	Withdrawn map[int]string `json:"withdrawn,omitempty"`
+	// Warned has what workers have found that the submitter could not.
+	Warned []string `json:"warned,omitempty"`
 	// Reopened takes a run up again, withdrawn engines included.
 	Reopened *Reopened `json:"reopened,omitempty"`
 	Ended    *Ended    `json:"ended,omitempty"`
@@ -48,7 +50,8 @@ type Run struct {
 	State     report.State
 	Reason    string
 	Withdrawn map[int]string
-	// Revision counts the events that it has been through.
+	Warnings  []string
+	// Revision counts the events that have changed what is to be played.
 	Revision int
 	// From and Until are the log positions at which it and the next run
 	// started. Until is 0 for the latest.
@@ -112,6 +115,10 @@ func (h History) Apply(e Event, position uint64) (History, error) {
 }
 
 func (r *Run) apply(e Event) error {
+	if e.Warned != nil {
+		r.Warnings = slices.Concat(r.Warnings, e.Warned)
+		return nil
+	}
 	r.Revision++
 	for _, engine := range slices.AppendSeq(slices.Collect(maps.Keys(e.Bound)), maps.Keys(e.Withdrawn)) {
 		if engine < 0 || engine >= len(r.Spec.Engines) {

@@ -58,7 +58,7 @@ func (p *Plan) Index(key spec.Key) (int, bool) {
 // lost to a shorter watchdog than this run's does not, and so is played again.
 func (p *Plan) Wants(pair *referee.Pair) (int, bool) {
 	for i := range pair.Games {
-		if g := &pair.Games[i]; g.Termination == referee.Time && g.Watchdog < p.watchdog {
+		if g := &pair.Games[i]; g.Watchdog > 0 && g.Watchdog < p.watchdog {
 			return 0, false
 		}
 	}

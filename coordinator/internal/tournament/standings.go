@@ -15,7 +15,7 @@ import (
 func (s *Score) Progress(run *Run) report.Progress {
 	return report.Progress{
 		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason,
-		Games: 2 * s.Played(run), PlannedGames: 2 * run.PlannedPairs(),
+		Games: 2 * s.Played(run), PlannedGames: 2 * run.PlannedPairs(), Warnings: run.Warnings,
 	}
 }
 
@@ -78,7 +78,7 @@ func (s *summary) report() *report.Report {
 	r := &report.Report{
 		Progress: s.progress, Format: s.run.Spec.Format, Rules: string(s.run.Spec.Rules),
 		DistinctGames: s.distinct(), DistinctGamesEstimated: s.level > 0,
-		Withdrawn: []report.Withdrawal{}, Warnings: []string{},
+		Withdrawn: []report.Withdrawal{}, Warnings: append([]string{}, s.run.Warnings...),
 	}
 	totals := make([]side, len(engines))
 	results := make([]rating.Result, 0, len(s.pairings))

@@ -6,57 +6,72 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/spec"
 )
 
 // instant is a built-in that takes no limit. It does not search, and so needs
 // no watchdog.
 type instant struct{ player engine.Player }
 
-func (b instant) NewGame(_ context.Context, seed uint64) error {
-	b.player.NewGame(seed)
+func (b instant) NewGame(_ context.Context, g *Game) error {
+	b.player.NewGame(g.Seed)
 	return nil
 }
 
-func (b instant) Move(ctx context.Context, p board.Position, _ []board.Square) (board.Square, error) {
-	return b.player.Move(ctx, p), nil
+func (b instant) Move(ctx context.Context, p board.Position, _ []board.Square) (referee.Reply, error) {
+	return referee.Reply{Move: b.player.Move(ctx, p)}, nil
 }
+
+func (instant) EndGame() {}
 
 func (instant) Close() {}
 
 // searching is a built-in under a watchdog. One context and timer serve a
 // whole game: new ones for each move would slow fast games by a few percent.
+//
+// It does not lose on its limit. It stops itself in time, so an overrun could
+// only be the runner's delay.
 type searching struct {
-	player engine.Player
-	limit  time.Duration
+	player   engine.Player
+	limit    spec.Limit
+	watchdog watchdog
 
-	game     context.Context
-	stop     context.CancelFunc
-	watchdog *time.Timer
+	clock referee.Clock
+	game  context.Context
+	stop  context.CancelFunc
+	timer *time.Timer
 }
 
-func (b *searching) NewGame(ctx context.Context, seed uint64) error {
-	b.Close()
-	b.player.NewGame(seed)
+func (b *searching) NewGame(ctx context.Context, g *Game) error {
+	b.player.NewGame(g.Seed)
+	b.clock = referee.NewClock(b.limit)
 	b.game, b.stop = context.WithCancel(ctx)
-	b.watchdog = time.AfterFunc(time.Hour, b.stop)
-	b.watchdog.Stop()
+	b.timer = time.AfterFunc(time.Hour, b.stop)
+	b.timer.Stop()
 	return nil
 }
 
-func (b *searching) Move(ctx context.Context, p board.Position, _ []board.Square) (board.Square, error) {
-	b.watchdog.Reset(b.limit)
-	move := b.player.Move(b.game, p)
-	switch inTime := b.watchdog.Stop(); {
-	case ctx.Err() != nil:
-		return 0, ctx.Err()
-	case !inTime:
-		return 0, expired(b.limit)
+func (b *searching) Move(ctx context.Context, p board.Position, _ []board.Square) (reply referee.Reply, err error) {
+	b.timer.Reset(b.watchdog.limit)
+	if b.limit.Clock > 0 {
+		began := time.Now()
+		share, cancel := context.WithTimeout(b.game, engine.Share(p, b.clock.Left(), b.limit.Increment))
+		reply.Move = b.player.Move(share, p)
+		cancel()
+		b.clock.Charge(time.Since(began))
+	} else {
+		reply.Move = b.player.Move(b.game, p)
 	}
-	return move, nil
+	switch inTime := b.timer.Stop(); {
+	case ctx.Err() != nil:
+		return reply, ctx.Err()
+	case !inTime:
+		return reply, b.watchdog.expired()
+	}
+	return reply, nil
 }
 
-func (b *searching) Close() {
-	if b.stop != nil {
-		b.stop()
-	}
-}
+func (b *searching) EndGame() { b.stop() }
+
+func (*searching) Close() {}

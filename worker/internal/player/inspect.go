@@ -3,62 +3,86 @@ package player
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/program"
 	"github.com/outflank-reversi/outflank/internal/spec"
 )
 
-// Findings is whether this machine can play an engine. At most one field is set.
-type Findings struct {
-	// Refusal makes the worker ineligible.
-	Refusal error
-	// Missing says why the program was not found.
-	Missing error
-	// Build is this machine's, if it says more than the run's does: the
-	// submitter may have lacked the program, or had only its interpreter.
-	Build spec.Build
+// Engine is an engine of a tournament as this worker would run it.
+type Engine struct {
+	spec.Engine
+	// Index is its place in the tournament.
+	Index int
+	// home is where its paths start.
+	home string
 }
 
-// Inspect looks for an engine without running it. Without trust it does not
-// even look, since the answer would tell a submitter about our files.
-func Inspect(t *spec.Tournament, e *spec.Engine, trust bool) Findings {
-	if e.Builtin != "" {
+// Admit is the only way to an Engine. It refuses what the worker may not or
+// cannot run, without looking at any file: the answer would tell a submitter
+// whom we do not trust about them.
+func (s *Site) Admit(t *spec.Tournament, index int) (_ *Engine, warnings []string, err error) {
+	e := &Engine{t.Engines[index], index, t.Dir}
+	switch {
+	case e.Builtin != "":
 		if b, _ := engine.Lookup(e.Builtin); b.Version != e.Version || b.Name == "" {
-			return Findings{Refusal: fmt.Errorf("engine %q needs version %d of the built-in %s; run the same Outflank everywhere", e.Name, e.Version, e.Builtin)}
+			err = fmt.Errorf("engine %q needs version %d of the built-in %s; run the same Outflank everywhere", e.Name, e.Version, e.Builtin)
 		}
-		return Findings{}
+	case e.Use != "":
+		e.home = s.Roster.Dir
+		e.Engine, warnings, err = s.Roster.Define(&e.Engine)
+	case e.Wasm == "" && !s.Trust:
+		err = fmt.Errorf("engine %q is a command, and the worker was started without --trust", e.Name)
 	}
-	if !trust {
-		return Findings{Refusal: fmt.Errorf("engine %q is a command, and the worker was started without --trust", e.Name)}
+	if err != nil {
+		return nil, nil, err
 	}
-	if e.Protocol != spec.GTP {
-		return Findings{Refusal: fmt.Errorf("engine %q speaks %s, which this worker does not", e.Name, e.Protocol)}
+	return e, warnings, nil
+}
+
+// Inspect looks for an engine's program without running it. It gives this
+// machine's build if that says more than the run's does: the submitter may
+// have lacked the program, or had only its interpreter.
+func (e *Engine) Inspect() (spec.Build, error) {
+	if e.Unfit != "" {
+		return spec.Build{}, errors.New(e.Unfit)
+	} else if e.Builtin != "" || e.Wasm != "" {
+		return spec.Build{}, nil
 	}
-	p, err := program.Find(t.Dir, e.Command)
+	p, err := program.Find(e.home, &e.Engine, e.Values(0))
 	var build spec.Build
 	if err == nil && e.Bound() {
-		err = checkBuild(p, e)
+		err = e.checkBuild(p)
 	}
 	if err == nil {
 		build, err = p.Identify()
 	}
-	switch {
-	case errors.Is(err, ErrOtherBuild):
-		return Findings{Refusal: err}
-	case err != nil:
-		return Findings{Missing: err}
-	case !build.Extends(e.Build):
-		return Findings{}
+	if _, away := os.Stat(e.home); err != nil && away != nil && e.Files == "" && !errors.Is(err, ErrOtherBuild) {
+		err = fmt.Errorf("%w; to send it to workers, list it under files", err)
 	}
-	return Findings{Build: build}
+	if err != nil || !build.Extends(e.Build) {
+		return spec.Build{}, err
+	}
+	return e.sealed(build), nil
 }
 
-func checkBuild(p program.Program, e *spec.Engine) error {
-	hash, err := p.Hash(e.Build.Files)
-	if err == nil && hash != e.Build.Hash {
-		return fmt.Errorf("engine %q %w: %s, or a file that its command names, differs; "+
-			"restore it, or submit the config again to play the new build (under a new engine name, if only workers have it)", e.Name, ErrOtherBuild, p.Path)
+func (e *Engine) sealed(build spec.Build) spec.Build {
+	if e.Use != "" {
+		build.Hash = e.Seal(build)
 	}
-	return err
+	return build
+}
+
+func (e *Engine) checkBuild(p program.Program) error {
+	hash, err := p.Hash(e.Build.Files)
+	if err != nil || e.sealed(spec.Build{Hash: hash, Files: e.Build.Files}).Hash == e.Build.Hash {
+		return err
+	}
+	what := "a file that its command names"
+	if e.Use != "" {
+		what = "its entry in the --engines file, or " + what
+	}
+	return fmt.Errorf("engine %q %w: %s, or %s, differs; "+
+		"restore it, or submit the config again to play the new build (under a new engine name, if only workers have it)", e.Name, ErrOtherBuild, p.Path, what)
 }

@@ -6,38 +6,98 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/referee"
 	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/worker/internal/cache"
 )
 
-// Player plays one game at a time, on one goroutine.
+// Player plays one game at a time, on one goroutine at a time.
 type Player interface {
 	referee.Player
 	// NewGame readies the engine. Its failure is nobody's loss.
-	NewGame(ctx context.Context, seed uint64) error
-	// Close frees its process, if it has one. NewGame would start another.
+	NewGame(ctx context.Context, g *Game) error
+	// EndGame follows each NewGame that succeeded.
+	EndGame()
+	// Close frees its process and its files. NewGame would get others.
 	Close()
 }
 
-// ErrOtherBuild means that a program is not the one the run is bound to.
-var ErrOtherBuild = errors.New("is not the build that this run is bound to")
-
-// New makes a player for an engine that Inspect has passed.
-func New(t *spec.Tournament, e *spec.Engine, log *slog.Logger) Player {
-	b, ok := engine.Lookup(e.Builtin)
-	if !ok {
-		return &outside{engine: e, dir: t.Dir, timeouts: t.Timeouts, log: log}
-	}
-	if e.Limit == (spec.Limit{}) {
-		return instant{b.New(engine.Limit{})}
-	}
-	return &searching{player: b.New(engine.Limit(e.Limit)), limit: t.Timeouts.Move}
+// Game is what a player is told beforehand.
+type Game struct {
+	Seed    uint64
+	Colour  board.Colour
+	Rules   board.Rules
+	Opening []board.Square
+	// Cores, if any, are the only ones that it may use.
+	Cores []int
 }
 
-func expired(watchdog time.Duration) *referee.Fault {
-	return &referee.Fault{Termination: referee.Time, Watchdog: watchdog, Cause: fmt.Sprintf("no move within timeouts.move of %v", watchdog)}
+// StartError is a failure before the engine was up. It scores nothing.
+type StartError struct {
+	Engine   *Engine
+	Cause    error
+	Evidence referee.Evidence
+}
+
+func (e *StartError) Error() string { return e.Cause.Error() }
+
+func (e *StartError) Unwrap() error { return e.Cause }
+
+// These causes are the worker's, not the engine's.
+var (
+	ErrOtherBuild = errors.New("is not the build that this run is bound to")
+	ErrNoFiles    = errors.New("could not get its files")
+)
+
+// Site is what a worker gives its engines.
+type Site struct {
+	// Trust allows the commands in configs.
+	Trust  bool
+	Roster spec.Roster
+	Cache  *cache.Cache
+	// Trace may be nil.
+	Trace *Trace
+}
+
+// Conditions is what a player plays under.
+type Conditions struct {
+	Timeouts spec.Timeouts
+	// TimeScale multiplies the engine's time, unless it is 0.
+	TimeScale  float64
+	StartTries int
+	// Warn is told what does not stop play, and Slow of a start that will be
+	// tried again. They may be called from any goroutine.
+	Warn func(warning string)
+	Slow func(engine string, cause error)
+}
+
+// New makes a player.
+func (s *Site) New(e *Engine, c Conditions) Player {
+	limit, watchdog := e.Limit, watchdog{c.Timeouts.Move, c.Timeouts.Move}
+	if c.TimeScale > 0 {
+		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(c.Timeouts.Move)*max(1, c.TimeScale))
+	}
+	b, ok := engine.Lookup(e.Builtin)
+	switch {
+	case !ok:
+		return newOutside(s, e, c, limit, watchdog)
+	case limit == spec.Limit{}:
+		return instant{b.New(engine.Limit{})}
+	}
+	perMove := limit.PerMove()
+	if perMove.MoveTime == 0 {
+		perMove.MoveTime = limit.Clock + 60*limit.Increment // each move's share ends it sooner
+	}
+	return &searching{player: b.New(perMove), limit: limit, watchdog: watchdog}
+}
+
+// watchdog is timeouts.move, as the config has it and as it holds on this worker.
+type watchdog struct{ nominal, limit time.Duration }
+
+func (w watchdog) expired() *referee.Fault {
+	return &referee.Fault{Termination: referee.Time, Watchdog: w.nominal, Cause: fmt.Sprintf("no move within timeouts.move of %v", w.nominal)}
 }

@@ -3,19 +3,25 @@
 package process
 
 import (
-	"os"
+	"fmt"
 	"syscall"
 )
 
-// killGroup fails only when the group has gone already.
-func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+// ownGroup keeps Ctrl-C away.
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-// killedOnPurpose tells the signals that are sent from those that a fault
-// raises. A wrapping shell reports its child's as 128 plus the number.
-func killedOnPurpose(state *os.ProcessState) bool {
-	signal := syscall.Signal(state.ExitCode() - 128)
-	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		signal = status.Signal()
+// killGroup fails only when the group has gone already.
+func killGroup(leader int) { _ = syscall.Kill(-leader, syscall.SIGKILL) }
+
+// exitOf tells the signals that are sent from those that a fault raises. A
+// wrapping shell reports its child's as 128 plus the number.
+func exitOf(status syscall.WaitStatus) Exit {
+	signal, how := syscall.Signal(status.ExitStatus()-128), fmt.Sprint("exit status ", status.ExitStatus())
+	if status.Signaled() {
+		signal, how = status.Signal(), fmt.Sprint("signal: ", status.Signal())
 	}
-	return signal == syscall.SIGKILL || signal == syscall.SIGTERM || signal == syscall.SIGINT || signal == syscall.SIGHUP
+	return Exit{
+		Description: "exited (" + how + ")",
+		Outside:     signal == syscall.SIGKILL || signal == syscall.SIGTERM || signal == syscall.SIGINT || signal == syscall.SIGHUP,
+	}
 }

@@ -1,17 +1,19 @@
 package process
 
 import (
-	"os"
+	"fmt"
 	"syscall"
 )
 
-// The group keeps Ctrl-C away from the engine.
-func attributes() *syscall.SysProcAttr {
+// ownGroup keeps Ctrl-C away.
+func ownGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-// killGroup reaches only the engine itself, and fails only when that has gone.
-func killGroup(leader *os.Process) { _ = leader.Kill() }
+// Windows has no way to kill a group.
+func killGroup(int) {}
 
 // Windows does not tell a kill from a failure.
-func killedOnPurpose(*os.ProcessState) bool { return false }
+func exitOf(status syscall.WaitStatus) Exit {
+	return Exit{Description: fmt.Sprintf("exited (exit status %d)", status.ExitStatus())}
+}

@@ -1,4 +1,4 @@
-// Package process runs an engine's program and talks to it by lines.
+// Package process runs an engine's program, talks to it by lines and times it.
 package process
 
 import (
@@ -9,136 +9,181 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
-	"sync/atomic"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/program"
+	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
-// MaxLine bounds a line on stdout.
-const MaxLine = 64 << 10
+const (
+	// How long a program gets to exit by itself once it has reason to,
+	exitGrace = 500 * time.Millisecond
+	// and how long after a kill we wait for one that is stuck in the kernel.
+	killWait = 5 * time.Second
+)
 
-// How long a program gets to exit by itself once it has reason to.
-const exitGrace = 500 * time.Millisecond
+// Command says how to start a program.
+type Command struct {
+	Path string
+	Args []string
+	Dir  string
+	// Env adds to the worker's environment.
+	Env []string
+	// Cores, if any, are the only ones that it may use.
+	Cores []int
+	// Log, if set, gets every line: sent (>), received (<) or from stderr (!).
+	Log func(mark byte, line []byte) `json:"-"`
+}
 
-// ErrLongLine is a line past MaxLine.
-var ErrLongLine = fmt.Errorf("wrote a line longer than %d KiB", MaxLine>>10)
+// environment keeps the worker's way into NATS from its engines. Bots that
+// were written for CodinGame count on Python not to buffer.
+func (c *Command) environment() []string {
+	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "OUTFLANK_NATS=") || strings.HasPrefix(variable, "OUTFLANK_TOKEN_FILE=")
+	})
+	return slices.Concat(inherited, []string{"PYTHONUNBUFFERED=1"}, c.Env)
+}
 
-// Process is a running program, in a process group of its own.
+// Process is a running program. One goroutine at a time may use it.
 type Process struct {
-	cmd           *exec.Cmd
-	stdin, stdout *os.File
-	lines         *bufio.Reader
-	stderr        tail
-	drained       chan struct{}
-	exited        chan struct{}
-	killed        atomic.Bool
-}
+	child *child
+	pipes *pipes
+	lines *bufio.Reader
+	meter
+	log      func(mark byte, line []byte)
+	lastSent int
+	dialogue tail
+	killed   bool
 
-// Start runs the program.
-func Start(prog program.Program) (*Process, error) {
-	// With pipes of our own, Wait does not close them on output still unread.
-	var ours, theirs [3]*os.File
-	defer closeAll(theirs[:])
-	for i := range ours {
-		r, w, err := os.Pipe()
-		if err != nil {
-			closeAll(ours[:])
-			return nil, err
-		}
-		if ours[i], theirs[i] = r, w; i == 0 {
-			ours[i], theirs[i] = w, r
-		}
-	}
-	p := &Process{
-		cmd: &exec.Cmd{
-			Path: prog.Path, Args: prog.Args, Dir: prog.Dir, SysProcAttr: attributes(),
-			Stdin: theirs[0], Stdout: theirs[1], Stderr: theirs[2],
-		},
-		stdin: ours[0], stdout: ours[1], lines: bufio.NewReaderSize(ours[1], MaxLine),
-		drained: make(chan struct{}), exited: make(chan struct{}),
-	}
-	if err := p.cmd.Start(); err != nil {
-		closeAll(ours[:])
-		if errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("%w; if it is a script, check its #! line and its line ends", err)
-		}
-		return nil, err
-	}
-	go func() {
-		defer close(p.drained)
-		_, _ = io.Copy(&p.stderr, ours[2]) // ends when the pipe does
-	}()
-	go func() {
-		_ = p.cmd.Wait() // the outcome is in ProcessState
-		killGroup(p.cmd.Process)
-		select {
-		case <-p.drained:
-		case <-time.After(exitGrace): // a child left the group and holds the pipe
-		}
-		closeAll(ours[2:])
-		close(p.exited)
-	}()
-	return p, nil
-}
+	stderrLock sync.Mutex
+	stderr     tail
 
-func closeAll(files []*os.File) {
-	for _, f := range files {
-		_ = f.Close() // nothing is buffered, and nil or closed is fine
-	}
-}
-
-// Send writes to the program's stdin.
-func (p *Process) Send(data []byte) error {
-	_, err := p.stdin.Write(data)
-	return err
-}
-
-// ReadLine gives the next line of stdout, trimmed. It is valid until the next call.
-func (p *Process) ReadLine() ([]byte, error) {
-	line, err := p.lines.ReadSlice('\n')
-	if errors.Is(err, bufio.ErrBufferFull) {
-		return nil, ErrLongLine
-	}
-	return bytes.TrimSpace(line), err
-}
-
-// Kill ends the program and its children, and makes Send and ReadLine return.
-// It may be called from any goroutine.
-func (p *Process) Kill() {
-	select {
-	case <-p.exited:
-	default:
-		p.killed.Store(true)
-		killGroup(p.cmd.Process)
-	}
-	closeAll([]*os.File{p.stdin, p.stdout})
+	// exited closes once the program and its children have gone; ended is then set.
+	exited chan struct{}
+	ended  Exit
 }
 
 // Exit is how a program ended.
 type Exit struct {
-	// Description includes the last line of stderr.
 	Description string
-	// Outside means that somebody else killed it.
-	Outside bool
+	// Outside means that somebody else killed it, and Forced that we had to.
+	Outside, Forced bool
+	Evidence        referee.Evidence
+}
+
+// Start runs the program, in a process group of its own.
+func Start(c Command) (*Process, error) {
+	stderr, theirStderr, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirStderr.Close()
+	p := &Process{log: c.Log, exited: make(chan struct{})}
+	var theirs [2]*os.File
+	if p.pipes, theirs, err = openPipes(); err == nil {
+		defer theirs[0].Close()
+		defer theirs[1].Close()
+		if p.child, err = spawn(c, [3]*os.File{theirs[0], theirs[1], theirStderr}); err != nil {
+			p.pipes.close()
+		}
+	}
+	if err != nil {
+		stderr.Close()
+		return nil, explain(err)
+	}
+	p.lines = bufio.NewReaderSize(output{p}, MaxLine)
+	go p.attend(stderr)
+	return p, nil
+}
+
+func explain(err error) error {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%w; if it is a script, check its #! line and its line ends", err)
+	case errors.Is(err, syscall.ENOEXEC):
+		return fmt.Errorf("%w; it is a script without a #! line, or was built for another kind of machine", err)
+	}
+	return err
+}
+
+// attend drains stderr for as long as the program lives.
+func (p *Process) attend(stderr *os.File) {
+	defer close(p.exited)
+	defer stderr.Close()
+	drained := make(chan struct{})
+	go func() {
+		defer close(drained)
+		_, _ = io.Copy(stderrWriter{p}, stderr) // ends when the pipe does
+	}()
+	p.ended = p.child.wait()
+	select {
+	case <-drained:
+	case <-time.After(exitGrace): // something that we cannot kill holds the pipe
+	}
+}
+
+type stderrWriter struct{ p *Process }
+
+func (w stderrWriter) Write(data []byte) (int, error) {
+	w.p.stderrLock.Lock()
+	defer w.p.stderrLock.Unlock()
+	if w.p.stderr.add(data); w.p.log != nil {
+		for line := range bytes.Lines(data) {
+			w.p.log('!', bytes.TrimRight(line, "\r\n"))
+		}
+	}
+	return len(data), nil
+}
+
+func (p *Process) hasExited() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
+}
+
+// Pin moves the program and its children to other cores.
+func (p *Process) Pin(cores []int) { p.child.pin(cores) }
+
+// Kill ends the program and its children. Stop must follow.
+func (p *Process) Kill() {
+	if !p.hasExited() {
+		p.killed = true
+		p.child.kill()
+	}
 }
 
 // Stop closes stdin, gives the program a moment to exit, and then kills it.
 func (p *Process) Stop() Exit {
-	closeAll([]*os.File{p.stdin})
-	select {
-	case <-p.exited:
-	case <-time.After(exitGrace):
+	p.pipes.closeInput()
+	defer p.pipes.close()
+	if !p.await(exitGrace) {
+		p.Kill()
+		p.await(killWait)
 	}
-	p.Kill()
-	<-p.exited
-	exit := Exit{Description: "closed its end of the pipe"}
-	if !p.killed.Load() {
-		exit = Exit{fmt.Sprintf("exited (%v)", p.cmd.ProcessState), killedOnPurpose(p.cmd.ProcessState)}
+	exit := Exit{Description: "closed its end of the pipe", Forced: true}
+	if !p.killed {
+		exit = p.ended
 	}
-	if last := p.stderr.lastLine(); last != "" {
-		exit.Description += fmt.Sprintf("; stderr ends %.200q", last)
+	p.stderrLock.Lock()
+	defer p.stderrLock.Unlock()
+	exit.Evidence = referee.Evidence{Dialogue: p.dialogue.String(), Stderr: p.stderr.String()}
+	if text := exit.Evidence.Stderr; text != "" {
+		exit.Description += fmt.Sprintf("; stderr ends %.200q", text[strings.LastIndexByte(text, '\n')+1:])
 	}
 	return exit
+}
+
+func (p *Process) await(limit time.Duration) bool {
+	select {
+	case <-p.exited:
+		return true
+	case <-time.After(limit):
+		return false
+	}
 }

@@ -2,28 +2,48 @@ package process
 
 import (
 	"bytes"
-	"sync"
+
+	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
-const tailSize = 1 << 10
+const (
+	tailSize  = referee.MaxEvidence
+	tailLines = 40
+	// A line of dialogue is cut to this, so that it leaves room for others.
+	tailWidth = 240
+)
 
-// tail keeps the end of any amount of output.
+// tail keeps the end of any amount of output, and allocates nothing.
 type tail struct {
-	mu   sync.Mutex
-	data []byte
+	data [4 * tailSize]byte
+	size int
 }
 
-func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.data = append(t.data, p[max(0, len(p)-tailSize):]...)
-	t.data = append(t.data[:0], t.data[max(0, len(t.data)-tailSize):]...)
-	return len(p), nil
+func (t *tail) reserve(n int) []byte {
+	if t.size+n > len(t.data) {
+		t.size = copy(t.data[:], t.data[t.size-tailSize:t.size])
+	}
+	t.size += n
+	return t.data[t.size-n : t.size]
 }
 
-func (t *tail) lastLine() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	text := bytes.TrimSpace(t.data)
-	return string(text[bytes.LastIndexByte(text, '\n')+1:])
+func (t *tail) add(data []byte) {
+	data = data[max(0, len(data)-tailSize):]
+	copy(t.reserve(len(data)), data)
+}
+
+func (t *tail) addLine(mark byte, line []byte) {
+	line = line[:min(len(line), tailWidth)]
+	room := t.reserve(len(line) + 3)
+	room[0], room[1], room[len(room)-1] = mark, ' ', '\n'
+	copy(room[2:], line)
+}
+
+// String gives the last lines, the first of them whole if it can.
+func (t *tail) String() string {
+	lines := bytes.Split(bytes.TrimRight(t.data[max(0, t.size-tailSize):t.size], "\r\n"), []byte("\n"))
+	if t.size > tailSize && len(lines) > 1 {
+		lines = lines[1:]
+	}
+	return string(bytes.Join(lines[max(0, len(lines)-tailLines):], []byte("\n")))
 }

@@ -7,30 +7,20 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strconv"
+	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/worker/internal/protocol"
 )
 
-// Conn carries lines to and from an engine.
-type Conn interface {
-	Send(data []byte) error
-	// ReadLine gives a line without the space around it.
-	ReadLine() ([]byte, error)
-}
+const refusal = "which is a refusal"
 
-// ErrResigned is an engine's own way to end a game.
-var ErrResigned = errors.New("resigned")
-
-// Violation is a reply that the protocol or the position does not allow.
-type Violation struct{ Command, Reply, Why string }
-
-func (v *Violation) Error() string {
-	return fmt.Sprintf("answered %q with %.120q, %s", v.Command, v.Reply, v.Why)
-}
-
-// Dialogue is our side of the talk with one engine. After an error it is of no more use.
-type Dialogue struct {
-	conn Conn
+type dialogue struct {
+	conn protocol.Conn
+	told spec.Limit
 	// known and position are as much of the game as the engine has.
 	known    int
 	position board.Position
@@ -39,81 +29,115 @@ type Dialogue struct {
 	out  []byte
 }
 
-// Greet opens the dialogue. It steps over a banner, and forgives an engine
-// that knows only one board size for not knowing the command.
-func Greet(conn Conn) (*Dialogue, error) {
-	d := &Dialogue{conn: conn, open: true}
-	if err := conn.Send([]byte("boardsize 8\n")); err != nil {
-		return nil, err
+// New makes a dialogue that has not begun.
+func New(conn protocol.Conn) protocol.Dialogue { return &dialogue{conn: conn, open: true} }
+
+// Greet steps over a banner, and forgives an engine that knows only one board
+// size for not knowing the command.
+func (d *dialogue) Greet(init []string, told spec.Limit) error {
+	if err := d.conn.Send([]byte("boardsize 8\n")); err != nil {
+		return err
 	}
 	for {
-		if line, err := conn.ReadLine(); err != nil {
-			return nil, err
+		if line, err := d.conn.ReadLine(); err != nil {
+			return err
 		} else if isReply(bytes.TrimPrefix(line, []byte("\ufeff"))) && !bytes.HasPrefix(line, []byte("==")) {
-			return d, nil
+			break
 		}
 	}
+	if err := d.command(init...); err != nil || !told.Timed() {
+		return err
+	}
+	// GTP has no increment. It shows in the time that is left.
+	settings := fmt.Sprintf("time_settings %d 0 0", told.Clock/time.Second)
+	if told.Clock == 0 {
+		settings = fmt.Sprintf("time_settings 0 %d 1", told.MoveTime/time.Second)
+	}
+	err := d.command(settings)
+	if refused(err) {
+		return protocol.ErrNoClock
+	}
+	d.told = told
+	return err
 }
 
 func isReply(line []byte) bool { return len(line) > 0 && (line[0] == '=' || line[0] == '?') }
 
-// NewGame sets up the start of Othello.
-func (d *Dialogue) NewGame() error {
-	d.known, d.position = 0, board.Othello.Start()
-	if err := d.conn.Send([]byte("clear_board\n")); err != nil {
-		return err
-	}
-	_, err := d.reply([]byte("clear_board"))
-	return err
+func refused(err error) bool {
+	violation, ok := errors.AsType[*protocol.Violation](err)
+	return ok && violation.Why == refusal
 }
 
-// Move sends the moves that the engine has not seen and asks for its own, in
-// one write. The engine must be to move in p, and have a move.
-func (d *Dialogue) Move(p board.Position, moves []board.Square) (board.Square, error) {
-	d.out = d.out[:0]
-	for _, move := range moves[d.known:] {
+func (d *dialogue) command(lines ...string) error {
+	for _, line := range lines {
+		d.out = protocol.AppendLines(d.out[:0], line)
+		if err := d.conn.Send(d.out); err != nil {
+			return err
+		}
+		if _, err := d.reply(d.out[:len(line)]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *dialogue) NewGame(g protocol.Game) error {
+	d.known, d.position = 0, board.Othello.Start()
+	if err := d.command("clear_board"); err != nil {
+		return err
+	}
+	return d.command(g.Init...)
+}
+
+func (d *dialogue) Ask(turn protocol.Turn) error {
+	out := d.out[:0]
+	for _, move := range turn.Moves[d.known:] {
 		d.position, _ = d.position.Follow(move)
-		d.out = append(append(d.out, "play "...), d.position.Turn.Opponent().String()...)
-		d.out = append(append(append(d.out, ' '), move.String()...), '\n')
+		out = append(append(out, "play "...), d.position.Turn.Opponent().String()...)
+		out = append(append(append(out, ' '), move.String()...), '\n')
 	}
-	d.out = append(append(append(d.out, "genmove "...), p.Turn.String()...), '\n')
-	if err := d.conn.Send(d.out); err != nil {
-		return 0, err
+	d.known, d.position = len(turn.Moves), turn.Position
+	colour := turn.Position.Turn.String()
+	if d.told.Timed() {
+		left, moves := turn.Left, " 0\n"
+		if d.told.Clock == 0 {
+			left, moves = d.told.MoveTime, " 1\n"
+		}
+		out = append(append(append(out, "time_left "...), colour...), ' ')
+		out = append(strconv.AppendInt(out, int64(left/time.Second), 10), moves...)
 	}
+	d.out = append(append(append(out, "genmove "...), colour...), '\n')
+	return d.conn.Send(d.out)
+}
+
+func (d *dialogue) Answer() (move board.Square, none referee.Verdict, err error) {
 	var command, answer []byte
-	var err error
 	for line := range bytes.Lines(d.out) {
 		command = line[:len(line)-1]
-		if answer, err = d.reply(command); err != nil {
-			return 0, err
+		if answer, err = d.reply(command); err != nil && (!bytes.HasPrefix(command, []byte("time_left")) || !refused(err)) {
+			return 0, none, err
 		}
 	}
 	if len(answer) == 0 {
 		// The move may stand on the reply's second line.
 		if answer, err = d.conn.ReadLine(); err != nil {
-			return 0, err
+			return 0, none, err
 		}
 	}
-	move, ok := board.ParseSquare(string(answer))
-	why := "which is not a move"
+	move, next, why := protocol.Judge(d.position, answer)
 	switch {
-	case ok:
-		if d.position, ok = p.Play(move); ok {
-			d.known = len(moves) + 1
-			return move, nil
-		}
-		why = "which is illegal"
+	case why == "":
+		d.known, d.position = d.known+1, next
+		return move, none, nil
 	case bytes.EqualFold(answer, []byte("resign")):
-		return 0, ErrResigned
-	case bytes.EqualFold(answer, []byte("pass")):
-		why = "although it has a move"
+		return 0, none, protocol.ErrResigned
 	}
-	return 0, &Violation{string(command), string(answer), why}
+	return 0, none, &protocol.Violation{Command: string(command), Reply: string(answer), Why: why}
 }
 
 // reply gives the text on the first line of the next reply. It does not wait
 // for the closing blank line, which careless engines leave out.
-func (d *Dialogue) reply(command []byte) ([]byte, error) {
+func (d *dialogue) reply(command []byte) ([]byte, error) {
 	for {
 		line, err := d.conn.ReadLine()
 		switch {
@@ -125,12 +149,12 @@ func (d *Dialogue) reply(command []byte) ([]byte, error) {
 			d.open = true
 			return bytes.TrimSpace(line[1:]), nil
 		case line[0] == '?':
-			return nil, &Violation{string(command), string(line), "which is a refusal"}
+			d.open = true
+			return nil, &protocol.Violation{Command: string(command), Reply: string(line), Why: refusal}
 		case !d.open:
-			return nil, &Violation{string(command), string(line), "which is not a GTP reply"}
+			return nil, &protocol.Violation{Command: string(command), Reply: string(line), Why: "which is not a GTP reply"}
 		}
 	}
 }
 
-// Quit asks the engine to exit, which it may have done already.
-func (d *Dialogue) Quit() { _ = d.conn.Send([]byte("quit\n")) }
+func (d *dialogue) Quit() bool { return d.conn.Send([]byte("quit\n")) == nil }

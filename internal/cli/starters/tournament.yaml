@@ -8,7 +8,7 @@ games: 100                # in each pairing; even, as each opening is played wit
 seed: 1                   # another seed gives other games
 
 # openings: {random: 8}   # or {file: xot.txt} with one opening a line, or none
-# limit: {depth: 4}       # for search and mcts; also nodes: 10000 and move_time: 50ms
+# limit: {depth: 4}       # also nodes: 10000, move_time: 50ms and clock: 10s+100ms
 # timeouts: {start: 30s, move: 60s}   # an engine that takes longer over a move forfeits
 
 engines:
@@ -20,7 +20,7 @@ engines:
     builtin: search
     limit: {depth: 2}     # replaces the tournament's limit
 
-  # A program that speaks GTP. A path is relative to this file.
+  # Your own program; try it first with "outflank engine check". A path is relative to this file.
   # - name: my engine
-  #   protocol: gtp
+  #   protocol: gtp       # or nboard, or codingame
   #   command: [./my-engine, --level, "2"]

@@ -1,0 +1,111 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/spec"
+)
+
+func TestMistakesInAnEngine(t *testing.T) {
+	for entry, want := range map[string]string{
+		"{command: 'x {dept}'}":                                  `unknown placeholder {dept}, which as plain text is written {{dept}}; did you mean "depth"?`,
+		"{command: [x, {nodes}]}":                                "{nodes} has no value; set nodes in the limit",
+		"{command: 'x {dir}'}":                                   "unknown placeholder {dir}",
+		"{command: x, params: {seed: 1}}":                        `"seed" is a placeholder already`,
+		"{command: x, env: {'A=B': 1}}":                          "cannot name a variable",
+		"{command: x, protocol: nbord}":                          `did you mean "nboard"?`,
+		"{command: x, protocol: codingame, restart: never}":      "must restart for each game, as CodinGame",
+		"{command: 'x {seed}', restart: never}":                  "move it into init",
+		"{command: x, limit: {clock: 10+1}}":                     "clock needs a unit",
+		"{command: x, limit: {grace: 1s}}":                       "grace does nothing without a time",
+		"{command: x, files: [none.bin]}":                        `"none.bin" does not exist in`,
+		"{command: x, files: [/etc/hosts]}":                      "leads out of the engine's directory",
+		"{command: x, memory: 1GiB}":                             "a command has no memory",
+		"{command: x, glob: 'none/*.py'}":                        "matches nothing",
+		"{command: x, glob: bot.py}":                             "the glob has no wildcard",
+		"{command: x, glob: 'engines*.go', name: same}":          "put {name} in it",
+		"{wasm: none.wasm}":                                      "does not exist",
+		"{wasm: config.go, memory: 3GiB}":                        "use from 1MiB to 2048MiB",
+		"{wasm: config.go, memory: 64}":                          "write it like 256MiB",
+		"{use: lab, command: x}":                                 "either command or use",
+		"{command: x, limit: {clock: 1s}, threads: 0}":           "threads is 0, which is out of range",
+		"{use: lab, params: {level: high}}":                      "only numbers",
+		"{command: x, params: {a: \"1\\nquit\"}, init: ['{a}']}": "has a line break",
+	} {
+		_, err := parse(two + "  - " + entry)
+		if problems, _ := errors.AsType[Problems](err); len(problems) != 1 || problems[0].Line != 4 || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s:\n got %v\nwant %s", entry, err, want)
+		}
+	}
+}
+
+func TestAClockRaisesOnlyTheDefaultWatchdog(t *testing.T) {
+	got := valid(t, two+"  - command: x\nlimit: {clock: 5 min + 2s}").Spec
+	if want := (spec.Limit{Clock: 5 * time.Minute, Increment: 2 * time.Second, Grace: spec.DefaultGrace}); got.Engines[2].Limit != want || got.Timeouts.Move != 421*time.Second {
+		t.Errorf("got %+v", got)
+	}
+	if got := valid(t, two+"limit: {clock: 5m}\ntimeouts: {move: 9s}").Spec.Timeouts.Move; got != 9*time.Second {
+		t.Errorf("the watchdog is %v", got)
+	}
+}
+
+func folder(t *testing.T, files fstest.MapFS) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestAGlobNamesItsMatchesAndTakesTheirFiles(t *testing.T) {
+	for entry, want := range map[string]string{
+		"glob: bots/*/bot.py":                   "ada ./bot.py [bot.py lib/x.py]; bo ./bot.py [bot.py]; ",
+		`glob: bots\*\bot.py`:                   "ada ./bot.py [bot.py lib/x.py]; bo ./bot.py [bot.py]; ",
+		"glob: bots/*.py, name: '7b {name}'":    "7b cy ./cy.py [cy.py]; ",
+		"glob: '*/*/lib/*.py', files: [bot.py]": "bots/ada/x ./lib/x.py [bot.py lib/x.py]; ",
+		"glob: bots/*/bot.py, files: []":        "ada ./bot.py []; bo ./bot.py []; ",
+	} {
+		dir := folder(t, fstest.MapFS{
+			"t.yaml":          {Data: []byte(two + "  - {command: 'python3 {file}', " + entry + "}")},
+			"bots/ada/bot.py": {}, "bots/ada/lib/x.py": {}, "bots/bo/bot.py": {}, "bots/cy.py": {}, "bots/._cy.py": {}, "bots/.old/bot.py": {},
+		})
+		c, err := Load(filepath.Join(dir, "t.yaml"), nil, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for _, e := range c.Spec.Engines[2:] {
+			var paths []string
+			for _, f := range c.Bundles[e.Files] {
+				paths = append(paths, f.Path)
+			}
+			got += fmt.Sprintf("%s %s %v; ", e.Name, e.Values(0).Expand(e.Command[1]), paths)
+		}
+		if got != want {
+			t.Errorf("%s:\n got %s\nwant %s", entry, got, want)
+		}
+	}
+}
+
+func TestAWorkersEnginesFile(t *testing.T) {
+	for text, want := range map[string]string{
+		"\ufeffengines:\r\n  - {name: lab, command: 'x {depth}'}\r\n": "[lab] <nil>",
+		"engines: [{builtin: greedy}]":                                "needs a command",
+		"engines: [{command: x, files: [a]}]":                         "a worker's own engine has no files",
+		"games: 4\nengines: [{command: x}]":                           `unknown key "games"`,
+		"engines: [{command: x}, {command: x}]":                       "two engines are named",
+	} {
+		roster, _, err := LoadRoster(filepath.Join(folder(t, fstest.MapFS{"e.yaml": {Data: []byte(text)}}), "e.yaml"))
+		if got := fmt.Sprint(roster.Names(), err); !strings.Contains(got, want) {
+			t.Errorf("%q gave %s", text, got)
+		}
+	}
+}

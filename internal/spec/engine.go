@@ -1,0 +1,108 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/outflank-reversi/outflank/engine"
+)
+
+// Protocols.
+const (
+	GTP       = "gtp"
+	NBoard    = "nboard"
+	CodinGame = "codingame"
+)
+
+// Protocols lists what outside engines may speak.
+func Protocols() []string { return []string{GTP, NBoard, CodinGame} }
+
+// Bounds on an engine.
+const (
+	MaxThreads   = 1024
+	MaxMemoryMiB = 2048
+)
+
+// Engine is one of: a built-in player, a command, a WebAssembly module, or the
+// name of an engine that workers have.
+type Engine struct {
+	Name     string   `json:"name"`
+	Builtin  string   `json:"builtin,omitempty"`
+	Version  int      `json:"version,omitempty"`
+	Protocol string   `json:"protocol,omitempty"`
+	Command  []string `json:"command,omitempty"`
+	Limit    Limit    `json:"limit,omitzero"` // the one it keeps, not the one asked for
+	// Build is zero until some machine that has the program has hashed it.
+	Build Build `json:"build,omitzero"`
+
+	Use string `json:"use,omitempty"`
+	// Wasm is the module's name among Files.
+	Wasm      string   `json:"wasm,omitempty"`
+	Args      []string `json:"args,omitempty"`
+	MemoryMiB int      `json:"memory_mib,omitempty"`
+
+	// Files is the hash of the list of files that travel with it. It then runs
+	// in a copy of them, and has no Dir.
+	Files   string            `json:"files,omitempty"`
+	Dir     string            `json:"dir,omitempty"`
+	Wrapper []string          `json:"wrapper,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	Init    []string          `json:"init,omitempty"`
+	Params  map[string]string `json:"params,omitempty"`
+	Threads int               `json:"threads,omitempty"` // 0 for one
+	Restart bool              `json:"restart,omitempty"` // for each game
+	// Unfit is why a glob's match cannot play. It is withdrawn, and so does not
+	// hold up the others.
+	Unfit string `json:"unfit,omitempty"`
+}
+
+// Build identifies a program's files, other than those that travel.
+type Build struct {
+	Hash  string `json:"hash"`
+	Files []int  `json:"files,omitempty"` // the arguments whose files went into Hash
+}
+
+// Extends reports whether b covers more files than other, which may be zero.
+func (b Build) Extends(other Build) bool {
+	return b.Hash != "" && (other.Hash == "" || len(b.Files) > len(other.Files))
+}
+
+// Bound reports whether it is known which build of the engine plays.
+func (e *Engine) Bound() bool { return e.Builtin != "" || e.Wasm != "" || e.Build.Hash != "" }
+
+// Slots is how many a game of this engine takes.
+func (e *Engine) Slots() int { return max(1, e.Threads) }
+
+// Deterministic is true if the engine is known to answer a position always
+// with the same move.
+func (e *Engine) Deterministic() bool {
+	b, ok := engine.Lookup(e.Builtin)
+	return ok && !b.Seeded && !e.Limit.Timed()
+}
+
+// check's error follows the engine's name.
+func (e *Engine) check() error {
+	kinds := 0
+	for _, is := range []bool{e.Builtin != "", len(e.Command) > 0, e.Wasm != "", e.Use != ""} {
+		if is {
+			kinds++
+		}
+	}
+	l := e.Limit
+	switch {
+	case kinds != 1:
+		return errors.New("needs one of a built-in, a command, a module and a worker's engine")
+	case e.Builtin == "" && e.Use == "" && !slices.Contains(Protocols(), e.Protocol):
+		return fmt.Errorf("speaks the unknown protocol %.70q", e.Protocol)
+	case e.Threads < 0 || e.Threads > MaxThreads || min(int64(l.Depth), l.Nodes) < 0 || min(l.MoveTime, l.Clock, l.Increment, l.Grace) < 0:
+		return errors.New("has a setting that is out of range")
+	case e.Wasm == "" || e.Unfit != "":
+		return nil
+	// A worker runs a module without trusting whoever sent it.
+	case !filepath.IsLocal(e.Wasm) || e.Files == "" || e.MemoryMiB < 1 || e.MemoryMiB > MaxMemoryMiB || len(e.Wrapper) > 0:
+		return errors.New("is not a module that can be run in isolation")
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package spec
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestExpand(t *testing.T) {
+	v := Values{"a": "{b}", "b": "2"}
+	for text, want := range map[string]string{"{a}{b}": "{b}2", "{{a}}": "{a}", "${a}": "${a}", "{c}": "{c}", `{"a": {b}}`: `{"a": 2}`} {
+		if got := v.Expand(text); got != want {
+			t.Errorf("%s became %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestALimitThatCannotBeTakenIsAWarning(t *testing.T) {
+	short, long := Limit{MoveTime: 150 * time.Millisecond}, Limit{Clock: time.Minute}
+	for _, c := range []struct {
+		protocol, command string
+		asked, kept       Limit
+		warning           string
+	}{
+		{GTP, "x", Limit{Depth: 3}, Limit{}, "cannot take a limit on depth over gtp"},
+		{GTP, "x {depth}", Limit{Depth: 3, Nodes: 9}, Limit{Depth: 3}, "cannot take a limit on nodes"},
+		{GTP, "x", short, short, "cannot be told a move_time of 150ms"},
+		{GTP, "x {move_time_s}", short, short, ""},
+		{GTP, "x", long, long, ""},
+		{NBoard, "x", Limit{Depth: 3}, Limit{Depth: 3}, ""},
+		{NBoard, "x", Limit{}, Limit{Depth: 8}, "needs a depth over nboard"},
+		{CodinGame, "x", short, short, ""},
+		{CodinGame, "x", long, long, "cannot be told a clock of 1m0s"},
+	} {
+		e := Engine{Protocol: c.protocol, Command: strings.Fields(c.command)}
+		warnings := e.Fit(c.asked)
+		if e.Limit != c.kept || len(warnings) != min(1, len(c.warning)) || !strings.Contains(fmt.Sprint(warnings), c.warning) {
+			t.Errorf("%+v kept %+v, with %q", c, e.Limit, warnings)
+		}
+	}
+}
+
+// The entry stands for one from a submitter who has not used our config reader.
+func TestAWorkersEngineTakesOnlyNumbersFromAConfig(t *testing.T) {
+	roster := Roster{Engines: []Engine{{Name: "lab", Protocol: GTP, Command: []string{"x", "{level}", "{book}"}, Params: map[string]string{"level": "1", "book": "b.dat"}}}}
+	asked := Engine{Name: "n", Use: "lab", Params: map[string]string{"level": "-2.5"}, Env: map[string]string{"A": "b"}, Wrapper: []string{"sh"}, Init: []string{"i"}, Dir: "/", Files: "f"}
+	e, _, err := roster.Define(&asked)
+	if got := e.Values(0).ExpandAll(e.Command); err != nil || fmt.Sprint(got, e.Env, e.Wrapper, e.Init, e.Dir+e.Files) != "[x -2.5 b.dat] map[] [] []" || roster.Engines[0].Params["level"] != "1" {
+		t.Errorf("got %+v, %v", e, err)
+	}
+	for name, value := range map[string]string{"level": "1\nquit", "book": "1", "other": "1"} {
+		if _, _, err := roster.Define(&Engine{Use: "lab", Params: map[string]string{name: value}}); err == nil {
+			t.Errorf("%s: %q was let through", name, value)
+		}
+	}
+}
+
+func TestAModuleCannotAskForMoreThanTheSandbox(t *testing.T) {
+	sound := Engine{Wasm: "bot.wasm", Protocol: GTP, Files: "f", MemoryMiB: 1}
+	if err := sound.check(); err != nil {
+		t.Fatal(err)
+	}
+	for i, spoil := range []func(*Engine){
+		func(e *Engine) { e.Wasm = "../bot.wasm" }, func(e *Engine) { e.Command = []string{"sh"} }, func(e *Engine) { e.Wrapper = []string{"sh"} },
+		func(e *Engine) { e.MemoryMiB = MaxMemoryMiB + 1 }, func(e *Engine) { e.Files = "" },
+	} {
+		e := sound
+		if spoil(&e); e.check() == nil {
+			t.Errorf("change %d passed", i)
+		}
+	}
+}

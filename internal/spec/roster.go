@@ -1,0 +1,73 @@
+package spec
+
+import (
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+)
+
+// Roster is the engines that a worker offers of its own.
+type Roster struct {
+	// Dir is where their paths start.
+	Dir     string
+	Engines []Engine
+}
+
+// Names lists them.
+func (r Roster) Names() (names []string) {
+	for _, e := range r.Engines {
+		names = append(names, e.Name)
+	}
+	return names
+}
+
+var number = regexp.MustCompile(`^-?\d{1,20}(\.\d{1,20})?([eE][-+]?\d{1,3})?$`)
+
+// IsNumber is true of the params that a config may give to a worker's engine.
+// Other text could add arguments or commands of the submitter's choosing.
+func IsNumber(value string) bool { return number.MatchString(value) }
+
+// Define gives the engine that a config's `use` stands for, and Fit's warnings.
+// Of the config's entry it takes only the name, the limit and the params.
+func (r Roster) Define(asked *Engine) (Engine, []string, error) {
+	at := slices.IndexFunc(r.Engines, func(e Engine) bool { return e.Name == asked.Use })
+	if at < 0 {
+		return Engine{}, nil, fmt.Errorf("engine %q needs %q in the worker's --engines file, which has %q", asked.Name, asked.Use, r.Names())
+	}
+	e := r.Engines[at]
+	e.Name, e.Use, e.Build, e.Params = asked.Name, asked.Use, asked.Build, maps.Clone(e.Params)
+	for _, name := range slices.Sorted(maps.Keys(asked.Params)) {
+		if own, has := e.Params[name]; !has || !IsNumber(own) || !IsNumber(asked.Params[name]) {
+			return Engine{}, nil, fmt.Errorf("engine %q sets the param %.70q, which is not a number among the params of the worker's %q", asked.Name, name, asked.Use)
+		}
+		e.Params[name] = asked.Params[name]
+	}
+	limit := asked.Limit
+	if !limit.Timed() {
+		limit = e.Limit
+	}
+	limit.Depth, limit.Nodes = cmp.Or(asked.Limit.Depth, e.Limit.Depth), cmp.Or(asked.Limit.Nodes, e.Limit.Nodes)
+	warnings := e.Fit(limit)
+	values := e.Values(0)
+	for _, name := range []string{Depth, Nodes, MoveTimeMS, MoveTimeS} {
+		if _, has := values[name]; !has && e.Uses(name) {
+			return Engine{}, nil, fmt.Errorf("engine %q needs a limit for the {%s} of the worker's %q", asked.Name, name, asked.Use)
+		}
+	}
+	return e, warnings, nil
+}
+
+// Seal adds to a program's hash how a worker has defined it, so that workers
+// with other settings never mix their games. Where the files are does not count.
+func (e Engine) Seal(program Build) string {
+	e.Command = slices.Clone(e.Command)
+	for _, i := range append([]int{0}, program.Files...) {
+		e.Command[i] = ""
+	}
+	e.Dir, e.Wrapper, e.Build = "", nil, program
+	sum := digest(e)
+	return hex.EncodeToString(sum[:16])
+}

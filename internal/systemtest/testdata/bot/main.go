@@ -1,0 +1,179 @@
+// Bot is an engine for tests, in GTP, NBoard or CodinGame as its first line
+// asks. It plays its first legal move, and exits at a move for the wrong side.
+// Its argument makes it misbehave, mostly at its third move of a game as Black.
+//
+// It appends its process id to $BOT_PIDS. While the file $BOT_GATE exists it
+// does not move, and it marks its arrival by making a file of that name with
+// ".waiting" added.
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"log"
+	"math/bits"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+)
+
+var (
+	mode     = append(os.Args, "")[1]
+	input    = bufio.NewScanner(os.Stdin)
+	position board.Position
+	moved    int // in this game
+	played   bool
+	// A move is written between these.
+	before, after string
+)
+
+func main() {
+	if f, err := os.OpenFile(os.Getenv("BOT_PIDS"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
+		fmt.Fprintln(f, os.Getpid())
+		f.Close()
+	}
+	misstart()
+	switch first := next(); first {
+	case "0", "1":
+		after = "\n"
+		codinGame(first)
+	case "nboard 2":
+		before, after = "=== ", "/1.5/0\n"
+		nboard()
+	default:
+		before, after = "= ", "\n\n"
+		gtp(first)
+	}
+}
+
+func next() string {
+	if !input.Scan() || input.Text() == "quit" {
+		if mode == "ignores-quit" {
+			time.Sleep(time.Hour)
+		}
+		os.Exit(0)
+	}
+	return input.Text()
+}
+
+func newGame(start board.Position) {
+	if position, moved = start, 0; mode == "one-game" && played {
+		os.Exit(0)
+	}
+}
+
+func play(word string) {
+	move, _ := board.ParseSquare(word)
+	var legal bool
+	if position, legal = position.Play(move); !legal {
+		log.Fatalf("%s is illegal", word)
+	}
+}
+
+func pass() {
+	if position.Moves() != 0 {
+		log.Fatalf("%v cannot pass", position.Turn)
+	}
+	if mode == "will-not-pass" && position.Turn == board.Black {
+		say("h8")
+	}
+	position = position.Pass()
+}
+
+func think() string {
+	waitAtGate()
+	move, fault := board.Square(bits.TrailingZeros64(position.Moves())).String(), ""
+	if moved++; moved == 3 && position.Turn == board.Black {
+		fault = mode
+	}
+	played = true
+	answer(move, fault)
+	return move
+}
+
+func waitAtGate() {
+	for gate := os.Getenv("BOT_GATE"); gate != ""; time.Sleep(5 * time.Millisecond) {
+		if _, err := os.Stat(gate); err != nil {
+			return
+		}
+		_ = os.WriteFile(gate+".waiting", nil, 0o600)
+	}
+}
+
+func gtp(line string) {
+	for ; ; line = next() {
+		words := strings.Fields(line)
+		if words[0] == "play" || words[0] == "genmove" {
+			if position.Turn.String() != words[1] {
+				pass()
+			}
+		}
+		switch words[0] {
+		case "clear_board":
+			newGame(board.Othello.Start())
+		case "play":
+			play(words[2])
+		case "genmove":
+			play(think())
+			continue
+		}
+		fmt.Print("=\n\n")
+	}
+}
+
+// diagram reads 64 squares, and the sign of the side to move.
+func diagram(squares, black, white, turn string) (p board.Position) {
+	mover, other := black, white
+	if turn == white {
+		p.Turn, mover, other = board.White, white, black
+	}
+	for s := range board.Square(64) {
+		switch squares[s : s+1] {
+		case mover:
+			p.Mover |= s.Bit()
+		case other:
+			p.Other |= s.Bit()
+		}
+	}
+	return p
+}
+
+func nboard() {
+	for {
+		switch word, rest, _ := strings.Cut(next(), " "); {
+		case word == "ping":
+			fmt.Println("pong", rest)
+		case word == "go":
+			think()
+		case word == "move" && rest[:2] == "PA":
+			pass()
+		case word == "move":
+			play(rest[:2])
+		case strings.HasPrefix(rest, "game "):
+			_, start, _ := strings.Cut(rest, "BO[8 ")
+			newGame(diagram(start, "*", "O", start[65:66]))
+		}
+	}
+}
+
+func codinGame(me string) {
+	for next(); ; think() {
+		var squares string
+		for range 8 {
+			squares += next()
+		}
+		position = diagram(squares, "0", "1", me)
+		count, _ := strconv.Atoi(next())
+		var listed uint64
+		for range count {
+			move, _ := board.ParseSquare(next())
+			listed |= move.Bit()
+		}
+		if count == 0 || listed != position.Moves() {
+			log.Fatalf("%x are not the moves in %v", listed, position)
+		}
+	}
+}

@@ -1,0 +1,171 @@
+// Package command has the subcommands that need the worker's internals. It is
+// a part of the outflank command, not a library.
+package command
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/worker/internal/cache"
+	"github.com/outflank-reversi/outflank/worker/internal/check"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
+)
+
+type checkCommand struct {
+	protocol, config string
+	sets             []string
+	timeout          time.Duration
+	verbose          bool
+}
+
+// NewCheck makes `engine check`.
+func NewCheck() *cobra.Command {
+	c := new(checkCommand)
+	cmd := &cobra.Command{
+		Use:   "check {COMMAND... | FILE.wasm | --config CONFIG [NAME...]}",
+		Short: "Find out whether an engine is fit to play, and if not why",
+		Long: `Put an engine through the handshake, openings, passes and whole games, and say
+what goes wrong, with the lines exchanged. The exit status is 1 if anything does.
+
+Flags come before the engine's command. With --config it checks the commands
+and modules of a tournament, all or those named.`,
+		Example: `  outflank engine check gtp-rhino -l 1
+  outflank engine check --protocol codingame python3 bot.py
+  outflank engine check --protocol nboard --set limit.depth=4 ./ntest x
+  outflank engine check --config class.yaml alice`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.SetInterspersed(false)
+	flags.StringVar(&c.protocol, "protocol", "", "the engine speaks `P`: gtp, nboard or codingame (default gtp)")
+	flags.StringVar(&c.config, "config", "", "take the engines from `CONFIG`")
+	flags.StringArrayVar(&c.sets, "set", nil, "set a key of the engine, or of the config, with `KEY=VALUE`; may be repeated")
+	flags.DurationVar(&c.timeout, "timeout", 0, "wait `TIME` for the start and for each move (default 10s, or the config's timeouts)")
+	flags.BoolVarP(&c.verbose, "verbose", "v", false, "show every line, on stderr")
+	return cmd
+}
+
+func (c *checkCommand) load(cmd *cobra.Command, args []string) (*config.Config, error) {
+	switch {
+	case c.timeout < 0:
+		return nil, wire.BadInput("--timeout cannot be negative")
+	case c.config != "" && c.protocol != "":
+		return nil, wire.BadInput("the config says which protocol its engines speak; leave --protocol out")
+	case c.config != "":
+		return config.Load(c.config, cmd.InOrStdin(), c.sets)
+	case len(args) == 0:
+		return nil, wire.BadInput(`the engine's command is missing; see "outflank engine check --help"`)
+	case c.protocol != "":
+		c.sets = append(c.sets, "protocol="+c.protocol)
+	}
+	c.timeout = cmp.Or(c.timeout, 10*time.Second)
+	return config.LoadEngine(args, strings.EqualFold(filepath.Ext(args[0]), ".wasm"), c.sets)
+}
+
+func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
+	loaded, err := c.load(cmd, args)
+	if err != nil {
+		return err
+	}
+	loaded.Warnings.Warn(cmd.ErrOrStderr())
+	if c.config == "" {
+		args = nil
+	}
+	chosen, err := choose(loaded.Spec.Engines, args)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "outflank-check-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	site := &player.Site{Trust: true, Cache: cache.New(scratch, 1<<30, fromDisk(loaded))}
+	defer site.Cache.Close()
+	if c.verbose {
+		site.Trace = player.NewTrace(cmd.ErrOrStderr())
+	}
+	var unfit []string
+	for _, i := range chosen {
+		if fit, err := c.examine(cmd, site, &loaded.Spec, i); err != nil {
+			return err
+		} else if !fit {
+			unfit = append(unfit, loaded.Spec.Engines[i].Name)
+		}
+	}
+	if len(unfit) > 0 {
+		return fmt.Errorf("not fit to play: %s", strings.Join(unfit, ", "))
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), "Fit to play.")
+	return err
+}
+
+func choose(engines []spec.Engine, names []string) (chosen []int, err error) {
+	var known []string
+	for i, e := range engines {
+		if e.Protocol != "" {
+			if known = append(known, e.Name); len(names) == 0 || slices.Contains(names, e.Name) {
+				chosen = append(chosen, i)
+			}
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, wire.BadInput("the config has no command or module named %q; it has %.500q", name, known[:min(len(known), 50)])
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, wire.BadInput("the config has no command or module to check")
+	}
+	return chosen, nil
+}
+
+func (c *checkCommand) examine(cmd *cobra.Command, site *player.Site, t *spec.Tournament, index int) (fit bool, err error) {
+	out := cmd.OutOrStdout()
+	e, _, err := site.Admit(t, index)
+	if err != nil {
+		return false, err
+	}
+	fmt.Fprintf(out, "%s, over %s:\n", e.Name, e.Protocol)
+	defer fmt.Fprintln(out)
+	if _, err := e.Inspect(); err != nil {
+		fmt.Fprintf(out, "FAIL  can be found\n      %s\n", report.Printable(err.Error()))
+		return false, nil
+	}
+	p := site.New(e, player.Conditions{
+		Timeouts: spec.Timeouts{Start: cmp.Or(c.timeout, t.Timeouts.Start), Move: cmp.Or(c.timeout, t.Timeouts.Move)}, StartTries: 1,
+		Warn: func(warning string) { fmt.Fprintln(out, "note ", warning) },
+	})
+	defer p.Close()
+	failed, err := check.Run(cmd.Context(), out, p, e.Protocol)
+	return failed == 0, err
+}
+
+// fromDisk stands in for the file store, so that an engine runs in a copy as it would on a worker.
+func fromDisk(c *config.Config) cache.Download {
+	return func(_ context.Context, hash string, use func(io.Reader) error) error {
+		if list, ok := c.Bundles[hash]; ok {
+			return use(bytes.NewReader(list.Encode()))
+		}
+		f, err := os.Open(c.Sources[hash])
+		if err != nil {
+			return err
+		}
+		return errors.Join(use(f), f.Close())
+	}
+}

@@ -1,0 +1,123 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/bundle"
+)
+
+// store is a file store that counts its downloads.
+type store struct {
+	files   map[string]string
+	fetched int
+}
+
+func (s *store) download(_ context.Context, hash string, use func(io.Reader) error) error {
+	s.fetched++
+	return use(strings.NewReader(s.files[hash]))
+}
+
+func (s *store) put(content string) string {
+	hash := bundle.Hash([]byte(content))
+	s.files[hash] = content
+	return hash
+}
+
+// one stores a bundle of one file.
+func (s *store) one(path, content string) string {
+	return s.put(string(bundle.Bundle{{Path: path, Hash: s.put(content), Size: int64(len(content))}}.Encode()))
+}
+
+func setUp(t *testing.T, maxBytes int64) (*store, *Cache) {
+	s := &store{files: map[string]string{}}
+	c := New(t.TempDir(), maxBytes, s.download)
+	t.Cleanup(c.Close)
+	return s, c
+}
+
+func checkout(t *testing.T, c *Cache, hash string) *Copy {
+	t.Helper()
+	cp, err := c.Checkout(t.Context(), hash)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cp
+}
+
+func TestACopyThatIsSpoiltSpoilsNoOther(t *testing.T) {
+	s, c := setUp(t, 1<<20)
+	hash := s.one("a/net", "weights")
+	first := checkout(t, c, hash)
+	if err := os.WriteFile(filepath.Join(first.Dir, "log"), nil, 0o600); err != nil || !first.Intact() {
+		t.Errorf("a new file spoilt the copy: %v", err)
+	}
+	if err := os.WriteFile(filepath.Join(first.Dir, "a", "net"), []byte("junk"), 0o600); err != nil || first.Intact() {
+		t.Errorf("a change went unseen: %v", err)
+	}
+	if got, _ := os.ReadFile(filepath.Join(checkout(t, c, hash).Dir, "a", "net")); string(got) != "weights" || s.fetched != 2 {
+		t.Errorf("got %q after %d downloads", got, s.fetched)
+	}
+}
+
+func TestTheLeastRecentlyUsedIsEvicted(t *testing.T) {
+	s, c := setUp(t, 25_000)
+	var hashes []string
+	for _, letter := range "abc" {
+		hashes = append(hashes, s.one("f", strings.Repeat(string(letter), 10_000)))
+	}
+	huge := s.one("f", strings.Repeat("z", 30_000))
+	for i, step := range []struct {
+		hash   string
+		cached bool
+	}{{hashes[0], false}, {hashes[1], false}, {hashes[0], true}, {hashes[2], false}, {hashes[0], true}, {huge, false}, {hashes[0], true}, {hashes[1], false}} {
+		before := s.fetched
+		checkout(t, c, step.hash)
+		if size := sizeOf(filepath.Join(c.dir, filesDir)); (s.fetched == before) != step.cached || size > 25_000 {
+			t.Errorf("step %d took %d downloads and left %d bytes", i, s.fetched-before, size)
+		}
+		// Some file systems keep whole seconds.
+		entries, _ := os.ReadDir(filepath.Join(c.dir, filesDir))
+		for _, entry := range entries {
+			info, _ := entry.Info()
+			_ = os.Chtimes(filepath.Join(c.dir, filesDir, entry.Name()), time.Time{}, info.ModTime().Add(-time.Hour))
+		}
+	}
+}
+
+func TestBadFilesAreRefused(t *testing.T) {
+	s, c := setUp(t, 1<<20)
+	for _, path := range []string{"../out", "/etc/out", "a/../../out", "", "."} {
+		if _, err := c.Checkout(t.Context(), s.one(path, "x")); !errors.Is(err, ErrRefused) {
+			t.Errorf("%q gave %v", path, err)
+		}
+	}
+	if _, err := c.Checkout(t.Context(), "../files"); !errors.Is(err, ErrRefused) {
+		t.Errorf("a path for a hash gave %v", err)
+	}
+	hash := s.one("f", "right")
+	s.files[bundle.Hash([]byte("right"))] = "wrong"
+	if _, err := c.Checkout(t.Context(), hash); err == nil || !strings.Contains(err.Error(), "does not match its hash") {
+		t.Errorf("other content gave %v", err)
+	}
+}
+
+func TestOnlyTheCopiesOfAWorkerThatHasGoneAreRemoved(t *testing.T) {
+	s, live := setUp(t, 1<<20)
+	killed, next := New(live.dir, 1<<20, s.download), New(live.dir, 1<<20, s.download)
+	defer next.Close()
+	hash := s.one("f", "x")
+	kept, abandoned := checkout(t, live, hash), checkout(t, killed, hash)
+	if err := killed.lock.Unlock(); err != nil {
+		t.Fatal(err)
+	}
+	if checkout(t, next, hash); !kept.Intact() || abandoned.Intact() {
+		t.Errorf("the live copy is there: %v; the abandoned one: %v", kept.Intact(), abandoned.Intact())
+	}
+}

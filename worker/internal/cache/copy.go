@@ -1,0 +1,164 @@
+package cache
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/outflank-reversi/outflank/internal/bundle"
+)
+
+const maxListSize = 16 << 20
+
+// ErrRefused marks files that no worker would take.
+var ErrRefused = errors.New("its files were refused")
+
+// Copy is a folder with an engine's files.
+type Copy struct {
+	Dir string
+	// Compiled is where code that is made from these files may be kept.
+	Compiled string
+	made     map[string]fs.FileInfo
+}
+
+// Checkout makes a copy of the bundle with that hash.
+func (c *Cache) Checkout(ctx context.Context, hash string) (_ *Copy, err error) {
+	if !bundle.IsHash(hash) {
+		return nil, fmt.Errorf("%w: %.70q is not a hash", ErrRefused, hash)
+	}
+	cp := &Copy{made: map[string]fs.FileInfo{}}
+	if cp.Dir, err = c.newDir(); err != nil {
+		return nil, err
+	}
+	cp.Compiled = filepath.Join(c.dir, compiledDir, hash)
+	touch(cp.Compiled)
+	files, err := c.list(ctx, cp.Dir, hash)
+	if err == nil {
+		err = c.fill(ctx, cp.Dir, files)
+	}
+	for i := 0; err == nil && i < len(files); i++ {
+		path := filepath.Join(cp.Dir, files[i].Path)
+		cp.made[path], err = os.Lstat(path)
+	}
+	if err != nil {
+		cp.Remove()
+		return nil, err
+	}
+	return cp, nil
+}
+
+// Intact reports whether the engine has left its files as they were.
+func (cp *Copy) Intact() bool {
+	for path, made := range cp.made {
+		now, err := os.Lstat(path)
+		if err != nil || !os.SameFile(made, now) || now.Size() != made.Size() || now.Mode() != made.Mode() || !now.ModTime().Equal(made.ModTime()) {
+			return false
+		}
+	}
+	return true
+}
+
+// Remove deletes the copy, or else leaves that to Close.
+func (cp *Copy) Remove() { _ = os.RemoveAll(cp.Dir) }
+
+func (c *Cache) list(ctx context.Context, dir, hash string) (bundle.Bundle, error) {
+	if err := c.fill(ctx, dir, bundle.Bundle{{Path: hash, Hash: hash, Size: maxListSize}}); err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(filepath.Join(dir, hash))
+	if err = errors.Join(err, os.Remove(filepath.Join(dir, hash))); err != nil {
+		return nil, err
+	}
+	files, err := bundle.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	return files, nil
+}
+
+// fill downloads what the cache lacks, or holds in a damaged state.
+func (c *Cache) fill(ctx context.Context, dir string, files bundle.Bundle) error {
+	if files = c.fillFromDisk(dir, files); len(files) == 0 {
+		return nil
+	}
+	select {
+	case c.downloading <- struct{}{}:
+		defer func() { <-c.downloading }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	var kept bundle.Bundle
+	var room int64
+	for _, f := range c.fillFromDisk(dir, files) {
+		if err := c.download(ctx, f.Hash, func(r io.Reader) error { return write(dir, f, r) }); err != nil {
+			return fmt.Errorf("fetching %.200q: %w", f.Path, err)
+		}
+		if size := sizeOf(filepath.Join(dir, f.Path)); room+size <= c.maxBytes {
+			kept, room = append(kept, f), room+size
+		}
+	}
+	c.trim(room)
+	for _, f := range kept {
+		_ = c.keep(dir, f) // it can be downloaded again
+	}
+	return nil
+}
+
+func (c *Cache) fillFromDisk(dir string, files bundle.Bundle) (missing bundle.Bundle) {
+	for _, f := range files {
+		path := filepath.Join(c.dir, filesDir, f.Hash)
+		if duplicate(path, dir, f) == nil {
+			touch(path)
+		} else {
+			missing = append(missing, f)
+		}
+	}
+	return missing
+}
+
+// keep puts a file of a new copy into the cache, whole or not at all.
+func (c *Cache) keep(dir string, f bundle.File) error {
+	draft, folder := bundle.File{Path: rand.Text(), Hash: f.Hash, Size: f.Size}, filepath.Join(c.dir, filesDir)
+	defer os.Remove(filepath.Join(dir, draft.Path))
+	if err := errors.Join(duplicate(filepath.Join(dir, f.Path), dir, draft), os.MkdirAll(folder, 0o700)); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(dir, draft.Path), filepath.Join(folder, f.Hash))
+}
+
+func duplicate(source, dir string, f bundle.File) error {
+	content, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	return write(dir, f, content)
+}
+
+// write makes a file in dir, and fails unless it has the right hash.
+func write(dir string, f bundle.File, content io.Reader) error {
+	path, mode := filepath.Join(dir, f.Path), fs.FileMode(0o644)
+	if f.Run {
+		mode = 0o755
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	sum := sha256.New()
+	_, err = io.Copy(io.MultiWriter(file, sum), io.LimitReader(content, f.Size+1))
+	if err = errors.Join(err, file.Close()); err == nil && hex.EncodeToString(sum.Sum(nil)) != f.Hash {
+		return errors.New("it does not match its hash; submit the config again")
+	}
+	return err
+}

@@ -1,0 +1,131 @@
+// Package check puts an engine through what a tournament would ask of it, and
+// says in plain words what goes wrong.
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
+)
+
+// step is one game, or its first moves.
+type step struct {
+	what    string
+	colour  board.Colour
+	opening string
+	// moves is how many the engine is asked for.
+	moves int
+	// advice is for when only this kind of step fails.
+	advice string
+}
+
+const (
+	// Black must pass after this opening, and can move again after White's next.
+	toPass    = "d3c3b3b2f5a3a1c1"
+	wholeGame = 64
+
+	firstAdvice   = "a1 is top left and Black's first moves are d3, c4, f5 and e6."
+	openingAdvice = "An engine must take moves for both colours, its own too, and play on from there."
+	passAdvice    = "An engine is never asked to move when it must pass. Over GTP it is not told of a pass either: the same colour just moves again."
+)
+
+var steps = []step{
+	{"starts and answers the handshake", board.Black, "", 0, ""},
+	{"makes the first move as Black", board.Black, "", 1, firstAdvice},
+	{"answers as White", board.White, "", 1, firstAdvice},
+	{"takes over after an opening", board.Black, "f5d6c3d3c4f4f6f3", 2, openingAdvice},
+	{"moves after its opponent has passed", board.White, toPass, 1, passAdvice},
+	{"moves again after it has had to pass", board.Black, toPass, 1, passAdvice},
+	{"plays a whole game as Black", board.Black, "", wholeGame, ""},
+	{"plays a whole game as White", board.White, "", wholeGame, ""},
+}
+
+// Run reports each step to w, and counts those that failed. It stops if the
+// engine does not start or make a first move, as the rest would say the same.
+func Run(ctx context.Context, w io.Writer, p player.Player, protocol string) (failed int, err error) {
+	for i, s := range steps {
+		detail, err := s.run(ctx, p, uint64(i))
+		if ctx.Err() != nil {
+			return failed, context.Cause(ctx)
+		} else if err == nil {
+			fmt.Fprintf(w, "ok    %s%s\n", s.what, detail)
+			continue
+		}
+		failed++
+		fmt.Fprintf(w, "FAIL  %s\n", s.what)
+		if _, unstarted := errors.AsType[*player.StartError](err); s.explain(w, err, protocol) || unstarted || i < 2 {
+			break
+		}
+	}
+	return failed, nil
+}
+
+var errEnough = errors.New("the step is complete")
+
+// subject counts the engine's moves down.
+type subject struct {
+	player.Player
+	left int
+}
+
+func (s *subject) Move(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
+	if s.left--; s.left < 0 {
+		return referee.Reply{}, errEnough
+	}
+	return s.Player.Move(ctx, p, moves)
+}
+
+type sparring struct{ engine.Player }
+
+func (s sparring) Move(ctx context.Context, p board.Position, _ []board.Square) (referee.Reply, error) {
+	return referee.Reply{Move: s.Player.Move(ctx, p)}, nil
+}
+
+// slowest keeps the longest time that the engine took.
+type slowest struct{ time.Duration }
+
+func (*slowest) Start() {}
+
+func (s *slowest) Lap(own time.Duration) time.Duration {
+	s.Duration = max(s.Duration, own)
+	return own
+}
+
+func (s step) run(ctx context.Context, p player.Player, number uint64) (detail string, err error) {
+	opening, _, _ := record.ParseTranscript(board.Othello.Start(), s.opening)
+	began := time.Now()
+	if err := p.NewGame(ctx, &player.Game{Seed: spec.Mix(number), Colour: s.colour, Rules: board.Othello, Opening: opening}); err != nil {
+		return "", err
+	}
+	defer p.EndGame()
+	if s.moves == 0 {
+		return fmt.Sprintf(" (%v)", time.Since(began).Round(time.Millisecond)), nil
+	}
+	opponent, _ := engine.Lookup("greedy")
+	var players [2]referee.Player
+	players[s.colour], players[s.colour.Opponent()] = &subject{p, s.moves}, sparring{opponent.New(engine.Limit{})}
+	var g referee.Game
+	var watch slowest
+	switch err := referee.Play(ctx, &g, referee.Terms{Rules: board.Othello}, opening, players, &watch); {
+	case errors.Is(err, errEnough):
+		return "", nil
+	case err != nil:
+		return "", err
+	case g.Termination.Forfeit():
+		return "", &forfeit{&g}
+	}
+	return fmt.Sprintf(" (%+d against greedy; slowest move %v)", g.Margin*(1-2*int(s.colour)), watch.Round(10*time.Microsecond)), nil
+}
+
+type forfeit struct{ *referee.Game }
+
+func (f *forfeit) Error() string { return f.Cause }

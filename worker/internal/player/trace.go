@@ -1,0 +1,43 @@
+package player
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// Trace logs every line to and from engines.
+type Trace struct {
+	mu      sync.Mutex
+	w       io.Writer
+	started int
+}
+
+// NewTrace gives nil, which logs nothing, for a nil writer.
+func NewTrace(w io.Writer) *Trace {
+	if w == nil {
+		return nil
+	}
+	return &Trace{w: w}
+}
+
+// open numbers a process, so that its lines can be told from those of its twins.
+func (t *Trace) open(engine string, command []string) func(mark byte, line []byte) {
+	if t == nil {
+		return nil
+	}
+	t.mu.Lock()
+	t.started++
+	name := fmt.Sprintf("%s#%d", engine, t.started)
+	t.mu.Unlock()
+	log := func(mark byte, line []byte) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		fmt.Fprintf(t.w, "%s %s %c %s\n", time.Now().Format("15:04:05.000000"), name, mark, report.PrintableLine(string(line)))
+	}
+	log('$', fmt.Appendf(nil, "%q", command))
+	return log
+}

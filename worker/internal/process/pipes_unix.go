@@ -1,0 +1,81 @@
+//go:build unix
+
+package process
+
+import (
+	"errors"
+	"io"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// pipes is our end of stdin and stdout. They stay out of Go's poller, whose
+// extra wake-ups would cost more than a fast engine's move.
+type pipes struct{ in, out int }
+
+func openPipes() (*pipes, [2]*os.File, error) {
+	var in, out [2]int
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	if err := unix.Pipe(in[:]); err != nil {
+		return nil, [2]*os.File{}, err
+	}
+	if err := unix.Pipe(out[:]); err != nil {
+		return nil, [2]*os.File{}, errors.Join(err, unix.Close(in[0]), unix.Close(in[1]))
+	}
+	for _, fd := range append(in[:], out[:]...) {
+		unix.CloseOnExec(fd)
+	}
+	_ = unix.SetNonblock(in[1], true) // fails only for a closed descriptor
+	return &pipes{in[1], out[0]}, [2]*os.File{os.NewFile(uintptr(in[0]), "stdin"), os.NewFile(uintptr(out[1]), "stdout")}, nil
+}
+
+// ready is false only after the whole wait.
+func ready(fd int, event int16, wait time.Duration) bool {
+	for {
+		fds := [1]unix.PollFd{{Fd: int32(fd), Events: event}}
+		if n, err := unix.Poll(fds[:], int(wait/time.Millisecond)); !errors.Is(err, unix.EINTR) {
+			return n > 0
+		}
+	}
+}
+
+func (p *pipes) readable(wait time.Duration) bool { return ready(p.out, unix.POLLIN, wait) }
+
+// read must follow readable.
+func (p *pipes) read(buffer []byte) (int, error) {
+	n, err := unix.Read(p.out, buffer)
+	if n == 0 {
+		err = io.EOF
+	}
+	return max(0, n), err
+}
+
+// write gives 0 if the pipe stayed full for the whole wait.
+func (p *pipes) write(data []byte, wait time.Duration) (int, error) {
+	for {
+		if n, err := unix.Write(p.in, data); err == nil || !errors.Is(err, unix.EAGAIN) {
+			return max(0, n), err
+		}
+		if !ready(p.in, unix.POLLOUT, wait) {
+			return 0, nil
+		}
+	}
+}
+
+func (p *pipes) closeInput() { closeOnce(&p.in) }
+
+func (p *pipes) close() {
+	closeOnce(&p.in)
+	closeOnce(&p.out)
+}
+
+func closeOnce(fd *int) {
+	if *fd >= 0 {
+		_ = unix.Close(*fd) // nothing is buffered
+		*fd = -1
+	}
+}

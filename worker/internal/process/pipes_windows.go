@@ -1,0 +1,87 @@
+package process
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"time"
+)
+
+// pipes is our end of stdin and stdout. Windows cannot wait on a pipe with a
+// timeout, so a goroutine serves each.
+type pipes struct {
+	in, out    chan []byte
+	pending    []byte
+	closeInput func()
+	close      func()
+}
+
+func openPipes() (*pipes, [2]*os.File, error) {
+	theirIn, in, err := os.Pipe()
+	if err != nil {
+		return nil, [2]*os.File{}, err
+	}
+	out, theirOut, err := os.Pipe()
+	if err != nil {
+		return nil, [2]*os.File{}, errors.Join(err, in.Close(), theirIn.Close())
+	}
+	p, closed := &pipes{in: make(chan []byte), out: make(chan []byte)}, make(chan struct{})
+	p.closeInput = sync.OnceFunc(func() { close(p.in) })
+	p.close = sync.OnceFunc(func() { p.closeInput(); close(closed) })
+	go func() {
+		defer in.Close()
+		for data := range p.in {
+			_, _ = in.Write(data) // a program that has gone shows at the next read
+		}
+	}()
+	go func() {
+		defer close(p.out)
+		defer out.Close()
+		for buffer := make([]byte, 4096); ; {
+			n, err := out.Read(buffer)
+			if err != nil {
+				return
+			}
+			select {
+			case p.out <- slices.Clone(buffer[:n]):
+			case <-closed:
+				return
+			}
+		}
+	}()
+	return p, [2]*os.File{theirIn, theirOut}, nil
+}
+
+func (p *pipes) readable(wait time.Duration) bool {
+	if len(p.pending) > 0 {
+		return true
+	}
+	select {
+	case p.pending = <-p.out:
+		return true
+	case <-time.After(wait):
+		return false
+	}
+}
+
+// read must follow readable.
+func (p *pipes) read(buffer []byte) (int, error) {
+	if len(p.pending) == 0 {
+		return 0, io.EOF
+	}
+	n := copy(buffer, p.pending)
+	p.pending = p.pending[n:]
+	return n, nil
+}
+
+// write gives 0 if the pipe stayed full for the whole wait.
+func (p *pipes) write(data []byte, wait time.Duration) (int, error) {
+	select {
+	case p.in <- slices.Clone(data):
+		return len(data), nil
+	case <-time.After(wait):
+		return 0, nil
+	}
+}

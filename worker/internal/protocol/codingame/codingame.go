@@ -1,0 +1,98 @@
+// Package codingame speaks the protocol of CodinGame's Othello. A bot is shown
+// the board and its moves each turn, and plays one game.
+package codingame
+
+import (
+	"bytes"
+	"math/bits"
+	"strconv"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/worker/internal/protocol"
+)
+
+type dialogue struct {
+	conn protocol.Conn
+	init []string
+	// known and position are the game up to the bot's last turn.
+	known    int
+	position board.Position
+	// expert adds a line with the opponent's moves.
+	expert bool
+	out    []byte
+}
+
+// New makes a dialogue that has not begun.
+func New(conn protocol.Conn) protocol.Dialogue { return &dialogue{conn: conn} }
+
+func (d *dialogue) Greet(init []string, _ spec.Limit) error {
+	d.init = init
+	return nil
+}
+
+func (d *dialogue) NewGame(g protocol.Game) error {
+	d.out = protocol.AppendLines(protocol.AppendLines(d.out[:0], d.init...), g.Init...)
+	d.out = append(d.out, '0'+byte(g.Colour), '\n', '8', '\n')
+	return d.conn.Send(d.out)
+}
+
+func (d *dialogue) Ask(turn protocol.Turn) error {
+	p, out := turn.Position, d.out[:0]
+	for s := range board.Square(64) {
+		switch {
+		case p.Mover&s.Bit() != 0:
+			out = append(out, '0'+byte(p.Turn))
+		case p.Other&s.Bit() != 0:
+			out = append(out, '0'+byte(p.Turn.Opponent()))
+		default:
+			out = append(out, '.')
+		}
+		if s%8 == 7 {
+			out = append(out, '\n')
+		}
+	}
+	if d.expert {
+		for _, move := range turn.Moves[d.known:] {
+			out = append(append(out, move.String()...), ';')
+		}
+		if d.known == len(turn.Moves) {
+			out = append(out, "pass;"...)
+		}
+		out = append(out, '\n')
+	}
+	legal := p.Moves()
+	out = append(strconv.AppendInt(out, int64(bits.OnesCount64(legal)), 10), '\n')
+	for ; legal != 0; legal &= legal - 1 {
+		out = append(append(out, board.Square(bits.TrailingZeros64(legal)).String()...), '\n')
+	}
+	d.known, d.position, d.out = len(turn.Moves)+1, p, out
+	return d.conn.Send(out)
+}
+
+// Answer takes "[EXPERT] MOVE [MSG text]", in any case and with any spaces.
+func (d *dialogue) Answer() (move board.Square, none referee.Verdict, err error) {
+	line, err := d.conn.ReadLine()
+	if err != nil {
+		return 0, none, err
+	}
+	word := d.out[:0]
+	for _, c := range bytes.TrimPrefix(line[:min(len(line), 64)], []byte("\ufeff")) {
+		if c >= 'A' && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		if c != ' ' && c != '\t' {
+			word = append(word, c)
+		}
+	}
+	word, expert := bytes.CutPrefix(word, []byte("expert"))
+	word, _, _ = bytes.Cut(word, []byte("msg"))
+	move, _, why := protocol.Judge(d.position, word)
+	if d.expert = d.expert || expert; why != "" {
+		return 0, none, &protocol.Violation{Reply: string(line), Why: why}
+	}
+	return move, none, nil
+}
+
+func (*dialogue) Quit() bool { return false }

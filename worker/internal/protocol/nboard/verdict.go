@@ -1,0 +1,61 @@
+package nboard
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/referee"
+)
+
+func cutWord(text []byte) (word, rest []byte) {
+	text = bytes.TrimSpace(text)
+	if at := bytes.IndexAny(text, " \t"); at >= 0 {
+		return text[:at], bytes.TrimSpace(text[at:])
+	}
+	return text, nil
+}
+
+// readAnswer takes "F5/1.5/0.1", or "f5 1.5 0.1" as Edax writes it.
+func readAnswer(text []byte) (move, eval []byte) {
+	word, rest := cutWord(text)
+	if move, rest, slashed := bytes.Cut(word, []byte("/")); slashed {
+		eval, _, _ = bytes.Cut(rest, []byte("/"))
+		return move, eval
+	}
+	eval, _ = cutWord(rest)
+	return word, eval
+}
+
+// readEval gives hundredths of a disc, from the first number of a pair.
+func readEval(text []byte) (int16, bool) {
+	if text, _, _ = bytes.Cut(text, []byte(",")); len(text) == 0 {
+		return 0, false
+	}
+	discs, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || !(math.Abs(discs) <= math.MaxInt16/100) {
+		return 0, false
+	}
+	return int16(math.Round(100 * discs)), true
+}
+
+// readThought takes "PV EVAL GAMES DEPTH". A depth such as 100% or 97%W is a
+// search to the end of the game.
+func readThought(text []byte, empties int) (move board.Square, v referee.Verdict, ok bool) {
+	line, text := cutWord(text)
+	eval, text := cutWord(text)
+	_, text = cutWord(text)
+	depth, _ := cutWord(text)
+	v.Eval, v.Evaluated = readEval(eval)
+	plies, digits := 0, 0
+	for ; digits < min(3, len(depth)) && depth[digits]-'0' < 10; digits++ {
+		plies = 10*plies + int(depth[digits]-'0')
+	}
+	if bytes.HasPrefix(depth[digits:], []byte("%")) {
+		plies = empties
+	}
+	v.Depth = uint8(min(plies, empties))
+	move, ok = board.ParseSquare(string(line[:min(2, len(line))]))
+	return move, v, ok
+}
