@@ -108,7 +108,7 @@ failure, 2 for bad usage or input, and 130 when interrupted.`,
 	root.AddCommand(
 		newInit(), newValidate(), newRun(),
 		newCoordinator(), newWorker(), newSubmit(), newStatus(), newExport(),
-		newEngine(), newVersion())
+		newConvert(), newEngine(), newVersion())
 	root.InitDefaultCompletionCmd()
 	// Left alone, cobra answers an unknown subcommand with help and success.
 	for _, cmd := range root.Commands() {

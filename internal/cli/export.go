@@ -1,30 +1,28 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 
 	"github.com/spf13/cobra"
 
-	"github.com/outflank-reversi/outflank/coordinator"
-	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/gamefile"
 )
 
 type exportCommand struct {
 	store  storeFlags
-	output output
+	to     gamefile.Target
 	engine string
 }
 
 func newExport() *cobra.Command {
 	e := new(exportCommand)
 	cmd := &cobra.Command{
-		Use:   "export NAME --out FILE.jsonl",
+		Use:   "export NAME --out FILE",
 		Short: "Write a tournament's games to a file",
-		Long: `Write a tournament's games so far, one JSON object a line, in the order of its schedule.
+		Long: `Write a tournament's games so far, in the order of its schedule, and in the
+format of the file's extension.
 
 NAME is the latest run of a tournament, and NAME@1 its first. Without --nats it
 reads a data directory that no other process is using.`,
@@ -34,19 +32,17 @@ reads a data directory that no other process is using.`,
 		RunE: e.run,
 	}
 	e.store.add(cmd)
-	e.output.addGames(cmd, "write the games to `FILE.jsonl`, or - for stdout")
+	cmd.Flags().StringVar(&e.to.Path, "out", "", "write the games to `FILE`: "+gamesExtensions+"; - is stdout")
+	addGamesFormat(cmd, &e.to.Format)
 	_ = cmd.MarkFlagRequired("out") // fails only for an unknown flag
 	cmd.Flags().StringVar(&e.engine, "engine", "", "write only the games of the engine `NAME`")
 	return cmd
 }
 
 func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
-	path := e.output.games
-	toStdout := path == "-" || path == ""
-	if !toStdout {
-		if err := e.output.check(); err != nil {
-			return err
-		}
+	e.to.Path, e.to.Stdout = cmp.Or(e.to.Path, "-"), cmd.OutOrStdout()
+	if err := e.to.Check(); err != nil {
+		return err
 	}
 	conn, closeStore, err := e.store.openExisting(cmd, newLog(cmd, slog.LevelWarn))
 	if err != nil {
@@ -55,15 +51,10 @@ func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
 	defer closeStore()
 	ctx, cancel := conn.Guard(cmd.Context())
 	defer cancel()
-	if toStdout {
-		w := bufio.NewWriterSize(cmd.OutOrStdout(), 1<<16)
-		_, err := coordinator.Export(ctx, conn, args[0], e.engine, w)
-		return cmp.Or(context.Cause(ctx), err, w.Flush())
-	}
-	games, err := exportFile(ctx, conn, args[0], e.engine, path)
+	games, err := writeGames(cmd, e.to, storedGames(ctx, conn, args[0], e.engine))
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s to %s\n", report.Counted(games, "game"), path)
+	sayWritten(cmd, games, e.to)
 	return nil
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/outflank-reversi/outflank/coordinator"
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/spec"
@@ -29,27 +27,20 @@ func (o *output) addJSON(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON instead of text")
 }
 
-func (o *output) addGames(cmd *cobra.Command, usage string) {
-	cmd.Flags().StringVar(&o.games, "out", "", usage)
-}
-
 func (o *output) addStandings(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.standings, "standings", "", "write the standings to `FILE.csv`")
 }
 
 // check finds a bad path before any game is played.
 func (o *output) check() error {
-	for _, file := range [][3]string{{"--out", o.games, ".jsonl"}, {"--standings", o.standings, ".csv"}} {
-		flag, path, extension := file[0], file[1], file[2]
-		if path == "" {
-			continue
-		}
-		if !strings.EqualFold(filepath.Ext(path), extension) {
-			return wire.BadInput("%s %s: the extension chooses the format; use a name ending in %s", flag, path, extension)
-		}
-		if err := textfile.CanReplace(path); err != nil {
-			return wire.BadInput("%s: %v", flag, err)
-		}
+	if err := o.checkGames(); err != nil || o.standings == "" {
+		return err
+	}
+	if !strings.EqualFold(filepath.Ext(o.standings), ".csv") {
+		return wire.BadInput("--standings %s: the extension chooses the format; use a name ending in .csv", o.standings)
+	}
+	if err := textfile.CanReplace(o.standings); err != nil {
+		return wire.BadInput("--standings: %v", err)
 	}
 	return nil
 }
@@ -75,8 +66,8 @@ func (o *output) report(cmd *cobra.Command, conn *broker.Conn, run string) error
 	if o.standings != "" {
 		err = textfile.Replace(o.standings, 0o666, r.WriteStandings)
 	}
-	if err == nil && o.games != "" {
-		_, err = exportFile(cmd.Context(), conn, run, "", o.games)
+	if err == nil {
+		err = o.exportGames(cmd, conn, run)
 	}
 	return errors.Join(err, o.print(cmd, r, r.Text))
 }
@@ -88,12 +79,4 @@ func (o *output) conclude(cmd *cobra.Command, conn *broker.Conn, end report.Prog
 		return fmt.Errorf("%s %s: %s\nIts games are kept, and the same command goes on from them", end.Title(), end.State, end.Reason)
 	}
 	return err
-}
-
-func exportFile(ctx context.Context, conn *broker.Conn, run, engine, path string) (games int64, err error) {
-	err = textfile.Replace(path, 0o666, func(w io.Writer) (err error) {
-		games, err = coordinator.Export(ctx, conn, run, engine, w)
-		return err
-	})
-	return games, err
 }

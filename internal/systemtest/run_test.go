@@ -114,7 +114,7 @@ func TestBadInputExitsWithTwoAndStoresNothing(t *testing.T) {
 		"run t.yaml extra":                  `unexpected argument "extra"`,
 		"run t.yaml --slots 0":              "--slots is 0",
 		"run t.yaml --slot 1":               "unknown flag",
-		"run t.yaml --out games.pgn":        "ending in .jsonl",
+		"run t.yaml --out games.doc":        "ending in .jsonl",
 		"run t.yaml --out no/such.jsonl":    "cannot write no/such.jsonl",
 		"run t.yaml --data t.yaml":          "cannot use the data directory",
 		"run t.yaml --http nonsense":        "is not an address",
