@@ -2,18 +2,15 @@ package worker
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"reflect"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/opening"
-	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/wire"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
@@ -40,9 +37,15 @@ type assignment struct {
 	engines []*player.Engine // nil for those withdrawn
 	// narrowest is the fewest slots that one of its games takes.
 	narrowest int
+	timed     bool
 	timeScale float64 // 0 if time is not scaled
 	openings  *opening.Source
 	consumer  jetstream.Consumer
+
+	// started has the engines that have been seen to start here.
+	started sync.Map
+	// surveying lets one survey answer for every slot that meets a broken engine.
+	surveying sync.Mutex
 
 	// These need the worker's lock. An offer is never changed, only replaced.
 	offer    *wire.Offer
@@ -65,7 +68,7 @@ func (a *assignment) tend() {
 		last, due := a.offer, !a.playable() && time.Now().After(a.retryAt)
 		w.mu.Unlock()
 		if last != nil && len(last.Broken) > 0 && time.Since(tried) > restartAfter {
-			a.tryOthers(last.Broken)
+			a.cannotStart(nil)
 			tried = time.Now()
 		} else if due {
 			if offer, err := a.inspect(); err == nil {
@@ -80,54 +83,12 @@ func (a *assignment) tend() {
 	}
 }
 
-// tryOthers completes the list of engines that cannot start here. Workers that
-// each stopped at a different one would otherwise never agree on any.
-func (a *assignment) tryOthers(broken map[int]wire.Breakage) {
-	for i, e := range a.engines {
-		if _, known := broken[i]; known || e == nil || !e.Bound() || e.Builtin != "" {
-			continue
-		}
-		p := a.newPlayer(i)
-		err := p.NewGame(a.ctx, &player.Game{Rules: board.Othello})
-		if err == nil {
-			if e.Protocol == spec.CodinGame { // it is up only once it has read a turn
-				_, err = p.Move(a.ctx, board.Othello.Start(), nil)
-			}
-			p.EndGame()
-		}
-		if failure, ok := errors.AsType[*player.StartError](err); ok {
-			a.cannotStart(failure)
-		}
-		p.Close()
-	}
-}
-
 func (a *assignment) newPlayer(engine int) player.Player {
 	return a.worker.site.New(a.engines[engine], player.Conditions{
-		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, StartTries: startTries, Warn: a.warn,
+		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, Timed: a.timed, StartTries: startTries, Warn: a.warn,
 		Slow: func(engine string, cause error) {
 			a.worker.options.Log.Warn("an engine is not starting, trying twice more", "engine", engine, "cause", cause)
 		},
-	})
-}
-
-// cannotStart stops this worker from playing the run, and tells the
-// coordinator, which withdraws the engine if no other worker does better.
-func (a *assignment) cannotStart(failure *player.StartError) {
-	if a.ctx.Err() != nil {
-		return // we stopped it
-	}
-	a.revise(func(o *wire.Offer) {
-		switch {
-		case errors.Is(failure, player.ErrOtherBuild):
-			o.Refusal = failure.Error()
-		case errors.Is(failure, player.ErrNoFiles):
-			o.Refusal, a.retryAt = failure.Error(), time.Now().Add(refetchAfter)
-		default:
-			broken := map[int]wire.Breakage{failure.Engine.Index: {Cause: failure.Error()}}
-			maps.Copy(broken, o.Broken)
-			o.Broken, a.retryAt = broken, time.Now().Add(restartAfter)
-		}
 	})
 }
 

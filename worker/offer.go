@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ func (a *assignment) admit() error {
 		a.warn(fmt.Sprintf("worker %s has %d slots on %s, so its engines get less than their time; lower --slots",
 			w.options.Name, w.options.Slots, report.Counted(int64(have), "core")))
 	}
-	a.engines, a.narrowest = engines, slices.Sorted(slices.Values(widths))[1]
+	a.engines, a.narrowest, a.timed = engines, slices.Sorted(slices.Values(widths))[1], timed
 	return nil
 }
 
@@ -100,14 +101,14 @@ func (a *assignment) prepare() (err error) {
 	return err
 }
 
-// checkStarts is for the worker's own engines; the submitter has checked the others.
+// checkStarts is for what the submitter could not know: the worker's own engines, and its speed.
 func (a *assignment) checkStarts() error {
 	shortest := a.openings.Shortest()
 	for _, e := range a.engines {
 		if e == nil {
 			continue
 		}
-		if err := e.CanStart(a.Spec.Rules, shortest); err != nil {
+		if err := cmp.Or(e.CanStart(a.Spec.Rules, shortest), e.CanScale(a.timeScale)); err != nil {
 			return err
 		}
 	}

@@ -39,7 +39,10 @@ func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, 
 		if !s.playGame(a, 0, [2]seat{seats[0], seats[1]}, opening) || !s.playGame(a, 1, [2]seat{seats[1], seats[0]}, opening) {
 			return pairs, false
 		}
-		s.games.Observe(pair)
+		if s.games.Observe(pair); rep == span.From {
+			a.started.LoadOrStore(span.Engines[0], true)
+			a.started.LoadOrStore(span.Engines[1], true)
+		}
 		if pairs = wire.AppendPair(pairs, pair); len(pairs) > wire.MaxResult || s.overran(a) {
 			return pairs, false
 		}

@@ -42,6 +42,9 @@ func (p *pool) take(s *slot, a *assignment, engine int) seat {
 // put takes players back. It closes those of runs that have ended, and those
 // that have been idle longest if there are too many.
 func (p *pool) put(seats ...seat) {
+	for _, s := range seats {
+		s.Rest()
+	}
 	var gone []seat
 	p.mu.Lock()
 	p.idle = slices.DeleteFunc(append(p.idle, seats...), func(s seat) bool {

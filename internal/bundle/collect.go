@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"io/fs"
@@ -70,12 +71,18 @@ func (c *Collector) AddProgram(path string) error {
 
 func (c *Collector) addFolder(path, target string) error {
 	entries, err := os.ReadDir(target)
+	empty := true
 	for _, entry := range entries {
 		if err == nil && !IsLitter(filepath.Join(target, entry.Name())) {
-			err = c.Add(filepath.Join(path, entry.Name()))
+			err, empty = c.Add(filepath.Join(path, entry.Name())), false
 		}
 	}
-	return err
+	if empty && path != "." {
+		// A bot may count on the folder, and only files travel.
+		path = filepath.ToSlash(path) + "/.keep"
+		c.files[path] = File{Path: path, Hash: Hash(nil)}
+	}
+	return cmp.Or(err, checkSize(len(c.files), c.size))
 }
 
 // IsLitter is true of what tools leave in a folder: hidden files, Python's
@@ -95,11 +102,13 @@ func (c *Collector) Finish(sources map[string]string) (Bundle, error) {
 	b := Bundle{}
 	for _, path := range slices.Sorted(maps.Keys(c.files)) {
 		f, source := c.files[path], filepath.Join(c.root, path)
-		sum, err := HashFile(source)
-		if err != nil {
+		if f.Hash != "" {
+			source = os.DevNull
+		} else if sum, err := HashFile(source); err == nil {
+			f.Hash = hex.EncodeToString(sum)
+		} else {
 			return nil, err
 		}
-		f.Hash = hex.EncodeToString(sum)
 		b, sources[f.Hash] = append(b, f), source
 	}
 	return b, nil

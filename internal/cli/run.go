@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator"
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/monitor"
+	"github.com/outflank-reversi/outflank/internal/program"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/wire"
@@ -64,7 +65,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer r.worker.close()
 	options.Name, options.Trust, options.Log, options.Metrics = "local", true, log, metrics
-	if err := checkUses(&c.Spec, options.Roster); err != nil {
+	if err := bindUses(&c.Spec, options.Roster); err != nil {
 		return err
 	}
 	address, err := r.http.serve(cmd, metrics)
@@ -99,14 +100,21 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	return r.output.conclude(cmd, conn, progress)
 }
 
-// checkUses spares a run that could only fail.
-func checkUses(t *spec.Tournament, roster spec.Roster) error {
+// bindUses spares a run that could only fail, and makes a rebuilt engine a new one.
+func bindUses(t *spec.Tournament, roster spec.Roster) error {
 	for i := range t.Engines {
 		if t.Engines[i].Use == "" {
 			continue
 		}
-		if _, _, err := roster.Define(&t.Engines[i]); err != nil {
+		e, _, err := roster.Define(&t.Engines[i])
+		if err != nil {
 			return wire.BadInput("%v", err)
+		}
+		// The worker says why if it is not there.
+		if p, err := program.Find(roster.Dir, &e, e.Values(0)); err == nil {
+			if build, err := p.Identify(); err == nil {
+				t.Engines[i].Build = spec.Build{Hash: e.Seal(build), Files: build.Files}
+			}
 		}
 	}
 	return nil

@@ -46,7 +46,7 @@ func (r *reader) engines(list *yaml.Node, shared spec.Limit, c *Config) {
 		r.fail(list, `engines must be a list, not %s; start each engine with "- ", as in "- builtin: greedy"`, describe(list))
 		return
 	}
-	firstLine, mistakes := map[string]int{}, len(r.mistakes)
+	firstLine, matched, mistakes := map[string]int{}, map[int]*match{}, len(r.mistakes)
 	for _, node := range list.Content {
 		if max(len(list.Content), len(t.Engines)) > spec.MaxEngines {
 			break
@@ -61,7 +61,9 @@ func (r *reader) engines(list *yaml.Node, shared spec.Limit, c *Config) {
 		}
 		for _, m := range r.matches(in, t.Dir) {
 			e := r.engine(in, m, c)
-			if line, taken := firstLine[e.Name]; taken && e.Name != "" {
+			if line, taken := firstLine[e.Name]; m != nil {
+				matched[len(t.Engines)] = m
+			} else if taken && e.Name != "" {
 				r.fail(at, "two engines are named %.70q, here and on line %d; give each a name of its own", e.Name, line)
 			} else {
 				firstLine[e.Name] = at.Line
@@ -69,6 +71,7 @@ func (r *reader) engines(list *yaml.Node, shared spec.Limit, c *Config) {
 			t.Engines, r.places = append(t.Engines, e), append(r.places, in.values[in.kind])
 		}
 	}
+	r.tellApart(t.Engines, matched, firstLine)
 	switch n := max(len(list.Content), len(t.Engines)); {
 	case n > spec.MaxEngines:
 		r.fail(list, "%d engines are more than the limit of %d; split them into several tournaments", n, spec.MaxEngines)

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -142,6 +143,24 @@ func (m *match) params(e *spec.Engine) map[string]string {
 	params := map[string]string{matchName: m.name, matchFile: relative(program.Resolve(m.home, dir), m.path)}
 	maps.Copy(params, e.Params)
 	return params
+}
+
+// tellApart numbers the matches whose names are taken, since the config's author
+// did not choose those, and one student's folder must not stop a class.
+func (r *reader) tellApart(engines []spec.Engine, matched map[int]*match, taken map[string]int) {
+	for _, i := range slices.Sorted(maps.Keys(matched)) {
+		e := &engines[i]
+		wanted := e.Name
+		for n := 2; ; n++ {
+			if _, is := taken[e.Name]; !is && e.Name != "" {
+				break
+			}
+			e.Name = strings.TrimSpace(fmt.Sprintf("%.56s (%d)", wanted, n))
+		}
+		if taken[e.Name] = 0; e.Name != wanted {
+			r.warn(r.places[i], "the name %q is taken, so %q plays as %q", wanted, relative(matched[i].home, matched[i].path), e.Name)
+		}
+	}
 }
 
 func (r *reader) matchName(n *yaml.Node, m *match) string {

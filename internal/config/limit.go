@@ -38,10 +38,9 @@ func (r *reader) timeouts(n *yaml.Node) (timeouts spec.Timeouts, moveSet bool) {
 // outlastClocks raises the default watchdog, so that an engine may spend its
 // clock as it likes.
 func outlastClocks(t *spec.Tournament) {
-	const moves = 60
 	for _, e := range t.Engines {
 		if l := e.Limit; l.Clock > 0 {
-			t.Timeouts.Move = max(t.Timeouts.Move, min(maxDuration, l.Clock+moves*l.Increment+l.Grace).Truncate(time.Second)+time.Second)
+			t.Timeouts.Move = max(t.Timeouts.Move, min(maxDuration, l.Longest()))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -32,6 +33,15 @@ type Limit struct {
 
 // Timed reports whether the limit has a time in it.
 func (l Limit) Timed() bool { return l.MoveTime > 0 || l.Clock > 0 }
+
+// Longest is a whole number of seconds past any move that the times allow, or 0 without them.
+func (l Limit) Longest() time.Duration {
+	const moves = 60
+	if !l.Timed() {
+		return 0
+	}
+	return (cmp.Or(l.MoveTime, l.Clock+moves*l.Increment) + l.Grace).Truncate(time.Second) + time.Second
+}
 
 // PerMove is the part that the built-ins take.
 func (l Limit) PerMove() engine.Limit {
@@ -122,6 +132,15 @@ func (e *Engine) Fit(asked Limit) (warnings []string) {
 		warn(untold, "a clock of "+asked.ClockText(), e.Protocol, "")
 	}
 	return warnings
+}
+
+// CanScale says why an engine would no longer be told its time once that is scaled, if so.
+func (e Engine) CanScale(factor float64) error {
+	told := e.Told()
+	if e.Limit = e.Limit.Scaled(factor); e.Protocol != "" && factor > 0 && e.Told().Timed() != told.Timed() {
+		return fmt.Errorf("scaling the time of engine %q by %.2f takes it across 1s, below which %s cannot tell it; allow more time, or turn scale_time off", e.Name, factor, e.Protocol)
+	}
+	return nil
 }
 
 // CanStart says why an outside engine cannot take over a game after an opening

@@ -5,6 +5,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,9 +24,10 @@ func forfeits(r report.Report) map[string]int64 {
 
 func TestAClassInAFolder(t *testing.T) {
 	t.Parallel()
-	d := deskWith(t, "games: 2\nengines:\n  - {glob: bots/*/bot.sh, command: 'sh {file}'}\n  - builtin: greedy\n")
-	for _, student := range []string{"ada", "Bo Li", "-rf; $x"} {
-		d.script("bots/"+student+"/bot.sh", ". ./helper.sh")
+	d := deskWith(t, "games: 2\nengines:\n  - {glob: bots/*/bot.sh, command: 'sh {file}', restart: each-game}\n  - builtin: greedy\n")
+	for _, student := range []string{"ada", "greedy", "-rf; $x"} {
+		d.script("bots/"+student+"/bot.sh", ". ./helper.sh; mkdir logs/lock || exit")
+		must(t, os.Mkdir(d.path("bots/"+student+"/logs"), 0o755))
 		d.write("bots/"+student+"/helper.sh", "")
 	}
 	d.write("bots/broken/bot.sh", "echo syntax error >&2; exit 2")
@@ -34,17 +37,42 @@ func TestAClassInAFolder(t *testing.T) {
 	must(t, os.Symlink("../ada/helper.sh", d.path("bots/linked/copied.sh")))
 
 	p, r, _ := d.play()
-	p.said(`the folder "forgot" has no bot.sh`)
-	equal(t, "engines and forfeits", forfeits(r), map[string]int64{"ada": 0, "Bo Li": 0, "-rf; $x": 0, "greedy": 0})
+	p.said(`the folder "forgot" has no bot.sh`, `"./bots/greedy/bot.sh" plays as "greedy (2)"`)
+	equal(t, "engines and forfeits", forfeits(r), map[string]int64{"ada": 0, "greedy (2)": 0, "-rf; $x": 0, "greedy": 0})
 	equal(t, "withdrawn", len(r.Withdrawn), 2)
 	contains(t, fmt.Sprint(r.Withdrawn), `stderr ends "syntax error"`, `"copied.sh" leads out of the engine's directory`)
 
 	must(t, os.RemoveAll(d.path("bots/linked")))
 	must(t, os.RemoveAll(d.path("bots/broken")))
 	d.write("bots/ada/helper.sh", "# better")
-	d.write("bots/Bo Li/__pycache__/x.pyc", "litter")
+	d.write("bots/greedy/__pycache__/x.pyc", "litter")
 	p, _, _ = d.play()
 	p.said("t@2: 6 games to play, 6 already stored")
+}
+
+func TestBotsThatHangAtTheStartAreTriedSideBySide(t *testing.T) {
+	t.Parallel()
+	d := deskWith(t, fmt.Sprintf(`games: 2
+timeouts: {start: 1s}
+engines: [{name: a, command: &c ['%s', silent]}, {name: b, command: *c}, {name: c, command: *c}, {name: d, command: *c}, {builtin: greedy}, {builtin: random}]`, testBot(t)))
+	_, r, _ := d.play("--slots", "1", "--engine-log", "log")
+	equal(t, "withdrawn", len(r.Withdrawn), 4)
+	starts := regexp.MustCompile(`([a-d])#\d+ \$`).FindAllStringSubmatch(d.read("log"), -1)
+	turns := slices.CompactFunc(slices.Clone(starts), func(a, b []string) bool { return a[1] == b[1] })
+	if len(starts) != 12 || len(turns) == 4 {
+		t.Errorf("started %q", starts)
+	}
+}
+
+func TestRunPlaysARebuiltEngineOfItsOwnAgain(t *testing.T) {
+	d := deskWith(t, "games: 2\ntimeouts: {move: 1s}\nengines: [{use: lab}, {builtin: greedy}]")
+	d.write("engines.yaml", fmt.Sprintf("engines: [{name: lab, command: ['%s', slow, net.txt], limit: {clock: 1m}}]", testBot(t)))
+	for _, net := range []string{"one", "two"} {
+		d.write("net.txt", net)
+		p, _, games := d.play("--engines", "engines.yaml")
+		p.said(": 2 games to play")
+		allEnd(t, games, "normal") // its own clock outlasts the config's watchdog
+	}
 }
 
 // remote starts a worker in a directory of its own.

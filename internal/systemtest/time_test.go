@@ -2,6 +2,7 @@ package systemtest
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"strings"
 	"testing"
@@ -67,6 +68,29 @@ func TestTheRunnersDelayIsNotChargedToAnEngine(t *testing.T) {
 	open()
 	_, _, games := d.finish(p)
 	allEnd(t, games, "normal")
+}
+
+func TestScalingMustNotStopAnEngineBeingToldItsTime(t *testing.T) {
+	deskWith(t, botConfig(t, "ok")+"limit: {move_time: 1s}\nscale_time: true").run(1, "run", "t.yaml", "--speed", "1.1").said("by 0.91 takes it across 1s")
+}
+
+// The last pairing is b's and c's, and c waits at the gate only in that one.
+func TestAnIdleEngineGetsNoTime(t *testing.T) {
+	testenv.Linux(t)
+	d := deskWith(t, "games: 2\nlimit: {clock: 9m}\nengines: [{command: ./a}, {name: b, builtin: greedy}, {command: ./c, restart: each-game}]")
+	d.script("a", "setsid sleep 600 & echo $$ $! > idle; unset BOT_GATE")
+	d.script("c", "echo >> starts; [ $(wc -l < starts) -gt 2 ] || unset BOT_GATE")
+	awaitBot, open := d.gated()
+	p := d.start("run", "t.yaml", "--json", "--out", "games.jsonl", "--slots", "1")
+	awaitBot()
+	for _, pid := range strings.Fields(d.read("idle")) {
+		eventually(t, "it is stopped", func() bool {
+			stat, _ := os.ReadFile("/proc/" + pid + "/stat")
+			return strings.Contains(string(stat), ") T ")
+		})
+	}
+	open()
+	d.finish(p)
 }
 
 func TestBuiltinsKeepToAClock(t *testing.T) {

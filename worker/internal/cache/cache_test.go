@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/bundle"
@@ -55,10 +57,13 @@ func TestACopyThatIsSpoiltSpoilsNoOther(t *testing.T) {
 	s, c := setUp(t, 1<<20)
 	hash := s.one("a/net", "weights")
 	first := checkout(t, c, hash)
-	if err := os.WriteFile(filepath.Join(first.Dir, "log"), nil, 0o600); err != nil || !first.Intact() {
-		t.Errorf("a new file spoilt the copy: %v", err)
+	if err := os.CopyFS(first.Dir, fstest.MapFS{"a/log": {}, "new/log": {}}); err != nil || !first.Reset() {
+		t.Errorf("new files spoilt the copy: %v", err)
 	}
-	if err := os.WriteFile(filepath.Join(first.Dir, "a", "net"), []byte("junk"), 0o600); err != nil || first.Intact() {
+	if left, _ := fs.Glob(os.DirFS(first.Dir), "*/*"); len(left) != 1 {
+		t.Errorf("%v are left", left)
+	}
+	if err := os.WriteFile(filepath.Join(first.Dir, "a", "net"), []byte("junk"), 0o600); err != nil || first.Reset() {
 		t.Errorf("a change went unseen: %v", err)
 	}
 	if got, _ := os.ReadFile(filepath.Join(checkout(t, c, hash).Dir, "a", "net")); string(got) != "weights" || s.fetched != 2 {
@@ -117,7 +122,7 @@ func TestOnlyTheCopiesOfAWorkerThatHasGoneAreRemoved(t *testing.T) {
 	if err := killed.lock.Unlock(); err != nil {
 		t.Fatal(err)
 	}
-	if checkout(t, next, hash); !kept.Intact() || abandoned.Intact() {
-		t.Errorf("the live copy is there: %v; the abandoned one: %v", kept.Intact(), abandoned.Intact())
+	if checkout(t, next, hash); !kept.Reset() || abandoned.Reset() {
+		t.Errorf("the live copy is there: %v; the abandoned one: %v", kept.Reset(), abandoned.Reset())
 	}
 }

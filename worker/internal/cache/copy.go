@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -43,9 +44,11 @@ func (c *Cache) Checkout(ctx context.Context, hash string) (_ *Copy, err error) 
 	if err == nil {
 		err = c.fill(ctx, cp.Dir, files)
 	}
-	for i := 0; err == nil && i < len(files); i++ {
-		path := filepath.Join(cp.Dir, files[i].Path)
-		cp.made[path], err = os.Lstat(path)
+	if err == nil {
+		err = filepath.Walk(cp.Dir, func(path string, info fs.FileInfo, err error) error {
+			cp.made[path] = info
+			return err
+		})
 	}
 	if err != nil {
 		cp.Remove()
@@ -54,15 +57,23 @@ func (c *Cache) Checkout(ctx context.Context, hash string) (_ *Copy, err error) 
 	return cp, nil
 }
 
-// Intact reports whether the engine has left its files as they were.
-func (cp *Copy) Intact() bool {
-	for path, made := range cp.made {
-		now, err := os.Lstat(path)
-		if err != nil || !os.SameFile(made, now) || now.Size() != made.Size() || now.Mode() != made.Mode() || !now.ModTime().Equal(made.ModTime()) {
-			return false
+// Reset removes what the engine has added, and reports whether that makes the copy as good as new.
+func (cp *Copy) Reset() bool {
+	intact := 0
+	err := filepath.Walk(cp.Dir, func(path string, now fs.FileInfo, err error) error {
+		switch made := cp.made[path]; {
+		case err != nil:
+			return err
+		case made == nil && now.IsDir():
+			return cmp.Or(os.RemoveAll(path), filepath.SkipDir)
+		case made == nil:
+			return os.Remove(path)
+		case os.SameFile(made, now) && now.Mode() == made.Mode() && (now.IsDir() || now.Size() == made.Size() && now.ModTime().Equal(made.ModTime())):
+			intact++
 		}
-	}
-	return true
+		return nil
+	})
+	return err == nil && intact == len(cp.made)
 }
 
 // Remove deletes the copy, or else leaves that to Close.

@@ -25,6 +25,8 @@ func (b instant) Move(ctx context.Context, p board.Position, _ []board.Square) (
 
 func (instant) EndGame() {}
 
+func (instant) Rest() {}
+
 func (instant) Close() {}
 
 // searching is a built-in under a watchdog. One context and timer serve a
@@ -73,5 +75,7 @@ func (b *searching) Move(ctx context.Context, p board.Position, _ []board.Square
 }
 
 func (b *searching) EndGame() { b.stop() }
+
+func (*searching) Rest() {}
 
 func (*searching) Close() {}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/program"
@@ -17,13 +18,15 @@ type Engine struct {
 	Index int
 	// home is where its paths start.
 	home string
+	// leastWatchdog outlasts a time that the config's author could not know of.
+	leastWatchdog time.Duration
 }
 
 // Admit is the only way to an Engine. It refuses what the worker may not or
 // cannot run, without looking at any file: the answer would tell a submitter
 // whom we do not trust about them.
 func (s *Site) Admit(t *spec.Tournament, index int) (_ *Engine, warnings []string, err error) {
-	e := &Engine{t.Engines[index], index, t.Dir}
+	e := &Engine{Engine: t.Engines[index], Index: index, home: t.Dir}
 	switch {
 	case e.Builtin != "":
 		if b, _ := engine.Lookup(e.Builtin); b.Version != e.Version || b.Name == "" {
@@ -31,7 +34,9 @@ func (s *Site) Admit(t *spec.Tournament, index int) (_ *Engine, warnings []strin
 		}
 	case e.Use != "":
 		e.home = s.Roster.Dir
-		e.Engine, warnings, err = s.Roster.Define(&e.Engine)
+		if e.Engine, warnings, err = s.Roster.Define(&e.Engine); !t.Engines[index].Limit.Timed() {
+			e.leastWatchdog = e.Limit.Longest()
+		}
 	case e.Wasm == "" && !s.Trust:
 		err = fmt.Errorf("engine %q is a command, and the worker was started without --trust", e.Name)
 	}

@@ -33,7 +33,7 @@ func (o *outside) launch(ctx context.Context) (*process.Process, error) {
 }
 
 func (o *outside) checkout(ctx context.Context) (err error) {
-	if o.engine.Files == "" || o.files != nil && o.files.Intact() {
+	if o.engine.Files == "" || o.files != nil && o.files.Reset() {
 		return nil
 	}
 	o.dropFiles()

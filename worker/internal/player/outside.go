@@ -46,6 +46,7 @@ type outside struct {
 	files    *cache.Copy
 	process  *process.Process
 	dialogue protocol.Dialogue
+	resting  bool
 
 	game  Game
 	clock referee.Clock
@@ -67,7 +68,7 @@ func newOutside(s *Site, e *Engine, c Conditions, limit spec.Limit, w watchdog) 
 }
 
 func (o *outside) NewGame(ctx context.Context, g *Game) error {
-	if o.process != nil && !slices.Equal(g.Cores, o.game.Cores) {
+	if o.pause(false); o.process != nil && !slices.Equal(g.Cores, o.game.Cores) {
 		o.process.Pin(g.Cores)
 	}
 	o.game, o.clock, o.moved = *g, referee.NewClock(o.scaled.Limit), false
@@ -162,6 +163,8 @@ func (o *outside) Move(ctx context.Context, p board.Position, moves []board.Squa
 	case fault.Termination == referee.Time:
 		if fault = o.clock.Overrun(); allowance+free > o.watchdog.limit {
 			fault = o.watchdog.expired()
+		} else if free > 0 {
+			fault.Cause += fmt.Sprintf(", and %v more for its first turn", free)
 		}
 		fault.Evidence = evidence
 	case fault.Termination == referee.Crash && free > codinGameFirstMove:
@@ -227,9 +230,18 @@ func (o *outside) EndGame() {
 	}
 }
 
+func (o *outside) Rest() { o.pause(true) }
+
+func (o *outside) pause(paused bool) {
+	if o.process != nil && o.resting != paused {
+		o.process.Pause(paused, o.Timed)
+		o.resting = paused
+	}
+}
+
 // quit gives an engine that can be asked to exit a moment to do so.
 func (o *outside) quit() {
-	if o.process != nil {
+	if o.pause(false); o.process != nil {
 		o.process.Allow(context.Background(), time.Second, false)
 		o.stop(!o.dialogue.Quit())
 	}

@@ -22,6 +22,8 @@ type Player interface {
 	NewGame(ctx context.Context, g *Game) error
 	// EndGame follows each NewGame that succeeded.
 	EndGame()
+	// Rest keeps it off the cores until its next game.
+	Rest()
 	// Close frees its process and its files. NewGame would get others.
 	Close()
 }
@@ -67,7 +69,9 @@ type Site struct {
 type Conditions struct {
 	Timeouts spec.Timeouts
 	// TimeScale multiplies the engine's time, unless it is 0.
-	TimeScale  float64
+	TimeScale float64
+	// Timed is true if any engine of the tournament plays under a time.
+	Timed      bool
 	StartTries int
 	// Warn is told what does not stop play, and Slow of a start that will be
 	// tried again. They may be called from any goroutine.
@@ -77,9 +81,9 @@ type Conditions struct {
 
 // New makes a player.
 func (s *Site) New(e *Engine, c Conditions) Player {
-	limit, watchdog := e.Limit, watchdog{c.Timeouts.Move, c.Timeouts.Move}
+	limit, watchdog := e.Limit, watchdog{c.Timeouts.Move, max(c.Timeouts.Move, e.leastWatchdog)}
 	if c.TimeScale > 0 {
-		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(c.Timeouts.Move)*max(1, c.TimeScale))
+		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
 	}
 	b, ok := engine.Lookup(e.Builtin)
 	switch {

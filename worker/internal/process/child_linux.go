@@ -148,6 +148,19 @@ func (c *child) kill() {
 	}
 }
 
+func (c *child) pause(paused, thorough bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.keeper == nil {
+		return
+	}
+	if pause(-c.pid, paused); thorough {
+		for _, pid := range descendants(c.keeper.pid) {
+			pause(pid, paused)
+		}
+	}
+}
+
 func (c *child) pin(to []int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

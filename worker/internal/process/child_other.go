@@ -33,6 +33,8 @@ func (c *child) kill() {
 	_ = c.cmd.Process.Kill() // fails only when it has gone
 }
 
+func (c *child) pause(paused, _ bool) { pause(-c.cmd.Process.Pid, paused) }
+
 func (*child) pin([]int) {}
 
 func (*pipes) unread() (int, bool) { return 0, false }

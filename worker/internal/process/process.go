@@ -150,6 +150,14 @@ func (p *Process) hasExited() bool {
 // Pin moves the program and its children to other cores.
 func (p *Process) Pin(cores []int) { p.child.pin(cores) }
 
+// Pause stops the program's process group, or lets it go on. If thorough it
+// also looks for children that have left the group, which takes a millisecond.
+func (p *Process) Pause(paused, thorough bool) {
+	if !p.hasExited() {
+		p.child.pause(paused, thorough)
+	}
+}
+
 // Kill ends the program and its children. Stop must follow.
 func (p *Process) Kill() {
 	if !p.hasExited() {

@@ -22,21 +22,22 @@ func TestGTPIsNeverSentAPass(t *testing.T) {
 func TestGTPReplies(t *testing.T) {
 	const ready = "=\n\n=\n\n=\n\n" // to boardsize, clear_board and play
 	replies(t, gtp.New, map[string]string{
-		ready + "= D6\n\n":                        "d6 <nil>",
-		ready + "\n\n=d6\r\n\r\n":                 "d6 <nil>",
-		ready + "=\nd6\n\n":                       "d6 <nil>",
-		"= \n= \n= \n= d6\n":                      "d6 <nil>",
-		"=== Bot ===\nhi\n\n" + ready + "= d6\n":  "d6 <nil>",
-		"? unknown\n\n= a\nboard\n\n=\n\n= d6\n":  "d6 <nil>",
-		ready + "= resign\n\n":                    "resigned",
-		ready + "= PASS\n\n":                      `answered "genmove white" with "PASS", although it has a move`,
-		ready + "= a1\n\n":                        `with "a1", which is illegal`,
-		ready + "= d66\n\n":                       `with "d66", which is not a move`,
-		ready + "=\n\n":                           `with "", which is not a move`,
-		ready + "thinking...\n":                   `with "thinking...", which is not a GTP reply`,
-		"=\n\n=\n\n? illegal move\n\n= d6\n\n":    `answered "play black f5" with "? illegal move"`,
-		"=\n\n? unknown command\n\n=\n\n= d6\n\n": `answered "clear_board" with "? unknown command"`,
-		ready + "= d6":                            "EOF",
+		ready + "= D6\n\n":                                     "d6 <nil>",
+		ready + "\n\n=d6\r\n\r\n":                              "d6 <nil>",
+		ready + "=\nd6\n\n":                                    "d6 <nil>",
+		"= \n= \n= \n= d6\n":                                   "d6 <nil>",
+		"=== Bot ===\nhi\n\n" + ready + "= d6\n":               "d6 <nil>",
+		"? unknown\n\n= a\nboard\n\n=\n\n= d6\n":               "d6 <nil>",
+		ready + "*** SEARCH STILL RUNNING ? (0) ***\n= d6\n\n": "d6 <nil>",
+		ready + "= resign\n\n":                                 "resigned",
+		ready + "= PASS\n\n":                                   `answered "genmove white" with "PASS", although it has a move`,
+		ready + "= a1\n\n":                                     `with "a1", which is illegal`,
+		ready + "= d66\n\n":                                    `with "d66", which is not a move`,
+		ready + "=\n\n":                                        `with "", which is not a move`,
+		ready + "thinking...\n":                                `with "thinking...", which is not a GTP reply`,
+		"=\n\n=\n\n? illegal move\n\n= d6\n\n":                 `answered "play black f5" with "? illegal move"`,
+		"=\n\n? unknown command\n\n=\n\n= d6\n\n":              `answered "clear_board" with "? unknown command"`,
+		ready + "= d6":                                         "EOF",
 	})
 }
 

@@ -151,6 +151,7 @@ func (d *dialogue) reply(command []byte) ([]byte, error) {
 		case line[0] == '?':
 			d.open = true
 			return nil, &protocol.Violation{Command: string(command), Reply: string(line), Why: refusal}
+		case line[0] == '#' || line[0] == '*': // Edax warns so when its time is short
 		case !d.open:
 			return nil, &protocol.Violation{Command: string(command), Reply: string(line), Why: "which is not a GTP reply"}
 		}
