@@ -29,6 +29,8 @@ type Game struct {
 	// or a PGN file's own words.
 	Termination string
 
+	// Scores values moves from Start. Only OBF has them.
+	Scores []Score
 	// Tags is the rest, under the names that PGN gives it, such as Site and BlackElo.
 	Tags []Tag
 }
@@ -44,6 +46,18 @@ type Note struct {
 // Tag is a named fact about a game.
 type Tag struct{ Name, Value string }
 
+// Score is the mover's final lead in discs after a move and perfect play.
+type Score struct {
+	Move board.Square
+	Lead int
+}
+
+// Loss is a part of a game that a format cannot hold.
+type Loss struct {
+	Field   string // such as "start" or "event", or the name of a tag
+	Instead string // what is written in its place, or empty if nothing is
+}
+
 // End is the position after the last move.
 func (g *Game) End() board.Position {
 	p := g.Start
@@ -51,6 +65,31 @@ func (g *Game) End() board.Position {
 		p, _ = p.Follow(move)
 	}
 	return p
+}
+
+// normalEnd is true if the moves alone tell how the game ended.
+func (g *Game) normalEnd() bool {
+	return g.Termination == "" || g.Termination == "normal" && g.End().Over()
+}
+
+func (g *Game) tag(name string) string {
+	for _, tag := range g.Tags {
+		if tag.Name == name {
+			return tag.Value
+		}
+	}
+	return ""
+}
+
+// addTag keeps the first of two tags with one name, and no empty one.
+func (g *Game) addTag(name, value string) error {
+	if len(g.Tags) == maxTags {
+		return fmt.Errorf("the game has more than the limit of %d tags", maxTags)
+	}
+	if value != "" && g.tag(name) == "" {
+		g.Tags = append(g.Tags, Tag{name, value})
+	}
+	return nil
 }
 
 // Error is a record that cannot be read. Those after it still can.

@@ -1,4 +1,3 @@
-// Package record reads and writes records of games.
 package record
 
 import (
@@ -33,27 +32,18 @@ func FormatTranscript(moves []board.Square) string {
 // last of them. A pass may be left out or written as pass, pa, ps or --, but
 // only where it is forced. The error is a *TranscriptError.
 func ParseTranscript(start board.Position, text string) ([]board.Square, board.Position, error) {
-	var moves []board.Square
-	end, now := start, start
+	r, last := replay{now: start}, start
 	for at := skipFiller(text, 0); at < len(text); at = skipFiller(text, at) {
-		rest := text[at:]
-		if n := passLength(rest); n > 0 {
-			if now.Moves() != 0 {
-				return nil, start, &TranscriptError{at, fmt.Sprintf("%v cannot pass here, because it has a move", now.Turn)}
-			}
-			now, at = now.Pass(), at+n
-			continue
+		played := len(r.moves)
+		n, err := r.step(text[at:])
+		if err != nil {
+			return nil, start, &TranscriptError{at, err.Error()}
 		}
-		move, ok := board.ParseSquare(rest[:min(2, len(rest))])
-		if !ok {
-			return nil, start, &TranscriptError{at, fmt.Sprintf("%.12q is not a move from a1 to h8", rest)}
+		if at += n; len(r.moves) > played {
+			last = r.now
 		}
-		if end, ok = now.Follow(move); !ok {
-			return nil, start, &TranscriptError{at, whyIllegal(now, move, len(moves)+1)}
-		}
-		moves, now, at = append(moves, move), end, at+2
 	}
-	return moves, end, nil
+	return r.moves, last, nil
 }
 
 func whyIllegal(p board.Position, move board.Square, number int) string {

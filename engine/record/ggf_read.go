@@ -1,0 +1,275 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"iter"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+)
+
+// ReadGGF reads the Generic Game Format. The two games of a synchro match get
+// one Pair. Under komi the Result takes it into account and the Margin does not.
+func ReadGGF(r io.Reader) iter.Seq2[*Game, error] {
+	var open Game // the first game of a pair, until its second comes
+	pairs := 0
+	return records(r, func(s *scanner) (*Game, error) {
+		first := open
+		open = Game{}
+		g, err := readGGF(s)
+		if g == nil || err != nil {
+			return nil, err
+		}
+		switch {
+		case !g.synchro:
+		case first.Pair != "" && first.Start == g.Start && first.Black == g.White && first.White == g.Black:
+			g.Pair = first.Pair
+		default:
+			// The hash keeps the pairs of different files apart.
+			pairs++
+			sum := crc32.ChecksumIEEE([]byte(g.Date + g.Black + g.White + FormatTranscript(g.Moves)))
+			g.Pair = fmt.Sprintf("%08x-%d", sum, pairs)
+			open = g.Game
+		}
+		return &g.Game, nil
+	}, func(s *scanner) {
+		for s.peek() != end && !s.at("(;") {
+			s.skip()
+		}
+	})
+}
+
+// ggfGame is a game whose tags are being read.
+type ggfGame struct {
+	Game
+	replay
+	seen         map[string]bool
+	kind, result string
+	resultLine   int
+	synchro      bool
+	noted        bool // some move has a time or an evaluation
+}
+
+func readGGF(s *scanner) (*ggfGame, error) {
+	// A server's archive starts each line with its number of games.
+	for s.skipGap(); isDigit(s.peek()); s.skipGap() {
+		s.skip()
+	}
+	if s.peek() == end {
+		return nil, nil
+	}
+	g := &ggfGame{Game: Game{Place: s.line, Start: board.Othello.Start()}, seen: map[string]bool{}}
+	if g.now = g.Start; !s.take("(;") {
+		return nil, s.mistake(`%.20q is not the start of a GGF game, which is "(;"`, s.ahead(20))
+	}
+	cutOff := &Error{g.Place, `the game is cut off before its closing ";)"`}
+	for {
+		s.while(func(c int) bool { return isSpace(c) || c == ';' })
+		if s.take(")") {
+			return g, g.finish()
+		}
+		line, key := s.line, strings.ToUpper(s.while(inName))
+		if s.while(isSpace); s.peek() == end || s.at("(;") {
+			return nil, cutOff
+		}
+		if key == "" || !s.take("[") {
+			return nil, s.mistake("%.20q is not a tag such as PB[name]", key+string(s.ahead(12)))
+		}
+		value, ok := ggfValue(s)
+		if !ok {
+			return nil, cutOff
+		}
+		if err := g.take(key, known(value), line); err != nil {
+			return nil, placed(line, err)
+		}
+	}
+}
+
+// ggfValue fails where the next game starts inside the brackets.
+func ggfValue(s *scanner) (string, bool) {
+	var value strings.Builder
+	for {
+		c := s.peek()
+		if c == end || c == '(' && s.at("(;GM[") {
+			return "", false
+		}
+		if s.next(); c == ']' {
+			return value.String(), true
+		}
+		if c == '\\' && strings.ContainsRune(`\];`, rune(s.peek())) {
+			c = s.next()
+		}
+		value.WriteByte(byte(c))
+	}
+}
+
+// ggfTagNames gives the names that PGN has for GGF's tags.
+var ggfTagNames = map[string]string{"PC": "Site", "RB": "BlackElo", "RW": "WhiteElo"}
+
+func (g *ggfGame) take(key, value string, line int) error {
+	switch key {
+	case "B":
+		return g.move(board.Black, value)
+	case "W":
+		return g.move(board.White, value)
+	case "GM", "PB", "PW", "BO", "RE":
+		if g.seen[key] {
+			return fmt.Errorf("%s comes twice, as if two games ran together", key)
+		}
+		g.seen[key] = true
+	}
+	switch key {
+	case "GM":
+		if !strings.EqualFold(value, "othello") && !strings.EqualFold(value, "reversi") {
+			return fmt.Errorf("the game is %.20q, not Othello", value)
+		}
+	case "PB":
+		g.Black = value
+	case "PW":
+		g.White = value
+	case "DT":
+		g.Date = ggfDate(value)
+	case "RE":
+		g.result, g.resultLine = value, line
+	case "TY":
+		return g.setKind(value)
+	case "BO":
+		return g.setBoard(value)
+	default:
+		if name, ok := ggfTagNames[key]; ok {
+			key = name
+		}
+		return g.addTag(key, value)
+	}
+	return nil
+}
+
+func ggfDate(value string) string {
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil && len(value) > len("20060102") {
+		return time.Unix(int64(seconds), 0).UTC().Format("2006.01.02_15:04:05.MST")
+	}
+	return value
+}
+
+// The size is the first number, unless that counts the discs of a random start.
+var ggfSize = regexp.MustCompile(`^[^r\d]*(\d+)`)
+
+func (g *ggfGame) setKind(value string) error {
+	g.kind, g.synchro = value, strings.ContainsAny(value, "sS")
+	if size := ggfSize.FindStringSubmatch(value); size != nil && size[1] != "8" {
+		return otherSize(size[1])
+	}
+	return nil
+}
+
+func (g *ggfGame) setBoard(value string) (err error) {
+	squares := strings.TrimLeft(value, "0123456789")
+	if size := value[:len(value)-len(squares)]; size != "8" && size != "" {
+		return otherSize(size)
+	}
+	if len(g.moves) > 0 {
+		return errors.New("BO comes after the moves")
+	}
+	g.Start, err = ParsePosition(squares)
+	g.now = g.Start
+	return err
+}
+
+// move takes SQUARE/EVAL/TIME, of which the last two may be blank or absent.
+func (g *ggfGame) move(side board.Colour, value string) error {
+	word, rest, _ := strings.Cut(value, "/")
+	word = strings.TrimSpace(word)
+	move, ok := board.ParseSquare(word)
+	if !ok {
+		if word == "" || passLength(word) != len(word) {
+			return notAMove(word)
+		}
+		return g.pass()
+	}
+	if err := g.play(move); err != nil {
+		return err
+	}
+	if g.now.Turn == side {
+		return fmt.Errorf("move %d, %v, is given to %v, but it is %v's turn", len(g.moves), move, side, side.Opponent())
+	}
+	note, ok := ggfNote(rest)
+	if !ok {
+		return fmt.Errorf("%.30q is not a move, an evaluation and a time", value)
+	}
+	g.Notes, g.noted = append(g.Notes, note), g.noted || note != Note{}
+	return nil
+}
+
+func ggfNote(text string) (note Note, ok bool) {
+	eval, clock, _ := strings.Cut(text, "/")
+	if note.HasEval = strings.TrimSpace(eval) != ""; note.HasEval {
+		if note.Eval, ok = finite(eval); !ok {
+			return note, false
+		}
+	}
+	// A time is [[hours:]minutes:]seconds, and may have a count of moves after a comma.
+	if clock, _, _ = strings.Cut(clock, ","); strings.TrimSpace(clock) == "" {
+		return note, true
+	}
+	seconds := 0.0
+	for part := range strings.SplitSeq(clock, ":") {
+		n, ok := finite(part)
+		if seconds = 60*seconds + n; !ok || math.Abs(seconds) > 1e9 {
+			return note, false
+		}
+	}
+	note.Time = time.Duration(math.Round(max(0, seconds)*1e6)) * time.Microsecond
+	return note, true
+}
+
+func finite(text string) (float64, bool) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return n, err == nil && math.Abs(n) <= math.MaxFloat64
+}
+
+var ggfEndings = map[string]string{"": "", "r": "resign", "t": "time", "s": "adjudicated"}
+
+func (g *ggfGame) finish() error {
+	if len(g.seen) == 0 && len(g.moves) == 0 {
+		return &Error{g.Place, "the game is empty"}
+	}
+	if g.Moves = g.moves; !g.noted {
+		g.Notes = nil
+	}
+	if g.kind != ggfKind(g.Start, g.synchro) {
+		if err := g.addTag("TY", g.kind); err != nil {
+			return placed(g.Place, err)
+		}
+	}
+	number, suffix, _ := strings.Cut(strings.ToLower(g.result), ":")
+	if number == "" || number == "?" || suffix == "l" { // adjourned
+		return nil
+	}
+	lead, isNumber := finite(number)
+	ending, isEnding := ggfEndings[suffix]
+	discs := lead + g.komi()
+	if !isNumber || !isEnding || math.Abs(lead) > 64+math.Abs(g.komi()) {
+		return &Error{g.resultLine, fmt.Sprintf("the result %.20q is not a margin from -64 to +64, such as +4.000 or -64.000:r", g.result)}
+	}
+	// RE has three decimals, which komi may exceed.
+	if whole := math.Round(discs); math.Abs(discs-whole) < 0.01 && math.Abs(whole) <= 64 {
+		g.setMargin(int(whole))
+	}
+	g.setScore(scoreOf(lead))
+	g.Termination = ending
+	return nil
+}
+
+func (g *Game) komi() float64 {
+	if komi, ok := finite(g.tag("KM")); ok {
+		return komi
+	}
+	return 0
+}

@@ -1,0 +1,94 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+)
+
+// pgnOwnTags stand for fields of a Game, and so are not among its Tags.
+var pgnOwnTags = map[string]bool{
+	"event": true, "date": true, "black": true, "white": true, "result": true, "margin": true,
+	"pair": true, "termination": true, "setup": true, "fen": true, "size": true, "boardsize": true,
+}
+
+var pgnEscape = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+const pgnWidth = 79
+
+// AppendPGN writes a game and a blank line. The result is the two disc counts
+// where they are known, passes are left out, and a start other than Othello's
+// is a FEN tag.
+func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
+	var lost losses
+	put := func(name, value, unknown string) {
+		if value = cmp.Or(lost.tagValue(value), unknown); value != "" {
+			text = append(append(append(append(append(text, '['), name...), ` "`...), pgnEscape.Replace(value)...), "\"]\n"...)
+		}
+	}
+	result, margin := pgnResult(g)
+	put("Event", g.Event, "?")
+	put("Site", g.tag("Site"), "?")
+	put("Date", g.Date, "????.??.??")
+	put("Round", g.tag("Round"), "?")
+	put("Black", g.Black, "?")
+	put("White", g.White, "?")
+	put("Result", result, "")
+	put("Margin", margin, "")
+	if !g.normalEnd() {
+		put("Termination", g.Termination, "")
+	}
+	if g.Start != board.Othello.Start() {
+		put("SetUp", "1", "")
+		put("FEN", formatFEN(g.Start), "")
+	}
+	put("Pair", g.Pair, "")
+	for _, tag := range g.Tags {
+		if tag.Name == "" || pgnOwnTags[strings.ToLower(tag.Name)] || strings.ContainsFunc(tag.Name, func(r rune) bool { return !inName(int(r)) }) {
+			lost.add(tag.Name, "")
+		} else if tag.Name != "Site" && tag.Name != "Round" {
+			put(tag.Name, tag.Value, "")
+		}
+	}
+	lost.addNotes(g.Notes)
+	lost.addIf(len(g.Scores) > 0, "scores")
+	return appendPGNMoves(append(text, '\n'), g.Moves, result), lost
+}
+
+// pgnResult gives a margin only if the result does not show it.
+func pgnResult(g *Game) (result, margin string) {
+	if black, ok := g.blackDiscs(); ok {
+		return fmt.Sprintf("%d-%d", black, 64-black), ""
+	}
+	if !g.HasResult {
+		return "*", ""
+	}
+	if g.HasMargin {
+		margin = strconv.Itoa(g.Margin)
+	}
+	return [...]string{"0-1", "1/2-1/2", "1-0"}[int(2*g.Result)], margin
+}
+
+func appendPGNMoves(text []byte, moves []board.Square, result string) []byte {
+	lineStart := len(text)
+	gap := func(next int) {
+		if width := len(text) - lineStart; width+1+next > pgnWidth {
+			text = append(text, '\n')
+			lineStart = len(text)
+		} else if width > 0 {
+			text = append(text, ' ')
+		}
+	}
+	for i, move := range moves {
+		if i%2 == 0 {
+			gap(len("10. f5 d6"))
+			text = append(strconv.AppendInt(text, int64(i/2+1), 10), '.')
+		}
+		text = append(append(text, ' '), move.String()...)
+	}
+	gap(len(result))
+	return append(append(text, result...), "\n\n"...)
+}

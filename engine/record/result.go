@@ -1,0 +1,106 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// The shortest game leaves 13 discs, so two numbers that add up to fewer are points.
+const fewestDiscs = 13
+
+var (
+	resultSpelling = strings.NewReplacer(" ", "", "–", "-", "—", "-", "−", "-", "‑", "-", ":", "-", ",", ".", "½", "0.5", "1/2", "0.5")
+	dateOrTime     = regexp.MustCompile(`^(\d{1,2}[-./ ]+\pL{3,}.*|\pL{3,}[-./ ]+\d+.*|\d+([-./:] ?\d+){2}.*|0\d[-./:]\d\d|\d\d[-./:]0\d|\d{4}-\d\d|\d{5})$`)
+)
+
+// SetResult reads a result the ways that people write one:
+//
+//   - Black's score: 1, 0, 0.5, 0,5, ½ or 1/2;
+//   - both scores: 1-0, 0:1, ½-½, 1/2-1/2 or 2-0;
+//   - both disc counts, which give the margin too: 34-30;
+//   - black, white or draw, or B+4 or W+4;
+//   - none: nothing, *, ? or 0-0.
+func (g *Game) SetResult(text string) error {
+	g.Result, g.Margin, g.HasResult, g.HasMargin = 0, 0, false, false
+	if g.readResult(text) || g.readResult(resultSpelling.Replace(strings.ToLower(strings.TrimSpace(text)))) {
+		return nil
+	}
+	if dateOrTime.MatchString(strings.TrimSpace(text)) {
+		return fmt.Errorf("the result %.30q looks like a date or time that a spreadsheet made of a score; format the column as text and type it again", text)
+	}
+	return fmt.Errorf("%.30q is not a result; write Black's score (1, 0.5 or 0), 1-0, ½-½, 0-1, or the discs of an 8x8 board such as 34-30", text)
+}
+
+func (g *Game) readResult(text string) bool {
+	switch text {
+	case "1", "1-0", "2-0", "black", "b":
+		return g.setScore(1)
+	case "0", "0-1", "0-2", "white", "w":
+		return g.setScore(0)
+	case "0.5", "0,5", "1/2-1/2", "½-½", "0.5-0.5", "1-1", "draw", "=":
+		return g.setScore(0.5)
+	case "", "*", "?", "-", "0-0":
+		return true
+	}
+	if side, lead, ok := strings.Cut(text, "+"); ok && (side == "b" || side == "w") {
+		discs, ok := count(lead)
+		if side == "w" {
+			discs = -discs
+		}
+		return ok && g.setMargin(discs)
+	}
+	left, right, both := strings.Cut(text, "-")
+	black, isScore := points(left)
+	if !both {
+		return isScore && g.setScore(black)
+	}
+	if white, ok := points(right); ok && isScore {
+		return black+white == 1 && g.setScore(black)
+	}
+	b, okBlack := count(left)
+	w, okWhite := count(right)
+	// 05-59 is a score, but 12-01 is a date.
+	padded := len(left) > 1 && left[0] == '0' || len(right) > 1 && right[0] == '0'
+	return okBlack && okWhite && (b+w == 64 || b+w >= fewestDiscs && b+w < 64 && !padded) && g.setMargin(b-w)
+}
+
+// points reads 0, 0.5 or 1, with any number of decimals.
+func points(text string) (float64, bool) {
+	if strings.Contains(text, ".") && text != "." {
+		text = strings.TrimRight(text, "0")
+	} else if text == "." {
+		return 0, false
+	}
+	switch text {
+	case "0", "0.", ".":
+		return 0, true
+	case "0.5", ".5":
+		return 0.5, true
+	}
+	return 1, text == "1" || text == "1."
+}
+
+func count(text string) (int, bool) {
+	n, err := strconv.ParseUint(text, 10, 8)
+	return int(n), err == nil && n <= 64
+}
+
+func (g *Game) setScore(black float64) bool {
+	g.Result, g.HasResult = black, true
+	return true
+}
+
+func (g *Game) setMargin(lead int) bool {
+	g.Margin, g.HasMargin = lead, true
+	return g.setScore(scoreOf(lead))
+}
+
+func scoreOf[T int | float64](lead T) float64 { return float64(1+cmp.Compare(lead, 0)) / 2 }
+
+// blackDiscs gives the result as Black's share of 64 discs, if that says all of it.
+func (g *Game) blackDiscs() (int, bool) {
+	return 32 + g.Margin/2, g.HasResult && g.HasMargin && g.Margin%2 == 0 && scoreOf(g.Margin) == g.Result
+}

@@ -1,0 +1,188 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+)
+
+// WTHORNames is the players of WTHOR.JOU and the events of WTHOR.TRN, which
+// the games of all the .wtb files beside them refer to by number. Names are
+// only ever added.
+type WTHORNames struct{ players, events nameList }
+
+const unknownName = "???"
+
+// ParseWTHORNames takes the content of the two files, or nil for one that does
+// not exist.
+func ParseWTHORNames(players, events []byte) (*WTHORNames, error) {
+	n := &WTHORNames{nameList{file: "WTHOR.JOU", width: 20}, nameList{file: "WTHOR.TRN", width: 26}}
+	if err := cmp.Or(n.players.parse(players), n.events.parse(events)); err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+// Reserve keeps new names off the numbers that a .wtb file uses. It matters
+// where the name files are missing, or older than that file.
+func (n *WTHORNames) Reserve(games io.Reader) error {
+	in := bufio.NewReaderSize(games, 1<<16)
+	header, err := readWTHORHeader(in)
+	if err != nil {
+		return err
+	}
+	data := roomForGame(header)
+	for {
+		if _, err := io.ReadFull(in, data); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		event, player := le.Uint16(data[atEvent:]), max(le.Uint16(data[atBlack:]), le.Uint16(data[atWhite:]))
+		if int(event) < len(n.events.names) && int(player) < len(n.players.names) {
+			continue
+		}
+		// A damaged record's numbers could fill the lists.
+		if _, err := wthorGame(header, data, n); err == nil || len(data) == wthorLargeGame {
+			n.events.reserve(event)
+			n.players.reserve(player)
+		}
+	}
+}
+
+// Files gives the new content of WTHOR.JOU and WTHOR.TRN, or nil for one that
+// exists and has gained no name.
+func (n *WTHORNames) Files(created time.Time) (players, events []byte) {
+	return n.players.content(created), n.events.content(created)
+}
+
+type nameList struct {
+	file    string
+	width   int    // of an entry, with the zero that ends it
+	entries []byte // as they were read, and then those added
+	names   []string
+	numbers map[string]uint16
+	changed bool
+}
+
+func (l *nameList) parse(data []byte) error {
+	l.numbers = map[string]uint16{}
+	if data == nil {
+		l.add(l.encode(unknownName))
+		return nil
+	}
+	if len(data) < wthorHeaderSize || le.Uint32(data[atGames:]) != 0 {
+		return fmt.Errorf("%s does not start with the header of a name file", l.file)
+	}
+	// Names past the header's count are kept, as some game may use them.
+	stated, held := int(le.Uint16(data[atNames:])), (len(data)-wthorHeaderSize)/l.width
+	if held < stated || held > math.MaxUint16 {
+		return fmt.Errorf("%s holds %d names, but its header counts %d", l.file, held, stated)
+	}
+	for i := range held {
+		l.add(data[wthorHeaderSize+i*l.width:][:l.width])
+	}
+	l.changed = false
+	return nil
+}
+
+func (l *nameList) add(entry []byte) uint16 {
+	number, name := uint16(len(l.names)), decodeName(entry)
+	l.entries = append(append(l.entries, entry...), make([]byte, l.width-len(entry))...)
+	l.names, l.changed = append(l.names, name), true
+	if _, ok := l.numbers[name]; !ok {
+		l.numbers[name] = number
+	}
+	return number
+}
+
+func (l *nameList) reserve(number uint16) {
+	for len(l.names) <= min(int(number), math.MaxUint16-1) {
+		l.add([]byte(l.name(uint16(len(l.names)))))
+	}
+}
+
+func (l *nameList) name(number uint16) string {
+	if int(number) >= len(l.names) {
+		return "#" + strconv.Itoa(int(number))
+	}
+	if l.names[number] == unknownName {
+		return ""
+	}
+	return l.names[number]
+}
+
+// number finds a name, or adds it.
+func (l *nameList) number(name string, lost *losses) (uint16, error) {
+	if name == unknownName {
+		lost.add(`the name "???"`, "it reads back as unknown")
+	}
+	name = cmp.Or(name, unknownName)
+	if number, ok := l.numbers[name]; ok {
+		return number, nil
+	}
+	entry := l.encode(name)
+	stored := decodeName(entry)
+	if stored != name {
+		lost.add(fmt.Sprintf("a name of over %d bytes in %s", l.width-1, l.file), "it is cut short, and ends in a code that keeps it distinct")
+	}
+	if number, ok := l.numbers[stored]; ok {
+		return number, nil
+	}
+	if len(l.names) == math.MaxUint16 {
+		return 0, fmt.Errorf("%s is full, at %d names", l.file, len(l.names))
+	}
+	return l.add(entry), nil
+}
+
+// encode gives a long name the same short form every time.
+func (l *nameList) encode(name string) []byte {
+	entry := encodeName(name)
+	if len(entry) < l.width && !bytes.ContainsRune(entry, 0) {
+		return entry
+	}
+	code := fmt.Sprintf("~%06s", strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))>>1), 36))
+	runes := []rune(strings.ReplaceAll(name, "\x00", " "))
+	for n := min(len(runes), l.width); ; n-- {
+		if entry = encodeName(string(runes[:n]) + code); len(entry) < l.width {
+			return entry
+		}
+	}
+}
+
+// encodeName uses the format's single bytes where they do, and else UTF-8.
+func encodeName(name string) []byte {
+	if entry, err := charmap.Windows1252.NewEncoder().Bytes([]byte(name)); err == nil && !utf8.Valid(entry) {
+		return entry
+	}
+	return []byte(name)
+}
+
+func decodeName(entry []byte) string {
+	entry, _, _ = bytes.Cut(entry, []byte{0})
+	if !utf8.Valid(entry) {
+		entry, _ = charmap.Windows1252.NewDecoder().Bytes(entry) // every byte has a meaning
+	}
+	return norm.NFC.String(strings.TrimSpace(string(entry)))
+}
+
+func (l *nameList) content(created time.Time) []byte {
+	if !l.changed {
+		return nil
+	}
+	header := wthorHeader(created)
+	le.PutUint16(header[atNames:], uint16(len(l.names)))
+	return append(header, l.entries...)
+}

@@ -1,0 +1,135 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strconv"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+)
+
+// The layout of a WTHOR file.
+const (
+	wthorHeaderSize = 16
+	wthorGameSize   = 68
+	wthorLargeGame  = 104 // on a 10x10 board
+
+	// Offsets in the header.
+	atGames, atNames, atYear, atBoardSize, atPuzzles, atSolved = 4, 8, 10, 12, 13, 14
+	// Offsets in a game.
+	atEvent, atBlack, atWhite, atDiscs, atTheory, atMoves = 0, 2, 4, 6, 7, 8
+
+	// noDiscs is our own mark for a game without a result, for which the format has none.
+	noDiscs = 255
+	// theoryTag holds Black's discs under perfect play from some number of empty squares.
+	theoryTag, theoryLayout = "Theoretical", "%d at %d empties"
+	// With one square empty the theoretical score is the real one, and says nothing.
+	unsolved = 1
+)
+
+var le = binary.LittleEndian
+
+// ReadWTHOR reads a .wtb file. A player or event whose number is not in the
+// names is called by it, such as "#346".
+func ReadWTHOR(r io.Reader, names *WTHORNames) iter.Seq2[*Game, error] {
+	return func(yield func(*Game, error) bool) {
+		in := bufio.NewReaderSize(r, 1<<16)
+		header, err := readWTHORHeader(in)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		data, games := roomForGame(header), int(le.Uint32(header[atGames:]))
+		for place := 1; ; place++ {
+			n, err := io.ReadFull(in, data)
+			var g *Game
+			switch {
+			case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+				if place <= games || len(bytes.Trim(data[:n], "\x00\x1a\r\n")) > 0 {
+					yield(nil, &Error{place, fmt.Sprintf("the file is cut off here; its header counts %d games", games)})
+				}
+				return
+			case err != nil:
+				yield(nil, err)
+				return
+			case place == games+1 && !yield(nil, &Error{place, fmt.Sprintf("the header counts %d games, but more follow", games)}):
+				return
+			case len(data) == wthorLargeGame:
+				err = otherSize("10")
+			default:
+				g, err = wthorGame(header, data, names)
+			}
+			if g != nil {
+				g.Place = place
+			}
+			if !yield(g, placed(place, err)) {
+				return
+			}
+		}
+	}
+}
+
+func readWTHORHeader(r io.Reader) ([]byte, error) {
+	header := make([]byte, wthorHeaderSize)
+	if _, err := io.ReadFull(r, header); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, errors.New("it is shorter than a WTHOR header")
+	} else if err != nil {
+		return nil, err
+	}
+	switch size := header[atBoardSize]; {
+	case size > 26 || header[atPuzzles] > 1:
+		return nil, errors.New("it does not start with a WTHOR header")
+	case size != 0 && size != 8 && size != 10:
+		return nil, otherSize(strconv.Itoa(int(size)))
+	case header[atPuzzles] == 1:
+		return nil, errors.New("it holds WTHOR puzzles, not games")
+	case le.Uint32(header[atGames:]) == 0 && le.Uint16(header[atNames:]) > 0:
+		return nil, errors.New("it holds WTHOR names, not games")
+	}
+	return header, nil
+}
+
+func roomForGame(header []byte) []byte {
+	if header[atBoardSize] == 10 {
+		return make([]byte, wthorLargeGame)
+	}
+	return make([]byte, wthorGameSize)
+}
+
+func wthorGame(header, data []byte, names *WTHORNames) (*Game, error) {
+	g := &Game{
+		Event: names.events.name(le.Uint16(data[atEvent:])),
+		Black: names.players.name(le.Uint16(data[atBlack:])),
+		White: names.players.name(le.Uint16(data[atWhite:])),
+		Start: board.Othello.Start(),
+	}
+	if year := le.Uint16(header[atYear:]); year != 0 {
+		g.Date = strconv.Itoa(int(year))
+	}
+	if discs := int(data[atDiscs]); discs <= 64 {
+		g.setMargin(2*discs - 64)
+	} else if discs != noDiscs {
+		return nil, fmt.Errorf("the score is %d discs, more than the 64 of an 8x8 board", discs)
+	}
+	if empties := cmp.Or(header[atSolved], 22); empties != unsolved && data[atTheory] <= 64 {
+		g.Tags = []Tag{{theoryTag, fmt.Sprintf(theoryLayout, data[atTheory], empties)}}
+	}
+	r := replay{now: g.Start}
+	for i, code := range bytes.TrimRight(data[atMoves:], "\x00") {
+		row, column := code/10-1, code%10-1
+		if row > 7 || column > 7 {
+			return nil, fmt.Errorf("move %d is the byte %d, which is no square", i+1, code)
+		}
+		if err := r.play(board.Square(8*row + column)); err != nil {
+			return nil, err
+		}
+	}
+	g.Moves = r.moves
+	return g, nil
+}
