@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -20,8 +22,10 @@ func newConvert() *cobra.Command {
 		Short: "Rewrite a file of games in another format",
 		Long: `Rewrite a file of games in another format.
 
-The extensions choose the formats. - is stdin or stdout. OUT is replaced whole
-or not at all. What its format cannot hold is a warning, and the game is kept.`,
+The extensions choose the formats: ` + gamefile.Extensions + `.
+IN may also be .obf, or a black,white,result table from a spreadsheet. - is
+stdin or stdout. OUT is replaced whole or not at all. What its format cannot
+hold is a warning, and the game is kept.`,
 		Example: `  outflank convert WTH_2021.wtb games.pgn
   outflank convert archive.ggf games.csv --skip-bad
   zcat archive.ggf.gz | outflank convert - - --from ggf --to txt`,
@@ -40,7 +44,7 @@ or not at all. What its format cannot hold is a warning, and the game is kept.`,
 }
 
 func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
-	c.from.Stdin, c.to.Path, c.to.Stdout = cmd.InOrStdin(), args[1], cmd.OutOrStdout()
+	c.from.Stdin, c.to.Path, c.to.Stdout = interruptibleStdin(cmd, args[0]), args[1], cmd.OutOrStdout()
 	if err := c.to.Check(); err != nil {
 		return err
 	}
@@ -51,7 +55,8 @@ func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 			}
 			return put(g)
 		})
-		if err == nil {
+		// Ctrl-C also ends the program that feeds a pipe, which looks like the end of the file.
+		if err = cmp.Or(context.Cause(cmd.Context()), err); err == nil {
 			warnAboutGames(cmd, warnings)
 		}
 		return err
@@ -60,4 +65,18 @@ func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 		sayWritten(cmd, games, c.to)
 	}
 	return err
+}
+
+// interruptibleStdin lets Ctrl-C end a wait for input. It is nil unless the path is "-".
+func interruptibleStdin(cmd *cobra.Command, path string) io.Reader {
+	if path != "-" {
+		return nil
+	}
+	r, w := io.Pipe()
+	context.AfterFunc(cmd.Context(), func() { w.CloseWithError(context.Canceled) })
+	go func() {
+		_, err := io.Copy(w, cmd.InOrStdin())
+		w.CloseWithError(err)
+	}()
+	return r
 }

@@ -32,7 +32,7 @@ reads a data directory that no other process is using.`,
 		RunE: e.run,
 	}
 	e.store.add(cmd)
-	cmd.Flags().StringVar(&e.to.Path, "out", "", "write the games to `FILE`: "+gamesExtensions+"; - is stdout")
+	cmd.Flags().StringVar(&e.to.Path, "out", "", "write the games to `FILE`: "+gamefile.Extensions+"; - is stdout")
 	addGamesFormat(cmd, &e.to.Format)
 	_ = cmd.MarkFlagRequired("out") // fails only for an unknown flag
 	cmd.Flags().StringVar(&e.engine, "engine", "", "write only the games of the engine `NAME`")

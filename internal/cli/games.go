@@ -13,11 +13,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-const gamesExtensions = ".jsonl"
-
 // addGames takes a usage that names `FILE.jsonl`, and lists the other formats in it.
 func (o *output) addGames(cmd *cobra.Command, usage string) {
-	cmd.Flags().StringVar(&o.games, "out", "", strings.Replace(usage, "`FILE.jsonl`", "`FILE`: "+gamesExtensions, 1))
+	cmd.Flags().StringVar(&o.games, "out", "", strings.Replace(usage, "`FILE.jsonl`", "`FILE`: "+gamefile.Extensions, 1))
 }
 
 func addGamesFormat(cmd *cobra.Command, format *string) {

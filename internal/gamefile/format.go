@@ -6,18 +6,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
+// Extensions lists the formats that are read and written, for a user to see.
+const Extensions = ".jsonl, .csv, .tsv, .txt, .ggf, .pgn or .wtb"
+
 // format is a kind of file.
 type format struct {
-	names []string // its extension, then others that mean the same
-	read  func(*reading, io.Reader) error
-	write func(io.Writer, *remarks, Source) error
+	names  []string // its extension, then others that mean the same
+	binary bool
+	read   func(*reading, io.Reader) error
+	write  func(*writing, Source) error // nil if it is only read
 }
 
 var formats = []format{
 	{names: []string{"jsonl", "ndjson"}, read: readJSONL, write: writeJSONL},
+	{names: []string{"csv"}, read: readTable, write: writeTable(',')},
+	{names: []string{"tsv", "tab"}, read: readTable, write: writeTable('\t')},
+	{names: []string{"txt", "transcript", "transcripts"}, read: readText, write: writeTranscripts},
+	{names: []string{"ggf"}, read: readRecords(record.ReadGGF), write: writeRecords("GGF", record.AppendGGF)},
+	{names: []string{"pgn"}, read: readRecords(record.ReadPGN), write: writeRecords("PGN", record.AppendPGN)},
+	{names: []string{"wtb", "wthor"}, read: readWTHOR, write: writeWTHOR, binary: true},
+	{names: []string{"obf"}, read: readRecords(record.ReadOBF)},
 }
 
 // chooseFormat goes by the name if there is one, and else by the extension.
@@ -34,7 +46,7 @@ func chooseFormat(path, name string) (*format, error) {
 		return &formats[at], nil
 	}
 	if name != "" {
-		return nil, wire.BadInput("unknown format %q; use jsonl", name)
+		return nil, wire.BadInput("unknown format %q; use %s", name, strings.ReplaceAll(Extensions, ".", ""))
 	}
-	return nil, wire.BadInput("%s: the extension chooses the format; use a name ending in .jsonl", path)
+	return nil, wire.BadInput("%s: the extension chooses the format; use a name ending in %s", path, Extensions)
 }

@@ -20,6 +20,8 @@ type Game struct {
 
 	BlackIdentity, WhiteIdentity string
 	Dialogue, Stderr             []string
+
+	namesClean bool // its reader has been through cleanName
 }
 
 // Halves is Black's score in half points.

@@ -2,7 +2,6 @@ package gamefile
 
 import (
 	"encoding/json"
-	"io"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -40,12 +39,15 @@ type gameLine struct {
 	Tags  map[string]string `json:"tags,omitempty"`
 }
 
-func writeJSONL(w io.Writer, _ *remarks, games Source) error {
-	encoder := json.NewEncoder(w)
+func writeJSONL(w *writing, games Source) error {
+	encoder := json.NewEncoder(w.out)
 	encoder.SetEscapeHTML(false)
 	var line gameLine
 	return games(func(g *Game) error {
 		line.fill(g)
+		if len(g.Scores) > 0 {
+			w.lose("JSON Lines", record.Loss{Field: "scores"})
+		}
 		return encoder.Encode(&line)
 	})
 }

@@ -2,11 +2,14 @@ package gamefile
 
 import (
 	"bufio"
-	"encoding/json"
+	"bytes"
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
-	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/textfile"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -20,61 +23,92 @@ type Options struct {
 	ResultsOnly bool
 }
 
-type reading struct {
-	Options
-	remarks
-	visit func(*Game) error
-}
-
 // Read calls visit with each game of a file. The Game is reused, but its
 // strings may be kept. An error from visit is returned as it is, and any other
 // is a *wire.InputError that names its place.
+//
+// Names come trimmed and in Unicode's composed form, and are empty if unknown.
+// A game that is over on the board has a result and a margin even if the file
+// states none. Games without a result are visited, and counted in a warning.
 func Read(path string, o Options, visit func(*Game) error) (warnings []string, err error) {
 	f, err := chooseFormat(path, o.Format)
 	if err != nil {
 		return nil, err
 	}
-	r, in := &reading{Options: o, remarks: remarks{file: "stdin", unit: "line"}, visit: visit}, o.Stdin
+	r := &reading{Options: o, remarks: remarks{file: "stdin", unit: "line"}, path: path, visit: visit, names: names{}}
+	in := o.Stdin
 	if path != "-" {
+		r.file = path
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, wire.BadInput("%v", err)
+			return nil, r.unreadable(err)
 		}
 		defer file.Close()
-		r.file, in = path, file
+		in = file
+	} else if in == nil {
+		return nil, wire.BadInput("stdin cannot be read here; name a file")
 	}
-	if err = f.read(r, in); err == nil && r.place == 0 {
+	if f.binary {
+		err = f.read(r, in)
+	} else {
+		err = r.decode(f, in)
+	}
+	if err == nil && r.place == 0 {
 		r.aboutFile("it holds no games")
 	}
 	return r.warnings(), err
 }
 
-func readJSONL(r *reading, in io.Reader) error {
-	lines := bufio.NewScanner(in)
-	for lines.Scan() {
-		r.place++
-		var l gameLine
-		err := json.Unmarshal(lines.Bytes(), &l)
-		g := Game{ID: l.ID, Rules: l.Rules, Game: record.Game{Place: r.place, Black: l.Black, White: l.White, Pair: l.Pair, Termination: l.Termination}}
-		if l.Result != nil {
-			g.Result, g.HasResult = *l.Result, true
-		}
-		if l.Margin != nil {
-			g.Margin, g.HasMargin = *l.Margin, true
-		}
-		if err == nil {
-			g.Start, err = record.ParsePosition(l.Start)
-		}
-		if err == nil {
-			g.Moves, _, err = record.ParseTranscript(g.Start, l.Moves)
-		}
-		if err != nil && r.SkipBad {
-			r.add("skipped as damaged")
-		} else if err != nil {
-			return wire.BadInput("%s:%d: %v", r.file, r.place, err)
-		} else if err := r.visit(&g); err != nil {
-			return err
-		}
+type reading struct {
+	Options
+	remarks
+	path  string
+	visit func(*Game) error
+	names names
+}
+
+func (r *reading) decode(f *format, in io.Reader) error {
+	decoder := textfile.NewDecoder(in)
+	text := bufio.NewReaderSize(decoder, maxRecordBytes)
+	start, _ := text.Peek(64) // the reader meets any error again
+	switch {
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		return wire.BadInput("%s: this is a workbook or a zip archive; save the sheet as CSV, or unpack it", r.file)
+	case bytes.HasPrefix(start, []byte("\x1f‹")): // as the decoder reads gzip's mark
+		return wire.BadInput("%s: this is compressed with gzip; unpack it, or pipe it in as -", r.file)
+	case bytes.IndexByte(start, 0) >= 0:
+		return r.unreadable(textfile.ErrBinary)
 	}
-	return lines.Err()
+	err := f.read(r, text)
+	if decoder.GuessedLine > 0 {
+		r.aboutFile("line %d is not UTF-8 and was read as Windows-1252; if names look wrong, save the file as UTF-8", decoder.GuessedLine)
+	}
+	return err
+}
+
+// accept hands on the game at a place, unless it came with a mistake.
+func (r *reading) accept(place int, g *Game, mistake error) error {
+	if r.place = place; mistake == nil {
+		g.Place, mistake = place, r.settle(g)
+	}
+	switch {
+	case mistake == nil:
+		return r.visit(g)
+	case r.SkipBad:
+		r.addDetail("skipped what cannot be read", ": "+mistake.Error())
+		return nil
+	}
+	where := fmt.Sprintf("%s:%d", r.file, place)
+	if r.unit != "line" {
+		where = fmt.Sprintf("%s: %s %d", r.file, r.unit, place)
+	}
+	return wire.BadInput("%s: %v\n--skip-bad leaves out such records and reads the rest.", where, mistake)
+}
+
+// unreadable is for trouble with the whole file.
+func (r *reading) unreadable(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return wire.BadInput("cannot read %s: %v", r.file, err)
 }
