@@ -11,13 +11,14 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	enginecommand "github.com/outflank-reversi/outflank/engine/command"
+	"github.com/outflank-reversi/outflank/internal/textfile"
 	"github.com/outflank-reversi/outflank/internal/wire"
 	workercommand "github.com/outflank-reversi/outflank/worker/command"
 )
 
 func newEngine() *cobra.Command {
 	cmd := &cobra.Command{Use: "engine", Short: "Check your engine, or work with the built-in one", Example: "  outflank engine check ./my-engine"}
-	cmd.AddCommand(workercommand.NewCheck(), enginecommand.NewServe(), newPerft())
+	cmd.AddCommand(workercommand.NewCheck(), enginecommand.NewServe(), enginecommand.NewOpenings(textfile.CanReplace, textfile.Replace), newPerft())
 	return cmd
 }
 
