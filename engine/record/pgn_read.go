@@ -129,7 +129,7 @@ var pgnEndings = map[string]string{
 func (g *pgnGame) take(name, value string) (err error) {
 	key := strings.ToLower(name)
 	if !pgnOwnTags[key] {
-		if value == "-" {
+		if value == "-" && (key == "round" || key == "timecontrol") { // the standard's "none"
 			return nil
 		}
 		return g.addTag(name, value)

@@ -53,12 +53,14 @@ func (g *Game) readResult(text string) bool {
 		return ok && g.setMargin(discs)
 	}
 	left, right, both := strings.Cut(text, "-")
-	black, isScore := points(left)
-	if !both {
-		return isScore && g.setScore(black)
+	if !both || strings.HasSuffix(left, "e") {
+		black, ok := points(text)
+		return ok && g.setScore(black)
 	}
-	if white, ok := points(right); ok && isScore {
-		return black+white == 1 && g.setScore(black)
+	if black, ok := points(left); ok {
+		if white, ok := points(right); ok {
+			return black+white == 1 && g.setScore(black)
+		}
 	}
 	b, okBlack := count(left)
 	w, okWhite := count(right)
@@ -67,20 +69,12 @@ func (g *Game) readResult(text string) bool {
 	return okBlack && okWhite && (b+w == 64 || b+w >= fewestDiscs && b+w < 64 && !padded) && g.setMargin(b-w)
 }
 
-// points reads 0, 0.5 or 1, with any number of decimals.
+var decimal = regexp.MustCompile(`^(\d|\d?\.\d+(e[-+]?\d+)?|\de[-+]?\d+)$`)
+
+// points reads 0, 0.5 or 1, with any decimals and exponent.
 func points(text string) (float64, bool) {
-	if strings.Contains(text, ".") && text != "." {
-		text = strings.TrimRight(text, "0")
-	} else if text == "." {
-		return 0, false
-	}
-	switch text {
-	case "0", "0.", ".":
-		return 0, true
-	case "0.5", ".5":
-		return 0.5, true
-	}
-	return 1, text == "1" || text == "1."
+	n, ok := finite(text)
+	return n, ok && (n == 0 || n == 0.5 || n == 1) && decimal.MatchString(text)
 }
 
 func count(text string) (int, bool) {

@@ -89,7 +89,7 @@ func (g *Game) setMargin(text string) error {
 
 // setPlay takes the three fields that say what was played. Any may be empty.
 func (g *Game) setPlay(rules, start, moves string) (err error) {
-	g.Rules = board.Rules(strings.ToLower(rules))
+	g.Rules = board.Rules(strings.ToLower(strings.TrimSpace(rules)))
 	if g.Rules != "" && g.Rules != board.Othello && g.Rules != board.Reversi {
 		return fmt.Errorf("the rules are %.20q, not othello or reversi", rules)
 	}

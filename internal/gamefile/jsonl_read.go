@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,18 +41,14 @@ func (r *reading) parseLine(g *Game, o *object, line []byte) error {
 	if line[0] != '{' {
 		return fmt.Errorf("%.20q is not a JSON object; the file should have one on each line", line)
 	}
+	if r.ResultsOnly && o.collectHead(line) {
+		return r.takeResult(g, o)
+	}
 	if !gjson.ValidBytes(line) {
 		return fmt.Errorf("the line is not one whole JSON object: %w", cmp.Or(json.Unmarshal(line, new(any)), io.ErrUnexpectedEOF))
 	}
-	text := string(line)
-	if r.ResultsOnly {
-		o.collect(text, true)
-		if err := r.takeResult(g, o); err != nil || g.HasMargin {
-			return err
-		}
-	}
-	o.collect(text, false)
-	if err := r.takeResult(g, o); err != nil {
+	o.collect(string(line))
+	if err := r.takeResult(g, o); err != nil || r.ResultsOnly && g.HasMargin {
 		return err
 	}
 	if err := g.setPlay(o.known[rules].Str, o.known[start].Str, o.known[moves].Str); err != nil || r.ResultsOnly {
@@ -61,23 +58,33 @@ func (r *reading) parseLine(g *Game, o *object, line []byte) error {
 	return g.takeOthers(o.others)
 }
 
-// collect may stop once it has the columns up to pair, which come early in our own files.
-func (o *object) collect(line string, resultsOnly bool) {
+func (o *object) collect(line string) {
 	o.known, o.others = [columns]gjson.Result{}, o.others[:0]
-	const wanted = 1<<(pair+1) - 1
-	found := 0
 	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
-		for c, name := range &columnNames {
-			if name == key.Str {
-				o.known[c], found = value, found|1<<c
-				return !resultsOnly || found&wanted != wanted
-			}
-		}
-		if !resultsOnly && value.Type != gjson.Null {
+		if c := slices.Index(columnNames[:], key.Str); c >= 0 {
+			o.known[c] = value
+		} else if value.Type != gjson.Null {
 			o.others = append(o.others, [2]gjson.Result{key, value})
 		}
 		return true
 	})
+}
+
+// collectHead is a short cut for our own lines, which have the whole result
+// before the worker, and most of their bytes after it. A line that is cut off,
+// or runs into another, is left to the full check.
+func (o *object) collectHead(line []byte) bool {
+	head, tail, found := bytes.Cut(line, []byte(`worker":`))
+	head, ours := bytes.CutSuffix(head, []byte(`,"`))
+	if !found || !ours || line[len(line)-1] != '}' || bytes.IndexByte(tail, '{') >= 0 {
+		return false
+	}
+	text := string(head) + "}"
+	if !gjson.Valid(text) {
+		return false
+	}
+	o.collect(text)
+	return !slices.ContainsFunc(o.known[:pair+1], func(v gjson.Result) bool { return v.Type == gjson.Null })
 }
 
 func (r *reading) takeResult(g *Game, o *object) (err error) {
@@ -88,7 +95,7 @@ func (r *reading) takeResult(g *Game, o *object) (err error) {
 			return fmt.Errorf("%s cannot be %.20s", columnNames[c], v.Raw)
 		}
 	}
-	if !o.known[moves].Exists() && !(o.known[black].Exists() && o.known[white].Exists()) {
+	if !o.known[moves].Exists() && (!o.known[black].Exists() || !o.known[white].Exists()) {
 		return errors.New(`the object is no game, as it has neither "moves" nor "black" and "white"`)
 	}
 	// Copies keep a visitor from holding on to whole lines.

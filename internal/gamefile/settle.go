@@ -3,6 +3,7 @@ package gamefile
 import (
 	"cmp"
 	"math/bits"
+	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 )
@@ -30,6 +31,7 @@ func (r *reading) settle(g *Game) error {
 	if g.Rules == "" {
 		g.Rules = rulesOf(g.Start)
 	}
+	g.Termination = ourWord(g.Termination)
 	decidedOnBoard := g.Termination == "" || g.Termination == "normal"
 	if decidedOnBoard && (len(g.Moves) > 0 || g.Start != g.Rules.Start()) {
 		if end := g.End(); end.Over() {
@@ -45,6 +47,16 @@ func (r *reading) settle(g *Game) error {
 		r.add("the margin is not Black's lead, as it goes against the result; both are kept")
 	}
 	return nil
+}
+
+// ourWord undoes the capitals that a person or a spreadsheet gave a termination.
+func ourWord(termination string) string {
+	for _, word := range [...]string{"", "normal", "illegal-move", "time", "crash", "resign", "adjudicated"} {
+		if len(word) == len(termination) && strings.EqualFold(word, termination) {
+			return word
+		}
+	}
+	return termination
 }
 
 func halvesOf(margin int) int { return 1 + cmp.Compare(margin, 0) }

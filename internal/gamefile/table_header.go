@@ -2,6 +2,8 @@ package gamefile
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -45,7 +47,9 @@ const maxTitleBytes = 1 << 16
 type table struct {
 	splitter
 	headings   []string // nil if the file has no header
+	keys       []string // what a game calls each column that it has no field for
 	headerLine int
+	gameAbove  bool         // a line of the title could be a game
 	at         [columns]int // -1 for a column that is not there
 	mistake    error        // in the header
 }
@@ -58,28 +62,32 @@ var separatorLine = regexp.MustCompile(`(?i)^"?sep=([[:ascii:]])`)
 // Without one, the first row may itself be black, white and a result.
 func findTable(in *lines) *table {
 	top, _ := in.Peek(maxTitleBytes) // the next read meets any error again
-	separators, number := ",;\t|", 0
-	var bare *table
+	const usual = ",;\t|"
+	separators, number := usual, 0
+	var bare, movesOnly *table
+	first := true
 	for line := range bytes.Lines(top) {
 		number++
 		if m := separatorLine.FindSubmatch(line); m != nil {
-			separators = string(m[1]) + separators
+			separators = string(m[1]) + usual
 			continue
 		}
 		for _, separator := range []byte(separators) {
-			t := &table{splitter: splitter{separator: separator}, headerLine: number}
-			if t.split(line) != nil {
-				continue
-			}
-			if t.takeHeader() {
-				return t
-			}
-			if bare == nil && number == 1 && t.takeBareRow() {
-				bare = t
+			t := &table{splitter: splitter{separator: separator}, headerLine: number, gameAbove: bare != nil}
+			switch {
+			case t.split(line) != nil:
+			case t.takeHeader():
+				if t.hasPlayers() {
+					return t
+				}
+				movesOnly = cmp.Or(movesOnly, t)
+			case first && t.takeBareRow():
+				bare = cmp.Or(bare, t)
 			}
 		}
+		first = first && len(bytes.Trim(line, usual+" \n")) == 0
 	}
-	return bare
+	return cmp.Or(movesOnly, bare)
 }
 
 var headingFiller = strings.NewReplacer(" ", "", "_", "", "-", "", "#", "", ":", "", "*", "", "'", "", "\u200b", "")
@@ -107,8 +115,17 @@ func (t *table) takeHeader() bool {
 		}
 	}
 	for i, heading := range plain {
+		t.keys = append(t.keys, cmp.Or(t.headings[i], fmt.Sprint("column", i+1)))
 		if c, ok := otherHeadings[heading]; ok && t.at[c] < 0 {
 			t.at[c] = i
+		}
+	}
+	if (t.at[black] < 0) != (t.at[white] < 0) {
+		t.mistake = errors.New("the header has only one of the columns black and white")
+	}
+	for _, e := range extras {
+		if i := slices.Index(plain, plainHeading(e.key)); i >= 0 {
+			t.keys[i] = e.key
 		}
 	}
 	return t.at[moves] >= 0 || t.hasPlayers() && (t.at[result] >= 0 || t.at[margin] >= 0)
@@ -122,6 +139,7 @@ func (t *table) takeBareRow() bool {
 	for c := range columns {
 		t.at[c] = -1
 	}
-	t.at[black], t.at[white], t.at[result], t.headings, t.headerLine, t.mistake = 0, 1, 2, nil, 0, nil
+	t.at[black], t.at[white], t.at[result], t.headings, t.keys, t.mistake = 0, 1, 2, nil, nil, nil
+	t.headerLine--
 	return true
 }

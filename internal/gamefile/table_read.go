@@ -51,6 +51,8 @@ func (t *table) read(r *reading, in *lines) error {
 	}
 	if t.headings == nil {
 		r.aboutFile("it has no header, so its columns are taken as black, white and result")
+	} else if t.gameAbove {
+		r.aboutFile("the lines above the header on line %d are taken as a title, though one looks like a game", t.headerLine)
 	}
 	s := &rows{table: t, reading: r, width: cmp.Or(len(t.headings), 3), results: map[string]verdict{}}
 	s.least = 1 + max(t.at[black], t.at[white], t.at[result], t.at[moves])
@@ -179,12 +181,12 @@ func (s *rows) parseRest() error {
 		return err
 	}
 	g.Event, g.Date = s.text(event), s.text(date)
-	for i, heading := range s.headings[:min(len(s.headings), len(s.cells))] {
+	for i, key := range s.keys[:min(len(s.keys), len(s.cells))] {
 		if len(s.cells[i]) == 0 || slices.Contains(s.at[:], i) {
 			continue
 		}
 		value := textfile.UnguardCell(string(s.cells[i]))
-		if err := g.setOther(cmp.Or(heading, fmt.Sprint("column", i+1)), value); err != nil {
+		if err := g.setOther(key, value); err != nil {
 			return err
 		}
 	}

@@ -39,3 +39,25 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestDecoderAcrossPieces(t *testing.T) {
+	for shift := range 12 {
+		filler := strings.Repeat("x", pieceSize-shift)
+		d := NewDecoder(strings.NewReader(filler + "€\r\r\né\r\n" + filler + "\ncaf\xe9\r\x1a"))
+		if text, err := io.ReadAll(d); err != nil || string(text) != filler+"€\né\n"+filler+"\ncafé\n" || d.GuessedLine != 4 {
+			t.Errorf("shift %d: got %q, guessed on line %d, %v", shift, strings.ReplaceAll(string(text), "x", ""), d.GuessedLine, err)
+		}
+	}
+}
+
+func FuzzGuardCell(f *testing.F) {
+	for _, seed := range []string{"=1", "'=1", "a; \"@b;'-", "O'Neil"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		guarded := GuardCell(text)
+		if UnguardCell(guarded) != text || strings.Contains(";"+guarded, ";=") {
+			t.Fatalf("%q became %q, and then %q", text, guarded, UnguardCell(guarded))
+		}
+	})
+}
