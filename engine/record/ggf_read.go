@@ -94,19 +94,19 @@ func readGGF(s *scanner) (*ggfGame, error) {
 
 // ggfValue fails where the next game starts inside the brackets.
 func ggfValue(s *scanner) (string, bool) {
-	var value strings.Builder
+	value := make([]byte, 0, 128)
 	for {
 		c := s.peek()
 		if c == end || c == '(' && s.at("(;GM[") {
 			return "", false
 		}
 		if s.next(); c == ']' {
-			return value.String(), true
+			return string(value), true
 		}
 		if c == '\\' && strings.ContainsRune(`\];`, rune(s.peek())) {
 			c = s.next()
 		}
-		value.WriteByte(byte(c))
+		value = append(value, byte(c))
 	}
 }
 

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -62,7 +63,7 @@ func (g *pgnGame) read() {
 	}
 }
 
-var tagStart = regexp.MustCompile(`^\[ *(\w+)[ \t]*"`)
+var tagStart = regexp.MustCompile(`^\[ *\w+[ \t]*"`)
 
 func atTag(s *scanner) bool { return s.peek() == '[' && tagStart.Match(s.ahead(40)) }
 
@@ -76,12 +77,11 @@ func (g *pgnGame) readTags() {
 			return
 		}
 		// A game may have no moves, and then only a repeated tag shows that it is over.
-		if m := tagStart.FindSubmatch(s.ahead(40)); m != nil {
-			switch key := strings.ToLower(string(m[1])); key {
-			case "event", "black", "white", "result":
-				if g.seen[key] {
-					return
-				}
+		name, _, _ := bytes.Cut(s.ahead(len("[Result "))[1:], []byte(" "))
+		switch key := strings.ToLower(string(name)); key {
+		case "event", "black", "white", "result":
+			if g.seen[key] {
+				return
 			}
 		}
 		line := s.line
@@ -185,7 +185,7 @@ func (g *pgnGame) readMoves() {
 			return
 		}
 		line := s.line
-		word := s.while(func(c int) bool { return !isSpace(c) && !strings.ContainsRune("{([;", rune(c)) })
+		word := s.while(func(c int) bool { return !isSpace(c) && c != '{' && c != '(' && c != '[' && c != ';' })
 		if isResult(word) {
 			g.check(line, g.conclude(word))
 			return
@@ -198,12 +198,12 @@ func (g *pgnGame) readMoves() {
 
 // isResult leaves a bare number to be a move's.
 func isResult(word string) bool {
-	return word == "*" || len(word) > 2 && strings.ContainsAny(word, "-–:") && new(Game).SetResult(word) == nil
+	return word == "*" || len(word) > 2 && word[len(word)-1] != '.' && strings.ContainsAny(word, "-–:") && new(Game).SetResult(word) == nil
 }
 
 // playWord takes moves, with any numbers and marks around them: "1.f5!?".
 func (g *pgnGame) playWord(word string) error {
-	rest := strings.TrimLeft(word, "0123456789.…$")
+	rest := strings.TrimLeftFunc(word, isMark)
 	for rest != "" {
 		n, err := g.step(rest)
 		if n == 0 || n < len(rest) && isDigit(int(rest[n])) && skipFiller(rest, n) == n {
@@ -212,9 +212,13 @@ func (g *pgnGame) playWord(word string) error {
 		if err != nil {
 			return err
 		}
-		rest = strings.TrimLeft(rest[n:], "0123456789.!?,$")
+		rest = strings.TrimLeftFunc(rest[n:], isMark)
 	}
 	return nil
+}
+
+func isMark(r rune) bool {
+	return isDigit(int(r)) || r == '.' || r == '…' || r == '!' || r == '?' || r == '$' || r == ','
 }
 
 // conclude takes the result that ends the moves.

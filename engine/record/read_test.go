@@ -72,7 +72,7 @@ var ggfCases = map[string][]string{
 	`(;PB[a\]b\\]PW[c;)(;d\e];)`:                                                             {`1 a]b\/c;)(;d\e`},
 	"(;B[d3]W[c3]B[b3]W[b2]B[f5]W[a3]B[a1]W[c1]B[pass]W[e3];)":                               {"1 / " + earlyPass + "e3"},
 	"(;B[d3]W[c3]B[b3]W[b2]B[f5]W[a3]B[a1]W[c1]B[e3];)":                                      {"error 1: move 9, e3, is given to black"},
-	"(;TY[s10r8];)\n(;BO[6 ---];)\n(;PB[]TY[8r10];)":                                             {"error 1: the board size is 10", "error 2: the board size is 6", "3 /"},
+	"(;TY[s10r8];)\n(;BO[6 ---];)\n(;PB[]TY[8r10];)":                                         {"error 1: the board size is 10", "error 2: the board size is 6", "3 /"},
 	"(;B[f5]\nW[f5];)\n(;B[PA];)\n(;B[j9];)":                                                 {"error 2: move 2, f5, is illegal", "error 3: black cannot pass", `error 4: "j9" is not`},
 	"(;GM[Othello]B[f\n(;GM[Othello]B[f5]\n(;B[d3];)(;B[c4]":                                 {"error 1: the game is cut off", "error 2: the game is cut off", "3 / d3", "error 3: the game is cut"},
 	"W[d6];)\n(;GM[Go];)(;RE[+70];)(;B[f5/x];)(;;)":                                          {`error 1: "W[d6]`, "error 2: the game is", "error 2: the result", `error 2: "f5/x"`, "error 2: the game is empty"},

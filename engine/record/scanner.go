@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strings"
 )
 
 // Limits on one record.
@@ -21,6 +20,9 @@ const end = -1
 // scanner reads text a byte at a time, and counts its lines.
 type scanner struct {
 	in    *bufio.Reader
+	text  []byte // in's buffer, since asking for each byte is slow
+	used  int    // of text
+	word  []byte // room for while
 	line  int
 	spent int   // bytes since the record began
 	err   error // why the text ended
@@ -57,21 +59,30 @@ func records(r io.Reader, read func(*scanner) (*Game, error), resume func(*scann
 
 // ahead gives the next n bytes, or fewer at the end.
 func (s *scanner) ahead(n int) []byte {
-	if s.err != nil {
-		n = min(n, s.in.Buffered())
+	if len(s.text)-s.used < n {
+		s.fill(n)
 	}
-	text, err := s.in.Peek(n)
-	if err != nil {
-		s.err = err
+	return s.text[s.used:min(s.used+n, len(s.text))]
+}
+
+func (s *scanner) fill(n int) {
+	if s.err == nil {
+		// Only the second call can fail, as the others stay within the buffer.
+		_, _ = s.in.Discard(s.used)
+		_, s.err = s.in.Peek(n)
+		s.text, _ = s.in.Peek(s.in.Buffered())
+		s.used = 0
 	}
-	return text
 }
 
 func (s *scanner) peek() int {
-	if text := s.ahead(1); len(text) == 1 && s.spent < maxRecordBytes {
-		return int(text[0])
+	if s.used == len(s.text) {
+		s.fill(1)
 	}
-	return end
+	if s.used == len(s.text) || s.spent >= maxRecordBytes {
+		return end
+	}
+	return int(s.text[s.used])
 }
 
 func (s *scanner) next() int {
@@ -79,7 +90,7 @@ func (s *scanner) next() int {
 	if c == end {
 		return end
 	}
-	_, _ = s.in.ReadByte() // it is in the buffer
+	s.used++
 	s.spent++
 	if c == '\n' || c == '\r' && s.peek() != '\n' {
 		s.line++
@@ -108,11 +119,11 @@ func (s *scanner) take(text string) bool {
 
 // while takes the bytes that pass a test.
 func (s *scanner) while(test func(c int) bool) string {
-	var text strings.Builder
+	s.word = s.word[:0]
 	for c := s.peek(); c != end && test(c); c = s.peek() {
-		text.WriteByte(byte(s.next()))
+		s.word = append(s.word, byte(s.next()))
 	}
-	return text.String()
+	return string(s.word)
 }
 
 func (s *scanner) skipLine() {
