@@ -7,7 +7,7 @@ linters:
   settings:
     misspell:
       locale: UK
-      ignore-rules: [canceled, factorize, signaled] # as Go and gonum spell them
+      ignore-rules: [canceled, factorize, normalized, signaled] # as Go, gonum and the config spell them
     forbidigo:
       analyze-types: true
       forbid:
@@ -40,7 +40,7 @@ linters:
             - {pkg: github.com/outflank-reversi/outflank/internal/cli, desc: only main imports cli}
             - {pkg: github.com/outflank-reversi/outflank/coordinator, desc: coordinator and worker meet only over NATS}
         pure:
-          files: ["**/internal/tournament/*.go", "**/internal/referee/*.go", "**/internal/rating/*.go", "!$test"]
+          files: ["**/internal/tournament/*.go", "**/internal/tournament/format/*.go", "**/internal/referee/*.go", "**/internal/rating/*.go", "**/internal/sprt/*.go", "!$test"]
           deny:
             - {pkg: os, desc: this package does no IO}
             - {pkg: net, desc: this package does no IO}
@@ -51,7 +51,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(tournament|referee|rating)/
+        path-except: internal/(tournament|referee|rating|sprt)/
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -50,15 +50,15 @@ func (d *driver) align(ctx context.Context, run *tournament.Run) error {
 		return nil
 	}
 	s := &dispatcher{
-		run: run, window: dispatch.NewWindow(run, d.fold.Score, rand.Uint64()>>12),
+		run: run, window: dispatch.NewWindow(d.fold.Score, rand.Uint64()>>12),
 		patrolled: time.Now(), reconnects: d.c.conn.NATS.Stats().Reconnects,
 		assignment: wire.Assignment{
 			ID: fmt.Sprintf("%s-%d-%d", d.id, run.Number, run.Revision), Tournament: d.id,
-			Spec: &run.Spec, Withdrawn: slices.Sorted(maps.Keys(run.Withdrawn)),
+			Spec: &run.Spec, Withdrawn: slices.Sorted(maps.Keys(run.Withdrawn)), Barred: run.Barred,
 		},
 	}
 	var err error
-	if s.openings, err = d.c.openings(&run.Spec); err != nil {
+	if s.openings, err = loadOpenings(ctx, d.c.conn, &run.Spec); err != nil {
 		return err
 	}
 	if s.queue, err = dispatch.OpenQueue(ctx, d.c.conn.JS, s.assignment.ID); err != nil {

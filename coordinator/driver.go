@@ -119,7 +119,7 @@ func (d *driver) step(ctx context.Context, action func() error) (err error) {
 	return err
 }
 
-// advance ends the run if it is complete, and otherwise keeps jobs queued.
+// advance records what follows from the games, and keeps jobs queued.
 func (d *driver) advance(ctx context.Context) error {
 	run := d.fold.History.Latest()
 	if run == nil {
@@ -127,11 +127,14 @@ func (d *driver) advance(ctx context.Context) error {
 		d.view.Store(nil)
 		return nil
 	}
-	if run.State == report.Running && d.fold.Score.Played(run) == run.PlannedPairs() {
-		if err := d.end(ctx, report.Finished, ""); err != nil {
+	for ; run.State == report.Running; run = d.fold.History.Latest() {
+		event := d.fold.Score.Decide()
+		if event == nil {
+			break
+		}
+		if err := d.record(ctx, *event); err != nil {
 			return err
 		}
-		run = d.fold.History.Latest()
 	}
 	if err := d.align(ctx, run); err != nil {
 		return err
@@ -155,7 +158,9 @@ func (d *driver) record(ctx context.Context, event tournament.Event) error {
 	}
 	switch run := d.fold.History.Latest(); {
 	case event.Started != nil, event.Reopened != nil:
-		d.log.Info("run started", "run", run.Number, "games_kept", 2*d.fold.Score.Played(run))
+		d.log.Info("run started", "run", run.Number, "games_kept", 2*d.fold.Score.Played())
+	case event.Voided != nil:
+		d.log.Info("games voided", "worker", event.Voided.Worker)
 	case event.Ended != nil && run.Reason == "":
 		d.log.Info("run "+string(run.State), "run", run.Number)
 	case event.Ended != nil:

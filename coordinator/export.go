@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/opening"
 	"github.com/outflank-reversi/outflank/internal/referee"
 	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/wire"
@@ -41,26 +42,35 @@ func lines(text string) []string {
 // reads the log itself, so no coordinator need be running.
 func Export(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
 	var archive journal.Archive
-	var run *tournament.Run
+	var score *tournament.Score
 	err := conn.Persist(ctx, func(ctx context.Context) (err error) {
-		archive, run, err = findRun(ctx, conn, name)
+		archive, score, err = findRun(ctx, conn, name)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	t, plan := &run.Spec, tournament.NewPlan(&run.Spec)
+	t, plan := &score.Run().Spec, score.Plan()
 	only := slices.IndexFunc(t.Engines, func(e spec.Engine) bool { return e.Name == engine })
 	if engine != "" && only < 0 {
 		return wire.BadInput(`%s has no engine %q; "outflank status" with its name lists them`, name, engine)
 	}
+	var openings *opening.Source
+	if t.Openings.Positions {
+		if openings, err = loadOpenings(ctx, conn, t); err != nil {
+			return err
+		}
+	}
 	out := gamefile.Game{Rules: t.Rules}
 	out.Start, out.Notes, out.HasResult, out.HasMargin = t.Rules.Start(), make([]record.Note, 64), true, true
-	return archive.Pairs(ctx, run, plan, func(worker string, p *referee.Pair) error {
+	return archive.Pairs(ctx, score, func(worker string, p *referee.Pair) error {
 		at, _ := plan.Index(p.Key)
 		engines := plan.Pairings[at].Engines
 		if only >= 0 && !slices.Contains(engines[:], only) {
 			return nil
+		}
+		if openings != nil {
+			out.Start, _ = openings.Append(nil, p.Key, p.Rep)
 		}
 		out.Pair, out.OpeningPlies, out.Worker = p.Key.PairID(p.Rep), p.OpeningPlies, worker
 		for i := range p.Games {
@@ -77,7 +87,7 @@ func Export(ctx context.Context, conn *broker.Conn, name, engine string, visit f
 	})
 }
 
-func findRun(ctx context.Context, conn *broker.Conn, name string) (journal.Archive, *tournament.Run, error) {
+func findRun(ctx context.Context, conn *broker.Conn, name string) (journal.Archive, *tournament.Score, error) {
 	name, number := spec.SplitRun(name)
 	log, err := journal.Open(ctx, conn.JS)
 	if err != nil {
@@ -95,5 +105,9 @@ func findRun(ctx context.Context, conn *broker.Conn, name string) (journal.Archi
 		return journal.Archive{}, nil, err
 	}
 	run, err := pickRun(name, fold.History, number)
-	return fold.Archive(), run, err
+	if err != nil || run == fold.History.Latest() {
+		return fold.Archive(), fold.Score, err
+	}
+	score, err := fold.Archive().Score(ctx, run)
+	return fold.Archive(), score, err
 }

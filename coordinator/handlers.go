@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -26,6 +27,8 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(c.conn.NATS.Subscribe(wire.ResultPrefix+"*", c.result))
 	keep(broker.Serve(c.conn, wire.HelloSubject, c.hello))
 	keep(broker.Serve(c.conn, wire.SubmitSubject, c.submit))
+	keep(broker.Serve(c.conn, wire.AddSubject, c.add))
+	keep(broker.Serve(c.conn, wire.VoidSubject, c.void))
 	keep(broker.Serve(c.conn, wire.ProgressSubject, c.progress))
 	keep(broker.Serve(c.conn, wire.ReportSubject, c.report))
 	keep(broker.Serve(c.conn, wire.StatusSubject, c.status))
@@ -81,36 +84,8 @@ func (c *Coordinator) result(msg *nats.Msg) {
 	}
 }
 
-func (c *Coordinator) submit(t spec.Tournament) (report.Progress, error) {
-	if err := t.Check(); err != nil {
-		return report.Progress{}, wire.BadInput("the tournament was refused: %v", err)
-	}
-	if _, err := c.openings(&t); err != nil {
-		return report.Progress{}, err
-	}
-	d := c.driverOf(t.Name, true)
-	err := d.do(c.ctx, func() error {
-		var played int64
-		if run := d.fold.History.Latest(); run != nil {
-			if played = d.fold.Score.Played(run); run.State == report.Finished && played < run.PlannedPairs() {
-				d.log.Warn("the store has lost games of a finished run", "games", 2*(run.PlannedPairs()-played))
-			}
-		}
-		for _, event := range d.fold.History.Submit(&t, played) {
-			if err := d.record(c.ctx, event); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return report.Progress{}, err
-	}
-	return d.view.Load().progress, nil
-}
-
-func (c *Coordinator) openings(t *spec.Tournament) (*opening.Source, error) {
-	book, err := c.conn.File(c.ctx, t.Openings.Book)
+func loadOpenings(ctx context.Context, conn *broker.Conn, t *spec.Tournament) (*opening.Source, error) {
+	book, err := conn.File(ctx, t.Openings.Book)
 	if err != nil {
 		return nil, err
 	}
@@ -133,8 +108,16 @@ func (c *Coordinator) progress(name string) (report.Progress, error) {
 
 func (c *Coordinator) report(request wire.ReportRequest) (*report.Report, error) {
 	tournament, run := spec.SplitRun(request.Run)
+	d, err := c.existing(tournament)
+	if err != nil {
+		return nil, err
+	}
+	return d.report(c.ctx, run, request.Pairings, request.Anchor)
+}
+
+func (c *Coordinator) existing(tournament string) (*driver, error) {
 	if d := c.driverOf(tournament, false); d != nil {
-		return d.report(c.ctx, run, request.Pairings)
+		return d, nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -30,6 +30,7 @@ var (
 	playedDesc      = prometheus.NewDesc("outflank_tournament_played_games", "Games that the latest run has.", []string{"tournament"}, nil)
 	plannedDesc     = prometheus.NewDesc("outflank_tournament_planned_games", "Games that the latest run needs in all.", []string{"tournament"}, nil)
 	pointsDesc      = prometheus.NewDesc("outflank_engine_points", "An engine's points in the latest run.", []string{"tournament", "engine"}, nil)
+	llrDesc         = prometheus.NewDesc("outflank_sprt_llr", "The log-likelihood ratio of the latest run's sequential test.", []string{"tournament"}, nil)
 	eloDesc         = prometheus.NewDesc("outflank_engine_elo", "An engine's Elo in the latest run, if it has a finite one.", []string{"tournament", "engine"}, nil)
 )
 
@@ -63,7 +64,7 @@ func newMetrics(c *Coordinator) *metrics {
 
 // Describe implements prometheus.Collector.
 func (*metrics) Describe(ch chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{workersDesc, slotsDesc, busyDesc, queuedDesc, outDesc, tournamentsDesc, playedDesc, plannedDesc, pointsDesc, eloDesc} {
+	for _, desc := range []*prometheus.Desc{workersDesc, slotsDesc, busyDesc, queuedDesc, outDesc, tournamentsDesc, playedDesc, plannedDesc, pointsDesc, llrDesc, eloDesc} {
 		ch <- desc
 	}
 }
@@ -97,6 +98,9 @@ func (m *metrics) Collect(ch chan<- prometheus.Metric) {
 		name := v.progress.Name
 		gauge(playedDesc, float64(v.progress.Games), name)
 		gauge(plannedDesc, float64(v.progress.PlannedGames), name)
+		if test := v.progress.SPRT; test != nil {
+			gauge(llrDesc, test.LLR, name)
+		}
 		for _, s := range v.driver.leaders(ctx) {
 			if gauge(pointsDesc, s.Points, name, s.Name); s.Elo != nil {
 				gauge(eloDesc, *s.Elo, name, s.Name)
@@ -118,7 +122,7 @@ func (d *driver) leaders(ctx context.Context) []report.Standing {
 	if cached := d.lastLeaders.Load(); cached != nil && began.Before(cached.until) {
 		return cached.standings
 	}
-	r, err := d.report(ctx, 0, false)
+	r, err := d.report(ctx, 0, false, "")
 	if err != nil {
 		return nil
 	}

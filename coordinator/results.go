@@ -3,6 +3,8 @@ package coordinator
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/nats-io/nats.go"
 
@@ -54,6 +56,9 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 	var sound []wire.Result
 	unsound := map[uint64]string{}
 	for _, delivery := range batch {
+		if d.unwelcome(delivery) {
+			delivery.Pairs = nil
+		}
 		if err := d.verify(delivery.Pairs); err != nil {
 			d.c.metrics.invalid.Inc()
 			unsound[delivery.Job] = fmt.Sprintf("worker %s sent a bad result: %v", delivery.Worker, err)
@@ -90,16 +95,23 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 	return nil
 }
 
+// unwelcome is true of a voided worker's result, and in a tune of one for an
+// earlier job, which may have had other params.
+func (d *driver) unwelcome(delivery delivery) bool {
+	s := d.dispatcher
+	return s.run.Spec.Tune != nil && !s.window.Has(delivery.Job) || slices.Contains(s.run.Barred, strings.TrimPrefix(delivery.msg.Subject, wire.ResultPrefix))
+}
+
 // verify replays the pairs that would count.
 func (d *driver) verify(pairs []byte) error {
 	s, plan := d.dispatcher, d.fold.Score.Plan()
-	terms := referee.Terms{Rules: s.run.Spec.Rules, Adjudicate: s.run.Spec.Adjudicate}
 	var room [64]board.Square
 	return wire.EachPair(pairs, func(p *referee.Pair, _ []byte) error {
 		if _, ours := plan.Index(p.Key); !ours {
 			return nil
 		}
-		if err := p.Verify(terms, s.openings.Append(room[:0], p.Key, p.Rep)); err != nil {
+		start, opening := s.openings.Append(room[:0], p.Key, p.Rep)
+		if err := p.Verify(referee.Terms{Start: start, Adjudicate: s.run.Spec.Adjudicate}, opening); err != nil {
 			return fmt.Errorf("pair %s: %w", p.Key.PairID(p.Rep), err)
 		}
 		if _, wanted := plan.Wants(p); !wanted && p.Rep < plan.Pairs {

@@ -31,9 +31,9 @@ func newestFirst(a, b *view) int {
 }
 
 func (d *driver) show(run *tournament.Run) {
-	v := &view{driver: d, progress: d.fold.Score.Progress(run), started: run.From}
+	v := &view{driver: d, progress: d.fold.Score.Progress(), started: run.From}
 	if s := d.dispatcher; s == nil {
-		v.final = d.fold.Score.Report(run)
+		v.final = d.fold.Score.Report()
 	} else {
 		v.assignment, v.waiting, v.out, v.progress.Reason = &s.assignment, s.waiting, s.window.Out(), s.reason
 	}
@@ -68,16 +68,22 @@ func (d *driver) showTrouble(err error) {
 
 // report rates a run; 0 means the latest. The slow part runs on the caller's
 // goroutine.
-func (d *driver) report(ctx context.Context, number int, pairings bool) (*report.Report, error) {
+func (d *driver) report(ctx context.Context, number int, pairings bool, anchor string) (*report.Report, error) {
+	rate := func(reporter tournament.Reporter) (*report.Report, error) {
+		if r := reporter(pairings, anchor); r != nil {
+			return r, nil
+		}
+		return nil, wire.BadInput(`--anchor: %s rates no engine %q; "outflank status" with its name lists them`, d.name, anchor)
+	}
 	if v := d.view.Load(); v != nil && v.final != nil && v.trouble == nil && (number == 0 || number == v.progress.Run) {
-		return v.final(pairings), nil
+		return rate(v.final)
 	}
 	var history tournament.History
 	var archive journal.Archive
 	var latest tournament.Reporter
 	err := d.do(ctx, func() error {
 		if history, archive = d.fold.History, d.fold.Archive(); len(history) > 0 {
-			latest = d.fold.Score.Report(history.Latest())
+			latest = d.fold.Score.Report()
 		}
 		return nil
 	})
@@ -93,13 +99,13 @@ func (d *driver) report(ctx context.Context, number int, pairings bool) (*report
 		if err != nil {
 			return nil, err
 		}
-		return score.Report(run)(pairings), nil
+		return rate(score.Report())
 	}
-	r := latest(pairings)
-	if v := d.view.Load(); r.State == report.Running && (v.progress.State == report.Running || v.trouble != nil) {
+	r, err := rate(latest)
+	if v := d.view.Load(); err == nil && r.State == report.Running && (v.progress.State == report.Running || v.trouble != nil) {
 		r.State, r.Reason = v.progress.State, v.progress.Reason
 	}
-	return r, nil
+	return r, err
 }
 
 func pickRun(name string, history tournament.History, number int) (*tournament.Run, error) {

@@ -5,6 +5,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"maps"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -39,18 +40,25 @@ type Builtin struct {
 	Seeded bool
 
 	limit  func(Limit) Limit
-	player func(search.Limit) Player
+	params map[string]int
+	player func(search.Limit, map[string]int) Player
 }
 
 // Builtins lists the built-in players, weakest first.
 func Builtins() []Builtin {
 	return []Builtin{
-		{Name: "random", Version: 1, Seeded: true, player: func(search.Limit) Player { return new(bots.Random) }},
-		{Name: "greedy", Version: 1, player: func(search.Limit) Player { return bots.Greedy{} }},
-		{Name: "positional", Version: 1, player: func(search.Limit) Player { return bots.Positional{} }},
-		{Name: "mcts", Version: 1, Seeded: true, limit: mctsLimit, player: func(l search.Limit) Player { return &bots.MCTS{Limit: l} }},
-		{Name: "search", Version: 1, limit: searchLimit, player: func(l search.Limit) Player { return bots.Search{Limit: l} }},
+		{Name: "random", Version: 1, Seeded: true, player: func(search.Limit, map[string]int) Player { return new(bots.Random) }},
+		{Name: "greedy", Version: 1, player: func(search.Limit, map[string]int) Player { return bots.Greedy{} }},
+		{Name: "positional", Version: 1, player: newPositional, params: positionalParams},
+		{Name: "mcts", Version: 1, Seeded: true, limit: mctsLimit, player: func(l search.Limit, _ map[string]int) Player { return &bots.MCTS{Limit: l} }},
+		{Name: "search", Version: 1, limit: searchLimit, player: func(l search.Limit, _ map[string]int) Player { return bots.Search{Limit: l} }},
 	}
+}
+
+var positionalParams = map[string]int{"forced_pass": 60, "discs": 0, "offered_corner": 70}
+
+func newPositional(_ search.Limit, p map[string]int) Player {
+	return bots.Positional{ForcedPass: p["forced_pass"], Discs: p["discs"], OfferedCorner: p["offered_corner"]}
 }
 
 // Lookup finds a built-in player by name.
@@ -73,7 +81,17 @@ func (b Builtin) Limit(asked Limit) Limit {
 }
 
 // New makes a player.
-func (b Builtin) New(limit Limit) Player { return b.player(search.Limit(b.Limit(limit))) }
+func (b Builtin) New(limit Limit) Player { return b.NewWith(limit, nil) }
+
+// Params gives the numbers that can be set in the player, with their defaults.
+func (b Builtin) Params() map[string]int { return maps.Collect(maps.All(b.params)) }
+
+// NewWith makes a player with some of its Params changed.
+func (b Builtin) NewWith(limit Limit, params map[string]int) Player {
+	all := b.Params()
+	maps.Copy(all, params)
+	return b.player(search.Limit(b.Limit(limit)), all)
+}
 
 // Solve gives the final margin of the side to move if both sides play
 // perfectly. The centre squares must be taken. It fails only if ctx ends.

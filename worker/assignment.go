@@ -83,9 +83,9 @@ func (a *assignment) tend() {
 	}
 }
 
-func (a *assignment) newPlayer(engine int) player.Player {
+func (a *assignment) newPlayer(engine int, params map[string]string) player.Player {
 	return a.worker.site.New(a.engines[engine], player.Conditions{
-		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, Timed: a.timed, StartTries: startTries, Warn: a.warn,
+		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, Params: params, Timed: a.timed, StartTries: startTries, Warn: a.warn,
 		Slow: func(engine string, cause error) {
 			a.worker.options.Log.Warn("an engine is not starting, trying twice more", "engine", engine, "cause", cause)
 		},

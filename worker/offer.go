@@ -49,6 +49,9 @@ func (a *assignment) inspect() (wire.Offer, error) {
 // admit settles what does not depend on files, and so does not change.
 func (a *assignment) admit() error {
 	w := a.worker
+	if slices.Contains(a.Barred, w.id) {
+		return errors.New("its games were voided; restart it once it has been put right")
+	}
 	if err := a.Spec.Check(); err != nil || a.engines != nil {
 		return err
 	}
@@ -108,7 +111,7 @@ func (a *assignment) checkStarts() error {
 		if e == nil {
 			continue
 		}
-		if err := cmp.Or(e.CanStart(a.Spec.Rules, shortest), e.CanScale(a.timeScale)); err != nil {
+		if err := cmp.Or(e.CanStart(a.Spec, shortest), e.CanScale(a.timeScale)); err != nil {
 			return err
 		}
 	}

@@ -31,10 +31,11 @@ func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, 
 		return pairs, false
 	}
 	pool, pair := &s.worker.pool, &s.pair
-	seats := [2]seat{pool.take(s, a, span.Engines[0]), pool.take(s, a, span.Engines[1])}
+	seats := [2]seat{pool.take(s, a, span.Engines[0], span.Params[0]), pool.take(s, a, span.Engines[1], span.Params[1])}
 	defer pool.put(seats[:]...)
 	for rep := span.From; rep < span.To; rep++ {
-		opening := a.openings.Append(s.opening[:0], span.Key, rep)
+		var opening []board.Square
+		s.start, opening = a.openings.Append(s.opening[:0], span.Key, rep)
 		pair.Key, pair.Rep, pair.OpeningPlies = span.Key, rep, len(opening)
 		if !s.playGame(a, 0, [2]seat{seats[0], seats[1]}, opening) || !s.playGame(a, 1, [2]seat{seats[1], seats[0]}, opening) {
 			return pairs, false
@@ -85,7 +86,7 @@ func (s *slot) playGame(a *assignment, i int, seats [2]seat, opening []board.Squ
 }
 
 func (s *slot) conduct(a *assignment, i int, seats [2]seat, opening []board.Square) error {
-	s.game = player.Game{Rules: a.Spec.Rules, Opening: opening, Cores: s.claim.Cores}
+	s.game = player.Game{Start: s.start, Opening: opening, Cores: s.claim.Cores}
 	ready := func(colour board.Colour) error {
 		s.game.Colour, s.game.Seed = colour, s.pair.Key.Seed(s.pair.Rep, uint64(2*i)+uint64(colour))
 		return seats[colour].NewGame(a.ctx, &s.game)
@@ -98,6 +99,6 @@ func (s *slot) conduct(a *assignment, i int, seats [2]seat, opening []board.Squa
 		return err
 	}
 	defer seats[board.White].EndGame()
-	terms := referee.Terms{Rules: a.Spec.Rules, Adjudicate: a.Spec.Adjudicate}
+	terms := referee.Terms{Start: s.start, Adjudicate: a.Spec.Adjudicate}
 	return referee.Play(a.ctx, &s.pair.Games[i], terms, opening, [2]referee.Player{seats[0].Player, seats[1].Player}, &s.watch)
 }

@@ -19,10 +19,12 @@ type seat struct {
 	engine     int
 	// slot had it last, and so has it on the right core.
 	slot *slot
+	// once is true if it has params that no other job will ask for.
+	once bool
 	player.Player
 }
 
-func (p *pool) take(s *slot, a *assignment, engine int) seat {
+func (p *pool) take(s *slot, a *assignment, engine int, params map[string]string) seat {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	best := -1
@@ -31,8 +33,8 @@ func (p *pool) take(s *slot, a *assignment, engine int) seat {
 			best = i
 		}
 	}
-	if best < 0 {
-		return seat{a, engine, s, a.newPlayer(engine)}
+	if best < 0 || params != nil {
+		return seat{a, engine, s, params != nil, a.newPlayer(engine, params)}
 	}
 	taken := p.idle[best]
 	taken.slot, p.idle = s, slices.Delete(p.idle, best, best+1)
@@ -48,7 +50,7 @@ func (p *pool) put(seats ...seat) {
 	var gone []seat
 	p.mu.Lock()
 	p.idle = slices.DeleteFunc(append(p.idle, seats...), func(s seat) bool {
-		ended := s.assignment.ctx.Err() != nil
+		ended := s.once || s.assignment.ctx.Err() != nil
 		if ended {
 			gone = append(gone, s)
 		}

@@ -45,6 +45,7 @@ type slot struct {
 	// Room for the game in play.
 	pair    referee.Pair
 	game    player.Game
+	start   board.Position
 	opening [64]board.Square
 }
 
@@ -106,8 +107,8 @@ func (s *slot) run(playing, reporting context.Context) {
 
 func (a *assignment) fits(job wire.Job) bool {
 	for _, span := range job.Spans {
-		for _, engine := range span.Engines {
-			if engine < 0 || engine >= len(a.engines) || a.engines[engine] == nil {
+		for side, engine := range span.Engines {
+			if engine < 0 || engine >= len(a.engines) || a.engines[engine] == nil || a.engines[engine].CheckParams(span.Params[side]) != nil {
 				return false
 			}
 		}

@@ -82,9 +82,9 @@ func (a *assignment) survey(broken map[int]wire.Breakage) (failures []*player.St
 }
 
 func (a *assignment) try(engine int) error {
-	p := a.newPlayer(engine)
+	p := a.newPlayer(engine, nil)
 	defer p.Close()
-	if err := p.NewGame(a.ctx, &player.Game{Rules: board.Othello}); err != nil {
+	if err := p.NewGame(a.ctx, &player.Game{Start: board.Othello.Start()}); err != nil {
 		return err
 	}
 	defer p.EndGame()

@@ -107,8 +107,8 @@ failure, 2 for bad usage or input, and 130 when interrupted.`,
 	root.SetVersionTemplate("outflank {{.Version}}\n")
 	root.AddCommand(
 		newInit(), newValidate(), newRun(),
-		newCoordinator(), newWorker(), newSubmit(), newStatus(), newExport(),
-		newConvert(), newEngine(), newVersion())
+		newCoordinator(), newWorker(), newSubmit(), newStatus(), newVoid(), newExport(),
+		newConvert(), newRate(), newSPRT(), newEngine(), newVersion())
 	root.InitDefaultCompletionCmd()
 	// Left alone, cobra answers an unknown subcommand with help and success.
 	for _, cmd := range root.Commands() {

@@ -21,7 +21,11 @@ const (
 )
 
 // configFlags is for the commands that take a config.
-type configFlags struct{ sets []string }
+type configFlags struct {
+	sets []string
+	// adding is for engines that join a tournament.
+	adding bool
+}
 
 func (f *configFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "override a key of the config with `KEY=VALUE`, such as limit.depth=6; may be repeated")
@@ -35,7 +39,11 @@ func (f *configFlags) load(cmd *cobra.Command, path string) (*config.Config, err
 	var loaded *config.Config
 	go func() {
 		var err error
-		loaded, err = config.Load(path, cmd.InOrStdin(), f.sets)
+		load := config.Load
+		if f.adding {
+			load = config.LoadAdditions
+		}
+		loaded, err = load(path, cmd.InOrStdin(), f.sets)
 		done <- err
 	}()
 	select {

@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/sprt"
 	"github.com/outflank-reversi/outflank/internal/textfile"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
@@ -21,6 +24,7 @@ import (
 type output struct {
 	json             bool
 	games, standings string
+	anchor, expect   string
 }
 
 func (o *output) addJSON(cmd *cobra.Command) {
@@ -29,10 +33,37 @@ func (o *output) addJSON(cmd *cobra.Command) {
 
 func (o *output) addStandings(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.standings, "standings", "", "write the standings to `FILE.csv`")
+	cmd.Flags().StringVar(&o.anchor, "anchor", "", "rate the engine `NAME` 0, instead of the mean")
+}
+
+func (o *output) addExpect(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.expect, "expect", "", "exit with 1 unless the match's sprt gives the `VERDICT` h1 or h0")
+}
+
+// checkAgainst finds what a config could never satisfy.
+func (o *output) checkAgainst(t *spec.Tournament) error {
+	if o.expect != "" && t.SPRT == nil {
+		return wire.BadInput("--expect needs a verdict; add format: match and sprt: {bounds: [0, 5]} to the config")
+	}
+	if o.anchor != "" && !slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.Name == o.anchor }) {
+		return wire.BadInput(`--anchor: the config has no engine %q; "outflank validate" lists them`, o.anchor)
+	}
+	return nil
+}
+
+func (o *output) writeStandings(standings []report.Standing) error {
+	if o.standings == "" {
+		return nil
+	}
+	return textfile.Replace(o.standings, 0o666, func(w io.Writer) error { return report.WriteStandings(w, standings) })
 }
 
 // check finds a bad path before any game is played.
 func (o *output) check() error {
+	o.expect, o.anchor = strings.ToLower(o.expect), norm.NFC.String(strings.TrimSpace(o.anchor))
+	if o.expect != "" && o.expect != sprt.H0 && o.expect != sprt.H1 {
+		return wire.BadInput("--expect is %q; use h1 or h0", o.expect)
+	}
 	if err := o.checkGames(); err != nil || o.standings == "" {
 		return err
 	}
@@ -58,15 +89,12 @@ func (o *output) print(cmd *cobra.Command, value any, text func() string) error 
 
 // report fetches a run's report, writes the files that were asked for, and prints it.
 func (o *output) report(cmd *cobra.Command, conn *broker.Conn, run string) error {
-	r, err := broker.Call[*report.Report](cmd.Context(), conn, wire.ReportSubject, wire.ReportRequest{Run: run, Pairings: o.json})
+	r, err := broker.Call[*report.Report](cmd.Context(), conn, wire.ReportSubject, wire.ReportRequest{Run: run, Pairings: o.json, Anchor: o.anchor})
 	if err != nil {
 		return err
 	}
 	// The files come first, as a closed stdout ends the process.
-	if o.standings != "" {
-		err = textfile.Replace(o.standings, 0o666, r.WriteStandings)
-	}
-	if err == nil {
+	if err = o.writeStandings(r.Standings); err == nil {
 		err = o.exportGames(cmd, conn, run)
 	}
 	return errors.Join(err, o.print(cmd, r, r.Text))
@@ -77,6 +105,9 @@ func (o *output) conclude(cmd *cobra.Command, conn *broker.Conn, end report.Prog
 	err := o.report(cmd, conn, spec.RunName(end.Name, end.Run))
 	if end.State != report.Finished {
 		return fmt.Errorf("%s %s: %s\nIts games are kept, and the same command goes on from them", end.Title(), end.State, end.Reason)
+	}
+	if err == nil && o.expect != "" && end.SPRT.Verdict != o.expect {
+		return fmt.Errorf("the verdict is %s, and %s was expected", end.SPRT.Verdict, o.expect)
 	}
 	return err
 }

@@ -119,10 +119,17 @@ func (m *meter) line(p report.Progress, now time.Time) string {
 	for len(m.samples) > 2 && now.Sub(m.samples[1].at) > rateWindow {
 		m.samples = m.samples[1:]
 	}
-	parts := []string{fmt.Sprintf("%s of %s games (%d%%)", report.Count(p.Games), report.Count(p.PlannedGames), 100*p.Games/max(1, p.PlannedGames))}
+	parts := []string{p.GamesText()}
+	if !p.MayStopEarly {
+		parts[0] += fmt.Sprintf(" (%d%%)", 100*p.Games/max(1, p.PlannedGames))
+	} else if p.SPRT != nil {
+		parts = append(parts, p.SPRT.Brief())
+	}
 	first := m.samples[0]
 	if rate := float64(p.Games-first.games) / now.Sub(first.at).Seconds(); p.Reason != "" {
 		parts = append(parts, report.Printable(p.Reason))
+	} else if rate > 0 && p.MayStopEarly {
+		parts = append(parts, formatRate(rate)+" games/s")
 	} else if rate > 0 {
 		parts = append(parts, formatRate(rate)+" games/s", formatLeft(float64(p.PlannedGames-p.Games)/rate)+" left")
 	}

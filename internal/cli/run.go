@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -47,6 +48,7 @@ The commands in the config are run as you. CONFIG may be - for stdin.`,
 	r.output.addJSON(cmd)
 	r.output.addGames(cmd, "write the games to `FILE.jsonl`")
 	r.output.addStandings(cmd)
+	r.output.addExpect(cmd)
 	return cmd
 }
 
@@ -54,7 +56,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	ctx, log, metrics := cmd.Context(), newLog(cmd, slog.LevelWarn), monitor.NewRegistry()
 	c, err := r.config.load(cmd, args[0])
 	if err == nil {
-		err = r.output.check()
+		err = cmp.Or(r.output.check(), r.output.checkAgainst(&c.Spec))
 	}
 	if err != nil {
 		return err
@@ -85,7 +87,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	defer coord.Close()
 	r.http.setReady(coord.Ready)
 
-	progress, err := submit(cmd, conn, c)
+	progress, err := submit(cmd, conn, wire.SubmitSubject, c)
 	if err == nil && progress.State == report.Running {
 		if address != "" {
 			fmt.Fprintf(cmd.ErrOrStderr(), "Metrics are at %s/metrics\n", address)
@@ -141,5 +143,5 @@ func interrupted(ctx context.Context, conn *broker.Conn, p report.Progress) erro
 	if err != nil {
 		return interruption("Interrupted. " + advice)
 	}
-	return interruption(fmt.Sprintf("Interrupted with %s of %s saved. %s", report.Count(p.Games), report.Counted(p.PlannedGames, "game"), advice))
+	return interruption(fmt.Sprintf("Interrupted with %s saved. %s", p.GamesText(), advice))
 }

@@ -26,28 +26,17 @@ reads a data directory that no other process is using.`,
   outflank status spring-league --json --nats nats://` + defaultListen + " --token-file outflank-data/admin.token",
 		Args: takes("[NAME]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && out.standings != "" {
-				return wire.BadInput("--standings needs a tournament's NAME")
+			if len(args) == 0 && out.standings+out.anchor != "" {
+				return wire.BadInput("--standings and --anchor need a tournament's NAME")
 			}
 			if err := out.check(); err != nil {
 				return err
 			}
-			log := newLog(cmd, slog.LevelWarn)
-			conn, closeStore, err := store.openExisting(cmd, log)
+			conn, closeStore, err := store.reach(cmd, len(args) > 0)
 			if err != nil {
 				return err
 			}
 			defer closeStore()
-			if store.url == "" {
-				// No worker can reach this coordinator, so it plays nothing.
-				c, err := coordinator.Start(cmd.Context(), conn, coordinator.Options{
-					Alone: len(args) > 0, Idle: "stopped; run its config again to go on", Log: log, Metrics: prometheus.NewRegistry(),
-				})
-				if err != nil {
-					return err
-				}
-				defer c.Close()
-			}
 			if len(args) > 0 {
 				return out.report(cmd, conn, args[0])
 			}
@@ -62,4 +51,22 @@ reads a data directory that no other process is using.`,
 	out.addJSON(cmd)
 	out.addStandings(cmd)
 	return cmd
+}
+
+// reach finds a coordinator, or starts one on the data directory. No worker can
+// reach that, so it plays nothing. If lazy it reads only the tournaments asked for.
+func (f *storeFlags) reach(cmd *cobra.Command, lazy bool) (*broker.Conn, func(), error) {
+	log := newLog(cmd, slog.LevelWarn)
+	conn, closeStore, err := f.openExisting(cmd, log)
+	if err != nil || f.url != "" {
+		return conn, closeStore, err
+	}
+	c, err := coordinator.Start(cmd.Context(), conn, coordinator.Options{
+		Alone: lazy, Idle: "stopped; run its config again to go on", Log: log, Metrics: prometheus.NewRegistry(),
+	})
+	if err != nil {
+		closeStore()
+		return nil, nil, err
+	}
+	return conn, func() { c.Close(); closeStore() }, nil
 }

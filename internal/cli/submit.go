@@ -40,16 +40,25 @@ which keeps every game that the change leaves valid. CONFIG may be - for stdin.`
 	cmd.Flags().BoolVar(&s.wait, "wait", false, "show progress until the run ends, then print its standings")
 	s.output.addGames(cmd, "with --wait, write the games to `FILE.jsonl`")
 	s.output.addStandings(cmd)
+	s.output.addExpect(cmd)
+	cmd.Flags().BoolVar(&s.config.adding, "add", false, "put the config's engines into the tournament of that name, which keeps its other settings")
 	return cmd
 }
 
 func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
-	if !s.wait && s.output.games+s.output.standings != "" {
-		return wire.BadInput("--out and --standings need --wait")
+	if !s.wait && s.output.games+s.output.standings+s.output.expect != "" {
+		return wire.BadInput("--out, --standings and --expect need --wait")
 	}
 	c, err := s.config.load(cmd, args[0])
 	if err == nil {
 		err = s.output.check()
+	}
+	subject := wire.SubmitSubject
+	if s.config.adding {
+		subject = wire.AddSubject
+	}
+	if err == nil && (!s.config.adding || s.output.expect != "") {
+		err = s.output.checkAgainst(&c.Spec)
 	}
 	if err != nil {
 		return err
@@ -60,7 +69,7 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer conn.Close()
 	c.LeaveToWorkers()
-	progress, err := submit(cmd, conn, c)
+	progress, err := submit(cmd, conn, subject, c)
 	switch {
 	case err != nil:
 		return err
@@ -79,17 +88,19 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // submit hands a config over, and says how much there is to play.
-func submit(cmd *cobra.Command, conn *broker.Conn, c *config.Config) (p report.Progress, err error) {
+func submit(cmd *cobra.Command, conn *broker.Conn, subject string, c *config.Config) (p report.Progress, err error) {
 	if err = upload(cmd.Context(), conn, c); err == nil {
-		p, err = broker.Call[report.Progress](cmd.Context(), conn, wire.SubmitSubject, c.Spec)
+		p, err = broker.Call[report.Progress](cmd.Context(), conn, subject, c.Spec)
 	}
 	if err != nil {
 		return p, err
 	}
 	plan := report.Counted(p.PlannedGames-p.Games, "game") + " to play"
-	if p.Games == p.PlannedGames {
+	if p.State == report.Finished {
 		plan = "nothing to play"
-	} else if p.Run > 1 && slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return !e.Bound() && e.Unfit == "" }) {
+	} else if p.PlannedGames == 0 {
+		plan = "playing until the test decides"
+	} else if p.MayStopEarly || p.Run > 1 && slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return !e.Bound() && e.Unfit == "" }) {
 		plan = "up to " + plan // more may count once a worker has named its builds
 	}
 	if p.Games > 0 {

@@ -36,11 +36,9 @@ func newValidate() *cobra.Command {
 
 func describeConfig(c *config.Config) string {
 	t := &c.Spec
-	pairings := spec.Pairings(len(t.Engines))
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: %s of %d engines, %s rules, seed %d\n", t.Name, t.Format, len(t.Engines), t.Rules, t.Seed)
-	fmt.Fprintf(&text, "Games:     %s (%s of %s, each opening with both colours)\n",
-		report.Count(pairings*t.Games), report.Counted(pairings, "pairing"), report.Counted(t.Games, "game"))
+	text.WriteString(describeGames(t))
 	fmt.Fprintf(&text, "Openings:  %s\n", describeOpenings(c))
 	fmt.Fprintf(&text, "Watchdogs: %v to start, %v a move\n", t.Timeouts.Start, t.Timeouts.Move)
 	if t.ScaleTime {
@@ -56,9 +54,41 @@ func describeConfig(c *config.Config) string {
 	return text.String()
 }
 
+func describeGames(t *spec.Tournament) string {
+	meetings, unit := t.Meetings(len(t.Engines)), "pairing"
+	if t.Steered() {
+		unit = "meeting"
+	}
+	text := fmt.Sprintf("Games:     %s (%s of %s, each opening with both colours)\n", report.Count(meetings*t.Games), report.Counted(meetings, unit), report.Counted(t.Games, "game"))
+	switch {
+	case t.Rounds > 0:
+		text += fmt.Sprintf("Rounds:    %d\n", t.Rounds)
+	case t.SPRT != nil:
+		if text = "Games:     until the test decides"; t.Games > 0 {
+			text += ", and at most " + report.Count(t.Games)
+		}
+		e := estimate(*t.SPRT, 0)
+		text += fmt.Sprintf("\nTest:      %v against %v %s, alpha %v, beta %v; about %s to %s games\n",
+			t.SPRT.Bounds[0], t.SPRT.Bounds[1], t.SPRT.Unit(), t.SPRT.Alpha, t.SPRT.Beta, report.Count(min(e.H0, e.H1)), report.Count(e.Midway))
+	case t.Adaptive != nil:
+		if text = "Games:     at most " + report.Count(t.Adaptive.Budget) + " new ones"; t.Adaptive.Precision > 0 {
+			text += fmt.Sprintf(", until every gap between neighbours is known to ±%v Elo", t.Adaptive.Precision)
+		}
+		text += "\n"
+	case t.Tune != nil:
+		for _, p := range t.Tune.Params {
+			kind := map[bool]string{true: "whole numbers", false: "decimals"}[p.Whole]
+			text += fmt.Sprintf("Tunes:     %s from %v, in %s from %v to %v, by ±%v\n", p.Name, p.Start, kind, p.Min, p.Max, p.Step)
+		}
+	}
+	return text
+}
+
 func describeOpenings(c *config.Config) string {
 	count := report.Count(int64(c.Openings))
 	switch o := c.Spec.Openings; {
+	case o.Name != "":
+		return fmt.Sprintf("%s from the %s book, version %d", count, o.Name, o.Version)
 	case o.Book != "":
 		return count + " from " + report.Printable(c.BookFile)
 	case o.Random == 0:

@@ -25,15 +25,21 @@ const (
 )
 
 var (
-	topSection        = section{"the config", strings.Fields("name format rules games seed openings limit scale_time timeouts adjudicate engines"), "engines: [{builtin: greedy}, {builtin: search}]"}
-	engineSection     = section{"an engine", strings.Fields("name builtin command wasm use protocol limit glob files dir wrapper args memory env init params threads restart"), "{name: greedy, builtin: greedy}"}
+	topSection        = section{"the config", strings.Fields("name format rules games seed openings limit scale_time timeouts adjudicate sprt rounds adaptive tune engines"), "engines: [{builtin: greedy}, {builtin: search}]"}
+	engineSection     = section{"an engine", strings.Fields("name builtin command wasm use protocol limit glob files dir wrapper args memory env init params threads restart step"), "{name: greedy, builtin: greedy}"}
 	limitSection      = section{"limit", []string{"depth", "nodes", "move_time", "clock", "grace"}, "{depth: 4}"}
 	timeoutsSection   = section{"timeouts", []string{"start", "move"}, "{start: 30s, move: 60s}"}
-	openingsSection   = section{"openings", []string{"file", "random"}, "{file: xot.txt}, {random: 8} or none"}
+	openingsSection   = section{"openings", []string{"file", "plies", "random"}, "{file: xot.txt}, {random: 8}, balanced or none"}
 	adjudicateSection = section{"adjudicate", []string{"empties"}, "{empties: 12}"}
-	sections          = []section{topSection, engineSection, limitSection, timeoutsSection, openingsSection, adjudicateSection}
+	sprtSection       = section{"sprt", []string{"model", "bounds", "alpha", "beta"}, "{model: normalized, bounds: [0, 5]}"}
+	adaptiveSection   = section{"adaptive", []string{"precision", "budget", "block"}, "{precision: 30, budget: 20000}"}
+	tuneSection       = section{"tune", []string{"params", "block"}, "{params: {corner: {min: 0, max: 100}}}"}
+	rangeSection      = section{"a param's range", []string{"min", "max", "step"}, "{min: 0, max: 100}"}
+	sections          = []section{
+		topSection, engineSection, limitSection, timeoutsSection, openingsSection, adjudicateSection, sprtSection, adaptiveSection, tuneSection, rangeSection,
+	}
 
-	formats   = []string{spec.RoundRobin, spec.Match}
+	formats   = spec.Formats()
 	ruleSets  = []string{string(board.Othello), string(board.Reversi)}
 	protocols = spec.Protocols()
 )
@@ -55,7 +61,17 @@ type Config struct {
 // Load reads the config at path, or from stdin if path is "-", and applies
 // each KEY=VALUE of sets. Its error is a Problems.
 func Load(path string, stdin io.Reader, sets []string) (*Config, error) {
+	return load(path, stdin, sets, false)
+}
+
+// LoadAdditions is Load for a config whose engines, of which one will do, join a tournament.
+func LoadAdditions(path string, stdin io.Reader, sets []string) (*Config, error) {
+	return load(path, stdin, sets, true)
+}
+
+func load(path string, stdin io.Reader, sets []string, adding bool) (*Config, error) {
 	r, c := newReader(path)
+	r.adding = adding
 	if root := r.open(path, stdin, c); root != nil {
 		for _, argument := range sets {
 			root = r.set(root, argument)
@@ -164,9 +180,7 @@ func (r *reader) tournament(root *yaml.Node, c *Config) {
 	if n := f.values["adjudicate"]; n != nil {
 		r.adjudicate(n, t)
 	}
-	if n := f.values["games"]; n != nil {
-		r.games(n, t)
-	}
+	r.format(f, root, t)
 	r.starts(t, r.openings(f.values["openings"], root, c))
 	if encoded, _ := json.Marshal(t); len(encoded) > spec.MaxSize {
 		r.fail(list, "the engines' settings add up to more than the limit of %d KiB; move long commands into scripts", spec.MaxSize>>10)
@@ -190,15 +204,5 @@ func (r *reader) scaleTime(n *yaml.Node, t *spec.Tournament) {
 		t.ScaleTime = true
 	default:
 		r.warn(n, "scale_time does nothing, as no engine plays under move_time or a clock")
-	}
-}
-
-func (r *reader) games(n *yaml.Node, t *spec.Tournament) {
-	t.Games = r.whole(n, "games", 2, spec.MaxGames)
-	if t.Games%2 != 0 {
-		r.fail(n, "games must be even, since each opening is played with both colours; use %d or %d", t.Games-1, t.Games+1)
-	}
-	if pairings := spec.Pairings(len(t.Engines)); t.Games*pairings > spec.MaxGames {
-		r.fail(n, "%d pairings of %d games are more than the limit of %d games; use at most %d", pairings, t.Games, spec.MaxGames, spec.MaxGames/pairings&^1)
 	}
 }

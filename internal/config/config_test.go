@@ -35,7 +35,7 @@ func TestDefaults(t *testing.T) {
 	got := valid(t, two).Spec
 	want := spec.Tournament{
 		Name: "tournament", Format: "round-robin", Rules: "othello", Games: 100, Seed: 1,
-		Openings: spec.Openings{Random: 8, Default: true},
+		Openings: spec.Openings{Book: got.Openings.Book, Name: "balanced", Version: 1, Default: true},
 		Timeouts: spec.Timeouts{Start: 30 * time.Second, Move: time.Minute},
 		Engines: []spec.Engine{
 			{Name: "greedy", Builtin: "greedy", Version: 1},
@@ -136,7 +136,7 @@ func TestMistakesNamePlaceCauseAndCure(t *testing.T) {
 		"games:\n" + two:                         `stdin:1:7: games must be a whole number, not empty`,
 		"games: 5\n" + two:                       `stdin:1:8: games must be even, since each opening is played with both colours; use 4 or 6`,
 		"games: 99999999999999999999\n" + two:    `stdin:1:8: games is 99999999999999999999, which is out of range`,
-		"format: swiss\n" + two:                  `stdin:1:9: unknown format "swiss"; use round-robin or match`,
+		"format: swis\n" + two:                   `stdin:1:9: unknown format "swis"; did you mean "swiss"?`,
 		"name: a@2\n" + two:                      `stdin:1:7: a name ending in @2 would mean a run of "a"`,
 		"name: \"a\\e[2J\"\n" + two:              `stdin:1:7: the name holds the unprintable character U+001B`,
 		"timeouts: {move: 5}\n" + two:            `stdin:1:18: timeouts.move needs a unit; write 5ms or 5s`,

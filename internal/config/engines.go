@@ -1,6 +1,9 @@
 package config
 
 import (
+	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +13,8 @@ import (
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/spec"
 )
+
+const maxBuiltinParam = 1_000_000
 
 func builtinNames() (names []string) {
 	for _, b := range engine.Builtins() {
@@ -23,10 +28,10 @@ type kind struct{ key, called, takes string }
 
 var (
 	kinds = []kind{
-		{"builtin", "a built-in", "name limit"},
-		{"command", "a command", "name limit protocol glob files dir wrapper env init params threads restart"},
-		{"wasm", "a wasm engine", "name limit protocol glob args memory env init params restart"},
-		{"use", "an engine that workers define", "name limit params"},
+		{"builtin", "a built-in", "name limit params step"},
+		{"command", "a command", "name limit protocol glob files dir wrapper env init params threads restart step"},
+		{"wasm", "a wasm engine", "name limit protocol glob args memory env init params restart step"},
+		{"use", "an engine that workers define", "name limit params step"},
 	}
 	rosterKind = kind{"command", "a worker's own engine", "name limit protocol dir wrapper env init params threads restart"}
 )
@@ -46,7 +51,7 @@ func (r *reader) engines(list *yaml.Node, shared spec.Limit, c *Config) {
 		r.fail(list, `engines must be a list, not %s; start each engine with "- ", as in "- builtin: greedy"`, describe(list))
 		return
 	}
-	firstLine, matched, mistakes := map[string]int{}, map[int]*match{}, len(r.mistakes)
+	firstLine, matched, steps, mistakes := map[string]int{}, map[int]*match{}, map[int]int64{}, len(r.mistakes)
 	for _, node := range list.Content {
 		if max(len(list.Content), len(t.Engines)) > spec.MaxEngines {
 			break
@@ -68,14 +73,27 @@ func (r *reader) engines(list *yaml.Node, shared spec.Limit, c *Config) {
 			} else {
 				firstLine[e.Name] = at.Line
 			}
+			if n := in.values["step"]; n != nil {
+				steps[len(t.Engines)] = r.step(n, m)
+			}
+			t.Limited = t.Limited || in.limit != spec.Limit{}
 			t.Engines, r.places = append(t.Engines, e), append(r.places, in.values[in.kind])
 		}
 	}
-	r.tellApart(t.Engines, matched, firstLine)
+	if r.tellApart(t.Engines, matched, firstLine); len(steps) > 0 {
+		t.Steps = map[string]int64{}
+	}
+	for i, step := range steps {
+		t.Steps[t.Engines[i].Name] = step
+	}
 	switch n := max(len(list.Content), len(t.Engines)); {
 	case n > spec.MaxEngines:
 		r.fail(list, "%d engines are more than the limit of %d; split them into several tournaments", n, spec.MaxEngines)
-	case r.roster || r.solo:
+	case r.roster || r.solo || r.adding && n > 0 || t.Format == spec.Tune && n == 1:
+	case t.Format == spec.Tune:
+		r.fail(list, "a tune has exactly 1 engine, which plays against itself, and this has %d; keep the one to tune", n)
+	case t.Format == spec.Adaptive && n > spec.MaxAdaptive:
+		r.fail(list, "%d engines are more than the limit of %d for an adaptive pool; use fewer, or format: swiss", n, spec.MaxAdaptive)
 	case n < 2 && len(r.mistakes) == mistakes:
 		r.fail(list, `a tournament needs at least 2 engines, and this has %d; add one, such as "- builtin: greedy"`, n)
 	case n > 2 && t.Format == spec.Match:
@@ -142,6 +160,23 @@ func (r *reader) engine(in entry, m *match, c *Config) (e spec.Engine) {
 	return e
 }
 
+var lastNumber = regexp.MustCompile(`(\d+)\D*$`)
+
+// step takes {name} for the last number in the name of a glob's match.
+func (r *reader) step(n *yaml.Node, m *match) int64 {
+	if word, ok := r.word(n, "step"); !ok {
+		return 0
+	} else if m != nil && word == "{"+matchName+"}" {
+		found := lastNumber.FindStringSubmatch(m.name)
+		if found == nil {
+			r.fail(n, "%q has no number to be its step; narrow the glob", m.name)
+			return 0
+		}
+		n = r.part(n, found[1])
+	}
+	return r.whole(n, "step", 0, 1<<53)
+}
+
 func (r *reader) builtin(in entry, e *spec.Engine) {
 	b, ok := engine.Lookup(r.choice(in.values["builtin"], "built-in", builtinNames()))
 	if !ok {
@@ -150,6 +185,14 @@ func (r *reader) builtin(in entry, e *spec.Engine) {
 	e.Builtin, e.Version, e.Limit = b.Name, b.Version, spec.BuiltinLimit(b, in.limit)
 	if e.Name == "" {
 		e.Name = b.Name
+	}
+	if n, known := in.values["params"], slices.Sorted(maps.Keys(b.Params())); n != nil && len(known) == 0 {
+		r.fail(n, "the built-in %s has no params; remove this key", b.Name)
+	} else if n != nil {
+		f, _ := r.mapping(n, section{"the params of " + b.Name, known, fmt.Sprintf("{%s: 1}", known[0])})
+		for name, value := range f.values {
+			*e = e.With(map[string]string{name: fmt.Sprint(r.whole(value, name, -maxBuiltinParam, maxBuiltinParam))})
+		}
 	}
 }
 
@@ -169,7 +212,7 @@ func (r *reader) use(in entry, e *spec.Engine) {
 // starts checks that each engine can take over after the shortest opening.
 func (r *reader) starts(t *spec.Tournament, plies int) {
 	for i := range t.Engines {
-		if err := t.Engines[i].CanStart(t.Rules, plies); err != nil {
+		if err := t.Engines[i].CanStart(t, plies); err != nil {
 			r.fail(r.places[i], "%v", err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/opening"
 	"github.com/outflank-reversi/outflank/internal/program"
 	"github.com/outflank-reversi/outflank/internal/spec"
@@ -22,15 +23,26 @@ func (r *reader) openings(n, root *yaml.Node, c *Config) (shortest int) {
 	t := &c.Spec
 	switch {
 	case n == nil:
-		t.Openings, n = opening.Default(t.Rules), root
+		t.Openings, c.Book = opening.Default(t.Rules)
+		n = root
 	case n.Kind == yaml.ScalarNode && fold(n.Value) == "none":
+	case n.Kind == yaml.ScalarNode && fold(n.Value) == opening.Balanced:
+		if t.Openings, c.Book = opening.OwnBook(); t.Rules == board.Reversi {
+			r.fail(n, "the balanced book is for rules: othello; leave openings out, or write it like {random: 12}")
+		}
 	default:
 		f, ok := r.mapping(n, openingsSection)
 		switch file, random := f.values["file"], f.values["random"]; {
 		case file != nil && random != nil:
 			r.fail(random, "openings has either file or random, not both; remove one")
 		case file != nil:
-			r.book(file, c)
+			plies := 0
+			if n := f.values["plies"]; n != nil {
+				plies = int(r.whole(n, "plies", 1, spec.MaxRandomPlies))
+			}
+			r.book(file, plies, c)
+		case f.values["plies"] != nil && !f.meant["file"]:
+			r.fail(f.values["plies"], "plies shortens the openings of a file; add file, or write random: 8 for random plies")
 		case random != nil:
 			t.Openings.Random = int(r.whole(random, "random", 0, spec.MaxRandomPlies))
 		case ok && len(n.Content) == 0:
@@ -52,7 +64,8 @@ func (r *reader) openings(n, root *yaml.Node, c *Config) (shortest int) {
 
 func (r *reader) warnOfRepeats(n *yaml.Node, c *Config) {
 	t := &c.Spec
-	if c.Openings == 0 || t.Pairs() <= int64(c.Openings) {
+	// Without a cap, a book that is likely to last is no cause for a warning.
+	if c.Openings == 0 || t.Pairs() <= int64(c.Openings) || t.Games == 0 && c.Openings >= 10_000 || r.adding {
 		return
 	}
 	var fixed []string
@@ -71,14 +84,16 @@ func (r *reader) warnOfRepeats(n *yaml.Node, c *Config) {
 	} else if len(fixed)+programs >= 2 {
 		consequence = "; engines that always play alike " + cost
 	}
-	if t.Openings != (spec.Openings{}) {
+	if t.Games == 0 && t.Openings != (spec.Openings{}) {
+		r.warn(n, "there are only %d different openings, so they may be used again%s", c.Openings, consequence)
+	} else if t.Openings != (spec.Openings{}) {
 		r.warn(n, "a pairing has %d pairs but there are only %d different openings, so they will be used again%s", t.Pairs(), c.Openings, consequence)
 	} else if consequence != "" {
 		r.warn(n, "with no openings every pair starts alike%s", consequence)
 	}
 }
 
-func (r *reader) book(n *yaml.Node, c *Config) {
+func (r *reader) book(n *yaml.Node, plies int, c *Config) {
 	name, ok := r.text(n, "file")
 	if !ok {
 		return
@@ -95,7 +110,7 @@ func (r *reader) book(n *yaml.Node, c *Config) {
 	if c.Spec.Rules == "" {
 		return // already reported, and the lines cannot be judged without it
 	}
-	parsed := opening.Parse(c.Spec.Rules, text.Content)
+	parsed := opening.ParseFile(c.Spec.Rules, path, text.Content, plies)
 	for _, m := range parsed.Mistakes {
 		r.mistakes = append(r.mistakes, Problem{path, m.Line, m.Column, m.Cause})
 	}
@@ -103,7 +118,10 @@ func (r *reader) book(n *yaml.Node, c *Config) {
 		r.warnings = append(r.warnings, Problem{path, parsed.FirstDuplicate, 0, fmt.Sprintf(
 			"this opening reaches the same position as an earlier one, or its mirror image; duplicates left out: %d", parsed.Duplicates)})
 	}
-	c.Book, c.BookFile, c.Spec.Openings.Book = parsed.Book.Bytes(), path, parsed.Book.Hash()
+	if parsed.Shortened > 0 {
+		r.warn(n, "the file has whole games, of which the first 8 plies are taken; add plies beside file to choose")
+	}
+	c.Book, c.BookFile, c.Spec.Openings = parsed.Book.Bytes(), path, spec.Openings{Book: parsed.Book.Hash(), Positions: parsed.Book.HasPositions()}
 }
 
 // locate turns a path in the config into one from the working directory.

@@ -29,6 +29,8 @@ type reader struct {
 	places []*yaml.Node
 	// roster is for a worker's engines, and solo for one from a command line.
 	roster, solo bool
+	// adding is for engines that join a tournament.
+	adding bool
 }
 
 func (r *reader) problem(n *yaml.Node, format string, args ...any) Problem {
@@ -203,6 +205,17 @@ func (r *reader) whole(n *yaml.Node, what string, low, high int64) int64 {
 		return low
 	}
 	return value
+}
+
+func (r *reader) number(n *yaml.Node, what string) float64 {
+	n = resolve(n)
+	text := strings.ReplaceAll(strings.TrimSpace(norm.NFKC.String(n.Value)), "−", "-")
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || !decimal.MatchString(text) {
+		r.fail(n, "%s must be a number, not %s; write it like 5 or 0.05", what, describe(n))
+		return 0
+	}
+	return value + 0
 }
 
 const maxDuration = 24 * time.Hour

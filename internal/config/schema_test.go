@@ -12,6 +12,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
+
+	"github.com/outflank-reversi/outflank/internal/sprt"
 )
 
 const schemaPath = "../../configs/schema.json"
@@ -56,7 +58,7 @@ func TestSchemaHasTheParsersKeysAndWords(t *testing.T) {
 			t.Errorf("%s: the schema has %v and the parser %v", what, schema, parser)
 		}
 	}
-	root.Defs["the config"], root.Defs["an engine"] = root, root.Defs["engine"]
+	root.Defs["the config"], root.Defs["an engine"], root.Defs["a param's range"] = root, root.Defs["engine"], root.Defs["range"]
 	for _, s := range sections {
 		same(s.name, slices.Collect(maps.Keys(root.Defs[s.name].Properties)), s.keys)
 	}
@@ -64,6 +66,7 @@ func TestSchemaHasTheParsersKeysAndWords(t *testing.T) {
 	same("rules", root.Properties["rules"].Enum, ruleSets)
 	same("built-ins", root.Defs["engine"].Properties["builtin"].Enum, builtinNames())
 	same("protocols", root.Defs["engine"].Properties["protocol"].Enum, protocols)
+	same("models", root.Defs["sprt"].Properties["model"].Enum, sprt.Models())
 	same("restarts", root.Defs["engine"].Properties["restart"].Enum, restarts)
 }
 
@@ -76,12 +79,14 @@ func TestSchemaAndParserAgree(t *testing.T) {
 		two + "format: match", two + "  - builtin: mcts\nformat: match", two + "  - name: x", two + "  - command: [x, 2]",
 		two + "  - {builtin: mcts, command: x}", two + "  - {builtin: mcts, protocol: gtp}", two + "  - command: []",
 		two + "limit: {clock: 10s+100ms, grace: 0}", two + "limit: {clock: 10+1}", two + "adjudicate: {}", two + "scale_time: 2",
+		two + "openings: balanced", two + "sprt: {bounds: [0, 5]}", two + "format: match\nsprt: {bounds: [0, 5]}", two + "format: match\nsprt: {}",
+		two + "format: match\nsprt: {bounds: [0, 5], alpha: 0.5}", two + "format: tune", two + "format: knockout\nrounds: 2",
 		"engines: [{glob: '*.go', command: x}]",
 	}
 	for _, kind := range []string{"builtin: mcts", "command: x", "wasm: schema_test.go", "use: x"} {
 		for _, key := range []string{
 			"limit: {depth: 1}", "protocol: gtp", "glob: 'schema_t*'", "files: []", "dir: .", "wrapper: x", "args: [1]", "memory: 1GiB",
-			"env: {A: 1}", "init: [a]", "params: {a: 1}", "threads: 2", "restart: never",
+			"env: {A: 1}", "init: [a]", "params: {a: 1}", "threads: 2", "restart: never", "step: 7",
 		} {
 			texts = append(texts, two+"  - {"+kind+", "+key+"}")
 		}
@@ -89,6 +94,7 @@ func TestSchemaAndParserAgree(t *testing.T) {
 	defaults := valid(t, two).Spec.Fingerprint()
 	for form, node := range map[string]schemaNode{
 		"%s: %v": root, "limit: {%s: %v}": root.Defs["limit"], "openings: {%s: %v}": root.Defs["openings"],
+		"format: adaptive\nadaptive: {%s: %v}": root.Defs["adaptive"], "format: ladder\n%s: %v": {Properties: map[string]schemaNode{"rounds": root.Properties["rounds"]}},
 		"timeouts: {%s: %v}": root.Defs["timeouts"], "adjudicate: {%s: %v}": root.Defs["adjudicate"],
 	} {
 		for key, p := range node.Properties {

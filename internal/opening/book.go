@@ -3,6 +3,7 @@ package opening
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"errors"
 
@@ -12,7 +13,34 @@ import (
 // Book is a list of openings that lead to different positions.
 type Book struct {
 	data   []byte   // each opening is its length, then its squares
-	starts []uint32 // offsets into data
+	starts []uint32 // offsets of those lengths
+	// boards has the set-up positions, by opening. In data, each goes before the
+	// length: the byte setUp, two bitboards, and the side to move.
+	boards map[int]board.Position
+}
+
+const setUp, setUpSize = 0xff, 18
+
+// HasPositions reports whether any opening begins on another board than the rules' own.
+func (b *Book) HasPositions() bool { return len(b.boards) > 0 }
+
+func playable(p board.Position) bool {
+	const centre = 0x0000001818000000
+	return (p.Mover|p.Other)&centre == centre && p.Mover&p.Other == 0 && p.Turn <= board.White
+}
+
+func (b *Book) noteBoard(p board.Position) {
+	if b.boards == nil {
+		b.boards = map[int]board.Position{}
+	}
+	b.boards[b.Len()] = p
+}
+
+func (b *Book) addFrom(p board.Position, moves []board.Square) {
+	b.noteBoard(p)
+	b.data = binary.LittleEndian.AppendUint64(append(b.data, setUp), p.Mover)
+	b.data = append(binary.LittleEndian.AppendUint64(b.data, p.Other), byte(p.Turn))
+	b.add(moves)
 }
 
 // Len counts the openings.
@@ -49,10 +77,17 @@ func decode(rules board.Rules, data []byte) (*Book, error) {
 	damaged := errors.New("the stored openings are damaged")
 	b := &Book{data: data}
 	for at := 0; at < len(data); at += 1 + int(data[at]) {
+		p := rules.Start()
+		if rest := data[at:]; rest[0] == setUp && len(rest) > setUpSize {
+			p = board.Position{Mover: binary.LittleEndian.Uint64(rest[1:]), Other: binary.LittleEndian.Uint64(rest[9:]), Turn: board.Colour(rest[17])}
+			if at += setUpSize; !playable(p) {
+				return nil, damaged
+			}
+			b.noteBoard(p)
+		}
 		if at+int(data[at]) >= len(data) {
 			return nil, damaged
 		}
-		p := rules.Start()
 		var ok bool
 		for _, move := range data[at+1:][:data[at]] {
 			if p, ok = p.Follow(board.Square(move)); !ok {

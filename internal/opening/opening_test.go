@@ -1,6 +1,8 @@
 package opening
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +12,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
+
+func parse(text string) Parsed { return ParseFile(board.Othello, "book.txt", text, 0) }
 
 func lines(b *Book) (all []string) {
 	for i := range b.Len() {
@@ -26,7 +30,7 @@ func TestRealFilesReadAsMeant(t *testing.T) {
 		"3\nF5d6    Perpendicular\nF5f6\tParallel / X-square\nd3c3b3b2f5a3a1c1  pass  e3\n",
 		"moves\n\"f5d6\",\n\"f5,f6\";\n1. d3  c3 2. b3  b2 3. f5  a3 4. a1  c1 5. pa  e3\n",
 	} {
-		if parsed := Parse(board.Othello, text); len(parsed.Mistakes) > 0 || !slices.Equal(lines(parsed.Book), want) {
+		if parsed := parse(text); len(parsed.Mistakes) > 0 || !slices.Equal(lines(parsed.Book), want) {
 			t.Errorf("%q gave %v, %v", text, lines(parsed.Book), parsed.Mistakes)
 		}
 	}
@@ -42,21 +46,21 @@ func TestMistakes(t *testing.T) {
 		"e6f4e3f6g5d6e7f5c5": {1, 1, "the game is over"},
 		"# only this\n":      {1, 1, "holds no openings"},
 	} {
-		got := Parse(board.Othello, text).Mistakes
+		got := parse(text).Mistakes
 		if len(got) != 1 || got[0].Line != want.Line || got[0].Column != want.Column || !strings.Contains(got[0].Cause, want.Cause) {
 			t.Errorf("%q gave %v, want %v", text, got, want)
 		}
 	}
-	if got := Parse(board.Othello, strings.Repeat("junk\n", 1000)).Mistakes; len(got) != maxMistakes+1 {
+	if got := parse(strings.Repeat("junk\n", 1000)).Mistakes; len(got) != maxMistakes+1 {
 		t.Errorf("%d mistakes were listed", len(got))
 	}
-	if got := Parse(board.Othello, strings.Repeat("f5\n", MaxOpenings+1)).Mistakes; len(got) != 1 || got[0].Line != MaxOpenings+1 {
+	if got := parse(strings.Repeat("f5\n", MaxOpenings+1)).Mistakes; len(got) != 1 || got[0].Line != MaxOpenings+1 {
 		t.Errorf("past the limit: %v", got)
 	}
 }
 
 func TestMirrorsAndTranspositionsCountOnce(t *testing.T) {
-	parsed := Parse(board.Othello, "f5d6c3d3c4\nc4e3f6e6f5\nf5d6c4d3c3\nf5f6\n")
+	parsed := parse("f5d6c3d3c4\nc4e3f6e6f5\nf5d6c4d3c3\nf5f6\n")
 	if parsed.Book.Len() != 2 || parsed.Duplicates != 2 || parsed.FirstDuplicate != 2 {
 		t.Errorf("got %v, with %d duplicates from line %d", lines(parsed.Book), parsed.Duplicates, parsed.FirstDuplicate)
 	}
@@ -64,10 +68,42 @@ func TestMirrorsAndTranspositionsCountOnce(t *testing.T) {
 
 func TestPublishedBooks(t *testing.T) {
 	for name, want := range map[string]int{"xot/openingslarge.txt": 10784, "xot/openingssmall.txt": 3623, "transcripts/zebra-openings.txt": 76} {
-		parsed := Parse(board.Othello, testenv.Data(t, name))
+		parsed := parse(testenv.Data(t, name))
 		if len(parsed.Mistakes) > 0 || parsed.Book.Len()+parsed.Duplicates != want {
 			t.Errorf("%s: %d openings and %d duplicates, want %d; %v", name, parsed.Book.Len(), parsed.Duplicates, want, parsed.Mistakes)
 		}
+	}
+}
+
+func TestBooksOfRecords(t *testing.T) {
+	for name, want := range map[string]string{
+		"ffo/fforum-1-19.obf": "19 0 true", "pgn/playok.pgn": "1 1 false", "pgn/edax-written.pgn": "1 1 false", "ggf/edax-written.ggf": "1 1 false",
+	} {
+		p := ParseFile(board.Othello, name, testenv.Data(t, name), 0)
+		if got := fmt.Sprint(p.Book.Len(), p.Shortened, p.Book.HasPositions()); got != want || len(p.Mistakes) > 0 {
+			t.Errorf("%s: got %s, %v", name, got, p.Mistakes)
+		}
+		if stored, err := decode(board.Othello, p.Book.Bytes()); err != nil || !reflect.DeepEqual(stored, p.Book) {
+			t.Errorf("%s was stored as %+v, %v", name, stored, err)
+		}
+	}
+}
+
+func TestABadRecordIsNamedByItsLine(t *testing.T) {
+	const start = "---------------------------OX------XO--------------------------- X"
+	ggf := "(;GM[Othello]BO[8 " + strings.ReplaceAll(start, "X", "*") + "]B[f5]W[%s];)\n"
+	for name, text := range map[string]string{
+		"a.OBF": start + ";\n\n" + start[1:] + ";\n",
+		"b.obf": "\n\n" + strings.Replace(start, "OX", "-X", 1),
+		"a.ggf": fmt.Sprintf(ggf+"\n"+ggf, "d6", "a1"),
+		"a.pgn": "[Event \"x\"]\n\n1. f5 a1 *\n",
+	} {
+		if got := ParseFile(board.Othello, name, text, 0).Mistakes; len(got) != 1 || got[0].Line != 3 {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+	if got := lines(ParseFile(board.Othello, "a.txt", "f5d6c3\nf5d6c4\nf5f6", 2).Book); !slices.Equal(got, []string{"f5d6", "f5f6"}) {
+		t.Errorf("two plies of each are %v", got)
 	}
 }
 
@@ -79,7 +115,7 @@ func TestNoRepeatUntilUsedUp(t *testing.T) {
 		}
 		seen := positions{}
 		for rep := range int64(want) {
-			moves := source.Append(nil, 7, rep)
+			_, moves := source.Append(nil, 7, rep)
 			_, end, err := record.ParseTranscript(board.Othello.Start(), record.FormatTranscript(moves))
 			if err != nil || len(moves) != plies || !seen.add(end) {
 				t.Fatalf("%d plies: opening %d, %v, is wrong or a repeat", plies, rep, moves)
@@ -93,7 +129,7 @@ func TestLongRandomOpeningsArePlayable(t *testing.T) {
 		source, _ := NewSource(rules, spec.Openings{Random: spec.MaxRandomPlies}, nil)
 		seen := positions{}
 		for rep := range int64(3000) {
-			moves := source.Append(nil, 7, rep)
+			_, moves := source.Append(nil, 7, rep)
 			_, end, err := record.ParseTranscript(rules.Start(), record.FormatTranscript(moves))
 			if err != nil || end.Over() || len(moves) != spec.MaxRandomPlies || !seen.add(end) {
 				t.Fatalf("%s: opening %d, %v: %v", rules, rep, moves, err)
@@ -129,7 +165,7 @@ func TestShuffleIsUniformOverSeeds(t *testing.T) {
 }
 
 func TestStoredBookIsChecked(t *testing.T) {
-	book := Parse(board.Othello, "f5d6\nf5f6").Book
+	book := parse("f5d6\nf5f6").Book
 	o := spec.Openings{Book: book.Hash()}
 	if source, err := NewSource(board.Othello, o, book.Bytes()); err != nil || !slices.Equal(lines(source.book), lines(book)) {
 		t.Fatal(err)
@@ -143,11 +179,14 @@ func TestStoredBookIsChecked(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add("2\nF5d6  Name\n\"f5f6\", # x\nd3c3b3b2f5a3a1c1 pass e3")
+	f.Add("--------------------X------XX------XO--------------------------- O;")
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = decode(board.Othello, []byte(text))
-		if parsed := Parse(board.Othello, text); len(parsed.Mistakes) == 0 {
-			if _, err := decode(board.Othello, parsed.Book.Bytes()); err != nil {
-				t.Fatal(err)
+		for _, name := range []string{".txt", ".obf", ".ggf", ".pgn"} {
+			if parsed := ParseFile(board.Othello, name, text, 0); len(parsed.Mistakes) == 0 {
+				if _, err := decode(board.Othello, parsed.Book.Bytes()); err != nil {
+					t.Fatal(err)
+				}
 			}
 		}
 	})

@@ -24,13 +24,60 @@ type Mistake struct {
 	Cause        string
 }
 
-// Parsed is what a file of transcripts holds.
+// Parsed is what a file of openings holds.
 type Parsed struct {
 	Book *Book
 	// Duplicates counts the lines left out because an earlier one reaches the
 	// same position, or a mirror image of it.
 	Duplicates, FirstDuplicate int
-	Mistakes                   []Mistake
+	// Shortened counts the whole games of which only the first plies were taken.
+	Shortened int
+	Mistakes  []Mistake
+}
+
+type parser struct {
+	Parsed
+	rules board.Rules
+	plies int
+	seen  positions
+}
+
+// fail and take report whether to read on.
+func (p *parser) fail(m Mistake) bool {
+	if len(p.Mistakes) == maxMistakes {
+		m.Cause = "too many mistakes, so the rest was not read; a book is .obf, .ggf, .pgn, or lines of moves such as f5d6c3"
+	}
+	p.Mistakes = append(p.Mistakes, m)
+	return len(p.Mistakes) <= maxMistakes
+}
+
+func (p *parser) take(line int, start board.Position, moves []board.Square) bool {
+	if p.plies > 0 {
+		moves = moves[:min(len(moves), p.plies)]
+	}
+	end := start
+	for _, move := range moves {
+		end, _ = end.Follow(move)
+	}
+	switch setUp := start != p.rules.Start(); {
+	case p.Book.Len()+p.Duplicates == MaxOpenings:
+		p.fail(Mistake{line, 1, fmt.Sprintf("more than the limit of %d openings; use fewer", MaxOpenings)})
+		return false
+	case setUp && !playable(start):
+		return p.fail(Mistake{line, 1, "a centre square is empty; use positions that have all four, or rules: reversi for the empty board"})
+	case end.Over():
+		return p.fail(Mistake{line, 1, "the game is over after these moves; shorten the opening, or add plies: 8 beside file"})
+	case len(moves) == 0 && !setUp:
+	case !p.seen.add(end):
+		if p.Duplicates++; p.Duplicates == 1 {
+			p.FirstDuplicate = line
+		}
+	case setUp:
+		p.Book.addFrom(start, moves)
+	default:
+		p.Book.add(moves)
+	}
+	return true
 }
 
 var (
@@ -42,46 +89,24 @@ var (
 	heading = regexp.MustCompile(`(?i)^(\d+|(moves?|openings?|transcripts?))$`)
 )
 
-// Parse reads one transcript a line.
-func Parse(rules board.Rules, text string) Parsed {
-	parsed, seen := Parsed{Book: new(Book)}, positions{}
+func (p *parser) transcripts(text string) {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
 		transcript := movesOf(line)
-		if transcript == "" || len(seen)+len(parsed.Mistakes) == 0 && heading.MatchString(transcript) {
+		if transcript == "" || len(p.seen)+len(p.Mistakes) == 0 && heading.MatchString(transcript) {
 			continue
 		}
-		moves, end, err := record.ParseTranscript(rules.Start(), transcript)
-		offset, cause := 0, ""
+		moves, _, err := record.ParseTranscript(p.rules.Start(), transcript)
 		if bad, ok := errors.AsType[*record.TranscriptError](err); ok {
-			offset, cause = bad.Offset, bad.Cause+otherRules(rules, transcript)
-		} else if end.Over() {
-			cause = "the game is over after these moves; shorten the opening"
-		}
-		switch {
-		case parsed.Book.Len()+parsed.Duplicates == MaxOpenings:
-			parsed.Mistakes = append(parsed.Mistakes, Mistake{number, 1, fmt.Sprintf("more than the limit of %d openings; use fewer", MaxOpenings)})
-			return parsed
-		case cause != "" && len(parsed.Mistakes) == maxMistakes:
-			parsed.Mistakes = append(parsed.Mistakes, Mistake{number, 1, "too many mistakes, so the rest was not read; each line should be moves such as f5d6c3"})
-			return parsed
-		case cause != "":
-			column := 1 + utf8.RuneCountInString(line[:strings.Index(line, transcript)+offset])
-			parsed.Mistakes = append(parsed.Mistakes, Mistake{number, column, cause})
-		case len(moves) == 0:
-		case seen.add(end):
-			parsed.Book.add(moves)
-		default:
-			if parsed.Duplicates++; parsed.Duplicates == 1 {
-				parsed.FirstDuplicate = number
+			column := 1 + utf8.RuneCountInString(line[:strings.Index(line, transcript)+bad.Offset])
+			if !p.fail(Mistake{number, column, bad.Cause + otherRules(p.rules, transcript)}) {
+				return
 			}
+		} else if !p.take(number, p.rules.Start(), moves) {
+			return
 		}
 	}
-	if parsed.Book.Len() == 0 && len(parsed.Mistakes) == 0 {
-		parsed.Mistakes = []Mistake{{1, 1, "the file holds no openings; write one a line, such as f5d6c3"}}
-	}
-	return parsed
 }
 
 // movesOf strips a line of comments, a name, quotes and document markers.

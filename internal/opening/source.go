@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/opening/balanced"
 	"github.com/outflank-reversi/outflank/internal/spec"
 )
 
@@ -13,11 +14,25 @@ import (
 // so all positions are listed and drawn like a book's.
 const listedPlies = 8
 
-// Default is what a config without openings gets: the most plies for which no
-// position repeats before all have been played.
-func Default(rules board.Rules) spec.Openings {
-	return spec.Openings{Random: listedPlies + rules.Start().Empties() - 60, Default: true}
+// Balanced names Outflank's own book.
+const Balanced = "balanced"
+
+// OwnBook gives that book, which is for othello, and its stored form.
+func OwnBook() (spec.Openings, []byte) {
+	book := &Book{data: balanced.Book()}
+	return spec.Openings{Book: book.Hash(), Name: Balanced, Version: balanced.Version}, book.data
 }
+
+// Default is what a new tournament without openings gets, and its book if it has one.
+func Default(rules board.Rules) (o spec.Openings, book []byte) {
+	if o.Random = longestListed(rules); rules == board.Othello {
+		o, book = OwnBook()
+	}
+	o.Default = true
+	return o, book
+}
+
+func longestListed(rules board.Rules) int { return listedPlies + rules.Start().Empties() - 60 }
 
 // Source gives each pair its opening. It is safe for concurrent use.
 type Source struct {
@@ -31,19 +46,28 @@ func NewSource(rules board.Rules, o spec.Openings, stored []byte) (*Source, erro
 	s := &Source{rules: rules, plies: o.Random}
 	switch {
 	case o.Book != "":
+		if known, ok := checked.Load(o); ok && rules == board.Othello {
+			s.book = known.(*Book)
+			break
+		}
 		var err error
 		if s.book, err = decode(rules, stored); err != nil {
 			return nil, err
 		}
 		if s.book.Hash() != o.Book {
 			return nil, errors.New("the stored openings do not match their hash")
+		} else if o.Name == Balanced && o.Version == balanced.Version && rules == board.Othello {
+			checked.Store(o, s.book)
 		}
-	case o.Random <= Default(rules).Random:
+	case o.Random <= longestListed(rules):
 		list, _ := listed.LoadOrStore(*s, sync.OnceValue(func() *Book { return listAll(rules, o.Random) }))
 		s.book = list.(func() *Book)()
 	}
 	return s, nil
 }
+
+// checked spares replaying our own book for every run.
+var checked sync.Map // spec.Openings to *Book
 
 var listed sync.Map // Source to func() *Book; at most 22 entries
 
@@ -55,28 +79,35 @@ func (s *Source) Count() int {
 	return s.book.Len()
 }
 
-// Shortest is the number of plies in the shortest opening.
+// Shortest is the number of plies in the shortest opening from the rules' own start.
 func (s *Source) Shortest() int {
 	if s.book == nil {
 		return s.plies
 	}
 	shortest := 64
-	for _, at := range s.book.starts {
-		shortest = min(shortest, int(s.book.data[at]))
+	for i, at := range s.book.starts {
+		if _, setUp := s.book.boards[i]; !setUp {
+			shortest = min(shortest, int(s.book.data[at]))
+		}
 	}
 	return shortest
 }
 
-// Append adds the opening of a pair to moves.
-func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) []board.Square {
+// Append adds the opening of a pair to moves, and gives the board that it starts from.
+func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) (board.Position, []board.Square) {
 	if s.book != nil {
 		n := uint64(s.book.Len())
-		return s.book.appendOpening(moves, int(shuffled(uint64(key), uint64(rep)%n, n)))
+		i := int(shuffled(uint64(key), uint64(rep)%n, n))
+		start, setUp := s.book.boards[i]
+		if !setUp {
+			start = s.rules.Start()
+		}
+		return start, s.book.appendOpening(moves, i)
 	}
 	// Purposes 0 to 3 seed the engines.
 	for try := uint64(4); ; try++ {
 		if walk, ok := s.walk(moves, key.Seed(rep, try)); ok {
-			return walk
+			return s.rules.Start(), walk
 		}
 	}
 }

@@ -6,18 +6,34 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// fit finds the Bradley-Terry strengths, in logits with mean zero, of n
-// engines that can all reach each other through points scored. The deviations
-// are the sandwich estimate, with the pair as the independent unit.
-func fit(n int, results []Result) (strength, deviation []float64) {
-	strength, deviation = make([]float64, n), make([]float64, n)
-	if n == 1 {
-		return strength, deviation
-	}
+// Fit is a field's Bradley-Terry strengths, in logits with mean zero.
+type Fit struct {
+	Strength []float64
+	// Inverse is that of the likelihood's curvature: the covariance if all games
+	// were independent, up to a constant that cancels in any gap.
+	Inverse mat.SymDense
+	// half times Inverse is the sandwich estimate, with the pair as the independent unit.
+	half mat.Dense
+}
+
+// vagueElo is the spread of a prior that keeps every strength finite and moves
+// hardly any that the games have settled.
+const vagueElo = 2000
+
+// Guess fits any results, however few or one-sided, for planning what to play.
+func Guess(n int, results []Result) *Fit {
+	return fit(n, results, eloPerLogit*eloPerLogit/(vagueElo*vagueElo))
+}
+
+// fit has a normal prior of that precision. With none, the engines must all
+// reach each other through points scored.
+func fit(n int, results []Result, precision float64) *Fit {
+	f := &Fit{Strength: make([]float64, n)}
 	var curvature mat.Cholesky
 	scratch := mat.NewSymDense(n, nil)
 	for range 200 {
-		if newtonStep(strength, results, scratch, &curvature) < 1e-9 {
+		// The error left is about the square of the last step.
+		if f.newtonStep(results, precision, scratch, &curvature) < 1e-6 {
 			break
 		}
 	}
@@ -28,26 +44,46 @@ func fit(n int, results []Result) (strength, deviation []float64) {
 	}
 	spread := scratch
 	spread.Zero()
+	for i := range n {
+		spread.SetSym(i, i, precision)
+	}
 	for i := range results {
 		r := &results[i]
-		link(spread, r, r.variance(expected(strength[r.A]-strength[r.B]), 1-float64(n-1)/evidence))
+		link(spread, r, r.variance(expected(f.Strength[r.A]-f.Strength[r.B]), max(0, 1-float64(n-1)/evidence)))
 	}
-	var inverse mat.SymDense
-	_ = curvature.InverseTo(&inverse) // only warns of poor conditioning, which shows as a wide interval
-	var half mat.Dense
-	half.Mul(&inverse, spread)
-	for i := range n {
-		var variance float64
-		for j := range n {
-			variance += half.At(i, j) * inverse.At(j, i)
-		}
-		deviation[i] = math.Sqrt(max(0, variance))
-	}
-	return strength, deviation
+	_ = curvature.InverseTo(&f.Inverse) // only warns of poor conditioning, which shows as a wide interval
+	// The product of dense matrices is many times faster.
+	f.half.Mul(mat.DenseCopyOf(&f.Inverse), mat.DenseCopyOf(spread))
+	return f
 }
 
-// newtonStep improves strength and returns how far it moved.
-func newtonStep(strength []float64, results []Result, hessian *mat.SymDense, curvature *mat.Cholesky) float64 {
+// Deviation is the standard error of a's strength less b's, or less the mean if b is negative.
+func (f *Fit) Deviation(a, b int) float64 {
+	var variance float64
+	for j := range f.Strength {
+		left, right := f.half.At(a, j), f.Inverse.At(j, a)
+		if b >= 0 {
+			left, right = left-f.half.At(b, j), right-f.Inverse.At(j, b)
+		}
+		variance += left * right
+	}
+	return math.Sqrt(max(0, variance))
+}
+
+// Gap gives a's rating less b's, and half the width of its 95% interval, in Elo.
+func (f *Fit) Gap(a, b int) (gap, margin float64) {
+	return eloPerLogit * (f.Strength[a] - f.Strength[b]), eloPerLogit * z95 * f.Deviation(a, b)
+}
+
+// Information is what a pair between two engines is expected to add to the curvature.
+func (f *Fit) Information(a, b int) float64 {
+	p := expected(f.Strength[a] - f.Strength[b])
+	return 2 * p * (1 - p)
+}
+
+// newtonStep improves the strengths and returns how far they moved.
+func (f *Fit) newtonStep(results []Result, precision float64, hessian *mat.SymDense, curvature *mat.Cholesky) float64 {
+	strength := f.Strength
 	n := len(strength)
 	// The constant pins the mean, which the games leave free.
 	ones := hessian.RawSymmetric().Data
@@ -55,21 +91,25 @@ func newtonStep(strength []float64, results []Result, hessian *mat.SymDense, cur
 		ones[i] = 1
 	}
 	surplus := make([]float64, n)
+	for i := range surplus {
+		surplus[i] = -precision * strength[i]
+		hessian.SetSym(i, i, 1+precision)
+	}
 	for i := range results {
 		r := &results[i]
-		pairs, points := r.tally()
+		games, points, _ := r.tally()
 		p := expected(strength[r.A] - strength[r.B])
-		surplus[r.A] += points - 2*pairs*p
-		surplus[r.B] -= points - 2*pairs*p
+		surplus[r.A] += points - games*p
+		surplus[r.B] -= points - games*p
 		// The floor keeps the matrix positive definite when p rounds to 0 or 1.
-		link(hessian, r, 2*pairs*max(p*(1-p), 1e-10))
+		link(hessian, r, games*max(p*(1-p), 1e-10))
 	}
 	curvature.Factorize(hessian)
 	var step mat.VecDense
 	_ = curvature.SolveVecTo(&step, mat.NewVecDense(n, surplus)) // as for InverseTo
 	size := step.Norm(math.Inf(1))
 	for i := range strength {
-		strength[i] += step.AtVec(i) / max(1, size)
+		strength[i] += step.AtVec(i) / max(1, size/2)
 	}
 	return size
 }

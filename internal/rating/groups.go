@@ -14,6 +14,9 @@ type group struct {
 	below, above int
 	within       []Result // with engines numbered as in members
 	across       []Result // against other groups, all of them sweeps
+	fit          *Fit
+	// scale is the place of its scale among the table's, from 1, once it has one.
+	scale int
 }
 
 // split finds the groups, each after all those that it outranks.
@@ -62,11 +65,11 @@ func reachable(n int, results []Result) []big.Int {
 		reach[i].SetBit(&reach[i], i, 1)
 	}
 	for _, r := range results {
-		pairs, points := r.tally()
+		games, points, _ := r.tally()
 		if points > 0 {
 			reach[r.A].SetBit(&reach[r.A], r.B, 1)
 		}
-		if points < 2*pairs {
+		if points < games {
 			reach[r.B].SetBit(&reach[r.B], r.A, 1)
 		}
 	}
@@ -80,13 +83,11 @@ func reachable(n int, results []Result) []big.Int {
 	return reach
 }
 
-// reference picks the group that the others are measured against: the
-// largest, and among equals the one nearest the middle of the field.
-func reference(groups []*group) *group {
-	return slices.MaxFunc(groups, func(a, b *group) int {
-		return cmp.Or(
-			cmp.Compare(len(a.members), len(b.members)),
-			cmp.Compare(min(a.below, a.above), min(b.below, b.above)),
-			cmp.Compare(a.below+a.above, b.below+b.above))
-	})
+// betterReference puts first the group that is best to measure others against:
+// the largest, and among equals the one nearest the middle of the field.
+func betterReference(a, b *group) int {
+	return cmp.Or(
+		cmp.Compare(len(b.members), len(a.members)),
+		cmp.Compare(min(b.below, b.above), min(a.below, a.above)),
+		cmp.Compare(b.below+b.above, a.below+a.above))
 }

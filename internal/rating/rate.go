@@ -1,67 +1,146 @@
 package rating
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"slices"
 )
 
-// Rate estimates the ratings of n engines. Those of the largest group that
-// traded points have mean zero. An engine that swept that group, or was swept
-// by it, has no finite best estimate and gets a bound instead. Rate may
-// overwrite results.
-func Rate(n int, results []Result) []Estimate {
-	estimates := make([]Estimate, n)
-	results = slices.DeleteFunc(results, func(r Result) bool { return r.Pairs == [5]int64{} })
-	if len(results) == 0 {
-		return estimates
-	}
-	groups := split(n, results)
-	main := reference(groups)
-	strength, deviation := fit(len(main.members), main.within)
-	placed := map[int]float64{}
-	for i, engine := range main.members {
-		placed[engine] = strength[i]
-		estimates[engine] = interval(strength[i], deviation[i])
-	}
-	floors := bounds(groups, placed, 1)
-	slices.Reverse(groups)
-	ceilings := bounds(groups, placed, -1)
+// NoAnchor puts the mean at zero.
+const NoAnchor = -1
 
-	// A lone reference with a perfect score of its own is no more at zero than
-	// its opponents are, so zero goes halfway between them.
-	var shift float64
-	if len(main.members) == 1 {
-		lone := main.members[0]
-		estimates[lone] = Estimate{Elo: elo(0)}
-		if main.below == 0 {
-			shift = nearest(floors) / 2
-			estimates[lone] = Estimate{High: elo(-shift)}
-		} else if main.above == 0 {
-			shift = -nearest(ceilings) / 2
-			estimates[lone] = Estimate{Low: elo(-shift)}
+// Rating is an engine's place in a Table.
+type Rating struct {
+	// Estimate is empty off the first scale.
+	Estimate
+	// Scale numbers, from 1, the sets of engines that no result ties to each
+	// other. It is 0 for an engine without games.
+	Scale int
+	// Local is its Elo about the mean of those that it traded points with, if any.
+	Local *float64
+
+	order float64
+	group *group
+	place int // in that
+}
+
+// Table is the ratings of a field.
+type Table struct{ Ratings []Rating }
+
+// Rate estimates the ratings of n engines. Zero is the anchor, or the mean of
+// the largest group that traded points. An engine that swept that group, or was
+// swept by it, has no finite best estimate and gets a bound instead. Rate may
+// overwrite results.
+func Rate(n int, results []Result, anchor int) *Table {
+	t := &Table{make([]Rating, n)}
+	results = slices.DeleteFunc(results, func(r Result) bool { return r.Pairs == [5]int64{} && r.Singles == [3]int64{} })
+	groups := split(n, results)
+	for _, g := range groups {
+		g.fit = fit(len(g.members), g.within, 0)
+		for i, engine := range g.members {
+			if t.Ratings[engine].group, t.Ratings[engine].place = g, i; len(g.members) > 1 {
+				t.Ratings[engine].Local = elo(g.fit.Strength[i])
+			}
 		}
 	}
+	references := slices.SortedStableFunc(slices.Values(groups), betterReference)
+	if anchor != NoAnchor {
+		references = slices.Insert(references, 0, t.Ratings[anchor].group)
+	}
+	scale := 0
+	for _, g := range references {
+		if g.scale == 0 && len(g.within)+len(g.across) > 0 {
+			scale++
+			t.measure(groups, g, scale, anchor)
+		}
+	}
+	return t
+}
+
+// measure puts a reference group on a scale, with all that are still free and
+// that it outranks or that outrank it.
+func (t *Table) measure(groups []*group, main *group, scale, anchor int) {
+	zero, origin := 0.0, NoAnchor
+	if anchor != NoAnchor && t.Ratings[anchor].group == main {
+		origin = t.Ratings[anchor].place
+		zero = main.fit.Strength[origin]
+	}
+	placed := map[int]float64{}
+	for i, engine := range main.members {
+		placed[engine] = main.fit.Strength[i] - zero
+	}
+	main.scale = scale
+	downwards := slices.Clone(groups)
+	slices.Reverse(downwards)
+	floors, ceilings := bounds(groups, placed, 1, tail), bounds(downwards, placed, -1, tail)
+	// Those with a bound are listed where their sweep would be an even chance.
+	order := bounds(groups, placed, 1, 0.5)
+	for engine, negated := range bounds(downwards, placed, -1, 0.5) {
+		order[engine] = -negated
+	}
+	maps.Copy(order, placed)
+	for engine, value := range order {
+		r := &t.Ratings[engine]
+		r.order, r.Scale, r.group.scale = value, scale, scale
+	}
+	if scale > 1 {
+		return
+	}
+	for i, engine := range main.members {
+		t.Ratings[engine].Estimate = interval(placed[engine], main.fit.Deviation(i, origin))
+	}
+
+	// A lone reference with a perfect score of its own is no more at zero than
+	// its opponents are, so unless it is the anchor, zero goes halfway between them.
+	var shift float64
+	switch lone := &t.Ratings[main.members[0]].Estimate; {
+	case origin != NoAnchor:
+		t.Ratings[anchor].Estimate = interval(0, 0)
+	case len(main.members) > 1:
+	case main.below == 0:
+		shift = slices.Min(slices.Collect(maps.Values(floors))) / 2
+		*lone = Estimate{High: elo(-shift)}
+	case main.above == 0:
+		shift = -slices.Min(slices.Collect(maps.Values(ceilings))) / 2
+		*lone = Estimate{Low: elo(-shift)}
+	default:
+		*lone = Estimate{Elo: elo(0)}
+	}
 	for engine, floor := range floors {
-		estimates[engine].Low = elo(floor - shift)
+		t.Ratings[engine].Low = elo(floor - shift)
 	}
 	for engine, ceiling := range ceilings {
-		estimates[engine].High = elo(-ceiling - shift)
+		t.Ratings[engine].High = elo(-ceiling - shift)
 	}
-	return estimates
 }
 
-func nearest(bounds map[int]float64) float64 {
-	least := math.Inf(1)
-	for _, bound := range bounds {
-		least = min(least, bound)
-	}
-	return least
+// Ahead orders two engines by scale, and then from the strongest down.
+func (t *Table) Ahead(a, b int) int {
+	x, y := &t.Ratings[a], &t.Ratings[b]
+	return cmp.Or(cmp.Compare(uint(x.Scale-1), uint(y.Scale-1)), cmp.Compare(*elo(y.order), *elo(x.order)))
 }
 
-// bounds gives lower bounds for the engines that outrank the placed ones.
-// With sign -1 it looks at the field upside down, and so gives upper bounds,
-// negated. The groups come nearest first.
-func bounds(groups []*group, placed map[int]float64, sign float64) map[int]float64 {
+// Above is the chance that a is stronger than b, or nil if the games cannot say.
+func (t *Table) Above(a, b int) *float64 {
+	x, y := &t.Ratings[a], &t.Ratings[b]
+	if f := x.group.fit; x.group == y.group {
+		return new(positive(f.Strength[x.place]-f.Strength[y.place], f.Deviation(x.place, y.place)))
+	}
+	for _, r := range x.group.across {
+		if r.A == a && r.B == b {
+			return new(r.Superiority())
+		} else if r.A == b && r.B == a {
+			return new(chance(1 - r.Superiority()))
+		}
+	}
+	return nil
+}
+
+// bounds gives, for the free engines that outrank the placed ones, the strength
+// at which their sweeps would have that chance. With sign -1 it looks at the
+// field upside down, and so gives upper bounds, negated. The groups come nearest first.
+func bounds(groups []*group, placed map[int]float64, sign, chance float64) map[int]float64 {
 	found := map[int]float64{}
 	level := func(engine int) (float64, bool) {
 		if strength, ok := placed[engine]; ok {
@@ -71,27 +150,27 @@ func bounds(groups []*group, placed map[int]float64, sign float64) map[int]float
 		return bound, ok
 	}
 	for _, g := range groups {
-		if _, ok := placed[g.members[0]]; ok {
+		if g.scale != 0 {
 			continue
 		}
-		strength, deviation := fit(len(g.members), g.within)
 		var sweeps []swept
 		for _, r := range g.across {
 			winner, loser := r.A, r.B
-			if _, points := r.tally(); (points > 0) != (sign > 0) {
+			if _, points, _ := r.tally(); (points > 0) != (sign > 0) {
 				winner, loser = loser, winner
 			}
-			member := slices.Index(g.members, winner)
-			if opponent, ok := level(loser); ok && member >= 0 {
-				sweeps = append(sweeps, swept{opponent - sign*strength[member], r.evidence()})
+			if opponent, ok := level(loser); ok {
+				if member := slices.Index(g.members, winner); member >= 0 {
+					sweeps = append(sweeps, swept{opponent - sign*g.fit.Strength[member], r.evidence()})
+				}
 			}
 		}
 		if len(sweeps) == 0 {
 			continue
 		}
-		bound := sweepBound(sweeps)
+		bound, errors := sweepBound(sweeps, chance), -math.Sqrt2*math.Erfinv(2*chance-1)
 		for i, engine := range g.members {
-			found[engine] = bound + sign*strength[i] - z95*deviation[i]
+			found[engine] = bound + sign*g.fit.Strength[i] - errors*g.fit.Deviation(i, NoAnchor)
 		}
 	}
 	return found
@@ -100,9 +179,9 @@ func bounds(groups []*group, placed map[int]float64, sign float64) map[int]float
 // swept is an opponent that lost every game of so many pairs.
 type swept struct{ strength, pairs float64 }
 
-// sweepBound is the strength below which all these sweeps would be a 2.5%
-// chance. A pair counts as one trial, since its two games may go together.
-func sweepBound(sweeps []swept) float64 {
+// sweepBound is the strength at which all these sweeps would have that chance.
+// A pair counts as one trial, since its two games may go together.
+func sweepBound(sweeps []swept, chance float64) float64 {
 	low, high := -1e4, 1e4
 	for range 50 {
 		middle := (low + high) / 2
@@ -110,7 +189,7 @@ func sweepBound(sweeps []swept) float64 {
 		for _, s := range sweeps {
 			logChance -= s.pairs * math.Log1p(math.Exp(s.strength-middle))
 		}
-		if logChance < math.Log(tail) {
+		if logChance < math.Log(chance) {
 			low = middle
 		} else {
 			high = middle

@@ -18,7 +18,9 @@ type Result struct {
 	A, B int
 	// Pairs counts the pairs in which A scored 0, ½, 1, 1½ and 2 points.
 	Pairs [5]int64
-	// Distinct is the share of them that are not repeats, in (0, 1].
+	// Singles counts the games outside any pair that A lost, drew and won.
+	Singles [3]int64
+	// Distinct is the share of them all that is independent evidence, in (0, 1].
 	Distinct float64
 }
 
@@ -30,52 +32,79 @@ type Estimate struct {
 	High *float64 `json:"elo_high"`
 }
 
-// tally gives the number of pairs and A's points.
-func (r *Result) tally() (pairs, points float64) {
+// tally gives the number of games, A's points, and the number of pairs and singles.
+func (r *Result) tally() (games, points, units float64) {
 	for halves, n := range r.Pairs {
-		pairs += float64(n)
-		points += float64(n) * float64(halves) / 2
+		games, points, units = games+2*float64(n), points+float64(n)*float64(halves)/2, units+float64(n)
 	}
-	return pairs, points
+	for halves, n := range r.Singles {
+		games, points, units = games+float64(n), points+float64(n)*float64(halves)/2, units+float64(n)
+	}
+	return games, points, units
 }
 
-// evidence is the number of pairs that count as independent.
+// evidence is the number of pairs and singles that count as independent.
 func (r *Result) evidence() float64 {
-	pairs, _ := r.tally()
-	return max(min(1, pairs), pairs*r.Distinct)
+	_, _, units := r.tally()
+	return max(min(1, units), units*r.Distinct)
 }
 
 // variance is that of A's total points when it is expected to score p a game.
-// freedom is the share of all pairs that fitting the ratings left over.
+// freedom is the share of all evidence that fitting the ratings left over.
 func (r *Result) variance(p, freedom float64) float64 {
-	pairs, _ := r.tally()
+	games, _, units := r.tally()
 	var squares float64
-	for halves, n := range r.Pairs {
-		miss := float64(halves)/2 - 2*p
-		squares += float64(n) * miss * miss
+	for i, counts := range [][]int64{r.Singles[:], r.Pairs[:]} {
+		for halves, n := range counts {
+			miss := float64(halves)/2 - float64(i+1)*p
+			squares += float64(n) * miss * miss
+		}
 	}
 	n := r.evidence()
-	ofOnePair := (squares*n/pairs + priorPairs*2*p*(1-p)) / (n*freedom + priorPairs)
-	return ofOnePair * pairs * pairs / n
+	ofOne := (squares*n + priorPairs*games*p*(1-p)) / units / (n*freedom + priorPairs)
+	return ofOne * units * units / n
 }
 
 // Gap estimates A's rating less B's from this pairing alone.
 func (r *Result) Gap() Estimate {
-	pairs, points := r.tally()
-	if pairs == 0 {
+	games, points, _ := r.tally()
+	switch {
+	case games == 0:
 		return Estimate{}
+	case points == 0:
+		return Estimate{High: elo(-sweepBound([]swept{{pairs: r.evidence()}}, tail))}
+	case points == games:
+		return Estimate{Low: elo(sweepBound([]swept{{pairs: r.evidence()}}, tail))}
 	}
-	if points == 0 || points == 2*pairs {
-		bound := sweepBound([]swept{{pairs: r.evidence()}})
-		if points == 0 {
-			return Estimate{High: elo(-bound)}
-		}
-		return Estimate{Low: elo(bound)}
-	}
-	p := points / (2 * pairs)
-	deviation := math.Sqrt(r.variance(p, 1-1/r.evidence())) / (2 * pairs * p * (1 - p))
-	return interval(math.Log(p/(1-p)), deviation)
+	return interval(r.gap())
 }
+
+func (r *Result) gap() (logit, deviation float64) {
+	games, points, _ := r.tally()
+	p := points / games
+	return math.Log(p / (1 - p)), math.Sqrt(r.variance(p, 1-1/r.evidence())) / (games * p * (1 - p))
+}
+
+// Superiority is the chance that A is stronger than B, from this pairing alone.
+func (r *Result) Superiority() float64 {
+	games, points, _ := r.tally()
+	// After a sweep it is what a uniform prior on the score gives.
+	switch doubt := math.Pow(0.5, r.evidence()+1); {
+	case games == 0:
+		return 0.5
+	case points == 0:
+		return chance(doubt)
+	case points == games:
+		return chance(1 - doubt)
+	}
+	return positive(r.gap())
+}
+
+func positive(mean, deviation float64) float64 {
+	return chance(math.Erfc(-mean/deviation/math.Sqrt2) / 2)
+}
+
+func chance(p float64) float64 { return math.Round(p*1e4) / 1e4 }
 
 func interval(logit, deviation float64) Estimate {
 	return Estimate{elo(logit), elo(logit - z95*deviation), elo(logit + z95*deviation)}

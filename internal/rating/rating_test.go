@@ -35,6 +35,13 @@ func near(t *testing.T, what string, got *float64, want, tolerance float64) {
 	}
 }
 
+func rate(n int, results []Result) (estimates []Estimate) {
+	for _, r := range Rate(n, results, NoAnchor).Ratings {
+		estimates = append(estimates, r.Estimate)
+	}
+	return estimates
+}
+
 func TestRatingsMatchOrdo(t *testing.T) {
 	for _, n := range []string{"5", "12"} {
 		games, ordo := table(t, "games_"+n+".csv"), table(t, "ordo_"+n+".csv")
@@ -44,8 +51,11 @@ func TestRatingsMatchOrdo(t *testing.T) {
 			r.Pairs[int(2*(number(games[i][2])+1-number(games[i+1][2])))]++
 			results = append(results, r)
 		}
-		for i, e := range Rate(len(ordo), results) {
+		for i, e := range rate(len(ordo), results) {
 			near(t, ordo[i][0], e.Elo, number(ordo[i][3]), 0.1)
+		}
+		for i, e := range Rate(len(ordo), results, 0).Ratings {
+			near(t, ordo[i][0]+" anchored", e.Elo, number(ordo[i][4]), 0.1)
 		}
 	}
 }
@@ -57,7 +67,7 @@ func TestGapMatchesFishtestOnLargeSamples(t *testing.T) {
 		for i := range r.Pairs {
 			r.Pairs[i] = int64(number(row[1+i]))
 		}
-		if pairs, _ := r.tally(); pairs < 500 || math.Abs(number(row[9])) > 300 || r.Pairs[1] == 0 {
+		if _, _, pairs := r.tally(); pairs < 500 || math.Abs(number(row[9])) > 300 || r.Pairs[1] == 0 {
 			continue
 		}
 		compared++
@@ -65,8 +75,11 @@ func TestGapMatchesFishtestOnLargeSamples(t *testing.T) {
 		near(t, row[0], gap.Elo, number(row[9]), 0.02)
 		near(t, row[0]+" low", gap.Low, number(row[11]), tolerance)
 		near(t, row[0]+" high", gap.High, number(row[12]), tolerance)
+		near(t, row[0]+" superiority", new(r.Superiority()), number(row[13]), 0.005)
+		near(t, row[0]+" anchored", Rate(2, []Result{r}, 1).Ratings[0].High, *gap.High, 0.02)
+		near(t, row[0]+" above", Rate(2, []Result{r}, NoAnchor).Above(0, 1), r.Superiority(), 0.0002)
 		// With two engines about zero, each has half of the gap.
-		near(t, row[0]+" as a table", Rate(2, []Result{r})[0].High, *gap.High/2, 0.02)
+		near(t, row[0]+" as a table", rate(2, []Result{r})[0].High, *gap.High/2, 0.02)
 	}
 	if compared < 3 {
 		t.Errorf("only %d rows were compared", compared)
@@ -112,10 +125,10 @@ func TestPerfectScoresGetBounds(t *testing.T) {
 	bound := 400 * math.Log10(p/(1-p))
 	one := sweep(0, 1)
 	near(t, "the gap's bound", one.Gap().Low, bound, 0.01)
-	match := Rate(2, []Result{one})
+	match := rate(2, []Result{one})
 	near(t, "the winner", match[0].Low, bound/2, 0.01)
 	near(t, "the loser", match[1].High, -bound/2, 0.01)
-	chain := Rate(3, []Result{sweep(0, 1), sweep(1, 2)})
+	chain := rate(3, []Result{sweep(0, 1), sweep(1, 2)})
 	near(t, "the top", chain[0].Low, bound, 0.01)
 	near(t, "the bottom", chain[2].High, -bound, 0.01)
 
@@ -127,10 +140,43 @@ func TestPerfectScoresGetBounds(t *testing.T) {
 		"EEE--": {level(0, 1), level(1, 2), level(3, 4)},
 		"--":    {{A: 0, B: 1}},
 	} {
-		if got := shape(Rate(len(want), results)); got != want {
+		if got := shape(rate(len(want), results)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
+}
+
+func TestUnconnectedEnginesAreOnScalesOfTheirOwn(t *testing.T) {
+	results := []Result{level(0, 1), level(1, 2), {A: 3, B: 4, Singles: [3]int64{1, 0, 3}, Distinct: 1}, sweep(5, 3), sweep(2, 7)}
+	for anchor, want := range map[int][]int{NoAnchor: {1, 1, 1, 2, 2, 2, 0, 1}, 4: {2, 2, 2, 1, 1, 1, 0, 2}} {
+		table := Rate(8, slices.Clone(results), anchor)
+		for i, r := range table.Ratings {
+			if r.Scale != want[i] || (r.Estimate == Estimate{}) != (r.Scale != 1) {
+				t.Errorf("anchor %d: engine %d has %+v", anchor, i, r)
+			}
+		}
+		near(t, "the local rating", table.Ratings[3].Local, 200*math.Log10(3), 0.01)
+		if table.Above(0, 3) != nil || *table.Above(3, 5) > 0.001 || table.Ahead(5, 3) >= 0 || table.Ahead(7, 6) >= 0 || table.Ahead(2, 7) >= 0 {
+			t.Errorf("anchor %d: the order is wrong", anchor)
+		}
+	}
+}
+
+func TestClustersCountARepeatedBookOnce(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	var repeated, fresh Clusters
+	book := make([]int64, 2000)
+	for i := range 5 * len(book) {
+		if i < len(book) {
+			book[i] = rng.Int64N(5)
+		}
+		if repeated.Add(i%len(book), book[i%len(book)]) != (i >= len(book)) || i < len(book) && repeated.Share() != 1 {
+			t.Fatalf("pair %d is misjudged", i)
+		}
+		fresh.Add(i%len(book), rng.Int64N(5))
+	}
+	near(t, "repeats", new(repeated.Share()), 0.2, 0.001)
+	near(t, "fresh results", new(fresh.Share()), 1, 0.06)
 }
 
 func TestAnyResultsGiveFiniteOrderedFigures(t *testing.T) {
@@ -147,7 +193,7 @@ func TestAnyResultsGiveFiniteOrderedFigures(t *testing.T) {
 				results = append(results, r)
 			}
 		}
-		for _, e := range append(Rate(n, slices.Clone(results)), results[0].Gap()) {
+		for _, e := range append(rate(n, slices.Clone(results)), results[0].Gap()) {
 			last := math.Inf(-1)
 			for _, value := range []*float64{e.Low, e.Elo, e.High} {
 				if value == nil {
@@ -185,7 +231,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 					results = append(results, r)
 				}
 			}
-			for i, e := range Rate(len(truth), results) {
+			for i, e := range rate(len(truth), results) {
 				if trials++; (e.Low == nil || *e.Low <= truth[i]) && (e.High == nil || truth[i] <= *e.High) {
 					covered++
 				}

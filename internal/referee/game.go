@@ -113,7 +113,7 @@ func (p *Pair) Verify(terms Terms, opening []board.Square) error {
 }
 
 func (g *Game) verify(terms Terms) error {
-	p := terms.Rules.Start()
+	p := terms.Start
 	var ok bool
 	for i, move := range g.Moves() {
 		if p, ok = p.Follow(move); !ok {

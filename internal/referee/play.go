@@ -14,7 +14,8 @@ import (
 
 // Terms is how a game starts and ends.
 type Terms struct {
-	Rules board.Rules
+	// Start is the board before the opening.
+	Start board.Position
 	// Adjudicate is the number of empty squares at which it is solved, or 0.
 	Adjudicate int
 }
@@ -59,7 +60,7 @@ type Stopwatch interface {
 func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, players [2]Player, watch Stopwatch) error {
 	*g = Game{}
 	g.Plies = copy(g.Squares[:], opening)
-	p := terms.Rules.Start()
+	p := terms.Start
 	for _, move := range opening {
 		p, _ = p.Follow(move)
 	}

@@ -27,7 +27,7 @@ type secondAMove struct{}
 func (secondAMove) Start()                          {}
 func (secondAMove) Lap(time.Duration) time.Duration { return time.Second }
 
-var othello = Terms{Rules: board.Othello}
+var othello = Terms{Start: board.Othello.Start()}
 
 // Black must pass after this opening.
 var opening, _, _ = record.ParseTranscript(board.Othello.Start(), "d3c3b3b2f5a3a1c1")
@@ -94,7 +94,7 @@ func perfect(p board.Position) int {
 
 func TestAdjudicationGivesBlacksMarginUnderPerfectPlay(t *testing.T) {
 	for empties := 1; empties <= 9; empties++ {
-		terms := Terms{Rules: board.Othello, Adjudicate: empties}
+		terms := Terms{Start: board.Othello.Start(), Adjudicate: empties}
 		pair := playUnder(t, terms, firstMove, firstMove)
 		g := pair.Games[0]
 		_, end, _ := record.ParseTranscript(board.Othello.Start(), record.FormatTranscript(g.Moves()))

@@ -27,6 +27,9 @@ type Progress struct {
 	Reason       string `json:"reason,omitempty"`
 	Games        int64  `json:"games"`
 	PlannedGames int64  `json:"planned_games"`
+	// MayStopEarly makes PlannedGames a cap, or none if it is 0.
+	MayStopEarly bool  `json:"may_stop_early,omitempty"`
+	SPRT         *SPRT `json:"sprt,omitempty"`
 	// Warnings are the workers'. A Report has them among its own.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -52,6 +55,10 @@ type Report struct {
 	Pairings               []Pairing    `json:"pairings"`
 	Withdrawn              []Withdrawal `json:"withdrawn"`
 	Warnings               []string     `json:"warnings"`
+	// SuspectWorkers have results that do not fit the others'.
+	SuspectWorkers []string `json:"suspect_workers,omitempty"`
+	Rounds         []Round  `json:"rounds,omitempty"`
+	Tune           *Tune    `json:"tune,omitempty"`
 }
 
 // Record is one side's results.
@@ -71,6 +78,18 @@ type Standing struct {
 	Name string `json:"name"`
 	Record
 	rating.Estimate
+	// AboveNext is the chance that it is stronger than the engine on the next line.
+	AboveNext *float64 `json:"above_next"`
+	// Note says why it has no Elo.
+	Note string `json:"note,omitempty"`
+	// Group is set if the field falls into groups that cannot be compared. GroupElo
+	// is a rating among those that it traded points with, for want of an Elo.
+	Group    int      `json:"group,omitempty"`
+	GroupElo *float64 `json:"group_elo,omitempty"`
+
+	Step        *int64   `json:"step,omitempty"`
+	MatchPoints *float64 `json:"match_points,omitempty"`
+	Buchholz    *float64 `json:"buchholz,omitempty"`
 }
 
 // Pairing is how Engine, the earlier in the config, did against Opponent.
@@ -81,12 +100,20 @@ type Pairing struct {
 	// Pentanomial counts the pairs worth 0, ½, 1, 1½ and 2 points.
 	Pentanomial [5]int64 `json:"pentanomial"`
 	rating.Estimate
+	// LOS is the likelihood of Engine's superiority.
+	LOS float64 `json:"los"`
 }
 
 // Withdrawal is an engine that could not start.
 type Withdrawal struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
+}
+
+// Voided says how many games no longer count, and where that leaves their run.
+type Voided struct {
+	Progress
+	Voided int64 `json:"voided"`
 }
 
 // Status is the latest run of every tournament, and the workers.

@@ -12,17 +12,17 @@ func TestText(t *testing.T) {
 	r := Report{
 		Progress: Progress{Name: "cup", Run: 2, State: Running, Games: 2000, PlannedGames: 3000}, DistinctGames: 1990, DistinctGamesEstimated: true,
 		Standings: []Standing{
-			{1, "オセロ", Record{Games: 2000, Wins: 2000, Points: 2000, MeanMargin: 30.25}, rating.Estimate{Low: new(800.4)}},
-			{2, "b", Record{Games: 2000, Losses: 2000, Forfeits: 1, MeanMargin: -0.01}, rating.Estimate{Elo: new(-0.2), Low: new(-9.0), High: new(9.0)}},
+			{Rank: 1, Name: "オセロ", AboveNext: new(0.9876), Note: "won every game", Record: Record{Games: 2000, Wins: 2000, Points: 2000, MeanMargin: 30.25}, Estimate: rating.Estimate{Low: new(800.4)}},
+			{Rank: 2, Name: "b", Record: Record{Games: 2000, Losses: 2000, Forfeits: 1, MeanMargin: -0.01}, Estimate: rating.Estimate{Elo: new(-0.2), Low: new(-9.0), High: new(9.0)}},
 		},
 		Pairings: []Pairing{{Engine: "b", Opponent: "オセロ", Record: Record{Games: 2000, Points: 0.5}}},
 		Warnings: []string{"said \x1b[2J"},
 	}
 	want := `cup@2: running, 2,000 of 3,000 games (about 1,990 distinct)
 
-#  Engine  Games      W  D      L   Points  Forfeits  Margin  Elo  95% interval
-1  オセロ  2,000  2,000  0      0  2,000.0         0   +30.3    -    above +800
-2  b       2,000      0  0  2,000      0.0         1    +0.0    0      -9 to +9
+#  Engine  Games      W  D      L   Points  Forfeits  Margin  Elo  95% interval  Above next
+1  オセロ  2,000  2,000  0      0  2,000.0         0   +30.3    -    above +800       98.8%  won every game
+2  b       2,000      0  0  2,000      0.0         1    +0.0    0      -9 to +9           -
 
    Points against    1        2
 1  オセロ            -  1,999.5
@@ -41,7 +41,7 @@ func TestNamesStayTextInASpreadsheet(t *testing.T) {
 	} {
 		r := Report{Standings: []Standing{{Name: name, Record: Record{MeanMargin: -1.5}}}}
 		var text strings.Builder
-		if err := r.WriteStandings(&text); err != nil {
+		if err := WriteStandings(&text, r.Standings); err != nil {
 			t.Fatal(err)
 		}
 		rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -21,16 +22,13 @@ func (r *Report) Text() string {
 	if r.DistinctGamesEstimated {
 		distinct = "about " + distinct
 	}
-	fmt.Fprintf(&text, "%s: %s, %s of %s (%s distinct)\n", r.Title(), r.State, Count(r.Games), Counted(r.PlannedGames, "game"), distinct)
+	fmt.Fprintf(&text, "%s: %s, %s (%s distinct)\n", r.Title(), r.State, r.GamesText(), distinct)
 	if r.Reason != "" {
 		fmt.Fprintln(&text, Printable(r.Reason))
 	}
-	if r.Games > 0 {
-		fmt.Fprint(&text, "\n", r.standings(), "\n")
-		if r.Format == spec.Match {
-			text.WriteString(r.Pairings[0].verdict())
-		} else {
-			text.WriteString(r.crosstable())
+	for _, part := range r.parts() {
+		if part != "" {
+			text.WriteString("\n" + part)
 		}
 	}
 	if len(r.Withdrawn)+len(r.Warnings) > 0 {
@@ -45,18 +43,31 @@ func (r *Report) Text() string {
 	return text.String()
 }
 
-func (r *Report) standings() string {
-	t := table{align: "rlr"}
-	t.add("#", "Engine", "Games", "W", "D", "L", "Points", "Forfeits", "Margin", "Elo", "95% interval")
-	for _, s := range r.Standings {
-		elo := "-"
-		if s.Elo != nil {
-			elo = signed(*s.Elo)
-		}
-		t.add(strconv.Itoa(s.Rank), s.Name, Count(s.Games), Count(s.Wins), Count(s.Draws), Count(s.Losses),
-			points(s.Points), Count(s.Forfeits), fmt.Sprintf("%+.1f", math.Round(s.MeanMargin*10)/10+0), elo, interval(s.Estimate))
+// GamesText says how many games there are, and of how many.
+func (p Progress) GamesText() string {
+	switch {
+	case !p.MayStopEarly:
+		return Count(p.Games) + " of " + Counted(p.PlannedGames, "game")
+	case p.PlannedGames > 0:
+		return Count(p.Games) + " of at most " + Counted(p.PlannedGames, "game")
 	}
-	return t.String()
+	return Counted(p.Games, "game")
+}
+
+func (r *Report) parts() []string {
+	switch {
+	case r.Games == 0:
+		return nil
+	case r.Tune != nil:
+		return []string{r.Tune.text()}
+	case r.Format == spec.Match:
+		return []string{standingsText(r.Standings), r.Pairings[0].text(r.SPRT)}
+	case r.Format == spec.Swiss, r.Format == spec.Knockout, r.Format == spec.Ladder:
+		return []string{standingsText(r.Standings), stepsText(r.Standings), roundsText(r.Rounds)}
+	case r.Format == spec.Adaptive:
+		return []string{standingsText(r.Standings), stepsText(r.Standings)}
+	}
+	return []string{standingsText(r.Standings), stepsText(r.Standings), r.crosstable()}
 }
 
 func points(p float64) string { return Count(int64(p)) + fmt.Sprintf("%.1f", p-math.Floor(p))[1:] }
@@ -70,6 +81,8 @@ func signed(elo float64) string {
 
 func interval(e rating.Estimate) string {
 	switch {
+	case e.Low != nil && e.High != nil && *e.Low == *e.High:
+		return "anchor"
 	case e.Low != nil && e.High != nil:
 		return signed(*e.Low) + " to " + signed(*e.High)
 	case e.Low != nil:
@@ -109,24 +122,16 @@ func (r *Report) crosstable() string {
 	return t.String()
 }
 
-func (p *Pairing) verdict() string {
-	gap := "Elo difference " + interval(p.Estimate) + " (95% bound)"
-	if p.Elo != nil {
-		gap = signed(*p.Elo) + " Elo (95% interval " + interval(p.Estimate) + ")"
-	}
-	counts := make([]string, len(p.Pentanomial))
-	for i, n := range p.Pentanomial {
-		counts[i] = Count(n)
-	}
-	return fmt.Sprintf("%s against %s: %s\nPairs worth 0, ½, 1, 1½ and 2 points: %s\n", p.Engine, p.Opponent, gap, strings.Join(counts, "  "))
-}
-
 // Text writes the status for people.
 func (s *Status) Text() string {
 	tournaments, workers := table{align: "llrrl"}, table{align: "llrrrl"}
 	tournaments.add("Tournament", "State", "Games", "Planned", "")
 	for _, p := range s.Tournaments {
-		tournaments.add(p.Title(), string(p.State), Count(p.Games), Count(p.PlannedGames), p.Reason)
+		planned := Count(p.PlannedGames)
+		if p.PlannedGames == 0 {
+			planned = "-"
+		}
+		tournaments.add(p.Title(), string(p.State), Count(p.Games), planned, cmp.Or(p.Reason, p.SPRT.Brief()))
 	}
 	workers.add("Worker", "Version", "Slots", "Busy", "Speed", "Runs")
 	for _, w := range s.Workers {

@@ -20,7 +20,7 @@ func digest(v any) [sha256.Size]byte {
 
 // Fingerprint is equal for configs that ask for the same run.
 func (t Tournament) Fingerprint() string {
-	t.Dir = ""
+	t.Circumstances = Circumstances{}
 	sum := digest(t)
 	return hex.EncodeToString(sum[:16])
 }
@@ -38,10 +38,13 @@ type Conditions [sha256.Size]byte
 // which decide which games are played but not their moves.
 func (t *Tournament) Conditions() Conditions {
 	openings := t.Openings
-	openings.Default = false
+	openings.Default, openings.Name, openings.Version = false, "", 0
 	parts := []any{t.Rules, t.Seed, openings}
 	if t.Adjudicate > 0 || t.ScaleTime {
 		parts = append(parts, t.Adjudicate, t.ScaleTime)
+	}
+	if t.Tune != nil {
+		parts = append(parts, t.Tune, t.Games) // these decide each game's params
 	}
 	return digest(parts)
 }

@@ -63,3 +63,17 @@ func TestWhatAKeyDependsOn(t *testing.T) {
 		t.Error("moving a config made a new run")
 	}
 }
+
+func TestOnlyAChoiceLeftToOutflankIsKept(t *testing.T) {
+	old, current := Openings{Book: "1", Name: "own", Version: 1}, Openings{Book: "2", Name: "own", Version: 2}
+	byDefault := func(o Openings) Openings { o.Default = true; return o }
+	for _, c := range [][3]Openings{
+		{byDefault(old), byDefault(current), byDefault(old)}, {old, current, old}, {old, byDefault(current), byDefault(old)},
+		{{Random: 8, Default: true}, current, current}, {{Random: 8}, byDefault(current), byDefault(current)}, {byDefault(old), {Book: "3"}, {Book: "3"}},
+	} {
+		now := Tournament{Openings: c[1]}
+		if changed := now.KeepOpenings(&Tournament{Openings: c[0]}); now.Openings != c[2] || changed != (c[1] != c[2]) {
+			t.Errorf("after %+v, %+v became %+v", c[0], c[1], now.Openings)
+		}
+	}
+}

@@ -145,9 +145,11 @@ func (e Engine) CanScale(factor float64) error {
 
 // CanStart says why an outside engine cannot take over a game after an opening
 // of so many plies, if it cannot.
-func (e *Engine) CanStart(rules board.Rules, plies int) error {
+func (e *Engine) CanStart(t *Tournament, plies int) error {
 	switch {
-	case rules == board.Othello || e.Protocol == "":
+	case e.Protocol == GTP && t.Openings.Positions:
+		return fmt.Errorf("a GTP engine cannot start from the set-up positions in these openings; use openings that are moves, or another protocol for %q", e.Name)
+	case t.Rules == board.Othello || e.Protocol == "":
 	case e.Protocol == GTP:
 		return fmt.Errorf("a GTP engine cannot start from the empty board of rules: reversi; use rules: othello, or another protocol for %q", e.Name)
 	case plies < 4:

@@ -30,6 +30,25 @@ var number = regexp.MustCompile(`^-?\d{1,20}(\.\d{1,20})?([eE][-+]?\d{1,3})?$`)
 // Other text could add arguments or commands of the submitter's choosing.
 func IsNumber(value string) bool { return number.MatchString(value) }
 
+// CheckParams lets only numbers replace only those of the engine's params that are numbers.
+func (e *Engine) CheckParams(params map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		if !IsNumber(e.Params[name]) || !IsNumber(params[name]) {
+			return fmt.Errorf("the param %.70q, which is not a number among the params", name)
+		}
+	}
+	return nil
+}
+
+// With gives the engine with some of its params replaced.
+func (e Engine) With(params map[string]string) Engine {
+	if len(params) > 0 {
+		e.Params = maps.Collect(maps.All(e.Params))
+		maps.Copy(e.Params, params)
+	}
+	return e
+}
+
 // Define gives the engine that a config's `use` stands for, and Fit's warnings.
 // Of the config's entry it takes only the name, the limit and the params.
 func (r Roster) Define(asked *Engine) (Engine, []string, error) {
@@ -38,13 +57,11 @@ func (r Roster) Define(asked *Engine) (Engine, []string, error) {
 		return Engine{}, nil, fmt.Errorf("engine %q needs %q in the worker's --engines file, which has %q", asked.Name, asked.Use, r.Names())
 	}
 	e := r.Engines[at]
-	e.Name, e.Use, e.Build, e.Params = asked.Name, asked.Use, asked.Build, maps.Clone(e.Params)
-	for _, name := range slices.Sorted(maps.Keys(asked.Params)) {
-		if own, has := e.Params[name]; !has || !IsNumber(own) || !IsNumber(asked.Params[name]) {
-			return Engine{}, nil, fmt.Errorf("engine %q sets the param %.70q, which is not a number among the params of the worker's %q", asked.Name, name, asked.Use)
-		}
-		e.Params[name] = asked.Params[name]
+	if err := e.CheckParams(asked.Params); err != nil {
+		return Engine{}, nil, fmt.Errorf("engine %q sets %w of the worker's %q", asked.Name, err, asked.Use)
 	}
+	e = e.With(asked.Params)
+	e.Name, e.Use, e.Build = asked.Name, asked.Use, asked.Build
 	limit := asked.Limit
 	if !limit.Timed() {
 		limit = e.Limit

@@ -6,17 +6,14 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-)
-
-// Formats.
-const (
-	RoundRobin = "round-robin"
-	Match      = "match"
+	"github.com/outflank-reversi/outflank/internal/sprt"
 )
 
 // Bounds on a tournament.
@@ -34,7 +31,7 @@ type Tournament struct {
 	Name     string      `json:"name"`
 	Format   string      `json:"format"`
 	Rules    board.Rules `json:"rules"`
-	Games    int64       `json:"games"` // in each pairing
+	Games    int64       `json:"games"` // each time that two engines meet; 0 for no cap
 	Seed     int64       `json:"seed"`
 	Openings Openings    `json:"openings"`
 	Timeouts Timeouts    `json:"timeouts"`
@@ -43,14 +40,37 @@ type Tournament struct {
 	Adjudicate int `json:"adjudicate,omitempty"`
 	// ScaleTime has each worker scale time limits by its speed.
 	ScaleTime bool `json:"scale_time,omitempty"`
-	// Dir is where commands run. Moving a config does not change its run.
+
+	// Each of these is for some formats only.
+	SPRT     *sprt.Test `json:"sprt,omitempty"`
+	Rounds   int        `json:"rounds,omitempty"`
+	Adaptive *Adaption  `json:"adaptive,omitempty"`
+	Tune     *Tuning    `json:"tune,omitempty"`
+	// Steps has the training step of each engine that is a checkpoint, by name.
+	Steps map[string]int64 `json:"steps,omitempty"`
+
+	Circumstances
+}
+
+// Circumstances is what is known of a tournament but does not make it another.
+type Circumstances struct {
+	// Dir is where commands run.
 	Dir string `json:"dir,omitempty"`
+	// OpeningCount is how many pairs of a pairing use the openings up; 0 if unknown or endless.
+	OpeningCount int `json:"opening_count,omitempty"`
+	// Limited is true if the config set any limit.
+	Limited bool `json:"limited,omitempty"`
 }
 
 // Openings is a book, a number of random plies, or neither.
 type Openings struct {
 	Book   string `json:"book,omitempty"` // the hash of its lines
 	Random int    `json:"random,omitempty"`
+	// Positions is true of a book with openings that begin on another board than the rules' own.
+	Positions bool `json:"positions,omitempty"`
+	// Name and Version are those of a book of Outflank's own.
+	Name    string `json:"name,omitempty"`
+	Version int    `json:"version,omitempty"`
 	// Default marks a choice that the config left to Outflank.
 	Default bool `json:"default,omitempty"`
 }
@@ -61,8 +81,19 @@ type Timeouts struct {
 	Move  time.Duration `json:"move"`
 }
 
-// Pairs is the number of pairs in each pairing.
-func (t *Tournament) Pairs() int64 { return t.Games / 2 }
+// Pairs is the most pairs that two engines play each time that they meet.
+func (t *Tournament) Pairs() int64 { return cmp.Or(t.Games, MaxGames) / 2 }
+
+// KeepOpenings takes over the openings of the tournament's last run where both
+// configs left the choice to Outflank, whose choice may have changed since. It
+// reports whether that made a difference.
+func (t *Tournament) KeepOpenings(last *Tournament) bool {
+	now, then := t.Openings, last.Openings
+	if t.Rules == last.Rules && (now.Default && then.Default || now.Name != "" && now.Name == then.Name) {
+		t.Openings, t.Openings.Default = then, now.Default
+	}
+	return t.Openings != now
+}
 
 // Pairings counts the pairings among n engines.
 func Pairings(n int) int64 { return int64(n) * int64(n-1) / 2 }
@@ -74,13 +105,15 @@ func (t *Tournament) Check() error {
 	switch {
 	case t.Name == "":
 		return errors.New("it has no name")
-	case t.Format != RoundRobin && t.Format != Match:
+	case !slices.Contains(Formats(), t.Format):
 		return fmt.Errorf("unknown format %q", t.Format)
 	case t.Rules != board.Othello && t.Rules != board.Reversi:
 		return fmt.Errorf("unknown rules %q", t.Rules)
-	case n < 2 || n > MaxEngines || t.Format == Match && n != 2:
+	case n < 2 || n > MaxEngines || t.Duel() && n != 2 || t.Format == Adaptive && n > MaxAdaptive:
 		return fmt.Errorf("a %s cannot have %d engines", t.Format, n)
-	case t.Games < 2 || t.Games%2 != 0 || t.Games > MaxGames/Pairings(n):
+	case !t.formatIsSound():
+		return fmt.Errorf("its settings do not suit a %s", t.Format)
+	case t.Games < 0 || t.Games%2 != 0 || t.Games > MaxGames/t.Meetings(n):
 		return fmt.Errorf("cannot play %d games a pairing", t.Games)
 	case t.Openings.Random < 0 || t.Openings.Random > MaxRandomPlies:
 		return fmt.Errorf("cannot play %d random plies", t.Openings.Random)

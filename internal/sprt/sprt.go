@@ -46,7 +46,7 @@ func (t Test) Unit() string {
 	return map[string]string{Logistic: "Elo", Normalized: "normalized Elo", Discs: "discs"}[t.Model]
 }
 
-// CheckBounds's error says what to do.
+// CheckBounds gives an error that says what to do.
 func (t Test) CheckBounds() error {
 	// Past these, hardly any spread of results can satisfy a hypothesis.
 	widest, known := map[string]float64{Logistic: 1000, Normalized: 200, Discs: 60}[t.Model]

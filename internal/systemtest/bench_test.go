@@ -89,7 +89,7 @@ func bareLoop(d *desk, games int) (seconds float64, margin int64) {
 	c, err := config.Load(d.path("t.yaml"), nil, nil)
 	must(d, err)
 	t := &c.Spec
-	source, err := opening.NewSource(t.Rules, t.Openings, nil)
+	source, err := opening.NewSource(t.Rules, t.Openings, c.Book)
 	must(d, err)
 	order, sign := [2]int{0, 1}, 1
 	if t.Engines[1].Identity() < t.Engines[0].Identity() {
@@ -105,8 +105,8 @@ func bareLoop(d *desk, games int) (seconds float64, margin int64) {
 		}
 		for rep := next.Add(1) - 1; rep < int64(games/2); rep = next.Add(1) - 1 {
 			for game := range 2 {
-				p := t.Rules.Start()
-				for _, move := range source.Append(nil, key, rep) {
+				p, moves := source.Append(nil, key, rep)
+				for _, move := range moves {
 					p, _ = p.Follow(move)
 				}
 				for colour := range 2 {

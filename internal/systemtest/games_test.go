@@ -54,9 +54,10 @@ func (d *desk) wholeGames(file string) (games []game) {
 		decoder := json.NewDecoder(strings.NewReader(line))
 		decoder.DisallowUnknownFields()
 		must(d, decoder.Decode(&g))
-		start := board.Rules(g.Rules).Start()
+		start, err := record.ParsePosition(g.Start)
+		must(d, err)
 		_, end, err := record.ParseTranscript(start, g.Moves)
-		if err != nil || ids[g.ID] || g.Worker == "" || g.BlackIdentity == g.WhiteIdentity || g.Start != start.String() ||
+		if err != nil || ids[g.ID] || g.Worker == "" || g.BlackIdentity == g.WhiteIdentity || start != board.Rules(g.Rules).Start() && !d.setUp ||
 			g.Termination == "normal" && (!end.Over() || end.Margin(board.Black) != g.Margin) ||
 			len(g.MoveMS) != len(g.Moves)/2-g.OpeningPlies || g.Result != float64(1+max(-1, min(1, g.Margin)))/2 {
 			d.Fatalf("a bad or repeated game: %s%v", line, err)

@@ -27,6 +27,8 @@ type desk struct {
 	testing.TB
 	dir string
 	env []string
+	// setUp lets games start from any position.
+	setUp bool
 }
 
 func newDesk(t testing.TB) *desk {
@@ -111,7 +113,7 @@ func (p *process) start() *process {
 		if log := p.stderr.String(); strings.Contains(log, "DATA RACE") || strings.Contains(log, "panic:") {
 			p.Errorf("%v crashed", p.cmd.Args[1:])
 		}
-		if p.Failed() {
+		if p.Failed() && p.stderr.String() != "" {
 			p.Logf("%v wrote:\n%s", p.cmd.Args[1:], p.stderr.String())
 		}
 	})

@@ -47,8 +47,8 @@ func TestReportHasThePromisedNames(t *testing.T) {
 	must(t, json.Unmarshal([]byte(p.stdout.String()), &top))
 	keys := func(m any) string { return strings.Join(slices.Sorted(maps.Keys(m.(map[string]any))), " ") }
 	equal(t, "report", keys(top), "distinct_games distinct_games_estimated format games name pairings planned_games rules run standings state warnings withdrawn")
-	equal(t, "standing", keys(top["standings"].([]any)[0]), "draws elo elo_high elo_low forfeits games losses mean_margin name points rank wins")
-	equal(t, "pairing", keys(top["pairings"].([]any)[0]), "draws elo elo_high elo_low engine forfeits games losses mean_margin opponent pentanomial points wins")
+	equal(t, "standing", keys(top["standings"].([]any)[0]), "above_next draws elo elo_high elo_low forfeits games losses mean_margin name points rank wins")
+	equal(t, "pairing", keys(top["pairings"].([]any)[0]), "draws elo elo_high elo_low engine forfeits games los losses mean_margin opponent pentanomial points wins")
 	contains(t, d.read("table.csv"), "rank,name,games,", ",'=1+1,40,")
 }
 
@@ -155,7 +155,7 @@ func TestSmallCommands(t *testing.T) {
 			t.Errorf("%s printed %.80q", args, got)
 		}
 	}
-	for _, command := range strings.Fields("init validate run coordinator worker submit status export") {
+	for _, command := range strings.Fields("init validate run coordinator worker submit status void export rate sprt") {
 		contains(t, d.run(0, command, "--help").stdout.String(), "Examples:\n  outflank "+command)
 	}
 }

@@ -3,33 +3,55 @@ package systemtest
 import (
 	"archive/zip"
 	"os"
+	"strings"
 	"testing"
 )
 
-// testdata/format1.zip is a data directory in which this config was run with
-// each of the openings below. Never make it again: it stands for what users have.
+// Each testdata/formatN.zip is a data directory in which this config was run with
+// each of the settings below. Never make one again: it stands for what users have.
 const storedConfig = "name: t\ngames: 6\nengines: [{builtin: random}, {builtin: greedy}]\n"
 
-func TestStoredFormat(t *testing.T) {
-	archive, err := zip.OpenReader("testdata/format1.zip")
-	must(t, err)
-	defer archive.Close()
-	old, fresh := deskWith(t, storedConfig), deskWith(t, storedConfig)
-	must(t, os.CopyFS(old.path("outflank-data"), archive))
-	for _, d := range []*desk{old, fresh} {
-		d.write("book.txt", "f5d6\nf5f6\nf5f4\n")
+var storedRuns = map[string][]string{
+	"format1": {"name=default", "name=book openings.file=book.txt", "name=walk openings.random=20 rules=reversi"},
+	"format2": {
+		"name=sprt openings.random=8 format=match games=1000 sprt.bounds=[0,100]", "name=swiss openings.random=8 format=swiss rounds=2",
+		"name=pool openings.random=8 format=adaptive adaptive.budget=80", "name=solved adjudicate.empties=8 openings.file=book.obf",
+	},
+}
+
+func storedDesk(t *testing.T) *desk {
+	d := deskWith(t, storedConfig)
+	d.write("book.txt", "f5d6\nf5f6\nf5f4\n")
+	d.write("book.obf", setUpPositions)
+	d.setUp = true
+	return d
+}
+
+func sets(settings string) (args []string) {
+	for setting := range strings.FieldsSeq(settings) {
+		args = append(args, "--set", setting)
 	}
-	for _, sets := range [][]string{
-		{"--set", "name=default"},
-		{"--set", "name=book", "--set", "openings.file=book.txt"},
-		{"--set", "name=walk", "--set", "openings.random=20", "--set", "rules=reversi"},
-	} {
-		p, storedReport, stored := old.play(sets...)
-		p.said(": nothing to play, 6 already stored")
-		_, r, games := fresh.play(sets...)
-		equal(t, "games", stored, games)
-		equal(t, "report", storedReport, r)
-		_, _, more := old.play(append(sets, "--set", "games=8")...)
-		equal(t, "the first of more games", more[:6], stored)
+	return args
+}
+
+func TestStoredFormat(t *testing.T) {
+	for format, runs := range storedRuns {
+		archive, err := zip.OpenReader("testdata/" + format + ".zip")
+		must(t, err)
+		defer archive.Close()
+		old, fresh := storedDesk(t), storedDesk(t)
+		must(t, os.CopyFS(old.path("outflank-data"), archive))
+		for _, run := range runs {
+			p, storedReport, stored := old.play(sets(run)...)
+			p.said(": nothing to play, ")
+			// A run keeps the default openings of its day.
+			_, r, games := fresh.play(sets(strings.Replace(run, "=default", "=default openings.random=8", 1))...)
+			equal(t, "games", stored, games)
+			equal(t, "report", storedReport, r)
+			if !strings.Contains(run, "format=") {
+				_, _, more := old.play(sets(run + " games=8")...)
+				equal(t, "the first of more games", more[:6], stored)
+			}
+		}
 	}
 }

@@ -22,6 +22,8 @@ const (
 
 	PingSubject     = "outflank.admin.ping"
 	SubmitSubject   = "outflank.admin.submit"
+	AddSubject      = "outflank.admin.add"
+	VoidSubject     = "outflank.admin.void"
 	ProgressSubject = "outflank.admin.progress"
 	ReportSubject   = "outflank.admin.report"
 	StatusSubject   = "outflank.admin.status"

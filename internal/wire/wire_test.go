@@ -75,7 +75,7 @@ func FuzzResult(f *testing.F) {
 		result, _ := DecodeResult(data)
 		pairs, _ := decode(result.Pairs)
 		for _, p := range pairs {
-			_ = p.Verify(referee.Terms{Rules: board.Othello}, nil)
+			_ = p.Verify(referee.Terms{Start: board.Othello.Start()}, nil)
 			if again, err := decode(AppendPair(nil, &p)); err != nil || again[0] != p {
 				t.Fatalf("%+v came back as %+v, %v", p, again, err)
 			}

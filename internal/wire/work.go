@@ -76,6 +76,8 @@ type Assignment struct {
 	// Spec is left out if the worker has made an offer, and so has it.
 	Spec      *spec.Tournament `json:"spec,omitempty"`
 	Withdrawn []int            `json:"withdrawn,omitempty"`
+	// Barred has the ids of workers whose games were voided.
+	Barred []string `json:"barred,omitempty"`
 }
 
 // Job is a run of pairs for one slot.
@@ -90,6 +92,8 @@ type Span struct {
 	Engines [2]int   `json:"engines"` // the first has Black in a pair's first game
 	From    int64    `json:"from"`
 	To      int64    `json:"to"` // not included
+	// Params replace some of each engine's own.
+	Params [2]map[string]string `json:"params,omitzero"`
 }
 
 // Result reports a job. The pairs that it lacks are handed back unplayed.
@@ -124,6 +128,14 @@ type ReportRequest struct {
 	Run string `json:"run"`
 	// Pairings asks for them even where there are too many for a crosstable.
 	Pairings bool `json:"pairings,omitempty"`
+	// Anchor names the engine that is rated 0, if any.
+	Anchor string `json:"anchor,omitempty"`
+}
+
+// VoidRequest asks for a worker's games in a tournament to be played again.
+type VoidRequest struct {
+	Tournament string `json:"tournament"`
+	Worker     string `json:"worker"`
 }
 
 // Replies to a result.

@@ -21,7 +21,7 @@ func newWindow(games int64, engines string) *Window {
 	for _, name := range engines {
 		run.Spec.Engines = append(run.Spec.Engines, spec.Engine{Name: string(name), Builtin: "random"})
 	}
-	return NewWindow(run, tournament.NewScore(tournament.NewPlan(&run.Spec)), 0)
+	return NewWindow(tournament.NewScore(run), 0)
 }
 
 // pairsOf gives a job's pairs as if each engine thought so long a game.
@@ -39,7 +39,7 @@ func TestEveryPairIsPlayedOnceThroughLossesAndRestarts(t *testing.T) {
 	for seed := range uint64(100) {
 		rng, w := rand.New(rand.NewPCG(seed, 1)), newWindow(200, "abcd")
 		var out []wire.Job
-		for w.score.Pairs < w.run.PlannedPairs() {
+		for !w.score.Whole() {
 			if out = append(out, w.Fill(2)...); len(out) == 0 || len(out) > 2*jobsPerSlot {
 				t.Fatalf("seed %d: %d jobs are out after %d pairs", seed, len(out), w.score.Pairs)
 			}
@@ -49,7 +49,7 @@ func TestEveryPairIsPlayedOnceThroughLossesAndRestarts(t *testing.T) {
 			pairs := pairsOf(job, time.Millisecond)
 			switch {
 			case fate == 0:
-				w, out = NewWindow(w.run, w.score, w.nextID), nil
+				w, out = NewWindow(w.score, w.nextID), nil
 				continue
 			case fate == 1:
 				if err := w.Lose(job.ID, "test"); err != nil {
@@ -60,7 +60,7 @@ func TestEveryPairIsPlayedOnceThroughLossesAndRestarts(t *testing.T) {
 				pairs = pairs[:rng.IntN(len(pairs))]
 			}
 			for _, p := range pairs {
-				if !w.score.Add(&p) {
+				if !w.score.Add(&p, tournament.Origin{}) {
 					t.Fatalf("seed %d: pair %d was issued twice", seed, p.Rep)
 				}
 			}
@@ -84,7 +84,7 @@ func TestJobsAreSizedFromObservedTimes(t *testing.T) {
 				t.Fatalf("before any result a job is %v", job)
 			}
 			keys = append(keys, pairs[0].Key)
-			w.score.Add(&pairs[0])
+			w.score.Add(&pairs[0], tournament.Origin{})
 			w.Settle(job.ID)
 		}
 		if job := w.Fill(1)[0]; len(pairsOf(job, 0)) != want || len(job.Spans) != min(want, 3) || job.Spans[0].Key != keys[0] {
@@ -166,7 +166,7 @@ func TestAssess(t *testing.T) {
 			}
 			members = append(members, m)
 		}
-		o := Assess(w.run, w.score, "id", members)
+		o := Assess(w.score.Run(), w.score, "id", members)
 		if o.Slots != c.slots || o.Obstacle != c.obstacle || !reflect.DeepEqual(slices.Sorted(maps.Keys(o.Hopeless)), c.hopeless) {
 			t.Errorf("%s: got %+v", name, o)
 		}

@@ -51,7 +51,7 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 // up every watchdog.
 func (w *Window) deadline() time.Duration {
 	const plies, starts = 64, 2 * 4
-	t := w.run.Spec.Timeouts
+	t := w.score.Run().Spec.Timeouts
 	return wire.JobOverrun + 6*wire.Lease + 4*(starts*t.Start+plies*t.Move)
 }
 

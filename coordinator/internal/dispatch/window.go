@@ -4,6 +4,7 @@ package dispatch
 
 import (
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
@@ -22,7 +23,6 @@ const (
 
 // Window is the jobs that are out for one run. It does no IO and reads no clock.
 type Window struct {
-	run    *tournament.Run
 	score  *tournament.Score
 	plan   *tournament.Plan
 	nextID uint64
@@ -30,8 +30,6 @@ type Window struct {
 	cursor int64
 	out    map[uint64]*job
 	again  []*job
-	// unissued counts the missing pairs from cursor on.
-	unissued int64
 }
 
 type job struct {
@@ -47,19 +45,13 @@ type job struct {
 
 // NewWindow numbers its jobs from firstID, which must not collide with those
 // of an earlier window that workers may still hold.
-func NewWindow(run *tournament.Run, score *tournament.Score, firstID uint64) *Window {
-	plan := score.Plan()
-	rep := plan.Pairs
-	for i, p := range plan.Pairings {
-		if run.Plays(p) {
-			rep = min(rep, score.Done[i].Watermark)
-		}
-	}
-	return &Window{
-		run: run, score: score, plan: plan, nextID: firstID, cursor: plan.Turn(0, rep),
-		out: map[uint64]*job{}, unissued: run.PlannedPairs() - score.Played(run),
-	}
+func NewWindow(score *tournament.Score, firstID uint64) *Window {
+	first, _ := score.Open()
+	return &Window{score: score, plan: score.Plan(), nextID: firstID, cursor: first, out: map[uint64]*job{}}
 }
+
+// Has reports whether a job is out.
+func (w *Window) Has(id uint64) bool { return w.out[id] != nil }
 
 // Out counts the jobs that are queued or being played.
 func (w *Window) Out() int { return len(w.out) }
@@ -83,21 +75,26 @@ func (w *Window) Fill(slots int) (jobs []wire.Job) {
 // cut takes the next job off the schedule. Jobs shrink towards the end, so
 // that all slots finish together.
 func (w *Window) cut(slots int) *job {
-	most := max(1, min(maxJobPairs, w.unissued/int64(2*slots)))
+	end := w.score.Horizon()
+	most := max(1, min(maxJobPairs, (end-w.cursor)/int64(2*slots)))
 	var spans spanList
 	var cost time.Duration
-	for end := w.plan.Turn(0, w.plan.Pairs); w.cursor < end && spans.pairs < most; w.cursor++ {
-		at, rep := w.plan.At(w.cursor)
-		p := w.plan.Pairings[at]
-		if w.score.Done[at].Has(rep) || !w.run.Plays(p) {
+	for ; w.cursor < end && spans.pairs < most; w.cursor++ {
+		turn := w.score.At(w.cursor)
+		p := w.plan.Pairings[turn.Pairing]
+		if w.score.Done[turn.Pairing].Has(turn.Rep) || !w.score.Run().Plays(p) {
 			continue
 		}
 		if cost += w.cost(p); cost > jobTime && spans.pairs > 0 {
 			break
 		}
-		spans.add(p, rep)
+		span := wire.Span{Key: p.Key, Engines: p.Engines}
+		if tuning := w.score.Run().Spec.Tune; tuning != nil {
+			span.Params = [2]map[string]string{tuning.Texts(turn.Bout.Params[p.Engines[0]]), tuning.Texts(turn.Bout.Params[p.Engines[1]])}
+		}
+		spans.add(span, turn.Rep)
 	}
-	if w.unissued -= spans.pairs; spans.pairs == 0 {
+	if spans.pairs == 0 {
 		return nil
 	}
 	return &job{spans: spans.list}
@@ -136,7 +133,7 @@ func (w *Window) Lose(id uint64, cause string) error {
 	delete(w.out, id)
 	j.losses++
 	if first := w.reissue(j); first != nil && j.losses >= maxLosses {
-		engines := w.run.Spec.Engines
+		engines := w.score.Run().Spec.Engines
 		return fmt.Errorf("pair %s of %q and %q was lost %d times, the last time because %s",
 			first.Key.PairID(first.From), engines[first.Engines[0]].Name, engines[first.Engines[1]].Name, j.losses, cause)
 	}
@@ -146,18 +143,18 @@ func (w *Window) Lose(id uint64, cause string) error {
 // reissue splits what a job left missing, and returns the first span of that.
 // Quartering leaves a pair that keeps getting lost in a job of its own.
 func (w *Window) reissue(j *job) *wire.Span {
-	missing := func(visit func(p tournament.Pairing, rep int64)) {
+	missing := func(visit func(span wire.Span, rep int64)) {
 		for _, span := range j.spans {
 			at, _ := w.plan.Index(span.Key)
 			for rep := max(span.From, w.score.Done[at].Watermark); rep < span.To; rep++ {
 				if !w.score.Done[at].Has(rep) {
-					visit(w.plan.Pairings[at], rep)
+					visit(span, rep)
 				}
 			}
 		}
 	}
 	var count int64
-	if missing(func(tournament.Pairing, int64) { count++ }); count == 0 {
+	if missing(func(wire.Span, int64) { count++ }); count == 0 {
 		return nil
 	}
 	var parts []*spanList
@@ -165,11 +162,11 @@ func (w *Window) reissue(j *job) *wire.Span {
 	if j.losses >= maxLosses-1 {
 		each = 1
 	}
-	missing(func(p tournament.Pairing, rep int64) {
+	missing(func(span wire.Span, rep int64) {
 		if len(parts) == 0 || parts[len(parts)-1].pairs == each {
 			parts = append(parts, new(spanList))
 		}
-		parts[len(parts)-1].add(p, rep)
+		parts[len(parts)-1].add(span, rep)
 	})
 	for _, part := range parts {
 		w.again = append(w.again, &job{spans: part.list, losses: j.losses})
@@ -184,15 +181,16 @@ type spanList struct {
 	pairs int64
 }
 
-func (s *spanList) add(p tournament.Pairing, rep int64) {
+// add takes one repetition, and everything else from span.
+func (s *spanList) add(span wire.Span, rep int64) {
 	s.pairs++
-	if i, ok := s.last[p.Key]; ok && s.list[i].To == rep {
+	if i, ok := s.last[span.Key]; ok && s.list[i].To == rep && maps.Equal(s.list[i].Params[0], span.Params[0]) && maps.Equal(s.list[i].Params[1], span.Params[1]) {
 		s.list[i].To++
 		return
 	}
 	if s.last == nil {
 		s.last = map[spec.Key]int{}
 	}
-	s.last[p.Key] = len(s.list)
-	s.list = append(s.list, wire.Span{Key: p.Key, Engines: p.Engines, From: rep, To: rep + 1})
+	span.From, span.To, s.last[span.Key] = rep, rep+1, len(s.list)
+	s.list = append(s.list, span)
 }

@@ -28,9 +28,9 @@ func (a Archive) end(run *tournament.Run) uint64 { return cmp.Or(run.Until, a.la
 
 // Score folds a run's games from the start of the log.
 func (a Archive) Score(ctx context.Context, run *tournament.Run) (*tournament.Score, error) {
-	score := tournament.NewScore(tournament.NewPlan(&run.Spec))
+	score := tournament.NewScore(run)
 	return score, a.log.scan(ctx, a.id, 1, a.end(run), func(e entry) error {
-		return e.read(nil, func(_ []byte, p *referee.Pair, _ []byte) { score.Add(p) })
+		return e.read(nil, func(from tournament.Origin, p *referee.Pair, _ []byte) { score.Add(p, from) })
 	})
 }
 
@@ -44,12 +44,12 @@ const (
 // Pairs visits a run's pairs in the order of its schedule, whatever order they
 // were logged in. One pass finds the stretches of the log that hold each page
 // of the schedule, and then each page is read and sorted.
-func (a Archive) Pairs(ctx context.Context, run *tournament.Run, plan *tournament.Plan, visit func(worker string, p *referee.Pair) error) error {
+func (a Archive) Pairs(ctx context.Context, score *tournament.Score, visit func(worker string, p *referee.Pair) error) error {
 	pages := map[int64][][2]uint64{}
-	err := a.log.scan(ctx, a.id, 1, a.end(run), func(e entry) error {
+	err := a.log.scan(ctx, a.id, 1, a.end(score.Run()), func(e entry) error {
 		noted := int64(-1)
-		return e.read(nil, func(_ []byte, p *referee.Pair, _ []byte) {
-			turn, ok := turnOf(run, plan, p)
+		return e.read(nil, func(from tournament.Origin, p *referee.Pair, _ []byte) {
+			turn, ok := score.Order(p, from)
 			if !ok || turn/pageTurns == noted {
 				return
 			}
@@ -63,32 +63,24 @@ func (a Archive) Pairs(ctx context.Context, run *tournament.Run, plan *tournamen
 	})
 	for _, page := range slices.Sorted(maps.Keys(pages)) {
 		if err == nil {
-			err = a.page(ctx, run, plan, page, pages[page], visit)
+			err = a.page(ctx, score, page, pages[page], visit)
 		}
 	}
 	return err
 }
 
-func turnOf(run *tournament.Run, plan *tournament.Plan, p *referee.Pair) (int64, bool) {
-	pairing, ok := plan.Wants(p)
-	return plan.Turn(pairing, p.Rep), ok && run.Plays(plan.Pairings[pairing])
-}
-
-func (a Archive) page(ctx context.Context, run *tournament.Run, plan *tournament.Plan, page int64, stretches [][2]uint64, visit func(string, *referee.Pair) error) error {
+func (a Archive) page(ctx context.Context, score *tournament.Score, page int64, stretches [][2]uint64, visit func(string, *referee.Pair) error) error {
 	type held struct {
 		worker  string
 		encoded []byte
 	}
-	turns, worker := make([]held, pageTurns), ""
+	turns := make([]held, pageTurns)
 	for _, stretch := range stretches {
 		err := a.log.scan(ctx, a.id, stretch[0], stretch[1], func(e entry) error {
-			return e.read(nil, func(name []byte, p *referee.Pair, encoded []byte) {
+			return e.read(nil, func(from tournament.Origin, p *referee.Pair, encoded []byte) {
 				// As in a Score, the first of two copies counts.
-				if turn, ok := turnOf(run, plan, p); ok && turn/pageTurns == page && turns[turn%pageTurns].encoded == nil {
-					if worker != string(name) {
-						worker = string(name)
-					}
-					turns[turn%pageTurns] = held{worker, bytes.Clone(encoded)}
+				if turn, ok := score.Order(p, from); ok && turn/pageTurns == page && turns[turn%pageTurns].encoded == nil {
+					turns[turn%pageTurns] = held{from.Worker, bytes.Clone(encoded)}
 				}
 			})
 		})

@@ -28,9 +28,11 @@ func encodeEvent(e tournament.Event) ([]byte, error) {
 	return append([]byte{formatVersion, kindEvent}, data...), err
 }
 
+type pairVisitor func(from tournament.Origin, p *referee.Pair, encoded []byte)
+
 // read calls event once or pair for each pair, whichever the entry holds.
 // Either may be nil.
-func (e entry) read(event func(tournament.Event) error, pair func(worker []byte, p *referee.Pair, encoded []byte)) error {
+func (e entry) read(event func(tournament.Event) error, pair pairVisitor) error {
 	var err error
 	switch {
 	case len(e.data) < 2:
@@ -43,7 +45,7 @@ func (e entry) read(event func(tournament.Event) error, pair func(worker []byte,
 			err = event(decoded)
 		}
 	case e.data[1] == kindPairs && pair != nil:
-		err = readPairs(e.data[2:], pair)
+		err = e.readPairs(pair)
 	}
 	if err != nil {
 		return fmt.Errorf("entry %d of the log: %w", e.position, err)
@@ -51,8 +53,8 @@ func (e entry) read(event func(tournament.Event) error, pair func(worker []byte,
 	return nil
 }
 
-func readPairs(data []byte, visit func(worker []byte, p *referee.Pair, encoded []byte)) error {
-	for len(data) > 0 {
+func (e entry) readPairs(visit pairVisitor) error {
+	for data := e.data[2:]; len(data) > 0; {
 		worker, rest, err := wire.CutField(data)
 		if err != nil {
 			return err
@@ -61,8 +63,9 @@ func readPairs(data []byte, visit func(worker []byte, p *referee.Pair, encoded [
 		if pairs, data, err = wire.CutField(rest); err != nil {
 			return err
 		}
+		from := tournament.Origin{Worker: string(worker), Position: e.position}
 		err = wire.EachPair(pairs, func(p *referee.Pair, encoded []byte) error {
-			visit(worker, p, encoded)
+			visit(from, p, encoded)
 			return nil
 		})
 		if err != nil {

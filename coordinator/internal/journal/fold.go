@@ -67,18 +67,18 @@ func (f *Fold) apply(e entry) error {
 			if f.History, err = f.History.Apply(event, e.position); err != nil {
 				return err
 			}
-			switch t := &f.History.Latest().Spec; {
-			case f.Score != nil && f.Score.Plan().Fingerprint == t.Fingerprint():
+			switch run := f.History.Latest(); {
+			case f.Score != nil && f.Score.Follow(run):
 			case f.HasGames:
 				f.Score = nil // left to rescore, as earlier games may count
 			default:
-				f.Score = tournament.NewScore(tournament.NewPlan(t))
+				f.Score = tournament.NewScore(run)
 			}
 			return nil
 		},
-		func(_ []byte, p *referee.Pair, _ []byte) {
+		func(from tournament.Origin, p *referee.Pair, _ []byte) {
 			if f.HasGames = true; f.Score != nil {
-				f.Score.Add(p)
+				f.Score.Add(p, from)
 			}
 		})
 }
@@ -126,7 +126,7 @@ func (f *Fold) Commit(ctx context.Context, results []wire.Result, seen func(p *r
 		// The pairs kept slide down over those dropped, in place.
 		kept := r.Pairs[:0]
 		err := wire.EachPair(r.Pairs, func(p *referee.Pair, encoded []byte) error {
-			needed := f.Score.Add(p)
+			needed := f.Score.Accept(p, tournament.Origin{Worker: r.Worker, Position: f.Last.Position + 1})
 			if seen(p, needed); needed {
 				kept = append(kept, encoded...)
 			}

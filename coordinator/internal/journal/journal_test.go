@@ -71,7 +71,7 @@ func add(t *testing.T, f *Fold, from, to int64, want int) {
 
 func same(t *testing.T, got, want *Fold) {
 	t.Helper()
-	a, b := got.Score.Report(got.History.Latest())(true), want.Score.Report(want.History.Latest())(true)
+	a, b := got.Score.Report()(true, ""), want.Score.Report()(true, "")
 	if !reflect.DeepEqual(a, b) || got.Last != want.Last {
 		t.Errorf("got %s\nwant %s", a.Text(), b.Text())
 	}
@@ -146,7 +146,7 @@ func TestPairsComeInScheduleOrderAcrossPages(t *testing.T) {
 		add(t, f, from, from+batch, batch)
 	}
 	var next int64
-	must(t, f.Archive().Pairs(t.Context(), f.History.Latest(), f.Score.Plan(), func(worker string, p *referee.Pair) error {
+	must(t, f.Archive().Pairs(t.Context(), f.Score, func(worker string, p *referee.Pair) error {
 		if p.Rep != next || worker != "w" {
 			t.Fatalf("got pair %d from %q, want %d", p.Rep, worker, next)
 		}

@@ -7,13 +7,12 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/broker"
 )
 
 const (
 	// snapshotVersion must rise whenever the fold or a type in state changes.
-	snapshotVersion = 2
+	snapshotVersion = 3
 	// Folding this many bytes again takes about a quarter of a second.
 	snapshotAfter = 64 << 20
 	// An entry costs as much to fetch as this many bytes do to fold.
@@ -63,7 +62,7 @@ func (f *Fold) restore(ctx context.Context) {
 	var saved state
 	decoder := gob.NewDecoder(bytes.NewReader(data))
 	if decoder.Decode(&version) != nil || version != snapshotVersion || decoder.Decode(&saved) != nil ||
-		len(saved.History) == 0 || saved.Score == nil || !saved.Score.Restore(tournament.NewPlan(&saved.History.Latest().Spec)) {
+		len(saved.History) == 0 || saved.Score == nil || !saved.Score.Restore(saved.History.Latest()) {
 		return
 	}
 	msg, err := f.log.stream.GetMsg(ctx, saved.Last.Position)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/spec"
 )
@@ -23,7 +24,12 @@ type Event struct {
 	Withdrawn map[int]string `json:"withdrawn,omitempty"`
 	// Warned has what workers have found that the submitter could not.
 	Warned []string `json:"warned,omitempty"`
-	// Reopened takes a run up again, withdrawn engines included.
+	// Planned adds a round or a block, and Rewound keeps only so many, as the
+	// others followed from games that have been voided.
+	Planned *format.Block `json:"planned,omitempty"`
+	Rewound int           `json:"rewound,omitempty"`
+	Voided  *Voided       `json:"voided,omitempty"`
+	// Reopened takes a run up again, withdrawn engines included where the format allows.
 	Reopened *Reopened `json:"reopened,omitempty"`
 	Ended    *Ended    `json:"ended,omitempty"`
 }
@@ -33,10 +39,30 @@ type Reopened struct {
 	Dir string `json:"dir"`
 }
 
+// Voided annuls the games that a worker has played so far, for this run and later ones.
+type Voided struct {
+	Worker string `json:"worker"`
+	// Barred has the ids under which it is connected.
+	Barred []string `json:"barred,omitempty"`
+}
+
+// Decision is where a sequential test stopped.
+type Decision struct {
+	Pairs   int64  `json:"pairs"`
+	Verdict string `json:"verdict"`
+}
+
+// Block is a planned block, and its position in the log.
+type Block struct {
+	format.Block
+	At uint64
+}
+
 // Ended says how a run ended.
 type Ended struct {
-	State  report.State `json:"state"`
-	Reason string       `json:"reason,omitempty"`
+	State    report.State `json:"state"`
+	Reason   string       `json:"reason,omitempty"`
+	Decision Decision     `json:"decision,omitzero"`
 }
 
 // Run is one config's go at a tournament. Applying an event makes a new Run,
@@ -51,6 +77,13 @@ type Run struct {
 	Reason    string
 	Withdrawn map[int]string
 	Warnings  []string
+	Blocks    []Block
+	Decision  Decision
+	// Voided has the position before which each worker's games do not count.
+	Voided map[string]uint64
+	Barred []string
+	// Recount is the position of the last event that changed which stored games count.
+	Recount uint64
 	// Revision counts the events that have changed what is to be played.
 	Revision int
 	// From and Until are the log positions at which it and the next run
@@ -66,11 +99,6 @@ func (r *Run) Active(engine int) bool {
 
 // Plays reports whether both engines of a pairing are still in the run.
 func (r *Run) Plays(p Pairing) bool { return r.Active(p.Engines[0]) && r.Active(p.Engines[1]) }
-
-// PlannedPairs leaves out the pairings of withdrawn engines.
-func (r *Run) PlannedPairs() int64 {
-	return spec.Pairings(len(r.Spec.Engines)-len(r.Withdrawn)) * r.Spec.Pairs()
-}
 
 // Bound reports whether every engine's build is known, so that play can begin.
 func (r *Run) Bound() bool {
@@ -102,32 +130,51 @@ func (h History) Apply(e Event, position uint64) (History, error) {
 		h[len(h)-1] = run
 	}
 	if e.Started != nil {
+		next := &Run{Number: len(h) + 1, Spec: *e.Started, Submitted: e.Started.Fingerprint(), State: report.Running, From: position, Recount: position}
 		if run != nil {
-			run.Until = position
+			run.Until, next.Voided, next.Barred = position, run.Voided, run.Barred
 		}
-		next := &Run{Number: len(h) + 1, Spec: *e.Started, Submitted: e.Started.Fingerprint(), State: report.Running, From: position}
 		return append(h, next), e.Started.Check()
 	}
 	if run == nil {
 		return nil, fmt.Errorf("event %d comes before any run", position)
 	}
-	return h, run.apply(e)
+	return h, run.apply(e, position)
 }
 
-func (r *Run) apply(e Event) error {
-	if e.Warned != nil {
-		r.Warnings = slices.Concat(r.Warnings, e.Warned)
-		return nil
+func (e Event) engines() []int {
+	engines := slices.AppendSeq(slices.Collect(maps.Keys(e.Bound)), maps.Keys(e.Withdrawn))
+	if e.Planned != nil {
+		engines = append(engines, e.Planned.Byes...)
+		for _, bout := range e.Planned.Bouts {
+			engines = append(engines, bout.Engines[:]...)
+		}
 	}
-	r.Revision++
-	for _, engine := range slices.AppendSeq(slices.Collect(maps.Keys(e.Bound)), maps.Keys(e.Withdrawn)) {
+	return engines
+}
+
+func (r *Run) apply(e Event, position uint64) error {
+	if e.Warned == nil && e.Planned == nil {
+		r.Revision++
+	}
+	for _, engine := range e.engines() {
 		if engine < 0 || engine >= len(r.Spec.Engines) {
 			return fmt.Errorf("the run has no engine %d", engine)
 		}
 	}
 	switch {
+	case e.Warned != nil:
+		r.Warnings = slices.Concat(r.Warnings, e.Warned)
+	case e.Planned != nil:
+		r.Blocks = append(r.Blocks, Block{*e.Planned, position}) // earlier copies never look past their own length
+	case e.Rewound > 0:
+		r.Blocks, r.Recount = slices.Clip(r.Blocks[:min(e.Rewound, len(r.Blocks))]), position
+	case e.Voided != nil:
+		r.Voided, r.Barred = maps.Collect(maps.All(r.Voided)), slices.Concat(r.Barred, e.Voided.Barred)
+		r.Voided[e.Voided.Worker], r.Recount = position, position
+		r.State, r.Reason, r.Decision = report.Running, "", Decision{}
 	case e.Bound != nil:
-		r.Spec.Engines = slices.Clone(r.Spec.Engines)
+		r.Spec.Engines, r.Recount = slices.Clone(r.Spec.Engines), position
 		for engine, build := range e.Bound {
 			r.Spec.Engines[engine].Build = build
 		}
@@ -136,9 +183,11 @@ func (r *Run) apply(e Event) error {
 		maps.Copy(all, r.Withdrawn)
 		r.Withdrawn = all
 	case e.Reopened != nil:
-		r.State, r.Reason, r.Withdrawn, r.Spec.Dir = report.Running, "", nil, e.Reopened.Dir
+		if r.State, r.Reason, r.Spec.Dir = report.Running, "", e.Reopened.Dir; !r.Spec.Anew() {
+			r.Withdrawn = nil
+		}
 	case e.Ended != nil:
-		r.State, r.Reason = e.Ended.State, e.Ended.Reason
+		r.State, r.Reason, r.Decision = e.Ended.State, e.Ended.Reason, e.Ended.Decision
 	default:
 		return errors.New("an event of an unknown kind; it needs a later Outflank")
 	}
@@ -146,19 +195,19 @@ func (r *Run) apply(e Event) error {
 }
 
 // Submit gives the events with which a config joins, reopens or replaces the
-// latest run, which has so many pairs.
-func (h History) Submit(t *spec.Tournament, played int64) []Event {
+// latest run, which is whole if it has all the pairs that it has planned.
+func (h History) Submit(t *spec.Tournament, whole bool) []Event {
 	run := h.Latest()
 	switch {
 	case run == nil:
 		return []Event{{Started: t}}
 	case run.Submitted != t.Fingerprint() && run.State == report.Running:
-		replaced := &Ended{report.Cancelled, "replaced by " + spec.RunName(t.Name, run.Number+1)}
+		replaced := &Ended{State: report.Cancelled, Reason: "replaced by " + spec.RunName(t.Name, run.Number+1)}
 		return []Event{{Ended: replaced}, {Started: t}}
 	case run.Submitted != t.Fingerprint():
 		return []Event{{Started: t}}
-	case len(run.Withdrawn) > 0:
-	case run.State == report.Finished && played == run.PlannedPairs(), run.State == report.Running && run.Spec.Dir == t.Dir:
+	case len(run.Withdrawn) > 0 && !t.Anew():
+	case run.State == report.Finished && whole, run.State == report.Running && run.Spec.Dir == t.Dir:
 		return nil
 	}
 	// Whatever stopped it or its engines may have been put right since. A
@@ -168,8 +217,9 @@ func (h History) Submit(t *spec.Tournament, played int64) []Event {
 
 // Withdraw gives the event for engines that can start nowhere.
 func (r *Run) Withdraw(reasons map[int]string) Event {
-	if len(r.Spec.Engines)-len(r.Withdrawn)-len(reasons) >= 2 {
+	_, first := reasons[0]
+	if len(r.Spec.Engines)-len(r.Withdrawn)-len(reasons) >= 2 && (!first || r.Spec.Format != spec.Gauntlet) {
 		return Event{Withdrawn: reasons}
 	}
-	return Event{Ended: &Ended{report.Failed, strings.Join(slices.Sorted(maps.Values(reasons)), "; ")}}
+	return Event{Ended: &Ended{State: report.Failed, Reason: strings.Join(slices.Sorted(maps.Values(reasons)), "; ")}}
 }

@@ -14,28 +14,33 @@ type Pairing struct {
 	Engines [2]int
 }
 
-// Plan is the pairs that a run needs. It never changes.
+// Plan is the pairings that a run may need. It never changes.
 type Plan struct {
-	Fingerprint string
-	Identities  []string
-	Pairings    []Pairing
-	Pairs       int64 // in each pairing
-	watchdog    time.Duration
-	index       map[spec.Key]int32
+	Identities []string
+	Pairings   []Pairing
+	Pairs      int64 // the most in each pairing
+	watchdog   time.Duration
+	index      map[spec.Key]int32
 }
 
-// NewPlan pairs every engine with every other.
+// NewPlan pairs every engine with every other, or in a gauntlet the first.
 func NewPlan(t *spec.Tournament) *Plan {
-	n := spec.Pairings(len(t.Engines))
+	n, leaders := spec.Pairings(len(t.Engines)), len(t.Engines)
+	if t.Format == spec.Gauntlet {
+		n, leaders = t.Meetings(len(t.Engines)), 1
+	}
 	p := &Plan{
-		Fingerprint: t.Fingerprint(), Pairings: make([]Pairing, 0, n), Pairs: t.Pairs(),
+		Pairings: make([]Pairing, 0, n), Pairs: t.Pairs(),
 		watchdog: t.Timeouts.Move, index: make(map[spec.Key]int32, n),
 	}
 	for i := range t.Engines {
 		p.Identities = append(p.Identities, t.Engines[i].Identity())
 	}
+	if t.Steered() {
+		p.Pairs = spec.MaxGames
+	}
 	conditions := t.Conditions()
-	for a := range p.Identities {
+	for a := range leaders {
 		for b := a + 1; b < len(p.Identities); b++ {
 			pairing := Pairing{conditions.Key(p.Identities[a], p.Identities[b]), [2]int{a, b}}
 			if p.Identities[b] < p.Identities[a] {
@@ -54,7 +59,13 @@ func (p *Plan) Index(key spec.Key) (int, bool) {
 	return int(i), ok
 }
 
-// Wants gives the pairing of a pair that belongs in the run. A pair that was
+// between finds the pairing of two engines.
+func (p *Plan) between(a, b int) int {
+	a, b = min(a, b), max(a, b)
+	return a*(2*len(p.Identities)-a-1)/2 + b - a - 1
+}
+
+// Wants gives the pairing of a pair that could belong in the run. A pair that was
 // lost to a shorter watchdog than this run's does not, and so is played again.
 func (p *Plan) Wants(pair *referee.Pair) (int, bool) {
 	for i := range pair.Games {
@@ -66,11 +77,6 @@ func (p *Plan) Wants(pair *referee.Pair) (int, bool) {
 	return i, ok && pair.Rep < p.Pairs
 }
 
-// Turn is a pair's place in the schedule. Repetitions go across all pairings
-// in turn, so that early standings are fair.
-func (p *Plan) Turn(pairing int, rep int64) int64 { return rep*int64(len(p.Pairings)) + int64(pairing) }
-
-// At reverses Turn.
-func (p *Plan) At(turn int64) (pairing int, rep int64) {
-	return int(turn % int64(len(p.Pairings))), turn / int64(len(p.Pairings))
-}
+// turn is a pair's place in a schedule that results do not steer. Repetitions
+// go across all pairings in turn, so that early standings are fair.
+func (p *Plan) turn(pairing int, rep int64) int64 { return rep*int64(len(p.Pairings)) + int64(pairing) }

@@ -1,40 +1,58 @@
 package tournament
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"sync"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
 	"github.com/outflank-reversi/outflank/internal/rating"
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/spec"
 )
 
-// Progress says how far a run has come.
-func (s *Score) Progress(run *Run) report.Progress {
-	return report.Progress{
+// Progress says how far the run has come.
+func (s *Score) Progress() report.Progress {
+	run := s.run
+	p := report.Progress{
 		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason,
-		Games: 2 * s.Played(run), PlannedGames: 2 * run.PlannedPairs(), Warnings: run.Warnings,
+		Games: 2 * s.Played(), PlannedGames: 2 * s.planned(), SPRT: s.testReport(), Warnings: run.Warnings,
 	}
+	if run.State == report.Finished && s.Whole() {
+		p.PlannedGames = p.Games
+	} else {
+		p.MayStopEarly = run.Spec.SPRT != nil || run.Spec.Adaptive != nil && run.Spec.Adaptive.Precision > 0
+	}
+	return p
 }
 
 // Reporter rates a score as it once stood. That can take seconds, and may be
-// done on any goroutine. It lists the pairings of a large field only if asked.
-type Reporter func(pairings bool) *report.Report
+// done on any goroutine. It lists the pairings and rounds of a large field only
+// if asked, and gives nil for an anchor that is not one of its engines.
+type Reporter func(pairings bool, anchor string) *report.Report
 
 // Report copies the score.
-func (s *Score) Report(run *Run) Reporter {
-	summary := &summary{
-		run: run, progress: s.Progress(run), pairings: s.plan.Pairings,
-		tallies: slices.Clone(s.Tallies), conduct: slices.Clone(s.Conduct),
-		sampled: slices.Clone(s.Distinct.counts), level: s.Distinct.level,
+func (s *Score) Report() Reporter {
+	c := &summary{
+		run: s.run, pairings: s.plan.Pairings, tallies: slices.Clone(s.Tallies), conduct: slices.Clone(s.Conduct), shares: s.shares(),
+		labour: Labour{maps.Clone(s.Labour.Pairs), maps.Clone(s.Labour.Shifts)}, contest: s.contest(),
+		base: report.Report{
+			Progress: s.Progress(), Format: s.run.Spec.Format, Rules: string(s.run.Spec.Rules),
+			DistinctGames: s.distinctGames(), DistinctGamesEstimated: s.Distinct.level > 0, Tune: s.tuneReport(),
+		},
 	}
-	standings := sync.OnceValue(summary.report)
-	return func(pairings bool) *report.Report {
-		r := new(*standings())
-		if pairings || len(r.Standings) <= report.MaxCrosstable {
-			r.Pairings = summary.listPairings(r)
+	c.rounds = s.roundReports(c.contest)
+	unanchored := sync.OnceValue(func() *report.Report { return c.report(rating.NoAnchor) })
+	return func(pairings bool, anchor string) (r *report.Report) {
+		if anchor == "" {
+			r = new(*unanchored())
+		} else if at := slices.IndexFunc(c.run.Spec.Engines, func(e spec.Engine) bool { return e.Name == anchor }); c.run.Active(at) {
+			r = c.report(at)
+		}
+		if r != nil && (pairings || len(r.Standings) <= report.MaxCrosstable) {
+			r.Pairings, r.Rounds = c.listPairings(), c.rounds
 		}
 		return r
 	}
@@ -42,132 +60,96 @@ func (s *Score) Report(run *Run) Reporter {
 
 type summary struct {
 	run      *Run
-	progress report.Progress
+	base     report.Report
 	pairings []Pairing
 	tallies  []Tally
+	shares   []float64
 	conduct  []Conduct
-	sampled  []int64 // one in 2^level of each pairing's distinct games
-	level    int
+	labour   Labour
+	contest  format.Contest
+	rounds   []report.Round
 }
 
-// side is one engine's totals.
-type side struct{ games, wins, draws, forfeits, margin int64 }
-
-func (t *Tally) sides() [2]side {
-	games, wins, draws := 2*t.pairs(), int64(t.Wins), int64(t.Draws)
-	return [2]side{
-		{games, wins, draws, int64(t.Forfeits[0]), t.Margin},
-		{games, games - wins - draws, draws, int64(t.Forfeits[1]), -t.Margin},
-	}
-}
-
-func (s *side) add(o side) {
-	*s = side{s.games + o.games, s.wins + o.wins, s.draws + o.draws, s.forfeits + o.forfeits, s.margin + o.margin}
-}
-
-func (s side) record() report.Record {
-	return report.Record{
-		Games: s.games, Wins: s.wins, Draws: s.draws, Losses: s.games - s.wins - s.draws,
-		Points: float64(s.wins) + float64(s.draws)/2, Forfeits: s.forfeits,
-		MeanMargin: float64(s.margin) / float64(max(1, s.games)),
-	}
-}
-
-func (s *summary) report() *report.Report {
-	engines := s.run.Spec.Engines
-	r := &report.Report{
-		Progress: s.progress, Format: s.run.Spec.Format, Rules: string(s.run.Spec.Rules),
-		DistinctGames: s.distinct(), DistinctGamesEstimated: s.level > 0,
-		Withdrawn: []report.Withdrawal{}, Warnings: append([]string{}, s.run.Warnings...),
-	}
-	totals := make([]side, len(engines))
+func (s *summary) report(anchor int) *report.Report {
+	t, r := &s.run.Spec, new(s.base)
+	r.Withdrawn, r.Warnings = []report.Withdrawal{}, append([]string{}, s.run.Warnings...)
+	field := report.Field{Totals: make([]report.Totals, len(t.Engines)), Listed: s.run.Active}
 	results := make([]rating.Result, 0, len(s.pairings))
-	s.eachPairing(r, func(result rating.Result, sides [2]side) {
-		totals[result.A].add(sides[0])
-		totals[result.B].add(sides[1])
-		results = append(results, result)
-	})
-	for i, estimate := range rating.Rate(len(engines), results) {
-		name := engines[i].Name
-		if !s.run.Active(i) {
-			r.Withdrawn = append(r.Withdrawn, report.Withdrawal{Name: name, Reason: s.run.Withdrawn[i]})
-			continue
-		}
-		r.Standings = append(r.Standings, report.Standing{Name: name, Record: totals[i].record(), Estimate: estimate})
-		if n := totals[i].forfeits; n > 0 {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("engine %q forfeited %s, the first by %s", name, report.Counted(n, "game"), s.conduct[i].Forfeit))
+	for i, p := range s.pairings {
+		if s.run.Plays(p) {
+			results = append(results, s.tallies[i].result(p, s.shares[i]))
+			for _, engine := range p.Engines {
+				field.Totals[engine].Add(s.tallies[i].totals(p, engine))
+			}
 		}
 	}
+	for i, e := range t.Engines {
+		if field.Names = append(field.Names, e.Name); !s.run.Active(i) {
+			r.Withdrawn = append(r.Withdrawn, report.Withdrawal{Name: e.Name, Reason: s.run.Withdrawn[i]})
+		} else if n := field.Totals[i].Forfeits; n > 0 {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("engine %q forfeited %s, the first by %s", e.Name, report.Counted(n, "game"), s.conduct[i].Forfeit))
+		}
+	}
+	if r.SPRT != nil {
+		r.Warnings = append(r.Warnings, r.SPRT.Disagreement(results[0].Gap())...)
+	}
+	field.Table = rating.Rate(len(t.Engines), results, anchor)
+	s.rank(r, &field)
 	// Some repeats come by chance, as when a short game is found again.
 	if repeats := r.Games - r.DistinctGames; repeats*20 > r.Games {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%.0f%% of the games repeat earlier ones and do not narrow the intervals; use more openings",
 			math.Floor(100*float64(repeats)/float64(r.Games))))
 	}
-	rank(r.Standings)
+	s.suspect(r)
 	return r
 }
 
-// eachPairing visits those of the engines that are still in the run, with the
-// one that is earlier in the config first.
-func (s *summary) eachPairing(r *report.Report, visit func(rating.Result, [2]side)) {
-	for i, p := range s.pairings {
-		if !s.run.Plays(p) {
-			continue
+func (s *summary) rank(r *report.Report, field *report.Field) {
+	t, ahead := &s.run.Spec, field.ByPoints
+	if s.contest != nil {
+		ahead = s.contest.Ahead
+	} else if t.Format == spec.Gauntlet || t.Format == spec.Adaptive {
+		ahead = field.Table.Ahead // points against different opponents cannot be compared
+	}
+	var order []int
+	r.Standings, order = field.Standings(ahead)
+	for i, engine := range order {
+		if step, ok := t.Steps[t.Engines[engine].Name]; ok {
+			r.Standings[i].Step = &step
 		}
-		result, sides := rating.Result{A: p.Engines[0], B: p.Engines[1], Distinct: s.distinctShare(i, r)}, s.tallies[i].sides()
-		for halves, n := range s.tallies[i].Pairs {
-			result.Pairs[halves] = int64(n)
+		if swiss, ok := s.contest.(*format.Swiss); ok {
+			r.Standings[i].MatchPoints, r.Standings[i].Buchholz = new(float64(swiss.Halves[engine])/2), new(float64(swiss.Buchholz[engine])/2)
 		}
-		if result.A > result.B {
-			result.A, result.B = result.B, result.A
-			slices.Reverse(result.Pairs[:])
-			slices.Reverse(sides[:])
-		}
-		visit(result, sides)
 	}
 }
 
-func (s *summary) listPairings(r *report.Report) []report.Pairing {
-	engines, list := s.run.Spec.Engines, make([]report.Pairing, 0, len(s.pairings))
-	s.eachPairing(r, func(result rating.Result, sides [2]side) {
-		list = append(list, report.Pairing{
-			Engine: engines[result.A].Name, Opponent: engines[result.B].Name,
-			Record: sides[0].record(), Pentanomial: result.Pairs, Estimate: result.Gap(),
-		})
-	})
+func (s *summary) suspect(r *report.Report) {
+	engines := s.run.Spec.Engines
+	timed := slices.ContainsFunc(engines, func(e spec.Engine) bool { return e.Limit.Timed() })
+	for _, m := range s.labour.suspects(s.pairings, timed) {
+		r.SuspectWorkers = append(r.SuspectWorkers, m.worker)
+		what := fmt.Sprintf("worker %q does not fit the others: its share of forfeits is %.0f points higher", m.worker, 50*m.excess/m.pairs)
+		if m.other != "" {
+			r.SuspectWorkers = append(r.SuspectWorkers, m.other)
+			what = fmt.Sprintf("workers %q and %q disagree: on the first, engine %q scores %+.0f points in 100", m.worker, m.other, engines[m.engine].Name, 25*m.excess/m.pairs)
+		} else if m.engine >= 0 {
+			what = fmt.Sprintf("worker %q does not fit the others: there, engine %q scores %+.0f points in 100", m.worker, engines[m.engine].Name, 25*m.excess/m.pairs)
+		}
+		r.Warnings = append(r.Warnings, what+`; "outflank void" has a worker's games played again`)
+	}
+}
+
+// listPairings leaves out those that a steered run has had no use for.
+func (s *summary) listPairings() []report.Pairing {
+	engines, list := s.run.Spec.Engines, []report.Pairing{}
+	for i, p := range s.pairings {
+		if tally := &s.tallies[i]; s.run.Plays(p) && (tally.pairs() > 0 || !s.run.Spec.Steered()) {
+			result := tally.result(p, s.shares[i])
+			list = append(list, report.Pairing{
+				Engine: engines[result.A].Name, Opponent: engines[result.B].Name,
+				Record: tally.totals(p, result.A).Record(), Pentanomial: result.Pairs, Estimate: result.Gap(), LOS: result.Superiority(),
+			})
+		}
+	}
 	return list
-}
-
-func (s *summary) distinct() (games int64) {
-	for i, p := range s.pairings {
-		if s.run.Plays(p) {
-			games += s.sampled[i] << s.level
-		}
-	}
-	return min(games, s.progress.Games)
-}
-
-// distinctShare falls back on the whole run's where a pairing's sample is too small.
-func (s *summary) distinctShare(pairing int, r *report.Report) float64 {
-	distinct, games := s.sampled[pairing]<<s.level, 2*s.tallies[pairing].pairs()
-	if s.level > 0 && games>>s.level < 400 {
-		distinct, games = r.DistinctGames, r.Games
-	}
-	return min(1, float64(distinct)/float64(max(1, games)))
-}
-
-// rank orders by share of the points, then by margin. Engines level on both
-// share a rank.
-func rank(standings []report.Standing) {
-	ahead := func(a, b report.Standing) int {
-		return cmp.Or(
-			cmp.Compare(b.Points/float64(max(1, b.Games)), a.Points/float64(max(1, a.Games))),
-			cmp.Compare(b.MeanMargin, a.MeanMargin))
-	}
-	slices.SortStableFunc(standings, ahead)
-	for i := range standings {
-		if standings[i].Rank = i + 1; i > 0 && ahead(standings[i-1], standings[i]) == 0 {
-			standings[i].Rank = standings[i-1].Rank
-		}
-	}
 }

@@ -60,11 +60,11 @@ func TestDoneIsASet(t *testing.T) {
 
 func TestReportIgnoresOrderAndCopies(t *testing.T) {
 	run := apply(t, nil, Event{Started: config(40, "a", "b", "c", "d")}).Latest()
-	plan, rng := NewPlan(&run.Spec), rand.New(rand.NewPCG(2, 2))
+	empty, rng := NewScore(run), rand.New(rand.NewPCG(2, 2))
 	var pairs []referee.Pair
-	for turn := range run.PlannedPairs() + 9 { // some past the end
-		at, rep := plan.At(turn)
-		p := referee.Pair{Key: plan.Pairings[at].Key, Rep: rep}
+	for turn := range empty.Horizon() + 9 { // some past the end
+		at, rep := empty.At(turn).Pairing, empty.At(turn).Rep
+		p := referee.Pair{Key: empty.Plan().Pairings[at].Key, Rep: rep}
 		for i := range p.Games {
 			p.Games[i] = referee.Game{Plies: 1, Squares: [64]board.Square{board.Square(rng.IntN(64))}, Margin: 2*rng.IntN(5) - 4}
 			if rng.IntN(9) == 0 {
@@ -76,13 +76,13 @@ func TestReportIgnoresOrderAndCopies(t *testing.T) {
 	var first *report.Report
 	for range 20 {
 		rng.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
-		score := NewScore(plan)
+		score := NewScore(run)
 		for i := range pairs {
-			if score.Add(&pairs[i]); i == len(pairs)/2 {
+			if score.Add(&pairs[i], Origin{}); i == len(pairs)/2 {
 				score = throughSnapshot(t, score)
 			}
 		}
-		r := score.Report(run)(true)
+		r := score.Report()(true, "")
 		if first == nil {
 			first = r
 		}
@@ -98,7 +98,7 @@ func throughSnapshot(t *testing.T, s *Score) (restored *Score) {
 	if err := gob.NewEncoder(&data).Encode(s); err != nil {
 		t.Fatal(err)
 	}
-	if err := gob.NewDecoder(&data).Decode(&restored); err != nil || !restored.Restore(s.Plan()) {
+	if err := gob.NewDecoder(&data).Decode(&restored); err != nil || !restored.Restore(s.Run()) {
 		t.Fatalf("the snapshot did not fit: %v", err)
 	}
 	return restored
@@ -126,10 +126,10 @@ func TestDistinctIsExactToAMillionThenCloseAndBounded(t *testing.T) {
 func TestSubmitJoinsReopensOrReplaces(t *testing.T) {
 	first, second := config(2, "a", "b", "c"), config(4, "a", "b", "c")
 	var h History
-	var played int64
+	var whole bool
 	submit := func(c *spec.Tournament, events, runs int) {
 		t.Helper()
-		decided := h.Submit(c, played)
+		decided := h.Submit(c, whole)
 		if h = apply(t, h, decided...); len(decided) != events || len(h) != runs {
 			t.Fatalf("got %+v and %d runs", decided, len(h))
 		}
@@ -141,7 +141,7 @@ func TestSubmitJoinsReopensOrReplaces(t *testing.T) {
 		t.Errorf("the first run is %+v", old)
 	}
 	h = apply(t, h, h.Latest().Withdraw(map[int]string{1: "b broke"}))
-	if got := h.Latest().PlannedPairs(); got != 2 {
+	if got := NewScore(h.Latest()).planned(); got != 2 {
 		t.Errorf("%d pairs are planned without b", got)
 	}
 	h = apply(t, h, h.Latest().Withdraw(map[int]string{2: "c broke"}))
@@ -149,14 +149,14 @@ func TestSubmitJoinsReopensOrReplaces(t *testing.T) {
 		t.Errorf("with one engine left the run is %+v", run)
 	}
 	submit(second, 1, 2)
-	if run := h.Latest(); run.State != report.Running || run.PlannedPairs() != 6 {
+	if run := h.Latest(); run.State != report.Running || NewScore(run).planned() != 6 {
 		t.Errorf("reopened, the run is %+v", run)
 	}
 	h = apply(t, h, h.Latest().Withdraw(map[int]string{1: "b broke"}))
 	submit(second, 1, 2) // b gets another try at once
-	h, played = apply(t, h, Event{Ended: &Ended{State: report.Finished}}), 6
+	h, whole = apply(t, h, Event{Ended: &Ended{State: report.Finished}}), true
 	submit(second, 0, 2)
-	played = 5 // the store was damaged
+	whole = false // the store was damaged
 	submit(second, 1, 2)
 	h = apply(t, h, Event{Ended: &Ended{State: report.Finished}})
 	submit(first, 1, 3)

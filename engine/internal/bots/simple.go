@@ -47,23 +47,26 @@ func (Greedy) Move(_ context.Context, p board.Position) board.Square {
 
 // Positional looks one move ahead. It takes corners and edges, avoids the
 // squares beside open corners, and leaves its opponent few moves or none.
-type Positional struct{ memoryless }
+type Positional struct {
+	memoryless
+	// These are what it adds for forcing a pass and for each of its discs, and takes off for offering a corner.
+	ForcedPass, Discs, OfferedCorner int
+}
 
 // Move picks a move.
-func (Positional) Move(_ context.Context, p board.Position) board.Square {
-	const forcedPass, offeredCorner = 60, 70
+func (b Positional) Move(_ context.Context, p board.Position) board.Square {
 	return bestBy(p, func(next board.Position) int {
 		replies := next.Moves()
-		score := -eval.Score(next.Mover, next.Other)
+		score := b.Discs*bits.OnesCount64(next.Other) - eval.Score(next.Mover, next.Other)
 		switch {
 		case replies&eval.Corners != 0:
-			return score - offeredCorner
+			return score - b.OfferedCorner
 		case replies != 0:
 			return score
 		case next.Over():
 			return eval.Max * next.Margin(p.Turn)
 		}
-		return score + forcedPass
+		return score + b.ForcedPass
 	})
 }
 

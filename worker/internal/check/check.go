@@ -103,7 +103,7 @@ func (s *slowest) Lap(own time.Duration) time.Duration {
 func (s step) run(ctx context.Context, p player.Player, number uint64) (detail string, err error) {
 	opening, _, _ := record.ParseTranscript(board.Othello.Start(), s.opening)
 	began := time.Now()
-	if err := p.NewGame(ctx, &player.Game{Seed: spec.Mix(number), Colour: s.colour, Rules: board.Othello, Opening: opening}); err != nil {
+	if err := p.NewGame(ctx, &player.Game{Seed: spec.Mix(number), Colour: s.colour, Start: board.Othello.Start(), Opening: opening}); err != nil {
 		return "", err
 	}
 	defer p.EndGame()
@@ -115,7 +115,7 @@ func (s step) run(ctx context.Context, p player.Player, number uint64) (detail s
 	players[s.colour], players[s.colour.Opponent()] = &subject{p, s.moves}, sparring{opponent.New(engine.Limit{})}
 	var g referee.Game
 	var watch slowest
-	switch err := referee.Play(ctx, &g, referee.Terms{Rules: board.Othello}, opening, players, &watch); {
+	switch err := referee.Play(ctx, &g, referee.Terms{Start: board.Othello.Start()}, opening, players, &watch); {
 	case errors.Is(err, errEnough):
 		return "", nil
 	case err != nil:

@@ -37,7 +37,7 @@ type outside struct {
 	site   *Site
 	engine *Engine
 	Conditions
-	// scaled is the engine with the limit that holds on this worker.
+	// scaled is the engine with the limit and the params that hold here.
 	scaled   spec.Engine
 	watchdog watchdog
 	// The init lines with a seed are sent for each game, and the others once.
@@ -55,7 +55,7 @@ type outside struct {
 }
 
 func newOutside(s *Site, e *Engine, c Conditions, limit spec.Limit, w watchdog) *outside {
-	o := &outside{site: s, engine: e, Conditions: c, scaled: e.Engine, watchdog: w}
+	o := &outside{site: s, engine: e, Conditions: c, scaled: e.With(c.Params), watchdog: w}
 	o.scaled.Limit = limit
 	for _, line := range e.Init {
 		if spec.Mentions(spec.Seed, line) {
@@ -122,7 +122,7 @@ func (o *outside) begin(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	g := protocol.Game{Colour: o.game.Colour, Start: o.game.Rules.Start()}
+	g := protocol.Game{Colour: o.game.Colour, Start: o.game.Start}
 	for ; g.Start.Empties() > 60 && g.Plies < len(o.game.Opening); g.Plies++ {
 		g.Start, _ = g.Start.Play(o.game.Opening[g.Plies])
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
@@ -32,7 +33,7 @@ type Player interface {
 type Game struct {
 	Seed    uint64
 	Colour  board.Colour
-	Rules   board.Rules
+	Start   board.Position
 	Opening []board.Square
 	// Cores, if any, are the only ones that it may use.
 	Cores []int
@@ -70,6 +71,8 @@ type Conditions struct {
 	Timeouts spec.Timeouts
 	// TimeScale multiplies the engine's time, unless it is 0.
 	TimeScale float64
+	// Params replace some of the engine's, which stays the same build.
+	Params map[string]string
 	// Timed is true if any engine of the tournament plays under a time.
 	Timed      bool
 	StartTries int
@@ -86,17 +89,21 @@ func (s *Site) New(e *Engine, c Conditions) Player {
 		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
 	}
 	b, ok := engine.Lookup(e.Builtin)
-	switch {
-	case !ok:
+	if !ok {
 		return newOutside(s, e, c, limit, watchdog)
-	case limit == spec.Limit{}:
-		return instant{b.New(engine.Limit{})}
+	}
+	params := map[string]int{}
+	for name, text := range e.With(c.Params).Params {
+		params[name], _ = strconv.Atoi(text) // the config's reader lets only whole numbers through
+	}
+	if limit == (spec.Limit{}) {
+		return instant{b.NewWith(engine.Limit{}, params)}
 	}
 	perMove := limit.PerMove()
 	if perMove.MoveTime == 0 {
 		perMove.MoveTime = limit.Clock + 60*limit.Increment // each move's share ends it sooner
 	}
-	return &searching{player: b.New(perMove), limit: limit, watchdog: watchdog}
+	return &searching{player: b.NewWith(perMove, params), limit: limit, watchdog: watchdog}
 }
 
 // watchdog is timeouts.move, as the config has it and as it holds on this worker.

@@ -86,6 +86,9 @@ func pass() {
 func think() string {
 	waitAtGate()
 	move, fault := board.Square(bits.TrailingZeros64(position.Moves())).String(), ""
+	if mode == "aims" {
+		move = aim().String()
+	}
 	if moved++; moved == 3 && position.Turn == board.Black {
 		fault = mode
 	}

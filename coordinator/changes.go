@@ -1,0 +1,128 @@
+package coordinator
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// change records the events that decide gives. Its error refuses the request,
+// and is no trouble of the tournament's.
+func (d *driver) change(decide func() ([]tournament.Event, error)) (report.Progress, error) {
+	var refusal error
+	err := d.do(d.c.ctx, func() error {
+		var events []tournament.Event
+		events, refusal = decide()
+		for _, event := range events {
+			if err := d.record(d.c.ctx, event); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		err = refusal
+	}
+	if err != nil {
+		return report.Progress{}, err
+	}
+	return d.view.Load().progress, nil
+}
+
+func (c *Coordinator) submit(t spec.Tournament) (report.Progress, error) {
+	if err := c.admit(&t); err != nil {
+		return report.Progress{}, err
+	}
+	d := c.driverOf(t.Name, true)
+	return d.change(func() ([]tournament.Event, error) {
+		if last := d.fold.History.Latest(); last != nil && t.KeepOpenings(&last.Spec) {
+			if err := c.admit(&t); err != nil {
+				return nil, err
+			}
+		}
+		return d.submission(&t), nil
+	})
+}
+
+// admit checks a tournament, and counts its openings.
+func (c *Coordinator) admit(t *spec.Tournament) error {
+	if err := t.Check(); err != nil {
+		return wire.BadInput("the tournament was refused: %v", err)
+	}
+	if encoded, _ := json.Marshal(t); len(encoded) > spec.MaxSize {
+		return wire.BadInput("the engines' settings add up to more than the limit of %d KiB", spec.MaxSize>>10)
+	}
+	openings, err := loadOpenings(c.ctx, c.conn, t)
+	if err != nil {
+		return err
+	}
+	t.OpeningCount = openings.Count()
+	for i := range t.Engines {
+		if err := t.Engines[i].CanStart(t, openings.Shortest()); err != nil {
+			return wire.BadInput("%v", err)
+		}
+	}
+	return nil
+}
+
+func (d *driver) submission(t *spec.Tournament) []tournament.Event {
+	run := d.fold.History.Latest()
+	whole := run != nil && d.fold.Score.Whole()
+	if run != nil && run.State == report.Finished && !whole {
+		d.log.Warn("the store has lost games of a finished run")
+	}
+	return d.fold.History.Submit(t, whole)
+}
+
+// add puts a config's engines into the latest run of the tournament that it names.
+func (c *Coordinator) add(more spec.Tournament) (report.Progress, error) {
+	d, err := c.existing(more.Name)
+	if err != nil {
+		return report.Progress{}, err
+	}
+	return d.change(func() ([]tournament.Event, error) {
+		run, err := pickRun(d.name, d.fold.History, 0)
+		if err != nil {
+			return nil, err
+		}
+		t, err := run.Spec.Add(&more)
+		if err != nil {
+			return nil, wire.BadInput("cannot add to %q: %v", d.name, err)
+		}
+		if err := c.admit(t); err != nil {
+			return nil, err
+		}
+		return d.submission(t), nil
+	})
+}
+
+// void has a worker's games played again, and keeps its present process out of that.
+func (c *Coordinator) void(request wire.VoidRequest) (reply report.Voided, err error) {
+	d, err := c.existing(request.Tournament)
+	if err != nil {
+		return reply, err
+	}
+	reply.Progress, err = d.change(func() ([]tournament.Event, error) {
+		if _, err := pickRun(d.name, d.fold.History, 0); err != nil {
+			return nil, err
+		}
+		pairs := d.fold.Score.Labour.Pairs
+		if reply.Voided = 2 * pairs[request.Worker]; reply.Voided == 0 {
+			names := slices.Sorted(maps.Keys(pairs))
+			return nil, wire.BadInput("%s has no games by a worker %q; its workers are %q", d.name, request.Worker, names[:min(len(names), 50)])
+		}
+		voided := &tournament.Voided{Worker: request.Worker}
+		for _, m := range c.members() {
+			if m.Name == request.Worker {
+				voided.Barred = append(voided.Barred, m.ID)
+			}
+		}
+		return []tournament.Event{{Voided: voided}}, nil
+	})
+	return reply, err
+}

@@ -1,0 +1,240 @@
+package simulation
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/gob"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// trials multiplies a quick number of them by OUTFLANK_TEST_TRIALS.
+func trials(quick int) int {
+	times, _ := strconv.Atoi(os.Getenv("OUTFLANK_TEST_TRIALS"))
+	return quick * max(1, times)
+}
+
+// world is players of known strength. A game's luck is a standard normal
+// variable: its opening's bias for Black, that opening's liking for one of the
+// two engines, and the rest.
+type world struct {
+	elo []float64
+	// Openings recur after so many pairs, unless that is 0.
+	openings int
+	// If deterministic, the rest of the luck recurs with them.
+	deterministic bool
+	// tuned replaces elo in a tune.
+	tuned func(params map[string]string) float64
+	// workers has each one's share of the jobs, and cheats what it adds to the first engine's Elo.
+	workers []int
+	cheats  map[string]float64
+}
+
+const biasShare, likingShare, drawShare = 0.3, 0.1, 0.04
+
+func normal(seed uint64) float64 {
+	return math.Sqrt2 * math.Erfinv((float64(spec.Mix(seed)>>11)+0.5)/(1<<52)-1)
+}
+
+// pair gives the margins of an engine that is so many Elo ahead, as Black and as White.
+func (w *world) pair(key spec.Key, rep int64, ahead float64) (margins [2]int, moves uint64) {
+	opening := rep
+	if w.openings > 0 {
+		opening %= int64(w.openings)
+	}
+	if w.deterministic {
+		rep = opening
+	}
+	score := 1 / (1 + math.Pow(10, -ahead/400))
+	draws := drawShare * 4 * score * (1 - score)
+	lose, win := math.Sqrt2*math.Erfinv(1-2*score-draws), math.Sqrt2*math.Erfinv(1-2*score+draws)
+	for i := range margins {
+		luck := math.Sqrt(biasShare)*normal(key.Seed(opening, 10))*float64(1-2*i) + math.Sqrt(likingShare)*normal(key.Seed(opening, 11)) +
+			math.Sqrt(1-biasShare-likingShare)*normal(key.Seed(rep, uint64(i)))
+		if luck > win {
+			margins[i] = 2 * int(min(32, 1+12*(luck-win)))
+		} else if luck < lose {
+			margins[i] = -2 * int(min(32, 1+12*(lose-luck)))
+		}
+	}
+	return margins, key.Seed(rep, 12)
+}
+
+func (w *world) config(format string, games int64, seed int) *spec.Tournament {
+	t := &spec.Tournament{Name: "t", Format: format, Rules: board.Othello, Games: games, Seed: int64(seed), Timeouts: spec.Timeouts{Start: time.Second, Move: time.Second}}
+	for i := range w.elo {
+		t.Engines = append(t.Engines, spec.Engine{Name: strconv.Itoa(i), Builtin: map[bool]string{false: "random", true: "greedy"}[w.deterministic]})
+	}
+	t.OpeningCount = w.openings
+	return t
+}
+
+func (w *world) truth(name string) float64 {
+	i, _ := strconv.Atoi(name)
+	return w.elo[i]
+}
+
+// cluster is a coordinator without IO. Its jobs come back in a random order.
+type cluster struct {
+	testing.TB
+	*world
+	rng     *rand.Rand
+	history tournament.History
+	score   *tournament.Score
+	// log is kept only if the coordinator may restart.
+	restarts bool
+	log      []logged
+	position uint64
+	// broken engines are withdrawn when a job first needs them.
+	broken []int
+}
+
+type logged struct {
+	pair referee.Pair
+	from tournament.Origin
+}
+
+func (w *world) cluster(t testing.TB, arrival int) *cluster {
+	return &cluster{TB: t, world: w, rng: rand.New(rand.NewPCG(uint64(arrival), 7))}
+}
+
+func (c *cluster) must(err error) {
+	if c.Helper(); err != nil {
+		c.Fatal(err)
+	}
+}
+
+func (c *cluster) record(e tournament.Event) {
+	data, err := json.Marshal(e)
+	c.must(err)
+	var stored tournament.Event
+	c.must(json.Unmarshal(data, &stored))
+	c.position++
+	c.history, err = c.history.Apply(stored, c.position)
+	if c.must(err); c.score == nil || !c.score.Follow(c.history.Latest()) {
+		c.refold()
+	}
+}
+
+func (c *cluster) refold() {
+	c.score = tournament.NewScore(c.history.Latest())
+	for i := range c.log {
+		c.score.Add(&c.log[i].pair, c.log[i].from)
+	}
+}
+
+func (c *cluster) restart() {
+	if c.rng.IntN(2) == 0 {
+		c.refold()
+		return
+	}
+	var snapshot bytes.Buffer
+	encoder, decoder := gob.NewEncoder(&snapshot), gob.NewDecoder(&snapshot)
+	c.must(cmp.Or(encoder.Encode(c.history), encoder.Encode(c.score)))
+	c.history, c.score = nil, nil
+	if c.must(cmp.Or(decoder.Decode(&c.history), decoder.Decode(&c.score))); !c.score.Restore(c.history.Latest()) {
+		c.Fatal("the snapshot does not fit")
+	}
+}
+
+func (c *cluster) run(t *spec.Tournament) *report.Report {
+	c.record(tournament.Event{Started: t})
+	return c.finish()
+}
+
+func (c *cluster) finish() *report.Report {
+	var window *dispatch.Window
+	var out []wire.Job
+	for slots, revision := 1+c.rng.IntN(8), -1; ; {
+		for c.history.Latest().State == report.Running {
+			event := c.score.Decide()
+			if event == nil {
+				break
+			}
+			c.record(*event)
+		}
+		run := c.history.Latest()
+		if run.State != report.Running {
+			return c.score.Report()(true, "")
+		}
+		if c.restarts && c.rng.IntN(30) == 0 {
+			c.restart()
+			revision = -1
+		}
+		if run.Revision != revision {
+			window, out, revision = dispatch.NewWindow(c.score, 0), nil, run.Revision
+		}
+		if out = append(out, window.Fill(slots)...); len(out) == 0 {
+			c.Fatalf("nothing to play after %d pairs", c.score.Pairs)
+		}
+		i := c.rng.IntN(len(out))
+		c.play(out[i])
+		window.Settle(out[i].ID)
+		out = slices.Delete(out, i, i+1)
+	}
+}
+
+func (c *cluster) play(job wire.Job) {
+	c.position++
+	from := tournament.Origin{Worker: "w0", Position: c.position}
+	if len(c.workers) > 0 {
+		for from.Worker = ""; from.Worker == ""; {
+			if i := c.rng.IntN(len(c.workers)); c.rng.IntN(slices.Max(c.workers)) < c.workers[i] {
+				from.Worker = fmt.Sprint("w", i)
+			}
+		}
+	}
+	var pair referee.Pair
+	for _, span := range job.Spans {
+		var elo [2]float64
+		for side, engine := range span.Engines {
+			if elo[side] = c.elo[engine]; c.tuned != nil {
+				elo[side] = c.tuned(span.Params[side])
+			}
+			if engine == 0 {
+				elo[side] += c.cheats[from.Worker]
+			}
+			if slices.Contains(c.broken, engine) {
+				c.record(c.history.Latest().Withdraw(map[int]string{engine: "broken"}))
+				return
+			}
+		}
+		for pair.Key, pair.Rep = span.Key, span.From; pair.Rep < span.To; pair.Rep++ {
+			margins, moves := c.pair(span.Key, pair.Rep, elo[0]-elo[1])
+			for i := range pair.Games {
+				g := &pair.Games[i]
+				g.Margin, g.Plies, g.Think = margins[i]*(1-2*i), 8, [2]time.Duration{5 * time.Millisecond, 5 * time.Millisecond}
+				for ply := range g.Plies {
+					g.Squares[ply] = board.Square(moves >> (6 * ply) & 63)
+				}
+			}
+			if c.score.Accept(&pair, from) && c.restarts {
+				c.log = append(c.log, logged{pair, from})
+			}
+		}
+	}
+}
+
+func spread(n int, width float64) (elo []float64) {
+	for i := range n {
+		elo = append(elo, width*(float64(i)/float64(n-1)-0.5))
+	}
+	// The list's order must not give the ranking away.
+	rand.New(rand.NewPCG(1, 1)).Shuffle(n, func(i, j int) { elo[i], elo[j] = elo[j], elo[i] })
+	return elo
+}

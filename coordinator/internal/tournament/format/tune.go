@@ -1,0 +1,68 @@
+package format
+
+import (
+	"math"
+
+	"github.com/outflank-reversi/outflank/internal/spec"
+)
+
+const (
+	// Each bout tries another direction, and costs its engines a start.
+	directions = 16
+	// Noise alone moves a param about this many steps over a whole tune.
+	wander = 3
+)
+
+// TuneBlock plans so many pairs of a tune by SPSA. before is the block planned
+// last, and read the latest whose results may count; either is nil at first.
+func TuneBlock(t *spec.Tournament, number int, pairs int64, before *Block, read *Round) Block {
+	params := t.Tune.Params
+	block := Block{Centre: make([]float64, len(params))}
+	for i, p := range params {
+		if block.Centre[i] = p.Start; before != nil {
+			block.Centre[i] = before.Centre[i]
+		}
+		if read != nil {
+			block.Centre[i] = max(p.Min, min(p.Max, block.Centre[i]+move(t, i, read)))
+		}
+	}
+	for left := min(pairs, directions); left > 0; left-- {
+		bout := Bout{Engines: [2]int{0, 1}, Pairs: pairs / left, Params: make([][]float64, 2)}
+		seed := spec.Mix(uint64(t.Seed)) + uint64(number)*directions + uint64(left)
+		for i, p := range params {
+			seed = spec.Mix(seed)
+			step, centre := p.Step*float64(2*int(seed&1)-1), block.Centre[i]
+			if p.Whole {
+				centre += float64(seed>>32)/(1<<32) - 0.5 // so that rounding is right on average
+			}
+			bout.Params[0], bout.Params[1] = append(bout.Params[0], p.Round(centre+step)), append(bout.Params[1], p.Round(centre-step))
+		}
+		block.Bouts, pairs = append(block.Bouts, bout), pairs-bout.Pairs
+	}
+	return block
+}
+
+// move takes a param towards the side that won more, by at most a step.
+func move(t *spec.Tournament, param int, read *Round) float64 {
+	var pull float64
+	for i, bout := range read.Bouts {
+		// The conversion keeps a CPU from fusing this with the sum, and rounding otherwise.
+		pull += float64(float64(read.Leads[i].Wins) * (bout.Params[0][param] - bout.Params[1][param]))
+	}
+	step := t.Tune.Params[param].Step
+	return max(-step, min(step, pull/2*wander/math.Sqrt(float64(t.Games))))
+}
+
+// Tuned gives the params' means over the later half of the blocks, which is far
+// less noisy than where they ended.
+func Tuned(t *spec.Tuning, centres [][]float64) (values []float64) {
+	later := centres[len(centres)/2:]
+	for i, p := range t.Params {
+		mean := p.Start
+		for n, centre := range later {
+			mean += (centre[i] - mean) / float64(n+1)
+		}
+		values = append(values, p.Round(mean))
+	}
+	return values
+}

@@ -1,0 +1,112 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/internal/rating"
+	"github.com/outflank-reversi/outflank/internal/sprt"
+)
+
+// SPRT is where a sequential test stands.
+type SPRT struct {
+	sprt.Test
+	LLR   float64 `json:"llr"`
+	Lower float64 `json:"lower"`
+	Upper float64 `json:"upper"`
+	Pairs int64   `json:"pairs"`
+	// IndependentPairs is what they are worth once openings have recurred.
+	IndependentPairs int64  `json:"independent_pairs"`
+	Verdict          string `json:"verdict"`
+	// Margin is the tested engine's, under the discs model.
+	Margin *rating.Margin `json:"margin,omitempty"`
+}
+
+// NewSPRT rounds off the last digits, which differ between CPUs.
+func NewSPRT(test sprt.Test, llr float64, pairs int64) *SPRT {
+	round := func(x float64) float64 { return math.Round(x*1e6)/1e6 + 0 }
+	lower, upper := test.Thresholds()
+	return &SPRT{Test: test, LLR: round(llr), Lower: round(lower), Upper: round(upper), Pairs: pairs, IndependentPairs: pairs, Verdict: test.Verdict(llr)}
+}
+
+// Brief fits a line of progress. It is empty without a test.
+func (s *SPRT) Brief() string {
+	if s == nil {
+		return ""
+	}
+	return fmt.Sprintf("LLR %.2f (%.2f to %.2f)", s.LLR, s.Lower, s.Upper)
+}
+
+// Disagreement warns if discs and results point different ways, and one of them clearly.
+func (s *SPRT) Disagreement(elo rating.Estimate) []string {
+	m := s.Margin
+	if m == nil || elo.Elo == nil || m.Mean**elo.Elo >= 0 {
+		return nil
+	}
+	if m.Low*m.High > 0 || *elo.Low**elo.High > 0 || s.Verdict == sprt.H1 && m.Mean > 0 {
+		return []string{fmt.Sprintf("discs and results disagree: the margin is %+.2f discs, but the Elo difference %+.1f; to test who wins more games, use model: normalized", m.Mean, *elo.Elo)}
+	}
+	return nil
+}
+
+// Sentence says what the verdict means for the tested engine.
+func (s *SPRT) Sentence(engine, opponent string) string {
+	lead := func(i int) string { return fmt.Sprintf("%v %s", s.Bounds[i], s.Unit()) }
+	claim := map[bool]string{false: "is stronger than", true: "takes more discs than"}[s.Model == sprt.Discs]
+	switch {
+	case s.Verdict == sprt.Undecided:
+		return fmt.Sprintf("Undecided: these games cannot tell a lead of %s from one of %s.", lead(0), lead(1))
+	case s.Verdict == sprt.H1 && s.Bounds[0] == 0:
+		return fmt.Sprintf("H1 is accepted: %s %s %s.", engine, claim, opponent)
+	case s.Verdict == sprt.H1 && s.Bounds[0] > 0:
+		return fmt.Sprintf("H1 is accepted: %s %s %s, by over %s.", engine, claim, opponent, lead(0))
+	case s.Verdict == sprt.H1:
+		return fmt.Sprintf("H1 is accepted: %s is not behind %s by as much as %s.", engine, opponent, lead(0)[1:])
+	case s.Bounds[1] > 0:
+		return fmt.Sprintf("H0 is accepted: %s is not ahead of %s by as much as %s.", engine, opponent, lead(1))
+	case s.Bounds[1] < 0:
+		return fmt.Sprintf("H0 is accepted: %s is behind %s, by over %s.", engine, opponent, lead(1)[1:])
+	}
+	return fmt.Sprintf("H0 is accepted: %s is behind %s.", engine, opponent)
+}
+
+// Text writes the test, and the verdict on the tested engine.
+func (s *SPRT) Text(engine, opponent string) string {
+	var text strings.Builder
+	if m := s.Margin; m != nil {
+		fmt.Fprintf(&text, "Mean margin: %+.2f discs (95%% interval %+.2f to %+.2f)\n", m.Mean, m.Low, m.High)
+	}
+	fmt.Fprintf(&text, "SPRT of %v against %v %s: %s", s.Bounds[0], s.Bounds[1], s.Unit(), s.Brief())
+	if s.IndependentPairs < s.Pairs {
+		fmt.Fprintf(&text, "; as openings recur, %s count as %s", Counted(s.Pairs, "pair"), Count(s.IndependentPairs))
+	}
+	if text.WriteString("\n"); s.Verdict != sprt.Undecided {
+		text.WriteString("Intervals assume a fixed number of games. Taken at a test's stop, they cover about 90%.\n")
+	}
+	return text.String() + "\n" + s.Sentence(engine, opponent) + "\n"
+}
+
+// GapText writes an Elo difference, and the likelihood of superiority.
+func GapText(e rating.Estimate, los float64) string {
+	gap := "Elo difference " + interval(e) + " (95% bound)"
+	if e.Elo != nil {
+		format := func(elo float64) string { return fmt.Sprintf("%+.1f", math.Round(elo*10)/10+0) }
+		gap = format(*e.Elo) + " Elo (95% interval " + format(*e.Low) + " to " + format(*e.High) + ")"
+	} else if e == (rating.Estimate{}) {
+		gap = "Elo difference unknown"
+	}
+	return gap + "\nLikelihood of superiority: " + percent(los) + "\n"
+}
+
+func (p *Pairing) text(test *SPRT) string {
+	counts := make([]string, len(p.Pentanomial))
+	for i, n := range p.Pentanomial {
+		counts[i] = Count(n)
+	}
+	text := fmt.Sprintf("%s against %s: %sPairs worth 0, ½, 1, 1½ and 2 points: %s\n", p.Engine, p.Opponent, GapText(p.Estimate, p.LOS), strings.Join(counts, "  "))
+	if test != nil {
+		text += test.Text(p.Engine, p.Opponent)
+	}
+	return text
+}

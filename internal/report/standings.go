@@ -1,0 +1,182 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/internal/rating"
+)
+
+// Totals is one engine's sums. Margin is over the Margins games that have one.
+type Totals struct{ Games, Wins, Draws, Forfeits, Margin, Margins int64 }
+
+// Add adds further games.
+func (t *Totals) Add(o Totals) {
+	*t = Totals{t.Games + o.Games, t.Wins + o.Wins, t.Draws + o.Draws, t.Forfeits + o.Forfeits, t.Margin + o.Margin, t.Margins + o.Margins}
+}
+
+// Record is the form that users see.
+func (t Totals) Record() Record {
+	return Record{
+		Games: t.Games, Wins: t.Wins, Draws: t.Draws, Losses: t.Games - t.Wins - t.Draws,
+		Points: float64(t.Wins) + float64(t.Draws)/2, Forfeits: t.Forfeits,
+		MeanMargin: float64(t.Margin) / float64(max(1, t.Margins)),
+	}
+}
+
+// Field is engines with their results and ratings.
+type Field struct {
+	Names  []string
+	Totals []Totals
+	Table  *rating.Table
+	Listed func(engine int) bool
+}
+
+// ByPoints orders two engines by their share of the points, then by margin.
+func (f *Field) ByPoints(a, b int) int {
+	x, y := f.Totals[a].Record(), f.Totals[b].Record()
+	return cmp.Or(cmp.Compare(y.Points/float64(max(1, y.Games)), x.Points/float64(max(1, x.Games))), cmp.Compare(y.MeanMargin, x.MeanMargin))
+}
+
+// Standings ranks the listed engines, and gives their numbers in that order.
+// Those that are level share a rank.
+func (f *Field) Standings(ahead func(a, b int) int) (standings []Standing, order []int) {
+	groups := 0
+	for engine, r := range f.Table.Ratings {
+		if f.Listed(engine) {
+			order, groups = append(order, engine), max(groups, r.Scale)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(ahead(a, b), f.ByPoints(a, b)) })
+	for i, engine := range order {
+		r := f.Table.Ratings[engine]
+		s := Standing{Rank: i + 1, Name: f.Names[engine], Record: f.Totals[engine].Record(), Estimate: r.Estimate}
+		if i > 0 && ahead(order[i-1], engine) == 0 {
+			s.Rank = standings[i-1].Rank
+		}
+		if i+1 < len(order) {
+			s.AboveNext = f.Table.Above(engine, order[i+1])
+		}
+		if groups > 1 {
+			s.Group = r.Scale
+		}
+		if s.Note = s.note(); s.Elo == nil {
+			s.GroupElo = r.Local
+		}
+		standings = append(standings, s)
+	}
+	return standings, order
+}
+
+func (s *Standing) note() string {
+	var notes []string
+	switch {
+	case s.Games == 0:
+		return "no games"
+	case s.Wins == s.Games:
+		notes = append(notes, "won every game")
+	case s.Losses == s.Games:
+		notes = append(notes, "lost every game")
+	case s.Elo == nil && s.Low != nil:
+		notes = append(notes, "its group won every game against those below")
+	case s.Elo == nil && s.High != nil:
+		notes = append(notes, "its group lost every game against those above")
+	}
+	if s.Group > 1 {
+		notes = append(notes, fmt.Sprintf("group %d, not connected to group 1", s.Group))
+	}
+	return strings.Join(notes, "; ")
+}
+
+func percent(chance float64) string {
+	switch {
+	case chance > 0.999:
+		return ">99.9%"
+	case chance < 0.001:
+		return "<0.1%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*chance)
+}
+
+func (s *Standing) eloText() string {
+	if s.Elo != nil {
+		return signed(*s.Elo)
+	} else if s.GroupElo != nil {
+		return "(" + signed(*s.GroupElo) + ")"
+	}
+	return "-"
+}
+
+func standingsText(standings []Standing) string {
+	t, swiss := table{align: "rlrrrrrrrrrrl"}, standings[0].MatchPoints != nil
+	t.add("#", "Engine", "Games", "W", "D", "L", "Points", "Forfeits", "Margin", "Elo", "95% interval", "Above next", "")
+	for _, s := range standings {
+		above := "-"
+		if s.AboveNext != nil {
+			above = percent(*s.AboveNext)
+		}
+		t.add(strconv.Itoa(s.Rank), s.Name, Count(s.Games), Count(s.Wins), Count(s.Draws), Count(s.Losses), points(s.Points), Count(s.Forfeits),
+			fmt.Sprintf("%+.1f", math.Round(s.MeanMargin*10)/10+0), s.eloText(), interval(s.Estimate), above, s.Note)
+		if swiss {
+			t.rows[len(t.rows)-1] = slices.Insert(t.rows[len(t.rows)-1], 2, points(*s.MatchPoints), points(*s.Buchholz))
+		}
+	}
+	if swiss {
+		t.align, t.rows[0] = "rlrr"+t.align[2:], slices.Insert(t.rows[0], 2, "Matches", "Buchholz")
+	}
+	if slices.ContainsFunc(standings, func(s Standing) bool { return s.GroupElo != nil }) {
+		return t.String() + "An Elo in brackets compares an engine only with those of its own group that it traded points with.\n"
+	}
+	return t.String()
+}
+
+// stepsText gives a training run's Elo by step.
+func stepsText(standings []Standing) string {
+	checkpoints := slices.DeleteFunc(slices.Clone(standings), func(s Standing) bool { return s.Step == nil })
+	if len(checkpoints) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(checkpoints, func(a, b Standing) int { return cmp.Compare(*a.Step, *b.Step) })
+	t := table{align: "rlr", rows: [][]string{{"Step", "Engine", "Elo", "95% interval"}}}
+	for _, s := range checkpoints {
+		t.add(Count(*s.Step), s.Name, s.eloText(), interval(s.Estimate))
+	}
+	return t.String()
+}
+
+// Unconnected warns if the field falls into groups that no result ties together.
+func Unconnected(standings []Standing) []string {
+	groups, outside := 0, []string{}
+	for _, s := range standings {
+		if groups = max(groups, s.Group); s.Group > 1 {
+			outside = append(outside, strconv.Quote(s.Name))
+		}
+	}
+	if groups == 0 {
+		return nil
+	}
+	if len(outside) > 5 {
+		outside = append(outside[:4], fmt.Sprint(len(outside)-4, " others"))
+	}
+	return []string{fmt.Sprintf("the field falls into %d unconnected groups, and only the first has Elo; that leaves out %s", groups, strings.Join(outside, ", "))}
+}
+
+// Ratings is what the games in some files add up to.
+type Ratings struct {
+	Games     int64      `json:"games"`
+	Standings []Standing `json:"standings"`
+	Warnings  []string   `json:"warnings"`
+}
+
+// Text writes the ratings for people.
+func (r *Ratings) Text() string {
+	text := fmt.Sprintf("%s between %s\n\n%s", Counted(r.Games, "game"), Counted(int64(len(r.Standings)), "player"), standingsText(r.Standings))
+	for _, warning := range r.Warnings {
+		text += "Warning: " + Printable(warning) + "\n"
+	}
+	return text
+}
