@@ -10,6 +10,10 @@ import (
 // NoAnchor puts the mean at zero.
 const NoAnchor = -1
 
+// An engine with only a bound is listed where its sweep would have this chance,
+// which is about where one more game, drawn, would put it.
+const likely = 0.65
+
 // Rating is an engine's place in a Table.
 type Rating struct {
 	// Estimate is empty off the first scale.
@@ -74,9 +78,8 @@ func (t *Table) measure(groups []*group, main *group, scale, anchor int) {
 	downwards := slices.Clone(groups)
 	slices.Reverse(downwards)
 	floors, ceilings := bounds(groups, placed, 1, tail), bounds(downwards, placed, -1, tail)
-	// Those with a bound are listed where their sweep would be an even chance.
-	order := bounds(groups, placed, 1, 0.5)
-	for engine, negated := range bounds(downwards, placed, -1, 0.5) {
+	order := bounds(groups, placed, 1, likely)
+	for engine, negated := range bounds(downwards, placed, -1, likely) {
 		order[engine] = -negated
 	}
 	maps.Copy(order, placed)
@@ -168,7 +171,7 @@ func bounds(groups []*group, placed map[int]float64, sign, chance float64) map[i
 		if len(sweeps) == 0 {
 			continue
 		}
-		bound, errors := sweepBound(sweeps, chance), -math.Sqrt2*math.Erfinv(2*chance-1)
+		bound, errors := sweepBound(sweeps, chance), max(0, -math.Sqrt2*math.Erfinv(2*chance-1))
 		for i, engine := range g.members {
 			found[engine] = bound + sign*g.fit.Strength[i] - errors*g.fit.Deviation(i, NoAnchor)
 		}

@@ -2,12 +2,13 @@
 # Check this file with "outflank validate", and play it with "outflank run".
 
 # name: spring-league     # games are stored under it; the default is this file's name
-format: round-robin       # everyone plays everyone; or match, for two engines
+format: round-robin       # or gauntlet, match, swiss, knockout, ladder, adaptive or tune
 rules: othello            # or reversi, which starts from an empty board
 games: 100                # in each pairing; even, as each opening is played with both colours
 seed: 1                   # another seed gives other games
 
-# openings: {random: 8}   # or {file: xot.txt} with one opening a line, or none
+# openings: balanced      # or {file: xot.txt} with one opening a line, {random: 8} or none
+# sprt: {bounds: [0, 5]}  # stops a match as soon as it can tell whether the first engine is stronger
 # limit: {depth: 4}       # also nodes: 10000, move_time: 50ms and clock: 10s+100ms
 # timeouts: {start: 30s, move: 60s}   # an engine that takes longer over a move forfeits
 
