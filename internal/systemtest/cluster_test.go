@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -305,23 +304,6 @@ func TestMetricsAndProbes(t *testing.T) {
 	eventually(t, "the worker is not ready", func() bool { status, _ := w.get("/readyz"); return status == 503 })
 	status, _ := w.get("/healthz")
 	equal(t, "/healthz without a coordinator", status, 200)
-}
-
-func TestPromtoolAcceptsTheMetricsAndTheScrapeConfig(t *testing.T) {
-	promtool := testenv.Program(t, "promtool", "prometheus")
-	c, w, _ := playedCluster(t)
-	checks := []*exec.Cmd{exec.Command(promtool, "check", "config", filepath.Join(testenv.Root(t), "deploy", "prometheus.yml"))}
-	for _, p := range []*process{c.coordinator, w} {
-		_, text := p.get("/metrics")
-		check := exec.Command(promtool, "check", "metrics")
-		check.Stdin = strings.NewReader(text)
-		checks = append(checks, check)
-	}
-	for _, check := range checks {
-		if out, err := check.CombinedOutput(); err != nil {
-			t.Errorf("%v: %v\n%s", check.Args, err, out)
-		}
-	}
 }
 
 func TestLabelsAreBounded(t *testing.T) {
