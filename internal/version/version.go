@@ -3,8 +3,15 @@ package version
 
 import "runtime/debug"
 
-// String is the module's version, which Go derives from the tag or commit.
+// release is set by the linker, for archives and images.
+var release string
+
+// String is the release, or else the module's version, which Go derives from
+// the tag or commit.
 func String() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
