@@ -76,7 +76,11 @@ func (d *driver) submission(t *spec.Tournament) []tournament.Event {
 	if run != nil && run.State == report.Finished && !whole {
 		d.log.Warn("the store has lost games of a finished run")
 	}
-	return d.fold.History.Submit(t, whole)
+	events := d.fold.History.Submit(t, whole)
+	if d.c.options.Alone && run != nil && run.State == report.Paused && run.Submitted == t.Fingerprint() {
+		return append(events, tournament.Event{Reopened: &tournament.Reopened{Dir: t.Dir}}) // nobody else could resume it
+	}
+	return events
 }
 
 // add puts a config's engines into the latest run of the tournament that it names.
@@ -98,6 +102,28 @@ func (c *Coordinator) add(more spec.Tournament) (report.Progress, error) {
 			return nil, err
 		}
 		return d.submission(t), nil
+	})
+}
+
+// setState pauses, resumes or cancels a tournament's latest run.
+func (c *Coordinator) setState(request wire.StateRequest) (report.Progress, error) {
+	name, number := spec.SplitRun(request.Run)
+	d, err := c.existing(name)
+	if err != nil {
+		return report.Progress{}, err
+	}
+	return d.change(func() ([]tournament.Event, error) {
+		run, err := pickRun(name, d.fold.History, number)
+		if err != nil {
+			return nil, err
+		} else if run != d.fold.History.Latest() {
+			return nil, wire.BadInput("%s has been replaced by a later run; submit its config to play it again", request.Run)
+		}
+		events, err := run.Become(report.State(request.State))
+		if err != nil {
+			return nil, wire.BadInput("%s cannot be made %s: %v", request.Run, request.State, err)
+		}
+		return events, nil
 	})
 }
 

@@ -29,9 +29,14 @@ type Options struct {
 	// tournaments are then taken up, and what would wait fails instead.
 	Alone bool
 	// Idle is the reason that a run shows while no worker is connected.
-	Idle    string
-	Log     *slog.Logger
-	Metrics prometheus.Registerer
+	Idle string
+	// Replicas is how many copies of a new stream a NATS cluster keeps.
+	Replicas int
+	Log      *slog.Logger
+	Metrics  prometheus.Registerer
+
+	// lease is nil if no other coordinator could lead.
+	lease *broker.Lease
 }
 
 // Coordinator drives every tournament in a log.
@@ -55,9 +60,6 @@ type Coordinator struct {
 // Start takes up the stored tournaments and begins to answer. The context
 // bounds only that; Close ends the coordinator.
 func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinator, error) {
-	if _, err := broker.CallOnce[struct{}](ctx, conn, wire.PingSubject, nil); err == nil {
-		return nil, wire.BadInput("another coordinator is already using this NATS server; stop it first")
-	}
 	c := &Coordinator{options: options, conn: conn, drivers: map[string]*driver{}}
 	c.ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
 	c.metrics = newMetrics(c)
@@ -71,7 +73,7 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 func (c *Coordinator) start(ctx context.Context) error {
 	var ids map[string]string
 	err := c.conn.Persist(ctx, func(ctx context.Context) (err error) {
-		if c.journal, err = journal.Create(ctx, c.conn.JS); err != nil {
+		if c.journal, err = journal.Create(ctx, c.conn.JS, c.options.Replicas); err != nil {
 			return err
 		}
 		if ids, err = c.journal.Catalog(ctx); err != nil {
@@ -113,7 +115,7 @@ func (c *Coordinator) driverOf(name string, create bool) *driver {
 	if c.drivers[id] == nil {
 		d := newDriver(c, id, name)
 		if c.drivers[id] = d; c.ctx.Err() == nil {
-			c.running.Go(func() { d.loop(c.ctx) })
+			c.running.Go(func() { d.loop(d.ctx) })
 		}
 	}
 	return c.drivers[id]

@@ -27,12 +27,12 @@ type dispatcher struct {
 	window     *dispatch.Window
 	queue      *dispatch.Queue
 
-	outlook       dispatch.Outlook
-	reason        string // why nothing is being played
-	hopelessSince time.Time
-	patrolled     time.Time
-	reconnects    uint64
-	waiting       int // jobs in the queue at the last patrol
+	outlook           dispatch.Outlook
+	reason            string // why nothing is being played
+	hopelessSince     time.Time
+	opened, patrolled time.Time
+	reconnects        uint64
+	waiting           int // jobs in the queue at the last patrol
 }
 
 // align gives a running run a dispatcher, and takes it from any other.
@@ -51,7 +51,7 @@ func (d *driver) align(ctx context.Context, run *tournament.Run) error {
 	}
 	s := &dispatcher{
 		run: run, window: dispatch.NewWindow(d.fold.Score, rand.Uint64()>>12),
-		patrolled: time.Now(), reconnects: d.c.conn.NATS.Stats().Reconnects,
+		opened: time.Now(), patrolled: time.Now(), reconnects: d.c.conn.NATS.Stats().Reconnects,
 		assignment: wire.Assignment{
 			ID: fmt.Sprintf("%s-%d-%d", d.id, run.Number, run.Revision), Tournament: d.id,
 			Spec: &run.Spec, Withdrawn: slices.Sorted(maps.Keys(run.Withdrawn)), Barred: run.Barred,
@@ -61,7 +61,7 @@ func (d *driver) align(ctx context.Context, run *tournament.Run) error {
 	if s.openings, err = loadOpenings(ctx, d.c.conn, &run.Spec); err != nil {
 		return err
 	}
-	if s.queue, err = dispatch.OpenQueue(ctx, d.c.conn.JS, s.assignment.ID); err != nil {
+	if s.queue, err = dispatch.OpenQueue(ctx, d.c.conn.JS, s.assignment.ID, d.c.options.Replicas); err != nil {
 		return err
 	}
 	d.dispatcher = s

@@ -8,6 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -22,6 +23,9 @@ type driver struct {
 	c        *Coordinator
 	id, name string
 	log      *slog.Logger
+	// ctx ends with the coordinator, or when the tournament is deleted.
+	ctx  context.Context
+	stop context.CancelFunc
 
 	deliveries  chan delivery
 	calls       chan func()
@@ -36,11 +40,14 @@ type driver struct {
 	fold       *journal.Fold
 	dispatcher *dispatcher
 	troubles   int
+	fenced     bool
+	pace       pace
 }
 
 func newDriver(c *Coordinator, id, name string) *driver {
+	ctx, stop := context.WithCancel(c.ctx)
 	return &driver{
-		c: c, id: id, name: name, log: c.options.Log.With("tournament", name),
+		ctx: ctx, stop: stop, c: c, id: id, name: name, log: c.options.Log.With("tournament", name),
 		deliveries: make(chan delivery, 1024), calls: make(chan func()), poked: make(chan struct{}, 1),
 	}
 }
@@ -55,9 +62,15 @@ func (d *driver) poke() {
 
 // do runs action, which may be nil, on the driver's goroutine with the fold loaded.
 func (d *driver) do(ctx context.Context, action func() error) error {
+	return d.call(ctx, func() error { return d.step(d.ctx, action) })
+}
+
+func (d *driver) call(ctx context.Context, action func() error) error {
 	done := make(chan error, 1)
 	select {
-	case d.calls <- func() { done <- d.step(d.c.ctx, action) }:
+	case d.calls <- func() { done <- action() }:
+	case <-d.ctx.Done():
+		return d.ctx.Err()
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
@@ -102,8 +115,12 @@ func (d *driver) resting() bool { return d.fold == nil && d.troubles == 0 }
 // step loads the fold if need be, acts, and then does whatever follows. After
 // a failure nothing in memory is trusted: the log may hold more or less.
 func (d *driver) step(ctx context.Context, action func() error) (err error) {
-	if d.fold == nil {
-		d.fold, err = d.c.journal.Load(ctx, d.id)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	} else if d.c.deposed() {
+		err = broker.ErrNotLeader
+	} else if d.fold == nil {
+		err = d.load(ctx)
 	}
 	if err == nil && action != nil {
 		err = action()
@@ -116,6 +133,22 @@ func (d *driver) step(ctx context.Context, action func() error) (err error) {
 			d.showTrouble(err)
 		}
 	}
+	return err
+}
+
+// load keeps a deposed leader from writing. Its appends are conditional on the
+// last entry that it has read; it makes sure of its lease after reading, and its
+// successor's first act is to append.
+func (d *driver) load(ctx context.Context) (err error) {
+	lease := d.c.options.lease
+	if d.fold, err = d.c.journal.Load(ctx, d.id); err != nil || lease == nil {
+		return err
+	}
+	err = lease.Renew(ctx)
+	if run := d.fold.History.Latest(); err == nil && !d.fenced && run != nil && run.State == report.Running {
+		err = d.fold.Fence(ctx)
+	}
+	d.fenced = d.fenced || err == nil
 	return err
 }
 
@@ -183,7 +216,7 @@ func (d *driver) save(ctx context.Context, atRest bool) {
 }
 
 func (d *driver) close(ctx context.Context) {
-	if d.fold != nil && d.c.conn.NATS.IsConnected() {
+	if d.fold != nil && d.c.conn.NATS.IsConnected() && !d.c.deposed() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
 		defer cancel()
 		d.save(ctx, true)

@@ -15,6 +15,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/version"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -29,6 +30,9 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(broker.Serve(c.conn, wire.SubmitSubject, c.submit))
 	keep(broker.Serve(c.conn, wire.AddSubject, c.add))
 	keep(broker.Serve(c.conn, wire.VoidSubject, c.void))
+	keep(broker.Serve(c.conn, wire.StateSubject, c.setState))
+	keep(broker.Serve(c.conn, wire.SurveySubject, c.survey))
+	keep(broker.Serve(c.conn, wire.RemoveSubject, c.remove))
 	keep(broker.Serve(c.conn, wire.ProgressSubject, c.progress))
 	keep(broker.Serve(c.conn, wire.ReportSubject, c.report))
 	keep(broker.Serve(c.conn, wire.StatusSubject, c.status))
@@ -41,7 +45,10 @@ const maxSlots = 4096
 
 func (c *Coordinator) hello(hello wire.Hello) (orders wire.Orders, err error) {
 	if hello.Protocol != wire.Protocol {
-		return orders, wire.BadInput("the worker speaks protocol %d and the coordinator %d; run the same Outflank on both", hello.Protocol, wire.Protocol)
+		return orders, wire.BadInput("this worker is Outflank %.40s (protocol %d), and cannot work for a coordinator of %s (protocol %d); run the same release on both",
+			hello.Version, hello.Protocol, version.String(), wire.Protocol)
+	} else if c.deposed() {
+		return orders, broker.ErrNotLeader
 	}
 	hello.Slots = max(0, min(hello.Slots, maxSlots))
 	joined, changed := c.fleet.Hear(hello, time.Now())
@@ -56,6 +63,7 @@ func (c *Coordinator) hello(hello wire.Hello) (orders wire.Orders, err error) {
 			continue
 		}
 		assignment := *v.assignment
+		assignment.Priority = v.priority()
 		if _, has := hello.Offers[assignment.ID]; has {
 			assignment.Spec = nil
 		}
@@ -67,7 +75,12 @@ func (c *Coordinator) hello(hello wire.Hello) (orders wire.Orders, err error) {
 	return orders, nil
 }
 
+func (c *Coordinator) deposed() bool { return c.options.lease != nil && !c.options.lease.Held() }
+
 func (c *Coordinator) result(msg *nats.Msg) {
+	if c.deposed() {
+		return // its successor answers
+	}
 	result, err := wire.DecodeResult(msg.Data)
 	c.mu.Lock()
 	d := c.drivers[result.Tournament]
@@ -140,14 +153,14 @@ func unknownTournament(name string, ids map[string]string) error {
 }
 
 func (c *Coordinator) status(struct{}) (report.Status, error) {
-	status := report.Status{Tournaments: []report.Progress{}, Workers: []report.Worker{}}
+	status := report.Status{Tournaments: []report.Listed{}, Workers: []report.Worker{}}
 	for _, v := range c.views() {
-		status.Tournaments = append(status.Tournaments, v.progress)
+		status.Tournaments = append(status.Tournaments, v.listed())
 	}
 	for _, m := range c.members() {
 		status.Workers = append(status.Workers, report.Worker{
 			Name: m.Name, Version: m.Version, Slots: m.Slots, Busy: m.Busy,
-			Trust: m.Trust, Engines: append([]string{}, m.Engines...), Speed: m.Speed,
+			Trust: m.Trust, Engines: append([]string{}, m.Engines...), Speed: m.Speed, Draining: m.Draining,
 		})
 	}
 	return status, nil

@@ -18,6 +18,9 @@ const (
 	// best engines.
 	labelledTournaments = 20
 	labelledEngines     = 100
+
+	// A test without a cap counts as so many games left.
+	openBacklog = 10_000
 )
 
 var (
@@ -31,6 +34,11 @@ var (
 	plannedDesc     = prometheus.NewDesc("outflank_tournament_planned_games", "Games that the latest run needs in all.", []string{"tournament"}, nil)
 	pointsDesc      = prometheus.NewDesc("outflank_engine_points", "An engine's points in the latest run.", []string{"tournament", "engine"}, nil)
 	llrDesc         = prometheus.NewDesc("outflank_sprt_llr", "The log-likelihood ratio of the latest run's sequential test.", []string{"tournament"}, nil)
+	lowerDesc       = prometheus.NewDesc("outflank_sprt_lower", "The ratio at which that test accepts H0.", []string{"tournament"}, nil)
+	upperDesc       = prometheus.NewDesc("outflank_sprt_upper", "The ratio at which that test accepts H1.", []string{"tournament"}, nil)
+	runningDesc     = prometheus.NewDesc("outflank_tournament_running", "1 while the latest run is running.", []string{"tournament"}, nil)
+	backlogDesc     = prometheus.NewDesc("outflank_backlog_games", "Games left in running tournaments.", nil, nil)
+	heldUpDesc      = prometheus.NewDesc("outflank_held_up_tournaments", "Tournaments that cannot use the log or the job queue.", nil, nil)
 	eloDesc         = prometheus.NewDesc("outflank_engine_elo", "An engine's Elo in the latest run, if it has a finite one.", []string{"tournament", "engine"}, nil)
 )
 
@@ -53,7 +61,7 @@ func newMetrics(c *Coordinator) *metrics {
 			Name: "outflank_invalid_results_total", Help: "Results dropped because they were malformed or did not replay.",
 		}),
 		unneeded: prometheus.NewCounter(prometheus.CounterOpts{
-			Name: "outflank_unneeded_pairs_total", Help: "Pairs dropped because the run had them already or did not want them.",
+			Name: "outflank_unneeded_pairs_total", Help: "Pairs dropped because the run had them already or had not asked for them.",
 		}),
 	}
 	m.retries.WithLabelValues(retryLost)
@@ -64,7 +72,10 @@ func newMetrics(c *Coordinator) *metrics {
 
 // Describe implements prometheus.Collector.
 func (*metrics) Describe(ch chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{workersDesc, slotsDesc, busyDesc, queuedDesc, outDesc, tournamentsDesc, playedDesc, plannedDesc, pointsDesc, llrDesc, eloDesc} {
+	for _, desc := range []*prometheus.Desc{
+		workersDesc, slotsDesc, busyDesc, queuedDesc, outDesc, backlogDesc, heldUpDesc, tournamentsDesc,
+		runningDesc, playedDesc, plannedDesc, pointsDesc, llrDesc, lowerDesc, upperDesc, eloDesc,
+	} {
 		ch <- desc
 	}
 }
@@ -75,16 +86,23 @@ func (m *metrics) Collect(ch chan<- prometheus.Metric) {
 		ch <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
 	}
 	members, views := m.c.members(), m.c.views()
-	var slots, busy, queued, out int
+	var slots, busy, queued, out, backlog, heldUp int
 	for _, member := range members {
 		slots, busy = slots+member.Slots, busy+member.Busy
 	}
-	states := map[report.State]float64{report.Running: 0, report.Finished: 0, report.Cancelled: 0, report.Failed: 0}
+	states := map[report.State]float64{report.Running: 0, report.Paused: 0, report.Finished: 0, report.Cancelled: 0, report.Failed: 0}
 	for _, v := range views {
 		queued, out = queued+v.waiting, out+v.out
-		states[v.progress.State]++
+		if states[v.progress.State]++; v.trouble != nil {
+			heldUp++
+		}
+		if p := v.progress; p.State == report.Running && p.PlannedGames == 0 {
+			backlog += openBacklog
+		} else if p.State == report.Running {
+			backlog += int(p.PlannedGames - p.Games)
+		}
 	}
-	for desc, n := range map[*prometheus.Desc]int{workersDesc: len(members), slotsDesc: slots, busyDesc: busy, queuedDesc: queued, outDesc: out} {
+	for desc, n := range map[*prometheus.Desc]int{workersDesc: len(members), slotsDesc: slots, busyDesc: busy, queuedDesc: queued, outDesc: out, backlogDesc: backlog, heldUpDesc: heldUp} {
 		gauge(desc, float64(n))
 	}
 	for state, n := range states {
@@ -96,10 +114,13 @@ func (m *metrics) Collect(ch chan<- prometheus.Metric) {
 	defer cancel()
 	for _, v := range views[:min(len(views), labelledTournaments)] {
 		name := v.progress.Name
+		gauge(runningDesc, map[bool]float64{true: 1}[v.progress.State == report.Running], name)
 		gauge(playedDesc, float64(v.progress.Games), name)
 		gauge(plannedDesc, float64(v.progress.PlannedGames), name)
 		if test := v.progress.SPRT; test != nil {
 			gauge(llrDesc, test.LLR, name)
+			gauge(lowerDesc, test.Lower, name)
+			gauge(upperDesc, test.Upper, name)
 		}
 		for _, s := range v.driver.leaders(ctx) {
 			if gauge(pointsDesc, s.Points, name, s.Name); s.Elo != nil {

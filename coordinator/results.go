@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nats-io/nats.go"
 
@@ -44,7 +45,8 @@ func (d *driver) receive(ctx context.Context, first delivery) {
 	defer answer()
 	if d.resting() {
 		word = wire.Settled
-	} else if d.dispatcher != nil {
+	} else if s := d.dispatcher; s != nil && (s.window.Out() > 0 || time.Since(s.opened) > 2*wire.HelloEvery) {
+		// Until a new window has been filled, it cannot tell what it would ask for.
 		_ = d.step(ctx, func() error { // a failure is shown, and answered with Retry
 			return d.commit(ctx, batch, func() { word = wire.Settled; answer() })
 		})
@@ -59,7 +61,8 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 		if d.unwelcome(delivery) {
 			delivery.Pairs = nil
 		}
-		if err := d.verify(delivery.Pairs); err != nil {
+		var err error
+		if delivery.Pairs, err = d.verify(delivery.Pairs); err != nil {
 			d.c.metrics.invalid.Inc()
 			unsound[delivery.Job] = fmt.Sprintf("worker %s sent a bad result: %v", delivery.Worker, err)
 		} else {
@@ -102,21 +105,24 @@ func (d *driver) unwelcome(delivery delivery) bool {
 	return s.run.Spec.Tune != nil && !s.window.Has(delivery.Job) || slices.Contains(s.run.Barred, strings.TrimPrefix(delivery.msg.Subject, wire.ResultPrefix))
 }
 
-// verify replays the pairs that would count.
-func (d *driver) verify(pairs []byte) error {
-	s, plan := d.dispatcher, d.fold.Score.Plan()
+// verify keeps the pairs that have been asked for, and replays them.
+func (d *driver) verify(pairs []byte) ([]byte, error) {
+	s, plan, asked := d.dispatcher, d.fold.Score.Plan(), pairs[:0]
 	var room [64]board.Square
-	return wire.EachPair(pairs, func(p *referee.Pair, _ []byte) error {
-		if _, ours := plan.Index(p.Key); !ours {
+	err := wire.EachPair(pairs, func(p *referee.Pair, encoded []byte) error {
+		if !s.window.Asked(p) {
+			d.c.metrics.unneeded.Inc()
 			return nil
 		}
 		start, opening := s.openings.Append(room[:0], p.Key, p.Rep)
 		if err := p.Verify(referee.Terms{Start: start, Adjudicate: s.run.Spec.Adjudicate}, opening); err != nil {
 			return fmt.Errorf("pair %s: %w", p.Key.PairID(p.Rep), err)
 		}
-		if _, wanted := plan.Wants(p); !wanted && p.Rep < plan.Pairs {
+		if _, wanted := plan.Wants(p); !wanted {
 			return fmt.Errorf("pair %s: it was played under a shorter watchdog", p.Key.PairID(p.Rep))
 		}
+		asked = append(asked, encoded...)
 		return nil
 	})
+	return asked, err
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
+	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
@@ -18,6 +20,8 @@ type view struct {
 	progress report.Progress
 	// started orders tournaments by when their latest runs began.
 	started uint64
+	history tournament.History // nil if it could not be read
+	pace    pace
 	// assignment is nil unless workers are wanted.
 	assignment *wire.Assignment
 	// final rates a run that has ended.
@@ -26,12 +30,33 @@ type view struct {
 	trouble      error
 }
 
+func (v *view) priority() int {
+	if v.history == nil {
+		return 1
+	}
+	return max(1, v.history.Latest().Spec.Priority)
+}
+
+func (v *view) listed() report.Listed {
+	l := report.Listed{Progress: v.progress, Priority: v.priority()}
+	if rate := v.pace.gamesPerSecond(reading{time.Now(), l.Games}); rate > 0 {
+		l.GamesPerSecond, l.SecondsLeft = math.Round(1000*rate)/1000, int64(math.Ceil(float64(max(0, l.PlannedGames-l.Games))/rate))
+	}
+	return l
+}
+
 func newestFirst(a, b *view) int {
 	return cmp.Or(cmp.Compare(b.started, a.started), cmp.Compare(a.progress.Name, b.progress.Name))
 }
 
 func (d *driver) show(run *tournament.Run) {
-	v := &view{driver: d, progress: d.fold.Score.Progress(), started: run.From}
+	v := &view{driver: d, progress: d.fold.Score.Progress(), started: run.From, history: d.fold.History}
+	if d.dispatcher == nil || d.dispatcher.outlook.Slots == 0 {
+		d.pace = pace{} // waiting says nothing of speed
+	} else {
+		d.pace.note(reading{time.Now(), v.progress.Games})
+	}
+	v.pace = d.pace
 	if s := d.dispatcher; s == nil {
 		v.final = d.fold.Score.Report()
 	} else {

@@ -7,8 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/opening"
 	"github.com/outflank-reversi/outflank/internal/wire"
@@ -40,7 +38,6 @@ type assignment struct {
 	timed     bool
 	timeScale float64 // 0 if time is not scaled
 	openings  *opening.Source
-	consumer  jetstream.Consumer
 
 	// started has the engines that have been seen to start here.
 	started sync.Map
@@ -51,6 +48,7 @@ type assignment struct {
 	offer    *wire.Offer
 	warnings []string
 	retryAt  time.Time
+	account
 }
 
 // playable needs the worker's lock.

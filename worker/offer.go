@@ -84,22 +84,20 @@ func (a *assignment) admit() error {
 }
 
 func (a *assignment) prepare() (err error) {
-	if a.consumer != nil {
+	if a.openings != nil {
 		return nil
 	}
 	w := a.worker
+	if a.Spec.ScaleTime {
+		speed, err := w.measureSpeed(a.ctx)
+		if err != nil {
+			return err
+		}
+		a.timeScale = 1 / speed
+	}
 	book, err := w.conn.File(a.ctx, a.Spec.Openings.Book)
 	if err == nil {
 		a.openings, err = opening.NewSource(a.Spec.Rules, a.Spec.Openings, book)
-	}
-	if err == nil && a.Spec.ScaleTime {
-		var speed float64
-		if speed, err = w.measureSpeed(a.ctx); err == nil {
-			a.timeScale = 1 / speed
-		}
-	}
-	if err == nil {
-		a.consumer, err = w.conn.JS.Consumer(a.ctx, wire.JobStream, a.ID)
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 const maxStallReplays = 3
 
 // play gives the pairs of a job that it completed. It stops early when the
-// run or the worker ends, an engine cannot start, or the job has grown long.
+// run ends, the worker ends or drains, an engine cannot start, or the job has grown long.
 func (s *slot) play(a *assignment, job wire.Job) (pairs []byte) {
 	defer s.worker.metrics.take(s)
 	s.began = elapsed()
@@ -44,7 +44,7 @@ func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, 
 			a.started.LoadOrStore(span.Engines[0], true)
 			a.started.LoadOrStore(span.Engines[1], true)
 		}
-		if pairs = wire.AppendPair(pairs, pair); len(pairs) > wire.MaxResult || s.overran(a) {
+		if pairs = wire.AppendPair(pairs, pair); len(pairs) > wire.MaxResult || s.overran(a) || s.worker.draining() {
 			return pairs, false
 		}
 	}

@@ -3,14 +3,12 @@ package worker
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/broker"
@@ -31,8 +29,9 @@ const (
 // slot plays one game at a time.
 type slot struct {
 	worker *Worker
-	// turn rotates through the assignments, so that each gets a share.
+	// turn rotates through the assignments to wait on.
 	turn  int
+	jobs  *broker.Puller
 	claim *cores.Claim
 	// pinned are the cores that its thread is on.
 	pinned []int
@@ -80,26 +79,31 @@ func (s *slot) run(playing, reporting context.Context) {
 		runtime.LockOSThread() // for good, so that no other goroutine inherits its core
 	}
 	defer s.claim.Release()
-	for playing.Err() == nil {
+	s.jobs = s.worker.conn.Puller()
+	defer s.jobs.Close()
+	for playing.Err() == nil && !s.worker.draining() {
 		s.claim.Release() // also when idle, so that those who wait get their turn
-		a, msg := s.pull(playing)
+		msg, passedOver := s.pull(playing)
 		if msg == nil {
 			continue
 		}
 		var job wire.Job
-		if err := json.Unmarshal(msg.Data(), &job); err != nil || !a.fits(job) {
-			s.worker.options.Log.Warn("dropped a malformed job", "tournament", a.Spec.Name)
-			continue
+		err := json.Unmarshal(msg.Data, &job)
+		a := s.worker.playable(job.Assignment)
+		if err != nil || a == nil || !a.fits(job) {
+			continue // the coordinator will miss it, if it still wants it
 		}
+		endJob := s.worker.beginJob(a, passedOver)
 		release := s.worker.hold(job.ID)
 		result := wire.Result{Job: job.ID, Tournament: a.Tournament, Worker: s.worker.options.Name, Pairs: s.play(a, job)}
+		endJob(s.busy)
 		s.vacate()
 		s.claim.Release()
 		report.Wait()
 		report.Go(func() {
 			defer release()
 			if s.worker.report(reporting, result.Encode()) {
-				_ = msg.Ack() // only tidies the queue
+				_ = msg.Respond(nil) // only tidies the queue
 			}
 		})
 	}
@@ -116,12 +120,14 @@ func (a *assignment) fits(job wire.Job) bool {
 	return true
 }
 
-// pull gets one job, or nothing after a short wait.
-func (s *slot) pull(ctx context.Context) (*assignment, jetstream.Msg) {
-	list, changed := s.worker.playable()
+// pull gets one job, or nothing after a short wait. It also gives the
+// assignments that had a better claim but no job.
+func (s *slot) pull(ctx context.Context) (*nats.Msg, []*assignment) {
+	list, changed := s.worker.queue()
 	if len(list) == 0 {
 		select {
 		case <-changed:
+		case <-s.worker.options.Drain:
 		case <-ctx.Done():
 		}
 		return nil, nil
@@ -133,21 +139,17 @@ func (s *slot) pull(ctx context.Context) (*assignment, jetstream.Msg) {
 	}
 	// Waiting on one tournament must not hold up another's jobs.
 	for i := 0; len(list) > 1 && i < len(list); i++ {
-		s.turn++
-		a := list[s.turn%len(list)]
-		if batch, err := a.consumer.FetchNoWait(1); err == nil {
-			if msg := <-batch.Messages(); msg != nil {
-				return a, msg
-			}
+		if msg, _ := s.jobs.Pull(list[i].ID, 0); msg != nil {
+			return msg, list[:i]
 		}
 	}
 	s.turn++
 	a := list[s.turn%len(list)]
-	msg, err := a.consumer.Next(jetstream.FetchMaxWait(pullWait))
-	if err != nil && !errors.Is(err, nats.ErrTimeout) {
+	msg, err := s.jobs.Pull(a.ID, pullWait)
+	if err != nil {
 		_ = broker.Pause(a.ctx, pullWait) // the queue is being rebuilt, or the run is over
 	}
-	return a, msg
+	return msg, nil
 }
 
 // report sends a result until the coordinator has settled it.

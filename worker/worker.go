@@ -51,8 +51,10 @@ type Options struct {
 	CacheBytes int64
 	// EngineLog, unless it is nil, gets every line to and from engines.
 	EngineLog io.Writer
-	Log       *slog.Logger
-	Metrics   prometheus.Registerer
+	// Drain, once closed, has the worker finish the pairs in play and stop.
+	Drain   <-chan struct{}
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
 }
 
 // Check finds the options that this machine cannot honour.
@@ -86,6 +88,8 @@ type Worker struct {
 	mu          sync.Mutex
 	assignments map[string]*assignment
 	held        map[uint64]bool
+	// fairTime is the most that any assignment had used when it was given a job.
+	fairTime float64
 	// changed is closed and replaced when there may be something new to play.
 	changed chan struct{}
 }
@@ -138,6 +142,10 @@ func (w *Worker) Run(ctx context.Context) error {
 	for i := range w.options.Slots {
 		slots.Go(func() { (&slot{worker: w, turn: i, claim: w.share.Claim(i)}).run(playing, reporting) })
 	}
+	go func() {
+		slots.Wait()
+		stop() // drained
+	}()
 	err = w.heartbeats(playing)
 	stop()
 	time.AfterFunc(drainTime, abandon)
@@ -148,10 +156,19 @@ func (w *Worker) Run(ctx context.Context) error {
 	goodbye := w.hello()
 	goodbye.Leaving = true
 	_, _ = broker.CallOnce[wire.Orders](reporting, w.conn, wire.HelloSubject, goodbye) // else the lease runs out
-	if ctx.Err() != nil {
+	if ctx.Err() != nil || w.draining() {
 		return nil
 	}
 	return err
+}
+
+func (w *Worker) draining() bool {
+	select {
+	case <-w.options.Drain:
+		return true
+	default:
+		return false
+	}
 }
 
 func (w *Worker) announce() {
@@ -193,7 +210,7 @@ func (w *Worker) hello() wire.Hello {
 	hello := wire.Hello{
 		Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
 		Slots: w.options.Slots, Busy: int(w.busy.Load()), Trust: w.options.Trust, Engines: w.options.Roster.Names(),
-		Jobs: slices.Collect(maps.Keys(w.held)), Offers: map[string]wire.Offer{},
+		Jobs: slices.Collect(maps.Keys(w.held)), Offers: map[string]wire.Offer{}, Draining: w.draining(),
 	}
 	for id, a := range w.assignments {
 		if a.offer != nil {
@@ -220,6 +237,9 @@ func (w *Worker) obey(ctx context.Context, orders wire.Orders) {
 			w.assignments[order.ID] = a
 			w.tending.Go(a.tend)
 		}
+		if a := w.assignments[order.ID]; a != nil {
+			a.priority = order.Priority
+		}
 	}
 	for id, a := range w.assignments {
 		if !current[id] {
@@ -236,19 +256,14 @@ func (w *Worker) rouseSlots() {
 	w.changed = make(chan struct{})
 }
 
-// playable lists the assignments to pull jobs from, and gives a channel that
-// closes when that changes.
-func (w *Worker) playable() ([]*assignment, <-chan struct{}) {
+// playable finds an assignment, if it can be played.
+func (w *Worker) playable(id string) *assignment {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	var list []*assignment
-	for _, a := range w.assignments {
-		if a.playable() {
-			list = append(list, a)
-		}
+	if a := w.assignments[id]; a != nil && a.playable() {
+		return a
 	}
-	slices.SortFunc(list, func(a, b *assignment) int { return cmp.Compare(a.ID, b.ID) })
-	return list, w.changed
+	return nil
 }
 
 func (w *Worker) hold(job uint64) (release func()) {

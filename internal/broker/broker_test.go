@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,7 +16,7 @@ var quiet = slog.New(slog.DiscardHandler)
 
 func listening(t *testing.T) (dial func(token string) *Conn) {
 	dir := t.TempDir()
-	server, err := Embed(dir, "0", quiet)
+	server, err := Embed(dir, &Port{Address: "0"}, quiet)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +25,7 @@ func listening(t *testing.T) (dial func(token string) *Conn) {
 		t.Fatalf("listening on %s", server.URL())
 	}
 	return func(token string) *Conn {
-		conn, err := Dial(t.Context(), server.URL(), filepath.Join(dir, token), quiet)
+		conn, err := Dial(t.Context(), server.URL(), Access{TokenFile: TokenFile(dir, token)}, quiet)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -36,7 +35,7 @@ func listening(t *testing.T) (dial func(token string) *Conn) {
 }
 
 func TestRepliesMayBeLargerThanAMessage(t *testing.T) {
-	conn := listening(t)(AdminToken)
+	conn := listening(t)(Admin)
 	if _, err := CallOnce[string](t.Context(), conn, "test", ""); !errors.Is(err, ErrNoCoordinator) {
 		t.Fatalf("with nobody serving: %v", err)
 	}
@@ -65,19 +64,19 @@ func TestRepliesMayBeLargerThanAMessage(t *testing.T) {
 func TestWorkerTokenIsRefusedAdminWork(t *testing.T) {
 	dial := listening(t)
 	for _, subject := range []string{wire.SubmitSubject, wire.LogPrefix + "X", "$JS.API.STREAM.PURGE." + wire.LogStream, "$O." + wire.FileBucket + ".C.X"} {
-		_, err := Call[struct{}](t.Context(), dial(WorkerToken), subject, nil)
+		_, err := Call[struct{}](t.Context(), dial(Worker), subject, nil)
 		if _, ok := errors.AsType[*wire.InputError](err); !ok {
 			t.Errorf("%s: %v", subject, err)
 		}
 	}
-	worker := dial(WorkerToken)
+	worker := dial(Worker)
 	if _, err := CallOnce[struct{}](t.Context(), worker, wire.HelloSubject, nil); !errors.Is(err, ErrNoCoordinator) {
 		t.Errorf("a heartbeat: %v, %v", err, context.Cause(worker.Refused))
 	}
 }
 
 func TestWorkStartsAgainWhenTheConnectionBreaks(t *testing.T) {
-	conn, attempts := listening(t)(AdminToken), 0
+	conn, attempts := listening(t)(Admin), 0
 	err := conn.Persist(t.Context(), func(ctx context.Context) error {
 		if attempts++; attempts > 1 {
 			return io.EOF

@@ -67,8 +67,8 @@ func Serve[Request, Reply any](c *Conn, subject string, handle func(Request) (Re
 func respond(send func(kind byte, body []byte), body []byte, err error) {
 	_, badInput := errors.AsType[*wire.InputError](err)
 	switch {
-	case errors.Is(err, context.Canceled):
-		// Shutting down: the caller's next try reaches our successor.
+	case errors.Is(err, context.Canceled), errors.Is(err, ErrNotLeader):
+		// Shutting down or deposed: the caller's next try reaches our successor.
 	case badInput:
 		send(frameBadInput, []byte(err.Error()))
 	case err != nil:

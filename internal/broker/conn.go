@@ -3,9 +3,9 @@ package broker
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"net/url"
 	"strings"
@@ -14,7 +14,6 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/outflank-reversi/outflank/internal/textfile"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -38,19 +37,19 @@ type Conn struct {
 func (c *Conn) Close() { c.NATS.Close() }
 
 // Dial connects to a server, waiting for it and its token file to appear.
-func Dial(ctx context.Context, address, tokenFile string, log *slog.Logger) (*Conn, error) {
+func Dial(ctx context.Context, address string, access Access, log *slog.Logger) (*Conn, error) {
 	if _, err := url.Parse(withScheme(strings.Split(address, ",")[0])); err != nil {
 		return nil, wire.BadInput("--nats is not a URL; write it like nats://127.0.0.1:4222")
 	}
 	for deadline := time.Now().Add(Patience); ; {
-		conn, err := dialOnce(address, tokenFile, log)
+		conn, err := dialOnce(address, access, log)
 		_, final := errors.AsType[*wire.InputError](err)
 		switch {
 		case err == nil, final:
 			return conn, err
 		case time.Now().Before(deadline):
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, wire.BadInput("the token file %s does not exist; a coordinator writes it into its data directory", tokenFile)
+		case isMissing(err):
+			return nil, wire.BadInput("the token file %s does not exist; a coordinator writes it into its data directory", access.TokenFile)
 		default:
 			return nil, fmt.Errorf("no NATS server at %s (from --nats or OUTFLANK_NATS) after %v: %w", Redact(address), Patience, err)
 		}
@@ -60,22 +59,18 @@ func Dial(ctx context.Context, address, tokenFile string, log *slog.Logger) (*Co
 	}
 }
 
-func dialOnce(address, tokenFile string, log *slog.Logger) (*Conn, error) {
-	var options []nats.Option
-	hint := "pass --token-file with admin.token or worker.token from the coordinator's data directory"
-	if tokenFile != "" {
-		text, err := textfile.Open(tokenFile, 1)
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		} else if err != nil {
-			return nil, wire.BadInput("cannot read the token file %s: %v", tokenFile, err)
-		}
-		options = append(options, nats.Token(strings.TrimSpace(text.Content)))
-		hint = "the token in " + tokenFile + " is not one of this server's"
+func dialOnce(address string, access Access, log *slog.Logger) (*Conn, error) {
+	options, hint, err := access.options()
+	if err != nil {
+		return nil, err
 	}
 	conn, err := connect(address, log, options...)
 	if errors.Is(err, nats.ErrAuthorization) {
 		return nil, wire.BadInput("%s refused the connection: %s", Redact(address), hint)
+	} else if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return nil, wire.BadInput("%s: %v; pass --tls-ca with its authority, and use a host name that its certificate has", Redact(address), err)
+	} else if errors.Is(err, nats.ErrSecureConnWanted) {
+		return nil, wire.BadInput("%s does not offer TLS; turn that on, or use nats:// without --tls-ca", Redact(address))
 	}
 	return conn, err
 }
@@ -89,8 +84,10 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 		nats.ReconnectWait(250*time.Millisecond),
 		// Everything sent is retried anyway; buffering would only deliver stale copies.
 		nats.ReconnectBufSize(-1),
-		nats.PingInterval(5*time.Second),
+		// A frozen node is given up after six to eight seconds.
+		nats.PingInterval(2*time.Second),
 		nats.MaxPingsOutstanding(3),
+		nats.FlusherTimeout(Patience),
 		nats.NoCallbacksAfterClientClose(),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
 			link.broke()
@@ -100,7 +97,7 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 		nats.ClosedHandler(func(nc *nats.Conn) { refuse(fmt.Errorf("NATS closed the connection: %w", nc.LastError())) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if errors.Is(err, nats.ErrPermissionViolation) {
-				refuse(wire.BadInput("this token may not do that (%v); submit, status and export need admin.token", err))
+				refuse(wire.BadInput("this token may not do that (%v); all but worker need admin.token, or an admin's credentials", err))
 			} else {
 				log.Warn("NATS reported an error", "cause", err)
 			}
@@ -110,7 +107,7 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 	}
 	var js jetstream.JetStream
 	if err == nil {
-		js, err = jetstream.New(nc)
+		js, err = jetstream.New(nc, jetstream.WithPublishAsyncTimeout(Patience))
 	}
 	if err != nil {
 		nc.Close()

@@ -3,6 +3,7 @@ package broker
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -20,18 +21,19 @@ const fileTimeout = 30 * time.Minute
 
 // PutFile stores data under its hash, unless it is there already.
 func (c *Conn) PutFile(ctx context.Context, hash string, data []byte) error {
-	return c.put(ctx, hash, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
+	return c.PutFrom(ctx, hash, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
 }
 
 // Upload is PutFile for a file on disk.
 func (c *Conn) Upload(ctx context.Context, hash, path string) error {
-	if err := c.put(ctx, hash, func() (io.ReadCloser, error) { return os.Open(path) }); err != nil {
+	if err := c.PutFrom(ctx, hash, func() (io.ReadCloser, error) { return os.Open(path) }); err != nil {
 		return fmt.Errorf("sending %s: %w", path, err)
 	}
 	return nil
 }
 
-func (c *Conn) put(ctx context.Context, hash string, open func() (io.ReadCloser, error)) error {
+// PutFrom is PutFile for whatever open gives.
+func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadCloser, error)) error {
 	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
 		info, err := files.GetInfo(ctx, hash)
 		if err == nil && holds(info, hash) || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
@@ -54,38 +56,45 @@ func holds(info *jetstream.ObjectInfo, hash string) bool {
 	return err == nil && hex.EncodeToString(sum) == hash
 }
 
-// File fetches what PutFile stored. An empty hash names no file.
-func (c *Conn) File(ctx context.Context, hash string) (data []byte, err error) {
-	if hash == "" {
-		return nil, nil
+// Files gives the size of each file that was stored before a time, or of all if that is zero.
+func (c *Conn) Files(ctx context.Context, before time.Time) (sizes map[string]int64, err error) {
+	err = c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
+		list, err := files.List(ctx)
+		sizes = map[string]int64{}
+		for _, info := range list {
+			if before.IsZero() || info.ModTime.Before(before) {
+				sizes[info.Name] = int64(info.Size)
+			}
+		}
+		if errors.Is(err, jetstream.ErrNoObjectsFound) {
+			return nil
+		}
+		return err
+	})
+	return sizes, err
+}
+
+// RemoveFile deletes a stored file.
+func (c *Conn) RemoveFile(ctx context.Context, hash string) error {
+	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error { return files.Delete(ctx, hash) })
+}
+
+// CopyFile writes a stored file to w, and fails unless all that w got has the right hash.
+func (c *Conn) CopyFile(ctx context.Context, hash string, w io.Writer) error {
+	sum := sha256.New()
+	err := c.Download(ctx, hash, func(r io.Reader) error {
+		_, err := io.Copy(io.MultiWriter(w, sum), r)
+		return err
+	})
+	if err == nil && hex.EncodeToString(sum.Sum(nil)) != hash {
+		return fmt.Errorf("the stored file %s does not match its hash; try again", hash)
 	}
-	err = c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) (err error) {
-		data, err = GetObject(ctx, files, hash)
-		return err
-	})
-	return data, err
+	return err
 }
 
-// Download passes a stored file to use, which is called again if the
-// connection breaks.
-func (c *Conn) Download(ctx context.Context, hash string, use func(io.Reader) error) error {
-	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
-		return readObject(ctx, files, hash, use)
-	})
-}
-
-// GetObject is store.GetBytes, except that it returns when ctx is cancelled.
-func GetObject(ctx context.Context, store jetstream.ObjectStore, name string) (data []byte, err error) {
-	err = readObject(ctx, store, name, func(r io.Reader) (err error) {
-		data, err = io.ReadAll(r)
-		return err
-	})
-	return data, err
-}
-
-// readObject ends use's reads with ctx. The library's own wait on until the
-// context's deadline.
-func readObject(ctx context.Context, store jetstream.ObjectStore, name string, use func(io.Reader) error) error {
+// GetObject is store.GetBytes, except that it returns when ctx is cancelled. The
+// library's own reads wait on until the context's deadline.
+func GetObject(ctx context.Context, store jetstream.ObjectStore, name string) ([]byte, error) {
 	r, w := io.Pipe()
 	defer r.Close()
 	defer context.AfterFunc(ctx, func() { w.CloseWithError(context.Cause(ctx)) })()
@@ -97,7 +106,7 @@ func readObject(ctx context.Context, store jetstream.ObjectStore, name string, u
 		}
 		w.CloseWithError(err)
 	}()
-	return use(r)
+	return io.ReadAll(r)
 }
 
 func (c *Conn) withFiles(ctx context.Context, use func(context.Context, jetstream.ObjectStore) error) error {

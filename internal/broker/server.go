@@ -1,6 +1,8 @@
 package broker
 
 import (
+	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -19,20 +21,26 @@ import (
 
 // Server is an embedded NATS server that owns a data directory.
 type Server struct {
-	nats  *server.Server
-	lock  *flock.Flock
-	token string
-	log   *slog.Logger
+	nats   *server.Server
+	lock   *flock.Flock
+	token  string
+	scheme string
+	stop   context.CancelFunc
+	log    *slog.Logger
 }
 
-// HasStore reports whether dir has been used as a data directory.
-func HasStore(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, server.JetStreamStoreDir))
-	return err == nil
+// Port is where a server listens. TLS may be nil.
+type Port struct {
+	Address string
+	TLS     *tls.Config
 }
 
-// Embed starts a server on dir. With an empty listen address it opens no port.
-func Embed(dir, listen string, log *slog.Logger) (*Server, error) {
+// Embed starts a server on dir. The port may be nil.
+func Embed(dir string, port *Port, log *slog.Logger) (*Server, error) {
+	marked, err := checkFormat(dir)
+	if err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, wire.BadInput("cannot use the data directory: %v; choose another with --data", err)
 	}
@@ -42,30 +50,38 @@ func Embed(dir, listen string, log *slog.Logger) (*Server, error) {
 		return nil, wire.BadInput("cannot lock the data directory: %v; choose another with --data", err)
 	} else if !locked {
 		return nil, wire.BadInput("the data directory %s is in use by another outflank process; wait for it, or choose another with --data\n"+
-			"If that is a coordinator, reach it with --nats URL --token-file %s", dir, filepath.Join(dir, AdminToken))
+			"If that is a coordinator, reach it with --nats URL --token-file %s", dir, TokenFile(dir, Admin))
 	}
-	if err := s.start(dir, listen); err != nil {
+	if !marked {
+		err = markFormat(dir)
+	}
+	if err == nil {
+		err = s.start(dir, port)
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Server) start(dir, listen string) (err error) {
+func (s *Server) start(dir string, port *Port) (err error) {
 	options := &server.Options{
-		ServerName: "outflank", JetStream: true, StoreDir: dir, NoSigs: true, DontListen: listen == "",
+		ServerName: "outflank", JetStream: true, StoreDir: dir, NoSigs: true, DontListen: port == nil,
 		// The default syncs every two minutes, long after a result is acknowledged.
 		SyncAlways: true,
 	}
-	if listen != "" {
-		if options.Host, options.Port, err = hostPort(listen); err != nil {
+	var door *gate
+	if port != nil {
+		if options.Host, options.Port, err = hostPort(port.Address); err != nil {
 			return err
 		}
-		access, err := loadTokens(dir)
-		if err != nil {
+		if door, err = newGate(dir); err != nil {
 			return err
 		}
-		s.token, options.CustomClientAuthentication = access.admin, access
+		s.token, options.CustomClientAuthentication = door.own, door
+		options.TLSConfig, options.TLSTimeout, options.AuthTimeout = port.TLS, Patience.Seconds(), 2*Patience.Seconds()
+		s.scheme = map[bool]string{false: "nats://", true: "tls://"}[port.TLS != nil]
 	}
 	if s.nats, err = server.NewServer(options); err != nil {
 		return err
@@ -79,7 +95,13 @@ func (s *Server) start(dir, listen string) (err error) {
 	if !s.nats.ReadyForConnections(Patience) {
 		return errors.New("the embedded NATS server did not become ready")
 	}
-	return nil
+	if door == nil {
+		return nil
+	}
+	var ctx context.Context
+	ctx, s.stop = context.WithCancel(context.Background())
+	go door.watch(ctx, s.nats)
+	return door.open(s.nats)
 }
 
 func hostPort(listen string) (string, int, error) {
@@ -111,7 +133,7 @@ func ListenAddress(text string) (string, error) {
 }
 
 // URL is where other processes reach a server that listens.
-func (s *Server) URL() string { return "nats://" + s.nats.Addr().String() }
+func (s *Server) URL() string { return s.scheme + s.nats.Addr().String() }
 
 // Connect opens a connection inside this process.
 func (s *Server) Connect() (*Conn, error) {
@@ -120,6 +142,9 @@ func (s *Server) Connect() (*Conn, error) {
 
 // Close stops the server and frees the directory.
 func (s *Server) Close() {
+	if s.stop != nil {
+		s.stop()
+	}
 	if s.nats != nil {
 		s.nats.Shutdown()
 		s.nats.WaitForShutdown()

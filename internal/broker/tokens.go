@@ -2,74 +2,49 @@ package broker
 
 import (
 	"crypto/rand"
-	"crypto/subtle"
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/outflank-reversi/outflank/internal/textfile"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
-// The token files in a data directory.
+// Roles, each with a token file in a data directory.
 const (
-	AdminToken  = "admin.token"
-	WorkerToken = "worker.token"
+	Admin  = "admin"
+	Worker = "worker"
 )
 
-type tokens struct{ admin, worker string }
+// TokenFile is where a data directory keeps a role's token.
+func TokenFile(dir, role string) string { return filepath.Join(dir, role+".token") }
 
-func loadTokens(dir string) (t tokens, err error) {
-	if t.admin, err = loadToken(filepath.Join(dir, AdminToken)); err == nil {
-		t.worker, err = loadToken(filepath.Join(dir, WorkerToken))
+// NewToken makes a role's token, in place of any that it had.
+func NewToken(dir, role string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
 	}
-	return t, err
-}
-
-func loadToken(path string) (string, error) {
-	text, err := textfile.Open(path, 1)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", wire.BadInput("cannot read %s: %v", path, err)
-	}
-	if token := strings.TrimSpace(text.Content); token != "" {
-		return token, nil
-	}
-	token := rand.Text()
-	return token, textfile.Replace(path, 0o600, func(w io.Writer) error {
-		_, err := io.WriteString(w, token+"\n")
+	return textfile.Replace(TokenFile(dir, role), 0o600, func(w io.Writer) error {
+		_, err := io.WriteString(w, rand.Text()+"\n")
 		return err
 	})
 }
 
-// Check is called by the server for each new connection.
-func (t tokens) Check(client server.ClientAuthentication) bool {
-	is := func(token string) bool {
-		return subtle.ConstantTimeCompare([]byte(client.GetOpts().Token), []byte(token)) == 1
-	}
-	if is(t.worker) {
-		client.RegisterUser(&server.User{Username: "worker", Permissions: workerPermissions()})
-		return true
-	}
-	return is(t.admin)
+// readSecret gives "" for an empty file.
+func readSecret(path string) (string, error) {
+	text, err := textfile.Open(path, 1)
+	return strings.TrimSpace(text.Content), err
 }
 
-// workerPermissions lets a worker report, take jobs and fetch files.
-func workerPermissions() *server.Permissions {
-	files := "OBJ_" + wire.FileBucket
-	return &server.Permissions{
-		Publish: &server.SubjectPermission{Allow: []string{
-			wire.HelloSubject, wire.ResultPrefix + "*",
-			"$JS.API.CONSUMER.INFO." + wire.JobStream + ".*",
-			"$JS.API.CONSUMER.MSG.NEXT." + wire.JobStream + ".*",
-			"$JS.ACK.>", "$JS.FC.>",
-			"$JS.API.STREAM.INFO." + files,
-			"$JS.API.DIRECT.GET." + files + ".>",
-			"$JS.API.CONSUMER.*." + files + ".>",
-		}},
-		Subscribe: &server.SubjectPermission{Allow: []string{"_INBOX.>", wire.WakeSubject}},
+func ensureToken(dir, role string) error {
+	token, err := readSecret(TokenFile(dir, role))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return wire.BadInput("cannot read %s: %v", TokenFile(dir, role), err)
+	} else if token == "" {
+		return NewToken(dir, role)
 	}
+	return nil
 }

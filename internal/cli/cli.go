@@ -2,14 +2,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -28,11 +27,6 @@ const (
 	exitInterrupted = 130
 )
 
-// signalled is the cause of a context that a signal ended.
-type signalled struct{ os.Signal }
-
-func (s signalled) Error() string { return "interrupted" }
-
 // interruption tells the user how to go on after a signal.
 type interruption string
 
@@ -40,25 +34,13 @@ func (i interruption) Error() string { return string(i) }
 
 // Main runs the command line and gives the exit status.
 func Main() int {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	defer cancel(nil)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signal.Notify(signals, syscall.SIGHUP)
-	}
-	go func() {
-		cancel(signalled{<-signals})
-		<-signals
-		os.Exit(exitInterrupted) // as safe as a kill is
-	}()
-
+	ctx := untilSignal()
 	root, ran := newRoot(), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if err := flagsFromEnvironment(cmd.Flags()); err != nil {
 			return err
 		}
-		err := cmd.ValidateRequiredFlags()
+		err := cmp.Or(cmd.ValidateRequiredFlags(), checkLogFlags(cmd))
 		ran = err == nil
 		return err
 	}
@@ -109,6 +91,7 @@ failure, 2 for bad usage or input, and 130 when interrupted.`,
 		newInit(), newValidate(), newRun(),
 		newCoordinator(), newWorker(), newSubmit(), newStatus(), newVoid(), newExport(),
 		newConvert(), newRate(), newSPRT(), newEngine(), newVersion())
+	root.AddCommand(append(newControls(), newDelete(), newPrune(), newBackup(), newRestore(), newToken())...)
 	root.InitDefaultCompletionCmd()
 	// Left alone, cobra answers an unknown subcommand with help and success.
 	for _, cmd := range root.Commands() {

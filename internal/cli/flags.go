@@ -2,14 +2,11 @@ package cli
 
 import (
 	"log/slog"
-	"net"
 
-	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/config"
-	"github.com/outflank-reversi/outflank/internal/monitor"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -59,24 +56,32 @@ func (f *configFlags) load(cmd *cobra.Command, path string) (*config.Config, err
 }
 
 // natsFlags reaches a NATS server that is already running.
-type natsFlags struct{ url, tokenFile string }
+type natsFlags struct {
+	url    string
+	access broker.Access
+}
 
 func (f *natsFlags) add(cmd *cobra.Command, required bool) {
-	cmd.Flags().StringVar(&f.url, "nats", "", "the `URL` of the NATS server, such as nats://"+defaultListen)
-	cmd.Flags().StringVar(&f.tokenFile, "token-file", "", "read the server's token from `FILE`")
+	cmd.Flags().StringVar(&f.url, "nats", "", "the `URL` of the NATS server, such as nats://"+defaultListen+"; several with commas")
+	cmd.Flags().StringVar(&f.access.TokenFile, "token-file", "", "read the server's token from `FILE`")
+	cmd.Flags().StringVar(&f.access.CredsFile, "creds", "", "read NATS credentials, an nkey seed or user:password from `FILE`")
+	cmd.Flags().StringVar(&f.access.CAFile, "tls-ca", "", "reach the server by TLS, trusting the authorities in `FILE`")
+	cmd.Flags().StringVar(&f.access.CertFile, "client-cert", "", "show the server the certificate in `FILE`")
+	cmd.Flags().StringVar(&f.access.KeyFile, "client-key", "", "the `FILE` with that certificate's key")
 	if required {
 		_ = cmd.MarkFlagRequired("nats") // fails only for an unknown flag
 	}
 }
 
 func (f *natsFlags) dial(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, error) {
-	return broker.Dial(cmd.Context(), f.url, f.tokenFile, log)
+	return broker.Dial(cmd.Context(), f.url, f.access, log)
 }
 
 // storeFlags reaches the log, in a data directory or on a NATS server.
 type storeFlags struct {
 	natsFlags
-	data string
+	data     string
+	replicas int
 }
 
 func addData(cmd *cobra.Command, data *string) {
@@ -89,8 +94,22 @@ func (f *storeFlags) add(cmd *cobra.Command) {
 	addData(cmd, &f.data)
 }
 
+func (f *storeFlags) addReplicas(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.replicas, "replicas", 0, "have NATS keep `N` copies of a new store (default 3 on a NATS cluster)")
+}
+
+func (f *storeFlags) replicasOn(conn *broker.Conn) (int, error) {
+	switch clustered := conn.NATS.ConnectedClusterName() != ""; {
+	case f.replicas < 0 || f.replicas > 5 || f.replicas > 1 && !clustered:
+		return 0, wire.BadInput("--replicas is %d; use 1, or on a NATS cluster up to 5", f.replicas)
+	case f.replicas == 0 && clustered:
+		return 3, nil
+	}
+	return max(1, f.replicas), nil
+}
+
 // open gives a connection and the function that ends it.
-func (f *storeFlags) open(cmd *cobra.Command, listen string, log *slog.Logger) (*broker.Conn, func(), error) {
+func (f *storeFlags) open(cmd *cobra.Command, listen *broker.Port, log *slog.Logger) (*broker.Conn, func(), error) {
 	if f.url != "" {
 		for _, other := range []string{"data", "listen"} {
 			if cmd.Flags().Changed(other) {
@@ -112,7 +131,7 @@ func (f *storeFlags) open(cmd *cobra.Command, listen string, log *slog.Logger) (
 		server.Close()
 		return nil, nil, err
 	}
-	if listen != "" {
+	if listen != nil {
 		log.Info("NATS is listening", "url", server.URL(), "tokens", f.data)
 	}
 	return conn, func() { conn.Close(); server.Close() }, nil
@@ -123,49 +142,5 @@ func (f *storeFlags) openExisting(cmd *cobra.Command, log *slog.Logger) (*broker
 	if f.url == "" && !broker.HasStore(f.data) {
 		return nil, nil, wire.BadInput("%s is not a data directory; name one with --data, or a running coordinator with --nats", f.data)
 	}
-	return f.open(cmd, "", log)
-}
-
-// httpFlag is where metrics and probes are served.
-type httpFlag struct {
-	address string
-	server  *monitor.Server
-}
-
-func (f *httpFlag) add(cmd *cobra.Command, address string) {
-	cmd.Flags().StringVar(&f.address, "http", address, "serve /metrics, /healthz and /readyz on `ADDR`, or off")
-}
-
-// serve gives the URL, which is empty if serving is off. When the default
-// port is taken, any other will do.
-func (f *httpFlag) serve(cmd *cobra.Command, metrics prometheus.Gatherer) (string, error) {
-	if f.address == "off" {
-		return "", nil
-	}
-	address, err := broker.ListenAddress(f.address)
-	if err != nil {
-		return "", err
-	}
-	var network net.ListenConfig
-	listener, err := network.Listen(cmd.Context(), "tcp", address)
-	if err != nil && !cmd.Flags().Changed("http") {
-		listener, err = network.Listen(cmd.Context(), "tcp", "127.0.0.1:0")
-	}
-	if err != nil {
-		return "", wire.BadInput("%v; choose another address with --http, or off", err)
-	}
-	f.server = monitor.Serve(listener, metrics)
-	return "http://" + listener.Addr().String(), nil
-}
-
-func (f *httpFlag) setReady(check func() error) {
-	if f.server != nil {
-		f.server.SetReady(check)
-	}
-}
-
-func (f *httpFlag) close() {
-	if f.server != nil {
-		f.server.Close()
-	}
+	return f.open(cmd, nil, log)
 }

@@ -41,14 +41,14 @@ func follow(ctx context.Context, conn *broker.Conn, w io.Writer, p report.Progre
 	}
 	m := newMeter(w, p)
 	defer m.clear()
-	for p.State == report.Running {
+	for !p.State.Over() {
 		latest, err := broker.CallOnce[report.Progress](ctx, conn, wire.ProgressSubject, spec.RunName(p.Name, p.Run))
 		switch {
 		case errors.Is(err, broker.ErrNoCoordinator):
 			p.Reason = "waiting: " + err.Error()
 		case err != nil:
 			return p, err
-		case latest.State != report.Running:
+		case latest.State.Over():
 			return latest, nil
 		default:
 			p = latest
@@ -131,7 +131,7 @@ func (m *meter) line(p report.Progress, now time.Time) string {
 	} else if rate > 0 && p.MayStopEarly {
 		parts = append(parts, formatRate(rate)+" games/s")
 	} else if rate > 0 {
-		parts = append(parts, formatRate(rate)+" games/s", formatLeft(float64(p.PlannedGames-p.Games)/rate)+" left")
+		parts = append(parts, formatRate(rate)+" games/s", report.TimeLeft(int64(math.Ceil(float64(p.PlannedGames-p.Games)/rate)))+" left")
 	}
 	return strings.Join(parts, ", ")
 }
@@ -141,17 +141,6 @@ func formatRate(rate float64) string {
 		return report.Count(int64(rate))
 	}
 	return fmt.Sprintf("%.2g", rate)
-}
-
-func formatLeft(seconds float64) string {
-	switch s := int64(math.Ceil(seconds)); {
-	case s < 60:
-		return fmt.Sprintf("%ds", s)
-	case s < 3600:
-		return fmt.Sprintf("%dm%02ds", s/60, s%60)
-	default:
-		return fmt.Sprintf("%dh%02dm", s/3600, s%3600/60)
-	}
 }
 
 // clip keeps a line from wrapping, which would break the redraw.

@@ -75,11 +75,12 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer r.http.close()
-	conn, closeStore, err := r.store.open(cmd, "", log)
+	conn, closeStore, err := r.store.open(cmd, nil, log)
 	if err != nil {
 		return err
 	}
 	defer closeStore()
+	monitor.WatchDisk(metrics, r.store.data)
 	coord, err := coordinator.Start(ctx, conn, coordinator.Options{Alone: true, Log: log, Metrics: metrics})
 	if err != nil {
 		return err

@@ -29,17 +29,22 @@ func newCoordinator() *cobra.Command {
 		Long: `Keep tournaments and hand their games out to workers.
 
 By default it runs its own NATS server, and writes admin.token and worker.token
-into the data directory. With --nats it uses yours, and keeps nothing on disk.`,
+into the data directory. With --nats it uses yours, and keeps nothing on disk;
+if another coordinator leads there, this one stands by to take over.`,
 		Example: `  outflank coordinator
-  outflank coordinator --data /srv/outflank --listen 0.0.0.0:4222
-  outflank coordinator --nats nats://nats.example.org:4222`,
+  outflank coordinator --data /srv/outflank --listen 0.0.0.0:4222 --tls-cert cert.pem --tls-key key.pem
+  outflank coordinator --nats tls://nats.example.org:4222 --creds admin.creds`,
 		Args: takes(""),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if listen == "" {
 				return wire.BadInput("--listen is empty; write it like %s", defaultListen)
 			}
 			log, metrics := newLog(cmd, slog.LevelInfo), monitor.NewRegistry()
-			conn, closeStore, err := store.open(cmd, listen, log)
+			port, err := http.port("--listen", listen)
+			if err != nil {
+				return err
+			}
+			conn, closeStore, err := store.open(cmd, port, log)
 			if err != nil {
 				return err
 			}
@@ -50,18 +55,24 @@ into the data directory. With --nats it uses yours, and keeps nothing on disk.`,
 			defer http.close()
 			ctx, cancel := conn.Guard(cmd.Context())
 			defer cancel()
-			c, err := coordinator.Start(ctx, conn, coordinator.Options{Idle: "waiting: no worker is connected", Log: log, Metrics: metrics})
+			replicas, err := store.replicasOn(conn)
 			if err != nil {
+				return err
+			}
+			embedded := store.url == ""
+			if embedded {
+				monitor.WatchDisk(metrics, store.data)
+			}
+			c := coordinator.NewCandidate(conn, coordinator.Options{Idle: "waiting: no worker is connected", Replicas: replicas, Log: log, Metrics: metrics})
+			http.setReady(c.Ready)
+			if err := c.Run(ctx, embedded); err != nil {
 				return cmp.Or(context.Cause(ctx), err)
 			}
-			defer c.Close()
-			http.setReady(c.Ready)
-			log.Info("the coordinator is ready")
-			<-ctx.Done()
 			return stopped(ctx, "Stopped. Run the same command to go on.")
 		},
 	}
 	store.add(cmd)
+	store.addReplicas(cmd)
 	cmd.Flags().StringVar(&listen, "listen", defaultListen, "let workers and clients reach the embedded NATS server on `ADDR`")
 	http.add(cmd, defaultCoordinatorHTTP)
 	return cmd
@@ -78,7 +89,10 @@ func newWorker() *cobra.Command {
 
 Without --trust it plays only built-ins, WebAssembly, and the engines of its own
 --engines file. With it, anyone who can submit a tournament can run any command
-on this machine, as you.`,
+on this machine, as you.
+
+SIGTERM has it finish the pairs in play and exit. A second signal, or Ctrl-C,
+hands them back at once.`,
 		Example: "  outflank worker --nats nats://" + defaultListen + " --token-file outflank-data/worker.token --trust",
 		Args:    takes(""),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -101,9 +115,12 @@ on this machine, as you.`,
 				return err
 			}
 			defer conn.Close()
+			playing, stop := outlastingSIGTERM(cmd.Context())
+			defer stop()
+			options.Drain = cmd.Context().Done()
 			w := worker.New(conn, options)
 			http.setReady(w.Ready)
-			if err := w.Run(cmd.Context()); err != nil {
+			if err := w.Run(playing); err != nil {
 				return err
 			}
 			return stopped(cmd.Context(), "Stopped. Unfinished games were handed back; run the same command to go on.")

@@ -31,7 +31,7 @@ func newSubmit() *cobra.Command {
 
 An unchanged config joins its run. A changed one starts the next run, NAME@2,
 which keeps every game that the change leaves valid. CONFIG may be - for stdin.`,
-		Example: "  outflank submit tournament.yaml --wait --nats nats://" + defaultListen + " --token-file outflank-data/admin.token",
+		Example: "  outflank submit tournament.yaml --wait" + adminExample,
 		RunE:    s.run,
 	}
 	s.config.add(cmd)
@@ -98,6 +98,8 @@ func submit(cmd *cobra.Command, conn *broker.Conn, subject string, c *config.Con
 	plan := report.Counted(p.PlannedGames-p.Games, "game") + " to play"
 	if p.State == report.Finished {
 		plan = "nothing to play"
+	} else if p.State == report.Paused {
+		plan = p.Reason
 	} else if p.PlannedGames == 0 {
 		plan = "playing until the test decides"
 	} else if p.MayStopEarly || p.Run > 1 && slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return !e.Bound() && e.Unfit == "" }) {

@@ -20,7 +20,7 @@ func newVoid() *cobra.Command {
 
 They no longer count in its latest run or in later ones, and nor does what was
 decided from them. The worker gets no more of its games until it is restarted.`,
-		Example: "  outflank void spring-league --worker lab-3 --nats nats://" + defaultListen + " --token-file outflank-data/admin.token",
+		Example: "  outflank void spring-league --worker lab-3" + adminExample,
 		Args:    takes("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			conn, closeStore, err := store.reach(cmd, true)

@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	topSection        = section{"the config", strings.Fields("name format rules games seed openings limit scale_time timeouts adjudicate sprt rounds adaptive tune engines"), "engines: [{builtin: greedy}, {builtin: search}]"}
+	topSection        = section{"the config", strings.Fields("name priority format rules games seed openings limit scale_time timeouts adjudicate sprt rounds adaptive tune engines"), "engines: [{builtin: greedy}, {builtin: search}]"}
 	engineSection     = section{"an engine", strings.Fields("name builtin command wasm use protocol limit glob files dir wrapper args memory env init params threads restart step"), "{name: greedy, builtin: greedy}"}
 	limitSection      = section{"limit", []string{"depth", "nodes", "move_time", "clock", "grace"}, "{depth: 4}"}
 	timeoutsSection   = section{"timeouts", []string{"start", "move"}, "{start: 30s, move: 60s}"}
@@ -161,6 +161,9 @@ func (r *reader) tournament(root *yaml.Node, c *Config) {
 	}
 	if n := f.values["rules"]; n != nil {
 		t.Rules = board.Rules(r.choice(n, "rules", ruleSets))
+	}
+	if n := f.values["priority"]; n != nil {
+		t.Priority = int(r.whole(n, "priority", 1, spec.MaxPriority))
 	}
 	if n := f.values["seed"]; n != nil {
 		t.Seed = r.whole(n, "seed", math.MinInt64, math.MaxInt64)

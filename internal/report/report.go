@@ -13,10 +13,14 @@ type State string
 // The states of a run.
 const (
 	Running   State = "running"
+	Paused    State = "paused"
 	Finished  State = "finished"
 	Cancelled State = "cancelled"
 	Failed    State = "failed"
 )
+
+// Over is true of a run that nobody is waiting to go on.
+func (s State) Over() bool { return s != Running && s != Paused }
 
 // Progress is how far a run has come.
 type Progress struct {
@@ -118,8 +122,17 @@ type Voided struct {
 
 // Status is the latest run of every tournament, and the workers.
 type Status struct {
-	Tournaments []Progress `json:"tournaments"`
-	Workers     []Worker   `json:"workers"`
+	Tournaments []Listed `json:"tournaments"`
+	Workers     []Worker `json:"workers"`
+}
+
+// Listed is a tournament's line in a Status.
+type Listed struct {
+	Progress
+	Priority       int     `json:"priority"`
+	GamesPerSecond float64 `json:"games_per_second,omitempty"`
+	// SecondsLeft is at that pace, and at most if it may stop early.
+	SecondsLeft int64 `json:"seconds_left,omitempty"`
 }
 
 // Worker is a worker that is reporting in.
@@ -129,7 +142,8 @@ type Worker struct {
 	Slots   int    `json:"slots"`
 	Busy    int    `json:"busy"`
 	// Trust lets it run any command, and Engines are its own.
-	Trust   bool     `json:"trust"`
-	Engines []string `json:"engines"`
-	Speed   float64  `json:"speed,omitempty"`
+	Trust    bool     `json:"trust"`
+	Engines  []string `json:"engines"`
+	Draining bool     `json:"draining,omitempty"`
+	Speed    float64  `json:"speed,omitempty"`
 }

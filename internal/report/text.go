@@ -122,16 +122,30 @@ func (r *Report) crosstable() string {
 	return t.String()
 }
 
+// TimeLeft writes 45s, 3m05s or 26h10m.
+func TimeLeft(seconds int64) string {
+	switch {
+	case seconds < 60:
+		return fmt.Sprintf("%ds", seconds)
+	case seconds < 3600:
+		return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
+	}
+	return fmt.Sprintf("%dh%02dm", seconds/3600, seconds%3600/60)
+}
+
 // Text writes the status for people.
 func (s *Status) Text() string {
-	tournaments, workers := table{align: "llrrl"}, table{align: "llrrrl"}
-	tournaments.add("Tournament", "State", "Games", "Planned", "")
+	tournaments, workers := table{align: "llrrrrl"}, table{align: "llrrrl"}
+	tournaments.add("Tournament", "State", "Games", "Planned", "Priority", "Left", "")
 	for _, p := range s.Tournaments {
-		planned := Count(p.PlannedGames)
+		planned, left := Count(p.PlannedGames), ""
+		if p.SecondsLeft > 0 {
+			left = map[bool]string{true: "up to "}[p.MayStopEarly] + TimeLeft(p.SecondsLeft)
+		}
 		if p.PlannedGames == 0 {
 			planned = "-"
 		}
-		tournaments.add(p.Title(), string(p.State), Count(p.Games), planned, cmp.Or(p.Reason, p.SPRT.Brief()))
+		tournaments.add(p.Title(), string(p.State), Count(p.Games), planned, strconv.Itoa(p.Priority), left, cmp.Or(p.Reason, p.SPRT.Brief()))
 	}
 	workers.add("Worker", "Version", "Slots", "Busy", "Speed", "Runs")
 	for _, w := range s.Workers {
@@ -144,6 +158,9 @@ func (s *Status) Text() string {
 		}
 		for _, name := range w.Engines {
 			runs += ", " + strconv.Quote(name)
+		}
+		if w.Draining {
+			runs = "nothing more, as it is draining"
 		}
 		workers.add(w.Name, w.Version, strconv.Itoa(w.Slots), strconv.Itoa(w.Busy), speed, runs)
 	}

@@ -22,6 +22,7 @@ const (
 	MaxGames       = 1_000_000_000 // in all pairings together
 	MaxRandomPlies = 50
 	MaxAdjudicated = 20 // empty squares
+	MaxPriority    = 1000
 	MaxNameLength  = 64
 	MaxSize        = 768 << 10 // as JSON, so that it fits one NATS message
 )
@@ -58,6 +59,8 @@ type Circumstances struct {
 	Dir string `json:"dir,omitempty"`
 	// OpeningCount is how many pairs of a pairing use the openings up; 0 if unknown or endless.
 	OpeningCount int `json:"opening_count,omitempty"`
+	// Priority weighs its share of the slots; 0 counts as 1.
+	Priority int `json:"priority,omitempty"`
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
 }

@@ -148,7 +148,7 @@ func BenchmarkInstantGames(b *testing.B) {
 func bareJetStream(b *testing.B, games int) (seconds float64) {
 	const perMessage, gameSize = 256, 200
 	ctx := b.Context()
-	server, err := broker.Embed(b.TempDir(), "", slog.Default())
+	server, err := broker.Embed(b.TempDir(), nil, slog.Default())
 	must(b, err)
 	defer server.Close()
 	conn, err := server.Connect()

@@ -108,7 +108,7 @@ func TestAClusterPlaysTheGamesOfRun(t *testing.T) {
 		c.as("admin", "export", "t", "--out", "export.jsonl").wait(0)
 		equal(t, "the export", c.games("export.jsonl"), want)
 		if outside {
-			c.run(2, "coordinator", "--nats", c.url).said("another coordinator")
+			c.start("coordinator", "--nats", c.url).await("standing by.*another coordinator leads")
 		} else {
 			c.run(2, "run", "t.yaml").said("in use by another outflank process")
 		}

@@ -14,6 +14,9 @@ const (
 	// SnapshotBucket is a cache; deleting it changes no answer.
 	SnapshotBucket = "outflank-snapshots"
 
+	// LeaseBucket says which coordinator leads.
+	LeaseBucket = "outflank-lease"
+
 	HelloSubject = "outflank.worker.hello"
 	ResultPrefix = "outflank.worker.result." // + worker id
 	// WakeSubject announces that a run has changed, so that nobody has to wait
@@ -24,6 +27,9 @@ const (
 	SubmitSubject   = "outflank.admin.submit"
 	AddSubject      = "outflank.admin.add"
 	VoidSubject     = "outflank.admin.void"
+	StateSubject    = "outflank.admin.state"
+	SurveySubject   = "outflank.admin.survey"
+	RemoveSubject   = "outflank.admin.remove"
 	ProgressSubject = "outflank.admin.progress"
 	ReportSubject   = "outflank.admin.report"
 	StatusSubject   = "outflank.admin.status"

@@ -41,8 +41,10 @@ type Hello struct {
 	// Speed is 0 until it has had to be measured.
 	Speed float64 `json:"speed,omitempty"`
 	// Offers answers each assignment that the worker knows, by its id.
-	Offers  map[string]Offer `json:"offers,omitempty"`
-	Leaving bool             `json:"leaving,omitempty"`
+	Offers map[string]Offer `json:"offers,omitempty"`
+	// Draining means that it takes no more jobs.
+	Draining bool `json:"draining,omitempty"`
+	Leaving  bool `json:"leaving,omitempty"`
 }
 
 // Offer says whether a worker can play an assignment.
@@ -76,14 +78,17 @@ type Assignment struct {
 	// Spec is left out if the worker has made an offer, and so has it.
 	Spec      *spec.Tournament `json:"spec,omitempty"`
 	Withdrawn []int            `json:"withdrawn,omitempty"`
+	// Priority may change under one id.
+	Priority int `json:"priority,omitempty"`
 	// Barred has the ids of workers whose games were voided.
 	Barred []string `json:"barred,omitempty"`
 }
 
 // Job is a run of pairs for one slot.
 type Job struct {
-	ID    uint64 `json:"id"`
-	Spans []Span `json:"spans"`
+	ID         uint64 `json:"id"`
+	Assignment string `json:"assignment"`
+	Spans      []Span `json:"spans"`
 }
 
 // Span is consecutive repetitions of one pairing.
@@ -130,6 +135,18 @@ type ReportRequest struct {
 	Pairings bool `json:"pairings,omitempty"`
 	// Anchor names the engine that is rated 0, if any.
 	Anchor string `json:"anchor,omitempty"`
+}
+
+// StateRequest asks for a tournament's latest run to be paused, running or cancelled.
+type StateRequest struct {
+	Run   string `json:"run"`
+	State string `json:"state"`
+}
+
+// SurveyRequest asks what would go with one tournament, or else with all that ended so long ago.
+type SurveyRequest struct {
+	Tournament string        `json:"tournament,omitempty"`
+	OlderThan  time.Duration `json:"older_than,omitempty"`
 }
 
 // VoidRequest asks for a worker's games in a tournament to be played again.

@@ -34,6 +34,7 @@ func Assess(run *tournament.Run, score *tournament.Score, assignment string, mem
 	reasons, failures := map[int]string{}, map[int]int{}
 	for _, m := range members {
 		switch offer, ok := m.Offers[assignment]; {
+		case m.Draining:
 		case !ok:
 			looking = true
 		case offer.Refusal != "":

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -31,12 +32,12 @@ type Queue struct {
 
 // OpenQueue starts empty. It makes the stream too, which is in memory and so
 // goes when NATS restarts.
-func OpenQueue(ctx context.Context, js jetstream.JetStream, assignment string) (*Queue, error) {
+func OpenQueue(ctx context.Context, js jetstream.JetStream, assignment string, replicas int) (*Queue, error) {
 	q := &Queue{js: js, assignment: assignment}
 	var err error
 	q.stream, err = js.CreateStream(ctx, jetstream.StreamConfig{
 		Name: wire.JobStream, Subjects: []string{wire.JobPrefix + "*"},
-		Storage: jetstream.MemoryStorage, Retention: jetstream.WorkQueuePolicy,
+		Storage: jetstream.MemoryStorage, Retention: jetstream.WorkQueuePolicy, Replicas: replicas,
 	})
 	if err == nil {
 		err = q.Close(ctx)
@@ -63,18 +64,35 @@ func (q *Queue) Close(ctx context.Context) error {
 	return q.stream.Purge(ctx, jetstream.WithPurgeSubject(wire.JobPrefix+q.assignment))
 }
 
-// Put queues jobs, and tells queued where each went.
+// Put queues jobs, and tells queued where each went. It sends many before it
+// waits, as a large fleet takes jobs faster than round trips could supply them.
 func (q *Queue) Put(ctx context.Context, jobs []wire.Job, queued func(id, position uint64)) error {
-	for _, job := range jobs {
-		data, err := json.Marshal(job)
-		if err != nil {
-			return err
+	const inFlight, patience = 256, 5 * time.Second
+	for batch := range slices.Chunk(jobs, inFlight) {
+		acks := make([]jetstream.PubAckFuture, len(batch))
+		for i, job := range batch {
+			job.Assignment = q.assignment
+			data, err := json.Marshal(job)
+			if err == nil {
+				acks[i], err = q.js.PublishAsync(wire.JobPrefix+q.assignment, data)
+			}
+			if err != nil {
+				return fmt.Errorf("queueing a job: %w", err)
+			}
 		}
-		ack, err := q.js.Publish(ctx, wire.JobPrefix+q.assignment, data)
-		if err != nil {
-			return fmt.Errorf("queueing a job: %w", err)
+		late := time.After(patience)
+		for i, ack := range acks {
+			select {
+			case stored := <-ack.Ok():
+				queued(batch[i].ID, stored.Sequence)
+			case err := <-ack.Err():
+				return fmt.Errorf("queueing a job: %w", err)
+			case <-late:
+				return fmt.Errorf("queueing a job: %w", context.DeadlineExceeded)
+			case <-ctx.Done():
+				return context.Cause(ctx)
+			}
 		}
-		queued(job.ID, ack.Sequence)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/referee"
 	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
@@ -48,6 +49,12 @@ type job struct {
 func NewWindow(score *tournament.Score, firstID uint64) *Window {
 	first, _ := score.Open()
 	return &Window{score: score, plan: score.Plan(), nextID: firstID, cursor: first, out: map[uint64]*job{}}
+}
+
+// Asked reports whether a job has called for a pair of the run, now or earlier.
+func (w *Window) Asked(pair *referee.Pair) bool {
+	turn, ok := w.score.TurnOf(pair)
+	return ok && turn < w.cursor
 }
 
 // Has reports whether a job is out.

@@ -9,10 +9,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
-// Every entry starts with the format's version and its kind. Each version only
-// adds to the last, so one reader serves all.
+// Every entry starts with the format's version and its kind.
 const (
-	formatVersion = 2
+	formatVersion = wire.StoreFormat
 	kindEvent     = 'e' // a tournament.Event as JSON
 	kindPairs     = 'p' // any number of: a worker's name, then its pairs
 )
@@ -21,6 +20,7 @@ const (
 type entry struct {
 	position uint64
 	data     []byte
+	subject  string // only from a scan
 }
 
 func encodeEvent(e tournament.Event) ([]byte, error) {

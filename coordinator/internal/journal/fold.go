@@ -114,6 +114,15 @@ func (f *Fold) Record(ctx context.Context, event tournament.Event) error {
 	return err
 }
 
+// Fence appends an entry that says nothing, so that no fold loaded before can append any.
+func (f *Fold) Fence(ctx context.Context) error {
+	e, err := f.log.append(ctx, f.id, f.Last.Position, []byte{formatVersion, kindPairs})
+	if err == nil {
+		f.passed(e)
+	}
+	return err
+}
+
 // Commit appends, in one entry, the pairs of verified results that the latest
 // run still needs. It tells seen of each pair, and whether it was one of those.
 func (f *Fold) Commit(ctx context.Context, results []wire.Result, seen func(p *referee.Pair, needed bool)) error {

@@ -23,13 +23,13 @@ func must(t *testing.T, err error) {
 }
 
 func newLog(t *testing.T) *Log {
-	server, err := broker.Embed(t.TempDir(), "", slog.Default())
+	server, err := broker.Embed(t.TempDir(), nil, slog.Default())
 	must(t, err)
 	t.Cleanup(server.Close)
 	conn, err := server.Connect()
 	must(t, err)
 	t.Cleanup(conn.Close)
-	log, err := Create(t.Context(), conn.JS)
+	log, err := Create(t.Context(), conn.JS, 1)
 	must(t, err)
 	return log
 }

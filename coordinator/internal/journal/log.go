@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
@@ -27,41 +26,6 @@ type Log struct {
 	snapshots jetstream.ObjectStore // nil if there is no such bucket
 }
 
-// Create makes whatever is missing. It leaves what exists as it is, since an
-// operator may have given it replicas or limits.
-func Create(ctx context.Context, js jetstream.JetStream) (*Log, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	_, err := js.CreateStream(ctx, jetstream.StreamConfig{
-		Name: wire.LogStream, Subjects: []string{wire.LogPrefix + "*"}, Storage: jetstream.FileStorage,
-	})
-	if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
-		return nil, wire.BadInput("the NATS server has no JetStream; start it with -js")
-	} else if err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
-		return nil, fmt.Errorf("creating the log: %w", err)
-	}
-	for _, bucket := range []string{wire.FileBucket, wire.SnapshotBucket} {
-		if _, err := js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket}); err != nil && !errors.Is(err, jetstream.ErrBucketExists) {
-			return nil, fmt.Errorf("creating %s: %w", bucket, err)
-		}
-	}
-	return Open(ctx, js)
-}
-
-// Open changes nothing.
-func Open(ctx context.Context, js jetstream.JetStream) (*Log, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	stream, err := js.Stream(ctx, wire.LogStream)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		return nil, wire.BadInput("no tournament has been stored here")
-	} else if err != nil {
-		return nil, fmt.Errorf("opening the log: %w", err)
-	}
-	snapshots, _ := js.ObjectStore(ctx, wire.SnapshotBucket) // only a cache
-	return &Log{js: js, stream: stream, snapshots: snapshots}, nil
-}
-
 // Catalog gives each tournament's id by its name.
 func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
 	info, err := l.stream.Info(ctx, jetstream.WithSubjectFilter(wire.LogPrefix+"*"))
@@ -74,7 +38,7 @@ func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("reading %s: %w", subject, err)
 		}
-		err = entry{first.Sequence, first.Data}.read(func(e tournament.Event) error {
+		err = entry{position: first.Sequence, data: first.Data}.read(func(e tournament.Event) error {
 			if e.Started == nil {
 				return errors.New("it should start a run")
 			}
@@ -96,7 +60,7 @@ func (l *Log) append(ctx context.Context, id string, after uint64, data []byte) 
 	if err != nil {
 		return entry{}, fmt.Errorf("%w (is the disk full?): %w", ErrWrite, err)
 	}
-	return entry{ack.Sequence, data}, nil
+	return entry{position: ack.Sequence, data: data}, nil
 }
 
 // last gives a tournament's last entry, which is zero if it has none.
@@ -107,7 +71,18 @@ func (l *Log) last(ctx context.Context, id string) (entry, error) {
 	} else if err != nil {
 		return entry{}, fmt.Errorf("reading the log's tail: %w", err)
 	}
-	return entry{msg.Sequence, msg.Data}, nil
+	return entry{position: msg.Sequence, data: msg.Data}, nil
+}
+
+// Tail gives the position and time of a tournament's last entry, or zeros.
+func (l *Log) Tail(ctx context.Context, id string) (uint64, time.Time, error) {
+	msg, err := l.stream.GetLastMsgForSubject(ctx, wire.LogPrefix+id)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return 0, time.Time{}, nil
+	} else if err != nil {
+		return 0, time.Time{}, fmt.Errorf("reading the log's tail: %w", err)
+	}
+	return msg.Sequence, msg.Time, nil
 }
 
 // scan visits a tournament's entries from one position to another, where it
@@ -139,7 +114,7 @@ func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(e
 		if err != nil {
 			return fmt.Errorf("reading the log: %w", err)
 		}
-		if err := visit(entry{meta.Sequence.Stream, msg.Data()}); err != nil || meta.Sequence.Stream >= to {
+		if err := visit(entry{meta.Sequence.Stream, msg.Data(), msg.Subject()}); err != nil || meta.Sequence.Stream >= to {
 			return err
 		}
 	}

@@ -29,6 +29,8 @@ type Event struct {
 	Planned *format.Block `json:"planned,omitempty"`
 	Rewound int           `json:"rewound,omitempty"`
 	Voided  *Voided       `json:"voided,omitempty"`
+	// Priority replaces the config's.
+	Priority int `json:"priority,omitempty"`
 	// Reopened takes a run up again, withdrawn engines included where the format allows.
 	Reopened *Reopened `json:"reopened,omitempty"`
 	Ended    *Ended    `json:"ended,omitempty"`
@@ -58,7 +60,7 @@ type Block struct {
 	At uint64
 }
 
-// Ended says how a run ended.
+// Ended says how a run ended, or that it is paused.
 type Ended struct {
 	State    report.State `json:"state"`
 	Reason   string       `json:"reason,omitempty"`
@@ -154,7 +156,7 @@ func (e Event) engines() []int {
 }
 
 func (r *Run) apply(e Event, position uint64) error {
-	if e.Warned == nil && e.Planned == nil {
+	if e.Warned == nil && e.Planned == nil && e.Priority == 0 {
 		r.Revision++
 	}
 	for _, engine := range e.engines() {
@@ -165,6 +167,8 @@ func (r *Run) apply(e Event, position uint64) error {
 	switch {
 	case e.Warned != nil:
 		r.Warnings = slices.Concat(r.Warnings, e.Warned)
+	case e.Priority > 0:
+		r.Spec.Priority = e.Priority
 	case e.Planned != nil:
 		r.Blocks = append(r.Blocks, Block{*e.Planned, position}) // earlier copies never look past their own length
 	case e.Rewound > 0:
@@ -172,7 +176,9 @@ func (r *Run) apply(e Event, position uint64) error {
 	case e.Voided != nil:
 		r.Voided, r.Barred = maps.Collect(maps.All(r.Voided)), slices.Concat(r.Barred, e.Voided.Barred)
 		r.Voided[e.Voided.Worker], r.Recount = position, position
-		r.State, r.Reason, r.Decision = report.Running, "", Decision{}
+		if r.Decision = (Decision{}); r.State == report.Finished {
+			r.State, r.Reason = report.Running, ""
+		}
 	case e.Bound != nil:
 		r.Spec.Engines, r.Recount = slices.Clone(r.Spec.Engines), position
 		for engine, build := range e.Bound {
@@ -201,11 +207,17 @@ func (h History) Submit(t *spec.Tournament, whole bool) []Event {
 	switch {
 	case run == nil:
 		return []Event{{Started: t}}
-	case run.Submitted != t.Fingerprint() && run.State == report.Running:
+	case run.Submitted != t.Fingerprint() && !run.State.Over():
 		replaced := &Ended{State: report.Cancelled, Reason: "replaced by " + spec.RunName(t.Name, run.Number+1)}
 		return []Event{{Ended: replaced}, {Started: t}}
 	case run.Submitted != t.Fingerprint():
 		return []Event{{Started: t}}
+	case max(1, run.Spec.Priority) != max(1, t.Priority):
+		same := *t
+		same.Priority = run.Spec.Priority
+		return append(h.Submit(&same, whole), Event{Priority: max(1, t.Priority)})
+	case run.State == report.Paused:
+		return nil
 	case len(run.Withdrawn) > 0 && !t.Anew():
 	case run.State == report.Finished && whole, run.State == report.Running && run.Spec.Dir == t.Dir:
 		return nil
@@ -213,6 +225,23 @@ func (h History) Submit(t *spec.Tournament, whole bool) []Event {
 	// Whatever stopped it or its engines may have been put right since. A
 	// finished run lacks games only if the store has lost some.
 	return []Event{{Reopened: &Reopened{t.Dir}}}
+}
+
+// Become gives the events that pause, resume or cancel the run. Asking twice does no harm.
+func (r *Run) Become(state report.State) ([]Event, error) {
+	switch {
+	case state == r.State:
+		return nil, nil
+	case r.State == report.Finished || r.State.Over() && state != report.Running:
+		return nil, fmt.Errorf("it is %s", r.State)
+	case state == report.Running:
+		return []Event{{Reopened: &Reopened{r.Spec.Dir}}}, nil
+	case state == report.Paused:
+		return []Event{{Ended: &Ended{State: state, Reason: `paused until "outflank resume"`}}}, nil
+	case state == report.Cancelled:
+		return []Event{{Ended: &Ended{State: state, Reason: "cancelled by an admin"}}}, nil
+	}
+	return nil, fmt.Errorf("no run can be made %.20q", state)
 }
 
 // Withdraw gives the event for engines that can start nowhere.

@@ -130,6 +130,19 @@ func (s *Score) At(turn int64) Turn {
 	return Turn{Pairing: int(turn % n), Rep: turn / n}
 }
 
+// TurnOf reverses At, for a pair that is in the schedule.
+func (s *Score) TurnOf(pair *referee.Pair) (int64, bool) {
+	at, ok := s.plan.Index(pair.Key)
+	if !ok || !s.run.Spec.Steered() {
+		return s.plan.turn(at, pair.Rep), ok && pair.Rep < s.plan.Pairs
+	}
+	bout := s.agenda.find(at, pair.Rep)
+	if bout < 0 {
+		return 0, false
+	}
+	return s.agenda.bouts[bout].turn + pair.Rep - s.agenda.bouts[bout].From, true
+}
+
 // Order gives a stored pair's place among the run's games, if it is one of them.
 func (s *Score) Order(pair *referee.Pair, from Origin) (int64, bool) {
 	const afterTakenOver = 1 << 50

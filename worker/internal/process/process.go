@@ -42,7 +42,8 @@ type Command struct {
 // were written for CodinGame count on Python not to buffer.
 func (c *Command) environment() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "OUTFLANK_NATS=") || strings.HasPrefix(variable, "OUTFLANK_TOKEN_FILE=")
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains([]string{"OUTFLANK_NATS", "OUTFLANK_TOKEN_FILE", "OUTFLANK_CREDS", "OUTFLANK_CLIENT_KEY", "OUTFLANK_TLS_KEY"}, name)
 	})
 	return slices.Concat(inherited, []string{"PYTHONUNBUFFERED=1"}, c.Env)
 }

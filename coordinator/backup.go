@@ -1,0 +1,108 @@
+package coordinator
+
+import (
+	"archive/zip"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// The members of a backup, which is a zip file.
+const formatMember, logMember, filesFolder = "outflank-format", "log", "files/"
+
+// Backup writes the log as it stands at one moment, and the files. It needs no
+// coordinator, and holds none up.
+func Backup(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int, err error) {
+	log, err := journal.Open(ctx, conn.JS)
+	if err != nil {
+		return 0, err
+	}
+	archive := zip.NewWriter(w)
+	add := func(name string, write func(io.Writer) error) error {
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
+		if err != nil {
+			return err
+		}
+		return write(member)
+	}
+	err = add(formatMember, func(w io.Writer) error {
+		_, err := io.WriteString(w, strconv.Itoa(wire.StoreFormat))
+		return err
+	})
+	if err == nil {
+		err = add(logMember, func(w io.Writer) (err error) {
+			tournaments, err = log.Dump(ctx, w)
+			return err
+		})
+	}
+	if err != nil {
+		return 0, err
+	}
+	// A file is stored before the entry that needs it, so these are all and more.
+	files, err := conn.Files(ctx, time.Time{})
+	for _, hash := range slices.Sorted(maps.Keys(files)) {
+		if err == nil {
+			err = add(filesFolder+hash, func(w io.Writer) error { return conn.CopyFile(ctx, hash, w) })
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	return tournaments, archive.Close()
+}
+
+// CheckBackup reads all of one, so that damage shows before anything is changed.
+func CheckBackup(name string, backup *zip.Reader) error {
+	format, err := fs.ReadFile(backup, formatMember)
+	if _, noLog := fs.Stat(backup, logMember); err != nil || noLog != nil {
+		return wire.BadInput(`%s is not a file that "outflank backup" wrote`, name)
+	}
+	if err := wire.CheckFormat(name, string(format)); err != nil {
+		return err
+	}
+	for _, member := range backup.File {
+		r, err := member.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, r)
+		}
+		if err != nil {
+			return wire.BadInput("%s is damaged: %.100q: %v", name, member.Name, err)
+		}
+	}
+	return nil
+}
+
+// Restore fills a store that has no tournaments. No coordinator will use one
+// that is only partly restored, and Restore can be run on it again.
+func Restore(ctx context.Context, conn *broker.Conn, backup *zip.Reader, replicas int) (tournaments int, err error) {
+	if _, err := broker.CallOnce[struct{}](ctx, conn, wire.PingSubject, nil); err == nil {
+		return 0, wire.BadInput("a coordinator is using this NATS server; stop it first")
+	}
+	log, err := journal.BeginRestore(ctx, conn.JS, replicas)
+	if err != nil {
+		return 0, err
+	}
+	for _, member := range backup.File {
+		if hash, is := strings.CutPrefix(member.Name, filesFolder); is && hash != "" {
+			if err := conn.PutFrom(ctx, hash, member.Open); err != nil {
+				return 0, fmt.Errorf("restoring %s: %w", member.Name, err)
+			}
+		}
+	}
+	entries, err := backup.Open(logMember)
+	if err != nil {
+		return 0, err
+	}
+	defer entries.Close()
+	return log.Refill(ctx, entries)
+}

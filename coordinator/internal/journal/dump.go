@@ -1,0 +1,87 @@
+package journal
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Dump writes every entry up to the present last, each as its tournament's id
+// and its data, after their lengths. Only their order matters, not their positions.
+func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments int, err error) {
+	last, err := l.last(ctx, "*")
+	if err != nil {
+		return 0, err
+	}
+	ids := map[string]bool{}
+	err = l.scan(ctx, "*", 1, last.position, func(e entry) error {
+		id := strings.TrimPrefix(e.subject, wire.LogPrefix)
+		ids[id] = true
+		_, err := w.Write(wire.AppendField(wire.AppendField(nil, []byte(id)), e.data))
+		return err
+	})
+	return len(ids), err
+}
+
+// BeginRestore gives an empty log that is marked as unfit for use until Refill has succeeded.
+func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
+	l, err := find(ctx, js)
+	if err == nil && !l.restoring() && l.stream.CachedInfo().State.Msgs > 0 {
+		return nil, wire.BadInput("the store has tournaments already; restore into a new data directory or NATS account")
+	} else if err != nil && !errors.Is(err, errNoStore) {
+		return nil, err
+	}
+	if l, err = create(ctx, js, replicas); err != nil {
+		return nil, err
+	}
+	if err := l.mark(ctx, restoringKey, "yes"); err != nil {
+		return nil, err
+	}
+	return l, l.stream.Purge(ctx)
+}
+
+// Refill appends what Dump wrote.
+func (l *Log) Refill(ctx context.Context, dump io.Reader) (tournaments int, err error) {
+	r, last := bufio.NewReader(dump), map[string]uint64{}
+	for {
+		id, err := readField(r)
+		if errors.Is(err, io.EOF) {
+			return len(last), l.mark(ctx, restoringKey, "")
+		}
+		var data []byte
+		if err == nil {
+			data, err = readField(r)
+		}
+		if err != nil || strings.ContainsAny(string(id), ".*> \t\r\n") {
+			return 0, fmt.Errorf("the backup's log: %w", errors.Join(wire.ErrMalformed, err))
+		}
+		e, err := l.append(ctx, string(id), last[string(id)], data)
+		if err != nil {
+			return 0, err
+		}
+		last[string(id)] = e.position
+	}
+}
+
+func readField(r *bufio.Reader) ([]byte, error) {
+	const longest = 2 << 20
+	size, err := binary.ReadUvarint(r)
+	if err != nil {
+		return nil, err
+	} else if size == 0 || size > longest {
+		return nil, wire.ErrMalformed
+	}
+	field := make([]byte, size)
+	if _, err := io.ReadFull(r, field); err != nil {
+		return nil, io.ErrUnexpectedEOF
+	}
+	return field, nil
+}

@@ -1,0 +1,121 @@
+package journal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strconv"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Keys of the log stream's metadata.
+const formatKey, restoringKey = "outflank.format", "outflank.restoring"
+
+var errNoStore = wire.BadInput("no tournament has been stored here")
+
+// find opens the log if this release can read it.
+func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	stream, err := js.Stream(ctx, wire.LogStream)
+	switch {
+	case errors.Is(err, jetstream.ErrStreamNotFound):
+		return nil, errNoStore
+	case js.Conn().ConnectedClusterName() == "" && (errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled)),
+		errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
+		return nil, wire.BadInput("the NATS server has no JetStream for this user; start it with -js")
+	case err != nil:
+		return nil, fmt.Errorf("opening the log: %w", err)
+	}
+	snapshots, _ := js.ObjectStore(ctx, wire.SnapshotBucket) // only a cache
+	return &Log{js: js, stream: stream, snapshots: snapshots}, wire.CheckFormat("the store", stream.CachedInfo().Config.Metadata[formatKey])
+}
+
+func (l *Log) restoring() bool { return l.stream.CachedInfo().Config.Metadata[restoringKey] != "" }
+
+// Open changes nothing.
+func Open(ctx context.Context, js jetstream.JetStream) (*Log, error) {
+	l, err := find(ctx, js)
+	if err == nil && l.restoring() {
+		return nil, wire.BadInput(`the store is only partly restored; run "outflank restore" again`)
+	}
+	return l, err
+}
+
+// Inspect fails unless the store can be used, or does not exist yet.
+func Inspect(ctx context.Context, js jetstream.JetStream) error {
+	if _, err := Open(ctx, js); !errors.Is(err, errNoStore) {
+		return err
+	}
+	return nil
+}
+
+// Create makes whatever is missing. It leaves the settings of what exists, since
+// an operator may have given it replicas or limits.
+func Create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
+	if err := Inspect(ctx, js); err != nil {
+		return nil, err
+	}
+	return create(ctx, js, replicas)
+}
+
+func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	// Looking first spares a cluster a change to its metadata, which waits for every election.
+	for _, bucket := range []string{wire.FileBucket, wire.SnapshotBucket} {
+		_, err := js.ObjectStore(ctx, bucket)
+		if errors.Is(err, jetstream.ErrBucketNotFound) {
+			_, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, Replicas: replicas})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("creating %s: %w", bucket, err)
+		}
+	}
+	format := strconv.Itoa(wire.StoreFormat)
+	l, err := find(ctx, js)
+	if errors.Is(err, errNoStore) {
+		if _, err := js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: wire.LogStream, Subjects: []string{wire.LogPrefix + "*"}, Replicas: replicas, Metadata: map[string]string{formatKey: format},
+		}); err != nil {
+			return nil, fmt.Errorf("creating the log: %w", err)
+		}
+		l, err = find(ctx, js)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l, l.mark(ctx, formatKey, format)
+}
+
+// mark sets a key of the metadata.
+func (l *Log) mark(ctx context.Context, key, value string) (err error) {
+	config := l.stream.CachedInfo().Config
+	if config.Metadata[key] == value {
+		return nil
+	}
+	config.Metadata = maps.Collect(maps.All(config.Metadata))
+	config.Metadata[key] = value
+	stream, err := l.js.UpdateStream(ctx, config)
+	if err != nil {
+		return fmt.Errorf("marking the log: %w", err)
+	}
+	l.stream = stream
+	return nil
+}
+
+// Erase removes a tournament for good.
+func (l *Log) Erase(ctx context.Context, id string) error {
+	if err := l.stream.Purge(ctx, jetstream.WithPurgeSubject(wire.LogPrefix+id)); err != nil {
+		return fmt.Errorf("deleting from the log: %w", err)
+	}
+	if l.snapshots != nil {
+		_ = l.snapshots.Delete(ctx, id) // it may have none
+	}
+	return nil
+}

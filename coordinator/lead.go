@@ -1,0 +1,114 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// Candidate is one of any number of coordinators on a NATS server, of which one leads.
+type Candidate struct {
+	conn    *broker.Conn
+	options Options
+	lease   *broker.Lease
+	leading atomic.Pointer[Coordinator]
+	// standing is why it neither leads nor stands by, if so.
+	standing atomic.Pointer[error]
+}
+
+// NewCandidate does nothing until Run.
+func NewCandidate(conn *broker.Conn, options Options) *Candidate {
+	c := &Candidate{conn: conn, options: options, lease: conn.Lease(options.Replicas)}
+	c.standing.Store(new(errors.New("starting")))
+	promauto.With(options.Metrics).NewGaugeFunc(prometheus.GaugeOpts{Name: "outflank_leader", Help: "1 while this coordinator leads, and 0 while it stands by."},
+		func() float64 {
+			if c.leading.Load() != nil && c.lease.Held() {
+				return 1
+			}
+			return 0
+		})
+	return c
+}
+
+// Ready says what keeps the candidate from leading or from standing by, if anything.
+func (c *Candidate) Ready() error {
+	if leader := c.leading.Load(); leader != nil {
+		return leader.Ready()
+	} else if !c.conn.NATS.IsConnected() {
+		return broker.ErrDisconnected
+	}
+	return *c.standing.Load()
+}
+
+// Run leads whenever it can, until ctx ends or the store is refused. One that
+// owns the server leads at once, as its predecessor cannot be alive.
+func (c *Candidate) Run(ctx context.Context, owner bool) error {
+	defer c.lease.Release(context.WithoutCancel(ctx))
+	for checked, said := false, ""; ; {
+		var err error
+		if !checked {
+			err = journal.Inspect(ctx, c.conn.JS) // before the lease changes anything
+		}
+		if checked = err == nil; checked {
+			err = c.lease.Claim(ctx, owner)
+		}
+		// A full disk keeps the lease from being written, but not the log from being read.
+		if err == nil || owner && checked {
+			err = c.lead(ctx, owner)
+		}
+		if _, refused := errors.AsType[*wire.InputError](err); refused {
+			return err
+		} else if ctx.Err() != nil {
+			return nil //nolint:nilerr // it was told to stop
+		}
+		if c.standing.Store(&err); errors.Is(err, broker.ErrNotLeader) {
+			c.standing.Store(new(error))
+		}
+		if err.Error() != said {
+			said = err.Error()
+			c.options.Log.Info("standing by", "cause", err)
+		}
+		_ = broker.Pause(ctx, broker.LeasePoll) // the next round sees to ctx
+	}
+}
+
+// lead ends, with the cause, when the lease or ctx does.
+func (c *Candidate) lead(ctx context.Context, owner bool) error {
+	ctx, end := context.WithCancelCause(ctx)
+	renewing := make(chan struct{})
+	defer func() { end(nil); <-renewing }()
+	go func() {
+		defer close(renewing)
+		for broker.Pause(ctx, broker.LeasePoll) == nil {
+			if owner {
+				_ = c.lease.Claim(ctx, true) // only to tell others
+			} else if err := c.lease.Renew(ctx); err != nil && !c.lease.Held() {
+				end(err)
+			}
+		}
+	}()
+	// Each term counts from zero.
+	options, metrics := c.options, prometheus.NewRegistry()
+	if options.Metrics = metrics; !owner {
+		options.lease = c.lease
+	}
+	leader, err := Start(ctx, c.conn, options)
+	if err != nil {
+		return err
+	}
+	defer leader.Close()
+	c.options.Metrics.MustRegister(metrics)
+	defer c.options.Metrics.Unregister(metrics)
+	c.leading.Store(leader)
+	defer c.leading.Store(nil)
+	c.options.Log.Info("the coordinator is ready")
+	<-ctx.Done()
+	return context.Cause(ctx)
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"archive/zip"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/coordinator"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/textfile"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+func newBackup() *cobra.Command {
+	var store storeFlags
+	cmd := &cobra.Command{
+		Use:     "backup FILE.zip",
+		Short:   "Save every tournament, with its books and engines' files",
+		Long:    "Save every tournament, with its books and engines' files. With --nats, play goes on meanwhile. Tokens are not saved.",
+		Example: "  outflank backup monday.zip" + adminExample,
+		Args:    takes("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := textfile.CanReplace(args[0]); err != nil {
+				return wire.BadInput("%v", err)
+			}
+			conn, closeStore, err := store.openExisting(cmd, newLog(cmd, slog.LevelWarn))
+			if err != nil {
+				return err
+			}
+			defer closeStore()
+			ctx, cancel := conn.Guard(cmd.Context())
+			defer cancel()
+			var count int
+			err = textfile.Replace(args[0], 0o600, func(w io.Writer) (err error) {
+				count, err = coordinator.Backup(ctx, conn, w)
+				return err
+			})
+			if err != nil {
+				return cmp.Or(context.Cause(ctx), err)
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "Saved %s to %s\n", report.Counted(int64(count), "tournament"), args[0])
+			return nil
+		},
+	}
+	store.add(cmd)
+	return cmd
+}
+
+func newRestore() *cobra.Command {
+	var store storeFlags
+	cmd := &cobra.Command{
+		Use:     "restore FILE.zip",
+		Short:   "Fill a new store from a backup",
+		Long:    "Fill a new data directory, or a NATS server without tournaments, from a backup. Start the coordinator afterwards.",
+		Example: "  outflank restore monday.zip --data restored",
+		Args:    takes("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			backup, err := zip.OpenReader(args[0])
+			if err != nil {
+				return wire.BadInput("cannot read the backup %s: %v", args[0], err)
+			}
+			defer backup.Close()
+			if err := coordinator.CheckBackup(args[0], &backup.Reader); err != nil {
+				return err
+			}
+			conn, closeStore, err := store.open(cmd, nil, newLog(cmd, slog.LevelWarn))
+			if err != nil {
+				return err
+			}
+			defer closeStore()
+			ctx, cancel := conn.Guard(cmd.Context())
+			defer cancel()
+			replicas, err := store.replicasOn(conn)
+			if err != nil {
+				return err
+			}
+			count, err := coordinator.Restore(ctx, conn, &backup.Reader, replicas)
+			if err != nil {
+				return cmp.Or(context.Cause(ctx), err)
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "Restored %s\n", report.Counted(int64(count), "tournament"))
+			return nil
+		},
+	}
+	store.add(cmd)
+	store.addReplicas(cmd)
+	return cmd
+}

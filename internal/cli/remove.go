@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+type removeCommand struct {
+	store storeFlags
+	yes   bool
+}
+
+func (r *removeCommand) add(cmd *cobra.Command) *cobra.Command {
+	r.store.add(cmd)
+	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "do not ask first")
+	return cmd
+}
+
+func newDelete() *cobra.Command {
+	r := new(removeCommand)
+	return r.add(&cobra.Command{
+		Use:     "delete NAME",
+		Short:   "Remove a tournament, with all its runs and games",
+		Example: "  outflank delete spring-league" + adminExample,
+		Args:    takes("NAME"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if args[0] == "" {
+				return wire.BadInput("NAME is empty")
+			}
+			return r.run(cmd, wire.SurveyRequest{Tournament: args[0]})
+		},
+	})
+}
+
+func newPrune() *cobra.Command {
+	r, age := new(removeCommand), ""
+	cmd := r.add(&cobra.Command{
+		Use:     "prune",
+		Short:   "Remove tournaments that ended long ago, and files that none needs",
+		Example: "  outflank prune --older-than 90d" + adminExample,
+		Args:    takes(""),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			olderThan, err := time.ParseDuration(age)
+			if number, is := strings.CutSuffix(age, "d"); is {
+				var days float64
+				days, err = strconv.ParseFloat(number, 64)
+				olderThan = time.Duration(math.Min(days, 36500) * float64(24*time.Hour))
+			}
+			if err != nil || olderThan < 0 {
+				return wire.BadInput("--older-than is %q; write it like 30d or 12h", age)
+			}
+			return r.run(cmd, wire.SurveyRequest{OlderThan: olderThan})
+		},
+	})
+	cmd.Flags().StringVar(&age, "older-than", "30d", "remove the tournaments that ended at least `TIME` ago")
+	return cmd
+}
+
+func (r *removeCommand) run(cmd *cobra.Command, request wire.SurveyRequest) error {
+	conn, closeStore, err := r.store.reach(cmd, false)
+	if err != nil {
+		return err
+	}
+	defer closeStore()
+	plan, err := broker.Call[report.Removal](cmd.Context(), conn, wire.SurveySubject, request)
+	if err != nil {
+		return err
+	}
+	if fmt.Fprint(cmd.OutOrStdout(), plan.Text()); len(plan.Tournaments)+plan.Files == 0 {
+		return nil
+	}
+	if !r.yes {
+		fmt.Fprint(cmd.ErrOrStderr(), "This cannot be undone. Go on? [y/N] ")
+		answer, _ := bufio.NewReader(interruptibleStdin(cmd, "-")).ReadString('\n') // no answer is no
+		if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+			return wire.BadInput("nothing was removed; answer y, or pass --yes")
+		}
+	}
+	if _, err = broker.Call[struct{}](cmd.Context(), conn, wire.RemoveSubject, plan); err == nil {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), "Removed.")
+	}
+	return err
+}

@@ -1,0 +1,11 @@
+package monitor
+
+import "golang.org/x/sys/windows"
+
+func diskSpace(dir string) (free, size uint64, err error) {
+	name, err := windows.UTF16PtrFromString(dir)
+	if err == nil {
+		err = windows.GetDiskFreeSpaceEx(name, &free, &size, nil)
+	}
+	return free, size, err
+}

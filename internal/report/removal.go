@@ -1,0 +1,35 @@
+package report
+
+import (
+	"fmt"
+	"time"
+)
+
+// Removal is what delete or prune would take away.
+type Removal struct {
+	Tournaments []Doomed `json:"tournaments"`
+	Files       int      `json:"files"`
+	Bytes       int64    `json:"bytes"`
+}
+
+// Doomed is a tournament, and the time and position of its last entry.
+type Doomed struct {
+	Progress
+	Changed  time.Time `json:"changed"`
+	Position uint64    `json:"position"`
+}
+
+// Text writes the plan for people.
+func (r *Removal) Text() string {
+	if len(r.Tournaments)+r.Files == 0 {
+		return "There is nothing to remove.\n"
+	}
+	text := "This removes:\n"
+	for _, t := range r.Tournaments {
+		text += fmt.Sprintf("  %s: %s, the last with %s, %s on %s\n", Printable(t.Name), Counted(int64(t.Run), "run"), Counted(t.Games, "game"), t.State, t.Changed.Local().Format(time.DateOnly))
+	}
+	if r.Files > 0 {
+		text += fmt.Sprintf("  %s of books and engines that no other tournament needs, %.1f MB\n", Counted(int64(r.Files), "file"), float64(r.Bytes)/1e6)
+	}
+	return text
+}
