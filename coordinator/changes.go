@@ -85,16 +85,8 @@ func (d *driver) submission(t *spec.Tournament) []tournament.Event {
 
 // add puts a config's engines into the latest run of the tournament that it names.
 func (c *Coordinator) add(more spec.Tournament) (report.Progress, error) {
-	d, err := c.existing(more.Name)
-	if err != nil {
-		return report.Progress{}, err
-	}
-	return d.change(func() ([]tournament.Event, error) {
-		run, err := pickRun(d.name, d.fold.History, 0)
-		if err != nil {
-			return nil, err
-		}
-		t, err := run.Spec.Add(&more)
+	return c.changeLatest(more.Name, func(d *driver) ([]tournament.Event, error) {
+		t, err := d.fold.History.Latest().Spec.Add(&more)
 		if err != nil {
 			return nil, wire.BadInput("cannot add to %q: %v", d.name, err)
 		}
@@ -105,9 +97,9 @@ func (c *Coordinator) add(more spec.Tournament) (report.Progress, error) {
 	})
 }
 
-// setState pauses, resumes or cancels a tournament's latest run.
-func (c *Coordinator) setState(request wire.StateRequest) (report.Progress, error) {
-	name, number := spec.SplitRun(request.Run)
+// changeLatest is change for NAME, or for NAME@N if that is the latest run.
+func (c *Coordinator) changeLatest(runName string, decide func(*driver) ([]tournament.Event, error)) (report.Progress, error) {
+	name, number := spec.SplitRun(runName)
 	d, err := c.existing(name)
 	if err != nil {
 		return report.Progress{}, err
@@ -117,9 +109,16 @@ func (c *Coordinator) setState(request wire.StateRequest) (report.Progress, erro
 		if err != nil {
 			return nil, err
 		} else if run != d.fold.History.Latest() {
-			return nil, wire.BadInput("%s has been replaced by a later run; submit its config to play it again", request.Run)
+			return nil, wire.BadInput("%s has been replaced by a later run, and stays as it is; name the latest as %q", runName, name)
 		}
-		events, err := run.Become(report.State(request.State))
+		return decide(d)
+	})
+}
+
+// setState pauses, resumes or cancels a run.
+func (c *Coordinator) setState(request wire.StateRequest) (report.Progress, error) {
+	return c.changeLatest(request.Run, func(d *driver) ([]tournament.Event, error) {
+		events, err := d.fold.History.Latest().Become(report.State(request.State))
 		if err != nil {
 			return nil, wire.BadInput("%s cannot be made %s: %v", request.Run, request.State, err)
 		}
@@ -129,14 +128,7 @@ func (c *Coordinator) setState(request wire.StateRequest) (report.Progress, erro
 
 // void has a worker's games played again, and keeps its present process out of that.
 func (c *Coordinator) void(request wire.VoidRequest) (reply report.Voided, err error) {
-	d, err := c.existing(request.Tournament)
-	if err != nil {
-		return reply, err
-	}
-	reply.Progress, err = d.change(func() ([]tournament.Event, error) {
-		if _, err := pickRun(d.name, d.fold.History, 0); err != nil {
-			return nil, err
-		}
+	reply.Progress, err = c.changeLatest(request.Run, func(d *driver) ([]tournament.Event, error) {
 		pairs := d.fold.Score.Labour.Pairs
 		if reply.Voided = 2 * pairs[request.Worker]; reply.Voided == 0 {
 			names := slices.Sorted(maps.Keys(pairs))

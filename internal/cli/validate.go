@@ -24,13 +24,16 @@ func newValidate() *cobra.Command {
   outflank validate tournament.yaml --set games=1000`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := flags.load(cmd, args[0])
-			if err == nil {
+			if err == nil && flags.adding {
+				_, err = fmt.Fprint(cmd.OutOrStdout(), "To be added to ", c.Spec.Name, ":\n", describeEngines(c))
+			} else if err == nil {
 				_, err = fmt.Fprint(cmd.OutOrStdout(), describeConfig(c))
 			}
 			return err
 		},
 	}
 	flags.add(cmd)
+	cmd.Flags().BoolVar(&flags.adding, "add", false, "check it for submit --add, where one engine will do")
 	return cmd
 }
 
@@ -47,8 +50,12 @@ func describeConfig(c *config.Config) string {
 	if t.Adjudicate > 0 {
 		fmt.Fprintf(&text, "Endgames:  solved at %s\n", report.Counted(int64(t.Adjudicate), "empty square"))
 	}
-	text.WriteString("Engines:\n")
-	for _, e := range t.Engines {
+	return text.String() + "Engines:\n" + describeEngines(c)
+}
+
+func describeEngines(c *config.Config) string {
+	var text strings.Builder
+	for _, e := range c.Spec.Engines {
 		fmt.Fprintf(&text, "  %s: %s\n", e.Name, report.Printable(describeEngine(e, c.Bundles[e.Files])))
 	}
 	return text.String()

@@ -28,7 +28,7 @@ decided from them. The worker gets no more of its games until it is restarted.`,
 				return err
 			}
 			defer closeStore()
-			v, err := broker.Call[report.Voided](cmd.Context(), conn, wire.VoidSubject, wire.VoidRequest{Tournament: args[0], Worker: worker})
+			v, err := broker.Call[report.Voided](cmd.Context(), conn, wire.VoidSubject, wire.VoidRequest{Run: args[0], Worker: worker})
 			if err != nil {
 				return err
 			}

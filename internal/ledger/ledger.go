@@ -4,9 +4,11 @@ package ledger
 
 import (
 	"fmt"
-	"hash/maphash"
 	"math"
 	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 	"github.com/outflank-reversi/outflank/internal/rating"
@@ -17,8 +19,6 @@ import (
 const (
 	// MaxPlayers bounds a fit, whose time grows with the cube of their number.
 	MaxPlayers = 5000
-	// Repeats are looked for among this many first games that have moves.
-	maxRemembered = 1_000_000
 )
 
 // Ledger is ready for use as it is.
@@ -29,10 +29,7 @@ type Ledger struct {
 	// pairings has, for each player and each earlier one, their place in results plus one.
 	pairings [][]int32
 	results  []rating.Result
-	// repeats counts each pairing's games that have been seen before, out of those that were compared.
-	repeats map[int32][2]int64
-	seen    map[uint64]struct{}
-	seed    maphash.Seed
+	repeats  repeats
 
 	// open is the last game, if it may be the first of a pair.
 	open struct {
@@ -66,7 +63,7 @@ func (l *Ledger) Add(g *gamefile.Game) error {
 		l.alone++
 		return nil
 	case l.players == nil:
-		l.players, l.repeats, l.seen, l.seed = map[string]int{}, map[int32][2]int64{}, map[uint64]struct{}{}, maphash.MakeSeed()
+		l.players = map[string]int{}
 	}
 	black, err := l.player(g.Black)
 	if err != nil {
@@ -91,12 +88,13 @@ func (l *Ledger) Add(g *gamefile.Game) error {
 	if r, open := &l.results[at], &l.open; g.Pair != "" && g.Pair == open.pair && int(at) == open.pairing {
 		r.Singles[open.halves]--
 		r.Pairs[open.halves+halves]++
+		l.repeats.addPair(g, at, open.halves+halves)
 		open.pair = ""
 	} else {
 		r.Singles[halves]++
 		open.pair, open.pairing, open.halves = g.Pair, int(at), halves
 	}
-	l.remember(g, at, black)
+	l.repeats.addGame(g, at, black)
 	return nil
 }
 
@@ -111,23 +109,18 @@ func totals(g *gamefile.Game, halves, margin int) report.Totals {
 	return t
 }
 
-func (l *Ledger) remember(g *gamefile.Game, pairing int32, black int) {
-	if len(g.Moves) == 0 || l.games > maxRemembered {
-		return
+// lookalikes warns of names that may be one player's.
+func (l *Ledger) lookalikes() (warnings []string) {
+	first := map[string]string{}
+	for _, name := range l.names {
+		key := strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(name))), " "), ".")
+		if other, has := first[key]; !has {
+			first[key] = name
+		} else if len(warnings) < 10 {
+			warnings = append(warnings, fmt.Sprintf("%q and %q are rated as two players; if they are one, spell them alike", other, name))
+		}
 	}
-	var moves [64]byte
-	for i, move := range g.Moves {
-		moves[i&63] = byte(move) + 1
-	}
-	hash, counts := maphash.Comparable(l.seed, struct {
-		moves               [64]byte
-		mover, other, names uint64
-	}{moves, g.Start.Mover, g.Start.Other, uint64(pairing)<<16 | uint64(black)}), l.repeats[pairing]
-	if _, again := l.seen[hash]; again {
-		counts[0]++
-	}
-	counts[1]++
-	l.seen[hash], l.repeats[pairing] = struct{}{}, counts
+	return warnings
 }
 
 // Rate ranks the players by rating. The anchor may be empty.
@@ -140,11 +133,7 @@ func (l *Ledger) Rate(anchor string) (*report.Ratings, error) {
 	} else if anchor != "" && zero < 0 {
 		return nil, wire.BadInput("--anchor: no player is named %q; leave it out to see the names", anchor)
 	}
-	var repeats, compared float64
-	for at, counts := range l.repeats {
-		l.results[at].Distinct = 1 - float64(counts[0])/float64(counts[1])
-		repeats, compared = repeats+float64(counts[0]), compared+float64(counts[1])
-	}
+	repeated := l.repeats.discount(l.results)
 	warn := func(when bool, format string, args ...any) {
 		if when {
 			r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
@@ -152,9 +141,9 @@ func (l *Ledger) Rate(anchor string) (*report.Ratings, error) {
 	}
 	warn(l.nameless > 0, "left out %s without both names", report.Counted(l.nameless, "game"))
 	warn(l.alone > 0, "left out %s of a player against itself", report.Counted(l.alone, "game"))
-	warn(repeats*20 > compared, "%.0f%% of the games repeat earlier ones and do not narrow the intervals", math.Floor(100*repeats/compared))
+	warn(repeated > 0.05, "%.0f%% of the games repeat earlier ones and do not narrow the intervals", math.Floor(100*repeated))
 	field := report.Field{Names: l.names, Totals: l.totals, Table: rating.Rate(len(l.names), l.results, zero), Listed: func(int) bool { return true }}
 	r.Standings, _ = field.Standings(field.Table.Ahead)
-	r.Warnings = append(r.Warnings, report.Unconnected(r.Standings)...)
+	r.Warnings = append(append(r.Warnings, l.lookalikes()...), report.Unconnected(r.Standings)...)
 	return r, nil
 }

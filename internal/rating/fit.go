@@ -14,6 +14,8 @@ type Fit struct {
 	Inverse mat.SymDense
 	// half times Inverse is the sandwich estimate, with the pair as the independent unit.
 	half mat.Dense
+	// posterior is nil unless the fit has been tempered.
+	posterior *posterior
 }
 
 // vagueElo is the spread of a prior that keeps every strength finite and moves

@@ -25,5 +25,5 @@ func MeanMargin(counts []int64, share float64) *Margin {
 	variance := ((squares/pairs-mean*mean)*evidence + priorPairs*priorSpread*priorSpread) / (evidence - 1 + priorPairs)
 	half := z95 * math.Sqrt(variance/evidence)
 	round := func(discs float64) float64 { return math.Round(100*discs)/100 + 0 }
-	return &Margin{round(mean), round(mean - half), round(mean + half)}
+	return &Margin{round(mean), round(max(-64, mean-half)), round(min(64, mean+half))}
 }

@@ -22,8 +22,11 @@ type Rating struct {
 	// other. It is 0 for an engine without games.
 	Scale int
 	// Local is its Elo about the mean of those that it traded points with, if any.
-	Local *float64
+	Local  *float64
+	Anchor bool
 
+	// It is listed by order, among the engines of the scale list.
+	list  int
 	order float64
 	group *group
 	place int // in that
@@ -36,12 +39,21 @@ type Table struct{ Ratings []Rating }
 // the largest group that traded points. An engine that swept that group, or was
 // swept by it, has no finite best estimate and gets a bound instead. Rate may
 // overwrite results.
-func Rate(n int, results []Result, anchor int) *Table {
+func Rate(n int, results []Result, anchor int) *Table { return rateField(n, results, anchor, false) }
+
+// RateSteered is Rate for a tournament whose results chose its pairings.
+func RateSteered(n int, results []Result, anchor int) *Table {
+	return rateField(n, results, anchor, true)
+}
+
+func rateField(n int, results []Result, anchor int, steered bool) *Table {
 	t := &Table{make([]Rating, n)}
 	results = slices.DeleteFunc(results, func(r Result) bool { return r.Pairs == [5]int64{} && r.Singles == [3]int64{} })
 	groups := split(n, results)
 	for _, g := range groups {
-		g.fit = fit(len(g.members), g.within, 0)
+		if g.fit = fit(len(g.members), g.within, 0); steered {
+			g.fit.temper()
+		}
 		for i, engine := range g.members {
 			if t.Ratings[engine].group, t.Ratings[engine].place = g, i; len(g.members) > 1 {
 				t.Ratings[engine].Local = elo(g.fit.Strength[i])
@@ -85,13 +97,14 @@ func (t *Table) measure(groups []*group, main *group, scale, anchor int) {
 	maps.Copy(order, placed)
 	for engine, value := range order {
 		r := &t.Ratings[engine]
-		r.order, r.Scale, r.group.scale = value, scale, scale
+		r.order, r.list, r.Scale, r.group.scale = value, scale, scale, scale
 	}
 	if scale > 1 {
+		t.lift(order)
 		return
 	}
 	for i, engine := range main.members {
-		t.Ratings[engine].Estimate = interval(placed[engine], main.fit.Deviation(i, origin))
+		t.Ratings[engine].Estimate = main.fit.estimate(i, origin)
 	}
 
 	// A lone reference with a perfect score of its own is no more at zero than
@@ -99,7 +112,7 @@ func (t *Table) measure(groups []*group, main *group, scale, anchor int) {
 	var shift float64
 	switch lone := &t.Ratings[main.members[0]].Estimate; {
 	case origin != NoAnchor:
-		t.Ratings[anchor].Estimate = interval(0, 0)
+		t.Ratings[anchor].Anchor = true
 	case len(main.members) > 1:
 	case main.below == 0:
 		shift = slices.Min(slices.Collect(maps.Values(floors))) / 2
@@ -118,17 +131,41 @@ func (t *Table) measure(groups []*group, main *group, scale, anchor int) {
 	}
 }
 
+// lift lists a later scale's engines above any of an earlier one that they have
+// swept. That says nothing of their Elo, as those have only an upper bound.
+func (t *Table) lift(engines map[int]float64) {
+	var best *Rating
+	var shift float64
+	for _, engine := range slices.Sorted(maps.Keys(engines)) {
+		for _, r := range t.Ratings[engine].group.across {
+			winner, loser := &t.Ratings[r.A], &t.Ratings[r.B]
+			if _, points, _ := r.tally(); points == 0 {
+				winner, loser = loser, winner
+			}
+			if needed := loser.order - winner.order + 1; winner == &t.Ratings[engine] && loser.Scale > 0 && loser.Scale < winner.Scale &&
+				(best == nil || loser.list < best.list || loser.list == best.list && needed > shift) {
+				best, shift = loser, needed
+			}
+		}
+	}
+	for engine := range engines {
+		if r := &t.Ratings[engine]; best != nil {
+			r.list, r.order = best.list, r.order+shift
+		}
+	}
+}
+
 // Ahead orders two engines by scale, and then from the strongest down.
 func (t *Table) Ahead(a, b int) int {
 	x, y := &t.Ratings[a], &t.Ratings[b]
-	return cmp.Or(cmp.Compare(uint(x.Scale-1), uint(y.Scale-1)), cmp.Compare(*elo(y.order), *elo(x.order)))
+	return cmp.Or(cmp.Compare(uint(x.list-1), uint(y.list-1)), cmp.Compare(*elo(y.order), *elo(x.order)))
 }
 
 // Above is the chance that a is stronger than b, or nil if the games cannot say.
 func (t *Table) Above(a, b int) *float64 {
 	x, y := &t.Ratings[a], &t.Ratings[b]
 	if f := x.group.fit; x.group == y.group {
-		return new(positive(f.Strength[x.place]-f.Strength[y.place], f.Deviation(x.place, y.place)))
+		return new(positive(f.belief(x.place, y.place)))
 	}
 	for _, r := range x.group.across {
 		if r.A == a && r.B == b {

@@ -162,6 +162,13 @@ func TestUnconnectedEnginesAreOnScalesOfTheirOwn(t *testing.T) {
 	}
 }
 
+func TestAnEngineIsListedAboveOneThatItSwept(t *testing.T) {
+	table := Rate(4, []Result{level(0, 1), sweep(0, 2), sweep(3, 2)}, NoAnchor)
+	if x := table.Ratings[3]; x.Scale != 2 || x.Estimate != (Estimate{}) || table.Ahead(3, 2) >= 0 {
+		t.Errorf("got %+v", table.Ratings)
+	}
+}
+
 func TestClustersCountARepeatedBookOnce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	var repeated, fresh Clusters

@@ -84,7 +84,7 @@ type Standing struct {
 	rating.Estimate
 	// AboveNext is the chance that it is stronger than the engine on the next line.
 	AboveNext *float64 `json:"above_next"`
-	// Note says why it has no Elo.
+	// Note says why it has no Elo, or that it is the anchor.
 	Note string `json:"note,omitempty"`
 	// Group is set if the field falls into groups that cannot be compared. GroupElo
 	// is a rating among those that it traded points with, for want of an Elo.

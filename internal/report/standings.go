@@ -66,6 +66,8 @@ func (f *Field) Standings(ahead func(a, b int) int) (standings []Standing, order
 		}
 		if s.Note = s.note(); s.Elo == nil {
 			s.GroupElo = r.Local
+		} else if r.Anchor {
+			s.Note = strings.TrimSuffix("the anchor; "+s.Note, "; ")
 		}
 		standings = append(standings, s)
 	}
@@ -87,7 +89,7 @@ func (s *Standing) note() string {
 		notes = append(notes, "its group lost every game against those above")
 	}
 	if s.Group > 1 {
-		notes = append(notes, fmt.Sprintf("group %d, not connected to group 1", s.Group))
+		notes = append(notes, fmt.Sprintf("in unconnected group %d: no result bounds it against group 1", s.Group))
 	}
 	return strings.Join(notes, "; ")
 }

@@ -81,8 +81,6 @@ func signed(elo float64) string {
 
 func interval(e rating.Estimate) string {
 	switch {
-	case e.Low != nil && e.High != nil && *e.Low == *e.High:
-		return "anchor"
 	case e.Low != nil && e.High != nil:
 		return signed(*e.Low) + " to " + signed(*e.High)
 	case e.Low != nil:

@@ -125,6 +125,10 @@ func TestRateGivesATournamentsOwnRatings(t *testing.T) {
 	for _, file := range []string{"games.jsonl", "games.csv"} {
 		equal(t, file, decoded[report.Ratings](d.run(0, "rate", file, "--anchor", "no", "--json")).Standings, r.Standings)
 	}
+	_, r, _ = d.play("--set", "games=200", "--set", "openings.random=3")
+	equal(t, "with few openings", decoded[report.Ratings](d.run(0, "rate", "games.jsonl", "--json")).Standings, r.Standings)
+	d.write("club.csv", "Ann,Bob,1\nBob,ann,1\n")
+	contains(t, d.run(0, "rate", "club.csv").stdout.String(), `"Ann" and "ann" are rated as two players`)
 	d.run(2, "rate", "games.jsonl", "--anchor", "yes").said(`no player is named "yes"`)
 	d.run(2, "status", "t", "--anchor", "yes").said(`rates no engine "yes"`)
 }

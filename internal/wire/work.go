@@ -151,8 +151,8 @@ type SurveyRequest struct {
 
 // VoidRequest asks for a worker's games in a tournament to be played again.
 type VoidRequest struct {
-	Tournament string `json:"tournament"`
-	Worker     string `json:"worker"`
+	Run    string `json:"run"`
+	Worker string `json:"worker"`
 }
 
 // Replies to a result.

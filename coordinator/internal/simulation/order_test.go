@@ -17,7 +17,7 @@ import (
 func configure(t *spec.Tournament) *spec.Tournament {
 	switch t.Format {
 	case spec.Swiss, spec.Ladder:
-		t.Rounds = 5
+		t.Rounds = map[string]int{spec.Swiss: 5, spec.Ladder: len(t.Engines)}[t.Format]
 	case spec.Adaptive:
 		t.Games, t.Adaptive = 0, &spec.Adaption{Precision: 60, Budget: 4000}
 	case spec.Tune:
@@ -134,9 +134,24 @@ func TestANewEngineInAPoolCostsOnlyItsOwnPlace(t *testing.T) {
 		t.Errorf("first %s\nthen %s", first.Text(), second.Text())
 	}
 	for i := range second.Standings[1:] {
-		if gap := c.score.Report()(false, second.Standings[i+1].Name).Standings[i]; *gap.High-*gap.Elo > 40.5 {
+		if gap := c.score.Report()(false, second.Standings[i+1].Name).Standings[i]; *gap.High-*gap.Low > 2*41 {
 			t.Errorf("the gap below %s is known only to %.0f", gap.Name, *gap.High-*gap.Elo)
 		}
+	}
+}
+
+func TestAPoolGetsBackWhatIsVoidedOrWithdrawn(t *testing.T) {
+	w := &world{elo: spread(5, 400), workers: []int{1, 1}}
+	c, config := restarting(t, w, 1), w.config(spec.Adaptive, 0, 1)
+	config.Adaptive, c.broken = &spec.Adaption{Budget: 1000}, []int{4}
+	first := c.run(config)
+	c.record(tournament.Event{Reopened: &tournament.Reopened{}})
+	same(t, c.finish(), first)
+	c.broken = nil
+	c.run(config)
+	c.record(tournament.Event{Voided: &tournament.Voided{Worker: "w1"}})
+	if last := c.finish(); first.Games != 1000 || last.Games != 2000 {
+		t.Errorf("%d games, and then %d", first.Games, last.Games)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/rating"
@@ -112,6 +113,7 @@ func TestRepeatsTakenAsEvidencePassTooOften(t *testing.T) {
 	}
 }
 
+// Among equals, intervals that allow for steering cover more than they must.
 func TestIntervalsCoverTheTruth(t *testing.T) {
 	two, eight := []float64{25, -25}, spread(8, 300)
 	for name, c := range map[string]struct {
@@ -130,6 +132,12 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		"swiss":                         {world{elo: eight}, spec.Swiss, 60, 500},
 		"knockout":                      {world{elo: eight}, spec.Knockout, 100, 500},
 		"ladder":                        {world{elo: eight}, spec.Ladder, 60, 500},
+		"swiss, 32 within 400 Elo":      {world{elo: spread(32, 400)}, spec.Swiss, 20, 150},
+		"ladder, 16 within 200 Elo":     {world{elo: spread(16, 200)}, spec.Ladder, 40, 250},
+		"adaptive, 20 within 200 Elo":   {world{elo: spread(20, 200)}, spec.Adaptive, 0, 150},
+		"swiss, 16 equals":              {world{elo: spread(16, 0)}, spec.Swiss, 40, 100},
+		"ladder, 16 equals":             {world{elo: spread(16, 0)}, spec.Ladder, 40, 100},
+		"adaptive, 16 equals":           {world{elo: spread(16, 0)}, spec.Adaptive, 0, 50},
 		"adaptive":                      {world{elo: spread(8, 800)}, spec.Adaptive, 0, 500},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -140,7 +148,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 					covered, all = covered+covers(s.Estimate, c.truth(s.Name)), all+1
 				}
 			}
-			if t.Logf("%.1f%% covered", 100*covered/all); covered/all < 0.93 || covered/all > 0.97 {
+			if t.Logf("%.1f%% covered", 100*covered/all); covered/all < 0.93 || covered/all > 0.97 && !strings.Contains(name, "equals") {
 				t.Fail()
 			}
 		})

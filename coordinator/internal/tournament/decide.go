@@ -132,18 +132,23 @@ func (s *Score) nextTuneBlock() *Event {
 func (s *Score) nextAdaptiveBlock() *Event {
 	t, blocks := &s.run.Spec, len(s.run.Blocks)
 	read := max(0, blocks+1-lag)
-	pool, left := s.pool(read), t.Adaptive.Budget/2-s.agenda.turns
+	pool, left := s.pool(read), s.budgetLeft()
 	if left <= 0 || pool.Precision() <= t.Adaptive.Precision {
 		if s.settled() < blocks {
 			return nil
 		}
 		read, pool = blocks, s.pool(blocks)
-		if precision := pool.Precision(); precision == 0 {
+		gaps := "every gap between neighbours"
+		if pool.HasChasm() {
+			gaps += ", other than those of over 400 Elo,"
+		}
+		switch precision := pool.Precision(); {
+		case precision == 0:
 			return finish("every gap between neighbours is too wide to measure")
-		} else if precision <= t.Adaptive.Precision {
-			return finish(fmt.Sprintf("every gap between neighbours is known to ±%v Elo", t.Adaptive.Precision))
-		} else if left <= 0 {
-			return finish(fmt.Sprintf("its budget is spent, and every gap between neighbours is known to ±%.0f Elo", precision))
+		case precision <= t.Adaptive.Precision:
+			return finish(fmt.Sprintf("%s is known to ±%v Elo", gaps, t.Adaptive.Precision))
+		case left <= 0:
+			return finish(fmt.Sprintf("its budget is spent, and %s is known to ±%.0f Elo", gaps, precision))
 		}
 	}
 	var pending []format.Bout
@@ -159,6 +164,8 @@ func (s *Score) nextAdaptiveBlock() *Event {
 	})
 	if len(block.Bouts) == 0 {
 		return finish(usedUp)
+	} else if blocks == 0 {
+		block.Kept = s.Played()
 	}
 	return s.planEvent(block)
 }

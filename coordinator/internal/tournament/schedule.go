@@ -171,11 +171,20 @@ func (s *Score) Whole() bool {
 func (s *Score) planned() int64 {
 	t := &s.run.Spec
 	if t.Adaptive != nil {
-		return s.Played() + max(0, t.Adaptive.Budget/2-s.agenda.turns) + s.missing()
+		return s.Played() + s.missing() + max(0, s.budgetLeft())
 	} else if t.Games == 0 {
 		return 0
 	}
 	return max(s.Played(), t.Meetings(len(t.Engines)-len(s.run.Withdrawn))*t.Pairs())
+}
+
+// budgetLeft gives back the pairs that have been voided, and a withdrawn engine's.
+func (s *Score) budgetLeft() int64 {
+	left := s.run.Spec.Adaptive.Budget / 2
+	if len(s.run.Blocks) > 0 {
+		left += s.run.Blocks[0].Kept - s.Played() - s.missing()
+	}
+	return left
 }
 
 // missing counts the pairs that planned bouts still need.

@@ -70,6 +70,9 @@ func (s *Score) Follow(run *Run) bool {
 	if run.Recount != s.Recount {
 		return false
 	}
+	if s.run != nil && s.run.Revision != run.Revision {
+		s.agenda.settled = 0 // a withdrawn engine may be back
+	}
 	s.run = run
 	s.agenda.extend(s.plan, run.Blocks)
 	s.Bouts = append(s.Bouts, make([]Tally, max(0, len(s.agenda.bouts)-len(s.Bouts)))...)

@@ -93,7 +93,11 @@ func (s *summary) report(anchor int) *report.Report {
 	if r.SPRT != nil {
 		r.Warnings = append(r.Warnings, r.SPRT.Disagreement(results[0].Gap())...)
 	}
-	field.Table = rating.Rate(len(t.Engines), results, anchor)
+	rate := rating.Rate
+	if t.Steered() {
+		rate = rating.RateSteered
+	}
+	field.Table = rate(len(t.Engines), results, anchor)
 	s.rank(r, &field)
 	// Some repeats come by chance, as when a short game is found again.
 	if repeats := r.Games - r.DistinctGames; repeats*20 > r.Games {

@@ -13,6 +13,9 @@ import (
 const (
 	// Engines further apart than this in the ranking teach little about a gap.
 	reach = 8
+	// One pick in so many is for the scale as a whole. Games between neighbours
+	// alone would stretch it, since the lucky would meet only each other.
+	scaleEvery = 4
 	// A gap that is surely wider than this, in Elo, cannot be measured well and need not be.
 	chasm = 400
 )
@@ -49,6 +52,11 @@ func (p *Pool) Precision() (widest float64) {
 	return widest
 }
 
+// HasChasm reports whether Precision leaves out any gap.
+func (p *Pool) HasChasm() bool {
+	return slices.ContainsFunc(count(len(p.order)-1), func(g int) bool { return p.margin(g) == 0 })
+}
+
 // Plan picks up to so many pairs, a few at a time, each where it most shrinks
 // the gaps that are least certain. It allows for the pending bouts, and gives
 // two engines no more than their room.
@@ -61,8 +69,13 @@ func (p *Pool) Plan(pairs int64, pending []Bout, room func(a, b int) int64) (blo
 	}
 	n, planned := len(p.order), map[[2]int]int64{}
 	left := func(a, b int) int64 { return room(p.order[a], p.order[b]) - planned[[2]int{a, b}] }
-	for each := (pairs + 2*int64(n) - 1) / (2 * int64(n)); pairs > 0; {
-		a, b := d.best(each, func(a, b int) bool { return left(a, b) > 0 })
+	each := (pairs + 2*int64(n) - 1) / (2 * int64(n))
+	for pick := 1; pairs > 0; pick++ {
+		choose := d.best
+		if pick%scaleEvery == 0 {
+			choose = d.leastKnown
+		}
+		a, b := choose(each, func(a, b int) bool { return left(a, b) > 0 })
 		if a == b {
 			break
 		}
@@ -72,7 +85,7 @@ func (p *Pool) Plan(pairs int64, pending []Bout, room func(a, b int) int64) (blo
 		pairs -= taken
 	}
 	for a := range n {
-		for b := a + 1; b <= a+reach; b++ {
+		for b := a + 1; b < n; b++ {
 			if pairs := planned[[2]int{a, b}]; pairs > 0 {
 				block.Bouts = append(block.Bouts, Bout{Engines: [2]int{p.order[a], p.order[b]}, Pairs: pairs})
 			}
@@ -120,6 +133,19 @@ func (d *doubt) learn(a, b int, pairs int64) {
 	for i, row := range d.covariance {
 		floats.AddScaled(row, -shrink*column[i], column)
 	}
+}
+
+// leastKnown gives the two places, however far apart, whose games would tell most.
+func (d *doubt) leastKnown(_ int64, allowed func(a, b int) bool) (first, second int) {
+	var most float64
+	for a := range d.order {
+		for b := range a {
+			if gain := d.fit.Information(d.order[a], d.order[b]) * d.variance(a, b); gain > most*(1+1e-4) && allowed(b, a) {
+				most, first, second = gain, b, a
+			}
+		}
+	}
+	return first, second
 }
 
 // best gives the same place twice if no pair would help.

@@ -12,6 +12,8 @@ import (
 type Block struct {
 	Bouts []Bout `json:"bouts"`
 	Byes  []int  `json:"byes,omitempty"`
+	// Kept is how many pairs an adaptive run had before its first block.
+	Kept int64 `json:"kept,omitempty"`
 	// Centre is where a tune's params stand.
 	Centre []float64 `json:"centre,omitempty"`
 }
