@@ -41,5 +41,5 @@ func TestTheImageNeedsNeitherRootNorOtherFiles(t *testing.T) {
 		"--bind", d.path("image"), "/", "--dev", "/dev", "--bind", d.dir, home, "--chdir", home,
 	}, entry...)
 	equal(t, "the version", d.tool(bwrap, append(container, "--version")...), "outflank v1.2.3\n")
-	d.playsLikeTheCheckout(bwrap, container...)
+	d.playsLikeTheCheckout(bwrap, append(container, "run")...)
 }

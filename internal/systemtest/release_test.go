@@ -12,12 +12,13 @@ import (
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
-// playsLikeTheCheckout runs a tournament with another build, given as a command.
+// playsLikeTheCheckout gives a tournament to a command that takes the
+// arguments of run.
 func (d *desk) playsLikeTheCheckout(program string, args ...string) {
 	d.Helper()
 	_, _, want := deskWith(d, three).play()
 	d.write("t.yaml", three)
-	_, _, games := d.finish(d.command(program, append(args, "run", "t.yaml", "--json", "--out", "games.jsonl")...).start())
+	_, _, games := d.finish(d.command(program, append(args, "t.yaml", "--json", "--out", "games.jsonl")...).start())
 	equal(d, "games", games, want)
 }
 
@@ -42,7 +43,7 @@ func TestTheBinaryOfAnArchiveRunsATournament(t *testing.T) {
 	equal(t, "the version", d.tool(binary, "--version"), "outflank v1.2.3\n")
 	equal(t, "the licence", d.read(name+"/LICENSE"), readRepo(t, "LICENSE"))
 	d.tool(binary, "validate", name+"/configs/quickstart.yaml")
-	d.playsLikeTheCheckout(binary)
+	d.playsLikeTheCheckout(binary, "run")
 }
 
 func TestTheReleaseScriptRefusesBadArguments(t *testing.T) {
@@ -80,5 +81,5 @@ func TestTheBinaryFromAGitURLRunsATournament(t *testing.T) {
 	d.build("go", "install", module+"@v0.4.5")
 	must(t, os.RemoveAll(d.path("modules")))
 	equal(t, "the version", d.tool(d.path("bin/outflank"), "--version"), "outflank v0.4.5\n")
-	d.playsLikeTheCheckout(d.path("bin/outflank"))
+	d.playsLikeTheCheckout(d.path("bin/outflank"), "run")
 }
