@@ -32,6 +32,8 @@ type Options struct {
 	Idle string
 	// Replicas is how many copies of a new stream a NATS cluster keeps.
 	Replicas int
+	// Room, unless it is nil, fails while the disk should take no more games.
+	Room func() error
 	Log      *slog.Logger
 	Metrics  prometheus.Registerer
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/monitor"
 	"github.com/outflank-reversi/outflank/internal/referee"
@@ -55,6 +56,11 @@ func (d *driver) receive(ctx context.Context, first delivery) {
 
 // commit calls stored as soon as the workers can be let go.
 func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) error {
+	if room := d.c.options.Room; room != nil {
+		if err := room(); err != nil {
+			return fmt.Errorf("%w: %w", journal.ErrWrite, err)
+		}
+	}
 	var sound []wire.Result
 	unsound := map[uint64]string{}
 	for _, delivery := range batch {

@@ -76,7 +76,9 @@ func (l *Lease) Renew(ctx context.Context) error {
 
 // Release lets a standby take over at once. If it fails, the lease expires.
 func (l *Lease) Release(ctx context.Context) {
-	_ = l.write(ctx, vacant, func(holder string) bool { return holder == l.id })
+	if l.Held() { // else it might make the bucket, in a store that it has refused
+		_ = l.write(ctx, vacant, func(holder string) bool { return holder == l.id })
+	}
 	l.hold(time.Time{})
 }
 

@@ -80,8 +80,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer closeStore()
-	monitor.WatchDisk(metrics, r.store.data)
-	coord, err := coordinator.Start(ctx, conn, coordinator.Options{Alone: true, Log: log, Metrics: metrics})
+	coord, err := coordinator.Start(ctx, conn, coordinator.Options{Alone: true, Room: monitor.WatchDisk(metrics, r.store.data), Log: log, Metrics: metrics})
 	if err != nil {
 		return err
 	}

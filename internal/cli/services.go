@@ -59,12 +59,12 @@ if another coordinator leads there, this one stands by to take over.`,
 			if err != nil {
 				return err
 			}
-			embedded := store.url == ""
+			embedded, room := store.url == "", func() error { return nil }
 			if embedded {
-				monitor.WatchDisk(metrics, store.data)
+				room = monitor.WatchDisk(metrics, store.data)
 			}
-			c := coordinator.NewCandidate(conn, coordinator.Options{Idle: "waiting: no worker is connected", Replicas: replicas, Log: log, Metrics: metrics})
-			http.setReady(c.Ready)
+			c := coordinator.NewCandidate(conn, coordinator.Options{Idle: "waiting: no worker is connected", Replicas: replicas, Room: room, Log: log, Metrics: metrics})
+			http.setReady(func() error { return cmp.Or(room(), c.Ready()) })
 			if err := c.Run(ctx, embedded); err != nil {
 				return cmp.Or(context.Cause(ctx), err)
 			}

@@ -1,14 +1,18 @@
 package monitor
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
 
-// WatchDisk registers the room on a directory's file system.
-func WatchDisk(registry prometheus.Registerer, dir string) {
+// After one failed write NATS takes no more until it restarts, so games stop short of that.
+const diskReserve = 16 << 20
+
+// WatchDisk registers the room on a directory's file system. Its check fails when that is nearly gone.
+func WatchDisk(registry prometheus.Registerer, dir string) (check func() error) {
 	for i, opts := range []prometheus.GaugeOpts{
 		{Name: "outflank_disk_free_bytes", Help: "Room left on the data directory's file system."},
 		{Name: "outflank_disk_size_bytes", Help: "Size of the data directory's file system."},
@@ -20,5 +24,11 @@ func WatchDisk(registry prometheus.Registerer, dir string) {
 			}
 			return float64([]uint64{free, size}[i])
 		})
+	}
+	return func() error {
+		if free, size, err := diskSpace(dir); err == nil && size > 0 && free < diskReserve {
+			return fmt.Errorf("the disk of %s is full, with under %d MiB free; make room", dir, diskReserve>>20)
+		}
+		return nil
 	}
 }

@@ -58,7 +58,7 @@ func (l *Log) append(ctx context.Context, id string, after uint64, data []byte) 
 	defer cancel()
 	ack, err := l.js.Publish(ctx, wire.LogPrefix+id, data, jetstream.WithExpectLastSequencePerSubject(after))
 	if err != nil {
-		return entry{}, fmt.Errorf("%w (is the disk full?): %w", ErrWrite, err)
+		return entry{}, fmt.Errorf("%w (if the disk is full, make room and restart NATS, or the command that embeds it): %w", ErrWrite, err)
 	}
 	return entry{position: ack.Sequence, data: data}, nil
 }
