@@ -88,6 +88,8 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 		nats.PingInterval(2*time.Second),
 		nats.MaxPingsOutstanding(3),
 		nats.FlusherTimeout(Patience),
+		// The default clears half a megabyte for every call and every slot.
+		nats.SyncQueueLen(512),
 		nats.NoCallbacksAfterClientClose(),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
 			link.broke()
