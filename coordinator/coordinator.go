@@ -33,9 +33,9 @@ type Options struct {
 	// Replicas is how many copies of a new stream a NATS cluster keeps.
 	Replicas int
 	// Room, unless it is nil, fails while the disk should take no more games.
-	Room func() error
-	Log      *slog.Logger
-	Metrics  prometheus.Registerer
+	Room    func() error
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
 
 	// lease is nil if no other coordinator could lead.
 	lease *broker.Lease

@@ -66,7 +66,7 @@ func (c *Candidate) Run(ctx context.Context, owner bool) error {
 		if _, refused := errors.AsType[*wire.InputError](err); refused {
 			return err
 		} else if ctx.Err() != nil {
-			return nil //nolint:nilerr // it was told to stop
+			return nil // it was told to stop
 		}
 		if c.standing.Store(&err); errors.Is(err, broker.ErrNotLeader) {
 			c.standing.Store(new(error))
