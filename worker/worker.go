@@ -46,6 +46,8 @@ type Options struct {
 	Pin bool
 	// Speed, unless it is 0, stands in for measuring the machine.
 	Speed float64
+	// Measure has that done at the start, and not when a tournament first needs it.
+	Measure bool
 	// CacheDir keeps up to CacheBytes of engines' files.
 	CacheDir   string
 	CacheBytes int64
@@ -137,6 +139,9 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	defer func() { _ = wake.Unsubscribe() }() // fails only on a closed connection
 
+	if w.options.Measure {
+		_, _ = w.measureSpeed(playing) // fails only when told to stop
+	}
 	var slots sync.WaitGroup
 	w.pulse.start(playing)
 	for i := range w.options.Slots {

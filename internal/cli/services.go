@@ -117,7 +117,7 @@ hands them back at once.`,
 			defer conn.Close()
 			playing, stop := outlastingSIGTERM(cmd.Context())
 			defer stop()
-			options.Drain = cmd.Context().Done()
+			options.Drain, options.Measure = cmd.Context().Done(), true
 			w := worker.New(conn, options)
 			http.setReady(w.Ready)
 			if err := w.Run(playing); err != nil {

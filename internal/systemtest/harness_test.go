@@ -32,7 +32,7 @@ type desk struct {
 }
 
 func newDesk(t testing.TB) *desk {
-	return &desk{TB: t, dir: t.TempDir(), env: []string{"GORACE=halt_on_error=1 atexit_sleep_ms=0", "OUTFLANK_HTTP=127.0.0.1:0", "OUTFLANK_CACHE=cache"}}
+	return &desk{TB: t, dir: t.TempDir(), env: []string{"GORACE=halt_on_error=1 atexit_sleep_ms=0", "OUTFLANK_HTTP=127.0.0.1:0", "OUTFLANK_CACHE=cache", "OUTFLANK_SPEED=1"}}
 }
 
 func deskWith(t testing.TB, config string) *desk {

@@ -100,14 +100,23 @@ func TestBuiltinsKeepToAClock(t *testing.T) {
 
 func TestAWorkerMeasuresItsSpeed(t *testing.T) {
 	c := newCluster(deskWith(t, "games: 2\nscale_time: true\nlimit: {move_time: 1ms}\nengines: [{builtin: search}, {builtin: greedy}]"), false)
-	w := c.worker("one")
-	c.finish(c.submitAndWait())
+	w := c.worker("one", "--speed", "0")
+	w.await("working for a coordinator")
 	speed := w.await(`speed=(\S+)`)
-	contains(t, c.as("admin", "status", "--json").wait(0).stdout.String(), `"speed": `+speed)
+	contains(t, c.admin("status", "--json"), `"speed": `+speed)
+	c.finish(c.submitAndWait())
 	var value float64
 	_, err := fmt.Sscan(speed, &value)
 	if scale := c.wholeGames("games.jsonl")[0].TimeScale; err != nil || scale*value < 0.99 || scale*value > 1.01 {
 		t.Errorf("speed %s scaled time by %v", speed, scale)
+	}
+}
+
+func TestRunMeasuresItsSpeedOnlyToScaleTime(t *testing.T) {
+	for _, scaled := range []bool{false, true} {
+		d := deskWith(t, fmt.Sprintf("games: 2\nscale_time: %v\nlimit: {move_time: 1ms}\nengines: [{builtin: search}, {builtin: greedy}]", scaled))
+		p, _, _ := d.play("--speed", "0", "--log-level", "info")
+		equal(t, "measured", strings.Contains(p.stderr.String(), "measured this machine"), scaled)
 	}
 }
 
