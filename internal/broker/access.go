@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nkeys"
 
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
@@ -45,6 +46,13 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 		secret, _ := readSecret(path) // the server then refuses us
 		return secret
 	}
+	sign := func(nonce []byte) ([]byte, error) {
+		pair, err := nkeys.ParseDecoratedUserNKey([]byte(latest()))
+		if err != nil {
+			return nil, err
+		}
+		return pair.Sign(nonce)
+	}
 	secret, err := readSecret(path)
 	var option nats.Option
 	switch {
@@ -55,14 +63,18 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 	case a.TokenFile != "":
 		option = nats.TokenHandler(latest)
 	case strings.Contains(secret, "BEGIN NATS USER JWT"):
-		option = nats.UserCredentials(path)
+		option = nats.UserJWT(func() (string, error) { return nkeys.ParseDecoratedJWT([]byte(latest())) }, sign)
 	case strings.Contains(secret, ":") && !strings.Contains(secret, "\n"):
 		option = nats.UserInfoHandler(func() (string, string) {
 			user, password, _ := strings.Cut(latest(), ":")
 			return user, password
 		})
 	default:
-		if option, err = nats.NkeyOptionFromSeed(path); err != nil {
+		public := ""
+		if pair, err := nkeys.ParseDecoratedUserNKey([]byte(secret)); err == nil {
+			public, _ = pair.PublicKey() // a pair that was parsed has one
+		}
+		if option = nats.Nkey(public, sign); public == "" {
 			return nil, "", wire.BadInput("%s is not a NATS credentials file, a user's nkey seed, or one line of user:password", path)
 		}
 	}

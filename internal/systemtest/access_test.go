@@ -186,3 +186,18 @@ func TestOpenPortsNeedTLSOrAFlag(t *testing.T) {
 	defer response.Body.Close()
 	equal(t, "status", response.StatusCode, 200)
 }
+
+// A worker's acknowledgement has to cross into the queue's account.
+func TestPlayedJobsLeaveTheQueue(t *testing.T) {
+	bothServers(t, func(t *testing.T, outside bool) {
+		g := newGuarded(deskWith(t, endless), outside)
+		g.as("worker", "worker", "--slots", "1")
+		g.as("admin", "submit", "t.yaml").wait(0)
+		js, err := jetstream.New(g.connect("admin"))
+		must(t, err)
+		eventually(t, "the first jobs have gone", func() bool {
+			queue, err := js.Stream(t.Context(), wire.JobStream)
+			return err == nil && queue.CachedInfo().State.FirstSeq > 3
+		})
+	})
+}
