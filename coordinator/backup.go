@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -27,6 +28,7 @@ func Backup(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments in
 	if err != nil {
 		return 0, err
 	}
+	var ids []string
 	archive := zip.NewWriter(w)
 	add := func(name string, write func(io.Writer) error) error {
 		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
@@ -41,7 +43,7 @@ func Backup(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments in
 	})
 	if err == nil {
 		err = add(logMember, func(w io.Writer) (err error) {
-			tournaments, err = log.Dump(ctx, w)
+			ids, err = log.Dump(ctx, w)
 			return err
 		})
 	}
@@ -55,10 +57,10 @@ func Backup(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments in
 			err = add(filesFolder+hash, func(w io.Writer) error { return conn.CopyFile(ctx, hash, w) })
 		}
 	}
-	if err != nil {
+	if err = cmp.Or(log.StillHas(ctx, ids), err); err != nil {
 		return 0, err
 	}
-	return tournaments, archive.Close()
+	return len(ids), archive.Close()
 }
 
 // CheckBackup reads all of one, so that damage shows before anything is changed.

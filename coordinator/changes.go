@@ -31,7 +31,12 @@ func (d *driver) change(decide func() ([]tournament.Event, error)) (report.Progr
 	if err != nil {
 		return report.Progress{}, err
 	}
-	return d.view.Load().progress, nil
+	return d.identified(d.view.Load().progress), nil
+}
+
+func (d *driver) identified(p report.Progress) report.Progress {
+	p.ID = d.id
+	return p
 }
 
 func (c *Coordinator) submit(t spec.Tournament) (report.Progress, error) {

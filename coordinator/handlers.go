@@ -107,16 +107,18 @@ func loadOpenings(ctx context.Context, conn *broker.Conn, t *spec.Tournament) (*
 
 func (c *Coordinator) progress(name string) (report.Progress, error) {
 	tournament, run := spec.SplitRun(name)
-	if d := c.driverOf(tournament, false); d != nil {
-		if v := d.view.Load(); v != nil && (run == 0 || run == v.progress.Run || v.trouble != nil) {
-			return v.progress, nil //nolint:nilerr // the trouble is told in the progress
-		}
-	}
-	r, err := c.report(wire.ReportRequest{Run: name})
+	d, err := c.existing(tournament)
 	if err != nil {
 		return report.Progress{}, err
 	}
-	return r.Progress, nil
+	if v := d.view.Load(); v != nil && (run == 0 || run == v.progress.Run || v.trouble != nil) {
+		return d.identified(v.progress), nil //nolint:nilerr // the trouble is told in the progress
+	}
+	r, err := d.report(c.ctx, run, false, "")
+	if err != nil {
+		return report.Progress{}, err
+	}
+	return d.identified(r.Progress), nil
 }
 
 func (c *Coordinator) report(request wire.ReportRequest) (*report.Report, error) {

@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -12,9 +13,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
-
-// A file this new may belong to a config that is being submitted.
-const fileGrace = time.Hour
 
 // survey says what delete or prune would remove.
 func (c *Coordinator) survey(request wire.SurveyRequest) (plan report.Removal, err error) {
@@ -48,7 +46,7 @@ func (c *Coordinator) survey(request wire.SurveyRequest) (plan report.Removal, e
 
 // orphans gives the size of each stored file that only doomed tournaments need, if any does.
 func (c *Coordinator) orphans(ctx context.Context, doomed []report.Doomed) (map[string]int64, error) {
-	files, err := c.conn.Files(ctx, time.Now().Add(-fileGrace))
+	files, err := c.conn.Files(ctx, time.Now().Add(-broker.FileGrace))
 	if err != nil {
 		return nil, err
 	}
@@ -80,12 +78,16 @@ func (c *Coordinator) orphans(ctx context.Context, doomed []report.Doomed) (map[
 	return files, nil
 }
 
-// remove carries out a survey's plan, as far as nothing has changed since.
-func (c *Coordinator) remove(plan report.Removal) (struct{}, error) {
+var errChanged = errors.New("it has changed")
+
+// remove carries out a survey's plan, but for the tournaments that have changed since, which it names.
+func (c *Coordinator) remove(plan report.Removal) (kept []string, err error) {
 	for _, doomed := range plan.Tournaments {
 		if d := c.driverOf(doomed.Name, false); d != nil {
-			if err := d.call(c.ctx, func() error { return d.erase(doomed.Position) }); err != nil {
-				return struct{}{}, err
+			if err := d.call(c.ctx, func() error { return d.erase(doomed.Position) }); errors.Is(err, errChanged) {
+				kept = append(kept, doomed.Name)
+			} else if err != nil {
+				return nil, fmt.Errorf("those before %q were removed, and then: %w", doomed.Name, err)
 			}
 		}
 	}
@@ -95,7 +97,7 @@ func (c *Coordinator) remove(plan report.Removal) (struct{}, error) {
 			err = c.conn.RemoveFile(c.ctx, hash)
 		}
 	}
-	return struct{}{}, err
+	return kept, err
 }
 
 // erase needs no fold, so that a tournament that cannot be read can still go.
@@ -107,7 +109,7 @@ func (d *driver) erase(position uint64) error {
 	if now, _, err := c.journal.Tail(c.ctx, d.id); err != nil {
 		return err
 	} else if now != position && now != 0 {
-		return fmt.Errorf("%q has changed since, and was kept; try again", d.name)
+		return errChanged
 	}
 	if err := c.journal.Erase(c.ctx, d.id); err != nil {
 		return err

@@ -96,7 +96,13 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 			log.Warn("lost NATS, reconnecting", "cause", err)
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) { log.Info("reconnected to NATS") }),
-		nats.ClosedHandler(func(nc *nats.Conn) { refuse(fmt.Errorf("NATS closed the connection: %w", nc.LastError())) }),
+		nats.ClosedHandler(func(nc *nats.Conn) {
+			hint := ""
+			if errors.Is(nc.LastError(), nats.ErrAuthorization) {
+				hint = "; if the token or credentials were replaced, copy the new file here"
+			}
+			refuse(fmt.Errorf("NATS closed the connection: %w%s", nc.LastError(), hint))
+		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if errors.Is(err, nats.ErrPermissionViolation) {
 				refuse(wire.BadInput("this token may not do that (%v); all but worker need admin.token, or an admin's credentials", err))

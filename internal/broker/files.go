@@ -19,6 +19,11 @@ import (
 // This allows the largest file about a megabyte a second.
 const fileTimeout = 30 * time.Minute
 
+// FileGrace is how long a file is kept for a config that may be about to be submitted.
+const FileGrace = time.Hour
+
+var renewAfter = FileGrace / 2
+
 // PutFile stores data under its hash, unless it is there already.
 func (c *Conn) PutFile(ctx context.Context, hash string, data []byte) error {
 	return c.PutFrom(ctx, hash, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
@@ -36,7 +41,9 @@ func (c *Conn) Upload(ctx context.Context, hash, path string) error {
 func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadCloser, error)) error {
 	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
 		info, err := files.GetInfo(ctx, hash)
-		if err == nil && holds(info, hash) || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
+		if err == nil && holds(info, hash) && time.Since(info.ModTime) > renewAfter {
+			return files.UpdateMeta(ctx, hash, info.ObjectMeta) // renews its grace
+		} else if err == nil && holds(info, hash) || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
 			return err
 		}
 		content, err := open()

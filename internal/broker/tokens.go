@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -24,9 +23,6 @@ func TokenFile(dir, role string) string { return filepath.Join(dir, role+".token
 
 // NewToken makes a role's token, in place of any that it had.
 func NewToken(dir, role string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
 	return textfile.Replace(TokenFile(dir, role), 0o600, func(w io.Writer) error {
 		_, err := io.WriteString(w, rand.Text()+"\n")
 		return err

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +27,9 @@ func newBackup() *cobra.Command {
 		Example: "  outflank backup monday.zip" + adminExample,
 		Args:    takes("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := textfile.CanReplace(args[0]); err != nil {
+			if !strings.EqualFold(filepath.Ext(args[0]), ".zip") {
+				return wire.BadInput("a backup is a zip file; give it a name such as monday.zip, not %q", args[0])
+			} else if err := textfile.CanReplace(args[0]); err != nil {
 				return wire.BadInput("%v", err)
 			}
 			conn, closeStore, err := store.openExisting(cmd, newLog(cmd, slog.LevelWarn))

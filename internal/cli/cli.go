@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"strings"
 
@@ -48,7 +49,13 @@ func Main() int {
 	if err != nil && !ran {
 		err = wire.BadInput("%s\nSee \"%s --help\".", strings.TrimSpace(err.Error()), cmd.CommandPath())
 	}
-	return explain(ctx, os.Stderr, err)
+	if format, _ := logFlags(cmd); format != "json" || err == nil {
+		return explain(ctx, os.Stderr, err)
+	}
+	var message strings.Builder
+	status := explain(ctx, &message, err)
+	newLog(cmd, slog.LevelError).Error(strings.TrimSpace(message.String()), "status", status)
+	return status
 }
 
 func explain(ctx context.Context, w io.Writer, err error) int {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"crypto/tls"
+	"log/slog"
 	"net"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -82,7 +83,7 @@ func (f *httpFlag) serve(cmd *cobra.Command, metrics prometheus.Gatherer) (strin
 	if port.TLS != nil {
 		scheme, listener = "https://", tls.NewListener(listener, port.TLS)
 	}
-	f.server = monitor.Serve(listener, metrics)
+	f.server = monitor.Serve(listener, metrics, newLog(cmd, slog.LevelWarn))
 	return scheme + listener.Addr().String(), nil
 }
 

@@ -43,9 +43,11 @@ func follow(ctx context.Context, conn *broker.Conn, w io.Writer, p report.Progre
 	defer m.clear()
 	for !p.State.Over() {
 		latest, err := broker.CallOnce[report.Progress](ctx, conn, wire.ProgressSubject, spec.RunName(p.Name, p.Run))
-		switch {
+		switch _, unknown := errors.AsType[*wire.InputError](err); {
 		case errors.Is(err, broker.ErrNoCoordinator):
 			p.Reason = "waiting: " + err.Error()
+		case unknown, err == nil && latest.ID != p.ID:
+			return p, fmt.Errorf("%s has been deleted", p.Title())
 		case err != nil:
 			return p, err
 		case latest.State.Over():

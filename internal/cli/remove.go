@@ -86,8 +86,12 @@ func (r *removeCommand) run(cmd *cobra.Command, request wire.SurveyRequest) erro
 			return wire.BadInput("nothing was removed; answer y, or pass --yes")
 		}
 	}
-	if _, err = broker.Call[struct{}](cmd.Context(), conn, wire.RemoveSubject, plan); err == nil {
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), "Removed.")
+	kept, err := broker.Call[[]string](cmd.Context(), conn, wire.RemoveSubject, plan)
+	if err != nil {
+		return err
+	} else if len(kept) > 0 {
+		return fmt.Errorf("kept %q for having changed since; removed the other %s", kept, report.Counted(int64(len(plan.Tournaments)-len(kept)), "tournament"))
 	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), "Removed.")
 	return err
 }

@@ -118,6 +118,7 @@ hands them back at once.`,
 			playing, stop := outlastingSIGTERM(cmd.Context())
 			defer stop()
 			options.Drain, options.Measure = cmd.Context().Done(), true
+			defer context.AfterFunc(cmd.Context(), func() { options.Log.Info("stopping; a second signal hands back the pairs in play") })()
 			w := worker.New(conn, options)
 			http.setReady(w.Ready)
 			if err := w.Run(playing); err != nil {

@@ -20,6 +20,9 @@ every connection that has the old one. Clients read their file again to reconnec
 		ValidArgs: []string{broker.Admin, broker.Worker},
 		Args:      cobra.MatchAll(takes("admin or worker"), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if !broker.HasStore(data) {
+				return wire.BadInput("%s is not a data directory, so no token was replaced; name the coordinator's with --data", data)
+			}
 			if err := broker.NewToken(data, args[0]); err != nil {
 				return wire.BadInput("%v", err)
 			}

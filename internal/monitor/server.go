@@ -3,6 +3,7 @@ package monitor
 
 import (
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"sync/atomic"
@@ -34,7 +35,7 @@ type Server struct {
 }
 
 // Serve starts answering. The server is not ready until SetReady is called.
-func Serve(listener net.Listener, metrics prometheus.Gatherer) *Server {
+func Serve(listener net.Listener, metrics prometheus.Gatherer, log *slog.Logger) *Server {
 	s, mux := new(Server), http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{MaxRequestsInFlight: 8}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
@@ -43,6 +44,7 @@ func Serve(listener net.Listener, metrics prometheus.Gatherer) *Server {
 		fmt.Fprintln(w, "Outflank serves /metrics, /healthz and /readyz.")
 	})
 	s.http = http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute}
+	s.http.ErrorLog = slog.NewLogLogger(log.Handler(), slog.LevelWarn)
 	go func() { _ = s.http.Serve(listener) }() // ends with Close
 	return s
 }

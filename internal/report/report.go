@@ -24,6 +24,8 @@ func (s State) Over() bool { return s != Running && s != Paused }
 
 // Progress is how far a run has come.
 type Progress struct {
+	// ID tells a tournament from a deleted one of the same name. Only those who follow it are told.
+	ID    string `json:"id,omitempty"`
 	Name  string `json:"name"`
 	Run   int    `json:"run"`
 	State State  `json:"state"`

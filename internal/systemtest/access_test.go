@@ -159,8 +159,9 @@ func TestAReplacedTokenStopsWorking(t *testing.T) {
 	old, kept := c.as("old", "worker", "--name", "old"), c.worker("kept")
 	old.await("working for a coordinator")
 	kept.await("working for a coordinator")
+	c.run(2, "token", "worker", "--data", "typo").said("no token was replaced")
 	replacing := c.run(0, "token", "worker")
-	old.wait(1).said("uthorization")
+	old.wait(1).said("copy the new file here")
 	c.as("old", "worker").wait(2).said("refused the connection")
 	c.finish(c.submitAndWait())
 	for _, p := range []*process{c.coordinator, old, kept, replacing} {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -60,6 +61,17 @@ func (c *cluster) awaitFinish(name string, games float64) {
 	eventually(c, name+" finishes", func() bool {
 		return c.played(name) == games && c.coordinator.metric(`outflank_tournaments{state="running"}`) == 0
 	})
+}
+
+func TestARestoredTournamentKeepsItsAge(t *testing.T) {
+	d := deskWith(t, three)
+	d.play()
+	ended := time.Now()
+	time.Sleep(time.Second)
+	d.run(2, "backup", "t.yaml").said("a backup is a zip file")
+	d.run(0, "backup", "b.zip")
+	d.run(0, "restore", "b.zip", "--data", "new")
+	contains(t, d.run(0, "prune", "--yes", "--data", "new", "--older-than", time.Since(ended).String()).stdout.String(), "t: 1 run")
 }
 
 func TestADamagedBackupChangesNothing(t *testing.T) {

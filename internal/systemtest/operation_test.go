@@ -106,6 +106,22 @@ func TestDeleteAndPruneAskFirst(t *testing.T) {
 	equal(t, "games played anew", c.coordinator.metric(committed), 60)
 }
 
+func TestPruneKeepsWhatChangedWhileItAsked(t *testing.T) {
+	t.Parallel()
+	c, _, _ := playedCluster(t)
+	c.admin("submit", "t.yaml", "--wait", "--set", "name=second")
+	c.admin("submit", "t.yaml", "--wait", "--set", "name=third")
+	p := c.command(outflank(t), "prune", "--older-than", "0d", "--nats", c.url, "--token-file", "outflank-data/admin.token")
+	keyboard, err := p.cmd.StdinPipe()
+	must(t, err)
+	p.start().await("Go on")
+	c.admin("submit", "t.yaml", "--wait", "--set", "name=second", "--set", "seed=2")
+	_, err = keyboard.Write([]byte("y\n"))
+	must(t, err)
+	p.wait(1).said(`kept ["second"]`, "the other 2 tournaments")
+	equal(t, "tournaments", len(c.status().Tournaments), 1)
+}
+
 func TestSIGTERMDrainsAWorkerAndASecondSignalHurriesIt(t *testing.T) {
 	testenv.Unix(t)
 	for _, hurried := range []bool{false, true} {
@@ -138,9 +154,10 @@ func TestLogsInJSON(t *testing.T) {
 	c.url = c.coordinator.await(`"url":"(nats://[^"]+)`)
 	w := c.worker("a \"b\"")
 	c.finish(c.submitAndWait())
-	for _, p := range []*process{w, c.coordinator} {
+	w.said(`"worker":"a \"b\""`)
+	for _, p := range []*process{w, c.coordinator, d.run(2, "coordinator", "--listen", ":0").said("in use")} {
 		p.kill()
-		for line := range strings.Lines(p.said(`"worker":"a \"b\""`).stderr.String()) {
+		for line := range strings.Lines(p.stderr.String()) {
 			var record struct{ Time, Level, Msg string }
 			if json.Unmarshal([]byte(line), &record) != nil || record.Time == "" || record.Level == "" || record.Msg == "" {
 				t.Errorf("not a record: %s", line)

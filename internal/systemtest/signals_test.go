@@ -133,6 +133,20 @@ setsid sleep 600 & echo $! >> pids
 	}
 }
 
+func TestAWaiterDoesNotTakeANamesakeForItsTournament(t *testing.T) {
+	t.Parallel()
+	c := newCluster(deskWith(t, three), false)
+	p := c.submitAndWait()
+	p.await("games to play")
+	p.signal(syscall.SIGSTOP)
+	c.admin("status") // by now its last question has been answered
+	c.admin("cancel", "t")
+	c.admin("delete", "t", "--yes")
+	c.worker("one")
+	c.admin("submit", "t.yaml", "--wait", "--set", "games=2")
+	p.signal(syscall.SIGCONT).wait(1).said("t has been deleted")
+}
+
 func TestServicesStopOnSIGTERM(t *testing.T) {
 	c, w, _ := playedCluster(t)
 	w.signal(syscall.SIGTERM).wait(0)

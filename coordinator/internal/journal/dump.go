@@ -7,28 +7,55 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
+	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
-// Dump writes every entry up to the present last, each as its tournament's id
-// and its data, after their lengths. Only their order matters, not their positions.
-func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments int, err error) {
+// A restored entry has the time when it was first written in this header.
+const timeHeader = "Outflank-Written"
+
+func written(header nats.Header, stored time.Time) time.Time {
+	if first, err := time.Parse(time.RFC3339Nano, header.Get(timeHeader)); err == nil {
+		return first
+	}
+	return stored
+}
+
+// Dump writes every entry up to the present last, each as its tournament's id, its
+// time and its data, after their lengths. Only their order matters, not their positions.
+func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err error) {
 	last, err := l.last(ctx, "*")
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	ids := map[string]bool{}
 	err = l.scan(ctx, "*", 1, last.position, func(e entry) error {
 		id := strings.TrimPrefix(e.subject, wire.LogPrefix)
 		ids[id] = true
-		_, err := w.Write(wire.AppendField(wire.AppendField(nil, []byte(id)), e.data))
+		head := wire.AppendField(wire.AppendField(nil, []byte(id)), []byte(e.written.UTC().Format(time.RFC3339Nano)))
+		_, err := w.Write(wire.AppendField(head, e.data))
 		return err
 	})
-	return len(ids), err
+	return slices.Collect(maps.Keys(ids)), err
+}
+
+// StillHas fails if any of the tournaments has been erased, as a dump may then have only its start.
+func (l *Log) StillHas(ctx context.Context, tournaments []string) error {
+	for _, id := range tournaments {
+		if last, err := l.last(ctx, id); err != nil {
+			return err
+		} else if last.position == 0 {
+			return errors.New("a tournament was deleted meanwhile, so nothing was saved; try again")
+		}
+	}
+	return nil
 }
 
 // BeginRestore gives an empty log that is marked as unfit for use until Refill has succeeded.
@@ -56,14 +83,17 @@ func (l *Log) Refill(ctx context.Context, dump io.Reader) (tournaments int, err 
 		if errors.Is(err, io.EOF) {
 			return len(last), l.mark(ctx, restoringKey, "")
 		}
-		var data []byte
+		var at, data []byte
+		if err == nil {
+			at, err = readField(r)
+		}
 		if err == nil {
 			data, err = readField(r)
 		}
 		if err != nil || strings.ContainsAny(string(id), ".*> \t\r\n") {
 			return 0, fmt.Errorf("the backup's log: %w", errors.Join(wire.ErrMalformed, err))
 		}
-		e, err := l.append(ctx, string(id), last[string(id)], data)
+		e, err := l.appendWith(ctx, string(id), last[string(id)], data, nats.Header{timeHeader: {string(at)}})
 		if err != nil {
 			return 0, err
 		}

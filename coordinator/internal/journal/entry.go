@@ -3,6 +3,7 @@ package journal
 import (
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/referee"
@@ -20,7 +21,9 @@ const (
 type entry struct {
 	position uint64
 	data     []byte
-	subject  string // only from a scan
+	// These are only set by a scan.
+	subject string
+	written time.Time
 }
 
 func encodeEvent(e tournament.Event) ([]byte, error) {

@@ -166,3 +166,15 @@ func TestALaterFormatIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestADumpIsNotTrustedAfterAnErase(t *testing.T) {
+	log := newLog(t)
+	start(t, load(t, log), 10)
+	ids, err := log.Dump(t.Context(), new(strings.Builder))
+	must(t, err)
+	must(t, log.StillHas(t.Context(), ids))
+	must(t, log.Erase(t.Context(), "ID"))
+	if log.StillHas(t.Context(), ids) == nil {
+		t.Error("the erase was not noticed")
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
@@ -54,9 +55,13 @@ func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
 
 // append succeeds only if the tournament's last entry is still at `after`.
 func (l *Log) append(ctx context.Context, id string, after uint64, data []byte) (entry, error) {
+	return l.appendWith(ctx, id, after, data, nil)
+}
+
+func (l *Log) appendWith(ctx context.Context, id string, after uint64, data []byte, header nats.Header) (entry, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	ack, err := l.js.Publish(ctx, wire.LogPrefix+id, data, jetstream.WithExpectLastSequencePerSubject(after))
+	ack, err := l.js.PublishMsg(ctx, &nats.Msg{Subject: wire.LogPrefix + id, Data: data, Header: header}, jetstream.WithExpectLastSequencePerSubject(after))
 	if err != nil {
 		return entry{}, fmt.Errorf("%w (if the disk is full, make room and restart NATS, or the command that embeds it): %w", ErrWrite, err)
 	}
@@ -82,7 +87,7 @@ func (l *Log) Tail(ctx context.Context, id string) (uint64, time.Time, error) {
 	} else if err != nil {
 		return 0, time.Time{}, fmt.Errorf("reading the log's tail: %w", err)
 	}
-	return msg.Sequence, msg.Time, nil
+	return msg.Sequence, written(msg.Header, msg.Time), nil
 }
 
 // scan visits a tournament's entries from one position to another, where it
@@ -114,7 +119,7 @@ func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(e
 		if err != nil {
 			return fmt.Errorf("reading the log: %w", err)
 		}
-		if err := visit(entry{meta.Sequence.Stream, msg.Data(), msg.Subject()}); err != nil || meta.Sequence.Stream >= to {
+		if err := visit(entry{meta.Sequence.Stream, msg.Data(), msg.Subject(), written(msg.Headers(), meta.Timestamp)}); err != nil || meta.Sequence.Stream >= to {
 			return err
 		}
 	}
