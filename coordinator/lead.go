@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -19,6 +20,7 @@ type Candidate struct {
 	options Options
 	lease   *broker.Lease
 	leading atomic.Pointer[Coordinator]
+	led     bool
 	// standing is why it neither leads nor stands by, if so.
 	standing atomic.Pointer[error]
 }
@@ -40,6 +42,9 @@ func NewCandidate(conn *broker.Conn, options Options) *Candidate {
 // Ready says what keeps the candidate from leading or from standing by, if anything.
 func (c *Candidate) Ready() error {
 	if leader := c.leading.Load(); leader != nil {
+		if leader.deposed() {
+			return errors.New("the lease could not be renewed")
+		}
 		return leader.Ready()
 	} else if !c.conn.NATS.IsConnected() {
 		return broker.ErrDisconnected
@@ -61,7 +66,9 @@ func (c *Candidate) Run(ctx context.Context, owner bool) error {
 		}
 		// A full disk keeps the lease from being written, but not the log from being read.
 		if err == nil || owner && checked {
-			err = c.lead(ctx, owner)
+			if err = c.lead(ctx, owner); c.led {
+				c.led, said = false, "" // the end of a term is always news
+			}
 		}
 		if _, refused := errors.AsType[*wire.InputError](err); refused {
 			return err
@@ -86,10 +93,14 @@ func (c *Candidate) lead(ctx context.Context, owner bool) error {
 	defer func() { end(nil); <-renewing }()
 	go func() {
 		defer close(renewing)
-		for broker.Pause(ctx, broker.LeasePoll) == nil {
+		// While the lease has lapsed the leader does nothing, but it keeps its
+		// term for a while, as after a NATS election nobody else may have led.
+		for renewed := time.Now(); broker.Pause(ctx, broker.LeasePoll) == nil; {
 			if owner {
 				_ = c.lease.Claim(ctx, true) // only to tell others
-			} else if err := c.lease.Renew(ctx); err != nil && !c.lease.Held() {
+			} else if err := c.lease.Renew(ctx); err == nil {
+				renewed = time.Now()
+			} else if errors.Is(err, broker.ErrNotLeader) || time.Since(renewed) > 2*broker.Patience {
 				end(err)
 			}
 		}
@@ -106,6 +117,7 @@ func (c *Candidate) lead(ctx context.Context, owner bool) error {
 	defer leader.Close()
 	c.options.Metrics.MustRegister(metrics)
 	defer c.options.Metrics.Unregister(metrics)
+	c.led = true
 	c.leading.Store(leader)
 	defer c.leading.Store(nil)
 	c.options.Log.Info("the coordinator is ready")

@@ -24,6 +24,7 @@ const (
 	frameZipped   = 'z' // the last part of gzipped JSON
 	frameFailure  = 'f'
 	frameBadInput = 'i'
+	frameAgain    = 'a' // a failure that may pass
 
 	frameSize = 512 << 10
 	silence   = 3 * time.Second
@@ -71,6 +72,8 @@ func respond(send func(kind byte, body []byte), body []byte, err error) {
 		// Shutting down or deposed: the caller's next try reaches our successor.
 	case badInput:
 		send(frameBadInput, []byte(err.Error()))
+	case unanswered(err):
+		send(frameAgain, []byte(err.Error()))
 	case err != nil:
 		send(frameFailure, []byte(err.Error()))
 	case len(body) <= frameSize:
@@ -90,13 +93,16 @@ func respond(send func(kind byte, body []byte), body []byte, err error) {
 // Call asks the coordinator, and waits for one if there is none. Every call
 // may safely be repeated.
 func Call[Reply any](ctx context.Context, c *Conn, subject string, request any) (Reply, error) {
-	for deadline := time.Now().Add(Patience); ; {
+	for began, patience := time.Now(), Patience; ; {
+		if c.NATS.ConnectedClusterName() != "" {
+			patience = clusterPatience
+		}
 		reply, err := CallOnce[Reply](ctx, c, subject, request)
 		if !errors.Is(err, ErrNoCoordinator) {
 			return reply, err
 		}
-		if time.Now().After(deadline) {
-			return reply, fmt.Errorf(`%w after %v; start one with "outflank coordinator"`, err, Patience)
+		if time.Since(began) > patience {
+			return reply, fmt.Errorf(`%w after %v; start one with "outflank coordinator"`, err, patience)
 		}
 		if err := Pause(ctx, 100*time.Millisecond); err != nil {
 			return reply, err
@@ -149,6 +155,8 @@ func receive(ctx context.Context, inbox *nats.Subscription) (io.Reader, error) {
 			return gzip.NewReader(&body)
 		case frameBadInput:
 			return nil, wire.BadInput("%s", body.String())
+		case frameAgain:
+			return nil, fmt.Errorf("%w (the last one could not reach its store: %s)", ErrNoCoordinator, body.String())
 		case frameFailure:
 			return nil, errors.New(body.String())
 		}

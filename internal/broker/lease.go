@@ -86,15 +86,18 @@ func (l *Lease) write(ctx context.Context, value string, may func(holder string)
 	l.claiming.Lock()
 	defer l.claiming.Unlock()
 	// A request to a node that has died must not use up the term.
-	ctx, cancel := context.WithTimeout(ctx, 1500*time.Millisecond)
+	const patience = 1500 * time.Millisecond
+	reading, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	holder, err := l.read(ctx)
+	holder, err := l.read(reading)
 	if err != nil {
 		return err
 	} else if !may(holder) {
 		l.hold(time.Time{})
 		return ErrNotLeader
 	}
+	ctx, cancel = context.WithTimeout(ctx, patience)
+	defer cancel()
 	asked := time.Now()
 	if _, err = l.bucket.Update(ctx, leaseKey, []byte(value), l.revision); err == nil {
 		l.hold(asked.Add(leaseTerm))

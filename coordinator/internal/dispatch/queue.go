@@ -11,12 +11,14 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
 // ResetQueues drops the jobs of an earlier coordinator.
 func ResetQueues(ctx context.Context, js jetstream.JetStream) error {
-	if err := js.DeleteStream(ctx, wire.JobStream); err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+	err := broker.Insist(ctx, js, func(ctx context.Context) error { return js.DeleteStream(ctx, wire.JobStream) })
+	if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
 		return fmt.Errorf("resetting the job queue: %w", err)
 	}
 	return nil
@@ -34,8 +36,14 @@ type Queue struct {
 // goes when NATS restarts.
 func OpenQueue(ctx context.Context, js jetstream.JetStream, assignment string, replicas int) (*Queue, error) {
 	q := &Queue{js: js, assignment: assignment}
-	var err error
-	q.stream, err = js.CreateStream(ctx, jetstream.StreamConfig{
+	if err := broker.Insist(ctx, js, func(ctx context.Context) error { return q.open(ctx, replicas) }); err != nil {
+		return nil, fmt.Errorf("opening the job queue: %w", err)
+	}
+	return q, nil
+}
+
+func (q *Queue) open(ctx context.Context, replicas int) (err error) {
+	q.stream, err = q.js.CreateStream(ctx, jetstream.StreamConfig{
 		Name: wire.JobStream, Subjects: []string{wire.JobPrefix + "*"},
 		Storage: jetstream.MemoryStorage, Retention: jetstream.WorkQueuePolicy, Replicas: replicas,
 	})
@@ -46,14 +54,11 @@ func OpenQueue(ctx context.Context, js jetstream.JetStream, assignment string, r
 		// JetStream never redelivers: the window notices a loss, so that it can
 		// count it and split the job.
 		q.consumer, err = q.stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: assignment, FilterSubject: wire.JobPrefix + assignment, AckPolicy: jetstream.AckExplicitPolicy,
+			Durable: q.assignment, FilterSubject: wire.JobPrefix + q.assignment, AckPolicy: jetstream.AckExplicitPolicy,
 			MaxDeliver: 1, AckWait: 24 * time.Hour, MaxAckPending: -1, MaxWaiting: 1 << 16,
 		})
 	}
-	if err != nil {
-		return nil, fmt.Errorf("opening the job queue: %w", err)
-	}
-	return q, nil
+	return err
 }
 
 // Close removes the consumer and its jobs.

@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -29,13 +30,15 @@ type Log struct {
 
 // Catalog gives each tournament's id by its name.
 func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
-	info, err := l.stream.Info(ctx, jetstream.WithSubjectFilter(wire.LogPrefix+"*"))
+	info, err := broker.Ask(ctx, l.js, func(ctx context.Context) (*jetstream.StreamInfo, error) {
+		return l.stream.Info(ctx, jetstream.WithSubjectFilter(wire.LogPrefix+"*"))
+	})
 	if err != nil {
 		return nil, fmt.Errorf("listing tournaments: %w", err)
 	}
 	ids := map[string]string{}
 	for subject := range info.State.Subjects {
-		first, err := l.stream.GetMsg(ctx, 1, jetstream.WithGetMsgSubject(subject))
+		first, err := l.next(ctx, subject, 1)
 		if err != nil {
 			return nil, fmt.Errorf("reading %s: %w", subject, err)
 		}
@@ -68,9 +71,22 @@ func (l *Log) appendWith(ctx context.Context, id string, after uint64, data []by
 	return entry{position: ack.Sequence, data: data}, nil
 }
 
+func (l *Log) lastMsg(ctx context.Context, id string) (*jetstream.RawStreamMsg, error) {
+	return broker.Ask(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		return l.stream.GetLastMsgForSubject(ctx, wire.LogPrefix+id)
+	})
+}
+
+// next gives a subject's first message at or after a position.
+func (l *Log) next(ctx context.Context, subject string, from uint64) (*jetstream.RawStreamMsg, error) {
+	return broker.Ask(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		return l.stream.GetMsg(ctx, from, jetstream.WithGetMsgSubject(subject))
+	})
+}
+
 // last gives a tournament's last entry, which is zero if it has none.
 func (l *Log) last(ctx context.Context, id string) (entry, error) {
-	msg, err := l.stream.GetLastMsgForSubject(ctx, wire.LogPrefix+id)
+	msg, err := l.lastMsg(ctx, id)
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return entry{}, nil
 	} else if err != nil {
@@ -81,46 +97,11 @@ func (l *Log) last(ctx context.Context, id string) (entry, error) {
 
 // Tail gives the position and time of a tournament's last entry, or zeros.
 func (l *Log) Tail(ctx context.Context, id string) (uint64, time.Time, error) {
-	msg, err := l.stream.GetLastMsgForSubject(ctx, wire.LogPrefix+id)
+	msg, err := l.lastMsg(ctx, id)
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return 0, time.Time{}, nil
 	} else if err != nil {
 		return 0, time.Time{}, fmt.Errorf("reading the log's tail: %w", err)
 	}
 	return msg.Sequence, written(msg.Header, msg.Time), nil
-}
-
-// scan visits a tournament's entries from one position to another, where it
-// must have an entry.
-func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(entry) error) error {
-	if from > to {
-		return nil
-	}
-	consumer, err := l.stream.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{
-		FilterSubjects: []string{wire.LogPrefix + id}, DeliverPolicy: jetstream.DeliverByStartSequencePolicy,
-		OptStartSeq: from, InactiveThreshold: timeout, MaxResetAttempts: 5,
-	})
-	if err != nil {
-		return fmt.Errorf("reading the log: %w", err)
-	}
-	messages, err := consumer.Messages(jetstream.PullMaxBytes(4 << 20))
-	if err != nil {
-		return fmt.Errorf("reading the log: %w", err)
-	}
-	defer messages.Stop()
-	for {
-		wait, cancel := context.WithTimeout(ctx, 3*timeout)
-		msg, err := messages.Next(jetstream.NextContext(wait))
-		cancel()
-		var meta *jetstream.MsgMetadata
-		if err == nil {
-			meta, err = msg.Metadata()
-		}
-		if err != nil {
-			return fmt.Errorf("reading the log: %w", err)
-		}
-		if err := visit(entry{meta.Sequence.Stream, msg.Data(), msg.Subject(), written(msg.Headers(), meta.Timestamp)}); err != nil || meta.Sequence.Stream >= to {
-			return err
-		}
-	}
 }

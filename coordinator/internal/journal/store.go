@@ -10,6 +10,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -20,9 +21,7 @@ var errNoStore = wire.BadInput("no tournament has been stored here")
 
 // find opens the log if this release can read it.
 func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	stream, err := js.Stream(ctx, wire.LogStream)
+	stream, err := broker.Ask(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.Stream(ctx, wire.LogStream) })
 	switch {
 	case errors.Is(err, jetstream.ErrStreamNotFound):
 		return nil, errNoStore
@@ -32,7 +31,9 @@ func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
 	case err != nil:
 		return nil, fmt.Errorf("opening the log: %w", err)
 	}
-	snapshots, _ := js.ObjectStore(ctx, wire.SnapshotBucket) // only a cache
+	snapshots, _ := broker.Ask(ctx, js, func(ctx context.Context) (jetstream.ObjectStore, error) {
+		return js.ObjectStore(ctx, wire.SnapshotBucket) // only a cache
+	})
 	return &Log{js: js, stream: stream, snapshots: snapshots}, wire.CheckFormat("the store", stream.CachedInfo().Config.Metadata[formatKey])
 }
 
@@ -65,14 +66,15 @@ func Create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 }
 
 func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
 	// Looking first spares a cluster a change to its metadata, which waits for every election.
 	for _, bucket := range []string{wire.FileBucket, wire.SnapshotBucket} {
-		_, err := js.ObjectStore(ctx, bucket)
-		if errors.Is(err, jetstream.ErrBucketNotFound) {
-			_, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, Replicas: replicas})
-		}
+		err := broker.Insist(ctx, js, func(ctx context.Context) error {
+			_, err := js.ObjectStore(ctx, bucket)
+			if errors.Is(err, jetstream.ErrBucketNotFound) {
+				_, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, Replicas: replicas})
+			}
+			return err
+		})
 		if err != nil {
 			return nil, fmt.Errorf("creating %s: %w", bucket, err)
 		}
@@ -80,9 +82,10 @@ func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 	format := strconv.Itoa(wire.StoreFormat)
 	l, err := find(ctx, js)
 	if errors.Is(err, errNoStore) {
-		if _, err := js.CreateStream(ctx, jetstream.StreamConfig{
+		config := jetstream.StreamConfig{
 			Name: wire.LogStream, Subjects: []string{wire.LogPrefix + "*"}, Replicas: replicas, Metadata: map[string]string{formatKey: format},
-		}); err != nil {
+		}
+		if _, err := broker.Ask(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.CreateStream(ctx, config) }); err != nil {
 			return nil, fmt.Errorf("creating the log: %w", err)
 		}
 		l, err = find(ctx, js)

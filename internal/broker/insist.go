@@ -1,0 +1,60 @@
+package broker
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// clusterPatience outlasts an election and a takeover.
+const clusterPatience = 3 * Patience
+
+// Insist runs a few requests that are safe to repeat. A NATS cluster drops
+// requests during an election, or routes them to a node that has just died, so
+// there it asks again soon, with more patience each time in case it is only slow.
+func Insist(ctx context.Context, js jetstream.JetStream, ask func(context.Context) error) error {
+	if js.Conn().ConnectedClusterName() == "" {
+		ctx, cancel := context.WithTimeout(ctx, Patience)
+		defer cancel()
+		return ask(ctx)
+	}
+	deadline := time.Now().Add(clusterPatience)
+	for wait := time.Second; ; {
+		attempt, cancel := context.WithTimeout(ctx, wait)
+		err := ask(attempt)
+		if attempt.Err() != nil {
+			wait += wait / 4
+		}
+		if cancel(); !passing(err) || time.Now().After(deadline) || Pause(ctx, 100*time.Millisecond) != nil {
+			return err
+		}
+	}
+}
+
+// passing is true of the failures that an election or a reconnection ends.
+func passing(err error) bool {
+	const streamOffline, consumerOffline = 10118, 10119
+	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
+		return api.Code == http.StatusServiceUnavailable && api.ErrorCode != jetstream.JSErrCodeJetStreamNotEnabledForAccount ||
+			api.ErrorCode == streamOffline || api.ErrorCode == consumerOffline
+	}
+	return unanswered(err)
+}
+
+func unanswered(err error) bool {
+	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrTimeout) || errors.Is(err, jetstream.ErrNoStreamResponse) ||
+		errors.Is(err, nats.ErrNoResponders) || errors.Is(err, nats.ErrReconnectBufExceeded)
+}
+
+// Ask is Insist for requests that give a value.
+func Ask[T any](ctx context.Context, js jetstream.JetStream, ask func(context.Context) (T, error)) (value T, err error) {
+	err = Insist(ctx, js, func(ctx context.Context) (err error) {
+		value, err = ask(ctx)
+		return err
+	})
+	return value, err
+}
