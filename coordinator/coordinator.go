@@ -81,7 +81,7 @@ func (c *Coordinator) start(ctx context.Context) error {
 		if ids, err = c.journal.Catalog(ctx); err != nil {
 			return err
 		}
-		return dispatch.ResetQueues(ctx, c.conn.JS)
+		return dispatch.ResetQueues(ctx, c.conn.JS, c.options.Replicas)
 	})
 	if err != nil {
 		return err

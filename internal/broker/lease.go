@@ -5,9 +5,11 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/wire"
@@ -22,6 +24,7 @@ const (
 	LeasePoll = 500 * time.Millisecond
 
 	leaseKey, vacant = "leader", "-"
+	leaseSubject     = "$KV." + wire.LeaseBucket + "." + leaseKey
 )
 
 // ErrNotLeader means that another coordinator leads, or may by now.
@@ -35,13 +38,21 @@ type Lease struct {
 	replicas int
 
 	// claiming is held across requests, and mu never is.
-	claiming sync.Mutex
-	bucket   jetstream.KeyValue
-	revision uint64
-	since    time.Time // when that was first seen
+	claiming  sync.Mutex
+	bucket    jetstream.KeyValue
+	revision  uint64
+	since     time.Time // when that was first seen
+	listening *nats.Subscription
 
 	mu    sync.Mutex
 	until time.Time
+	heard []overheard // the latest writes
+}
+
+// overheard is a write on its way to the key. No two have the same value.
+type overheard struct {
+	value string
+	at    time.Time
 }
 
 // Lease is not held until Claim succeeds.
@@ -80,6 +91,33 @@ func (l *Lease) Release(ctx context.Context) {
 		_ = l.write(ctx, vacant, func(holder string) bool { return holder == l.id })
 	}
 	l.hold(time.Time{})
+	l.claiming.Lock()
+	defer l.claiming.Unlock()
+	if l.listening != nil {
+		_ = l.listening.Unsubscribe() // fails only on a closed connection
+		l.listening = nil
+	}
+}
+
+func (l *Lease) overhear(msg *nats.Msg) {
+	const kept = 8
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.heard = append(l.heard[max(0, len(l.heard)-kept):], overheard{string(msg.Data), time.Now()})
+}
+
+// firstSeen is some time after a value was sent. If NATS holds an election just
+// as the leader dies, its last renewal can be read only seconds later; having
+// overheard it spares waiting out the lease on top of that.
+func (l *Lease) firstSeen(value string) time.Time {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, h := range l.heard {
+		if h.value == value {
+			return h.at
+		}
+	}
+	return time.Now()
 }
 
 func (l *Lease) write(ctx context.Context, value string, may func(holder string) bool) (err error) {
@@ -99,7 +137,7 @@ func (l *Lease) write(ctx context.Context, value string, may func(holder string)
 	ctx, cancel = context.WithTimeout(ctx, patience)
 	defer cancel()
 	asked := time.Now()
-	if _, err = l.bucket.Update(ctx, leaseKey, []byte(value), l.revision); err == nil {
+	if _, err = l.bucket.Update(ctx, leaseKey, []byte(value+" "+rand.Text()), l.revision); err == nil {
 		l.hold(asked.Add(leaseTerm))
 	}
 	return err
@@ -107,6 +145,9 @@ func (l *Lease) write(ctx context.Context, value string, may func(holder string)
 
 // read asks the stream's leader, as a replica may lag.
 func (l *Lease) read(ctx context.Context) (holder string, err error) {
+	if l.listening == nil {
+		l.listening, _ = l.conn.NATS.Subscribe(leaseSubject, l.overhear) // only saves time
+	}
 	if l.bucket == nil {
 		if l.bucket, err = l.conn.JS.KeyValue(ctx, wire.LeaseBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
 			l.bucket, err = l.conn.JS.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: wire.LeaseBucket, Replicas: l.replicas})
@@ -123,7 +164,7 @@ func (l *Lease) read(ctx context.Context) (holder string, err error) {
 		}
 		Error *jetstream.APIError
 	}
-	reply, err := l.conn.NATS.RequestWithContext(ctx, "$JS.API.STREAM.MSG.GET.KV_"+wire.LeaseBucket, []byte(`{"last_by_subj":"$KV.`+wire.LeaseBucket+"."+leaseKey+`"}`))
+	reply, err := l.conn.NATS.RequestWithContext(ctx, "$JS.API.STREAM.MSG.GET.KV_"+wire.LeaseBucket, []byte(`{"last_by_subj":"`+leaseSubject+`"}`))
 	if err == nil {
 		err = json.Unmarshal(reply.Data, &found)
 	}
@@ -138,7 +179,8 @@ func (l *Lease) read(ctx context.Context) (holder string, err error) {
 		return "", found.Error
 	}
 	if found.Message.Seq != l.revision || l.since.IsZero() {
-		l.revision, l.since = found.Message.Seq, time.Now()
+		l.revision, l.since = found.Message.Seq, l.firstSeen(string(found.Message.Data))
 	}
-	return string(found.Message.Data), nil
+	holder, _, _ = strings.Cut(string(found.Message.Data), " ")
+	return holder, nil
 }

@@ -30,7 +30,7 @@ func standbyRig(t testing.TB) *rig {
 // stream asks until the cluster answers.
 func (r *rig) stream(name string) (stream jetstream.Stream) {
 	_, urls := r.newProxy()
-	conn, err := nats.Connect(urls, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1))
+	conn, err := nats.Connect(urls, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
 	must(r, err)
 	r.Cleanup(conn.Close)
 	js, err := jetstream.New(conn)

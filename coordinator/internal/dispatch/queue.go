@@ -16,12 +16,30 @@ import (
 )
 
 // ResetQueues drops the jobs of an earlier coordinator.
-func ResetQueues(ctx context.Context, js jetstream.JetStream) error {
-	err := broker.Insist(ctx, js, func(ctx context.Context) error { return js.DeleteStream(ctx, wire.JobStream) })
-	if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+func ResetQueues(ctx context.Context, js jetstream.JetStream, replicas int) error {
+	err := broker.Insist(ctx, js, func(ctx context.Context) error {
+		err := js.DeleteStream(ctx, wire.JobStream)
+		if errors.Is(err, jetstream.ErrStreamNotFound) {
+			err = nil
+		}
+		// A cluster may pick a dead node to lead a new stream. Only now can
+		// we draw again, which is quicker than the election that would follow.
+		if err == nil && replicas > 1 {
+			_, err = createStream(ctx, js, replicas)
+		}
+		return err
+	})
+	if err != nil {
 		return fmt.Errorf("resetting the job queue: %w", err)
 	}
 	return nil
+}
+
+func createStream(ctx context.Context, js jetstream.JetStream, replicas int) (jetstream.Stream, error) {
+	return js.CreateStream(ctx, jetstream.StreamConfig{
+		Name: wire.JobStream, Subjects: []string{wire.JobPrefix + "*"},
+		Storage: jetstream.MemoryStorage, Retention: jetstream.WorkQueuePolicy, Replicas: replicas,
+	})
 }
 
 // Queue is one assignment's part of the work queue.
@@ -43,10 +61,7 @@ func OpenQueue(ctx context.Context, js jetstream.JetStream, assignment string, r
 }
 
 func (q *Queue) open(ctx context.Context, replicas int) (err error) {
-	q.stream, err = q.js.CreateStream(ctx, jetstream.StreamConfig{
-		Name: wire.JobStream, Subjects: []string{wire.JobPrefix + "*"},
-		Storage: jetstream.MemoryStorage, Retention: jetstream.WorkQueuePolicy, Replicas: replicas,
-	})
+	q.stream, err = createStream(ctx, q.js, replicas)
 	if err == nil {
 		err = q.Close(ctx)
 	}
