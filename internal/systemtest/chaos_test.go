@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -33,7 +34,7 @@ type scenario struct {
 	blows   []blow
 }
 
-// Any nine seeds in a row have each topology with each contest, and any three have each of both.
+// Any nine seeds in a row have each topology with each contest, and any three each topology.
 func scenarioOf(seed int) scenario {
 	rng := rand.New(rand.NewPCG(uint64(seed), 0))
 	s := scenario{nodes: []int{0, 1, 3}[seed%3], contest: contests[(seed+seed/3)%3]}
@@ -68,7 +69,7 @@ func (s scenario) allows(f fault) bool {
 	return true
 }
 
-// TestFaults plays OUTFLANK_TEST_SCENARIOS seeds, from OUTFLANK_TEST_SEED on.
+// TestFaults plays OUTFLANK_TEST_SCENARIOS seeds, from OUTFLANK_TEST_SEED on, OUTFLANK_TEST_AT_ONCE at a time.
 func TestFaults(t *testing.T) {
 	t.Parallel()
 	setting := func(name string, otherwise int) int {
@@ -79,21 +80,28 @@ func TestFaults(t *testing.T) {
 		must(t, err)
 		return n
 	}
-	first := setting("OUTFLANK_TEST_SEED", 0)
+	// Scenarios mostly wait, so more of them than there are cores run at once.
+	first, room := setting("OUTFLANK_TEST_SEED", 0), make(chan struct{}, setting("OUTFLANK_TEST_AT_ONCE", 3))
+	var running sync.WaitGroup
 	for i := range setting("OUTFLANK_TEST_SCENARIOS", 3) {
-		t.Run(fmt.Sprint("seed=", first+i), func(t *testing.T) {
-			t.Parallel()
-			s := scenarioOf(first + i)
-			t.Logf("%d nodes, %s, %v", s.nodes, s.contest.name, s.blows)
-			r := newRig(t, s.contest, s.nodes)
-			rng := rand.New(rand.NewPCG(uint64(first+i), 1))
-			for _, b := range s.blows {
-				r.strike(b, rng)
-			}
-			r.turnstile.pass(1)
-			r.endsUndisturbed()
+		room <- struct{}{}
+		running.Go(func() {
+			defer func() { <-room }()
+			t.Run(fmt.Sprint("seed=", first+i), func(t *testing.T) { playScenario(t, first+i) })
 		})
 	}
+	running.Wait()
+}
+
+func playScenario(t *testing.T, seed int) {
+	s := scenarioOf(seed)
+	t.Logf("%d nodes, %s, %v", s.nodes, s.contest.name, s.blows)
+	r, rng := newRig(t, s.contest, s.nodes), rand.New(rand.NewPCG(uint64(seed), 1))
+	for _, b := range s.blows {
+		r.strike(b, rng)
+	}
+	r.turnstile.pass(1)
+	r.endsUndisturbed()
 }
 
 func (r *rig) strike(b blow, rng *rand.Rand) {
