@@ -23,7 +23,7 @@ func Insist(ctx context.Context, js jetstream.JetStream, ask func(context.Contex
 		return ask(ctx)
 	}
 	deadline := time.Now().Add(clusterPatience)
-	for wait := time.Second; ; {
+	for wait := 400 * time.Millisecond; ; {
 		attempt, cancel := context.WithTimeout(ctx, wait)
 		err := ask(attempt)
 		if attempt.Err() != nil {
