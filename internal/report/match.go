@@ -35,7 +35,7 @@ func (s *SPRT) Brief() string {
 	if s == nil {
 		return ""
 	}
-	return fmt.Sprintf("LLR %.2f (%.2f to %.2f)", s.LLR, s.Lower, s.Upper)
+	return strings.Replace(fmt.Sprintf("LLR %.2f (%.2f to %.2f)", s.LLR, s.Lower, s.Upper), "LLR -0.00", "LLR 0.00", 1)
 }
 
 // Disagreement warns if discs and results point different ways, and one of them clearly.
