@@ -40,7 +40,7 @@ func (c *Conn) Upload(ctx context.Context, hash, path string) error {
 // PutFrom is PutFile for whatever open gives.
 func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadCloser, error)) error {
 	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
-		info, err := files.GetInfo(ctx, hash)
+		info, err := Ask(ctx, c.JS, func(ctx context.Context) (*jetstream.ObjectInfo, error) { return files.GetInfo(ctx, hash) })
 		if err == nil && holds(info, hash) && time.Since(info.ModTime) > renewAfter {
 			return files.UpdateMeta(ctx, hash, info.ObjectMeta) // renews its grace
 		} else if err == nil && holds(info, hash) || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
@@ -118,9 +118,7 @@ func GetObject(ctx context.Context, store jetstream.ObjectStore, name string) ([
 
 func (c *Conn) withFiles(ctx context.Context, use func(context.Context, jetstream.ObjectStore) error) error {
 	err := c.Persist(ctx, func(ctx context.Context) error {
-		opening, opened := context.WithTimeout(ctx, Patience)
-		defer opened()
-		files, err := c.JS.ObjectStore(opening, wire.FileBucket)
+		files, err := Ask(ctx, c.JS, func(ctx context.Context) (jetstream.ObjectStore, error) { return c.JS.ObjectStore(ctx, wire.FileBucket) })
 		if err != nil {
 			return err
 		}
