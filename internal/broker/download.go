@@ -33,25 +33,35 @@ func (c *Conn) File(ctx context.Context, hash string) (data []byte, err error) {
 }
 
 // Download passes a stored file to use, which is called again if the
-// connection breaks. It is for use to check the hash.
+// connection breaks or the file is replaced. It is for use to check the hash.
 func (c *Conn) Download(ctx context.Context, hash string, use func(io.Reader) error) error {
-	err := c.Persist(ctx, func(ctx context.Context) error {
-		d := &download{ctx: ctx, conn: c}
-		msg, err := d.get(`{"last_by_subj":"$O.%s.M.%s"}`, wire.FileBucket, base64.URLEncoding.EncodeToString([]byte(hash)))
-		if err == nil {
-			err = json.Unmarshal(msg.Data, &d.info)
+	err := c.Persist(ctx, func(ctx context.Context) (err error) {
+		// Of two who send one file at once, the second removes the first's chunks.
+		for range 5 {
+			d := &download{ctx: ctx, conn: c}
+			if err = d.pass(hash, use); err == nil || !d.missed {
+				break
+			}
 		}
-		if err != nil {
-			return err
-		} else if d.info.Deleted {
-			return errNoFile
-		}
-		return use(d)
+		return err
 	})
 	if err != nil {
 		return fmt.Errorf("the file store: %w", err)
 	}
 	return nil
+}
+
+func (d *download) pass(hash string, use func(io.Reader) error) error {
+	msg, err := d.get(`{"last_by_subj":"$O.%s.M.%s"}`, wire.FileBucket, base64.URLEncoding.EncodeToString([]byte(hash)))
+	if err == nil {
+		err = json.Unmarshal(msg.Data, &d.info)
+	}
+	if err != nil {
+		return err
+	} else if d.info.Deleted {
+		return errNoFile
+	}
+	return use(d)
 }
 
 var errNoFile = errors.New("it has no such file; submit the config again")
@@ -63,6 +73,7 @@ type download struct {
 	info     jetstream.ObjectInfo
 	position uint64
 	chunk    []byte
+	missed   bool
 }
 
 // get tries again, since a replica may lag or be gone.
@@ -79,6 +90,7 @@ func (d *download) get(request string, args ...any) (msg *nats.Msg, err error) {
 			err = errNoFile
 		}
 	}
+	d.missed = errors.Is(err, errNoFile)
 	return nil, err
 }
 

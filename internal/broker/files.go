@@ -118,7 +118,9 @@ func GetObject(ctx context.Context, store jetstream.ObjectStore, name string) ([
 
 func (c *Conn) withFiles(ctx context.Context, use func(context.Context, jetstream.ObjectStore) error) error {
 	err := c.Persist(ctx, func(ctx context.Context) error {
-		files, err := Ask(ctx, c.JS, func(ctx context.Context) (jetstream.ObjectStore, error) { return c.JS.ObjectStore(ctx, wire.FileBucket) })
+		files, err := Ask(ctx, c.JS, func(ctx context.Context) (jetstream.ObjectStore, error) {
+			return c.JS.ObjectStore(ctx, wire.FileBucket)
+		})
 		if err != nil {
 			return err
 		}

@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"log/slog"
+	"io"
 	"testing"
 	"time"
 
@@ -13,22 +13,39 @@ import (
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
+// storing gives a connection to an empty file store, and a file to put there.
+func storing(t *testing.T) (conn *Conn, files jetstream.ObjectStore, hash string, data []byte) {
+	conn, data = listening(t)(Admin), []byte("weights")
+	files, err := conn.JS.CreateObjectStore(t.Context(), jetstream.ObjectStoreConfig{Bucket: wire.FileBucket})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return conn, files, fmt.Sprintf("%x", sha256.Sum256(data)), data
+}
+
+func TestADownloadOutlastsASecondUploadOfItsFile(t *testing.T) {
+	conn, files, hash, data := storing(t)
+	var got []byte
+	uses, put := 0, conn.PutFile(t.Context(), hash, data)
+	err := conn.Download(t.Context(), hash, func(r io.Reader) (err error) {
+		if uses++; uses == 1 {
+			if _, err := files.PutBytes(t.Context(), hash, data); err != nil {
+				return err
+			}
+		}
+		got, err = io.ReadAll(r)
+		return err
+	})
+	if err = errors.Join(put, err); err != nil || uses != 2 || string(got) != "weights" {
+		t.Errorf("read %q in %d tries: %v", got, uses, err)
+	}
+}
+
 func TestSendingAFileAgainRenewsItsGrace(t *testing.T) {
 	defer func(before time.Duration) { renewAfter = before }(renewAfter)
 	renewAfter = 0
-	server, err := Embed(t.TempDir(), nil, slog.Default())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer server.Close()
-	conn, err := server.Connect()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer conn.Close()
-	ctx, data := t.Context(), []byte("weights")
-	hash := fmt.Sprintf("%x", sha256.Sum256(data))
-	_, made := conn.JS.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: wire.FileBucket})
+	conn, _, hash, data := storing(t)
+	ctx := t.Context()
 	put := conn.PutFile(ctx, hash, data)
 	time.Sleep(20 * time.Millisecond)
 	between := time.Now()
@@ -37,7 +54,7 @@ func TestSendingAFileAgainRenewsItsGrace(t *testing.T) {
 	putAgain := conn.PutFile(ctx, hash, data)
 	stillOld, listedAgain := conn.Files(ctx, between)
 	got, read := conn.File(ctx, hash)
-	if err := errors.Join(made, put, listed, putAgain, listedAgain, read); err != nil || len(old) != 1 || len(stillOld) != 0 || string(got) != "weights" {
+	if err := errors.Join(put, listed, putAgain, listedAgain, read); err != nil || len(old) != 1 || len(stillOld) != 0 || string(got) != "weights" {
 		t.Errorf("old: %v, then %v; read %q; %v", old, stillOld, got, err)
 	}
 }
