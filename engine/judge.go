@@ -1,0 +1,29 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/search"
+)
+
+// Judgement is the value of a move.
+type Judgement struct {
+	Move board.Square
+	// Discs is the mover's expected final lead after Move.
+	Discs float64
+	// Exact is true if perfect play gives just that lead.
+	Exact bool
+}
+
+// Judge values every legal move of p, best first, and exactly if the ending can
+// be solved within the limit. Nodes bounds the whole call, and the zero Limit
+// is the default of search. When ctx ends it gives the deepest pass that it
+// completed. It is safe for concurrent use, and gives nil if there is no move.
+func Judge(ctx context.Context, p board.Position, limit Limit) []Judgement {
+	var all []Judgement
+	for _, j := range search.Judge(ctx, p, search.Limit(searchLimit(limit))) {
+		all = append(all, Judgement(j))
+	}
+	return all
+}
