@@ -1,75 +1,11 @@
 package board
 
-import "math/bits"
-
-// Runs of captured discs never touch the outer columns sideways, so masking
-// them stops a shift from wrapping into the next row.
-const innerColumns = 0x7e7e7e7e7e7e7e7e
+import "github.com/outflank-reversi/outflank/engine/internal/bitboard"
 
 // Moves gives the empty squares where mover would flip at least one of
 // other's discs.
-func Moves(mover, other uint64) uint64 {
-	inner := other & innerColumns
-	moves := reachUp(mover, inner, 1) | reachDown(mover, inner, 1) |
-		reachUp(mover, other, 8) | reachDown(mover, other, 8) |
-		reachUp(mover, inner, 7) | reachDown(mover, inner, 7) |
-		reachUp(mover, inner, 9) | reachDown(mover, inner, 9)
-	return moves &^ (mover | other)
-}
-
-// reachUp gives the squares just past each run of up to six discs.
-func reachUp(from, over uint64, step uint) uint64 {
-	run := over & (from << step)
-	run |= over & (run << step)
-	twos := over & (over << step)
-	run |= twos & (run << (2 * step))
-	run |= twos & (run << (2 * step))
-	return run << step
-}
-
-func reachDown(from, over uint64, step uint) uint64 {
-	run := over & (from >> step)
-	run |= over & (run >> step)
-	twos := over & (over >> step)
-	run |= twos & (run >> (2 * step))
-	run |= twos & (run >> (2 * step))
-	return run >> step
-}
+func Moves(mover, other uint64) uint64 { return bitboard.Moves(mover, other) }
 
 // Flips gives the discs of other that mover would flip by playing on the
 // empty square s.
-func Flips(mover, other uint64, s Square) uint64 {
-	r := &rays[s&63]
-	return flipUp(mover, other, r[0]) | flipUp(mover, other, r[1]) |
-		flipUp(mover, other, r[2]) | flipUp(mover, other, r[3]) |
-		flipDown(mover, other, r[4]) | flipDown(mover, other, r[5]) |
-		flipDown(mover, other, r[6]) | flipDown(mover, other, r[7])
-}
-
-// flipUp finds the nearest square on the ray that is not other's. If it is
-// mover's, everything before it flips. No branch: the outcome is unpredictable.
-func flipUp(mover, other, ray uint64) uint64 {
-	stops := ray &^ other
-	end := stops & -stops & mover
-	return (end - 1) & ray & uint64(int64(-end)>>63)
-}
-
-func flipDown(mover, other, ray uint64) uint64 {
-	end := uint64(1) << ((bits.Len64(ray&^other|1) - 1) & 63) & mover & ray
-	return -(end << 1) & ray
-}
-
-// rays holds the squares seen from each square: four directions towards
-// higher bits, then four towards lower ones.
-var rays = func() (all [64][8]uint64) {
-	steps := [8][2]int{{1, 0}, {-1, 1}, {0, 1}, {1, 1}, {-1, 0}, {1, -1}, {0, -1}, {-1, -1}}
-	for s := range all {
-		for d, step := range steps {
-			x, y := s%8+step[0], s/8+step[1]
-			for ; x >= 0 && x < 8 && y >= 0 && y < 8; x, y = x+step[0], y+step[1] {
-				all[s][d] |= 1 << (y*8 + x)
-			}
-		}
-	}
-	return all
-}()
+func Flips(mover, other uint64, s Square) uint64 { return bitboard.Flips(mover, other, int(s)) }

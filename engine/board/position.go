@@ -111,27 +111,3 @@ func (p Position) String() string {
 	}
 	return string(append(text, ' ', mover))
 }
-
-// Perft counts the leaves of the game tree to a depth. A pass is one ply, and
-// a game that has ended is one leaf.
-func (p Position) Perft(depth int) uint64 {
-	if depth <= 0 {
-		return 1
-	}
-	moves := p.Moves()
-	if moves == 0 {
-		if p.Pass().Moves() == 0 {
-			return 1
-		}
-		return p.Pass().Perft(depth - 1)
-	}
-	if depth == 1 {
-		return uint64(bits.OnesCount64(moves))
-	}
-	var leaves uint64
-	for ; moves != 0; moves &= moves - 1 {
-		next, _ := p.Play(Square(bits.TrailingZeros64(moves)))
-		leaves += next.Perft(depth - 1)
-	}
-	return leaves
-}

@@ -1,0 +1,91 @@
+// A vector holds one bitboard four times, a lane for each axis of the board:
+// the row, one diagonal, the column and the other diagonal.
+
+#define STEP1 Y14 // the shift that moves a disc one square along each axis
+#define STEP2 Y13
+#define STEP4 Y12
+#define INNER Y11 // the squares that can be flipped along each axis
+#define ONES Y10
+#define RAYS R15
+
+#define PORTABLE_UNLESS_VECTOR(twin) \
+	CMPB ·vector(SB), $0; \
+	JNE  2(PC);           \
+	JMP  twin(SB)
+
+#define PREPARE_MOVES \
+	VMOVDQU ·steps(SB), STEP1;   \
+	VPADDQ  STEP1, STEP1, STEP2; \
+	VMOVDQU ·inner(SB), INNER
+
+#define PREPARE \
+	PREPARE_MOVES;                \
+	VPADDQ   STEP2, STEP2, STEP4; \
+	VPCMPEQQ ONES, ONES, ONES;    \
+	LEAQ     ·rays(SB), RAYS
+
+// MERGE leaves the union of the lanes of Y2 in each of them. It spoils Y3.
+#define MERGE \
+	VPSHUFD    $0x4e, Y2, Y3;  \
+	VPOR       Y3, Y2, Y2;     \
+	VPERM2I128 $1, Y2, Y2, Y3; \
+	VPOR       Y3, Y2, Y2
+
+// REACH is reachUp or reachDown, from mover over Y4. Y5 holds the twos.
+#define REACH(shift, mover, run) \
+	shift STEP1, Y4, Y5;     \
+	VPAND Y4, Y5, Y5;        \
+	shift STEP1, mover, run; \
+	VPAND Y4, run, run;      \
+	shift STEP1, run, Y6;    \
+	VPAND Y4, Y6, Y6;        \
+	VPOR  Y6, run, run;      \
+	shift STEP2, run, Y6;    \
+	VPAND Y5, Y6, Y6;        \
+	VPOR  Y6, run, run;      \
+	shift STEP2, run, Y6;    \
+	VPAND Y5, Y6, Y6;        \
+	VPOR  Y6, run, run;      \
+	shift STEP1, run, run
+
+// MOVES leaves the legal moves in every lane of Y2. It spoils Y3 to Y6.
+#define MOVES(mover, other) \
+	VPAND  INNER, other, Y4;   \
+	REACH(VPSLLVQ, mover, Y2); \
+	REACH(VPSRLVQ, mover, Y3); \
+	VPOR   Y3, Y2, Y2;         \
+	MERGE;                     \
+	VPOR   mover, other, Y3;   \
+	VPANDN Y2, Y3, Y2
+
+// FLIPS leaves the flips in every lane of Y2, for the square whose rays are at
+// an offset of 64 times its number. It spoils Y3 to Y6.
+//
+// A stop is a square on the ray that is not other's. Downwards, smearing the
+// stops hides all but the run before the nearest, which is mover's if mover's
+// stops make a larger number than the empty ones. Upwards, subtracting one
+// finds the nearest stop.
+#define FLIPS(mover, other, offset) \
+	VMOVDQU  32(RAYS)(offset*1), Y4; \
+	VPANDN   Y4, other, Y2;          \
+	VPAND    Y4, mover, Y5;          \
+	VPXOR    Y5, Y2, Y6;             \
+	VPCMPGTQ Y6, Y5, Y5;             \
+	VPAND    Y4, Y5, Y5;             \
+	VPSRLVQ  STEP1, Y2, Y3;          \
+	VPOR     Y3, Y2, Y2;             \
+	VPSRLVQ  STEP2, Y2, Y3;          \
+	VPOR     Y3, Y2, Y2;             \
+	VPSRLVQ  STEP4, Y2, Y3;          \
+	VPOR     Y3, Y2, Y2;             \
+	VPANDN   Y5, Y2, Y2;             \
+	VMOVDQU  (RAYS)(offset*1), Y4;   \
+	VPANDN   Y4, other, Y3;          \
+	VPADDQ   ONES, Y3, Y5;           \
+	VPXOR    Y5, Y3, Y3;             \
+	VPAND    Y4, Y3, Y3;             \
+	VPANDN   Y3, mover, Y5;          \
+	VPCMPEQQ Y5, Y3, Y3;             \
+	VPANDN   Y5, Y3, Y3;             \
+	VPOR     Y3, Y2, Y2;             \
+	MERGE

@@ -1,0 +1,80 @@
+package bitboard
+
+import "math/bits"
+
+// Runs of captured discs never touch the outer columns sideways, so masking
+// them stops a shift from wrapping into the next row.
+const innerColumns = 0x7e7e7e7e7e7e7e7e
+
+func movesGo(mover, other uint64) uint64 {
+	inner := other & innerColumns
+	moves := reachUp(mover, inner, 1) | reachDown(mover, inner, 1) |
+		reachUp(mover, other, 8) | reachDown(mover, other, 8) |
+		reachUp(mover, inner, 7) | reachDown(mover, inner, 7) |
+		reachUp(mover, inner, 9) | reachDown(mover, inner, 9)
+	return moves &^ (mover | other)
+}
+
+// reachUp gives the squares just past each run of up to six discs.
+func reachUp(from, over uint64, step uint) uint64 {
+	run := over & (from << step)
+	run |= over & (run << step)
+	twos := over & (over << step)
+	run |= twos & (run << (2 * step))
+	run |= twos & (run << (2 * step))
+	return run << step
+}
+
+func reachDown(from, over uint64, step uint) uint64 {
+	run := over & (from >> step)
+	run |= over & (run >> step)
+	twos := over & (over >> step)
+	run |= twos & (run >> (2 * step))
+	run |= twos & (run >> (2 * step))
+	return run >> step
+}
+
+func flipsGo(mover, other uint64, s int) uint64 {
+	r := &rays[s&63]
+	return flipUp(mover, other, r[0]) | flipUp(mover, other, r[1]) |
+		flipUp(mover, other, r[2]) | flipUp(mover, other, r[3]) |
+		flipDown(mover, other, r[4]) | flipDown(mover, other, r[5]) |
+		flipDown(mover, other, r[6]) | flipDown(mover, other, r[7])
+}
+
+// flipUp finds the nearest square on the ray that is not other's. If it is
+// mover's, everything before it flips. No branch: the outcome is unpredictable.
+func flipUp(mover, other, ray uint64) uint64 {
+	stops := ray &^ other
+	end := stops & -stops & mover
+	return (end - 1) & ray & uint64(int64(-end)>>63)
+}
+
+func flipDown(mover, other, ray uint64) uint64 {
+	end := uint64(1) << ((bits.Len64(ray&^other|1) - 1) & 63) & mover & ray
+	return -(end << 1) & ray
+}
+
+func leavesGo(mover, other, legal uint64) (leaves uint64) {
+	for ; legal != 0; legal &= legal - 1 {
+		flips := flipsGo(mover, other, bits.TrailingZeros64(legal))
+		replies := movesGo(other^flips, mover|flips|legal&-legal)
+		leaves += uint64(max(bits.OnesCount64(replies), 1))
+	}
+	return leaves
+}
+
+// rays holds the squares seen from each square: four directions towards
+// higher bits, then their opposites. The assembly loads each four as a vector.
+var rays = func() (all [64][8]uint64) {
+	steps := [8][2]int{{1, 0}, {-1, 1}, {0, 1}, {1, 1}, {-1, 0}, {1, -1}, {0, -1}, {-1, -1}}
+	for s := range all {
+		for d, step := range steps {
+			x, y := s%8+step[0], s/8+step[1]
+			for ; x >= 0 && x < 8 && y >= 0 && y < 8; x, y = x+step[0], y+step[1] {
+				all[s][d] |= 1 << (y*8 + x)
+			}
+		}
+	}
+	return all
+}()
