@@ -16,13 +16,17 @@ func Flips(mover, other uint64, s int) uint64
 // counts as one.
 func Leaves(mover, other, legal uint64) uint64
 
-// squares holds each square's bit: a broadcast is quicker from memory.
-var squares = func() (all [64]uint64) {
-	for s := range all {
-		all[s] = 1 << s
-	}
-	return all
-}()
+// Stable gives those of one side's discs that it can show will never be flipped.
+func Stable(discs, empty uint64) uint64
+
+// Expand plays each move in legal, and says how many there are.
+//
+//go:noescape
+func Expand(mover, other, legal, odd uint64, children *Children) (n int)
+
+// Last searches a position with LastEmpties empty squares. Its score is a bound
+// on the final margin, on the same side of line, which must be odd.
+func Last(mover, other, odd uint64, line int) (score int, nodes int64)
 
 // Only the assembly names these, and the linter does not read it.
-var _ = [...]any{movesGo, flipsGo, leavesGo, &squares}
+var _ = [...]any{movesGo, flipsGo, leavesGo, stableGo, expandGo, lastGo, &steps, &lineFlips}

@@ -6,7 +6,7 @@
 #define STEP4 Y12
 #define INNER Y11 // the squares that can be flipped along each axis
 #define ONES Y10
-#define RAYS R15
+#define SQUARES R13
 
 #define PORTABLE_UNLESS_VECTOR(twin) \
 	CMPB ·vector(SB), $0; \
@@ -19,10 +19,15 @@
 	VMOVDQU ·inner(SB), INNER
 
 #define PREPARE \
-	PREPARE_MOVES;                \
-	VPADDQ   STEP2, STEP2, STEP4; \
-	VPCMPEQQ ONES, ONES, ONES;    \
-	LEAQ     ·rays(SB), RAYS
+	PREPARE_MOVES;                 \
+	VPADDQ   STEP2, STEP2, STEP4;  \
+	VPCMPEQQ ONES, ONES, ONES;     \
+	LEAQ     ·squares(SB), SQUARES
+
+// LOCATE turns the number of a square into a pointer to it.
+#define LOCATE(at) \
+	SHLL $8, at;     \
+	ADDQ SQUARES, at
 
 // MERGE leaves the union of the lanes of Y2 in each of them. It spoils Y3.
 #define MERGE \
@@ -58,34 +63,41 @@
 	VPOR   mover, other, Y3;   \
 	VPANDN Y2, Y3, Y2
 
-// FLIPS leaves the flips in every lane of Y2, for the square whose rays are at
-// an offset of 64 times its number. It spoils Y3 to Y6.
+// FLIPS leaves the flips in every lane of Y2, for the square that at points
+// to. It spoils Y3 to Y6.
 //
 // A stop is a square on the ray that is not other's. Downwards, smearing the
 // stops hides all but the run before the nearest, which is mover's if mover's
 // stops make a larger number than the empty ones. Upwards, subtracting one
 // finds the nearest stop.
-#define FLIPS(mover, other, offset) \
-	VMOVDQU  32(RAYS)(offset*1), Y4; \
-	VPANDN   Y4, other, Y2;          \
-	VPAND    Y4, mover, Y5;          \
-	VPXOR    Y5, Y2, Y6;             \
-	VPCMPGTQ Y6, Y5, Y5;             \
-	VPAND    Y4, Y5, Y5;             \
-	VPSRLVQ  STEP1, Y2, Y3;          \
-	VPOR     Y3, Y2, Y2;             \
-	VPSRLVQ  STEP2, Y2, Y3;          \
-	VPOR     Y3, Y2, Y2;             \
-	VPSRLVQ  STEP4, Y2, Y3;          \
-	VPOR     Y3, Y2, Y2;             \
-	VPANDN   Y5, Y2, Y2;             \
-	VMOVDQU  (RAYS)(offset*1), Y4;   \
-	VPANDN   Y4, other, Y3;          \
-	VPADDQ   ONES, Y3, Y5;           \
-	VPXOR    Y5, Y3, Y3;             \
-	VPAND    Y4, Y3, Y3;             \
-	VPANDN   Y3, mover, Y5;          \
-	VPCMPEQQ Y5, Y3, Y3;             \
-	VPANDN   Y5, Y3, Y3;             \
-	VPOR     Y3, Y2, Y2;             \
+#define FLIPS(mover, other, at) \
+	VMOVDQU  square_down(at), Y4; \
+	VPANDN   Y4, other, Y2;       \
+	VPAND    Y4, mover, Y5;       \
+	VPXOR    Y5, Y2, Y6;          \
+	VPCMPGTQ Y6, Y5, Y5;          \
+	VPAND    Y4, Y5, Y5;          \
+	VPSRLVQ  STEP1, Y2, Y3;       \
+	VPOR     Y3, Y2, Y2;          \
+	VPSRLVQ  STEP2, Y2, Y3;       \
+	VPOR     Y3, Y2, Y2;          \
+	VPSRLVQ  STEP4, Y2, Y3;       \
+	VPOR     Y3, Y2, Y2;          \
+	VPANDN   Y5, Y2, Y2;          \
+	VMOVDQU  square_up(at), Y4;   \
+	VPANDN   Y4, other, Y3;       \
+	VPADDQ   ONES, Y3, Y5;        \
+	VPXOR    Y5, Y3, Y3;          \
+	VPAND    Y4, Y3, Y3;          \
+	VPANDN   Y3, mover, Y5;       \
+	VPCMPEQQ Y5, Y3, Y3;          \
+	VPANDN   Y5, Y3, Y3;          \
+	VPOR     Y3, Y2, Y2;          \
 	MERGE
+
+// PLAY gives the position after the flips in Y2, from the other side's view.
+// It spoils Y3.
+#define PLAY(mover, other, at, nextMover, nextOther) \
+	VPOR  square_bit(at), mover, Y3; \
+	VPXOR Y2, other, nextMover;      \
+	VPOR  Y2, Y3, nextOther

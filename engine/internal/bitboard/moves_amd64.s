@@ -1,19 +1,8 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 #include "lanes_amd64.h"
-
-DATA ·steps+0(SB)/8, $1
-DATA ·steps+8(SB)/8, $7
-DATA ·steps+16(SB)/8, $8
-DATA ·steps+24(SB)/8, $9
-GLOBL ·steps(SB), RODATA|NOPTR, $32
-
-DATA ·inner+0(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA ·inner+8(SB)/8, $0x7e7e7e7e7e7e7e7e
-DATA ·inner+16(SB)/8, $0xffffffffffffffff
-DATA ·inner+24(SB)/8, $0x7e7e7e7e7e7e7e7e
-GLOBL ·inner(SB), RODATA|NOPTR, $32
 
 // func Moves(mover, other uint64) uint64
 TEXT ·Moves(SB), NOSPLIT, $0-24
@@ -34,7 +23,7 @@ TEXT ·Flips(SB), NOSPLIT, $0-32
 	VPBROADCASTQ other+8(FP), Y1
 	MOVQ         s+16(FP), AX
 	ANDL         $63, AX
-	SHLL         $6, AX
+	LOCATE(AX)
 	FLIPS(Y0, Y1, AX)
 	VMOVQ        X2, ret+24(FP)
 	VZEROUPPER
@@ -47,26 +36,22 @@ TEXT ·Leaves(SB), NOSPLIT, $0-32
 	VPBROADCASTQ mover+0(FP), Y0
 	VPBROADCASTQ other+8(FP), Y1
 	MOVQ         legal+16(FP), BX
-	LEAQ         ·squares(SB), SI
 	XORL         DX, DX
 	TESTQ        BX, BX
 	JZ           done
 
 next:
-	TZCNTQ       BX, AX
-	VPBROADCASTQ (SI)(AX*8), Y8
-	SHLL         $6, AX
+	TZCNTQ  BX, AX
+	LOCATE(AX)
 	FLIPS(Y0, Y1, AX)
-	VPOR         Y0, Y8, Y8
-	VPXOR        Y2, Y1, Y7
-	VPOR         Y2, Y8, Y8
+	PLAY(Y0, Y1, AX, Y7, Y8)
 	MOVES(Y7, Y8)
-	VMOVQ        X2, AX
-	POPCNTQ      AX, AX
-	CMPQ         AX, $1 // carries if there is no reply
-	ADCQ         AX, DX
-	BLSRQ        BX, BX
-	JNZ          next
+	VMOVQ   X2, AX
+	POPCNTQ AX, AX
+	CMPQ    AX, $1 // carries if there is no reply
+	ADCQ    AX, DX
+	BLSRQ   BX, BX
+	JNZ     next
 
 done:
 	MOVQ DX, ret+24(FP)

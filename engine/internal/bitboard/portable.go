@@ -35,11 +35,11 @@ func reachDown(from, over uint64, step uint) uint64 {
 }
 
 func flipsGo(mover, other uint64, s int) uint64 {
-	r := &rays[s&63]
-	return flipUp(mover, other, r[0]) | flipUp(mover, other, r[1]) |
-		flipUp(mover, other, r[2]) | flipUp(mover, other, r[3]) |
-		flipDown(mover, other, r[4]) | flipDown(mover, other, r[5]) |
-		flipDown(mover, other, r[6]) | flipDown(mover, other, r[7])
+	at := &squares[s&63]
+	return flipUp(mover, other, at.up[0]) | flipUp(mover, other, at.up[1]) |
+		flipUp(mover, other, at.up[2]) | flipUp(mover, other, at.up[3]) |
+		flipDown(mover, other, at.down[0]) | flipDown(mover, other, at.down[1]) |
+		flipDown(mover, other, at.down[2]) | flipDown(mover, other, at.down[3])
 }
 
 // flipUp finds the nearest square on the ray that is not other's. If it is
@@ -63,18 +63,3 @@ func leavesGo(mover, other, legal uint64) (leaves uint64) {
 	}
 	return leaves
 }
-
-// rays holds the squares seen from each square: four directions towards
-// higher bits, then their opposites. The assembly loads each four as a vector.
-var rays = func() (all [64][8]uint64) {
-	steps := [8][2]int{{1, 0}, {-1, 1}, {0, 1}, {1, 1}, {-1, 0}, {1, -1}, {0, -1}, {-1, -1}}
-	for s := range all {
-		for d, step := range steps {
-			x, y := s%8+step[0], s/8+step[1]
-			for ; x >= 0 && x < 8 && y >= 0 && y < 8; x, y = x+step[0], y+step[1] {
-				all[s][d] |= 1 << (y*8 + x)
-			}
-		}
-	}
-	return all
-}()

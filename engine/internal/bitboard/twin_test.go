@@ -52,3 +52,50 @@ func TestTwinsMoveAlike(t *testing.T) {
 		})
 	}
 }
+
+func TestTwinsSolveAlike(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for i := range 10_000 {
+		mover, other := scattered(rng, i%61)
+		empty := ^(mover | other)
+		twins(t, "Stable", mover, other, func() uint64 { return Stable(mover, empty) })
+		twins(t, "Expand", mover, other, func() (children Children) {
+			children[63].Rank = int32(Expand(mover, other, Moves(mover, other), Odd(empty), &children))
+			return children
+		})
+		mover, other = scattered(rng, LastEmpties)
+		line := 2*rng.IntN(64) - 63
+		twins(t, "Last", mover, other, func() [2]int64 {
+			score, nodes := Last(mover, other, Odd(^(mover | other)), line)
+			return [2]int64{int64(score), nodes}
+		})
+	}
+}
+
+func TestStableDiscsAreNeverFlipped(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	found := 0
+	for i := range 5000 {
+		mover, other := scattered(rng, 1+i%24)
+		stable := Stable(other, ^(mover | other))
+		found += bits.OnesCount64(stable)
+		// Either side may play on any square, which allows more than the rules do.
+		for _, s := range rng.Perm(64) {
+			switch bit := uint64(1) << s; {
+			case bit&(mover|other) != 0:
+			case rng.IntN(3) == 0:
+				flips := Flips(other, mover, s)
+				mover, other = mover^flips, other|flips|bit
+			default:
+				flips := Flips(mover, other, s)
+				mover, other = mover|flips|bit, other^flips
+			}
+			if stable&^other != 0 {
+				t.Fatalf("board %d: the discs %#x were flipped", i, stable&^other)
+			}
+		}
+	}
+	if found < 5000*5 {
+		t.Errorf("only %d stable discs on 5000 boards", found)
+	}
+}

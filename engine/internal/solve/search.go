@@ -8,93 +8,164 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 )
 
+// Each technique pays for itself from so many empty squares.
 const (
-	lastEmpties = 5
-	checkEvery  = 4096
-	corners     = 0x8100000000000081
+	tableEmpties     = 8
+	farEmpties       = 12 // below this, a table that stays in the CPU's cache
+	lookAheadEmpties = 13
+	forkEmpties      = 14
 )
 
-type child struct {
-	mover, other, legal uint64
-	key, square         int32
-}
+const (
+	// Counting stable discs seldom pays unless this much of the other side's
+	// margin could still be lost.
+	stableSlack = 16
+	checkEvery  = 4096 // nodes
+)
 
 // searcher is the state of one thread.
 type searcher struct {
-	table                      *table
+	far  *table // of all threads
+	near table
+	crew *crew // nil on one thread
+	fork *fork // whose move this thread is searching
+
 	ctx                        context.Context
 	deadline                   time.Time
 	nodes, nextCheck, maxNodes int64
-	stopped                    bool
-	children                   [61][64]child
+	stopped                    bool // scores mean nothing from now on
+
+	levels [61]level // by empty squares
 }
+
+type level struct {
+	children bitboard.Children
+	fork     fork
+}
+
+// node is a position with its legal moves and its odd quadrants.
+type node struct {
+	mover, other, legal, odd uint64
+}
+
+func (n node) child(c *bitboard.Child) node {
+	return node{c.Mover, c.Other, c.Legal, n.odd ^ bitboard.Quadrant(c.Square)}
+}
+
+func (n node) pass() node { return node{n.other, n.mover, bitboard.Moves(n.other, n.mover), n.odd} }
 
 func (s *searcher) check() {
 	s.nextCheck = min(s.nodes+checkEvery, s.maxNodes)
 	// The context's own timer can be late when every core is searching.
-	s.stopped = s.nodes >= s.maxNodes || s.ctx.Err() != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)
+	s.stopped = s.stopped || s.nodes >= s.maxNodes || s.fork.abandoned() ||
+		s.ctx.Err() != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)
 }
 
-// test gives a bound on the score that is on the same side of line.
-func (s *searcher) test(mover, other, legal uint64, line int) int {
-	if bits.OnesCount64(^(mover | other)) <= lastEmpties {
-		score, nodes := bitboard.Last(mover, other, line)
+func (s *searcher) table(empties int) *table {
+	if empties < farEmpties {
+		return &s.near
+	}
+	return s.far
+}
+
+// test gives a bound on the score that is on the same side of line. Scores are
+// even and lines are odd, so the two are never equal.
+func (s *searcher) test(n node, empties, line int) int {
+	if 64-2*bits.OnesCount64(n.other)+stableSlack < line {
+		if most := 64 - 2*bits.OnesCount64(bitboard.Stable(n.other, ^(n.mover|n.other))); most < line {
+			s.nodes++
+			return most
+		}
+	}
+	if empties == bitboard.LastEmpties {
+		score, nodes := bitboard.Last(n.mover, n.other, n.odd, line)
 		s.nodes += nodes
 		return score
 	}
-	if legal == 0 {
-		if legal = bitboard.Moves(other, mover); legal == 0 {
-			return bitboard.Margin(mover, other)
+	if n.legal == 0 {
+		if n = n.pass(); n.legal == 0 {
+			s.nodes++
+			return -bitboard.Margin(n.mover, n.other)
 		}
-		return -s.test(other, mover, legal, -line)
+		return -s.test(n, empties, -line)
 	}
-	e := s.table.find(mover, other)
-	if int(e.low) > line {
-		return int(e.low)
+	s.nodes++
+	if empties < tableEmpties {
+		list, score := s.expand(n, empties), -64
+		for i := 0; i < len(list) && score < line; i++ {
+			score = max(score, -s.test(n.child(takeBest(list)), empties-1, -line))
+		}
+		return score
 	}
-	if int(e.high) < line {
-		return int(e.high)
+	known := s.table(empties).find(n.mover, n.other)
+	if int(known.low) > line {
+		return int(known.low)
 	}
-	score, _ := s.branch(mover, other, legal, line, e)
-	return score
+	if int(known.high) < line {
+		return int(known.high)
+	}
+	return s.prove(n, empties, line, known).score
 }
 
-func (s *searcher) branch(mover, other, legal uint64, line int, e entry) (score, move int) {
-	before := s.nodes
-	if s.nodes++; s.nodes >= s.nextCheck {
+// result is the best of the moves searched so far.
+type result struct {
+	score int
+	move  uint8
+}
+
+func (r *result) add(score int, move uint8) {
+	if score > r.score {
+		r.score, r.move = score, move
+	}
+}
+
+// prove is test for a position that has a move, and stores what it finds.
+func (s *searcher) prove(n node, empties, line int, known entry) result {
+	before, best := s.nodes, result{-65, noMove}
+	if s.nodes >= s.nextCheck {
 		s.check()
 	}
-	list := s.children[bits.OnesCount64(^(mover | other))][:0]
-	for ; legal != 0; legal &= legal - 1 {
-		square := bits.TrailingZeros64(legal)
-		flips := bitboard.Flips(mover, other, square)
-		c := child{mover: other ^ flips, other: mover | flips | legal&-legal, square: int32(square)}
-		c.legal = bitboard.Moves(c.mover, c.other)
-		c.key = int32(bits.OnesCount64(c.legal) + bits.OnesCount64(c.legal&corners) - bits.OnesCount64(legal&-legal&corners))
-		if square == int(e.move) {
-			c.key = -100
-		}
-		list = append(list, c)
-		for i := len(list) - 1; i > 0 && list[i].key < list[i-1].key; i-- {
-			list[i], list[i-1] = list[i-1], list[i]
-		}
+	rest := n
+	if known.move != noMove {
+		// This move is often enough, and then the others need not even be made.
+		first := n
+		first.legal = 1 << (known.move & 63)
+		rest.legal ^= first.legal
+		best.add(-s.test(n.child(&s.expand(first, empties)[0]), empties-1, -line), known.move)
 	}
-	score, move = -64, int(list[0].square)
-	for i := 0; i < len(list) && score < line && !s.stopped; i++ {
-		c := &list[i]
-		if v := -s.test(c.mover, c.other, c.legal, -line); v > score && !s.stopped {
-			score, move = v, int(c.square)
-		}
+	if best.score < line && !s.stopped {
+		best = s.try(rest, empties, line, best)
 	}
 	if s.stopped {
-		return 0, move
+		return best
 	}
-	if score > line {
-		e.low, e.move = int8(score), uint8(move)
+	if best.score > line {
+		known.low, known.move = int8(best.score), best.move
 	} else {
-		e.high = int8(score)
+		known.high = int8(best.score)
 	}
-	e.cost = uint8(bits.Len64(uint64(s.nodes - before)))
-	s.table.store(mover, other, e)
-	return score, move
+	known.cost = uint8(bits.Len64(uint64(s.nodes - before)))
+	s.table(empties).store(n.mover, n.other, known)
+	return best
+}
+
+// try searches the moves of n until one passes the line.
+func (s *searcher) try(n node, empties, line int, best result) result {
+	list := s.expand(n, empties)
+	if empties >= lookAheadEmpties {
+		t := s.table(empties - 1)
+		for i := range list {
+			if score := -int(t.find(list[i].Mover, list[i].Other).high); score > line {
+				return result{score, list[i].Square}
+			}
+		}
+	}
+	for left := len(list); left > 0 && best.score < line && !s.stopped; left-- {
+		if s.crew != nil && empties >= forkEmpties && best.move != noMove && left > 1 {
+			return s.share(n, list, left, empties, line, best)
+		}
+		c := takeBest(list)
+		best.add(-s.test(n.child(c), empties-1, -line), c.Square)
+	}
+	return best
 }

@@ -5,9 +5,10 @@
 package solve
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"time"
+	"math/bits"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
@@ -16,34 +17,56 @@ import (
 // NoMove stands for a pass, or for the move in a finished game.
 const NoMove board.Square = noMove
 
+const maxNearBytes = 1 << 18
+
 // Solver is for one goroutine at a time. It remembers what it has proved until
-// Reset. Its answers and node counts depend only on the size of its table and
-// on the calls since then, on any CPU.
+// Reset. On one thread, its answers and node counts depend only on the size of
+// its table and on the calls since then, on any CPU.
 type Solver struct {
-	table table
-	searcher
+	far     table
+	threads []*searcher // the first runs on the caller's goroutine
 }
 
 // New makes a solver with a table of at most so many bytes. A megabyte is
 // enough for 20 empty squares.
-func New(tableBytes int) *Solver {
-	s := &Solver{table: newTable(tableBytes)}
-	s.searcher.table = &s.table
+func New(tableBytes int) *Solver { return NewThreaded(tableBytes, 1) }
+
+// NewThreaded makes a solver that searches on several threads. Its scores are
+// those of one thread, but its node counts and its choice among equal moves vary.
+func NewThreaded(tableBytes, threads int) *Solver {
+	s := &Solver{far: newTable(tableBytes)}
+	var c *crew
+	if threads > 1 {
+		c, s.far.shared = new(crew), true
+	}
+	for range threads {
+		s.threads = append(s.threads, &searcher{far: &s.far, near: newTable(min(tableBytes, maxNearBytes)), crew: c})
+	}
 	return s
 }
 
 // Reset makes the solver as good as new, in constant time.
-func (s *Solver) Reset() { s.table.reset() }
+func (s *Solver) Reset() {
+	s.far.reset()
+	for _, t := range s.threads {
+		t.near.reset()
+	}
+}
 
 // Nodes counts the positions that the last call visited.
-func (s *Solver) Nodes() int64 { return s.nodes }
+func (s *Solver) Nodes() (nodes int64) {
+	for _, t := range s.threads {
+		nodes += t.nodes
+	}
+	return nodes
+}
 
 // Score gives the score if it is strictly between alpha and beta. Otherwise it
 // gives a bound: the score is at most a result of alpha or less, and at least
 // one of beta or more. With -64 and 64 the result is always the score.
 //
-// It gives up, and ok is false, when ctx ends or soon after maxNodes nodes.
-// A maxNodes of 0 sets no bound.
+// It gives up, and ok is false, when ctx ends or soon after a thread has visited
+// maxNodes nodes. A maxNodes of 0 sets no bound.
 func (s *Solver) Score(ctx context.Context, mover, other uint64, alpha, beta int, maxNodes int64) (score int, ok bool) {
 	_, score, ok = s.Best(ctx, mover, other, alpha, beta, maxNodes)
 	return score, ok
@@ -52,49 +75,53 @@ func (s *Solver) Score(ctx context.Context, mover, other uint64, alpha, beta int
 // Best is Score with a move that achieves the result. If that is alpha or less,
 // or ok is false, the move is only the most promising so far.
 func (s *Solver) Best(ctx context.Context, mover, other uint64, alpha, beta int, maxNodes int64) (move board.Square, score int, ok bool) {
-	s.ctx, s.nodes, s.nextCheck, s.maxNodes, s.stopped = ctx, 0, 0, maxNodes, false
-	if maxNodes == 0 {
-		s.maxNodes = math.MaxInt64
+	deadline, _ := ctx.Deadline()
+	for _, t := range s.threads {
+		t.ctx, t.deadline, t.maxNodes = ctx, deadline, cmp.Or(maxNodes, math.MaxInt64)
+		t.nodes, t.nextCheck, t.stopped = 0, 0, false
 	}
-	s.deadline, _ = ctx.Deadline()
-	defer func() { s.ctx, s.deadline = nil, time.Time{} }()
-
-	legal := bitboard.Moves(mover, other)
-	if legal != 0 {
-		best, score := s.narrow(mover, other, legal, alpha, beta)
-		return board.Square(best), score, !s.stopped
+	t, empty := s.threads[0], ^(mover | other)
+	n, empties := node{mover, other, bitboard.Moves(mover, other), bitboard.Odd(empty)}, bits.OnesCount64(empty)
+	if t.crew != nil && empties >= forkEmpties {
+		defer t.crew.help(s.threads[1:])()
 	}
-	if legal = bitboard.Moves(other, mover); legal == 0 {
+	t.nodes++
+	if n.legal != 0 {
+		best := t.narrow(n, empties, alpha, beta)
+		return board.Square(best.move), best.score, !t.stopped
+	}
+	if n = n.pass(); n.legal == 0 {
 		return NoMove, bitboard.Margin(mover, other), true
 	}
-	_, score = s.narrow(other, mover, legal, -beta, -alpha)
-	return NoMove, -score, !s.stopped
+	best := t.narrow(n, empties, -beta, -alpha)
+	return NoMove, -best.score, !t.stopped
 }
 
-// narrow closes in on the score by asking on which side of a line it lies.
-// Scores are even, so lines are odd.
-func (s *searcher) narrow(mover, other, legal uint64, alpha, beta int) (move, score int) {
-	low, high := -64, 64
-	move = noMove
-	for guess := 0; ; {
-		line := min(max(guess|1, low+1, alpha|1), high-1, (beta-1)|1)
-		line = min(max(line, low+1), high-1)
-		v, m := s.branch(mover, other, legal, line, unknown.withMove(move))
-		if move == noMove || v > line && !s.stopped {
-			move = m
+// narrow closes in on the score by asking on which side of a line it lies, and
+// drawing the next line just beyond the answer.
+func (s *searcher) narrow(n node, empties, alpha, beta int) result {
+	known := unknown
+	for line := 1; ; {
+		line = min(max(line, alpha|1), (beta-1)|1)
+		line = min(max(line, int(known.low)+1), int(known.high)-1)
+		best := s.prove(n, empties, line, known)
+		if known.move == noMove || best.score > line && !s.stopped {
+			known.move = best.move
 		}
-		if v > line {
-			low, guess = v, v
+		if s.stopped {
+			if known.move == noMove {
+				known.move = takeBest(s.expand(n, empties)).Square
+			}
+			return result{0, known.move}
+		}
+		beyond := best.score >= beta
+		if best.score > line {
+			known.low, line = int8(best.score), best.score+1
 		} else {
-			high, guess = v, v-2
+			known.high, line, beyond = int8(best.score), best.score-1, best.score <= alpha
 		}
-		if s.stopped || low == high || low >= beta && v > line || high <= alpha && v < line {
-			return move, v
+		if beyond || known.low == known.high {
+			return result{best.score, known.move}
 		}
 	}
-}
-
-func (e entry) withMove(move int) entry {
-	e.move = uint8(move)
-	return e
 }

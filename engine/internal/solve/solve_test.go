@@ -1,11 +1,16 @@
 package solve
 
 import (
+	"context"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
 // ending plays at random until so many squares are empty or the game is over.
@@ -58,5 +63,84 @@ func TestAgreesWithPlainSearch(t *testing.T) {
 		if !ok || got != want || legal != (p.Moves() != 0) || legal && -plain(next, -64, 64) != want {
 			t.Fatalf("%v: got %v, %d, %v; the score is %d", p, move, got, ok, want)
 		}
+	}
+}
+
+func TestFFO(t *testing.T) {
+	text := testenv.Data(t, "ffo/fforum-1-19.obf") + testenv.Data(t, "ffo/fforum-20-39.obf")
+	for _, threads := range []int{1, 4} {
+		s, solved := NewThreaded(1<<20, threads), 0
+		for g, err := range record.ReadOBF(strings.NewReader(text)) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			if g.Start.Empties() > 19 {
+				continue
+			}
+			move, score, ok := s.Best(t.Context(), g.Start.Mover, g.Start.Other, -64, 64, 0)
+			if !ok || score != g.Scores[0].Lead || !slices.Contains(g.Scores, record.Score{Move: move, Lead: score}) {
+				t.Errorf("%v on %d threads: got %v, %d, %v; want %v", g.Start, threads, move, score, ok, g.Scores[0])
+			}
+			solved++
+		}
+		if solved != 25 {
+			t.Errorf("solved %d positions, want FFO 1 to 25", solved)
+		}
+	}
+}
+
+func TestThreadsAgreeWithOne(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	one, many := New(1<<16), NewThreaded(1<<16, 5)
+	for i := range 12 {
+		p := ending(rng, forkEmpties+i%3)
+		want, _ := one.Score(t.Context(), p.Mover, p.Other, -64, 64, 0)
+		// A search that gives up half-way must leave nothing false in the table.
+		many.Score(t.Context(), p.Mover, p.Other, -64, 64, one.Nodes()/4)
+		if got, ok := many.Score(t.Context(), p.Mover, p.Other, -64, 64, 0); got != want || !ok {
+			t.Errorf("%v: got %d, %v; want %d", p, got, ok, want)
+		}
+	}
+}
+
+func TestResetForgetsEverything(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	used := New(1 << 14)
+	// The epochs run out on the way.
+	used.far.epoch, used.threads[0].near.epoch = locked-3, locked-3
+	for range 6 {
+		p, fresh := ending(rng, 14), New(1<<14)
+		used.Score(t.Context(), p.Mover, p.Other, -64, 64, 0)
+		used.Reset()
+		got, _, _ := used.Best(t.Context(), p.Mover, p.Other, -64, 64, 0)
+		want, _, _ := fresh.Best(t.Context(), p.Mover, p.Other, -64, 64, 0)
+		if got != want || used.Nodes() != fresh.Nodes() {
+			t.Errorf("%v: %v in %d nodes, but a new solver gives %v in %d", p, got, used.Nodes(), want, fresh.Nodes())
+		}
+	}
+}
+
+func TestGivesUp(t *testing.T) {
+	p := ending(rand.New(rand.NewPCG(7, 8)), 40)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, threads := range []int64{1, 3} {
+		s := NewThreaded(1<<16, int(threads))
+		for ctx, maxNodes := range map[context.Context]int64{t.Context(): 200_000, ended: 0} {
+			move, _, ok := s.Best(ctx, p.Mover, p.Other, -64, 64, maxNodes)
+			if _, legal := p.Play(move); ok || !legal || s.Nodes() < maxNodes || s.Nodes() > threads*(maxNodes+2000) {
+				t.Errorf("%d threads, bound %d: got %v, %v after %d nodes", threads, maxNodes, move, ok, s.Nodes())
+			}
+		}
+	}
+}
+
+func TestSolvingAllocatesNothing(t *testing.T) {
+	p, s := ending(rand.New(rand.NewPCG(9, 10)), 15), New(1<<16)
+	if n := testing.AllocsPerRun(3, func() {
+		s.Reset()
+		s.Best(t.Context(), p.Mover, p.Other, -64, 64, 0)
+	}); n != 0 {
+		t.Errorf("%v allocations", n)
 	}
 }

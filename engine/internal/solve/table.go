@@ -7,9 +7,10 @@ import (
 )
 
 const (
-	noMove = 64
-	ways   = 3
-	locked = 1 << 31
+	noMove      = 64
+	ways        = 3
+	bucketBytes = 64
+	locked      = 1 << 31
 )
 
 // entry is what is known about a position.
@@ -38,8 +39,10 @@ type table struct {
 }
 
 func newTable(bytes int) table {
-	log := bits.Len(uint(max(bytes/64, 2))) - 1
-	return table{buckets: make([]bucket, 1<<log), shift: uint(64 - log), epoch: 1}
+	log := bits.Len(uint(max(bytes/bucketBytes, 2))) - 1
+	buckets := make([]bucket, 1<<log)
+	preferHugePages(buckets)
+	return table{buckets: buckets, shift: uint(64 - log), epoch: 1}
 }
 
 func (t *table) reset() {
