@@ -1,0 +1,172 @@
+package command
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/solve"
+	"github.com/outflank-reversi/outflank/engine/record"
+)
+
+// With more empty squares than this, a position takes hours or far longer.
+const slowEmpties = 34
+
+// NewSolve makes `engine solve`. Read gives the positions in a file, all with
+// the centre squares taken, and the name by which to call it.
+func NewSolve(read func(cmd *cobra.Command, path string) (name string, problems []*record.Game, err error)) *cobra.Command {
+	threads, memory, asJSON := runtime.GOMAXPROCS(0), 512, false
+	cmd := &cobra.Command{
+		Use:   "solve FILE.obf",
+		Short: "Find the best move and exact score of endgame positions",
+		Long: `Solve each position in a file, or on stdin if FILE is -.
+
+A line has 64 squares from a1 (X black, O white, - empty), a space, and X or O
+to move. The score is that side's final lead under perfect play, with the empty
+squares going to the winner. Scores after a semicolon, such as "; G8:+18", are
+checked against the result.
+
+A position with 20 empty squares takes a fraction of a second, and each further
+square more than doubles that. On one thread the move and the node count are
+the same every time; on several, only the score is.`,
+		Example: `  outflank engine solve endings.obf
+  outflank engine solve endings.obf --json --threads 1`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("FILE.obf is missing")
+			}
+			if len(args) > 1 {
+				return fmt.Errorf("unexpected argument %q", args[1])
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name, problems, err := read(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			most := 0
+			for _, g := range problems {
+				most = max(most, g.Start.Empties())
+			}
+			solver := solve.NewThreaded(int(min(int64(memory)<<20, tableBytes(most))), threads)
+			var out solutionWriter = &solutionTable{w: cmd.OutOrStdout()}
+			if asJSON {
+				out = solutionLines{json.NewEncoder(cmd.OutOrStdout())}
+			}
+			for _, g := range problems {
+				if empties := g.Start.Empties(); empties > slowEmpties {
+					fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s:%d: %d empty squares can take hours, or far longer\n", name, g.Place, empties)
+				}
+				found, err := solveOne(cmd.Context(), solver, g)
+				if err != nil {
+					return err
+				}
+				if err := out.write(found); err != nil {
+					return err
+				}
+				if i := slices.IndexFunc(g.Scores, found.contradicts); i >= 0 {
+					fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s:%d: the file gives %v %+d, but perfect play gives %s %+d\n",
+						name, g.Place, g.Scores[i].Move, g.Scores[i].Lead, found.Move, found.Score)
+				}
+			}
+			return out.finish()
+		},
+	}
+	flags := cmd.Flags()
+	flags.Var(bounded{&threads, 1, 1024}, "threads", "search each position on `N` threads")
+	flags.Var(bounded{&memory, 1, 65536}, "memory", "use at most `MiB` for the transposition table")
+	flags.BoolVar(&asJSON, "json", false, "print JSON Lines instead of a table")
+	return cmd
+}
+
+// tableBytes is as much as helps with so many empty squares.
+func tableBytes(empties int) int64 { return 1 << min(max(empties+1, 20), 36) }
+
+type solution struct {
+	Line    int     `json:"line"`
+	Empties int     `json:"empties"`
+	Move    string  `json:"move"`
+	Score   int     `json:"score"`
+	Nodes   int64   `json:"nodes"`
+	Seconds float64 `json:"seconds"`
+}
+
+func solveOne(ctx context.Context, solver *solve.Solver, g *record.Game) (solution, error) {
+	solver.Reset()
+	began := time.Now()
+	move, score, ok := solver.Best(ctx, g.Start.Mover, g.Start.Other, -64, 64, 0)
+	if !ok {
+		return solution{}, whyStopped(ctx)
+	}
+	seconds := float64(time.Since(began).Microseconds()) / 1e6
+	return solution{g.Place, g.Start.Empties(), moveName(g.Start, move), score, solver.Nodes(), seconds}, nil
+}
+
+// whyStopped allows for a search that sees a deadline before its context does.
+func whyStopped(ctx context.Context) error {
+	if ctx.Err() == nil {
+		return context.DeadlineExceeded
+	}
+	return context.Cause(ctx)
+}
+
+func moveName(p board.Position, move board.Square) string {
+	switch {
+	case move != solve.NoMove:
+		return move.String()
+	case p.Over():
+		return "none"
+	}
+	return "pass"
+}
+
+// contradicts allows for a file that scores only some of the moves.
+func (s solution) contradicts(given record.Score) bool {
+	return given.Lead > s.Score || given.Lead < s.Score && given.Move.String() == s.Move
+}
+
+type solutionWriter interface {
+	write(solution) error
+	finish() error
+}
+
+type solutionLines struct{ *json.Encoder }
+
+func (l solutionLines) write(s solution) error { return l.Encode(s) }
+
+func (solutionLines) finish() error { return nil }
+
+// solutionTable has fixed columns, so that each row can be printed when it is known.
+type solutionTable struct {
+	w       io.Writer
+	rows    int
+	nodes   int64
+	seconds float64
+}
+
+func (t *solutionTable) write(s solution) error {
+	heading := ""
+	if t.rows == 0 {
+		heading = " Line  Empties  Move  Score          Nodes    Seconds\n"
+	}
+	t.rows, t.nodes, t.seconds = t.rows+1, t.nodes+s.Nodes, t.seconds+s.Seconds
+	_, err := fmt.Fprintf(t.w, "%s%5d  %7d  %-4s  %+5d  %13d  %9.3f\n", heading, s.Line, s.Empties, s.Move, s.Score, s.Nodes, s.Seconds)
+	return err
+}
+
+func (t *solutionTable) finish() error {
+	if t.rows < 2 {
+		return nil
+	}
+	_, err := fmt.Fprintf(t.w, "%-27s  %13d  %9.3f\n", "Total", t.nodes, t.seconds)
+	return err
+}
