@@ -57,14 +57,14 @@ type Positional struct {
 func (b Positional) Move(_ context.Context, p board.Position) board.Square {
 	return bestBy(p, func(next board.Position) int {
 		replies := next.Moves()
-		score := b.Discs*bits.OnesCount64(next.Other) - eval.Score(next.Mover, next.Other)
+		score := b.Discs*bits.OnesCount64(next.Other) - eval.Rough(next.Mover, next.Other)
 		switch {
 		case replies&eval.Corners != 0:
 			return score - b.OfferedCorner
 		case replies != 0:
 			return score
 		case next.Over():
-			return eval.Max * next.Margin(p.Turn)
+			return eval.MaxRough * next.Margin(p.Turn)
 		}
 		return score + b.ForcedPass
 	})

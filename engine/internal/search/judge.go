@@ -33,7 +33,7 @@ func Judge(ctx context.Context, p board.Position, limit Limit) []Judgement {
 				pass[i].Discs = float64(-s.solve(next.Mover, next.Other, -64, 64))
 			} else {
 				score := -s.midgame(next.Mover, next.Other, depth-1, -infinity, infinity)
-				pass[i].Discs = max(-64, min(64, float64(score%eval.Max)/7))
+				pass[i].Discs = max(-64, min(64, float64(score%eval.MaxRough)/7))
 			}
 		}
 		if s.spent {

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	infinity = 2 * eval.Max
+	infinity = 2 * eval.MaxRough
 	// Solving costs about as much as a midgame search this many plies shallower.
 	solveReach = 6
 )
@@ -66,7 +66,7 @@ func (s *searcher) midgame(mover, other uint64, depth, alpha, beta int) int {
 		return 0
 	}
 	if depth == 0 && mover != 0 {
-		return eval.Score(mover, other)
+		return eval.Rough(mover, other)
 	}
 	legal := board.Moves(mover, other)
 	if legal == 0 {
@@ -95,9 +95,9 @@ func (s *searcher) midgame(mover, other uint64, depth, alpha, beta int) int {
 func decided(margin int) int {
 	switch {
 	case margin > 0:
-		return eval.Max + margin
+		return eval.MaxRough + margin
 	case margin < 0:
-		return -eval.Max + margin
+		return -eval.MaxRough + margin
 	}
 	return 0
 }

@@ -25,7 +25,7 @@ type prover struct {
 // reaches reports whether the value is at least goal.
 func (s *prover) reaches(mover, other uint64, depth, goal int) bool {
 	if depth == 0 && mover != 0 {
-		return eval.Score(mover, other) >= goal
+		return eval.Rough(mover, other) >= goal
 	}
 	legal := board.Moves(mover, other)
 	if legal == 0 || !s.Spend() {
@@ -66,7 +66,7 @@ func (s *prover) succeeds(move candidate, depth, goal int) bool {
 func orderByScore(list []candidate, mover, other, legal uint64) []candidate {
 	for ; legal != 0; legal &= legal - 1 {
 		move := play(mover, other, legal)
-		move.replies = int16(eval.Score(move.mover, move.other))
+		move.replies = int16(eval.Rough(move.mover, move.other))
 		list = append(list, move)
 		for i := len(list) - 1; i > 0 && list[i].replies < list[i-1].replies; i-- {
 			list[i], list[i-1] = list[i-1], list[i]

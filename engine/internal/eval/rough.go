@@ -1,4 +1,3 @@
-// Package eval judges a position without searching it.
 package eval
 
 import (
@@ -17,11 +16,11 @@ const (
 	diagonals = 0x0042000000004200 // b2, g2, b7, g7
 )
 
-// Max is above the size of any Score.
-const Max = 4000
+// MaxRough is above the size of any Rough score.
+const MaxRough = 4000
 
-// Score is positive when the position favours mover.
-func Score(mover, other uint64) int {
+// Rough is a few rules of thumb, and positive when the position favours mover.
+func Rough(mover, other uint64) int {
 	empty := ^(mover | other)
 	lead := func(mask uint64) int {
 		return bits.OnesCount64(mover&mask) - bits.OnesCount64(other&mask)

@@ -1,0 +1,143 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/engine/internal/eval"
+	"github.com/outflank-reversi/outflank/engine/internal/train"
+)
+
+type training struct {
+	train.Trainer
+	dir     string
+	threads int
+	replace func(string, fs.FileMode, func(io.Writer) error) error
+}
+
+// NewTrain makes `engine train`. replace writes a file whole or not at all, and
+// badInput makes the error for a folder that cannot be used.
+func NewTrain(replace func(string, fs.FileMode, func(io.Writer) error) error, badInput func(format string, args ...any) error) *cobra.Command {
+	t := &training{threads: runtime.GOMAXPROCS(0), replace: replace}
+	t.Games, t.Depth = 600_000, 4
+	cmd := &cobra.Command{
+		Use:   "train DIR",
+		Short: "Train the evaluation of the built-in search",
+		Long: `Train the evaluation from self-play and solved endings, write it to
+DIR/weights.bin, and print its error on held-out positions.
+
+The same flags give the same weights on any machine and any number of threads.
+The defaults are those of the weights that are built in. Each round of games is
+kept in DIR, and the same command goes on from there.`,
+		Example: `  outflank engine train training
+  outflank engine train trial --games 20000 --depth 2`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || args[0] == "" {
+				return errors.New("name one folder, DIR, for the games and the weights")
+			}
+			t.dir = args[0]
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := t.resume(); err != nil {
+				return badInput("%v", err)
+			}
+			return t.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	flags := cmd.Flags()
+	flags.Var(bounded{&t.Games, 100, 20_000_000}, "games", "play `N` games in all")
+	flags.Var(bounded{&t.Depth, 1, train.MaxDepth}, "depth", "play them by a search `N` plies deep")
+	flags.Uint64Var(&t.Seed, "seed", 1, "seed the random choices with `N`")
+	flags.Var(bounded{&t.threads, 1, 1024}, "threads", "play on `N` threads")
+	return cmd
+}
+
+func (t *training) roundFile(round int) string {
+	return filepath.Join(t.dir, fmt.Sprintf("round-%02d.games", round+1))
+}
+
+func (t *training) resume() error {
+	if err := os.MkdirAll(t.dir, 0o777); err != nil {
+		return err
+	}
+	for round := range train.Rounds {
+		f, err := os.Open(t.roundFile(round))
+		if errors.Is(err, fs.ErrNotExist) {
+			break
+		} else if err != nil {
+			return err
+		}
+		if err := errors.Join(t.Load(f), f.Close()); err != nil {
+			return fmt.Errorf("%s: %w", f.Name(), err)
+		}
+	}
+	return nil
+}
+
+func (t *training) run(ctx context.Context, out, log io.Writer) error {
+	progress := t.showProgress(log)
+	for {
+		values, err := t.Fit(ctx)
+		if err != nil {
+			return err
+		}
+		round, games := t.Played()
+		all, stages := t.HeldOut(values)
+		if all.Positions > 0 {
+			fmt.Fprintf(log, "round %d of %d is fitted after %d games: held-out error %.2f discs\n", round, train.Rounds, games, all.Discs())
+		}
+		if round == train.Rounds {
+			return t.finish(out, values, stages[:])
+		}
+		if err := t.Play(ctx, values, t.threads, progress); err != nil {
+			return err
+		}
+		if err := t.replace(t.roundFile(round), 0o666, t.Save); err != nil {
+			return err
+		}
+	}
+}
+
+// showProgress counts games, and prints a line now and then.
+func (t *training) showProgress(log io.Writer) func() {
+	var mu sync.Mutex
+	_, games := t.Played()
+	began, last := time.Now(), time.Now()
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		if games++; time.Since(last) > 30*time.Second {
+			last = time.Now()
+			fmt.Fprintf(log, "%d of %d games in %v\n", games, t.Games, last.Sub(began).Round(time.Second))
+		}
+	}
+}
+
+func (t *training) finish(out io.Writer, values [][eval.Knots]int16, stages []train.Miss) error {
+	path := filepath.Join(t.dir, "weights.bin")
+	if err := t.replace(path, 0o666, func(w io.Writer) error { return eval.Encode(w, values) }); err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Empty squares  Held out  Labels     Error in discs")
+	for _, m := range stages {
+		if labels := "self-play"; m.Positions > 0 {
+			if m.Exact {
+				labels = "solved"
+			}
+			fmt.Fprintf(out, "%7d to %2d  %8d  %-9s  %14.2f\n", m.Fewest, m.Most, m.Positions, labels, m.Discs())
+		}
+	}
+	_, err := fmt.Fprintf(out, "The weights are in %s.\n", path)
+	return err
+}

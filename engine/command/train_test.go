@@ -1,0 +1,43 @@
+package command
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/outflank-reversi/outflank/internal/textfile"
+)
+
+func runTrain(t *testing.T, args ...string) (stdout, stderr string, err error) {
+	var out, log strings.Builder
+	cmd := NewTrain(textfile.Replace, fmt.Errorf)
+	cmd.SilenceUsage, cmd.SilenceErrors = true, true
+	cmd.SetArgs(append([]string{"--games", "200", "--depth", "1"}, args...))
+	cmd.SetOut(&out)
+	cmd.SetErr(&log)
+	err = cmd.ExecuteContext(t.Context())
+	return out.String(), log.String(), err
+}
+
+func TestTrainingGoesOnFromItsFolder(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	weights, last := filepath.Join(dir, "weights.bin"), filepath.Join(dir, "round-12.games")
+	table, progress, err := runTrain(t, dir)
+	if err != nil || !strings.Contains(table, "solved") || !strings.Contains(progress, "round 12 of 12 is fitted after 200 games: held-out error") {
+		t.Fatalf("got %q, %q and %v", table, progress, err)
+	}
+	want, _ := os.ReadFile(weights)
+	if os.Remove(weights) != nil || os.Remove(last) != nil {
+		t.Fatal("the weights or the last round were not written")
+	}
+	again, _, err := runTrain(t, dir)
+	if got, _ := os.ReadFile(weights); err != nil || again != table || !bytes.Equal(got, want) {
+		t.Errorf("the resumed training differs: %q, %v", again, err)
+	}
+	if _, _, err := runTrain(t, dir, "--seed", "2"); err == nil || !strings.Contains(err.Error(), "round-01.games: this is from a training with seed 1") {
+		t.Errorf("another seed in the same folder gave %v", err)
+	}
+}

@@ -1,0 +1,156 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+)
+
+// shapes are the patterns. Each is read in every place that a symmetry of the
+// board takes it to, and all those places share its weights.
+var shapes = []string{
+	"a1 b1 c1 d1 e1 f1 g1 h1 b2 g2",
+	"a1 b1 c1 d1 e1 a2 b2 c2 d2 e2",
+	"a1 b1 c1 a2 b2 c2 a3 b3 c3",
+	"a1 b1 c1 d1 a2 b2 c2 a3 b3 a4",
+	"a2 b2 c2 d2 e2 f2 g2 h2",
+	"a3 b3 c3 d3 e3 f3 g3 h3",
+	"a4 b4 c4 d4 e4 f4 g4 h4",
+	"a1 b2 c3 d4 e5 f6 g7 h8",
+	"a1 b1 c2 d3 e4 f5 g6 h7 h8",
+	"b1 c1 d2 e3 f4 g5 h6 h7",
+	"b2 d1 e2 f3 g4 h5 g7",
+}
+
+// lanes is the number of places, rounded up to whole vector registers. A spare
+// lane has no squares, and always reads entry 0, which is 0.
+const lanes = 48
+
+// layout says where the weights of a position are in the table of its phase.
+// A pattern's entry is a number in base 3, with a digit for each square: 0 for
+// empty, 1 for the opponent's and 2 for the mover's.
+type layout struct {
+	// rows has what the opponent's discs in one row add to each lane, with four
+	// 16-bit lanes to a word.
+	rows  [8][256][lanes / 4]uint64
+	first [lanes]int32 // the start of each lane's entries
+	// parameter numbers the entries. Mirror images get the same number.
+	parameter  []int32
+	parameters int
+}
+
+func newLayout() *layout {
+	l := new(layout)
+	for range firstPattern {
+		l.addEntry(len(l.parameter))
+	}
+	lane := 0
+	for _, shape := range shapes {
+		places, mirror := placesOf(shape)
+		for _, squares := range places {
+			l.addLane(lane, squares)
+			lane++
+		}
+		l.addPattern(mirror)
+	}
+	return l
+}
+
+func (l *layout) addLane(lane int, squares []board.Square) {
+	l.first[lane] = int32(len(l.parameter))
+	for digit, s := range squares {
+		for discs := range 256 {
+			l.rows[s/8][discs][lane/4] += uint64(discs>>(s%8)&1*powers[digit]) << (lane % 4 * 16)
+		}
+	}
+}
+
+func (l *layout) addPattern(mirror []int) {
+	images := make([]int, 1, powers[len(mirror)])
+	for _, to := range mirror {
+		for _, image := range images {
+			images = append(images, image+powers[to])
+		}
+		for _, image := range images[:len(images)/2] {
+			images = append(images, image+2*powers[to])
+		}
+	}
+	first := len(l.parameter)
+	for _, image := range images {
+		l.addEntry(first + image)
+	}
+}
+
+func (l *layout) addEntry(image int) {
+	if image < len(l.parameter) {
+		l.parameter = append(l.parameter, l.parameter[image])
+		return
+	}
+	l.parameter = append(l.parameter, int32(l.parameters))
+	l.parameters++
+}
+
+var powers = [...]int{1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683, 59049}
+
+// placesOf gives the squares of each place of a shape, and which digit each
+// digit becomes when the shape is mirrored onto itself.
+func placesOf(shape string) (places [][]board.Square, mirror []int) {
+	var squares []board.Square
+	for digit, name := range strings.Fields(shape) {
+		s, _ := board.ParseSquare(name)
+		squares, mirror = append(squares, s), append(mirror, digit)
+	}
+	var seen []uint64
+	for symmetry := range 8 {
+		var image []board.Square
+		var set uint64
+		for _, s := range squares {
+			if symmetry&4 != 0 {
+				s = s/8 + s%8*8
+			}
+			s ^= board.Square(symmetry&1*7 | symmetry&2*28)
+			image, set = append(image, s), set|s.Bit()
+		}
+		switch at := slices.Index(seen, set); {
+		case at < 0:
+			places, seen = append(places, image), append(seen, set)
+		case at == 0 && !slices.Equal(image, squares):
+			for digit, s := range image {
+				mirror[digit] = slices.Index(squares, s)
+			}
+		}
+	}
+	return places, mirror
+}
+
+// read gives each lane's entry, counted from its first.
+func (l *layout) read(mover, other uint64) (words [lanes / 4]uint64) {
+	for i := 0; i < len(words); i += 4 {
+		var a, b, c, d uint64
+		for row, m, o := 0, mover, other; row < 8; row, m, o = row+1, m>>8, o>>8 {
+			own, theirs := l.rows[row][uint8(m)][i:i+4], l.rows[row][uint8(o)][i:i+4]
+			a += 2*own[0] + theirs[0]
+			b += 2*own[1] + theirs[1]
+			c += 2*own[2] + theirs[2]
+			d += 2*own[3] + theirs[3]
+		}
+		words[i], words[i+1], words[i+2], words[i+3] = a, b, c, d
+	}
+	return words
+}
+
+// sumPortable adds up the weights of a position.
+func (l *layout) sumPortable(table []int16, mover, other, moves, replies uint64) (sum int16) {
+	var entries [counts]int
+	count(^(mover | other), moves, replies, &entries)
+	for _, entry := range &entries {
+		sum += table[entry]
+	}
+	for i, word := range l.read(mover, other) {
+		first := l.first[4*i : 4*i+4]
+		sum += table[first[0]+int32(uint16(word))] + table[first[1]+int32(uint16(word>>16))] +
+			table[first[2]+int32(uint16(word>>32))] + table[first[3]+int32(word>>48)]
+	}
+	return sum
+}

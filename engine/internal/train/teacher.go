@@ -1,0 +1,97 @@
+package train
+
+import (
+	"math/bits"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
+	"github.com/outflank-reversi/outflank/engine/internal/eval"
+)
+
+const infinity = 65 * eval.Disc
+
+// teacher is a plain alpha-beta search. Its answers are those of minimax, with
+// ties going to the lowest square, so tuning the player's search cannot change
+// what a seed trains.
+type teacher struct {
+	weights *eval.Weights
+	killers [MaxDepth + 1]uint64 // the move that was last best at each depth
+}
+
+type child struct {
+	mover, other uint64
+	move         board.Square
+	score        int16
+}
+
+func childOf(mover, other, legal uint64) child {
+	move := board.Square(bits.TrailingZeros64(legal))
+	flips := bitboard.Flips(mover, other, int(move))
+	return child{mover: other ^ flips, other: mover | flips | move.Bit(), move: move}
+}
+
+// children lists the positions after each move, worst for the opponent first.
+func (t *teacher) children(list []child, mover, other, legal uint64) []child {
+	for ; legal != 0; legal &= legal - 1 {
+		c := childOf(mover, other, legal)
+		c.score = int16(t.weights.Score(c.mover, c.other))
+		list = append(list, c)
+		for i := len(list) - 1; i > 0 && list[i].score < list[i-1].score; i-- {
+			list[i], list[i-1] = list[i-1], list[i]
+		}
+	}
+	return list
+}
+
+func (t *teacher) best(p board.Position, depth int) (move board.Square, score int) {
+	var store [32]child
+	score = -infinity
+	for _, c := range t.children(store[:0], p.Mover, p.Other, p.Moves()) {
+		floor := score
+		if c.move < move {
+			floor--
+		}
+		if v := -t.value(c, depth-1, -infinity, -floor); v > floor {
+			move, score = c.move, v
+		}
+	}
+	return move, score
+}
+
+// value is exact between alpha and beta, and otherwise a bound.
+func (t *teacher) value(n child, depth, alpha, beta int) int {
+	if depth == 0 {
+		return t.weights.Score(n.mover, n.other)
+	}
+	legal := bitboard.Moves(n.mover, n.other)
+	if legal == 0 {
+		if bitboard.Moves(n.other, n.mover) == 0 {
+			return t.weights.Score(n.mover, n.other)
+		}
+		return -t.value(child{mover: n.other, other: n.mover}, depth, -beta, -alpha)
+	}
+	try := func(c child) {
+		if v := -t.value(c, depth-1, -beta, -alpha); v > alpha {
+			alpha, t.killers[depth] = v, c.move.Bit()
+		}
+	}
+	if killer := legal & t.killers[depth]; killer != 0 {
+		try(childOf(n.mover, n.other, killer))
+		legal &^= killer
+	}
+	if depth < 3 {
+		for _, squares := range eval.ByPromise {
+			for set := legal & squares; set != 0 && alpha < beta; set &= set - 1 {
+				try(childOf(n.mover, n.other, set))
+			}
+		}
+	} else if alpha < beta {
+		var store [32]child
+		for _, c := range t.children(store[:0], n.mover, n.other, legal) {
+			if try(c); alpha >= beta {
+				break
+			}
+		}
+	}
+	return alpha
+}
