@@ -14,6 +14,7 @@ type fork struct {
 	parent        *fork
 	node          node
 	empties, line int
+	doubt         uint8
 	closed        atomic.Bool // a move passed the line, or a search was stopped
 
 	// Under the crew's lock:
@@ -74,7 +75,7 @@ func (c *crew) help(helpers []*searcher) (dismiss func()) {
 // share is the rest of try, with whatever help there is.
 func (s *searcher) share(n node, list []bitboard.Child, left, empties, line int, best result) result {
 	c, f := s.crew, &s.levels[empties].fork
-	*f = fork{parent: s.fork, node: n, empties: empties, line: line, list: list, left: left, best: best}
+	*f = fork{parent: s.fork, node: n, empties: empties, line: line, doubt: s.doubt, list: list, left: left, best: best}
 	c.Lock()
 	defer c.Unlock()
 	c.open = append(c.open, f)
@@ -110,7 +111,7 @@ func (s *searcher) work(within *fork) bool {
 	f.left, f.working = f.left-1, f.working+1
 	c, outer := takeBest(f.list), s.fork
 	s.crew.Unlock()
-	s.fork, s.stopped = f, false
+	s.fork, s.doubt, s.stopped = f, f.doubt, false
 	score := -s.test(f.node.child(c), f.empties-1, -f.line)
 	s.fork = outer
 	s.crew.Lock()

@@ -11,9 +11,14 @@ import (
 // Each technique pays for itself from so many empty squares.
 const (
 	tableEmpties     = 8
+	believeEmpties   = 9
+	believeStep      = 6
 	farEmpties       = 12 // below this, a table that stays in the CPU's cache
-	lookAheadEmpties = 13
+	lookAheadEmpties = 12 // is a child in the table already?
+	evalEmpties      = 12
 	forkEmpties      = 14
+	guessEmpties     = 17
+	guessStep        = 3
 )
 
 const (
@@ -25,10 +30,11 @@ const (
 
 // searcher is the state of one thread.
 type searcher struct {
-	far  *table // of all threads
-	near table
-	crew *crew // nil on one thread
-	fork *fork // whose move this thread is searching
+	far   *table // of all threads
+	near  table
+	crew  *crew // nil on one thread
+	fork  *fork // whose move this thread is searching
+	doubt uint8 // 0 except in a rehearsal
 
 	ctx                        context.Context
 	deadline                   time.Time
@@ -53,6 +59,12 @@ func (n node) child(c *bitboard.Child) node {
 }
 
 func (n node) pass() node { return node{n.other, n.mover, bitboard.Moves(n.other, n.mover), n.odd} }
+
+func (s *searcher) poll() {
+	if s.nodes >= s.nextCheck {
+		s.check()
+	}
+}
 
 func (s *searcher) check() {
 	s.nextCheck = min(s.nodes+checkEvery, s.maxNodes)
@@ -97,12 +109,17 @@ func (s *searcher) test(n node, empties, line int) int {
 		}
 		return score
 	}
-	known := s.table(empties).find(n.mover, n.other)
+	known := s.table(empties).find(n.mover, n.other, s.doubt)
 	if int(known.low) > line {
 		return int(known.low)
 	}
 	if int(known.high) < line {
 		return int(known.high)
+	}
+	if s.doubt > 0 && empties >= believeEmpties {
+		if score, sure := s.believe(n, empties, line); sure {
+			return score
+		}
 	}
 	return s.prove(n, empties, line, known).score
 }
@@ -122,9 +139,7 @@ func (r *result) add(score int, move uint8) {
 // prove is test for a position that has a move, and stores what it finds.
 func (s *searcher) prove(n node, empties, line int, known entry) result {
 	before, best := s.nodes, result{-65, noMove}
-	if s.nodes >= s.nextCheck {
-		s.check()
-	}
+	s.poll()
 	rest := n
 	if known.move != noMove {
 		// This move is often enough, and then the others need not even be made.
@@ -144,7 +159,7 @@ func (s *searcher) prove(n node, empties, line int, known entry) result {
 	} else {
 		known.high = int8(best.score)
 	}
-	known.cost = uint8(bits.Len64(uint64(s.nodes - before)))
+	known.worth = worth(s.nodes-before, s.doubt)
 	s.table(empties).store(n.mover, n.other, known)
 	return best
 }
@@ -155,10 +170,13 @@ func (s *searcher) try(n node, empties, line int, best result) result {
 	if empties >= lookAheadEmpties {
 		t := s.table(empties - 1)
 		for i := range list {
-			if score := -int(t.find(list[i].Mover, list[i].Other).high); score > line {
+			if score := -int(t.find(list[i].Mover, list[i].Other, s.doubt).high); score > line {
 				return result{score, list[i].Square}
 			}
 		}
+	}
+	if empties >= evalEmpties && len(list) > 1 {
+		s.rank(n, list, empties, line)
 	}
 	for left := len(list); left > 0 && best.score < line && !s.stopped; left-- {
 		if s.crew != nil && empties >= forkEmpties && best.move != noMove && left > 1 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
+	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
 // NoMove stands for a pass, or for the move in a finished game.
@@ -87,40 +88,54 @@ func (s *Solver) Best(ctx context.Context, mover, other uint64, alpha, beta int,
 	}
 	t.nodes++
 	if n.legal != 0 {
-		best := t.narrow(n, empties, alpha, beta)
+		best := t.solve(n, empties, alpha, beta)
 		return board.Square(best.move), best.score, !t.stopped
 	}
 	if n = n.pass(); n.legal == 0 {
 		return NoMove, bitboard.Margin(mover, other), true
 	}
-	best := t.narrow(n, empties, -beta, -alpha)
+	best := t.solve(n, empties, -beta, -alpha)
 	return NoMove, -best.score, !t.stopped
 }
 
+// solve needs a position that has a move.
+func (s *searcher) solve(n node, empties, alpha, beta int) result {
+	best := result{0, noMove}
+	if empties >= evalEmpties {
+		best.score = s.evaluate(n.mover, n.other) / eval.Disc
+	}
+	for doubt := maxDoubt; doubt >= 0 && !s.stopped; doubt-- {
+		if empties >= rehearsals[doubt].empties {
+			s.doubt = uint8(doubt)
+			best = s.narrow(n, empties, alpha, beta, best)
+		}
+	}
+	if best.move == noMove {
+		best.move = takeBest(s.expand(n, empties)).Square
+	}
+	return best
+}
+
 // narrow closes in on the score by asking on which side of a line it lies, and
-// drawing the next line just beyond the answer.
-func (s *searcher) narrow(n node, empties, alpha, beta int) result {
+// drawing the next line just beyond the answer. The first line is just below
+// the guess: passing it takes one move, and failing takes them all.
+func (s *searcher) narrow(n node, empties, alpha, beta int, guess result) result {
 	known := unknown
-	for line := 1; ; {
+	known.move = guess.move
+	for line := (guess.score - 1) | 1; ; {
 		line = min(max(line, alpha|1), (beta-1)|1)
 		line = min(max(line, int(known.low)+1), int(known.high)-1)
 		best := s.prove(n, empties, line, known)
-		if known.move == noMove || best.score > line && !s.stopped {
-			known.move = best.move
-		}
 		if s.stopped {
-			if known.move == noMove {
-				known.move = takeBest(s.expand(n, empties)).Square
-			}
 			return result{0, known.move}
 		}
 		beyond := best.score >= beta
 		if best.score > line {
-			known.low, line = int8(best.score), best.score+1
+			known.low, known.move, line = int8(best.score), best.move, best.score+1
 		} else {
 			known.high, line, beyond = int8(best.score), best.score-1, best.score <= alpha
 		}
-		if beyond || known.low == known.high {
+		if beyond || known.low >= known.high {
 			return result{best.score, known.move}
 		}
 	}

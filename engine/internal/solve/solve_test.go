@@ -144,3 +144,24 @@ func TestSolvingAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+// The children are too small for a rehearsal, so none of its guesses can be in
+// their scores.
+func TestRehearsalsLeaveScoresExact(t *testing.T) {
+	rng := rand.New(rand.NewPCG(11, 12))
+	s, children := New(1<<20), New(1<<20)
+	for range 8 {
+		p, want := ending(rng, rehearsals[maxDoubt].empties), -64
+		if p.Moves() == 0 {
+			continue
+		}
+		for legal := p.Moves(); legal != 0; legal &= legal - 1 {
+			next, _ := p.Play(board.Square(bits.TrailingZeros64(legal)))
+			score, _ := children.Score(t.Context(), next.Mover, next.Other, -64, 64, 0)
+			want = max(want, -score)
+		}
+		if got, _ := s.Score(t.Context(), p.Mover, p.Other, -64, 64, 0); got != want {
+			t.Errorf("%v: got %d, want %d", p, got, want)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 )
 
 const (
+	maxDoubt    = 3
 	noMove      = 64
 	ways        = 3
 	bucketBytes = 64
@@ -17,8 +18,10 @@ const (
 type entry struct {
 	low, high int8  // bounds on the score
 	move      uint8 // the move to try first
-	cost      uint8 // the logarithm of the nodes that it took
+	worth     uint8 // the logarithm of the nodes that it took, then two bits of doubt
 }
+
+func worth(nodes int64, doubt uint8) uint8 { return uint8(bits.Len64(uint64(nodes)))<<2 | doubt }
 
 var unknown = entry{low: -64, high: 64, move: noMove}
 
@@ -67,14 +70,18 @@ func (b *bucket) lock() uint32 {
 	}
 }
 
-func (t *table) find(mover, other uint64) entry {
-	b := t.bucket(mover, other)
-	if !t.shared {
-		return b.find(mover, other, b.stamp == t.epoch)
+// find keeps only the move of an entry that has more doubt than is allowed.
+func (t *table) find(mover, other uint64, doubt uint8) (e entry) {
+	if b := t.bucket(mover, other); t.shared {
+		stamp := b.lock()
+		e = b.find(mover, other, stamp == t.epoch)
+		atomic.StoreUint32(&b.stamp, stamp)
+	} else {
+		e = b.find(mover, other, b.stamp == t.epoch)
 	}
-	stamp := b.lock()
-	e := b.find(mover, other, stamp == t.epoch)
-	atomic.StoreUint32(&b.stamp, stamp)
+	if e.worth&maxDoubt > doubt {
+		e.low, e.high = unknown.low, unknown.high
+	}
 	return e
 }
 
@@ -106,10 +113,10 @@ func (b *bucket) store(mover, other uint64, e entry, current bool) {
 	victim := 0
 	for i := range b.keys {
 		if (b.keys[i][0]^mover)|(b.keys[i][1]^other) == 0 {
-			victim, e.cost = i, max(e.cost, b.entries[i].cost)
+			victim, e.worth = i, max(e.worth, b.entries[i].worth)&^maxDoubt|e.worth&maxDoubt
 			break
 		}
-		if b.entries[i].cost < b.entries[victim].cost {
+		if b.entries[i].worth < b.entries[victim].worth {
 			victim = i
 		}
 	}
