@@ -26,14 +26,9 @@ func scattered(rng *rand.Rand, empties int) (mover, other uint64) {
 // twins fails unless f gives the same with the assembly and without.
 func twins[T comparable](t *testing.T, name string, mover, other uint64, f func() T) {
 	t.Helper()
-	if !vector {
-		t.Skip("this build or CPU runs no assembly")
-	}
-	fast := f()
-	vector = false
-	portable := f()
-	vector = true
-	if fast != portable {
+	var portable T
+	Portably(t, func() { portable = f() })
+	if fast := f(); fast != portable {
 		t.Fatalf("%s of %#x, %#x: %v in assembly, %v in Go", name, mover, other, fast, portable)
 	}
 }

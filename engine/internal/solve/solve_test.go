@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
@@ -164,4 +165,18 @@ func TestRehearsalsLeaveScoresExact(t *testing.T) {
 			t.Errorf("%v: got %d, want %d", p, got, want)
 		}
 	}
+}
+
+// BenchmarkSolver reports how many times as fast as plain alpha-beta it is.
+func BenchmarkSolver(b *testing.B) {
+	p, s := ending(rand.New(rand.NewPCG(13, 14)), 14), New(1<<20)
+	s.Score(b.Context(), p.Mover, p.Other, -64, 64, 0) // loads the evaluation
+	began := time.Now()
+	plain(p, -64, 64)
+	baseline := time.Since(began)
+	for b.Loop() {
+		s.Reset()
+		s.Score(b.Context(), p.Mover, p.Other, -64, 64, 0)
+	}
+	b.ReportMetric(float64(baseline)*float64(b.N)/float64(b.Elapsed()), "x-plain")
 }

@@ -7,3 +7,6 @@
 // can in one call. For the same reason the assembly itself tests for AVX2 and
 // jumps to its twin: a test in Go would put a second call in front of it.
 package bitboard
+
+// Vector reports whether the assembly is in use.
+func Vector() bool { return vector }
