@@ -4,6 +4,8 @@
 #include "textflag.h"
 #include "lanes_amd64.h"
 
+// R11 counts the children, and R12 adds up the penalties of one.
+//
 // func Expand(mover, other, legal, odd uint64, children *Children) (n int)
 TEXT ·Expand(SB), NOSPLIT, $0-48
 	PORTABLE_UNLESS_VECTOR(·expandGo)
@@ -35,7 +37,7 @@ next:
 	MOVQ   CX, Child_Mover(DI)
 	MOVQ   DX, Child_Other(DI)
 
-	// The frontier.
+	// The empty squares beside the discs of the side that moved.
 	ORQ     DX, CX
 	MOVQ    DX, AX
 	ANDQ    R9, AX

@@ -5,7 +5,12 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
-const maxGuessDepth = 6
+// The short searches grow deeper with the subtrees that they can save.
+const (
+	guessStep     = 3 // empty squares for each ply
+	believeStep   = 6 // and for each two
+	maxGuessDepth = 6
+)
 
 // A rehearsal is a solve that believes the evaluation wherever that is far
 // enough from the line. For a few percent of the work, it leaves good moves in

@@ -11,19 +11,17 @@ import (
 // Each technique pays for itself from so many empty squares.
 const (
 	tableEmpties     = 8
-	believeEmpties   = 9
-	believeStep      = 6
+	believeEmpties   = 9  // a rehearsal's cut-offs
 	farEmpties       = 12 // below this, a table that stays in the CPU's cache
-	lookAheadEmpties = 12 // is a child in the table already?
-	evalEmpties      = 12
-	forkEmpties      = 14
-	guessEmpties     = 17
-	guessStep        = 3
+	lookAheadEmpties = 12 // looking up every child before searching any
+	evalEmpties      = 12 // ranking moves by evaluation
+	forkEmpties      = 14 // sharing moves with other threads
+	guessEmpties     = 17 // ranking them by a short search
 )
 
 const (
-	// Counting stable discs seldom pays unless this much of the other side's
-	// margin could still be lost.
+	// Stable discs are counted only if the line would be missed by more than
+	// this were all the other side's discs stable.
 	stableSlack = 16
 	checkEvery  = 4096 // nodes
 )
@@ -41,7 +39,7 @@ type searcher struct {
 	nodes, nextCheck, maxNodes int64
 	stopped                    bool // scores mean nothing from now on
 
-	levels [61]level // by empty squares
+	levels [64]level // by empty squares
 }
 
 type level struct {
