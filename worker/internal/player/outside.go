@@ -209,9 +209,12 @@ func (o *outside) fail(err error) *referee.Fault {
 		fault.Termination = referee.Time
 	}
 	exit := o.stop(fault.Termination != referee.Crash)
-	if fault.Evidence = exit.Evidence; fault.Termination == referee.Crash {
+	if fault.Termination == referee.Crash {
 		fault.Cause, fault.Doubtful = exit.Description, exit.Outside
 	}
+	// Only this worker knows the env of an engine of its own.
+	hide := spec.HideEnv(o.scaled)
+	fault.Cause, fault.Evidence = hide(fault.Cause), referee.Evidence{Dialogue: hide(exit.Evidence.Dialogue), Stderr: hide(exit.Evidence.Stderr)}
 	return fault
 }
 
