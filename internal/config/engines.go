@@ -136,6 +136,9 @@ func (r *reader) entry(node *yaml.Node, shared spec.Limit, timeouts spec.Timeout
 			delete(in.values, key)
 		}
 	}
+	if r.refuseFiles(in.fields, "glob", "files", "wasm") {
+		return in, false
+	}
 	in.kind = its.key
 	return in, in.values[in.kind] != nil
 }

@@ -35,6 +35,7 @@ func (r *reader) openings(n, root *yaml.Node, c *Config) (shortest int) {
 		switch file, random := f.values["file"], f.values["random"]; {
 		case file != nil && random != nil:
 			r.fail(random, "openings has either file or random, not both; remove one")
+		case r.refuseFiles(f, "file"):
 		case file != nil:
 			plies := 0
 			if n := f.values["plies"]; n != nil {

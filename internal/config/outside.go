@@ -71,7 +71,7 @@ func (r *reader) outside(in entry, m *match, c *Config, e *spec.Engine) {
 
 // identify hashes the build, if the engine is sound and this machine has it.
 func (r *reader) identify(at *yaml.Node, c *Config, e *spec.Engine, sound bool) {
-	if !sound {
+	if !sound || r.pasted {
 		return
 	}
 	p, err := program.Find(c.Spec.Dir, e, e.Values(0))

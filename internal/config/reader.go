@@ -31,6 +31,8 @@ type reader struct {
 	roster, solo bool
 	// adding is for engines that join a tournament.
 	adding bool
+	// pasted is for text that came without the files around it.
+	pasted bool
 }
 
 func (r *reader) problem(n *yaml.Node, format string, args ...any) Problem {
