@@ -33,6 +33,8 @@ func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, 
 	pool, pair := &s.worker.pool, &s.pair
 	seats := [2]seat{pool.take(s, a, span.Engines[0], span.Params[0]), pool.take(s, a, span.Engines[1], span.Params[1])}
 	defer pool.put(seats[:]...)
+	var games int64
+	defer func() { s.worker.played.Add(games) }()
 	for rep := span.From; rep < span.To; rep++ {
 		var opening []board.Square
 		s.start, opening = a.openings.Append(s.opening[:0], span.Key, rep)
@@ -40,6 +42,7 @@ func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, 
 		if !s.playGame(a, 0, [2]seat{seats[0], seats[1]}, opening) || !s.playGame(a, 1, [2]seat{seats[1], seats[0]}, opening) {
 			return pairs, false
 		}
+		games += 2
 		if s.games.Observe(pair); rep == span.From {
 			a.started.LoadOrStore(span.Engines[0], true)
 			a.started.LoadOrStore(span.Engines[1], true)
@@ -100,5 +103,15 @@ func (s *slot) conduct(a *assignment, i int, seats [2]seat, opening []board.Squa
 	}
 	defer seats[board.White].EndGame()
 	terms := referee.Terms{Start: s.start, Adjudicate: a.Spec.Adjudicate}
-	return referee.Play(a.ctx, &s.pair.Games[i], terms, opening, [2]referee.Player{seats[0].Player, seats[1].Player}, &s.watch)
+	g, players := &s.pair.Games[i], [2]referee.Player{seats[0].Player, seats[1].Player}
+	if s.shown > 0 && s.watch.last-s.shown < showEvery {
+		return referee.Play(a.ctx, g, terms, opening, players, &s.watch)
+	}
+	s.shown = elapsed()
+	s.display.begin(a, wire.Glimpse{
+		Assignment: a.ID, ID: s.pair.Key.GameID(s.pair.Rep, i), Engines: [2]int{seats[0].engine, seats[1].engine}, Start: s.start.String(), Opening: len(opening),
+	})
+	err := referee.Play(a.ctx, g, terms, opening, [2]referee.Player{watched{players[0], s.display}, watched{players[1], s.display}}, &s.watch)
+	s.display.end(g, err == nil)
+	return err
 }

@@ -40,6 +40,9 @@ type slot struct {
 	began time.Duration // that job
 	watch stopwatch
 	games monitor.GameBatch
+	// display last took up a game at shown.
+	display *display
+	shown   time.Duration
 
 	// Room for the game in play.
 	pair    referee.Pair

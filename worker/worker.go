@@ -83,7 +83,10 @@ type Worker struct {
 	tending sync.WaitGroup
 	speed   atomic.Pointer[float64]
 	busy    atomic.Int32
-	heard   atomic.Bool
+	played  atomic.Int64
+	// displays has one for each slot.
+	displays []display
+	heard    atomic.Bool
 	// news asks for a heartbeat ahead of time.
 	news chan struct{}
 
@@ -102,6 +105,7 @@ func New(conn *broker.Conn, options Options) *Worker {
 		options: options, conn: conn, id: rand.Text(), news: make(chan struct{}, 1),
 		assignments: map[string]*assignment{}, held: map[uint64]bool{}, changed: make(chan struct{}),
 	}
+	w.displays = make([]display, options.Slots)
 	w.site = player.Site{
 		Trust: options.Trust, Roster: options.Roster, Trace: player.NewTrace(options.EngineLog),
 		Cache: cache.New(options.CacheDir, options.CacheBytes, conn.Download),
@@ -145,7 +149,9 @@ func (w *Worker) Run(ctx context.Context) error {
 	var slots sync.WaitGroup
 	w.pulse.start(playing)
 	for i := range w.options.Slots {
-		slots.Go(func() { (&slot{worker: w, turn: i, claim: w.share.Claim(i)}).run(playing, reporting) })
+		slots.Go(func() {
+			(&slot{worker: w, turn: i, claim: w.share.Claim(i), display: &w.displays[i]}).run(playing, reporting)
+		})
 	}
 	go func() {
 		slots.Wait()
@@ -184,10 +190,10 @@ func (w *Worker) announce() {
 }
 
 func (w *Worker) heartbeats(ctx context.Context) error {
-	tick := time.NewTicker(wire.HelloEvery)
-	defer tick.Stop()
-	for first := true; ; first = false {
-		orders, err := broker.CallOnce[wire.Orders](ctx, w.conn, wire.HelloSubject, w.hello())
+	for first, watched := true, 0; ; first = false {
+		began, hello := time.Now(), w.hello()
+		hello.Boards = w.boards(watched)
+		orders, err := broker.CallOnce[wire.Orders](ctx, w.conn, wire.HelloSubject, hello)
 		if _, refused := errors.AsType[*wire.InputError](err); refused || ctx.Err() != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
@@ -200,10 +206,14 @@ func (w *Worker) heartbeats(ctx context.Context) error {
 		case heard || first:
 			w.options.Log.Info("waiting for a coordinator", "cause", err)
 		}
+		every := wire.HelloEvery
+		if watched = orders.Boards; watched > 0 {
+			every = wire.WatchedHelloEvery
+		}
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-tick.C:
+		case <-time.After(every - time.Since(began)):
 		case <-w.news:
 		}
 	}
@@ -215,7 +225,7 @@ func (w *Worker) hello() wire.Hello {
 	hello := wire.Hello{
 		Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
 		Slots: w.options.Slots, Busy: int(w.busy.Load()), Trust: w.options.Trust, Engines: w.options.Roster.Names(),
-		Jobs: slices.Collect(maps.Keys(w.held)), Offers: map[string]wire.Offer{}, Draining: w.draining(),
+		Jobs: slices.Collect(maps.Keys(w.held)), Offers: map[string]wire.Offer{}, Draining: w.draining(), Games: w.played.Load(),
 	}
 	for id, a := range w.assignments {
 		if a.offer != nil {

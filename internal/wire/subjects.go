@@ -28,6 +28,8 @@ const (
 	AddSubject      = "outflank.admin.add"
 	VoidSubject     = "outflank.admin.void"
 	StateSubject    = "outflank.admin.state"
+	PrioritySubject = "outflank.admin.priority"
+	QuerySubject    = "outflank.admin.query"
 	SurveySubject   = "outflank.admin.survey"
 	RemoveSubject   = "outflank.admin.remove"
 	ProgressSubject = "outflank.admin.progress"

@@ -15,6 +15,8 @@ const Protocol = 2
 const (
 	// HelloEvery is how often a worker reports in.
 	HelloEvery = time.Second
+	// WatchedHelloEvery takes its place while somebody watches the worker's games.
+	WatchedHelloEvery = 250 * time.Millisecond
 	// Lease is how long a silent worker keeps its jobs.
 	Lease = 5 * time.Second
 	// JobOverrun is how long a job may run before its worker hands back the
@@ -45,6 +47,30 @@ type Hello struct {
 	// Draining means that it takes no more jobs.
 	Draining bool `json:"draining,omitempty"`
 	Leaving  bool `json:"leaving,omitempty"`
+	// Games counts those that it has played.
+	Games int64 `json:"games,omitempty"`
+	// Boards has as many as its last Orders asked for.
+	Boards []Board `json:"boards,omitempty"`
+}
+
+// Board is what a slot is playing, and how its game before that ended.
+type Board struct {
+	Slot     int      `json:"slot"`
+	Game     Glimpse  `json:"game"`
+	Previous *Glimpse `json:"previous,omitempty"`
+}
+
+// Glimpse is a game as far as it has come.
+type Glimpse struct {
+	Assignment string `json:"assignment"`
+	ID         string `json:"id"`
+	Engines    [2]int `json:"engines"` // by colour
+	Start      string `json:"start"`
+	Moves      string `json:"moves"`
+	Opening    int    `json:"opening"`
+	// Termination is empty until the game is over.
+	Termination string `json:"termination,omitempty"`
+	Margin      int    `json:"margin,omitempty"`
 }
 
 // Offer says whether a worker can play an assignment.
@@ -68,6 +94,8 @@ type Breakage struct {
 // Orders answers a Hello with every run that is under way.
 type Orders struct {
 	Assignments []Assignment `json:"assignments"`
+	// Boards is how many of the worker's games somebody is watching.
+	Boards int `json:"boards,omitempty"`
 }
 
 // Assignment is a run as workers see it. Its id names its consumer, and
@@ -141,6 +169,12 @@ type ReportRequest struct {
 type StateRequest struct {
 	Run   string `json:"run"`
 	State string `json:"state"`
+}
+
+// PriorityRequest asks for another priority for a tournament's latest run.
+type PriorityRequest struct {
+	Run      string `json:"run"`
+	Priority int    `json:"priority"`
 }
 
 // SurveyRequest asks what would go with one tournament, or else with all that ended so long ago.
