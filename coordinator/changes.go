@@ -14,10 +14,15 @@ import (
 // change records the events that decide gives. Its error refuses the request,
 // and is no trouble of the tournament's.
 func (d *driver) change(decide func() ([]tournament.Event, error)) (report.Progress, error) {
+	if d.c.options.ReadOnly {
+		return report.Progress{}, wire.BadInput(`this data directory is only being browsed; use "outflank run" or "outflank coordinator" to change it`)
+	}
 	var refusal error
 	err := d.do(d.c.ctx, func() error {
 		var events []tournament.Event
-		events, refusal = decide()
+		if events, refusal = decide(); refusal == nil {
+			d.dormant = false
+		}
 		for _, event := range events {
 			if err := d.record(d.c.ctx, event); err != nil {
 				return err
@@ -128,6 +133,19 @@ func (c *Coordinator) setState(request wire.StateRequest) (report.Progress, erro
 			return nil, wire.BadInput("%s cannot be made %s: %v", request.Run, request.State, err)
 		}
 		return events, nil
+	})
+}
+
+// setPriority weighs a run's share of the slots.
+func (c *Coordinator) setPriority(request wire.PriorityRequest) (report.Progress, error) {
+	return c.changeLatest(request.Run, func(d *driver) ([]tournament.Event, error) {
+		switch run := d.fold.History.Latest(); {
+		case request.Priority < 1 || request.Priority > spec.MaxPriority:
+			return nil, wire.BadInput("the priority is %d; use a whole number from 1 to %d", request.Priority, spec.MaxPriority)
+		case request.Priority == max(1, run.Spec.Priority):
+			return nil, nil
+		}
+		return []tournament.Event{{Priority: request.Priority}}, nil
 	})
 }
 

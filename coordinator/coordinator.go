@@ -28,6 +28,10 @@ type Options struct {
 	// Alone means that no worker but this process's will come. Only submitted
 	// tournaments are then taken up, and what would wait fails instead.
 	Alone bool
+	// ReadOnly has it play nothing and refuse every change.
+	ReadOnly bool
+	// Watched means that a dashboard may ask, so that games are worth indexing ahead.
+	Watched bool
 	// Idle is the reason that a run shows while no worker is connected.
 	Idle string
 	// Replicas is how many copies of a new stream a NATS cluster keeps.
@@ -47,11 +51,14 @@ type Coordinator struct {
 	conn    *broker.Conn
 	journal *journal.Log
 	fleet   dispatch.Fleet
+	wall    dispatch.Wall
+	library library
 	metrics *metrics
 
 	ctx           context.Context
 	stop          context.CancelFunc
 	running       sync.WaitGroup
+	loaded        sync.Once
 	subscriptions []*nats.Subscription
 
 	mu      sync.Mutex
@@ -90,17 +97,30 @@ func (c *Coordinator) start(ctx context.Context) error {
 	c.ids = ids
 	c.mu.Unlock()
 	if !c.options.Alone {
-		// One at a time, to hold one snapshot in memory; and before answering,
-		// so that workers are not told that their runs have gone. A tournament
-		// that cannot be read shows that in its status and holds up no other.
-		for name := range ids {
-			_ = c.driverOf(name, false).do(ctx, nil)
-		}
+		c.loadAll(ctx) // before answering, so that workers are not told that their runs have gone
+	}
+	if c.options.Watched {
+		c.running.Go(c.indexAhead)
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return c.subscribe()
+}
+
+// loadAll takes one tournament at a time, to hold one snapshot in memory. One
+// that cannot be read shows that in its status and holds up no other.
+func (c *Coordinator) loadAll(ctx context.Context) {
+	c.loaded.Do(func() {
+		c.mu.Lock()
+		names := slices.Collect(maps.Keys(c.ids))
+		c.mu.Unlock()
+		for _, name := range names {
+			if d := c.driverOf(name, false); d != nil {
+				_ = d.do(ctx, nil)
+			}
+		}
+	})
 }
 
 // driverOf returns nil for an unknown name, unless asked to create it.
@@ -129,8 +149,13 @@ func (c *Coordinator) allDrivers() []*driver {
 	return slices.Collect(maps.Values(c.drivers))
 }
 
-// views gives the state of each tournament that has one, newest first.
-func (c *Coordinator) views() (views []*view) {
+// views leaves out the tournaments that a lone coordinator has read only to show them.
+func (c *Coordinator) views() []*view {
+	return slices.DeleteFunc(c.allViews(), func(v *view) bool { return v.dormant && c.options.Alone })
+}
+
+// allViews gives the state of each tournament that has one, newest first.
+func (c *Coordinator) allViews() (views []*view) {
 	for _, d := range c.allDrivers() {
 		if v := d.view.Load(); v != nil {
 			views = append(views, v)

@@ -140,7 +140,7 @@ func (d *driver) patrol(ctx context.Context) error {
 	s.waiting = waiting
 	for _, loss := range s.window.Overdue(now, taken, dispatch.Claims(d.c.members())) {
 		s.queue.Drop(ctx, loss.Position)
-		if ended, err := d.lose(ctx, loss.ID, loss.Cause); ended || err != nil {
+		if ended, err := d.lose(ctx, loss); ended || err != nil {
 			return err
 		}
 	}
@@ -148,10 +148,11 @@ func (d *driver) patrol(ctx context.Context) error {
 }
 
 // lose has a job's pairs played again, or ends the run if that keeps failing.
-func (d *driver) lose(ctx context.Context, job uint64, cause string) (ended bool, err error) {
+func (d *driver) lose(ctx context.Context, loss dispatch.Loss) (ended bool, err error) {
 	d.c.metrics.retries.WithLabelValues(retryLost).Inc()
-	d.log.Warn("a job was lost", "cause", cause)
-	if fatal := d.dispatcher.window.Lose(job, cause); fatal != nil {
+	d.log.Warn("a job was lost", "cause", loss.Cause)
+	d.c.fleet.Blame(loss.Worker, dispatch.Incident{At: time.Now(), Tournament: d.name, Text: "a job was lost: " + loss.Cause})
+	if fatal := d.dispatcher.window.Lose(loss.ID, loss.Cause); fatal != nil {
 		return true, d.end(ctx, report.Failed, fatal.Error())
 	}
 	return false, nil

@@ -41,7 +41,9 @@ type driver struct {
 	dispatcher *dispatcher
 	troubles   int
 	fenced     bool
-	pace       pace
+	// dormant keeps it from playing or writing, until somebody changes the tournament.
+	dormant bool
+	pace    pace
 }
 
 func newDriver(c *Coordinator, id, name string) *driver {
@@ -49,6 +51,7 @@ func newDriver(c *Coordinator, id, name string) *driver {
 	return &driver{
 		ctx: ctx, stop: stop, c: c, id: id, name: name, log: c.options.Log.With("tournament", name),
 		deliveries: make(chan delivery, 1024), calls: make(chan func()), poked: make(chan struct{}, 1),
+		dormant: c.options.ReadOnly || c.options.Alone && c.options.Watched,
 	}
 }
 
@@ -158,6 +161,11 @@ func (d *driver) advance(ctx context.Context) error {
 	if run == nil {
 		d.fold, d.troubles = nil, 0
 		d.view.Store(nil)
+		return nil
+	}
+	if d.dormant {
+		d.show(run)
+		d.fold = nil
 		return nil
 	}
 	for ; run.State == report.Running; run = d.fold.History.Latest() {

@@ -41,6 +41,21 @@ func lines(text string) []string {
 // and reuses the Game. With an engine's name it visits only that engine's. It
 // reads the log itself, so no coordinator need be running.
 func Export(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
+	return export(ctx, conn, name, engine, func(*spec.Tournament) func(*gamefile.Game) error { return visit })
+}
+
+// publish is Export for anyone's eyes.
+func publish(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
+	return export(ctx, conn, name, engine, func(t *spec.Tournament) func(*gamefile.Game) error {
+		hide := spec.HideEnv(t.Engines...)
+		return func(g *gamefile.Game) error {
+			g.Cause, g.Dialogue, g.Stderr = hide(g.Cause), hideAll(hide, g.Dialogue), hideAll(hide, g.Stderr)
+			return visit(g)
+		}
+	})
+}
+
+func export(ctx context.Context, conn *broker.Conn, name, engine string, visitor func(*spec.Tournament) func(*gamefile.Game) error) error {
 	var archive journal.Archive
 	var score *tournament.Score
 	err := conn.Persist(ctx, func(ctx context.Context) (err error) {
@@ -61,7 +76,7 @@ func Export(ctx context.Context, conn *broker.Conn, name, engine string, visit f
 			return err
 		}
 	}
-	out := gamefile.Game{Rules: t.Rules}
+	out, visit := gamefile.Game{Rules: t.Rules}, visitor(t)
 	out.Start, out.Notes, out.HasResult, out.HasMargin = t.Rules.Start(), make([]record.Note, 64), true, true
 	return archive.Pairs(ctx, score, func(worker string, p *referee.Pair) error {
 		at, _ := plan.Index(p.Key)

@@ -31,6 +31,8 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(broker.Serve(c.conn, wire.AddSubject, c.add))
 	keep(broker.Serve(c.conn, wire.VoidSubject, c.void))
 	keep(broker.Serve(c.conn, wire.StateSubject, c.setState))
+	keep(broker.Serve(c.conn, wire.PrioritySubject, c.setPriority))
+	keep(broker.Serve(c.conn, wire.QuerySubject, c.query))
 	keep(broker.Serve(c.conn, wire.SurveySubject, c.survey))
 	keep(broker.Serve(c.conn, wire.RemoveSubject, c.remove))
 	keep(broker.Serve(c.conn, wire.ProgressSubject, c.progress))
@@ -69,9 +71,11 @@ func (c *Coordinator) hello(hello wire.Hello) (orders wire.Orders, err error) {
 		}
 		orders.Assignments = append(orders.Assignments, assignment)
 		if changed {
+			c.noteOffer(hello.Name, hello.Offers[assignment.ID], v)
 			d.poke()
 		}
 	}
+	orders.Boards = c.wall.Hear(hello, time.Now())
 	return orders, nil
 }
 
@@ -160,10 +164,7 @@ func (c *Coordinator) status(struct{}) (report.Status, error) {
 		status.Tournaments = append(status.Tournaments, v.listed())
 	}
 	for _, m := range c.members() {
-		status.Workers = append(status.Workers, report.Worker{
-			Name: m.Name, Version: m.Version, Slots: m.Slots, Busy: m.Busy,
-			Trust: m.Trust, Engines: append([]string{}, m.Engines...), Speed: m.Speed, Draining: m.Draining,
-		})
+		status.Workers = append(status.Workers, describeWorker(m))
 	}
 	return status, nil
 }

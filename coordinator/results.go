@@ -9,6 +9,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/monitor"
@@ -62,7 +63,7 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 		}
 	}
 	var sound []wire.Result
-	unsound := map[uint64]string{}
+	unsound := map[uint64]dispatch.Loss{}
 	for _, delivery := range batch {
 		if d.unwelcome(delivery) {
 			delivery.Pairs = nil
@@ -70,7 +71,7 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 		var err error
 		if delivery.Pairs, err = d.verify(delivery.Pairs); err != nil {
 			d.c.metrics.invalid.Inc()
-			unsound[delivery.Job] = fmt.Sprintf("worker %s sent a bad result: %v", delivery.Worker, err)
+			unsound[delivery.Job] = dispatch.Loss{ID: delivery.Job, Worker: delivery.Worker, Cause: fmt.Sprintf("worker %s sent a bad result: %v", delivery.Worker, err)}
 		} else {
 			sound = append(sound, delivery.Result)
 		}
@@ -96,8 +97,8 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 			d.c.metrics.retries.WithLabelValues(retryHandedBack).Inc()
 		}
 	}
-	for job, cause := range unsound {
-		if ended, err := d.lose(ctx, job, cause); ended || err != nil {
+	for _, loss := range unsound {
+		if ended, err := d.lose(ctx, loss); ended || err != nil {
 			return err
 		}
 	}

@@ -14,6 +14,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
+const stopped = "stopped; run its config again to go on"
+
 // view is what a driver shows other goroutines of its latest run.
 type view struct {
 	driver   *driver
@@ -21,10 +23,12 @@ type view struct {
 	// started orders tournaments by when their latest runs began.
 	started uint64
 	history tournament.History // nil if it could not be read
+	archive journal.Archive
 	pace    pace
+	dormant bool
 	// assignment is nil unless workers are wanted.
 	assignment *wire.Assignment
-	// final rates a run that has ended.
+	// final rates a run that is not being played.
 	final        tournament.Reporter
 	waiting, out int // jobs
 	trouble      error
@@ -50,7 +54,7 @@ func newestFirst(a, b *view) int {
 }
 
 func (d *driver) show(run *tournament.Run) {
-	v := &view{driver: d, progress: d.fold.Score.Progress(), started: run.From, history: d.fold.History}
+	v := &view{driver: d, progress: d.fold.Score.Progress(), started: run.From, history: d.fold.History, archive: d.fold.Archive(), dormant: d.dormant}
 	if d.dispatcher == nil || d.dispatcher.outlook.Slots == 0 {
 		d.pace = pace{} // waiting says nothing of speed
 	} else {
@@ -58,7 +62,9 @@ func (d *driver) show(run *tournament.Run) {
 	}
 	v.pace = d.pace
 	if s := d.dispatcher; s == nil {
-		v.final = d.fold.Score.Report()
+		if v.final = d.fold.Score.Report(); run.State == report.Running {
+			v.progress.Reason = stopped
+		}
 	} else {
 		v.assignment, v.waiting, v.out, v.progress.Reason = &s.assignment, s.waiting, s.window.Out(), s.reason
 	}
@@ -84,7 +90,7 @@ func (d *driver) showTrouble(err error) {
 	if v.trouble == nil || v.trouble.Error() != err.Error() {
 		d.log.Warn("work is held up, trying again", "cause", err)
 	}
-	v.trouble, v.progress.Reason = err, "waiting: "+err.Error()
+	v.trouble, v.progress.Reason, v.dormant = err, "waiting: "+err.Error(), d.dormant
 	if d.troubles++; d.troubles >= maxTroubles && d.c.options.Alone {
 		v.progress.State, v.progress.Reason = report.Failed, err.Error()
 	}
@@ -94,14 +100,13 @@ func (d *driver) showTrouble(err error) {
 // report rates a run; 0 means the latest. The slow part runs on the caller's
 // goroutine.
 func (d *driver) report(ctx context.Context, number int, pairings bool, anchor string) (*report.Report, error) {
-	rate := func(reporter tournament.Reporter) (*report.Report, error) {
-		if r := reporter(pairings, anchor); r != nil {
-			return r, nil
-		}
-		return nil, wire.BadInput(`--anchor: %s rates no engine %q; "outflank status" with its name lists them`, d.name, anchor)
-	}
+	rate := func(reporter tournament.Reporter) (*report.Report, error) { return d.rate(reporter, pairings, anchor) }
 	if v := d.view.Load(); v != nil && v.final != nil && v.trouble == nil && (number == 0 || number == v.progress.Run) {
-		return rate(v.final)
+		r, err := rate(v.final)
+		if err == nil {
+			r.Reason = v.progress.Reason
+		}
+		return r, err
 	}
 	var history tournament.History
 	var archive journal.Archive
@@ -131,6 +136,13 @@ func (d *driver) report(ctx context.Context, number int, pairings bool, anchor s
 		r.State, r.Reason = v.progress.State, v.progress.Reason
 	}
 	return r, err
+}
+
+func (d *driver) rate(reporter tournament.Reporter, pairings bool, anchor string) (*report.Report, error) {
+	if r := reporter(pairings, anchor); r != nil {
+		return r, nil
+	}
+	return nil, wire.BadInput(`--anchor: %s rates no engine %q; "outflank status" with its name lists them`, d.name, anchor)
 }
 
 func pickRun(name string, history tournament.History, number int) (*tournament.Run, error) {

@@ -37,7 +37,7 @@ type gate struct {
 
 func newGate(dir string) (*gate, error) {
 	g := &gate{dir: dir, own: rand.Text(), tokens: map[string]string{}, admitted: map[string][]uint64{}}
-	if err := errors.Join(ensureToken(dir, Admin), ensureToken(dir, Worker)); err != nil {
+	if err := errors.Join(ensureToken(TokenFile(dir, Admin)), ensureToken(TokenFile(dir, Worker))); err != nil {
 		return nil, err
 	}
 	g.reload()

@@ -22,8 +22,10 @@ const (
 func TokenFile(dir, role string) string { return filepath.Join(dir, role+".token") }
 
 // NewToken makes a role's token, in place of any that it had.
-func NewToken(dir, role string) error {
-	return textfile.Replace(TokenFile(dir, role), 0o600, func(w io.Writer) error {
+func NewToken(dir, role string) error { return writeToken(TokenFile(dir, role)) }
+
+func writeToken(path string) error {
+	return textfile.Replace(path, 0o600, func(w io.Writer) error {
 		_, err := io.WriteString(w, rand.Text()+"\n")
 		return err
 	})
@@ -35,12 +37,23 @@ func readSecret(path string) (string, error) {
 	return strings.TrimSpace(text.Content), err
 }
 
-func ensureToken(dir, role string) error {
-	token, err := readSecret(TokenFile(dir, role))
+func ensureToken(path string) error {
+	token, err := readSecret(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return wire.BadInput("cannot read %s: %v", TokenFile(dir, role), err)
-	} else if token == "" {
-		return NewToken(dir, role)
+		return wire.BadInput("cannot read %s: %v", path, err)
+	} else if token != "" {
+		return nil
+	} else if err := writeToken(path); err != nil {
+		return wire.BadInput("%v", err)
 	}
 	return nil
+}
+
+// KeepToken makes a token's file if need be. The function that it gives reads
+// that anew each time, so that it can be replaced, and gives "" if it has gone.
+func KeepToken(path string) (func() string, error) {
+	return func() string {
+		token, _ := readSecret(path)
+		return token
+	}, ensureToken(path)
 }

@@ -33,6 +33,11 @@ type interruption string
 
 func (i interruption) Error() string { return string(i) }
 
+// told is the exit status of a failure that has been explained already.
+type told int
+
+func (t told) Error() string { return fmt.Sprint("exit status ", int(t)) }
+
 // Main runs the command line and gives the exit status.
 func Main() int {
 	ctx := untilSignal()
@@ -46,7 +51,9 @@ func Main() int {
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && !ran {
+	if status, ok := errors.AsType[told](err); ok {
+		return int(status)
+	} else if err != nil && !ran {
 		err = wire.BadInput("%s\nSee \"%s --help\".", strings.TrimSpace(err.Error()), cmd.CommandPath())
 	}
 	if format, _ := logFlags(cmd); format != "json" || err == nil {
@@ -95,7 +102,7 @@ failure, 2 for bad usage or input, and 130 when interrupted.`,
 	}
 	root.SetVersionTemplate("outflank {{.Version}}\n")
 	root.AddCommand(
-		newInit(), newValidate(), newRun(),
+		newInit(), newValidate(), newRun(), newDashboard(),
 		newCoordinator(), newWorker(), newSubmit(), newStatus(), newVoid(), newExport(),
 		newConvert(), newRate(), newSPRT(), newEngine(), newVersion())
 	root.AddCommand(append(newControls(), newDelete(), newPrune(), newBackup(), newRestore(), newToken())...)

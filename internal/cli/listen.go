@@ -2,11 +2,14 @@ package cli
 
 import (
 	"crypto/tls"
+	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
+	"golang.org/x/net/netutil"
 
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/monitor"
@@ -55,16 +58,24 @@ type httpFlag struct {
 	server  *monitor.Server
 }
 
-func (f *httpFlag) add(cmd *cobra.Command, address string) {
-	cmd.Flags().StringVar(&f.address, "http", address, "serve /metrics, /healthz and /readyz on `ADDR`, or off")
+func (f *httpFlag) add(cmd *cobra.Command, address, what string) {
+	cmd.Flags().StringVar(&f.address, "http", address, "serve "+what+", /healthz and /readyz on `ADDR`, or off")
 	f.exposure.add(cmd)
 	addLogFlags(cmd)
 }
 
+func (f *httpFlag) off() bool { return f.address == "off" }
+
+const (
+	maxConnections = 2048
+	// A page finds its server again after a restart only on the same port, so these are tried in order.
+	firstSparePort, sparePorts = 8430, 10
+)
+
 // serve gives the URL, which is empty if serving is off. When the default
-// port is taken, any other will do.
-func (f *httpFlag) serve(cmd *cobra.Command, metrics prometheus.Gatherer) (string, error) {
-	if f.address == "off" {
+// port is taken, any other will do. The pages may be nil.
+func (f *httpFlag) serve(cmd *cobra.Command, metrics prometheus.Gatherer, pages http.Handler) (string, error) {
+	if f.off() {
 		return "", nil
 	}
 	port, err := f.port("--http", f.address)
@@ -73,17 +84,20 @@ func (f *httpFlag) serve(cmd *cobra.Command, metrics prometheus.Gatherer) (strin
 	}
 	var network net.ListenConfig
 	listener, err := network.Listen(cmd.Context(), "tcp", port.Address)
+	for i := 0; err != nil && !cmd.Flags().Changed("http") && pages != nil && i < sparePorts; i++ {
+		listener, err = network.Listen(cmd.Context(), "tcp", fmt.Sprint("127.0.0.1:", firstSparePort+i))
+	}
 	if err != nil && !cmd.Flags().Changed("http") {
 		listener, err = network.Listen(cmd.Context(), "tcp", "127.0.0.1:0")
 	}
 	if err != nil {
 		return "", wire.BadInput("%v; choose another address with --http, or off", err)
 	}
-	scheme := "http://"
+	scheme, listener := "http://", netutil.LimitListener(listener, maxConnections)
 	if port.TLS != nil {
 		scheme, listener = "https://", tls.NewListener(listener, port.TLS)
 	}
-	f.server = monitor.Serve(listener, metrics, newLog(cmd, slog.LevelWarn))
+	f.server = monitor.Serve(listener, metrics, pages, newLog(cmd, slog.LevelWarn))
 	return scheme + listener.Addr().String(), nil
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/outflank-reversi/outflank/coordinator"
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/spec"
@@ -24,6 +26,7 @@ import (
 type output struct {
 	json             bool
 	games, standings string
+	page             string
 	anchor, expect   string
 }
 
@@ -34,6 +37,10 @@ func (o *output) addJSON(cmd *cobra.Command) {
 func (o *output) addStandings(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.standings, "standings", "", "write the standings to `FILE.csv`")
 	cmd.Flags().StringVar(&o.anchor, "anchor", "", "rate the engine `NAME` 0, instead of the mean")
+}
+
+func (o *output) addPage(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.page, "report", "", "write standings, plots and some games to replay into one `FILE.html`")
 }
 
 func (o *output) addExpect(cmd *cobra.Command) {
@@ -64,16 +71,27 @@ func (o *output) check() error {
 	if o.expect != "" && o.expect != sprt.H0 && o.expect != sprt.H1 {
 		return wire.BadInput("--expect is %q; use h1 or h0", o.expect)
 	}
-	if err := o.checkGames(); err != nil || o.standings == "" {
-		return err
+	return cmp.Or(o.checkGames(), checkOutput("--standings", o.standings, ".csv"), checkOutput("--report", o.page, ".html", ".htm"))
+}
+
+func checkOutput(flag, path string, extensions ...string) error {
+	if path == "" {
+		return nil
 	}
-	if !strings.EqualFold(filepath.Ext(o.standings), ".csv") {
-		return wire.BadInput("--standings %s: the extension chooses the format; use a name ending in .csv", o.standings)
+	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+		return wire.BadInput("%s %s: the extension chooses the format; use a name ending in %s", flag, path, extensions[0])
 	}
-	if err := textfile.CanReplace(o.standings); err != nil {
-		return wire.BadInput("--standings: %v", err)
+	if err := textfile.CanReplace(path); err != nil {
+		return wire.BadInput("%s: %v", flag, err)
 	}
 	return nil
+}
+
+func (o *output) writePage(cmd *cobra.Command, conn *broker.Conn, run string) error {
+	if o.page == "" {
+		return nil
+	}
+	return textfile.Replace(o.page, 0o666, func(w io.Writer) error { return coordinator.WriteReport(cmd.Context(), conn, w, run, o.anchor) })
 }
 
 func (o *output) print(cmd *cobra.Command, value any, text func() string) error {
@@ -95,7 +113,7 @@ func (o *output) report(cmd *cobra.Command, conn *broker.Conn, run string) error
 	}
 	// The files come first, as a closed stdout ends the process.
 	if err = o.writeStandings(r.Standings); err == nil {
-		err = o.exportGames(cmd, conn, run)
+		err = errors.Join(o.exportGames(cmd, conn, run), o.writePage(cmd, conn, run))
 	}
 	return errors.Join(err, o.print(cmd, r, r.Text))
 }

@@ -22,9 +22,10 @@ import (
 type runCommand struct {
 	config configFlags
 	store  storeFlags
-	http   httpFlag
+	http   dashboardFlags
 	output output
 	worker workerFlags
+	stay   bool
 }
 
 func newRun() *cobra.Command {
@@ -38,16 +39,19 @@ Games are stored as they come. After Ctrl-C or a crash, the same command goes
 on from there; after a change to the config, it plays only what is missing.
 The commands in the config are run as you. CONFIG may be - for stdin.`,
 		Example: `  outflank run tournament.yaml
-  outflank run tournament.yaml --set games=1000 --out games.jsonl --standings table.csv`,
+  outflank run tournament.yaml --set games=1000 --out games.jsonl --standings table.csv
+  outflank run tournament.yaml --stay --report report.html`,
 		RunE: r.run,
 	}
 	r.config.add(cmd)
 	addData(cmd, &r.store.data)
 	r.worker.add(cmd, "cache in the data directory")
-	r.http.add(cmd, defaultCoordinatorHTTP)
+	r.http.add(cmd)
+	cmd.Flags().BoolVar(&r.stay, "stay", false, "keep serving the dashboard after the last game, until Ctrl-C")
 	r.output.addJSON(cmd)
 	r.output.addGames(cmd, "write the games to `FILE.jsonl`")
 	r.output.addStandings(cmd)
+	r.output.addPage(cmd)
 	r.output.addExpect(cmd)
 	return cmd
 }
@@ -57,6 +61,9 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	c, err := r.config.load(cmd, args[0])
 	if err == nil {
 		err = cmp.Or(r.output.check(), r.output.checkAgainst(&c.Spec))
+	}
+	if err == nil && r.stay && r.http.off() {
+		err = wire.BadInput("--stay keeps the dashboard up, and --http is off; leave one out")
 	}
 	if err != nil {
 		return err
@@ -70,17 +77,19 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err := bindUses(&c.Spec, options.Roster); err != nil {
 		return err
 	}
-	address, err := r.http.serve(cmd, metrics)
-	if err != nil {
-		return err
-	}
-	defer r.http.close()
 	conn, closeStore, err := r.store.open(cmd, nil, log)
 	if err != nil {
 		return err
 	}
 	defer closeStore()
-	coord, err := coordinator.Start(ctx, conn, coordinator.Options{Alone: true, Room: monitor.WatchDisk(metrics, r.store.data), Log: log, Metrics: metrics})
+	defer r.http.close()
+	address, err := r.http.serve(cmd, metrics, &r.store, conn)
+	if err != nil {
+		return err
+	}
+	coord, err := coordinator.Start(ctx, conn, coordinator.Options{
+		Alone: true, Watched: address != "", Room: monitor.WatchDisk(metrics, r.store.data), Log: log, Metrics: metrics,
+	})
 	if err != nil {
 		return err
 	}
@@ -88,18 +97,35 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	r.http.setReady(coord.Ready)
 
 	progress, err := submit(cmd, conn, wire.SubmitSubject, c)
-	if err == nil && progress.State == report.Running {
+	playing, stop := ctx, func() {}
+	if err == nil && (progress.State == report.Running || r.stay) {
 		if address != "" {
-			fmt.Fprintf(cmd.ErrOrStderr(), "Metrics are at %s/metrics\n", address)
+			fmt.Fprintf(cmd.ErrOrStderr(), "The dashboard is at %s\n", address)
 		}
-		progress, err = play(cmd, conn, worker.New(conn, options), progress)
+		playing, stop = employ(ctx, worker.New(conn, options))
+		defer stop()
+		progress, err = follow(playing, conn, cmd.ErrOrStderr(), progress)
+	}
+	if !r.stay || ctx.Err() != nil {
+		stop()
 	}
 	if ctx.Err() != nil {
 		return interrupted(ctx, conn, progress)
 	} else if err != nil {
 		return err
 	}
-	return r.output.conclude(cmd, conn, progress)
+	if err = r.output.conclude(cmd, conn, progress); !r.stay {
+		return err
+	}
+	// The worker stays too, for what is submitted through the admin page.
+	status := explain(ctx, cmd.ErrOrStderr(), err)
+	fmt.Fprintf(cmd.ErrOrStderr(), "\nThe dashboard stays at %s until Ctrl-C.\n", address)
+	if <-playing.Done(); ctx.Err() == nil {
+		return context.Cause(playing)
+	} else if status != exitDone {
+		return told(status)
+	}
+	return nil
 }
 
 // bindUses spares a run that could only fail, and makes a rebuilt engine a new one.
@@ -122,18 +148,18 @@ func bindUses(t *spec.Tournament, roster spec.Roster) error {
 	return nil
 }
 
-// play has the worker work until the run ends, and waits for it to stop.
-func play(cmd *cobra.Command, conn *broker.Conn, w *worker.Worker, progress report.Progress) (report.Progress, error) {
-	ctx, stop := context.WithCancelCause(cmd.Context())
+// employ has the worker work until stop, which waits for it. The context ends with the worker.
+func employ(ctx context.Context, w *worker.Worker) (_ context.Context, stop func()) {
+	ctx, end := context.WithCancelCause(ctx)
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		stop(w.Run(ctx))
+		end(w.Run(ctx))
 	}()
-	progress, err := follow(ctx, conn, cmd.ErrOrStderr(), progress)
-	stop(nil)
-	<-stopped
-	return progress, err
+	return ctx, func() {
+		end(nil)
+		<-stopped
+	}
 }
 
 func interrupted(ctx context.Context, conn *broker.Conn, p report.Progress) error {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"unicode/utf8"
 
-	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/coordinator"
@@ -21,7 +20,7 @@ import (
 
 func newCoordinator() *cobra.Command {
 	var store storeFlags
-	var http httpFlag
+	var http dashboardFlags
 	var listen string
 	cmd := &cobra.Command{
 		Use:   "coordinator",
@@ -49,10 +48,12 @@ if another coordinator leads there, this one stands by to take over.`,
 				return err
 			}
 			defer closeStore()
-			if err := http.serveLogged(cmd, metrics, log); err != nil {
-				return err
-			}
 			defer http.close()
+			if address, err := http.serve(cmd, metrics, &store, conn); err != nil {
+				return err
+			} else if address != "" {
+				log.Info("serving the dashboard, metrics and probes", "url", address)
+			}
 			ctx, cancel := conn.Guard(cmd.Context())
 			defer cancel()
 			replicas, err := store.replicasOn(conn)
@@ -63,7 +64,9 @@ if another coordinator leads there, this one stands by to take over.`,
 			if embedded {
 				room = monitor.WatchDisk(metrics, store.data)
 			}
-			c := coordinator.NewCandidate(conn, coordinator.Options{Idle: "waiting: no worker is connected", Replicas: replicas, Room: room, Log: log, Metrics: metrics})
+			c := coordinator.NewCandidate(conn, coordinator.Options{
+				Idle: "waiting: no worker is connected", Watched: !http.off(), Replicas: replicas, Room: room, Log: log, Metrics: metrics,
+			})
 			http.setReady(func() error { return cmp.Or(room(), c.Ready()) })
 			if err := c.Run(ctx, embedded); err != nil {
 				return cmp.Or(context.Cause(ctx), err)
@@ -74,7 +77,7 @@ if another coordinator leads there, this one stands by to take over.`,
 	store.add(cmd)
 	store.addReplicas(cmd)
 	cmd.Flags().StringVar(&listen, "listen", defaultListen, "let workers and clients reach the embedded NATS server on `ADDR`")
-	http.add(cmd, defaultCoordinatorHTTP)
+	http.add(cmd)
 	return cmd
 }
 
@@ -106,8 +109,10 @@ hands them back at once.`,
 			defer flags.close()
 			metrics := monitor.NewRegistry()
 			options.Log, options.Metrics = newLog(cmd, slog.LevelInfo), metrics
-			if err := http.serveLogged(cmd, metrics, options.Log); err != nil {
+			if address, err := http.serve(cmd, metrics, nil); err != nil {
 				return err
+			} else if address != "" {
+				options.Log.Info("serving metrics and probes", "url", address)
 			}
 			defer http.close()
 			conn, err := nats.dial(cmd, options.Log)
@@ -131,7 +136,7 @@ hands them back at once.`,
 	flags.add(cmd, "outflank in your cache directory")
 	cmd.Flags().BoolVar(&flags.Trust, "trust", false, "run the commands that configs name")
 	cmd.Flags().StringVar(&flags.Name, "name", "", "the `NAME` in status and in games (default HOST-PID)")
-	http.add(cmd, defaultWorkerHTTP)
+	http.add(cmd, defaultWorkerHTTP, "/metrics")
 	return cmd
 }
 
@@ -144,14 +149,6 @@ func nameWorker(name *string) error {
 		return wire.BadInput("--name must be text of at most %d characters", spec.MaxNameLength)
 	}
 	return nil
-}
-
-func (f *httpFlag) serveLogged(cmd *cobra.Command, metrics prometheus.Gatherer, log *slog.Logger) error {
-	address, err := f.serve(cmd, metrics)
-	if address != "" {
-		log.Info("serving metrics and probes", "url", address)
-	}
-	return err
 }
 
 // stopped gives a service's outcome. SIGTERM is how it is meant to end.

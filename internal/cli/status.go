@@ -26,8 +26,8 @@ reads a data directory that no other process is using.`,
   outflank status spring-league --json --nats nats://` + defaultListen + " --token-file outflank-data/admin.token",
 		Args: takes("[NAME]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && out.standings+out.anchor != "" {
-				return wire.BadInput("--standings and --anchor need a tournament's NAME")
+			if len(args) == 0 && out.standings+out.page+out.anchor != "" {
+				return wire.BadInput("--standings, --report and --anchor need a tournament's NAME")
 			}
 			if err := out.check(); err != nil {
 				return err
@@ -50,6 +50,7 @@ reads a data directory that no other process is using.`,
 	store.add(cmd)
 	out.addJSON(cmd)
 	out.addStandings(cmd)
+	out.addPage(cmd)
 	return cmd
 }
 

@@ -40,14 +40,15 @@ which keeps every game that the change leaves valid. CONFIG may be - for stdin.`
 	cmd.Flags().BoolVar(&s.wait, "wait", false, "show progress until the run ends, then print its standings")
 	s.output.addGames(cmd, "with --wait, write the games to `FILE.jsonl`")
 	s.output.addStandings(cmd)
+	s.output.addPage(cmd)
 	s.output.addExpect(cmd)
 	cmd.Flags().BoolVar(&s.config.adding, "add", false, "put the config's engines into the tournament of that name, which keeps its other settings")
 	return cmd
 }
 
 func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
-	if !s.wait && s.output.games+s.output.standings+s.output.expect != "" {
-		return wire.BadInput("--out, --standings and --expect need --wait")
+	if !s.wait && s.output.games+s.output.standings+s.output.page+s.output.expect != "" {
+		return wire.BadInput("--out, --standings, --report and --expect need --wait")
 	}
 	c, err := s.config.load(cmd, args[0])
 	if err == nil {

@@ -34,16 +34,24 @@ type Server struct {
 	ready atomic.Pointer[func() error]
 }
 
-// Serve starts answering. The server is not ready until SetReady is called.
-func Serve(listener net.Listener, metrics prometheus.Gatherer, log *slog.Logger) *Server {
+// Serve starts answering, and leaves every other path to pages, unless that is
+// nil. The server is not ready until SetReady is called.
+func Serve(listener net.Listener, metrics prometheus.Gatherer, pages http.Handler, log *slog.Logger) *Server {
 	s, mux := new(Server), http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{MaxRequestsInFlight: 8}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.readyz)
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintln(w, "Outflank serves /metrics, /healthz and /readyz.")
-	})
-	s.http = http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute}
+	if pages != nil {
+		mux.Handle("/", pages)
+	} else {
+		mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprintln(w, "Outflank serves /metrics, /healthz and /readyz.")
+		})
+	}
+	s.http = http.Server{
+		Handler: mux, MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 30 * time.Second,
+	}
 	s.http.ErrorLog = slog.NewLogLogger(log.Handler(), slog.LevelWarn)
 	go func() { _ = s.http.Serve(listener) }() // ends with Close
 	return s

@@ -16,6 +16,10 @@ import (
 type Fleet struct {
 	mu      sync.Mutex
 	members map[string]Member
+	// gone has those that have left or fallen silent, the latest last.
+	gone []Member
+	// incidents is by name, so that they outlast a worker's restart.
+	incidents map[string][]Incident
 }
 
 // Member is a worker's last heartbeat.
@@ -31,11 +35,16 @@ func (f *Fleet) Hear(hello wire.Hello, now time.Time) (joined, changed bool) {
 	defer f.mu.Unlock()
 	before, known := f.members[hello.ID]
 	if hello.Leaving {
-		delete(f.members, hello.ID)
+		if known {
+			f.retire(Member{hello, now})
+		}
 		return false, known
 	}
 	if f.members == nil {
 		f.members = map[string]Member{}
+	}
+	if hello.Boards = nil; !known {
+		f.gone = slices.DeleteFunc(f.gone, func(m Member) bool { return m.Name == hello.Name })
 	}
 	f.members[hello.ID] = Member{hello, now}
 	return !known, !known || !reflect.DeepEqual(before.Offers, hello.Offers)
@@ -45,10 +54,24 @@ func (f *Fleet) Hear(hello wire.Hello, now time.Time) (joined, changed bool) {
 func (f *Fleet) Members(now time.Time) []Member {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	maps.DeleteFunc(f.members, func(_ string, m Member) bool { return now.Sub(m.Seen) > wire.Lease })
+	for _, m := range f.members {
+		if now.Sub(m.Seen) > wire.Lease {
+			f.retire(m)
+		}
+	}
 	return slices.SortedFunc(maps.Values(f.members), func(a, b Member) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
+}
+
+// Busy counts the slots that are playing.
+func (f *Fleet) Busy() (slots int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, m := range f.members {
+		slots += m.Busy
+	}
+	return slots
 }
 
 // Claims says who has which job.

@@ -10,7 +10,8 @@ import (
 // Loss is a job that will bring no result.
 type Loss struct {
 	ID, Position uint64
-	Cause        string
+	// Worker is empty if none claimed it.
+	Worker, Cause string
 }
 
 // Claim is a worker's word that it has a job.
@@ -36,11 +37,11 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 		}
 		switch silent := now.Sub(j.claimed) > wire.Lease; {
 		case silent && j.holder == "":
-			losses = append(losses, Loss{id, j.position, "the worker that took it was not heard from"})
+			losses = append(losses, Loss{id, j.position, "", "the worker that took it was not heard from"})
 		case silent:
-			losses = append(losses, Loss{id, j.position, fmt.Sprintf("worker %s went silent", j.holder)})
+			losses = append(losses, Loss{id, j.position, j.holder, fmt.Sprintf("worker %s went silent", j.holder)})
 		case now.Sub(j.taken) > w.deadline():
-			losses = append(losses, Loss{id, j.position, fmt.Sprintf("worker %s kept it past its deadline", j.holder)})
+			losses = append(losses, Loss{id, j.position, j.holder, fmt.Sprintf("worker %s kept it past its deadline", j.holder)})
 		}
 	}
 	return losses

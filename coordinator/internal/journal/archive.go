@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -29,9 +30,30 @@ func (a Archive) end(run *tournament.Run) uint64 { return cmp.Or(run.Until, a.la
 // Score folds a run's games from the start of the log.
 func (a Archive) Score(ctx context.Context, run *tournament.Run) (*tournament.Score, error) {
 	score := tournament.NewScore(run)
-	return score, a.log.scan(ctx, a.id, 1, a.end(run), func(e entry) error {
-		return e.read(nil, func(from tournament.Origin, p *referee.Pair, _ []byte) { score.Add(p, from) })
+	_, err := a.Since(ctx, run, 0, func(from tournament.Origin, p *referee.Pair) { score.Add(p, from) })
+	return score, err
+}
+
+// Since visits the pairs after a position that may be a run's, in the order of
+// the log. It gives the position that it has come to, even when it fails.
+func (a Archive) Since(ctx context.Context, run *tournament.Run, position uint64, visit func(tournament.Origin, *referee.Pair)) (uint64, error) {
+	err := a.log.scan(ctx, a.id, position+1, a.end(run), func(e entry) error {
+		err := e.read(nil, func(from tournament.Origin, p *referee.Pair, _ []byte) { visit(from, p) })
+		if err == nil {
+			position = e.position
+		}
+		return err
 	})
+	return position, err
+}
+
+// At visits the pairs of one entry.
+func (a Archive) At(ctx context.Context, position uint64, visit func(tournament.Origin, *referee.Pair)) error {
+	msg, err := a.log.next(ctx, wire.LogPrefix+a.id, position)
+	if err != nil {
+		return fmt.Errorf("reading the log: %w", err)
+	}
+	return stored(msg).read(nil, func(from tournament.Origin, p *referee.Pair, _ []byte) { visit(from, p) })
 }
 
 const (

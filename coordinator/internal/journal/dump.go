@@ -93,7 +93,7 @@ func (l *Log) Refill(ctx context.Context, dump io.Reader) (tournaments int, err 
 		if err != nil || strings.ContainsAny(string(id), ".*> \t\r\n") {
 			return 0, fmt.Errorf("the backup's log: %w", errors.Join(wire.ErrMalformed, err))
 		}
-		e, err := l.appendWith(ctx, string(id), last[string(id)], data, nats.Header{timeHeader: {string(at)}})
+		e, err := l.append(ctx, string(id), last[string(id)], data, nats.Header{timeHeader: {string(at)}})
 		if err != nil {
 			return 0, err
 		}

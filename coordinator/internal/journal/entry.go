@@ -21,7 +21,7 @@ const (
 type entry struct {
 	position uint64
 	data     []byte
-	// These are only set by a scan.
+	// These are only set in one that has been read.
 	subject string
 	written time.Time
 }

@@ -104,7 +104,7 @@ func (f *Fold) Record(ctx context.Context, event tournament.Event) error {
 	if err != nil {
 		return err
 	}
-	e, err := f.log.append(ctx, f.id, f.Last.Position, data)
+	e, err := f.log.append(ctx, f.id, f.Last.Position, data, nil)
 	if err == nil {
 		err = f.apply(e)
 	}
@@ -116,7 +116,7 @@ func (f *Fold) Record(ctx context.Context, event tournament.Event) error {
 
 // Fence appends an entry that says nothing, so that no fold loaded before can append any.
 func (f *Fold) Fence(ctx context.Context) error {
-	e, err := f.log.append(ctx, f.id, f.Last.Position, []byte{formatVersion, kindPairs})
+	e, err := f.log.append(ctx, f.id, f.Last.Position, []byte{formatVersion, kindPairs}, nil)
 	if err == nil {
 		f.passed(e)
 	}
@@ -151,7 +151,7 @@ func (f *Fold) Commit(ctx context.Context, results []wire.Result, seen func(p *r
 	if len(data) == 2 {
 		return nil
 	}
-	e, err := f.log.append(ctx, f.id, f.Last.Position, data)
+	e, err := f.log.append(ctx, f.id, f.Last.Position, data, nil)
 	if err == nil {
 		f.HasGames = true
 		f.passed(e)

@@ -160,7 +160,7 @@ func TestPairsComeInScheduleOrderAcrossPages(t *testing.T) {
 
 func TestALaterFormatIsRefused(t *testing.T) {
 	log := newLog(t)
-	_, err := log.append(t.Context(), "ID", 0, []byte{formatVersion + 1, kindEvent})
+	_, err := log.append(t.Context(), "ID", 0, []byte{formatVersion + 1, kindEvent}, nil)
 	must(t, err)
 	if _, err := log.Load(t.Context(), "ID"); err == nil || !strings.Contains(err.Error(), "use a later Outflank") {
 		t.Errorf("got %v", err)

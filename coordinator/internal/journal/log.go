@@ -42,7 +42,7 @@ func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("reading %s: %w", subject, err)
 		}
-		err = entry{position: first.Sequence, data: first.Data}.read(func(e tournament.Event) error {
+		err = stored(first).read(func(e tournament.Event) error {
 			if e.Started == nil {
 				return errors.New("it should start a run")
 			}
@@ -57,11 +57,7 @@ func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
 }
 
 // append succeeds only if the tournament's last entry is still at `after`.
-func (l *Log) append(ctx context.Context, id string, after uint64, data []byte) (entry, error) {
-	return l.appendWith(ctx, id, after, data, nil)
-}
-
-func (l *Log) appendWith(ctx context.Context, id string, after uint64, data []byte, header nats.Header) (entry, error) {
+func (l *Log) append(ctx context.Context, id string, after uint64, data []byte, header nats.Header) (entry, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	ack, err := l.js.PublishMsg(ctx, &nats.Msg{Subject: wire.LogPrefix + id, Data: data, Header: header}, jetstream.WithExpectLastSequencePerSubject(after))
@@ -69,12 +65,6 @@ func (l *Log) appendWith(ctx context.Context, id string, after uint64, data []by
 		return entry{}, fmt.Errorf("%w (if the disk is full, make room and restart NATS, or the command that embeds it): %w", ErrWrite, err)
 	}
 	return entry{position: ack.Sequence, data: data}, nil
-}
-
-func (l *Log) lastMsg(ctx context.Context, id string) (*jetstream.RawStreamMsg, error) {
-	return broker.Ask(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
-		return l.stream.GetLastMsgForSubject(ctx, wire.LogPrefix+id)
-	})
 }
 
 // next gives a subject's first message at or after a position.
@@ -86,22 +76,23 @@ func (l *Log) next(ctx context.Context, subject string, from uint64) (*jetstream
 
 // last gives a tournament's last entry, which is zero if it has none.
 func (l *Log) last(ctx context.Context, id string) (entry, error) {
-	msg, err := l.lastMsg(ctx, id)
+	msg, err := broker.Ask(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		return l.stream.GetLastMsgForSubject(ctx, wire.LogPrefix+id)
+	})
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return entry{}, nil
 	} else if err != nil {
 		return entry{}, fmt.Errorf("reading the log's tail: %w", err)
 	}
-	return entry{position: msg.Sequence, data: msg.Data}, nil
+	return stored(msg), nil
 }
 
 // Tail gives the position and time of a tournament's last entry, or zeros.
 func (l *Log) Tail(ctx context.Context, id string) (uint64, time.Time, error) {
-	msg, err := l.lastMsg(ctx, id)
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return 0, time.Time{}, nil
-	} else if err != nil {
-		return 0, time.Time{}, fmt.Errorf("reading the log's tail: %w", err)
-	}
-	return msg.Sequence, written(msg.Header, msg.Time), nil
+	e, err := l.last(ctx, id)
+	return e.position, e.written, err
+}
+
+func stored(msg *jetstream.RawStreamMsg) entry {
+	return entry{msg.Sequence, msg.Data, msg.Subject, written(msg.Header, msg.Time)}
 }

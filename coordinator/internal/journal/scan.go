@@ -70,7 +70,7 @@ func (l *Log) consume(ctx context.Context, id string, from uint64, patience time
 func (l *Log) fetch(ctx context.Context, id string, from uint64, while time.Duration, step func(entry) bool) error {
 	for deadline := time.Now().Add(while); time.Now().Before(deadline); {
 		msg, err := l.next(ctx, wire.LogPrefix+id, from)
-		if err != nil || !step(entry{msg.Sequence, msg.Data, msg.Subject, written(msg.Header, msg.Time)}) {
+		if err != nil || !step(stored(msg)) {
 			return err
 		}
 		from = msg.Sequence + 1

@@ -66,7 +66,7 @@ func (f *Fold) restore(ctx context.Context) {
 		return
 	}
 	msg, err := f.log.stream.GetMsg(ctx, saved.Last.Position)
-	if err == nil && (entry{position: msg.Sequence, data: msg.Data}).mark() == saved.Last {
+	if err == nil && stored(msg).mark() == saved.Last {
 		f.state, f.savedSize = saved, len(data)
 	}
 }

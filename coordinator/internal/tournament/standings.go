@@ -28,6 +28,14 @@ func (s *Score) Progress() report.Progress {
 	return p
 }
 
+// Versus gives an engine's results against another.
+func (s *Score) Versus(engine, opponent int) report.Totals {
+	if at := s.plan.between(engine, opponent); engine != opponent && at < len(s.Tallies) {
+		return s.Tallies[at].totals(s.plan.Pairings[at], engine)
+	}
+	return report.Totals{} // as between two of a gauntlet's opponents
+}
+
 // Reporter rates a score as it once stood. That can take seconds, and may be
 // done on any goroutine. It lists the pairings and rounds of a large field only
 // if asked, and gives nil for an anchor that is not one of its engines.

@@ -1,0 +1,74 @@
+package api
+
+import (
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// Overview is the coordinator at a glance.
+type Overview struct {
+	Version        string  `json:"version"`
+	Running        int     `json:"running"`
+	Queued         int     `json:"queued"`
+	Finished       int     `json:"finished"`
+	Games          int64   `json:"games" jsonschema:"in the latest runs of all tournaments"`
+	GamesPerSecond float64 `json:"games_per_second"`
+	Workers        int     `json:"workers"`
+	Slots          int     `json:"slots"`
+	Busy           int     `json:"busy"`
+}
+
+// The states of a worker.
+const (
+	Playing  = "playing"
+	Idle     = "idle"
+	Draining = "draining"
+	Left     = "left"
+	Lost     = "lost"
+)
+
+// Worker is one that reports in, or did lately.
+type Worker struct {
+	report.Worker
+	State    string     `json:"state" jsonschema:"playing, idle, draining, left or lost"`
+	Games    int64      `json:"games" jsonschema:"played since it started"`
+	LastSeen time.Time  `json:"last_seen"`
+	Silence  float64    `json:"seconds_since_seen"`
+	Errors   []Incident `json:"errors" jsonschema:"the latest, oldest first"`
+}
+
+// Incident is something that went wrong on a worker.
+type Incident struct {
+	At         time.Time `json:"at"`
+	Tournament string    `json:"tournament"`
+	Text       string    `json:"text"`
+}
+
+// Wall is games in progress.
+type Wall struct {
+	Boards []Board `json:"boards"`
+	Busy   int     `json:"busy" jsonschema:"slots that are playing, shown or not"`
+}
+
+// Board is a slot's game, and how the one before it ended.
+type Board struct {
+	Key      string    `json:"key" jsonschema:"the same for as long as the slot is shown"`
+	Worker   string    `json:"worker"`
+	Game     LiveGame  `json:"game"`
+	Previous *LiveGame `json:"previous,omitempty"`
+}
+
+// LiveGame is a game as far as it has come.
+type LiveGame struct {
+	Tournament   string `json:"tournament"`
+	Run          int    `json:"run"`
+	ID           string `json:"id"`
+	Black        string `json:"black"`
+	White        string `json:"white"`
+	Start        string `json:"start"`
+	Moves        string `json:"moves"`
+	OpeningPlies int    `json:"opening_plies"`
+	Termination  string `json:"termination,omitempty" jsonschema:"absent until the game is over"`
+	Margin       int    `json:"margin"`
+}

@@ -1,0 +1,49 @@
+package api
+
+// GameLine is a game in a list.
+type GameLine struct {
+	ID          string  `json:"id"`
+	Number      int     `json:"number" jsonschema:"its place in the order of storing"`
+	Black       string  `json:"black"`
+	White       string  `json:"white"`
+	Opening     string  `json:"opening"`
+	Result      float64 `json:"result" jsonschema:"Black's score"`
+	Margin      int     `json:"margin" jsonschema:"Black's lead in discs"`
+	Termination string  `json:"termination"`
+}
+
+// Game is all that is stored of one.
+type Game struct {
+	GameLine
+	Twin         string `json:"twin" jsonschema:"the id of the game with the colours swapped"`
+	Start        string `json:"start"`
+	Moves        string `json:"moves" jsonschema:"from start, with the opening and without passes"`
+	OpeningPlies int    `json:"opening_plies"`
+	Worker       string `json:"worker"`
+	// These have an entry for each move after the opening, as in a .jsonl file.
+	MoveMS []float64  `json:"move_ms"`
+	Evals  []*float64 `json:"evals" jsonschema:"the mover's own view of its lead, in discs"`
+	Depths []int      `json:"depths" jsonschema:"0 if unknown"`
+
+	Cause    string   `json:"cause,omitempty"`
+	Dialogue []string `json:"dialogue,omitempty"`
+	Stderr   []string `json:"stderr,omitempty"`
+}
+
+// Analysis is our own engine's view of a game. It grows from the last move backwards.
+type Analysis struct {
+	State string    `json:"state" jsonschema:"queued, running or done"`
+	Total int       `json:"total" jsonschema:"how many moves will be judged"`
+	Moves []Verdict `json:"moves"`
+}
+
+// Verdict is on one move.
+type Verdict struct {
+	Ply    int     `json:"ply" jsonschema:"counts the game's moves from 1, without passes"`
+	Played string  `json:"played"`
+	Best   string  `json:"best"`
+	Lead   float64 `json:"lead" jsonschema:"Black's expected lead after the move"`
+	Loss   float64 `json:"loss" jsonschema:"the discs that the move gave away"`
+	Exact  bool    `json:"exact"`
+	Mark   string  `json:"mark,omitempty" jsonschema:"mistake or blunder"`
+}

@@ -1,0 +1,83 @@
+package api
+
+import "github.com/outflank-reversi/outflank/internal/report"
+
+// The phases of a tournament. One that is paused, or that no worker can play, is queued.
+const (
+	Running  = "running"
+	Queued   = "queued"
+	Finished = "finished"
+)
+
+// Tournament is a run's line in a list.
+type Tournament struct {
+	report.Listed
+	Phase   string `json:"phase" jsonschema:"running, queued or finished"`
+	Format  string `json:"format"`
+	Engines int    `json:"engines"`
+	Leader  string `json:"leader,omitempty" jsonschema:"alone at the top of a small field that is no longer playing"`
+}
+
+// Summary is what there is to know of a run without rating it.
+type Summary struct {
+	Tournament
+	Rules   string   `json:"rules"`
+	Runs    int      `json:"runs" jsonschema:"how many the tournament has"`
+	Names   []string `json:"names" jsonschema:"the engines in the order of the config"`
+	Verdict string   `json:"verdict,omitempty" jsonschema:"what a match's test says so far, in a sentence"`
+}
+
+// History is a run's ratings as its games came in.
+type History struct {
+	Games   []int64   `json:"games"`
+	Engines []Trend   `json:"engines" jsonschema:"the leaders, best first"`
+	LLR     []float64 `json:"llr,omitempty"`
+}
+
+// Trend has an engine's Elo at each of a History's points, where it had one.
+type Trend struct {
+	Name string     `json:"name"`
+	Elo  []*float64 `json:"elo"`
+}
+
+// CrossRow is an engine's results against the others on the same page.
+type CrossRow struct {
+	Name   string    `json:"name"`
+	Points []float64 `json:"points"`
+	Games  []int64   `json:"games"`
+}
+
+// Engine is how one did in a run.
+type Engine struct {
+	Name     string           `json:"name"`
+	Settings string           `json:"settings" jsonschema:"as YAML"`
+	Standing *report.Standing `json:"standing,omitempty"`
+	// Withdrawn takes the place of Standing.
+	Withdrawn string        `json:"withdrawn,omitempty" jsonschema:"why it could not start"`
+	Black     report.Record `json:"black"`
+	White     report.Record `json:"white"`
+	Margins   []int64       `json:"margins" jsonschema:"its games by its lead in discs, from -64 to 64"`
+	Time      TimeUse       `json:"time"`
+}
+
+// TimeUse is how long an engine thought.
+type TimeUse struct {
+	MeanMS    float64   `json:"mean_ms" jsonschema:"the mean of a move"`
+	LongestMS float64   `json:"longest_ms"`
+	GameMS    float64   `json:"game_ms" jsonschema:"the mean of a whole game"`
+	ByMoveMS  []float64 `json:"by_move_ms" jsonschema:"the mean for each move of a game, from the first; 0 where it made none"`
+}
+
+// Versus is an engine's results against one opponent.
+type Versus struct {
+	Opponent string `json:"opponent"`
+	report.Record
+}
+
+// Opening is an engine's results in the games that begin alike.
+type Opening struct {
+	Opening string `json:"opening" jsonschema:"moves, after the position and a space if that is set up"`
+	// Whole is false if the openings go on in more than one way.
+	Whole bool `json:"whole" jsonschema:"false if it stands for several openings"`
+	report.Record
+}

@@ -1,0 +1,40 @@
+package dispatch
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+func TestALargeFleetSendsOnlyWhatFitsTheWall(t *testing.T) {
+	var w Wall
+	now := time.Unix(1000, 0)
+	round := func(from int) (asked int) {
+		for i := from; i < 1000; i++ {
+			asked += w.Hear(wire.Hello{ID: fmt.Sprint(i), Slots: 7, Busy: 7, Boards: make([]wire.Board, 100)}, now)
+		}
+		return asked
+	}
+	shown := func() (boards int) {
+		panels, _ := w.Look(now)
+		for _, p := range panels {
+			boards += len(p.Boards)
+		}
+		return boards
+	}
+	if got := [...]int{round(0), shown(), round(0), shown()}; got != [...]int{0, 0, WallSize, WallSize} {
+		t.Errorf("asked for and shown, before and after a look: %v", got)
+	}
+	now = now.Add(attention)
+	shown()
+	now = now.Add(time.Second)
+	if got := round(4); got != WallSize {
+		t.Errorf("%d boards were asked for once the first workers had fallen silent", got)
+	}
+	now = now.Add(attention)
+	if got := round(4); got != 0 {
+		t.Errorf("%d boards were asked for after the last viewer had left", got)
+	}
+}

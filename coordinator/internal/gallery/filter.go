@@ -1,0 +1,114 @@
+package gallery
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/api"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/wire"
+)
+
+// sieve is a filter turned into tables, so that a million games pass in milliseconds.
+type sieve struct {
+	// sides has the filter's engine's place in each pairing, 0 without an engine, or -1 to leave it out.
+	sides        []int8
+	openings     []bool // nil for all
+	terminations [referee.Terminations]bool
+	// results is by the side's colour, and then by Black's half points.
+	results [2][3]bool
+	horizon uint32
+}
+
+// hit is a game that passed. Its colour is that of the filter's engine.
+type hit struct {
+	*row
+	index, game, colour int
+}
+
+// lead is the filter's engine's.
+func (h hit) lead() int { return int(h.margins[h.game]) * (1 - 2*h.colour) }
+
+func halves(margin int8) int { return 1 + cmp.Compare(margin, 0) }
+
+// EngineNamed finds an engine's place in the config.
+func (g *Gallery) EngineNamed(name string) (int, error) {
+	at := slices.IndexFunc(g.Run().Spec.Engines, func(e spec.Engine) bool { return e.Name == name })
+	if at < 0 {
+		return at, api.NotFound("%s has no engine %.70q", g.Run().Spec.Name, name)
+	}
+	return at, nil
+}
+
+func (g *Gallery) sieve(f api.Filter) (*sieve, error) {
+	s := &sieve{horizon: g.horizon()}
+	if f.Engine == "" && (f.Opponent != "" || f.Result == api.Win || f.Result == api.Loss) {
+		return nil, wire.BadInput("an opponent, a win and a loss are some engine's; name that with engine")
+	}
+	for t := range referee.Terminations {
+		s.terminations[t] = f.Termination == "" || f.Termination == t.String() || f.Termination == api.Forfeit && t.Forfeit()
+	}
+	for colour := range s.results {
+		for black, result := range []string{api.White, api.Draw, api.Black} {
+			own := []string{api.Loss, api.Draw, api.Win}[black+colour*(2-2*black)]
+			s.results[colour][black] = f.Result == "" || f.Result == result || f.Result == own
+		}
+	}
+	if f.Opening != "" {
+		s.openings = make([]bool, len(g.openings))
+		for i, name := range g.openings {
+			s.openings[i] = strings.HasPrefix(name, f.Opening)
+		}
+	}
+	var err error
+	s.sides, err = g.sides(f)
+	return s, err
+}
+
+func (g *Gallery) sides(f api.Filter) ([]int8, error) {
+	pairings := g.score.Plan().Pairings
+	sides := make([]int8, len(pairings))
+	if f.Engine == "" {
+		return sides, nil
+	}
+	engine, err := g.EngineNamed(f.Engine)
+	opponent := -1
+	if err == nil && f.Opponent != "" {
+		opponent, err = g.EngineNamed(f.Opponent)
+	}
+	for i, p := range pairings {
+		side := slices.Index(p.Engines[:], engine)
+		if side >= 0 && opponent >= 0 && p.Engines[1-side] != opponent {
+			side = -1
+		}
+		sides[i] = int8(side)
+	}
+	return sides, err
+}
+
+// each visits the games that pass a filter, in the order of storing or its reverse.
+func (g *Gallery) each(f api.Filter, newest bool, visit func(hit)) error {
+	s, err := g.sieve(f)
+	if err != nil {
+		return err
+	}
+	at, step, first := 0, 1, 0
+	if newest {
+		at, step, first = len(g.rows)-1, -1, 1
+	}
+	for ; at >= 0 && at < len(g.rows); at += step {
+		r := &g.rows[at]
+		side := int(s.sides[r.pairing])
+		if side < 0 || r.rep >= s.horizon || s.openings != nil && !s.openings[r.opening] {
+			continue
+		}
+		for _, game := range [2]int{first, 1 - first} {
+			if colour := side ^ game; s.terminations[r.terminations[game]] && s.results[colour][halves(r.margins[game])] {
+				visit(hit{r, at, game, colour})
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package gallery
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/api"
+	"github.com/outflank-reversi/outflank/internal/spec"
+)
+
+// Place is a game, and where the log has the rest of it.
+type Place struct {
+	api.GameLine
+	Position uint64
+	Key      spec.Key
+	Rep      int64
+	Game     int
+}
+
+// Games finds those that pass a filter.
+func (g *Gallery) Games(f api.Filter, w api.Window) (api.Page[Place], error) {
+	page := api.Cut([]Place{}, w)
+	err := g.each(f, w.Newest, func(h hit) {
+		if w.Has(page.Total) {
+			page.Items = append(page.Items, g.place(h.index, h.game))
+		}
+		page.Total++
+	})
+	return page, err
+}
+
+// Game finds one by its id.
+func (g *Gallery) Game(id string) (Place, error) {
+	var key spec.Key
+	var rep uint32
+	var letter rune
+	_, err := fmt.Sscanf(id, "%16x-%d%c", &key, &rep, &letter)
+	if pairing, ok := g.score.Plan().Index(key); err == nil && ok && (letter == 'a' || letter == 'b') && rep < g.horizon() {
+		at := slices.IndexFunc(g.rows, func(r row) bool { return r.rep == rep && r.pairing == uint32(pairing) })
+		if game := int(letter - 'a'); at >= 0 && key.GameID(int64(rep), game) == id {
+			return g.place(at, game), nil
+		}
+	}
+	return Place{}, api.NotFound("%s has no game %.70q, or not yet", g.Run().Spec.Name, id)
+}
+
+func (g *Gallery) place(at, game int) Place {
+	r, engines := &g.rows[at], g.Run().Spec.Engines
+	p := g.score.Plan().Pairings[r.pairing]
+	return Place{
+		api.GameLine{
+			ID: p.Key.GameID(int64(r.rep), game), Number: 2*at + game + 1, Black: engines[p.Engines[game]].Name, White: engines[p.Engines[1-game]].Name,
+			Opening: g.openings[r.opening], Result: float64(halves(r.margins[game])) / 2, Margin: int(r.margins[game]), Termination: r.terminations[game].String(),
+		},
+		g.positionOf(at), p.Key, int64(r.rep), game,
+	}
+}

@@ -1,0 +1,50 @@
+import { h, svg } from './dom.js';
+import { colourName, discs, squareName } from './rules.js';
+/** @import { Position } from './rules.js' */
+/** @import { Child } from './dom.js' */
+
+const grid = [1, 2, 3, 4, 5, 6, 7].map((i) => `M${i} 0V8M0 ${i}H8`).join('');
+
+/** @type {Record<string, string>} */
+const classes = { X: 'black', O: 'white', '-': 'none' };
+
+/**
+ * @param {string} tag
+ * @param {number} square
+ * @param {number} r
+ */
+const dot = (tag, square, r) => svg(tag, { cx: (square % 8) + 0.5, cy: (square >> 3) + 0.5, r, 'data-square': squareName(square) });
+
+/**
+ * @param {Position} position
+ * @param {{last?: number, legal?: number[], best?: number, labels?: boolean}} marks
+ */
+export function board(position, { last = -1, legal = [], best = -1, labels = false }) {
+  const label = `Board with ${discs(position, 'X')} black and ${discs(position, 'O')} white discs`;
+  const legend = legal.length ? `. ${colourName(position.turn)} can play ${legal.map(squareName).join(', ')}` : '';
+  return svg('svg.board', { viewBox: labels ? '-0.45 -0.45 8.6 8.6' : '0 0 8 8', role: 'img', 'aria-label': label + legend },
+    svg('rect.baize', { width: 8, height: 8, rx: 0.12 }),
+    svg('path.grid', { d: grid }),
+    labels && [...'abcdefgh'].map((letter, i) => [svg('text', { x: i + 0.5, y: -0.16 }, letter), svg('text', { x: -0.24, y: i + 0.6 }, i + 1)]),
+    [...position.squares].map((disc, square) => dot(`circle.disc.${classes[disc]}`, square, 0.41)),
+    svg('g', {},
+      legal.map((square) => dot(`circle.legal.${classes[position.turn]}`, square, 0.11)),
+      last >= 0 && dot('circle.last', last, 0.11),
+      best >= 0 && dot('circle.best', best, 0.33)));
+}
+
+/** @param {string} side */
+export const swatch = (side) => h(`span.swatch.${classes[side]}`, { role: 'img', 'aria-label': colourName(side) });
+
+/**
+ * One side's name and discs.
+ * @param {Position} position
+ * @param {string} side
+ * @param {Child} name
+ * @param {boolean} over
+ */
+export function player(position, side, name, over) {
+  const toMove = !over && position.turn === side;
+  return h('div.player', { class: toMove && 'to-move' },
+    swatch(side), h('span.name', {}, name), toMove && h('span.turn', {}, 'to move'), h('b.discs', {}, discs(position, side)));
+}

@@ -1,0 +1,124 @@
+import { swatch } from '../board.js';
+import { columns } from '../charts.js';
+import { h } from '../dom.js';
+import { capital, count, counted, duration, elo, endings, interval, openingName, score, signed } from '../format.js';
+import { card, empty, notice, pager, pending, resultBar, table, tiles } from '../parts.js';
+import { gamePath, gamesPath, pinned, runPath, withQuery } from '../paths.js';
+import { evidence } from './evidence.js';
+import { margins } from './match.js';
+import { withRun } from './run.js';
+/** @import { Page, View } from '../app.js' */
+/** @import { Child } from '../dom.js' */
+/** @import { Engine, Game, Opening, Paged, Results, Summary, Versus } from '../types.js' */
+
+/**
+ * @template {Results} T
+ * @param {T[]} rows
+ * @param {string} head
+ * @param {(row: T) => Child} name
+ */
+const resultsTable = (rows, head, name) => table(rows, [
+  [head, name, 'name'],
+  ['Games', (r) => count(r.games), 'number'],
+  ['Margin', (r) => signed(r.mean_margin, 1), 'number wide'],
+  ['Score', score, 'number'],
+  ['Won, drawn, lost', resultBar, 'plot'],
+]);
+
+/**
+ * Watches a list of the engine's, and draws it with its pager.
+ * @template T
+ * @param {View} view
+ * @param {string} topic
+ * @param {Record<string, string | number>} query
+ * @param {(page: Paged<T>) => Child} draw
+ */
+function list(view, topic, query, draw) {
+  const path = withQuery(`${runPath(view.params[0])}/${topic}`, { engine: view.get('engine'), offset: view.offset(topic), ...query });
+  /** @type {Paged<T> | undefined} */
+  const page = view.use(path);
+  if (!page) return pending(view, path);
+  return [draw(page), view.live ? pager(view, topic, page) : page.total > page.items.length && h('p.quiet', {}, `This report has ${page.items.length} of ${count(page.total)}.`)];
+}
+
+/**
+ * @param {View} view
+ * @param {Engine} e
+ */
+function byOpening(view, e) {
+  const opening = view.get('opening');
+  const narrow = (/** @type {string} */ to, /** @type {string} */ text) => h('button.plain', { type: 'button', onclick: () => view.set({ opening: to, openings: '' }) }, text);
+  const name = (/** @type {Opening} */ o) => h('span.moves', {}, o.whole || !view.live
+    ? view.link(gamesPath(view.params[0], { engine: e.name, opening: o.opening }), openingName(o.opening), !o.whole && ' …')
+    : narrow(o.opening, `${openingName(o.opening)} …`));
+  const about = opening ? [`Those that begin with ${openingName(opening)}. `, narrow('', 'Show all')] : 'Grouped by their first moves.';
+  return card('By opening', { about }, list(view, 'openings', { opening, limit: 12 }, (/** @type {Paged<Opening>} */ page) => resultsTable(page.items, 'Opening', name)));
+}
+
+/**
+ * @param {View} view
+ * @param {Summary} s
+ * @param {Engine} e
+ */
+const forfeits = (view, s, e) => card('Forfeits', {}, list(view, 'forfeits', {}, (/** @type {Paged<Game>} */ page) => (
+  !page.total ? empty('None', 'It has not crashed, run out of time or played an illegal move.') : h('ul.incidents', {}, page.items.map((g, i) => h('li', { 'data-key': g.id },
+    h('p', {}, h('b', {}, endings[g.termination], ': '), g.cause),
+    h('p.quiet', {}, view.link(gamePath(pinned(s), g.id), `Game ${count(g.number)}`), ' against ', h('bdi', {}, g.black === e.name ? g.white : g.black),
+      `, after ${counted(g.moves.length / 2, 'move')}, on worker `, h('bdi', {}, g.worker)),
+    evidence(g, i === 0)))))));
+
+/** @param {Engine} e */
+function timeUse({ time }) {
+  const about = `${duration(time.mean_ms)} a move and ${duration(time.game_ms)} a game on average; the longest move took ${duration(time.longest_ms)}.`;
+  return time.by_move_ms.some((ms) => ms >= 0.001) ? card('Time use', { about }, columns({
+    label: 'Mean time for each move of a game', xTitle: 'Move', yText: duration,
+    bars: time.by_move_ms.map((ms, i) => ({ x: i + 1, y: ms, tone: 'plain', tip: `Move ${i + 1}: ${duration(ms)}` })),
+  })) : card('Time use', {}, empty('Too fast to time', 'Its moves take less than a microsecond.'));
+}
+
+/**
+ * @param {View} view
+ * @param {Summary} s
+ * @param {Engine} e
+ */
+function results(view, s, e) {
+  const standing = e.standing;
+  if (!standing?.games) return !e.withdrawn && h('section.card', {}, empty('No games yet'));
+  const colours = [{ ...e.black, side: 'X', name: 'Black' }, { ...e.white, side: 'O', name: 'White' }];
+  const opponent = (/** @type {Versus} */ v) => view.link(gamesPath(view.params[0], { engine: e.name, opponent: v.opponent }), v.opponent);
+  return [
+    tiles([
+      ['Rank', count(standing.rank), `of ${counted(s.engines, 'engine')}`],
+      ['Elo', elo(standing), interval(standing) ? `95%: ${interval(standing)}` : standing.note],
+      ['Score', score(standing), view.link(gamesPath(view.params[0], { engine: e.name }), counted(standing.games, 'game'))],
+      ['Forfeits', count(standing.forfeits)],
+    ]),
+    h('div.pair', { 'data-key': 'tables' },
+      h('div.stack', {},
+        card('By opponent', {}, list(view, 'opponents', { limit: 12 }, (/** @type {Paged<Versus>} */ page) => resultsTable(page.items, 'Opponent', opponent))),
+        card('By colour', {}, resultsTable(colours, 'Colour', (c) => [swatch(c.side), ' ', c.name]))),
+      byOpening(view, e)),
+    h('div.pair', { 'data-key': 'plots' }, timeUse(e), margins(e)),
+    forfeits(view, s, e),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @returns {Page}
+ */
+export const enginePage = (view) => ({
+  render: () => withRun(view, '', (s) => {
+    const path = withQuery(`${runPath(view.params[0])}/engine`, { engine: view.get('engine') });
+    /** @type {Engine | undefined} */
+    const e = view.use(path, path);
+    if (!e) return pending(view, path);
+    view.title(e.name, s.name);
+    return [
+      h('h1', {}, h('bdi', {}, e.name)),
+      e.withdrawn && notice('error', 'Withdrawn.', capital(e.withdrawn), '.'),
+      results(view, s, e),
+      card('Settings', {}, h('pre', {}, e.settings)),
+    ];
+  }),
+});

@@ -1,0 +1,15 @@
+import { enginePage } from './engine.js';
+import { gamePage } from './game.js';
+import { gamesPage } from './games.js';
+import { tournamentPage } from './tournament.js';
+
+/**
+ * The pages of one run, which a report file has too.
+ * @type {import('../app.js').Route[]}
+ */
+export const runRoutes = [
+  [/^\/tournaments\/([^/]+)$/, tournamentPage],
+  [/^\/tournaments\/([^/]+)\/engine$/, enginePage],
+  [/^\/tournaments\/([^/]+)\/games$/, gamesPage],
+  [/^\/tournaments\/([^/]+)\/games\/([^/]+)$/, gamePage],
+];

@@ -1,0 +1,74 @@
+import { percent, scale } from '../charts.js';
+import { h } from '../dom.js';
+import { count, counted, elo, interval, points, score, signed } from '../format.js';
+import { card, cut, pager, pending, table } from '../parts.js';
+import { enginePath, gamesPath, runPath, withQuery } from '../paths.js';
+/** @import { View } from '../app.js' */
+/** @import { Scale } from '../charts.js' */
+/** @import { CrossRow, Paged, Standing } from '../types.js' */
+
+/**
+ * A perfect score has only one bound, and its bar fades towards the other side.
+ * @param {Standing} s
+ * @param {Scale} x
+ */
+function errorBar(s, x) {
+  const bounded = s.elo_low !== null || s.elo_high !== null;
+  const [low, high] = [s.elo_low === null ? 0 : x.at(s.elo_low), s.elo_high === null ? 100 : x.at(s.elo_high)];
+  return h('span.error-bar', { title: interval(s) || s.note },
+    h('i.origin', { style: `left: ${percent(x.at(0))}` }),
+    bounded && h('i.range', { class: s.elo_low === null ? 'open-low' : s.elo_high === null && 'open-high', style: `left: ${percent(low)}; width: ${percent(high - low)}` }),
+    s.elo !== null && h('i.estimate', { style: `left: ${percent(x.at(s.elo))}` }));
+}
+
+/**
+ * @param {View} view
+ * @param {Standing[]} all
+ */
+export function standings(view, all) {
+  const page = cut(all, view.offset('rank'), 100);
+  const ends = all.flatMap((s) => [s.elo, s.elo_low, s.elo_high]).filter((value) => value !== null);
+  const reach = 0.08 * Math.max(10, ...ends.map(Math.abs));
+  const x = scale([Math.min(0, ...ends) - reach, Math.max(0, ...ends) + reach]);
+  return card('Standings', { about: 'Bars are 95% intervals. Where two overlap, their order is not sure.', class: 'standings' },
+    table(page.items, [
+      ['#', (s) => s.rank, 'number rank'],
+      ['Engine', (s) => [view.link(enginePath(view.params[0], s.name), s.name), s.note && h('div.quiet', {}, s.note)], 'name'],
+      all[0].match_points !== undefined && ['Matches', (s) => points(s.match_points ?? 0), 'number'],
+      all[0].buchholz !== undefined && ['Buchholz', (s) => points(s.buchholz ?? 0), 'number wide'],
+      ['Games', (s) => count(s.games), 'number wide'],
+      ['Won', (s) => count(s.wins), 'number wide'],
+      ['Drawn', (s) => count(s.draws), 'number wide'],
+      ['Lost', (s) => count(s.losses), 'number wide'],
+      all.some((s) => s.forfeits) && ['Forfeits', (s) => count(s.forfeits), 'number wide'],
+      ['Margin', (s) => signed(s.mean_margin, 1), 'number wide'],
+      ['Score', score, 'number'],
+      ['Elo', (s) => h('b', {}, elo(s)), 'number'],
+      ['95% interval', (s) => h('span.quiet', {}, interval(s)), 'number wide'],
+      [h('span.unseen', {}, 'Plot'), (s) => errorBar(s, x), 'plot'],
+    ]), pager(view, 'rank', page));
+}
+
+/** @param {View} view */
+export function crosstable(view) {
+  const run = view.params[0];
+  const path = withQuery(`${runPath(run)}/crosstable`, { offset: view.offset('cross') });
+  /** @type {Paged<CrossRow> | undefined} */
+  const page = view.use(path);
+  if (!page) return card('Crosstable', {}, pending(view, path));
+  const cell = (/** @type {CrossRow} */ row, /** @type {CrossRow} */ column, /** @type {number} */ i) => {
+    if (!row.games[i]) return h('td', { class: row === column && 'self' });
+    const share = row.points[i] / row.games[i];
+    const label = `${count(100 * share)}% for ${row.name} against ${column.name}: ${points(row.points[i])} of ${counted(row.games[i], 'point')}`;
+    // The engine's page has the same links, so a keyboard need not go through every cell.
+    return h('td', { class: share < 0.5 ? 'loss' : 'win', style: `--heat: ${percent(115 * Math.abs(share - 0.5))}` },
+      h('a', { href: view.href(gamesPath(run, { engine: row.name, opponent: column.name })), title: label, 'aria-label': label, tabindex: -1 }, count(100 * share)));
+  };
+  return card('Crosstable', { about: 'Each row’s share of the points against each column, in per cent.' },
+    h('div.scroll', { tabindex: 0 }, h('table.cross', {},
+      h('thead', {}, h('tr', {}, h('td'), page.items.map((column, i) => h('th', { scope: 'col', title: column.name }, page.offset + i + 1)))),
+      h('tbody', {}, page.items.map((row, place) => h('tr', {},
+        h('th', { scope: 'row' }, h('span.clip', { title: row.name }, h('span.quiet', {}, page.offset + place + 1), ' ', h('bdi', {}, row.name))),
+        page.items.map((column, i) => cell(row, column, i))))))),
+    view.live && pager(view, 'cross', page));
+}

@@ -1,0 +1,51 @@
+import { h } from '../dom.js';
+import { capital } from '../format.js';
+import { empty, notice, pending } from '../parts.js';
+import { runPath, withQuery } from '../paths.js';
+import { match } from './match.js';
+import { bracket, rounds, rungs } from './rounds.js';
+import { withRun } from './run.js';
+import { crosstable, standings } from './standings.js';
+import { checkpoints, ratingsOverTime, tune } from './trends.js';
+/** @import { Page, View } from '../app.js' */
+/** @import { Report, Standing, Summary } from '../types.js' */
+
+/** @param {Report} r */
+const notices = (r) => h('div.notices', { 'data-key': 'notices' },
+  r.reason && notice(r.state === 'failed' ? 'error' : 'info', r.state === 'failed' ? 'It failed.' : '', capital(r.reason), '.'),
+  r.withdrawn.map((w) => notice('error', 'Withdrawn.', capital(w.reason), '. Its games do not count.')),
+  r.warnings.map((warning) => notice('warning', 'Warning.', capital(warning), '.')));
+
+/**
+ * @param {View} view
+ * @param {Summary} s
+ * @param {Report} r
+ * @param {Standing[]} table
+ */
+function results(view, s, r, table) {
+  if (r.tune) return tune(r.tune);
+  if (r.format === 'match') return [match(view, s, r), standings(view, table)];
+  return [
+    r.format === 'knockout' && bracket(view, s, r),
+    r.format === 'ladder' && h('div.pair', { 'data-key': 'ladder' }, rungs(view, s, table), rounds(view)),
+    standings(view, table),
+    checkpoints(table),
+    r.format === 'swiss' && rounds(view),
+    h('div.pair', { 'data-key': 'plots', class: table.length > 12 && 'stacked' }, crosstable(view), ratingsOverTime(view, s)),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @returns {Page}
+ */
+export const tournamentPage = (view) => ({
+  render: () => withRun(view, 'results', (s) => {
+    const path = withQuery(runPath(view.params[0]), { brief: s.format === 'match' ? '' : 'true' });
+    /** @type {Report | undefined} */
+    const r = view.use(path);
+    if (!r) return pending(view, path);
+    const waiting = s.phase === 'finished' ? 'It ended before any game was stored.' : 'Results appear here as soon as the first pair of games ends.';
+    return [notices(r), r.games > 0 ? results(view, s, r, r.standings ?? []) : h('section.card', {}, empty('No games yet', waiting))];
+  }),
+});

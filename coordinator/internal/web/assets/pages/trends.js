@@ -1,0 +1,49 @@
+// Plots of how things moved.
+import { lines } from '../charts.js';
+import { h } from '../dom.js';
+import { count, signed } from '../format.js';
+import { card, empty, notice, pending, table } from '../parts.js';
+import { runPath } from '../paths.js';
+/** @import { View } from '../app.js' */
+/** @import { RatingHistory, Standing, Summary, Tune } from '../types.js' */
+
+/**
+ * @param {View} view
+ * @param {Summary} s
+ */
+export function ratingsOverTime(view, s) {
+  const path = `${runPath(view.params[0])}/history`;
+  /** @type {RatingHistory | undefined} */
+  const history = view.use(path);
+  const title = 'Ratings over time';
+  if (!history) return card(title, {}, pending(view, path));
+  const names = history.engines.map((e) => e.name);
+  const series = history.engines.slice(0, s.format === 'match' ? 1 : undefined)
+    .map((e) => ({ name: e.name, points: history.games.map((games, i) => /** @type {[number, number | null]} */ ([games, e.elo[i]])) }));
+  const about = s.engines > names.length ? `The Elo of the ${names.length} leaders as the games came in.` : 'Elo as the games came in.';
+  return card(title, { about }, history.games.length > 1 && series.some((e) => e.points.some((p) => p[1] !== null))
+    ? lines({ label: about, xTitle: 'Games', yText: (y) => signed(y), series, include: [-5, 5], xs: [0], slots: s.names.filter((name) => names.includes(name)) })
+    : empty('Nothing to plot', s.engines > 300 ? 'No history is kept of more than 300 engines.' : 'An engine has a rating once it has both won and lost points.'));
+}
+
+/** @param {Standing[]} standings */
+export function checkpoints(standings) {
+  const rated = standings.flatMap(({ step, elo, elo_low: low, elo_high: high }) => (step === undefined || elo === null ? [] : [{ step, elo, low, high }]))
+    .sort((a, b) => a.step - b.step);
+  return rated.length > 0 && card('Elo by step', { about: 'Each checkpoint with its 95% interval.' }, lines({
+    label: `Elo of ${rated.length} checkpoints by training step`, xTitle: 'Step', yText: (y) => signed(y), include: [-5, 5],
+    series: [{ name: 'Elo', dots: true, points: rated.map((c) => [c.step, c.elo]) }],
+    bars: rated.map((c) => [c.step, c.low ?? c.elo, c.high ?? c.elo]),
+  }));
+}
+
+/** @param {Tune} t */
+export const tune = (t) => [
+  card('Parameters', {},
+    table(t.params, [['Parameter', (p) => p.name, 'name'], ['Start', (p) => p.start, 'number'], ['Tuned', (p) => h('b', {}, p.value), 'number'], ['Range', (p) => `${p.min} to ${p.max}`, 'number']]),
+    notice('info', 'A tune proves nothing.', 'Confirm these in a match with sprt, against the values at the start.')),
+  h('div.pair', { 'data-key': 'paths' }, t.params.map((p) => card(`Path of ${p.name}`, {}, lines({
+    label: `${p.name} went from ${p.start} to ${p.value} in ${count(t.games.at(-1) ?? 0)} games`, xTitle: 'Games', rules: [{ y: p.start, text: 'start' }],
+    series: [{ name: p.name, points: t.games.map((games, i) => [games, p.path[i]]) }],
+  })))),
+];

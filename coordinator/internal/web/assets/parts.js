@@ -1,0 +1,107 @@
+// The pieces that pages are made of.
+import { h } from './dom.js';
+import { capital, count, gamesSoFar, rate, span } from './format.js';
+/** @import { Child, Children } from './dom.js' */
+/** @import { View } from './app.js' */
+/** @import { Paged, Results, Tournament } from './types.js' */
+
+/**
+ * @param {string} title
+ * @param {{about?: Child, class?: string}} options
+ * @param {Children} body
+ */
+export const card = (title, options, ...body) => h('section.card', { 'data-key': title, class: options.class },
+  h('header', {}, h('h2', {}, title), options.about && h('p.quiet', {}, options.about)), body);
+
+/** @param {([label: string, value: Child, detail?: Child] | false | undefined)[]} figures */
+export const tiles = (figures) => h('dl.tiles', { 'data-key': 'tiles' }, figures.map((figure) =>
+  figure && h('div', {}, h('dt', {}, figure[0]), h('dd', {}, figure[1]), h('dd.quiet', {}, figure[2]))));
+
+/**
+ * @param {string} title
+ * @param {Children} advice
+ */
+export const empty = (title, ...advice) => h('div.empty', {}, h('b', {}, title), h('div.quiet', {}, advice));
+
+/**
+ * @param {'warning' | 'error' | 'good' | 'info'} tone
+ * @param {string} label
+ * @param {Children} text
+ */
+export const notice = (tone, label, ...text) => h(`p.notice.${tone}`, {}, h('b', {}, label), ' ', text);
+
+/** @param {string} state */
+export const pill = (state) => h('span.pill', { 'data-state': state }, capital(state));
+
+/** @param {Tournament} t */
+export const statePill = (t) => pill(t.state === 'running' && t.phase === 'queued' ? 'queued' : t.state);
+
+/** @param {Tournament} t */
+export function progress(t) {
+  const left = t.seconds_left && `${t.may_stop_early ? 'up to ' : ''}${span(t.seconds_left)} left`;
+  const going = t.phase !== 'finished';
+  return h('div.progress', {},
+    going && t.planned_games > 0 && h('progress', { max: t.planned_games, value: t.games, 'aria-label': 'Games played' }),
+    h('p.quiet', {}, [gamesSoFar(t), t.games_per_second && `${rate(t.games_per_second)} games/s`, left].filter(Boolean).join(' · ')));
+}
+
+/**
+ * @template T
+ * @typedef {[head: Child, cell: (item: T) => Child, classes?: string] | false} Column
+ */
+
+/**
+ * A column of the class "wide" is left out on a phone.
+ * @template T
+ * @param {T[]} items
+ * @param {Column<T>[]} columns
+ */
+export function table(items, columns) {
+  const shown = columns.filter((column) => column !== false);
+  return h('div.scroll', {}, h('table', {},
+    h('thead', {}, h('tr', {}, shown.map(([head, , classes]) => h('th', { scope: 'col', class: classes }, head)))),
+    h('tbody', {}, items.map((item) => h('tr', {}, shown.map(([, cell, classes]) => h('td', { class: classes }, cell(item))))))));
+}
+
+/** @param {Results} r */
+export function resultBar(r) {
+  const label = `${count(r.wins)} won, ${count(r.draws)} drawn, ${count(r.losses)} lost`;
+  return h('span.results', { role: 'img', 'aria-label': label, title: label },
+    Object.entries({ win: r.wins, draw: r.draws, loss: r.losses }).map(([tone, games]) => h(`i.${tone}`, { style: `flex-grow: ${games}` })));
+}
+
+/**
+ * @param {View} view
+ * @param {string} key of the page's query that holds the offset
+ * @param {Omit<Paged<unknown>, 'items'>} page
+ */
+export function pager(view, key, { total, offset, limit }) {
+  const turn = (/** @type {string} */ text, /** @type {number} */ to, /** @type {boolean} */ can) =>
+    h('button', { type: 'button', 'aria-disabled': String(!can), onclick: () => can && view.set({ [key]: to || '' }) }, text);
+  return (offset > 0 || total > limit) && h('div.pager', {},
+    h('span.quiet', {}, offset < total ? `${count(offset + 1)} to ${count(Math.min(total, offset + limit))} of ${count(total)}` : `There are only ${count(total)}`),
+    turn('Previous', Math.max(0, Math.min(offset, total) - limit), offset > 0),
+    turn('Next', offset + limit, offset + limit < total));
+}
+
+/**
+ * Pages a list that the browser has whole.
+ * @template T
+ * @param {T[]} items
+ * @param {number} offset
+ * @param {number} limit
+ * @returns {Paged<T>}
+ */
+export const cut = (items, offset, limit) => ({ total: items.length, offset, limit, items: items.slice(offset, offset + limit) });
+
+/**
+ * Stands in for what has not come.
+ * @param {View} view
+ * @param {string} path
+ */
+export function pending(view, path) {
+  const failure = view.failure(path);
+  if (!failure) return h('p.loading', {}, 'Loading…');
+  return h('div', { role: 'alert' }, empty(failure.status === 404 ? 'Not found' : 'This cannot be shown',
+    h('p', {}, capital(failure.message), '.'), h('p', {}, view.link('/', 'Go to the start page'))));
+}

@@ -1,0 +1,42 @@
+// The API's JSON, as far as the pages read it. /api/v1/openapi.json describes all of it.
+
+/**
+ * @template T
+ * @typedef {{total: number, offset: number, limit: number, items: T[]}} Paged
+ */
+
+/**
+ * @typedef {{games: number, wins: number, draws: number, losses: number, points: number, forfeits: number, mean_margin: number}} Results
+ * @typedef {{elo: number | null, elo_low: number | null, elo_high: number | null}} Estimate
+ * @typedef {Results & Estimate & {rank: number, name: string, note?: string, step?: number, match_points?: number, buchholz?: number}} Standing
+ * @typedef {Results & Estimate & {engine: string, opponent: string, pentanomial: number[], los: number}} Pairing
+ * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string}} Test
+ * @typedef {{name: string, run: number, state: string, reason?: string, games: number, planned_games: number, may_stop_early?: boolean, sprt?: Test}} Progress
+ * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
+ * @typedef {{params: TunedParam[], games: number[]}} Tune
+ * @typedef {Progress & {format: string, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], tune?: Tune}} Report
+ * @typedef {Progress & {priority: number, games_per_second?: number, seconds_left?: number, phase: string, format: string, engines: number, leader?: string}} Tournament
+ * @typedef {Tournament & {rules: string, runs: number, names: string[], verdict?: string}} Summary
+ * @typedef {{version: string, running: number, queued: number, finished: number, games: number, games_per_second: number, workers: number, slots: number, busy: number}} Overview
+ * @typedef {{games: number[], engines: {name: string, elo: (number | null)[]}[], llr?: number[]}} RatingHistory
+ * @typedef {{name: string, points: number[], games: number[]}} CrossRow
+ * @typedef {Results & {engine: string, opponent: string, winner?: string}} Meeting
+ * @typedef {{matches: Meeting[], byes: string[]}} Round
+ * @typedef {{mean_ms: number, longest_ms: number, game_ms: number, by_move_ms: number[]}} TimeUse
+ * @typedef {{name: string, settings: string, standing?: Standing, withdrawn?: string, black: Results, white: Results, margins: number[], time: TimeUse}} Engine
+ * @typedef {Results & {opponent: string}} Versus
+ * @typedef {Results & {opening: string, whole: boolean}} Opening
+ * @typedef {{id: string, number: number, black: string, white: string, opening: string, result: number, margin: number, termination: string}} GameLine
+ * @typedef {GameLine & {twin: string, start: string, moves: string, opening_plies: number, worker: string, move_ms: number[], evals: (number | null)[], depths: number[], cause?: string, dialogue?: string[], stderr?: string[]}} Game
+ * @typedef {{ply: number, played: string, best: string, lead: number, loss: number, exact: boolean, mark?: string}} Verdict
+ * @typedef {{state: string, total: number, moves: Verdict[]}} Analysis
+ * @typedef {{tournament: string, run: number, id: string, black: string, white: string, start: string, moves: string, opening_plies: number, termination?: string, margin: number}} LiveGame
+ * @typedef {{key: string, worker: string, game: LiveGame, previous?: LiveGame}} LiveBoard
+ * @typedef {{boards: LiveBoard[], busy: number}} Wall
+ * @typedef {{at: string, tournament: string, text: string}} Incident
+ * @typedef {{name: string, version: string, slots: number, busy: number, trust: boolean, engines: string[], speed?: number, state: string, games: number, last_seen: string, seconds_since_seen: number, errors: Incident[]}} FleetMember
+ * @typedef {{line: number, column: number, message: string}} Problem
+ * @typedef {{read: boolean, admin: boolean, admin_enabled: boolean}} Session
+ */
+
+export {};

@@ -1,0 +1,109 @@
+package web
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html"
+	"io"
+	"slices"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/api"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/spec"
+)
+
+// Bounds on a report, which has to fit in a mail.
+const (
+	reportEngines  = 100
+	reportGames    = 300
+	reportForfeits = 2
+	reportRounds   = 20
+)
+
+// keepsake is the data of a report file. assets/file.js answers the pages from it.
+type keepsake struct {
+	Summary    api.Summary                     `json:"summary"`
+	Report     report.Report                   `json:"report"`
+	History    json.RawMessage                 `json:"history"`
+	Crosstable json.RawMessage                 `json:"crosstable"`
+	Rounds     json.RawMessage                 `json:"rounds"`
+	Engines    []map[api.Topic]json.RawMessage `json:"engines"`
+	Games      []api.Game                      `json:"games"`
+}
+
+// collector asks until something fails.
+type collector struct {
+	ctx    context.Context
+	server *Server
+	run    string
+	err    error
+}
+
+func collect[T any](c *collector, q api.Query) (value T) {
+	if q.Run = c.run; c.err == nil {
+		value, c.err = askFor[T](c.ctx, c.server, q)
+	}
+	return value
+}
+
+func (c *collector) keepsake(anchor string) (k keepsake) {
+	k.Summary = collect[api.Summary](c, api.Query{Topic: api.OfSummary})
+	c.run = spec.RunName(k.Summary.Name, k.Summary.Run)
+	k.Report = collect[report.Report](c, api.Query{Topic: api.OfReport, Brief: len(k.Summary.Names) > report.MaxCrosstable, Anchor: anchor})
+	k.History = collect[json.RawMessage](c, api.Query{Topic: api.OfHistory})
+	k.Crosstable = collect[json.RawMessage](c, api.Query{Topic: api.OfCrosstable, Window: api.Window{Limit: reportEngines}})
+	k.Rounds = collect[json.RawMessage](c, api.Query{Topic: api.OfRounds, Window: api.Window{Limit: reportRounds}})
+	leaders := k.Report.Standings[:min(len(k.Report.Standings), reportEngines)]
+	k.Games = []api.Game{}
+	for _, s := range leaders {
+		parts, own := map[api.Topic]json.RawMessage{}, api.Filter{Engine: s.Name}
+		for topic, limit := range map[api.Topic]int{api.OfEngine: 0, api.OfOpponents: reportEngines, api.OfOpenings: 24, api.OfForfeits: reportForfeits} {
+			parts[topic] = collect[json.RawMessage](c, api.Query{Topic: topic, Filter: own, Window: api.Window{Limit: limit}})
+		}
+		k.Engines = append(k.Engines, parts)
+		// The schedule goes across the opponents in turn, so an engine's first games are a fair sample.
+		k.Games = append(k.Games, collect[api.Page[api.Game]](c, api.Query{Topic: api.OfSample, Filter: own, Window: api.Window{Limit: reportGames / len(leaders)}}).Items...)
+	}
+	slices.SortFunc(k.Games, func(a, b api.Game) int { return a.Number - b.Number })
+	k.Games = slices.CompactFunc(k.Games, func(a, b api.Game) bool { return a.ID == b.ID })
+	return k
+}
+
+// WriteReport writes a run's pages as one file that needs no server. The anchor may be empty.
+func (s *Server) WriteReport(ctx context.Context, w io.Writer, run, anchor string) error {
+	c := collector{ctx: ctx, server: s, run: run}
+	k := c.keepsake(anchor)
+	if c.err != nil {
+		return c.err
+	}
+	data, err := json.Marshal(k) // which escapes every <, so that no text can end its element
+	if err != nil {
+		return err
+	}
+	script, style := link("file.js"), ""
+	for _, sheet := range []string{"base.css", "parts.css", "board.css"} {
+		style += string(asset(sheet))
+	}
+	hash := func(text string) string {
+		sum := sha256.Sum256([]byte(text))
+		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	}
+	_, err = fmt.Fprintf(w, `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="%s; script-src %s; style-src %s">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>%s</title>
+<style>%s</style>
+<body>
+<noscript><pre>%s</pre></noscript>
+<div id="app"></div>
+<script type="application/json" id="data">%s</script>
+<script type="module">%s</script>
+</html>
+`, basePolicy, hash(script), hash(style), html.EscapeString(k.Report.Title()), style, html.EscapeString(k.Report.Text()), data, script)
+	return err
+}
