@@ -34,6 +34,9 @@ services:
   coordinator:
     <<: *outflank
     command: [coordinator, --nats, "nats://nats:4222", --creds, /run/secrets/admin.creds, --http, "0.0.0.0:8420", --allow-plaintext]
+    environment: {OUTFLANK_ADMIN_TOKEN_FILE: /run/secrets/admin.creds}
+    # A port for each replica. Either shows the dashboard.
+    ports: ["127.0.0.1:8420-8421:8420"]
     secrets: [admin.creds]
     read_only: true
     deploy: {replicas: 2}

@@ -33,6 +33,7 @@ spec:
             - coordinator
             - --nats=nats://nats-0.nats:4222,nats://nats-1.nats:4222,nats://nats-2.nats:4222
             - --creds=/etc/outflank/admin.creds
+            - --admin-token-file=/etc/outflank/admin.creds
             - --replicas=3
             - --http=0.0.0.0:8420
             - --allow-plaintext
