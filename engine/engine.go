@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/internal/bots"
 	"github.com/outflank-reversi/outflank/engine/internal/search"
+	"github.com/outflank-reversi/outflank/engine/internal/solve"
 )
 
 // Limit bounds the work for one move. A zero field sets no bound, and the
@@ -51,7 +52,7 @@ func Builtins() []Builtin {
 		{Name: "greedy", Version: 1, player: func(search.Limit, map[string]int) Player { return bots.Greedy{} }},
 		{Name: "positional", Version: 1, player: newPositional, params: positionalParams},
 		{Name: "mcts", Version: 1, Seeded: true, limit: mctsLimit, player: func(l search.Limit, _ map[string]int) Player { return &bots.MCTS{Limit: l} }},
-		{Name: "search", Version: 1, limit: searchLimit, player: func(l search.Limit, _ map[string]int) Player { return bots.Search{Limit: l} }},
+		{Name: "search", Version: 2, limit: searchLimit, player: func(l search.Limit, _ map[string]int) Player { return bots.NewSearch(l, 0) }},
 	}
 }
 
@@ -96,7 +97,7 @@ func (b Builtin) NewWith(limit Limit, params map[string]int) Player {
 // Solve gives the final margin of the side to move if both sides play
 // perfectly. The centre squares must be taken. It fails only if ctx ends.
 func Solve(ctx context.Context, p board.Position) (margin int, err error) {
-	margin, solved := search.Solve(ctx, p)
+	margin, solved := solve.Margin(ctx, p.Mover, p.Other)
 	if !solved {
 		return 0, cmp.Or(ctx.Err(), context.DeadlineExceeded)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bots"
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
@@ -55,7 +56,7 @@ func TestGoldenGames(t *testing.T) {
 		"greedy 1":     "22ab49b5ec60b8d4",
 		"positional 1": "6ab9454cccc86168",
 		"mcts 1":       "8335c0cabab22c36",
-		"search 1":     "04c6bd29a49ef364",
+		"search 2":     "9a173c270cbfa5a4",
 	}
 	for _, b := range engine.Builtins() {
 		digest := sha256.New()
@@ -69,6 +70,80 @@ func TestGoldenGames(t *testing.T) {
 		if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != golden[name] {
 			t.Errorf("%s plays %s, want %s", name, got, golden[name])
 		}
+	}
+}
+
+// The deeper levels are too slow for whole games, and give their verdict on one position.
+func TestGoldenLevels(t *testing.T) {
+	const golden = "8a473aeed8f7f8f4"
+	digest := sha256.New()
+	for n := 1; n <= engine.Levels; n++ {
+		if n <= 7 {
+			game, _ := play(t, board.Othello, uint64(n), level(t, n), level(t, n))
+			digest.Write([]byte(game))
+			continue
+		}
+		_, p, _ := record.ParseTranscript(board.Othello.Start(), "f5d6c3d3c4")
+		deep := level(t, n).(*bots.Search)
+		fmt.Fprintln(digest, deep.Move(t.Context(), p))
+		fmt.Fprintln(digest, fmt.Sprint(deep.Verdict()))
+	}
+	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != golden {
+		t.Errorf("the levels play %s, want %s; raise the version of search, and measure their ratings again", got, golden)
+	}
+}
+
+func level(t *testing.T, n int) engine.Player {
+	t.Helper()
+	b, ok := engine.Level(n)
+	if !ok {
+		t.Fatalf("no level %d", n)
+	}
+	return b.New(engine.Limit{Nodes: 1}) // which it ignores
+}
+
+func TestEachLevelBeatsTheLast(t *testing.T) {
+	for n := 2; n <= 6; n++ {
+		strong, weak, lead := level(t, n), level(t, n-1), 0
+		for seed := uint64(1); seed <= 15; seed++ {
+			_, asBlack := play(t, board.Othello, seed, strong, weak)
+			_, asWhite := play(t, board.Othello, seed, weak, strong)
+			lead += asBlack - asWhite
+		}
+		if lead < 3*30 {
+			t.Errorf("level %d leads level %d by only %d discs in 30 games", n, n-1, lead)
+		}
+	}
+}
+
+func TestJudgeValuesEveryMove(t *testing.T) {
+	game, _ := play(t, board.Reversi, 1, level(t, 2), level(t, 2))
+	moves, _, err := record.ParseTranscript(board.Reversi.Start(), game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := board.Reversi.Start()
+	for _, move := range moves {
+		var judged uint64
+		all := engine.Judge(t.Context(), p, engine.Limit{Depth: 4, Nodes: 100_000})
+		for i, j := range all {
+			judged |= j.Move.Bit()
+			if i > 0 && j.Discs > all[i-1].Discs || j.Exact != (p.Empties() <= 10) {
+				t.Fatalf("%v: %+v", p, all)
+			}
+			if next, _ := p.Play(j.Move); j.Exact {
+				if reply, _ := engine.Solve(t.Context(), next); j.Discs != float64(-reply) {
+					t.Errorf("%v: %+v, want %d", p, j, -reply)
+				}
+			}
+		}
+		if judged != p.Moves() {
+			t.Errorf("%v: %+v are not its moves", p, all)
+		}
+		p, _ = p.Follow(move)
+	}
+	if all := engine.Judge(t.Context(), p, engine.Limit{}); all != nil {
+		t.Errorf("a finished game has %+v", all)
 	}
 }
 

@@ -22,8 +22,8 @@ type Judgement struct {
 // completed. It is safe for concurrent use, and gives nil if there is no move.
 func Judge(ctx context.Context, p board.Position, limit Limit) []Judgement {
 	var all []Judgement
-	for _, j := range search.Judge(ctx, p, search.Limit(searchLimit(limit))) {
-		all = append(all, Judgement(j))
+	for _, r := range search.New(search.Limit(searchLimit(limit))).Judge(ctx, p) {
+		all = append(all, Judgement{Move: r.Move, Discs: r.Discs(), Exact: r.Exact})
 	}
 	return all
 }

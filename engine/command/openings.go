@@ -19,7 +19,7 @@ import (
 // NewOpenings makes `engine openings`. For --out, canReplace says beforehand
 // whether a file can be written, and replace writes it whole or not at all.
 func NewOpenings(canReplace func(path string) error, replace func(string, fs.FileMode, func(io.Writer) error) error) *cobra.Command {
-	o := balance.Options{Count: 1000, Plies: 12, Depth: 8, Window: 8, Threads: runtime.GOMAXPROCS(0)}
+	o := balance.Options{Count: 1000, Plies: 12, Depth: 8, Window: 7, Threads: runtime.GOMAXPROCS(0)}
 	var out string
 	cmd := &cobra.Command{
 		Use:   "openings",
@@ -54,7 +54,7 @@ balanced book. Nothing is written until all are found.`,
 	flags.Var(bounded{&o.Count, 1, 10_000_000}, "count", "make `N` openings")
 	flags.Var(bounded{&o.Plies, 1, balance.MaxPlies}, "plies", "make each `N` plies long")
 	flags.Var(bounded{&o.Depth, 1, 14}, "depth", "judge each by a search `N` plies deep")
-	flags.Var(bounded{&o.Window, 0, 1000}, "window", "keep scores within `N` of level; a disc is about 7")
+	flags.Var(bounded{&o.Window, 0, 1000}, "window", "keep scores within `N` sevenths of a disc of level")
 	flags.Uint64Var(&o.Seed, "seed", 1, "seed the random choices with `N`")
 	flags.Var(bounded{&o.Threads, 1, 1024}, "threads", "search on `N` threads")
 	flags.Func("out", "write to `FILE` (default: stdout)", func(path string) error {

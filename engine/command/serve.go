@@ -14,6 +14,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bots"
 	"github.com/outflank-reversi/outflank/engine/internal/search"
 	"github.com/outflank-reversi/outflank/engine/internal/serve"
 )
@@ -26,7 +27,7 @@ func NewServe() *cobra.Command {
 	}
 	builtin := &choice{value: "search", known: names}
 	protocol := &choice{known: []string{serve.GTP, serve.NBoard, serve.CodinGame}}
-	s := new(served)
+	s, level := new(served), 0
 	cmd := &cobra.Command{
 		Use:   "serve [BUILTIN]",
 		Short: "Offer a built-in player over GTP, NBoard or CodinGame",
@@ -36,18 +37,24 @@ BUILTIN is ` + strings.Join(names, ", ") + `; the default is search.
 A limit given here replaces a depth that the protocol asks for. A clock can
 only shorten a move.`,
 		Example: `  outflank engine serve
+  outflank engine serve --level 3
   outflank engine serve mcts --protocol codingame --nodes 5000`,
 		ValidArgs: names,
 		Args: cobra.MatchAll(cobra.MaximumNArgs(1), func(_ *cobra.Command, args []string) error {
 			if s.limit.Depth < 0 || s.limit.Nodes < 0 || s.limit.MoveTime < 0 {
 				return errors.New("a limit cannot be negative")
 			}
-			return builtin.Set(append(args, builtin.value)[0])
+			err := builtin.Set(append(args, builtin.value)[0])
+			if err == nil && level > 0 && (builtin.value != "search" || s.limit != engine.Limit{}) {
+				return errors.New("--level is a fixed strength of search; it goes with no other BUILTIN, and no --depth, --nodes or --move-time")
+			}
+			return err
 		}),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s.builtin, _ = engine.Lookup(builtin.value)
-			ctx, done := cmd.Context(), make(chan error, 1)
-			bot := serve.Bot{Name: "Outflank-" + builtin.value, NewGame: s.newGame, Move: s.move}
+			if s.builtin, _ = engine.Lookup(builtin.value); level > 0 && builtin.value == "search" {
+				s.builtin, _ = engine.Level(level)
+			}
+			ctx, bot, done := cmd.Context(), s.bot(), make(chan error, 1)
 			// A signal would not end a read from stdin.
 			go func() { done <- serve.Run(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), protocol.value, bot) }()
 			select {
@@ -60,6 +67,7 @@ only shorten a move.`,
 	}
 	flags := cmd.Flags()
 	flags.Var(protocol, "protocol", "speak `P`: gtp, nboard or codingame (default: tell from the first line)")
+	flags.Var(bounded{&level, 1, engine.Levels}, "level", fmt.Sprintf("play search at level `N`, from 1 for a beginner to %d", engine.Levels))
 	flags.IntVar(&s.limit.Depth, "depth", 0, "search `N` plies deep")
 	flags.Int64Var(&s.limit.Nodes, "nodes", 0, "search `N` nodes a move")
 	flags.DurationVar(&s.limit.MoveTime, "move-time", 0, "think for `TIME` a move, such as 50ms")
@@ -77,9 +85,20 @@ type served struct {
 	kept   engine.Limit // the player's
 }
 
+// bot makes a player at once, so that no clock runs while it loads its weights.
+func (s *served) bot() serve.Bot {
+	b := serve.Bot{Name: "Outflank-" + s.builtin.Name, NewGame: s.newGame, Move: s.move}
+	s.player, s.kept = s.builtin.New(s.limit), s.limit
+	if p, ok := s.player.(*bots.Search); ok {
+		b.Share = p.Share
+		b.Verdict = func() (float64, int) { return s.player.(*bots.Search).Verdict() }
+	}
+	return b
+}
+
 func (s *served) newGame() {
 	s.seed += 0x9e3779b97f4a7c15
-	s.player = nil
+	s.player.NewGame(s.seed)
 }
 
 func (s *served) move(ctx context.Context, p board.Position, asked search.Limit) board.Square {
@@ -89,7 +108,7 @@ func (s *served) move(ctx context.Context, p board.Position, asked search.Limit)
 			limit.MoveTime = 24 * time.Hour // ctx ends the move
 		}
 	}
-	if s.player == nil || limit != s.kept {
+	if limit != s.kept {
 		s.player, s.kept = s.builtin.New(limit), limit
 		s.player.NewGame(s.seed)
 	}

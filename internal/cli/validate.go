@@ -118,6 +118,7 @@ func describeEngine(e spec.Engine, files bundle.Bundle) string {
 	delete(values, spec.Seed)
 	l := e.Limit
 	add(e.Builtin != "", "built-in %s", e.Builtin)
+	add(e.Level > 0, "level %d", e.Level)
 	add(e.Use != "", "the workers' %q", e.Use)
 	add(e.Wasm != "", "%s, wasm %s in %d MiB", e.Protocol, quoteWords(append([]string{e.Wasm}, values.ExpandAll(e.Args)...)), e.MemoryMiB)
 	add(e.Command != nil, "%s, %s", e.Protocol, quoteWords(values.ExpandAll(slices.Concat(e.Wrapper, e.Command))))

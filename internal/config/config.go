@@ -26,7 +26,7 @@ const (
 
 var (
 	topSection        = section{"the config", strings.Fields("name priority format rules games seed openings limit scale_time timeouts adjudicate sprt rounds adaptive tune engines"), "engines: [{builtin: greedy}, {builtin: search}]"}
-	engineSection     = section{"an engine", strings.Fields("name builtin command wasm use protocol limit glob files dir wrapper args memory env init params threads restart step"), "{name: greedy, builtin: greedy}"}
+	engineSection     = section{"an engine", strings.Fields("name builtin level command wasm use protocol limit glob files dir wrapper args memory env init params threads restart step"), "{name: greedy, builtin: greedy}"}
 	limitSection      = section{"limit", []string{"depth", "nodes", "move_time", "clock", "grace"}, "{depth: 4}"}
 	timeoutsSection   = section{"timeouts", []string{"start", "move"}, "{start: 30s, move: 60s}"}
 	openingsSection   = section{"openings", []string{"file", "plies", "random"}, "{file: xot.txt}, {random: 8}, balanced or none"}

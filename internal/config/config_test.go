@@ -35,11 +35,11 @@ func TestDefaults(t *testing.T) {
 	got := valid(t, two).Spec
 	want := spec.Tournament{
 		Name: "tournament", Format: "round-robin", Rules: "othello", Games: 100, Seed: 1,
-		Openings: spec.Openings{Book: got.Openings.Book, Name: "balanced", Version: 1, Default: true},
+		Openings: spec.Openings{Book: got.Openings.Book, Name: "balanced", Version: 2, Default: true},
 		Timeouts: spec.Timeouts{Start: 30 * time.Second, Move: time.Minute},
 		Engines: []spec.Engine{
 			{Name: "greedy", Builtin: "greedy", Version: 1},
-			{Name: "search", Builtin: "search", Version: 1, Limit: spec.Limit{Depth: 4}},
+			{Name: "search", Builtin: "search", Version: 2, Limit: spec.Limit{Depth: 4}},
 		},
 	}
 	if !reflect.DeepEqual(got, want) {

@@ -103,7 +103,7 @@ func describeEngine(e spec.Engine, hide func(string) string) *keys {
 	for name, value := range params {
 		params[name] = hide(value)
 	}
-	k := new(keys).add("name", e.Name).add("builtin", e.Builtin).add("use", e.Use).add("wasm", hide(e.Wasm)).add("command", words(e.Command))
+	k := new(keys).add("name", e.Name).add("builtin", e.Builtin).add("level", e.Level).add("use", e.Use).add("wasm", hide(e.Wasm)).add("command", words(e.Command))
 	k.add("protocol", e.Protocol).add("args", words(e.Args)).add("dir", hide(e.Dir)).add("wrapper", words(e.Wrapper)).add("init", words(e.Init))
 	if k.add("env", env).add("params", params).add("threads", e.Threads).add("limit", describeLimit(e.Limit)); e.MemoryMiB > 0 {
 		k.add("memory", fmt.Sprint(e.MemoryMiB, "MiB"))

@@ -28,7 +28,7 @@ type kind struct{ key, called, takes string }
 
 var (
 	kinds = []kind{
-		{"builtin", "a built-in", "name limit params step"},
+		{"builtin", "a built-in", "name level limit params step"},
 		{"command", "a command", "name limit protocol glob files dir wrapper env init params threads restart step"},
 		{"wasm", "a wasm engine", "name limit protocol glob args memory env init params restart step"},
 		{"use", "an engine that workers define", "name limit params step"},
@@ -185,7 +185,12 @@ func (r *reader) builtin(in entry, e *spec.Engine) {
 	if !ok {
 		return
 	}
-	e.Builtin, e.Version, e.Limit = b.Name, b.Version, spec.BuiltinLimit(b, in.limit)
+	e.Builtin, e.Version = b.Name, b.Version
+	if in.values["level"] != nil {
+		r.level(in, e)
+	} else {
+		e.Limit = spec.BuiltinLimit(b, in.limit)
+	}
 	if e.Name == "" {
 		e.Name = b.Name
 	}
@@ -196,6 +201,19 @@ func (r *reader) builtin(in entry, e *spec.Engine) {
 		for name, value := range f.values {
 			*e = e.With(map[string]string{name: fmt.Sprint(r.whole(value, name, -maxBuiltinParam, maxBuiltinParam))})
 		}
+	}
+}
+
+// level leaves the engine without a limit, even if the tournament has one.
+func (r *reader) level(in entry, e *spec.Engine) {
+	n := in.values["level"]
+	if b, _ := engine.Level(1); e.Builtin != b.Name {
+		r.fail(n, "the built-in %s has no levels; remove this key, or use builtin: %s", e.Builtin, b.Name)
+	} else if limit := in.values["limit"]; limit != nil {
+		r.fail(limit, "a level is a fixed strength, and takes no limit; remove one of the two")
+	}
+	if e.Level = int(r.whole(n, "level", 1, int64(engine.Levels))); e.Name == "" {
+		e.Name = fmt.Sprint("level ", e.Level)
 	}
 }
 

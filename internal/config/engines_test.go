@@ -113,26 +113,29 @@ func TestAWorkersEnginesFile(t *testing.T) {
 func TestMistakesInAFormat(t *testing.T) {
 	const match, tune = two + "format: match\nsprt: ", "format: tune\nengines: [{command: 'x {a}', params: {a: 5}}]\ntune: "
 	for text, want := range map[string]string{
-		two + "sprt: {bounds: [0, 5]}":                       "sprt does nothing in a round-robin; remove it, or add format: match",
-		two + "rounds: 3":                                    "add format: swiss or ladder",
-		match + "{}":                                         "add bounds: [0, 5]",
-		match + "{bounds: [0,5, 2,5]}":                       "with a point for any decimals",
-		match + "{bounds: [5, 0]}":                           "must be at least 0.01 below",
-		match + "{bounds: [0, .nan]}":                        "a bound must be a number",
-		match + "{bounds: [0, 70], model: discs}":            "within ±60 discs",
-		match + "{bounds: [0, 5], model: logistc}":           `did you mean "logistic"?`,
-		match + "{bounds: [0, 5], alpha: 5}":                 "alpha is 5, which is out of range",
-		two + "format: adaptive\nadaptive: {budget: 5}":      "budget must be even",
-		two + "format: adaptive\nadaptive: {precision: 0}":   "use from 0.1 to 1000 Elo",
-		two + "openings: balanced\nrules: reversi":           "the balanced book is for rules: othello",
-		two + "openings: {plies: 4}":                         "plies shortens the openings of a file",
-		two + "  - {builtin: positional, params: {disc: 1}}": `did you mean "discs"?`,
-		tune + "{params: {}}":                                "a tune varies from 1 to 200 params",
-		tune + "{params: {b: {min: 0, max: 9}}}":             "no number for the param b",
-		tune + "{params: {a: {min: 6, max: 9}}}":             "the param a starts at 5",
-		tune + "{params: {a: {min: 0}}}":                     "needs a max",
-		tune + "{params: {a: {min: 0, max: 9, step: -1}}}":   "the step of a is -1",
-		two + "format: tune\ntune: {params: {a: {}}}":        "a tune has exactly 1 engine",
+		two + "sprt: {bounds: [0, 5]}":                             "sprt does nothing in a round-robin; remove it, or add format: match",
+		two + "rounds: 3":                                          "add format: swiss or ladder",
+		match + "{}":                                               "add bounds: [0, 5]",
+		match + "{bounds: [0,5, 2,5]}":                             "with a point for any decimals",
+		match + "{bounds: [5, 0]}":                                 "must be at least 0.01 below",
+		match + "{bounds: [0, .nan]}":                              "a bound must be a number",
+		match + "{bounds: [0, 70], model: discs}":                  "within ±60 discs",
+		match + "{bounds: [0, 5], model: logistc}":                 `did you mean "logistic"?`,
+		match + "{bounds: [0, 5], alpha: 5}":                       "alpha is 5, which is out of range",
+		two + "format: adaptive\nadaptive: {budget: 5}":            "budget must be even",
+		two + "format: adaptive\nadaptive: {precision: 0}":         "use from 0.1 to 1000 Elo",
+		two + "openings: balanced\nrules: reversi":                 "the balanced book is for rules: othello",
+		two + "openings: {plies: 4}":                               "plies shortens the openings of a file",
+		two + "  - {builtin: positional, params: {disc: 1}}":       `did you mean "discs"?`,
+		two + "  - {builtin: mcts, level: 2}":                      "mcts has no levels",
+		two + "  - {builtin: search, level: 11}":                   "from 1 to 10",
+		two + "  - {builtin: search, level: 2, limit: {nodes: 1}}": "takes no limit",
+		tune + "{params: {}}":                                      "a tune varies from 1 to 200 params",
+		tune + "{params: {b: {min: 0, max: 9}}}":                   "no number for the param b",
+		tune + "{params: {a: {min: 6, max: 9}}}":                   "the param a starts at 5",
+		tune + "{params: {a: {min: 0}}}":                           "needs a max",
+		tune + "{params: {a: {min: 0, max: 9, step: -1}}}":         "the step of a is -1",
+		two + "format: tune\ntune: {params: {a: {}}}":              "a tune has exactly 1 engine",
 	} {
 		_, err := parse(text)
 		if problems, _ := errors.AsType[Problems](err); len(problems) != 1 || !strings.Contains(err.Error(), want) {
@@ -145,5 +148,19 @@ func TestCheckpointsTakeTheirStepsFromTheirNames(t *testing.T) {
 	dir := folder(t, fstest.MapFS{"t.yaml": {Data: []byte("engines: [{glob: '*.net', command: 'x {file}', step: {name}}]")}, "v2-0100k.net": {}, "v2-9.net": {}})
 	if c, err := Load(filepath.Join(dir, "t.yaml"), nil, nil); err != nil || fmt.Sprint(c.Spec.Steps) != "map[v2-0100k:100 v2-9:9]" {
 		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
+func TestALevelIgnoresTheTournamentsLimit(t *testing.T) {
+	c, err := parse("limit: {clock: 1s}\nengines: [{builtin: search, level: 3}, {builtin: search, level: 4}]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	three, four := c.Spec.Engines[0], c.Spec.Engines[1]
+	if three.Name != "level 3" || three.Limit != (spec.Limit{}) || !three.Deterministic() {
+		t.Errorf("got %+v", three)
+	}
+	if four.Name = three.Name; four.Identity() == three.Identity() {
+		t.Error("two levels have one identity")
 	}
 }

@@ -81,12 +81,13 @@ func TestSchemaAndParserAgree(t *testing.T) {
 		two + "limit: {clock: 10s+100ms, grace: 0}", two + "limit: {clock: 10+1}", two + "adjudicate: {}", two + "scale_time: 2",
 		two + "openings: balanced", two + "sprt: {bounds: [0, 5]}", two + "format: match\nsprt: {bounds: [0, 5]}", two + "format: match\nsprt: {}",
 		two + "format: match\nsprt: {bounds: [0, 5], alpha: 0.5}", two + "format: tune", two + "format: knockout\nrounds: 2",
-		"engines: [{glob: '*.go', command: x}]",
+		"engines: [{glob: '*.go', command: x}]", two + "  - {builtin: search, level: 1, limit: {depth: 1}}",
+		two + "  - {builtin: search, level: 0}", two + "  - {builtin: search, level: 10}", two + "  - {builtin: search, level: 11}",
 	}
 	for _, kind := range []string{"builtin: mcts", "command: x", "wasm: schema_test.go", "use: x"} {
 		for _, key := range []string{
 			"limit: {depth: 1}", "protocol: gtp", "glob: 'schema_t*'", "files: []", "dir: .", "wrapper: x", "args: [1]", "memory: 1GiB",
-			"env: {A: 1}", "init: [a]", "params: {a: 1}", "threads: 2", "restart: never", "step: 7",
+			"env: {A: 1}", "init: [a]", "params: {a: 1}", "threads: 2", "restart: never", "step: 7", "level: 3",
 		} {
 			texts = append(texts, two+"  - {"+kind+", "+key+"}")
 		}

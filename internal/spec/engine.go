@@ -31,6 +31,7 @@ type Engine struct {
 	Name     string   `json:"name"`
 	Builtin  string   `json:"builtin,omitempty"`
 	Version  int      `json:"version,omitempty"`
+	Level    int      `json:"level,omitempty"` // of search, or 0
 	Protocol string   `json:"protocol,omitempty"`
 	Command  []string `json:"command,omitempty"`
 	Limit    Limit    `json:"limit,omitzero"` // the one it keeps, not the one asked for
@@ -75,10 +76,19 @@ func (e *Engine) Bound() bool { return e.Builtin != "" || e.Wasm != "" || e.Buil
 // Slots is how many a game of this engine takes.
 func (e *Engine) Slots() int { return max(1, e.Threads) }
 
+// Player gives the built-in that it is, at its level if it has one.
+func (e *Engine) Player() (engine.Builtin, bool) {
+	if e.Level == 0 {
+		return engine.Lookup(e.Builtin)
+	}
+	b, ok := engine.Level(e.Level)
+	return b, ok && b.Name == e.Builtin
+}
+
 // Deterministic is true if the engine is known to answer a position always
 // with the same move.
 func (e *Engine) Deterministic() bool {
-	b, ok := engine.Lookup(e.Builtin)
+	b, ok := e.Player()
 	return ok && !b.Seeded && !e.Limit.Timed()
 }
 
@@ -91,12 +101,13 @@ func (e *Engine) check() error {
 		}
 	}
 	l := e.Limit
+	_, known := e.Player()
 	switch {
 	case kinds != 1:
 		return errors.New("needs one of a built-in, a command, a module and a worker's engine")
 	case e.Builtin == "" && e.Use == "" && !slices.Contains(Protocols(), e.Protocol):
 		return fmt.Errorf("speaks the unknown protocol %.70q", e.Protocol)
-	case e.Threads < 0 || e.Threads > MaxThreads || min(int64(l.Depth), l.Nodes) < 0 || min(l.MoveTime, l.Clock, l.Increment, l.Grace) < 0:
+	case e.Level != 0 && !known, e.Threads < 0 || e.Threads > MaxThreads || min(int64(l.Depth), l.Nodes) < 0 || min(l.MoveTime, l.Clock, l.Increment, l.Grace) < 0:
 		return errors.New("has a setting that is out of range")
 	case e.Wasm == "" || e.Unfit != "":
 		return nil

@@ -127,7 +127,7 @@ func TestGamesStartFromThePositionsOfABook(t *testing.T) {
 
 func TestTheBalancedBookIsTheDefault(t *testing.T) {
 	d := deskWith(t, three)
-	contains(t, d.run(0, "validate", "t.yaml").stdout.String(), "100,000 from the balanced book, version 1")
+	contains(t, d.run(0, "validate", "t.yaml").stdout.String(), "100,000 from the balanced book, version 2")
 	_, _, games := d.play()
 	p, _, _ := d.play("--set", "openings=balanced")
 	p.said("nothing to play")

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/search"
 )
 
 // MaxPlies is the length of the longest opening.
@@ -29,7 +30,7 @@ type Options struct {
 	Count   int
 	Plies   int // from 1 to MaxPlies
 	Depth   int // of the search that judges an opening
-	Window  int // how far its score may be from level, in the evaluation's units
+	Window  int // how far its score may be from level, in sevenths of a disc
 	Seed    uint64
 	Threads int // at least 1; changes only the speed
 }
@@ -78,8 +79,9 @@ func judge(ctx context.Context, batch []candidate, o Options) {
 	var threads sync.WaitGroup
 	for range o.Threads {
 		threads.Go(func() {
+			s := search.New(search.Limit{Depth: o.Depth})
 			for i := next.Add(1) - 1; i < int64(len(batch)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				batch[i].balanced = isBalanced(ctx, batch[i].end, o.Depth, o.Window)
+				batch[i].balanced = isBalanced(s.Scores(ctx, batch[i].end), o.Depth, o.Window)
 			}
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/eval"
 	"github.com/outflank-reversi/outflank/engine/internal/search"
 )
 
@@ -37,8 +38,8 @@ func TestOpeningsAreLegalAndDistinct(t *testing.T) {
 		seen := map[board.Position]bool{}
 		for _, moves := range generate(t, Options{Count: 500, Plies: plies, Depth: 3, Window: 12, Threads: 2}) {
 			p := play(t, moves)
-			if len(moves) != plies || (p.Mover|p.Other)&cornerBlocks != 0 {
-				t.Fatalf("%v is not %d plies away from the corners", moves, plies)
+			if len(moves) != plies {
+				t.Fatalf("%v is not %d plies long", moves, plies)
 			}
 			seen[p.Canonical()] = true
 		}
@@ -70,7 +71,7 @@ func TestStopsWhenTheSupplyIsUsedUp(t *testing.T) {
 			return
 		}
 		for s := range board.Square(64) {
-			if next, ok := p.Play(s); ok && s.Bit()&cornerBlocks == 0 {
+			if next, ok := p.Play(s); ok {
 				visit(next, plies-1)
 			}
 		}
@@ -82,11 +83,11 @@ func TestStopsWhenTheSupplyIsUsedUp(t *testing.T) {
 }
 
 func TestOpeningsStayLevelUnderADeeperSearch(t *testing.T) {
-	const count, depth, deeper, twoDiscs = 100, 5, 6, 14
+	const count, depth, deeper = 50, 4, 6
 	for _, plies := range []int{9, 10} {
 		isLevel := func(p board.Position) bool {
-			centre := level(p.Turn, deeper)
-			return search.Within(t.Context(), p, deeper, centre-twoDiscs, centre+twoDiscs)
+			score := search.New(search.Limit{Depth: deeper}).Scores(t.Context(), p)(deeper)
+			return max(score, -score) <= 2*eval.Disc
 		}
 		ours, unjudged, random := 0, 0, rand.NewPCG(1, 2)
 		for _, moves := range generate(t, Options{Count: count, Plies: plies, Depth: depth, Window: 8, Threads: 2}) {

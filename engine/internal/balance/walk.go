@@ -7,10 +7,6 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// The corners and the squares beside them. The evaluation misjudges a disc
-// there by more than any search that we can afford puts right.
-const cornerBlocks = 0xc3c300000000c3c3
-
 // The four first moves are the same but for symmetry.
 const f5 = board.Square(37)
 
@@ -32,7 +28,7 @@ func walk(random *rand.PCG, plies int) (l line, ok bool) {
 		}
 		l.moves[i] = board.Square(bits.TrailingZeros64(legal))
 		p, _ = p.Play(l.moves[i])
-		legal = p.Moves() &^ cornerBlocks
+		legal = p.Moves()
 	}
 	l.end = p.Canonical()
 	return l, p.Moves() != 0

@@ -11,7 +11,6 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
-	"github.com/outflank-reversi/outflank/engine/internal/search"
 )
 
 // Random plays any legal move.
@@ -81,15 +80,4 @@ func bestBy(p board.Position, value func(next board.Position) int) (best board.S
 		}
 	}
 	return best
-}
-
-// Search plays by alpha-beta search.
-type Search struct {
-	memoryless
-	Limit search.Limit
-}
-
-// Move picks a move.
-func (s Search) Move(ctx context.Context, p board.Position) board.Square {
-	return search.Best(ctx, p, s.Limit)
 }

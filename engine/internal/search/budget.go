@@ -16,9 +16,11 @@ type Limit struct {
 type Budget struct {
 	ctx      context.Context
 	deadline time.Time
-	left     int64
-	every    int64
-	spent    bool
+	// halfway is set if the time is a share of a clock, which keeps what is not used.
+	halfway time.Time
+	left    int64
+	every   int64
+	spent   bool
 }
 
 // NewBudget starts the clock. It is read only once in `every` nodes, which
@@ -33,7 +35,7 @@ func NewBudget(ctx context.Context, limit Limit, every int64) Budget {
 	}
 	// The context's own timer can be late when every core is searching.
 	if deadline, ok := ctx.Deadline(); ok && (b.deadline.IsZero() || deadline.Before(b.deadline)) {
-		b.deadline = deadline
+		b.deadline, b.halfway = deadline, deadline.Add(-time.Until(deadline)/2)
 	}
 	return b
 }
@@ -50,3 +52,15 @@ func (b *Budget) Spend() bool {
 func (b *Budget) check() {
 	b.spent = b.spent || b.left <= 0 || b.ctx.Err() != nil || !b.deadline.IsZero() && time.Now().After(b.deadline)
 }
+
+// take is Spend for many nodes at once.
+func (b *Budget) take(nodes int64) {
+	before := b.left
+	if b.left -= nodes; b.left <= 0 || before^b.left >= b.every {
+		b.check()
+	}
+}
+
+// pastHalfway reports whether a new pass, which takes longer than all before it,
+// would only waste the clock.
+func (b *Budget) pastHalfway() bool { return !b.halfway.IsZero() && time.Now().After(b.halfway) }

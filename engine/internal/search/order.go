@@ -3,41 +3,51 @@ package search
 import (
 	"math/bits"
 
-	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
-// More moves than this only make the list spill from the stack to the heap.
-const maxMoves = 24
+// More moves than this would only make a list spill from the stack to the heap.
+const maxMoves = 34
 
-// candidate is a move and the position that it leads to.
-type candidate struct {
+// node is a position, and the move that led to it.
+type node struct {
 	mover, other uint64
-	square       board.Square
-	replies      int16
+	static       int16 // its evaluation
+	rank         int16 // the lowest is searched first
+	move         uint8
 }
 
-// play makes the lowest move in legal.
-func play(mover, other, legal uint64) candidate {
-	square := board.Square(bits.TrailingZeros64(legal))
-	flips := board.Flips(mover, other, square)
-	return candidate{mover: other ^ flips, other: mover | flips | square.Bit(), square: square}
+// play makes a move and evaluates the result, which counts as one node.
+func (s *Searcher) play(mover, other uint64, move int) node {
+	s.Spend()
+	flips := bitboard.Flips(mover, other, move)
+	mover, other = other^flips, mover|flips|1<<(move&63)
+	return node{mover: mover, other: other, static: int16(s.weights.Score(mover, other)), move: uint8(move)}
 }
 
-// order lists the moves that leave the fewest replies first: they tend to be
-// good, and their subtrees are small.
-func order(list []candidate, mover, other, legal uint64) []candidate {
-	for ; legal != 0; legal &= legal - 1 {
-		move := play(mover, other, legal)
-		replies := board.Moves(move.mover, move.other)
-		move.replies = int16(bits.OnesCount64(replies) + 2*bits.OnesCount64(replies&eval.Corners))
-		if move.square.Bit()&eval.Corners != 0 {
-			move.replies -= 2
-		}
-		list = append(list, move)
-		for i := len(list) - 1; i > 0 && list[i].replies < list[i-1].replies; i-- {
-			list[i], list[i-1] = list[i-1], list[i]
-		}
+// insert keeps a list in the order of rank.
+func insert(list []node, n node) []node {
+	list = append(list, n)
+	i := len(list) - 1
+	for ; i > 0 && n.rank < list[i-1].rank; i-- {
+		list[i] = list[i-1]
 	}
+	list[i] = n
 	return list
+}
+
+// rank judges a position for a parent with so many plies to go. Far from the
+// leaves a shallow search pays for itself. Among moves that look alike, the one
+// that leaves fewer replies has the smaller tree.
+func (s *Searcher) rank(n node, depth, alpha, beta int) int16 {
+	const searchFrom, reach, reply = 10, 12 * eval.Disc, eval.Disc / 2
+	score := int(n.static)
+	if depth >= searchFrom {
+		score = (score + 2*s.search(n, 1+(depth-searchFrom)/3, max(-infinity, -beta-reach), min(infinity, -alpha+reach))) / 3
+	}
+	if depth > 2 {
+		score += reply * bits.OnesCount64(bitboard.Moves(n.mover, n.other))
+	}
+	return int16(score)
 }

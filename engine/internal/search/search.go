@@ -1,103 +1,155 @@
-// Package search is an alpha-beta search with an exact endgame.
+// Package search chooses moves by a selective search of the pattern evaluation,
+// which ends in the solver. It works in integers, and so plays alike on every CPU.
 package search
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"math/bits"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
+	"github.com/outflank-reversi/outflank/engine/internal/solve"
 )
 
-const (
-	infinity = 2 * eval.MaxRough
-	// Solving costs about as much as a midgame search this many plies shallower.
-	solveReach = 6
-)
+const centre = 0x0000001818000000
 
-type searcher struct{ Budget }
+// Searcher is for one goroutine at a time. It remembers nothing from one call to
+// the next, so a position and a limit without a time decide its answer.
+type Searcher struct {
+	Budget
+	limit   Limit
+	weights *eval.Weights
+	table   table
+	solver  *solve.Solver
+	killers [64]uint64 // the move that last ended a last ply, by empty squares
+	cuts    *cuts      // nil for a full-width search
+	moves   []node
+}
+
+// New makes a searcher, with tables to suit its limit.
+func New(limit Limit) *Searcher {
+	nodes := limit.expectedNodes()
+	return &Searcher{
+		limit: limit, weights: eval.Shipped(), table: newTable(nodes), cuts: fittedCuts(),
+		solver: solve.New(1 << min(24, max(12, bits.Len64(uint64(nodes))+2))), moves: make([]node, 0, maxMoves),
+	}
+}
+
+// FullWidth turns ProbCut off, so that scores are those of minimax.
+func (s *Searcher) FullWidth() *Searcher {
+	s.cuts = nil
+	return s
+}
+
+// Nodes counts those of the last call.
+func (s *Searcher) Nodes() int64 { return cmp.Or(s.limit.Nodes, math.MaxInt64) - s.left }
+
+// Result is a move and what is known of it.
+type Result struct {
+	Move board.Square
+	// Score is the mover's expected final lead, in the units of the evaluation.
+	Score int
+	// Depth is that of the search that gave Score, and 0 if none did.
+	Depth int
+	Exact bool
+}
+
+// Discs gives Score in discs.
+func (r Result) Discs() float64 { return float64(r.Score) / eval.Disc }
+
+func (s *Searcher) begin(ctx context.Context) {
+	s.Budget = NewBudget(ctx, s.limit, 256)
+	s.check()
+	s.table.forget()
+	s.solver.Reset()
+	clear(s.killers[:])
+}
+
+// expand lists the moves of the root, best first at one ply.
+func (s *Searcher) expand(p board.Position) {
+	s.moves = s.moves[:0]
+	for legal := p.Moves(); legal != 0; legal &= legal - 1 {
+		c := s.play(p.Mover, p.Other, bits.TrailingZeros64(legal))
+		c.rank = c.static
+		s.moves = insert(s.moves, c)
+	}
+}
+
+// placing reports whether the first four discs of Reversi are still to be placed.
+func placing(p board.Position) bool { return (p.Mover|p.Other)&centre != centre }
 
 // Best deepens until the limit is reached or the game is solved. The side to
 // move must have a move.
-func Best(ctx context.Context, p board.Position, limit Limit) board.Square {
-	legal := p.Moves()
-	if legal&(legal-1) == 0 || p.Empties() > 60 {
-		return board.Square(bits.TrailingZeros64(legal))
+func (s *Searcher) Best(ctx context.Context, p board.Position) Result {
+	if legal := p.Moves(); legal&(legal-1) == 0 || placing(p) {
+		return Result{Move: board.Square(bits.TrailingZeros64(legal))}
 	}
-	s := searcher{NewBudget(ctx, limit, 256)}
-	var store [maxMoves]candidate
-	moves := order(store[:0], p.Mover, p.Other, legal)
-	for depth := 1; !s.spent && (limit.Depth == 0 || depth <= limit.Depth); depth++ {
-		exact := depth > 1 && p.Empties() <= depth+solveReach || p.Empties() <= solveReach
-		s.root(moves, depth, exact)
-		if exact {
+	s.begin(ctx)
+	s.expand(p)
+	r := Result{Move: board.Square(s.moves[0].move), Score: -int(s.moves[0].static), Depth: 1}
+	for depth := range s.limit.passes(p.Empties()) {
+		if s.spent || s.pastHalfway() {
 			break
 		}
+		if depth == toTheEnd && s.limit.mayStop() {
+			s.findWin(&r, p.Empties())
+		}
+		if score, ok := s.aspire(depth, r.Score); ok {
+			r.Score, r.Depth, r.Exact = score, min(depth, p.Empties()), depth == toTheEnd
+		}
 	}
-	return moves[0].square
+	r.Move = board.Square(s.moves[0].move)
+	return r
 }
 
-// root moves the best candidate to the front. The last best is searched
-// first, so even an unfinished pass can only improve on it.
-func (s *searcher) root(moves []candidate, depth int, exact bool) int {
-	best := -infinity
-	for i := range moves {
-		move := moves[i]
-		var score int
-		if exact {
-			score = -s.solve(move.mover, move.other, -infinity, -best)
-		} else {
-			score = -s.midgame(move.mover, move.other, depth-1, -infinity, -best)
+// findWin makes sure of a win or a draw, which costs far less than the exact
+// score that may prove out of reach.
+func (s *Searcher) findWin(r *Result, empties int) {
+	if score := s.root(toTheEnd, -eval.Disc, eval.Disc); !s.spent && score*r.Score <= 0 {
+		r.Score, r.Depth = score, empties
+	}
+}
+
+// aspire searches the root in a window around a guess, and widens it until the
+// score lies within.
+func (s *Searcher) aspire(depth, guess int) (score int, ok bool) {
+	alpha, beta := -infinity, infinity
+	reach := 3 * eval.Disc
+	if depth > 3 {
+		alpha, beta = max(alpha, guess-reach), min(beta, guess+reach)
+	}
+	for {
+		switch score = s.root(depth, alpha, beta); {
+		case s.spent:
+			return 0, false
+		case score <= alpha:
+			alpha = max(-infinity, score-reach)
+		case score >= beta:
+			beta = min(infinity, score+reach)
+		default:
+			return score, true
 		}
+		reach *= 2
+	}
+}
+
+// root brings each move that beats alpha and those before it to the front. The
+// last best is searched first, so even an unfinished pass can only improve on it.
+func (s *Searcher) root(depth, alpha, beta int) int {
+	best := -infinity
+	for i, c := range s.moves {
+		score := s.child(c, depth, alpha, beta, i == 0)
 		if s.spent {
 			break
 		}
-		if score > best {
-			best = score
-			copy(moves[1:i+1], moves[:i])
-			moves[0] = move
+		if best = max(best, score); score > alpha {
+			copy(s.moves[1:i+1], s.moves[:i])
+			if s.moves[0], alpha = c, score; alpha >= beta {
+				break
+			}
 		}
 	}
 	return best
-}
-
-func (s *searcher) midgame(mover, other uint64, depth, alpha, beta int) int {
-	if !s.Spend() {
-		return 0
-	}
-	if depth == 0 && mover != 0 {
-		return eval.Rough(mover, other)
-	}
-	legal := board.Moves(mover, other)
-	if legal == 0 {
-		if board.Moves(other, mover) == 0 {
-			return decided(margin(mover, other))
-		}
-		return -s.midgame(other, mover, depth, -beta, -alpha)
-	}
-	if depth == 1 {
-		for ; legal != 0 && alpha < beta; legal &= legal - 1 {
-			move := play(mover, other, legal)
-			alpha = max(alpha, -s.midgame(move.mover, move.other, 0, -beta, -alpha))
-		}
-		return alpha
-	}
-	var store [maxMoves]candidate
-	for _, move := range order(store[:0], mover, other, legal) {
-		if alpha = max(alpha, -s.midgame(move.mover, move.other, depth-1, -beta, -alpha)); alpha >= beta {
-			break
-		}
-	}
-	return alpha
-}
-
-// decided puts a finished game beyond every evaluation.
-func decided(margin int) int {
-	switch {
-	case margin > 0:
-		return eval.MaxRough + margin
-	case margin < 0:
-		return -eval.MaxRough + margin
-	}
-	return 0
 }

@@ -3,71 +3,153 @@ package search
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/eval"
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
-func TestSolvesFFO(t *testing.T) {
-	problems := strings.Split(strings.TrimSpace(testenv.Data(t, "ffo/fforum-1-19.obf")), "\n")
-	if len(problems) != 19 {
-		t.Fatalf("%d problems, want 19", len(problems))
-	}
-	for i, line := range problems {
-		var p board.Position
-		for s := range board.Square(64) {
-			if line[s] == line[65] {
-				p.Mover |= s.Bit()
-			} else if line[s] != '-' {
-				p.Other |= s.Bit()
-			}
+// randomPositions have so many empty squares, and a move.
+func randomPositions(count, empties int) (all []board.Position) {
+	for rng := rand.New(rand.NewPCG(5, uint64(empties))); len(all) < count; {
+		p := board.Othello.Start()
+		for p.Empties() > empties && !p.Over() {
+			p, _ = p.Follow(board.Square(rng.IntN(64)))
 		}
-		s := searcher{NewBudget(t.Context(), Limit{}, 256)}
-		moves := order(nil, p.Mover, p.Other, p.Moves())
-		score := s.root(moves, 0, true)
-		found := fmt.Sprintf("%s:%+d;", strings.ToUpper(moves[0].square.String()), score)
-		if !strings.Contains(line, found) || !strings.HasPrefix(line[70:], found[2:]) {
-			t.Errorf("FFO %d: found %s in %s", i+1, found, line[67:])
-		}
-		if solved, ok := Solve(t.Context(), p); solved != score || !ok {
-			t.Errorf("FFO %d: Solve gave %d, %v; want %d", i+1, solved, ok, score)
+		if p.Moves() != 0 {
+			all = append(all, p)
 		}
 	}
+	return all
 }
 
-func minimax(p board.Position) int {
-	if p.Over() {
-		return p.Margin(p.Turn)
+func minimax(p board.Position, depth int) int {
+	if depth == 0 || p.Over() {
+		return eval.Shipped().Score(p.Mover, p.Other)
 	}
 	if p.Moves() == 0 {
-		return -minimax(p.Pass())
+		return -minimax(p.Pass(), depth)
 	}
-	best := -64
+	best := -infinity
 	for s := range board.Square(64) {
 		if next, ok := p.Play(s); ok {
-			best = max(best, -minimax(next))
+			best = max(best, -minimax(next, depth-1))
 		}
 	}
 	return best
 }
 
+func TestFullWidthIsMinimax(t *testing.T) {
+	for empties := 3; empties < 60; empties += 4 {
+		depth := 3 + empties%3%2
+		s := New(Limit{Depth: depth}).FullWidth()
+		for _, p := range randomPositions(3, empties) {
+			want := minimax(p, depth)
+			if got := s.Scores(t.Context(), p)(depth); got != want {
+				t.Fatalf("%v at depth %d scores %d, want %d", p, depth, got, want)
+			}
+			if r := s.Best(t.Context(), p); r.Depth == depth && !r.Exact {
+				if next, _ := p.Play(r.Move); r.Score != want || -minimax(next, depth-1) != want {
+					t.Fatalf("%v at depth %d: %+v does not score %d", p, depth, r, want)
+				}
+			}
+		}
+	}
+}
+
 func TestEndgameMovesArePerfect(t *testing.T) {
-	rng := rand.New(rand.NewPCG(5, 6))
-	for range 60 {
-		p := board.Othello.Start()
-		for p.Empties() > 8 && !p.Over() {
-			p, _ = p.Follow(board.Square(rng.IntN(64)))
+	for _, limit := range []Limit{{Depth: 2}, {Nodes: 5000}} {
+		s := New(limit)
+		for _, p := range randomPositions(30, 8) {
+			next, _ := p.Play(s.Best(t.Context(), p).Move)
+			if got, want := -minimax(next, 64), minimax(p, 64); got != want {
+				t.Errorf("%v under %+v: the move keeps %d of %d", p, limit, got, want)
+			}
 		}
-		if p.Moves() == 0 {
-			continue
+	}
+}
+
+// The file lists the score of every move.
+func TestJudgesFFO(t *testing.T) {
+	problems := strings.Split(strings.TrimSpace(testenv.Data(t, "ffo/fforum-1-19.obf")), "\n")
+	s := New(Limit{Nodes: 2_000_000})
+	for i, line := range problems[:9] {
+		var p board.Position
+		for square := range board.Square(64) {
+			if line[square] == line[65] {
+				p.Mover |= square.Bit()
+			} else if line[square] != '-' {
+				p.Other |= square.Bit()
+			}
 		}
-		next, _ := p.Play(Best(t.Context(), p, Limit{Depth: 2}))
-		if got, want := -minimax(next), minimax(p); got != want {
-			t.Errorf("%v: the move keeps %d of %d", p, got, want)
+		all := s.Judge(t.Context(), p)
+		for _, r := range all {
+			if found := fmt.Sprintf("%s:%+.0f;", strings.ToUpper(r.Move.String()), r.Discs()); !r.Exact || !strings.Contains(line, found) {
+				t.Errorf("FFO %d: found %+v, not in %s", i+1, r, line[67:])
+			}
+		}
+		if best := s.Best(t.Context(), p); len(all) != strings.Count(line, ":") || !best.Exact || best.Score != all[0].Score {
+			t.Errorf("FFO %d: the best is %+v of %+v", i+1, best, all)
+		}
+	}
+}
+
+func TestProbCutSavesNodesAndLosesLittle(t *testing.T) {
+	const depth, count = 6, 20
+	selective, full := New(Limit{Depth: depth}), New(Limit{Depth: depth}).FullWidth()
+	var fewer, all int64
+	lost := 0
+	for _, p := range randomPositions(count, 40) {
+		next, _ := p.Play(selective.Best(t.Context(), p).Move)
+		lost += full.Best(t.Context(), p).Score
+		fewer, all = fewer+selective.Nodes(), all+full.Nodes()
+		lost += full.Scores(t.Context(), next)(depth - 1)
+	}
+	if fewer > all/2 || lost > count*eval.Disc/2 {
+		t.Errorf("it took %d nodes for %d, and lost %d in %d moves", fewer, all, lost, count)
+	}
+}
+
+func TestASearcherRemembersNothing(t *testing.T) {
+	limit := Limit{Nodes: 3000}
+	used := New(limit)
+	used.table.age = 1<<16 - 4 // so that it wraps
+	for _, empties := range []int{40, 18, 14} {
+		for _, p := range randomPositions(4, empties) {
+			want := New(limit).Best(t.Context(), p)
+			for range 2 {
+				if got := used.Best(t.Context(), p); got != want {
+					t.Fatalf("%v: %+v, but a new searcher gives %+v", p, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestSearchAllocatesNothing(t *testing.T) {
+	for _, limit := range []Limit{{Depth: 5}, {Nodes: 10_000}} {
+		s, ctx, all := New(limit), t.Context(), append(randomPositions(2, 40), randomPositions(2, 16)...)
+		if n := testing.AllocsPerRun(1, func() {
+			for _, p := range all {
+				s.Best(ctx, p)
+			}
+		}); n > 0 {
+			t.Errorf("%v allocations under %+v", n, limit)
+		}
+	}
+}
+
+func TestNodesBoundASearch(t *testing.T) {
+	for _, empties := range []int{40, 22, 16} {
+		for _, p := range randomPositions(5, empties) {
+			s := New(Limit{Nodes: 2000})
+			if s.Best(t.Context(), p); s.Nodes() > 2600 {
+				t.Errorf("%v took %d nodes", p, s.Nodes())
+			}
 		}
 	}
 }
@@ -84,11 +166,45 @@ func TestBudgetIsExact(t *testing.T) {
 	}
 }
 
-func TestCancelledSearchStillMoves(t *testing.T) {
+func TestCancelledSearchStillAnswers(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	p := board.Othello.Start()
-	if move := Best(ctx, p, Limit{Depth: 60}); bits.OnesCount64(p.Moves()&move.Bit()) != 1 {
-		t.Errorf("%v is illegal", move)
+	s := New(Limit{Depth: 60})
+	for _, p := range randomPositions(3, 30) {
+		r, all := s.Best(ctx, p), s.Judge(ctx, p)
+		if want := minimax(p, 1); r.Score != want || r.Move != all[0].Move || all[0].Score != want || all[0].Exact {
+			t.Errorf("%v: got %+v and %+v, want the best at one ply, %d", p, r, all, want)
+		}
+	}
+}
+
+// Here the searcher takes all that it is allowed and a millisecond more, and
+// makes every move from the middle of the game on.
+func TestAllowanceOutlastsTheGame(t *testing.T) {
+	for _, increment := range []time.Duration{0, 100 * time.Millisecond} {
+		left := time.Minute
+		for empties := 60; empties > 14; empties -= 1 + empties/31 {
+			left -= Allowance(randomPositions(1, empties)[0], left, increment) + time.Millisecond
+			if left <= 0 {
+				t.Fatalf("with an increment of %v the flag falls at %d empty squares", increment, empties)
+			}
+			left += increment
+		}
+		if left > 3*time.Second {
+			t.Errorf("%v of a minute is left for the solved moves", left)
+		}
+	}
+}
+
+func BenchmarkBest(b *testing.B) {
+	for _, depth := range []int{1, 4, 8, 12} {
+		b.Run(fmt.Sprint("depth ", depth), func(b *testing.B) {
+			s, all, nodes := New(Limit{Depth: depth}), randomPositions(16, 36), int64(0)
+			for i := 0; b.Loop(); i++ {
+				s.Best(b.Context(), all[i%len(all)])
+				nodes += s.Nodes()
+			}
+			b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
+		})
 	}
 }

@@ -183,7 +183,7 @@ func (g *gtp) generate(colour string, play bool) (string, error) {
 		if clock := g.clocks[p.Turn]; clock.moves > 0 {
 			limit.MoveTime = max(time.Microsecond, clock.left/time.Duration(clock.moves)*9/10)
 		} else if clock.set {
-			limit.MoveTime = search.Share(p, clock.left, 0)
+			limit.MoveTime = g.bot.Share(p, clock.left, 0)
 		}
 		move := g.think(p, limit)
 		next, _ = p.Play(move)

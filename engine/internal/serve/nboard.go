@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -33,9 +34,14 @@ func (n *nboard) hear(line string) (err error) {
 	case "ping":
 		n.say("pong ", rest, "\n")
 	case "go":
-		n.say("=== ", n.best(), "\n")
+		if move, eval, depth := n.best(); depth > 0 {
+			n.say("search ", move, " ", eval, " 0 ", strconv.Itoa(depth), "\n=== ", move, "/", eval, "\n")
+		} else {
+			n.say("=== ", move, "\n")
+		}
 	case "hint":
-		n.say("search ", n.best(), " 0 0 ", strconv.Itoa(n.depth), "\nstatus\n")
+		move, eval, depth := n.best()
+		n.say("search ", move, " ", eval, " 0 ", strconv.Itoa(cmp.Or(depth, n.depth)), "\nstatus\n")
 	case "learn":
 		n.say("learned\n")
 	case "quit":
@@ -114,13 +120,18 @@ func (n *nboard) move(text string) error {
 	return nil
 }
 
-func (n *nboard) best() string {
+// best gives a depth of 0 if the bot has no evaluation to tell.
+func (n *nboard) best() (move, eval string, depth int) {
 	p, limit := n.position, search.Limit{Depth: n.depth}
 	if p.Moves() == 0 {
-		return "PA"
+		return "PA", "0", 0
 	}
 	if n.timed {
-		limit.MoveTime = search.Share(p, n.left[p.Turn], n.increment)
+		limit.MoveTime = n.bot.Share(p, n.left[p.Turn], n.increment)
 	}
-	return strings.ToUpper(n.think(p, limit).String())
+	if move = strings.ToUpper(n.think(p, limit).String()); n.bot.Verdict == nil {
+		return move, "0", 0
+	}
+	discs, depth := n.bot.Verdict()
+	return move, strconv.FormatFloat(discs, 'f', 2, 64), depth
 }

@@ -28,6 +28,11 @@ type Bot struct {
 	// NewGame may be nil.
 	NewGame func()
 	Move    func(ctx context.Context, p board.Position, limit search.Limit) board.Square
+	// Share, unless nil, replaces search.Share.
+	Share func(p board.Position, left, increment time.Duration) time.Duration
+	// Verdict, unless nil, gives the lead expected after the last move, and the
+	// depth that found it or 0.
+	Verdict func() (discs float64, depth int)
 }
 
 // A speaker answers one line. It returns io.EOF to quit.
@@ -37,6 +42,9 @@ const maxLine = 64 << 10
 
 // Run answers until the input ends. An empty protocol is told from the first line.
 func Run(ctx context.Context, r io.Reader, w io.Writer, protocol string, bot Bot) error {
+	if bot.Share == nil {
+		bot.Share = search.Share
+	}
 	s := &session{ctx: ctx, bot: bot, out: bufio.NewWriter(w)}
 	s.newGame(board.Othello.Start())
 	// Replies leave only when the input runs dry, so a batch costs one write.

@@ -75,6 +75,17 @@ func TestLimitsReachTheBot(t *testing.T) {
 	}
 }
 
+func TestNBoardTellsTheVerdict(t *testing.T) {
+	var out strings.Builder
+	err := Run(t.Context(), strings.NewReader("nboard 2\ngo\nhint 1\n"), &out, "", Bot{
+		Move:    func(context.Context, board.Position, search.Limit) board.Square { return 37 },
+		Verdict: func() (float64, int) { return -1.5, 6 },
+	})
+	if want := "search F5 -1.50 0 6\n=== F5/-1.50\nsearch F5 -1.50 0 6\nstatus\n"; out.String() != want || err != nil {
+		t.Errorf("got %q, %v; want %q", &out, err, want)
+	}
+}
+
 func TestBadInputIsNamed(t *testing.T) {
 	for input, want := range map[string]string{
 		"0\n6\n":                     `"6" does not start a game`,

@@ -6,11 +6,11 @@ import (
 	"sync"
 )
 
-//go:generate go run ../../.. engine openings --count 100000 --plies 12 --depth 8 --window 8 --seed 1 --out book.txt
+//go:generate go run ../../.. engine openings --count 100000 --plies 12 --depth 8 --window 7 --seed 1 --out book.txt
 //go:generate go run ./pack book.txt book.bin
 
 // Version goes up whenever the book changes.
-const Version = 1
+const Version = 2
 
 //go:embed book.bin
 var packed string

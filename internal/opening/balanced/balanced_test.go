@@ -47,7 +47,7 @@ func TestOpeningsAreLegalAndDistinct(t *testing.T) {
 }
 
 func TestBookIsThatOfItsVersion(t *testing.T) {
-	hashes := map[int]string{1: "b7032a5f535b441515be8658728b70863cae0b4af81407461f11996162e88841"}
+	hashes := map[int]string{2: "8f17170b0843b24e16792a7b78694439e81cac8b7365d6d69583573c3f1897bc"}
 	if got := fmt.Sprintf("%x", sha256.Sum256(Book())); got != hashes[Version] {
 		t.Errorf("the book's hash is %s; a changed book needs a new Version", got)
 	}

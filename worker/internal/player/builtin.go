@@ -2,6 +2,7 @@ package player
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
@@ -38,11 +39,27 @@ type searching struct {
 	player   engine.Player
 	limit    spec.Limit
 	watchdog watchdog
+	share    func(p board.Position, left, increment time.Duration) time.Duration
+	verdict  func() (discs float64, depth int)
 
 	clock referee.Clock
 	game  context.Context
 	stop  context.CancelFunc
 	timer *time.Timer
+}
+
+// thinker is a built-in that plans its own clock and says what it expects.
+type thinker interface {
+	Share(p board.Position, left, increment time.Duration) time.Duration
+	Verdict() (discs float64, depth int)
+}
+
+func newSearching(p engine.Player, limit spec.Limit, w watchdog) *searching {
+	b := &searching{player: p, limit: limit, watchdog: w, share: engine.Share, verdict: func() (float64, int) { return 0, 0 }}
+	if t, ok := p.(thinker); ok {
+		b.share, b.verdict = t.Share, t.Verdict
+	}
+	return b
 }
 
 func (b *searching) NewGame(ctx context.Context, g *Game) error {
@@ -58,12 +75,15 @@ func (b *searching) Move(ctx context.Context, p board.Position, _ []board.Square
 	b.timer.Reset(b.watchdog.limit)
 	if b.limit.Clock > 0 {
 		began := time.Now()
-		share, cancel := context.WithTimeout(b.game, engine.Share(p, b.clock.Left(), b.limit.Increment))
+		share, cancel := context.WithTimeout(b.game, b.share(p, b.clock.Left(), b.limit.Increment))
 		reply.Move = b.player.Move(share, p)
 		cancel()
 		b.clock.Charge(time.Since(began))
 	} else {
 		reply.Move = b.player.Move(b.game, p)
+	}
+	if discs, depth := b.verdict(); depth > 0 {
+		reply.Verdict = referee.Verdict{Eval: int16(math.Round(100 * discs)), Evaluated: true, Depth: uint8(depth)}
 	}
 	switch inTime := b.timer.Stop(); {
 	case ctx.Err() != nil:

@@ -88,7 +88,7 @@ func (s *Site) New(e *Engine, c Conditions) Player {
 	if c.TimeScale > 0 {
 		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
 	}
-	b, ok := engine.Lookup(e.Builtin)
+	b, ok := e.Player()
 	if !ok {
 		return newOutside(s, e, c, limit, watchdog)
 	}
@@ -96,14 +96,14 @@ func (s *Site) New(e *Engine, c Conditions) Player {
 	for name, text := range e.With(c.Params).Params {
 		params[name], _ = strconv.Atoi(text) // the config's reader lets only whole numbers through
 	}
-	if limit == (spec.Limit{}) {
+	if limit == (spec.Limit{}) && e.Level == 0 {
 		return instant{b.NewWith(engine.Limit{}, params)}
 	}
 	perMove := limit.PerMove()
 	if perMove.MoveTime == 0 {
 		perMove.MoveTime = limit.Clock + 60*limit.Increment // each move's share ends it sooner
 	}
-	return &searching{player: b.NewWith(perMove, params), limit: limit, watchdog: watchdog}
+	return newSearching(b.NewWith(perMove, params), limit, watchdog)
 }
 
 // watchdog is timeouts.move, as the config has it and as it holds on this worker.
