@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,4 +93,36 @@ func TestCheckSaysWhatIsWrong(t *testing.T) {
 	contains(t, d.run(1, "engine", "check", "no-such-engine").stdout.String(), "not found in PATH")
 	d.run(0, "engine", "check", "--config", "t.yaml", "-v", "bot").said("> clear_board")
 	d.run(2, "engine", "check", "--config", "t.yaml", "nobody").said(`no command or module named "nobody"`)
+}
+
+func TestGaugePlacesAnEngine(t *testing.T) {
+	testenv.Unix(t)
+	t.Parallel()
+	d := newDesk(t)
+	level2 := []string{outflank(t), "engine", "serve", "--level", "2"}
+	contains(t, d.run(0, append([]string{"engine", "gauge", "--games", "20"}, level2...)...).stdout.String(), "95% interval", "The nearest level is 2,", "it throws away")
+	contains(t, d.run(0, append([]string{"engine", "gauge", "--games", "2", "--json", "--protocol", "nboard"}, level2...)...).stdout.String(), `"nearest_level"`, `"discs_lost"`)
+	contains(t, d.run(0, "engine", "gauge", "--games", "6", testBot(t), "illegal").stdout.String(), "It forfeited 3 games", "which is illegal")
+	d.run(1, "engine", "gauge", "sh", "-c", `while read -r line; do printf '= d4\n\n'; done`).said("forfeited its first 4 games")
+	d.run(1, "engine", "gauge", "no-such-engine").said("not found in PATH")
+	d.run(2, "engine", "gauge", "--games", "3", testBot(t)).said("use an even number")
+	d.run(2, "engine", "serve", "mcts", "--level", "2").said("--level is a fixed strength of search")
+}
+
+func TestALevelPlaysAndJudgesAlikeWhenServed(t *testing.T) {
+	t.Parallel()
+	told := func(engine string) (all []any) {
+		d := deskWith(t, "games: 2\nopenings: {file: book.txt}\nengines: [{builtin: greedy}, {name: it, "+engine+"}]")
+		d.write("book.txt", "f5d6\n")
+		_, _, games := d.play()
+		slices.SortFunc(games, func(a, b game) int { return strings.Compare(a.Black, b.Black) })
+		for _, g := range games {
+			if !slices.ContainsFunc(g.Depths, func(depth *int) bool { return depth != nil && *depth == 2 }) {
+				t.Errorf("%s recorded no depth of 2", engine)
+			}
+			all = append(all, g.Moves, g.Depths)
+		}
+		return all
+	}
+	equal(t, "moves and depths", told(fmt.Sprintf("protocol: nboard, command: ['%s', engine, serve, --level, 5]", outflank(t))), told("builtin: search, level: 5"))
 }

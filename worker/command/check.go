@@ -3,14 +3,8 @@
 package command
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -21,16 +15,13 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/wire"
-	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/check"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
 type checkCommand struct {
-	protocol, config string
-	sets             []string
-	timeout          time.Duration
-	verbose          bool
+	subject
+	config string
 }
 
 // NewCheck makes `engine check`.
@@ -51,30 +42,23 @@ and modules of a tournament, all or those named.`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
-	flags.SetInterspersed(false)
-	flags.StringVar(&c.protocol, "protocol", "", "the engine speaks `P`: gtp, nboard or codingame (default gtp)")
+	c.addFlags(flags, "set a key of the engine, or of the config, with `KEY=VALUE`; may be repeated")
 	flags.StringVar(&c.config, "config", "", "take the engines from `CONFIG`")
-	flags.StringArrayVar(&c.sets, "set", nil, "set a key of the engine, or of the config, with `KEY=VALUE`; may be repeated")
 	flags.DurationVar(&c.timeout, "timeout", 0, "wait `TIME` for the start and for each move (default 10s, or the config's timeouts)")
-	flags.BoolVarP(&c.verbose, "verbose", "v", false, "show every line, on stderr")
 	return cmd
 }
 
 func (c *checkCommand) load(cmd *cobra.Command, args []string) (*config.Config, error) {
 	switch {
 	case c.timeout < 0:
-		return nil, wire.BadInput("--timeout cannot be negative")
+		return nil, errNegativeTimeout
 	case c.config != "" && c.protocol != "":
 		return nil, wire.BadInput("the config says which protocol its engines speak; leave --protocol out")
 	case c.config != "":
 		return config.Load(c.config, cmd.InOrStdin(), c.sets)
-	case len(args) == 0:
-		return nil, wire.BadInput(`the engine's command is missing; see "outflank engine check --help"`)
-	case c.protocol != "":
-		c.sets = append(c.sets, "protocol="+c.protocol)
 	}
 	c.timeout = cmp.Or(c.timeout, 10*time.Second)
-	return config.LoadEngine(args, strings.EqualFold(filepath.Ext(args[0]), ".wasm"), c.sets)
+	return c.loadEngine(cmd, args)
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
@@ -90,16 +74,11 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	scratch, err := os.MkdirTemp("", "outflank-check-")
+	site, leave, err := c.site(cmd, loaded)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
-	site := &player.Site{Trust: true, Cache: cache.New(scratch, 1<<30, fromDisk(loaded))}
-	defer site.Cache.Close()
-	if c.verbose {
-		site.Trace = player.NewTrace(cmd.ErrOrStderr())
-	}
+	defer leave()
 	var unfit []string
 	for _, i := range chosen {
 		if fit, err := c.examine(cmd, site, &loaded.Spec, i); err != nil {
@@ -147,25 +126,8 @@ func (c *checkCommand) examine(cmd *cobra.Command, site *player.Site, t *spec.To
 		fmt.Fprintf(out, "FAIL  can be found\n      %s\n", report.Printable(err.Error()))
 		return false, nil
 	}
-	p := site.New(e, player.Conditions{
-		Timeouts: spec.Timeouts{Start: cmp.Or(c.timeout, t.Timeouts.Start), Move: cmp.Or(c.timeout, t.Timeouts.Move)}, StartTries: 1,
-		Warn: func(warning string) { fmt.Fprintln(out, "note ", warning) },
-	})
+	p := site.New(e, c.conditions(t, out))
 	defer p.Close()
 	failed, err := check.Run(cmd.Context(), out, p, e.Protocol)
 	return failed == 0, err
-}
-
-// fromDisk stands in for the file store, so that an engine runs in a copy as it would on a worker.
-func fromDisk(c *config.Config) cache.Download {
-	return func(_ context.Context, hash string, use func(io.Reader) error) error {
-		if list, ok := c.Bundles[hash]; ok {
-			return use(bytes.NewReader(list.Encode()))
-		}
-		f, err := os.Open(c.Sources[hash])
-		if err != nil {
-			return err
-		}
-		return errors.Join(use(f), f.Close())
-	}
 }

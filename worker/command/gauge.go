@@ -1,0 +1,115 @@
+package command
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/worker/internal/gauge"
+)
+
+const maxGaugeGames = 100_000
+
+type gaugeCommand struct {
+	subject
+	games int
+	seed  uint64
+	json  bool
+}
+
+// NewGauge makes `engine gauge`.
+func NewGauge() *cobra.Command {
+	c := new(gaugeCommand)
+	cmd := &cobra.Command{
+		Use:   "gauge {COMMAND... | FILE.wasm}",
+		Short: "Find out how strong an engine is",
+		Long: `Play an engine against the levels of the built-in search that are closest to
+it, and print its rating, the nearest level, and how many discs it throws away
+in endgames. On this scale the built-in random is 0.
+
+Flags come before the engine's command.`,
+		Example: `  outflank engine gauge gtp-rhino -l 1 -b 0
+  outflank engine gauge --games 50 --protocol codingame python3 bot.py
+  outflank engine gauge --protocol nboard --set limit.depth=4 ./ntest x`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	c.addFlags(flags, "set a key of the engine with `KEY=VALUE`; may be repeated")
+	flags.IntVar(&c.games, "games", 200, "play `N` games; four times as many halve the interval")
+	flags.Uint64Var(&c.seed, "seed", 1, "choose the openings with `N`")
+	flags.DurationVar(&c.timeout, "timeout", 0, "wait `TIME` for the start and for each move (default 30s and 60s)")
+	flags.BoolVar(&c.json, "json", false, "print JSON")
+	return cmd
+}
+
+func (c *gaugeCommand) run(cmd *cobra.Command, args []string) error {
+	if c.timeout < 0 {
+		return errNegativeTimeout
+	} else if c.games < 2 || c.games > maxGaugeGames || c.games%2 != 0 {
+		return wire.BadInput("--games is %d; use an even number from 2 to %d, as each opening is played with both colours", c.games, maxGaugeGames)
+	}
+	loaded, err := c.loadEngine(cmd, args)
+	if err != nil {
+		return err
+	} else if len(loaded.Spec.Engines) != 1 {
+		return wire.BadInput("that makes %d engines; gauge one at a time", len(loaded.Spec.Engines))
+	}
+	loaded.Warnings.Warn(cmd.ErrOrStderr())
+	g, err := c.measure(cmd, loaded)
+	if err != nil {
+		return err
+	}
+	r := g.Report(loaded.Spec.Engines[0].Name)
+	if !c.json {
+		return r.Write(cmd.OutOrStdout())
+	}
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
+}
+
+func (c *gaugeCommand) measure(cmd *cobra.Command, loaded *config.Config) (*gauge.Gauge, error) {
+	site, leave, err := c.site(cmd, loaded)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	e, _, err := site.Admit(&loaded.Spec, 0)
+	if err != nil {
+		return nil, err
+	}
+	bot := site.New(e, c.conditions(&loaded.Spec, cmd.ErrOrStderr()))
+	defer bot.Close()
+	g, err := gauge.New(site, bot, c.seed)
+	if err == nil {
+		err = c.play(cmd.Context(), g, cmd.ErrOrStderr())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("engine %q cannot be gauged: %w; \"outflank engine check\" says more", e.Name, err)
+	}
+	return g, nil
+}
+
+// An engine that forfeits this many pairs from the start is broken, not weak.
+const hopelessPairs = 2
+
+func (c *gaugeCommand) play(ctx context.Context, g *gauge.Gauge, log io.Writer) error {
+	for shown := time.Now(); 2*g.Pairs < c.games; {
+		if err := g.PlayPair(ctx); err != nil {
+			return err
+		} else if g.Pairs == hopelessPairs && g.Forfeits == 2*g.Pairs {
+			return fmt.Errorf("it forfeited its first %d games: %s", g.Forfeits, g.Cause)
+		}
+		if time.Since(shown) > 5*time.Second {
+			shown = time.Now()
+			fmt.Fprintf(log, "%d of %d games: %s\n", 2*g.Pairs, c.games, gauge.Describe(g.Scores.Estimate()))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package command
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/worker/internal/cache"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
+)
+
+// subject is how to run an engine that is named on the command line.
+type subject struct {
+	protocol string
+	sets     []string
+	timeout  time.Duration
+	verbose  bool
+}
+
+var errNegativeTimeout = wire.BadInput("--timeout cannot be negative")
+
+func (s *subject) addFlags(flags *pflag.FlagSet, setUsage string) {
+	flags.SetInterspersed(false)
+	flags.StringVar(&s.protocol, "protocol", "", "the engine speaks `P`: gtp, nboard or codingame (default gtp)")
+	flags.StringArrayVar(&s.sets, "set", nil, setUsage)
+	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show every line, on stderr")
+}
+
+func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config, error) {
+	if len(args) == 0 {
+		return nil, wire.BadInput(`the engine's command is missing; see "%s --help"`, cmd.CommandPath())
+	} else if s.protocol != "" {
+		s.sets = append(s.sets, "protocol="+s.protocol)
+	}
+	return config.LoadEngine(args, strings.EqualFold(filepath.Ext(args[0]), ".wasm"), s.sets)
+}
+
+// site stands in for a worker until leave is called.
+func (s *subject) site(cmd *cobra.Command, loaded *config.Config) (site *player.Site, leave func(), err error) {
+	scratch, err := os.MkdirTemp("", "outflank-check-")
+	if err != nil {
+		return nil, nil, err
+	}
+	site = &player.Site{Trust: true, Cache: cache.New(scratch, 1<<30, fromDisk(loaded))}
+	if s.verbose {
+		site.Trace = player.NewTrace(cmd.ErrOrStderr())
+	}
+	return site, func() {
+		site.Cache.Close()
+		_ = os.RemoveAll(scratch)
+	}, nil
+}
+
+func (s *subject) conditions(t *spec.Tournament, notes io.Writer) player.Conditions {
+	return player.Conditions{
+		Timeouts: spec.Timeouts{Start: cmp.Or(s.timeout, t.Timeouts.Start), Move: cmp.Or(s.timeout, t.Timeouts.Move)}, StartTries: 1,
+		Warn: func(warning string) { fmt.Fprintln(notes, "note ", warning) },
+	}
+}
+
+// fromDisk stands in for the file store, so that an engine runs in a copy as it would on a worker.
+func fromDisk(c *config.Config) cache.Download {
+	return func(_ context.Context, hash string, use func(io.Reader) error) error {
+		if list, ok := c.Bundles[hash]; ok {
+			return use(bytes.NewReader(list.Encode()))
+		}
+		f, err := os.Open(c.Sources[hash])
+		if err != nil {
+			return err
+		}
+		return errors.Join(use(f), f.Close())
+	}
+}

@@ -1,0 +1,91 @@
+// Package gauge rates one engine against the levels of the built-in search.
+package gauge
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/opening"
+	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
+)
+
+// Gauge is a bot's games so far.
+type Gauge struct {
+	Scores  Scores
+	Endings Endings
+	Pairs   int
+	// Forfeits counts the games that it lost by a fault, and Cause is that of the first.
+	Forfeits int
+	Cause    string
+
+	bot      player.Player
+	levels   [engine.Levels]player.Player
+	openings *opening.Source
+	key      spec.Key
+}
+
+// New prepares to play the bot from the balanced book, in an order that the seed decides.
+func New(site *player.Site, bot player.Player, seed uint64) (*Gauge, error) {
+	name, book := opening.OwnBook()
+	openings, err := opening.NewSource(board.Othello, name, book)
+	g := &Gauge{bot: bot, openings: openings, key: spec.Key(spec.Mix(seed))}
+	for i := range g.levels {
+		b, _ := engine.Level(i + 1)
+		e := &player.Engine{Engine: spec.Engine{Builtin: b.Name, Level: i + 1}}
+		g.levels[i] = site.New(e, player.Conditions{Timeouts: spec.Timeouts{Move: time.Hour}})
+	}
+	return g, err
+}
+
+// PlayPair plays the next opening with both colours, against the level that will tell most.
+func (g *Gauge) PlayPair(ctx context.Context) error {
+	level := g.Scores.Next(g.Pairs)
+	_, moves := g.openings.Append(nil, g.key, int64(g.Pairs))
+	for _, side := range [...]board.Colour{board.Black, board.White} {
+		var game referee.Game
+		if err := g.play(ctx, &game, g.levels[level-1], side, moves); err != nil {
+			return err
+		}
+		switch score, lead := &g.Scores[level-1], game.Margin*(1-2*int(side)); {
+		case lead > 0:
+			score.Wins++
+		case lead < 0:
+			score.Losses++
+		default:
+			score.Draws++
+		}
+		if game.Termination.Forfeit() {
+			g.Forfeits, g.Cause = g.Forfeits+1, cmp.Or(g.Cause, game.Cause)
+		} else if err := g.Endings.Add(ctx, game.Moves(), side); err != nil {
+			return err
+		}
+	}
+	g.Pairs++
+	return nil
+}
+
+func (g *Gauge) play(ctx context.Context, game *referee.Game, opponent player.Player, side board.Colour, moves []board.Square) error {
+	var players [2]referee.Player
+	for i, p := range [...]player.Player{g.bot, opponent} {
+		colour := side ^ board.Colour(i)
+		told := &player.Game{Seed: g.key.Seed(int64(g.Pairs), uint64(side)), Colour: colour, Start: board.Othello.Start(), Opening: moves}
+		if err := p.NewGame(ctx, told); err != nil {
+			return err
+		}
+		defer p.EndGame()
+		players[colour] = p
+	}
+	return referee.Play(ctx, game, referee.Terms{Start: board.Othello.Start()}, moves, players, untimed{})
+}
+
+// untimed suits players that keep their own clocks.
+type untimed struct{}
+
+func (untimed) Start() {}
+
+func (untimed) Lap(own time.Duration) time.Duration { return own }

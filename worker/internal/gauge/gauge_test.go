@@ -1,0 +1,100 @@
+package gauge
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
+)
+
+func TestIntervalsCoverTheTruth(t *testing.T) {
+	const bots, pairs = 60, 20
+	rng, covered, width := rand.New(rand.NewPCG(1, 2)), 0, 0.0
+	for range bots {
+		truth := Ratings[0] + rng.Float64()*(Ratings[engine.Levels-1]-Ratings[0])
+		var s Scores
+		for pair := range pairs {
+			i := s.Next(pair) - 1
+			for range 2 {
+				if rng.Float64() < 1/(1+math.Pow(10, (Ratings[i]-truth)/400)) {
+					s[i].Wins++
+				} else {
+					s[i].Losses++
+				}
+			}
+		}
+		e := s.Estimate()
+		if width += (*e.High - *e.Low) / bots; *e.Low <= truth && truth <= *e.High {
+			covered++
+		}
+	}
+	// Against an equal, 40 games would give a width of 215.
+	if covered < 53 || width > 290 {
+		t.Errorf("%d of %d intervals cover the truth, and they are %.0f wide", covered, bots, width)
+	}
+}
+
+func TestASweepGetsOnlyABound(t *testing.T) {
+	for want, s := range map[string]Scores{"above": {engine.Levels - 1: {Wins: 20}}, "below": {0: {Losses: 20}}, "interval": {4: {Draws: 2}}} {
+		if got := Describe(s.Estimate()); !strings.Contains(got, want) {
+			t.Errorf("%v is %s", s, got)
+		}
+	}
+}
+
+func gauged(t *testing.T, e spec.Engine, pairs int) *Report {
+	t.Helper()
+	site := new(player.Site)
+	g, err := New(site, site.New(&player.Engine{Engine: e}, player.Conditions{Timeouts: spec.Timeouts{Move: time.Hour}}), 1)
+	for err == nil && g.Pairs < pairs {
+		err = g.PlayPair(t.Context())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g.Report("bot")
+}
+
+func TestALevelIsNearestToItself(t *testing.T) {
+	r := gauged(t, spec.Engine{Builtin: "search", Level: 3}, 10)
+	if r.Games != 20 || r.NearestLevel != 3 || r.Endgames.DiscsLost < 2 || r.Forfeits > 0 {
+		t.Errorf("got %+v with %+v", r, r.Endgames)
+	}
+}
+
+// A side that plays perfectly gains just what the other throws away.
+func TestEndingsCountWhatWasThrownAway(t *testing.T) {
+	random, _ := engine.Lookup("random")
+	search, _ := engine.Lookup("search")
+	players := [2]engine.Player{random.New(engine.Limit{}), search.New(engine.Limit{Depth: EndingEmpties})}
+	var moves []board.Square
+	var before int
+	p := board.Othello.Start()
+	for !p.Over() {
+		if p.Moves() == 0 {
+			p = p.Pass()
+		}
+		mover := players[p.Turn]
+		if p.Empties() > EndingEmpties {
+			mover = players[0]
+		} else if p.Empties() == EndingEmpties {
+			before, _ = engine.Solve(t.Context(), p)
+			before *= 1 - 2*int(p.Turn)
+		}
+		moves = append(moves, mover.Move(t.Context(), p))
+		p, _ = p.Play(moves[len(moves)-1])
+	}
+	var black, white Endings
+	if black.Add(t.Context(), moves, board.Black) != nil || white.Add(t.Context(), moves, board.White) != nil {
+		t.Fatal("the endings were not solved")
+	}
+	if want := before - p.Margin(board.Black); want == 0 || black.Discs != want || white != (Endings{Games: 1}) {
+		t.Errorf("Black has %+v, want %d discs; White has %+v", black, want, white)
+	}
+}

@@ -1,0 +1,85 @@
+package gauge
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/internal/rating"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// Report is what the games say of a bot.
+type Report struct {
+	Name  string `json:"name"`
+	Games int    `json:"games"`
+	rating.Estimate
+	NearestLevel int        `json:"nearest_level"`
+	Opponents    []Opponent `json:"opponents"`
+	// Endgames is nil if no game got so far.
+	Endgames     *Endgames `json:"endgames"`
+	Forfeits     int       `json:"forfeits"`
+	FirstForfeit string    `json:"first_forfeit,omitempty"`
+}
+
+// Opponent is a level that was played, and the bot's score against it.
+type Opponent struct {
+	Level int     `json:"level"`
+	Elo   float64 `json:"elo"`
+	Score
+}
+
+// Endgames is Endings by the game.
+type Endgames struct {
+	Empties   int     `json:"empties"`
+	Games     int     `json:"games"`
+	DiscsLost float64 `json:"discs_lost"`
+	Spoilt    int     `json:"spoilt"`
+}
+
+// Report sums up the games so far.
+func (g *Gauge) Report(name string) *Report {
+	r := &Report{Name: name, Games: 2 * g.Pairs, Estimate: g.Scores.Estimate(), NearestLevel: g.Scores.Nearest(), Forfeits: g.Forfeits, FirstForfeit: g.Cause}
+	for i, score := range g.Scores {
+		if score.Games() > 0 {
+			r.Opponents = append(r.Opponents, Opponent{i + 1, Ratings[i], score})
+		}
+	}
+	if e := g.Endings; e.Games > 0 {
+		r.Endgames = &Endgames{EndingEmpties, e.Games, float64(e.Discs) / float64(e.Games), e.Spoilt}
+	}
+	return r
+}
+
+// Describe puts a rating into words.
+func Describe(e rating.Estimate) string {
+	switch {
+	case e.Elo != nil:
+		return fmt.Sprintf("%.0f Elo (95%% interval %.0f to %.0f)", *e.Elo, *e.Low, *e.High)
+	case e.Low != nil:
+		return fmt.Sprintf("above %.0f Elo", *e.Low)
+	case e.High != nil:
+		return fmt.Sprintf("below %.0f Elo", *e.High)
+	}
+	return "unknown"
+}
+
+// Write prints the report for people.
+func (r *Report) Write(w io.Writer) error {
+	var b strings.Builder
+	b.WriteString("Against    Elo  Games     W     D     L\n")
+	for _, o := range r.Opponents {
+		fmt.Fprintf(&b, "level %-2d %5.0f %6d %5d %5d %5d\n", o.Level, o.Elo, o.Games(), o.Wins, o.Draws, o.Losses)
+	}
+	fmt.Fprintf(&b, "\n%s is rated %s, where random is 0.\n", report.Printable(r.Name), Describe(r.Estimate))
+	fmt.Fprintf(&b, "The nearest level is %d, at %.0f.\n", r.NearestLevel, Ratings[r.NearestLevel-1])
+	if e := r.Endgames; e != nil {
+		fmt.Fprintf(&b, "In the last %d empty squares it throws away %.1f discs a game, and a win or a draw in %d of %s.\n",
+			e.Empties, e.DiscsLost, e.Spoilt, report.Counted(int64(e.Games), "game"))
+	}
+	if r.Forfeits > 0 {
+		fmt.Fprintf(&b, "It forfeited %s. The first cause: %s\n", report.Counted(int64(r.Forfeits), "game"), report.Printable(r.FirstForfeit))
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
