@@ -20,7 +20,7 @@ func newEngine() *cobra.Command {
 	cmd := &cobra.Command{Use: "engine", Short: "Check your engine, or work with the built-in one", Example: "  outflank engine check ./my-engine"}
 	cmd.AddCommand(workercommand.NewCheck(), enginecommand.NewServe(), enginecommand.NewOpenings(textfile.CanReplace, textfile.Replace), newPerft())
 	cmd.AddCommand(workercommand.NewGauge(), enginecommand.NewTrain(textfile.Replace, wire.BadInput))
-	cmd.AddCommand(enginecommand.NewSolve(readProblems))
+	cmd.AddCommand(enginecommand.NewSolve(readProblems), enginecommand.NewBench())
 	return cmd
 }
 
