@@ -1,45 +1,80 @@
 package spec
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"unicode/utf8"
 )
 
 // Hidden stands in for a value of an engine's env.
 const Hidden = "[hidden]"
 
-// A shorter value, such as a number of threads, cannot be told from other text.
-const shortestSecret = 4
+const (
+	// A shorter value, such as a number of threads, cannot be told from other text.
+	shortestSecret = 4
+	// Any piece of this length is hidden too, since long lines are cut before they get here.
+	fragment = 12
+)
 
 // HideEnv gives a function that takes the values of the engines' env out of a
 // text. Engines print their keys, and configs reuse them in commands.
 func HideEnv(engines ...Engine) func(string) string {
-	replacements := map[string]string{}
+	secrets := sync.OnceValue(func() map[string]int { return pieces(engines) })
+	return func(text string) string {
+		if text == "" || len(secrets()) == 0 {
+			return text
+		}
+		// What a worker has hidden already stays as it is.
+		parts := strings.Split(text, Hidden)
+		for i, part := range parts {
+			parts[i] = cover(part, secrets())
+		}
+		return strings.Join(parts, Hidden)
+	}
+}
+
+// pieces gives the texts to look for, each with the length of its end that is secret.
+func pieces(engines []Engine) map[string]int {
+	found := map[string]int{}
 	for _, e := range engines {
 		for name, template := range e.Env {
 			for _, value := range e.secrets(template) {
-				if replacements[name+"="+value] = name + "=" + Hidden; len(value) >= shortestSecret {
-					replacements[value] = Hidden
+				if len(value) < shortestSecret {
+					named := name + "=" + value
+					found[named[max(0, len(named)-fragment):]] = len(value)
+					continue
+				}
+				for size, i := min(len(value), fragment), 0; i+size <= len(value); i++ {
+					found[value[i:i+size]] = size
 				}
 			}
 		}
 	}
-	if len(replacements) == 0 {
-		return func(text string) string { return text }
+	return found
+}
+
+func cover(text string, secrets map[string]int) string {
+	covered := make([]bool, len(text))
+	for end := range len(text) + 1 {
+		for start := max(0, end-fragment); start < end; start++ {
+			for i := end - secrets[text[start:end]]; i < end; i++ {
+				covered[i] = true
+			}
+		}
 	}
-	var secrets, pairs []string
-	for secret := range replacements {
-		secrets = append(secrets, secret)
+	var shown strings.Builder
+	for i, hiding := 0, false; i < len(text); {
+		_, size := utf8.DecodeRuneInString(text[i:])
+		hide := covered[i] || covered[i+size-1]
+		if !hide {
+			shown.WriteString(text[i : i+size])
+		} else if !hiding {
+			shown.WriteString(Hidden)
+		}
+		i, hiding = i+size, hide
 	}
-	// The longest goes first, as one value may begin with another.
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-	for _, secret := range secrets {
-		pairs = append(pairs, secret, replacements[secret])
-	}
-	// What a worker has hidden already stays as it is.
-	return strings.NewReplacer(append([]string{Hidden, Hidden}, pairs...)...).Replace
+	return shown.String()
 }
 
 // secrets lists the forms in which a value may turn up.
