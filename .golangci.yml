@@ -40,7 +40,7 @@ linters:
             - {pkg: github.com/outflank-reversi/outflank/internal/cli, desc: only main imports cli}
             - {pkg: github.com/outflank-reversi/outflank/coordinator, desc: coordinator and worker meet only over NATS}
         pure:
-          files: ["**/internal/tournament/*.go", "**/internal/tournament/format/*.go", "**/internal/gallery/*.go", "**/internal/referee/*.go", "**/internal/rating/*.go", "**/internal/sprt/*.go", "!$test"]
+          files: ["**/internal/tournament/*.go", "**/internal/tournament/format/*.go", "**/internal/gallery/*.go", "**/internal/room/*.go", "**/internal/club/*.go", "**/internal/schedule/*.go", "**/internal/referee/*.go", "**/internal/rating/*.go", "**/internal/sprt/*.go", "!$test"]
           deny:
             - {pkg: os, desc: this package does no IO}
             - {pkg: net, desc: this package does no IO}
@@ -51,7 +51,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(tournament|gallery|referee|rating|sprt)/
+        path-except: internal/(tournament|gallery|room|club|schedule|referee|rating|sprt)/
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

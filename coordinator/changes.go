@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -85,6 +86,12 @@ func (d *driver) submission(t *spec.Tournament) []tournament.Event {
 	whole := run != nil && d.fold.Score.Whole()
 	if run != nil && run.State == report.Finished && !whole {
 		d.log.Warn("the store has lost games of a finished run")
+	}
+	if t.Occasion = (spec.Occasion{}); t.Repeat != nil {
+		// A clock that has been put back must not bring an occurrence round again.
+		if t.Occasion.At = time.Now().UTC(); run != nil && run.Spec.Occasion.At.After(t.Occasion.At) {
+			t.Occasion.At = run.Spec.Occasion.At
+		}
 	}
 	events := d.fold.History.Submit(t, whole)
 	if d.c.options.Alone && run != nil && run.State == report.Paused && run.Submitted == t.Fingerprint() {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/coordinator/internal/lobby"
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
@@ -32,6 +33,10 @@ type Options struct {
 	ReadOnly bool
 	// Watched means that a dashboard may ask, so that games are worth indexing ahead.
 	Watched bool
+	// Serving has it keep schedules, which a command that only looks must not.
+	Serving bool
+	// Rooms, unless it is nil, lets people play.
+	Rooms *RoomOptions
 	// Idle is the reason that a run shows while no worker is connected.
 	Idle string
 	// Replicas is how many copies of a new stream a NATS cluster keeps.
@@ -53,6 +58,8 @@ type Coordinator struct {
 	fleet   dispatch.Fleet
 	wall    dispatch.Wall
 	library library
+	// lobby is nil without rooms.
+	lobby   *lobby.Lobby
 	metrics *metrics
 
 	ctx           context.Context
@@ -104,6 +111,12 @@ func (c *Coordinator) start(ctx context.Context) error {
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
+	}
+	if c.options.Serving {
+		c.running.Go(c.keepSchedules)
+	}
+	if err := c.openLobby(ctx); err != nil {
+		return err
 	}
 	return c.subscribe()
 }
@@ -191,5 +204,7 @@ func (c *Coordinator) Close() {
 	c.mu.Lock()
 	c.stop()
 	c.mu.Unlock()
-	c.running.Wait()
+	if c.running.Wait(); c.lobby != nil {
+		c.lobby.Wait()
+	}
 }

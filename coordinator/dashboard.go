@@ -17,14 +17,14 @@ type DashboardOptions = web.Options
 
 // Dashboard serves the pages and the API for whichever coordinator leads on conn, until ctx ends.
 func Dashboard(ctx context.Context, conn *broker.Conn, options DashboardOptions) http.Handler {
-	return web.New(ctx, conn, publish, options)
+	return web.New(ctx, conn, web.Exports{Run: publish, Rooms: ExportRooms}, options)
 }
 
 // WriteReport writes run NAME or NAME@N as one self-contained page. The anchor may be empty.
 func WriteReport(ctx context.Context, conn *broker.Conn, w io.Writer, run, anchor string) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	err := web.New(ctx, conn, publish, DashboardOptions{}).WriteReport(ctx, w, run, anchor)
+	err := web.New(ctx, conn, web.Exports{}, DashboardOptions{}).WriteReport(ctx, w, run, anchor)
 	if missing, ok := errors.AsType[api.Missing](err); ok {
 		return wire.BadInput("%s", missing)
 	}

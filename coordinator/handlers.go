@@ -33,6 +33,7 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(broker.Serve(c.conn, wire.StateSubject, c.setState))
 	keep(broker.Serve(c.conn, wire.PrioritySubject, c.setPriority))
 	keep(broker.Serve(c.conn, wire.QuerySubject, c.query))
+	keep(broker.Serve(c.conn, wire.ClubSubject, c.visit))
 	keep(broker.Serve(c.conn, wire.SurveySubject, c.survey))
 	keep(broker.Serve(c.conn, wire.RemoveSubject, c.remove))
 	keep(broker.Serve(c.conn, wire.ProgressSubject, c.progress))
@@ -51,6 +52,14 @@ func (c *Coordinator) hello(hello wire.Hello) (orders wire.Orders, err error) {
 			hello.Version, hello.Protocol, version.String(), wire.Protocol)
 	} else if c.deposed() {
 		return orders, broker.ErrNotLeader
+	}
+	if c.lobby != nil {
+		if orders.Errands = c.lobby.Heard(hello.ID); hello.Errand != nil {
+			orders.Errand = c.lobby.Errand(hello)
+		}
+	}
+	if hello.Errand != nil {
+		return orders, nil
 	}
 	hello.Slots = max(0, min(hello.Slots, maxSlots))
 	joined, changed := c.fleet.Hear(hello, time.Now())

@@ -31,7 +31,11 @@ func (c *Coordinator) query(q api.Query) (a api.Answer, err error) {
 	default:
 		body, err = c.queryRun(q)
 	}
-	if errors.As(err, &a.Missing) {
+	return answer(body, err)
+}
+
+func answer(body any, err error) (a api.Answer, _ error) {
+	if errors.As(err, &a.Missing) || errors.As(err, &a.Refused) {
 		return a, nil
 	} else if err == nil {
 		a.Body, err = json.Marshal(body)

@@ -33,7 +33,7 @@ func (c *Coordinator) survey(request wire.SurveyRequest) (plan report.Removal, e
 			return plan, err
 		case going && request.Tournament != "":
 			return plan, wire.BadInput(`%s is %s; "outflank cancel" it first`, v.progress.Title(), v.progress.State)
-		case request.Tournament != "" || !going && v.trouble == nil && time.Since(changed) >= request.OlderThan:
+		case request.Tournament != "" || !going && v.nextRun.IsZero() && v.trouble == nil && time.Since(changed) >= request.OlderThan:
 			plan.Tournaments = append(plan.Tournaments, report.Doomed{Progress: v.progress, Changed: changed, Position: position})
 		}
 	}
@@ -62,6 +62,11 @@ func (c *Coordinator) orphans(ctx context.Context, doomed []report.Doomed) (map[
 			for _, e := range run.Spec.Engines {
 				lists[e.Files] = true
 			}
+		}
+	}
+	if rooms := c.options.Rooms; rooms != nil && rooms.Engines != nil {
+		for _, e := range rooms.Engines.Engines {
+			lists[e.Files] = true
 		}
 	}
 	delete(lists, "")

@@ -26,6 +26,7 @@ type view struct {
 	archive journal.Archive
 	pace    pace
 	dormant bool
+	nextRun time.Time
 	// assignment is nil unless workers are wanted.
 	assignment *wire.Assignment
 	// final rates a run that is not being played.
@@ -42,7 +43,7 @@ func (v *view) priority() int {
 }
 
 func (v *view) listed() report.Listed {
-	l := report.Listed{Progress: v.progress, Priority: v.priority()}
+	l := report.Listed{Progress: v.progress, Priority: v.priority(), NextRun: v.nextRun}
 	if rate := v.pace.gamesPerSecond(reading{time.Now(), l.Games}); rate > 0 {
 		l.GamesPerSecond, l.SecondsLeft = math.Round(1000*rate)/1000, int64(math.Ceil(float64(max(0, l.PlannedGames-l.Games))/rate))
 	}
@@ -55,6 +56,11 @@ func newestFirst(a, b *view) int {
 
 func (d *driver) show(run *tournament.Run) {
 	v := &view{driver: d, progress: d.fold.Score.Progress(), started: run.From, history: d.fold.History, archive: d.fold.Archive(), dormant: d.dormant}
+	if before := d.view.Load(); before != nil && before.history.Latest() == run {
+		v.nextRun = before.nextRun
+	} else {
+		v.nextRun = run.NextRun()
+	}
 	if d.dispatcher == nil || d.dispatcher.outlook.Slots == 0 {
 		d.pace = pace{} // waiting says nothing of speed
 	} else {

@@ -87,6 +87,7 @@ type Worker struct {
 	// displays has one for each slot.
 	displays []display
 	heard    atomic.Bool
+	errands  atomic.Bool
 	// news asks for a heartbeat ahead of time.
 	news chan struct{}
 
@@ -153,6 +154,9 @@ func (w *Worker) Run(ctx context.Context) error {
 			(&slot{worker: w, turn: i, claim: w.share.Claim(i), display: &w.displays[i]}).run(playing, reporting)
 		})
 	}
+	for range min(w.options.Slots, maxRunners) {
+		w.tending.Go(func() { (&runner{worker: w}).run(playing) })
+	}
 	go func() {
 		slots.Wait()
 		stop() // drained
@@ -206,6 +210,7 @@ func (w *Worker) heartbeats(ctx context.Context) error {
 		case heard || first:
 			w.options.Log.Info("waiting for a coordinator", "cause", err)
 		}
+		w.errands.Store(orders.Errands)
 		every := wire.HelloEvery
 		if watched = orders.Boards; watched > 0 {
 			every = wire.WatchedHelloEvery

@@ -33,7 +33,11 @@ func newControls() (commands []*cobra.Command) {
 				defer closeStore()
 				p, err := broker.Call[report.Progress](cmd.Context(), conn, wire.StateSubject, wire.StateRequest{Run: args[0], State: string(c.state)})
 				if err == nil {
-					_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s, %s\n", p.Title(), p.State, p.GamesText())
+					schedule := ""
+					if p.State != c.state && p.State.Over() {
+						schedule = map[bool]string{true: "; any schedule goes on", false: "; its schedule is stopped"}[c.state == report.Running]
+					}
+					_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s, %s%s\n", p.Title(), p.State, p.GamesText(), schedule)
 				}
 				return err
 			},

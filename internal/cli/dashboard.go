@@ -23,9 +23,9 @@ type dashboardFlags struct {
 	httpFlag
 	hosts                 []string
 	adminToken, readToken string
-	// readOnly leaves the admin pages off.
-	readOnly bool
-	stop     context.CancelFunc
+	// readOnly leaves the admin pages off, and rooms turns those on.
+	readOnly, rooms bool
+	stop            context.CancelFunc
 }
 
 func (f *dashboardFlags) add(cmd *cobra.Command) {
@@ -36,6 +36,7 @@ func (f *dashboardFlags) add(cmd *cobra.Command) {
 }
 
 func (f *dashboardFlags) options(store *storeFlags) (o coordinator.DashboardOptions, err error) {
+	o.Rooms = f.rooms
 	for _, name := range f.hosts {
 		host := (&url.URL{Host: strings.TrimSpace(name)}).Hostname()
 		if host == "" || strings.ContainsAny(name, "/*") {

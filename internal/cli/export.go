@@ -7,19 +7,22 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/outflank-reversi/outflank/coordinator"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
 type exportCommand struct {
 	store  storeFlags
 	to     gamefile.Target
 	engine string
+	rooms  bool
 }
 
 func newExport() *cobra.Command {
 	e := new(exportCommand)
 	cmd := &cobra.Command{
-		Use:   "export NAME --out FILE",
+		Use:   "export {NAME | --room-games} --out FILE",
 		Short: "Write a tournament's games to a file",
 		Long: `Write a tournament's games so far, in the order of its schedule, and in the
 format of the file's extension.
@@ -27,8 +30,9 @@ format of the file's extension.
 NAME is the latest run of a tournament, and NAME@1 its first. Without --nats it
 reads a data directory that no other process is using.`,
 		Example: `  outflank export spring-league --out games.jsonl
-  outflank export spring-league@1 --engine greedy --out - | head -1`,
-		Args: takes("NAME"),
+  outflank export spring-league@1 --engine greedy --out - | head -1
+  outflank export --room-games --out club.pgn`,
+		Args: takes("[NAME]"),
 		RunE: e.run,
 	}
 	e.store.add(cmd)
@@ -36,10 +40,16 @@ reads a data directory that no other process is using.`,
 	addGamesFormat(cmd, &e.to.Format)
 	_ = cmd.MarkFlagRequired("out") // fails only for an unknown flag
 	cmd.Flags().StringVar(&e.engine, "engine", "", "write only the games of the engine `NAME`")
+	cmd.Flags().BoolVar(&e.rooms, "room-games", false, "write the games of the rooms, instead of a tournament's")
 	return cmd
 }
 
 func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 && !e.rooms {
+		return wire.BadInput("NAME is missing; name a tournament, or add --room-games")
+	} else if len(args) > 0 && e.rooms {
+		return wire.BadInput("give either a tournament's NAME or --room-games")
+	}
 	e.to.Path, e.to.Stdout = cmp.Or(e.to.Path, "-"), cmd.OutOrStdout()
 	if err := e.to.Check(); err != nil {
 		return err
@@ -51,7 +61,11 @@ func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
 	defer closeStore()
 	ctx, cancel := conn.Guard(cmd.Context())
 	defer cancel()
-	games, err := writeGames(cmd, e.to, storedGames(ctx, conn, args[0], e.engine))
+	source := func(put func(*gamefile.Game) error) error { return coordinator.ExportRooms(ctx, conn, e.engine, put) }
+	if len(args) > 0 {
+		source = storedGames(ctx, conn, args[0], e.engine)
+	}
+	games, err := writeGames(cmd, e.to, source)
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}

@@ -66,8 +66,16 @@ func (f *httpFlag) add(cmd *cobra.Command, address, what string) {
 
 func (f *httpFlag) off() bool { return f.address == "off" }
 
+// check finds a bad address before anything is stored.
+func (f *httpFlag) check() (err error) {
+	if !f.off() {
+		_, err = f.port("--http", f.address)
+	}
+	return err
+}
+
 const (
-	maxConnections = 2048
+	maxConnections = 8192
 	// A page finds its server again after a restart only on the same port, so these are tried in order.
 	firstSparePort, sparePorts = 8430, 10
 )

@@ -60,13 +60,16 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	ctx, log, metrics := cmd.Context(), newLog(cmd, slog.LevelWarn), monitor.NewRegistry()
 	c, err := r.config.load(cmd, args[0])
 	if err == nil {
-		err = cmp.Or(r.output.check(), r.output.checkAgainst(&c.Spec))
+		err = cmp.Or(r.output.check(), r.output.checkAgainst(&c.Spec), r.http.check())
 	}
 	if err == nil && r.stay && r.http.off() {
 		err = wire.BadInput("--stay keeps the dashboard up, and --http is off; leave one out")
 	}
 	if err != nil {
 		return err
+	}
+	if c.Spec.Repeat != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), `warning: run plays it once; only "outflank coordinator" keeps a schedule`)
 	}
 	options, err := r.worker.open(cmd, filepath.Join(r.store.data, "cache"))
 	if err != nil {

@@ -21,6 +21,7 @@ import (
 func newCoordinator() *cobra.Command {
 	var store storeFlags
 	var http dashboardFlags
+	var rooms roomFlags
 	var listen string
 	cmd := &cobra.Command{
 		Use:   "coordinator",
@@ -29,7 +30,9 @@ func newCoordinator() *cobra.Command {
 
 By default it runs its own NATS server, and writes admin.token and worker.token
 into the data directory. With --nats it uses yours, and keeps nothing on disk;
-if another coordinator leads there, this one stands by to take over.`,
+if another coordinator leads there, this one stands by to take over.
+
+Its dashboard also has rooms, where people play each other and the bots.`,
 		Example: `  outflank coordinator
   outflank coordinator --data /srv/outflank --listen 0.0.0.0:4222 --tls-cert cert.pem --tls-key key.pem
   outflank coordinator --nats tls://nats.example.org:4222 --creds admin.creds`,
@@ -43,11 +46,18 @@ if another coordinator leads there, this one stands by to take over.`,
 			if err != nil {
 				return err
 			}
+			roomOptions, err := rooms.options(cmd)
+			if err != nil {
+				return err
+			}
 			conn, closeStore, err := store.open(cmd, port, log)
 			if err != nil {
 				return err
 			}
 			defer closeStore()
+			if http.rooms = rooms.on; rooms.on {
+				roomOptions.Upload = rooms.upload(conn)
+			}
 			defer http.close()
 			if address, err := http.serve(cmd, metrics, &store, conn); err != nil {
 				return err
@@ -65,7 +75,8 @@ if another coordinator leads there, this one stands by to take over.`,
 				room = monitor.WatchDisk(metrics, store.data)
 			}
 			c := coordinator.NewCandidate(conn, coordinator.Options{
-				Idle: "waiting: no worker is connected", Watched: !http.off(), Replicas: replicas, Room: room, Log: log, Metrics: metrics,
+				Idle: "waiting: no worker is connected", Watched: !http.off(), Serving: true, Rooms: roomOptions,
+				Replicas: replicas, Room: room, Log: log, Metrics: metrics,
 			})
 			http.setReady(func() error { return cmp.Or(room(), c.Ready()) })
 			if err := c.Run(ctx, embedded); err != nil {
@@ -76,6 +87,7 @@ if another coordinator leads there, this one stands by to take over.`,
 	}
 	store.add(cmd)
 	store.addReplicas(cmd)
+	rooms.add(cmd)
 	cmd.Flags().StringVar(&listen, "listen", defaultListen, "let workers and clients reach the embedded NATS server on `ADDR`")
 	http.add(cmd)
 	return cmd

@@ -121,6 +121,13 @@ func upload(ctx context.Context, conn *broker.Conn, c *config.Config) error {
 	if _, err := broker.Call[struct{}](ctx, conn, wire.PingSubject, nil); err != nil {
 		return err
 	}
+	if err := uploadEngines(ctx, conn, c); err != nil || c.Book == nil {
+		return err
+	}
+	return conn.PutFile(ctx, c.Spec.Openings.Book, c.Book)
+}
+
+func uploadEngines(ctx context.Context, conn *broker.Conn, c *config.Config) error {
 	for hash, list := range c.Bundles {
 		for _, f := range list {
 			if err := conn.Upload(ctx, f.Hash, c.Sources[f.Hash]); err != nil {
@@ -131,8 +138,5 @@ func upload(ctx context.Context, conn *broker.Conn, c *config.Config) error {
 			return err
 		}
 	}
-	if c.Book == nil {
-		return nil
-	}
-	return conn.PutFile(ctx, c.Spec.Openings.Book, c.Book)
+	return nil
 }

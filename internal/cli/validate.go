@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -44,6 +45,10 @@ func describeConfig(c *config.Config) string {
 	text.WriteString(describeGames(t))
 	fmt.Fprintf(&text, "Openings:  %s\n", describeOpenings(c))
 	fmt.Fprintf(&text, "Watchdogs: %v to start, %v a move\n", t.Timeouts.Start, t.Timeouts.Move)
+	if r := t.Repeat; r != nil {
+		s, _ := r.Schedule() // it has been read once
+		fmt.Fprintf(&text, "Repeats:   %s in %s, next at %s\n", r.Cron, r.Zone, report.When(s.Next(time.Now())))
+	}
 	if t.ScaleTime {
 		text.WriteString("Time:      scaled by each worker's speed\n")
 	}

@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	topSection        = section{"the config", strings.Fields("name priority format rules games seed openings limit scale_time timeouts adjudicate sprt rounds adaptive tune engines"), "engines: [{builtin: greedy}, {builtin: search}]"}
+	topSection        = section{"the config", strings.Fields("name priority format rules games seed openings limit scale_time timeouts adjudicate sprt rounds adaptive tune schedule engines"), "engines: [{builtin: greedy}, {builtin: search}]"}
 	engineSection     = section{"an engine", strings.Fields("name builtin level command wasm use protocol limit glob files dir wrapper args memory env init params threads restart step"), "{name: greedy, builtin: greedy}"}
 	limitSection      = section{"limit", []string{"depth", "nodes", "move_time", "clock", "grace"}, "{depth: 4}"}
 	timeoutsSection   = section{"timeouts", []string{"start", "move"}, "{start: 30s, move: 60s}"}
@@ -35,8 +35,10 @@ var (
 	adaptiveSection   = section{"adaptive", []string{"precision", "budget", "block"}, "{precision: 30, budget: 20000}"}
 	tuneSection       = section{"tune", []string{"params", "block"}, "{params: {corner: {min: 0, max: 100}}}"}
 	rangeSection      = section{"a param's range", []string{"min", "max", "step"}, "{min: 0, max: 100}"}
+	scheduleSection   = section{"schedule", []string{"cron", "time_zone"}, `{cron: "0 19 * * *", time_zone: Europe/Paris}`}
 	sections          = []section{
 		topSection, engineSection, limitSection, timeoutsSection, openingsSection, adjudicateSection, sprtSection, adaptiveSection, tuneSection, rangeSection,
+		scheduleSection,
 	}
 
 	formats   = spec.Formats()
@@ -167,6 +169,9 @@ func (r *reader) tournament(root *yaml.Node, c *Config) {
 	}
 	if n := f.values["seed"]; n != nil {
 		t.Seed = r.whole(n, "seed", math.MinInt64, math.MaxInt64)
+	}
+	if n := f.values["schedule"]; n != nil {
+		t.Repeat = r.repeat(n)
 	}
 	list := f.values["engines"]
 	if list != nil {

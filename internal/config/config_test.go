@@ -171,6 +171,20 @@ func TestMistakesNamePlaceCauseAndCure(t *testing.T) {
 	}
 }
 
+func TestASchedulesMistakes(t *testing.T) {
+	for text, want := range map[string]string{
+		"0 25 * * *":                         `1:11: "0 25 * * *" is not in cron's form`,
+		"0 0 30 2 *":                         "that day never comes",
+		"{cron: '@daily', time_zone: Paris}": `1:39: "Paris" is not a time zone`,
+		"{time_zone: UTC}":                   "schedule needs its times",
+		"{cron: '@daily', zone: UTC}":        `did you mean "time_zone"?`,
+	} {
+		if _, err := parse("schedule: " + text + "\n" + two); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+}
+
 func TestAllMistakesComeTogether(t *testing.T) {
 	_, err := parse("engines:\n  - builtin: gredy\n  - {name: a, builtin: mcts}\n  - {name: a, builtin: mcts}\ngames: 4.5\nsed: 1\nopenings: {file: nowhere.txt}\n")
 	problems, _ := errors.AsType[Problems](err)

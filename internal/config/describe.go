@@ -20,8 +20,11 @@ import (
 func Describe(t *spec.Tournament) ([]byte, error) {
 	top, engines := new(keys), t.Engines
 	top.add("name", t.Name).add("format", t.Format).add("rules", string(t.Rules)).add("priority", t.Priority).add("games", t.Games).add("rounds", t.Rounds)
-	top.put("seed", t.Seed).add("openings", describeOpenings(t.Openings)).add("scale_time", t.ScaleTime)
+	top.put("seed", t.AsSubmitted().Seed).add("openings", describeOpenings(t.Openings)).add("scale_time", t.ScaleTime)
 	top.add("timeouts", new(keys).add("start", t.Timeouts.Start).add("move", t.Timeouts.Move)).add("adjudicate", new(keys).add("empties", t.Adjudicate))
+	if r := t.Repeat; r != nil {
+		top.add("schedule", new(keys).add("cron", r.Cron).add("time_zone", r.Zone))
+	}
 	if s := t.SPRT; s != nil {
 		top.add("sprt", new(keys).add("model", s.Model).put("bounds", s.Bounds[:]).add("alpha", s.Alpha).add("beta", s.Beta))
 	}

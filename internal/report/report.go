@@ -3,6 +3,8 @@
 package report
 
 import (
+	"time"
+
 	"github.com/outflank-reversi/outflank/internal/rating"
 	"github.com/outflank-reversi/outflank/internal/spec"
 )
@@ -135,6 +137,8 @@ type Listed struct {
 	GamesPerSecond float64 `json:"games_per_second,omitempty"`
 	// SecondsLeft is at that pace, and at most if it may stop early.
 	SecondsLeft int64 `json:"seconds_left,omitempty"`
+	// NextRun is when its schedule plays it again.
+	NextRun time.Time `json:"next_run,omitzero"`
 }
 
 // Worker is a worker that is reporting in.

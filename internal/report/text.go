@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/outflank-reversi/outflank/internal/rating"
 	"github.com/outflank-reversi/outflank/internal/spec"
@@ -120,6 +121,9 @@ func (r *Report) crosstable() string {
 	return t.String()
 }
 
+// When writes a time as this machine's clock will show it.
+func When(t time.Time) string { return t.Local().Format("2006-01-02 15:04 MST") }
+
 // TimeLeft writes 45s, 3m05s or 26h10m.
 func TimeLeft(seconds int64) string {
 	switch {
@@ -143,7 +147,11 @@ func (s *Status) Text() string {
 		if p.PlannedGames == 0 {
 			planned = "-"
 		}
-		tournaments.add(p.Title(), string(p.State), Count(p.Games), planned, strconv.Itoa(p.Priority), left, cmp.Or(p.Reason, p.SPRT.Brief()))
+		note := cmp.Or(p.Reason, p.SPRT.Brief())
+		if !p.NextRun.IsZero() {
+			note = strings.TrimPrefix(note+"; next run at "+When(p.NextRun), "; ")
+		}
+		tournaments.add(p.Title(), string(p.State), Count(p.Games), planned, strconv.Itoa(p.Priority), left, note)
 	}
 	workers.add("Worker", "Version", "Slots", "Busy", "Speed", "Runs")
 	for _, w := range s.Workers {

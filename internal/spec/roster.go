@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 )
 
 // Roster is the engines that a worker offers of its own.
@@ -47,6 +48,15 @@ func (e Engine) With(params map[string]string) Engine {
 		maps.Copy(e.Params, params)
 	}
 	return e
+}
+
+// Numbers gives a built-in's params.
+func (e Engine) Numbers() map[string]int {
+	numbers := map[string]int{}
+	for name, text := range e.Params {
+		numbers[name], _ = strconv.Atoi(text) // the config's reader lets only whole numbers through
+	}
+	return numbers
 }
 
 // Define gives the engine that a config's `use` stands for, and Fit's warnings.

@@ -41,6 +41,8 @@ type Tournament struct {
 	Adjudicate int `json:"adjudicate,omitempty"`
 	// ScaleTime has each worker scale time limits by its speed.
 	ScaleTime bool `json:"scale_time,omitempty"`
+	// Repeat has a coordinator play it again and again.
+	Repeat *Repeat `json:"schedule,omitempty"`
 
 	// Each of these is for some formats only.
 	SPRT     *sprt.Test `json:"sprt,omitempty"`
@@ -63,6 +65,8 @@ type Circumstances struct {
 	Priority int `json:"priority,omitempty"`
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
+	// Occasion is zero without a schedule.
+	Occasion Occasion `json:"occasion,omitzero"`
 }
 
 // Openings is a book, a number of random plies, or neither.
@@ -124,6 +128,11 @@ func (t *Tournament) Check() error {
 		return fmt.Errorf("cannot adjudicate at %d empty squares", t.Adjudicate)
 	case t.Timeouts.Start <= 0 || t.Timeouts.Move <= 0:
 		return errors.New("its timeouts must be above zero")
+	}
+	if t.Repeat != nil {
+		if _, err := t.Repeat.Schedule(); err != nil {
+			return err
+		}
 	}
 	names := make(map[string]bool, n)
 	for _, e := range t.Engines {

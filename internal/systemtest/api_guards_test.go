@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -37,6 +38,7 @@ func TestOtherSitesAreKeptOut(t *testing.T) {
 }
 
 func TestEveryRouteNeedsItsToken(t *testing.T) {
+	membersOwn := strings.Fields("/rooms /members /members/sign-in /ladder/claims /ladder/claims/{id}/confirm /ladder/claims/{id}/dispute /daily/enter /daily/leave")
 	d := newDesk(t)
 	d.env = append(d.env, "OUTFLANK_READ_TOKEN_FILE=read.token")
 	c := newCluster(d, false)
@@ -47,7 +49,7 @@ func TestEveryRouteNeedsItsToken(t *testing.T) {
 	for route := range s.operations() {
 		method, path, _ := strings.Cut(route, " ")
 		refused := [][]string{{}, {"Authorization", "Bearer "}, {"Authorization", "Bearer " + d.read("outflank-data/worker.token")}, {"Cookie", cookie + "0"}}
-		if method != http.MethodGet {
+		if method != http.MethodGet && !slices.Contains(membersOwn, path) {
 			refused = append(refused, []string{"Authorization", read}, []string{"Cookie", cookie})
 		} else if path == "/session" || path == "/openapi.json" {
 			continue
@@ -84,7 +86,7 @@ func TestBadRequestsAreRefusedWithTheirCause(t *testing.T) {
 		{400, "POST /tournaments/t/pause", "", "it is finished"},
 		{400, "PUT /tournaments/t/priority", `{"priority": 0}`, "from 1 to 1000"},
 		{400, "PUT /tournaments/t/priority", `two`, "must be JSON"},
-		{413, "POST /tournaments", strings.Repeat("#", 1<<20+1), "limit of 1 MiB"},
+		{413, "POST /tournaments", strings.Repeat("#", 1<<20+1), "limit of 1,024 KiB"},
 		{400, "POST /tournaments", three + "gmes: 2", `"line":7,"column":1,"message":"unknown key`},
 		{400, "POST /tournaments", three + "openings: {file: t.yaml}", "file needs files"},
 		{400, "POST /tournaments", three + "  - {glob: '*', command: cat}", "glob needs files"},

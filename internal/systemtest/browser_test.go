@@ -25,12 +25,12 @@ type browser struct {
 	expected []string
 }
 
-func newBrowser(t testing.TB) *browser {
+func newBrowser(t testing.TB, more ...chromedp.ExecAllocatorOption) *browser {
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(testenv.Program(t, "chromium", "chromium")), chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(patience), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-	})
+	}, more)
 	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, end := chromedp.NewContext(allocator)
 	b, messages, heard := &browser{TB: t, ctx: ctx}, chromedp.Console(ctx), make(chan struct{})

@@ -112,8 +112,7 @@ func TestABrowserFollowsATournamentThroughARestart(t *testing.T) {
 	b.expected = []string{"net::ERR_"}
 	c.coordinator.kill()
 	b.await(".banner", "The connection is lost")
-	c.env = append(c.env, "OUTFLANK_HTTP="+strings.TrimPrefix(site.url, "http://"))
-	c.startCoordinator()
+	c.restart()
 	b.until("the banner goes", func() bool { return b.text(".banner") == "" })
 	changes()
 
@@ -247,7 +246,7 @@ func TestEachFormatHasItsPicture(t *testing.T) {
 		"format: match\nsprt: {bounds: [0, 100]}\nengines: [{builtin: positional}, {builtin: greedy}]\n": {
 			".notice": "H1 is accepted: positional is stronger", ".gauge": "H0−2.94LLR +", "h2": "Pairs|Margins", ".bar.win": "2: ",
 		},
-		"format: tune\ngames: 200\ntune: {params: {discs: {min: -9, max: 9}}}\nengines: [{builtin: positional, params: {discs: 1}}]\n": {"h2": "Path of discs", "polyline": "discs"},
+		"format: tune\ngames: 200\ntune: {params: {discs: {min: -9, max: 9}}}\nengines: [{builtin: positional, params: {discs: 1}}]\n": {"h2": "Path of discs", "path.line": "discs"},
 		"engines: [{name: a, step: 10, builtin: random}, {name: b, step: 20, builtin: greedy}, {name: c, command: ./missing}]\n": {
 			"h2": "Elo by step", ".notice": `Withdrawn. Engine "c" did not start`,
 		},

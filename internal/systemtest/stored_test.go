@@ -2,6 +2,7 @@ package systemtest
 
 import (
 	"archive/zip"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -32,6 +33,34 @@ func sets(settings string) (args []string) {
 		args = append(args, "--set", setting)
 	}
 	return args
+}
+
+// testdata/format3.zip has a coordinator's club, and a schedule that was stopped after its second run.
+func TestAStoredClub(t *testing.T) {
+	archive, err := zip.OpenReader("testdata/format3.zip")
+	must(t, err)
+	defer archive.Close()
+	d := newDesk(t)
+	must(t, os.CopyFS(d.path("outflank-data"), archive))
+	c := newCluster(d, false)
+	s := c.coordinator.site()
+	equal(t, "the ladder", s.ladder(), []string{"Bob", "Ann"})
+	contains(t, s.text("/ladder/claims"), `"by":"Ann"`, `"disputed":true`)
+	contains(t, s.text("/daily"), `"winner":"Bob"`, `"entrants":["Ann"]`)
+	equal(t, "the finished game", fetch[game](s, "/ladder/export").Moves, "d3c3b3b2")
+	ann := s.field(s.post(http.StatusOK, "/members/sign-in", `{"name": "Ann", "password": "correct horse"}`, ""), "token")
+	for _, room := range fetch[page[struct{ ID, Title string }]](s, "/rooms").Items {
+		if room.Title == "Ann’s room" {
+			a, guest := s.visit(room.ID, asMember(ann)), s.visit(room.ID, guestNamed("guest"))
+			equal(t, "the game in progress", a.Table.Moves, "d3c3b3")
+			playUpTo(4, a, guest)
+			ann = ""
+		}
+	}
+	equal(t, "the room was found", ann, "")
+	status := c.status().Tournaments[0]
+	equal(t, "the schedule", []any{status.Run, status.Games, status.NextRun.IsZero()}, []any{2, int64(4), true})
+	contains(t, s.text("/tournaments/t/config.yaml"), "seed: 1\n", "level: 1", "time_zone: Asia/Tokyo")
 }
 
 func TestStoredFormat(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 // StoreFormat rises when a store may hold what an earlier release would misread.
 // Each version only adds to the last, so one reader serves all.
-const StoreFormat = 2
+const StoreFormat = 3
 
 // CheckFormat refuses something that says it is of a later format. One that says nothing is early.
 func CheckFormat(what, format string) error {

@@ -4,10 +4,12 @@ package wire
 // Subjects, streams and buckets. Only generated ids go into subjects, never a
 // name that a user chose.
 const (
-	LogStream = "OUTFLANK_LOG"
-	LogPrefix = "outflank.log." // + tournament id
-	JobStream = "OUTFLANK_JOBS"
-	JobPrefix = "outflank.job." // + assignment id
+	LogStream  = "OUTFLANK_LOG"
+	LogPrefix  = "outflank.log." // + tournament id
+	RoomStream = "OUTFLANK_ROOMS"
+	RoomPrefix = "outflank.room." // + room id
+	JobStream  = "OUTFLANK_JOBS"
+	JobPrefix  = "outflank.job." // + assignment id
 
 	// FileBucket holds opening books and engines' files by hash.
 	FileBucket = "outflank-files"
@@ -30,6 +32,7 @@ const (
 	StateSubject    = "outflank.admin.state"
 	PrioritySubject = "outflank.admin.priority"
 	QuerySubject    = "outflank.admin.query"
+	ClubSubject     = "outflank.admin.club"
 	SurveySubject   = "outflank.admin.survey"
 	RemoveSubject   = "outflank.admin.remove"
 	ProgressSubject = "outflank.admin.progress"

@@ -51,6 +51,8 @@ type Hello struct {
 	Games int64 `json:"games,omitempty"`
 	// Boards has as many as its last Orders asked for.
 	Boards []Board `json:"boards,omitempty"`
+	// Errand makes it no heartbeat, but a request for an errand.
+	Errand *ErrandReport `json:"errand,omitempty"`
 }
 
 // Board is what a slot is playing, and how its game before that ended.
@@ -96,6 +98,9 @@ type Orders struct {
 	Assignments []Assignment `json:"assignments"`
 	// Boards is how many of the worker's games somebody is watching.
 	Boards int `json:"boards,omitempty"`
+	// Errands is true while bots sit in rooms, and Errand answers a request for one.
+	Errands bool    `json:"errands,omitempty"`
+	Errand  *Errand `json:"errand,omitempty"`
 }
 
 // Assignment is a run as workers see it. Its id names its consumer, and

@@ -101,9 +101,10 @@ func Convert[From, To any](p Page[From], convert func(From) To) Page[To] {
 	return Page[To]{p.Total, p.Offset, p.Limit, items}
 }
 
-// Answer has a Body, unless what was asked about is Missing.
+// Answer has a Body, unless what was asked about is Missing or Refused.
 type Answer struct {
 	Body    json.RawMessage `json:"body,omitempty"`
+	Refused *Refusal        `json:"refused,omitempty"`
 	Missing Missing         `json:"missing,omitempty"`
 }
 

@@ -37,7 +37,7 @@ func (a Archive) Score(ctx context.Context, run *tournament.Run) (*tournament.Sc
 // Since visits the pairs after a position that may be a run's, in the order of
 // the log. It gives the position that it has come to, even when it fails.
 func (a Archive) Since(ctx context.Context, run *tournament.Run, position uint64, visit func(tournament.Origin, *referee.Pair)) (uint64, error) {
-	err := a.log.scan(ctx, a.id, position+1, a.end(run), func(e entry) error {
+	err := a.log.scan(ctx, a.id, max(position, run.First())+1, a.end(run), func(e entry) error {
 		err := e.read(nil, func(from tournament.Origin, p *referee.Pair, _ []byte) { visit(from, p) })
 		if err == nil {
 			position = e.position
@@ -68,7 +68,7 @@ const (
 // of the schedule, and then each page is read and sorted.
 func (a Archive) Pairs(ctx context.Context, score *tournament.Score, visit func(worker string, p *referee.Pair) error) error {
 	pages := map[int64][][2]uint64{}
-	err := a.log.scan(ctx, a.id, 1, a.end(score.Run()), func(e entry) error {
+	err := a.log.scan(ctx, a.id, score.Run().First()+1, a.end(score.Run()), func(e entry) error {
 		noted := int64(-1)
 		return e.read(nil, func(from tournament.Origin, p *referee.Pair, _ []byte) {
 			turn, ok := score.Order(p, from)

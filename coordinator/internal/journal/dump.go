@@ -43,6 +43,7 @@ func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err 
 		_, err := w.Write(wire.AppendField(head, e.data))
 		return err
 	})
+	delete(ids, clubID)
 	return slices.Collect(maps.Keys(ids)), err
 }
 
@@ -62,7 +63,7 @@ func (l *Log) StillHas(ctx context.Context, tournaments []string) error {
 func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
 	l, err := find(ctx, js)
 	if err == nil && !l.restoring() && l.stream.CachedInfo().State.Msgs > 0 {
-		return nil, wire.BadInput("the store has tournaments already; restore into a new data directory or NATS account")
+		return nil, wire.BadInput("the store has tournaments or members already; restore into a new data directory or NATS account")
 	} else if err != nil && !errors.Is(err, errNoStore) {
 		return nil, err
 	}
@@ -81,6 +82,7 @@ func (l *Log) Refill(ctx context.Context, dump io.Reader) (tournaments int, err 
 	for {
 		id, err := readField(r)
 		if errors.Is(err, io.EOF) {
+			delete(last, clubID)
 			return len(last), l.mark(ctx, restoringKey, "")
 		}
 		var at, data []byte

@@ -3,6 +3,7 @@ package journal
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
@@ -15,6 +16,7 @@ const (
 	formatVersion = wire.StoreFormat
 	kindEvent     = 'e' // a tournament.Event as JSON
 	kindPairs     = 'p' // any number of: a worker's name, then its pairs
+	kindClub      = 'c' // a club.Event as JSON
 )
 
 // entry is one message of the log.
@@ -33,15 +35,21 @@ func encodeEvent(e tournament.Event) ([]byte, error) {
 
 type pairVisitor func(from tournament.Origin, p *referee.Pair, encoded []byte)
 
+func (e entry) checkKind(kinds ...byte) error {
+	if len(e.data) < 2 {
+		return wire.ErrMalformed
+	} else if e.data[0] < 1 || e.data[0] > formatVersion || !slices.Contains(kinds, e.data[1]) {
+		return fmt.Errorf("it has format %d%c, and this build reads up to format %d; use a later Outflank", e.data[0], e.data[1], formatVersion)
+	}
+	return nil
+}
+
 // read calls event once or pair for each pair, whichever the entry holds.
 // Either may be nil.
 func (e entry) read(event func(tournament.Event) error, pair pairVisitor) error {
-	var err error
+	err := e.checkKind(kindEvent, kindPairs)
 	switch {
-	case len(e.data) < 2:
-		err = wire.ErrMalformed
-	case e.data[0] < 1, e.data[0] > formatVersion, e.data[1] != kindEvent && e.data[1] != kindPairs:
-		err = fmt.Errorf("it has format %d%c, and this build reads up to format %d; use a later Outflank", e.data[0], e.data[1], formatVersion)
+	case err != nil:
 	case e.data[1] == kindEvent && event != nil:
 		var decoded tournament.Event
 		if err = json.Unmarshal(e.data[2:], &decoded); err == nil {

@@ -69,7 +69,7 @@ func (f *Fold) apply(e entry) error {
 			}
 			switch run := f.History.Latest(); {
 			case f.Score != nil && f.Score.Follow(run):
-			case f.HasGames:
+			case f.HasGames && run.First() != e.position:
 				f.Score = nil // left to rescore, as earlier games may count
 			default:
 				f.Score = tournament.NewScore(run)

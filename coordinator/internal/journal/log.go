@@ -37,6 +37,7 @@ func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
 		return nil, fmt.Errorf("listing tournaments: %w", err)
 	}
 	ids := map[string]string{}
+	delete(info.State.Subjects, wire.LogPrefix+clubID)
 	for subject := range info.State.Subjects {
 		first, err := l.next(ctx, subject, 1)
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 
 const (
 	// snapshotVersion must rise whenever the fold or a type in state changes.
-	snapshotVersion = 3
+	snapshotVersion = 4
 	// Folding this many bytes again takes about a quarter of a second.
 	snapshotAfter = 64 << 20
 	// An entry costs as much to fetch as this many bytes do to fold.

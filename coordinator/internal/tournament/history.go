@@ -31,6 +31,8 @@ type Event struct {
 	Voided  *Voided       `json:"voided,omitempty"`
 	// Priority replaces the config's.
 	Priority int `json:"priority,omitempty"`
+	// Halted stops a finished run's schedule, or lets it go on.
+	Halted *bool `json:"halted,omitempty"`
 	// Reopened takes a run up again, withdrawn engines included where the format allows.
 	Reopened *Reopened `json:"reopened,omitempty"`
 	Ended    *Ended    `json:"ended,omitempty"`
@@ -81,6 +83,9 @@ type Run struct {
 	Warnings  []string
 	Blocks    []Block
 	Decision  Decision
+	Halted    bool
+	// Unbound has the builds that were submitted, of the engines whose builds workers have bound.
+	Unbound map[int]spec.Build
 	// Voided has the position before which each worker's games do not count.
 	Voided map[string]uint64
 	Barred []string
@@ -132,7 +137,7 @@ func (h History) Apply(e Event, position uint64) (History, error) {
 		h[len(h)-1] = run
 	}
 	if e.Started != nil {
-		next := &Run{Number: len(h) + 1, Spec: *e.Started, Submitted: e.Started.Fingerprint(), State: report.Running, From: position, Recount: position}
+		next := &Run{Number: len(h) + 1, Spec: *e.Started, Submitted: e.Started.AsSubmitted().Fingerprint(), State: report.Running, From: position, Recount: position}
 		if run != nil {
 			run.Until, next.Voided, next.Barred = position, run.Voided, run.Barred
 		}
@@ -156,7 +161,7 @@ func (e Event) engines() []int {
 }
 
 func (r *Run) apply(e Event, position uint64) error {
-	if e.Warned == nil && e.Planned == nil && e.Priority == 0 {
+	if e.Warned == nil && e.Planned == nil && e.Priority == 0 && e.Halted == nil {
 		r.Revision++
 	}
 	for _, engine := range e.engines() {
@@ -167,6 +172,8 @@ func (r *Run) apply(e Event, position uint64) error {
 	switch {
 	case e.Warned != nil:
 		r.Warnings = slices.Concat(r.Warnings, e.Warned)
+	case e.Halted != nil:
+		r.Halted = *e.Halted
 	case e.Priority > 0:
 		r.Spec.Priority = e.Priority
 	case e.Planned != nil:
@@ -181,7 +188,11 @@ func (r *Run) apply(e Event, position uint64) error {
 		}
 	case e.Bound != nil:
 		r.Spec.Engines, r.Recount = slices.Clone(r.Spec.Engines), position
+		r.Unbound = maps.Collect(maps.All(r.Unbound))
 		for engine, build := range e.Bound {
+			if _, again := r.Unbound[engine]; !again {
+				r.Unbound[engine] = r.Spec.Engines[engine].Build
+			}
 			r.Spec.Engines[engine].Build = build
 		}
 	case e.Withdrawn != nil:
@@ -189,7 +200,7 @@ func (r *Run) apply(e Event, position uint64) error {
 		maps.Copy(all, r.Withdrawn)
 		r.Withdrawn = all
 	case e.Reopened != nil:
-		if r.State, r.Reason, r.Spec.Dir = report.Running, "", e.Reopened.Dir; !r.Spec.Anew() {
+		if r.State, r.Reason, r.Spec.Dir, r.Halted = report.Running, "", e.Reopened.Dir, false; !r.Spec.Anew() {
 			r.Withdrawn = nil
 		}
 	case e.Ended != nil:
@@ -218,6 +229,8 @@ func (h History) Submit(t *spec.Tournament, whole bool) []Event {
 		return append(h.Submit(&same, whole), Event{Priority: max(1, t.Priority)})
 	case run.State == report.Paused:
 		return nil
+	case run.Halted:
+		return []Event{{Halted: new(false)}}
 	case len(run.Withdrawn) > 0 && !t.Anew():
 	case run.State == report.Finished && whole, run.State == report.Running && run.Spec.Dir == t.Dir:
 		return nil
@@ -230,6 +243,9 @@ func (h History) Submit(t *spec.Tournament, whole bool) []Event {
 // Become gives the events that pause, resume or cancel the run. Asking twice does no harm.
 func (r *Run) Become(state report.State) ([]Event, error) {
 	switch {
+	case r.State == report.Finished && r.Spec.Repeat != nil && slices.Contains([]report.State{report.Running, report.Paused, report.Cancelled}, state),
+		r.State == report.Failed && r.Spec.Repeat != nil && (state == report.Paused || state == report.Cancelled):
+		return []Event{{Halted: new(state != report.Running)}}, nil
 	case state == r.State:
 		return nil, nil
 	case r.State == report.Finished || r.State.Over() && state != report.Running:

@@ -80,7 +80,7 @@ func (s *Server) submit(w http.ResponseWriter, r *http.Request, _ api.Query) err
 	if err != nil {
 		return err
 	} else if c == nil {
-		return &Failure{http.StatusBadRequest, "the config has " + report.Counted(int64(len(checked.Problems)), "mistake"), checked.Problems}
+		return &Failure{status: http.StatusBadRequest, Message: "the config has " + report.Counted(int64(len(checked.Problems)), "mistake"), Problems: checked.Problems}
 	}
 	var p report.Progress
 	if c.Book != nil {

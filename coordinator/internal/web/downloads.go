@@ -44,8 +44,6 @@ func (p patient) Write(data []byte) (int, error) {
 
 func (p patient) flush() error { return http.NewResponseController(p.ResponseWriter).Flush() }
 
-var errDownloads = refuse(http.StatusServiceUnavailable, "%d downloads are under way already; try again in a moment", maxDownloads)
-
 func (s *Server) sendConfig(w http.ResponseWriter, r *http.Request, q api.Query) error {
 	text, err := askFor[string](r.Context(), s, api.Query{Topic: api.OfConfig, Run: q.Run})
 	if err == nil {
@@ -65,14 +63,14 @@ func (s *Server) sendStandings(w http.ResponseWriter, r *http.Request, q api.Que
 }
 
 func (s *Server) sendReport(w http.ResponseWriter, r *http.Request, q api.Query) error {
-	if !s.downloads.try() {
-		return errDownloads
+	if err := s.reporting.wait(r.Context()); err != nil {
+		return err
 	}
 	var page bytes.Buffer
 	err := s.WriteReport(r.Context(), &page, q.Run, "")
-	if s.downloads.release(); err == nil {
+	if s.reporting.release(); err == nil {
 		attach(w, q.Run, "-report.html", "text/html; charset=utf-8")
-		_, _ = page.WriteTo(w) // a viewer may leave
+		_, _ = page.WriteTo(patient{w}) // a viewer may leave
 	}
 	return err
 }
@@ -84,17 +82,22 @@ func (s *Server) sendGames(w http.ResponseWriter, r *http.Request, q api.Query) 
 		return err
 	case q.Engine != "" && !slices.Contains(summary.Names, q.Engine):
 		return api.NotFound("%s has no engine %.70q", summary.Name, q.Engine)
-	case !s.downloads.try():
-		return errDownloads
 	}
-	defer s.downloads.release()
+	return s.pourGames(w, r, q.Run, func(put func(*gamefile.Game) error) error {
+		return s.exports.Run(r.Context(), s.conn, spec.RunName(summary.Name, summary.Run), q.Engine, put)
+	})
+}
+
+func (s *Server) pourGames(w http.ResponseWriter, r *http.Request, name string, games gamefile.Source) error {
 	format, out := cmp.Or(r.URL.Query().Get("format"), gameFormats[0]), patient{w}
-	attach(w, q.Run, "."+format, "application/octet-stream")
-	// The download shows at once, although a long log takes a while to sort.
-	if err = out.flush(); err == nil && r.Method != http.MethodHead {
-		_, _, err = gamefile.Target{Path: "-", Format: format, Stdout: out}.Write(func(put func(*gamefile.Game) error) error {
-			return s.export(r.Context(), s.conn, spec.RunName(summary.Name, summary.Run), q.Engine, put)
-		})
+	attach(w, name, "."+format, "application/octet-stream")
+	// The download shows at once, although it may wait its turn, and a long log takes a while to sort.
+	err := out.flush()
+	if err == nil && r.Method != http.MethodHead {
+		if err = s.exporting.wait(r.Context()); err == nil {
+			defer s.exporting.release()
+			_, _, err = gamefile.Target{Path: "-", Format: format, Stdout: out}.Write(games)
+		}
 	}
 	if err != nil {
 		panic(http.ErrAbortHandler) // so that a part is not taken for the whole

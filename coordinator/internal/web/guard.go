@@ -17,12 +17,14 @@ const (
 	policy     = basePolicy + "; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-ancestors 'none'"
 )
 
-func setHeaders(h http.Header) {
+func setHeaders(h http.Header, secure bool) {
+	if secure { // elsewhere browsers only complain of it
+		h.Set("Cross-Origin-Opener-Policy", "same-origin")
+	}
 	h.Set("Content-Security-Policy", policy)
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Referrer-Policy", "same-origin")
 	h.Set("Cross-Origin-Resource-Policy", "same-origin")
-	h.Set("Cross-Origin-Opener-Policy", "same-origin")
 	h.Set("Cache-Control", "no-store")
 }
 
@@ -112,6 +114,7 @@ type Session struct {
 	Read         bool `json:"read"`
 	Admin        bool `json:"admin"`
 	AdminEnabled bool `json:"admin_enabled" jsonschema:"false if no token would do"`
+	Rooms        bool `json:"rooms" jsonschema:"whether there are rooms and a ladder"`
 }
 
 // session also leaves a reader's pass, since links and event streams cannot send a token.
@@ -124,5 +127,5 @@ func (s *Server) session(w http.ResponseWriter, r *http.Request) error {
 			HttpOnly: true, Secure: r.TLS != nil, SameSite: http.SameSiteStrictMode,
 		})
 	}
-	return reply(w, http.StatusOK, Session{role >= reader, role == admin, s.options.AdminToken() != ""})
+	return reply(w, http.StatusOK, Session{role >= reader, role == admin, s.options.AdminToken() != "", s.options.Rooms})
 }

@@ -13,7 +13,7 @@ import (
 
 type object = map[string]any
 
-var pathParams = [][2]string{{"name", "NAME for a tournament's latest run, or NAME@N."}, {"id", "A game's id."}}
+var pathParams = [][2]string{{"name", "NAME for a tournament's latest run, or NAME@N."}, {"id", "The id of a game, a room or a claim."}}
 
 // description collects the parts of an OpenAPI document, and its first failures.
 type description struct {
@@ -22,9 +22,9 @@ type description struct {
 	err     error
 }
 
-func describeAPI(w http.ResponseWriter) error {
+func describeAPI(w http.ResponseWriter, routes []route) error {
 	d := description{paths: map[string]object{}, schemas: object{}}
-	for _, r := range routes() {
+	for _, r := range routes {
 		if d.paths[prefix+r.path] == nil {
 			d.paths[prefix+r.path] = object{}
 		}

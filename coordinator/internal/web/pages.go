@@ -19,8 +19,12 @@ var mediaTypes = map[string]string{
 }
 
 // servePages gives every page the same shell, which has no data and so needs no token.
-func servePages(mux *http.ServeMux) {
-	for _, page := range []string{"/{$}", "/live", "/workers", "/admin", oneRun, oneRun + "/engine", oneRun + "/games", oneRun + "/games/{id}"} {
+func servePages(mux *http.ServeMux, rooms bool) {
+	pages := []string{"/{$}", "/live", "/workers", "/admin", oneRun, oneRun + "/engine", oneRun + "/games", oneRun + "/games/{id}"}
+	if rooms {
+		pages = append(pages, "/rooms", "/rooms/{id}", "/ladder", "/ladder/player", "/ladder/games/{id}", "/help")
+	}
+	for _, page := range pages {
 		mux.HandleFunc("GET "+page, func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, "index.html") })
 	}
 	mux.HandleFunc("GET /assets/{file...}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, r.PathValue("file")) })

@@ -57,6 +57,7 @@ var (
 	byEngine  = engineNamed("engine", "Only this engine's games.")
 	byOrder   = toggle("order", "By when the games were stored.", "oldest", "newest", func(q *api.Query) *bool { return &q.Newest })
 	byOpening = param{name: "opening", about: "Only openings that begin with these moves, such as f5d6.", set: setOpening}
+	inFormat  = param{name: "format", about: "The file's format.", choices: gameFormats}
 	filters   = []param{
 		byEngine,
 		text("opponent", "Only that engine's games against this one.", func(q *api.Query) *string { return &q.Opponent }),

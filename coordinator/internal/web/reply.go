@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/analysis"
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
 	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -19,6 +20,7 @@ import (
 type Failure struct {
 	status   int
 	Message  string    `json:"error"`
+	Reason   string    `json:"reason,omitempty" jsonschema:"a word for programs, where there is one"`
 	Problems []Problem `json:"problems,omitempty" jsonschema:"the mistakes in a config"`
 }
 
@@ -28,19 +30,28 @@ func refuse(status int, format string, args ...any) error {
 	return &Failure{status: status, Message: fmt.Sprintf(format, args...)}
 }
 
-func fail(w http.ResponseWriter, err error) {
+func failureOf(err error) *Failure {
 	f := &Failure{status: http.StatusInternalServerError, Message: err.Error()}
+	var refusal *api.Refusal
+	var large *http.MaxBytesError
 	switch {
 	case errors.As(err, &f):
+	case errors.As(err, &refusal):
+		f.status, f.Reason = refusal.Status, refusal.Reason
 	case errors.As(err, new(api.Missing)):
 		f.status = http.StatusNotFound
 	case errors.As(err, new(*wire.InputError)):
 		f.status = http.StatusBadRequest
-	case errors.As(err, new(*http.MaxBytesError)):
-		f.status, f.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than the limit of %d MiB", maxBody>>20)
+	case errors.As(err, &large):
+		f.status, f.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than the limit of %s KiB", report.Count(large.Limit>>10))
 	case errors.Is(err, broker.ErrNoCoordinator), errors.Is(err, analysis.ErrBusy):
 		f.status = http.StatusServiceUnavailable
 	}
+	return f
+}
+
+func fail(w http.ResponseWriter, err error) {
+	f := failureOf(err)
 	if f.status == http.StatusServiceUnavailable {
 		w.Header().Set("Retry-After", "2")
 	}
@@ -75,16 +86,25 @@ func wrongMethod(allowed []string) http.HandlerFunc {
 
 // ask puts a query to the coordinator.
 func (s *Server) ask(ctx context.Context, q api.Query) (json.RawMessage, error) {
-	if err := s.queries.wait(ctx); err != nil {
+	return s.call(ctx, s.queries, wire.QuerySubject, q)
+}
+
+func (s *Server) call(ctx context.Context, among slots, subject string, request any) (json.RawMessage, error) {
+	if err := among.wait(ctx); err != nil {
 		return nil, err
 	}
-	defer s.queries.release()
+	defer among.release()
 	// The coordinator would work on for a viewer who has left, so the slot stays taken too.
-	a, err := broker.CallOnce[api.Answer](context.WithoutCancel(ctx), s.conn, wire.QuerySubject, q)
-	if err == nil && a.Missing != "" {
-		err = a.Missing
+	a, err := broker.CallOnce[api.Answer](context.WithoutCancel(ctx), s.conn, subject, request)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.Missing != "":
+		return nil, a.Missing
+	case a.Refused != nil:
+		return nil, a.Refused
 	}
-	return a.Body, err
+	return a.Body, nil
 }
 
 func askFor[T any](ctx context.Context, s *Server, q api.Query) (value T, err error) {

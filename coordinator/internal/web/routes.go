@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/json"
 	"net/http"
 	"reflect"
 
@@ -22,7 +23,7 @@ type route struct {
 
 func (r route) watchable() bool {
 	_, isJSON := r.gives.(reflect.Type)
-	return isJSON && r.needs == reader
+	return isJSON && r.needs == reader && r.method == http.MethodGet
 }
 
 func (s *Server) handler(r route) http.Handler {
@@ -48,8 +49,16 @@ func (s *Server) relay(w http.ResponseWriter, r *http.Request, q api.Query) erro
 }
 
 func (s *Server) analyse(w http.ResponseWriter, r *http.Request, q api.Query) error {
-	game, err := askFor[api.Game](r.Context(), s, q)
+	body, err := s.ask(r.Context(), q)
 	if err != nil {
+		return err
+	}
+	return s.sendAnalysis(w, body)
+}
+
+func (s *Server) sendAnalysis(w http.ResponseWriter, body json.RawMessage) error {
+	var game api.Game
+	if err := json.Unmarshal(body, &game); err != nil {
 		return err
 	}
 	analysis, err := s.analyst.Of(&game)
@@ -105,8 +114,7 @@ func routes() []route {
 		download("config.yaml", "config", yaml, "The config, written anew from what is stored, with the values of env hidden.", (*Server).sendConfig),
 		download("standings.csv", "standings", "text/csv", "The standings.", (*Server).sendStandings),
 		download("report.html", "page", "text/html", "The file that --report writes.", (*Server).sendReport),
-		download("export", "export", "application/octet-stream", "The games, in the order of the schedule.", (*Server).sendGames,
-			byEngine, param{name: "format", about: "The file's format.", choices: gameFormats}),
+		download("export", "export", "application/octet-stream", "The games, in the order of the schedule.", (*Server).sendGames, byEngine, inFormat),
 		{
 			method: http.MethodGet, path: "/events", id: "events", needs: reader, gives: "text/event-stream", serve: (*Server).stream,
 			about:  `Server-sent events. Each one's data is {"path", "status", "body"}: the answer to a watched path, at once and then whenever it changes.`,
@@ -135,7 +143,9 @@ func routes() []route {
 		},
 		{
 			method: http.MethodGet, path: "/openapi.json", id: "openapi", gives: "application/json", about: "This document.",
-			serve: func(_ *Server, w http.ResponseWriter, _ *http.Request, _ api.Query) error { return describeAPI(w) },
+			serve: func(s *Server, w http.ResponseWriter, _ *http.Request, _ api.Query) error {
+				return describeAPI(w, s.routes)
+			},
 		},
 	}
 }

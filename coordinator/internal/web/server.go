@@ -15,9 +15,10 @@ const prefix = "/api/v1"
 
 // Bounds on what viewers can ask for at once.
 const (
-	maxQueries   = 16
-	maxDownloads = 2
-	maxStreams   = 1000
+	maxQueries = 16
+	maxExports = 4
+	maxReports = 2
+	maxStreams = 1000
 )
 
 // Options says who may do what.
@@ -28,36 +29,46 @@ type Options struct {
 	ReadToken func() string
 	// Hosts are the names that it may be reached by, beside localhost and IP addresses.
 	Hosts []string
+	// Rooms adds the rooms and the ladder.
+	Rooms bool
 }
 
-// Exporter visits a run's games, or only an engine's, with nothing in them to hide.
-type Exporter func(ctx context.Context, conn *broker.Conn, run, engine string, visit func(*gamefile.Game) error) error
+// Exports visit games, or only those of one name, with nothing in them to hide.
+type Exports struct {
+	Run   func(ctx context.Context, conn *broker.Conn, run, engine string, visit func(*gamefile.Game) error) error
+	Rooms func(ctx context.Context, conn *broker.Conn, player string, visit func(*gamefile.Game) error) error
+}
 
 // Server is the dashboard.
 type Server struct {
 	options Options
 	conn    *broker.Conn
-	export  Exporter
+	exports Exports
+	routes  []route
 	analyst *analysis.Analyst
 	hub     hub
 	// mux has every route, and readable those that can be watched.
 	mux, readable *http.ServeMux
 
-	queries, downloads, streams slots
+	queries, visits, exporting, reporting, streams, sockets slots
 }
 
 // New makes a server whose background work ends with ctx.
-func New(ctx context.Context, conn *broker.Conn, export Exporter, options Options) *Server {
+func New(ctx context.Context, conn *broker.Conn, exports Exports, options Options) *Server {
 	s := &Server{
-		options: options, conn: conn, export: export, analyst: analysis.Start(ctx), mux: http.NewServeMux(), readable: http.NewServeMux(),
-		queries: make(slots, maxQueries), downloads: make(slots, maxDownloads), streams: make(slots, maxStreams),
+		options: options, conn: conn, exports: exports, routes: routes(), analyst: analysis.Start(ctx), mux: http.NewServeMux(), readable: http.NewServeMux(),
+		queries: make(slots, maxQueries), visits: make(slots, maxVisits), exporting: make(slots, maxExports), reporting: make(slots, maxReports),
+		streams: make(slots, maxStreams), sockets: make(slots, maxSockets),
 	}
 	s.hub = hub{ctx: ctx, read: s.read, feeds: map[string]*feed{}}
+	if options.Rooms {
+		s.routes = append(s.routes, clubRoutes()...)
+	}
 	methods := map[string][]string{}
-	for _, r := range routes() {
+	for _, r := range s.routes {
 		handler := s.handler(r)
 		if s.mux.Handle(r.method+" "+prefix+r.path, s.permit(r.needs, handler)); r.watchable() {
-			s.readable.Handle(prefix+r.path, handler)
+			s.readable.Handle(r.method+" "+prefix+r.path, handler)
 		}
 		methods[r.path] = append(methods[r.path], r.method)
 	}
@@ -66,13 +77,13 @@ func New(ctx context.Context, conn *broker.Conn, export Exporter, options Option
 	}
 	s.mux.HandleFunc("/api/", noRoute)
 	s.readable.HandleFunc("/", noRoute)
-	servePages(s.mux)
+	servePages(s.mux, options.Rooms)
 	return s
 }
 
 // ServeHTTP implements http.Handler.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	setHeaders(w.Header())
+	setHeaders(w.Header(), r.TLS != nil)
 	if err := s.admit(r); err != nil {
 		fail(w, err)
 		return

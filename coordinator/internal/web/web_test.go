@@ -29,7 +29,7 @@ func (v *viewer) Write(data []byte) (int, error) {
 }
 
 func watchCounter(t *testing.T, viewers ...*viewer) *atomic.Int64 {
-	s, reads := New(t.Context(), nil, nil, Options{}), new(atomic.Int64)
+	s, reads := New(t.Context(), nil, Exports{}, Options{}), new(atomic.Int64)
 	s.hub.read = func(context.Context, string) (int, json.RawMessage) {
 		return http.StatusOK, fmt.Append(nil, reads.Add(1))
 	}

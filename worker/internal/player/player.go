@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
@@ -92,10 +91,7 @@ func (s *Site) New(e *Engine, c Conditions) Player {
 	if !ok {
 		return newOutside(s, e, c, limit, watchdog)
 	}
-	params := map[string]int{}
-	for name, text := range e.With(c.Params).Params {
-		params[name], _ = strconv.Atoi(text) // the config's reader lets only whole numbers through
-	}
+	params := e.With(c.Params).Numbers()
 	if limit == (spec.Limit{}) && e.Level == 0 {
 		return instant{b.NewWith(engine.Limit{}, params)}
 	}

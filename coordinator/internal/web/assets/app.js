@@ -1,5 +1,5 @@
 // Shows the page for the address, and draws it again whenever its data changes.
-import { h, morph } from './dom.js';
+import { h, keepingFocus, morph } from './dom.js';
 import { empty } from './parts.js';
 /** @import { Child, Children } from './dom.js' */
 
@@ -20,6 +20,7 @@ import { empty } from './parts.js';
  * @property {(path: string) => {status: number, message: string} | undefined} failure
  * @property {(path: string, ...text: Children) => Element} link
  * @property {(path: string) => string} href
+ * @property {(path: string) => void} go
  * @property {(...parts: string[]) => void} title
  * @property {() => void} redraw
  *
@@ -29,7 +30,7 @@ import { empty } from './parts.js';
  */
 
 /** @param {View} view */
-const notFound = (view) => ({
+export const notFound = (view) => ({
   render: () => (view.title('Not found'), empty('There is no such page', view.link('/', 'Go to the start page'))),
 });
 
@@ -42,6 +43,16 @@ function decode(part) {
   }
 }
 
+/** @param {Event} event */
+function closeMenus(event) {
+  for (const menu of document.querySelectorAll('details.menu[open]')) {
+    const inside = event.target instanceof Element && menu.contains(event.target);
+    if (event instanceof KeyboardEvent ? event.key !== 'Escape' : inside && !(event.target instanceof HTMLAnchorElement)) continue;
+    menu.removeAttribute('open');
+    if (inside) menu.querySelector('summary')?.focus();
+  }
+}
+
 export class App {
   /** @type {Map<string, Answer>} */
   #answers = new Map();
@@ -51,6 +62,8 @@ export class App {
   #used = new Set();
   #watched = '';
   #due = false;
+  // Going back scrolls to where the page was, once its data has made it that long.
+  #returning = { top: 0, until: 0 };
   #path = '';
   #query = new URLSearchParams();
   /** @type {Page} */
@@ -85,13 +98,19 @@ export class App {
       },
       link: (path, ...text) => h('a', { href: href(path) }, h('bdi', {}, text)),
       href,
+      go: (path) => this.#go(href(path), false),
       title: (...parts) => { document.title = [...parts, 'Outflank'].join(' · '); },
       redraw: () => this.#redraw(),
     };
   }
 
   start() {
-    addEventListener('popstate', () => this.#arrive());
+    history.scrollRestoration = 'manual';
+    addEventListener('popstate', () => {
+      this.#returning = { top: history.state?.top ?? 0, until: performance.now() + 2000 };
+      this.#arrive();
+    });
+    for (const event of ['click', 'keydown']) addEventListener(event, closeMenus);
     addEventListener('click', (event) => this.#follow(event));
     addEventListener('keydown', (event) => event.altKey || event.ctrlKey || event.metaKey || this.#page.key?.(event));
     this.#arrive();
@@ -119,8 +138,18 @@ export class App {
     const link = event.target instanceof Element ? event.target.closest('a:not([download], [target])') : null;
     if (!link || event.defaultPrevented || event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    history.pushState(null, '', link.getAttribute('href'));
-    if (this.#arrive() || !link.closest('[data-stay]')) {
+    this.#go(link.getAttribute('href') ?? '', link.hasAttribute('data-stay'));
+  }
+
+  /**
+   * @param {string} address
+   * @param {boolean} stay where it is scrolled to, if the page is the same
+   */
+  #go(address, stay) {
+    this.#returning.until = 0;
+    history.replaceState({ top: scrollY }, '');
+    history.pushState(null, '', address);
+    if (this.#arrive() || !stay) {
       scrollTo(0, 0);
       document.querySelector('main')?.focus({ preventScroll: true });
     }
@@ -163,7 +192,11 @@ export class App {
   #draw() {
     this.#used.clear();
     const main = h('main', { tabindex: -1, 'data-key': this.#path }, this.#page.render());
-    morph(this.#root, h('div', {}, this.#shell(this.view, this.#path, main)));
+    keepingFocus(() => morph(this.#root, h('div', {}, this.#shell(this.view, this.#path, main))));
+    if (performance.now() < this.#returning.until) {
+      scrollTo(0, this.#returning.top);
+      if (Math.abs(scrollY - this.#returning.top) < 1) this.#returning.until = 0;
+    }
     const paths = [...this.#used].sort();
     if (paths.join('\n') === this.#watched) return;
     this.#watched = paths.join('\n');

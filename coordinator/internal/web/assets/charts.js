@@ -70,12 +70,14 @@ export function lines(chart) {
   const x = scale([...xs, ...series.flatMap((s) => s.points.map((p) => p[0]))], { whole: true });
   const y = scale([...include, ...series.flatMap(known).map((p) => p[1]), ...bars.flatMap((b) => b.slice(1)), ...rules.map((r) => r.y)], { round: true });
   const look = (/** @type {Series} */ s) => `series-${slots.indexOf(s.name) % 8}`;
+  // A line breaks where a series has no value.
+  const trace = (/** @type {Series} */ s) => s.points.map(([at, value], i) =>
+    (value === null ? '' : `${(s.points[i - 1]?.[1] ?? null) === null ? 'M' : 'L'}${x.at(at).toFixed(2)} ${(100 - y.at(value)).toFixed(2)}`)).join('');
   return [
     plot(chart, x, y, [
       svg('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none' },
         bars.map(([at, low, high]) => svg('path.line.error', { d: `M${x.at(at)} ${100 - y.at(low)}V${100 - y.at(high)}` })),
-        series.map((s) => svg('polyline.line', { class: look(s), points: known(s).map((p) => `${x.at(p[0]).toFixed(2)},${(100 - y.at(p[1])).toFixed(2)}`).join(' ') },
-          svg('title', {}, s.name)))),
+        series.map((s) => svg('path.line', { class: look(s), d: trace(s) }, svg('title', {}, s.name)))),
       svg('g', {}, series.map((s) => known(s).slice(s.dots ? 0 : -1).map((p) =>
         svg('circle.point', { class: look(s), cx: percent(x.at(p[0])), cy: percent(100 - y.at(p[1])), r: 3.5 })))),
     ]),

@@ -1,4 +1,5 @@
 // The API, as the pages reach it.
+import { member } from './club/me.js';
 /** @import { Answer } from './app.js' */
 /** @import { Session } from './types.js' */
 
@@ -11,7 +12,7 @@ const silence = 25_000;
 export class Client {
   live = true;
   /** @type {Session} */
-  session = { read: true, admin: false, admin_enabled: true };
+  session = { read: true, admin: false, admin_enabled: true, rooms: false };
   /** Why the page may be out of date, if it may. */
   trouble = '';
   onchange = () => {};
@@ -39,13 +40,14 @@ export class Client {
    * @returns {Promise<any>}
    */
   async call(method, path, body, token = sessionStorage.getItem(tokenKey)) {
-    const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
+    const headers = { Authorization: `Bearer ${token ?? ''}`, 'X-Outflank-Member': member()?.token ?? '' };
+    if (!token) Reflect.deleteProperty(headers, 'Authorization'); // it would replace a proxy's own
     const response = await fetch(prefix + path, { method, body, headers }).catch(() => {
       throw new Error('the dashboard cannot be reached');
     });
     const reply = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
     if (response.status === 401) await this.signIn();
-    if (!response.ok) throw new Error(reply.error);
+    if (!response.ok) throw new Error(reply.error, { cause: reply.reason });
     return reply;
   }
 

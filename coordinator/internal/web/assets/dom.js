@@ -117,3 +117,17 @@ export function morph(old, fresh) {
   });
   while (old.childNodes.length > wanted.length) old.lastChild?.remove();
 }
+
+/**
+ * If a change removes what has the focus, that goes to the nearest thing round it that is left.
+ * @param {() => void} change
+ */
+export function keepingFocus(change) {
+  const around = [];
+  for (let at = document.activeElement; at instanceof HTMLElement && at !== document.body; at = at.parentElement) around.push(at);
+  change();
+  const heir = around.find((element) => element.isConnected);
+  if (!heir || document.activeElement !== document.body) return;
+  if (heir.tabIndex < 0) heir.tabIndex = -1;
+  heir.focus({ preventScroll: true });
+}

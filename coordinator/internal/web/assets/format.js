@@ -48,6 +48,9 @@ export function span(seconds) {
   return hours ? `${hours} h ${m} min` : m ? `${m} min ${s} s` : `${s} s`;
 }
 
+/** @param {string} time */
+export const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
 /** @param {Estimate} e */
 export function elo(e) {
   if (e.elo !== null) return signed(e.elo);

@@ -1,6 +1,10 @@
 // The dashboard as a server shows it.
-import { App } from './app.js';
+import { App, notFound } from './app.js';
 import { Client } from './client.js';
+import { helpPage } from './club/help.js';
+import { clubGamePage, ladderPage, playerPage } from './club/ladder.js';
+import { roomPage } from './club/room.js';
+import { roomsPage } from './club/rooms.js';
 import { h } from './dom.js';
 import { adminPage } from './pages/admin.js';
 import { livePage } from './pages/live.js';
@@ -13,17 +17,30 @@ import { shell, tabs } from './shell.js';
 const client = new Client();
 const signIn = signInForm(client, 'read');
 
+/** @type {import('./app.js').Route[]} */
+const clubRoutes = [
+  [/^\/rooms$/, (view) => roomsPage(view, client)],
+  [/^\/rooms\/([^/]+)$/, roomPage],
+  [/^\/ladder$/, (view) => ladderPage(view, client)],
+  [/^\/ladder\/player$/, playerPage],
+  [/^\/ladder\/games\/([^/]+)$/, clubGamePage],
+  [/^\/help$/, helpPage],
+];
+
 const app = new App(client, [
   [/^\/$/, overviewPage],
   [/^\/live$/, livePage],
   [/^\/workers$/, workersPage],
   [/^\/admin$/, (view) => adminPage(view, client)],
   ...runRoutes,
+  ...clubRoutes.map(([path, page]) => /** @type {import('./app.js').Route} */ ([path, (view) => (client.session.rooms ? page : notFound)(view)])),
 ], (view, path, main) => shell(view, {
   nav: tabs(view, [
     ['/', 'Tournaments', path === '/' || path.startsWith('/tournaments/')],
     ['/live', 'Live', path === '/live'],
     ['/workers', 'Workers', path === '/workers'],
+    client.session.rooms && ['/rooms', 'Rooms', path.startsWith('/rooms') || path === '/help'],
+    client.session.rooms && ['/ladder', 'Ladder', path.startsWith('/ladder')],
     ['/admin', 'Admin', path === '/admin'],
   ], 'Main'),
   banner: client.session.read && client.trouble,
@@ -32,5 +49,6 @@ const app = new App(client, [
 }));
 
 client.onchange = app.view.redraw;
-// If the server cannot be reached, the first watch says so and tries again.
-client.signIn().catch(() => {}).then(() => app.start());
+// Which pages there are depends on the answer.
+const start = () => { client.signIn().then(() => app.start(), () => setTimeout(start, 1500)); };
+start();

@@ -1,6 +1,6 @@
 // The pieces that pages are made of.
 import { h } from './dom.js';
-import { capital, count, gamesSoFar, rate, span } from './format.js';
+import { capital, count, gamesSoFar, rate, span, when } from './format.js';
 /** @import { Child, Children } from './dom.js' */
 /** @import { View } from './app.js' */
 /** @import { Paged, Results, Tournament } from './types.js' */
@@ -42,7 +42,7 @@ export function progress(t) {
   const going = t.phase !== 'finished';
   return h('div.progress', {},
     going && t.planned_games > 0 && h('progress', { max: t.planned_games, value: t.games, 'aria-label': 'Games played' }),
-    h('p.quiet', {}, [gamesSoFar(t), t.games_per_second && `${rate(t.games_per_second)} games/s`, left].filter(Boolean).join(' · ')));
+    h('p.quiet', {}, [gamesSoFar(t), t.games_per_second && `${rate(t.games_per_second)} games/s`, left, t.next_run && `next run ${when(t.next_run)}`].filter(Boolean).join(' · ')));
 }
 
 /**
@@ -95,6 +95,25 @@ export function pager(view, key, { total, offset, limit }) {
 export const cut = (items, offset, limit) => ({ total: items.length, offset, limit, items: items.slice(offset, offset + limit) });
 
 /**
+ * Gives a function that makes buttons which ask once more before they act.
+ * @param {View} view
+ */
+export function confirming(view) {
+  let doubted = '';
+  const doubt = (/** @type {string} */ key) => { doubted = key; view.redraw(); };
+  return (/** @type {string} */ key, /** @type {string} */ text, /** @type {string} */ again, /** @type {() => unknown} */ act) => h('button', {
+    type: 'button', class: doubted === key && 'danger', onblur: () => doubted === key && doubt(''),
+    onclick: (event) => {
+      if (doubted !== key) doubt(key);
+      else if (event.detail <= 1) { // the second half of a double click is no answer
+        doubt('');
+        act();
+      }
+    },
+  }, doubted === key ? again : text);
+}
+
+/**
  * Stands in for what has not come.
  * @param {View} view
  * @param {string} path
@@ -103,5 +122,5 @@ export function pending(view, path) {
   const failure = view.failure(path);
   if (!failure) return h('p.loading', {}, 'Loading…');
   return h('div', { role: 'alert' }, empty(failure.status === 404 ? 'Not found' : 'This cannot be shown',
-    h('p', {}, capital(failure.message), '.'), h('p', {}, view.link('/', 'Go to the start page'))));
+    h('p', {}, failure.message), h('p', {}, view.link('/', 'Go to the start page'))));
 }

@@ -31,11 +31,11 @@ const logo = () => svg('svg.logo', { viewBox: '0 0 32 32', 'aria-hidden': 'true'
 
 /**
  * @param {View} view
- * @param {[path: string, text: string, current: boolean][]} links
+ * @param {([path: string, text: string, current: boolean] | false)[]} links
  * @param {string} label
  */
 export const tabs = (view, links, label) => h('nav.tabs', { 'aria-label': label },
-  links.map(([path, text, current]) => h('a', { href: view.href(path), 'aria-current': current && 'page' }, text)));
+  links.filter((link) => link !== false).map(([path, text, current]) => h('a', { href: view.href(path), 'aria-current': current && 'page' }, text)));
 
 /**
  * @param {View} view

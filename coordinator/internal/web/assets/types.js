@@ -15,7 +15,7 @@
  * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
  * @typedef {{params: TunedParam[], games: number[]}} Tune
  * @typedef {Progress & {format: string, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], tune?: Tune}} Report
- * @typedef {Progress & {priority: number, games_per_second?: number, seconds_left?: number, phase: string, format: string, engines: number, leader?: string}} Tournament
+ * @typedef {Progress & {priority: number, games_per_second?: number, seconds_left?: number, phase: string, format: string, engines: number, leader?: string, next_run?: string}} Tournament
  * @typedef {Tournament & {rules: string, runs: number, names: string[], verdict?: string}} Summary
  * @typedef {{version: string, running: number, queued: number, finished: number, games: number, games_per_second: number, workers: number, slots: number, busy: number}} Overview
  * @typedef {{games: number[], engines: {name: string, elo: (number | null)[]}[], llr?: number[]}} RatingHistory
@@ -36,7 +36,7 @@
  * @typedef {{at: string, tournament: string, text: string}} Incident
  * @typedef {{name: string, version: string, slots: number, busy: number, trust: boolean, engines: string[], speed?: number, state: string, games: number, last_seen: string, seconds_since_seen: number, errors: Incident[]}} FleetMember
  * @typedef {{line: number, column: number, message: string}} Problem
- * @typedef {{read: boolean, admin: boolean, admin_enabled: boolean}} Session
+ * @typedef {{read: boolean, admin: boolean, admin_enabled: boolean, rooms: boolean}} Session
  */
 
 export {};

@@ -1,6 +1,7 @@
+import { clubAdmin } from '../club/claims.js';
 import { h } from '../dom.js';
 import { capital } from '../format.js';
-import { card, empty, notice, pager, pending, progress, statePill } from '../parts.js';
+import { card, confirming, empty, notice, pager, pending, progress, statePill } from '../parts.js';
 import { latestPath, pinned, runPath, withQuery } from '../paths.js';
 import { editor } from './editor.js';
 import { signInForm } from './signin.js';
@@ -15,8 +16,8 @@ import { signInForm } from './signin.js';
  */
 export function adminPage(view, client) {
   const [signIn, form] = [signInForm(client, 'admin'), editor(view, client)];
+  const [confirm, club] = [confirming(view), clubAdmin(view, client)];
   let failure = '';
-  let doubted = '';
 
   /**
    * @param {Tournament} t
@@ -24,24 +25,23 @@ export function adminPage(view, client) {
    * @param {object} [body]
    */
   async function change(t, action, body) {
-    doubted = '';
     failure = await client.call(body ? 'PUT' : 'POST', `${runPath(pinned(t))}/${action}`, body && JSON.stringify(body)).then(() => '', (error) => error.message);
     view.redraw();
   }
 
   /** @param {Tournament} t */
   function controls(t) {
-    const button = (/** @type {string} */ text, /** @type {() => unknown} */ onclick, tone = '') =>
-      h('button', { type: 'button', class: tone, 'aria-label': `${text} ${t.name}`, onclick }, text);
-    const doubt = (/** @type {string} */ name) => () => { doubted = name; view.redraw(); };
+    const button = (/** @type {string} */ text, /** @type {() => unknown} */ onclick) =>
+      h('button', { type: 'button', 'aria-label': `${text} ${t.name}`, onclick }, text);
     const onsubmit = (/** @type {SubmitEvent} */ event) => {
       event.preventDefault();
       change(t, 'priority', { priority: Number(new FormData(/** @type {HTMLFormElement} */ (event.target)).get('priority')) });
     };
-    return t.state !== 'finished' && h('form.fields', { onsubmit },
+    if (t.state === 'finished') return t.next_run && h('div', {}, button('Stop repeating', () => change(t, 'cancel')));
+    return h('form.fields', { onsubmit },
       t.state === 'running' ? button('Pause', () => change(t, 'pause')) : button('Resume', () => change(t, 'resume')),
       t.phase !== 'finished' && [
-        doubted === t.name ? button('Really cancel', () => change(t, 'cancel'), 'danger') : button('Cancel', doubt(t.name)),
+        confirm(t.name, 'Cancel', 'Really cancel', () => change(t, 'cancel')),
         h('div.fields', {},
           h('label.inline', {}, 'Priority', h('input', { name: 'priority', type: 'number', min: 1, max: 1000, required: true, defaultValue: t.priority })),
           h('button', { type: 'submit', 'aria-label': `Set the priority of ${t.name}` }, 'Set')),
@@ -67,7 +67,7 @@ export function adminPage(view, client) {
       const { admin, admin_enabled: enabled } = client.session;
       return [
         h('div.heading', {}, h('h1', {}, 'Admin'), admin && h('button', { type: 'button', onclick: () => client.signIn('') }, 'Sign out')),
-        admin ? [form(), tournaments()] : enabled ? signIn() : h('section.card', {}, empty('Nothing can be changed here',
+        admin ? [form(), tournaments(), client.session.rooms && club()] : enabled ? signIn() : h('section.card', {}, empty('Nothing can be changed here',
           'This dashboard is only browsing a data directory, or was started without an admin token. A coordinator takes one with --admin-token-file.')),
       ];
     },

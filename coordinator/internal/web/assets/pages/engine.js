@@ -73,7 +73,7 @@ function timeUse({ time }) {
   return time.by_move_ms.some((ms) => ms >= 0.001) ? card('Time use', { about }, columns({
     label: 'Mean time for each move of a game', xTitle: 'Move', yText: duration,
     bars: time.by_move_ms.map((ms, i) => ({ x: i + 1, y: ms, tone: 'plain', tip: `Move ${i + 1}: ${duration(ms)}` })),
-  })) : card('Time use', {}, empty('Too fast to time', 'Its moves take less than a microsecond.'));
+  })) : card('Time use', {}, empty('Nothing to plot', 'It has completed no move, or its moves take less than a microsecond.'));
 }
 
 /**
@@ -88,7 +88,7 @@ function results(view, s, e) {
   const opponent = (/** @type {Versus} */ v) => view.link(gamesPath(view.params[0], { engine: e.name, opponent: v.opponent }), v.opponent);
   return [
     tiles([
-      ['Rank', count(standing.rank), `of ${counted(s.engines, 'engine')}`],
+      ['Rank', count(standing.rank)],
       ['Elo', elo(standing), interval(standing) ? `95%: ${interval(standing)}` : standing.note],
       ['Score', score(standing), view.link(gamesPath(view.params[0], { engine: e.name }), counted(standing.games, 'game'))],
       ['Forfeits', count(standing.forfeits)],

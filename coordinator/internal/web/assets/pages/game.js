@@ -8,8 +8,9 @@ import { evidence } from './evidence.js';
 import { analysisCard, gameGraphs, moveList, stepName, verdictText } from './review.js';
 import { withRun } from './run.js';
 /** @import { Page, View } from '../app.js' */
+/** @import { Child } from '../dom.js' */
 /** @import { Step } from '../rules.js' */
-/** @import { Analysis, Game, Summary } from '../types.js' */
+/** @import { Analysis, Game, LiveGame, Wall } from '../types.js' */
 
 const playEvery = 600;
 
@@ -35,12 +36,19 @@ function caption(game, step) {
 }
 
 /**
+ * @typedef {object} Setting where a game belongs
+ * @property {string} path
+ * @property {(body: (where: string) => Child) => Child} around draws what stands above it
+ * @property {(name: string) => Child} named
+ * @property {() => Child} [missing] stands in for a game that is not stored, if it can
+ */
+
+/**
  * @param {View} view
+ * @param {Setting} setting
  * @returns {Page}
  */
-export function gamePage(view) {
-  const [run, id] = view.params;
-  const path = gamePath(run, id);
+export function replayPage(view, { path, around, named, missing }) {
   /** @type {Step[]} */
   let steps = [];
   let timer = 0;
@@ -79,11 +87,11 @@ export function gamePage(view) {
   }
 
   /**
-   * @param {Summary} s
+   * @param {string} where
    * @param {Game} game
    */
-  function draw(s, game) {
-    view.title(`${game.black} against ${game.white}`, s.name);
+  function draw(where, game) {
+    view.title(`${game.black} against ${game.white}`, where);
     if (!steps.length) steps = replay(game.start, game.moves);
     /** @type {Analysis | undefined} */
     const analysis = view.live && view.get('analyse') ? view.use(`${path}/analysis`) : undefined;
@@ -95,12 +103,12 @@ export function gamePage(view) {
       h('div.heading', {},
         h('div', {},
           h('h1', {}, h('bdi', {}, game.black), h('span.versus', {}, ' against '), h('bdi', {}, game.white)),
-          h('p.quiet', {}, `Game ${count(game.number)} · ${outcome(game)} · ${endings[game.termination]} · worker `, h('bdi', {}, game.worker))),
-        h('a.button', { href: view.href(gamePath(run, game.twin)) }, 'Colours swapped')),
+          h('p.quiet', {}, `Game ${count(game.number)} · ${outcome(game)} · ${endings[game.termination]}`, game.worker && [' · worker ', h('bdi', {}, game.worker)])),
+        game.twin && h('a.button', { href: view.href(path.replace(/[^/]+$/, game.twin)) }, 'Colours swapped')),
       game.cause && h('div.notices', {}, notice('error', `${endings[game.termination]}:`, h('bdi', {}, game.margin > 0 ? game.white : game.black), ' ', game.cause, '.'), evidence(game, false)),
       h('div.replay', { 'data-key': 'replay' },
         h('section.card.table', { 'aria-label': 'Board' },
-          h('div.players', {}, [['X', game.black], ['O', game.white]].map(([side, name]) => player(step.position, side, view.link(enginePath(run, name), name), over))),
+          h('div.players', {}, [['X', game.black], ['O', game.white]].map(([side, name]) => player(step.position, side, named(name), over))),
           board(step.position, { last: step.square, legal: legalMoves(step.position), best: verdict?.mark ? squareOf(verdict.best) : -1, labels: true }),
           h('p.said', { 'aria-live': timer ? 'off' : 'polite' }, caption(game, step), verdict?.mark && [' ', h('b', {}, verdictText(verdict))], over && [' ', h('b', {}, outcome(game), '.')]),
           controls()),
@@ -118,12 +126,39 @@ export function gamePage(view) {
       if (!act || !steps.length || (event.key === ' ' && target.closest('button, summary'))) return;
       event.preventDefault();
       act();
+      if (target.closest('.move-list')) /** @type {HTMLElement | null} */ (document.querySelector('.move-list [aria-current]'))?.focus();
     },
-    render: () => withRun(view, '', (s) => {
+    render: () => around((where) => {
       /** @type {Game | undefined} */
       const game = view.use(path);
-      if (!game) steps = [];
-      return game ? draw(s, game) : pending(view, path);
+      if (game) return draw(where, game);
+      steps = [];
+      return (view.failure(path)?.status === 404 && missing?.()) || pending(view, path);
     }),
   };
+}
+
+/**
+ * @param {View} view
+ * @returns {Page}
+ */
+export function gamePage(view) {
+  const [run, id] = view.params;
+  /** @type {LiveGame | undefined} */
+  let seen;
+  return replayPage(view, {
+    path: gamePath(run, id),
+    around: (body) => withRun(view, '', (s) => body(s.name)),
+    named: (name) => view.link(enginePath(run, name), name),
+    missing() {
+      /** @type {Wall | undefined} */
+      const wall = view.live ? view.use('/live') : undefined;
+      seen = wall?.boards.flatMap((b) => [b.game, b.previous]).find((game) => game?.id === id) ?? seen;
+      if (!seen) return null;
+      const [step, over] = [replay(seen.start, seen.moves).slice(-1)[0], Boolean(seen.termination)];
+      return card(over ? outcome(seen) : 'Still being played', { about: 'The replay appears here once both games of its pair are stored.', class: 'narrow' },
+        h('div.players', {}, player(step.position, 'X', h('bdi', {}, seen.black), over), player(step.position, 'O', h('bdi', {}, seen.white), over)),
+        board(step.position, { last: step.square, labels: true }));
+    },
+  });
 }

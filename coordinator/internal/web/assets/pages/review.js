@@ -85,7 +85,7 @@ export function gameGraphs(review) {
   /** @type {Series[]} */
   const all = [
     ...['X', 'O'].map((side) => /** @type {Series} */ ({
-      name: `${colourName(side)}’s view`, points: played.filter((s) => s.by === side).map((s) => [s.ply, s.lead === null || side === 'X' ? s.lead : -s.lead]),
+      name: `${colourName(side)}’s view`, points: played.filter((s) => s.by === side && s.lead !== null).map((s) => [s.ply, s.lead === null || side === 'X' ? s.lead : -s.lead]),
     })),
     { name: 'Analysis', points: analysis?.moves.map((v) => [v.ply, v.lead]) ?? [] },
   ];

@@ -18,9 +18,12 @@ export function ratingsOverTime(view, s) {
   const title = 'Ratings over time';
   if (!history) return card(title, {}, pending(view, path));
   const names = history.engines.map((e) => e.name);
-  const series = history.engines.slice(0, s.format === 'match' ? 1 : undefined)
-    .map((e) => ({ name: e.name, points: history.games.map((games, i) => /** @type {[number, number | null]} */ ([games, e.elo[i]])) }));
-  const about = s.engines > names.length ? `The Elo of the ${names.length} leaders as the games came in.` : 'Elo as the games came in.';
+  const duel = s.format === 'match';
+  // Two engines lie equally far from their mean, on either side.
+  const series = history.engines.filter((e) => !duel || e.name === s.names[0])
+    .map((e) => ({ name: e.name, points: e.elo.map((elo, i) => /** @type {[number, number | null]} */ ([history.games[i], elo !== null && duel ? 2 * elo : elo])) }));
+  const whose = s.engines > names.length ? `The Elo of the ${names.length} leaders` : 'Elo';
+  const about = `${duel ? `The lead of ${s.names[0]} in Elo` : whose} as the games came in.`;
   return card(title, { about }, history.games.length > 1 && series.some((e) => e.points.some((p) => p[1] !== null))
     ? lines({ label: about, xTitle: 'Games', yText: (y) => signed(y), series, include: [-5, 5], xs: [0], slots: s.names.filter((name) => names.includes(name)) })
     : empty('Nothing to plot', s.engines > 300 ? 'No history is kept of more than 300 engines.' : 'An engine has a rating once it has both won and lost points.'));

@@ -1,5 +1,5 @@
 import { h } from '../dom.js';
-import { capital, count, span } from '../format.js';
+import { capital, count, span, when } from '../format.js';
 import { card, empty, pager, pending, pill, table, tiles } from '../parts.js';
 import { withQuery } from '../paths.js';
 /** @import { Page, View } from '../app.js' */
@@ -12,7 +12,7 @@ const engines = (w) => [w.trust ? 'Any command' : 'Built-ins and WebAssembly', .
 function errors(workers) {
   const all = workers.flatMap((w) => w.errors.map((error) => ({ ...error, worker: w.name }))).sort((a, b) => b.at.localeCompare(a.at));
   return card('Errors', { about: 'The latest of each worker on this page.' }, !all.length ? empty('No errors') : h('ul.incidents', {}, all.map((e) =>
-    h('li', {}, h('p', {}, capital(e.text)), h('p.quiet', {}, h('bdi', {}, e.worker), ' · ', h('bdi', {}, e.tournament), ' · ', new Date(e.at).toLocaleString())))));
+    h('li', {}, h('p', {}, capital(e.text)), h('p.quiet', {}, h('bdi', {}, e.worker), ' · ', h('bdi', {}, e.tournament), ' · ', when(e.at))))));
 }
 
 /**
@@ -27,7 +27,7 @@ const fleet = (view, page) => card('Fleet', { about: 'Speed is against a referen
     ['Speed', (w) => (w.speed ? `${count(w.speed, 2)}×` : '–'), 'number'],
     ['Games', (w) => count(w.games), 'number wide'],
     ['Errors', (w) => count(w.errors.length), 'number wide'],
-    ['Last seen', (w) => h('span', { title: new Date(w.last_seen).toLocaleString() }, w.seconds_since_seen < 3 ? 'now' : `${span(w.seconds_since_seen)} ago`), 'number'],
+    ['Last seen', (w) => h('span', { title: when(w.last_seen) }, w.seconds_since_seen < 3 ? 'now' : `${span(w.seconds_since_seen)} ago`), 'number'],
     ['Version', (w) => h('span.clip', { title: w.version }, w.version), 'wide'],
   ]), pager(view, 'from', page));
 

@@ -1,0 +1,19 @@
+// The JSON of the rooms and the ladder, as far as the pages read it.
+
+/**
+ * @typedef {{id: string, name: string, member?: boolean, bot?: boolean}} Identity
+ * @typedef {Identity & {moderator?: boolean, muted?: boolean, away?: boolean}} Person
+ * @typedef {Identity & {left_ms?: number, away?: boolean, free?: boolean}} Seat
+ * @typedef {{id: string, title: string, rules: string, clock_seconds: number, increment_seconds: number, ladder: boolean, people: number, playing: string[]}} Listing
+ * @typedef {{id?: string, start: string, moves: string, seats?: Seat[], rated?: boolean, waiting?: string, ended?: string, tie?: {names: string[], wait_ms: number, settled?: boolean}}} Table
+ * @typedef {{kind: string, from?: string, name?: string, text: string}} Line
+ * @typedef {{you?: Identity, room?: Listing, bots?: string[], table?: Table, people?: Person[], lines?: Line[], error?: string, refused?: string}} Message
+ * @typedef {{rung: number, name: string, bot: boolean, elo: number, wins: number, draws: number, losses: number}} Rung
+ * @typedef {Rung & {elos: number[], rungs: number[]}} Career
+ * @typedef {import('../types.js').GameLine & {at: string, elsewhere: boolean, guests: boolean[], changes: {from_rung: number, to_rung: number, elo: number}[]}} ClubGame
+ * @typedef {{id: number, by: string, against: string, result: string, at: string, disputed?: boolean}} Claim
+ * @typedef {{names: string[], room?: string, game?: string, winner?: string, absent?: string[]}} Tie
+ * @typedef {{next?: string, entrants: string[], began?: string, rounds: Tie[][], over: boolean, winner?: string}} Daily
+ */
+
+export {};
