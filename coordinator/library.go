@@ -72,18 +72,19 @@ func (d *driver) browse(ctx context.Context, number int, read func(*gallery.Gall
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	v := d.view.Load() // under the lock, so that the index is never ahead of it
-	run := v.history[number-1]
+	run, err := pickRun(d.name, v.history, number)
+	if err != nil {
+		return err // the log has lost its tail
+	}
 	if s.gallery == nil || !s.gallery.Follow(run) {
 		var openings *opening.Source
 		if run.Spec.Openings.Positions {
-			var err error
 			if openings, err = loadOpenings(ctx, d.c.conn, &run.Spec); err != nil {
 				return err
 			}
 		}
 		s.gallery, s.position = gallery.New(run, openings, expected(v, run)), 0
 	}
-	var err error
 	if s.position, err = v.archive.Since(ctx, run, s.position, s.gallery.Add); err != nil {
 		return err
 	}
