@@ -36,7 +36,7 @@ func Parse(text string, zone *time.Location) (Schedule, error) {
 	if len(text) > 200 || strings.Contains(text, "=") || strings.HasPrefix(text, "@every") {
 		return Schedule{}, fmt.Errorf("%.70q is not a time of day; %s", text, advice)
 	}
-	parser := cron.NewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom)
+	parser := cron.MustNewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom)
 	wall, err := parser.Parse("TZ=UTC " + text)
 	if _, byFields := wall.(*cron.SpecSchedule); err != nil || !byFields {
 		return Schedule{}, fmt.Errorf("%.70q is not in cron's form; %s", text, advice)

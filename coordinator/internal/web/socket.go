@@ -53,7 +53,7 @@ func (s *Server) socket(w http.ResponseWriter, r *http.Request, q api.Query) err
 	_, _ = controller.SetReadDeadline(time.Time{}), controller.SetWriteDeadline(time.Time{})
 	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
-		return nil //nolint:nilerr // Accept has answered
+		return nil // Accept has answered
 	}
 	defer func() { _ = socket.Close(websocket.StatusNormalClosure, "") }()
 	socket.SetReadLimit(maxFrame)
