@@ -56,7 +56,7 @@ kept in DIR, and the same command goes on from there.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(bounded{&t.Games, 100, 20_000_000}, "games", "play `N` games in all")
+	flags.Var(bounded{&t.Games, 200, 20_000_000}, "games", "play `N` games in all")
 	flags.Var(bounded{&t.Depth, 1, train.MaxDepth}, "depth", "play them by a search `N` plies deep")
 	flags.Uint64Var(&t.Seed, "seed", 1, "seed the random choices with `N`")
 	flags.Var(bounded{&t.threads, 1, 1024}, "threads", "play on `N` threads")
