@@ -27,7 +27,7 @@ import (
 const (
 	instant = "engines: [{name: a, builtin: random}, {name: b, builtin: random}]\n"
 	// These games take a little over a millisecond.
-	quick = "limit: {nodes: 450}\nengines: [{name: a, builtin: search}, {name: b, builtin: search}]\n"
+	quick = "limit: {nodes: 170}\nengines: [{name: a, builtin: search}, {name: b, builtin: search}]\n"
 
 	rounds = 7
 )
