@@ -26,7 +26,8 @@ const promisedRoutes = `GET /events, GET /live, GET /openapi.json, GET /overview
 	`POST /check, POST /tournaments, POST /tournaments/{name}/cancel, POST /tournaments/{name}/pause, POST /tournaments/{name}/resume, PUT /tournaments/{name}/priority`
 
 type operation struct {
-	Parameters []struct {
+	OperationID string
+	Parameters  []struct {
 		Name, In string
 		Schema   struct {
 			Enum    []string
@@ -67,14 +68,32 @@ func forbidOthers(node any) {
 	}
 }
 
+// checker gives a function that holds a reply to what the OpenAPI document says of it.
+func (s site) checker() func(op operation, response, text string, header http.Header) {
+	document, compiler := fetch[any](s, "/openapi.json"), jsonschema.NewCompiler()
+	forbidOthers(document)
+	must(s, compiler.AddResource("api.json", document))
+	return func(op operation, response, text string, header http.Header) {
+		s.Helper()
+		media, _, _ := strings.Cut(header.Get("Content-Type"), ";")
+		content, described := op.Responses[response].Content[media]
+		if !described {
+			s.Errorf("%s gives %s, which is not described", op.OperationID, media)
+		} else if content.Schema.Ref != "" {
+			value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+			must(s, err)
+			if err := compiler.MustCompile("api.json" + content.Schema.Ref).Validate(value); err != nil {
+				s.Errorf("%s: %v", op.OperationID, err)
+			}
+		}
+	}
+}
+
 func TestTheOpenAPIDocumentHoldsToTheRoutes(t *testing.T) {
 	d := deskWith(t, "format: swiss\n"+botConfig(t, "crash")+"  - builtin: random\n")
 	s := d.stay()
 	admin, id := "Bearer "+d.read("outflank-data/admin.token"), fetch[page[game]](s, "/tournaments/t/games").Items[0].ID
-	document, compiler := fetch[any](s, "/openapi.json"), jsonschema.NewCompiler()
-	forbidOthers(document)
-	must(t, compiler.AddResource("api.json", document))
-	operations := s.operations()
+	operations, check := s.operations(), s.checker()
 	equal(t, "the routes", strings.Join(slices.Sorted(maps.Keys(operations)), ", "), promisedRoutes)
 
 	s.expect(http.StatusOK, http.MethodPost, "/api/v1/tournaments", "name: long\n"+endless, "Authorization", admin)
@@ -90,17 +109,7 @@ func TestTheOpenAPIDocumentHoldsToTheRoutes(t *testing.T) {
 		conforms := func(status int, response, query string) {
 			t.Helper()
 			text, header := s.expect(status, method, path+query, body, "Authorization", admin)
-			media, _, _ := strings.Cut(header.Get("Content-Type"), ";")
-			content, described := op.Responses[response].Content[media]
-			if !described {
-				t.Errorf("%s gives %s, which is not described", route, media)
-			} else if content.Schema.Ref != "" {
-				value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-				must(t, err)
-				if err := compiler.MustCompile("api.json" + content.Schema.Ref).Validate(value); err != nil {
-					t.Errorf("%s%s: %v", route, query, err)
-				}
-			}
+			check(op, response, text, header)
 		}
 		if conforms(http.StatusBadRequest, "default", "?nonsense=1"); route == "GET /events" {
 			continue // it never ends, and has a test of its own

@@ -47,7 +47,14 @@ func TestAStoredClub(t *testing.T) {
 	equal(t, "the ladder", s.ladder(), []string{"Bob", "Ann"})
 	contains(t, s.text("/ladder/claims"), `"by":"Ann"`, `"disputed":true`)
 	contains(t, s.text("/daily"), `"winner":"Bob"`, `"entrants":["Ann"]`)
-	equal(t, "the finished game", fetch[game](s, "/ladder/export").Moves, "d3c3b3b2")
+	finished, check := fetch[game](s, "/ladder/export"), s.checker()
+	equal(t, "the finished game", finished.Moves, "d3c3b3b2")
+	for route, op := range s.operations() {
+		if path, ok := strings.CutPrefix(route, "GET "); ok && (strings.HasPrefix(path, "/ladder") || path == "/rooms" || path == "/daily") {
+			text, header := s.expect(http.StatusOK, http.MethodGet, "/api/v1"+strings.NewReplacer("{id}", finished.ID, "player", "player?player=Ann").Replace(path), "")
+			check(op, "200", text, header)
+		}
+	}
 	ann := s.field(s.post(http.StatusOK, "/members/sign-in", `{"name": "Ann", "password": "correct horse"}`, ""), "token")
 	for _, room := range fetch[page[struct{ ID, Title string }]](s, "/rooms").Items {
 		if room.Title == "Ann’s room" {

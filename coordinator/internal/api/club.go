@@ -102,7 +102,7 @@ type Pass struct {
 
 // Rung is a player's line on the ladder.
 type Rung struct {
-	Rung   int     `json:"rung"`
+	Place  int     `json:"rung"`
 	Name   string  `json:"name"`
 	Bot    bool    `json:"bot"`
 	Elo    float64 `json:"elo"`

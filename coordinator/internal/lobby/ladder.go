@@ -79,7 +79,7 @@ func (l *Lobby) show(c *club.Club, v api.Visit) (any, error) {
 }
 
 func rungOf(p *club.Player) api.Rung {
-	return api.Rung{Rung: p.Rung, Name: p.Name, Bot: p.Hash == "", Elo: math.Round(p.Elo), Wins: p.Wins, Draws: p.Draws, Losses: p.Losses}
+	return api.Rung{Place: p.Rung, Name: p.Name, Bot: p.Hash == "", Elo: math.Round(p.Elo), Wins: p.Wins, Draws: p.Draws, Losses: p.Losses}
 }
 
 func careerOf(p *club.Player) api.Career {
