@@ -159,7 +159,7 @@ func TestABrowserReplaysAndAnalysesAGame(t *testing.T) {
 	b.fitsAPhone()
 
 	b.open(site.url + "/tournaments/nothing")
-	b.await("main", `No tournament is named "nothing"`)
+	b.await("main", `no tournament is named "nothing"`)
 }
 
 func TestABrowserSubmitsAndPausesAsAdmin(t *testing.T) {
