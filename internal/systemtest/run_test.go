@@ -42,7 +42,7 @@ func TestInitValidateRun(t *testing.T) {
 
 func TestReportHasThePromisedNames(t *testing.T) {
 	d := deskWith(t, three)
-	p, _, _ := d.play("--standings", "table.csv", "--set", "engines.1.builtin=greedy") // a perfect score would add a note
+	p, _, _ := d.play("--standings", "table.csv", "--set", "engines.1.builtin=mcts") // a perfect score would add a note
 	var top map[string]any
 	must(t, json.Unmarshal([]byte(p.stdout.String()), &top))
 	keys := func(m any) string { return strings.Join(slices.Sorted(maps.Keys(m.(map[string]any))), " ") }
