@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -198,6 +199,7 @@ func TestTheDailyKnockout(t *testing.T) {
 		tokens[name] = s.signUp(name)
 		s.post(http.StatusOK, "/daily/enter", "", tokens[name])
 	}
+	time.Sleep(time.Second) // or the last entry could be too late for the second at which it begins
 	c.env = append(c.env, "OUTFLANK_DAILY=* * * * * *")
 	c.restart()
 	type daily struct {
