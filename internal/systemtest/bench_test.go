@@ -26,7 +26,7 @@ import (
 
 const (
 	instant = "engines: [{name: a, builtin: random}, {name: b, builtin: random}]\n"
-	// These games take a little over a millisecond.
+	// These games take about a millisecond.
 	quick = "limit: {nodes: 170}\nengines: [{name: a, builtin: search}, {name: b, builtin: search}]\n"
 
 	rounds = 7
