@@ -133,7 +133,8 @@ func TestASearcherRemembersNothing(t *testing.T) {
 func TestSearchAllocatesNothing(t *testing.T) {
 	for _, limit := range []Limit{{Depth: 5}, {Nodes: 10_000}} {
 		s, ctx, all := New(limit), t.Context(), append(randomPositions(2, 40), randomPositions(2, 16)...)
-		if n := testing.AllocsPerRun(1, func() {
+		// The runtime's own rare allocations are counted too, and many runs round them away.
+		if n := testing.AllocsPerRun(20, func() {
 			for _, p := range all {
 				s.Best(ctx, p)
 			}

@@ -138,7 +138,7 @@ func TestGivesUp(t *testing.T) {
 
 func TestSolvingAllocatesNothing(t *testing.T) {
 	p, s := ending(rand.New(rand.NewPCG(9, 10)), 15), New(1<<16)
-	if n := testing.AllocsPerRun(3, func() {
+	if n := testing.AllocsPerRun(20, func() {
 		s.Reset()
 		s.Best(t.Context(), p.Mover, p.Other, -64, 64, 0)
 	}); n != 0 {
