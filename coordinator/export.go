@@ -26,7 +26,7 @@ func describe(out *gamefile.Game, g *referee.Game) {
 			Eval: float64(note.Eval) / 100, HasEval: note.Evaluated, Depth: int(note.Depth),
 		}
 	}
-	out.Result, out.Margin, out.Termination, out.Cause = float64(g.Halves())/2, g.Margin, g.Termination.String(), g.Cause
+	out.Result, out.Margin, out.Termination, out.Cause = float64(referee.Halves(g.Margin))/2, g.Margin, g.Termination.String(), g.Cause
 	out.TimeScale, out.Dialogue, out.Stderr = float64(g.TimeScale)/1000, lines(g.Evidence.Dialogue), lines(g.Evidence.Stderr)
 }
 

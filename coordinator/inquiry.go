@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/gallery"
@@ -76,9 +75,6 @@ func (i *inquiry) latest() bool { return i.run == i.view.history.Latest() }
 func (i *inquiry) report(whole bool) (report.Report, error) {
 	var r *report.Report
 	var err error
-	if at := slices.IndexFunc(i.run.Spec.Engines, func(e spec.Engine) bool { return e.Name == i.Anchor }); i.Anchor != "" && !i.run.Active(at) {
-		return report.Report{}, wire.BadInput("the anchor is %.70q, and %s rates no such engine", i.Anchor, i.run.Spec.Name)
-	}
 	if d := i.view.driver; i.latest() {
 		r, err = d.report(i.ctx, i.run.Number, whole, i.Anchor)
 	} else {

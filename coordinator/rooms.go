@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/broker"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
 // RoomOptions configures the rooms and the ladder.
@@ -80,7 +81,7 @@ func ExportRooms(ctx context.Context, conn *broker.Conn, player string, visit fu
 		}
 		out := gamefile.Game{ID: r.ID, Rules: r.Rules, Cause: r.Cause}
 		out.Black, out.White, out.Start, out.Event, out.Date = r.Names[0], r.Names[1], r.Rules.Start(), "rooms", r.At.Format("2006.01.02")
-		out.Result, out.HasResult, out.Margin, out.HasMargin, out.Termination = float64(1+max(-1, min(1, r.Margin)))/2, true, r.Margin, true, r.Termination
+		out.Result, out.HasResult, out.Margin, out.HasMargin, out.Termination = float64(referee.Halves(r.Margin))/2, true, r.Margin, true, r.Termination
 		for _, ms := range r.MoveMS {
 			out.Notes = append(out.Notes, record.Note{Time: time.Duration(ms) * time.Millisecond})
 		}

@@ -14,8 +14,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
-const stopped = "stopped; run its config again to go on"
-
 // view is what a driver shows other goroutines of its latest run.
 type view struct {
 	driver   *driver
@@ -69,7 +67,7 @@ func (d *driver) show(run *tournament.Run) {
 	v.pace = d.pace
 	if s := d.dispatcher; s == nil {
 		if v.final = d.fold.Score.Report(); run.State == report.Running {
-			v.progress.Reason = stopped
+			v.progress.Reason = report.Stopped
 		}
 	} else {
 		v.assignment, v.waiting, v.out, v.progress.Reason = &s.assignment, s.waiting, s.window.Out(), s.reason
@@ -148,7 +146,7 @@ func (d *driver) rate(reporter tournament.Reporter, pairings bool, anchor string
 	if r := reporter(pairings, anchor); r != nil {
 		return r, nil
 	}
-	return nil, wire.BadInput(`--anchor: %s rates no engine %q; "outflank status" with its name lists them`, d.name, anchor)
+	return nil, wire.BadInput("%s rates no engine %.70q; the anchor must be one from its standings", d.name, anchor)
 }
 
 func pickRun(name string, history tournament.History, number int) (*tournament.Run, error) {

@@ -63,7 +63,7 @@ func (f *storeFlags) reach(cmd *cobra.Command, lazy bool) (*broker.Conn, func(),
 		return conn, closeStore, err
 	}
 	c, err := coordinator.Start(cmd.Context(), conn, coordinator.Options{
-		Alone: lazy, Idle: "stopped; run its config again to go on", Log: log, Metrics: prometheus.NewRegistry(),
+		Alone: lazy, Idle: report.Stopped, Log: log, Metrics: prometheus.NewRegistry(),
 	})
 	if err != nil {
 		closeStore()

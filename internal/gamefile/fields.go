@@ -10,6 +10,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
 // extra is a field that a Game has beyond its record. It has one name as a
@@ -82,7 +83,7 @@ func (g *Game) setTimeScale(text string) (err error) {
 func (g *Game) setMargin(text string) error {
 	margin, err := whole("margin", text, -64, 64)
 	if g.Margin, g.HasMargin = margin, true; !g.HasResult {
-		g.Result, g.HasResult = float64(halvesOf(margin))/2, true
+		g.Result, g.HasResult = float64(referee.Halves(margin))/2, true
 	}
 	return err
 }

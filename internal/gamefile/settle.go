@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
 // rulesOf tells the rules from a start, which is all that they differ in.
@@ -43,7 +44,7 @@ func (r *reading) settle(g *Game) error {
 	}
 	if !g.HasResult {
 		r.add("unfinished, with no result")
-	} else if g.HasMargin && halvesOf(g.Margin) != g.Halves() {
+	} else if g.HasMargin && referee.Halves(g.Margin) != g.Halves() {
 		r.add("the margin is not Black's lead, as it goes against the result; both are kept")
 	}
 	return nil
@@ -59,19 +60,17 @@ func ourWord(termination string) string {
 	return termination
 }
 
-func halvesOf(margin int) int { return 1 + cmp.Compare(margin, 0) }
-
 func (r *reading) compareWithBoard(g *Game, end board.Position) {
 	margin := end.Margin(board.Black)
 	if !g.HasResult {
-		g.Result, g.HasResult = float64(halvesOf(margin))/2, true
+		g.Result, g.HasResult = float64(referee.Halves(margin))/2, true
 	}
 	// Some programs leave the empty squares out of the score.
 	onBoard := bits.OnesCount64(end.Mover) - bits.OnesCount64(end.Other)
 	if end.Turn == board.White {
 		onBoard = -onBoard
 	}
-	agrees := g.Halves() == halvesOf(margin)
+	agrees := g.Halves() == referee.Halves(margin)
 	if agrees && (!g.HasMargin || g.Margin == onBoard) {
 		g.Margin, g.HasMargin = margin, true
 	}

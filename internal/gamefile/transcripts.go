@@ -8,6 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
 // readText tells a table saved as text from a list of transcripts.
@@ -73,7 +74,7 @@ func writeTranscripts(w *writing, games Source) error {
 		w.leaveOut(title, "date", g.Date != "")
 		w.leaveOut(title, "rules", g.Rules != rulesOf(g.Start))
 		w.leaveOut(title, "termination", g.Termination != "" && (g.Termination != "normal" || !end.Over()))
-		if g.HasResult && (!end.Over() || g.Halves() != halvesOf(margin) || g.HasMargin && g.Margin != margin) {
+		if g.HasResult && (!end.Over() || g.Halves() != referee.Halves(margin) || g.HasMargin && g.Margin != margin) {
 			w.lose(title, record.Loss{Field: "a result that the moves do not show", Instead: "only the moves are kept"})
 		}
 		for _, e := range extras {

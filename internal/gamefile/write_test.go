@@ -15,6 +15,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
 var writable = []string{"jsonl", "csv", "tsv", "txt", "ggf", "pgn", "wtb"}
@@ -77,7 +78,7 @@ func randomGame(rng *rand.Rand, i int) Game {
 		g.Termination, g.Margin = pick("illegal-move", "time", "crash", "resign", "adjudicated"), 2*rng.IntN(65)-64
 		g.Cause = "it said " + pick(awkwardNames...)
 	}
-	g.Result, g.HasResult, g.HasMargin = float64(halvesOf(g.Margin))/2, true, true
+	g.Result, g.HasResult, g.HasMargin = float64(referee.Halves(g.Margin))/2, true, true
 	g.OpeningPlies, g.Notes = min(len(g.Moves), 8), make([]record.Note, len(g.Moves))
 	for i := g.OpeningPlies; i < len(g.Moves); i++ {
 		g.Notes[i] = record.Note{Time: time.Duration(1+rng.IntN(1e8)) * time.Microsecond, Eval: float64(rng.IntN(999)-500) / 100, HasEval: true, Depth: rng.IntN(9)}

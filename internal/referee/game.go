@@ -84,8 +84,8 @@ type Game struct {
 // Moves runs from the start, opening included and passes left out.
 func (g *Game) Moves() []board.Square { return g.Squares[:g.Plies] }
 
-// Halves is Black's score in half points.
-func (g *Game) Halves() int { return 1 + max(-1, min(1, g.Margin)) }
+// Halves is the score, in half points, of a game that ended with that lead.
+func Halves(margin int) int { return 1 + max(-1, min(1, margin)) }
 
 // Pair is one opening played with both colours. The engine with the lower
 // identity has Black in the first game.
@@ -122,7 +122,7 @@ func (g *Game) verify(terms Terms) error {
 	}
 	want := p.Margin(board.Black)
 	if g.Termination.GivenUp() {
-		want = marginOfLoss(toMove(p).Turn)
+		want = marginOfLoss(ToMove(p).Turn)
 	} else if g.Termination == Adjudicated {
 		if p.Empties() > terms.Adjudicate {
 			return fmt.Errorf("it was adjudicated with %d squares empty", p.Empties())
@@ -135,7 +135,8 @@ func (g *Game) verify(terms Terms) error {
 	return nil
 }
 
-func toMove(p board.Position) board.Position {
+// ToMove is p after a pass, if one is forced.
+func ToMove(p board.Position) board.Position {
 	if p.Moves() == 0 {
 		return p.Pass()
 	}

@@ -110,10 +110,10 @@ func TestAdjudicationGivesBlacksMarginUnderPerfectPlay(t *testing.T) {
 func TestFaultsLoseByEveryDisc(t *testing.T) {
 	flipsNothing := playerFunc(func(board.Position) (board.Square, error) { return 63, nil })
 	crashes := playerFunc(func(board.Position) (board.Square, error) { return 0, &Fault{Termination: Crash} })
-	if g := play(t, firstMove, flipsNothing).Games[0]; g.Termination != IllegalMove || g.Margin != 64 || g.Halves() != 2 || g.Plies != 8 {
+	if g := play(t, firstMove, flipsNothing).Games[0]; g.Termination != IllegalMove || g.Margin != 64 || Halves(g.Margin) != 2 || g.Plies != 8 {
 		t.Errorf("got %+v", g)
 	}
-	if g := play(t, crashes, firstMove).Games[0]; g.Termination != Crash || g.Margin != -64 || g.Halves() != 0 {
+	if g := play(t, crashes, firstMove).Games[0]; g.Termination != Crash || g.Margin != -64 || Halves(g.Margin) != 0 {
 		t.Errorf("got %+v", g)
 	}
 }

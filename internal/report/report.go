@@ -21,6 +21,9 @@ const (
 	Failed    State = "failed"
 )
 
+// Stopped is the reason shown for a run whose process ended before it did.
+const Stopped = "stopped; run its config again to go on"
+
 // Over is true of a run that nobody is waiting to go on.
 func (s State) Over() bool { return s != Running && s != Paused }
 

@@ -28,10 +28,8 @@ func (e *Errand) Position() (p board.Position, err error) {
 	}
 	if !ok || p.Over() {
 		return p, ErrMalformed
-	} else if p.Moves() == 0 {
-		p = p.Pass()
 	}
-	return p, nil
+	return referee.ToMove(p), nil
 }
 
 // ErrandReport asks for an errand, and tells of the last one if there was any.

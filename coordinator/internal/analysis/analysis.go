@@ -14,6 +14,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
 const (
@@ -101,11 +102,8 @@ func newTask(g game) (*task, error) {
 		return nil, err
 	}
 	for _, move := range t.moves {
-		if p.Moves() == 0 {
-			p = p.Pass()
-		}
-		t.before = append(t.before, p)
-		p, _ = p.Play(move)
+		t.before = append(t.before, referee.ToMove(p))
+		p, _ = p.Follow(move)
 	}
 	t.result = api.Analysis{State: "queued", Total: max(0, len(t.moves)-t.opening), Moves: []api.Verdict{}}
 	return t, nil

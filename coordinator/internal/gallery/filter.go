@@ -1,7 +1,6 @@
 package gallery
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ type hit struct {
 // lead is the filter's engine's.
 func (h hit) lead() int { return int(h.margins[h.game]) * (1 - 2*h.colour) }
 
-func halves(margin int8) int { return 1 + cmp.Compare(margin, 0) }
+func (r *row) halves(game int) int { return referee.Halves(int(r.margins[game])) }
 
 // EngineNamed finds an engine's place in the config.
 func (g *Gallery) EngineNamed(name string) (int, error) {
@@ -105,7 +104,7 @@ func (g *Gallery) each(f api.Filter, newest bool, visit func(hit)) error {
 			continue
 		}
 		for _, game := range [2]int{first, 1 - first} {
-			if colour := side ^ game; s.terminations[r.terminations[game]] && s.results[colour][halves(r.margins[game])] {
+			if colour := side ^ game; s.terminations[r.terminations[game]] && s.results[colour][r.halves(game)] {
 				visit(hit{r, at, game, colour})
 			}
 		}

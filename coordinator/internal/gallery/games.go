@@ -50,7 +50,7 @@ func (g *Gallery) place(at, game int) Place {
 	return Place{
 		api.GameLine{
 			ID: p.Key.GameID(int64(r.rep), game), Number: 2*at + game + 1, Black: engines[p.Engines[game]].Name, White: engines[p.Engines[1-game]].Name,
-			Opening: g.openings[r.opening], Result: float64(halves(r.margins[game])) / 2, Margin: int(r.margins[game]), Termination: r.terminations[game].String(),
+			Opening: g.openings[r.opening], Result: float64(r.halves(game)) / 2, Margin: int(r.margins[game]), Termination: r.terminations[game].String(),
 		},
 		g.positionOf(at), p.Key, int64(r.rep), game,
 	}

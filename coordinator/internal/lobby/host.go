@@ -174,7 +174,7 @@ func (h *host) spread() {
 		h.broadcast(message{Lines: news.Lines})
 	}
 	for _, id := range news.Expelled {
-		h.hangUp(h.links[id], &room.Refusal{Reason: "removed", Text: "the moderator has removed you from this room"})
+		h.hangUp(h.links[id], room.ErrRemoved)
 	}
 	if news.Game || news.People {
 		h.showOutside()

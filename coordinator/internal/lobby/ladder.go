@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club"
+	"github.com/outflank-reversi/outflank/internal/referee"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -101,7 +101,7 @@ func careerOf(p *club.Player) api.Career {
 func line(r *club.Record) api.GameLine {
 	return api.GameLine{
 		ID: r.ID, Number: r.Number, Black: r.Names[0], White: r.Names[1],
-		Result: float64(1+cmp.Compare(r.Margin, 0)) / 2, Margin: r.Margin, Termination: r.Termination,
+		Result: float64(referee.Halves(r.Margin)) / 2, Margin: r.Margin, Termination: r.Termination,
 	}
 }
 

@@ -134,6 +134,9 @@ type Refusal struct{ Reason, Text string }
 
 func (r *Refusal) Error() string { return r.Text }
 
+// ErrRemoved refuses one whom the moderator has removed.
+var ErrRemoved = &Refusal{"removed", "the moderator has removed you from this room"}
+
 // Join lets somebody in, or back in.
 func (r *Room) Join(who Identity, now time.Time) error {
 	p := r.find(who.ID)
@@ -160,7 +163,7 @@ func (r *Room) admit(who Identity) error {
 	}
 	switch {
 	case slices.Contains(r.Removed, who.ID):
-		return &Refusal{"removed", "the moderator has removed you from this room"}
+		return ErrRemoved
 	case len(kept) > Capacity:
 		return &Refusal{"full", fmt.Sprintf("this room is full: it holds %d people", Capacity)}
 	case !who.Member && slices.ContainsFunc(r.people, func(p *person) bool { return strings.EqualFold(p.Name, who.Name) }):

@@ -1,7 +1,6 @@
 package tournament
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -39,7 +38,7 @@ func outcomeOf(pair *referee.Pair, worker string, salt uint64) Outcome {
 }
 
 func (o *Outcome) halves() int {
-	return 2 + cmp.Compare(o.Margins[0], 0) + cmp.Compare(o.Margins[1], 0)
+	return referee.Halves(int(o.Margins[0])) + referee.Halves(int(o.Margins[1]))
 }
 
 // loser is the side that lost a game.

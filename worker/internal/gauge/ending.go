@@ -6,6 +6,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
 // EndingEmpties is the number of empty squares from which moves are checked.
@@ -26,9 +27,7 @@ func (e *Endings) Add(ctx context.Context, moves []board.Square, side board.Colo
 	var moved, spoilt bool
 	p := board.Othello.Start()
 	for _, move := range moves {
-		if p.Moves() == 0 {
-			p = p.Pass()
-		}
+		p = referee.ToMove(p)
 		next, _ := p.Play(move)
 		if p.Turn == side && p.Empties() <= EndingEmpties {
 			best, err := engine.Solve(ctx, p)
