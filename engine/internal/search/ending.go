@@ -14,6 +14,7 @@ func (s *Searcher) solve(n node, alpha, beta int) int {
 	if low >= 64 || high <= -64 {
 		return max(-64, min(64, low)) * eval.Disc
 	}
+	s.solver.Deadline = s.deadline
 	score, ok := s.solver.Score(s.ctx, n.mover, n.other, low, high, max(1, min(s.left, 1<<50))*solvedPerNode)
 	s.take(s.solver.Nodes() / solvedPerNode)
 	s.spent = s.spent || !ok

@@ -131,7 +131,7 @@ func TestASearcherRemembersNothing(t *testing.T) {
 }
 
 func TestSearchAllocatesNothing(t *testing.T) {
-	for _, limit := range []Limit{{Depth: 5}, {Nodes: 10_000}} {
+	for _, limit := range []Limit{{Depth: 5}, {Nodes: 10_000}, {MoveTime: time.Millisecond}} {
 		s, ctx, all := New(limit), t.Context(), append(randomPositions(2, 40), randomPositions(2, 16)...)
 		// The runtime's own rare allocations are counted too, and many runs round them away.
 		if n := testing.AllocsPerRun(20, func() {
@@ -141,6 +141,15 @@ func TestSearchAllocatesNothing(t *testing.T) {
 		}); n > 0 {
 			t.Errorf("%v allocations under %+v", n, limit)
 		}
+	}
+}
+
+func TestTheSolverKeepsToAMoveTime(t *testing.T) {
+	s, p := New(Limit{MoveTime: time.Hour}), randomPositions(1, 20)[0]
+	s.begin(t.Context())
+	s.deadline = time.Now().Add(-time.Second)
+	if s.solve(node{mover: p.Mover, other: p.Other}, -infinity, infinity); !s.spent || s.solver.Nodes() > 100 {
+		t.Errorf("the solver visited %d positions after the time was up", s.solver.Nodes())
 	}
 }
 

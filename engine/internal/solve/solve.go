@@ -9,6 +9,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
@@ -24,6 +25,9 @@ const maxNearBytes = 1 << 18
 // Reset. On one thread, its answers and node counts depend only on the size of
 // its table and on the calls since then, on any CPU.
 type Solver struct {
+	// Deadline, unless it is zero, stands for the context's, and spares making one for each move.
+	Deadline time.Time
+
 	far     table
 	threads []*searcher // the first runs on the caller's goroutine
 }
@@ -76,7 +80,10 @@ func (s *Solver) Score(ctx context.Context, mover, other uint64, alpha, beta int
 // Best is Score with a move that achieves the result. If that is alpha or less,
 // or ok is false, the move is only the most promising so far.
 func (s *Solver) Best(ctx context.Context, mover, other uint64, alpha, beta int, maxNodes int64) (move board.Square, score int, ok bool) {
-	deadline, _ := ctx.Deadline()
+	deadline := s.Deadline
+	if deadline.IsZero() {
+		deadline, _ = ctx.Deadline()
+	}
 	for _, t := range s.threads {
 		t.ctx, t.deadline, t.maxNodes = ctx, deadline, cmp.Or(maxNodes, math.MaxInt64)
 		t.nodes, t.nextCheck, t.stopped = 0, 0, false
