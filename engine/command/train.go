@@ -20,15 +20,16 @@ import (
 
 type training struct {
 	train.Trainer
-	dir     string
-	threads int
-	replace func(string, fs.FileMode, func(io.Writer) error) error
+	dir      string
+	threads  int
+	replace  func(string, fs.FileMode, func(io.Writer) error) error
+	badInput func(format string, args ...any) error
 }
 
 // NewTrain makes `engine train`. replace writes a file whole or not at all, and
 // badInput makes the error for a folder that cannot be used.
 func NewTrain(replace func(string, fs.FileMode, func(io.Writer) error) error, badInput func(format string, args ...any) error) *cobra.Command {
-	t := &training{threads: runtime.GOMAXPROCS(0), replace: replace}
+	t := &training{threads: runtime.GOMAXPROCS(0), replace: replace, badInput: badInput}
 	t.Games, t.Depth = 600_000, 4
 	cmd := &cobra.Command{
 		Use:   "train DIR",
@@ -49,7 +50,7 @@ kept in DIR, and the same command goes on from there.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := t.resume(); err != nil {
+			if err := os.MkdirAll(t.dir, 0o777); err != nil {
 				return badInput("%v", err)
 			}
 			return t.run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
@@ -67,11 +68,9 @@ func (t *training) roundFile(round int) string {
 	return filepath.Join(t.dir, fmt.Sprintf("round-%02d.games", round+1))
 }
 
-func (t *training) resume() error {
-	if err := os.MkdirAll(t.dir, 0o777); err != nil {
-		return err
-	}
-	for round := range train.Rounds {
+// load takes the next rounds from the folder, for as long as it has them.
+func (t *training) load() error {
+	for round, _ := t.Played(); round < train.Rounds; round++ {
 		f, err := os.Open(t.roundFile(round))
 		if errors.Is(err, fs.ErrNotExist) {
 			break
@@ -86,8 +85,10 @@ func (t *training) resume() error {
 }
 
 func (t *training) run(ctx context.Context, out, log io.Writer) error {
-	progress := t.showProgress(log)
-	for {
+	for began := time.Now(); ; {
+		if err := t.load(); err != nil {
+			return t.badInput("%v", err)
+		}
 		values, err := t.Fit(ctx)
 		if err != nil {
 			return err
@@ -100,7 +101,7 @@ func (t *training) run(ctx context.Context, out, log io.Writer) error {
 		if round == train.Rounds {
 			return t.finish(out, values, stages[:])
 		}
-		if err := t.Play(ctx, values, t.threads, progress); err != nil {
+		if err := t.Play(ctx, values, t.threads, t.showProgress(log, began)); err != nil {
 			return err
 		}
 		if err := t.replace(t.roundFile(round), 0o666, t.Save); err != nil {
@@ -110,10 +111,10 @@ func (t *training) run(ctx context.Context, out, log io.Writer) error {
 }
 
 // showProgress counts games, and prints a line now and then.
-func (t *training) showProgress(log io.Writer) func() {
+func (t *training) showProgress(log io.Writer, began time.Time) func() {
 	var mu sync.Mutex
 	_, games := t.Played()
-	began, last := time.Now(), time.Now()
+	last := time.Now()
 	return func() {
 		mu.Lock()
 		defer mu.Unlock()

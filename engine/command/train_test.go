@@ -30,10 +30,14 @@ func TestTrainingGoesOnFromItsFolder(t *testing.T) {
 		t.Fatalf("got %q, %q and %v", table, progress, err)
 	}
 	want, _ := os.ReadFile(weights)
-	if os.Remove(weights) != nil || os.Remove(last) != nil {
-		t.Fatal("the weights or the last round were not written")
+	kept, _ := os.Stat(filepath.Join(dir, "round-11.games"))
+	if os.Remove(weights) != nil || os.Remove(last) != nil || os.Remove(filepath.Join(dir, "round-02.games")) != nil {
+		t.Fatal("the weights or a round were not written")
 	}
 	again, _, err := runTrain(t, dir)
+	if now, _ := os.Stat(filepath.Join(dir, "round-11.games")); !os.SameFile(kept, now) || !kept.ModTime().Equal(now.ModTime()) {
+		t.Error("a round after the missing one was played again")
+	}
 	if got, _ := os.ReadFile(weights); err != nil || again != table || !bytes.Equal(got, want) {
 		t.Errorf("the resumed training differs: %q, %v", again, err)
 	}
