@@ -27,7 +27,7 @@ func NewServe() *cobra.Command {
 	}
 	builtin := &choice{value: "search", known: names}
 	protocol := &choice{known: []string{serve.GTP, serve.NBoard, serve.CodinGame}}
-	s, level := new(served), 0
+	s, level, otherGiven := new(served), 0, false
 	cmd := &cobra.Command{
 		Use:   "serve [BUILTIN]",
 		Short: "Offer a built-in player over GTP, NBoard or CodinGame",
@@ -45,13 +45,14 @@ only shorten a move.`,
 				return errors.New("a limit cannot be negative")
 			}
 			err := builtin.Set(append(args, builtin.value)[0])
-			if err == nil && level > 0 && (builtin.value != "search" || s.limit != engine.Limit{}) {
+			if otherGiven = builtin.value != "search" || s.limit != (engine.Limit{}); err == nil && level > 0 && otherGiven {
 				return errors.New("--level is a fixed strength of search; it goes with no other BUILTIN, and no --depth, --nodes or --move-time")
 			}
 			return err
 		}),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if s.builtin, _ = engine.Lookup(builtin.value); level > 0 && builtin.value == "search" {
+			// By now the environment may have set a level, which yields to the command line.
+			if s.builtin, _ = engine.Lookup(builtin.value); level > 0 && !otherGiven {
 				s.builtin, _ = engine.Level(level)
 			}
 			ctx, bot, done := cmd.Context(), s.bot(), make(chan error, 1)

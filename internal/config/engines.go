@@ -212,7 +212,10 @@ func (r *reader) level(in entry, e *spec.Engine) {
 	} else if limit := in.values["limit"]; limit != nil {
 		r.fail(limit, "a level is a fixed strength, and takes no limit; remove one of the two")
 	}
-	if e.Level = int(r.whole(n, "level", 1, int64(engine.Levels))); e.Name == "" {
+	mistakes := len(r.mistakes)
+	if e.Level = int(r.whole(n, "level", 1, int64(engine.Levels))); e.Name == "" && len(r.mistakes) > mistakes {
+		e.Name = fmt.Sprint("level ", n.Value) // and not that of the stand-in, which another may have
+	} else if e.Name == "" {
 		e.Name = fmt.Sprint("level ", e.Level)
 	}
 }

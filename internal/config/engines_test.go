@@ -151,6 +151,12 @@ func TestCheckpointsTakeTheirStepsFromTheirNames(t *testing.T) {
 	}
 }
 
+func TestAWrongLevelTakesNobodysName(t *testing.T) {
+	if _, err := parse("engines: [{builtin: search, level: 1}, {builtin: search, level: 11}]"); err == nil || strings.Contains(err.Error(), "named") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestALevelIgnoresTheTournamentsLimit(t *testing.T) {
 	c, err := parse("limit: {clock: 1s}\nengines: [{builtin: search, level: 3}, {builtin: search, level: 4}]")
 	if err != nil {

@@ -125,4 +125,5 @@ func TestALevelPlaysAndJudgesAlikeWhenServed(t *testing.T) {
 		return all
 	}
 	equal(t, "moves and depths", told(fmt.Sprintf("protocol: nboard, command: ['%s', engine, serve, --level, 5]", outflank(t))), told("builtin: search, level: 5"))
+	equal(t, "a flag against a variable", told(fmt.Sprintf("protocol: nboard, env: {OUTFLANK_LEVEL: 1}, command: ['%s', engine, serve, --depth, 2]", outflank(t))), told("builtin: search, level: 5"))
 }
