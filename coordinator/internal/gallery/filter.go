@@ -93,11 +93,21 @@ func (g *Gallery) each(f api.Filter, newest bool, visit func(hit)) error {
 	if err != nil {
 		return err
 	}
-	at, step, first := 0, 1, 0
-	if newest {
-		at, step, first = len(g.rows)-1, -1, 1
+	var own []uint32
+	rows := len(g.rows)
+	if f.Engine != "" {
+		engine, _ := g.EngineNamed(f.Engine) // the sieve has found it
+		own, rows = g.own[engine], len(g.own[engine])
 	}
-	for ; at >= 0 && at < len(g.rows); at += step {
+	n, step, first := 0, 1, 0
+	if newest {
+		n, step, first = rows-1, -1, 1
+	}
+	for ; n >= 0 && n < rows; n += step {
+		at := n
+		if own != nil {
+			at = int(own[n])
+		}
 		r := &g.rows[at]
 		side := int(s.sides[r.pairing])
 		if side < 0 || r.rep >= s.horizon || s.openings != nil && !s.openings[r.opening] {

@@ -1,4 +1,4 @@
-// Package gallery indexes a run's games for the dashboard, at about 10 bytes a
+// Package gallery indexes a run's games for the dashboard, at about 14 bytes a
 // game. It is a cache of the log, and does no IO.
 package gallery
 
@@ -21,6 +21,8 @@ type Gallery struct {
 	source   *opening.Source
 
 	rows []row
+	// own has the numbers of each engine's rows.
+	own [][]uint32
 	// entries says where in the log the rows are.
 	entries []entry
 	// openings has each once, and numbers their places by their moves.
@@ -48,7 +50,7 @@ func New(run *tournament.Run, openings *opening.Source, games int64) *Gallery {
 	n := len(run.Spec.Engines)
 	return &Gallery{
 		score: tournament.NewScore(run), source: openings, numbers: map[string]uint32{},
-		rows: make([]row, 0, games/2), clocks: make([]clock, n), history: newHistory(n, games/2),
+		rows: make([]row, 0, games/2), own: make([][]uint32, n), clocks: make([]clock, n), history: newHistory(n, games/2),
 	}
 }
 
@@ -82,6 +84,7 @@ func (g *Gallery) Add(from tournament.Origin, p *referee.Pair) {
 	start, engines := g.Start(p), plan.Pairings[at].Engines
 	for i := range p.Games {
 		game := &p.Games[i]
+		g.own[engines[i]] = append(g.own[engines[i]], uint32(len(g.rows)))
 		r.margins[i], r.terminations[i] = int8(game.Margin), game.Termination
 		charge([2]*clock{&g.clocks[engines[i]], &g.clocks[engines[1-i]]}, start, p, game)
 	}

@@ -1,23 +1,17 @@
 package gallery
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
+	"github.com/outflank-reversi/outflank/internal/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 func count(t *report.Totals, h hit) {
+	// Who won is a coin's toss, so it is counted without a branch.
 	lead := h.lead()
-	t.Games, t.Margins, t.Margin = t.Games+1, t.Margins+1, t.Margin+int64(lead)
-	switch {
-	case lead > 0:
-		t.Wins++
-	case lead == 0:
-		t.Draws++
-	case h.terminations[h.game].Forfeit():
+	halves := int64(referee.Halves(lead))
+	t.Games, t.Margins, t.Margin, t.Wins, t.Draws = t.Games+1, t.Margins+1, t.Margin+int64(lead), t.Wins+halves>>1, t.Draws+halves&1
+	if h.terminations[h.game].Forfeit() && lead < 0 {
 		t.Forfeits++
 	}
 }
@@ -40,16 +34,17 @@ func (g *Gallery) Engine(engine int) api.Engine {
 }
 
 // Opponents lists those that an engine has met, in the order of the standings.
-func (g *Gallery) Opponents(engine string) (list []api.Versus, err error) {
-	pairings, engines := g.score.Plan().Pairings, g.Run().Spec.Engines
-	totals := make([]report.Totals, len(engines))
-	err = g.each(api.Filter{Engine: engine}, false, func(h hit) { count(&totals[pairings[h.pairing].Engines[1^h.colour^h.game]], h) })
-	for _, at := range g.ranking() {
-		if totals[at].Games > 0 {
-			list = append(list, api.Versus{Opponent: engines[at].Name, Record: totals[at].Record()})
+func (g *Gallery) Opponents(name string) (list []api.Versus, err error) {
+	engine, err := g.EngineNamed(name)
+	if err != nil || !g.Run().Active(engine) {
+		return nil, err
+	}
+	for _, opponent := range g.ranking() {
+		if totals := g.score.Versus(engine, opponent); totals.Games > 0 {
+			list = append(list, api.Versus{Opponent: g.Run().Spec.Engines[opponent].Name, Record: totals.Record()})
 		}
 	}
-	return list, err
+	return list, nil
 }
 
 // ranking gives the engines in the order of the standings.
@@ -75,55 +70,4 @@ func (g *Gallery) Crosstable(w api.Window) api.Page[api.CrossRow] {
 		}
 		return row
 	})
-}
-
-// Openings are told apart by as many moves as keep them within this many groups.
-const openingGroups = 24
-
-// Openings groups an engine's games that begin with some moves by how they go on, the commonest first.
-func (g *Gallery) Openings(engine, beginning string) ([]api.Opening, error) {
-	totals := make([]report.Totals, len(g.openings))
-	if err := g.each(api.Filter{Engine: engine, Opening: beginning}, false, func(h hit) { count(&totals[h.opening], h) }); err != nil {
-		return nil, err
-	}
-	var list []api.Opening
-	for plies := (len(beginning) - setUpLength(beginning)) / 2; ; plies++ {
-		finer, longer := g.group(totals, plies)
-		if len(list) > 1 && len(finer) > openingGroups {
-			break
-		} else if list = finer; !longer {
-			break
-		}
-	}
-	slices.SortFunc(list, func(a, b api.Opening) int {
-		return cmp.Or(cmp.Compare(b.Games, a.Games), cmp.Compare(a.Opening, b.Opening))
-	})
-	return list, nil
-}
-
-func setUpLength(opening string) int { return strings.LastIndexByte(opening, ' ') + 1 }
-
-// group sums openings by their first plies, and reports whether any goes on.
-func (g *Gallery) group(totals []report.Totals, plies int) (list []api.Opening, longer bool) {
-	var sums []report.Totals
-	places := map[string]int{}
-	for i, name := range g.openings {
-		if totals[i].Games == 0 {
-			continue
-		}
-		head := name[:min(len(name), setUpLength(name)+2*plies)]
-		at, known := places[head]
-		if !known {
-			at, places[head] = len(list), len(list)
-			list, sums = append(list, api.Opening{Opening: name, Whole: true}), append(sums, report.Totals{})
-		} else {
-			list[at].Opening, list[at].Whole = head, false
-		}
-		sums[at].Add(totals[i])
-		longer = longer || known
-	}
-	for i := range list {
-		list[i].Record = sums[i].Record()
-	}
-	return list, longer
 }
