@@ -117,6 +117,18 @@ func TestThreePeopleInARoom(t *testing.T) {
 	bob.click(".people summary", odd)
 	bob.click(".people details[open] button", "Mute for me")
 	bob.until("the lines go", func() bool { return !strings.Contains(bob.text(".log"), "hello <b>") })
+	bob.open(link)
+	bob.await(".log", "Ann moos")
+	equal(t, "the lines after a reload", strings.Contains(bob.text(".log"), "hello <b>"), false)
+
+	// What is said while a page is out of the room reaches it once.
+	evaluate[bool](bob, `dispatchEvent(new Event('pagehide'))`)
+	ann.await(".people", "away")
+	ann.press("meanwhile\r")
+	ann.await(".log", "meanwhile")
+	evaluate[bool](bob, `dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))`)
+	bob.await(".log", "meanwhile")
+	equal(t, "an earlier line", strings.Count(bob.text(".log"), "Ann moos"), 1)
 
 	// A game, through a restart and a takeover.
 	ann.click("button", "Launch")
@@ -190,12 +202,13 @@ func TestALadderGameInBrowsersChangesTheRungs(t *testing.T) {
 	ann.click("button", "Resign")
 	ann.click("button", "Really resign")
 	bob.await(".standing", "Ann resigned. <i>Bob wins.")
+	ann.await(".log", "<i>Bob climbs to rung 11 (+16 Elo)", "Ann drops to rung 12 (-16 Elo)")
 
 	bob.click("nav a", "Ladder")
 	bob.await(".ladder td.name", "Level 1 bot|<i>Bob you|Ann")
 	bob.click(".ladder a", "<i>Bob")
 	bob.await("main", "1516", "rung 12 → 11")
-	bob.click("td a", "wins")
+	bob.click("td a", "<i>Bob won")
 	bob.await(".said", "4. ")
 	equal(t, "the replay", bob.discs(), p.String()[:64])
 

@@ -47,6 +47,17 @@ func TestGamesAndTheLadderSurviveAKill(t *testing.T) {
 	equal(t, "tournaments", len(c.status().Tournaments), 0)
 }
 
+func TestAGuestWhoseNameIsSignedUpPlaysOn(t *testing.T) {
+	s := newCluster(newDesk(t), false).coordinator.site()
+	room := s.openRoom(guestNamed("a"), "")
+	a, b := s.visit(room, guestNamed("a")), s.visit(room, guestNamed("b"))
+	a.send(`{"type": "launch"}`)
+	playUpTo(2, a, b)
+	s.signUp("b")
+	equal(t, "another guest of the name", s.visit(room, `{"name": "b", "secret": "not the secret of b"}`).Refused, "name")
+	playUpTo(4, a, s.visit(room, guestNamed("b")))
+}
+
 func TestAStandbyHasTheRoomsAndTakesThemOver(t *testing.T) {
 	c := newCluster(newDesk(t), true)
 	standby := c.start("coordinator", "--nats", c.url)

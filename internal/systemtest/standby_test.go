@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -65,6 +66,28 @@ func TestAStandbyTakesOverWhenTheLeaderAndANodeDie(t *testing.T) {
 	standby := r.standbyOf(leader)
 	standby.awaitMetric("outflank_leader", 1)
 	r.endsUndisturbed()
+}
+
+func TestARoomOutlivesItsCoordinatorAndANode(t *testing.T) {
+	t.Parallel()
+	r := standbyRig(t)
+	leader := r.leader()
+	standby := r.standbyOf(leader)
+	s := standby.site()
+	room := s.openRoom(guestNamed("a"), "")
+	a, b := s.visit(room, guestNamed("a")), s.visit(room, guestNamed("b"))
+	a.send(`{"type": "launch"}`)
+	playUpTo(3, a, b)
+	moves, rooms := a.Table.Moves, r.stream(wire.RoomStream)
+	equal(t, "replicas", rooms.CachedInfo().Config.Replicas, 3)
+	leader.kill()
+	r.killNodeOf(rooms)
+	standby.await("the coordinator is ready")
+	eventually(t, "the room is back", func() bool {
+		status, text := standby.get("/api/v1/rooms")
+		return status == http.StatusOK && strings.Contains(text, room)
+	})
+	equal(t, "the moves", s.visit(room, guestNamed("a")).Table.Moves, moves)
 }
 
 // The leader is frozen at the worst moment: it has checked its lease, and its append is on the way.

@@ -166,4 +166,11 @@ func TestTheDailyKnockout(t *testing.T) {
 	if d := s.Daily(); !d.Over || d.Winner != "" {
 		t.Errorf("it ended as %+v", d)
 	}
+	for _, name := range "abc" {
+		s.apply(Event{Entered: string(name)}, nil)
+	}
+	s.apply(due(24*time.Hour, true), nil)
+	if decide("bc", Decision{Absent: [2]bool{true, true}}); !s.Daily().Over || s.Daily().Winner != "" {
+		t.Errorf("byes alone ended it as %+v", s.Daily())
+	}
 }

@@ -41,11 +41,12 @@ type Daily struct {
 	Draw
 	Rounds []Round
 	Over   bool
-	// Winner is empty if both finalists were absent.
+	// Winner is empty if both finalists were absent, or the last one left had only byes.
 	Winner string
 
 	contest format.Contest
-	absent  map[int]bool
+	// absent has all who have had a tie.
+	absent map[int]bool
 }
 
 // Round is one of a Daily's.
@@ -110,8 +111,10 @@ func (d *Daily) pair() {
 	for {
 		bouts, byes, over := d.contest.Next(func(seed int) bool { return seed >= 0 && !d.absent[seed] })
 		if d.Over = over; over {
-			if len(byes) > 0 {
-				d.Winner = d.Seeds[byes[0]]
+			for _, seed := range byes {
+				if _, came := d.absent[seed]; came {
+					d.Winner = d.Seeds[seed]
+				}
 			}
 			return
 		}

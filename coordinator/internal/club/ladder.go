@@ -48,6 +48,8 @@ type Record struct {
 	Game
 	Number int
 	At     time.Time
+	// Repeats is true if it went unrated for following an earlier game against a bot.
+	Repeats bool
 	// Before and After are by colour, and zero unless it was rated.
 	Before, After [2]Place
 }
@@ -86,7 +88,7 @@ func (c *Club) record(g Game, at time.Time) {
 	c.games, c.byID[g.ID] = append(c.games, r), r
 	// A level always answers alike, so one win over it could be replayed for ever.
 	if line := [3]string{g.Names[0], g.Names[1], g.Moves[:min(len(g.Moves), 2*sameMoves)]}; g.Rated && (g.Bots[0] || g.Bots[1]) && g.Termination == "normal" {
-		r.Rated, c.lines[line] = !c.lines[line], true
+		r.Rated, r.Repeats, c.lines[line] = !c.lines[line], c.lines[line], true
 	}
 	var players [2]*Player
 	for colour, name := range g.Names {

@@ -177,6 +177,8 @@ func memberNamed(name string) room.Identity {
 	return room.Identity{ID: idOf("member", name), Name: name, Member: true}
 }
 
+var errNameTaken = &api.Refusal{Status: http.StatusConflict, Reason: "name", Message: "that name is a member's or a bot's; choose another, or sign in"}
+
 // identify takes a member's token if there is one, and else the guest's word.
 func (l *Lobby) identify(token string, guest api.Guest) (room.Identity, error) {
 	return read(l, func(c *club.Club) (room.Identity, error) {
@@ -192,7 +194,7 @@ func (l *Lobby) identify(token string, guest api.Guest) (room.Identity, error) {
 		case err != nil:
 			err = &api.Refusal{Status: http.StatusBadRequest, Reason: "name", Message: err.Error()}
 		case c.Player(name) != nil || l.bots.find(name) != nil:
-			err = &api.Refusal{Status: http.StatusConflict, Reason: "name", Message: "that name is a member's or a bot's; choose another, or sign in"}
+			err = errNameTaken
 		case len(guest.Secret) < 16 || len(guest.Secret) > 64:
 			err = wire.BadInput("a guest needs a secret of 16 to 64 random characters")
 		}

@@ -9,9 +9,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
-	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/room"
-	"github.com/outflank-reversi/outflank/engine/record"
 )
 
 const (
@@ -196,44 +194,6 @@ func (h *host) rewind(cause error) {
 	var state room.State
 	_ = json.Unmarshal(h.saved, &state) // we encoded it
 	h.room = furnish(state, time.Now())
-}
-
-// file gives the club a game that has ended, and a tie's outcome. It does so
-// again after a restart, which the club ignores.
-func (h *host) file() {
-	r, id := h.room, h.room.ID
-	if r.Game != nil {
-		id = r.Game.ID
-	}
-	if ended := r.Game != nil && r.Game.End != nil || r.Tie != nil && r.Tie.Outcome != nil; !ended || h.filed == id || time.Now().Before(h.retryAt) {
-		return
-	}
-	err := h.lobby.consult(func(c *club.Club) (events []club.Event, _ error) {
-		if r.Game != nil && c.Game(id) == nil {
-			events = append(events, club.Event{Played: played(r)})
-		}
-		if c.Daily().Awaits(r.ID) {
-			events = append(events, club.Event{Decided: &club.Decision{Room: r.ID, Lead: r.Tie.Outcome.Lead, Absent: r.Tie.Outcome.Absent}})
-		}
-		return events, nil
-	})
-	if h.retryAt = (time.Time{}); err == nil {
-		h.filed = id
-	} else if h.retryAt = time.Now().Add(time.Second); h.ctx.Err() == nil {
-		h.lobby.Log.Warn("a room's game could not be stored, trying again", "cause", err)
-	}
-}
-
-func played(r *room.Room) *club.Game {
-	g := r.Game
-	game := &club.Game{
-		ID: g.ID, Rules: r.Rules, Moves: record.FormatTranscript(g.Moves), MoveMS: g.MoveMS,
-		Margin: g.End.Margin, Termination: g.End.Termination.String(), Cause: g.End.Cause, Rated: g.Rated,
-	}
-	for colour, s := range g.Seats {
-		game.Names[colour], game.Guests[colour], game.Bots[colour] = s.Name, !s.Member && !s.Bot, s.Bot
-	}
-	return game
 }
 
 func (h *host) stopBot() {

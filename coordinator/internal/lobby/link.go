@@ -72,8 +72,14 @@ func (l *Lobby) enter(v api.Visit) (subject string, err error) {
 	if err == nil {
 		who, err = l.identify(v.Member, entry.Guest)
 	}
-	if subject = l.Conn.NATS.NewInbox(); err == nil {
-		err = h.call(func() error { return h.admit(who, entry.Inbox, subject) })
+	if subject = l.Conn.NATS.NewInbox(); err == nil || errors.Is(err, errNameTaken) {
+		taken := err
+		err = h.call(func() error {
+			if taken != nil && !h.room.Seated(who) { // a guest plays on, whoever has signed up under the name since
+				return taken
+			}
+			return h.admit(who, entry.Inbox, subject)
+		})
 	}
 	if refusal, ok := errors.AsType[*room.Refusal](err); ok {
 		return "", &api.Refusal{Status: http.StatusForbidden, Reason: refusal.Reason, Message: refusal.Text}

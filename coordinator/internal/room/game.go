@@ -10,9 +10,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
-// A player whose seat has stood empty for so long, while the other waited, has resigned.
-const abandonAfter = 3 * time.Minute
-
 // Game is one that is being played, or has ended.
 type Game struct {
 	ID       string         `json:"id"`
@@ -25,6 +22,9 @@ type Game struct {
 
 	// since is when the present turn began, and deserted when one side was left alone.
 	since, deserted time.Time
+	// waited is when the opponent began to wait for this move, and warned whether the mover has been told.
+	waited time.Time
+	warned bool
 	// waiting says why a bot has not moved.
 	waiting string
 }
@@ -66,10 +66,23 @@ func (r *Room) seatOf(id string) int {
 	return slices.IndexFunc(r.Game.Seats[:], func(s Seat) bool { return s.ID == id })
 }
 
+// Seated reports whether somebody is playing, under that name.
+func (r *Room) Seated(who Identity) bool {
+	seat := r.seatOf(who.ID)
+	return seat >= 0 && r.Game.Seats[seat].Identity == who
+}
+
+// Counted tells the room what the ladder made of a game that was played for it.
+func (r *Room) Counted(rated bool, text string) {
+	r.Game.Rated = rated
+	r.changeGame()
+	r.announce("%s", text)
+}
+
 func (r *Room) changeGame() { r.news.Save, r.news.Game = true, true }
 
 func (r *Room) launch(names [2]string, bots Bots, now time.Time) (err error) {
-	if r.playing() {
+	if r.playing() && !r.stuck() {
 		return wire.BadInput("a game is being played")
 	}
 	players := [2]Identity{r.Moderator}
@@ -129,7 +142,7 @@ func (r *Room) rematch(p *person, bots Bots, now time.Time) error {
 
 func (r *Room) begin(players [2]Identity, now time.Time) {
 	r.Games++
-	g := &Game{ID: GameID(r.ID, r.Games), Position: r.Rules.Start(), Rated: r.Ladder, since: now}
+	g := &Game{ID: GameID(r.ID, r.Games), Position: r.Rules.Start(), Rated: r.Ladder, since: now, waited: now}
 	first := r.random.IntN(2)
 	for i, who := range players {
 		g.Seats[first^i], g.Rated = Seat{Identity: who, Left: r.Clock}, g.Rated && (who.Member || who.Bot)
@@ -163,7 +176,7 @@ func (r *Room) move(square board.Square, now time.Time) bool {
 		seat.Left += r.Increment - now.Sub(g.since)
 	}
 	g.Moves, g.MoveMS = append(g.Moves, square), append(g.MoveMS, now.Sub(g.since).Milliseconds())
-	g.Position, g.since, g.waiting = next, now, ""
+	g.Position, g.since, g.waiting, g.waited, g.warned = next, now, "", now, false
 	if r.changeGame(); next.Over() {
 		r.finish(End{Margin: next.Margin(board.Black), Text: r.count()}, now)
 	} else if next.Moves() == 0 {
@@ -172,9 +185,6 @@ func (r *Room) move(square board.Square, now time.Time) bool {
 	}
 	return true
 }
-
-// A bot keeps to a limit of its own, and is not charged for a worker's delay.
-func (r *Room) timed(s *Seat) bool { return r.Clock > 0 && !s.Bot }
 
 func (r *Room) count() string {
 	p := r.Game.Position
@@ -198,7 +208,9 @@ func (r *Room) finish(end End, now time.Time) {
 
 // lose ends the game as a tournament's forfeit does, by every disc.
 func (r *Room) lose(loser int, how referee.Termination, cause string, now time.Time) {
-	seats := &r.Game.Seats
+	g, seats := r.Game, &r.Game.Seats
+	// One who was drawn or challenged and never moved did not agree to play, and a bot without a worker cannot.
+	g.Rated = g.Rated && (r.Tie != nil || seats[0].Moved && seats[1].Moved && (g.waiting == "" || seats[loser].Bot))
 	r.finish(End{Termination: how, Margin: 128*loser - 64, Cause: cause, Text: fmt.Sprintf("%s %s. %s wins.", seats[loser].Name, cause, seats[1-loser].Name)}, now)
 }
 
@@ -231,64 +243,4 @@ func (r *Room) claim(p *person, seat int, now time.Time) error {
 	}
 	r.changeGame()
 	return nil
-}
-
-func (r *Room) tickGame(now time.Time) {
-	g := r.Game
-	// A bot waits as long as you like, unless walking away would spare you a rated loss.
-	gone := slices.IndexFunc([]int{0, 1}, func(seat int) bool {
-		other := g.Seats[1-seat]
-		return r.vacant(seat) && (r.present(other.ID) || other.Bot && g.Rated)
-	})
-	if gone < 0 || g.deserted.IsZero() {
-		g.deserted = now
-	}
-	loser, how, cause := int(g.Position.Turn), referee.Time, "ran out of time"
-	if mover := &g.Seats[loser]; !r.timed(mover) || now.Sub(g.since) < mover.Left {
-		if now.Sub(g.deserted) < abandonAfter {
-			return
-		}
-		loser, how, cause = gone, referee.Resign, "left the game"
-	} else {
-		mover.Left = 0
-	}
-	// One who was drawn or challenged while away from the keyboard never agreed to play.
-	g.Rated = g.Rated && (g.Seats[loser].Moved || r.Tie != nil)
-	r.lose(loser, how, cause, now)
-}
-
-// BotTurn is a bot's move that is wanted.
-type BotTurn struct {
-	Bot, Game string
-	Rules     board.Rules
-	Moves     []board.Square
-}
-
-// Thinker gives the bot whose turn it is. Bots do not play to an empty room.
-func (r *Room) Thinker() (BotTurn, bool) {
-	if !r.playing() || !r.Game.Seats[r.Game.Position.Turn].Bot || r.Headcount() == 0 {
-		return BotTurn{}, false
-	}
-	return BotTurn{r.Game.Seats[r.Game.Position.Turn].Name, r.Game.ID, r.Rules, slices.Clone(r.Game.Moves)}, true
-}
-
-// BotAnswer is a move, a fault that loses the game, or why there is neither yet.
-type BotAnswer struct {
-	Move    board.Square
-	Fault   *referee.Fault
-	Waiting string
-}
-
-// BotMoved takes an answer, unless the game has moved on.
-func (r *Room) BotMoved(turn BotTurn, a BotAnswer, now time.Time) {
-	g := r.Game
-	switch {
-	case !r.playing() || g.ID != turn.Game || len(g.Moves) != len(turn.Moves):
-	case a.Waiting != "":
-		g.waiting, r.news.Game = a.Waiting, r.news.Game || g.waiting != a.Waiting
-	case a.Fault != nil:
-		r.lose(int(g.Position.Turn), a.Fault.Termination, "gave up: "+a.Fault.Cause, now)
-	case !r.move(a.Move, now):
-		r.lose(int(g.Position.Turn), referee.IllegalMove, fmt.Sprintf("played %v, which is illegal", a.Move), now)
-	}
 }

@@ -89,10 +89,13 @@ type News struct {
 // New makes a room of a state that is new or was stored. Its moderator and its
 // players are expected, and the time that it was down is charged to no clock.
 func New(state State, random *rand.Rand, now time.Time) *Room {
-	r := &Room{State: state, random: random, emptied: now, ticked: now}
+	r := &Room{State: state, random: random, emptied: now, ticked: now, talk: talk{last: now.UnixMicro()}}
 	expected := []Identity{state.Moderator}
 	if g := r.Game; g != nil && g.End == nil {
-		g.since, expected = now, append(expected, g.Seats[0].Identity, g.Seats[1].Identity)
+		g.since, g.waited, expected = now, now, append(expected, g.Seats[0].Identity, g.Seats[1].Identity)
+		if !g.Seats[g.Position.Turn].Bot {
+			g.since = now.Add(restartGrace + Grace) // or when the mover is back
+		}
 	}
 	for _, who := range expected {
 		if who.ID != "" && !who.Bot && r.find(who.ID) == nil && !slices.Contains(r.Removed, who.ID) {
@@ -148,6 +151,9 @@ func (r *Room) Join(who Identity, now time.Time) error {
 		r.announce("%s has come in.", who.Name)
 	}
 	p.away, r.emptied, r.news.People, r.news.Game = time.Time{}, time.Time{}, true, r.news.Game || r.seatOf(who.ID) >= 0
+	if g := r.Game; r.playing() && r.seatOf(who.ID) == int(g.Position.Turn) && g.since.After(now) {
+		g.since = now
+	}
 	r.Tick(now)
 	return nil
 }

@@ -203,6 +203,68 @@ func TestClocksAndAbandoning(t *testing.T) {
 	}
 }
 
+func TestNobodyOutwaitsAnotherForTheLadder(t *testing.T) {
+	for _, rated := range []bool{false, true} {
+		s := newScene(t, 1, State{Settings: Settings{Ladder: rated}}, "A", "B")
+		s.do("A", launch, "")
+		for range 2 {
+			s.wait(longestMove - time.Second)
+			s.do(s.mover(), s.firstMove(), "")
+		}
+		s.News()
+		s.wait(longestMove - lastCall)
+		s.is("warned", len(s.News().Lines) == 1, rated)
+		s.wait(lastCall)
+		s.is("ended", s.Game.End != nil && s.Game.End.Margin == -64 && s.Game.Rated, rated)
+	}
+}
+
+func TestAGameThatCouldNotBePlayedIsUnrated(t *testing.T) {
+	resign, legal := Action{Type: "resign"}, func(s *scene) board.Square { return board.Square(bits.TrailingZeros64(s.Game.Position.Moves())) }
+	s := newScene(t, 1, State{Settings: Settings{Ladder: true}}, "A", "B")
+	s.do("A", launch, "")
+	s.do(s.mover(), s.firstMove(), "")
+	s.do(s.mover(), resign, "")
+	s.is("one who declines", s.Game.Rated, false)
+
+	for _, waiting := range []bool{false, true} {
+		s.do("A", Action{Type: "launch", Bots: [2]string{"", "bot"}}, "")
+		for len(s.Game.Moves) < 2 || s.mover() != "bot" {
+			s.move(legal(s), s.now)
+		}
+		if turn, _ := s.Thinker(); waiting {
+			s.BotMoved(turn, BotAnswer{Waiting: "no worker"}, s.now)
+		}
+		s.do("A", resign, "")
+		s.is("resigning against a bot", s.Game.Rated, !waiting)
+	}
+
+	s.do("A", Action{Type: "launch", Bots: [2]string{"x", "y"}}, "")
+	s.do("A", launch, "being played")
+	turn, _ := s.Thinker()
+	s.BotMoved(turn, BotAnswer{Waiting: "no worker"}, s.now)
+	s.do("A", launch, "")
+}
+
+func TestAClockWaitsForTheMoverAfterARestart(t *testing.T) {
+	for _, back := range []bool{false, true} {
+		s := newScene(t, 1, State{Settings: Settings{Ladder: true, Clock: 5 * time.Second}}, "A", "B")
+		s.do("A", launch, "")
+		s.do(s.mover(), s.firstMove(), "")
+		s.do(s.mover(), s.firstMove(), "")
+		s.Room = New(s.State, s.random, s.now)
+		if s.wait(restartGrace); back {
+			s.come(s.mover(), "")
+		} else {
+			s.wait(Grace)
+		}
+		s.wait(4 * time.Second)
+		s.is("time left", *s.Table().Seats[0].LeftMS, 1000)
+		s.wait(time.Second)
+		s.is("the end", []any{s.Game.End.Termination, s.Game.Rated}, []any{referee.Time, back})
+	}
+}
+
 func TestARestartCostsNoTimeAndKeepsTheSeats(t *testing.T) {
 	s := newScene(t, 1, State{Settings: Settings{Clock: time.Minute}}, "a", "b")
 	s.do("a", launch, "")

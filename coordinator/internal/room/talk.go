@@ -26,6 +26,8 @@ var sounds = []string{"honk", "scream", "laugh", "nice", "wee", "cackle", "moo"}
 
 // Line is one of the chat's.
 type Line struct {
+	// ID lets one who comes back tell the lines that they missed. It starts from the time, so a restart repeats none.
+	ID int64 `json:"id"`
 	// Kind is say, sound, pass, or notice for the room's own words.
 	Kind string `json:"kind"`
 	From string `json:"from,omitempty"`
@@ -36,10 +38,13 @@ type Line struct {
 // talk is never stored.
 type talk struct {
 	lines    []Line
+	last     int64 // line's ID
 	speakers map[string]time.Time
 }
 
 func (r *Room) tell(line Line) {
+	r.talk.last++
+	line.ID = r.talk.last
 	r.news.Lines = append(r.news.Lines, line)
 	r.talk.lines = append(r.talk.lines[max(0, len(r.talk.lines)+1-keptLines):], line)
 }
@@ -64,7 +69,7 @@ func (r *Room) say(p *person, a Action, now time.Time) error {
 	case !p.chat.AllowN(now, 1):
 		return wire.BadInput("that was not sent, as the limit is one line a second")
 	default:
-		r.tell(Line{a.Type, p.ID, p.Name, text})
+		r.tell(Line{Kind: a.Type, From: p.ID, Name: p.Name, Text: text})
 	}
 	return nil
 }

@@ -72,13 +72,17 @@ type TieView struct {
 	Names   [2]string `json:"names"`
 	WaitMS  int64     `json:"wait_ms"`
 	Settled bool      `json:"settled,omitempty"`
+	Absent  [2]bool   `json:"absent,omitzero"`
 }
 
 // Table is as of the last tick.
 func (r *Room) Table() TableView {
 	v, g := TableView{Start: r.Rules.Start().String()}, r.Game
 	if t := r.Tie; t != nil {
-		v.Tie = &TieView{[2]string{t.Players[0].Name, t.Players[1].Name}, t.Deadline.Sub(r.ticked).Milliseconds(), t.Outcome != nil}
+		v.Tie = &TieView{Names: [2]string{t.Players[0].Name, t.Players[1].Name}, WaitMS: t.Deadline.Sub(r.ticked).Milliseconds()}
+		if t.Outcome != nil {
+			v.Tie.Settled, v.Tie.Absent = true, t.Outcome.Absent
+		}
 	}
 	if g == nil {
 		return v

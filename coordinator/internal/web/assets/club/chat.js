@@ -1,6 +1,7 @@
 // A room's chat, and the commands typed into it.
 import { h } from '../dom.js';
 import { capital } from '../format.js';
+import { silenced } from './me.js';
 import { sounds } from './sounds.js';
 /** @import { Link } from './link.js' */
 /** @import { Line } from './types.js' */
@@ -43,10 +44,9 @@ function words({ kind, name, text }) {
 
 /**
  * @param {Link} link
- * @param {Set<string>} silenced those whom this browser does not want to hear
  * @param {() => void} flip
  */
-export function chat(link, silenced, flip) {
+export function chat(link, flip) {
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
     event.preventDefault();
@@ -57,7 +57,7 @@ export function chat(link, silenced, flip) {
     h('h2', {}, 'Chat'),
     // A reversed column stays scrolled to its end by itself.
     h('div.log', { tabindex: 0, role: 'log', 'aria-label': 'What has been said' },
-      h('ol', {}, link.lines.filter((line) => !silenced.has(line.from ?? '')).map((line) => h('li', { 'data-key': line.n, 'data-kind': line.kind }, words(line))))),
+      h('ol', {}, link.lines.filter((line) => !silenced.has(line.from)).map((line) => h('li', { 'data-key': line.n, 'data-kind': line.kind }, words(line))))),
     h('form.fields', { onsubmit },
       h('input.grow', { id: 'say', maxlength: 500, autocomplete: 'off', enterkeyhint: 'send', placeholder: 'Just start typing, or try /', 'aria-label': 'Say something' }),
       h('button', { type: 'submit' }, 'Send')));

@@ -1,6 +1,7 @@
 // What somebody in a room can do about its game, and about the others.
 import { h } from '../dom.js';
 import { confirming } from '../parts.js';
+import { silenced } from './me.js';
 import { clock } from './table.js';
 /** @import { View } from '../app.js' */
 /** @import { Link } from './link.js' */
@@ -14,7 +15,10 @@ import { clock } from './table.js';
  */
 export function standing(link, { seats, ended, waiting, tie }, turn) {
   if (ended) return ended;
-  if (tie?.settled) return 'Not everyone showed up, so there is no game.';
+  if (tie?.absent) {
+    const [missing, came] = tie.absent[0] ? tie.names : tie.names.toReversed();
+    return tie.absent.includes(false) ? `${missing} did not show up, so ${came} goes through.` : 'Neither showed up, so both are out.';
+  }
   if (tie && !seats) return `The game begins when ${tie.names.join(' and ')} are both here. Whoever is not, in ${clock(tie.wait_ms - (performance.now() - link.tableAt))}, is out.`;
   const moderator = link.people.find((p) => p.moderator);
   if (!seats) return moderator?.id === link.you?.id ? 'Share the link, and launch when everyone is here. Or play a bot.' : `Waiting for ${moderator?.name ?? 'the moderator'} to launch a game.`;
@@ -46,7 +50,7 @@ function launcher(link, again) {
  */
 export function gameControls(view, link) {
   const confirm = confirming(view);
-  return (/** @type {Table} */ { id, seats = [], ended, tie }) => {
+  return (/** @type {Table} */ { id, seats = [], ended, waiting, tie }) => {
     const seated = seats.some((seat) => seat.id === link.you?.id);
     const moderator = link.people.some((p) => p.moderator && p.id === link.you?.id);
     const playing = Boolean(id) && !ended;
@@ -55,9 +59,9 @@ export function gameControls(view, link) {
         playing && seated && confirm(`${id}`, 'Resign', 'Really resign', () => link.send({ type: 'resign' })),
         !seated && seats.map((seat, i) => seat.free && h('button.primary', { type: 'button', onclick: () => link.send({ type: 'claim', seat: i }) }, `Take over from ${seat.name}`)),
         ended && !tie && (seated || moderator) && h('button.primary', { type: 'button', 'data-key': 'rematch', onclick: () => link.send({ type: 'rematch' }) }, 'Play'),
-        ended && h('a.button', { href: `/ladder/games/${id}`, target: '_blank' }, 'Replay'),
+        ended && h('a.button', { href: `/ladder/games/${id}`, target: '_blank' }, 'Look back'),
         tie?.settled && h('a.button.primary', { href: '/ladder' }, 'Back to the knockout')),
-      moderator && !playing && launcher(link, Boolean(ended)));
+      moderator && (!playing || (waiting && seats.every((seat) => seat.bot))) && launcher(link, Boolean(id)));
   };
 }
 
@@ -65,16 +69,15 @@ export function gameControls(view, link) {
  * Gives a function that draws the list of people.
  * @param {View} view
  * @param {Link} link
- * @param {Set<string>} silenced
  * @param {(id: string) => boolean} speaking
  */
-export function peopleList(view, link, silenced, speaking) {
+export function peopleList(view, link, speaking) {
   const confirm = confirming(view);
   /** @param {Person} p */
   function options(p) {
     const button = (/** @type {string} */ text, /** @type {() => unknown} */ act) => h('button', { type: 'button', onclick: () => { act(); view.redraw(); } }, text);
     return h('div.fields', {},
-      silenced.has(p.id) ? button('Hear again', () => silenced.delete(p.id)) : button('Mute for me', () => silenced.add(p.id)),
+      button(silenced.has(p.id) ? 'Hear again' : 'Mute for me', () => silenced.toggle(p.id)),
       link.people.some((other) => other.moderator && other.id === link.you?.id) && [
         button(p.muted ? 'Unmute' : 'Mute for all', () => link.send({ type: p.muted ? 'unmute' : 'mute', person: p.id })),
         confirm(p.id, 'Remove', 'Really remove', () => link.send({ type: 'remove', person: p.id })),

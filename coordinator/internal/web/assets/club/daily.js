@@ -11,11 +11,12 @@ import { member } from './me.js';
 /**
  * Calls a member to the room that is waiting for them.
  * @param {View} view
+ * @param {string} [here] the room that they are in
  */
-export function summons(view) {
+export function summons(view, here) {
   /** @type {Daily | undefined} */
   const daily = view.use('/daily');
-  const own = daily?.rounds.at(-1)?.find((tie) => tie.room && tie.names.includes(member()?.name ?? ''));
+  const own = daily?.rounds.at(-1)?.find((tie) => tie.room && tie.room !== here && tie.names.includes(member()?.name ?? ''));
   if (own) view.title('Your room is ready');
   return h('div.notices', { role: 'status', 'data-key': 'summons' }, own && notice('good', 'Your knockout room is ready.', view.link(`/rooms/${own.room}`, 'Go there now'), ', or you will be out.'));
 }
@@ -48,7 +49,7 @@ export function dailyCard(view, client) {
       outcome(),
       daily.began && [
         h('h3.part', {}, when(daily.began), daily.over ? [': ', daily.winner ? ['won by ', h('bdi', {}, daily.winner)] : 'no winner'] : ': being played'),
-        h('div.scroll', {}, h('div.rounds', {}, daily.rounds.map((ties, i) => h('div', {}, h('h3', {}, `Round ${i + 1}`), ties.map((tie) => meeting(view, tie)))))),
+        h('div.rounds', {}, daily.rounds.map((ties, i) => h('div', {}, h('h3', {}, `Round ${i + 1}`), ties.map((tie) => meeting(view, tie))))),
       ]);
   };
 }

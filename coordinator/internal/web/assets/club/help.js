@@ -44,7 +44,7 @@ const rooms = [
   ['To chat,', 'just start typing. Hold TALK to speak; that is never recorded. Choose a name in the list to mute that person for yourself.'],
   ['/flip', 'turns your board round, /who lists who is here, and /credits gives the credits.'],
   [Object.keys(sounds).map((name) => `/${name}`).join(' '), 'each play a sound to the room.'],
-  ['The ladder', 'counts games between members and bots in ladder rooms. Beat someone above you, and you climb half the way to their rung, rounded up. Elo starts at 1500, and moves by up to 32 a game.'],
+  ['The ladder', 'counts games between members and bots in ladder rooms. Beat someone above you, and you climb half the way to their rung, rounded up. Elo starts at 1500, and moves by up to 32 a game. A game counts once both have moved, and without a clock a move may take five minutes.'],
 ];
 
 /**

@@ -1,6 +1,6 @@
 import { lines } from '../charts.js';
 import { h } from '../dom.js';
-import { count, outcome, signed, when } from '../format.js';
+import { count, endings, signed, when } from '../format.js';
 import { replayPage } from '../pages/game.js';
 import { card, empty, pager, pending, table, tiles } from '../parts.js';
 import { withQuery } from '../paths.js';
@@ -31,10 +31,15 @@ function history(view, player) {
     const climb = change && change.to_rung !== change.from_rung ? `, rung ${change.from_rung} → ${change.to_rung}` : '';
     return [h(g.margin * (1 - 2 * i) > 0 ? 'b' : 'span', {}, change ? playerLink(view, name) : h('bdi', {}, name)), h('div.quiet', {}, change ? `${signed(change.elo)} Elo${climb}` : 'unrated')];
   };
-  const result = (/** @type {ClubGame} */ g) => (g.elsewhere ? [g.margin ? [h('bdi', {}, g.margin > 0 ? g.black : g.white), ' won'] : 'Draw', h('div.quiet', {}, 'played elsewhere')] : view.link(`/ladder/games/${g.id}`, outcome(g)));
+  // Stones may have been red and blue, so the winner goes by name.
+  const result = (/** @type {ClubGame} */ g) => {
+    const won = g.margin ? `${g.margin > 0 ? g.black : g.white} won` : 'Draw';
+    const how = g.elsewhere ? 'played elsewhere' : g.termination === 'normal' ? g.margin !== 0 && `by ${Math.abs(g.margin)}` : endings[g.termination].toLowerCase();
+    return [g.elsewhere ? h('bdi', {}, won) : view.link(`/ladder/games/${g.id}`, won), h('div.quiet', {}, how)];
+  };
   const download = h('a', { href: `/api/v1${withQuery('/ladder/export', { player, format: 'pgn' })}`, download: true }, 'Download as PGN');
   return card('Games', { about: Boolean(page?.total) && download }, !page ? pending(view, path) : !page.total ? empty('No games yet', 'Play one in a ', view.link('/rooms', 'room'), '.') : [
-    table(page.items, [['Black', side(0), 'name'], ['White', side(1), 'name'], ['Result', result], ['When', (g) => when(g.at), 'wide whole']]),
+    table(page.items, [['First', side(0), 'name'], ['Second', side(1), 'name'], ['Result', result, 'name'], ['When', (g) => when(g.at), 'wide whole']]),
     pager(view, 'game', page),
   ]);
 }

@@ -1,5 +1,5 @@
 // A connection to a room, and what the room has said. It comes back by itself.
-import { guest, member } from './me.js';
+import { guest, guestSeat, member } from './me.js';
 /** @import { Identity, Line, Listing, Message, Person, Table } from './types.js' */
 
 const keptLines = 200;
@@ -48,7 +48,7 @@ export class Link {
     const socket = new WebSocket(`${location.origin.replace('http', 'ws')}/api/v1/rooms/${encodeURIComponent(this.#id)}/socket`);
     this.#socket = socket;
     socket.binaryType = 'arraybuffer';
-    socket.onopen = () => socket.send(JSON.stringify(member() ? { member: member()?.token } : guest()));
+    socket.onopen = () => socket.send(JSON.stringify(member() && !guestSeat.isIn(this.#id) ? { member: member()?.token } : guest()));
     socket.onclose = () => this.#lost();
     socket.onmessage = ({ data }) => {
       this.#expect();
@@ -107,12 +107,15 @@ export class Link {
     } else if (m.error && this.connected) {
       this.add({ kind: 'error', text: m.error });
     }
-    // One who comes back has the earlier lines already.
-    const earlier = m.you && this.you ? [] : m.lines ?? [];
+    // One who comes back has most of the earlier lines already.
+    const unseen = (m.lines ?? []).filter((line) => !this.lines.some((seen) => seen.id === line.id));
     if (m.you) [this.you, this.room, this.bots, this.connected] = [m.you, m.room, m.bots ?? [], true];
-    if (m.table) [this.table, this.tableAt] = [m.table, performance.now()];
+    if (m.table) {
+      [this.table, this.tableAt] = [m.table, performance.now()];
+      guestSeat.set(this.#id, !m.table.ended && Boolean(m.table.seats?.some((seat) => seat.id === this.you?.id && !seat.member)));
+    }
     this.people = m.people ?? this.people;
-    for (const line of earlier) {
+    for (const line of unseen) {
       this.add(line);
       if (!m.you) this.#on.line(line);
     }

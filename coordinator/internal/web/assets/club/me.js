@@ -22,3 +22,21 @@ export function guest() {
   sessionStorage.setItem('outflank-secret', secret);
   return { name: guestName(), secret };
 }
+
+/** A guest who signs in during a game is still the guest in that room until it ends, and so keeps the seat. */
+export const guestSeat = {
+  isIn: (/** @type {string} */ room) => sessionStorage.getItem(`outflank-seat-${room}`) !== null,
+  set: (/** @type {string} */ room, /** @type {boolean} */ seated) => (seated ? sessionStorage.setItem(`outflank-seat-${room}`, '') : sessionStorage.removeItem(`outflank-seat-${room}`)),
+};
+
+/** Those whom this browser does not want to hear, in any room. */
+export const silenced = {
+  /** @type {string[]} */
+  ids: JSON.parse(localStorage.getItem('outflank-silenced') ?? '[]'),
+  has: (/** @type {string | undefined} */ id) => silenced.ids.includes(id ?? ''),
+  /** @param {string} id */
+  toggle(id) {
+    silenced.ids = silenced.has(id) ? silenced.ids.filter((other) => other !== id) : [...silenced.ids.slice(-255), id];
+    localStorage.setItem('outflank-silenced', JSON.stringify(silenced.ids));
+  },
+};

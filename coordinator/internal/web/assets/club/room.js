@@ -4,8 +4,9 @@ import { card, empty, notice } from '../parts.js';
 import { replay } from '../rules.js';
 import { chat } from './chat.js';
 import { gameControls, peopleList, standing } from './controls.js';
+import { summons } from './daily.js';
 import { Link } from './link.js';
-import { guestName, member, setGuestName, setMember, usualName } from './me.js';
+import { guestName, member, setGuestName, setMember, silenced, usualName } from './me.js';
 import { terms } from './rooms.js';
 import { nameplate, playingBoard } from './table.js';
 import { Voice } from './voice.js';
@@ -67,16 +68,14 @@ function door(link, view) {
  * @returns {Page}
  */
 export function roomPage(view) {
-  /** @type {Set<string>} */
-  const silenced = new Set();
   const voice = new Voice({ frame: (frame) => link.congested || link.send(frame), change: view.redraw });
   const link = new Link(view.params[0], {
     change: view.redraw,
-    line: (line) => line.kind === 'sound' && !quiet.get() && !silenced.has(line.from ?? '') && voice.sound(line.text),
+    line: (line) => line.kind === 'sound' && !quiet.get() && !silenced.has(line.from) && voice.sound(line.text),
     voice: (from, frame) => silenced.has(from) || voice.hear(from, frame),
   });
   const controls = gameControls(view, link);
-  const people = peopleList(view, link, silenced, (id) => (id === link.you?.id ? voice.talking : voice.speaking(id)));
+  const people = peopleList(view, link, (id) => (id === link.you?.id ? voice.talking : voice.speaking(id)));
   const wake = () => { voice.wake(); };
   // Clocks run, and speakers fall silent, without a word from the room.
   const timer = setInterval(view.redraw, 250);
@@ -127,10 +126,11 @@ export function roomPage(view) {
       h('div.notices', { role: 'status' },
         !link.connected && notice('warning', 'The connection is lost.', 'You will be back in by yourself, and the game is kept.'),
         voice.trouble && notice('warning', '', voice.trouble)),
+      table.tie?.settled && summons(view, room.id),
       h('div.room', {},
         game(table),
         h('div.stack', {},
-          chat(link, silenced, () => { flipped = !flipped; view.redraw(); }),
+          chat(link, () => { flipped = !flipped; view.redraw(); }),
           people(),
           h('section.card.settings', { 'aria-label': 'Link and settings' },
             h('div.fields', {},

@@ -54,7 +54,7 @@ export function clock(ms) {
 export const nameplate = (position, side, seat, { look, toMove, elapsed, you }) => h(`div.plate.${side}`, { class: toMove && 'to-move' },
   h('span.emblem', { role: 'img', 'aria-label': stoneNames[look][side] }, h(`i.${side}`)),
   h('span.who', {},
-    h('bdi', {}, seat?.name ?? 'Empty seat'),
+    h('bdi', {}, seat?.name ?? 'Empty'),
     h('small', {}, [toMove && '▶ to move', you && 'you', seat?.bot && 'bot', seat?.away && 'away'].filter(Boolean).join(' · '))),
   seat?.left_ms !== undefined && h('span.time', { role: 'timer' }, clock(seat.left_ms - (toMove ? elapsed : 0))),
   h('b.stones', {}, discs(position, side)));

@@ -5,8 +5,8 @@
  * @typedef {Identity & {moderator?: boolean, muted?: boolean, away?: boolean}} Person
  * @typedef {Identity & {left_ms?: number, away?: boolean, free?: boolean}} Seat
  * @typedef {{id: string, title: string, rules: string, clock_seconds: number, increment_seconds: number, ladder: boolean, people: number, playing: string[]}} Listing
- * @typedef {{id?: string, start: string, moves: string, seats?: Seat[], rated?: boolean, waiting?: string, ended?: string, tie?: {names: string[], wait_ms: number, settled?: boolean}}} Table
- * @typedef {{kind: string, from?: string, name?: string, text: string}} Line
+ * @typedef {{id?: string, start: string, moves: string, seats?: Seat[], rated?: boolean, waiting?: string, ended?: string, tie?: {names: string[], wait_ms: number, settled?: boolean, absent?: boolean[]}}} Table
+ * @typedef {{id?: number, kind: string, from?: string, name?: string, text: string}} Line
  * @typedef {{you?: Identity, room?: Listing, bots?: string[], table?: Table, people?: Person[], lines?: Line[], error?: string, refused?: string}} Message
  * @typedef {{rung: number, name: string, bot: boolean, elo: number, wins: number, draws: number, losses: number}} Rung
  * @typedef {Rung & {elos: number[], rungs: number[]}} Career
