@@ -11,8 +11,8 @@ import (
 const Hidden = "[hidden]"
 
 const (
-	// A shorter value, such as a number of threads, cannot be told from other text.
-	shortestSecret = 4
+	// A shorter value, such as "on" or a number of threads, cannot be told from other text.
+	shortestSecret, shortestNumber = 3, 4
 	// Any piece of this length is hidden too, since long lines are cut before they get here.
 	fragment = 12
 )
@@ -40,7 +40,7 @@ func pieces(engines []Engine) map[string]int {
 	for _, e := range engines {
 		for name, template := range e.Env {
 			for _, value := range e.secrets(template) {
-				if len(value) < shortestSecret {
+				if len(value) < shortestSecret || len(value) < shortestNumber && IsNumber(value) {
 					named := name + "=" + value
 					found[named[max(0, len(named)-fragment):]] = len(value)
 					continue

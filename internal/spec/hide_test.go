@@ -4,7 +4,7 @@ import "testing"
 
 func TestHideEnv(t *testing.T) {
 	hide := HideEnv(
-		Engine{Env: map[string]string{"THREADS": "1", "KEY": "hidden", "LONGER": "hidden-more", "PEM": "first line\nsec\"ond"}},
+		Engine{Env: map[string]string{"THREADS": "1", "HASH": "256", "PIN": "pw9", "KEY": "hidden", "LONGER": "hidden-more", "PEM": "first line\nsec\"ond"}},
 		Engine{Env: map[string]string{"TOKEN": "sk-0123456789abcdefghijklmnopqrstuvwxyz"}},
 		Engine{Env: map[string]string{"URL": "db://{word}@host"}, Params: map[string]string{"word": "sesame"}},
 	)
@@ -12,6 +12,7 @@ func TestHideEnv(t *testing.T) {
 		"exit status 1 with THREADS=1":    "exit status 1 with THREADS=[hidden]",
 		`answered "sk-0123456789abcd", é`: `answered "[hidden]", é`,
 		"klmnopqrstuvwxyz is refused":     "[hidden] is refused",
+		"pw9 fails after 256 games":       "[hidden] fails after 256 games",
 		"hidden-more, then hidden":        "[hidden], then [hidden]",
 		`stderr ends "sec\"ond"`:          `stderr ends "[hidden]"`,
 		"db://sesame@host or sesame":      "[hidden] or [hidden]",
