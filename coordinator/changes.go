@@ -126,7 +126,7 @@ func (c *Coordinator) changeLatest(runName string, decide func(*driver) ([]tourn
 		if err != nil {
 			return nil, err
 		} else if run != d.fold.History.Latest() {
-			return nil, wire.BadInput("%s has been replaced by a later run, and stays as it is; name the latest as %q", runName, name)
+			return nil, wire.BadInput("run %s has been replaced by a later run, and stays as it is; name the latest as %q", runName, name)
 		}
 		return decide(d)
 	})
@@ -137,7 +137,7 @@ func (c *Coordinator) setState(request wire.StateRequest) (report.Progress, erro
 	return c.changeLatest(request.Run, func(d *driver) ([]tournament.Event, error) {
 		events, err := d.fold.History.Latest().Become(report.State(request.State))
 		if err != nil {
-			return nil, wire.BadInput("%s cannot be made %s: %v", request.Run, request.State, err)
+			return nil, wire.BadInput("tournament %s cannot be made %s: %v", request.Run, request.State, err)
 		}
 		return events, nil
 	})

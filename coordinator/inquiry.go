@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/gallery"
@@ -116,7 +117,7 @@ func (i *inquiry) consult(g *gallery.Gallery, log journal.Archive) (any, error) 
 	engine := cmp.Or(i.Engine, i.run.Spec.Engines[0].Name)
 	switch i.Topic {
 	case api.OfHistory:
-		return g.History(), nil
+		return g.History(i.Anchor), nil
 	case api.OfCrosstable:
 		return g.Crosstable(i.Window), nil
 	case api.OfEngine:
@@ -131,9 +132,9 @@ func (i *inquiry) consult(g *gallery.Gallery, log journal.Archive) (any, error) 
 		page, err := g.Games(i.Filter, i.Window)
 		return api.Convert(page, func(p gallery.Place) api.GameLine { return p.GameLine }), err
 	case api.OfSample:
-		return i.wholeGames(g, log, i.Filter)
+		return i.fetch(g, log, g.Sample(i.Limit, api.ReportEngines)...)
 	case api.OfForfeits:
-		return i.wholeGames(g, log, api.Filter{Engine: engine, Result: api.Loss, Termination: api.Forfeit})
+		return i.forfeits(g, log, engine)
 	case api.OfGame:
 		place, err := g.Game(i.Game)
 		if err != nil {
@@ -150,14 +151,21 @@ func (i *inquiry) engine(g *gallery.Gallery, name string) (api.Engine, error) {
 	if err != nil {
 		return api.Engine{}, err
 	}
+	r, err := i.view.driver.rate(g.Reporter(), false, i.Anchor)
+	if err != nil {
+		return api.Engine{}, err
+	}
 	e := g.Engine(at)
+	if rank := slices.IndexFunc(r.Standings, func(s report.Standing) bool { return s.Name == name }); rank >= 0 {
+		e.Standing = &r.Standings[rank]
+	}
 	settings, err := config.DescribeEngine(&i.run.Spec, at)
 	e.Settings, e.Withdrawn = string(settings), i.hide(e.Withdrawn)
 	return e, err
 }
 
-func (i *inquiry) wholeGames(g *gallery.Gallery, log journal.Archive, filter api.Filter) (api.Page[api.Game], error) {
-	page, err := g.Games(filter, i.Window)
+func (i *inquiry) forfeits(g *gallery.Gallery, log journal.Archive, engine string) (api.Page[api.Game], error) {
+	page, err := g.Games(api.Filter{Engine: engine, Result: api.Loss, Termination: api.Forfeit}, i.Window)
 	if err != nil {
 		return api.Page[api.Game]{}, err
 	}
@@ -167,17 +175,24 @@ func (i *inquiry) wholeGames(g *gallery.Gallery, log journal.Archive, filter api
 
 // fetch reads whole games, with one request for neighbours in the same entry of the log.
 func (i *inquiry) fetch(g *gallery.Gallery, log journal.Archive, places ...gallery.Place) ([]api.Game, error) {
-	games := make([]api.Game, len(places))
+	type stored struct {
+		position uint64
+		key      spec.Key
+		rep      int64
+	}
+	games, wanted := make([]api.Game, len(places)), map[stored][]int{}
+	for n, place := range places {
+		pair := stored{place.Position, place.Key, place.Rep}
+		wanted[pair] = append(wanted[pair], n)
+	}
 	for n, place := range places {
 		if games[n].ID != "" {
 			continue
 		}
 		err := log.At(i.ctx, place.Position, func(from tournament.Origin, p *referee.Pair) {
-			for k, wanted := range places {
-				if wanted.Position == from.Position && wanted.Key == p.Key && wanted.Rep == p.Rep {
-					games[k] = i.game(wanted, p)
-					games[k].Start, games[k].Worker = g.Start(p).String(), from.Worker
-				}
+			for _, k := range wanted[stored{from.Position, p.Key, p.Rep}] {
+				games[k] = i.game(places[k], p)
+				games[k].Start, games[k].Worker = g.Start(p).String(), from.Worker
 			}
 		})
 		if err == nil && games[n].ID == "" {

@@ -146,7 +146,7 @@ func (d *driver) rate(reporter tournament.Reporter, pairings bool, anchor string
 	if r := reporter(pairings, anchor); r != nil {
 		return r, nil
 	}
-	return nil, wire.BadInput("%s rates no engine %.70q; the anchor must be one from its standings", d.name, anchor)
+	return nil, wire.BadInput("tournament %q rates no engine %.70q; the anchor must be one from its standings", d.name, anchor)
 }
 
 func pickRun(name string, history tournament.History, number int) (*tournament.Run, error) {

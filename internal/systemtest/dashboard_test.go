@@ -1,7 +1,9 @@
 package systemtest
 
 import (
+	"encoding/json"
 	"fmt"
+	"math"
 	"math/bits"
 	"net/url"
 	"path/filepath"
@@ -159,7 +161,7 @@ func TestABrowserReplaysAndAnalysesAGame(t *testing.T) {
 	b.fitsAPhone()
 
 	b.open(site.url + "/tournaments/nothing")
-	b.await("main", `no tournament is named "nothing"`)
+	b.await("main", `No tournament is named "nothing"`)
 }
 
 func TestABrowserSubmitsAndPausesAsAdmin(t *testing.T) {
@@ -185,7 +187,7 @@ func TestABrowserSubmitsAndPausesAsAdmin(t *testing.T) {
 	b.fill("#config", "name: <i>club\ngames: 1000000\nengines: [{builtin: greedy}, {builtin: mcts}]\n")
 	b.until("the mistake goes", func() bool { return !strings.Contains(b.text(".remarks"), "gredy") })
 	b.click("button", "Submit")
-	b.await("main", "Submitted. <i>club is running")
+	b.await("main", "Submitted. See <i>club")
 
 	becomes := func(state report.State, word string) {
 		t.Helper()
@@ -234,6 +236,33 @@ func TestAReportOpensFromDisk(t *testing.T) {
 		}
 	}
 	t.Error("no game with a pass is listed")
+}
+
+func TestAReportKeepsToItsAnchorAndSamplesEveryPairing(t *testing.T) {
+	var engines []string
+	for i := range 24 {
+		engines = append(engines, fmt.Sprintf("{name: e%d, builtin: random}", i))
+	}
+	d := deskWith(t, "games: 4\nengines: ["+strings.Join(engines, ", ")+"]")
+	_, r, _ := d.play("--report", "report.html", "--anchor", "e7")
+	_, data, _ := strings.Cut(d.read("report.html"), `id="data">`)
+	var file struct {
+		Games   []game
+		History struct{ Engines []struct{ Elo []*float64 } }
+		Engines []struct {
+			Engine struct{ Standing report.Standing }
+		}
+	}
+	must(t, json.NewDecoder(strings.NewReader(data)).Decode(&file))
+	met := map[[2]string]bool{}
+	for _, g := range file.Games {
+		met[[2]string{min(g.Black, g.White), max(g.Black, g.White)}] = true
+	}
+	equal(t, "games and pairings", []int{len(file.Games), len(met)}, []int{300, 24 * 23 / 2})
+	equal(t, "the leader's page", file.Engines[0].Engine.Standing, r.Standings[0])
+	if plot := file.History.Engines[0].Elo; math.Abs(*plot[len(plot)-1]-*r.Standings[0].Elo) > 0.02 {
+		t.Errorf("the leader's line ends at %v, but it is rated %v", *plot[len(plot)-1], *r.Standings[0].Elo)
+	}
 }
 
 func TestEachFormatHasItsPicture(t *testing.T) {

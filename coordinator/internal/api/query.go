@@ -32,6 +32,9 @@ const (
 	OfGame        Topic = "game"
 )
 
+// ReportEngines is how many of the leaders have their pages in a report file.
+const ReportEngines = 100
+
 // Query is a question that changes nothing. Each topic reads the fields that it needs.
 type Query struct {
 	Topic Topic  `json:"topic"`

@@ -36,7 +36,7 @@ func (r *row) halves(game int) int { return referee.Halves(int(r.margins[game]))
 func (g *Gallery) EngineNamed(name string) (int, error) {
 	at := slices.IndexFunc(g.Run().Spec.Engines, func(e spec.Engine) bool { return e.Name == name })
 	if at < 0 {
-		return at, api.NotFound("%s has no engine %.70q", g.Run().Spec.Name, name)
+		return at, api.NotFound("tournament %q has no engine %.70q", g.Run().Spec.Name, name)
 	}
 	return at, nil
 }
@@ -47,7 +47,7 @@ func (g *Gallery) sieve(f api.Filter) (*sieve, error) {
 		return nil, wire.BadInput("an opponent, a win and a loss are some engine's; name that with engine")
 	}
 	for t := range referee.Terminations {
-		s.terminations[t] = f.Termination == "" || f.Termination == t.String() || f.Termination == api.Forfeit && t.Forfeit()
+		s.terminations[t] = g.ended[t] && (f.Termination == "" || f.Termination == t.String() || f.Termination == api.Forfeit && t.Forfeit())
 	}
 	for colour := range s.results {
 		for black, result := range []string{api.White, api.Draw, api.Black} {
@@ -90,7 +90,7 @@ func (g *Gallery) sides(f api.Filter) ([]int8, error) {
 // each visits the games that pass a filter, in the order of storing or its reverse.
 func (g *Gallery) each(f api.Filter, newest bool, visit func(hit)) error {
 	s, err := g.sieve(f)
-	if err != nil {
+	if err != nil || !slices.Contains(s.terminations[:], true) {
 		return err
 	}
 	var own []uint32

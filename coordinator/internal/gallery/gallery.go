@@ -23,6 +23,8 @@ type Gallery struct {
 	rows []row
 	// own has the numbers of each engine's rows.
 	own [][]uint32
+	// ended has the terminations that occur, which spares a search for forfeits.
+	ended [referee.Terminations]bool
 	// entries says where in the log the rows are.
 	entries []entry
 	// openings has each once, and numbers their places by their moves.
@@ -85,7 +87,7 @@ func (g *Gallery) Add(from tournament.Origin, p *referee.Pair) {
 	for i := range p.Games {
 		game := &p.Games[i]
 		g.own[engines[i]] = append(g.own[engines[i]], uint32(len(g.rows)))
-		r.margins[i], r.terminations[i] = int8(game.Margin), game.Termination
+		r.margins[i], r.terminations[i], g.ended[game.Termination] = int8(game.Margin), game.Termination, true
 		charge([2]*clock{&g.clocks[engines[i]], &g.clocks[engines[1-i]]}, start, p, game)
 	}
 	g.rows = append(g.rows, r)

@@ -29,6 +29,40 @@ func (g *Gallery) Games(f api.Filter, w api.Window) (api.Page[Place], error) {
 	return page, err
 }
 
+// Sample takes up to so many games from the pairings in turn. If not all get a turn,
+// those among so many leaders go first, and then those nearest in the standings.
+func (g *Gallery) Sample(games, leaders int) (sample []Place) {
+	pairings, ranks := g.score.Plan().Pairings, make([]int, len(g.own))
+	for rank, engine := range g.ranking() {
+		ranks[engine] = rank
+	}
+	var met [][]hit
+	places := make([]int32, len(pairings))        // in met, plus 1
+	_ = g.each(api.Filter{}, false, func(h hit) { // which is no bad filter
+		if places[h.pairing] == 0 {
+			met, places[h.pairing] = append(met, nil), int32(len(met)+1)
+		}
+		if first := &met[places[h.pairing]-1]; len(*first) < games {
+			*first = append(*first, h)
+		}
+	})
+	order := func(first []hit) int {
+		engines := pairings[first[0].pairing].Engines
+		upper, lower := min(ranks[engines[0]], ranks[engines[1]]), max(ranks[engines[0]], ranks[engines[1]])
+		return (min(1, lower/leaders)*len(ranks)+lower-upper)*len(ranks) + upper
+	}
+	slices.SortFunc(met, func(a, b []hit) int { return order(a) - order(b) })
+	for turn := 0; turn < games && len(sample) < games; turn++ {
+		for _, first := range met {
+			if turn < len(first) && len(sample) < games {
+				sample = append(sample, g.place(first[turn].index, first[turn].game))
+			}
+		}
+	}
+	slices.SortFunc(sample, func(a, b Place) int { return a.Number - b.Number })
+	return sample
+}
+
 // Game finds one by its id.
 func (g *Gallery) Game(id string) (Place, error) {
 	var key spec.Key
@@ -41,7 +75,7 @@ func (g *Gallery) Game(id string) (Place, error) {
 			return g.place(at, game), nil
 		}
 	}
-	return Place{}, api.NotFound("%s has no game %.70q, or not yet", g.Run().Spec.Name, id)
+	return Place{}, api.NotFound("tournament %q has no game %.70q, or not yet", g.Run().Spec.Name, id)
 }
 
 func (g *Gallery) place(at, game int) Place {

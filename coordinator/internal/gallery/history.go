@@ -1,6 +1,7 @@
 package gallery
 
 import (
+	"math"
 	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
@@ -67,8 +68,18 @@ func (h *history) note(g *Gallery) {
 	}
 }
 
-// History gives the leaders' ratings as the games came in.
-func (g *Gallery) History() api.History {
+// rating is nil unless both the engine and any anchor have one.
+func (p point) rating(engine, anchor string) *float64 {
+	if elo := p.elo[engine]; anchor == "" || elo == nil {
+		return elo
+	} else if zero := p.elo[anchor]; zero != nil {
+		return new(math.Round(100*(*elo-*zero))/100 + 0)
+	}
+	return nil
+}
+
+// History gives the leaders' ratings as the games came in. The anchor may be empty.
+func (g *Gallery) History(anchor string) api.History {
 	now := g.Reporter()(false, "")
 	points := slices.CompactFunc(append(slices.Clone(g.history.points), pointOf(now)), func(a, b point) bool { return a.pairs == b.pairs })
 	h := api.History{Games: []int64{}, Engines: []api.Trend{}}
@@ -80,7 +91,7 @@ func (g *Gallery) History() api.History {
 			h.LLR = append(h.LLR, p.llr)
 		}
 		for i, trend := range h.Engines {
-			h.Engines[i].Elo = append(trend.Elo, p.elo[trend.Name])
+			h.Engines[i].Elo = append(trend.Elo, p.rating(trend.Name, anchor))
 		}
 	}
 	return h

@@ -16,7 +16,7 @@ func count(t *report.Totals, h hit) {
 	}
 }
 
-// Engine sums up an engine's games. Its settings are left to the caller.
+// Engine sums up an engine's games. Its standing and settings are left to the caller.
 func (g *Gallery) Engine(engine int) api.Engine {
 	e := api.Engine{Name: g.Run().Spec.Engines[engine].Name, Withdrawn: g.Run().Withdrawn[engine], Margins: make([]int64, 129), Time: g.clocks[engine].use()}
 	var colours [2]report.Totals
@@ -25,11 +25,6 @@ func (g *Gallery) Engine(engine int) api.Engine {
 		e.Margins[max(-64, min(64, h.lead()))+64]++
 	})
 	e.Black, e.White = colours[0].Record(), colours[1].Record()
-	for _, s := range g.Reporter()(false, "").Standings {
-		if s.Name == e.Name {
-			e.Standing = &s
-		}
-	}
 	return e
 }
 

@@ -81,7 +81,7 @@ func (s *Server) sendGames(w http.ResponseWriter, r *http.Request, q api.Query) 
 	case err != nil:
 		return err
 	case q.Engine != "" && !slices.Contains(summary.Names, q.Engine):
-		return api.NotFound("%s has no engine %.70q", summary.Name, q.Engine)
+		return api.NotFound("tournament %q has no engine %.70q", summary.Name, q.Engine)
 	}
 	return s.pourGames(w, r, q.Run, func(put func(*gamefile.Game) error) error {
 		return s.exports.Run(r.Context(), s.conn, spec.RunName(summary.Name, summary.Run), q.Engine, put)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"strings"
 	"time"
 )
 
@@ -29,7 +30,11 @@ func servePages(mux *http.ServeMux, rooms bool) {
 	}
 	mux.HandleFunc("GET /assets/{file...}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, r.PathValue("file")) })
 	mux.HandleFunc("GET /favicon.ico", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, "icon.svg") })
-	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if page, ok := strings.CutSuffix(r.URL.EscapedPath(), "/"); ok && page != "" { // the mux has cleaned it, so it names no other host
+			http.Redirect(w, r, strings.TrimSuffix(page+"?"+r.URL.RawQuery, "?"), http.StatusTemporaryRedirect)
+			return
+		}
 		w.Header().Set("Content-Type", mediaTypes[".html"])
 		w.WriteHeader(http.StatusNotFound)
 		_, _ = w.Write(asset("index.html")) // a viewer may leave

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -17,7 +16,6 @@ import (
 
 // Bounds on a report, which has to fit in a mail.
 const (
-	reportEngines  = 100
 	reportGames    = 300
 	reportForfeits = 2
 	reportRounds   = 20
@@ -31,7 +29,7 @@ type keepsake struct {
 	Crosstable json.RawMessage                 `json:"crosstable"`
 	Rounds     json.RawMessage                 `json:"rounds"`
 	Engines    []map[api.Topic]json.RawMessage `json:"engines"`
-	Games      []api.Game                      `json:"games"`
+	Games      json.RawMessage                 `json:"games"`
 }
 
 // collector asks until something fails.
@@ -53,22 +51,21 @@ func (c *collector) keepsake(anchor string) (k keepsake) {
 	k.Summary = collect[api.Summary](c, api.Query{Topic: api.OfSummary})
 	c.run = spec.RunName(k.Summary.Name, k.Summary.Run)
 	k.Report = collect[report.Report](c, api.Query{Topic: api.OfReport, Brief: len(k.Summary.Names) > report.MaxCrosstable, Anchor: anchor})
-	k.History = collect[json.RawMessage](c, api.Query{Topic: api.OfHistory})
-	k.Crosstable = collect[json.RawMessage](c, api.Query{Topic: api.OfCrosstable, Window: api.Window{Limit: reportEngines}})
+	history := api.Query{Topic: api.OfHistory, Anchor: anchor}
+	if k.Summary.Format == spec.Match {
+		history.Anchor = "" // its plot is of the lead
+	}
+	k.History = collect[json.RawMessage](c, history)
+	k.Crosstable = collect[json.RawMessage](c, api.Query{Topic: api.OfCrosstable, Window: api.Window{Limit: api.ReportEngines}})
 	k.Rounds = collect[json.RawMessage](c, api.Query{Topic: api.OfRounds, Window: api.Window{Limit: reportRounds}})
-	leaders := k.Report.Standings[:min(len(k.Report.Standings), reportEngines)]
-	k.Games = []api.Game{}
-	for _, s := range leaders {
+	k.Games = collect[json.RawMessage](c, api.Query{Topic: api.OfSample, Window: api.Window{Limit: reportGames}})
+	for _, s := range k.Report.Standings[:min(len(k.Report.Standings), api.ReportEngines)] {
 		parts, own := map[api.Topic]json.RawMessage{}, api.Filter{Engine: s.Name}
-		for topic, limit := range map[api.Topic]int{api.OfEngine: 0, api.OfOpponents: reportEngines, api.OfOpenings: 24, api.OfForfeits: reportForfeits} {
-			parts[topic] = collect[json.RawMessage](c, api.Query{Topic: topic, Filter: own, Window: api.Window{Limit: limit}})
+		for topic, limit := range map[api.Topic]int{api.OfEngine: 0, api.OfOpponents: api.ReportEngines, api.OfOpenings: 24, api.OfForfeits: reportForfeits} {
+			parts[topic] = collect[json.RawMessage](c, api.Query{Topic: topic, Anchor: anchor, Filter: own, Window: api.Window{Limit: limit}})
 		}
 		k.Engines = append(k.Engines, parts)
-		// The schedule goes across the opponents in turn, so an engine's first games are a fair sample.
-		k.Games = append(k.Games, collect[api.Page[api.Game]](c, api.Query{Topic: api.OfSample, Filter: own, Window: api.Window{Limit: reportGames / len(leaders)}}).Items...)
 	}
-	slices.SortFunc(k.Games, func(a, b api.Game) int { return a.Number - b.Number })
-	k.Games = slices.CompactFunc(k.Games, func(a, b api.Game) bool { return a.ID == b.ID })
 	return k
 }
 

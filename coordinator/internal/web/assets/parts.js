@@ -55,12 +55,16 @@ export function progress(t) {
  * @template T
  * @param {T[]} items
  * @param {Column<T>[]} columns
+ * @param {(item: T) => string | undefined} [note] goes under a row, from its second column on
  */
-export function table(items, columns) {
+export function table(items, columns, note) {
   const shown = columns.filter((column) => column !== false);
   return h('div.scroll', {}, h('table', {},
     h('thead', {}, h('tr', {}, shown.map(([head, , classes]) => h('th', { scope: 'col', class: classes }, head)))),
-    h('tbody', {}, items.map((item) => h('tr', {}, shown.map(([, cell, classes]) => h('td', { class: classes }, cell(item))))))));
+    h('tbody', {}, items.map((item) => [
+      h('tr', {}, shown.map(([, cell, classes]) => h('td', { class: classes }, cell(item)))),
+      note?.(item) && h('tr.note', {}, h('td'), h('td.quiet', { colspan: shown.length - 1 }, note(item))),
+    ]))));
 }
 
 /** @param {Results} r */
@@ -101,8 +105,8 @@ export const cut = (items, offset, limit) => ({ total: items.length, offset, lim
 export function confirming(view) {
   let doubted = '';
   const doubt = (/** @type {string} */ key) => { doubted = key; view.redraw(); };
-  return (/** @type {string} */ key, /** @type {string} */ text, /** @type {string} */ again, /** @type {() => unknown} */ act) => h('button', {
-    type: 'button', class: doubted === key && 'danger', onblur: () => doubted === key && doubt(''),
+  return (/** @type {string} */ key, /** @type {string} */ text, /** @type {string} */ again, /** @type {() => unknown} */ act, whose = '') => h('button', {
+    type: 'button', 'aria-label': whose ? `${doubted === key ? again : text} ${whose}` : undefined, class: doubted === key && 'danger', onblur: () => doubted === key && doubt(''),
     onclick: (event) => {
       if (doubted !== key) doubt(key);
       else if (event.detail <= 1) { // the second half of a double click is no answer
@@ -122,5 +126,5 @@ export function pending(view, path) {
   const failure = view.failure(path);
   if (!failure) return h('p.loading', {}, 'Loading…');
   return h('div', { role: 'alert' }, empty(failure.status === 404 ? 'Not found' : 'This cannot be shown',
-    h('p', {}, failure.message), h('p', {}, view.link('/', 'Go to the start page'))));
+    h('p', {}, capital(failure.message), '.'), h('p', {}, view.link('/', 'Go to the start page'))));
 }

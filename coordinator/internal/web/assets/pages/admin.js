@@ -41,7 +41,7 @@ export function adminPage(view, client) {
     return h('form.fields', { onsubmit },
       t.state === 'running' ? button('Pause', () => change(t, 'pause')) : button('Resume', () => change(t, 'resume')),
       t.phase !== 'finished' && [
-        confirm(t.name, 'Cancel', 'Really cancel', () => change(t, 'cancel')),
+        confirm(t.name, 'Cancel', 'Really cancel', () => change(t, 'cancel'), t.name),
         h('div.fields', {},
           h('label.inline', {}, 'Priority', h('input', { name: 'priority', type: 'number', min: 1, max: 1000, required: true, defaultValue: t.priority })),
           h('button', { type: 'submit', 'aria-label': `Set the priority of ${t.name}` }, 'Set')),

@@ -55,7 +55,7 @@ export function editor(view, client) {
         outcome = () => notice('error', 'Not submitted.', `The config has ${counted(checked.problems.length, 'mistake')}.`);
       } else if (submitting) {
         const { run } = await client.call('POST', '/tournaments', text);
-        outcome = () => notice('good', 'Submitted.', view.link(latestPath(run), run.name), ` is ${run.state}.`);
+        outcome = () => notice('good', 'Submitted.', 'See ', view.link(latestPath(run), run.name), '.');
       }
     } catch (error) {
       outcome = () => notice('error', 'Not submitted.', `${capital(/** @type {Error} */ (error).message)}.`);

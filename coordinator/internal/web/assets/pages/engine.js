@@ -108,7 +108,7 @@ function results(view, s, e) {
  * @returns {Page}
  */
 export const enginePage = (view) => ({
-  render: () => withRun(view, '', (s) => {
+  render: () => withRun(view, 'engine', (s) => {
     const path = withQuery(`${runPath(view.params[0])}/engine`, { engine: view.get('engine') });
     /** @type {Engine | undefined} */
     const e = view.use(path, path);

@@ -148,7 +148,7 @@ export function gamePage(view) {
   let seen;
   return replayPage(view, {
     path: gamePath(run, id),
-    around: (body) => withRun(view, '', (s) => body(s.name)),
+    around: (body) => withRun(view, 'game', (s) => body(s.name)),
     named: (name) => view.link(enginePath(run, name), name),
     missing() {
       /** @type {Wall | undefined} */

@@ -46,7 +46,7 @@ function filters(view, s) {
 function found(view, s, page) {
   if (!page.total) {
     const clear = h('button', { type: 'button', onclick: () => view.set(Object.fromEntries(keys.map((key) => [key, '']))) }, 'Clear the filters');
-    return s.games ? empty('No game passes these filters', h('p', {}, clear)) : empty('No games yet', 'They appear here as they end.');
+    return s.games ? empty(view.live ? 'No game passes these filters' : 'No such game is in this report’s sample', h('p', {}, clear)) : empty('No games yet', 'They appear here as they end.');
   }
   const side = (/** @type {string} */ name, /** @type {boolean} */ won) => h(won ? 'b' : 'span', {}, h('bdi', {}, name));
   return [table(page.items, [

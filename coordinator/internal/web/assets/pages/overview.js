@@ -6,9 +6,9 @@ import { latestPath, withQuery } from '../paths.js';
 /** @import { Overview, Paged, Tournament } from '../types.js' */
 
 /** @param {Tournament} t */
-function testSoFar({ sprt }) {
+function testSoFar({ sprt, phase }) {
   if (!sprt) return '';
-  return sprt.verdict === 'undecided' ? `LLR ${signed(sprt.llr, 2)} (${signed(sprt.lower, 2)} to ${signed(sprt.upper, 2)})` : `${sprt.verdict.toUpperCase()} accepted`;
+  return sprt.verdict === 'undecided' ? `${phase === 'finished' ? 'undecided at ' : ''}LLR ${signed(sprt.llr, 2)} (${signed(sprt.lower, 2)} to ${signed(sprt.upper, 2)})` : `${sprt.verdict.toUpperCase()} accepted`;
 }
 
 /**

@@ -31,10 +31,10 @@ function useRounds(view, query) {
 export function rounds(view) {
   const [page, path] = useRounds(view, { offset: view.offset('round') });
   return card('Rounds', {}, !page ? pending(view, path) : [
-    h('div.scroll', {}, h('div.rounds', {}, page.items.map((round, i) => h('div', {},
+    h('div.rounds', {}, page.items.map((round, i) => h('div', {},
       h('h3', {}, `Round ${page.offset + i + 1}`),
       round.matches.map((m) => meeting(view, [m.engine, m.opponent], m)),
-      round.byes.map((name) => meeting(view, [name, null])))))),
+      round.byes.map((name) => meeting(view, [name, null]))))),
     view.live && pager(view, 'round', page),
   ]);
 }

@@ -30,7 +30,7 @@ function otherRuns(view, s) {
 /**
  * Draws a run's heading above the body that it gets from its summary.
  * @param {View} view
- * @param {'results' | 'games' | ''} tab
+ * @param {'results' | 'games' | 'game' | 'engine'} tab the last two have only a trail back
  * @param {(summary: Summary) => Child} body
  */
 export function withRun(view, tab, body) {
@@ -42,7 +42,9 @@ export function withRun(view, tab, body) {
     view.title(run);
     return pending(view, path);
   }
-  if (!tab) return [h('p.crumbs', {}, view.link(runPath(run), s.name), ' / ', view.link(gamesPath(run), 'Games')), body(s)];
+  if (tab === 'game' || tab === 'engine') {
+    return [h('p.crumbs', {}, view.link(runPath(run), s.name), ' / ', tab === 'game' ? view.link(gamesPath(run), 'Games') : 'Engine'), body(s)];
+  }
   const over = s.phase === 'finished';
   view.title(...(tab === 'games' ? ['Games', s.name] : [s.name]));
   return [

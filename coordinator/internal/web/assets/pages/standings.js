@@ -33,7 +33,7 @@ export function standings(view, all) {
   return card('Standings', { about: 'Bars are 95% intervals. Where two overlap, their order is not sure.', class: 'standings' },
     table(page.items, [
       ['#', (s) => s.rank, 'number rank'],
-      ['Engine', (s) => [view.link(enginePath(view.params[0], s.name), s.name), s.note && h('div.quiet', {}, s.note)], 'name'],
+      ['Engine', (s) => view.link(enginePath(view.params[0], s.name), s.name), 'name'],
       all[0].match_points !== undefined && ['Matches', (s) => points(s.match_points ?? 0), 'number'],
       all[0].buchholz !== undefined && ['Buchholz', (s) => points(s.buchholz ?? 0), 'number wide'],
       ['Games', (s) => count(s.games), 'number wide'],
@@ -42,11 +42,11 @@ export function standings(view, all) {
       ['Lost', (s) => count(s.losses), 'number wide'],
       all.some((s) => s.forfeits) && ['Forfeits', (s) => count(s.forfeits), 'number wide'],
       ['Margin', (s) => signed(s.mean_margin, 1), 'number wide'],
-      ['Score', score, 'number'],
+      ['Score', score, all[0].match_points === undefined ? 'number' : 'number wide'],
       ['Elo', (s) => h('b', {}, elo(s)), 'number'],
       ['95% interval', (s) => h('span.quiet', {}, interval(s)), 'number wide'],
       [h('span.unseen', {}, 'Plot'), (s) => errorBar(s, x), 'plot'],
-    ]), pager(view, 'rank', page));
+    ], (s) => s.note), pager(view, 'rank', page));
 }
 
 /** @param {View} view */

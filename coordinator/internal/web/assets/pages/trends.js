@@ -7,6 +7,19 @@ import { runPath } from '../paths.js';
 /** @import { View } from '../app.js' */
 /** @import { RatingHistory, Standing, Summary, Tune } from '../types.js' */
 
+/** @type {string[]} */
+let slots = [];
+
+/**
+ * An engine keeps its colour while it is among the leaders, and a newcomer takes the one left free.
+ * @param {string[]} names
+ */
+function slotsOf(names) {
+  const newcomers = names.filter((name) => !slots.includes(name));
+  slots = [...slots.map((name) => (names.includes(name) ? name : newcomers.shift() ?? '')), ...newcomers];
+  return slots;
+}
+
 /**
  * @param {View} view
  * @param {Summary} s
@@ -17,16 +30,20 @@ export function ratingsOverTime(view, s) {
   const history = view.use(path);
   const title = 'Ratings over time';
   if (!history) return card(title, {}, pending(view, path));
-  const names = history.engines.map((e) => e.name);
   const duel = s.format === 'match';
   // Two engines lie equally far from their mean, on either side.
-  const series = history.engines.filter((e) => !duel || e.name === s.names[0])
+  const leaders = history.engines.filter((e) => !duel || e.name === s.names[0]);
+  const series = leaders.filter((e) => e.elo.some((elo) => elo !== null))
     .map((e) => ({ name: e.name, points: e.elo.map((elo, i) => /** @type {[number, number | null]} */ ([history.games[i], elo !== null && duel ? 2 * elo : elo])) }));
-  const whose = s.engines > names.length ? `The Elo of the ${names.length} leaders` : 'Elo';
+  const unrated = leaders.filter((e) => e.elo.at(-1) === null);
+  const whose = s.engines > history.engines.length ? `The Elo of the ${leaders.length} leaders` : 'Elo';
   const about = `${duel ? `The lead of ${s.names[0]} in Elo` : whose} as the games came in.`;
-  return card(title, { about }, history.games.length > 1 && series.some((e) => e.points.some((p) => p[1] !== null))
-    ? lines({ label: about, xTitle: 'Games', yText: (y) => signed(y), series, include: [-5, 5], xs: [0], slots: s.names.filter((name) => names.includes(name)) })
-    : empty('Nothing to plot', s.engines > 300 ? 'No history is kept of more than 300 engines.' : 'An engine has a rating once it has both won and lost points.'));
+  if (history.games.length < 2 || !series.some((e) => e.points.some((p) => (duel ? p[1] !== null : p[1])))) {
+    return card(title, { about }, empty('Nothing to plot', s.engines > 300 ? 'No history is kept of more than 300 engines.' : 'Ratings part once engines have both won and lost points.'));
+  }
+  return card(title, { about },
+    lines({ label: about, xTitle: 'Games', yText: (y) => signed(y), series, include: [-5, 5], xs: [0], slots: slotsOf(s.names.filter((name) => leaders.some((e) => e.name === name))) }),
+    !duel && unrated.length > 0 && h('p.quiet', {}, 'With no Elo now: ', unrated.map((e, i) => [i > 0 && ', ', h('bdi', {}, e.name)]), '.'));
 }
 
 /** @param {Standing[]} standings */

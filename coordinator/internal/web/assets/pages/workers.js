@@ -45,7 +45,7 @@ export const workersPage = (view) => ({
       h('h1', {}, 'Workers'),
       o && tiles([['Connected', count(o.workers)], ['Slots', count(o.slots)], ['Busy', o.slots ? `${count((100 * o.busy) / o.slots)}%` : '–']]),
       !page ? pending(view, path) : page.total > 0 ? [fleet(view, page), errors(page.items)] : h('section.card', {}, empty('No worker is connected',
-        h('p', {}, 'Workers play the games. For a coordinator on this machine, start one with:'),
+        h('p', {}, 'Workers play a coordinator’s games. For one on this machine, with the default --listen and --data, start a worker with:'),
         h('pre', {}, 'outflank worker --nats 127.0.0.1 --token-file outflank-data/worker.token'))),
     ];
   },
