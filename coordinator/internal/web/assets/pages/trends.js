@@ -39,7 +39,7 @@ export function ratingsOverTime(view, s) {
   const whose = s.engines > history.engines.length ? `The Elo of the ${leaders.length} leaders` : 'Elo';
   const about = `${duel ? `The lead of ${s.names[0]} in Elo` : whose} as the games came in.`;
   if (history.games.length < 2 || !series.some((e) => e.points.some((p) => (duel ? p[1] !== null : p[1])))) {
-    return card(title, { about }, empty('Nothing to plot', s.engines > 300 ? 'No history is kept of more than 300 engines.' : 'Ratings part once engines have both won and lost points.'));
+    return card(title, { about }, empty('Nothing to plot', s.engines > 300 ? 'No history is kept of more than 300 engines.' : 'The lines begin once some engines have both won and lost points, and differ.'));
   }
   return card(title, { about },
     lines({ label: about, xTitle: 'Games', yText: (y) => signed(y), series, include: [-5, 5], xs: [0], slots: slotsOf(s.names.filter((name) => leaders.some((e) => e.name === name))) }),
