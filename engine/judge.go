@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"sync"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/internal/search"
@@ -16,13 +17,22 @@ type Judgement struct {
 	Exact bool
 }
 
+// judges spares the positions of a game up to 32 MB of tables each.
+var judges sync.Pool
+
 // Judge values every legal move of p, best first, and exactly if the ending can
 // be solved within the limit. Nodes bounds the whole call, and the zero Limit
 // is the default of search. When ctx ends it gives the deepest pass that it
 // completed. It is safe for concurrent use, and gives nil if there is no move.
 func Judge(ctx context.Context, p board.Position, limit Limit) []Judgement {
+	bound := search.Limit(searchLimit(limit))
+	s, _ := judges.Get().(*search.Searcher)
+	if s == nil || s.Limit() != bound {
+		s = search.New(bound)
+	}
+	defer judges.Put(s)
 	var all []Judgement
-	for _, r := range search.New(search.Limit(searchLimit(limit))).Judge(ctx, p) {
+	for _, r := range s.Judge(ctx, p) {
 		all = append(all, Judgement{Move: r.Move, Discs: r.Discs(), Exact: r.Exact})
 	}
 	return all

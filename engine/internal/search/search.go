@@ -43,6 +43,9 @@ func (s *Searcher) FullWidth() *Searcher {
 	return s
 }
 
+// Limit is what it was made for.
+func (s *Searcher) Limit() Limit { return s.limit }
+
 // Nodes counts those of the last call.
 func (s *Searcher) Nodes() int64 { return cmp.Or(s.limit.Nodes, math.MaxInt64) - s.left }
 
