@@ -88,8 +88,10 @@ func (d *driver) commit(ctx context.Context, batch []delivery, stored func()) er
 	if err != nil {
 		return err
 	}
-	stored()
+	// Whoever knows that a result is stored, as a stopping run does, must find it counted.
 	d.troubles = 0
+	d.show(d.fold.History.Latest())
+	stored()
 	d.c.metrics.games.Take(&games)
 	d.c.metrics.unneeded.Add(unneeded)
 	for _, result := range sound {

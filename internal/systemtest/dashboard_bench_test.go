@@ -18,6 +18,7 @@ const fivePlayers = "engines: [{name: a, builtin: random}, {name: b, builtin: ra
 func BenchmarkAPIWithAMillionGames(b *testing.B) {
 	d := deskWith(b, "games: 100000\n"+fivePlayers)
 	d.run(0, "run", "t.yaml", "--http", "off")
+	d.env = append(d.env, "OUTFLANK_ROOMS=false") // whose routes read no tournament
 	s := newCluster(d, false).coordinator.site()
 	timed := func(path string) float64 {
 		began := time.Now()
