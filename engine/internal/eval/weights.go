@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
+	"github.com/outflank-reversi/outflank/engine/internal/pages"
 )
 
 const (
@@ -35,8 +36,10 @@ func Parameters() int { return theLayout().parameters }
 // New makes an evaluation from the values of all Parameters.
 func New(values [][Knots]int16) *Weights {
 	w := &Weights{layout: theLayout()}
+	entries := len(w.layout.parameter)
+	all := pages.Table[int16](phases * entries)
 	for phase := range w.tables {
-		w.tables[phase] = make([]int16, len(w.layout.parameter))
+		w.tables[phase] = all[phase*entries:][:entries]
 	}
 	for entry, parameter := range w.layout.parameter[1:] {
 		at := &values[parameter]

@@ -1,6 +1,10 @@
 package search
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/outflank-reversi/outflank/engine/internal/pages"
+)
 
 const noMove = 64
 
@@ -22,7 +26,7 @@ type table struct {
 
 // newTable sizes a table for a search of so many nodes.
 func newTable(nodes int64) table {
-	return table{buckets: make([][2]entry, 1<<min(19, max(6, bits.Len64(uint64(nodes))-5)))}
+	return table{buckets: pages.Table[[2]entry](1 << min(19, max(6, bits.Len64(uint64(nodes))-5)))}
 }
 
 // forget empties the table, nearly always without touching it.

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"runtime"
 	"sync/atomic"
+
+	"github.com/outflank-reversi/outflank/engine/internal/pages"
 )
 
 const (
@@ -43,9 +45,7 @@ type table struct {
 
 func newTable(bytes int) table {
 	log := bits.Len(uint(max(bytes/bucketBytes, 2))) - 1
-	buckets := make([]bucket, 1<<log)
-	preferHugePages(buckets)
-	return table{buckets: buckets, shift: uint(64 - log), epoch: 1}
+	return table{buckets: pages.Table[bucket](1 << log), shift: uint(64 - log), epoch: 1}
 }
 
 func (t *table) reset() {
