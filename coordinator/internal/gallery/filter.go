@@ -21,15 +21,6 @@ type sieve struct {
 	horizon uint32
 }
 
-// hit is a game that passed. Its colour is that of the filter's engine.
-type hit struct {
-	*row
-	index, game, colour int
-}
-
-// lead is the filter's engine's.
-func (h hit) lead() int { return int(h.margins[h.game]) * (1 - 2*h.colour) }
-
 func (r *row) halves(game int) int { return referee.Halves(int(r.margins[game])) }
 
 // EngineNamed finds an engine's place in the config.
@@ -88,7 +79,7 @@ func (g *Gallery) sides(f api.Filter) ([]int8, error) {
 }
 
 // each visits the games that pass a filter, in the order of storing or its reverse.
-func (g *Gallery) each(f api.Filter, newest bool, visit func(hit)) error {
+func (g *Gallery) each(f api.Filter, newest bool, visit func(row, game int)) error {
 	s, err := g.sieve(f)
 	if err != nil || !slices.Contains(s.terminations[:], true) {
 		return err
@@ -115,7 +106,7 @@ func (g *Gallery) each(f api.Filter, newest bool, visit func(hit)) error {
 		}
 		for _, game := range [2]int{first, 1 - first} {
 			if colour := side ^ game; s.terminations[r.terminations[game]] && s.results[colour][r.halves(game)] {
-				visit(hit{r, at, game, colour})
+				visit(at, game)
 			}
 		}
 	}

@@ -20,9 +20,9 @@ type Place struct {
 // Games finds those that pass a filter.
 func (g *Gallery) Games(f api.Filter, w api.Window) (api.Page[Place], error) {
 	page := api.Cut([]Place{}, w)
-	err := g.each(f, w.Newest, func(h hit) {
+	err := g.each(f, w.Newest, func(row, game int) {
 		if w.Has(page.Total) {
-			page.Items = append(page.Items, g.place(h.index, h.game))
+			page.Items = append(page.Items, g.place(row, game))
 		}
 		page.Total++
 	})
@@ -36,26 +36,29 @@ func (g *Gallery) Sample(games, leaders int) (sample []Place) {
 	for rank, engine := range g.ranking() {
 		ranks[engine] = rank
 	}
-	var met [][]hit
-	places := make([]int32, len(pairings))        // in met, plus 1
-	_ = g.each(api.Filter{}, false, func(h hit) { // which is no bad filter
-		if places[h.pairing] == 0 {
-			met, places[h.pairing] = append(met, nil), int32(len(met)+1)
+	var met [][]int // each pairing's first rows
+	places, horizon := make([]int32, len(pairings)), g.horizon()
+	for at, r := range g.rows {
+		if r.rep >= horizon {
+			continue
+		} else if places[r.pairing] == 0 {
+			met = append(met, nil)
+			places[r.pairing] = int32(len(met))
 		}
-		if first := &met[places[h.pairing]-1]; len(*first) < games {
-			*first = append(*first, h)
+		if first := &met[places[r.pairing]-1]; 2*len(*first) < games {
+			*first = append(*first, at)
 		}
-	})
-	order := func(first []hit) int {
-		engines := pairings[first[0].pairing].Engines
+	}
+	order := func(first []int) int {
+		engines := pairings[g.rows[first[0]].pairing].Engines
 		upper, lower := min(ranks[engines[0]], ranks[engines[1]]), max(ranks[engines[0]], ranks[engines[1]])
 		return (min(1, lower/leaders)*len(ranks)+lower-upper)*len(ranks) + upper
 	}
-	slices.SortFunc(met, func(a, b []hit) int { return order(a) - order(b) })
+	slices.SortFunc(met, func(a, b []int) int { return order(a) - order(b) })
 	for turn := 0; turn < games && len(sample) < games; turn++ {
 		for _, first := range met {
-			if turn < len(first) && len(sample) < games {
-				sample = append(sample, g.place(first[turn].index, first[turn].game))
+			if turn/2 < len(first) && len(sample) < games {
+				sample = append(sample, g.place(first[turn/2], turn%2))
 			}
 		}
 	}

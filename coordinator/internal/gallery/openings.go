@@ -21,25 +21,34 @@ type grouping struct {
 
 // Openings groups an engine's games that begin with some moves by how they go on, the commonest first.
 func (g *Gallery) Openings(engine, beginning string) ([]api.Opening, error) {
-	filter, played := api.Filter{Engine: engine, Opening: beginning}, make([]bool, len(g.openings))
-	if err := g.each(filter, false, func(h hit) { played[h.opening] = true }); err != nil {
+	at, err := g.EngineNamed(engine)
+	if err != nil {
 		return nil, err
 	}
-	names, places := make([]string, 0, len(played)), make([]int32, len(played))
+	tallies := make([]tally, len(g.openings))
+	for r, side := range g.pairsOf(at) {
+		tallies[r.opening].add(r, side, 0)
+		tallies[r.opening].add(r, side, 1)
+	}
+	names := make([]string, 0, len(tallies))
 	for i, name := range g.openings {
-		if played[i] {
-			places[i], names = int32(len(names)), append(names, name)
+		if tallies[i].games > 0 && strings.HasPrefix(name, beginning) {
+			tallies[len(names)] = tallies[i]
+			names = append(names, name)
 		}
 	}
 	groups := group(names, (len(beginning)-setUpLength(beginning))/2)
 	list, totals := make([]api.Opening, len(groups.heads)), make([]report.Totals, len(groups.heads))
-	_ = g.each(filter, false, func(h hit) { count(&totals[groups.of[places[h.opening]]], h) }) // it has just passed
 	for i, at := range groups.of {
-		if o := &list[at]; o.Games == 0 {
-			*o = api.Opening{Opening: names[i], Whole: true, Record: totals[at].Record()}
+		if o := &list[at]; totals[at].Games == 0 {
+			o.Opening, o.Whole = names[i], true
 		} else if o.Whole {
 			o.Opening, o.Whole = groups.heads[at], false
 		}
+		totals[at].Add(tallies[i].totals())
+	}
+	for at := range list {
+		list[at].Record = totals[at].Record()
 	}
 	slices.SortFunc(list, func(a, b api.Opening) int {
 		return cmp.Or(cmp.Compare(b.Games, a.Games), cmp.Compare(a.Opening, b.Opening))

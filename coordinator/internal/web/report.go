@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"sync"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -20,6 +21,8 @@ const (
 	reportForfeits = 2
 	reportRounds   = 20
 )
+
+var reportScript = sync.OnceValue(func() string { return link("file.js") })
 
 // keepsake is the data of a report file. assets/file.js answers the pages from it.
 type keepsake struct {
@@ -80,7 +83,7 @@ func (s *Server) WriteReport(ctx context.Context, w io.Writer, run, anchor strin
 	if err != nil {
 		return err
 	}
-	script, style := link("file.js"), ""
+	script, style := reportScript(), ""
 	for _, sheet := range []string{"base.css", "parts.css", "board.css"} {
 		style += string(asset(sheet))
 	}
