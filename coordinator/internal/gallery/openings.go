@@ -27,8 +27,8 @@ func (g *Gallery) Openings(engine, beginning string) ([]api.Opening, error) {
 	}
 	tallies := make([]tally, len(g.openings))
 	for r, side := range g.pairsOf(at) {
-		tallies[r.opening].add(r, side, 0)
-		tallies[r.opening].add(r, side, 1)
+		tallies[r.opening].add(r.lead(side, 0), r.terminations[0])
+		tallies[r.opening].add(r.lead(side, 1), r.terminations[1])
 	}
 	names := make([]string, 0, len(tallies))
 	for i, name := range g.openings {
@@ -68,6 +68,10 @@ func group(names []string, plies int) grouping {
 	groups, known := grouping{of: make([]int32, len(names))}, map[string]int32{}
 	for i, name := range names {
 		head := name[:min(len(name), setUpLength(name)+2*plies)]
+		if i > 0 && head == groups.heads[groups.of[i-1]] { // as nearly always
+			groups.of[i] = groups.of[i-1]
+			continue
+		}
 		at, ok := known[head]
 		if !ok {
 			at = int32(len(groups.heads))

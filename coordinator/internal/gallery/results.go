@@ -2,33 +2,32 @@ package gallery
 
 import (
 	"iter"
-	"math/bits"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
 	"github.com/outflank-reversi/outflank/internal/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// tally is a small report.Totals, as there is one for each opening.
+// tally is a small report.Totals, as there is one for each opening. Its methods
+// are short enough to inline, and have no branch on who won, which is a coin's toss.
 type tally struct {
-	games, wins, draws, forfeits int32
-	margin                       int64
+	games, wins, losses, forfeits int32
+	margin                        int64
 }
 
-// add counts a game of a pair for the engine of that side, and gives its lead.
-func (t *tally) add(r *row, side, game int) int {
-	// Who won is a coin's toss, so it is counted without a branch.
-	lead := int(r.margins[game]) * (1 - 2*(side^game))
-	wins, losses := int32(uint(-lead)>>(bits.UintSize-1)), int32(uint(lead)>>(bits.UintSize-1))
-	t.games, t.wins, t.draws, t.margin = t.games+1, t.wins+wins, t.draws+1-wins-losses, t.margin+int64(lead)
-	if r.terminations[game] != referee.Normal && r.terminations[game].Forfeit() {
-		t.forfeits += losses
+// lead is that of the engine on a side of the pairing.
+func (r *row) lead(side, game int) int32 { return int32(r.margins[game]) * int32(1-2*(side^game)) }
+
+func (t *tally) add(lead int32, how referee.Termination) {
+	t.games, t.wins, t.losses, t.margin = t.games+1, t.wins-(-lead)>>31, t.losses-lead>>31, t.margin+int64(lead)
+	if how.Forfeit() {
+		t.forfeits -= lead >> 31
 	}
-	return lead
 }
 
 func (t *tally) totals() report.Totals {
-	return report.Totals{Games: int64(t.games), Wins: int64(t.wins), Draws: int64(t.draws), Forfeits: int64(t.forfeits), Margin: t.margin, Margins: int64(t.games)}
+	games := int64(t.games)
+	return report.Totals{Games: games, Wins: int64(t.wins), Draws: games - int64(t.wins+t.losses), Forfeits: int64(t.forfeits), Margin: t.margin, Margins: games}
 }
 
 // pairsOf gives an engine's pairs that count, each with its side in the pairing.
@@ -53,7 +52,9 @@ func (g *Gallery) Engine(engine int) api.Engine {
 	var colours [2]tally
 	for r, side := range g.pairsOf(engine) {
 		for game := range 2 {
-			e.Margins[max(-64, min(64, colours[side^game].add(r, side, game)))+64]++
+			lead := r.lead(side, game)
+			colours[side^game].add(lead, r.terminations[game])
+			e.Margins[max(-64, min(64, lead))+64]++
 		}
 	}
 	e.Black, e.White = colours[0].totals().Record(), colours[1].totals().Record()
