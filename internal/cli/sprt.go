@@ -17,8 +17,8 @@ import (
 
 const maxCount = 1e12
 
-// typicalSpread is the standard deviation of a pair's mean score or margin
-// between two like settings of search.
+// typicalSpread is the standard deviation of a pair's mean score or margin.
+// The margin's is on the high side for search, so that a test seldom outlasts its estimate.
 var typicalSpread = map[string]float64{sprt.Logistic: 0.3, sprt.Discs: 15}
 
 type sprtCommand struct {

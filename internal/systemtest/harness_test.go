@@ -133,9 +133,13 @@ func (d *desk) run(status int, args ...string) *process {
 
 func (p *process) wait(status int) *process {
 	p.Helper()
+	limit := patience
+	if _, measuring := p.TB.(*testing.B); measuring {
+		limit *= 10
+	}
 	select {
 	case <-p.exited:
-	case <-time.After(patience):
+	case <-time.After(limit):
 		p.Fatalf("%v did not exit", p.cmd.Args[1:])
 	}
 	if got := p.cmd.ProcessState.ExitCode(); got != status {
