@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
 	"github.com/outflank-reversi/outflank/internal/rating"
@@ -53,11 +54,22 @@ func (s *Score) Report() Reporter {
 	}
 	c.rounds = s.roundReports(c.contest)
 	unanchored := sync.OnceValue(func() *report.Report { return c.report(rating.NoAnchor) })
+	// A report file asks for the same anchor for each of its engines.
+	type anchored struct {
+		at     int
+		report *report.Report
+	}
+	var last atomic.Pointer[anchored]
 	return func(pairings bool, anchor string) (r *report.Report) {
 		if anchor == "" {
 			r = new(*unanchored())
 		} else if at := slices.IndexFunc(c.run.Spec.Engines, func(e spec.Engine) bool { return e.Name == anchor }); c.run.Active(at) {
-			r = c.report(at)
+			known := last.Load()
+			if known == nil || known.at != at {
+				known = &anchored{at, c.report(at)}
+				last.Store(known)
+			}
+			r = new(*known.report)
 		}
 		if r != nil && (pairings || len(r.Standings) <= report.MaxCrosstable) {
 			r.Pairings, r.Rounds = c.listPairings(), c.rounds
