@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -96,9 +95,9 @@ func TestAFullDiskStopsWorkAndLosesNothing(t *testing.T) {
 	if games := c.played("t"); games == 0 || games == 20000 || status != 503 || !strings.Contains(text, "is full") {
 		t.Fatalf("after %v games /readyz is %d %s", games, status, text)
 	}
-	mover := players[slices.IndexFunc(players, (*visitor).toMove)]
-	mover.isRefused(fmt.Sprintf(`{"type": "move", "square": %q, "ply": 2}`, firstLegal(mover.Table.position())), "has been taken back")
-	equal(t, "the room's moves", len(s.visit(room, guestNamed("a")).Table.Moves), 4)
+	s.visit(room, guestNamed("a")).isRefused(`{"type": "resign"}`, "has been taken back")
+	game := s.visit(room, guestNamed("a")).Table
+	equal(t, "the room's game", []any{len(game.Moves), game.Ended}, []any{4, ""})
 	before := c.played("t")
 	must(t, os.Truncate(disk.path("ballast"), ballast-600_000))
 	eventually(t, "it goes on by itself", func() bool { return c.played("t") > before })

@@ -2,6 +2,7 @@ package systemtest
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -220,6 +221,33 @@ func TestALadderGameInBrowsersChangesTheRungs(t *testing.T) {
 	bob.open(s.url + "/help")
 	bob.await("main", "Reversi", "Corners")
 	bob.fitsAPhone()
+}
+
+func TestAGuestWhoSignsUpKeepsTheSeatUntilTheGameEnds(t *testing.T) {
+	b := newBrowser(t)
+	s := newCluster(newDesk(t), false).coordinator.site()
+	defer b.leave()
+	b.open(s.url + "/rooms")
+	b.fill("input[name=name]", "Bob\n")
+	b.await(".people", "Bob", "moderator")
+	link := evaluate[string](b, `location.href`)
+	room := path.Base(link)
+	s.visit(room, guestNamed("a"))
+	b.click("button", "Launch")
+	b.await(".plate small", "you")
+	b.open(s.url + "/ladder")
+	b.fill("input[name=name]", "Bob")
+	b.fill("input[name=password]", "correct horse")
+	b.click("button", "Sign up")
+	b.await(".ladder", "you")
+	b.open(link)
+	b.await(".plate small", "you")
+	b.open(s.url + "/ladder")
+	a := s.visit(room, guestNamed("a"))
+	a.send(`{"type": "resign"}`)
+	a.until(func() bool { return a.Table.Ended != "" })
+	b.open(link)
+	b.await(".standing", "a resigned")
 }
 
 func TestEachSoundIsItsOwn(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -69,7 +68,6 @@ func TestAStandbyTakesOverWhenTheLeaderAndANodeDie(t *testing.T) {
 }
 
 func TestARoomOutlivesItsCoordinatorAndANode(t *testing.T) {
-	t.Parallel()
 	r := standbyRig(t)
 	leader := r.leader()
 	standby := r.standbyOf(leader)
@@ -83,11 +81,8 @@ func TestARoomOutlivesItsCoordinatorAndANode(t *testing.T) {
 	leader.kill()
 	r.killNodeOf(rooms)
 	standby.await("the coordinator is ready")
-	eventually(t, "the room is back", func() bool {
-		status, text := standby.get("/api/v1/rooms")
-		return status == http.StatusOK && strings.Contains(text, room)
-	})
-	equal(t, "the moves", s.visit(room, guestNamed("a")).Table.Moves, moves)
+	eventually(t, "the room is back", func() bool { a = s.visit(room, guestNamed("a")); return a.You.ID != "" })
+	equal(t, "the moves", a.Table.Moves, moves)
 }
 
 // The leader is frozen at the worst moment: it has checked its lease, and its append is on the way.

@@ -236,6 +236,7 @@ func (r *Room) claim(p *person, seat int, now time.Time) error {
 		return wire.BadInput("you have a seat already")
 	}
 	g := r.Game
+	r.resumeClock(seat, now)
 	r.announce("%s takes over from %s.", p.Name, g.Seats[seat].Name)
 	if g.Seats[seat].Identity, g.Rated = p.Identity, false; r.Clock > 0 && seat == int(g.Position.Turn) {
 		// The newcomer needs a moment to look, whatever the last player left on the clock.

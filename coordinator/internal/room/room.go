@@ -151,9 +151,7 @@ func (r *Room) Join(who Identity, now time.Time) error {
 		r.announce("%s has come in.", who.Name)
 	}
 	p.away, r.emptied, r.news.People, r.news.Game = time.Time{}, time.Time{}, true, r.news.Game || r.seatOf(who.ID) >= 0
-	if g := r.Game; r.playing() && r.seatOf(who.ID) == int(g.Position.Turn) && g.since.After(now) {
-		g.since = now
-	}
+	r.resumeClock(r.seatOf(who.ID), now)
 	r.Tick(now)
 	return nil
 }

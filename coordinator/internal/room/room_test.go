@@ -265,6 +265,21 @@ func TestAClockWaitsForTheMoverAfterARestart(t *testing.T) {
 	}
 }
 
+func TestATakeoverJustAfterARestartStartsTheClock(t *testing.T) {
+	s := newScene(t, 1, State{}, "a", "b")
+	if s.do("a", launch, ""); s.mover() == "a" {
+		s.do("a", s.firstMove(), "")
+	}
+	s.Room = New(s.State, s.random, s.now)
+	s.come("a", "")
+	s.come("c", "")
+	s.do("a", Action{Type: "remove", Person: "b"}, "")
+	s.do("c", Action{Type: "claim", Seat: int(s.Game.Position.Turn)}, "")
+	s.wait(time.Second)
+	s.do("c", s.firstMove(), "")
+	s.is("the move's time", s.Game.MoveMS[len(s.Game.MoveMS)-1], 1000)
+}
+
 func TestARestartCostsNoTimeAndKeepsTheSeats(t *testing.T) {
 	s := newScene(t, 1, State{Settings: Settings{Clock: time.Minute}}, "a", "b")
 	s.do("a", launch, "")

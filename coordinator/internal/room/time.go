@@ -17,6 +17,13 @@ const (
 // A bot keeps to a limit of its own, and is not charged for a worker's delay.
 func (r *Room) timed(s *Seat) bool { return r.Clock > 0 && !s.Bot }
 
+// resumeClock ends the wait after a restart, if the seat that has been taken is the mover's.
+func (r *Room) resumeClock(seat int, now time.Time) {
+	if g := r.Game; r.playing() && seat == int(g.Position.Turn) && g.since.After(now) {
+		g.since = now
+	}
+}
+
 func (r *Room) tickGame(now time.Time) {
 	g := r.Game
 	turn := int(g.Position.Turn)

@@ -101,7 +101,10 @@ export class Link {
 
   /** @param {Message} m */
   #hear(m) {
-    if (m.refused) {
+    if (m.refused === 'name' && member() && guestSeat.isIn(this.#id)) { // the seat has gone meanwhile
+      guestSeat.set(this.#id, false);
+      this.open();
+    } else if (m.refused) {
       this.close();
       this.refusal = { reason: m.refused, text: m.error ?? '' };
     } else if (m.error && this.connected) {
