@@ -189,7 +189,7 @@ func TestALadderGameInBrowsersChangesTheRungs(t *testing.T) {
 		b.fill("input[name=name]", []string{"Ann", "<i>Bob"}[i])
 		b.fill("input[name=password]", "correct horse")
 		b.click("button", "Sign up")
-		b.await(".ladder", "you")
+		b.await(".ladder .pill", "you")
 	}
 	bob.await(".ladder td.name", "Level 1 bot|Ann |<i>Bob you")
 	bob.fitsAPhone()
@@ -239,7 +239,7 @@ func TestAGuestWhoSignsUpKeepsTheSeatUntilTheGameEnds(t *testing.T) {
 	b.fill("input[name=name]", "Bob")
 	b.fill("input[name=password]", "correct horse")
 	b.click("button", "Sign up")
-	b.await(".ladder", "you")
+	b.await(".ladder .pill", "you")
 	b.open(link)
 	b.await(".plate small", "you")
 	b.open(s.url + "/ladder")
