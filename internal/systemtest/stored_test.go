@@ -28,6 +28,15 @@ func storedDesk(t *testing.T) *desk {
 	return d
 }
 
+func (d *desk) withStore(name string) *desk {
+	d.Helper()
+	archive, err := zip.OpenReader("testdata/" + name + ".zip")
+	must(d, err)
+	defer archive.Close()
+	must(d, os.CopyFS(d.path("outflank-data"), archive))
+	return d
+}
+
 func sets(settings string) (args []string) {
 	for setting := range strings.FieldsSeq(settings) {
 		args = append(args, "--set", setting)
@@ -37,12 +46,7 @@ func sets(settings string) (args []string) {
 
 // testdata/format3.zip has a coordinator's club, and a schedule that was stopped after its second run.
 func TestAStoredClub(t *testing.T) {
-	archive, err := zip.OpenReader("testdata/format3.zip")
-	must(t, err)
-	defer archive.Close()
-	d := newDesk(t)
-	must(t, os.CopyFS(d.path("outflank-data"), archive))
-	c := newCluster(d, false)
+	c := newCluster(newDesk(t).withStore("format3"), false)
 	s := c.coordinator.site()
 	equal(t, "the ladder", s.ladder(), []string{"Bob", "Ann"})
 	contains(t, s.text("/ladder/claims"), `"by":"Ann"`, `"disputed":true`)
@@ -72,11 +76,7 @@ func TestAStoredClub(t *testing.T) {
 
 func TestStoredFormat(t *testing.T) {
 	for format, runs := range storedRuns {
-		archive, err := zip.OpenReader("testdata/" + format + ".zip")
-		must(t, err)
-		defer archive.Close()
-		old, fresh := storedDesk(t), storedDesk(t)
-		must(t, os.CopyFS(old.path("outflank-data"), archive))
+		old, fresh := storedDesk(t).withStore(format), storedDesk(t)
 		for _, run := range runs {
 			p, storedReport, stored := old.play(sets(run)...)
 			p.said(": nothing to play, ")
@@ -90,4 +90,27 @@ func TestStoredFormat(t *testing.T) {
 			}
 		}
 	}
+}
+
+// testdata/search1.zip has runs of version 1 of search: this config, and "cut", which was interrupted.
+func TestRunsOfAnEarlierBuiltinStayApart(t *testing.T) {
+	d := deskWith(t, "name: t\ngames: 6\nopenings: {random: 8}\nengines: [{builtin: search, limit: {depth: 2}}, {builtin: greedy}]\n").withStore("search1")
+	p, r, fresh := d.play()
+	p.said("t@2: 6 games to play")
+	equal(t, "the run", r.Run, 2)
+	d.run(0, "export", "t@1", "--out", "old.jsonl")
+	var margins []int
+	for i, g := range d.games("old.jsonl") {
+		if margins = append(margins, g.Margin); g.ID == fresh[i].ID {
+			t.Errorf("both versions have a game %s", g.ID)
+		}
+	}
+	equal(t, "the stored margins", margins, []int{56, -42, 50, -52, 30, -44})
+
+	c := newCluster(d, false)
+	c.worker("w")
+	c.awaitReason("needs version 1 of the built-in search; run the same Outflank everywhere, and submit the config again")
+	_, r, _ = d.finish(c.submitAndWait("--set", "name=cut"))
+	equal(t, "the run that follows it", r.Run, 2)
+	equal(t, "the interrupted run's games", c.as("admin", "status", "cut@1", "--json").wait(0).report().Games, 2)
 }

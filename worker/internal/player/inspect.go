@@ -29,9 +29,7 @@ func (s *Site) Admit(t *spec.Tournament, index int) (_ *Engine, warnings []strin
 	e := &Engine{Engine: t.Engines[index], Index: index, home: t.Dir}
 	switch {
 	case e.Builtin != "":
-		if b, _ := engine.Lookup(e.Builtin); b.Version != e.Version || b.Name == "" {
-			err = fmt.Errorf("engine %q needs version %d of the built-in %s; run the same Outflank everywhere", e.Name, e.Version, e.Builtin)
-		}
+		err = checkBuiltin(&e.Engine)
 	case e.Use != "":
 		e.home = s.Roster.Dir
 		if e.Engine, warnings, err = s.Roster.Define(&e.Engine); !t.Engines[index].Limit.Timed() {
@@ -44,6 +42,17 @@ func (s *Site) Admit(t *spec.Tournament, index int) (_ *Engine, warnings []strin
 		return nil, nil, err
 	}
 	return e, warnings, nil
+}
+
+func checkBuiltin(e *spec.Engine) error {
+	b, _ := engine.Lookup(e.Builtin)
+	advice := "run the same Outflank everywhere"
+	if b.Version > e.Version {
+		advice += ", and submit the config again for a new run"
+	} else if b.Version == e.Version && b.Name != "" {
+		return nil
+	}
+	return fmt.Errorf("engine %q needs version %d of the built-in %s; %s", e.Name, e.Version, e.Builtin, advice)
 }
 
 // Inspect looks for an engine's program without running it. It gives this
