@@ -22,8 +22,8 @@ func newBackup() *cobra.Command {
 	var store storeFlags
 	cmd := &cobra.Command{
 		Use:     "backup FILE.zip",
-		Short:   "Save every tournament, with its books and engines' files",
-		Long:    "Save every tournament, with its books and engines' files. With --nats, play goes on meanwhile. Tokens are not saved.",
+		Short:   "Save every tournament with its files, and the ladder",
+		Long:    "Save every tournament, with its books and engines' files, and the ladder with its members. With --nats, play goes on meanwhile. Tokens are not saved.",
 		Example: "  outflank backup monday.zip" + adminExample,
 		Args:    takes("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -47,7 +47,7 @@ func newBackup() *cobra.Command {
 			if err != nil {
 				return cmp.Or(context.Cause(ctx), err)
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Saved %s to %s\n", report.Counted(int64(count), "tournament"), args[0])
+			fmt.Fprintf(cmd.ErrOrStderr(), "Saved %s to %s, with any members and their ladder\n", report.Counted(int64(count), "tournament"), args[0])
 			return nil
 		},
 	}
@@ -87,7 +87,7 @@ func newRestore() *cobra.Command {
 			if err != nil {
 				return cmp.Or(context.Cause(ctx), err)
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Restored %s\n", report.Counted(int64(count), "tournament"))
+			fmt.Fprintf(cmd.ErrOrStderr(), "Restored %s, with any members and their ladder\n", report.Counted(int64(count), "tournament"))
 			return nil
 		},
 	}

@@ -82,7 +82,7 @@ func (s *stable) identify(name string, rules board.Rules) (room.Identity, error)
 	}
 	e := &t.Engines[0]
 	if e.CanStart(&spec.Tournament{Rules: rules}, 0) != nil {
-		return room.Identity{}, wire.BadInput("%s cannot play from the empty board of reversi", e.Name)
+		return room.Identity{}, wire.BadInput("the bot %s cannot play from the empty board of reversi", e.Name)
 	}
 	return room.Identity{ID: idOf("bot", e.Name), Name: e.Name, Bot: true}, nil
 }

@@ -131,7 +131,7 @@ func (r *Room) rematch(p *person, bots Bots, now time.Time) error {
 	}
 	for _, who := range players {
 		if !who.Bot && !r.present(who.ID) {
-			return wire.BadInput("%s is not here; the moderator can launch a new game", who.Name)
+			return wire.BadInput("a rematch needs %s, who is not here; the moderator can launch a new game", who.Name)
 		} else if _, err := bots(who.Name, r.Rules); who.Bot && err != nil {
 			return err
 		}
@@ -160,7 +160,7 @@ func (r *Room) moveBy(p *person, a Action, now time.Time) error {
 	case seat != int(r.Game.Position.Turn) || a.Ply != len(r.Game.Moves):
 		return wire.BadInput("it is not your turn")
 	case !ok || !r.move(square, now):
-		return wire.BadInput("%.4s is not a legal move", a.Square)
+		return wire.BadInput("the square %.4s is not a legal move", a.Square)
 	}
 	return nil
 }
