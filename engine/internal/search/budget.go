@@ -53,6 +53,9 @@ func (b *Budget) check() {
 	b.spent = b.spent || b.left <= 0 || b.ctx.Err() != nil || !b.deadline.IsZero() && time.Now().After(b.deadline)
 }
 
+// ignoreTime leaves only the bound on nodes. It is for before any are spent.
+func (b *Budget) ignoreTime() { *b = Budget{ctx: context.Background(), left: b.left, every: b.every} }
+
 // take is Spend for many nodes at once.
 func (b *Budget) take(nodes int64) {
 	before := b.left

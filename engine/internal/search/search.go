@@ -13,7 +13,11 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/solve"
 )
 
-const centre = 0x0000001818000000
+const (
+	centre = 0x0000001818000000
+	// An ending of so few empty squares takes microseconds, and is solved even when the time is up.
+	trifling = 10
+)
 
 // Searcher is for one goroutine at a time. It remembers nothing from one call to
 // the next, so a position and a limit without a time decide its answer.
@@ -89,7 +93,9 @@ func (s *Searcher) Best(ctx context.Context, p board.Position) Result {
 	if legal := p.Moves(); legal&(legal-1) == 0 || placing(p) {
 		return Result{Move: board.Square(bits.TrailingZeros64(legal))}
 	}
-	s.begin(ctx)
+	if s.begin(ctx); p.Empties() <= trifling {
+		s.ignoreTime()
+	}
 	s.expand(p)
 	r := Result{Move: board.Square(s.moves[0].move), Score: -int(s.moves[0].static), Depth: 1}
 	for depth := range s.limit.passes(p.Empties()) {

@@ -188,6 +188,17 @@ func TestCancelledSearchStillAnswers(t *testing.T) {
 	}
 }
 
+func TestASmallEndingIsSolvedWithNoTimeLeft(t *testing.T) {
+	ctx, cancel := context.WithDeadline(t.Context(), time.Now().Add(-time.Second))
+	defer cancel()
+	s, unhurried := New(Limit{MoveTime: time.Nanosecond}), New(Limit{Depth: 60})
+	for _, p := range randomPositions(20, trifling) {
+		if got, want := s.Best(ctx, p), unhurried.Best(t.Context(), p); got.Score != want.Score || got.Exact != want.Exact {
+			t.Errorf("%v: got %+v, want %+v", p, got, want)
+		}
+	}
+}
+
 // Here the searcher takes all that it is allowed and a millisecond more, and
 // makes every move from the middle of the game on.
 func TestAllowanceOutlastsTheGame(t *testing.T) {

@@ -28,13 +28,6 @@ type gtp struct {
 	clocks  [2]gtpClock
 }
 
-// gtpClock is a time for so many moves, or for all if that is 0.
-type gtpClock struct {
-	set   bool
-	left  time.Duration
-	moves int
-}
-
 func (g *gtp) hear(line string) error {
 	line, _, _ = strings.Cut(line, "#")
 	var room [5]string
@@ -86,7 +79,7 @@ func (g *gtp) obey(command string, args [3]string) (answer string, err error) {
 		if !known || !ok {
 			return "", errSyntax
 		}
-		g.clocks[colour] = clock
+		g.clocks[colour].tell(clock)
 	case "boardsize":
 		if args[0] != "8" {
 			return "", errors.New("unacceptable size")
@@ -179,13 +172,11 @@ func (g *gtp) generate(colour string, play bool) (string, error) {
 	}
 	next, answer := p.Pass(), "pass"
 	if p.Moves() != 0 {
-		var limit search.Limit
-		if clock := g.clocks[p.Turn]; clock.moves > 0 {
-			limit.MoveTime = max(time.Microsecond, clock.left/time.Duration(clock.moves)*9/10)
-		} else if clock.set {
-			limit.MoveTime = g.bot.Share(p, clock.left, 0)
+		clock, began := &g.clocks[p.Turn], time.Now()
+		move := g.think(p, search.Limit{MoveTime: clock.moveTime(g.bot, p)})
+		if play {
+			clock.spend(time.Since(began))
 		}
-		move := g.think(p, limit)
 		next, _ = p.Play(move)
 		answer = move.String()
 	}
@@ -193,27 +184,4 @@ func (g *gtp) generate(colour string, play bool) (string, error) {
 		g.advance(next)
 	}
 	return answer, nil
-}
-
-func readClock(left, moves string) (gtpClock, bool) {
-	d, ok := seconds(left)
-	n, err := strconv.Atoi(moves)
-	return gtpClock{true, d, n}, ok && err == nil && n >= 0
-}
-
-func (g *gtp) timeSettings(args [3]string) error {
-	main, ok := readClock(args[0], "0")
-	overtime, alsoOK := readClock(args[1], args[2])
-	switch {
-	case !ok || !alsoOK:
-		return errSyntax
-	case overtime.left > 0 && overtime.moves == 0: // GTP's way to say that there is no limit
-		g.setting = gtpClock{}
-	case main.left > 0:
-		g.setting = main
-	default:
-		g.setting = overtime
-	}
-	g.clocks = [2]gtpClock{g.setting, g.setting}
-	return nil
 }

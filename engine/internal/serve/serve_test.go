@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -72,6 +73,30 @@ func TestLimitsReachTheBot(t *testing.T) {
 		if _, got, _ := talk(t, input); got != want {
 			t.Errorf("%q gave %+v, want %+v", input, got, want)
 		}
+	}
+}
+
+// The bot takes all that it is offered, and makes both sides' moves.
+func TestGTPKeepsItsOwnCountOfAClock(t *testing.T) {
+	for name, turn := range map[string]string{
+		"in the last second": "time_left b 0 0\ngenmove b\ntime_left w 0 0\ngenmove w\n",
+		"if it is not told":  "genmove b\ngenmove w\n",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var used [2]time.Duration
+			err := Run(t.Context(), strings.NewReader("time_settings 1 0 0\n"+strings.Repeat(turn, 32)), new(strings.Builder), "", Bot{
+				Move: func(_ context.Context, p board.Position, limit search.Limit) board.Square {
+					if used[p.Turn] += limit.MoveTime; limit.MoveTime < 10*time.Millisecond {
+						t.Errorf("%s, a move with %d empty squares got %v", name, p.Empties(), limit.MoveTime)
+					}
+					time.Sleep(limit.MoveTime)
+					return board.Square(bits.TrailingZeros64(p.Moves()))
+				},
+			})
+			if least, most := min(used[0], used[1]), max(used[0], used[1]); err != nil || least < time.Second/2 || most >= time.Second {
+				t.Errorf("%s, the sides used %v of a second each: %v", name, used, err)
+			}
+		})
 	}
 }
 
