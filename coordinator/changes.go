@@ -162,7 +162,7 @@ func (c *Coordinator) void(request wire.VoidRequest) (reply report.Voided, err e
 		pairs := d.fold.Score.Labour.Pairs
 		if reply.Voided = 2 * pairs[request.Worker]; reply.Voided == 0 {
 			names := slices.Sorted(maps.Keys(pairs))
-			return nil, wire.BadInput("%s has no games by a worker %q; its workers are %q", d.name, request.Worker, names[:min(len(names), 50)])
+			return nil, wire.BadInput("%s has no games by a worker %q; its workers are %s", d.name, request.Worker, spec.ListNames(names))
 		}
 		voided := &tournament.Voided{Worker: request.Worker}
 		for _, m := range c.members() {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -153,18 +151,10 @@ func (c *Coordinator) existing(tournament string) (*driver, error) {
 }
 
 func unknownTournament(name string, ids map[string]string) error {
-	const shown = 10
-	names := slices.Sorted(maps.Keys(ids))
-	if len(names) == 0 {
+	if len(ids) == 0 {
 		return wire.BadInput("no tournament is named %q; none has been submitted", name)
 	}
-	for i := range names {
-		names[i] = strconv.Quote(names[i])
-	}
-	if len(names) > shown {
-		names = append(names[:shown], `more in "outflank status"`)
-	}
-	return wire.BadInput("no tournament is named %q; the names are %s", name, strings.Join(names, ", "))
+	return wire.BadInput("no tournament is named %q; the names are %s", name, spec.ListNames(slices.Sorted(maps.Keys(ids))))
 }
 
 func (c *Coordinator) status(struct{}) (report.Status, error) {

@@ -64,7 +64,7 @@ func (e Engine) Numbers() map[string]int {
 func (r Roster) Define(asked *Engine) (Engine, []string, error) {
 	at := slices.IndexFunc(r.Engines, func(e Engine) bool { return e.Name == asked.Use })
 	if at < 0 {
-		return Engine{}, nil, fmt.Errorf("engine %q needs %q in the worker's --engines file, which has %q", asked.Name, asked.Use, r.Names())
+		return Engine{}, nil, fmt.Errorf("engine %q needs %q in the worker's --engines file, which has %s", asked.Name, asked.Use, ListNames(r.Names()))
 	}
 	e := r.Engines[at]
 	if err := e.CheckParams(asked.Params); err != nil {

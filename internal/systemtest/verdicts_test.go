@@ -107,7 +107,7 @@ func TestAFaultyWorkerIsFlaggedAndItsGamesAreVoided(t *testing.T) {
 	sound.kill()
 	c.worker("faulty", "--trust").await("working for a coordinator")
 	c.as("worker", "void", "t", "--worker", "faulty").wait(2).said("need admin.token")
-	c.as("admin", "void", "t", "--worker", "nobody").wait(2).said(`its workers are ["faulty" "sound"]`)
+	c.as("admin", "void", "t", "--worker", "nobody").wait(2).said(`its workers are "faulty", "sound"`)
 	contains(t, c.as("admin", "void", "t", "--worker", "faulty").wait(0).stdout.String(), "Voided 60 games of t@2, which now has 60 of 120 games")
 	c.awaitReason("worker faulty cannot play it: its games were voided")
 	c.coordinator.kill()
