@@ -2,10 +2,12 @@ package systemtest
 
 import (
 	"fmt"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
@@ -221,6 +223,46 @@ func TestALadderGameInBrowsersChangesTheRungs(t *testing.T) {
 	bob.open(s.url + "/help")
 	bob.await("main", "Reversi", "Corners")
 	bob.fitsAPhone()
+}
+
+func TestTheHistoryHasReversisOpenerFirst(t *testing.T) {
+	b := newBrowser(t)
+	s := newCluster(newDesk(t), false).coordinator.site()
+	defer b.leave()
+	room := s.openReversi("a")
+	a := s.visit(room, guestNamed("a"))
+	s.visit(room, guestNamed("b"))
+	a.send(`{"type": "launch"}`)
+	a.until(func() bool { return a.Table.ID != "" })
+	opener := a.Table.Seats[board.Reversi.Start().Turn].Name
+	a.send(`{"type": "resign"}`)
+	b.open(s.url + "/ladder")
+	b.await(".history td", "b won", "reversi")
+	equal(t, "under First", b.texts(".history td bdi")[0], opener)
+}
+
+func TestAnEntrantIsCalledOutOfAnyRoom(t *testing.T) {
+	b, d := newBrowser(t), newDesk(t)
+	d.env = append(d.env, "OUTFLANK_DAILY=0 0 1 1 *")
+	c := newCluster(d, false)
+	s := c.coordinator.site()
+	defer b.leave()
+	s.post(http.StatusOK, "/daily/enter", "", s.signUp("Ann"))
+	b.open(s.url + "/ladder")
+	b.fill("input[name=name]", "Bob")
+	b.fill("input[name=password]", "correct horse")
+	b.click("button", "Sign up")
+	b.click("button", "Enter")
+	b.await("button", "Withdraw")
+	b.click("nav a", "Rooms")
+	b.click("button", "Open")
+	b.await(".people", "Bob", "moderator")
+	time.Sleep(time.Second) // or the entry could be too late for the second at which it begins
+	b.expected, c.env = []string{"WebSocket connection", "net::ERR_"}, append(c.env, "OUTFLANK_DAILY=* * * * * *")
+	c.restart()
+	b.await("title", "Your room is ready")
+	b.click(".notice a", "Go there now")
+	b.await(".standing", "are both here")
 }
 
 func TestAGuestWhoSignsUpKeepsTheSeatUntilTheGameEnds(t *testing.T) {

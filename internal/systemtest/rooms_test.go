@@ -84,6 +84,9 @@ func TestBotsPlayInRooms(t *testing.T) {
 	c := newCluster(d, false)
 	s := c.coordinator.site()
 	v := s.visit(s.openRoom(guestNamed("a"), ""), guestNamed("a"))
+	reversi := s.visit(s.openReversi("a"), guestNamed("a"))
+	equal(t, "an outside engine is offered in othello, and in reversi", []bool{slices.Contains(v.Bots, "own"), slices.Contains(reversi.Bots, "own")}, []bool{true, false})
+	equal(t, "a level is offered in reversi", slices.Contains(reversi.Bots, "Level 3"), true)
 	against := func(bot string) {
 		last := v.Table.ID
 		v.send(`{"type": "launch", "bots": ["", %q]}`, bot)

@@ -47,6 +47,7 @@ type visitor struct {
 	voice  [][]byte
 
 	You       struct{ ID, Name string }
+	Bots      []string
 	Table     table
 	People    []struct{ ID, Name string }
 	Complaint string `json:"error"`
@@ -77,6 +78,11 @@ func (s site) signUp(name string) (token string) {
 func (s site) openRoom(body, member string) string {
 	s.Helper()
 	return s.field(s.post(http.StatusOK, "/rooms", body, member), "id")
+}
+
+func (s site) openReversi(guest string) string {
+	s.Helper()
+	return s.openRoom(strings.Replace(guestNamed(guest), "{", `{"rules": "reversi", `, 1), "")
 }
 
 func asMember(token string) string { return fmt.Sprintf(`{"member": %q}`, token) }

@@ -122,6 +122,7 @@ type Career struct {
 type ClubGame struct {
 	GameLine
 	At        time.Time `json:"at"`
+	Rules     string    `json:"rules,omitempty" jsonschema:"unknown if it was played elsewhere"`
 	Elsewhere bool      `json:"elsewhere" jsonschema:"it was reported; black then names who did, and margin has only its sign"`
 	Guests    [2]bool   `json:"guests"`
 	Changes   []Change  `json:"changes" jsonschema:"Black's and White's, or none if it was not rated"`

@@ -87,6 +87,14 @@ func (s *stable) identify(name string, rules board.Rules) (room.Identity, error)
 	return room.Identity{ID: idOf("bot", e.Name), Name: e.Name, Bot: true}, nil
 }
 
+// menu names those that can play under the rules.
+func (s *stable) menu(rules board.Rules) []string {
+	return slices.DeleteFunc(slices.Clone(s.names), func(name string) bool {
+		_, err := s.identify(name, rules)
+		return err != nil
+	})
+}
+
 // think tells of a bot's move, and meanwhile of what keeps it, until ctx ends.
 func (s *stable) think(ctx context.Context, turn room.BotTurn, tell func(room.BotAnswer)) {
 	t, began := s.find(turn.Bot), time.Now()

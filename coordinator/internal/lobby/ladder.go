@@ -106,7 +106,7 @@ func line(r *club.Record) api.GameLine {
 }
 
 func listed(r *club.Record) api.ClubGame {
-	g := api.ClubGame{GameLine: line(r), At: r.At.Truncate(time.Second), Elsewhere: r.Elsewhere(), Guests: r.Guests, Changes: []api.Change{}}
+	g := api.ClubGame{GameLine: line(r), At: r.At.Truncate(time.Second), Rules: string(r.Rules), Elsewhere: r.Elsewhere(), Guests: r.Guests, Changes: []api.Change{}}
 	for colour := 0; r.Rated && colour < 2; colour++ {
 		g.Changes = append(g.Changes, api.Change{From: r.Before[colour].Rung, To: r.After[colour].Rung, Elo: math.Round(r.After[colour].Elo-r.Before[colour].Elo) + 0})
 	}

@@ -99,7 +99,7 @@ func (h *host) admit(who room.Identity, inbox, subject string) (err error) {
 		return err
 	}
 	h.links[who.ID] = joined
-	h.send(joined, message{You: &who, Room: new(h.room.Listing()), Bots: h.lobby.bots.names, Table: new(h.room.Table()), People: h.room.People(), Lines: earlier}.frame())
+	h.send(joined, message{You: &who, Room: new(h.room.Listing()), Bots: h.lobby.bots.menu(h.room.Rules), Table: new(h.room.Table()), People: h.room.People(), Lines: earlier}.frame())
 	return nil
 }
 

@@ -165,15 +165,18 @@ func (r *Room) admit(who Identity) error {
 	if r.Tie != nil && r.Tie.Outcome == nil {
 		kept[r.Tie.Players[0].ID], kept[r.Tie.Players[1].ID] = true, true
 	}
+	namesake := slices.IndexFunc(r.people, func(p *person) bool { return strings.EqualFold(p.Name, who.Name) })
 	switch {
 	case slices.Contains(r.Removed, who.ID):
 		return ErrRemoved
 	case len(kept) > Capacity:
 		return &Refusal{"full", fmt.Sprintf("this room is full: it holds %d people", Capacity)}
-	case !who.Member && slices.ContainsFunc(r.people, func(p *person) bool { return strings.EqualFold(p.Name, who.Name) }):
-		return &Refusal{"name", fmt.Sprintf("somebody in this room is called %s already; choose another name", who.Name)}
+	case who.Member || namesake < 0:
+		return nil
+	case !r.people[namesake].away.IsZero():
+		return &Refusal{"name", fmt.Sprintf("a place is being kept for %s, who has just dropped out; if that was you, try again in a few seconds", who.Name)}
 	}
-	return nil
+	return &Refusal{"name", fmt.Sprintf("somebody in this room is called %s already; choose another name", who.Name)}
 }
 
 // Drop notes that somebody's connection has ended.

@@ -395,3 +395,12 @@ func FuzzActions(f *testing.F) {
 		}
 	})
 }
+
+func TestAGuestsNameIsKeptForTheGrace(t *testing.T) {
+	s, namesake := newScene(t, 1, State{}, "a", "b"), Identity{ID: "another tab", Name: "B"}
+	s.expect(s.Join(namesake, s.now), "choose another name")
+	s.Drop("b", s.now)
+	s.expect(s.Join(namesake, s.now), "try again in a few seconds")
+	s.wait(Grace)
+	s.expect(s.Join(namesake, s.now), "")
+}

@@ -12,6 +12,7 @@ import { overviewPage } from './pages/overview.js';
 import { runRoutes } from './pages/routes.js';
 import { signInForm } from './pages/signin.js';
 import { workersPage } from './pages/workers.js';
+import { unseenHeading } from './parts.js';
 import { shell, tabs } from './shell.js';
 
 const client = new Client();
@@ -20,7 +21,7 @@ const signIn = signInForm(client, 'read');
 /** @type {import('./app.js').Route[]} */
 const clubRoutes = [
   [/^\/rooms$/, (view) => roomsPage(view, client)],
-  [/^\/rooms\/([^/]+)$/, roomPage],
+  [/^\/rooms\/([^/]+)$/, (view) => roomPage(view, client)],
   [/^\/ladder$/, (view) => ladderPage(view, client)],
   [/^\/ladder\/player$/, playerPage],
   [/^\/ladder\/games\/([^/]+)$/, clubGamePage],
@@ -44,7 +45,7 @@ const app = new App(client, [
     ['/admin', 'Admin', path === '/admin'],
   ], 'Main'),
   banner: client.session.read && client.trouble,
-  main: client.session.read ? main : h('main', { 'data-key': 'locked' }, signIn()),
+  main: client.session.read ? main : h('main', { 'data-key': 'locked' }, unseenHeading('Sign in'), signIn()),
   footer: [h('a', { href: '/api/v1/openapi.json', target: '_blank' }, 'API'), ' · ', h('a', { href: '/metrics', target: '_blank' }, 'Metrics')],
 }));
 

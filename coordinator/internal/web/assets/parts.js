@@ -24,6 +24,12 @@ export const tiles = (figures) => h('dl.tiles', { 'data-key': 'tiles' }, figures
 export const empty = (title, ...advice) => h('div.empty', {}, h('b', {}, title), h('div.quiet', {}, advice));
 
 /**
+ * Names a page that shows no name, for those who go by headings.
+ * @param {string} title
+ */
+export const unseenHeading = (title) => h('h1.unseen', {}, title);
+
+/**
  * @param {'warning' | 'error' | 'good' | 'info'} tone
  * @param {string} label
  * @param {Children} text
@@ -80,8 +86,15 @@ export function resultBar(r) {
  * @param {Omit<Paged<unknown>, 'items'>} page
  */
 export function pager(view, key, { total, offset, limit }) {
-  const turn = (/** @type {string} */ text, /** @type {number} */ to, /** @type {boolean} */ can) =>
-    h('button', { type: 'button', 'aria-disabled': String(!can), onclick: () => can && view.set({ [key]: to || '' }) }, text);
+  const turn = (/** @type {string} */ text, /** @type {number} */ to, /** @type {boolean} */ can) => h('button', {
+    type: 'button', 'aria-disabled': String(!can),
+    onclick({ target }) {
+      if (!can) return;
+      const list = target.closest('.card');
+      if (list?.getBoundingClientRect().top < 0) list.scrollIntoView();
+      view.set({ [key]: to || '' });
+    },
+  }, text);
   return (offset > 0 || total > limit) && h('div.pager', {},
     h('span.quiet', {}, offset < total ? `${count(offset + 1)} to ${count(Math.min(total, offset + limit))} of ${count(total)}` : `There are only ${count(total)}`),
     turn('Previous', Math.max(0, Math.min(offset, total) - limit), offset > 0),

@@ -31,7 +31,7 @@ function say(link, text, flip) {
   const commands = { flip, who: () => tell(who(link)), credits: () => tell(credits) };
   if (Object.hasOwn(sounds, word)) return link.send({ type: 'sound', text: word });
   if (Object.hasOwn(commands, word)) commands[word]();
-  else tell(`There is no /${word}. The commands are ${[...Object.keys(commands), ...Object.keys(sounds)].map((name) => `/${name}`).join(', ')}.`);
+  else tell(`${word && `There is no /${word}. `}The commands are ${[...Object.keys(commands), ...Object.keys(sounds)].map((name) => `/${name}`).join(', ')}.`);
   return true;
 }
 

@@ -9,6 +9,12 @@ import { member } from './me.js';
 /** @import { Daily, Tie } from './types.js' */
 
 /**
+ * Whether this browser's member has entered the next knockout, or one that is being played.
+ * @param {Daily} daily
+ */
+export const hasEntered = ({ entrants, over, rounds }) => [...entrants, ...(over ? [] : rounds.flat().flatMap((tie) => tie.names))].includes(member()?.name ?? '');
+
+/**
  * Calls a member to the room that is waiting for them.
  * @param {View} view
  * @param {string} [here] the room that they are in
@@ -42,7 +48,7 @@ export function dailyCard(view, client) {
     const daily = view.use('/daily');
     if (!daily || (!daily.next && !daily.began)) return null;
     const entered = daily.entrants.includes(member()?.name ?? '');
-    return card('Daily knockout', { about: daily.next && `The next is on ${when(daily.next)}. Be on this page then: each round gets a room, and whoever does not show up is out.` },
+    return card('Daily knockout', { about: daily.next && `The next is on ${when(daily.next)}. Be on this page or in a room then: each round gets a room, and whoever does not show up is out.` },
       daily.next && h('div.fields.apart', {},
         h('p.grow', {}, daily.entrants.length ? [`${counted(daily.entrants.length, 'member')} so far: `, daily.entrants.map((name, i) => [i > 0 && ', ', h('bdi', {}, name)])] : 'Nobody has entered yet. It takes two.'),
         member() && h('button', { type: 'button', class: !entered && 'primary', onclick: () => post(entered ? '/daily/leave' : '/daily/enter') }, entered ? 'Withdraw' : 'Enter')),

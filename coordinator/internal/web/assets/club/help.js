@@ -39,7 +39,7 @@ const advice = [
   ['Have the last word.', 'Near the end the empty squares fall into pockets. Move into those with an odd number, so that you play last in them.'],
 ];
 const rooms = [
-  ['The moderator', 'launches each game and takes one seat. The other is drawn by lot or given to a bot, and so is the first move. Everyone else watches.'],
+  ['The moderator', 'launches each game and takes one seat. The other is drawn by lot, or given to a bot. Who moves first is drawn by lot too. Everyone else watches.'],
   ['If a player drops out', 'for ten seconds, the first spectator to ask takes over, and the game no longer counts for the ladder.'],
   ['To chat,', 'just start typing. Hold TALK to speak; that is never recorded. Choose a name in the list to mute that person for yourself.'],
   ['/flip', 'turns your board round, /who lists who is here, and /credits gives the credits.'],

@@ -26,7 +26,8 @@ function history(view, player) {
   const path = withQuery('/ladder/games', { player, offset: view.offset('game') });
   /** @type {Paged<ClubGame> | undefined} */
   const page = view.use(path);
-  const side = (/** @type {number} */ i) => (/** @type {ClubGame} */ g) => {
+  const side = (/** @type {number} */ turn) => (/** @type {ClubGame} */ g) => {
+    const i = g.rules === 'reversi' ? 1 - turn : turn; // there White opens
     const [name, change] = [[g.black, g.white][i], g.changes[i]];
     const climb = change && change.to_rung !== change.from_rung ? `, rung ${change.from_rung} → ${change.to_rung}` : '';
     return [h(g.margin * (1 - 2 * i) > 0 ? 'b' : 'span', {}, change ? playerLink(view, name) : h('bdi', {}, name)), h('div.quiet', {}, change ? `${signed(change.elo)} Elo${climb}` : 'unrated')];
@@ -35,10 +36,10 @@ function history(view, player) {
   const result = (/** @type {ClubGame} */ g) => {
     const won = g.margin ? `${g.margin > 0 ? g.black : g.white} won` : 'Draw';
     const how = g.elsewhere ? 'played elsewhere' : g.termination === 'normal' ? g.margin !== 0 && `by ${Math.abs(g.margin)}` : endings[g.termination].toLowerCase();
-    return [g.elsewhere ? h('bdi', {}, won) : view.link(`/ladder/games/${g.id}`, won), h('div.quiet', {}, how)];
+    return [g.elsewhere ? h('bdi', {}, won) : view.link(`/ladder/games/${g.id}`, won), h('div.quiet', {}, [how, g.rules === 'reversi' && 'reversi'].filter(Boolean).join(' · '))];
   };
   const download = h('a', { href: `/api/v1${withQuery('/ladder/export', { player, format: 'pgn' })}`, download: true }, 'Download as PGN');
-  return card('Games', { about: Boolean(page?.total) && download }, !page ? pending(view, path) : !page.total ? empty('No games yet', 'Play one in a ', view.link('/rooms', 'room'), '.') : [
+  return card('Games', { about: Boolean(page?.total) && download, class: 'history' }, !page ? pending(view, path) : !page.total ? empty('No games yet', 'Play one in a ', view.link('/rooms', 'room'), '.') : [
     table(page.items, [['First', side(0), 'name'], ['Second', side(1), 'name'], ['Result', result, 'name'], ['When', (g) => when(g.at), 'wide whole']]),
     pager(view, 'game', page),
   ]);

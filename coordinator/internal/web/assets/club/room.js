@@ -1,16 +1,17 @@
 import { h } from '../dom.js';
 import { capital } from '../format.js';
-import { card, empty, notice } from '../parts.js';
+import { card, empty, notice, unseenHeading } from '../parts.js';
 import { replay } from '../rules.js';
 import { chat } from './chat.js';
 import { gameControls, peopleList, standing } from './controls.js';
-import { summons } from './daily.js';
+import { hasEntered, summons } from './daily.js';
 import { Link } from './link.js';
 import { guestName, member, setGuestName, setMember, silenced, usualName } from './me.js';
 import { terms } from './rooms.js';
 import { nameplate, playingBoard } from './table.js';
 import { Voice } from './voice.js';
 /** @import { Page, View } from '../app.js' */
+/** @import { Client } from '../client.js' */
 /** @import { Listing, Table } from './types.js' */
 
 /**
@@ -65,9 +66,10 @@ function door(link, view) {
 
 /**
  * @param {View} view
+ * @param {Client} client
  * @returns {Page}
  */
-export function roomPage(view) {
+export function roomPage(view, client) {
   const voice = new Voice({ frame: (frame) => link.congested || link.send(frame), change: view.redraw });
   const link = new Link(view.params[0], {
     change: view.redraw,
@@ -79,7 +81,7 @@ export function roomPage(view) {
   const wake = () => { voice.wake(); };
   // Clocks run, and speakers fall silent, without a word from the room.
   const timer = setInterval(view.redraw, 250);
-  let [flipped, copied] = [false, false];
+  let [flipped, copied, entrant] = [false, false, false];
   const ended = new AbortController();
   const options = { signal: ended.signal };
   for (const event of ['pointerup', 'keydown']) addEventListener(event, wake, options);
@@ -88,6 +90,8 @@ export function roomPage(view) {
   addEventListener('pageshow', (event) => event.persisted && link.you && link.open(), options);
   if (navigator.userActivation?.hasBeenActive) wake();
   if (member() || guestName()) link.open();
+  // Only entrants watch the knockout, as there are fewer event streams than places in rooms.
+  if (member()) client.call('GET', '/daily').then(hasEntered, () => true).then((entered) => { entrant = entered; });
 
   function copy() {
     /** @type {HTMLInputElement} */ (document.getElementById('invitation')).select();
@@ -117,6 +121,7 @@ export function roomPage(view) {
    * @param {Table} table
    */
   function inside(room, table) {
+    const playing = game(table); // before the summons, whose title matters more
     const choice = (/** @type {string} */ text, /** @type {typeof classic} */ p) =>
       h('label.check', {}, h('input', { type: 'checkbox', checked: p.get(), onchange: (event) => p.set(event.target.checked) }), text);
     return [
@@ -126,9 +131,9 @@ export function roomPage(view) {
       h('div.notices', { role: 'status' },
         !link.connected && notice('warning', 'The connection is lost.', 'You will be back in by yourself, and the game is kept.'),
         voice.trouble && notice('warning', '', voice.trouble)),
-      table.tie?.settled && summons(view, room.id),
+      entrant && summons(view, room.id),
       h('div.room', {},
-        game(table),
+        playing,
         h('div.stack', {},
           chat(link, () => { flipped = !flipped; view.redraw(); }),
           people(),
@@ -155,7 +160,7 @@ export function roomPage(view) {
     render() {
       if (!link.refusal && link.room && link.table) return inside(link.room, link.table);
       view.title('Room');
-      return link.refusal || !(member() || guestName()) ? door(link, view) : h('p.loading', {}, 'Coming in…');
+      return [unseenHeading('Room'), link.refusal || !(member() || guestName()) ? door(link, view) : h('p.loading', {}, 'Coming in…')];
     },
   };
 }

@@ -55,6 +55,6 @@ export const nameplate = (position, side, seat, { look, toMove, elapsed, you }) 
   h('span.emblem', { role: 'img', 'aria-label': stoneNames[look][side] }, h(`i.${side}`)),
   h('span.who', {},
     h('bdi', {}, seat?.name ?? 'Empty'),
-    h('small', {}, [toMove && '▶ to move', you && 'you', seat?.bot && 'bot', seat?.away && 'away'].filter(Boolean).join(' · '))),
-  seat?.left_ms !== undefined && h('span.time', { role: 'timer' }, clock(seat.left_ms - (toMove ? elapsed : 0))),
+    h('small', {}, toMove && h('span', { role: 'img', 'aria-label': 'to move' }, '▶ '), [you && 'you', seat?.bot && 'bot', seat?.away && 'away'].filter(Boolean).join(' · ')),
+    seat?.left_ms !== undefined && h('span.time', { role: 'timer' }, clock(seat.left_ms - (toMove ? elapsed : 0)))),
   h('b.stones', {}, discs(position, side)));
