@@ -13,6 +13,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/version"
 )
 
+// A larger field is too slow to rate for a list.
+const maxLedInList = 64
+
 // query answers a dashboard, which may be in another process.
 func (c *Coordinator) query(q api.Query) (a api.Answer, err error) {
 	if c.deposed() {
@@ -59,8 +62,8 @@ func (v *view) line() api.Tournament {
 		t := &v.history.Latest().Spec
 		line.Format, line.Engines = t.Format, len(t.Engines)
 		hideProgress(spec.HideEnv(t.Engines...), &line.Progress)
-		// A test has its verdict instead, and a large field is too slow to rate for a list.
-		if v.final != nil && line.Games > 0 && t.SPRT == nil && t.Tune == nil && line.Engines <= report.MaxCrosstable {
+		// A test has its verdict instead.
+		if v.final != nil && line.Games > 0 && t.SPRT == nil && t.Tune == nil && line.Engines <= maxLedInList {
 			if top := v.final(false, "").Standings; len(top) > 1 && top[1].Rank > 1 {
 				line.Leader = top[0].Name
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -103,6 +104,9 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	playing, stop := ctx, func() {}
 	if err == nil && (progress.State == report.Running || r.stay) {
 		if address != "" {
+			if r.output.anchor != "" {
+				address += "/tournaments/" + url.PathEscape(spec.RunName(progress.Name, progress.Run)) + "?anchor=" + url.QueryEscape(r.output.anchor)
+			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "The dashboard is at %s\n", address)
 		}
 		playing, stop = employ(ctx, worker.New(conn, options))

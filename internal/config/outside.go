@@ -139,6 +139,8 @@ func (r *reader) table(n *yaml.Node, what, example string, fault func(name strin
 			r.fail(f.values[name], "%.70q %s", name, why)
 		} else if what == "params" && strings.ContainsAny(value, "\r\n") {
 			r.fail(f.values[name], "the param %.70s has a line break; keep it to one line", name)
+		} else if what == "env" && value == spec.Hidden {
+			r.warn(f.values[name], "the value of %.70s was hidden when this config was downloaded; put the real one back", name)
 		}
 		if table == nil {
 			table = map[string]string{}

@@ -139,6 +139,11 @@ func TestABrowserReplaysAndAnalysesAGame(t *testing.T) {
 	b.click(".standings a", "crasher")
 	b.await("main", "By opponent", "By colour", "By opening", "exit status 7")
 	b.await(".evidence", "out of cheese", "> genmove")
+	equal(t, "the last line is in sight", evaluate[bool](b, `(() => {
+		const box = document.querySelector('.evidence pre');
+		box.style.maxHeight = '2rem';
+		return box.firstChild.getBoundingClientRect().bottom <= box.getBoundingClientRect().bottom;
+	})()`), true)
 	b.fitsAPhone()
 	b.open(site.url + hostilePath)
 	b.click(".standings a", "..")
@@ -162,6 +167,34 @@ func TestABrowserReplaysAndAnalysesAGame(t *testing.T) {
 
 	b.open(site.url + "/tournaments/nothing")
 	b.await("main", `No tournament is named "nothing"`)
+}
+
+func TestABrowserKeepsItsAnchorAndItsPlace(t *testing.T) {
+	b, d := newBrowser(t), deskWith(t, hostile)
+	address := d.stay("--anchor", "..", "--set", "games=100").server.await(`http://\S+anchor=\S+`)
+	b.open(address)
+	defer b.leave()
+	anchor := func() string {
+		return evaluate[string](b, `document.querySelector('tr:has(+ .note) .name')?.textContent ?? ''`)
+	}
+	b.until("the flag's engine is the anchor", func() bool { return anchor() == ".." })
+	b.fitsAPhone()
+	evaluate[bool](b, `(document.querySelector('.anchor select').focus(), true)`)
+	b.press(kb.ArrowDown)
+	b.until("the next engine is the anchor", func() bool { return anchor() == "positional" })
+	contains(t, evaluate[string](b, `document.querySelector('.menu a').href`), "report.html?anchor=positional")
+	b.click(".standings a", "positional")
+	b.await(".tiles", "Elo0the anchor")
+
+	b.click(".tiles a", "games")
+	b.click(".pager button", "Next")
+	b.await(".pager", "26 to 50")
+	equal(t, "the list's first row is in sight", evaluate[bool](b, `document.querySelector('tbody tr').getBoundingClientRect().top > 0`), true)
+	link := `tbody tr:nth-child(20) a[href*="/games/"]`
+	b.click(link, "")
+	b.await(".said")
+	evaluate[bool](b, `(history.back(), true)`)
+	b.until("the game's link has the focus", func() bool { return evaluate[bool](b, `document.activeElement.matches(%s)`, link) })
 }
 
 func TestABrowserSubmitsAndPausesAsAdmin(t *testing.T) {
@@ -195,6 +228,8 @@ func TestABrowserSubmitsAndPausesAsAdmin(t *testing.T) {
 		equal(t, "the state", c.status().Tournaments[0].State, state)
 	}
 	becomes(report.Running, "Running")
+	b.fill("#config", "name: <i>club\nengines: [{builtin: greedy}, {command: bot, env: {KEY: '[hidden]'}}]\n")
+	b.await(".remarks", `"<i>club" is running; a config that differs ends that run`, "Line 2: warning: the value of KEY was hidden")
 	b.click("button", "Pause")
 	becomes(report.Paused, "Paused")
 	b.fill("input[name=priority]", "7\n")
@@ -278,6 +313,9 @@ func TestEachFormatHasItsPicture(t *testing.T) {
 		"format: tune\ngames: 200\ntune: {params: {discs: {min: -9, max: 9}}}\nengines: [{builtin: positional, params: {discs: 1}}]\n": {"h2": "Path of discs", "path.line": "discs"},
 		"engines: [{name: a, step: 10, builtin: random}, {name: b, step: 20, builtin: greedy}, {name: c, command: ./missing}]\n": {
 			"h2": "Elo by step", ".notice": `Withdrawn. Engine "c" did not start`,
+		},
+		"games: 20\nengines: [{name: a, step: 1, builtin: random}, {name: b, step: 2, builtin: random}, {name: c, step: 3, builtin: search, level: 6}]\n": {
+			".card p": "With no Elo to plot: step 3 (> +",
 		},
 	} {
 		d := deskWith(t, config)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 
@@ -67,10 +68,14 @@ func loadConfig(r *http.Request) (*config.Config, Checked, error) {
 	return c, Checked{[]Problem{}, problems(c.Warnings)}, nil
 }
 
-func (*Server) check(w http.ResponseWriter, r *http.Request, _ api.Query) error {
-	_, checked, err := loadConfig(r)
+func (s *Server) check(w http.ResponseWriter, r *http.Request, _ api.Query) error {
+	c, checked, err := loadConfig(r)
 	if err != nil {
 		return err
+	} else if c != nil {
+		if p, err := s.progress(r, c.Spec.Name); err == nil && !p.State.Over() {
+			checked.Warnings = append(checked.Warnings, Problem{Message: fmt.Sprintf("tournament %q is %s; a config that differs ends that run and starts another", p.Name, p.State)})
+		}
 	}
 	return reply(w, http.StatusOK, checked)
 }

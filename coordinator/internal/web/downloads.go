@@ -54,7 +54,7 @@ func (s *Server) sendConfig(w http.ResponseWriter, r *http.Request, q api.Query)
 }
 
 func (s *Server) sendStandings(w http.ResponseWriter, r *http.Request, q api.Query) error {
-	table, err := askFor[report.Report](r.Context(), s, api.Query{Topic: api.OfReport, Run: q.Run, Brief: true})
+	table, err := askFor[report.Report](r.Context(), s, api.Query{Topic: api.OfReport, Run: q.Run, Brief: true, Anchor: q.Anchor})
 	if err == nil {
 		attach(w, q.Run, "-standings.csv", "text/csv; charset=utf-8")
 		_ = report.WriteStandings(w, table.Standings) // a viewer may leave
@@ -67,7 +67,7 @@ func (s *Server) sendReport(w http.ResponseWriter, r *http.Request, q api.Query)
 		return err
 	}
 	var page bytes.Buffer
-	err := s.WriteReport(r.Context(), &page, q.Run, "")
+	err := s.WriteReport(r.Context(), &page, q.Run, q.Anchor)
 	if s.reporting.release(); err == nil {
 		attach(w, q.Run, "-report.html", "text/html; charset=utf-8")
 		_, _ = page.WriteTo(patient{w}) // a viewer may leave

@@ -14,6 +14,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/spec"
 	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
@@ -55,6 +56,7 @@ func engineNamed(name, about string) param {
 var (
 	ofEngine  = engineNamed("engine", "The engine's name; by default the first of the config.")
 	byEngine  = engineNamed("engine", "Only this engine's games.")
+	anchored  = text("anchor", "The engine that is rated 0.", func(q *api.Query) *string { return &q.Anchor })
 	byOrder   = toggle("order", "By when the games were stored.", "oldest", "newest", func(q *api.Query) *bool { return &q.Newest })
 	byOpening = param{name: "opening", about: "Only openings that begin with these moves, such as f5d6.", set: setOpening}
 	inFormat  = param{name: "format", about: "The file's format.", choices: gameFormats}
@@ -127,7 +129,7 @@ func (r route) query(request *http.Request) (api.Query, error) {
 		values.Del(p.name)
 	}
 	if len(values) > 0 {
-		return q, wire.BadInput("unknown parameter %.70q; this route takes %q", slices.Min(slices.Collect(maps.Keys(values))), names)
+		return q, wire.BadInput("unknown parameter %.70q; this route takes %s", slices.Min(slices.Collect(maps.Keys(values))), spec.ListNames(names))
 	}
 	return q, nil
 }

@@ -93,14 +93,13 @@ func routes() []route {
 		get[api.Wall]("/live", api.OfWall, "Games in progress. Workers send them only while this is being asked for, so the first answer is empty."),
 
 		get[report.Report](oneRun, api.OfReport, "The report, as --json prints it. Its pairings are null above 100 engines.",
-			toggle("brief", "Leave out the pairings and rounds.", "false", "true", func(q *api.Query) *bool { return &q.Brief }),
-			text("anchor", "The engine that is rated 0.", func(q *api.Query) *string { return &q.Anchor })),
+			toggle("brief", "Leave out the pairings and rounds.", "false", "true", func(q *api.Query) *bool { return &q.Brief }), anchored),
 		get[api.Summary](oneRun+"/summary", api.OfSummary, "Progress, pace and the engines' names."),
-		get[api.History](oneRun+"/history", api.OfHistory, "The leaders' Elo, and a test's LLR, as the games came in."),
+		get[api.History](oneRun+"/history", api.OfHistory, "The leaders' Elo, and a test's LLR, as the games came in.", anchored),
 		get[api.Page[api.CrossRow]](oneRun+"/crosstable", api.OfCrosstable, "Results among the engines of one page of the standings.", paged(32, 100)...),
 		get[api.Page[report.Pairing]](oneRun+"/pairings", api.OfPairings, "Each pairing's results.", paged(100, 1000)...),
 		get[api.Page[report.Round]](oneRun+"/rounds", api.OfRounds, "The rounds of a Swiss, a knockout or a ladder.", paged(10, 20)...),
-		get[api.Engine](oneRun+"/engine", api.OfEngine, "An engine's settings, results by colour, margins and time use.", ofEngine),
+		get[api.Engine](oneRun+"/engine", api.OfEngine, "An engine's settings, results by colour, margins and time use.", ofEngine, anchored),
 		get[api.Page[api.Versus]](oneRun+"/opponents", api.OfOpponents, "An engine's results by opponent.", paged(50, 500, ofEngine)...),
 		get[api.Page[api.Opening]](oneRun+"/openings", api.OfOpenings, "An engine's results by opening, grouped by their first moves.", paged(50, 500, ofEngine, byOpening)...),
 		get[api.Page[api.Game]](oneRun+"/forfeits", api.OfForfeits, "An engine's forfeits, with their causes and its last lines.", paged(10, 20, ofEngine, byOrder)...),
@@ -112,8 +111,8 @@ func routes() []route {
 		},
 
 		download("config.yaml", "config", yaml, "The config, written anew from what is stored, with the values of env hidden.", (*Server).sendConfig),
-		download("standings.csv", "standings", "text/csv", "The standings.", (*Server).sendStandings),
-		download("report.html", "page", "text/html", "The file that --report writes.", (*Server).sendReport),
+		download("standings.csv", "standings", "text/csv", "The standings.", (*Server).sendStandings, anchored),
+		download("report.html", "page", "text/html", "The file that --report writes.", (*Server).sendReport, anchored),
 		download("export", "export", "application/octet-stream", "The games, in the order of the schedule.", (*Server).sendGames, byEngine, inFormat),
 		{
 			method: http.MethodGet, path: "/events", id: "events", needs: reader, gives: "text/event-stream", serve: (*Server).stream,

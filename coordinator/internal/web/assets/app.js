@@ -1,6 +1,6 @@
 // Shows the page for the address, and draws it again whenever its data changes.
 import { h, keepingFocus, morph } from './dom.js';
-import { empty } from './parts.js';
+import { empty, unseenHeading } from './parts.js';
 /** @import { Child, Children } from './dom.js' */
 
 /**
@@ -31,7 +31,7 @@ import { empty } from './parts.js';
 
 /** @param {View} view */
 export const notFound = (view) => ({
-  render: () => (view.title('Not found'), empty('There is no such page', view.link('/', 'Go to the start page'))),
+  render: () => (view.title('Not found'), [unseenHeading('Not found'), empty('There is no such page', view.link('/', 'Go to the start page'))]),
 });
 
 /** @param {string} part */
@@ -62,8 +62,8 @@ export class App {
   #used = new Set();
   #watched = '';
   #due = false;
-  // Going back scrolls to where the page was, once its data has made it that long.
-  #returning = { top: 0, until: 0 };
+  // Going back scrolls to where the page was, and focuses the link that left it, once its data has come.
+  #returning = { top: 0, link: '', until: 0 };
   #path = '';
   #query = new URLSearchParams();
   /** @type {Page} */
@@ -107,9 +107,10 @@ export class App {
   start() {
     history.scrollRestoration = 'manual';
     addEventListener('popstate', () => {
-      this.#returning = { top: history.state?.top ?? 0, until: performance.now() + 2000 };
+      this.#returning = { top: 0, link: '', ...history.state, until: performance.now() + 2000 };
       this.#arrive();
     });
+    for (const event of ['wheel', 'pointerdown', 'keydown']) addEventListener(event, () => { this.#returning.until = 0; }, { passive: true });
     for (const event of ['click', 'keydown']) addEventListener(event, closeMenus);
     addEventListener('click', (event) => this.#follow(event));
     addEventListener('keydown', (event) => event.altKey || event.ctrlKey || event.metaKey || this.#page.key?.(event));
@@ -147,7 +148,7 @@ export class App {
    */
   #go(address, stay) {
     this.#returning.until = 0;
-    history.replaceState({ top: scrollY }, '');
+    history.replaceState({ top: scrollY, link: address }, '');
     history.pushState(null, '', address);
     if (this.#arrive() || !stay) {
       scrollTo(0, 0);
@@ -189,14 +190,19 @@ export class App {
     }, 10);
   }
 
+  #return() {
+    const { top, link } = this.#returning;
+    const left = [...document.links].findLast((a) => a.getAttribute('href') === link);
+    scrollTo(0, top);
+    left?.focus({ preventScroll: true });
+    if (Math.abs(scrollY - top) < 1 && (left || !link)) this.#returning.until = 0;
+  }
+
   #draw() {
     this.#used.clear();
     const main = h('main', { tabindex: -1, 'data-key': this.#path }, this.#page.render());
     keepingFocus(() => morph(this.#root, h('div', {}, this.#shell(this.view, this.#path, main))));
-    if (performance.now() < this.#returning.until) {
-      scrollTo(0, this.#returning.top);
-      if (Math.abs(scrollY - this.#returning.top) < 1) this.#returning.until = 0;
-    }
+    if (performance.now() < this.#returning.until) this.#return();
     const paths = [...this.#used].sort();
     if (paths.join('\n') === this.#watched) return;
     this.#watched = paths.join('\n');

@@ -57,8 +57,11 @@ export function elo(e) {
   return e.elo_low !== null ? `> ${signed(e.elo_low)}` : e.elo_high !== null ? `< ${signed(e.elo_high)}` : '–';
 }
 
-/** @param {Estimate} e */
-export const interval = (e) => (e.elo_low !== null && e.elo_high !== null ? `${signed(e.elo_low)} to ${signed(e.elo_high)}` : '');
+/**
+ * An anchor has none.
+ * @param {Estimate} e
+ */
+export const interval = (e) => (e.elo_low !== null && e.elo_high !== null && e.elo_low < e.elo_high ? `${signed(e.elo_low)} to ${signed(e.elo_high)}` : '');
 
 /** @param {Progress} p */
 export function gamesSoFar(p) {

@@ -4,6 +4,7 @@ import { h } from '../dom.js';
 import { capital, count, counted, duration, elo, endings, interval, openingName, score, signed } from '../format.js';
 import { card, empty, notice, pager, pending, resultBar, table, tiles } from '../parts.js';
 import { gamePath, gamesPath, pinned, runPath, withQuery } from '../paths.js';
+import { anchorOf } from './anchor.js';
 import { evidence } from './evidence.js';
 import { margins } from './match.js';
 import { withRun } from './run.js';
@@ -109,7 +110,7 @@ function results(view, s, e) {
  */
 export const enginePage = (view) => ({
   render: () => withRun(view, 'engine', (s) => {
-    const path = withQuery(`${runPath(view.params[0])}/engine`, { engine: view.get('engine') });
+    const path = withQuery(`${runPath(view.params[0])}/engine`, { engine: view.get('engine'), anchor: anchorOf(view) });
     /** @type {Engine | undefined} */
     const e = view.use(path, path);
     if (!e) return pending(view, path);

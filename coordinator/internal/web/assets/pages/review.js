@@ -64,7 +64,7 @@ export function analysisCard(review) {
   return card('Analysis', { about, class: analysis.state },
     analysis.state !== 'done' && h('progress', { max: analysis.total, value: analysis.moves.length, 'aria-label': 'Moves analysed' }),
     table(sides, [
-      ['Engine', (s) => [swatch(s.side), ' ', h('bdi', {}, s.name)], 'name'],
+      ['Player', (s) => [swatch(s.side), ' ', h('bdi', {}, s.name)], 'name'],
       ['Mistakes ?', (s) => marked(s.own, 'mistake'), 'number'],
       ['Blunders ??', (s) => marked(s.own, 'blunder'), 'number'],
       ['Discs lost', (s) => count(s.own.reduce((sum, v) => sum + v.loss, 0)), 'number'],
@@ -93,7 +93,7 @@ export function gameGraphs(review) {
   return h('div.pair', { 'data-key': 'graphs' },
     card('Evaluation', { about: `Black’s expected lead in discs${series.length === 1 ? `: ${series[0].name}` : ''}.` }, series.length
       ? lines({ ...frame, label: 'Black’s expected lead after each move', series, slots: all.map((s) => s.name), include: [-2, 2], xs: [played[0].ply, last], yText: (y) => signed(y) })
-      : empty('Neither engine gave one', view.live && 'Analyse the game to see ours.')),
+      : empty('Neither side gave one', view.live && 'Analyse the game to see ours.')),
     card('Time', { about: ['For each move of ', swatch('X'), ' Black and ', swatch('O'), ' White.'] }, played.some((s) => s.ms > 0)
       ? columns({
         ...frame, label: 'Time for each move', yText: duration,

@@ -13,7 +13,7 @@ import { enginePath, runPath, withQuery } from '../paths.js';
  * @param {Side[]} sides
  * @param {Meeting} [m]
  */
-const meeting = (view, sides, m) => h('div.meeting', {}, sides.map((name) => h('div', { class: Boolean(name) && name === m?.winner && 'winner' },
+const meeting = (view, sides, m) => h('div.meeting', {}, sides.map((name) => h('div', { class: Boolean(name) && name === m?.winner && 'winner', title: name },
   name ? view.link(enginePath(view.params[0], name), name) : h('span.quiet', {}, name === null ? 'bye' : 'to be decided'),
   m && m.games > 0 && h('span.number', {}, name === m.winner && h('span', { role: 'img', 'aria-label': 'won' }, '✓ '), points(name === m.engine ? m.points : m.games - m.points)))));
 

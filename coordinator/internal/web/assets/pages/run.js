@@ -1,17 +1,19 @@
 // What stands above each page of a run.
 import { h } from '../dom.js';
 import { counted, formatName, gamesSoFar } from '../format.js';
-import { notice, pending, progress, statePill } from '../parts.js';
-import { gamesPath, latestPath, pinned, runPath } from '../paths.js';
+import { notice, pending, progress, statePill, unseenHeading } from '../parts.js';
+import { gamesPath, latestPath, pinned, runPath, withQuery } from '../paths.js';
 import { tabs } from '../shell.js';
+import { anchorMenu, anchorOf } from './anchor.js';
 /** @import { View } from '../app.js' */
 /** @import { Child } from '../dom.js' */
 /** @import { Summary } from '../types.js' */
 
 /** @param {View} view */
 function downloads(view) {
+  const rated = { anchor: anchorOf(view) };
   const files = [
-    ['report.html', 'Report to send round (HTML)'], ['standings.csv', 'Standings (CSV)'], ['config.yaml', 'Config (YAML)'],
+    [withQuery('report.html', rated), 'Report to send round (HTML)'], [withQuery('standings.csv', rated), 'Standings (CSV)'], ['config.yaml', 'Config (YAML)'],
     ['export', 'Games (JSON Lines)'], ['export?format=csv', 'Games (CSV)'], ['export?format=pgn', 'Games (PGN)'], ['export?format=ggf', 'Games (GGF)'],
   ];
   return view.live && h('details.menu', {}, h('summary.button', {}, 'Download'),
@@ -40,7 +42,7 @@ export function withRun(view, tab, body) {
   const s = view.use(path);
   if (!s) {
     view.title(run);
-    return pending(view, path);
+    return [unseenHeading(run), pending(view, path)];
   }
   if (tab === 'game' || tab === 'engine') {
     return [h('p.crumbs', {}, view.link(runPath(run), s.name), ' / ', tab === 'game' ? view.link(gamesPath(run), 'Games') : 'Engine'), body(s)];
@@ -52,7 +54,8 @@ export function withRun(view, tab, body) {
       h('h1.titled', {}, h('bdi', {}, s.name), statePill(s)),
       h('p.quiet', {}, `${formatName(s.format)} · ${s.rules} · ${counted(s.engines, 'engine')}`, over && ` · ${gamesSoFar(s)}`, otherRuns(view, s))),
     !over && progress(s),
-    h('div.toolbar', {}, tabs(view, [[runPath(run), 'Results', tab === 'results'], [gamesPath(run), 'Games', tab === 'games']], 'Tournament'), downloads(view)),
+    h('div.toolbar', {}, tabs(view, [[runPath(run), 'Results', tab === 'results'], [gamesPath(run), 'Games', tab === 'games']], 'Tournament'),
+      tab === 'results' && anchorMenu(view, s), downloads(view)),
     h('div.notices', {}, view.live && s.run < s.runs && notice('info', 'This is an earlier run.', view.link(latestPath({ name: s.name, run: s.runs }), 'See the latest'), '.')),
     body(s),
   ];

@@ -13,7 +13,7 @@ import { enginePath, gamesPath, runPath, withQuery } from '../paths.js';
  * @param {Scale} x
  */
 function errorBar(s, x) {
-  const bounded = s.elo_low !== null || s.elo_high !== null;
+  const bounded = s.elo_low !== s.elo_high;
   const [low, high] = [s.elo_low === null ? 0 : x.at(s.elo_low), s.elo_high === null ? 100 : x.at(s.elo_high)];
   return h('span.error-bar', { title: interval(s) || s.note },
     h('i.origin', { style: `left: ${percent(x.at(0))}` }),
@@ -34,7 +34,7 @@ export function standings(view, all) {
     table(page.items, [
       ['#', (s) => s.rank, 'number rank'],
       ['Engine', (s) => view.link(enginePath(view.params[0], s.name), s.name), 'name'],
-      all[0].match_points !== undefined && ['Matches', (s) => points(s.match_points ?? 0), 'number'],
+      all[0].match_points !== undefined && ['Match points', (s) => points(s.match_points ?? 0), 'number'],
       all[0].buchholz !== undefined && ['Buchholz', (s) => points(s.buchholz ?? 0), 'number wide'],
       ['Games', (s) => count(s.games), 'number wide'],
       ['Won', (s) => count(s.wins), 'number wide'],
@@ -43,7 +43,7 @@ export function standings(view, all) {
       all.some((s) => s.forfeits) && ['Forfeits', (s) => count(s.forfeits), 'number wide'],
       ['Margin', (s) => signed(s.mean_margin, 1), 'number wide'],
       ['Score', score, all[0].match_points === undefined ? 'number' : 'number wide'],
-      ['Elo', (s) => h('b', {}, elo(s)), 'number'],
+      ['Elo', (s) => h(s.elo === null ? 'span.quiet' : 'b', {}, elo(s)), 'number'],
       ['95% interval', (s) => h('span.quiet', {}, interval(s)), 'number wide'],
       [h('span.unseen', {}, 'Plot'), (s) => errorBar(s, x), 'plot'],
     ], (s) => s.note), pager(view, 'rank', page));

@@ -2,6 +2,7 @@ import { h } from '../dom.js';
 import { capital } from '../format.js';
 import { empty, notice, pending } from '../parts.js';
 import { runPath, withQuery } from '../paths.js';
+import { anchorOf } from './anchor.js';
 import { match } from './match.js';
 import { bracket, rounds, rungs } from './rounds.js';
 import { withRun } from './run.js';
@@ -41,7 +42,7 @@ function results(view, s, r, table) {
  */
 export const tournamentPage = (view) => ({
   render: () => withRun(view, 'results', (s) => {
-    const path = withQuery(runPath(view.params[0]), { brief: s.format === 'match' ? '' : 'true' });
+    const path = withQuery(runPath(view.params[0]), { brief: s.format === 'match' ? '' : 'true', anchor: anchorOf(view) });
     /** @type {Report | undefined} */
     const r = view.use(path);
     if (!r) return pending(view, path);

@@ -1,9 +1,10 @@
 // Plots of how things moved.
 import { lines } from '../charts.js';
 import { h } from '../dom.js';
-import { count, signed } from '../format.js';
+import { count, elo, signed } from '../format.js';
 import { card, empty, notice, pending, table } from '../parts.js';
-import { runPath } from '../paths.js';
+import { runPath, withQuery } from '../paths.js';
+import { anchorOf } from './anchor.js';
 /** @import { View } from '../app.js' */
 /** @import { RatingHistory, Standing, Summary, Tune } from '../types.js' */
 
@@ -25,16 +26,16 @@ function slotsOf(names) {
  * @param {Summary} s
  */
 export function ratingsOverTime(view, s) {
-  const path = `${runPath(view.params[0])}/history`;
+  const duel = s.format === 'match';
+  const path = withQuery(`${runPath(view.params[0])}/history`, { anchor: duel ? '' : anchorOf(view) });
   /** @type {RatingHistory | undefined} */
   const history = view.use(path);
   const title = 'Ratings over time';
   if (!history) return card(title, {}, pending(view, path));
-  const duel = s.format === 'match';
   // Two engines lie equally far from their mean, on either side.
   const leaders = history.engines.filter((e) => !duel || e.name === s.names[0]);
-  const series = leaders.filter((e) => e.elo.some((elo) => elo !== null))
-    .map((e) => ({ name: e.name, points: e.elo.map((elo, i) => /** @type {[number, number | null]} */ ([history.games[i], elo !== null && duel ? 2 * elo : elo])) }));
+  const series = leaders.filter((e) => e.elo.some((y) => y !== null))
+    .map((e) => ({ name: e.name, points: e.elo.map((y, i) => /** @type {[number, number | null]} */ ([history.games[i], y !== null && duel ? 2 * y : y])) }));
   const unrated = leaders.filter((e) => e.elo.at(-1) === null);
   const whose = s.engines > history.engines.length ? `The Elo of the ${leaders.length} leaders` : 'Elo';
   const about = `${duel ? `The lead of ${s.names[0]} in Elo` : whose} as the games came in.`;
@@ -48,13 +49,16 @@ export function ratingsOverTime(view, s) {
 
 /** @param {Standing[]} standings */
 export function checkpoints(standings) {
-  const rated = standings.flatMap(({ step, elo, elo_low: low, elo_high: high }) => (step === undefined || elo === null ? [] : [{ step, elo, low, high }]))
-    .sort((a, b) => a.step - b.step);
-  return rated.length > 0 && card('Elo by step', { about: 'Each checkpoint with its 95% interval.' }, lines({
-    label: `Elo of ${rated.length} checkpoints by training step`, xTitle: 'Step', yText: (y) => signed(y), include: [-5, 5],
-    series: [{ name: 'Elo', dots: true, points: rated.map((c) => [c.step, c.elo]) }],
-    bars: rated.map((c) => [c.step, c.low ?? c.elo, c.high ?? c.elo]),
-  }));
+  const all = standings.flatMap((s) => (s.step === undefined ? [] : [{ ...s, step: s.step }])).sort((a, b) => a.step - b.step);
+  const unrated = all.filter((c) => c.elo === null);
+  return all.length > 0 && card('Elo by step', { about: 'Each checkpoint with its 95% interval.' },
+    unrated.length < all.length && lines({
+      label: `Elo of ${all.length} checkpoints by training step`, xTitle: 'Step', yText: (y) => signed(y), include: [-5, 5],
+      series: [{ name: 'Elo', dots: true, points: all.map((c) => [c.step, c.elo]) }],
+      bars: all.flatMap((c) => (c.elo === null ? [] : [[c.step, c.elo_low ?? c.elo, c.elo_high ?? c.elo]])),
+    }),
+    unrated.length > 0 && h('p.quiet', {}, 'With no Elo to plot: ',
+      unrated.map((c) => `step ${count(c.step)}${(c.elo_low ?? c.elo_high) === null ? '' : ` (${elo(c)})`}`).join(', '), '.'));
 }
 
 /** @param {Tune} t */
