@@ -287,3 +287,12 @@ func TestAStandbyShowsWhatTheLeaderHas(t *testing.T) {
 	}
 	s.agrees(c.desk, "t")
 }
+
+func TestTheListNamesTheWinnerOfAClass(t *testing.T) {
+	config := "games: 4\nengines:\n  - {name: best, builtin: search, level: 4}\n"
+	for i := range 30 {
+		config += fmt.Sprintf("  - {name: e%d, builtin: random}\n", i)
+	}
+	list := fetch[page[struct{ Leader string }]](deskWith(t, config).stay(), "/tournaments")
+	equal(t, "the winner", list.Items[0].Leader, "best")
+}

@@ -40,6 +40,15 @@ func (b *browser) comeIn(link, name string) {
 	b.await(".people", name)
 }
 
+func (b *browser) signUp(s site, name string) {
+	b.Helper()
+	b.open(s.url + "/ladder")
+	b.fill("input[name=name]", name)
+	b.fill("input[name=password]", "correct horse")
+	b.click("button", "Sign up")
+	b.await(".ladder .pill", "you")
+}
+
 func (b *browser) stones() string {
 	return evaluate[string](b, `[...document.querySelectorAll('.squares button')].map((s) => s.querySelector('.stone.X') ? 'X' : s.querySelector('.stone.O') ? 'O' : '-').join('')`)
 }
@@ -187,11 +196,7 @@ func TestALadderGameInBrowsersChangesTheRungs(t *testing.T) {
 	s := newCluster(newDesk(t), false).coordinator.site()
 	defer func() { ann.leave(); bob.leave() }()
 	for i, b := range []*browser{ann, bob} {
-		b.open(s.url + "/ladder")
-		b.fill("input[name=name]", []string{"Ann", "<i>Bob"}[i])
-		b.fill("input[name=password]", "correct horse")
-		b.click("button", "Sign up")
-		b.await(".ladder .pill", "you")
+		b.signUp(s, []string{"Ann", "<i>Bob"}[i])
 	}
 	bob.await(".ladder td.name", "Level 1 bot|Ann |<i>Bob you")
 	bob.fitsAPhone()
@@ -248,10 +253,7 @@ func TestAnEntrantIsCalledOutOfAnyRoom(t *testing.T) {
 	s := c.coordinator.site()
 	defer b.leave()
 	s.post(http.StatusOK, "/daily/enter", "", s.signUp("Ann"))
-	b.open(s.url + "/ladder")
-	b.fill("input[name=name]", "Bob")
-	b.fill("input[name=password]", "correct horse")
-	b.click("button", "Sign up")
+	b.signUp(s, "Bob")
 	b.click("button", "Enter")
 	b.await("button", "Withdraw")
 	b.click("nav a", "Rooms")
@@ -277,11 +279,7 @@ func TestAGuestWhoSignsUpKeepsTheSeatUntilTheGameEnds(t *testing.T) {
 	s.visit(room, guestNamed("a"))
 	b.click("button", "Launch")
 	b.await(".plate small", "you")
-	b.open(s.url + "/ladder")
-	b.fill("input[name=name]", "Bob")
-	b.fill("input[name=password]", "correct horse")
-	b.click("button", "Sign up")
-	b.await(".ladder .pill", "you")
+	b.signUp(s, "Bob")
 	b.open(link)
 	b.await(".plate small", "you")
 	b.open(s.url + "/ladder")
