@@ -107,27 +107,30 @@ func (r *reader) settings(f fields, e *spec.Engine) {
 			}
 		}
 	}
-	e.Env = r.table(f.values["env"], "env", "{OMP_NUM_THREADS: 1}", func(name string) string {
+	e.Env = r.table(f.values["env"], "env", "{OMP_NUM_THREADS: 1}", func(at *yaml.Node, name, value string) {
 		if name == "" || strings.ContainsAny(name, "=\x00") {
-			return "cannot name a variable; write NAME: value"
+			r.fail(at, "%.70q cannot name a variable; write NAME: value", name)
+		} else if value == spec.Hidden {
+			r.warn(at, "the value of %.70s was hidden when this config was downloaded; put the real one back", name)
 		}
-		return ""
 	})
 }
 
 func (r *reader) params(n *yaml.Node) map[string]string {
-	return r.table(n, "params", "{contempt: 2}", func(name string) string {
-		if slices.Contains(ownPlaceholders, name) {
-			return "is a placeholder already; choose another name"
-		} else if !paramForm.MatchString(name) {
-			return "cannot be a placeholder; use letters, digits and _"
+	return r.table(n, "params", "{contempt: 2}", func(at *yaml.Node, name, value string) {
+		switch {
+		case slices.Contains(ownPlaceholders, name):
+			r.fail(at, "%.70q is a placeholder already; choose another name", name)
+		case !paramForm.MatchString(name):
+			r.fail(at, "%.70q cannot be a placeholder; use letters, digits and _", name)
+		case strings.ContainsAny(value, "\r\n"):
+			r.fail(at, "the param %.70s has a line break; keep it to one line", name)
 		}
-		return ""
 	})
 }
 
-// table reads a mapping whose keys the user chooses. fault says what is wrong with one.
-func (r *reader) table(n *yaml.Node, what, example string, fault func(name string) string) map[string]string {
+// table reads a mapping whose keys the user chooses, and has each entry checked.
+func (r *reader) table(n *yaml.Node, what, example string, check func(at *yaml.Node, name, value string)) map[string]string {
 	if n == nil {
 		return nil
 	}
@@ -135,13 +138,7 @@ func (r *reader) table(n *yaml.Node, what, example string, fault func(name strin
 	var table map[string]string
 	for _, name := range slices.Sorted(maps.Keys(f.values)) {
 		value, _ := r.word(f.values[name], "a value in "+what)
-		if why := fault(name); why != "" {
-			r.fail(f.values[name], "%.70q %s", name, why)
-		} else if what == "params" && strings.ContainsAny(value, "\r\n") {
-			r.fail(f.values[name], "the param %.70s has a line break; keep it to one line", name)
-		} else if what == "env" && value == spec.Hidden {
-			r.warn(f.values[name], "the value of %.70s was hidden when this config was downloaded; put the real one back", name)
-		}
+		check(f.values[name], name, value)
 		if table == nil {
 			table = map[string]string{}
 		}
