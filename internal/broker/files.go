@@ -88,9 +88,14 @@ func (c *Conn) RemoveFile(ctx context.Context, hash string) error {
 
 // CopyFile writes a stored file to w, and fails unless all that w got has the right hash.
 func (c *Conn) CopyFile(ctx context.Context, hash string, w io.Writer) error {
-	sum := sha256.New()
+	sum, written := sha256.New(), int64(0)
 	err := c.Download(ctx, hash, func(r io.Reader) error {
-		_, err := io.Copy(io.MultiWriter(w, sum), r)
+		// A second try starts from the top, and w cannot go back.
+		if _, err := io.CopyN(io.Discard, r, written); err != nil {
+			return err
+		}
+		n, err := io.Copy(io.MultiWriter(w, sum), r)
+		written += n
 		return err
 	})
 	if err == nil && hex.EncodeToString(sum.Sum(nil)) != hash {

@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -38,6 +39,32 @@ func TestADownloadOutlastsASecondUploadOfItsFile(t *testing.T) {
 	})
 	if err = errors.Join(put, err); err != nil || uses != 2 || string(got) != "weights" {
 		t.Errorf("read %q in %d tries: %v", got, uses, err)
+	}
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func TestACopyGoesOnWhereASecondUploadBrokeIt(t *testing.T) {
+	conn, files, _, _ := storing(t)
+	data := make([]byte, 300_000) // three chunks
+	for i := range data {
+		data[i] = byte(i % 251)
+	}
+	hash := fmt.Sprintf("%x", sha256.Sum256(data))
+	var got bytes.Buffer
+	put := conn.PutFile(t.Context(), hash, data)
+	err := conn.CopyFile(t.Context(), hash, writerFunc(func(p []byte) (int, error) {
+		if got.Len() == 0 {
+			if _, err := files.PutBytes(t.Context(), hash, data); err != nil {
+				return 0, err
+			}
+		}
+		return got.Write(p)
+	}))
+	if err = errors.Join(put, err); err != nil || !bytes.Equal(got.Bytes(), data) {
+		t.Errorf("copied %d bytes of %d: %v", got.Len(), len(data), err)
 	}
 }
 
