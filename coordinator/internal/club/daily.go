@@ -45,9 +45,17 @@ type Daily struct {
 	Winner string
 
 	contest format.Contest
-	// absent has all who have had a tie.
-	absent map[int]bool
+	// showing is by seed, and tells of the latest tie.
+	showing []showing
 }
+
+type showing uint8
+
+const (
+	uncalled showing = iota
+	came
+	absent
+)
 
 // Round is one of a Daily's.
 type Round struct {
@@ -102,17 +110,17 @@ func (c *Club) begin(draw Draw) {
 	for _, name := range draw.Seeds {
 		c.withdraw(name)
 	}
-	c.daily = &Daily{Draw: draw, absent: map[int]bool{}, contest: format.NewContest(&spec.Tournament{Format: spec.Knockout, Engines: make([]spec.Engine, len(draw.Seeds))})}
+	c.daily = &Daily{Draw: draw, showing: make([]showing, len(draw.Seeds)), contest: format.NewContest(&spec.Tournament{Format: spec.Knockout, Engines: make([]spec.Engine, len(draw.Seeds))})}
 	c.daily.pair()
 }
 
 // pair adds rounds until one has a tie to play, or the knockout is over.
 func (d *Daily) pair() {
 	for {
-		bouts, byes, over := d.contest.Next(func(seed int) bool { return seed >= 0 && !d.absent[seed] })
+		bouts, byes, over := d.contest.Next(func(seed int) bool { return seed >= 0 && d.showing[seed] != absent })
 		if d.Over = over; over {
 			for _, seed := range byes {
-				if _, came := d.absent[seed]; came {
+				if d.showing[seed] == came {
 					d.Winner = d.Seeds[seed]
 				}
 			}
@@ -155,8 +163,13 @@ func (d *Daily) decide(decision Decision) {
 	}
 	round := d.Rounds[len(d.Rounds)-1]
 	tie := round.Ties[slices.IndexFunc(round.Ties, func(t *Tie) bool { return t.Room == decision.Room })]
-	tie.Decision, d.absent[tie.Seeds[0]], d.absent[tie.Seeds[1]] = &decision, decision.Absent[0], decision.Absent[1]
-	if winner := tie.Seeds[d.contest.Winner(tie.Seeds, decision.lead())]; !d.absent[winner] {
+	tie.Decision = &decision
+	for i, seed := range tie.Seeds {
+		if d.showing[seed] = came; decision.Absent[i] {
+			d.showing[seed] = absent
+		}
+	}
+	if winner := tie.Seeds[d.contest.Winner(tie.Seeds, decision.lead())]; d.showing[winner] == came {
 		tie.Winner = d.Seeds[winner]
 	}
 	if len(d.Open()) > 0 {
