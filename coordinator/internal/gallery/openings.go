@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/api"
-	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // Openings are told apart by as many moves as keep them within this many groups.
@@ -25,30 +24,37 @@ func (g *Gallery) Openings(engine, beginning string) ([]api.Opening, error) {
 	if err != nil {
 		return nil, err
 	}
-	tallies := make([]tally, len(g.openings))
+	// Grouping comes first, as a tally for each opening would not fit the CPU's cache.
+	played := make([]bool, len(g.openings))
+	for r := range g.pairsOf(at) {
+		played[r.opening] = true
+	}
+	numbers := make([]uint32, 0, min(len(played), len(g.own[at])))
+	for number, name := range g.openings {
+		if played[number] && strings.HasPrefix(name, beginning) {
+			numbers = append(numbers, uint32(number))
+		}
+	}
+	groups := g.group(numbers, (len(beginning)-setUpLength(beginning))/2)
+	list, sizes := make([]api.Opening, len(groups.heads)), make([]int, len(groups.heads))
+	// places has each opening's group, plus 1: the first tally takes the openings that are left out.
+	places, tallies := make([]int32, len(played)), make([]tally, 1+len(list))
+	for i, group := range groups.of {
+		places[numbers[i]] = group + 1
+		if sizes[group]++; sizes[group] == 1 {
+			list[group] = api.Opening{Opening: g.openings[numbers[i]], Whole: true}
+		}
+	}
 	for r, side := range g.pairsOf(at) {
-		tallies[r.opening].add(r.lead(side, 0), r.terminations[0])
-		tallies[r.opening].add(r.lead(side, 1), r.terminations[1])
+		t := &tallies[places[r.opening]]
+		t.add(r.lead(side, 0), r.terminations[0])
+		t.add(r.lead(side, 1), r.terminations[1])
 	}
-	names := make([]string, 0, len(tallies))
-	for i, name := range g.openings {
-		if tallies[i].games > 0 && strings.HasPrefix(name, beginning) {
-			tallies[len(names)] = tallies[i]
-			names = append(names, name)
+	for group := range list {
+		if sizes[group] > 1 {
+			list[group] = api.Opening{Opening: groups.heads[group]}
 		}
-	}
-	groups := group(names, (len(beginning)-setUpLength(beginning))/2)
-	list, totals := make([]api.Opening, len(groups.heads)), make([]report.Totals, len(groups.heads))
-	for i, at := range groups.of {
-		if o := &list[at]; totals[at].Games == 0 {
-			o.Opening, o.Whole = names[i], true
-		} else if o.Whole {
-			o.Opening, o.Whole = groups.heads[at], false
-		}
-		totals[at].Add(tallies[i].totals())
-	}
-	for at := range list {
-		list[at].Record = totals[at].Record()
+		list[group].Record = tallies[group+1].totals().Record()
 	}
 	slices.SortFunc(list, func(a, b api.Opening) int {
 		return cmp.Or(cmp.Compare(b.Games, a.Games), cmp.Compare(a.Opening, b.Opening))
@@ -64,9 +70,10 @@ func setUpLength(opening string) int {
 }
 
 // group tells different openings apart by at least so many plies.
-func group(names []string, plies int) grouping {
-	groups, known := grouping{of: make([]int32, len(names))}, map[string]int32{}
-	for i, name := range names {
+func (g *Gallery) group(openings []uint32, plies int) grouping {
+	groups, known := grouping{of: make([]int32, len(openings))}, map[string]int32{}
+	for i, number := range openings {
+		name := g.openings[number]
 		head := name[:min(len(name), setUpLength(name)+2*plies)]
 		if i > 0 && head == groups.heads[groups.of[i-1]] { // as nearly always
 			groups.of[i] = groups.of[i-1]
@@ -79,8 +86,8 @@ func group(names []string, plies int) grouping {
 		}
 		groups.of[i] = at
 	}
-	for len(groups.heads) < len(names) {
-		finer, ok := groups.split(names)
+	for len(groups.heads) < len(openings) {
+		finer, ok := g.split(groups, openings)
 		if !ok {
 			break
 		}
@@ -90,19 +97,20 @@ func group(names []string, plies int) grouping {
 }
 
 // split goes one move further, unless that makes too many of several groups.
-func (g grouping) split(names []string) (finer grouping, ok bool) {
+func (g *Gallery) split(groups grouping, openings []uint32) (finer grouping, ok bool) {
 	const ended = 64
 	// next has a new group's number, plus 1, by the old group and the move.
-	next := make([][ended + 1]int32, len(g.heads))
-	finer.of = make([]int32, len(names))
-	for i, name := range names {
-		length, move := len(g.heads[g.of[i]]), ended
+	next := make([][ended + 1]int32, len(groups.heads))
+	finer.of = make([]int32, len(openings))
+	for i, number := range openings {
+		name := g.openings[number]
+		length, move := len(groups.heads[groups.of[i]]), ended
 		if length < len(name) {
 			length, move = length+2, int(name[length]-'a')+8*int(name[length+1]-'1')
 		}
-		at := &next[g.of[i]][move]
+		at := &next[groups.of[i]][move]
 		if *at == 0 {
-			if finer.heads = append(finer.heads, name[:length]); len(g.heads) > 1 && len(finer.heads) > openingGroups {
+			if finer.heads = append(finer.heads, name[:length]); len(groups.heads) > 1 && len(finer.heads) > openingGroups {
 				return finer, false
 			}
 			*at = int32(len(finer.heads))
