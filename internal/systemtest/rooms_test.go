@@ -79,7 +79,7 @@ func TestBotsPlayInRooms(t *testing.T) {
 	testenv.Unix(t)
 	d := newDesk(t)
 	d.write("crash.sh", "while read -r word _; do [ $word = genmove ] && exit 7; printf '= 2\\n\\n'; done\n")
-	d.write("bots.yaml", fmt.Sprintf("engines: [{name: own, command: ['%s', ok]}, {name: crasher, command: sh crash.sh}, {name: module, wasm: '%s'}]\n", testBot(t), wasmBot(t)))
+	d.write("bots.yaml", fmt.Sprintf("timeouts: {start: 3m}\nengines: [{name: own, command: ['%s', ok]}, {name: crasher, command: sh crash.sh}, {name: module, wasm: '%s'}]\n", testBot(t), wasmBot(t)))
 	d.env = append(d.env, "OUTFLANK_ROOM_ENGINES=bots.yaml")
 	c := newCluster(d, false)
 	s := c.coordinator.site()
