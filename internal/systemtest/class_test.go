@@ -181,6 +181,8 @@ engines:
 			contains(t, forfeitOf(t, games).Cause, want)
 		}
 	}
+	hurried := fmt.Sprintf("engines.0={wasm: '%s'}", wasmBot(t))
+	d.run(1, "run", "t.yaml", "--set", hurried, "--set", "timeouts.start=1ms").said("allow more time to compile it")
 	d.write("junk.wasm", "not a module")
 	d.run(1, "run", "t.yaml", "--set", "engines.0={wasm: junk.wasm}").said("not a module that can be run")
 }

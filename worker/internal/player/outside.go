@@ -93,6 +93,9 @@ func (o *outside) ready(ctx context.Context, step func() error) error {
 		}
 		if errors.Is(err, process.ErrLate) {
 			failure.Cause = fmt.Errorf(protocols[o.engine.Protocol].silence, o.Timeouts.Start)
+			if o.engine.Wasm != "" {
+				failure.Cause = fmt.Errorf("%w, or allow more time to compile it", failure.Cause)
+			}
 			// The other tries take as long again, so the user should hear now.
 			if tries == 1 && o.StartTries > 1 {
 				o.Slow(o.engine.Name, failure.Cause)
