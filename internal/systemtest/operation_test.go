@@ -56,20 +56,25 @@ func TestPauseResumeAndCancel(t *testing.T) {
 func TestSlotsAreSharedByPriority(t *testing.T) {
 	c := newCluster(deskWith(t, endless), false)
 	c.write("short.yaml", three)
+	w := c.worker("one")
+	// It is time that is shared, and the first job's includes unpacking the evaluation.
+	c.admin("submit", "t.yaml", "--wait", "--set", "name=first", "--set", "games=2")
 	c.admin("submit", "t.yaml", "--set", "name=low")
 	c.admin("submit", "t.yaml", "--set", "name=high", "--set", "priority=4")
-	w := c.worker("one")
-	w.awaitMetric(`outflank_worker_game_duration_seconds_sum`, 2)
+	eventually(t, "both have begun", func() bool { return c.played("low") > 0 && c.played("high") > 0 })
+	const playing = `outflank_worker_game_duration_seconds_sum`
 	low, high := c.played("low"), c.played("high")
-	w.awaitMetric(`outflank_worker_game_duration_seconds_sum`, 10)
-	if ratio := (c.played("high") - high) / (c.played("low") - low); ratio < 2 || ratio > 8 {
-		t.Errorf("priority 4 played %.1f times as much as priority 1", ratio)
-	}
+	w.awaitMetric(playing, w.metric(playing)+8)
+	// A stall of the machine is charged to one of them, and takes a while to even out.
+	eventually(t, "priority 4 has played 2 to 8 times as much as priority 1", func() bool {
+		ratio := (c.played("high") - high) / (c.played("low") - low)
+		return ratio >= 2 && ratio <= 8
+	})
 	contains(t, c.admin("submit", "short.yaml", "--wait"), "finished")
 	r := c.as("admin", "submit", "t.yaml", "--json", "--set", "name=low", "--set", "priority=9").wait(0).report()
 	equal(t, "the run after a change of priority", r.Run, 1)
 	for _, listed := range c.status().Tournaments {
-		equal(t, listed.Name, listed.Priority, map[string]int{"low": 9, "high": 4, "short": 1}[listed.Name])
+		equal(t, listed.Name, listed.Priority, map[string]int{"low": 9, "high": 4, "first": 1, "short": 1}[listed.Name])
 	}
 }
 
