@@ -8,7 +8,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// tally is a small report.Totals, as there is one for each opening. Its methods
+// tally is a report.Totals for passes over a million games. Its methods
 // are short enough to inline, and have no branch on who won, which is a coin's toss.
 type tally struct {
 	games, wins, losses, forfeits int32
