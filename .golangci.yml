@@ -40,18 +40,26 @@ linters:
             - {pkg: github.com/outflank-reversi/outflank/internal/cli, desc: only main imports cli}
             - {pkg: github.com/outflank-reversi/outflank/coordinator, desc: coordinator and worker meet only over NATS}
         pure:
-          files: ["**/internal/tournament/*.go", "**/internal/tournament/format/*.go", "**/internal/gallery/*.go", "**/internal/room/*.go", "**/internal/club/*.go", "**/internal/schedule/*.go", "**/internal/referee/*.go", "**/internal/rating/*.go", "**/internal/sprt/*.go", "!$test"]
+          files:
+            - "**/internal/tournament/**"
+            - "**/dashboard/index/*.go"
+            - "**/internal/club/*.go"
+            - "**/club/room/*.go"
+            - "**/config/cron/*.go"
+            - "**/game/referee/*.go"
+            - "**/internal/stats/**"
+            - "!$test"
           deny:
             - {pkg: os, desc: this package does no IO}
             - {pkg: net, desc: this package does no IO}
             - {pkg: log, desc: this package does no IO}
             - {pkg: github.com/nats-io, desc: this package does no IO}
-            - {pkg: github.com/outflank-reversi/outflank/internal/broker, desc: this package does no IO}
+            - {pkg: github.com/outflank-reversi/outflank/internal/cluster/broker, desc: this package does no IO}
   exclusions:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(tournament|gallery|room|club|schedule|referee|rating|sprt)/
+        path-except: internal/(tournament/|dashboard/index/|club/[^/]+$|club/room/|config/cron/|game/referee/|stats/)
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

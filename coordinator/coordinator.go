@@ -17,11 +17,11 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/lobby"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
-	"github.com/outflank-reversi/outflank/coordinator/internal/lobby"
-	"github.com/outflank-reversi/outflank/internal/broker"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // Options configures a Coordinator.

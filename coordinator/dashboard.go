@@ -6,10 +6,10 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/api"
-	"github.com/outflank-reversi/outflank/coordinator/internal/web"
-	"github.com/outflank-reversi/outflank/internal/broker"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // DashboardOptions says who may use a dashboard.

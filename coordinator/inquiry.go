@@ -6,16 +6,16 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/api"
-	"github.com/outflank-reversi/outflank/coordinator/internal/gallery"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/index"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
-	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/spec"
-	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
 // A larger field's pairings come only in pages.
@@ -63,7 +63,7 @@ func (c *Coordinator) queryRun(q api.Query) (any, error) {
 		return api.Cut(r.Rounds, q.Window), err
 	}
 	var body any
-	err = d.browse(c.ctx, i.run.Number, func(g *gallery.Gallery, log journal.Archive) (err error) {
+	err = d.browse(c.ctx, i.run.Number, func(g *index.Gallery, log journal.Archive) (err error) {
 		body, err = i.consult(g, log)
 		return err
 	})
@@ -79,7 +79,7 @@ func (i *inquiry) report(whole bool) (report.Report, error) {
 	if d := i.view.driver; i.latest() {
 		r, err = d.report(i.ctx, i.run.Number, whole, i.Anchor)
 	} else {
-		err = d.browse(i.ctx, i.run.Number, func(g *gallery.Gallery, _ journal.Archive) error {
+		err = d.browse(i.ctx, i.run.Number, func(g *index.Gallery, _ journal.Archive) error {
 			r, err = d.rate(g.Reporter(), whole, i.Anchor)
 			return err
 		})
@@ -113,7 +113,7 @@ func (i *inquiry) summary() (api.Summary, error) {
 }
 
 // consult answers from the index.
-func (i *inquiry) consult(g *gallery.Gallery, log journal.Archive) (any, error) {
+func (i *inquiry) consult(g *index.Gallery, log journal.Archive) (any, error) {
 	engine := cmp.Or(i.Engine, i.run.Spec.Engines[0].Name)
 	switch i.Topic {
 	case api.OfHistory:
@@ -130,7 +130,7 @@ func (i *inquiry) consult(g *gallery.Gallery, log journal.Archive) (any, error) 
 		return api.Cut(list, i.Window), err
 	case api.OfGames:
 		page, err := g.Games(i.Filter, i.Window)
-		return api.Convert(page, func(p gallery.Place) api.GameLine { return p.GameLine }), err
+		return api.Convert(page, func(p index.Place) api.GameLine { return p.GameLine }), err
 	case api.OfSample:
 		return i.fetch(g, log, g.Sample(i.Limit, api.ReportEngines)...)
 	case api.OfForfeits:
@@ -146,7 +146,7 @@ func (i *inquiry) consult(g *gallery.Gallery, log journal.Archive) (any, error) 
 	return nil, wire.BadInput("this coordinator cannot tell of %.40q; run the same release as the dashboard", i.Topic)
 }
 
-func (i *inquiry) engine(g *gallery.Gallery, name string) (api.Engine, error) {
+func (i *inquiry) engine(g *index.Gallery, name string) (api.Engine, error) {
 	at, err := g.EngineNamed(name)
 	if err != nil {
 		return api.Engine{}, err
@@ -164,7 +164,7 @@ func (i *inquiry) engine(g *gallery.Gallery, name string) (api.Engine, error) {
 	return e, err
 }
 
-func (i *inquiry) forfeits(g *gallery.Gallery, log journal.Archive, engine string) (api.Page[api.Game], error) {
+func (i *inquiry) forfeits(g *index.Gallery, log journal.Archive, engine string) (api.Page[api.Game], error) {
 	page, err := g.Games(api.Filter{Engine: engine, Result: api.Loss, Termination: api.Forfeit}, i.Window)
 	if err != nil {
 		return api.Page[api.Game]{}, err
@@ -174,7 +174,7 @@ func (i *inquiry) forfeits(g *gallery.Gallery, log journal.Archive, engine strin
 }
 
 // fetch reads whole games, with one request for neighbours in the same entry of the log.
-func (i *inquiry) fetch(g *gallery.Gallery, log journal.Archive, places ...gallery.Place) ([]api.Game, error) {
+func (i *inquiry) fetch(g *index.Gallery, log journal.Archive, places ...index.Place) ([]api.Game, error) {
 	type stored struct {
 		position uint64
 		key      spec.Key
@@ -205,7 +205,7 @@ func (i *inquiry) fetch(g *gallery.Gallery, log journal.Archive, places ...galle
 	return games, nil
 }
 
-func (i *inquiry) game(place gallery.Place, p *referee.Pair) api.Game {
+func (i *inquiry) game(place index.Place, p *referee.Pair) api.Game {
 	g := &p.Games[place.Game]
 	out := api.Game{
 		GameLine: place.GameLine, Twin: p.Key.GameID(p.Rep, 1-place.Game), Moves: record.FormatTranscript(g.Moves()), OpeningPlies: p.OpeningPlies,

@@ -10,8 +10,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
-	"github.com/outflank-reversi/outflank/internal/broker"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // Candidate is one of any number of coordinators on a NATS server, of which one leads.

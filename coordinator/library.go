@@ -7,11 +7,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/gallery"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/index"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
-	"github.com/outflank-reversi/outflank/internal/broker"
-	"github.com/outflank-reversi/outflank/internal/opening"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -40,7 +40,7 @@ type shelf struct {
 	used time.Time // under the library's lock
 
 	mu       sync.Mutex
-	gallery  *gallery.Gallery
+	gallery  *index.Gallery
 	position uint64
 }
 
@@ -67,7 +67,7 @@ func (l *library) tidy() {
 }
 
 // browse brings a run's index up to the log's tail, and lends it to read.
-func (d *driver) browse(ctx context.Context, number int, read func(*gallery.Gallery, journal.Archive) error) error {
+func (d *driver) browse(ctx context.Context, number int, read func(*index.Gallery, journal.Archive) error) error {
 	s := d.c.library.shelf(shelfKey{d.id, number})
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -83,7 +83,7 @@ func (d *driver) browse(ctx context.Context, number int, read func(*gallery.Gall
 				return err
 			}
 		}
-		s.gallery, s.position = gallery.New(run, openings, expected(v, run)), 0
+		s.gallery, s.position = index.New(run, openings, expected(v, run)), 0
 	}
 	if s.position, err = v.archive.Since(ctx, run, s.position, s.gallery.Add); err != nil {
 		return err
@@ -107,7 +107,7 @@ func (c *Coordinator) indexAhead() {
 			playing = playing || v.progress.State == report.Running && v.progress.Reason == ""
 			if v.history != nil && games+v.progress.Games <= aheadGames {
 				games += v.progress.Games
-				_ = v.driver.browse(c.ctx, v.progress.Run, func(*gallery.Gallery, journal.Archive) error { return nil }) // whoever asks is told
+				_ = v.driver.browse(c.ctx, v.progress.Run, func(*index.Gallery, journal.Archive) error { return nil }) // whoever asks is told
 			}
 		}
 		c.library.tidy()

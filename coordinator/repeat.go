@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
-	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 )
 
 // keepSchedules looks at the clock often instead of sleeping until a time, as the clock may be set meanwhile.

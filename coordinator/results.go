@@ -12,9 +12,9 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/monitor"
-	"github.com/outflank-reversi/outflank/internal/referee"
-	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
 // One more result of the largest size still fits a NATS message after this.

@@ -6,13 +6,13 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/lobby"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
-	"github.com/outflank-reversi/outflank/coordinator/internal/lobby"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
-	"github.com/outflank-reversi/outflank/internal/referee"
 )
 
 // RoomOptions configures the rooms and the ladder.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // lookAtWall gives the games in progress, and keeps workers sending them for a while.

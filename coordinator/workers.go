@@ -5,11 +5,11 @@ import (
 	"math"
 	"time"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/spec"
-	"github.com/outflank-reversi/outflank/internal/wire"
 )
 
 func describeWorker(m dispatch.Member) report.Worker {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/internal/textfile"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
 func runOpenings(ctx context.Context, args ...string) (stdout, stderr string, err error) {

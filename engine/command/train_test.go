@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/internal/textfile"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
 func runTrain(t *testing.T, args ...string) (stdout, stderr string, err error) {

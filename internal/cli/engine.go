@@ -11,8 +11,8 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	enginecommand "github.com/outflank-reversi/outflank/engine/command"
-	"github.com/outflank-reversi/outflank/internal/textfile"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
 	workercommand "github.com/outflank-reversi/outflank/worker/command"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/gamefile"
-	"github.com/outflank-reversi/outflank/internal/ledger"
+	"github.com/outflank-reversi/outflank/internal/gamefile/tally"
 )
 
 // The moves in a larger file are not read, as replaying them would take minutes.
@@ -45,7 +45,7 @@ func (c *rateCommand) run(cmd *cobra.Command, paths []string) error {
 	if err := c.output.check(); err != nil {
 		return err
 	}
-	var games ledger.Ledger
+	var games tally.Ledger
 	ctx := cmd.Context()
 	for _, path := range paths {
 		info, err := os.Stat(path) // the reader says what is wrong with it

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/coordinator"
-	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
-	"github.com/outflank-reversi/outflank/internal/schedule"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/config/cron"
 )
 
 // roomFlags is for the rooms and the ladder.
@@ -38,12 +38,12 @@ func (f *roomFlags) options(cmd *cobra.Command) (_ *coordinator.RoomOptions, err
 	}
 	o, zone := new(coordinator.RoomOptions), time.Local
 	if o.ShowUp = f.showUp; f.zone != "" {
-		if zone, err = schedule.Zone(f.zone); err != nil {
+		if zone, err = cron.Zone(f.zone); err != nil {
 			return nil, wire.BadInput("--daily-time-zone: %v", err)
 		}
 	}
 	if f.daily != "off" {
-		daily, err := schedule.Parse(f.daily, zone)
+		daily, err := cron.Parse(f.daily, zone)
 		if o.Daily = &daily; err != nil {
 			return nil, wire.BadInput("--daily: %v", err)
 		}

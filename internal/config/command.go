@@ -8,7 +8,7 @@ import (
 	"github.com/mattn/go-shellwords"
 	"gopkg.in/yaml.v3"
 
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 // word reads a part of a command. YAML takes a bare {depth} for a set of keys.

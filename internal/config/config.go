@@ -14,9 +14,9 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/bundle"
-	"github.com/outflank-reversi/outflank/internal/spec"
-	"github.com/outflank-reversi/outflank/internal/textfile"
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
 const (

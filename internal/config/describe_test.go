@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 

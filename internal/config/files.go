@@ -9,9 +9,9 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/outflank-reversi/outflank/internal/bundle"
-	"github.com/outflank-reversi/outflank/internal/program"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/program"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 // pack gathers an engine's files: those that n lists, or else its match's, and

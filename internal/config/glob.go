@@ -12,9 +12,9 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/outflank-reversi/outflank/internal/bundle"
-	"github.com/outflank-reversi/outflank/internal/program"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/program"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 // The placeholders of a glob's match.

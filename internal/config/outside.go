@@ -10,8 +10,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/outflank-reversi/outflank/internal/program"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/program"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 var rosterSection = section{"a worker's engines file", []string{"engines"}, "engines: [{name: rhino, command: gtp-rhino}]"}

@@ -13,7 +13,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
 
-	"github.com/outflank-reversi/outflank/internal/sprt"
+	"github.com/outflank-reversi/outflank/internal/stats/sprt"
 )
 
 const schemaPath = "../../configs/schema.json"

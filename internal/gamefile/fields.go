@@ -10,7 +10,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 // extra is a field that a Game has beyond its record. It has one name as a

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // Extensions lists the formats that are read and written, for a user to see.

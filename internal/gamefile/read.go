@@ -9,8 +9,8 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/outflank-reversi/outflank/internal/textfile"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
 // Options says how to read a file.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 // rulesOf tells the rules from a start, which is all that they differ in.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/textfile"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
 func writeTable(separator rune) func(*writing, Source) error {

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/textfile"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
 // Source calls put with each game in turn. It may reuse the Game.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 var writable = []string{"jsonl", "csv", "tsv", "txt", "ggf", "pgn", "wtb"}

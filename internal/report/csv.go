@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/outflank-reversi/outflank/internal/textfile"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
 // WriteStandings writes the table as CSV. A rating that does not exist is an

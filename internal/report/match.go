@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
-	"github.com/outflank-reversi/outflank/internal/sprt"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
+	"github.com/outflank-reversi/outflank/internal/stats/sprt"
 )
 
 // SPRT is where a sequential test stands.

@@ -3,8 +3,8 @@ package report
 import (
 	"testing"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
-	"github.com/outflank-reversi/outflank/internal/sprt"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
+	"github.com/outflank-reversi/outflank/internal/stats/sprt"
 )
 
 func TestAVerdictClaimsNoMoreThanItsBounds(t *testing.T) {

@@ -5,8 +5,8 @@ package report
 import (
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
 // State is where a run stands.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
 func TestText(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
 // Totals is one engine's sums. Margin is over the Margins games that have one.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
 // MaxCrosstable is the most engines whose pairings Text needs. A wider

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/spec"
-	"github.com/outflank-reversi/outflank/internal/wire"
 	"github.com/outflank-reversi/outflank/worker/internal/check"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // A member may have so many reports waiting for an answer.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/schedule"
+	"github.com/outflank-reversi/outflank/internal/config/cron"
 )
 
 type scene struct {
@@ -120,7 +120,7 @@ func TestAReportCountsOnceConfirmedOrSettled(t *testing.T) {
 }
 
 func TestTheDailyKnockout(t *testing.T) {
-	evenings, _ := schedule.Parse("0 19 * * *", time.UTC)
+	evenings, _ := cron.Parse("0 19 * * *", time.UTC)
 	s := newScene(t, "abcdef")
 	due := func(after time.Duration, want bool) Event {
 		t.Helper()

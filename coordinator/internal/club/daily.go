@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
-	"github.com/outflank-reversi/outflank/internal/schedule"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/cron"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 const (
@@ -89,7 +89,7 @@ func (c *Club) withdraw(name string) {
 
 // Due gives the event that begins a knockout, if one should. Those who signed up
 // in time are seeded by their rungs; if they are too few, they stay for the next.
-func (c *Club) Due(s schedule.Schedule, now time.Time) (Event, bool) {
+func (c *Club) Due(s cron.Schedule, now time.Time) (Event, bool) {
 	after := now.Add(-latest)
 	if len(c.entries) < 2 || c.daily != nil && !c.daily.Over {
 		return Event{}, false

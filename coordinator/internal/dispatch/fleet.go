@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // Fleet is the workers that have reported within a lease. It is safe for

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // Loss is a job that will bring no result.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 const (

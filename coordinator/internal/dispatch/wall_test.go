@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 func TestALargeFleetSendsOnlyWhatFitsTheWall(t *testing.T) {

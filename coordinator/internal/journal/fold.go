@@ -5,8 +5,8 @@ import (
 	"hash/crc32"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
-	"github.com/outflank-reversi/outflank/internal/referee"
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 // Fold is a tournament as of its last entry. After any of its methods has

@@ -7,7 +7,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/outflank-reversi/outflank/internal/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // scan visits a tournament's entries from one position to another, where it

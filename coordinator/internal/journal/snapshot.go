@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/outflank-reversi/outflank/internal/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 )
 
 const (

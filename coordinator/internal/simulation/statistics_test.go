@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/spec"
-	"github.com/outflank-reversi/outflank/internal/sprt"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
+	"github.com/outflank-reversi/outflank/internal/stats/sprt"
 )
 
 // leads gives a lead in Elo in each model's unit.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"math/bits"
 
-	"github.com/outflank-reversi/outflank/internal/referee"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/spec"
 )
 
 // Event is a decision about a tournament, as the log stores it. One field is set.

@@ -3,8 +3,8 @@ package tournament
 import (
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/referee"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 // Pairing is two engines, by their places in the config. The first has Black

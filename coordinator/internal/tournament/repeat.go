@@ -4,14 +4,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/outflank-reversi/outflank/internal/config/cron"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/schedule"
 )
 
 // repeats gives the run's schedule, unless it has none or an admin has stopped it.
-func (r *Run) repeats() (schedule.Schedule, bool) {
+func (r *Run) repeats() (cron.Schedule, bool) {
 	if r.Spec.Repeat == nil || r.Halted || r.State == report.Paused || r.State == report.Cancelled {
-		return schedule.Schedule{}, false
+		return cron.Schedule{}, false
 	}
 	s, err := r.Spec.Repeat.Schedule()
 	return s, err == nil

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/spec"
 )
 
 func TestAnOccurrenceStartsOnceWhateverTheClockDoes(t *testing.T) {

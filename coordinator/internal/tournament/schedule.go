@@ -4,7 +4,7 @@ import (
 	"sort"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
-	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 // agenda is the bouts of a steered run, in the order in which they were planned.

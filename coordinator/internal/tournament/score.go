@@ -3,8 +3,8 @@ package tournament
 import (
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
-	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
 // Past this many openings in all pairings together, only exact repeats are discounted.

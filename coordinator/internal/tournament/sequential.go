@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/sprt"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
+	"github.com/outflank-reversi/outflank/internal/stats/sprt"
 )
 
 const (

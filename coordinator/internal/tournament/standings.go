@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
-	"github.com/outflank-reversi/outflank/internal/rating"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
 // Progress says how far the run has come.

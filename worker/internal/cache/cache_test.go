@@ -12,7 +12,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
 )
 
 // store is a file store that counts its downloads.

@@ -13,7 +13,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/outflank-reversi/outflank/internal/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
 )
 
 const maxListSize = 16 << 20

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/outflank-reversi/outflank/engine"
-	"github.com/outflank-reversi/outflank/internal/rating"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
 // Score is the bot's games against one level.

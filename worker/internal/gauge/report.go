@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/outflank-reversi/outflank/internal/rating"
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
 // Report is what the games say of a bot.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
-	"github.com/outflank-reversi/outflank/internal/program"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/program"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 // Engine is an engine of a tournament as this worker would run it.

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 const (

@@ -3,7 +3,7 @@ package process
 import (
 	"bytes"
 
-	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 const (

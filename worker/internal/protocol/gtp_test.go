@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/worker/internal/protocol"
 	"github.com/outflank-reversi/outflank/worker/internal/protocol/gtp"
 )

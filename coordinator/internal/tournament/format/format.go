@@ -5,7 +5,7 @@ package format
 import (
 	"cmp"
 
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 // Block is a round, or what is planned at one time. It is stored in the log.

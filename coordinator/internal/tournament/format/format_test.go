@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 // play runs a contest to its end, and checks that each round has every engine at most once.

@@ -3,7 +3,7 @@ package format
 import (
 	"math"
 
-	"github.com/outflank-reversi/outflank/internal/spec"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/referee"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 func cutWord(text []byte) (word, rest []byte) {

@@ -1,0 +1,74 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"math/bits"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/engine/board"
+)
+
+// firstLegal is a game of bad moves, with Black's lead under perfect play from each of its last positions.
+func firstLegal(t *testing.T, solved int) (*api.Game, map[int]int) {
+	p, leads := board.Othello.Start(), map[int]int{}
+	g := &api.Game{Start: p.String(), OpeningPlies: 60 - solved}
+	for ply := 0; ; ply++ {
+		if p.Moves() == 0 {
+			p = p.Pass()
+		}
+		if ply >= g.OpeningPlies {
+			margin, err := engine.Solve(t.Context(), p)
+			if leads[ply] = margin * (1 - 2*int(p.Turn)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if p.Over() {
+			return g, leads
+		}
+		move := board.Square(bits.TrailingZeros64(p.Moves()))
+		p, _ = p.Play(move)
+		g.Moves += move.String()
+	}
+}
+
+func TestEndgameLossesAreExact(t *testing.T) {
+	g, leads := firstLegal(t, 14)
+	a := Start(t.Context())
+	var result api.Analysis
+	for err := error(nil); result.State != "done"; time.Sleep(time.Millisecond) {
+		if result, err = a.Of(g); err != nil {
+			t.Fatal(err)
+		}
+	}
+	marked := 0
+	for _, v := range result.Moves {
+		loss := leads[v.Ply] - leads[v.Ply-1]
+		if !v.Exact || v.Lead != float64(leads[v.Ply]) || v.Loss != float64(max(loss, -loss)) || (v.Mark == "") != (loss == 0) || (v.Best == v.Played) != (loss == 0) {
+			t.Errorf("%+v, but Black's lead went from %d to %d", v, leads[v.Ply-1], leads[v.Ply])
+		}
+		marked += min(1, len(v.Mark))
+	}
+	if len(result.Moves) != len(leads)-1 || result.Total != len(result.Moves) || marked == 0 {
+		t.Errorf("%d of %d moves were judged, and %d marked", len(result.Moves), len(leads)-1, marked)
+	}
+}
+
+func TestOnlySoManyGamesWait(t *testing.T) {
+	g, _ := firstLegal(t, 0)
+	synctest.Test(t, func(t *testing.T) {
+		ended, end := context.WithCancel(t.Context())
+		end()
+		a := Start(ended)
+		synctest.Wait()
+		for g.OpeningPlies = 0; g.OpeningPlies <= maxWaiting; g.OpeningPlies++ {
+			if _, err := a.Of(g); errors.Is(err, ErrBusy) != (g.OpeningPlies == maxWaiting) {
+				t.Errorf("game %d: %v", g.OpeningPlies+1, err)
+			}
+		}
+	})
+}

@@ -1,0 +1,98 @@
+package index
+
+import (
+	"math"
+	"slices"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+const (
+	// A history follows so many of the leaders.
+	trends = 8
+	// Rating a field costs the cube of its size, so a large one is rated less often.
+	smallField, manyPoints = 50, 64
+	largeField, fewPoints  = 300, 12
+)
+
+// history has a point after every stride pairs. When it is full, the stride doubles.
+type history struct {
+	points []point
+	most   int
+	stride int64
+}
+
+type point struct {
+	pairs int64
+	elo   map[string]*float64
+	llr   float64
+}
+
+func newHistory(engines int, pairs int64) history {
+	h := history{stride: 1}
+	if engines <= smallField {
+		h.most = manyPoints
+	} else if engines <= largeField {
+		h.most = fewPoints
+	}
+	for h.most > 0 && pairs/h.stride > int64(h.most) {
+		h.stride *= 2
+	}
+	return h
+}
+
+func pointOf(r *report.Report) point {
+	p := point{pairs: r.Games / 2, elo: map[string]*float64{}}
+	for _, s := range r.Standings {
+		p.elo[s.Name] = s.Elo
+	}
+	if r.SPRT != nil {
+		p.llr = r.SPRT.LLR
+	}
+	return p
+}
+
+func (h *history) note(g *Gallery) {
+	if h.most == 0 || g.score.Pairs < int64(len(h.points)+1)*h.stride {
+		return
+	}
+	// A test can read many waiting pairs at once, which fills several places.
+	for p := pointOf(g.Reporter()(false, "")); g.score.Pairs >= int64(len(h.points)+1)*h.stride; {
+		if h.points = append(h.points, p); len(h.points) > h.most {
+			for i := range len(h.points) / 2 {
+				h.points[i] = h.points[2*i+1]
+			}
+			h.points, h.stride = h.points[:len(h.points)/2], 2*h.stride
+		}
+	}
+}
+
+// rating is nil unless both the engine and any anchor have one.
+func (p point) rating(engine, anchor string) *float64 {
+	if elo := p.elo[engine]; anchor == "" || elo == nil {
+		return elo
+	} else if zero := p.elo[anchor]; zero != nil {
+		return new(math.Round(100*(*elo-*zero))/100 + 0)
+	}
+	return nil
+}
+
+// History gives the leaders' ratings as the games came in. The anchor may be empty.
+func (g *Gallery) History(anchor string) api.History {
+	now := g.Reporter()(false, "")
+	points := slices.CompactFunc(append(slices.Clone(g.history.points), pointOf(now)), func(a, b point) bool { return a.pairs == b.pairs })
+	h := api.History{Games: []int64{}, Engines: []api.Trend{}}
+	for _, s := range now.Standings[:min(trends, len(now.Standings))] {
+		h.Engines = append(h.Engines, api.Trend{Name: s.Name})
+	}
+	for _, p := range points {
+		if h.Games = append(h.Games, 2*p.pairs); now.SPRT != nil {
+			h.LLR = append(h.LLR, p.llr)
+		}
+		for i, trend := range h.Engines {
+			h.Engines[i].Elo = append(trend.Elo, p.rating(trend.Name, anchor))
+		}
+	}
+	return h
+}

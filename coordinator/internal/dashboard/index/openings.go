@@ -1,0 +1,121 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+)
+
+// Openings are told apart by as many moves as keep them within this many groups.
+const openingGroups = 24
+
+// grouping sorts openings into those that begin alike.
+type grouping struct {
+	// of has each opening's group, and heads what each group's openings begin with.
+	of    []int32
+	heads []string
+}
+
+// Openings groups an engine's games that begin with some moves by how they go on, the commonest first.
+func (g *Gallery) Openings(engine, beginning string) ([]api.Opening, error) {
+	at, err := g.EngineNamed(engine)
+	if err != nil {
+		return nil, err
+	}
+	// Grouping comes first, as a tally for each opening would not fit the CPU's cache.
+	played := make([]bool, len(g.openings))
+	for r := range g.pairsOf(at) {
+		played[r.opening] = true
+	}
+	numbers := make([]uint32, 0, min(len(played), len(g.own[at])))
+	for number, name := range g.openings {
+		if played[number] && strings.HasPrefix(name, beginning) {
+			numbers = append(numbers, uint32(number))
+		}
+	}
+	groups := g.group(numbers, (len(beginning)-setUpLength(beginning))/2)
+	list, sizes := make([]api.Opening, len(groups.heads)), make([]int, len(groups.heads))
+	// places has each opening's group, plus 1: the first tally takes the openings that are left out.
+	places, tallies := make([]int32, len(played)), make([]tally, 1+len(list))
+	for i, group := range groups.of {
+		places[numbers[i]] = group + 1
+		if sizes[group]++; sizes[group] == 1 {
+			list[group] = api.Opening{Opening: g.openings[numbers[i]], Whole: true}
+		}
+	}
+	for r, side := range g.pairsOf(at) {
+		t := &tallies[places[r.opening]]
+		t.add(r.lead(side, 0), r.terminations[0])
+		t.add(r.lead(side, 1), r.terminations[1])
+	}
+	for group := range list {
+		if sizes[group] > 1 {
+			list[group] = api.Opening{Opening: groups.heads[group]}
+		}
+		list[group].Record = tallies[group+1].totals().Record()
+	}
+	slices.SortFunc(list, func(a, b api.Opening) int {
+		return cmp.Or(cmp.Compare(b.Games, a.Games), cmp.Compare(a.Opening, b.Opening))
+	})
+	return list, nil
+}
+
+func setUpLength(opening string) int {
+	if opening == "" || opening[0] >= 'a' { // a move, and not a square of a board
+		return 0
+	}
+	return strings.LastIndexByte(opening, ' ') + 1
+}
+
+// group tells different openings apart by at least so many plies.
+func (g *Gallery) group(openings []uint32, plies int) grouping {
+	groups, known := grouping{of: make([]int32, len(openings))}, map[string]int32{}
+	for i, number := range openings {
+		name := g.openings[number]
+		head := name[:min(len(name), setUpLength(name)+2*plies)]
+		if i > 0 && head == groups.heads[groups.of[i-1]] { // as nearly always
+			groups.of[i] = groups.of[i-1]
+			continue
+		}
+		at, ok := known[head]
+		if !ok {
+			at = int32(len(groups.heads))
+			known[head], groups.heads = at, append(groups.heads, head)
+		}
+		groups.of[i] = at
+	}
+	for len(groups.heads) < len(openings) {
+		finer, ok := g.split(groups, openings)
+		if !ok {
+			break
+		}
+		groups = finer
+	}
+	return groups
+}
+
+// split goes one move further, unless that makes too many of several groups.
+func (g *Gallery) split(groups grouping, openings []uint32) (finer grouping, ok bool) {
+	const ended = 64
+	// next has a new group's number, plus 1, by the old group and the move.
+	next := make([][ended + 1]int32, len(groups.heads))
+	finer.of = make([]int32, len(openings))
+	for i, number := range openings {
+		name := g.openings[number]
+		length, move := len(groups.heads[groups.of[i]]), ended
+		if length < len(name) {
+			length, move = length+2, int(name[length]-'a')+8*int(name[length+1]-'1')
+		}
+		at := &next[groups.of[i]][move]
+		if *at == 0 {
+			if finer.heads = append(finer.heads, name[:length]); len(groups.heads) > 1 && len(finer.heads) > openingGroups {
+				return finer, false
+			}
+			*at = int32(len(finer.heads))
+		}
+		finer.of[i] = *at - 1
+	}
+	return finer, true
+}

@@ -1,0 +1,82 @@
+package broker
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nkeys"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+)
+
+// Access names the files that get a client into a server. Any may be empty.
+type Access struct {
+	TokenFile string
+	// CredsFile has a NATS user's JWT and seed, a seed alone, or user:password.
+	CredsFile string
+	// CAFile has the authorities to trust, and CertFile and KeyFile identify the client.
+	CAFile, CertFile, KeyFile string
+}
+
+func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
+
+// options reads secrets again at each reconnection, so that they can be replaced.
+// The hint is for when they are refused.
+func (a Access) options() (options []nats.Option, hint string, err error) {
+	if a.CAFile != "" {
+		options = append(options, nats.RootCAs(a.CAFile))
+	}
+	if a.CertFile != "" || a.KeyFile != "" {
+		options = append(options, nats.ClientCert(a.CertFile, a.KeyFile))
+	}
+	for _, option := range options {
+		if err := option(new(nats.Options)); err != nil {
+			return nil, "", wire.BadInput("cannot use the files for TLS: %v", err)
+		}
+	}
+	path := a.TokenFile + a.CredsFile
+	if path == "" {
+		return options, "pass --token-file with admin.token or worker.token from the coordinator's data directory, or --creds for your own server", nil
+	} else if a.TokenFile != "" && a.CredsFile != "" {
+		return nil, "", wire.BadInput("give either --token-file or --creds, not both")
+	}
+	latest := func() string {
+		secret, _ := readSecret(path) // the server then refuses us
+		return secret
+	}
+	sign := func(nonce []byte) ([]byte, error) {
+		pair, err := nkeys.ParseDecoratedUserNKey([]byte(latest()))
+		if err != nil {
+			return nil, err
+		}
+		return pair.Sign(nonce)
+	}
+	secret, err := readSecret(path)
+	var option nats.Option
+	switch {
+	case isMissing(err) && a.TokenFile != "":
+		return nil, "", err // a coordinator may be about to write it
+	case err != nil:
+		return nil, "", wire.BadInput("cannot read %s: %v", path, err)
+	case a.TokenFile != "":
+		option = nats.TokenHandler(latest)
+	case strings.Contains(secret, "BEGIN NATS USER JWT"):
+		option = nats.UserJWT(func() (string, error) { return nkeys.ParseDecoratedJWT([]byte(latest())) }, sign)
+	case strings.Contains(secret, ":") && !strings.Contains(secret, "\n"):
+		option = nats.UserInfoHandler(func() (string, string) {
+			user, password, _ := strings.Cut(latest(), ":")
+			return user, password
+		})
+	default:
+		public := ""
+		if pair, err := nkeys.ParseDecoratedUserNKey([]byte(secret)); err == nil {
+			public, _ = pair.PublicKey() // a pair that was parsed has one
+		}
+		if option = nats.Nkey(public, sign); public == "" {
+			return nil, "", wire.BadInput("%s is not a NATS credentials file, a user's nkey seed, or one line of user:password", path)
+		}
+	}
+	return append(options, option), "what is in " + path + " is not one of this server's credentials", nil
+}

@@ -1,0 +1,164 @@
+package broker
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+)
+
+// A reply is a series of frames, each starting with one of these bytes. It can
+// then be larger than a NATS message, and a slow answer differs from a dead
+// coordinator.
+const (
+	frameMore     = 'm' // a part of the body, or nothing as a sign of life
+	framePlain    = 'j' // the last part of JSON
+	frameZipped   = 'z' // the last part of gzipped JSON
+	frameFailure  = 'f'
+	frameBadInput = 'i'
+	frameAgain    = 'a' // a failure that may pass
+
+	frameSize = 512 << 10
+	silence   = 3 * time.Second
+)
+
+// ErrNoCoordinator means that nobody answered a call.
+var ErrNoCoordinator = errors.New("no coordinator is answering")
+
+// Serve answers calls on a subject, each in its own goroutine.
+func Serve[Request, Reply any](c *Conn, subject string, handle func(Request) (Reply, error)) (*nats.Subscription, error) {
+	return c.NATS.Subscribe(subject, func(msg *nats.Msg) {
+		// A reply that fails to leave looks like silence, and the caller tries again.
+		send := func(kind byte, body []byte) { _ = msg.Respond(append([]byte{kind}, body...)) }
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			var request Request
+			var body []byte
+			err := json.Unmarshal(msg.Data, &request)
+			if err == nil {
+				var reply Reply
+				if reply, err = handle(request); err == nil {
+					body, err = json.Marshal(reply)
+				}
+			}
+			respond(send, body, err)
+		}()
+		go func() {
+			for {
+				select {
+				case <-done:
+					return
+				case <-time.After(silence / 4):
+					send(frameMore, nil)
+				}
+			}
+		}()
+	})
+}
+
+func respond(send func(kind byte, body []byte), body []byte, err error) {
+	_, badInput := errors.AsType[*wire.InputError](err)
+	switch {
+	case errors.Is(err, context.Canceled), errors.Is(err, ErrNotLeader):
+		// Shutting down or deposed: the caller's next try reaches our successor.
+	case badInput:
+		send(frameBadInput, []byte(err.Error()))
+	case unanswered(err):
+		send(frameAgain, []byte(err.Error()))
+	case err != nil:
+		send(frameFailure, []byte(err.Error()))
+	case len(body) <= frameSize:
+		send(framePlain, body)
+	default:
+		var zipped bytes.Buffer
+		w := gzip.NewWriter(&zipped)
+		_, _ = w.Write(body) // a buffer takes everything
+		_ = w.Close()
+		for zipped.Len() > frameSize {
+			send(frameMore, zipped.Next(frameSize))
+		}
+		send(frameZipped, zipped.Bytes())
+	}
+}
+
+// Call asks the coordinator, and waits for one if there is none. Every call
+// may safely be repeated.
+func Call[Reply any](ctx context.Context, c *Conn, subject string, request any) (Reply, error) {
+	for began, patience := time.Now(), Patience; ; {
+		if c.NATS.ConnectedClusterName() != "" {
+			patience = clusterPatience
+		}
+		reply, err := CallOnce[Reply](ctx, c, subject, request)
+		if !errors.Is(err, ErrNoCoordinator) {
+			return reply, err
+		}
+		if time.Since(began) > patience {
+			return reply, fmt.Errorf(`%w after %v; start one with "outflank coordinator"`, err, patience)
+		}
+		if err := Pause(ctx, 100*time.Millisecond); err != nil {
+			return reply, err
+		}
+	}
+}
+
+// CallOnce is Call without the waiting.
+func CallOnce[Reply any](ctx context.Context, c *Conn, subject string, request any) (reply Reply, err error) {
+	ctx, cancel := c.Guard(ctx)
+	defer cancel()
+	data, err := json.Marshal(request)
+	if err != nil {
+		return reply, err
+	}
+	inbox, err := c.NATS.SubscribeSync(c.NATS.NewInbox())
+	if err != nil {
+		return reply, ErrNoCoordinator
+	}
+	defer func() { _ = inbox.Unsubscribe() }() // fails only on a closed connection
+	if err := c.NATS.PublishRequest(subject, inbox.Subject, data); errors.Is(err, nats.ErrMaxPayload) {
+		return reply, fmt.Errorf("%w; the NATS server needs a max_payload of at least 1MB", err)
+	} else if err != nil {
+		return reply, ErrNoCoordinator
+	}
+	body, err := receive(ctx, inbox)
+	if err == nil {
+		err = json.NewDecoder(body).Decode(&reply)
+	}
+	return reply, err
+}
+
+func receive(ctx context.Context, inbox *nats.Subscription) (io.Reader, error) {
+	var body bytes.Buffer
+	for {
+		wait, cancel := context.WithTimeout(ctx, silence)
+		msg, err := inbox.NextMsgWithContext(wait)
+		cancel()
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if err != nil || len(msg.Data) == 0 {
+			return nil, ErrNoCoordinator
+		}
+		body.Write(msg.Data[1:])
+		switch msg.Data[0] {
+		case framePlain:
+			return &body, nil
+		case frameZipped:
+			return gzip.NewReader(&body)
+		case frameBadInput:
+			return nil, wire.BadInput("%s", body.String())
+		case frameAgain:
+			return nil, fmt.Errorf("%w (the last one could not reach its store: %s)", ErrNoCoordinator, body.String())
+		case frameFailure:
+			return nil, errors.New(body.String())
+		}
+	}
+}

@@ -1,0 +1,166 @@
+// Package broker sets NATS up: an embedded server, connections, calls and files.
+package broker
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+)
+
+// Patience is how long a client waits for a server or a coordinator to appear.
+const Patience = 10 * time.Second
+
+// Older servers ignore settings that they do not know, without a word.
+const oldestMajor, oldestMinor = 2, 10
+
+// Conn is a connection that reconnects for ever.
+type Conn struct {
+	NATS *nats.Conn
+	JS   jetstream.JetStream
+	// Refused ends, with the reason as its cause, once the server has denied
+	// something. A denied publish would otherwise look like a timeout.
+	Refused context.Context
+	link    *link
+}
+
+// Close sends what is buffered and disconnects.
+func (c *Conn) Close() { c.NATS.Close() }
+
+// Dial connects to a server, waiting for it and its token file to appear.
+func Dial(ctx context.Context, address string, access Access, log *slog.Logger) (*Conn, error) {
+	if _, err := url.Parse(withScheme(strings.Split(address, ",")[0])); err != nil {
+		return nil, wire.BadInput("--nats is not a URL; write it like nats://127.0.0.1:4222")
+	}
+	for deadline := time.Now().Add(Patience); ; {
+		conn, err := dialOnce(address, access, log)
+		_, final := errors.AsType[*wire.InputError](err)
+		switch {
+		case err == nil, final:
+			return conn, err
+		case time.Now().Before(deadline):
+		case isMissing(err):
+			return nil, wire.BadInput("the token file %s does not exist; a coordinator writes it into its data directory", access.TokenFile)
+		default:
+			return nil, fmt.Errorf("no NATS server at %s (from --nats or OUTFLANK_NATS) after %v: %w", Redact(address), Patience, err)
+		}
+		if err := Pause(ctx, 100*time.Millisecond); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func dialOnce(address string, access Access, log *slog.Logger) (*Conn, error) {
+	options, hint, err := access.options()
+	if err != nil {
+		return nil, err
+	}
+	conn, err := connect(address, log, options...)
+	if errors.Is(err, nats.ErrAuthorization) {
+		return nil, wire.BadInput("%s refused the connection: %s", Redact(address), hint)
+	} else if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return nil, wire.BadInput("%s: %v; pass --tls-ca with its authority, and use a host name that its certificate has", Redact(address), err)
+	} else if errors.Is(err, nats.ErrSecureConnWanted) {
+		return nil, wire.BadInput("%s does not offer TLS; turn that on, or use nats:// without --tls-ca", Redact(address))
+	}
+	return conn, err
+}
+
+func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, error) {
+	refused, refuse := context.WithCancelCause(context.Background())
+	link := new(link)
+	nc, err := nats.Connect(address, append(options,
+		nats.Name("outflank"),
+		nats.MaxReconnects(-1),
+		nats.ReconnectWait(250*time.Millisecond),
+		// Everything sent is retried anyway; buffering would only deliver stale copies.
+		nats.ReconnectBufSize(-1),
+		// A frozen node is given up after six to eight seconds.
+		nats.PingInterval(2*time.Second),
+		nats.MaxPingsOutstanding(3),
+		nats.FlusherTimeout(Patience),
+		// The default clears half a megabyte for every call and every slot.
+		nats.SyncQueueLen(512),
+		nats.NoCallbacksAfterClientClose(),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
+			link.broke()
+			log.Warn("lost NATS, reconnecting", "cause", err)
+		}),
+		nats.ReconnectHandler(func(*nats.Conn) { log.Info("reconnected to NATS") }),
+		nats.ClosedHandler(func(nc *nats.Conn) {
+			hint := ""
+			if errors.Is(nc.LastError(), nats.ErrAuthorization) {
+				hint = "; if the token or credentials were replaced, copy the new file here"
+			}
+			refuse(fmt.Errorf("NATS closed the connection: %w%s", nc.LastError(), hint))
+		}),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			if errors.Is(err, nats.ErrPermissionViolation) {
+				refuse(wire.BadInput("this token may not do that (%v); all but worker need admin.token, or an admin's credentials", err))
+			} else {
+				log.Warn("NATS reported an error", "cause", err)
+			}
+		}))...)
+	if err == nil {
+		err = checkVersion(nc.ConnectedServerVersion())
+	}
+	var js jetstream.JetStream
+	if err == nil {
+		js, err = jetstream.New(nc, jetstream.WithPublishAsyncTimeout(Patience))
+	}
+	if err != nil {
+		nc.Close()
+		refuse(err)
+		return nil, err
+	}
+	return &Conn{NATS: nc, JS: js, Refused: refused, link: link}, nil
+}
+
+func checkVersion(version string) error {
+	var major, minor int
+	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil || major < oldestMajor || major == oldestMajor && minor < oldestMinor {
+		return wire.BadInput("the NATS server is version %s; Outflank needs %d.%d or later", version, oldestMajor, oldestMinor)
+	}
+	return nil
+}
+
+// Guard derives a context that also ends when the server refuses something.
+func (c *Conn) Guard(ctx context.Context) (context.Context, context.CancelFunc) {
+	return endingWith(ctx, c.Refused)
+}
+
+func withScheme(address string) string {
+	if strings.Contains(address, "://") {
+		return strings.TrimSpace(address)
+	}
+	return "nats://" + strings.TrimSpace(address)
+}
+
+// Redact drops passwords and tokens from server URLs.
+func Redact(address string) string {
+	servers := strings.Split(address, ",")
+	for i, server := range servers {
+		scheme, rest, _ := strings.Cut(withScheme(server), "://")
+		servers[i] = scheme + "://" + rest[strings.LastIndex(rest, "@")+1:]
+	}
+	return strings.Join(servers, ",")
+}
+
+// Pause waits, unless ctx ends first.
+func Pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
+	}
+}

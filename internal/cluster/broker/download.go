@@ -1,0 +1,114 @@
+package broker
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+)
+
+// Files are read a chunk at a time. The object store's own way makes a consumer,
+// and whoever may do that can have messages delivered to any subject.
+const getFileSubject = "$JS.API.DIRECT.GET.OBJ_" + wire.FileBucket
+
+// File fetches what PutFile stored. An empty hash names no file.
+func (c *Conn) File(ctx context.Context, hash string) (data []byte, err error) {
+	if hash == "" {
+		return nil, nil
+	}
+	err = c.Download(ctx, hash, func(r io.Reader) (err error) {
+		data, err = io.ReadAll(r)
+		return err
+	})
+	return data, err
+}
+
+// Download passes a stored file to use, which is called again if the
+// connection breaks or the file is replaced. It is for use to check the hash.
+func (c *Conn) Download(ctx context.Context, hash string, use func(io.Reader) error) error {
+	err := c.Persist(ctx, func(ctx context.Context) (err error) {
+		// Of two who send one file at once, the second removes the first's chunks.
+		for range 5 {
+			d := &download{ctx: ctx, conn: c}
+			if err = d.pass(hash, use); err == nil || !d.missed {
+				break
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("the file store: %w", err)
+	}
+	return nil
+}
+
+func (d *download) pass(hash string, use func(io.Reader) error) error {
+	msg, err := d.get(`{"last_by_subj":"$O.%s.M.%s"}`, wire.FileBucket, base64.URLEncoding.EncodeToString([]byte(hash)))
+	if err == nil {
+		err = json.Unmarshal(msg.Data, &d.info)
+	}
+	if err != nil {
+		return err
+	} else if d.info.Deleted {
+		return errNoFile
+	}
+	return use(d)
+}
+
+var errNoFile = errors.New("it has no such file; submit the config again")
+
+type download struct {
+	ctx  context.Context
+	conn *Conn
+	// info counts down the chunks that are left.
+	info     jetstream.ObjectInfo
+	position uint64
+	chunk    []byte
+	missed   bool
+}
+
+// get tries again, since a replica may lag or be gone.
+func (d *download) get(request string, args ...any) (msg *nats.Msg, err error) {
+	for try := range 5 {
+		if err := Pause(d.ctx, time.Duration(try)*100*time.Millisecond); err != nil {
+			return nil, err
+		}
+		wait, cancel := context.WithTimeout(d.ctx, time.Duration(1+try)*time.Second)
+		msg, err = d.conn.NATS.RequestWithContext(wait, getFileSubject, fmt.Appendf(nil, request, args...))
+		if cancel(); err == nil && msg.Header.Get("Status") == "" {
+			return msg, nil
+		} else if err == nil {
+			err = errNoFile
+		}
+	}
+	d.missed = errors.Is(err, errNoFile)
+	return nil, err
+}
+
+func (d *download) Read(buffer []byte) (int, error) {
+	if len(d.chunk) == 0 {
+		if d.info.Chunks == 0 {
+			return 0, io.EOF
+		}
+		msg, err := d.get(`{"seq":%d,"next_by_subj":"$O.%s.C.%s"}`, d.position+1, wire.FileBucket, d.info.NUID)
+		if err == nil {
+			d.position, err = strconv.ParseUint(msg.Header.Get(jetstream.SequenceHeader), 10, 64)
+		}
+		if err != nil {
+			return 0, err
+		}
+		d.chunk, d.info.Chunks = msg.Data, d.info.Chunks-1
+	}
+	n := copy(buffer, d.chunk)
+	d.chunk = d.chunk[n:]
+	return n, nil
+}

@@ -1,0 +1,140 @@
+package broker
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+)
+
+// This allows the largest file about a megabyte a second.
+const fileTimeout = 30 * time.Minute
+
+// FileGrace is how long a file is kept for a config that may be about to be submitted.
+const FileGrace = time.Hour
+
+var renewAfter = FileGrace / 2
+
+// PutFile stores data under its hash, unless it is there already.
+func (c *Conn) PutFile(ctx context.Context, hash string, data []byte) error {
+	return c.PutFrom(ctx, hash, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
+}
+
+// Upload is PutFile for a file on disk.
+func (c *Conn) Upload(ctx context.Context, hash, path string) error {
+	if err := c.PutFrom(ctx, hash, func() (io.ReadCloser, error) { return os.Open(path) }); err != nil {
+		return fmt.Errorf("sending %s: %w", path, err)
+	}
+	return nil
+}
+
+// PutFrom is PutFile for whatever open gives.
+func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadCloser, error)) error {
+	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
+		info, err := Ask(ctx, c.JS, func(ctx context.Context) (*jetstream.ObjectInfo, error) { return files.GetInfo(ctx, hash) })
+		if err == nil && holds(info, hash) && time.Since(info.ModTime) > renewAfter {
+			return files.UpdateMeta(ctx, hash, info.ObjectMeta) // renews its grace
+		} else if err == nil && holds(info, hash) || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
+			return err
+		}
+		content, err := open()
+		if err != nil {
+			return err
+		}
+		defer content.Close()
+		if info, err = files.Put(ctx, jetstream.ObjectMeta{Name: hash}, content); err == nil && !holds(info, hash) {
+			return errors.New("it changed while it was being read; try again")
+		}
+		return err
+	})
+}
+
+func holds(info *jetstream.ObjectInfo, hash string) bool {
+	sum, err := jetstream.DecodeObjectDigest(info.Digest)
+	return err == nil && hex.EncodeToString(sum) == hash
+}
+
+// Files gives the size of each file that was stored before a time, or of all if that is zero.
+func (c *Conn) Files(ctx context.Context, before time.Time) (sizes map[string]int64, err error) {
+	err = c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
+		list, err := files.List(ctx)
+		sizes = map[string]int64{}
+		for _, info := range list {
+			if before.IsZero() || info.ModTime.Before(before) {
+				sizes[info.Name] = int64(info.Size)
+			}
+		}
+		if errors.Is(err, jetstream.ErrNoObjectsFound) {
+			return nil
+		}
+		return err
+	})
+	return sizes, err
+}
+
+// RemoveFile deletes a stored file.
+func (c *Conn) RemoveFile(ctx context.Context, hash string) error {
+	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error { return files.Delete(ctx, hash) })
+}
+
+// CopyFile writes a stored file to w, and fails unless all that w got has the right hash.
+func (c *Conn) CopyFile(ctx context.Context, hash string, w io.Writer) error {
+	sum, written := sha256.New(), int64(0)
+	err := c.Download(ctx, hash, func(r io.Reader) error {
+		// A second try starts from the top, and w cannot go back.
+		if _, err := io.CopyN(io.Discard, r, written); err != nil {
+			return err
+		}
+		n, err := io.Copy(io.MultiWriter(w, sum), r)
+		written += n
+		return err
+	})
+	if err == nil && hex.EncodeToString(sum.Sum(nil)) != hash {
+		return fmt.Errorf("the stored file %s does not match its hash; try again", hash)
+	}
+	return err
+}
+
+// GetObject is store.GetBytes, except that it returns when ctx is cancelled. The
+// library's own reads wait on until the context's deadline.
+func GetObject(ctx context.Context, store jetstream.ObjectStore, name string) ([]byte, error) {
+	r, w := io.Pipe()
+	defer r.Close()
+	defer context.AfterFunc(ctx, func() { w.CloseWithError(context.Cause(ctx)) })()
+	go func() {
+		object, err := store.Get(ctx, name)
+		if err == nil {
+			defer object.Close()
+			_, err = io.Copy(w, object)
+		}
+		w.CloseWithError(err)
+	}()
+	return io.ReadAll(r)
+}
+
+func (c *Conn) withFiles(ctx context.Context, use func(context.Context, jetstream.ObjectStore) error) error {
+	err := c.Persist(ctx, func(ctx context.Context) error {
+		files, err := Ask(ctx, c.JS, func(ctx context.Context) (jetstream.ObjectStore, error) {
+			return c.JS.ObjectStore(ctx, wire.FileBucket)
+		})
+		if err != nil {
+			return err
+		}
+		ctx, cancel := context.WithTimeout(ctx, fileTimeout)
+		defer cancel()
+		return use(ctx, files)
+	})
+	if err != nil {
+		return fmt.Errorf("the file store: %w", err)
+	}
+	return nil
+}

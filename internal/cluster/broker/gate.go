@@ -1,0 +1,112 @@
+package broker
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+)
+
+// WorkerRequests is all that a worker may publish to. deploy/nats/nats.conf has the same.
+func WorkerRequests() []string {
+	return []string{wire.HelloSubject, wire.ResultPrefix + "*", nextJobPrefix + "*", "$JS.ACK.>", getFileSubject}
+}
+
+// gate lets connections into an embedded server by the tokens in its directory.
+//
+// Workers get an account of their own. Permissions alone would not do: NATS does
+// not check the subject that a request wants its reply on, which could be the log's.
+type gate struct {
+	dir string
+	// own is this process's, and is stored nowhere.
+	own     string
+	workers atomic.Pointer[server.Account]
+
+	mu sync.Mutex
+	// tokens has each role's, and admitted the connections that came in by it.
+	tokens   map[string]string
+	admitted map[string][]uint64
+}
+
+func newGate(dir string) (*gate, error) {
+	g := &gate{dir: dir, own: rand.Text(), tokens: map[string]string{}, admitted: map[string][]uint64{}}
+	if err := errors.Join(ensureToken(TokenFile(dir, Admin)), ensureToken(TokenFile(dir, Worker))); err != nil {
+		return nil, err
+	}
+	g.reload()
+	return g, nil
+}
+
+// open follows the server's start, which turns JetStream on only while there is one account.
+func (g *gate) open(s *server.Server) error {
+	workers, err := s.RegisterAccount(Worker)
+	if err != nil {
+		return err
+	}
+	home := s.GlobalAccount()
+	for _, subject := range WorkerRequests() {
+		replies := server.Singleton
+		if subject == wire.HelloSubject {
+			replies = server.Streamed
+		}
+		err = errors.Join(err, home.AddServiceExportWithResponse(subject, replies, nil),
+			home.SetServiceExportResponseThreshold(subject, Patience), workers.AddServiceImport(home, subject, subject))
+	}
+	g.workers.Store(workers)
+	return errors.Join(err, home.AddStreamExport(wire.WakeSubject, nil), workers.AddStreamImport(home, wire.WakeSubject, ""))
+}
+
+// Check is called by the server for each new connection.
+func (g *gate) Check(client server.ClientAuthentication) bool {
+	is := func(token string) bool {
+		return token != "" && subtle.ConstantTimeCompare([]byte(client.GetOpts().Token), []byte(token)) == 1
+	}
+	for deadline := time.Now().Add(time.Second); g.workers.Load() == nil && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond) // the port opens a moment before the gate does
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	role := Admin
+	switch {
+	case is(g.own):
+		return true
+	case is(g.tokens[Worker]) && g.workers.Load() != nil:
+		role = Worker
+		client.RegisterUser(&server.User{Username: Worker, Account: g.workers.Load(), Permissions: &server.Permissions{
+			Publish:   &server.SubjectPermission{Allow: WorkerRequests()},
+			Subscribe: &server.SubjectPermission{Allow: []string{"_INBOX.>", wire.WakeSubject}},
+		}})
+	case is(g.tokens[Worker]) || !is(g.tokens[Admin]):
+		return false
+	}
+	g.admitted[role] = append(g.admitted[role], client.GetID())
+	return true
+}
+
+// reload gives the connections whose token has been replaced or removed.
+func (g *gate) reload() (expelled []uint64) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, role := range []string{Admin, Worker} {
+		if token, err := readSecret(TokenFile(g.dir, role)); token != g.tokens[role] && (err == nil || isMissing(err)) {
+			expelled = append(expelled, g.admitted[role]...)
+			g.tokens[role], g.admitted[role] = token, nil
+		}
+	}
+	return expelled
+}
+
+func (g *gate) watch(ctx context.Context, s *server.Server) {
+	for Pause(ctx, 500*time.Millisecond) == nil {
+		for _, id := range g.reload() {
+			_ = s.DisconnectClientByID(id) // most have left long ago
+		}
+	}
+}

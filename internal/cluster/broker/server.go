@@ -1,0 +1,180 @@
+package broker
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+
+	"github.com/gofrs/flock"
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+)
+
+// Server is an embedded NATS server that owns a data directory.
+type Server struct {
+	nats   *server.Server
+	lock   *flock.Flock
+	token  string
+	scheme string
+	stop   context.CancelFunc
+	log    *slog.Logger
+}
+
+// Port is where a server listens. TLS may be nil.
+type Port struct {
+	Address string
+	TLS     *tls.Config
+}
+
+// Embed starts a server on dir. The port may be nil.
+func Embed(dir string, port *Port, log *slog.Logger) (*Server, error) {
+	marked, err := checkFormat(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, wire.BadInput("cannot use the data directory: %v; choose another with --data", err)
+	}
+	// NATS has no lock of its own, and two servers on one store lose messages.
+	s := &Server{lock: flock.New(filepath.Join(dir, "lock")), log: log}
+	if locked, err := s.lock.TryLock(); err != nil {
+		return nil, wire.BadInput("cannot lock the data directory: %v; choose another with --data", err)
+	} else if !locked {
+		return nil, wire.BadInput("the data directory %s is in use by another outflank process; wait for it, or choose another with --data\n"+
+			"If that is a coordinator, reach it with --nats URL --token-file %s", dir, TokenFile(dir, Admin))
+	}
+	if !marked {
+		err = markFormat(dir)
+	}
+	if err == nil {
+		err = s.start(dir, port)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Server) start(dir string, port *Port) (err error) {
+	options := &server.Options{
+		ServerName: "outflank", JetStream: true, StoreDir: dir, NoSigs: true, DontListen: port == nil,
+		// The default syncs every two minutes, long after a result is acknowledged.
+		SyncAlways: true,
+	}
+	var door *gate
+	if port != nil {
+		if options.Host, options.Port, err = hostPort(port.Address); err != nil {
+			return err
+		}
+		if door, err = newGate(dir); err != nil {
+			return err
+		}
+		s.token, options.CustomClientAuthentication = door.own, door
+		options.TLSConfig, options.TLSTimeout, options.AuthTimeout = port.TLS, Patience.Seconds(), 2*Patience.Seconds()
+		s.scheme = map[bool]string{false: "nats://", true: "tls://"}[port.TLS != nil]
+	}
+	if s.nats, err = server.NewServer(options); err != nil {
+		return err
+	}
+	logger := &serverLog{log: s.log}
+	s.nats.SetLogger(logger, false, false)
+	s.nats.Start()
+	if err := logger.failure(); err != nil {
+		return fmt.Errorf("the embedded NATS server did not start: %w", err)
+	}
+	if !s.nats.ReadyForConnections(Patience) {
+		return errors.New("the embedded NATS server did not become ready")
+	}
+	if door == nil {
+		return nil
+	}
+	var ctx context.Context
+	ctx, s.stop = context.WithCancel(context.Background())
+	go door.watch(ctx, s.nats)
+	return door.open(s.nats)
+}
+
+func hostPort(listen string) (string, int, error) {
+	address, err := ListenAddress(listen)
+	if err != nil {
+		return "", 0, err
+	}
+	host, digits, _ := net.SplitHostPort(address)
+	port, _ := strconv.Atoi(digits)
+	if port == 0 {
+		port = server.RANDOM_PORT
+	}
+	return host, port, nil
+}
+
+// ListenAddress reads HOST:PORT, :PORT or PORT. No host means loopback.
+func ListenAddress(text string) (string, error) {
+	host, port, err := net.SplitHostPort(text)
+	if err != nil {
+		host, port = "", text
+	}
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return "", wire.BadInput("%q is not an address to listen on; write it like 127.0.0.1:4222", text)
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	return net.JoinHostPort(host, port), nil
+}
+
+// URL is where other processes reach a server that listens.
+func (s *Server) URL() string { return s.scheme + s.nats.Addr().String() }
+
+// Connect opens a connection inside this process.
+func (s *Server) Connect() (*Conn, error) {
+	return connect("", s.log, nats.InProcessServer(s.nats), nats.Token(s.token))
+}
+
+// Close stops the server and frees the directory.
+func (s *Server) Close() {
+	if s.stop != nil {
+		s.stop()
+	}
+	if s.nats != nil {
+		s.nats.Shutdown()
+		s.nats.WaitForShutdown()
+	}
+	_ = s.lock.Unlock() // the lock ends with the process in any case
+}
+
+// serverLog passes on the server's errors, and keeps the one that stopped it.
+type serverLog struct {
+	log   *slog.Logger
+	mu    sync.Mutex
+	fatal error
+}
+
+func (l *serverLog) Fatalf(format string, v ...any) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.fatal = errors.Join(l.fatal, fmt.Errorf(format, v...))
+}
+
+func (l *serverLog) failure() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.fatal
+}
+
+func (l *serverLog) Errorf(format string, v ...any) {
+	l.log.Warn("NATS server: " + fmt.Sprintf(format, v...))
+}
+func (*serverLog) Warnf(string, ...any)   {}
+func (*serverLog) Noticef(string, ...any) {}
+func (*serverLog) Debugf(string, ...any)  {}
+func (*serverLog) Tracef(string, ...any)  {}

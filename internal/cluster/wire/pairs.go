@@ -1,0 +1,197 @@
+package wire
+
+import (
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+)
+
+// ErrMalformed marks bytes that are not what they should be.
+var ErrMalformed = errors.New("malformed message")
+
+// Beside its termination, a game's first byte says which parts it has.
+const (
+	hasTimes = 0x10 << iota
+	hasVerdicts
+	hasEvidence
+	hasTimeScale
+)
+
+// AppendPair encodes a pair, at about 70 bytes a game and a few for each timed
+// move. The log stores this form; docs/architecture.md gives its layout.
+func AppendPair(data []byte, p *referee.Pair) []byte {
+	data = binary.LittleEndian.AppendUint64(data, uint64(p.Key))
+	data = binary.AppendUvarint(data, uint64(p.Rep))
+	data = append(data, byte(p.OpeningPlies))
+	for i := range p.Games {
+		g := &p.Games[i]
+		data = appendGame(data, g, g.Notes[min(p.OpeningPlies, g.Plies):g.Plies])
+	}
+	return data
+}
+
+func partsOf(g *referee.Game, notes []referee.Note) (parts byte) {
+	for _, note := range notes {
+		if note.Micros != 0 {
+			parts |= hasTimes
+		}
+		if note.Evaluated || note.Depth != 0 {
+			parts |= hasVerdicts
+		}
+	}
+	if g.Evidence != (referee.Evidence{}) {
+		parts |= hasEvidence
+	}
+	if g.TimeScale != 0 {
+		parts |= hasTimeScale
+	}
+	return parts
+}
+
+func appendGame(data []byte, g *referee.Game, notes []referee.Note) []byte {
+	parts := partsOf(g, notes)
+	data = append(data, parts|byte(g.Termination), byte(g.Margin), byte(g.Plies))
+	for _, move := range g.Moves() {
+		data = append(data, byte(move))
+	}
+	data = binary.AppendUvarint(data, uint64(g.Think[board.Black]))
+	data = binary.AppendUvarint(data, uint64(g.Think[board.White]))
+	if g.Termination.GivenUp() {
+		data = binary.AppendUvarint(data, uint64(g.Watchdog))
+		data = AppendField(data, []byte(g.Cause))
+	}
+	for i := 0; parts&hasTimes != 0 && i < len(notes); i++ {
+		data = binary.AppendUvarint(data, uint64(notes[i].Micros))
+	}
+	for i := 0; parts&hasVerdicts != 0 && i < len(notes); i++ {
+		if v := notes[i].Verdict; v.Evaluated {
+			data = binary.LittleEndian.AppendUint16(append(data, v.Depth<<1|1), uint16(v.Eval))
+		} else {
+			data = append(data, v.Depth<<1)
+		}
+	}
+	if parts&hasEvidence != 0 {
+		data = AppendField(AppendField(data, []byte(g.Evidence.Dialogue)), []byte(g.Evidence.Stderr))
+	}
+	if parts&hasTimeScale != 0 {
+		data = binary.AppendUvarint(data, uint64(g.TimeScale))
+	}
+	return data
+}
+
+// EachPair decodes pairs into one reused value, and passes each on with the
+// bytes it came from.
+func EachPair(data []byte, visit func(p *referee.Pair, encoded []byte) error) error {
+	var p referee.Pair
+	for len(data) > 0 {
+		r := reader{rest: data}
+		r.pair(&p)
+		if r.bad {
+			return ErrMalformed
+		}
+		if err := visit(&p, data[:len(data)-len(r.rest)]); err != nil {
+			return err
+		}
+		data = r.rest
+	}
+	return nil
+}
+
+// AppendField adds bytes after their length.
+func AppendField(data, field []byte) []byte {
+	return append(binary.AppendUvarint(data, uint64(len(field))), field...)
+}
+
+// CutField reverses AppendField.
+func CutField(data []byte) (field, rest []byte, err error) {
+	r := reader{rest: data}
+	if field = r.take(r.number()); r.bad {
+		return nil, nil, ErrMalformed
+	}
+	return field, r.rest, nil
+}
+
+// reader remembers that it ran out, so that callers check once.
+type reader struct {
+	rest []byte
+	bad  bool
+}
+
+func (r *reader) take(n int64) []byte {
+	if r.bad = r.bad || n > int64(len(r.rest)); r.bad {
+		return nil
+	}
+	taken := r.rest[:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+func (r *reader) number() int64 {
+	value, size := binary.Uvarint(r.rest)
+	if r.bad = r.bad || size <= 0 || value >= 1<<56; r.bad {
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return int64(value)
+}
+
+func (r *reader) pair(p *referee.Pair) {
+	key, rep, plies := r.take(8), r.number(), r.take(1)
+	if r.bad {
+		return
+	}
+	p.Key, p.Rep, p.OpeningPlies = spec.Key(binary.LittleEndian.Uint64(key)), rep, int(plies[0])
+	r.game(&p.Games[0], p.OpeningPlies)
+	r.game(&p.Games[1], p.OpeningPlies)
+}
+
+func (r *reader) text(most int) string {
+	text := r.take(r.number())
+	r.bad = r.bad || len(text) > most
+	return string(text)
+}
+
+func (r *reader) verdict() (v referee.Verdict) {
+	if head := r.take(1); !r.bad {
+		v.Depth, v.Evaluated = head[0]>>1, head[0]&1 != 0
+	}
+	if v.Evaluated {
+		if eval := r.take(2); !r.bad {
+			v.Eval = int16(binary.LittleEndian.Uint16(eval))
+		}
+	}
+	return v
+}
+
+func (r *reader) game(g *referee.Game, opening int) {
+	head := r.take(3)
+	if r.bad = r.bad || head[0]%hasTimes >= byte(referee.Terminations) || int(head[2]) > len(g.Squares); r.bad {
+		return
+	}
+	*g = referee.Game{}
+	g.Termination, g.Margin, g.Plies = referee.Termination(head[0]%hasTimes), int(int8(head[1])), int(head[2])
+	for i, move := range r.take(int64(g.Plies)) {
+		g.Squares[i&63] = board.Square(move)
+	}
+	g.Think[board.Black] = time.Duration(r.number())
+	g.Think[board.White] = time.Duration(r.number())
+	if g.Termination.GivenUp() {
+		g.Watchdog, g.Cause = time.Duration(r.number()), r.text(referee.MaxCause)
+	}
+	for i := opening; head[0]&hasTimes != 0 && i < g.Plies; i++ {
+		g.Notes[i].Micros = uint32(r.number())
+	}
+	for i := opening; head[0]&hasVerdicts != 0 && i < g.Plies; i++ {
+		g.Notes[i].Verdict = r.verdict()
+	}
+	if head[0]&hasEvidence != 0 {
+		g.Evidence = referee.Evidence{Dialogue: r.text(referee.MaxEvidence), Stderr: r.text(referee.MaxEvidence)}
+	}
+	if head[0]&hasTimeScale != 0 {
+		g.TimeScale = int(r.number())
+	}
+}

@@ -1,0 +1,128 @@
+// Package program finds an engine's executable and hashes its build.
+package program
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+)
+
+// Program is an engine's command as found on this machine.
+type Program struct {
+	// Path is the executable's. It is relative if that travels with the engine,
+	// and empty if only the wrapper knows it.
+	Path string
+	Args []string // the command, with its placeholders filled in
+	// Dir is where it runs. It is empty if that is a copy of its files.
+	Dir string
+
+	wrapper string // its executable
+}
+
+// Find looks a bare name up in PATH, and any other in the engine's directory
+// and then in home, the config's. On a machine that lacks home, the working
+// directory stands in for it.
+func Find(home string, e *spec.Engine, values spec.Values) (p Program, err error) {
+	if !isDir(home) {
+		if home, err = os.Getwd(); err != nil {
+			return p, err
+		}
+	}
+	if p.Args = values.ExpandAll(e.Command); e.Files == "" {
+		if p.Dir = Resolve(home, ExpandHome(e.Dir)); !isDir(p.Dir) {
+			return p, fmt.Errorf("%s: no such directory", p.Dir)
+		}
+	}
+	// Never in the engine's directory, where the engine's author could put one.
+	if len(e.Wrapper) > 0 {
+		if p.wrapper, err = lookUp(home, values.Expand(e.Wrapper[0])); err != nil {
+			return p, fmt.Errorf("its wrapper: %w", err)
+		}
+	}
+	name := p.Args[0]
+	if e.Files != "" && IsRelative(name) {
+		p.Path = name
+		return p, nil
+	}
+	if p.Dir != "" && (!IsRelative(name) || isFile(Resolve(p.Dir, name)) || !isFile(Resolve(home, name))) {
+		home = p.Dir
+	}
+	if p.Path, err = lookUp(home, name); err != nil && p.wrapper != "" && !IsRelative(name) {
+		return p, nil // a container may have it
+	}
+	return p, err
+}
+
+// Launch gives the executable and the arguments that start it in dir.
+func (p Program) Launch(dir string, wrapper []string) (path string, args []string) {
+	if p.wrapper == "" {
+		return Resolve(dir, p.Path), p.Args
+	}
+	args = slices.Concat(wrapper, p.Args)
+	if name := p.Args[0]; !isBare(name) && p.Path != "" && Resolve(dir, name) != Resolve(dir, p.Path) {
+		args[len(wrapper)] = p.Path
+	}
+	return p.wrapper, args
+}
+
+func isBare(name string) bool { return filepath.Base(name) == name }
+
+// IsRelative is true of a command's first word if that is a path from where it runs.
+func IsRelative(name string) bool { return !isBare(name) && !filepath.IsAbs(ExpandHome(name)) }
+
+func lookUp(dir, name string) (string, error) {
+	bare := isBare(name)
+	if !bare {
+		name = Resolve(dir, ExpandHome(name))
+	}
+	switch path, err := exec.LookPath(name); {
+	case err == nil:
+		return path, nil
+	case bare && isFile(Resolve(dir, name)):
+		return "", fmt.Errorf("%s: not found in PATH; write ./%[1]s for the file in %s", name, dir)
+	case bare:
+		return "", fmt.Errorf("%s: not found in PATH", name)
+	case errors.Is(err, fs.ErrPermission):
+		return "", fmt.Errorf("%s: not executable; try chmod +x", name)
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("%s: no such file", name)
+	default:
+		return "", fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	}
+}
+
+// ExpandHome reads a leading ~/ as a shell would.
+func ExpandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
+// Resolve takes a relative path from dir.
+func Resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// isFile leaves out empty files, which are usually waiting for output.
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+}

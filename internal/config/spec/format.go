@@ -1,0 +1,128 @@
+package spec
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/outflank-reversi/outflank/internal/stats/sprt"
+)
+
+// Formats.
+const (
+	RoundRobin = "round-robin"
+	Gauntlet   = "gauntlet"
+	Match      = "match"
+	Swiss      = "swiss"
+	Knockout   = "knockout"
+	Ladder     = "ladder"
+	Adaptive   = "adaptive"
+	Tune       = "tune"
+)
+
+// Formats lists them, the default first.
+func Formats() []string {
+	return []string{RoundRobin, Gauntlet, Match, Swiss, Knockout, Ladder, Adaptive, Tune}
+}
+
+// Bounds on formats.
+const (
+	MaxRounds = 1000
+	// Planning a block costs the cube of an adaptive pool's size.
+	MaxAdaptive = 300
+	MaxBlock    = 100_000
+	MaxTuned    = 200
+	// A tune's every block is kept in memory.
+	MaxTuneBlocks = 10_000
+	MaxParam      = 1e12
+)
+
+// Adaption is when an adaptive run stops.
+type Adaption struct {
+	// Precision is half the width of the interval, in Elo, that every gap between neighbours must reach, or 0.
+	Precision float64 `json:"precision,omitempty"`
+	// Budget is the most games that one run adds.
+	Budget int64 `json:"budget"`
+	// Block is how many pairs are planned at a time; 0 suits it to the pool.
+	Block int64 `json:"block,omitempty"`
+}
+
+// Tuning is a search for an engine's best params. The tournament has that
+// engine twice, to play them raised and lowered.
+type Tuning struct {
+	Params []Param `json:"params"`
+	Block  int64   `json:"block"`
+}
+
+// Param is one that is tuned.
+type Param struct {
+	Name  string  `json:"name"`
+	Start float64 `json:"start"`
+	Min   float64 `json:"min"`
+	Max   float64 `json:"max"`
+	// Step is how far it is raised and lowered.
+	Step  float64 `json:"step"`
+	Whole bool    `json:"whole,omitempty"`
+}
+
+// Round gives a value that the param can take, to about a thousandth of its step.
+func (p Param) Round(value float64) float64 {
+	scale := 1.0
+	if !p.Whole {
+		scale = math.Pow10(3 - int(math.Floor(math.Log10(p.Step))))
+	}
+	return max(p.Min, min(p.Max, math.Round(value*scale)/scale)) + 0
+}
+
+// Texts gives values as an engine gets them.
+func (t *Tuning) Texts(values []float64) map[string]string {
+	texts := map[string]string{}
+	for i, p := range t.Params {
+		texts[p.Name] = strconv.FormatFloat(values[i], 'f', -1, 64)
+	}
+	return texts
+}
+
+// Duel is true of the formats for just two engines.
+func (t *Tournament) Duel() bool { return t.Format == Match || t.Format == Tune }
+
+// Steered is true of the formats whose results decide what is played.
+func (t *Tournament) Steered() bool { return t.Anew() || t.Format == Adaptive }
+
+// Anew is true of the formats that take over no games from earlier runs.
+func (t *Tournament) Anew() bool {
+	return t.Format == Swiss || t.Format == Knockout || t.Format == Ladder || t.Format == Tune
+}
+
+// Meetings counts the times that two of n engines would meet for Games games.
+func (t *Tournament) Meetings(n int) int64 {
+	engines, rounds := int64(n), int64(t.Rounds)
+	switch t.Format {
+	case Gauntlet, Knockout:
+		return engines - 1
+	case Swiss:
+		return rounds * (engines / 2)
+	case Ladder:
+		return (rounds+1)/2*(engines/2) + rounds/2*max(1, (engines-1)/2)
+	}
+	return Pairings(n)
+}
+
+func (t *Tournament) formatIsSound() bool {
+	rounds := t.Format == Swiss || t.Format == Ladder
+	switch test, a := t.SPRT, t.Adaptive; {
+	case rounds != (t.Rounds > 0), t.Rounds > MaxRounds, (t.Format == Adaptive) != (a != nil), (t.Format == Tune) != (t.Tune != nil):
+		return false
+	case test != nil:
+		return t.Format == Match && test.CheckBounds() == nil && sprt.CheckRisk("", test.Alpha) == nil && sprt.CheckRisk("", test.Beta) == nil
+	case a != nil:
+		return t.Games == 0 && a.Precision >= 0 && a.Budget >= 2 && a.Budget <= MaxGames && a.Block >= 0 && a.Block <= MaxBlock
+	case t.Tune != nil:
+		for _, p := range t.Tune.Params {
+			if !(-MaxParam <= p.Min && p.Min <= p.Start && p.Start <= p.Max && p.Max <= MaxParam && p.Step >= 1/MaxParam) {
+				return false
+			}
+		}
+		return len(t.Tune.Params) > 0 && len(t.Tune.Params) <= MaxTuned && t.Games > 0 && t.Pairs() <= t.Tune.Block*MaxTuneBlocks
+	}
+	return t.Games > 0
+}

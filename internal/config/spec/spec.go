@@ -1,0 +1,148 @@
+// Package spec describes a tournament with every default filled in, and
+// derives the identities and seeds that make a game a function of its id.
+//
+// These types are stored in the log and hashed. A new field must be left out
+// of the JSON at its default, or every stored game would be played again.
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/stats/sprt"
+)
+
+// Bounds on a tournament.
+const (
+	MaxEngines     = 1000
+	MaxGames       = 1_000_000_000 // in all pairings together
+	MaxRandomPlies = 50
+	MaxAdjudicated = 20 // empty squares
+	MaxPriority    = 1000
+	MaxNameLength  = 64
+	MaxSize        = 768 << 10 // as JSON, so that it fits one NATS message
+)
+
+// Tournament is what a config asks for.
+type Tournament struct {
+	Name     string      `json:"name"`
+	Format   string      `json:"format"`
+	Rules    board.Rules `json:"rules"`
+	Games    int64       `json:"games"` // each time that two engines meet; 0 for no cap
+	Seed     int64       `json:"seed"`
+	Openings Openings    `json:"openings"`
+	Timeouts Timeouts    `json:"timeouts"`
+	Engines  []Engine    `json:"engines"`
+	// Adjudicate ends a game by an exact solve at so many empty squares.
+	Adjudicate int `json:"adjudicate,omitempty"`
+	// ScaleTime has each worker scale time limits by its speed.
+	ScaleTime bool `json:"scale_time,omitempty"`
+	// Repeat has a coordinator play it again and again.
+	Repeat *Repeat `json:"schedule,omitempty"`
+
+	// Each of these is for some formats only.
+	SPRT     *sprt.Test `json:"sprt,omitempty"`
+	Rounds   int        `json:"rounds,omitempty"`
+	Adaptive *Adaption  `json:"adaptive,omitempty"`
+	Tune     *Tuning    `json:"tune,omitempty"`
+	// Steps has the training step of each engine that is a checkpoint, by name.
+	Steps map[string]int64 `json:"steps,omitempty"`
+
+	Circumstances
+}
+
+// Circumstances is what is known of a tournament but does not make it another.
+type Circumstances struct {
+	// Dir is where commands run.
+	Dir string `json:"dir,omitempty"`
+	// OpeningCount is how many pairs of a pairing use the openings up; 0 if unknown or endless.
+	OpeningCount int `json:"opening_count,omitempty"`
+	// Priority weighs its share of the slots; 0 counts as 1.
+	Priority int `json:"priority,omitempty"`
+	// Limited is true if the config set any limit.
+	Limited bool `json:"limited,omitempty"`
+	// Occasion is zero without a schedule.
+	Occasion Occasion `json:"occasion,omitzero"`
+}
+
+// Openings is a book, a number of random plies, or neither.
+type Openings struct {
+	Book   string `json:"book,omitempty"` // the hash of its lines
+	Random int    `json:"random,omitempty"`
+	// Positions is true of a book with openings that begin on another board than the rules' own.
+	Positions bool `json:"positions,omitempty"`
+	// Name and Version are those of a book of Outflank's own.
+	Name    string `json:"name,omitempty"`
+	Version int    `json:"version,omitempty"`
+	// Default marks a choice that the config left to Outflank.
+	Default bool `json:"default,omitempty"`
+}
+
+// Timeouts are the watchdogs.
+type Timeouts struct {
+	Start time.Duration `json:"start"`
+	Move  time.Duration `json:"move"`
+}
+
+// Pairs is the most pairs that two engines play each time that they meet.
+func (t *Tournament) Pairs() int64 { return cmp.Or(t.Games, MaxGames) / 2 }
+
+// KeepOpenings takes over the openings of the tournament's last run where both
+// configs left the choice to Outflank, whose choice may have changed since. It
+// reports whether that made a difference.
+func (t *Tournament) KeepOpenings(last *Tournament) bool {
+	now, then := t.Openings, last.Openings
+	if t.Rules == last.Rules && (now.Default && then.Default || now.Name != "" && now.Name == then.Name) {
+		t.Openings, t.Openings.Default = then, now.Default
+	}
+	return t.Openings != now
+}
+
+// Pairings counts the pairings among n engines.
+func Pairings(n int) int64 { return int64(n) * int64(n-1) / 2 }
+
+// Check guards against a tournament that did not come from a config file,
+// whose reader gives better messages.
+func (t *Tournament) Check() error {
+	n := len(t.Engines)
+	switch {
+	case t.Name == "":
+		return errors.New("it has no name")
+	case !slices.Contains(Formats(), t.Format):
+		return fmt.Errorf("unknown format %q", t.Format)
+	case t.Rules != board.Othello && t.Rules != board.Reversi:
+		return fmt.Errorf("unknown rules %q", t.Rules)
+	case n < 2 || n > MaxEngines || t.Duel() && n != 2 || t.Format == Adaptive && n > MaxAdaptive:
+		return fmt.Errorf("a %s cannot have %d engines", t.Format, n)
+	case !t.formatIsSound():
+		return fmt.Errorf("its settings do not suit a %s", t.Format)
+	case t.Games < 0 || t.Games%2 != 0 || t.Games > MaxGames/t.Meetings(n):
+		return fmt.Errorf("cannot play %d games a pairing", t.Games)
+	case t.Openings.Random < 0 || t.Openings.Random > MaxRandomPlies:
+		return fmt.Errorf("cannot play %d random plies", t.Openings.Random)
+	case t.Adjudicate < 0 || t.Adjudicate > MaxAdjudicated:
+		return fmt.Errorf("cannot adjudicate at %d empty squares", t.Adjudicate)
+	case t.Timeouts.Start <= 0 || t.Timeouts.Move <= 0:
+		return errors.New("its timeouts must be above zero")
+	}
+	if t.Repeat != nil {
+		if _, err := t.Repeat.Schedule(); err != nil {
+			return err
+		}
+	}
+	names := make(map[string]bool, n)
+	for _, e := range t.Engines {
+		if e.Name == "" || names[e.Name] {
+			return fmt.Errorf("engine %q needs a name of its own", e.Name)
+		}
+		if err := e.check(); err != nil {
+			return fmt.Errorf("engine %q %w", e.Name, err)
+		}
+		names[e.Name] = true
+	}
+	return nil
+}
