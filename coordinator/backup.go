@@ -16,6 +16,8 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/version"
 )
 
 // The members of a backup, which is a zip file.
@@ -38,7 +40,7 @@ func Backup(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments in
 		return write(member)
 	}
 	err = add(formatMember, func(w io.Writer) error {
-		_, err := io.WriteString(w, strconv.Itoa(wire.StoreFormat))
+		_, err := io.WriteString(w, strconv.Itoa(version.StoreFormat))
 		return err
 	})
 	if err == nil {
@@ -67,9 +69,9 @@ func Backup(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments in
 func CheckBackup(name string, backup *zip.Reader) error {
 	format, err := fs.ReadFile(backup, formatMember)
 	if _, noLog := fs.Stat(backup, logMember); err != nil || noLog != nil {
-		return wire.BadInput(`%s is not a file that "outflank backup" wrote`, name)
+		return input.Errorf(`%s is not a file that "outflank backup" wrote`, name)
 	}
-	if err := wire.CheckFormat(name, string(format)); err != nil {
+	if err := version.CheckFormat(name, string(format)); err != nil {
 		return err
 	}
 	for _, member := range backup.File {
@@ -78,7 +80,7 @@ func CheckBackup(name string, backup *zip.Reader) error {
 			_, err = io.Copy(io.Discard, r)
 		}
 		if err != nil {
-			return wire.BadInput("%s is damaged: %.100q: %v", name, member.Name, err)
+			return input.Errorf("%s is damaged: %.100q: %v", name, member.Name, err)
 		}
 	}
 	return nil
@@ -88,7 +90,7 @@ func CheckBackup(name string, backup *zip.Reader) error {
 // that is only partly restored, and Restore can be run on it again.
 func Restore(ctx context.Context, conn *broker.Conn, backup *zip.Reader, replicas int) (tournaments int, err error) {
 	if _, err := broker.CallOnce[struct{}](ctx, conn, wire.PingSubject, nil); err == nil {
-		return 0, wire.BadInput("a coordinator is using this NATS server; stop it first")
+		return 0, input.Errorf("a coordinator is using this NATS server; stop it first")
 	}
 	log, err := journal.BeginRestore(ctx, conn.JS, replicas)
 	if err != nil {

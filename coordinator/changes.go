@@ -9,6 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -16,7 +17,7 @@ import (
 // and is no trouble of the tournament's.
 func (d *driver) change(decide func() ([]tournament.Event, error)) (report.Progress, error) {
 	if d.c.options.ReadOnly {
-		return report.Progress{}, wire.BadInput(`this data directory is only being browsed; use "outflank run" or "outflank coordinator" to change it`)
+		return report.Progress{}, input.Errorf(`this data directory is only being browsed; use "outflank run" or "outflank coordinator" to change it`)
 	}
 	var refusal error
 	err := d.do(d.c.ctx, func() error {
@@ -63,10 +64,10 @@ func (c *Coordinator) submit(t spec.Tournament) (report.Progress, error) {
 // admit checks a tournament, and counts its openings.
 func (c *Coordinator) admit(t *spec.Tournament) error {
 	if err := t.Check(); err != nil {
-		return wire.BadInput("the tournament was refused: %v", err)
+		return input.Errorf("the tournament was refused: %v", err)
 	}
 	if encoded, _ := json.Marshal(t); len(encoded) > spec.MaxSize {
-		return wire.BadInput("the engines' settings add up to more than the limit of %d KiB", spec.MaxSize>>10)
+		return input.Errorf("the engines' settings add up to more than the limit of %d KiB", spec.MaxSize>>10)
 	}
 	openings, err := loadOpenings(c.ctx, c.conn, t)
 	if err != nil {
@@ -75,7 +76,7 @@ func (c *Coordinator) admit(t *spec.Tournament) error {
 	t.OpeningCount = openings.Count()
 	for i := range t.Engines {
 		if err := t.Engines[i].CanStart(t, openings.Shortest()); err != nil {
-			return wire.BadInput("%v", err)
+			return input.Errorf("%v", err)
 		}
 	}
 	return nil
@@ -105,7 +106,7 @@ func (c *Coordinator) add(more spec.Tournament) (report.Progress, error) {
 	return c.changeLatest(more.Name, func(d *driver) ([]tournament.Event, error) {
 		t, err := d.fold.History.Latest().Spec.Add(&more)
 		if err != nil {
-			return nil, wire.BadInput("cannot add to %q: %v", d.name, err)
+			return nil, input.Errorf("cannot add to %q: %v", d.name, err)
 		}
 		if err := c.admit(t); err != nil {
 			return nil, err
@@ -126,7 +127,7 @@ func (c *Coordinator) changeLatest(runName string, decide func(*driver) ([]tourn
 		if err != nil {
 			return nil, err
 		} else if run != d.fold.History.Latest() {
-			return nil, wire.BadInput("run %s has been replaced by a later run, and stays as it is; name the latest as %q", runName, name)
+			return nil, input.Errorf("run %s has been replaced by a later run, and stays as it is; name the latest as %q", runName, name)
 		}
 		return decide(d)
 	})
@@ -137,7 +138,7 @@ func (c *Coordinator) setState(request wire.StateRequest) (report.Progress, erro
 	return c.changeLatest(request.Run, func(d *driver) ([]tournament.Event, error) {
 		events, err := d.fold.History.Latest().Become(report.State(request.State))
 		if err != nil {
-			return nil, wire.BadInput("tournament %s cannot be made %s: %v", request.Run, request.State, err)
+			return nil, input.Errorf("tournament %s cannot be made %s: %v", request.Run, request.State, err)
 		}
 		return events, nil
 	})
@@ -148,7 +149,7 @@ func (c *Coordinator) setPriority(request wire.PriorityRequest) (report.Progress
 	return c.changeLatest(request.Run, func(d *driver) ([]tournament.Event, error) {
 		switch run := d.fold.History.Latest(); {
 		case request.Priority < 1 || request.Priority > spec.MaxPriority:
-			return nil, wire.BadInput("the priority is %d; use a whole number from 1 to %d", request.Priority, spec.MaxPriority)
+			return nil, input.Errorf("the priority is %d; use a whole number from 1 to %d", request.Priority, spec.MaxPriority)
 		case request.Priority == max(1, run.Spec.Priority):
 			return nil, nil
 		}
@@ -162,7 +163,7 @@ func (c *Coordinator) void(request wire.VoidRequest) (reply report.Voided, err e
 		pairs := d.fold.Score.Labour.Pairs
 		if reply.Voided = 2 * pairs[request.Worker]; reply.Voided == 0 {
 			names := slices.Sorted(maps.Keys(pairs))
-			return nil, wire.BadInput("%s has no games by a worker %q; its workers are %s", d.name, request.Worker, spec.ListNames(names))
+			return nil, input.Errorf("%s has no games by a worker %q; its workers are %s", d.name, request.Worker, spec.ListNames(names))
 		}
 		voided := &tournament.Voided{Worker: request.Worker}
 		for _, m := range c.members() {

@@ -9,7 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // DashboardOptions says who may use a dashboard.
@@ -26,7 +26,7 @@ func WriteReport(ctx context.Context, conn *broker.Conn, w io.Writer, run, ancho
 	defer stop()
 	err := web.New(ctx, conn, web.Exports{}, DashboardOptions{}).WriteReport(ctx, w, run, anchor)
 	if missing, ok := errors.AsType[api.Missing](err); ok {
-		return wire.BadInput("%s", missing)
+		return input.Errorf("%s", missing)
 	}
 	return err
 }

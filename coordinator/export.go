@@ -10,11 +10,11 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // describe fills in what the log knows of how a game went.
@@ -68,7 +68,7 @@ func export(ctx context.Context, conn *broker.Conn, name, engine string, visitor
 	t, plan := &score.Run().Spec, score.Plan()
 	only := slices.IndexFunc(t.Engines, func(e spec.Engine) bool { return e.Name == engine })
 	if engine != "" && only < 0 {
-		return wire.BadInput(`%s has no engine %q; "outflank status" with its name lists them`, name, engine)
+		return input.Errorf(`%s has no engine %q; "outflank status" with its name lists them`, name, engine)
 	}
 	var openings *opening.Source
 	if t.Openings.Positions {

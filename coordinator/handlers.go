@@ -13,6 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/version"
 )
@@ -46,7 +47,7 @@ const maxSlots = 4096
 
 func (c *Coordinator) hello(hello wire.Hello) (orders wire.Orders, err error) {
 	if hello.Protocol != wire.Protocol {
-		return orders, wire.BadInput("this worker is Outflank %.40s (protocol %d), and cannot work for a coordinator of %s (protocol %d); run the same release on both",
+		return orders, input.Errorf("this worker is Outflank %.40s (protocol %d), and cannot work for a coordinator of %s (protocol %d); run the same release on both",
 			hello.Version, hello.Protocol, version.String(), wire.Protocol)
 	} else if c.deposed() {
 		return orders, broker.ErrNotLeader
@@ -152,9 +153,9 @@ func (c *Coordinator) existing(tournament string) (*driver, error) {
 
 func unknownTournament(name string, ids map[string]string) error {
 	if len(ids) == 0 {
-		return wire.BadInput("no tournament is named %q; none has been submitted", name)
+		return input.Errorf("no tournament is named %q; none has been submitted", name)
 	}
-	return wire.BadInput("no tournament is named %q; the names are %s", name, spec.ListNames(slices.Sorted(maps.Keys(ids))))
+	return input.Errorf("no tournament is named %q; the names are %s", name, spec.ListNames(slices.Sorted(maps.Keys(ids))))
 }
 
 func (c *Coordinator) status(struct{}) (report.Status, error) {

@@ -11,10 +11,10 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -143,7 +143,7 @@ func (i *inquiry) consult(g *index.Gallery, log journal.Archive) (any, error) {
 		games, err := i.fetch(g, log, place)
 		return games[0], err
 	}
-	return nil, wire.BadInput("this coordinator cannot tell of %.40q; run the same release as the dashboard", i.Topic)
+	return nil, input.Errorf("this coordinator cannot tell of %.40q; run the same release as the dashboard", i.Topic)
 }
 
 func (i *inquiry) engine(g *index.Gallery, name string) (api.Engine, error) {

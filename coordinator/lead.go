@@ -11,7 +11,8 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Candidate is one of any number of coordinators on a NATS server, of which one leads.
@@ -70,7 +71,7 @@ func (c *Candidate) Run(ctx context.Context, owner bool) error {
 				c.led, said = false, "" // the end of a term is always news
 			}
 		}
-		if _, refused := errors.AsType[*wire.InputError](err); refused {
+		if input.IsError(err) {
 			return err
 		} else if ctx.Err() != nil {
 			return nil // it was told to stop
@@ -82,7 +83,7 @@ func (c *Candidate) Run(ctx context.Context, owner bool) error {
 			said = err.Error()
 			c.options.Log.Info("standing by", "cause", err)
 		}
-		_ = broker.Pause(ctx, broker.LeasePoll) // the next round sees to ctx
+		_ = retry.Sleep(ctx, broker.LeasePoll) // the next round sees to ctx
 	}
 }
 
@@ -95,7 +96,7 @@ func (c *Candidate) lead(ctx context.Context, owner bool) error {
 		defer close(renewing)
 		// While the lease has lapsed the leader does nothing, but it keeps its
 		// term for a while, as after a NATS election nobody else may have led.
-		for renewed := time.Now(); broker.Pause(ctx, broker.LeasePoll) == nil; {
+		for renewed := time.Now(); retry.Sleep(ctx, broker.LeasePoll) == nil; {
 			if owner {
 				_ = c.lease.Claim(ctx, true) // only to tell others
 			} else if err := c.lease.Renew(ctx); err == nil {

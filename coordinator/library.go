@@ -10,7 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/index"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -100,7 +100,7 @@ func expected(v *view, run *tournament.Run) int64 {
 
 // indexAhead spares the first look at a tournament the reading of its whole log.
 func (c *Coordinator) indexAhead() {
-	for rest := time.Duration(0); broker.Pause(c.ctx, rest) == nil; {
+	for rest := time.Duration(0); retry.Sleep(c.ctx, rest) == nil; {
 		began, games, playing := time.Now(), int64(0), false
 		views := c.allViews()
 		for _, v := range views[:min(len(views), aheadTournaments)] {

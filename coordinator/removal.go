@@ -11,13 +11,14 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // survey says what delete or prune would remove.
 func (c *Coordinator) survey(request wire.SurveyRequest) (plan report.Removal, err error) {
 	if name, run := spec.SplitRun(request.Tournament); run > 0 {
-		return plan, wire.BadInput("runs share their games, so only a whole tournament can be deleted; name it as %q", name)
+		return plan, input.Errorf("runs share their games, so only a whole tournament can be deleted; name it as %q", name)
 	} else if name != "" {
 		if _, err := c.existing(name); err != nil {
 			return plan, err
@@ -32,7 +33,7 @@ func (c *Coordinator) survey(request wire.SurveyRequest) (plan report.Removal, e
 		case err != nil:
 			return plan, err
 		case going && request.Tournament != "":
-			return plan, wire.BadInput(`%s is %s; "outflank cancel" it first`, v.progress.Title(), v.progress.State)
+			return plan, input.Errorf(`%s is %s; "outflank cancel" it first`, v.progress.Title(), v.progress.State)
 		case request.Tournament != "" || !going && v.nextRun.IsZero() && v.trouble == nil && time.Since(changed) >= request.OlderThan:
 			plan.Tournaments = append(plan.Tournaments, report.Doomed{Progress: v.progress, Changed: changed, Position: position})
 		}

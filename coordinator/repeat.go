@@ -4,12 +4,12 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 )
 
 // keepSchedules looks at the clock often instead of sleeping until a time, as the clock may be set meanwhile.
 func (c *Coordinator) keepSchedules() {
-	for broker.Pause(c.ctx, patrolEvery) == nil {
+	for retry.Sleep(c.ctx, patrolEvery) == nil {
 		for _, d := range c.allDrivers() {
 			if v := d.view.Load(); v != nil && v.progress.State.Over() && !v.nextRun.IsZero() && !v.nextRun.After(time.Now()) {
 				// A failure is shown, and tried again.

@@ -13,6 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/monitor"
 )
@@ -118,7 +119,7 @@ func (d *driver) unwelcome(delivery delivery) bool {
 func (d *driver) verify(pairs []byte) ([]byte, error) {
 	s, plan, asked := d.dispatcher, d.fold.Score.Plan(), pairs[:0]
 	var room [64]board.Square
-	err := wire.EachPair(pairs, func(p *referee.Pair, encoded []byte) error {
+	err := paircodec.Each(pairs, func(p *referee.Pair, encoded []byte) error {
 		if !s.window.Asked(p) {
 			d.c.metrics.unneeded.Inc()
 			return nil

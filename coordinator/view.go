@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -146,12 +147,12 @@ func (d *driver) rate(reporter tournament.Reporter, pairings bool, anchor string
 	if r := reporter(pairings, anchor); r != nil {
 		return r, nil
 	}
-	return nil, wire.BadInput("tournament %q rates no engine %.70q; the anchor must be one from its standings", d.name, anchor)
+	return nil, input.Errorf("tournament %q rates no engine %.70q; the anchor must be one from its standings", d.name, anchor)
 }
 
 func pickRun(name string, history tournament.History, number int) (*tournament.Run, error) {
 	if len(history) == 0 || number > len(history) {
-		return nil, wire.BadInput("tournament %q has no run %d; it has %s", name, max(1, number), report.Counted(int64(len(history)), "run"))
+		return nil, input.Errorf("tournament %q has no run %d; it has %s", name, max(1, number), report.Counted(int64(len(history)), "run"))
 	}
 	return history[cmp.Or(number, len(history))-1], nil
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
@@ -75,7 +75,7 @@ func (a *assignment) tend() {
 				w.options.Log.Warn("cannot prepare yet", "tournament", a.Spec.Name, "cause", err)
 			}
 		}
-		if broker.Pause(a.ctx, reinspectEvery) != nil {
+		if retry.Sleep(a.ctx, reinspectEvery) != nil {
 			return
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
@@ -34,7 +35,7 @@ func (r *runner) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		if report.ID == "" && (!w.errands.Load() || w.draining()) {
 			r.dismiss()
-			_ = broker.Pause(ctx, 100*time.Millisecond) // the loop sees to ctx
+			_ = retry.Sleep(ctx, 100*time.Millisecond) // the loop sees to ctx
 			continue
 		}
 		hello := wire.Hello{
@@ -44,7 +45,7 @@ func (r *runner) run(ctx context.Context) {
 		if report = (wire.ErrandReport{}); orders.Errand != nil {
 			report = r.do(ctx, orders.Errand)
 		} else if err != nil || !orders.Errands {
-			_ = broker.Pause(ctx, wire.HelloEvery) // the loop sees to ctx
+			_ = retry.Sleep(ctx, wire.HelloEvery) // the loop sees to ctx
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
@@ -47,7 +48,7 @@ func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, 
 			a.started.LoadOrStore(span.Engines[0], true)
 			a.started.LoadOrStore(span.Engines[1], true)
 		}
-		if pairs = wire.AppendPair(pairs, pair); len(pairs) > wire.MaxResult || s.overran(a) || s.worker.draining() {
+		if pairs = paircodec.Append(pairs, pair); len(pairs) > wire.MaxResult || s.overran(a) || s.worker.draining() {
 			return pairs, false
 		}
 	}

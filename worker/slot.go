@@ -12,6 +12,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/monitor"
@@ -150,7 +151,7 @@ func (s *slot) pull(ctx context.Context) (*nats.Msg, []*assignment) {
 	a := list[s.turn%len(list)]
 	msg, err := s.jobs.Pull(a.ID, pullWait)
 	if err != nil {
-		_ = broker.Pause(a.ctx, pullWait) // the queue is being rebuilt, or the run is over
+		_ = retry.Sleep(a.ctx, pullWait) // the queue is being rebuilt, or the run is over
 	}
 	return msg, nil
 }
@@ -165,7 +166,7 @@ func (w *Worker) report(ctx context.Context, result []byte) bool {
 			return true
 		}
 		w.metrics.resent.Inc()
-		if broker.Pause(ctx, pullWait) != nil {
+		if retry.Sleep(ctx, pullWait) != nil {
 			return false
 		}
 	}

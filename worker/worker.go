@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"io"
 	"log/slog"
 	"maps"
@@ -23,6 +22,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/version"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
@@ -62,10 +62,10 @@ type Options struct {
 // Check finds the options that this machine cannot honour.
 func (o *Options) Check() error {
 	if _, err := cores.Allowed(); o.Pin && err != nil {
-		return wire.BadInput("--pin: %v", err)
+		return input.Errorf("--pin: %v", err)
 	}
 	if o.Speed != 0 && !(o.Speed >= cores.Slowest && o.Speed <= cores.Fastest) {
-		return wire.BadInput("--speed is %v; use a number from %v to %v", o.Speed, cores.Slowest, cores.Fastest)
+		return input.Errorf("--speed is %v; use a number from %v to %v", o.Speed, cores.Slowest, cores.Fastest)
 	}
 	return nil
 }
@@ -198,7 +198,7 @@ func (w *Worker) heartbeats(ctx context.Context) error {
 		began, hello := time.Now(), w.hello()
 		hello.Boards = w.boards(watched)
 		orders, err := broker.CallOnce[wire.Orders](ctx, w.conn, wire.HelloSubject, hello)
-		if _, refused := errors.AsType[*wire.InputError](err); refused || ctx.Err() != nil {
+		if input.IsError(err) || ctx.Err() != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
 		heard := w.heard.Swap(err == nil)

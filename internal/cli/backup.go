@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/coordinator"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -28,9 +28,9 @@ func newBackup() *cobra.Command {
 		Args:    takes("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !strings.EqualFold(filepath.Ext(args[0]), ".zip") {
-				return wire.BadInput("a backup is a zip file; give it a name such as monday.zip, not %q", args[0])
+				return input.Errorf("a backup is a zip file; give it a name such as monday.zip, not %q", args[0])
 			} else if err := textfile.CanReplace(args[0]); err != nil {
-				return wire.BadInput("%v", err)
+				return input.Errorf("%v", err)
 			}
 			conn, closeStore, err := store.openExisting(cmd, newLog(cmd, slog.LevelWarn))
 			if err != nil {
@@ -66,7 +66,7 @@ func newRestore() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			backup, err := zip.OpenReader(args[0])
 			if err != nil {
-				return wire.BadInput("cannot read the backup %s: %v", args[0], err)
+				return input.Errorf("cannot read the backup %s: %v", args[0], err)
 			}
 			defer backup.Close()
 			if err := coordinator.CheckBackup(args[0], &backup.Reader); err != nil {

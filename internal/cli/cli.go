@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/version"
 )
@@ -54,7 +54,7 @@ func Main() int {
 	if status, ok := errors.AsType[told](err); ok {
 		return int(status)
 	} else if err != nil && !ran {
-		err = wire.BadInput("%s\nSee \"%s --help\".", strings.TrimSpace(err.Error()), cmd.CommandPath())
+		err = input.Errorf("%s\nSee \"%s --help\".", strings.TrimSpace(err.Error()), cmd.CommandPath())
 	}
 	if format, _ := logFlags(cmd); format != "json" || err == nil {
 		return explain(ctx, os.Stderr, err)
@@ -76,7 +76,7 @@ func explain(ctx context.Context, w io.Writer, err error) int {
 		message, status = "Interrupted.", exitInterrupted
 	} else if _, ok := errors.AsType[config.Problems](err); ok {
 		message, status = err.Error(), exitBadInput
-	} else if _, ok := errors.AsType[*wire.InputError](err); ok {
+	} else if input.IsError(err) {
 		status = exitBadInput
 	}
 	for line := range strings.SplitSeq(message, "\n") {

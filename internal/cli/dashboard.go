@@ -14,7 +14,8 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/token"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/monitor"
 )
 
@@ -40,7 +41,7 @@ func (f *dashboardFlags) options(store *storeFlags) (o coordinator.DashboardOpti
 	for _, name := range f.hosts {
 		host := (&url.URL{Host: strings.TrimSpace(name)}).Hostname()
 		if host == "" || strings.ContainsAny(name, "/*") {
-			return o, wire.BadInput("--allow-host is %q; write one name, like outflank.example.org", name)
+			return o, input.Errorf("--allow-host is %q; write one name, like outflank.example.org", name)
 		}
 		o.Hosts = append(o.Hosts, host)
 	}
@@ -48,16 +49,16 @@ func (f *dashboardFlags) options(store *storeFlags) (o coordinator.DashboardOpti
 		o.Hosts = append(o.Hosts, host)
 	}
 	if f.readToken != "" {
-		if o.ReadToken, err = broker.KeepToken(f.readToken); err != nil {
+		if o.ReadToken, err = token.Watch(f.readToken); err != nil {
 			return o, fmt.Errorf("--read-token-file: %w", err)
 		}
 	}
 	own := store.access.TokenFile
 	if store.url == "" {
-		own = broker.TokenFile(store.data, broker.Admin)
+		own = token.File(store.data, token.Admin)
 	}
 	if o.AdminToken = func() string { return "" }; !f.readOnly && cmp.Or(f.adminToken, own) != "" {
-		o.AdminToken, err = broker.KeepToken(cmp.Or(f.adminToken, own))
+		o.AdminToken, err = token.Watch(cmp.Or(f.adminToken, own))
 	}
 	return o, err
 }
@@ -96,7 +97,7 @@ With --nats it shows a running coordinator, admin pages included.`,
 		Args:    takes(""),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if http.off() {
-				return wire.BadInput("--http is off, so there would be nothing to see; give an address like %s", defaultCoordinatorHTTP)
+				return input.Errorf("--http is off, so there would be nothing to see; give an address like %s", defaultCoordinatorHTTP)
 			}
 			log, metrics := newLog(cmd, slog.LevelWarn), monitor.NewRegistry()
 			conn, closeStore, err := store.openExisting(cmd, log)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	enginecommand "github.com/outflank-reversi/outflank/engine/command"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 	workercommand "github.com/outflank-reversi/outflank/worker/command"
 )
@@ -19,7 +19,7 @@ import (
 func newEngine() *cobra.Command {
 	cmd := &cobra.Command{Use: "engine", Short: "Check your engine, or work with the built-in one", Example: "  outflank engine check ./my-engine"}
 	cmd.AddCommand(workercommand.NewCheck(), enginecommand.NewServe(), enginecommand.NewOpenings(textfile.CanReplace, textfile.Replace), newPerft())
-	cmd.AddCommand(workercommand.NewGauge(), enginecommand.NewTrain(textfile.Replace, wire.BadInput))
+	cmd.AddCommand(workercommand.NewGauge(), enginecommand.NewTrain(textfile.Replace, input.Errorf))
 	cmd.AddCommand(enginecommand.NewSolve(readProblems), enginecommand.NewBench())
 	return cmd
 }
@@ -38,11 +38,11 @@ func newPerft() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			depth, err := strconv.Atoi(args[0])
 			if err != nil || depth < 0 || depth > maxPerftDepth {
-				return wire.BadInput("DEPTH is %q; use a whole number from 0 to %d", args[0], maxPerftDepth)
+				return input.Errorf("DEPTH is %q; use a whole number from 0 to %d", args[0], maxPerftDepth)
 			}
 			r := board.Rules(strings.ToLower(rules))
 			if r != board.Othello && r != board.Reversi {
-				return wire.BadInput("unknown rules %q; use othello or reversi", rules)
+				return input.Errorf("unknown rules %q; use othello or reversi", rules)
 			}
 			began, counted := time.Now(), make(chan uint64, 1)
 			go func() { counted <- r.Start().Perft(depth) }()

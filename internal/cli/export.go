@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/coordinator"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 type exportCommand struct {
@@ -46,9 +46,9 @@ reads a data directory that no other process is using.`,
 
 func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && !e.rooms {
-		return wire.BadInput("NAME is missing; name a tournament, or add --room-games")
+		return input.Errorf("NAME is missing; name a tournament, or add --room-games")
 	} else if len(args) > 0 && e.rooms {
-		return wire.BadInput("give either a tournament's NAME or --room-games")
+		return input.Errorf("give either a tournament's NAME or --room-games")
 	}
 	e.to.Path, e.to.Stdout = cmp.Or(e.to.Path, "-"), cmd.OutOrStdout()
 	if err := e.to.Check(); err != nil {

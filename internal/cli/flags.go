@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const (
@@ -101,7 +101,7 @@ func (f *storeFlags) addReplicas(cmd *cobra.Command) {
 func (f *storeFlags) replicasOn(conn *broker.Conn) (int, error) {
 	switch clustered := conn.NATS.ConnectedClusterName() != ""; {
 	case f.replicas < 0 || f.replicas > 5 || f.replicas > 1 && !clustered:
-		return 0, wire.BadInput("--replicas is %d; use 1, or on a NATS cluster up to 5", f.replicas)
+		return 0, input.Errorf("--replicas is %d; use 1, or on a NATS cluster up to 5", f.replicas)
 	case f.replicas == 0 && clustered:
 		return 3, nil
 	}
@@ -113,7 +113,7 @@ func (f *storeFlags) open(cmd *cobra.Command, listen *broker.Port, log *slog.Log
 	if f.url != "" {
 		for _, other := range []string{"data", "listen"} {
 			if cmd.Flags().Changed(other) {
-				return nil, nil, wire.BadInput("--%s is for an embedded NATS server and --nats for one that is running; give only one", other)
+				return nil, nil, input.Errorf("--%s is for an embedded NATS server and --nats for one that is running; give only one", other)
 			}
 		}
 		conn, err := f.dial(cmd, log)
@@ -140,7 +140,7 @@ func (f *storeFlags) open(cmd *cobra.Command, listen *broker.Port, log *slog.Log
 // openExisting is open for commands that only read.
 func (f *storeFlags) openExisting(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
 	if f.url == "" && !broker.HasStore(f.data) {
-		return nil, nil, wire.BadInput("%s is not a data directory; name one with --data, or a running coordinator with --nats", f.data)
+		return nil, nil, input.Errorf("%s is not a data directory; name one with --data, or a running coordinator with --nats", f.data)
 	}
 	return f.open(cmd, nil, log)
 }

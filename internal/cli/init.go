@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 //go:embed starters/*.yaml starters/bot.py starters/Bot.java starters/go/bot.go
@@ -36,7 +36,7 @@ func starterBot(language string) (file, runner string, err error) {
 	case "go":
 		return "go/bot.go", "go run", nil
 	}
-	return "", "", wire.BadInput("--bot is %q; use python, java or go", language)
+	return "", "", input.Errorf("--bot is %q; use python, java or go", language)
 }
 
 func newInit() *cobra.Command {
@@ -74,9 +74,9 @@ func writeStarters(cmd *cobra.Command, files [][2]string) error {
 	var written []string
 	for i, file := range files {
 		if _, err := os.Lstat(file[0]); err == nil && i == 0 && file[0] != "-" {
-			return wire.BadInput(`%s already exists; give another name, as in "outflank init league.yaml"`, file[0])
+			return input.Errorf(`%s already exists; give another name, as in "outflank init league.yaml"`, file[0])
 		} else if err == nil && i > 0 {
-			return wire.BadInput("%s already exists; move it, or start in another directory", file[0])
+			return input.Errorf("%s already exists; move it, or start in another directory", file[0])
 		}
 	}
 	for _, file := range files {
@@ -88,7 +88,7 @@ func writeStarters(cmd *cobra.Command, files [][2]string) error {
 		}
 		f, err := os.OpenFile(file[0], os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err != nil {
-			return wire.BadInput("%v", err)
+			return input.Errorf("%v", err)
 		}
 		_, err = f.WriteString(file[1])
 		if err = errors.Join(err, f.Close()); err != nil {

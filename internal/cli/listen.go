@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/netutil"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/monitor"
 )
 
@@ -30,7 +30,7 @@ func (e *exposure) add(cmd *cobra.Command) {
 
 // port reads the address of a flag, and refuses to expose it by accident.
 func (e *exposure) port(flag, text string) (*broker.Port, error) {
-	address, err := broker.ListenAddress(text)
+	address, err := input.ListenAddress(text)
 	if err != nil {
 		return nil, err
 	}
@@ -41,12 +41,12 @@ func (e *exposure) port(flag, text string) (*broker.Port, error) {
 			return &pair, err
 		}
 		if _, err := load(nil); err != nil {
-			return nil, wire.BadInput("--tls-cert and --tls-key need a certificate and its key in PEM: %v", err)
+			return nil, input.Errorf("--tls-cert and --tls-key need a certificate and its key in PEM: %v", err)
 		}
 		return &broker.Port{Address: address, TLS: &tls.Config{GetCertificate: load, MinVersion: tls.VersionTLS12}}, nil
 	}
 	if host, _, _ := net.SplitHostPort(address); !e.plaintext && host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return nil, wire.BadInput("%s %s would be open to other machines without encryption; add --tls-cert and --tls-key, or --allow-plaintext on a network that you trust", flag, text)
+		return nil, input.Errorf("%s %s would be open to other machines without encryption; add --tls-cert and --tls-key, or --allow-plaintext on a network that you trust", flag, text)
 	}
 	return &broker.Port{Address: address}, nil
 }
@@ -99,7 +99,7 @@ func (f *httpFlag) serve(cmd *cobra.Command, metrics prometheus.Gatherer, pages 
 		listener, err = network.Listen(cmd.Context(), "tcp", "127.0.0.1:0")
 	}
 	if err != nil {
-		return "", wire.BadInput("%v; choose another address with --http, or off", err)
+		return "", input.Errorf("%v; choose another address with --http, or off", err)
 	}
 	scheme, listener := "http://", netutil.LimitListener(listener, maxConnections)
 	if port.TLS != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
@@ -50,10 +51,10 @@ func (o *output) addExpect(cmd *cobra.Command) {
 // checkAgainst finds what a config could never satisfy.
 func (o *output) checkAgainst(t *spec.Tournament) error {
 	if o.expect != "" && t.SPRT == nil {
-		return wire.BadInput("--expect needs a verdict; add format: match and sprt: {bounds: [0, 5]} to the config")
+		return input.Errorf("--expect needs a verdict; add format: match and sprt: {bounds: [0, 5]} to the config")
 	}
 	if o.anchor != "" && !slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.Name == o.anchor }) {
-		return wire.BadInput(`--anchor: the config has no engine %q; "outflank validate" lists them`, o.anchor)
+		return input.Errorf(`--anchor: the config has no engine %q; "outflank validate" lists them`, o.anchor)
 	}
 	return nil
 }
@@ -69,7 +70,7 @@ func (o *output) writeStandings(standings []report.Standing) error {
 func (o *output) check() error {
 	o.expect, o.anchor = strings.ToLower(o.expect), norm.NFC.String(strings.TrimSpace(o.anchor))
 	if o.expect != "" && o.expect != sprt.H0 && o.expect != sprt.H1 {
-		return wire.BadInput("--expect is %q; use h1 or h0", o.expect)
+		return input.Errorf("--expect is %q; use h1 or h0", o.expect)
 	}
 	return cmp.Or(o.checkGames(), checkOutput("--standings", o.standings, ".csv"), checkOutput("--report", o.page, ".html", ".htm"))
 }
@@ -79,10 +80,10 @@ func checkOutput(flag, path string, extensions ...string) error {
 		return nil
 	}
 	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
-		return wire.BadInput("%s %s: the extension chooses the format; use a name ending in %s", flag, path, extensions[0])
+		return input.Errorf("%s %s: the extension chooses the format; use a name ending in %s", flag, path, extensions[0])
 	}
 	if err := textfile.CanReplace(path); err != nil {
-		return wire.BadInput("%s: %v", flag, err)
+		return input.Errorf("%s: %v", flag, err)
 	}
 	return nil
 }

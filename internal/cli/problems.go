@@ -8,7 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
@@ -25,21 +25,21 @@ func readProblems(cmd *cobra.Command, path string) (name string, problems []*rec
 		text, err = textfile.Open(path, maxProblemsMiB)
 	}
 	if name = cmp.Or(name, path); err != nil {
-		return name, nil, wire.BadInput("%s: cannot read the positions: %v", name, err)
+		return name, nil, input.Errorf("%s: cannot read the positions: %v", name, err)
 	}
 	start := board.Othello.Start()
 	centre := start.Mover | start.Other
 	for g, err := range record.ReadOBF(strings.NewReader(text.Content)) {
 		if err != nil {
-			return name, nil, wire.BadInput("%s:%v", name, err)
+			return name, nil, input.Errorf("%s:%v", name, err)
 		}
 		if centre&^(g.Start.Mover|g.Start.Other) != 0 {
-			return name, nil, wire.BadInput("%s:%d: a centre square is empty; the solver needs discs on d4, e4, d5 and e5", name, g.Place)
+			return name, nil, input.Errorf("%s:%d: a centre square is empty; the solver needs discs on d4, e4, d5 and e5", name, g.Place)
 		}
 		problems = append(problems, g)
 	}
 	if len(problems) == 0 {
-		return name, nil, wire.BadInput("%s has no positions; a line needs 64 squares of X, O or -, a space, and X or O to move", name)
+		return name, nil, input.Errorf("%s has no positions; a line needs 64 squares of X, O or -, a space, and X or O to move", name)
 	}
 	return name, problems, nil
 }

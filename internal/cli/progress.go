@@ -17,6 +17,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -43,7 +44,7 @@ func follow(ctx context.Context, conn *broker.Conn, w io.Writer, p report.Progre
 	defer m.clear()
 	for !p.State.Over() {
 		latest, err := broker.CallOnce[report.Progress](ctx, conn, wire.ProgressSubject, spec.RunName(p.Name, p.Run))
-		switch _, unknown := errors.AsType[*wire.InputError](err); {
+		switch unknown := input.IsError(err); {
 		case errors.Is(err, broker.ErrNoCoordinator):
 			p.Reason = "waiting: " + err.Error()
 		case unknown, err == nil && latest.ID != p.ID:

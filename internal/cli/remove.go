@@ -12,6 +12,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -35,7 +36,7 @@ func newDelete() *cobra.Command {
 		Args:    takes("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "" {
-				return wire.BadInput("NAME is empty")
+				return input.Errorf("NAME is empty")
 			}
 			return r.run(cmd, wire.SurveyRequest{Tournament: args[0]})
 		},
@@ -57,7 +58,7 @@ func newPrune() *cobra.Command {
 				olderThan = time.Duration(math.Min(days, 36500) * float64(24*time.Hour))
 			}
 			if err != nil || olderThan < 0 {
-				return wire.BadInput("--older-than is %q; write it like 30d or 12h", age)
+				return input.Errorf("--older-than is %q; write it like 30d or 12h", age)
 			}
 			return r.run(cmd, wire.SurveyRequest{OlderThan: olderThan})
 		},
@@ -83,7 +84,7 @@ func (r *removeCommand) run(cmd *cobra.Command, request wire.SurveyRequest) erro
 		fmt.Fprint(cmd.ErrOrStderr(), "This cannot be undone. Go on? [y/N] ")
 		answer, _ := bufio.NewReader(interruptibleStdin(cmd, "-")).ReadString('\n') // no answer is no
 		if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
-			return wire.BadInput("nothing was removed; answer y, or pass --yes")
+			return input.Errorf("nothing was removed; answer y, or pass --yes")
 		}
 	}
 	kept, err := broker.Call[[]string](cmd.Context(), conn, wire.RemoveSubject, plan)

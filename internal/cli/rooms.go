@@ -8,9 +8,9 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/cron"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // roomFlags is for the rooms and the ladder.
@@ -34,18 +34,18 @@ func (f *roomFlags) options(cmd *cobra.Command) (_ *coordinator.RoomOptions, err
 	if !f.on {
 		return nil, nil
 	} else if f.showUp < time.Second || f.showUp > time.Hour {
-		return nil, wire.BadInput("--daily-wait is %v; use from 1s to 1h", f.showUp)
+		return nil, input.Errorf("--daily-wait is %v; use from 1s to 1h", f.showUp)
 	}
 	o, zone := new(coordinator.RoomOptions), time.Local
 	if o.ShowUp = f.showUp; f.zone != "" {
 		if zone, err = cron.Zone(f.zone); err != nil {
-			return nil, wire.BadInput("--daily-time-zone: %v", err)
+			return nil, input.Errorf("--daily-time-zone: %v", err)
 		}
 	}
 	if f.daily != "off" {
 		daily, err := cron.Parse(f.daily, zone)
 		if o.Daily = &daily; err != nil {
-			return nil, wire.BadInput("--daily: %v", err)
+			return nil, input.Errorf("--daily: %v", err)
 		}
 	}
 	if f.engines != "" {

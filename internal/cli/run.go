@@ -15,6 +15,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/monitor"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/worker"
@@ -64,7 +65,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		err = cmp.Or(r.output.check(), r.output.checkAgainst(&c.Spec), r.http.check())
 	}
 	if err == nil && r.stay && r.http.off() {
-		err = wire.BadInput("--stay keeps the dashboard up, and --http is off; leave one out")
+		err = input.Errorf("--stay keeps the dashboard up, and --http is off; leave one out")
 	}
 	if err != nil {
 		return err
@@ -143,7 +144,7 @@ func bindUses(t *spec.Tournament, roster spec.Roster) error {
 		}
 		e, _, err := roster.Define(&t.Engines[i])
 		if err != nil {
-			return wire.BadInput("%v", err)
+			return input.Errorf("%v", err)
 		}
 		// The worker says why if it is not there.
 		if p, err := program.Find(roster.Dir, &e, e.Values(0)); err == nil {

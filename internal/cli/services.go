@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/coordinator"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/monitor"
 	"github.com/outflank-reversi/outflank/worker"
 )
@@ -39,7 +39,7 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 		Args: takes(""),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if listen == "" {
-				return wire.BadInput("--listen is empty; write it like %s", defaultListen)
+				return input.Errorf("--listen is empty; write it like %s", defaultListen)
 			}
 			log, metrics := newLog(cmd, slog.LevelInfo), monitor.NewRegistry()
 			port, err := http.port("--listen", listen)
@@ -158,7 +158,7 @@ func nameWorker(name *string) error {
 		*name = fmt.Sprintf("%.50s-%d", host, os.Getpid())
 	}
 	if utf8.RuneCountInString(*name) > spec.MaxNameLength || !utf8.ValidString(*name) {
-		return wire.BadInput("--name must be text of at most %d characters", spec.MaxNameLength)
+		return input.Errorf("--name must be text of at most %d characters", spec.MaxNameLength)
 	}
 	return nil
 }

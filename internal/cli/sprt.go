@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
@@ -61,7 +61,7 @@ func numbers(flag, text string, count int, example string) (list []float64, err 
 		list, err = append(list, value), cmp.Or(err, bad)
 	}
 	if err != nil || len(list) != count {
-		return nil, wire.BadInput("%s is %.70q; give %d numbers, such as %s", flag, text, count, example)
+		return nil, input.Errorf("%s is %.70q; give %d numbers, such as %s", flag, text, count, example)
 	}
 	return list, nil
 }
@@ -70,7 +70,7 @@ func readCounts(flag, text string, counts []int64, example string) error {
 	list, err := numbers(flag, text, len(counts), example)
 	for i, n := range list {
 		if counts[i] = int64(n); !(n >= 0 && n <= maxCount) || n != math.Trunc(n) {
-			return wire.BadInput("%s has %v; a count is a whole number from 0 to %g", flag, n, maxCount)
+			return input.Errorf("%s has %v; a count is a whole number from 0 to %g", flag, n, maxCount)
 		}
 	}
 	return err
@@ -84,13 +84,13 @@ func (c *sprtCommand) check() error {
 	c.test.Model, c.test.Bounds = strings.Replace(strings.ToLower(c.test.Model), "ised", "ized", 1), [2]float64(bounds)
 	switch err := cmp.Or(c.test.CheckBounds(), sprt.CheckRisk("--alpha", c.test.Alpha), sprt.CheckRisk("--beta", c.test.Beta)); {
 	case err != nil:
-		return wire.BadInput("%v", err)
+		return input.Errorf("%v", err)
 	case c.pentanomial != "" && c.trinomial != "":
-		return wire.BadInput("give either --pentanomial or --trinomial, not both")
+		return input.Errorf("give either --pentanomial or --trinomial, not both")
 	case c.pentanomial+c.trinomial != "" && c.test.Model == sprt.Discs:
-		return wire.BadInput("the discs model needs each pair's margin, which counts of results lack; use it in a config, or choose another --model")
+		return input.Errorf("the discs model needs each pair's margin, which counts of results lack; use it in a config, or choose another --model")
 	case c.spread != 0 && !(c.spread >= 0.001 && c.spread <= 64):
-		return wire.BadInput("--spread is %v; use a number from 0.001 to 64", c.spread)
+		return input.Errorf("--spread is %v; use a number from 0.001 to 64", c.spread)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -27,7 +28,7 @@ reads a data directory that no other process is using.`,
 		Args: takes("[NAME]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && out.standings+out.page+out.anchor != "" {
-				return wire.BadInput("--standings, --report and --anchor need a tournament's NAME")
+				return input.Errorf("--standings, --report and --anchor need a tournament's NAME")
 			}
 			if err := out.check(); err != nil {
 				return err

@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -48,7 +49,7 @@ which keeps every game that the change leaves valid. CONFIG may be - for stdin.`
 
 func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 	if !s.wait && s.output.games+s.output.standings+s.output.page+s.output.expect != "" {
-		return wire.BadInput("--out, --standings, --report and --expect need --wait")
+		return input.Errorf("--out, --standings, --report and --expect need --wait")
 	}
 	c, err := s.config.load(cmd, args[0])
 	if err == nil {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/worker"
 )
 
@@ -46,11 +46,11 @@ func (f *workerFlags) open(cmd *cobra.Command, cache string) (worker.Options, er
 	mebibytes, err := config.ParseMiB(f.cacheSize)
 	switch {
 	case o.Slots < 1 || o.Slots > maxSlots:
-		return o, wire.BadInput("--slots is %d; use a number from 1 to %d", o.Slots, maxSlots)
+		return o, input.Errorf("--slots is %d; use a number from 1 to %d", o.Slots, maxSlots)
 	case o.Pool < 0:
-		return o, wire.BadInput("--pool is %d; use 0 or more", o.Pool)
+		return o, input.Errorf("--pool is %d; use 0 or more", o.Pool)
 	case err != nil:
-		return o, wire.BadInput("--cache-size: %v", err)
+		return o, input.Errorf("--cache-size: %v", err)
 	}
 	o.CacheDir, o.CacheBytes = cmp.Or(o.CacheDir, cache), mebibytes<<20
 	if f.engines != "" {
@@ -64,7 +64,7 @@ func (f *workerFlags) open(cmd *cobra.Command, cache string) (worker.Options, er
 		o.EngineLog = cmd.ErrOrStderr()
 	} else if f.engineLog != "" {
 		if f.logFile, err = os.OpenFile(f.engineLog, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
-			return o, wire.BadInput("--engine-log: %v", err)
+			return o, input.Errorf("--engine-log: %v", err)
 		}
 		o.EngineLog = f.logFile
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Extensions lists the formats that are read and written, for a user to see.
@@ -46,7 +46,7 @@ func chooseFormat(path, name string) (*format, error) {
 		return &formats[at], nil
 	}
 	if name != "" {
-		return nil, wire.BadInput("unknown format %q; use %s", name, strings.ReplaceAll(Extensions, ".", ""))
+		return nil, input.Errorf("unknown format %q; use %s", name, strings.ReplaceAll(Extensions, ".", ""))
 	}
-	return nil, wire.BadInput("%s: the extension chooses the format; use a name ending in %s", path, Extensions)
+	return nil, input.Errorf("%s: the extension chooses the format; use a name ending in %s", path, Extensions)
 }

@@ -9,7 +9,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
@@ -26,7 +26,7 @@ type Options struct {
 
 // Read calls visit with each game of a file. The Game is reused, but its
 // strings may be kept. An error from visit is returned as it is, and any other
-// is a *wire.InputError that names its place.
+// is an input.Errorf error that names its place.
 //
 // Names come trimmed and in Unicode's composed form, and are empty if unknown.
 // A game that is over on the board has a result and a margin even if the file
@@ -47,7 +47,7 @@ func Read(path string, o Options, visit func(*Game) error) (warnings []string, e
 		defer file.Close()
 		in = file
 	} else if in == nil {
-		return nil, wire.BadInput("stdin cannot be read here; name a file")
+		return nil, input.Errorf("stdin cannot be read here; name a file")
 	}
 	if f.binary {
 		err = f.read(r, in)
@@ -74,9 +74,9 @@ func (r *reading) decode(f *format, in io.Reader) error {
 	start, _ := text.Peek(64) // the reader meets any error again
 	switch {
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
-		return wire.BadInput("%s: this is a workbook or a zip archive; save the sheet as CSV, or unpack it", r.file)
+		return input.Errorf("%s: this is a workbook or a zip archive; save the sheet as CSV, or unpack it", r.file)
 	case bytes.HasPrefix(start, []byte("\x1f‹")): // as the decoder reads gzip's mark
-		return wire.BadInput("%s: this is compressed with gzip; unpack it, or pipe it in as -", r.file)
+		return input.Errorf("%s: this is compressed with gzip; unpack it, or pipe it in as -", r.file)
 	case bytes.IndexByte(start, 0) >= 0:
 		return r.unreadable(textfile.ErrBinary)
 	}
@@ -103,7 +103,7 @@ func (r *reading) accept(place int, g *Game, mistake error) error {
 	if r.unit != "line" {
 		where = fmt.Sprintf("%s: %s %d", r.file, r.unit, place)
 	}
-	return wire.BadInput("%s: %v\n--skip-bad leaves out such records and reads the rest.", where, mistake)
+	return input.Errorf("%s: %v\n--skip-bad leaves out such records and reads the rest.", where, mistake)
 }
 
 // unreadable is for trouble with the whole file.
@@ -111,5 +111,5 @@ func (r *reading) unreadable(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return wire.BadInput("cannot read %s: %v", r.file, err)
+	return input.Errorf("cannot read %s: %v", r.file, err)
 }

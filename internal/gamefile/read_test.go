@@ -13,7 +13,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
@@ -148,7 +148,7 @@ func TestDamageIsNamedOrSkipped(t *testing.T) {
 	for _, c := range cases {
 		text := cmp.Or(map[string]string{"csv": header}[c.format], "\n") + good[c.format] + c.line + "\n" + good[c.format]
 		_, _, err := collect("-", from(c.format, text))
-		if _, ok := errors.AsType[*wire.InputError](err); !ok || !strings.HasPrefix(err.Error(), "stdin:3: ") || !strings.Contains(err.Error(), c.cause) {
+		if !input.IsError(err) || !strings.HasPrefix(err.Error(), "stdin:3: ") || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.80s: got %v, want %q", c.line, err, c.cause)
 		}
 		o := from(c.format, text)
@@ -277,7 +277,7 @@ func fuzzFormat(f *testing.F, format string, seeds ...string) {
 		o := from(format, text)
 		o.SkipBad, o.ResultsOnly = true, resultsOnly
 		games, _, err := collect("-", o)
-		if _, ok := errors.AsType[*wire.InputError](err); err != nil && !ok {
+		if err != nil && !input.IsError(err) {
 			t.Fatalf("%v is not bad input", err)
 		}
 		for _, to := range []string{"jsonl", "csv", "ggf", "pgn", "txt"} {

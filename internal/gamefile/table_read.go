@@ -11,7 +11,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
@@ -24,7 +24,7 @@ func readTable(r *reading, in io.Reader) error {
 		if len(bytes.TrimSpace(line)) == 0 {
 			return nil
 		}
-		return wire.BadInput("%s:%d: no header names the columns black, white and result; add one above the games", r.file, text.number)
+		return input.Errorf("%s:%d: no header names the columns black, white and result; add one above the games", r.file, text.number)
 	})
 }
 
@@ -47,7 +47,7 @@ type verdict struct {
 
 func (t *table) read(r *reading, in *lines) error {
 	if t.mistake != nil {
-		return wire.BadInput("%s:%d: %v", r.file, t.headerLine, t.mistake)
+		return input.Errorf("%s:%d: %v", r.file, t.headerLine, t.mistake)
 	}
 	if t.headings == nil {
 		r.aboutFile("it has no header, so its columns are taken as black, white and result")

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
@@ -29,11 +29,11 @@ func (t Target) format() (*format, error) {
 	case err != nil:
 		return nil, err
 	case f.write == nil:
-		return nil, wire.BadInput("%s: .%s holds positions, not games; write %s", t.Path, f.names[0], Extensions)
+		return nil, input.Errorf("%s: .%s holds positions, not games; write %s", t.Path, f.names[0], Extensions)
 	case t.Path == "-" && t.Stdout == nil:
-		return nil, wire.BadInput("the games cannot share stdout with the standings; name a file")
+		return nil, input.Errorf("the games cannot share stdout with the standings; name a file")
 	case t.Path == "-" && f.binary:
-		return nil, wire.BadInput("WTHOR is three files, so it cannot go to stdout; name a .wtb file")
+		return nil, input.Errorf("WTHOR is three files, so it cannot go to stdout; name a .wtb file")
 	}
 	return f, nil
 }
@@ -45,7 +45,7 @@ func (t Target) Check() error {
 		return err
 	}
 	if err := textfile.CanReplace(t.Path); err != nil {
-		return wire.BadInput("%v", err)
+		return input.Errorf("%v", err)
 	}
 	if f.binary {
 		_, _, err = loadNames(t.Path)

@@ -17,7 +17,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
@@ -39,11 +39,11 @@ func loadNames(games string) (names *record.WTHORNames, paths [2]string, err err
 		}
 		paths[i] = filepath.Join(dir, name)
 		if contents[i], err = readNameFile(paths[i]); err != nil {
-			return nil, paths, wire.BadInput("cannot read the names for %s: %v", games, err)
+			return nil, paths, input.Errorf("cannot read the names for %s: %v", games, err)
 		}
 	}
 	if names, err = record.ParseWTHORNames(contents[0], contents[1]); err != nil {
-		return nil, paths, wire.BadInput("the names beside %s are damaged: %v; put back a whole copy", games, err)
+		return nil, paths, input.Errorf("the names beside %s are damaged: %v; put back a whole copy", games, err)
 	}
 	return names, paths, nil
 }

@@ -1,4 +1,4 @@
-// Package version names this build of Outflank.
+// Package version names this build of Outflank, and the store format that it writes.
 package version
 
 import "runtime/debug"

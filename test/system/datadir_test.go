@@ -15,6 +15,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/testenv"
+	"github.com/outflank-reversi/outflank/internal/version"
 )
 
 func (d *desk) tree(dir string) map[string]string {
@@ -29,7 +30,7 @@ func (d *desk) tree(dir string) map[string]string {
 }
 
 func TestANewerStoreIsRefusedUntouched(t *testing.T) {
-	newer := fmt.Sprint(wire.StoreFormat + 1)
+	newer := fmt.Sprint(version.StoreFormat + 1)
 	d := deskWith(t, three)
 	d.play()
 	d.write("outflank-data/format", newer)

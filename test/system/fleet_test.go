@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
@@ -30,7 +30,7 @@ func BenchmarkFleet(b *testing.B) {
 			for i := range workers {
 				p := c.puppet(ctx, fmt.Sprint("w", i), slots)
 				fleet.Go(func() {
-					for wait := rand.N(wire.HelloEvery); broker.Pause(ctx, wait) == nil; wait = wire.HelloEvery {
+					for wait := rand.N(wire.HelloEvery); retry.Sleep(ctx, wait) == nil; wait = wire.HelloEvery {
 						_ = p.greet(ctx) // the next may get through
 					}
 				})
@@ -63,7 +63,7 @@ func (p *puppet) idleThroughJobs(ctx context.Context, games *atomic.Int64) {
 	var report sync.WaitGroup
 	defer report.Wait()
 	jobs := p.conn.Puller()
-	for _ = broker.Pause(ctx, rand.N(2*time.Second)); ctx.Err() == nil; {
+	for _ = retry.Sleep(ctx, rand.N(2*time.Second)); ctx.Err() == nil; {
 		msg, job := p.take(ctx, jobs)
 		if msg == nil {
 			continue
@@ -77,7 +77,7 @@ func (p *puppet) idleThroughJobs(ctx context.Context, games *atomic.Int64) {
 			}
 		}
 		result, count := p.result(job.ID, pairs...), 2*len(pairs)
-		_ = broker.Pause(ctx, time.Duration(count)*time.Second-time.Since(began))
+		_ = retry.Sleep(ctx, time.Duration(count)*time.Second-time.Since(began))
 		report.Wait()
 		report.Go(func() {
 			p.report(ctx, result)

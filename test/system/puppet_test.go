@@ -15,9 +15,11 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
@@ -76,7 +78,7 @@ func (p *puppet) hold(job uint64, held bool) {
 func (p *puppet) take(ctx context.Context, jobs *broker.Puller) (msg *nats.Msg, job wire.Job) {
 	const wait = 250 * time.Millisecond
 	if task := p.task.Load(); task == nil {
-		_ = broker.Pause(ctx, wait)
+		_ = retry.Sleep(ctx, wait)
 	} else if msg, _ = jobs.Pull(task.ID, wait); msg != nil && json.Unmarshal(msg.Data, &job) == nil {
 		return msg, job
 	}
@@ -106,7 +108,7 @@ func (p *puppet) pair(key spec.Key, rep int64) *referee.Pair {
 func (p *puppet) result(job uint64, pairs ...*referee.Pair) []byte {
 	result := wire.Result{Job: job, Tournament: p.task.Load().Tournament, Worker: p.hello.Name}
 	for _, pair := range pairs {
-		result.Pairs = wire.AppendPair(result.Pairs, pair)
+		result.Pairs = paircodec.Append(result.Pairs, pair)
 	}
 	return result.Encode()
 }
@@ -115,7 +117,7 @@ func (p *puppet) result(job uint64, pairs ...*referee.Pair) []byte {
 func (p *puppet) report(ctx context.Context, result []byte) {
 	for {
 		reply, err := p.conn.NATS.Request(wire.ResultPrefix+p.hello.ID, result, wire.Lease)
-		if err == nil && string(reply.Data) == wire.Settled || broker.Pause(ctx, 250*time.Millisecond) != nil {
+		if err == nil && string(reply.Data) == wire.Settled || retry.Sleep(ctx, 250*time.Millisecond) != nil {
 			return
 		}
 	}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/worker/internal/check"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
@@ -53,7 +53,7 @@ func (c *checkCommand) load(cmd *cobra.Command, args []string) (*config.Config, 
 	case c.timeout < 0:
 		return nil, errNegativeTimeout
 	case c.config != "" && c.protocol != "":
-		return nil, wire.BadInput("the config says which protocol its engines speak; leave --protocol out")
+		return nil, input.Errorf("the config says which protocol its engines speak; leave --protocol out")
 	case c.config != "":
 		return config.Load(c.config, cmd.InOrStdin(), c.sets)
 	}
@@ -105,11 +105,11 @@ func choose(engines []spec.Engine, names []string) (chosen []int, err error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, wire.BadInput("the config has no command or module named %q; it has %.500q", name, known[:min(len(known), 50)])
+			return nil, input.Errorf("the config has no command or module named %q; it has %.500q", name, known[:min(len(known), 50)])
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, wire.BadInput("the config has no command or module to check")
+		return nil, input.Errorf("the config has no command or module to check")
 	}
 	return chosen, nil
 }

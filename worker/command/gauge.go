@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/worker/internal/gauge"
 )
 
@@ -52,13 +52,13 @@ func (c *gaugeCommand) run(cmd *cobra.Command, args []string) error {
 	if c.timeout < 0 {
 		return errNegativeTimeout
 	} else if c.games < 2 || c.games > maxGaugeGames || c.games%2 != 0 {
-		return wire.BadInput("--games is %d; use an even number from 2 to %d, as each opening is played with both colours", c.games, maxGaugeGames)
+		return input.Errorf("--games is %d; use an even number from 2 to %d, as each opening is played with both colours", c.games, maxGaugeGames)
 	}
 	loaded, err := c.loadEngine(cmd, args)
 	if err != nil {
 		return err
 	} else if len(loaded.Spec.Engines) != 1 {
-		return wire.BadInput("that makes %d engines; gauge one at a time", len(loaded.Spec.Engines))
+		return input.Errorf("that makes %d engines; gauge one at a time", len(loaded.Spec.Engines))
 	}
 	loaded.Warnings.Warn(cmd.ErrOrStderr())
 	g, err := c.measure(cmd, loaded)

@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
@@ -30,7 +30,7 @@ type subject struct {
 	verbose  bool
 }
 
-var errNegativeTimeout = wire.BadInput("--timeout cannot be negative")
+var errNegativeTimeout = input.Errorf("--timeout cannot be negative")
 
 func (s *subject) addFlags(flags *pflag.FlagSet, setUsage string) {
 	flags.SetInterspersed(false)
@@ -41,7 +41,7 @@ func (s *subject) addFlags(flags *pflag.FlagSet, setUsage string) {
 
 func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config, error) {
 	if len(args) == 0 {
-		return nil, wire.BadInput(`the engine's command is missing; see "%s --help"`, cmd.CommandPath())
+		return nil, input.Errorf(`the engine's command is missing; see "%s --help"`, cmd.CommandPath())
 	} else if s.protocol != "" {
 		s.sets = append(s.sets, "protocol="+s.protocol)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // A member may have so many reports waiting for an answer.
@@ -58,11 +58,11 @@ func (c *Club) Report(by *Player, opponent, result string) (Event, error) {
 	}
 	switch _, known := margins[result]; {
 	case against == nil || against.Hash == "" || against == by:
-		return Event{}, wire.BadInput("%.70q is not another member, so could not confirm the game", opponent)
+		return Event{}, input.Errorf("%.70q is not another member, so could not confirm the game", opponent)
 	case !known:
-		return Event{}, wire.BadInput("the result is %.20q; use %s, %s or %s", result, Won, Drawn, Lost)
+		return Event{}, input.Errorf("the result is %.20q; use %s, %s or %s", result, Won, Drawn, Lost)
 	case open >= maxOpenClaims:
-		return Event{}, wire.BadInput("%d of your reports are waiting already, which is the limit", open)
+		return Event{}, input.Errorf("%d of your reports are waiting already, which is the limit", open)
 	}
 	return Event{Claimed: &Claim{ID: c.claimed + 1, By: by.Name, Against: against.Name, Result: result}}, nil
 }
@@ -73,7 +73,7 @@ func (claim *Claim) Answer(member *Player, yes bool) (Event, error) {
 	case member.Name == claim.By && !yes:
 		return claim.Settle(Void)
 	case member.Name != claim.Against:
-		return Event{}, wire.BadInput("only %s can answer this report", claim.Against)
+		return Event{}, input.Errorf("only %s can answer this report", claim.Against)
 	case yes:
 		return claim.Settle(claim.Result)
 	}
@@ -83,7 +83,7 @@ func (claim *Claim) Answer(member *Player, yes bool) (Event, error) {
 // Settle gives the event that closes a claim with a result, or with none.
 func (claim *Claim) Settle(result string) (Event, error) {
 	if _, known := margins[result]; !known && result != Void {
-		return Event{}, wire.BadInput("the result is %.20q; use %s, %s, %s or %s", result, Won, Drawn, Lost, Void)
+		return Event{}, input.Errorf("the result is %.20q; use %s, %s, %s or %s", result, Won, Drawn, Lost, Void)
 	}
 	return Event{Settled: &Settlement{claim.ID, result}}, nil
 }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Bounds on a club.
@@ -75,11 +75,11 @@ func CleanName(name string) (string, error) {
 	name = strings.Join(strings.Fields(norm.NFC.String(name)), " ")
 	switch {
 	case name == "":
-		return "", wire.BadInput("a name is needed")
+		return "", input.Errorf("a name is needed")
 	case utf8.RuneCountInString(name) > maxName:
-		return "", wire.BadInput("that name is longer than the limit of %d characters", maxName)
+		return "", input.Errorf("that name is longer than the limit of %d characters", maxName)
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsPrint(c) }):
-		return "", wire.BadInput("that name has a character that cannot be seen; leave it out")
+		return "", input.Errorf("that name has a character that cannot be seen; leave it out")
 	}
 	return name, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
@@ -114,7 +115,7 @@ func (a Archive) page(ctx context.Context, score *tournament.Score, page int64, 
 		if h.encoded == nil {
 			continue
 		}
-		if err := wire.EachPair(h.encoded, func(p *referee.Pair, _ []byte) error { return visit(h.worker, p) }); err != nil {
+		if err := paircodec.Each(h.encoded, func(p *referee.Pair, _ []byte) error { return visit(h.worker, p) }); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // A restored entry has the time when it was first written in this header.
@@ -39,8 +41,8 @@ func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err 
 	err = l.scan(ctx, "*", 1, last.position, func(e entry) error {
 		id := strings.TrimPrefix(e.subject, wire.LogPrefix)
 		ids[id] = true
-		head := wire.AppendField(wire.AppendField(nil, []byte(id)), []byte(e.written.UTC().Format(time.RFC3339Nano)))
-		_, err := w.Write(wire.AppendField(head, e.data))
+		head := paircodec.AppendField(paircodec.AppendField(nil, []byte(id)), []byte(e.written.UTC().Format(time.RFC3339Nano)))
+		_, err := w.Write(paircodec.AppendField(head, e.data))
 		return err
 	})
 	delete(ids, clubID)
@@ -63,7 +65,7 @@ func (l *Log) StillHas(ctx context.Context, tournaments []string) error {
 func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
 	l, err := find(ctx, js)
 	if err == nil && !l.restoring() && l.stream.CachedInfo().State.Msgs > 0 {
-		return nil, wire.BadInput("the store has tournaments or members already; restore into a new data directory or NATS account")
+		return nil, input.Errorf("the store has tournaments or members already; restore into a new data directory or NATS account")
 	} else if err != nil && !errors.Is(err, errNoStore) {
 		return nil, err
 	}
@@ -93,7 +95,7 @@ func (l *Log) Refill(ctx context.Context, dump io.Reader) (tournaments int, err 
 			data, err = readField(r)
 		}
 		if err != nil || strings.ContainsAny(string(id), ".*> \t\r\n") {
-			return 0, fmt.Errorf("the backup's log: %w", errors.Join(wire.ErrMalformed, err))
+			return 0, fmt.Errorf("the backup's log: %w", errors.Join(paircodec.ErrMalformed, err))
 		}
 		e, err := l.append(ctx, string(id), last[string(id)], data, nats.Header{timeHeader: {string(at)}})
 		if err != nil {
@@ -109,7 +111,7 @@ func readField(r *bufio.Reader) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	} else if size == 0 || size > longest {
-		return nil, wire.ErrMalformed
+		return nil, paircodec.ErrMalformed
 	}
 	field := make([]byte, size)
 	if _, err := io.ReadFull(r, field); err != nil {

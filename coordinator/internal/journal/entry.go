@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/version"
 )
 
 // Every entry starts with the format's version and its kind.
 const (
-	formatVersion = wire.StoreFormat
+	formatVersion = version.StoreFormat
 	kindEvent     = 'e' // a tournament.Event as JSON
 	kindPairs     = 'p' // any number of: a worker's name, then its pairs
 	kindClub      = 'c' // a club.Event as JSON
@@ -37,7 +38,7 @@ type pairVisitor func(from tournament.Origin, p *referee.Pair, encoded []byte)
 
 func (e entry) checkKind(kinds ...byte) error {
 	if len(e.data) < 2 {
-		return wire.ErrMalformed
+		return paircodec.ErrMalformed
 	} else if e.data[0] < 1 || e.data[0] > formatVersion || !slices.Contains(kinds, e.data[1]) {
 		return fmt.Errorf("it has format %d%c, and this build reads up to format %d; use a later Outflank", e.data[0], e.data[1], formatVersion)
 	}
@@ -66,16 +67,16 @@ func (e entry) read(event func(tournament.Event) error, pair pairVisitor) error 
 
 func (e entry) readPairs(visit pairVisitor) error {
 	for data := e.data[2:]; len(data) > 0; {
-		worker, rest, err := wire.CutField(data)
+		worker, rest, err := paircodec.CutField(data)
 		if err != nil {
 			return err
 		}
 		var pairs []byte
-		if pairs, data, err = wire.CutField(rest); err != nil {
+		if pairs, data, err = paircodec.CutField(rest); err != nil {
 			return err
 		}
 		from := tournament.Origin{Worker: string(worker), Position: e.position}
-		err = wire.EachPair(pairs, func(p *referee.Pair, encoded []byte) error {
+		err = paircodec.Each(pairs, func(p *referee.Pair, encoded []byte) error {
 			visit(from, p, encoded)
 			return nil
 		})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
@@ -134,7 +135,7 @@ func (f *Fold) Commit(ctx context.Context, results []wire.Result, seen func(p *r
 	for _, r := range results {
 		// The pairs kept slide down over those dropped, in place.
 		kept := r.Pairs[:0]
-		err := wire.EachPair(r.Pairs, func(p *referee.Pair, encoded []byte) error {
+		err := paircodec.Each(r.Pairs, func(p *referee.Pair, encoded []byte) error {
 			needed := f.Score.Accept(p, tournament.Origin{Worker: r.Worker, Position: f.Last.Position + 1})
 			if seen(p, needed); needed {
 				kept = append(kept, encoded...)
@@ -145,7 +146,7 @@ func (f *Fold) Commit(ctx context.Context, results []wire.Result, seen func(p *r
 			return err
 		}
 		if len(kept) > 0 {
-			data = wire.AppendField(wire.AppendField(data, []byte(r.Worker)), kept)
+			data = paircodec.AppendField(paircodec.AppendField(data, []byte(r.Worker)), kept)
 		}
 	}
 	if len(data) == 2 {

@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
@@ -52,7 +53,7 @@ func start(t *testing.T, f *Fold, games int64) {
 func commit(t *testing.T, f *Fold, from, to int64) (needed int, err error) {
 	result := wire.Result{Worker: "w"}
 	for rep := from; rep < to; rep++ {
-		result.Pairs = wire.AppendPair(result.Pairs, &referee.Pair{Key: f.Score.Plan().Pairings[0].Key, Rep: rep, Games: [2]referee.Game{{Margin: int(rep%7) - 2}}})
+		result.Pairs = paircodec.Append(result.Pairs, &referee.Pair{Key: f.Score.Plan().Pairings[0].Key, Rep: rep, Games: [2]referee.Game{{Margin: int(rep%7) - 2}}})
 	}
 	err = f.Commit(t.Context(), []wire.Result{result}, func(_ *referee.Pair, isNew bool) {
 		if isNew {

@@ -12,12 +12,14 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/version"
 )
 
 // Keys of the log stream's metadata.
 const formatKey, restoringKey = "outflank.format", "outflank.restoring"
 
-var errNoStore = wire.BadInput("no tournament has been stored here")
+var errNoStore = input.Errorf("no tournament has been stored here")
 
 // find opens the log if this release can read it.
 func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
@@ -27,14 +29,14 @@ func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
 		return nil, errNoStore
 	case js.Conn().ConnectedClusterName() == "" && (errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled)),
 		errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
-		return nil, wire.BadInput("the NATS server has no JetStream for this user; start it with -js")
+		return nil, input.Errorf("the NATS server has no JetStream for this user; start it with -js")
 	case err != nil:
 		return nil, fmt.Errorf("opening the log: %w", err)
 	}
 	snapshots, _ := broker.Ask(ctx, js, func(ctx context.Context) (jetstream.ObjectStore, error) {
 		return js.ObjectStore(ctx, wire.SnapshotBucket) // only a cache
 	})
-	return &Log{js: js, stream: stream, snapshots: snapshots}, wire.CheckFormat("the store", stream.CachedInfo().Config.Metadata[formatKey])
+	return &Log{js: js, stream: stream, snapshots: snapshots}, version.CheckFormat("the store", stream.CachedInfo().Config.Metadata[formatKey])
 }
 
 func (l *Log) restoring() bool { return l.stream.CachedInfo().Config.Metadata[restoringKey] != "" }
@@ -43,7 +45,7 @@ func (l *Log) restoring() bool { return l.stream.CachedInfo().Config.Metadata[re
 func Open(ctx context.Context, js jetstream.JetStream) (*Log, error) {
 	l, err := find(ctx, js)
 	if err == nil && l.restoring() {
-		return nil, wire.BadInput(`the store is only partly restored; run "outflank restore" again`)
+		return nil, input.Errorf(`the store is only partly restored; run "outflank restore" again`)
 	}
 	return l, err
 }
@@ -79,7 +81,7 @@ func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 			return nil, fmt.Errorf("creating %s: %w", bucket, err)
 		}
 	}
-	format := strconv.Itoa(wire.StoreFormat)
+	format := strconv.Itoa(version.StoreFormat)
 	l, err := find(ctx, js)
 	if errors.Is(err, errNoStore) {
 		config := jetstream.StreamConfig{

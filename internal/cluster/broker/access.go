@@ -8,7 +8,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/token"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Access names the files that get a client into a server. Any may be empty.
@@ -33,17 +34,17 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 	}
 	for _, option := range options {
 		if err := option(new(nats.Options)); err != nil {
-			return nil, "", wire.BadInput("cannot use the files for TLS: %v", err)
+			return nil, "", input.Errorf("cannot use the files for TLS: %v", err)
 		}
 	}
 	path := a.TokenFile + a.CredsFile
 	if path == "" {
 		return options, "pass --token-file with admin.token or worker.token from the coordinator's data directory, or --creds for your own server", nil
 	} else if a.TokenFile != "" && a.CredsFile != "" {
-		return nil, "", wire.BadInput("give either --token-file or --creds, not both")
+		return nil, "", input.Errorf("give either --token-file or --creds, not both")
 	}
 	latest := func() string {
-		secret, _ := readSecret(path) // the server then refuses us
+		secret, _ := token.Read(path) // the server then refuses us
 		return secret
 	}
 	sign := func(nonce []byte) ([]byte, error) {
@@ -53,13 +54,13 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 		}
 		return pair.Sign(nonce)
 	}
-	secret, err := readSecret(path)
+	secret, err := token.Read(path)
 	var option nats.Option
 	switch {
 	case isMissing(err) && a.TokenFile != "":
 		return nil, "", err // a coordinator may be about to write it
 	case err != nil:
-		return nil, "", wire.BadInput("cannot read %s: %v", path, err)
+		return nil, "", input.Errorf("cannot read %s: %v", path, err)
 	case a.TokenFile != "":
 		option = nats.TokenHandler(latest)
 	case strings.Contains(secret, "BEGIN NATS USER JWT"):
@@ -75,7 +76,7 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 			public, _ = pair.PublicKey() // a pair that was parsed has one
 		}
 		if option = nats.Nkey(public, sign); public == "" {
-			return nil, "", wire.BadInput("%s is not a NATS credentials file, a user's nkey seed, or one line of user:password", path)
+			return nil, "", input.Errorf("%s is not a NATS credentials file, a user's nkey seed, or one line of user:password", path)
 		}
 	}
 	return append(options, option), "what is in " + path + " is not one of this server's credentials", nil

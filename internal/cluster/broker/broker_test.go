@@ -9,12 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/token"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 var quiet = slog.New(slog.DiscardHandler)
 
-func listening(t *testing.T) (dial func(token string) *Conn) {
+func listening(t *testing.T) (dial func(role string) *Conn) {
 	dir := t.TempDir()
 	server, err := Embed(dir, &Port{Address: "0"}, quiet)
 	if err != nil {
@@ -24,8 +26,8 @@ func listening(t *testing.T) (dial func(token string) *Conn) {
 	if !strings.HasPrefix(server.URL(), "nats://127.0.0.1:") {
 		t.Fatalf("listening on %s", server.URL())
 	}
-	return func(token string) *Conn {
-		conn, err := Dial(t.Context(), server.URL(), Access{TokenFile: TokenFile(dir, token)}, quiet)
+	return func(role string) *Conn {
+		conn, err := Dial(t.Context(), server.URL(), Access{TokenFile: token.File(dir, role)}, quiet)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -35,7 +37,7 @@ func listening(t *testing.T) (dial func(token string) *Conn) {
 }
 
 func TestRepliesMayBeLargerThanAMessage(t *testing.T) {
-	conn := listening(t)(Admin)
+	conn := listening(t)(token.Admin)
 	if _, err := CallOnce[string](t.Context(), conn, "test", ""); !errors.Is(err, ErrNoCoordinator) {
 		t.Fatalf("with nobody serving: %v", err)
 	}
@@ -45,7 +47,7 @@ func TestRepliesMayBeLargerThanAMessage(t *testing.T) {
 	}
 	_, err := Serve(conn, "test", func(name string) (string, error) {
 		if name != "large" {
-			return "", wire.BadInput("no %s", name)
+			return "", input.Errorf("no %s", name)
 		}
 		return large.String(), nil
 	})
@@ -56,7 +58,7 @@ func TestRepliesMayBeLargerThanAMessage(t *testing.T) {
 		t.Errorf("got %d bytes, %v", len(got), err)
 	}
 	_, err = Call[string](t.Context(), conn, "test", "such")
-	if bad, ok := errors.AsType[*wire.InputError](err); !ok || bad.Message != "no such" {
+	if !input.IsError(err) || err.Error() != "no such" {
 		t.Errorf("got %v", err)
 	}
 }
@@ -64,19 +66,19 @@ func TestRepliesMayBeLargerThanAMessage(t *testing.T) {
 func TestWorkerTokenIsRefusedAdminWork(t *testing.T) {
 	dial := listening(t)
 	for _, subject := range []string{wire.SubmitSubject, wire.LogPrefix + "X", "$JS.API.STREAM.PURGE." + wire.LogStream, "$O." + wire.FileBucket + ".C.X"} {
-		_, err := Call[struct{}](t.Context(), dial(Worker), subject, nil)
-		if _, ok := errors.AsType[*wire.InputError](err); !ok {
+		_, err := Call[struct{}](t.Context(), dial(token.Worker), subject, nil)
+		if !input.IsError(err) {
 			t.Errorf("%s: %v", subject, err)
 		}
 	}
-	worker := dial(Worker)
+	worker := dial(token.Worker)
 	if _, err := CallOnce[struct{}](t.Context(), worker, wire.HelloSubject, nil); !errors.Is(err, ErrNoCoordinator) {
 		t.Errorf("a heartbeat: %v, %v", err, context.Cause(worker.Refused))
 	}
 }
 
 func TestWorkStartsAgainWhenTheConnectionBreaks(t *testing.T) {
-	conn, attempts := listening(t)(Admin), 0
+	conn, attempts := listening(t)(token.Admin), 0
 	err := conn.Persist(t.Context(), func(ctx context.Context) error {
 		if attempts++; attempts > 1 {
 			return io.EOF

@@ -12,7 +12,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // A reply is a series of frames, each starting with one of these bytes. It can
@@ -66,11 +67,10 @@ func Serve[Request, Reply any](c *Conn, subject string, handle func(Request) (Re
 }
 
 func respond(send func(kind byte, body []byte), body []byte, err error) {
-	_, badInput := errors.AsType[*wire.InputError](err)
 	switch {
 	case errors.Is(err, context.Canceled), errors.Is(err, ErrNotLeader):
 		// Shutting down or deposed: the caller's next try reaches our successor.
-	case badInput:
+	case input.IsError(err):
 		send(frameBadInput, []byte(err.Error()))
 	case unanswered(err):
 		send(frameAgain, []byte(err.Error()))
@@ -104,7 +104,7 @@ func Call[Reply any](ctx context.Context, c *Conn, subject string, request any) 
 		if time.Since(began) > patience {
 			return reply, fmt.Errorf(`%w after %v; start one with "outflank coordinator"`, err, patience)
 		}
-		if err := Pause(ctx, 100*time.Millisecond); err != nil {
+		if err := retry.Sleep(ctx, 100*time.Millisecond); err != nil {
 			return reply, err
 		}
 	}
@@ -154,7 +154,7 @@ func receive(ctx context.Context, inbox *nats.Subscription) (io.Reader, error) {
 		case frameZipped:
 			return gzip.NewReader(&body)
 		case frameBadInput:
-			return nil, wire.BadInput("%s", body.String())
+			return nil, input.Errorf("%s", body.String())
 		case frameAgain:
 			return nil, fmt.Errorf("%w (the last one could not reach its store: %s)", ErrNoCoordinator, body.String())
 		case frameFailure:

@@ -14,7 +14,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Patience is how long a client waits for a server or a coordinator to appear.
@@ -39,21 +40,20 @@ func (c *Conn) Close() { c.NATS.Close() }
 // Dial connects to a server, waiting for it and its token file to appear.
 func Dial(ctx context.Context, address string, access Access, log *slog.Logger) (*Conn, error) {
 	if _, err := url.Parse(withScheme(strings.Split(address, ",")[0])); err != nil {
-		return nil, wire.BadInput("--nats is not a URL; write it like nats://127.0.0.1:4222")
+		return nil, input.Errorf("--nats is not a URL; write it like nats://127.0.0.1:4222")
 	}
 	for deadline := time.Now().Add(Patience); ; {
 		conn, err := dialOnce(address, access, log)
-		_, final := errors.AsType[*wire.InputError](err)
 		switch {
-		case err == nil, final:
+		case err == nil, input.IsError(err):
 			return conn, err
 		case time.Now().Before(deadline):
 		case isMissing(err):
-			return nil, wire.BadInput("the token file %s does not exist; a coordinator writes it into its data directory", access.TokenFile)
+			return nil, input.Errorf("the token file %s does not exist; a coordinator writes it into its data directory", access.TokenFile)
 		default:
 			return nil, fmt.Errorf("no NATS server at %s (from --nats or OUTFLANK_NATS) after %v: %w", Redact(address), Patience, err)
 		}
-		if err := Pause(ctx, 100*time.Millisecond); err != nil {
+		if err := retry.Sleep(ctx, 100*time.Millisecond); err != nil {
 			return nil, err
 		}
 	}
@@ -66,11 +66,11 @@ func dialOnce(address string, access Access, log *slog.Logger) (*Conn, error) {
 	}
 	conn, err := connect(address, log, options...)
 	if errors.Is(err, nats.ErrAuthorization) {
-		return nil, wire.BadInput("%s refused the connection: %s", Redact(address), hint)
+		return nil, input.Errorf("%s refused the connection: %s", Redact(address), hint)
 	} else if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return nil, wire.BadInput("%s: %v; pass --tls-ca with its authority, and use a host name that its certificate has", Redact(address), err)
+		return nil, input.Errorf("%s: %v; pass --tls-ca with its authority, and use a host name that its certificate has", Redact(address), err)
 	} else if errors.Is(err, nats.ErrSecureConnWanted) {
-		return nil, wire.BadInput("%s does not offer TLS; turn that on, or use nats:// without --tls-ca", Redact(address))
+		return nil, input.Errorf("%s does not offer TLS; turn that on, or use nats:// without --tls-ca", Redact(address))
 	}
 	return conn, err
 }
@@ -105,7 +105,7 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if errors.Is(err, nats.ErrPermissionViolation) {
-				refuse(wire.BadInput("this token may not do that (%v); all but worker need admin.token, or an admin's credentials", err))
+				refuse(input.Errorf("this token may not do that (%v); all but worker need admin.token, or an admin's credentials", err))
 			} else {
 				log.Warn("NATS reported an error", "cause", err)
 			}
@@ -128,7 +128,7 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 func checkVersion(version string) error {
 	var major, minor int
 	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil || major < oldestMajor || major == oldestMajor && minor < oldestMinor {
-		return wire.BadInput("the NATS server is version %s; Outflank needs %d.%d or later", version, oldestMajor, oldestMinor)
+		return input.Errorf("the NATS server is version %s; Outflank needs %d.%d or later", version, oldestMajor, oldestMinor)
 	}
 	return nil
 }
@@ -153,14 +153,4 @@ func Redact(address string) string {
 		servers[i] = scheme + "://" + rest[strings.LastIndex(rest, "@")+1:]
 	}
 	return strings.Join(servers, ",")
-}
-
-// Pause waits, unless ctx ends first.
-func Pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(d):
-		return nil
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
@@ -79,7 +80,7 @@ type download struct {
 // get tries again, since a replica may lag or be gone.
 func (d *download) get(request string, args ...any) (msg *nats.Msg, err error) {
 	for try := range 5 {
-		if err := Pause(d.ctx, time.Duration(try)*100*time.Millisecond); err != nil {
+		if err := retry.Sleep(d.ctx, time.Duration(try)*100*time.Millisecond); err != nil {
 			return nil, err
 		}
 		wait, cancel := context.WithTimeout(d.ctx, time.Duration(1+try)*time.Second)

@@ -11,12 +11,13 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/token"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // storing gives a connection to an empty file store, and a file to put there.
 func storing(t *testing.T) (conn *Conn, files jetstream.ObjectStore, hash string, data []byte) {
-	conn, data = listening(t)(Admin), []byte("weights")
+	conn, data = listening(t)(token.Admin), []byte("weights")
 	files, err := conn.JS.CreateObjectStore(t.Context(), jetstream.ObjectStoreConfig{Bucket: wire.FileBucket})
 	if err != nil {
 		t.Fatal(err)

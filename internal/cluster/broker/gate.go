@@ -11,6 +11,8 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
+	"github.com/outflank-reversi/outflank/internal/cluster/token"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
@@ -37,7 +39,7 @@ type gate struct {
 
 func newGate(dir string) (*gate, error) {
 	g := &gate{dir: dir, own: rand.Text(), tokens: map[string]string{}, admitted: map[string][]uint64{}}
-	if err := errors.Join(ensureToken(TokenFile(dir, Admin)), ensureToken(TokenFile(dir, Worker))); err != nil {
+	if err := errors.Join(token.Ensure(token.File(dir, token.Admin)), token.Ensure(token.File(dir, token.Worker))); err != nil {
 		return nil, err
 	}
 	g.reload()
@@ -46,7 +48,7 @@ func newGate(dir string) (*gate, error) {
 
 // open follows the server's start, which turns JetStream on only while there is one account.
 func (g *gate) open(s *server.Server) error {
-	workers, err := s.RegisterAccount(Worker)
+	workers, err := s.RegisterAccount(token.Worker)
 	if err != nil {
 		return err
 	}
@@ -65,25 +67,25 @@ func (g *gate) open(s *server.Server) error {
 
 // Check is called by the server for each new connection.
 func (g *gate) Check(client server.ClientAuthentication) bool {
-	is := func(token string) bool {
-		return token != "" && subtle.ConstantTimeCompare([]byte(client.GetOpts().Token), []byte(token)) == 1
+	is := func(secret string) bool {
+		return secret != "" && subtle.ConstantTimeCompare([]byte(client.GetOpts().Token), []byte(secret)) == 1
 	}
 	for deadline := time.Now().Add(time.Second); g.workers.Load() == nil && time.Now().Before(deadline); {
 		time.Sleep(time.Millisecond) // the port opens a moment before the gate does
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	role := Admin
+	role := token.Admin
 	switch {
 	case is(g.own):
 		return true
-	case is(g.tokens[Worker]) && g.workers.Load() != nil:
-		role = Worker
-		client.RegisterUser(&server.User{Username: Worker, Account: g.workers.Load(), Permissions: &server.Permissions{
+	case is(g.tokens[token.Worker]) && g.workers.Load() != nil:
+		role = token.Worker
+		client.RegisterUser(&server.User{Username: token.Worker, Account: g.workers.Load(), Permissions: &server.Permissions{
 			Publish:   &server.SubjectPermission{Allow: WorkerRequests()},
 			Subscribe: &server.SubjectPermission{Allow: []string{"_INBOX.>", wire.WakeSubject}},
 		}})
-	case is(g.tokens[Worker]) || !is(g.tokens[Admin]):
+	case is(g.tokens[token.Worker]) || !is(g.tokens[token.Admin]):
 		return false
 	}
 	g.admitted[role] = append(g.admitted[role], client.GetID())
@@ -94,17 +96,17 @@ func (g *gate) Check(client server.ClientAuthentication) bool {
 func (g *gate) reload() (expelled []uint64) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for _, role := range []string{Admin, Worker} {
-		if token, err := readSecret(TokenFile(g.dir, role)); token != g.tokens[role] && (err == nil || isMissing(err)) {
+	for _, role := range []string{token.Admin, token.Worker} {
+		if secret, err := token.Read(token.File(g.dir, role)); secret != g.tokens[role] && (err == nil || isMissing(err)) {
 			expelled = append(expelled, g.admitted[role]...)
-			g.tokens[role], g.admitted[role] = token, nil
+			g.tokens[role], g.admitted[role] = secret, nil
 		}
 	}
 	return expelled
 }
 
 func (g *gate) watch(ctx context.Context, s *server.Server) {
-	for Pause(ctx, 500*time.Millisecond) == nil {
+	for retry.Sleep(ctx, 500*time.Millisecond) == nil {
 		for _, id := range g.reload() {
 			_ = s.DisconnectClientByID(id) // most have left long ago
 		}

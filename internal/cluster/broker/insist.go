@@ -8,6 +8,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 )
 
 // clusterPatience outlasts an election and a takeover.
@@ -29,7 +31,7 @@ func Insist(ctx context.Context, js jetstream.JetStream, ask func(context.Contex
 		if attempt.Err() != nil {
 			wait += wait / 4
 		}
-		if cancel(); !passing(err) || time.Now().After(deadline) || Pause(ctx, 100*time.Millisecond) != nil {
+		if cancel(); !passing(err) || time.Now().After(deadline) || retry.Sleep(ctx, 100*time.Millisecond) != nil {
 			return err
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"sync"
 	"time"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 )
 
 // ErrDisconnected means that the connection is down, and being made again.
@@ -45,7 +47,7 @@ func (c *Conn) Persist(ctx context.Context, work func(context.Context) error) er
 			if time.Now().After(deadline) {
 				return ErrDisconnected
 			}
-			if err := Pause(ctx, 50*time.Millisecond); err != nil {
+			if err := retry.Sleep(ctx, 50*time.Millisecond); err != nil {
 				return err
 			}
 		}

@@ -12,17 +12,17 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/gofrs/flock"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/datadir"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Server is an embedded NATS server that owns a data directory.
 type Server struct {
 	nats   *server.Server
-	lock   *flock.Flock
+	unlock func()
 	token  string
 	scheme string
 	stop   context.CancelFunc
@@ -37,32 +37,22 @@ type Port struct {
 
 // Embed starts a server on dir. The port may be nil.
 func Embed(dir string, port *Port, log *slog.Logger) (*Server, error) {
-	marked, err := checkFormat(dir)
+	unlock, err := datadir.Lock(dir)
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, wire.BadInput("cannot use the data directory: %v; choose another with --data", err)
-	}
-	// NATS has no lock of its own, and two servers on one store lose messages.
-	s := &Server{lock: flock.New(filepath.Join(dir, "lock")), log: log}
-	if locked, err := s.lock.TryLock(); err != nil {
-		return nil, wire.BadInput("cannot lock the data directory: %v; choose another with --data", err)
-	} else if !locked {
-		return nil, wire.BadInput("the data directory %s is in use by another outflank process; wait for it, or choose another with --data\n"+
-			"If that is a coordinator, reach it with --nats URL --token-file %s", dir, TokenFile(dir, Admin))
-	}
-	if !marked {
-		err = markFormat(dir)
-	}
-	if err == nil {
-		err = s.start(dir, port)
-	}
-	if err != nil {
+	s := &Server{unlock: unlock, log: log}
+	if err := s.start(dir, port); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
+}
+
+// HasStore reports whether a server has been started on dir.
+func HasStore(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, server.JetStreamStoreDir))
+	return err == nil
 }
 
 func (s *Server) start(dir string, port *Port) (err error) {
@@ -105,7 +95,7 @@ func (s *Server) start(dir string, port *Port) (err error) {
 }
 
 func hostPort(listen string) (string, int, error) {
-	address, err := ListenAddress(listen)
+	address, err := input.ListenAddress(listen)
 	if err != nil {
 		return "", 0, err
 	}
@@ -115,21 +105,6 @@ func hostPort(listen string) (string, int, error) {
 		port = server.RANDOM_PORT
 	}
 	return host, port, nil
-}
-
-// ListenAddress reads HOST:PORT, :PORT or PORT. No host means loopback.
-func ListenAddress(text string) (string, error) {
-	host, port, err := net.SplitHostPort(text)
-	if err != nil {
-		host, port = "", text
-	}
-	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return "", wire.BadInput("%q is not an address to listen on; write it like 127.0.0.1:4222", text)
-	}
-	if host == "" {
-		host = "127.0.0.1"
-	}
-	return net.JoinHostPort(host, port), nil
 }
 
 // URL is where other processes reach a server that listens.
@@ -149,7 +124,7 @@ func (s *Server) Close() {
 		s.nats.Shutdown()
 		s.nats.WaitForShutdown()
 	}
-	_ = s.lock.Unlock() // the lock ends with the process in any case
+	s.unlock()
 }
 
 // serverLog passes on the server's errors, and keeps the one that stopped it.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
@@ -27,7 +28,7 @@ func (e *Errand) Position() (p board.Position, err error) {
 		p, ok = p.Follow(e.Moves[i])
 	}
 	if !ok || p.Over() {
-		return p, ErrMalformed
+		return p, paircodec.ErrMalformed
 	}
 	return referee.ToMove(p), nil
 }

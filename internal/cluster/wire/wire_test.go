@@ -1,84 +1,30 @@
 package wire
 
 import (
-	"errors"
-	"fmt"
+	"reflect"
 	"testing"
-	"time"
 
-	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-var example = referee.Pair{Key: 0x0102030405060708, Rep: 300, OpeningPlies: 1, Games: [2]referee.Game{
-	{Squares: [64]board.Square{37, 43}, Plies: 2, Margin: -4, Think: [2]time.Duration{1, 2}},
-	{Squares: [64]board.Square{37}, Plies: 1, Margin: 64, Termination: referee.Time, Watchdog: 5, Cause: "late"},
-}}
-
-// annotated has every optional part.
-var annotated = func() referee.Pair {
-	p := example
-	p.Games[0].Notes[1] = referee.Note{Micros: 300, Verdict: referee.Verdict{Eval: -2, Evaluated: true, Depth: 8}}
-	p.Games[1].Evidence, p.Games[1].TimeScale = referee.Evidence{Dialogue: "> a", Stderr: "b"}, 1500
-	return p
-}()
-
-func decode(data []byte) (pairs []referee.Pair, err error) {
-	err = EachPair(data, func(p *referee.Pair, _ []byte) error {
-		pairs = append(pairs, *p)
-		return nil
-	})
-	return pairs, err
-}
-
-func TestStoredLayout(t *testing.T) {
-	const want = "0807060504030201" + "ac02" + "01" + "00fc02252b0102" + "02400125000005046c617465"
-	if got := fmt.Sprintf("%x", AppendPair(nil, &example)); got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestStoredLayoutOfTheOptionalParts(t *testing.T) {
-	const want = "0807060504030201" + "ac02" + "01" + "30fc02252b0102" + "ac02" + "11feff" + "c2400125000005046c617465" + "033e20610162" + "dc0b"
-	data := AppendPair(nil, &annotated)
-	if got := fmt.Sprintf("%x", data); got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-	if pairs, err := decode(data); err != nil || pairs[0] != annotated {
-		t.Errorf("got %+v, %v", pairs, err)
-	}
-}
-
 func TestResultSurvivesTheTrip(t *testing.T) {
-	sent := Result{Job: 7, Tournament: "T", Worker: "lab.3 *", Pairs: AppendPair(AppendPair(nil, &example), &example)}
+	sent := Result{Job: 7, Tournament: "T", Worker: "lab.3 *", Pairs: paircodec.Append(nil, &referee.Pair{Key: 1, Rep: 300})}
 	got, err := DecodeResult(sent.Encode())
-	if err != nil || got.Job != 7 || got.Tournament != "T" || got.Worker != sent.Worker {
+	if err != nil || !reflect.DeepEqual(got, sent) {
 		t.Fatalf("got %+v, %v", got, err)
-	}
-	if pairs, err := decode(got.Pairs); err != nil || len(pairs) != 2 || pairs[1] != example {
-		t.Errorf("got %+v, %v", pairs, err)
-	}
-}
-
-func TestEveryTruncationIsMalformed(t *testing.T) {
-	data := AppendPair(nil, &annotated)
-	for n := 1; n < len(data); n++ {
-		if _, err := decode(data[:n]); !errors.Is(err, ErrMalformed) {
-			t.Errorf("%d bytes gave %v", n, err)
-		}
 	}
 }
 
 func FuzzResult(f *testing.F) {
-	f.Add((&Result{Pairs: AppendPair(AppendPair(nil, &example), &annotated)}).Encode())
+	f.Add((&Result{Job: 1, Worker: "w", Pairs: []byte{1, 2}}).Encode())
 	f.Fuzz(func(t *testing.T, data []byte) {
-		result, _ := DecodeResult(data)
-		pairs, _ := decode(result.Pairs)
-		for _, p := range pairs {
-			_ = p.Verify(referee.Terms{Start: board.Othello.Start()}, nil)
-			if again, err := decode(AppendPair(nil, &p)); err != nil || again[0] != p {
-				t.Fatalf("%+v came back as %+v, %v", p, again, err)
-			}
+		result, err := DecodeResult(data)
+		if err != nil {
+			return
+		}
+		if again, err := DecodeResult(result.Encode()); err != nil || !reflect.DeepEqual(again, result) {
+			t.Fatalf("%+v came back as %+v, %v", result, again, err)
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 )
 
 // Protocol rises when workers and coordinators of different releases can no
@@ -139,23 +140,23 @@ type Result struct {
 	Job        uint64 `json:"job"`
 	Tournament string `json:"tournament"`
 	Worker     string `json:"worker"` // its name
-	Pairs      []byte `json:"-"`      // from AppendPair
+	Pairs      []byte `json:"-"`      // from paircodec.Append
 }
 
 // Encode puts the pairs after a JSON header.
 func (r *Result) Encode() []byte {
 	header, _ := json.Marshal(r) // strings and integers always encode
-	return append(AppendField(make([]byte, 0, len(header)+len(r.Pairs)+4), header), r.Pairs...)
+	return append(paircodec.AppendField(make([]byte, 0, len(header)+len(r.Pairs)+4), header), r.Pairs...)
 }
 
 // DecodeResult reverses Encode.
 func DecodeResult(data []byte) (r Result, err error) {
-	header, pairs, err := CutField(data)
+	header, pairs, err := paircodec.CutField(data)
 	if err != nil {
 		return r, err
 	}
 	if len(pairs) > 2*MaxResult || json.Unmarshal(header, &r) != nil || len(r.Worker) > 4*spec.MaxNameLength {
-		return r, fmt.Errorf("result: %w", ErrMalformed)
+		return r, fmt.Errorf("result: %w", paircodec.ErrMalformed)
 	}
 	r.Pairs = pairs
 	return r, nil

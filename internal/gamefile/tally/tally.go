@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
@@ -43,7 +43,7 @@ func (l *Ledger) player(name string) (int, error) {
 	i, known := l.players[name]
 	if !known {
 		if i = len(l.names); i == MaxPlayers {
-			return 0, wire.BadInput("the games have more than the limit of %d players; rate fewer files at once", MaxPlayers)
+			return 0, input.Errorf("the games have more than the limit of %d players; rate fewer files at once", MaxPlayers)
 		}
 		l.players[name], l.names, l.totals = i, append(l.names, name), append(l.totals, report.Totals{})
 		l.pairings = append(l.pairings, make([]int32, i))
@@ -127,11 +127,11 @@ func (l *Ledger) lookalikes() (warnings []string) {
 func (l *Ledger) Rate(anchor string) (*report.Ratings, error) {
 	r, zero := &report.Ratings{Games: l.games, Warnings: []string{}}, slices.Index(l.names, anchor)
 	if l.games == 0 && l.nameless > 0 {
-		return nil, wire.BadInput("the games do not name their players, so there is nobody to rate")
+		return nil, input.Errorf("the games do not name their players, so there is nobody to rate")
 	} else if l.games == 0 {
-		return nil, wire.BadInput("there is no finished game between two players to rate")
+		return nil, input.Errorf("there is no finished game between two players to rate")
 	} else if anchor != "" && zero < 0 {
-		return nil, wire.BadInput("--anchor: no player is named %q; leave it out to see the names", anchor)
+		return nil, input.Errorf("--anchor: no player is named %q; leave it out to see the names", anchor)
 	}
 	repeated := l.repeats.discount(l.results)
 	warn := func(when bool, format string, args ...any) {

@@ -21,7 +21,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const (
@@ -87,7 +87,7 @@ func (l *Lobby) account(v api.Visit) (api.Pass, error) {
 		return l.signIn(given)
 	}
 	if utf8.RuneCountInString(given.Password) < shortestPassword || len(given.Password) > longestPassword {
-		return api.Pass{}, wire.BadInput("a password has at least %d characters, and at most %d bytes", shortestPassword, longestPassword)
+		return api.Pass{}, input.Errorf("a password has at least %d characters, and at most %d bytes", shortestPassword, longestPassword)
 	}
 	var hash []byte
 	if l.gate.hash(func() { hash, err = bcrypt.GenerateFromPassword([]byte(given.Password), bcrypt.DefaultCost) }); err != nil {
@@ -112,7 +112,7 @@ func (l *Lobby) signUp(c *club.Club, a club.Account) (events []club.Event, _ err
 	if c.Player(a.Name) != nil || l.bots.find(a.Name) != nil {
 		return nil, &api.Refusal{Status: http.StatusConflict, Message: "that name is taken"}
 	} else if len(c.Rungs()) >= club.MaxMembers {
-		return nil, wire.BadInput("the ladder has its limit of %d players", club.MaxMembers)
+		return nil, input.Errorf("the ladder has its limit of %d players", club.MaxMembers)
 	}
 	for _, name := range l.bots.ranked {
 		if c.Player(name) == nil {
@@ -196,7 +196,7 @@ func (l *Lobby) identify(token string, guest api.Guest) (room.Identity, error) {
 		case c.Player(name) != nil || l.bots.find(name) != nil:
 			err = errNameTaken
 		case len(guest.Secret) < 16 || len(guest.Secret) > 64:
-			err = wire.BadInput("a guest needs a secret of 16 to 64 random characters")
+			err = input.Errorf("a guest needs a secret of 16 to 64 random characters")
 		}
 		return room.Identity{ID: idOf("guest", guest.Secret), Name: name}, err
 	})

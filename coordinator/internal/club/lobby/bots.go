@@ -13,10 +13,11 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const (
@@ -78,11 +79,11 @@ func (s *stable) find(name string) *spec.Tournament { return s.matches[club.Key(
 func (s *stable) identify(name string, rules board.Rules) (room.Identity, error) {
 	t := s.find(name)
 	if t == nil {
-		return room.Identity{}, wire.BadInput("there is no bot %.70q", name)
+		return room.Identity{}, input.Errorf("there is no bot %.70q", name)
 	}
 	e := &t.Engines[0]
 	if e.CanStart(&spec.Tournament{Rules: rules}, 0) != nil {
-		return room.Identity{}, wire.BadInput("the bot %s cannot play from the empty board of reversi", e.Name)
+		return room.Identity{}, input.Errorf("the bot %s cannot play from the empty board of reversi", e.Name)
 	}
 	return room.Identity{ID: idOf("bot", e.Name), Name: e.Name, Bot: true}, nil
 }
@@ -107,12 +108,12 @@ func (s *stable) think(ctx context.Context, turn room.BotTurn, tell func(room.Bo
 	for ctx.Err() == nil {
 		errand.ID = rand.Text()
 		answer := s.ask(ctx, &errand)
-		if broker.Pause(ctx, leastThought-time.Since(began)) != nil {
+		if retry.Sleep(ctx, leastThought-time.Since(began)) != nil {
 			return
 		} else if tell(answer); answer.Waiting == "" {
 			return
 		}
-		_ = broker.Pause(ctx, time.Second) // the loop sees to ctx
+		_ = retry.Sleep(ctx, time.Second) // the loop sees to ctx
 	}
 }
 

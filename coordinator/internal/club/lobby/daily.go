@@ -9,8 +9,8 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Every round waits for its slowest game, so a knockout has a clock.
@@ -19,13 +19,13 @@ var dailySettings = room.Settings{Rules: board.Othello, Clock: 5 * time.Minute, 
 func (l *Lobby) enrol(c *club.Club, who *club.Player, entering bool) (club.Event, error) {
 	switch entrants := c.Entrants(); {
 	case slices.Contains(entrants, who.Name) == entering:
-		return club.Event{}, wire.BadInput("you have %s signed up for the knockout", map[bool]string{true: "already", false: "not"}[entering])
+		return club.Event{}, input.Errorf("you have %s signed up for the knockout", map[bool]string{true: "already", false: "not"}[entering])
 	case !entering:
 		return club.Event{Withdrew: who.Name}, nil
 	case l.options.Daily == nil:
-		return club.Event{}, wire.BadInput("this coordinator holds no daily knockout")
+		return club.Event{}, input.Errorf("this coordinator holds no daily knockout")
 	case len(entrants) >= club.MaxEntrants:
-		return club.Event{}, wire.BadInput("the knockout has its limit of %d players", club.MaxEntrants)
+		return club.Event{}, input.Errorf("the knockout has its limit of %d players", club.MaxEntrants)
 	}
 	if err := l.gate.try("daily "+who.Name, triesByName, nameRefill); err != nil {
 		return club.Event{}, err
@@ -35,7 +35,7 @@ func (l *Lobby) enrol(c *club.Club, who *club.Player, entering bool) (club.Event
 
 // holdDailies begins each knockout, and sees that every open tie has its room.
 func (l *Lobby) holdDailies() {
-	for said := ""; broker.Pause(l.ctx, 500*time.Millisecond) == nil; {
+	for said := ""; retry.Sleep(l.ctx, 500*time.Millisecond) == nil; {
 		var wanted []room.State
 		now := time.Now()
 		err := l.consult(func(c *club.Club) ([]club.Event, error) {

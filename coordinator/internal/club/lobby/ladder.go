@@ -8,8 +8,8 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const careerGames = 200
@@ -75,7 +75,7 @@ func (l *Lobby) show(c *club.Club, v api.Visit) (any, error) {
 		}
 		return nil, api.NotFound("no room has had a game %.70q", v.ID)
 	}
-	return nil, wire.BadInput("this coordinator cannot tell of %.40q; run the same release as the dashboard", v.Topic)
+	return nil, input.Errorf("this coordinator cannot tell of %.40q; run the same release as the dashboard", v.Topic)
 }
 
 func rungOf(p *club.Player) api.Rung {

@@ -22,9 +22,9 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/cron"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const (
@@ -123,7 +123,7 @@ func read[T any](l *Lobby, look func(*club.Club) (T, error)) (value T, err error
 func body[T any](v api.Visit) (value T, err error) {
 	if json.Unmarshal(v.Body, &value) != nil {
 		example, _ := json.Marshal(value) // it has just been decoded into
-		err = wire.BadInput("the body must be a JSON object with fields of the right types, like %s", example)
+		err = input.Errorf("the body must be a JSON object with fields of the right types, like %s", example)
 	}
 	return value, err
 }
@@ -175,11 +175,11 @@ func (l *Lobby) openRoom(v api.Visit) (room.Listing, error) {
 	switch {
 	case err != nil:
 	case rules != board.Othello && rules != board.Reversi:
-		err = wire.BadInput("unknown rules %.20q; use othello or reversi", rules)
+		err = input.Errorf("unknown rules %.20q; use othello or reversi", rules)
 	case asked.ClockSeconds < 0 || asked.ClockSeconds > longestClock || asked.IncrementSeconds < 0 || asked.IncrementSeconds > mostIncrement:
-		err = wire.BadInput("a clock has up to %d seconds, and gains up to %d a move", longestClock, mostIncrement)
+		err = input.Errorf("a clock has up to %d seconds, and gains up to %d a move", longestClock, mostIncrement)
 	case asked.Ladder && !who.Member:
-		err = wire.BadInput("only a member can open a ladder room; sign in first")
+		err = input.Errorf("only a member can open a ladder room; sign in first")
 	default:
 		err = l.gate.try("rooms "+v.Address, roomsByAddress, addressRefill)
 	}

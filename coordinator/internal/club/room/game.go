@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Game is one that is being played, or has ended.
@@ -83,7 +83,7 @@ func (r *Room) changeGame() { r.news.Save, r.news.Game = true, true }
 
 func (r *Room) launch(names [2]string, bots Bots, now time.Time) (err error) {
 	if r.playing() && !r.stuck() {
-		return wire.BadInput("a game is being played")
+		return input.Errorf("a game is being played")
 	}
 	players := [2]Identity{r.Moderator}
 	for i, name := range names {
@@ -95,7 +95,7 @@ func (r *Room) launch(names [2]string, bots Bots, now time.Time) (err error) {
 		players[1], err = r.draw(players[0])
 	}
 	if err == nil && players[0].ID == players[1].ID {
-		err = wire.BadInput("a bot cannot play itself; choose two")
+		err = input.Errorf("a bot cannot play itself; choose two")
 	}
 	if err == nil {
 		r.begin(players, now)
@@ -116,22 +116,22 @@ func (r *Room) draw(first Identity) (Identity, error) {
 	if len(members) > 0 {
 		others = members
 	} else if len(others) == 0 {
-		return Identity{}, wire.BadInput("nobody else is here yet; share the link, or play a bot")
+		return Identity{}, input.Errorf("nobody else is here yet; share the link, or play a bot")
 	}
 	return others[r.random.IntN(len(others))], nil
 }
 
 func (r *Room) rematch(p *person, bots Bots, now time.Time) error {
 	if r.Game == nil || r.playing() || r.Tie != nil {
-		return wire.BadInput("there is no game to play again")
+		return input.Errorf("there is no game to play again")
 	}
 	players := [2]Identity{r.Game.Seats[0].Identity, r.Game.Seats[1].Identity}
 	if p.ID != players[0].ID && p.ID != players[1].ID && p.ID != r.Moderator.ID {
-		return wire.BadInput("only the players and the moderator can start a rematch")
+		return input.Errorf("only the players and the moderator can start a rematch")
 	}
 	for _, who := range players {
 		if !who.Bot && !r.present(who.ID) {
-			return wire.BadInput("a rematch needs %s, who is not here; the moderator can launch a new game", who.Name)
+			return input.Errorf("a rematch needs %s, who is not here; the moderator can launch a new game", who.Name)
 		} else if _, err := bots(who.Name, r.Rules); who.Bot && err != nil {
 			return err
 		}
@@ -156,11 +156,11 @@ func (r *Room) moveBy(p *person, a Action, now time.Time) error {
 	square, ok := board.ParseSquare(a.Square)
 	switch seat := r.seatOf(p.ID); {
 	case seat < 0:
-		return wire.BadInput("you are not playing")
+		return input.Errorf("you are not playing")
 	case seat != int(r.Game.Position.Turn) || a.Ply != len(r.Game.Moves):
-		return wire.BadInput("it is not your turn")
+		return input.Errorf("it is not your turn")
 	case !ok || !r.move(square, now):
-		return wire.BadInput("the square %.4s is not a legal move", a.Square)
+		return input.Errorf("the square %.4s is not a legal move", a.Square)
 	}
 	return nil
 }
@@ -217,7 +217,7 @@ func (r *Room) lose(loser int, how referee.Termination, cause string, now time.T
 func (r *Room) resign(p *person, now time.Time) error {
 	seat := r.seatOf(p.ID)
 	if seat < 0 {
-		return wire.BadInput("you are not playing")
+		return input.Errorf("you are not playing")
 	}
 	r.lose(seat, referee.Resign, "resigned", now)
 	return nil
@@ -231,9 +231,9 @@ func (r *Room) vacant(seat int) bool {
 func (r *Room) claim(p *person, seat int, now time.Time) error {
 	switch {
 	case seat < 0 || seat > 1 || !r.vacant(seat) || r.Tie != nil:
-		return wire.BadInput("that seat is not free")
+		return input.Errorf("that seat is not free")
 	case r.seatOf(p.ID) >= 0:
-		return wire.BadInput("you have a seat already")
+		return input.Errorf("you have a seat already")
 	}
 	g := r.Game
 	r.resumeClock(seat, now)

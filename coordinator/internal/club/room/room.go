@@ -12,7 +12,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const (
@@ -254,7 +254,7 @@ func (r *Room) Do(id string, a Action, bots Bots, now time.Time) error {
 	r.Tick(now)
 	p := r.find(id)
 	if p == nil {
-		return wire.BadInput("you are no longer in this room")
+		return input.Errorf("you are no longer in this room")
 	}
 	switch a.Type {
 	case "move":
@@ -269,21 +269,21 @@ func (r *Room) Do(id string, a Action, bots Bots, now time.Time) error {
 		return r.say(p, a, now)
 	case "launch", "mute", "unmute", "remove":
 		if p.ID != r.Moderator.ID {
-			return wire.BadInput("only the moderator can do that")
+			return input.Errorf("only the moderator can do that")
 		} else if a.Type == "launch" {
 			return r.launch(a.Bots, bots, now)
 		}
 		return r.moderate(a)
 	}
-	return wire.BadInput("%.20q is not something that can be done here", a.Type)
+	return input.Errorf("%.20q is not something that can be done here", a.Type)
 }
 
 func (r *Room) moderate(a Action) error {
 	p := r.find(a.Person)
 	if p == nil || p.ID == r.Moderator.ID {
-		return wire.BadInput("choose somebody else who is in the room")
+		return input.Errorf("choose somebody else who is in the room")
 	} else if a.Type == "remove" && r.seatOf(p.ID) >= 0 && r.Game.Rated {
-		return wire.BadInput("a player cannot be removed during a ladder game, but can be muted")
+		return input.Errorf("a player cannot be removed during a ladder game, but can be muted")
 	}
 	without := func(list []string) []string {
 		return slices.DeleteFunc(slices.Clone(list[max(0, len(list)-maxMarked):]), func(id string) bool { return id == p.ID })

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Bounds on talk.
@@ -60,14 +60,14 @@ func (r *Room) say(p *person, a Action, now time.Time) error {
 	text := strings.Join(strings.FieldsFunc(a.Text, func(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }), " ")
 	switch {
 	case slices.Contains(r.Muted, p.ID):
-		return wire.BadInput("the moderator has muted you")
+		return input.Errorf("the moderator has muted you")
 	case utf8.RuneCountInString(text) > maxChat:
-		return wire.BadInput("that is longer than the limit of %d characters", maxChat)
+		return input.Errorf("that is longer than the limit of %d characters", maxChat)
 	case a.Type == "sound" && !slices.Contains(sounds, text):
-		return wire.BadInput("the sounds are %s", strings.Join(sounds, ", "))
+		return input.Errorf("the sounds are %s", strings.Join(sounds, ", "))
 	case text == "":
 	case !p.chat.AllowN(now, 1):
-		return wire.BadInput("that was not sent, as the limit is one line a second")
+		return input.Errorf("that was not sent, as the limit is one line a second")
 	default:
 		r.tell(Line{Kind: a.Type, From: p.ID, Name: p.Name, Text: text})
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
@@ -118,7 +118,7 @@ func (a *Analyst) work(ctx context.Context, t *task) {
 		a.mu.Lock()
 		t.result.State, t.result.Moves = "running", slices.Concat([]api.Verdict{verdict}, t.result.Moves)
 		a.mu.Unlock()
-		if broker.Pause(ctx, time.Since(began)) != nil {
+		if retry.Sleep(ctx, time.Since(began)) != nil {
 			return
 		}
 	}

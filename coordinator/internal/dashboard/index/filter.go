@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // sieve is a filter turned into tables, so that a million games pass in milliseconds.
@@ -35,7 +35,7 @@ func (g *Gallery) EngineNamed(name string) (int, error) {
 func (g *Gallery) sieve(f api.Filter) (*sieve, error) {
 	s := &sieve{horizon: g.horizon()}
 	if f.Engine == "" && (f.Opponent != "" || f.Result == api.Win || f.Result == api.Loss) {
-		return nil, wire.BadInput("an opponent, a win and a loss are some engine's; name that with engine")
+		return nil, input.Errorf("an opponent, a win and a loss are some engine's; name that with engine")
 	}
 	for t := range referee.Terminations {
 		s.terminations[t] = g.ended[t] && (f.Termination == "" || f.Termination == t.String() || f.Termination == api.Forfeit && t.Forfeit())

@@ -13,6 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -133,7 +134,7 @@ func (s *Server) prioritise(w http.ResponseWriter, r *http.Request, q api.Query)
 	}
 	var p Priority
 	if json.Unmarshal(body, &p) != nil {
-		return wire.BadInput(`the body must be JSON with a whole number, like {"priority": 2}`)
+		return input.Errorf(`the body must be JSON with a whole number, like {"priority": 2}`)
 	}
 	return s.change(w, r, q.Run, wire.PrioritySubject, wire.PriorityRequest{Run: q.Run, Priority: p.Priority})
 }

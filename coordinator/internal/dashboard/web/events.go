@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const (
@@ -22,7 +22,7 @@ var errCrowded = refuse(http.StatusServiceUnavailable, "too many are watching; t
 func (s *Server) stream(w http.ResponseWriter, r *http.Request, _ api.Query) error {
 	paths := slices.Compact(slices.Sorted(slices.Values(r.URL.Query()["watch"])))
 	if len(paths) == 0 || len(paths) > maxWatched || slices.ContainsFunc(paths, func(p string) bool { return !strings.HasPrefix(p, "/") }) {
-		return wire.BadInput("watch from 1 to %d paths, like ?watch=/overview&watch=/tournaments/NAME", maxWatched)
+		return input.Errorf("watch from 1 to %d paths, like ?watch=/overview&watch=/tournaments/NAME", maxWatched)
 	} else if !s.streams.try() {
 		return errCrowded
 	}

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
@@ -70,7 +70,7 @@ func (h *hub) leave(path string, wake chan<- struct{}) {
 func (h *hub) follow(ctx context.Context, path string, f *feed) {
 	name, _ := json.Marshal(path) // a text always encodes
 	// The first reading may have had to build an index, so the cheaper of two counts.
-	for rest, before := time.Duration(0), time.Duration(0); broker.Pause(ctx, rest) == nil; {
+	for rest, before := time.Duration(0), time.Duration(0); retry.Sleep(ctx, rest) == nil; {
 		began := time.Now()
 		status, body := h.read(ctx, path)
 		took := time.Since(began)

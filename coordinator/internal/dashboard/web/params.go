@@ -13,9 +13,9 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const maxText = 400
@@ -118,18 +118,18 @@ func (r route) query(request *http.Request) (api.Query, error) {
 	q := api.Query{Topic: r.topic, Run: norm.NFC.String(request.PathValue("name")), Game: request.PathValue("id")}
 	values, err := url.ParseQuery(request.URL.RawQuery)
 	if err != nil {
-		return q, wire.BadInput("the URL's query cannot be read: %v", err)
+		return q, input.Errorf("the URL's query cannot be read: %v", err)
 	}
 	names := []string{}
 	for _, p := range r.params {
 		if err := p.read(&q, values.Get(p.name)); err != nil {
-			return q, wire.BadInput("%s is %.70q: %v", p.name, values.Get(p.name), err)
+			return q, input.Errorf("%s is %.70q: %v", p.name, values.Get(p.name), err)
 		}
 		names = append(names, p.name)
 		values.Del(p.name)
 	}
 	if len(values) > 0 {
-		return q, wire.BadInput("unknown parameter %.70q; this route takes %s", slices.Min(slices.Collect(maps.Keys(values))), spec.ListNames(names))
+		return q, input.Errorf("unknown parameter %.70q; this route takes %s", slices.Min(slices.Collect(maps.Keys(values))), spec.ListNames(names))
 	}
 	return q, nil
 }

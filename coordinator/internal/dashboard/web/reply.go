@@ -13,6 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -40,7 +41,7 @@ func failureOf(err error) *Failure {
 		f.status, f.Reason = refusal.Status, refusal.Reason
 	case errors.As(err, new(api.Missing)):
 		f.status = http.StatusNotFound
-	case errors.As(err, new(*wire.InputError)):
+	case input.IsError(err):
 		f.status = http.StatusBadRequest
 	case errors.As(err, &large):
 		f.status, f.Message = http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than the limit of %s KiB", report.Count(large.Limit>>10))
@@ -134,7 +135,7 @@ func (s *Server) read(ctx context.Context, path string) (status int, body json.R
 	}
 	if err != nil || w.status/100 == 3 {
 		w.Reset()
-		fail(&w, wire.BadInput("%.100q is not a path; write it like /tournaments/NAME", path))
+		fail(&w, input.Errorf("%.100q is not a path; write it like /tournaments/NAME", path))
 	}
 	return w.status, bytes.TrimSpace(w.Bytes())
 }

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Bounds on a connection to a room.
@@ -43,7 +43,7 @@ type pipe struct {
 
 func (s *Server) socket(w http.ResponseWriter, r *http.Request, q api.Query) error {
 	if r.Header.Get("Upgrade") == "" {
-		return wire.BadInput("this route is a WebSocket")
+		return input.Errorf("this route is a WebSocket")
 	} else if !s.sockets.try() {
 		return refuse(http.StatusServiceUnavailable, "the rooms have their limit of %d connections", maxSockets)
 	}
@@ -89,7 +89,7 @@ func (s *Server) enter(p *pipe, v api.Visit, inbox string) error {
 		Member string `json:"member"`
 	}
 	if json.Unmarshal(data, &hello) != nil {
-		return wire.BadInput(`the first message is {"name": NAME, "secret": SECRET}, or {"member": TOKEN}`)
+		return input.Errorf(`the first message is {"name": NAME, "secret": SECRET}, or {"member": TOKEN}`)
 	}
 	v.Member = hello.Member
 	v.Body, _ = json.Marshal(api.Entry{Guest: hello.Guest, Inbox: inbox}) // texts always encode

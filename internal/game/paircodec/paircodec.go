@@ -1,4 +1,5 @@
-package wire
+// Package paircodec encodes a pair of games in the bytes that workers send and the log stores.
+package paircodec
 
 import (
 	"encoding/binary"
@@ -10,20 +11,20 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// ErrMalformed marks bytes that are not what they should be.
+// ErrMalformed means that bytes are cut short or are not in the expected format.
 var ErrMalformed = errors.New("malformed message")
 
-// Beside its termination, a game's first byte says which parts it has.
+// The high bits of a game's first byte say which optional parts follow. The low bits are its termination.
 const (
 	hasTimes = 0x10 << iota
-	hasVerdicts
+	hasEvaluations
 	hasEvidence
 	hasTimeScale
 )
 
-// AppendPair encodes a pair, at about 70 bytes a game and a few for each timed
+// Append encodes a pair, at about 70 bytes a game and a few for each timed
 // move. The log stores this form; docs/architecture.md gives its layout.
-func AppendPair(data []byte, p *referee.Pair) []byte {
+func Append(data []byte, p *referee.Pair) []byte {
 	data = binary.LittleEndian.AppendUint64(data, uint64(p.Key))
 	data = binary.AppendUvarint(data, uint64(p.Rep))
 	data = append(data, byte(p.OpeningPlies))
@@ -40,7 +41,7 @@ func partsOf(g *referee.Game, notes []referee.Note) (parts byte) {
 			parts |= hasTimes
 		}
 		if note.Evaluated || note.Depth != 0 {
-			parts |= hasVerdicts
+			parts |= hasEvaluations
 		}
 	}
 	if g.Evidence != (referee.Evidence{}) {
@@ -67,7 +68,7 @@ func appendGame(data []byte, g *referee.Game, notes []referee.Note) []byte {
 	for i := 0; parts&hasTimes != 0 && i < len(notes); i++ {
 		data = binary.AppendUvarint(data, uint64(notes[i].Micros))
 	}
-	for i := 0; parts&hasVerdicts != 0 && i < len(notes); i++ {
+	for i := 0; parts&hasEvaluations != 0 && i < len(notes); i++ {
 		if v := notes[i].Verdict; v.Evaluated {
 			data = binary.LittleEndian.AppendUint16(append(data, v.Depth<<1|1), uint16(v.Eval))
 		} else {
@@ -83,9 +84,9 @@ func appendGame(data []byte, g *referee.Game, notes []referee.Note) []byte {
 	return data
 }
 
-// EachPair decodes pairs into one reused value, and passes each on with the
+// Each decodes pairs into one reused value, and passes each on with the
 // bytes it came from.
-func EachPair(data []byte, visit func(p *referee.Pair, encoded []byte) error) error {
+func Each(data []byte, visit func(p *referee.Pair, encoded []byte) error) error {
 	var p referee.Pair
 	for len(data) > 0 {
 		r := reader{rest: data}
@@ -101,12 +102,12 @@ func EachPair(data []byte, visit func(p *referee.Pair, encoded []byte) error) er
 	return nil
 }
 
-// AppendField adds bytes after their length.
+// AppendField appends the field's length and then the field.
 func AppendField(data, field []byte) []byte {
 	return append(binary.AppendUvarint(data, uint64(len(field))), field...)
 }
 
-// CutField reverses AppendField.
+// CutField returns the first field that AppendField wrote, and the bytes after it.
 func CutField(data []byte) (field, rest []byte, err error) {
 	r := reader{rest: data}
 	if field = r.take(r.number()); r.bad {
@@ -115,7 +116,7 @@ func CutField(data []byte) (field, rest []byte, err error) {
 	return field, r.rest, nil
 }
 
-// reader remembers that it ran out, so that callers check once.
+// reader decodes bytes in order. After a failure it sets bad and reads nothing more, so callers check once.
 type reader struct {
 	rest []byte
 	bad  bool
@@ -185,7 +186,7 @@ func (r *reader) game(g *referee.Game, opening int) {
 	for i := opening; head[0]&hasTimes != 0 && i < g.Plies; i++ {
 		g.Notes[i].Micros = uint32(r.number())
 	}
-	for i := opening; head[0]&hasVerdicts != 0 && i < g.Plies; i++ {
+	for i := opening; head[0]&hasEvaluations != 0 && i < g.Plies; i++ {
 		g.Notes[i].Verdict = r.verdict()
 	}
 	if head[0]&hasEvidence != 0 {

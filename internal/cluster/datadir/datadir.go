@@ -1,0 +1,57 @@
+// Package datadir locks a data directory and records its store format.
+package datadir
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/token"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
+	"github.com/outflank-reversi/outflank/internal/version"
+)
+
+// The format is in a file, because NATS changes a directory merely by starting on it.
+const formatFile = "format"
+
+// Lock creates dir if need be, keeps other processes out of it until unlock is
+// called, and marks it with this release's format. It refuses a later format.
+func Lock(dir string) (unlock func(), err error) {
+	text, _ := textfile.Open(filepath.Join(dir, formatFile), 1) // the first release wrote no such file
+	format := strings.TrimSpace(text.Content)
+	if err := version.CheckFormat("the data directory "+dir, format); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, input.Errorf("cannot use the data directory: %v; choose another with --data", err)
+	}
+	// NATS has no lock of its own, and two servers on one store lose messages.
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, input.Errorf("cannot lock the data directory: %v; choose another with --data", err)
+	} else if !locked {
+		return nil, input.Errorf("the data directory %s is in use by another outflank process; wait for it, or choose another with --data\n"+
+			"If that is a coordinator, reach it with --nats URL --token-file %s", dir, token.File(dir, token.Admin))
+	}
+	unlock = func() { _ = lock.Unlock() } // the lock ends with the process in any case
+	if format != strconv.Itoa(version.StoreFormat) {
+		if err := writeFormat(dir); err != nil {
+			unlock()
+			return nil, err
+		}
+	}
+	return unlock, nil
+}
+
+func writeFormat(dir string) error {
+	return textfile.Replace(filepath.Join(dir, formatFile), 0o644, func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, version.StoreFormat)
+		return err
+	})
+}

@@ -1,0 +1,20 @@
+package version
+
+import (
+	"strconv"
+
+	"github.com/outflank-reversi/outflank/internal/input"
+)
+
+// StoreFormat rises when a store may hold what an earlier release would misread.
+// Each version only adds to the last, so one reader serves all.
+const StoreFormat = 3
+
+// CheckFormat refuses a store or backup whose format is later than StoreFormat.
+// An empty format is accepted, since the first release recorded none.
+func CheckFormat(what, format string) error {
+	if n, err := strconv.Atoi(format); format != "" && (err != nil || n > StoreFormat) {
+		return input.Errorf("%s has format %.20s, and Outflank %s reads up to format %d; use a later release", what, format, String(), StoreFormat)
+	}
+	return nil
+}
