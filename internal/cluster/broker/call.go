@@ -92,22 +92,21 @@ func respond(send func(kind byte, body []byte), body []byte, err error) {
 
 // Call asks the coordinator, and waits for one if there is none. Every call
 // may safely be repeated.
-func Call[Reply any](ctx context.Context, c *Conn, subject string, request any) (Reply, error) {
-	for began, patience := time.Now(), Patience; ; {
+func Call[Reply any](ctx context.Context, c *Conn, subject string, request any) (reply Reply, err error) {
+	// Whether the server is in a cluster is known only while connected, so each try looks again.
+	began, limit := time.Now(), Patience
+	waiting := func(err error) bool { return errors.Is(err, ErrNoCoordinator) && time.Since(began) <= limit }
+	err = retry.Policy{If: waiting}.Do(ctx, func() (err error) {
 		if c.NATS.ConnectedClusterName() != "" {
-			patience = clusterPatience
+			limit = clusterPatience
 		}
-		reply, err := CallOnce[Reply](ctx, c, subject, request)
-		if !errors.Is(err, ErrNoCoordinator) {
-			return reply, err
-		}
-		if time.Since(began) > patience {
-			return reply, fmt.Errorf(`%w after %v; start one with "outflank coordinator"`, err, patience)
-		}
-		if err := retry.Sleep(ctx, 100*time.Millisecond); err != nil {
-			return reply, err
-		}
+		reply, err = CallOnce[Reply](ctx, c, subject, request)
+		return err
+	})
+	if errors.Is(err, ErrNoCoordinator) {
+		err = fmt.Errorf(`%w after %v; start one with "outflank coordinator"`, err, limit)
 	}
+	return reply, err
 }
 
 // CallOnce is Call without the waiting.

@@ -42,20 +42,19 @@ func Dial(ctx context.Context, address string, access Access, log *slog.Logger) 
 	if _, err := url.Parse(withScheme(strings.Split(address, ",")[0])); err != nil {
 		return nil, input.Errorf("--nats is not a URL; write it like nats://127.0.0.1:4222")
 	}
-	for deadline := time.Now().Add(Patience); ; {
-		conn, err := dialOnce(address, access, log)
-		switch {
-		case err == nil, input.IsError(err):
-			return conn, err
-		case time.Now().Before(deadline):
-		case isMissing(err):
-			return nil, input.Errorf("the token file %s does not exist; a coordinator writes it into its data directory", access.TokenFile)
-		default:
-			return nil, fmt.Errorf("no NATS server at %s (from --nats or OUTFLANK_NATS) after %v: %w", Redact(address), Patience, err)
-		}
-		if err := retry.Sleep(ctx, 100*time.Millisecond); err != nil {
-			return nil, err
-		}
+	var conn *Conn
+	notUsersMistake := func(err error) bool { return !input.IsError(err) }
+	err := retry.Policy{If: notUsersMistake, Within: Patience}.Do(ctx, func() (err error) {
+		conn, err = dialOnce(address, access, log)
+		return err
+	})
+	switch {
+	case err == nil, input.IsError(err), ctx.Err() != nil:
+		return conn, err
+	case isMissing(err):
+		return nil, input.Errorf("the token file %s does not exist; a coordinator writes it into its data directory", access.TokenFile)
+	default:
+		return nil, fmt.Errorf("no NATS server at %s (from --nats or OUTFLANK_NATS) after %v: %w", Redact(address), Patience, err)
 	}
 }
 

@@ -36,15 +36,13 @@ func (c *Conn) File(ctx context.Context, hash string) (data []byte, err error) {
 // Download passes a stored file to use, which is called again if the
 // connection breaks or the file is replaced. It is for use to check the hash.
 func (c *Conn) Download(ctx context.Context, hash string, use func(io.Reader) error) error {
-	err := c.Persist(ctx, func(ctx context.Context) (err error) {
-		// Of two who send one file at once, the second removes the first's chunks.
-		for range 5 {
-			d := &download{ctx: ctx, conn: c}
-			if err = d.pass(hash, use); err == nil || !d.missed {
-				break
-			}
-		}
-		return err
+	err := c.Persist(ctx, func(ctx context.Context) error {
+		// When two clients upload one file at once, the second removes the first's chunks.
+		var d *download
+		return retry.Policy{If: func(error) bool { return d.missed }, Tries: 5}.Do(ctx, func() error {
+			d = &download{ctx: ctx, conn: c}
+			return d.pass(hash, use)
+		})
 	})
 	if err != nil {
 		return fmt.Errorf("the file store: %w", err)
@@ -79,20 +77,19 @@ type download struct {
 
 // get tries again, since a replica may lag or be gone.
 func (d *download) get(request string, args ...any) (msg *nats.Msg, err error) {
-	for try := range 5 {
-		if err := retry.Sleep(d.ctx, time.Duration(try)*100*time.Millisecond); err != nil {
-			return nil, err
+	var timeout time.Duration
+	err = retry.Policy{Tries: 5, Every: 250 * time.Millisecond}.Do(d.ctx, func() (err error) {
+		timeout += time.Second
+		attempt, cancel := context.WithTimeout(d.ctx, timeout)
+		defer cancel()
+		msg, err = d.conn.NATS.RequestWithContext(attempt, getFileSubject, fmt.Appendf(nil, request, args...))
+		if err == nil && msg.Header.Get("Status") != "" {
+			return errNoFile
 		}
-		wait, cancel := context.WithTimeout(d.ctx, time.Duration(1+try)*time.Second)
-		msg, err = d.conn.NATS.RequestWithContext(wait, getFileSubject, fmt.Appendf(nil, request, args...))
-		if cancel(); err == nil && msg.Header.Get("Status") == "" {
-			return msg, nil
-		} else if err == nil {
-			err = errNoFile
-		}
-	}
+		return err
+	})
 	d.missed = errors.Is(err, errNoFile)
-	return nil, err
+	return msg, err
 }
 
 func (d *download) Read(buffer []byte) (int, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"time"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 )
@@ -41,23 +40,28 @@ func (l *link) broke() {
 // Persist runs work, which must be safe to repeat, and starts it again if the
 // connection breaks meanwhile. It gives up when that stays down for Patience.
 func (c *Conn) Persist(ctx context.Context, work func(context.Context) error) error {
-	for {
+	var interrupted bool
+	return retry.Policy{If: func(error) bool { return interrupted }}.Do(ctx, func() error {
+		interrupted = false
 		broken := c.link.next()
-		for deadline := time.Now().Add(Patience); !c.NATS.IsConnected(); {
-			if time.Now().After(deadline) {
-				return ErrDisconnected
-			}
-			if err := retry.Sleep(ctx, 50*time.Millisecond); err != nil {
-				return err
-			}
-		}
-		attempt, cancel := endingWith(ctx, broken)
-		err := work(attempt)
-		cancel()
-		if err == nil || ctx.Err() != nil || broken.Err() == nil && c.NATS.IsConnected() {
+		if err := c.awaitConnection(ctx); err != nil {
 			return err
 		}
-	}
+		attempt, cancel := endingWith(ctx, broken)
+		defer cancel()
+		err := work(attempt)
+		interrupted = ctx.Err() == nil && (broken.Err() != nil || !c.NATS.IsConnected())
+		return err
+	})
+}
+
+func (c *Conn) awaitConnection(ctx context.Context) error {
+	return retry.Policy{Within: Patience}.Do(ctx, func() error {
+		if !c.NATS.IsConnected() {
+			return ErrDisconnected
+		}
+		return nil
+	})
 }
 
 // endingWith derives a context from ctx that also ends with other, for its cause.

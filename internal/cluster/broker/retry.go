@@ -24,17 +24,16 @@ func Insist(ctx context.Context, js jetstream.JetStream, ask func(context.Contex
 		defer cancel()
 		return ask(ctx)
 	}
-	deadline := time.Now().Add(clusterPatience)
-	for wait := 400 * time.Millisecond; ; {
-		attempt, cancel := context.WithTimeout(ctx, wait)
+	timeout := 400 * time.Millisecond
+	return retry.Policy{If: passing, Within: clusterPatience}.Do(ctx, func() error {
+		attempt, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
 		err := ask(attempt)
 		if attempt.Err() != nil {
-			wait += wait / 4
+			timeout += timeout / 4
 		}
-		if cancel(); !passing(err) || time.Now().After(deadline) || retry.Sleep(ctx, 100*time.Millisecond) != nil {
-			return err
-		}
-	}
+		return err
+	})
 }
 
 // passing is true of the failures that an election or a reconnection ends.
