@@ -88,7 +88,7 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 
 func (c *Coordinator) start(ctx context.Context) error {
 	var ids map[string]string
-	err := c.conn.Persist(ctx, func(ctx context.Context) (err error) {
+	err := c.conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
 		if c.journal, err = journal.Create(ctx, c.conn.JS, c.options.Replicas); err != nil {
 			return err
 		}

@@ -128,7 +128,7 @@ func (d *driver) patrol(ctx context.Context) error {
 			return errors.New("the log changed while NATS was away")
 		}
 	}
-	if reconnects != s.reconnects || now.Sub(s.patrolled) > wire.Lease/2 {
+	if reconnects != s.reconnects || now.Sub(s.patrolled) > wire.WorkerTimeout/2 {
 		s.window.Excuse() // the silence was ours
 	}
 	s.patrolled, s.reconnects = now, reconnects

@@ -58,7 +58,7 @@ func publish(ctx context.Context, conn *broker.Conn, name, engine string, visit 
 func export(ctx context.Context, conn *broker.Conn, name, engine string, visitor func(*spec.Tournament) func(*gamefile.Game) error) error {
 	var archive journal.Archive
 	var score *tournament.Score
-	err := conn.Persist(ctx, func(ctx context.Context) (err error) {
+	err := conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
 		archive, score, err = findRun(ctx, conn, name)
 		return err
 	})

@@ -25,7 +25,7 @@ func (c *Coordinator) subscribe() (err error) {
 		}
 	}
 	keep(c.conn.NATS.Subscribe(wire.ResultPrefix+"*", c.result))
-	keep(broker.Serve(c.conn, wire.HelloSubject, c.hello))
+	keep(broker.Serve(c.conn, wire.WorkerSubject, c.hello))
 	keep(broker.Serve(c.conn, wire.SubmitSubject, c.submit))
 	keep(broker.Serve(c.conn, wire.AddSubject, c.add))
 	keep(broker.Serve(c.conn, wire.VoidSubject, c.void))
@@ -33,7 +33,7 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(broker.Serve(c.conn, wire.PrioritySubject, c.setPriority))
 	keep(broker.Serve(c.conn, wire.QuerySubject, c.query))
 	keep(broker.Serve(c.conn, wire.ClubSubject, c.visit))
-	keep(broker.Serve(c.conn, wire.SurveySubject, c.survey))
+	keep(broker.Serve(c.conn, wire.RemovalPreviewSubject, c.survey))
 	keep(broker.Serve(c.conn, wire.RemoveSubject, c.remove))
 	keep(broker.Serve(c.conn, wire.ProgressSubject, c.progress))
 	keep(broker.Serve(c.conn, wire.ReportSubject, c.report))
@@ -45,7 +45,7 @@ func (c *Coordinator) subscribe() (err error) {
 
 const maxSlots = 4096
 
-func (c *Coordinator) hello(hello wire.Hello) (orders wire.Orders, err error) {
+func (c *Coordinator) hello(hello wire.Heartbeat) (orders wire.HeartbeatReply, err error) {
 	if hello.Protocol != wire.Protocol {
 		return orders, input.Errorf("this worker is Outflank %.40s (protocol %d), and cannot work for a coordinator of %s (protocol %d); run the same release on both",
 			hello.Version, hello.Protocol, version.String(), wire.Protocol)
@@ -53,8 +53,8 @@ func (c *Coordinator) hello(hello wire.Hello) (orders wire.Orders, err error) {
 		return orders, broker.ErrNotLeader
 	}
 	if c.lobby != nil {
-		if orders.Errands = c.lobby.Heard(hello.ID); hello.Errand != nil {
-			orders.Errand = c.lobby.Errand(hello)
+		if orders.Errands = c.lobby.WantsBotMoves(hello.ID); hello.Errand != nil {
+			orders.Errand = c.lobby.PollBotMove(hello)
 		}
 	}
 	if hello.Errand != nil {
@@ -99,13 +99,13 @@ func (c *Coordinator) result(msg *nats.Msg) {
 	c.mu.Unlock()
 	if err != nil || d == nil {
 		c.metrics.invalid.Inc()
-		delivery{msg: msg}.answer(wire.Settled)
+		delivery{msg: msg}.answer(wire.ResultSettled)
 		return
 	}
 	select {
 	case d.deliveries <- delivery{result, msg}:
 	default:
-		delivery{msg: msg}.answer(wire.Retry)
+		delivery{msg: msg}.answer(wire.ResultRetry)
 	}
 }
 

@@ -63,7 +63,7 @@ func (c *Coordinator) queryRun(q api.Query) (any, error) {
 		return api.Cut(r.Rounds, q.Window), err
 	}
 	var body any
-	err = d.browse(c.ctx, i.run.Number, func(g *index.Gallery, log journal.Archive) (err error) {
+	err = d.browse(c.ctx, i.run.Number, func(g *index.Index, log journal.Archive) (err error) {
 		body, err = i.consult(g, log)
 		return err
 	})
@@ -79,7 +79,7 @@ func (i *inquiry) report(whole bool) (report.Report, error) {
 	if d := i.view.driver; i.latest() {
 		r, err = d.report(i.ctx, i.run.Number, whole, i.Anchor)
 	} else {
-		err = d.browse(i.ctx, i.run.Number, func(g *index.Gallery, _ journal.Archive) error {
+		err = d.browse(i.ctx, i.run.Number, func(g *index.Index, _ journal.Archive) error {
 			r, err = d.rate(g.Reporter(), whole, i.Anchor)
 			return err
 		})
@@ -113,7 +113,7 @@ func (i *inquiry) summary() (api.Summary, error) {
 }
 
 // consult answers from the index.
-func (i *inquiry) consult(g *index.Gallery, log journal.Archive) (any, error) {
+func (i *inquiry) consult(g *index.Index, log journal.Archive) (any, error) {
 	engine := cmp.Or(i.Engine, i.run.Spec.Engines[0].Name)
 	switch i.Topic {
 	case api.OfHistory:
@@ -146,7 +146,7 @@ func (i *inquiry) consult(g *index.Gallery, log journal.Archive) (any, error) {
 	return nil, input.Errorf("this coordinator cannot tell of %.40q; run the same release as the dashboard", i.Topic)
 }
 
-func (i *inquiry) engine(g *index.Gallery, name string) (api.Engine, error) {
+func (i *inquiry) engine(g *index.Index, name string) (api.Engine, error) {
 	at, err := g.EngineNamed(name)
 	if err != nil {
 		return api.Engine{}, err
@@ -164,7 +164,7 @@ func (i *inquiry) engine(g *index.Gallery, name string) (api.Engine, error) {
 	return e, err
 }
 
-func (i *inquiry) forfeits(g *index.Gallery, log journal.Archive, engine string) (api.Page[api.Game], error) {
+func (i *inquiry) forfeits(g *index.Index, log journal.Archive, engine string) (api.Page[api.Game], error) {
 	page, err := g.Games(api.Filter{Engine: engine, Result: api.Loss, Termination: api.Forfeit}, i.Window)
 	if err != nil {
 		return api.Page[api.Game]{}, err
@@ -174,7 +174,7 @@ func (i *inquiry) forfeits(g *index.Gallery, log journal.Archive, engine string)
 }
 
 // fetch reads whole games, with one request for neighbours in the same entry of the log.
-func (i *inquiry) fetch(g *index.Gallery, log journal.Archive, places ...index.Place) ([]api.Game, error) {
+func (i *inquiry) fetch(g *index.Index, log journal.Archive, places ...index.Place) ([]api.Game, error) {
 	type stored struct {
 		position uint64
 		key      spec.Key

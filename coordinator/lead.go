@@ -101,7 +101,7 @@ func (c *Candidate) lead(ctx context.Context, owner bool) error {
 				_ = c.lease.Claim(ctx, true) // only to tell others
 			} else if err := c.lease.Renew(ctx); err == nil {
 				renewed = time.Now()
-			} else if errors.Is(err, broker.ErrNotLeader) || time.Since(renewed) > 2*broker.Patience {
+			} else if errors.Is(err, broker.ErrNotLeader) || time.Since(renewed) > 2*broker.Timeout {
 				end(err)
 			}
 		}

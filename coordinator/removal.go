@@ -16,7 +16,7 @@ import (
 )
 
 // survey says what delete or prune would remove.
-func (c *Coordinator) survey(request wire.SurveyRequest) (plan report.Removal, err error) {
+func (c *Coordinator) survey(request wire.RemovalPreviewRequest) (plan report.Removal, err error) {
 	if name, run := spec.SplitRun(request.Tournament); run > 0 {
 		return plan, input.Errorf("runs share their games, so only a whole tournament can be deleted; name it as %q", name)
 	} else if name != "" {

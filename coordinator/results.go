@@ -38,7 +38,7 @@ func (d *driver) receive(ctx context.Context, first delivery) {
 		next := <-d.deliveries
 		batch, size = append(batch, next), size+len(next.msg.Data)
 	}
-	word := wire.Retry
+	word := wire.ResultRetry
 	answer := func() {
 		for _, delivery := range batch {
 			delivery.answer(word)
@@ -47,11 +47,11 @@ func (d *driver) receive(ctx context.Context, first delivery) {
 	}
 	defer answer()
 	if d.resting() {
-		word = wire.Settled
-	} else if s := d.dispatcher; s != nil && (s.window.Out() > 0 || time.Since(s.opened) > 2*wire.HelloEvery) {
+		word = wire.ResultSettled
+	} else if s := d.dispatcher; s != nil && (s.window.Out() > 0 || time.Since(s.opened) > 2*wire.HeartbeatEvery) {
 		// Until a new window has been filled, it cannot tell what it would ask for.
 		_ = d.step(ctx, func() error { // a failure is shown, and answered with Retry
-			return d.commit(ctx, batch, func() { word = wire.Settled; answer() })
+			return d.commit(ctx, batch, func() { word = wire.ResultSettled; answer() })
 		})
 	}
 }

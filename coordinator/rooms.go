@@ -65,7 +65,7 @@ func (c *Coordinator) visit(v api.Visit) (api.Answer, error) {
 // ExportRooms is Export for the games that have ended in rooms, oldest first.
 func ExportRooms(ctx context.Context, conn *broker.Conn, player string, visit func(*gamefile.Game) error) error {
 	var club *journal.Club
-	err := conn.Persist(ctx, func(ctx context.Context) error {
+	err := conn.RetryOnReconnect(ctx, func(ctx context.Context) error {
 		log, err := journal.Open(ctx, conn.JS)
 		if err == nil {
 			club, err = log.LoadClub(ctx)

@@ -35,7 +35,7 @@ func (c *Coordinator) lookAtWall() api.Wall {
 }
 
 // liveGame is nil unless a worker's glimpse is a legal game of a run that is being played.
-func liveGame(runs map[string]*view, g *wire.Glimpse) *api.LiveGame {
+func liveGame(runs map[string]*view, g *wire.LiveGame) *api.LiveGame {
 	if g == nil || runs[g.Assignment] == nil || len(g.ID)+len(g.Termination) > 64 {
 		return nil
 	}

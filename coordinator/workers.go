@@ -46,7 +46,7 @@ func (c *Coordinator) workers(window api.Window) api.Page[api.Worker] {
 		switch {
 		case m.Leaving:
 			w.State = api.Left
-		case silence > wire.Lease:
+		case silence > wire.WorkerTimeout:
 			w.State = api.Lost
 		case m.Draining:
 			w.State = api.Draining

@@ -20,12 +20,12 @@ type display struct {
 	mu sync.Mutex
 	// assignment is nil while there is nothing to show.
 	assignment *assignment
-	game       wire.Glimpse
-	previous   *wire.Glimpse
+	game       wire.LiveGame
+	previous   *wire.LiveGame
 	moves      []board.Square
 }
 
-func (d *display) begin(a *assignment, game wire.Glimpse) {
+func (d *display) begin(a *assignment, game wire.LiveGame) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.previous = nil; d.assignment != nil {
@@ -44,7 +44,7 @@ func (d *display) end(g *referee.Game, completed bool) {
 }
 
 // glimpse needs the lock.
-func (d *display) glimpse() wire.Glimpse {
+func (d *display) glimpse() wire.LiveGame {
 	game := d.game
 	game.Moves = record.FormatTranscript(d.moves)
 	return game

@@ -20,7 +20,7 @@ import (
 // it cannot tell yet.
 func (a *assignment) inspect() (wire.Offer, error) {
 	refusal := a.admit()
-	offer := wire.Offer{Builds: map[int]spec.Build{}, Broken: map[int]wire.Breakage{}}
+	offer := wire.Offer{Builds: map[int]spec.Build{}, Broken: map[int]wire.StartFailure{}}
 	for i := 0; refusal == nil && i < len(a.engines); i++ {
 		if a.engines[i] == nil {
 			continue
@@ -29,7 +29,7 @@ func (a *assignment) inspect() (wire.Offer, error) {
 		case errors.Is(err, player.ErrOtherBuild):
 			refusal = err
 		case err != nil:
-			offer.Broken[i] = wire.Breakage{Cause: err.Error(), Missing: true}
+			offer.Broken[i] = wire.StartFailure{Cause: err.Error(), Missing: true}
 		case build.Hash != "":
 			offer.Builds[i] = build
 		}

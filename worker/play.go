@@ -109,7 +109,7 @@ func (s *slot) conduct(a *assignment, i int, seats [2]seat, opening []board.Squa
 		return referee.Play(a.ctx, g, terms, opening, players, &s.watch)
 	}
 	s.shown = elapsed()
-	s.display.begin(a, wire.Glimpse{
+	s.display.begin(a, wire.LiveGame{
 		Assignment: a.ID, ID: s.pair.Key.GameID(s.pair.Rep, i), Engines: [2]int{seats[0].engine, seats[1].engine}, Start: s.start.String(), Opening: len(opening),
 	})
 	err := referee.Play(a.ctx, g, terms, opening, [2]referee.Player{watched{players[0], s.display}, watched{players[1], s.display}}, &s.watch)

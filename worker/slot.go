@@ -24,7 +24,7 @@ const (
 	// A pull is never cancelled, as its job might be on the way and would
 	// count as lost. So it must be short.
 	pullWait   = 250 * time.Millisecond
-	reportWait = wire.Lease
+	reportWait = wire.WorkerTimeout
 )
 
 // slot plays one game at a time.
@@ -162,7 +162,7 @@ func (w *Worker) report(ctx context.Context, result []byte) bool {
 		wait, cancel := context.WithTimeout(ctx, reportWait)
 		reply, err := w.conn.NATS.RequestWithContext(wait, wire.ResultPrefix+w.id, result)
 		cancel()
-		if err == nil && string(reply.Data) == wire.Settled {
+		if err == nil && string(reply.Data) == wire.ResultSettled {
 			return true
 		}
 		w.metrics.resent.Inc()

@@ -32,7 +32,7 @@ func (a *assignment) cannotStart(failure *player.StartError) {
 	if failure == nil {
 		failures = a.survey(known)
 	} else if len(known) == 0 && !errors.Is(failure, player.ErrOtherBuild) && !errors.Is(failure, player.ErrNoFiles) {
-		failures = append(failures, a.survey(map[int]wire.Breakage{failure.Engine.Index: {}})...)
+		failures = append(failures, a.survey(map[int]wire.StartFailure{failure.Engine.Index: {}})...)
 	}
 	if a.ctx.Err() != nil {
 		return // we stopped them
@@ -45,7 +45,7 @@ func (a *assignment) cannotStart(failure *player.StartError) {
 			case errors.Is(failure, player.ErrNoFiles):
 				o.Refusal, a.retryAt = failure.Error(), time.Now().Add(refetchAfter)
 			default:
-				broken := map[int]wire.Breakage{failure.Engine.Index: {Cause: failure.Error()}}
+				broken := map[int]wire.StartFailure{failure.Engine.Index: {Cause: failure.Error()}}
 				maps.Copy(broken, o.Broken)
 				o.Broken, a.retryAt = broken, time.Now().Add(restartAfter)
 			}
@@ -54,7 +54,7 @@ func (a *assignment) cannotStart(failure *player.StartError) {
 }
 
 // survey tries the engines that are known neither to start nor to be broken.
-func (a *assignment) survey(broken map[int]wire.Breakage) (failures []*player.StartError) {
+func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*player.StartError) {
 	outcomes := make([]error, len(a.engines))
 	var all sync.WaitGroup
 	for i, e := range a.engines {

@@ -85,9 +85,9 @@ type Worker struct {
 	busy    atomic.Int32
 	played  atomic.Int64
 	// displays has one for each slot.
-	displays []display
-	heard    atomic.Bool
-	errands  atomic.Bool
+	displays       []display
+	heard          atomic.Bool
+	botMovesWanted atomic.Bool
 	// news asks for a heartbeat ahead of time.
 	news chan struct{}
 
@@ -134,7 +134,7 @@ func (w *Worker) Ready() error {
 // the pairs that are complete, and hands the rest back. It outlasts any
 // absence of the coordinator, and fails only if that refuses it.
 func (w *Worker) Run(ctx context.Context) error {
-	playing, stop := w.conn.Guard(ctx)
+	playing, stop := w.conn.UntilRefused(ctx)
 	defer stop()
 	reporting, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
@@ -154,8 +154,8 @@ func (w *Worker) Run(ctx context.Context) error {
 			(&slot{worker: w, turn: i, claim: w.share.Claim(i), display: &w.displays[i]}).run(playing, reporting)
 		})
 	}
-	for range min(w.options.Slots, maxRunners) {
-		w.tending.Go(func() { (&runner{worker: w}).run(playing) })
+	for range min(w.options.Slots, maxBotMovers) {
+		w.tending.Go(func() { (&botMover{worker: w}).run(playing) })
 	}
 	go func() {
 		slots.Wait()
@@ -170,7 +170,7 @@ func (w *Worker) Run(ctx context.Context) error {
 
 	goodbye := w.hello()
 	goodbye.Leaving = true
-	_, _ = broker.CallOnce[wire.Orders](reporting, w.conn, wire.HelloSubject, goodbye) // else the lease runs out
+	_, _ = broker.CallOnce[wire.HeartbeatReply](reporting, w.conn, wire.WorkerSubject, goodbye) // else the lease runs out
 	if ctx.Err() != nil || w.draining() {
 		return nil
 	}
@@ -197,7 +197,7 @@ func (w *Worker) heartbeats(ctx context.Context) error {
 	for first, watched := true, 0; ; first = false {
 		began, hello := time.Now(), w.hello()
 		hello.Boards = w.boards(watched)
-		orders, err := broker.CallOnce[wire.Orders](ctx, w.conn, wire.HelloSubject, hello)
+		orders, err := broker.CallOnce[wire.HeartbeatReply](ctx, w.conn, wire.WorkerSubject, hello)
 		if input.IsError(err) || ctx.Err() != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
@@ -210,10 +210,10 @@ func (w *Worker) heartbeats(ctx context.Context) error {
 		case heard || first:
 			w.options.Log.Info("waiting for a coordinator", "cause", err)
 		}
-		w.errands.Store(orders.Errands)
-		every := wire.HelloEvery
+		w.botMovesWanted.Store(orders.Errands)
+		every := wire.HeartbeatEvery
 		if watched = orders.Boards; watched > 0 {
-			every = wire.WatchedHelloEvery
+			every = wire.WatchedHeartbeatEvery
 		}
 		select {
 		case <-ctx.Done():
@@ -224,10 +224,10 @@ func (w *Worker) heartbeats(ctx context.Context) error {
 	}
 }
 
-func (w *Worker) hello() wire.Hello {
+func (w *Worker) hello() wire.Heartbeat {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	hello := wire.Hello{
+	hello := wire.Heartbeat{
 		Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
 		Slots: w.options.Slots, Busy: int(w.busy.Load()), Trust: w.options.Trust, Engines: w.options.Roster.Names(),
 		Jobs: slices.Collect(maps.Keys(w.held)), Offers: map[string]wire.Offer{}, Draining: w.draining(), Games: w.played.Load(),
@@ -246,7 +246,7 @@ func (w *Worker) hello() wire.Hello {
 }
 
 // obey takes up new assignments and drops those that have ended.
-func (w *Worker) obey(ctx context.Context, orders wire.Orders) {
+func (w *Worker) obey(ctx context.Context, orders wire.HeartbeatReply) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	current := map[string]bool{}

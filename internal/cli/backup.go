@@ -37,7 +37,7 @@ func newBackup() *cobra.Command {
 				return err
 			}
 			defer closeStore()
-			ctx, cancel := conn.Guard(cmd.Context())
+			ctx, cancel := conn.UntilRefused(cmd.Context())
 			defer cancel()
 			var count int
 			err = textfile.Replace(args[0], 0o600, func(w io.Writer) (err error) {
@@ -77,7 +77,7 @@ func newRestore() *cobra.Command {
 				return err
 			}
 			defer closeStore()
-			ctx, cancel := conn.Guard(cmd.Context())
+			ctx, cancel := conn.UntilRefused(cmd.Context())
 			defer cancel()
 			replicas, err := store.replicasOn(conn)
 			if err != nil {

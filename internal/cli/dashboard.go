@@ -119,7 +119,7 @@ With --nats it shows a running coordinator, admin pages included.`,
 			}
 			http.setReady(func() error { return nil })
 			fmt.Fprintf(cmd.ErrOrStderr(), "The dashboard is at %s\nPress Ctrl-C to stop.\n", address)
-			ctx, cancel := conn.Guard(cmd.Context())
+			ctx, cancel := conn.UntilRefused(cmd.Context())
 			defer cancel()
 			if <-ctx.Done(); cmd.Context().Err() == nil {
 				return context.Cause(ctx)

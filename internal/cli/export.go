@@ -59,7 +59,7 @@ func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer closeStore()
-	ctx, cancel := conn.Guard(cmd.Context())
+	ctx, cancel := conn.UntilRefused(cmd.Context())
 	defer cancel()
 	source := func(put func(*gamefile.Game) error) error { return coordinator.ExportRooms(ctx, conn, e.engine, put) }
 	if len(args) > 0 {

@@ -45,7 +45,7 @@ func (c *rateCommand) run(cmd *cobra.Command, paths []string) error {
 	if err := c.output.check(); err != nil {
 		return err
 	}
-	var games tally.Ledger
+	var games tally.Tally
 	ctx := cmd.Context()
 	for _, path := range paths {
 		info, err := os.Stat(path) // the reader says what is wrong with it

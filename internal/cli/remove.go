@@ -38,7 +38,7 @@ func newDelete() *cobra.Command {
 			if args[0] == "" {
 				return input.Errorf("NAME is empty")
 			}
-			return r.run(cmd, wire.SurveyRequest{Tournament: args[0]})
+			return r.run(cmd, wire.RemovalPreviewRequest{Tournament: args[0]})
 		},
 	})
 }
@@ -60,20 +60,20 @@ func newPrune() *cobra.Command {
 			if err != nil || olderThan < 0 {
 				return input.Errorf("--older-than is %q; write it like 30d or 12h", age)
 			}
-			return r.run(cmd, wire.SurveyRequest{OlderThan: olderThan})
+			return r.run(cmd, wire.RemovalPreviewRequest{OlderThan: olderThan})
 		},
 	})
 	cmd.Flags().StringVar(&age, "older-than", "30d", "remove the tournaments that ended at least `TIME` ago")
 	return cmd
 }
 
-func (r *removeCommand) run(cmd *cobra.Command, request wire.SurveyRequest) error {
+func (r *removeCommand) run(cmd *cobra.Command, request wire.RemovalPreviewRequest) error {
 	conn, closeStore, err := r.store.reach(cmd, false)
 	if err != nil {
 		return err
 	}
 	defer closeStore()
-	plan, err := broker.Call[report.Removal](cmd.Context(), conn, wire.SurveySubject, request)
+	plan, err := broker.Call[report.Removal](cmd.Context(), conn, wire.RemovalPreviewSubject, request)
 	if err != nil {
 		return err
 	}

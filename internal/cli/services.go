@@ -64,7 +64,7 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 			} else if address != "" {
 				log.Info("serving the dashboard, metrics and probes", "url", address)
 			}
-			ctx, cancel := conn.Guard(cmd.Context())
+			ctx, cancel := conn.UntilRefused(cmd.Context())
 			defer cancel()
 			replicas, err := store.replicasOn(conn)
 			if err != nil {

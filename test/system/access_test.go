@@ -125,7 +125,7 @@ func TestAWorkersCredentialOnlyPlays(t *testing.T) {
 		for _, subject := range targets {
 			refused("publishing to "+subject, func(c *nats.Conn) error { return c.Publish(subject, []byte("{}")) })
 		}
-		for _, subject := range []string{">", wire.HelloSubject, wire.ResultPrefix + "*", wire.SubmitSubject, wire.LogPrefix + "*"} {
+		for _, subject := range []string{">", wire.WorkerSubject, wire.ResultPrefix + "*", wire.SubmitSubject, wire.LogPrefix + "*"} {
 			refused("subscribing to "+subject, func(c *nats.Conn) error { _, err := c.SubscribeSync(subject); return err })
 		}
 
@@ -136,7 +136,7 @@ func TestAWorkersCredentialOnlyPlays(t *testing.T) {
 				must(t, conn.PublishRequest(strings.NewReplacer("*", "x", ">", "x").Replace(request), target, []byte(`{"seq":1}`)))
 			}
 		}
-		for _, request := range []string{wire.HelloSubject, wire.ResultPrefix + "x", "$JS.API.DIRECT.GET." + files} {
+		for _, request := range []string{wire.WorkerSubject, wire.ResultPrefix + "x", "$JS.API.DIRECT.GET." + files} {
 			_, err := conn.Request(request, []byte(`{"seq":1}`), patience)
 			must(t, err)
 		}

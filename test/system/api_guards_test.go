@@ -136,9 +136,9 @@ func TestWorkersSendMovesOnlyWhileSomebodyWatches(t *testing.T) {
 	conn, err := nats.Connect(c.url)
 	must(t, err)
 	defer conn.Close()
-	hellos, err := conn.SubscribeSync(wire.HelloSubject)
+	hellos, err := conn.SubscribeSync(wire.WorkerSubject)
 	must(t, err)
-	hear := func() (hello wire.Hello) {
+	hear := func() (hello wire.Heartbeat) {
 		msg, err := hellos.NextMsg(patience)
 		must(t, err)
 		must(t, json.Unmarshal(msg.Data, &hello))

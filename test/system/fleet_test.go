@@ -30,7 +30,7 @@ func BenchmarkFleet(b *testing.B) {
 			for i := range workers {
 				p := c.puppet(ctx, fmt.Sprint("w", i), slots)
 				fleet.Go(func() {
-					for wait := rand.N(wire.HelloEvery); retry.Sleep(ctx, wait) == nil; wait = wire.HelloEvery {
+					for wait := rand.N(wire.HeartbeatEvery); retry.Sleep(ctx, wait) == nil; wait = wire.HeartbeatEvery {
 						_ = p.greet(ctx) // the next may get through
 					}
 				})

@@ -30,7 +30,7 @@ type puppet struct {
 	task atomic.Pointer[puppetTask]
 
 	mu    sync.Mutex
-	hello wire.Hello
+	hello wire.Heartbeat
 	held  map[uint64]bool
 }
 
@@ -43,7 +43,7 @@ func (c *cluster) puppet(ctx context.Context, name string, slots int) *puppet {
 	conn, err := broker.Dial(ctx, c.url, broker.Access{TokenFile: c.path("outflank-data/worker.token")}, slog.New(slog.DiscardHandler))
 	must(c, err)
 	c.Cleanup(conn.Close)
-	return &puppet{conn: conn, held: map[uint64]bool{}, hello: wire.Hello{Protocol: wire.Protocol, ID: name, Name: name, Version: "puppet", Slots: slots}}
+	return &puppet{conn: conn, held: map[uint64]bool{}, hello: wire.Heartbeat{Protocol: wire.Protocol, ID: name, Name: name, Version: "puppet", Slots: slots}}
 }
 
 func (p *puppet) greet(ctx context.Context) error {
@@ -54,7 +54,7 @@ func (p *puppet) greet(ctx context.Context) error {
 	if task := p.task.Load(); task != nil {
 		hello.Offers = map[string]wire.Offer{task.ID: {}}
 	}
-	orders, err := broker.CallOnce[wire.Orders](ctx, p.conn, wire.HelloSubject, hello)
+	orders, err := broker.CallOnce[wire.HeartbeatReply](ctx, p.conn, wire.WorkerSubject, hello)
 	for _, a := range orders.Assignments {
 		if a.Spec != nil {
 			task := &puppetTask{Assignment: a}
@@ -116,8 +116,8 @@ func (p *puppet) result(job uint64, pairs ...*referee.Pair) []byte {
 // report sends a result until it is settled.
 func (p *puppet) report(ctx context.Context, result []byte) {
 	for {
-		reply, err := p.conn.NATS.Request(wire.ResultPrefix+p.hello.ID, result, wire.Lease)
-		if err == nil && string(reply.Data) == wire.Settled || retry.Sleep(ctx, 250*time.Millisecond) != nil {
+		reply, err := p.conn.NATS.Request(wire.ResultPrefix+p.hello.ID, result, wire.WorkerTimeout)
+		if err == nil && string(reply.Data) == wire.ResultSettled || retry.Sleep(ctx, 250*time.Millisecond) != nil {
 			return
 		}
 	}

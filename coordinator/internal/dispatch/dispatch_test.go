@@ -135,9 +135,9 @@ func TestOverdue(t *testing.T) {
 
 func TestAssess(t *testing.T) {
 	broken := func(missing bool, engines ...int) *wire.Offer {
-		offer := &wire.Offer{Broken: map[int]wire.Breakage{}}
+		offer := &wire.Offer{Broken: map[int]wire.StartFailure{}}
 		for _, engine := range engines {
-			offer.Broken[engine] = wire.Breakage{Cause: "why", Missing: missing}
+			offer.Broken[engine] = wire.StartFailure{Cause: "why", Missing: missing}
 		}
 		return offer
 	}
@@ -160,7 +160,7 @@ func TestAssess(t *testing.T) {
 		w.score.Conduct[2].Games = 2
 		var members []Member
 		for _, offer := range c.offers {
-			m := Member{Hello: wire.Hello{Name: "w", Slots: 2}}
+			m := Member{Heartbeat: wire.Heartbeat{Name: "w", Slots: 2}}
 			if offer != nil {
 				m.Offers = map[string]wire.Offer{"id": *offer}
 			}

@@ -24,13 +24,13 @@ type Fleet struct {
 
 // Member is a worker's last heartbeat.
 type Member struct {
-	wire.Hello
+	wire.Heartbeat
 	Seen time.Time
 }
 
 // Hear takes a heartbeat. It reports whether the worker is new, and whether
 // anything changed that bears on what can be played.
-func (f *Fleet) Hear(hello wire.Hello, now time.Time) (joined, changed bool) {
+func (f *Fleet) Hear(hello wire.Heartbeat, now time.Time) (joined, changed bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	before, known := f.members[hello.ID]
@@ -55,7 +55,7 @@ func (f *Fleet) Members(now time.Time) []Member {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, m := range f.members {
-		if now.Sub(m.Seen) > wire.Lease {
+		if now.Sub(m.Seen) > wire.WorkerTimeout {
 			f.retire(m)
 		}
 	}

@@ -35,7 +35,7 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 				j.claimed = claim.At
 			}
 		}
-		switch silent := now.Sub(j.claimed) > wire.Lease; {
+		switch silent := now.Sub(j.claimed) > wire.WorkerTimeout; {
 		case silent && j.holder == "":
 			losses = append(losses, Loss{id, j.position, "", "the worker that took it was not heard from"})
 		case silent:
@@ -53,7 +53,7 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 func (w *Window) deadline() time.Duration {
 	const plies, starts = 64, 2 * 4
 	t := w.score.Run().Spec.Timeouts
-	return wire.JobOverrun + 6*wire.Lease + 4*(starts*t.Start+plies*t.Move)
+	return wire.JobOverrun + 6*wire.WorkerTimeout + 4*(starts*t.Start+plies*t.Move)
 }
 
 // Excuse renews every lease, after a time when workers could not be heard.

@@ -17,7 +17,7 @@ import (
 
 // ResetQueues drops the jobs of an earlier coordinator.
 func ResetQueues(ctx context.Context, js jetstream.JetStream, replicas int) error {
-	err := broker.Insist(ctx, js, func(ctx context.Context) error {
+	err := broker.Retry(ctx, js, func(ctx context.Context) error {
 		err := js.DeleteStream(ctx, wire.JobStream)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			err = nil
@@ -54,7 +54,7 @@ type Queue struct {
 // goes when NATS restarts.
 func OpenQueue(ctx context.Context, js jetstream.JetStream, assignment string, replicas int) (*Queue, error) {
 	q := &Queue{js: js, assignment: assignment}
-	if err := broker.Insist(ctx, js, func(ctx context.Context) error { return q.open(ctx, replicas) }); err != nil {
+	if err := broker.Retry(ctx, js, func(ctx context.Context) error { return q.open(ctx, replicas) }); err != nil {
 		return nil, fmt.Errorf("opening the job queue: %w", err)
 	}
 	return q, nil

@@ -34,7 +34,7 @@ type Panel struct {
 }
 
 // Hear takes a heartbeat, and gives the number of boards that the next should have.
-func (w *Wall) Hear(hello wire.Hello, now time.Time) int {
+func (w *Wall) Hear(hello wire.Heartbeat, now time.Time) int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if now.Sub(w.looked) > attention {

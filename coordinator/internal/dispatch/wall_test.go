@@ -13,7 +13,7 @@ func TestALargeFleetSendsOnlyWhatFitsTheWall(t *testing.T) {
 	now := time.Unix(1000, 0)
 	round := func(from int) (asked int) {
 		for i := from; i < 1000; i++ {
-			asked += w.Hear(wire.Hello{ID: fmt.Sprint(i), Slots: 7, Busy: 7, Boards: make([]wire.Board, 100)}, now)
+			asked += w.Hear(wire.Heartbeat{ID: fmt.Sprint(i), Slots: 7, Busy: 7, Boards: make([]wire.Board, 100)}, now)
 		}
 		return asked
 	}

@@ -30,7 +30,7 @@ type Log struct {
 
 // Catalog gives each tournament's id by its name.
 func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
-	info, err := broker.Ask(ctx, l.js, func(ctx context.Context) (*jetstream.StreamInfo, error) {
+	info, err := broker.RetryValue(ctx, l.js, func(ctx context.Context) (*jetstream.StreamInfo, error) {
 		return l.stream.Info(ctx, jetstream.WithSubjectFilter(wire.LogPrefix+"*"))
 	})
 	if err != nil {
@@ -70,14 +70,14 @@ func (l *Log) append(ctx context.Context, id string, after uint64, data []byte, 
 
 // next gives a subject's first message at or after a position.
 func (l *Log) next(ctx context.Context, subject string, from uint64) (*jetstream.RawStreamMsg, error) {
-	return broker.Ask(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+	return broker.RetryValue(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
 		return l.stream.GetMsg(ctx, from, jetstream.WithGetMsgSubject(subject))
 	})
 }
 
 // last gives a tournament's last entry, which is zero if it has none.
 func (l *Log) last(ctx context.Context, id string) (entry, error) {
-	msg, err := broker.Ask(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+	msg, err := broker.RetryValue(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
 		return l.stream.GetLastMsgForSubject(ctx, wire.LogPrefix+id)
 	})
 	if errors.Is(err, jetstream.ErrMsgNotFound) {

@@ -23,7 +23,7 @@ var errNoStore = input.Errorf("no tournament has been stored here")
 
 // find opens the log if this release can read it.
 func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
-	stream, err := broker.Ask(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.Stream(ctx, wire.LogStream) })
+	stream, err := broker.RetryValue(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.Stream(ctx, wire.LogStream) })
 	switch {
 	case errors.Is(err, jetstream.ErrStreamNotFound):
 		return nil, errNoStore
@@ -33,7 +33,7 @@ func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
 	case err != nil:
 		return nil, fmt.Errorf("opening the log: %w", err)
 	}
-	snapshots, _ := broker.Ask(ctx, js, func(ctx context.Context) (jetstream.ObjectStore, error) {
+	snapshots, _ := broker.RetryValue(ctx, js, func(ctx context.Context) (jetstream.ObjectStore, error) {
 		return js.ObjectStore(ctx, wire.SnapshotBucket) // only a cache
 	})
 	return &Log{js: js, stream: stream, snapshots: snapshots}, version.CheckFormat("the store", stream.CachedInfo().Config.Metadata[formatKey])
@@ -70,7 +70,7 @@ func Create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
 	// Looking first spares a cluster a change to its metadata, which waits for every election.
 	for _, bucket := range []string{wire.FileBucket, wire.SnapshotBucket} {
-		err := broker.Insist(ctx, js, func(ctx context.Context) error {
+		err := broker.Retry(ctx, js, func(ctx context.Context) error {
 			_, err := js.ObjectStore(ctx, bucket)
 			if errors.Is(err, jetstream.ErrBucketNotFound) {
 				_, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, Replicas: replicas})
@@ -87,7 +87,7 @@ func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 		config := jetstream.StreamConfig{
 			Name: wire.LogStream, Subjects: []string{wire.LogPrefix + "*"}, Replicas: replicas, Metadata: map[string]string{formatKey: format},
 		}
-		if _, err := broker.Ask(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.CreateStream(ctx, config) }); err != nil {
+		if _, err := broker.RetryValue(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.CreateStream(ctx, config) }); err != nil {
 			return nil, fmt.Errorf("creating the log: %w", err)
 		}
 		l, err = find(ctx, js)

@@ -72,14 +72,14 @@ func TestWorkerTokenIsRefusedAdminWork(t *testing.T) {
 		}
 	}
 	worker := dial(token.Worker)
-	if _, err := CallOnce[struct{}](t.Context(), worker, wire.HelloSubject, nil); !errors.Is(err, ErrNoCoordinator) {
+	if _, err := CallOnce[struct{}](t.Context(), worker, wire.WorkerSubject, nil); !errors.Is(err, ErrNoCoordinator) {
 		t.Errorf("a heartbeat: %v, %v", err, context.Cause(worker.Refused))
 	}
 }
 
 func TestWorkStartsAgainWhenTheConnectionBreaks(t *testing.T) {
 	conn, attempts := listening(t)(token.Admin), 0
-	err := conn.Persist(t.Context(), func(ctx context.Context) error {
+	err := conn.RetryOnReconnect(t.Context(), func(ctx context.Context) error {
 		if attempts++; attempts > 1 {
 			return io.EOF
 		}

@@ -27,8 +27,8 @@ const (
 	frameBadInput = 'i'
 	frameAgain    = 'a' // a failure that may pass
 
-	frameSize = 512 << 10
-	silence   = 3 * time.Second
+	frameSize  = 512 << 10
+	maxSilence = 3 * time.Second
 )
 
 // ErrNoCoordinator means that nobody answered a call.
@@ -58,7 +58,7 @@ func Serve[Request, Reply any](c *Conn, subject string, handle func(Request) (Re
 				select {
 				case <-done:
 					return
-				case <-time.After(silence / 4):
+				case <-time.After(maxSilence / 4):
 					send(frameMore, nil)
 				}
 			}
@@ -72,7 +72,7 @@ func respond(send func(kind byte, body []byte), body []byte, err error) {
 		// Shutting down or deposed: the caller's next try reaches our successor.
 	case input.IsError(err):
 		send(frameBadInput, []byte(err.Error()))
-	case unanswered(err):
+	case isUnanswered(err):
 		send(frameAgain, []byte(err.Error()))
 	case err != nil:
 		send(frameFailure, []byte(err.Error()))
@@ -94,11 +94,11 @@ func respond(send func(kind byte, body []byte), body []byte, err error) {
 // may safely be repeated.
 func Call[Reply any](ctx context.Context, c *Conn, subject string, request any) (reply Reply, err error) {
 	// Whether the server is in a cluster is known only while connected, so each try looks again.
-	began, limit := time.Now(), Patience
+	began, limit := time.Now(), Timeout
 	waiting := func(err error) bool { return errors.Is(err, ErrNoCoordinator) && time.Since(began) <= limit }
 	err = retry.Policy{If: waiting}.Do(ctx, func() (err error) {
 		if c.NATS.ConnectedClusterName() != "" {
-			limit = clusterPatience
+			limit = clusterTimeout
 		}
 		reply, err = CallOnce[Reply](ctx, c, subject, request)
 		return err
@@ -111,7 +111,7 @@ func Call[Reply any](ctx context.Context, c *Conn, subject string, request any) 
 
 // CallOnce is Call without the waiting.
 func CallOnce[Reply any](ctx context.Context, c *Conn, subject string, request any) (reply Reply, err error) {
-	ctx, cancel := c.Guard(ctx)
+	ctx, cancel := c.UntilRefused(ctx)
 	defer cancel()
 	data, err := json.Marshal(request)
 	if err != nil {
@@ -137,7 +137,7 @@ func CallOnce[Reply any](ctx context.Context, c *Conn, subject string, request a
 func receive(ctx context.Context, inbox *nats.Subscription) (io.Reader, error) {
 	var body bytes.Buffer
 	for {
-		wait, cancel := context.WithTimeout(ctx, silence)
+		wait, cancel := context.WithTimeout(ctx, maxSilence)
 		msg, err := inbox.NextMsgWithContext(wait)
 		cancel()
 		if ctx.Err() != nil {

@@ -18,8 +18,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// Patience is how long a client waits for a server or a coordinator to appear.
-const Patience = 10 * time.Second
+// Timeout is how long a client waits for a server or a coordinator to appear.
+const Timeout = 10 * time.Second
 
 // Older servers ignore settings that they do not know, without a word.
 const oldestMajor, oldestMinor = 2, 10
@@ -30,8 +30,8 @@ type Conn struct {
 	JS   jetstream.JetStream
 	// Refused ends, with the reason as its cause, once the server has denied
 	// something. A denied publish would otherwise look like a timeout.
-	Refused context.Context
-	link    *link
+	Refused     context.Context
+	disconnects *disconnects
 }
 
 // Close sends what is buffered and disconnects.
@@ -44,7 +44,7 @@ func Dial(ctx context.Context, address string, access Access, log *slog.Logger) 
 	}
 	var conn *Conn
 	notUsersMistake := func(err error) bool { return !input.IsError(err) }
-	err := retry.Policy{If: notUsersMistake, Within: Patience}.Do(ctx, func() (err error) {
+	err := retry.Policy{If: notUsersMistake, Within: Timeout}.Do(ctx, func() (err error) {
 		conn, err = dialOnce(address, access, log)
 		return err
 	})
@@ -54,7 +54,7 @@ func Dial(ctx context.Context, address string, access Access, log *slog.Logger) 
 	case isMissing(err):
 		return nil, input.Errorf("the token file %s does not exist; a coordinator writes it into its data directory", access.TokenFile)
 	default:
-		return nil, fmt.Errorf("no NATS server at %s (from --nats or OUTFLANK_NATS) after %v: %w", Redact(address), Patience, err)
+		return nil, fmt.Errorf("no NATS server at %s (from --nats or OUTFLANK_NATS) after %v: %w", Redact(address), Timeout, err)
 	}
 }
 
@@ -76,7 +76,7 @@ func dialOnce(address string, access Access, log *slog.Logger) (*Conn, error) {
 
 func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, error) {
 	refused, refuse := context.WithCancelCause(context.Background())
-	link := new(link)
+	link := new(disconnects)
 	nc, err := nats.Connect(address, append(options,
 		nats.Name("outflank"),
 		nats.MaxReconnects(-1),
@@ -86,12 +86,12 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 		// A frozen node is given up after six to eight seconds.
 		nats.PingInterval(2*time.Second),
 		nats.MaxPingsOutstanding(3),
-		nats.FlusherTimeout(Patience),
+		nats.FlusherTimeout(Timeout),
 		// The default clears half a megabyte for every call and every slot.
 		nats.SyncQueueLen(512),
 		nats.NoCallbacksAfterClientClose(),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
-			link.broke()
+			link.notify()
 			log.Warn("lost NATS, reconnecting", "cause", err)
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) { log.Info("reconnected to NATS") }),
@@ -114,14 +114,14 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 	}
 	var js jetstream.JetStream
 	if err == nil {
-		js, err = jetstream.New(nc, jetstream.WithPublishAsyncTimeout(Patience))
+		js, err = jetstream.New(nc, jetstream.WithPublishAsyncTimeout(Timeout))
 	}
 	if err != nil {
 		nc.Close()
 		refuse(err)
 		return nil, err
 	}
-	return &Conn{NATS: nc, JS: js, Refused: refused, link: link}, nil
+	return &Conn{NATS: nc, JS: js, Refused: refused, disconnects: link}, nil
 }
 
 func checkVersion(version string) error {
@@ -132,8 +132,8 @@ func checkVersion(version string) error {
 	return nil
 }
 
-// Guard derives a context that also ends when the server refuses something.
-func (c *Conn) Guard(ctx context.Context) (context.Context, context.CancelFunc) {
+// UntilRefused derives a context that also ends when the server refuses something.
+func (c *Conn) UntilRefused(ctx context.Context) (context.Context, context.CancelFunc) {
 	return endingWith(ctx, c.Refused)
 }
 

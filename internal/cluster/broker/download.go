@@ -36,12 +36,12 @@ func (c *Conn) File(ctx context.Context, hash string) (data []byte, err error) {
 // Download passes a stored file to use, which is called again if the
 // connection breaks or the file is replaced. It is for use to check the hash.
 func (c *Conn) Download(ctx context.Context, hash string, use func(io.Reader) error) error {
-	err := c.Persist(ctx, func(ctx context.Context) error {
+	err := c.RetryOnReconnect(ctx, func(ctx context.Context) error {
 		// When two clients upload one file at once, the second removes the first's chunks.
 		var d *download
-		return retry.Policy{If: func(error) bool { return d.missed }, Tries: 5}.Do(ctx, func() error {
+		return retry.Policy{If: func(error) bool { return d.notFound }, Tries: 5}.Do(ctx, func() error {
 			d = &download{ctx: ctx, conn: c}
-			return d.pass(hash, use)
+			return d.passTo(hash, use)
 		})
 	})
 	if err != nil {
@@ -50,7 +50,7 @@ func (c *Conn) Download(ctx context.Context, hash string, use func(io.Reader) er
 	return nil
 }
 
-func (d *download) pass(hash string, use func(io.Reader) error) error {
+func (d *download) passTo(hash string, use func(io.Reader) error) error {
 	msg, err := d.get(`{"last_by_subj":"$O.%s.M.%s"}`, wire.FileBucket, base64.URLEncoding.EncodeToString([]byte(hash)))
 	if err == nil {
 		err = json.Unmarshal(msg.Data, &d.info)
@@ -72,7 +72,7 @@ type download struct {
 	info     jetstream.ObjectInfo
 	position uint64
 	chunk    []byte
-	missed   bool
+	notFound bool
 }
 
 // get tries again, since a replica may lag or be gone.
@@ -88,7 +88,7 @@ func (d *download) get(request string, args ...any) (msg *nats.Msg, err error) {
 		}
 		return err
 	})
-	d.missed = errors.Is(err, errNoFile)
+	d.notFound = errors.Is(err, errNoFile)
 	return msg, err
 }
 

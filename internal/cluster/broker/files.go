@@ -40,10 +40,10 @@ func (c *Conn) Upload(ctx context.Context, hash, path string) error {
 // PutFrom is PutFile for whatever open gives.
 func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadCloser, error)) error {
 	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
-		info, err := Ask(ctx, c.JS, func(ctx context.Context) (*jetstream.ObjectInfo, error) { return files.GetInfo(ctx, hash) })
-		if err == nil && holds(info, hash) && time.Since(info.ModTime) > renewAfter {
+		info, err := RetryValue(ctx, c.JS, func(ctx context.Context) (*jetstream.ObjectInfo, error) { return files.GetInfo(ctx, hash) })
+		if err == nil && hasHash(info, hash) && time.Since(info.ModTime) > renewAfter {
 			return files.UpdateMeta(ctx, hash, info.ObjectMeta) // renews its grace
-		} else if err == nil && holds(info, hash) || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
+		} else if err == nil && hasHash(info, hash) || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
 			return err
 		}
 		content, err := open()
@@ -51,14 +51,14 @@ func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadClo
 			return err
 		}
 		defer content.Close()
-		if info, err = files.Put(ctx, jetstream.ObjectMeta{Name: hash}, content); err == nil && !holds(info, hash) {
+		if info, err = files.Put(ctx, jetstream.ObjectMeta{Name: hash}, content); err == nil && !hasHash(info, hash) {
 			return errors.New("it changed while it was being read; try again")
 		}
 		return err
 	})
 }
 
-func holds(info *jetstream.ObjectInfo, hash string) bool {
+func hasHash(info *jetstream.ObjectInfo, hash string) bool {
 	sum, err := jetstream.DecodeObjectDigest(info.Digest)
 	return err == nil && hex.EncodeToString(sum) == hash
 }
@@ -122,8 +122,8 @@ func GetObject(ctx context.Context, store jetstream.ObjectStore, name string) ([
 }
 
 func (c *Conn) withFiles(ctx context.Context, use func(context.Context, jetstream.ObjectStore) error) error {
-	err := c.Persist(ctx, func(ctx context.Context) error {
-		files, err := Ask(ctx, c.JS, func(ctx context.Context) (jetstream.ObjectStore, error) {
+	err := c.RetryOnReconnect(ctx, func(ctx context.Context) error {
+		files, err := RetryValue(ctx, c.JS, func(ctx context.Context) (jetstream.ObjectStore, error) {
 			return c.JS.ObjectStore(ctx, wire.FileBucket)
 		})
 		if err != nil {

@@ -38,19 +38,19 @@ type Lease struct {
 	replicas int
 
 	// claiming is held across requests, and mu never is.
-	claiming  sync.Mutex
-	bucket    jetstream.KeyValue
-	revision  uint64
-	since     time.Time // when that was first seen
-	listening *nats.Subscription
+	claiming     sync.Mutex
+	bucket       jetstream.KeyValue
+	revision     uint64
+	since        time.Time // when that was first seen
+	subscription *nats.Subscription
 
 	mu    sync.Mutex
 	until time.Time
-	heard []overheard // the latest writes
+	seen  []seenWrite // the latest writes
 }
 
-// overheard is a write on its way to the key. No two have the same value.
-type overheard struct {
+// seenWrite is a write on its way to the key. No two have the same value.
+type seenWrite struct {
 	value string
 	at    time.Time
 }
@@ -93,17 +93,17 @@ func (l *Lease) Release(ctx context.Context) {
 	l.hold(time.Time{})
 	l.claiming.Lock()
 	defer l.claiming.Unlock()
-	if l.listening != nil {
-		_ = l.listening.Unsubscribe() // fails only on a closed connection
-		l.listening = nil
+	if l.subscription != nil {
+		_ = l.subscription.Unsubscribe() // fails only on a closed connection
+		l.subscription = nil
 	}
 }
 
-func (l *Lease) overhear(msg *nats.Msg) {
+func (l *Lease) noteWrite(msg *nats.Msg) {
 	const kept = 8
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.heard = append(l.heard[max(0, len(l.heard)-kept):], overheard{string(msg.Data), time.Now()})
+	l.seen = append(l.seen[max(0, len(l.seen)-kept):], seenWrite{string(msg.Data), time.Now()})
 }
 
 // firstSeen is some time after a value was sent. If NATS holds an election just
@@ -112,7 +112,7 @@ func (l *Lease) overhear(msg *nats.Msg) {
 func (l *Lease) firstSeen(value string) time.Time {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, h := range l.heard {
+	for _, h := range l.seen {
 		if h.value == value {
 			return h.at
 		}
@@ -145,8 +145,8 @@ func (l *Lease) write(ctx context.Context, value string, may func(holder string)
 
 // read asks the stream's leader, as a replica may lag.
 func (l *Lease) read(ctx context.Context) (holder string, err error) {
-	if l.listening == nil {
-		l.listening, _ = l.conn.NATS.Subscribe(leaseSubject, l.overhear) // only saves time
+	if l.subscription == nil {
+		l.subscription, _ = l.conn.NATS.Subscribe(leaseSubject, l.noteWrite) // only saves time
 	}
 	if l.bucket == nil {
 		if l.bucket, err = l.conn.JS.KeyValue(ctx, wire.LeaseBucket); errors.Is(err, jetstream.ErrBucketNotFound) {

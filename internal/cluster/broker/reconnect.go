@@ -11,16 +11,16 @@ import (
 // ErrDisconnected means that the connection is down, and being made again.
 var ErrDisconnected = errors.New("not connected to NATS")
 
-// link tells when the connection breaks. A request that was under way then
+// disconnects tells when the connection breaks. A request that was under way then
 // gets no answer, and would otherwise be waited for until it timed out.
-type link struct {
+type disconnects struct {
 	mu     sync.Mutex
 	broken context.Context
 	signal context.CancelCauseFunc
 }
 
 // next gives a context that ends at the next break.
-func (l *link) next() context.Context {
+func (l *disconnects) next() context.Context {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.broken == nil || l.broken.Err() != nil {
@@ -29,7 +29,7 @@ func (l *link) next() context.Context {
 	return l.broken
 }
 
-func (l *link) broke() {
+func (l *disconnects) notify() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.signal != nil {
@@ -37,13 +37,13 @@ func (l *link) broke() {
 	}
 }
 
-// Persist runs work, which must be safe to repeat, and starts it again if the
+// RetryOnReconnect runs work, which must be safe to repeat, and starts it again if the
 // connection breaks meanwhile. It gives up when that stays down for Patience.
-func (c *Conn) Persist(ctx context.Context, work func(context.Context) error) error {
+func (c *Conn) RetryOnReconnect(ctx context.Context, work func(context.Context) error) error {
 	var interrupted bool
 	return retry.Policy{If: func(error) bool { return interrupted }}.Do(ctx, func() error {
 		interrupted = false
-		broken := c.link.next()
+		broken := c.disconnects.next()
 		if err := c.awaitConnection(ctx); err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func (c *Conn) Persist(ctx context.Context, work func(context.Context) error) er
 }
 
 func (c *Conn) awaitConnection(ctx context.Context) error {
-	return retry.Policy{Within: Patience}.Do(ctx, func() error {
+	return retry.Policy{Within: Timeout}.Do(ctx, func() error {
 		if !c.NATS.IsConnected() {
 			return ErrDisconnected
 		}

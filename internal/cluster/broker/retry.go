@@ -12,20 +12,20 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 )
 
-// clusterPatience outlasts an election and a takeover.
-const clusterPatience = 3 * Patience
+// clusterTimeout outlasts an election and a takeover.
+const clusterTimeout = 3 * Timeout
 
-// Insist runs a few requests that are safe to repeat. A NATS cluster drops
+// Retry runs a few requests that are safe to repeat. A NATS cluster drops
 // requests during an election, or routes them to a node that has just died, so
 // there it asks again soon, with more patience each time in case it is only slow.
-func Insist(ctx context.Context, js jetstream.JetStream, ask func(context.Context) error) error {
+func Retry(ctx context.Context, js jetstream.JetStream, ask func(context.Context) error) error {
 	if js.Conn().ConnectedClusterName() == "" {
-		ctx, cancel := context.WithTimeout(ctx, Patience)
+		ctx, cancel := context.WithTimeout(ctx, Timeout)
 		defer cancel()
 		return ask(ctx)
 	}
 	timeout := 400 * time.Millisecond
-	return retry.Policy{If: passing, Within: clusterPatience}.Do(ctx, func() error {
+	return retry.Policy{If: isTemporary, Within: clusterTimeout}.Do(ctx, func() error {
 		attempt, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
 		err := ask(attempt)
@@ -36,24 +36,24 @@ func Insist(ctx context.Context, js jetstream.JetStream, ask func(context.Contex
 	})
 }
 
-// passing is true of the failures that an election or a reconnection ends.
-func passing(err error) bool {
+// isTemporary is true of the failures that an election or a reconnection ends.
+func isTemporary(err error) bool {
 	const streamOffline, consumerOffline = 10118, 10119
 	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
 		return api.Code == http.StatusServiceUnavailable && api.ErrorCode != jetstream.JSErrCodeJetStreamNotEnabledForAccount ||
 			api.ErrorCode == streamOffline || api.ErrorCode == consumerOffline
 	}
-	return unanswered(err)
+	return isUnanswered(err)
 }
 
-func unanswered(err error) bool {
+func isUnanswered(err error) bool {
 	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrTimeout) || errors.Is(err, jetstream.ErrNoStreamResponse) ||
 		errors.Is(err, nats.ErrNoResponders) || errors.Is(err, nats.ErrReconnectBufExceeded)
 }
 
-// Ask is Insist for requests that give a value.
-func Ask[T any](ctx context.Context, js jetstream.JetStream, ask func(context.Context) (T, error)) (value T, err error) {
-	err = Insist(ctx, js, func(ctx context.Context) (err error) {
+// RetryValue is Insist for requests that give a value.
+func RetryValue[T any](ctx context.Context, js jetstream.JetStream, ask func(context.Context) (T, error)) (value T, err error) {
+	err = Retry(ctx, js, func(ctx context.Context) (err error) {
 		value, err = ask(ctx)
 		return err
 	})

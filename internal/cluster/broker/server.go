@@ -61,16 +61,16 @@ func (s *Server) start(dir string, port *Port) (err error) {
 		// The default syncs every two minutes, long after a result is acknowledged.
 		SyncAlways: true,
 	}
-	var door *gate
+	var door *authenticator
 	if port != nil {
 		if options.Host, options.Port, err = hostPort(port.Address); err != nil {
 			return err
 		}
-		if door, err = newGate(dir); err != nil {
+		if door, err = newAuthenticator(dir); err != nil {
 			return err
 		}
-		s.token, options.CustomClientAuthentication = door.own, door
-		options.TLSConfig, options.TLSTimeout, options.AuthTimeout = port.TLS, Patience.Seconds(), 2*Patience.Seconds()
+		s.token, options.CustomClientAuthentication = door.ownToken, door
+		options.TLSConfig, options.TLSTimeout, options.AuthTimeout = port.TLS, Timeout.Seconds(), 2*Timeout.Seconds()
 		s.scheme = map[bool]string{false: "nats://", true: "tls://"}[port.TLS != nil]
 	}
 	if s.nats, err = server.NewServer(options); err != nil {
@@ -82,7 +82,7 @@ func (s *Server) start(dir string, port *Port) (err error) {
 	if err := logger.failure(); err != nil {
 		return fmt.Errorf("the embedded NATS server did not start: %w", err)
 	}
-	if !s.nats.ReadyForConnections(Patience) {
+	if !s.nats.ReadyForConnections(Timeout) {
 		return errors.New("the embedded NATS server did not become ready")
 	}
 	if door == nil {
@@ -91,7 +91,7 @@ func (s *Server) start(dir string, port *Port) (err error) {
 	var ctx context.Context
 	ctx, s.stop = context.WithCancel(context.Background())
 	go door.watch(ctx, s.nats)
-	return door.open(s.nats)
+	return door.addWorkerAccount(s.nats)
 }
 
 func hostPort(listen string) (string, int, error) {

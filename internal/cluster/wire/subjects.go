@@ -19,23 +19,23 @@ const (
 	// LeaseBucket says which coordinator leads.
 	LeaseBucket = "outflank-lease"
 
-	HelloSubject = "outflank.worker.hello"
-	ResultPrefix = "outflank.worker.result." // + worker id
+	WorkerSubject = "outflank.worker.hello"
+	ResultPrefix  = "outflank.worker.result." // + worker id
 	// WakeSubject announces that a run has changed, so that nobody has to wait
 	// for their next poll.
 	WakeSubject = "outflank.wake"
 
-	PingSubject     = "outflank.admin.ping"
-	SubmitSubject   = "outflank.admin.submit"
-	AddSubject      = "outflank.admin.add"
-	VoidSubject     = "outflank.admin.void"
-	StateSubject    = "outflank.admin.state"
-	PrioritySubject = "outflank.admin.priority"
-	QuerySubject    = "outflank.admin.query"
-	ClubSubject     = "outflank.admin.club"
-	SurveySubject   = "outflank.admin.survey"
-	RemoveSubject   = "outflank.admin.remove"
-	ProgressSubject = "outflank.admin.progress"
-	ReportSubject   = "outflank.admin.report"
-	StatusSubject   = "outflank.admin.status"
+	PingSubject           = "outflank.admin.ping"
+	SubmitSubject         = "outflank.admin.submit"
+	AddSubject            = "outflank.admin.add"
+	VoidSubject           = "outflank.admin.void"
+	StateSubject          = "outflank.admin.state"
+	PrioritySubject       = "outflank.admin.priority"
+	QuerySubject          = "outflank.admin.query"
+	ClubSubject           = "outflank.admin.club"
+	RemovalPreviewSubject = "outflank.admin.survey"
+	RemoveSubject         = "outflank.admin.remove"
+	ProgressSubject       = "outflank.admin.progress"
+	ReportSubject         = "outflank.admin.report"
+	StatusSubject         = "outflank.admin.status"
 )

@@ -14,12 +14,12 @@ import (
 const Protocol = 2
 
 const (
-	// HelloEvery is how often a worker reports in.
-	HelloEvery = time.Second
-	// WatchedHelloEvery takes its place while somebody watches the worker's games.
-	WatchedHelloEvery = 250 * time.Millisecond
-	// Lease is how long a silent worker keeps its jobs.
-	Lease = 5 * time.Second
+	// HeartbeatEvery is how often a worker reports in.
+	HeartbeatEvery = time.Second
+	// WatchedHeartbeatEvery takes its place while somebody watches the worker's games.
+	WatchedHeartbeatEvery = 250 * time.Millisecond
+	// WorkerTimeout is how long a silent worker keeps its jobs.
+	WorkerTimeout = 5 * time.Second
 	// JobOverrun is how long a job may run before its worker hands back the
 	// pairs that it has not begun.
 	JobOverrun = time.Second
@@ -29,8 +29,8 @@ const (
 	MaxWarnings = 20
 )
 
-// Hello is a worker's heartbeat.
-type Hello struct {
+// Heartbeat is a worker's heartbeat.
+type Heartbeat struct {
 	Protocol int      `json:"protocol"`
 	ID       string   `json:"id"`
 	Name     string   `json:"name"`
@@ -53,18 +53,18 @@ type Hello struct {
 	// Boards has as many as its last Orders asked for.
 	Boards []Board `json:"boards,omitempty"`
 	// Errand makes it no heartbeat, but a request for an errand.
-	Errand *ErrandReport `json:"errand,omitempty"`
+	Errand *BotMoveResult `json:"errand,omitempty"`
 }
 
 // Board is what a slot is playing, and how its game before that ended.
 type Board struct {
-	Slot     int      `json:"slot"`
-	Game     Glimpse  `json:"game"`
-	Previous *Glimpse `json:"previous,omitempty"`
+	Slot     int       `json:"slot"`
+	Game     LiveGame  `json:"game"`
+	Previous *LiveGame `json:"previous,omitempty"`
 }
 
-// Glimpse is a game as far as it has come.
-type Glimpse struct {
+// LiveGame is a game as far as it has come.
+type LiveGame struct {
 	Assignment string `json:"assignment"`
 	ID         string `json:"id"`
 	Engines    [2]int `json:"engines"` // by colour
@@ -83,25 +83,25 @@ type Offer struct {
 	// Builds has the worker's builds that extend those of the run.
 	Builds map[int]spec.Build `json:"builds,omitempty"`
 	// Broken has the engines that cannot start on the worker.
-	Broken map[int]Breakage `json:"broken,omitempty"`
+	Broken map[int]StartFailure `json:"broken,omitempty"`
 	// Warnings are for the run's report.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Breakage is why an engine cannot start.
-type Breakage struct {
+// StartFailure is why an engine cannot start.
+type StartFailure struct {
 	Cause   string `json:"cause"`
 	Missing bool   `json:"missing,omitempty"`
 }
 
-// Orders answers a Hello with every run that is under way.
-type Orders struct {
+// HeartbeatReply answers a Hello with every run that is under way.
+type HeartbeatReply struct {
 	Assignments []Assignment `json:"assignments"`
 	// Boards is how many of the worker's games somebody is watching.
 	Boards int `json:"boards,omitempty"`
 	// Errands is true while bots sit in rooms, and Errand answers a request for one.
-	Errands bool    `json:"errands,omitempty"`
-	Errand  *Errand `json:"errand,omitempty"`
+	Errands bool            `json:"errands,omitempty"`
+	Errand  *BotMoveRequest `json:"errand,omitempty"`
 }
 
 // Assignment is a run as workers see it. Its id names its consumer, and
@@ -183,8 +183,8 @@ type PriorityRequest struct {
 	Priority int    `json:"priority"`
 }
 
-// SurveyRequest asks what would go with one tournament, or else with all that ended so long ago.
-type SurveyRequest struct {
+// RemovalPreviewRequest asks what would go with one tournament, or else with all that ended so long ago.
+type RemovalPreviewRequest struct {
 	Tournament string        `json:"tournament,omitempty"`
 	OlderThan  time.Duration `json:"older_than,omitempty"`
 }
@@ -197,8 +197,8 @@ type VoidRequest struct {
 
 // Replies to a result.
 const (
-	// Settled means that the worker may forget it: it is in the log, or never will be.
-	Settled = "settled"
-	// Retry means that it should be sent again later.
-	Retry = "retry"
+	// ResultSettled means that the worker may forget it: it is in the log, or never will be.
+	ResultSettled = "settled"
+	// ResultRetry means that it should be sent again later.
+	ResultRetry = "retry"
 )

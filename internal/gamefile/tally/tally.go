@@ -21,8 +21,8 @@ const (
 	MaxPlayers = 5000
 )
 
-// Ledger is ready for use as it is.
-type Ledger struct {
+// Tally is ready for use as it is.
+type Tally struct {
 	names   []string
 	totals  []report.Totals
 	players map[string]int
@@ -39,7 +39,7 @@ type Ledger struct {
 	games, nameless, alone int64
 }
 
-func (l *Ledger) player(name string) (int, error) {
+func (l *Tally) player(name string) (int, error) {
 	i, known := l.players[name]
 	if !known {
 		if i = len(l.names); i == MaxPlayers {
@@ -52,7 +52,7 @@ func (l *Ledger) player(name string) (int, error) {
 }
 
 // Add counts a game. Two in a row with the same Pair count as one.
-func (l *Ledger) Add(g *gamefile.Game) error {
+func (l *Tally) Add(g *gamefile.Game) error {
 	switch {
 	case !g.HasResult:
 		return nil // its reader has warned of it
@@ -110,7 +110,7 @@ func totals(g *gamefile.Game, halves, margin int) report.Totals {
 }
 
 // lookalikes warns of names that may be one player's.
-func (l *Ledger) lookalikes() (warnings []string) {
+func (l *Tally) lookalikes() (warnings []string) {
 	first := map[string]string{}
 	for _, name := range l.names {
 		key := strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(name))), " "), ".")
@@ -124,7 +124,7 @@ func (l *Ledger) lookalikes() (warnings []string) {
 }
 
 // Rate ranks the players by rating. The anchor may be empty.
-func (l *Ledger) Rate(anchor string) (*report.Ratings, error) {
+func (l *Tally) Rate(anchor string) (*report.Ratings, error) {
 	r, zero := &report.Ratings{Games: l.games, Warnings: []string{}}, slices.Index(l.names, anchor)
 	if l.games == 0 && l.nameless > 0 {
 		return nil, input.Errorf("the games do not name their players, so there is nobody to rate")

@@ -30,18 +30,18 @@ const (
 	builtinTime = 30 * time.Second
 )
 
-// stable is the bots that can take a seat.
-type stable struct {
+// botRoster is the bots that can take a seat.
+type botRoster struct {
 	// names is in the order of the menu, and ranked in that of a new ladder.
 	names, ranked []string
 	matches       map[string]*spec.Tournament // by club.Key; the bot is the first engine
-	desk          desk
+	queue         botMoveQueue
 	// cores bounds the built-ins that think here.
 	cores chan struct{}
 }
 
-func newStable(listed *spec.Tournament, wake func()) *stable {
-	s := &stable{matches: map[string]*spec.Tournament{}, desk: desk{wake: wake}, cores: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
+func newBotRoster(listed *spec.Tournament, wake func()) *botRoster {
+	s := &botRoster{matches: map[string]*spec.Tournament{}, queue: botMoveQueue{wake: wake}, cores: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
 	builtin := func(b engine.Builtin, name string, level int) spec.Engine {
 		return spec.Engine{Name: name, Builtin: b.Name, Version: b.Version, Level: level, Limit: spec.BuiltinLimit(b, spec.Limit{})}
 	}
@@ -74,9 +74,9 @@ func newStable(listed *spec.Tournament, wake func()) *stable {
 	return s
 }
 
-func (s *stable) find(name string) *spec.Tournament { return s.matches[club.Key(name)] }
+func (s *botRoster) find(name string) *spec.Tournament { return s.matches[club.Key(name)] }
 
-func (s *stable) identify(name string, rules board.Rules) (room.Identity, error) {
+func (s *botRoster) identify(name string, rules board.Rules) (room.Identity, error) {
 	t := s.find(name)
 	if t == nil {
 		return room.Identity{}, input.Errorf("there is no bot %.70q", name)
@@ -89,7 +89,7 @@ func (s *stable) identify(name string, rules board.Rules) (room.Identity, error)
 }
 
 // menu names those that can play under the rules.
-func (s *stable) menu(rules board.Rules) []string {
+func (s *botRoster) menu(rules board.Rules) []string {
 	return slices.DeleteFunc(slices.Clone(s.names), func(name string) bool {
 		_, err := s.identify(name, rules)
 		return err != nil
@@ -97,13 +97,13 @@ func (s *stable) menu(rules board.Rules) []string {
 }
 
 // think tells of a bot's move, and meanwhile of what keeps it, until ctx ends.
-func (s *stable) think(ctx context.Context, turn room.BotTurn, tell func(room.BotAnswer)) {
+func (s *botRoster) think(ctx context.Context, turn room.BotTurn, tell func(room.BotAnswer)) {
 	t, began := s.find(turn.Bot), time.Now()
 	if t == nil {
 		tell(room.BotAnswer{Waiting: turn.Bot + " is no longer one of this coordinator's bots."})
 		return
 	}
-	errand := wire.Errand{Spec: *t, Seed: mathrand.Uint64(), Moves: turn.Moves}
+	errand := wire.BotMoveRequest{Spec: *t, Seed: mathrand.Uint64(), Moves: turn.Moves}
 	errand.Spec.Rules = turn.Rules
 	for ctx.Err() == nil {
 		errand.ID = rand.Text()
@@ -117,13 +117,13 @@ func (s *stable) think(ctx context.Context, turn room.BotTurn, tell func(room.Bo
 	}
 }
 
-func (s *stable) ask(ctx context.Context, errand *wire.Errand) room.BotAnswer {
+func (s *botRoster) ask(ctx context.Context, errand *wire.BotMoveRequest) room.BotAnswer {
 	e, offer := &errand.Spec.Engines[0], offerEngine
 	b, isBuiltin := e.Player()
 	if isBuiltin {
 		offer = offerBuiltin
 	}
-	report := s.desk.post(ctx, errand, offer)
+	report := s.queue.post(ctx, errand, offer)
 	switch cause := fmt.Sprintf("%.200s", spec.HideEnv(*e)(report.Cause)); {
 	case cause == "":
 		return room.BotAnswer{Move: report.Move}
@@ -137,7 +137,7 @@ func (s *stable) ask(ctx context.Context, errand *wire.Errand) room.BotAnswer {
 }
 
 // playHere gives any square once ctx has ended.
-func (s *stable) playHere(ctx context.Context, b engine.Builtin, errand *wire.Errand) board.Square {
+func (s *botRoster) playHere(ctx context.Context, b engine.Builtin, errand *wire.BotMoveRequest) board.Square {
 	select {
 	case s.cores <- struct{}{}:
 		defer func() { <-s.cores }()

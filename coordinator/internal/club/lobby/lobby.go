@@ -60,7 +60,7 @@ type Lobby struct {
 	ctx     context.Context
 	running sync.WaitGroup
 	store   store
-	bots    *stable
+	bots    *botRoster
 	gate    gate
 
 	// clubMu is held while an event is stored. The club is nil when it has to be loaded.
@@ -74,7 +74,7 @@ type Lobby struct {
 // Open takes up the stored rooms. The lobby works until life ends; ctx bounds only the opening.
 func Open(ctx, life context.Context, ground Ground, options Options) (*Lobby, error) {
 	l := &Lobby{Ground: ground, options: options, ctx: life, hosts: map[string]*host{}, store: store{js: ground.Conn.JS, replicas: ground.Replicas}}
-	l.bots, l.gate = newStable(options.Engines, ground.Wake), newGate()
+	l.bots, l.gate = newBotRoster(options.Engines, ground.Wake), newGate()
 	states, err := l.store.load(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading the rooms: %w", err)

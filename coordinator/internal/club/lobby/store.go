@@ -26,7 +26,7 @@ type store struct {
 }
 
 func (s *store) load(ctx context.Context) (states []room.State, err error) {
-	stream, err := broker.Ask(ctx, s.js, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, wire.RoomStream) })
+	stream, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, wire.RoomStream) })
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		return nil, nil
 	} else if err != nil {
@@ -34,7 +34,7 @@ func (s *store) load(ctx context.Context) (states []room.State, err error) {
 	}
 	s.stream = stream
 	for next := uint64(1); ; {
-		msg, err := broker.Ask(ctx, s.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		msg, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
 			return stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(wire.RoomPrefix+"*"))
 		})
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
@@ -54,7 +54,7 @@ func (s *store) open(ctx context.Context) (_ jetstream.Stream, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.stream == nil {
-		s.stream, err = broker.Ask(ctx, s.js, func(ctx context.Context) (jetstream.Stream, error) {
+		s.stream, err = broker.RetryValue(ctx, s.js, func(ctx context.Context) (jetstream.Stream, error) {
 			return s.js.CreateStream(ctx, jetstream.StreamConfig{Name: wire.RoomStream, Subjects: []string{wire.RoomPrefix + "*"}, MaxMsgsPerSubject: 1, Replicas: s.replicas})
 		})
 	}
@@ -65,7 +65,7 @@ func (s *store) save(ctx context.Context, id string, state []byte) error {
 	if _, err := s.open(ctx); err != nil {
 		return err
 	}
-	_, err := broker.Ask(ctx, s.js, func(ctx context.Context) (*jetstream.PubAck, error) {
+	_, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.PubAck, error) {
 		return s.js.Publish(ctx, wire.RoomPrefix+id, state)
 	})
 	return err

@@ -24,7 +24,7 @@ type sieve struct {
 func (r *row) halves(game int) int { return referee.Halves(int(r.margins[game])) }
 
 // EngineNamed finds an engine's place in the config.
-func (g *Gallery) EngineNamed(name string) (int, error) {
+func (g *Index) EngineNamed(name string) (int, error) {
 	at := slices.IndexFunc(g.Run().Spec.Engines, func(e spec.Engine) bool { return e.Name == name })
 	if at < 0 {
 		return at, api.NotFound("tournament %q has no engine %.70q", g.Run().Spec.Name, name)
@@ -32,7 +32,7 @@ func (g *Gallery) EngineNamed(name string) (int, error) {
 	return at, nil
 }
 
-func (g *Gallery) sieve(f api.Filter) (*sieve, error) {
+func (g *Index) sieve(f api.Filter) (*sieve, error) {
 	s := &sieve{horizon: g.horizon()}
 	if f.Engine == "" && (f.Opponent != "" || f.Result == api.Win || f.Result == api.Loss) {
 		return nil, input.Errorf("an opponent, a win and a loss are some engine's; name that with engine")
@@ -57,7 +57,7 @@ func (g *Gallery) sieve(f api.Filter) (*sieve, error) {
 	return s, err
 }
 
-func (g *Gallery) sides(f api.Filter) ([]int8, error) {
+func (g *Index) sides(f api.Filter) ([]int8, error) {
 	pairings := g.score.Plan().Pairings
 	sides := make([]int8, len(pairings))
 	if f.Engine == "" {
@@ -79,7 +79,7 @@ func (g *Gallery) sides(f api.Filter) ([]int8, error) {
 }
 
 // each visits the games that pass a filter, in the order of storing or its reverse.
-func (g *Gallery) each(f api.Filter, newest bool, visit func(row, game int)) error {
+func (g *Index) each(f api.Filter, newest bool, visit func(row, game int)) error {
 	s, err := g.sieve(f)
 	if err != nil || !slices.Contains(s.terminations[:], true) {
 		return err

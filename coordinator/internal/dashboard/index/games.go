@@ -18,7 +18,7 @@ type Place struct {
 }
 
 // Games finds those that pass a filter.
-func (g *Gallery) Games(f api.Filter, w api.Window) (api.Page[Place], error) {
+func (g *Index) Games(f api.Filter, w api.Window) (api.Page[Place], error) {
 	page := api.Cut([]Place{}, w)
 	err := g.each(f, w.Newest, func(row, game int) {
 		if w.Has(page.Total) {
@@ -31,7 +31,7 @@ func (g *Gallery) Games(f api.Filter, w api.Window) (api.Page[Place], error) {
 
 // Sample takes up to so many games from the pairings in turn. If not all get a turn,
 // those among so many leaders go first, and then those nearest in the standings.
-func (g *Gallery) Sample(games, leaders int) (sample []Place) {
+func (g *Index) Sample(games, leaders int) (sample []Place) {
 	pairings, ranks := g.score.Plan().Pairings, make([]int, len(g.own))
 	for rank, engine := range g.ranking() {
 		ranks[engine] = rank
@@ -67,7 +67,7 @@ func (g *Gallery) Sample(games, leaders int) (sample []Place) {
 }
 
 // Game finds one by its id.
-func (g *Gallery) Game(id string) (Place, error) {
+func (g *Index) Game(id string) (Place, error) {
 	var key spec.Key
 	var rep uint32
 	var letter rune
@@ -81,7 +81,7 @@ func (g *Gallery) Game(id string) (Place, error) {
 	return Place{}, api.NotFound("tournament %q has no game %.70q, or not yet", g.Run().Spec.Name, id)
 }
 
-func (g *Gallery) place(at, game int) Place {
+func (g *Index) place(at, game int) Place {
 	r, engines := &g.rows[at], g.Run().Spec.Engines
 	p := g.score.Plan().Pairings[r.pairing]
 	return Place{

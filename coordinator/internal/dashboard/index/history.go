@@ -53,7 +53,7 @@ func pointOf(r *report.Report) point {
 	return p
 }
 
-func (h *history) note(g *Gallery) {
+func (h *history) note(g *Index) {
 	if h.most == 0 || g.score.Pairs < int64(len(h.points)+1)*h.stride {
 		return
 	}
@@ -79,7 +79,7 @@ func (p point) rating(engine, anchor string) *float64 {
 }
 
 // History gives the leaders' ratings as the games came in. The anchor may be empty.
-func (g *Gallery) History(anchor string) api.History {
+func (g *Index) History(anchor string) api.History {
 	now := g.Reporter()(false, "")
 	points := slices.CompactFunc(append(slices.Clone(g.history.points), pointOf(now)), func(a, b point) bool { return a.pairs == b.pairs })
 	h := api.History{Games: []int64{}, Engines: []api.Trend{}}

@@ -13,8 +13,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// Gallery is one run's index. It is not safe for concurrent use.
-type Gallery struct {
+// Index is one run's index. It is not safe for concurrent use.
+type Index struct {
 	// score decides which stored pairs count, just as it does for the standings.
 	score    *tournament.Score
 	reporter tournament.Reporter // nil when out of date
@@ -48,19 +48,19 @@ type entry struct {
 }
 
 // New starts with no games, and expects about so many. The openings are the run's.
-func New(run *tournament.Run, openings *opening.Source, games int64) *Gallery {
+func New(run *tournament.Run, openings *opening.Source, games int64) *Index {
 	n := len(run.Spec.Engines)
-	return &Gallery{
+	return &Index{
 		score: tournament.NewScore(run), source: openings, numbers: map[string]uint32{},
 		rows: make([]row, 0, games/2), own: make([][]uint32, n), clocks: make([]clock, n), history: newHistory(n, games/2),
 	}
 }
 
 // Run is what is indexed.
-func (g *Gallery) Run() *tournament.Run { return g.score.Run() }
+func (g *Index) Run() *tournament.Run { return g.score.Run() }
 
 // Follow takes in the run's latest events. It reports false if those call for a new Gallery.
-func (g *Gallery) Follow(run *tournament.Run) bool {
+func (g *Index) Follow(run *tournament.Run) bool {
 	if run == g.Run() {
 		return true
 	}
@@ -69,7 +69,7 @@ func (g *Gallery) Follow(run *tournament.Run) bool {
 }
 
 // Add takes the log's next pair.
-func (g *Gallery) Add(from tournament.Origin, p *referee.Pair) {
+func (g *Index) Add(from tournament.Origin, p *referee.Pair) {
 	if !g.score.Add(p, from) {
 		return
 	}
@@ -95,7 +95,7 @@ func (g *Gallery) Add(from tournament.Origin, p *referee.Pair) {
 }
 
 // Start is the board before a pair's opening.
-func (g *Gallery) Start(p *referee.Pair) board.Position {
+func (g *Index) Start(p *referee.Pair) board.Position {
 	if t := &g.Run().Spec; !t.Openings.Positions {
 		return t.Rules.Start()
 	}
@@ -103,7 +103,7 @@ func (g *Gallery) Start(p *referee.Pair) board.Position {
 	return start
 }
 
-func (g *Gallery) openingOf(p *referee.Pair) uint32 {
+func (g *Index) openingOf(p *referee.Pair) uint32 {
 	setUp, moves := "", p.Games[0].Squares[:p.OpeningPlies]
 	if start := g.Start(p); start != g.Run().Spec.Rules.Start() {
 		setUp = start.String() + " "
@@ -122,7 +122,7 @@ func (g *Gallery) openingOf(p *referee.Pair) uint32 {
 }
 
 // Reporter rates the games that have been added.
-func (g *Gallery) Reporter() tournament.Reporter {
+func (g *Index) Reporter() tournament.Reporter {
 	if g.reporter == nil {
 		g.reporter = g.score.Report()
 	}
@@ -130,13 +130,13 @@ func (g *Gallery) Reporter() tournament.Reporter {
 }
 
 // horizon is the first repetition that does not count: a test reads its pairs in order.
-func (g *Gallery) horizon() uint32 {
+func (g *Index) horizon() uint32 {
 	if g.Run().Spec.SPRT != nil {
 		return uint32(g.score.Pairs)
 	}
 	return 1<<32 - 1
 }
 
-func (g *Gallery) positionOf(row int) uint64 {
+func (g *Index) positionOf(row int) uint64 {
 	return g.entries[sort.Search(len(g.entries), func(i int) bool { return g.entries[i].firstRow > row })-1].position
 }

@@ -19,7 +19,7 @@ type grouping struct {
 }
 
 // Openings groups an engine's games that begin with some moves by how they go on, the commonest first.
-func (g *Gallery) Openings(engine, beginning string) ([]api.Opening, error) {
+func (g *Index) Openings(engine, beginning string) ([]api.Opening, error) {
 	at, err := g.EngineNamed(engine)
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func setUpLength(opening string) int {
 }
 
 // group tells different openings apart by at least so many plies.
-func (g *Gallery) group(openings []uint32, plies int) grouping {
+func (g *Index) group(openings []uint32, plies int) grouping {
 	groups, known := grouping{of: make([]int32, len(openings))}, map[string]int32{}
 	for i, number := range openings {
 		name := g.openings[number]
@@ -97,7 +97,7 @@ func (g *Gallery) group(openings []uint32, plies int) grouping {
 }
 
 // split goes one move further, unless that makes too many of several groups.
-func (g *Gallery) split(groups grouping, openings []uint32) (finer grouping, ok bool) {
+func (g *Index) split(groups grouping, openings []uint32) (finer grouping, ok bool) {
 	const ended = 64
 	// next has a new group's number, plus 1, by the old group and the move.
 	next := make([][ended + 1]int32, len(groups.heads))

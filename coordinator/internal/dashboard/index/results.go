@@ -31,7 +31,7 @@ func (t *tally) totals() report.Totals {
 }
 
 // pairsOf gives an engine's pairs that count, each with its side in the pairing.
-func (g *Gallery) pairsOf(engine int) iter.Seq2[*row, int] {
+func (g *Index) pairsOf(engine int) iter.Seq2[*row, int] {
 	return func(yield func(*row, int) bool) {
 		pairings, horizon := g.score.Plan().Pairings, g.horizon()
 		for _, at := range g.own[engine] {
@@ -47,7 +47,7 @@ func (g *Gallery) pairsOf(engine int) iter.Seq2[*row, int] {
 }
 
 // Engine sums up an engine's games. Its standing and settings are left to the caller.
-func (g *Gallery) Engine(engine int) api.Engine {
+func (g *Index) Engine(engine int) api.Engine {
 	e := api.Engine{Name: g.Run().Spec.Engines[engine].Name, Withdrawn: g.Run().Withdrawn[engine], Margins: make([]int64, 129), Time: g.clocks[engine].use()}
 	var colours [2]tally
 	for r, side := range g.pairsOf(engine) {
@@ -62,7 +62,7 @@ func (g *Gallery) Engine(engine int) api.Engine {
 }
 
 // Opponents lists those that an engine has met, in the order of the standings.
-func (g *Gallery) Opponents(name string) (list []api.Versus, err error) {
+func (g *Index) Opponents(name string) (list []api.Versus, err error) {
 	engine, err := g.EngineNamed(name)
 	if err != nil || !g.Run().Active(engine) {
 		return nil, err
@@ -76,7 +76,7 @@ func (g *Gallery) Opponents(name string) (list []api.Versus, err error) {
 }
 
 // ranking gives the engines in the order of the standings.
-func (g *Gallery) ranking() (order []int) {
+func (g *Index) ranking() (order []int) {
 	places := map[string]int{}
 	for i, e := range g.Run().Spec.Engines {
 		places[e.Name] = i
@@ -88,7 +88,7 @@ func (g *Gallery) ranking() (order []int) {
 }
 
 // Crosstable gives the results among the engines in a window of the standings.
-func (g *Gallery) Crosstable(w api.Window) api.Page[api.CrossRow] {
+func (g *Index) Crosstable(w api.Window) api.Page[api.CrossRow] {
 	shown := api.Cut(g.ranking(), w)
 	return api.Convert(shown, func(engine int) api.CrossRow {
 		row := api.CrossRow{Name: g.Run().Spec.Engines[engine].Name}

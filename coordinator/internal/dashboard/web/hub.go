@@ -78,7 +78,7 @@ func (h *hub) follow(ctx context.Context, path string, f *feed) {
 		feeds := h.publish(f, event)
 		rest, before = min(longestRest, max(readEvery, min(took, before)*time.Duration(restRatio*(1+feeds/manyFeeds)))), took
 		if path == "/live" && status == http.StatusOK {
-			rest = wire.WatchedHelloEvery // a longer rest would have the workers stop sending
+			rest = wire.WatchedHeartbeatEvery // a longer rest would have the workers stop sending
 		}
 	}
 }

@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	maxRunners = 4
+	maxBotMovers = 4
 	// A person is waiting, so an errand waits only this long for a slot.
 	slotWait = 500 * time.Millisecond
 )
 
-// runner makes moves for the bots in a coordinator's rooms. It keeps its last engine warm.
-type runner struct {
+// botMover makes moves for the bots in a coordinator's rooms. It keeps its last engine warm.
+type botMover struct {
 	worker   *Worker
 	identity string
 	player   player.Player
@@ -28,38 +28,38 @@ type runner struct {
 
 // run asks for errands while the coordinator has any. It uses the heartbeat's
 // subject, which every worker is allowed.
-func (r *runner) run(ctx context.Context) {
+func (r *botMover) run(ctx context.Context) {
 	w := r.worker
 	defer r.dismiss()
-	var report wire.ErrandReport
+	var report wire.BotMoveResult
 	for ctx.Err() == nil {
-		if report.ID == "" && (!w.errands.Load() || w.draining()) {
+		if report.ID == "" && (!w.botMovesWanted.Load() || w.draining()) {
 			r.dismiss()
 			_ = retry.Sleep(ctx, 100*time.Millisecond) // the loop sees to ctx
 			continue
 		}
-		hello := wire.Hello{
+		hello := wire.Heartbeat{
 			Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Trust: w.options.Trust, Engines: w.options.Roster.Names(), Draining: w.draining(), Errand: &report,
 		}
-		orders, err := broker.CallOnce[wire.Orders](ctx, w.conn, wire.HelloSubject, hello)
-		if report = (wire.ErrandReport{}); orders.Errand != nil {
+		orders, err := broker.CallOnce[wire.HeartbeatReply](ctx, w.conn, wire.WorkerSubject, hello)
+		if report = (wire.BotMoveResult{}); orders.Errand != nil {
 			report = r.do(ctx, orders.Errand)
 		} else if err != nil || !orders.Errands {
-			_ = retry.Sleep(ctx, wire.HelloEvery) // the loop sees to ctx
+			_ = retry.Sleep(ctx, wire.HeartbeatEvery) // the loop sees to ctx
 		}
 	}
 }
 
-func (r *runner) dismiss() {
+func (r *botMover) dismiss() {
 	if r.player != nil {
 		r.player.Close()
 	}
 	r.identity, r.player = "", nil
 }
 
-func (r *runner) do(ctx context.Context, e *wire.Errand) wire.ErrandReport {
+func (r *botMover) do(ctx context.Context, e *wire.BotMoveRequest) wire.BotMoveResult {
 	reply, err := r.move(ctx, e)
-	report := wire.ErrandReport{ID: e.ID, Move: reply.Move}
+	report := wire.BotMoveResult{ID: e.ID, Move: reply.Move}
 	if err != nil {
 		report.Cause = err.Error()
 	}
@@ -69,7 +69,7 @@ func (r *runner) do(ctx context.Context, e *wire.Errand) wire.ErrandReport {
 	return report
 }
 
-func (r *runner) move(ctx context.Context, e *wire.Errand) (reply referee.Reply, err error) {
+func (r *botMover) move(ctx context.Context, e *wire.BotMoveRequest) (reply referee.Reply, err error) {
 	p, err := e.Position()
 	if err == nil {
 		err = e.Spec.Check()
@@ -97,7 +97,7 @@ func (r *runner) move(ctx context.Context, e *wire.Errand) (reply referee.Reply,
 	return r.player.Move(ctx, p, e.Moves)
 }
 
-func (r *runner) engage(t *spec.Tournament) error {
+func (r *botMover) engage(t *spec.Tournament) error {
 	if identity := t.Engines[0].Identity(); identity == r.identity {
 		return nil
 	}

@@ -18,18 +18,18 @@ import (
 
 // WorkerRequests is all that a worker may publish to. deploy/nats/nats.conf has the same.
 func WorkerRequests() []string {
-	return []string{wire.HelloSubject, wire.ResultPrefix + "*", nextJobPrefix + "*", "$JS.ACK.>", getFileSubject}
+	return []string{wire.WorkerSubject, wire.ResultPrefix + "*", nextJobPrefix + "*", "$JS.ACK.>", getFileSubject}
 }
 
-// gate lets connections into an embedded server by the tokens in its directory.
+// authenticator lets connections into an embedded server by the tokens in its directory.
 //
 // Workers get an account of their own. Permissions alone would not do: NATS does
 // not check the subject that a request wants its reply on, which could be the log's.
-type gate struct {
+type authenticator struct {
 	dir string
-	// own is this process's, and is stored nowhere.
-	own     string
-	workers atomic.Pointer[server.Account]
+	// ownToken is this process's, and is stored nowhere.
+	ownToken string
+	workers  atomic.Pointer[server.Account]
 
 	mu sync.Mutex
 	// tokens has each role's, and admitted the connections that came in by it.
@@ -37,8 +37,8 @@ type gate struct {
 	admitted map[string][]uint64
 }
 
-func newGate(dir string) (*gate, error) {
-	g := &gate{dir: dir, own: rand.Text(), tokens: map[string]string{}, admitted: map[string][]uint64{}}
+func newAuthenticator(dir string) (*authenticator, error) {
+	g := &authenticator{dir: dir, ownToken: rand.Text(), tokens: map[string]string{}, admitted: map[string][]uint64{}}
 	if err := errors.Join(token.Ensure(token.File(dir, token.Admin)), token.Ensure(token.File(dir, token.Worker))); err != nil {
 		return nil, err
 	}
@@ -46,8 +46,8 @@ func newGate(dir string) (*gate, error) {
 	return g, nil
 }
 
-// open follows the server's start, which turns JetStream on only while there is one account.
-func (g *gate) open(s *server.Server) error {
+// addWorkerAccount follows the server's start, which turns JetStream on only while there is one account.
+func (g *authenticator) addWorkerAccount(s *server.Server) error {
 	workers, err := s.RegisterAccount(token.Worker)
 	if err != nil {
 		return err
@@ -55,18 +55,18 @@ func (g *gate) open(s *server.Server) error {
 	home := s.GlobalAccount()
 	for _, subject := range WorkerRequests() {
 		replies := server.Singleton
-		if subject == wire.HelloSubject {
+		if subject == wire.WorkerSubject {
 			replies = server.Streamed
 		}
 		err = errors.Join(err, home.AddServiceExportWithResponse(subject, replies, nil),
-			home.SetServiceExportResponseThreshold(subject, Patience), workers.AddServiceImport(home, subject, subject))
+			home.SetServiceExportResponseThreshold(subject, Timeout), workers.AddServiceImport(home, subject, subject))
 	}
 	g.workers.Store(workers)
 	return errors.Join(err, home.AddStreamExport(wire.WakeSubject, nil), workers.AddStreamImport(home, wire.WakeSubject, ""))
 }
 
 // Check is called by the server for each new connection.
-func (g *gate) Check(client server.ClientAuthentication) bool {
+func (g *authenticator) Check(client server.ClientAuthentication) bool {
 	is := func(secret string) bool {
 		return secret != "" && subtle.ConstantTimeCompare([]byte(client.GetOpts().Token), []byte(secret)) == 1
 	}
@@ -77,7 +77,7 @@ func (g *gate) Check(client server.ClientAuthentication) bool {
 	defer g.mu.Unlock()
 	role := token.Admin
 	switch {
-	case is(g.own):
+	case is(g.ownToken):
 		return true
 	case is(g.tokens[token.Worker]) && g.workers.Load() != nil:
 		role = token.Worker
@@ -93,7 +93,7 @@ func (g *gate) Check(client server.ClientAuthentication) bool {
 }
 
 // reload gives the connections whose token has been replaced or removed.
-func (g *gate) reload() (expelled []uint64) {
+func (g *authenticator) reload() (expelled []uint64) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, role := range []string{token.Admin, token.Worker} {
@@ -105,7 +105,7 @@ func (g *gate) reload() (expelled []uint64) {
 	return expelled
 }
 
-func (g *gate) watch(ctx context.Context, s *server.Server) {
+func (g *authenticator) watch(ctx context.Context, s *server.Server) {
 	for retry.Sleep(ctx, 500*time.Millisecond) == nil {
 		for _, id := range g.reload() {
 			_ = s.DisconnectClientByID(id) // most have left long ago

@@ -9,11 +9,11 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// ErrandWait is how long a coordinator holds a worker's request for an errand.
-const ErrandWait = 2 * time.Second
+// BotMovePollWait is how long a coordinator holds a worker's request for an errand.
+const BotMovePollWait = 2 * time.Second
 
-// Errand is one move for a bot that sits in a room.
-type Errand struct {
+// BotMoveRequest is one move for a bot that sits in a room.
+type BotMoveRequest struct {
 	ID string `json:"id"`
 	// Spec is a match whose first engine is the bot.
 	Spec  spec.Tournament `json:"spec"`
@@ -22,7 +22,7 @@ type Errand struct {
 }
 
 // Position is the one to move in, after any pass. It fails if the moves are not those of a game in play.
-func (e *Errand) Position() (p board.Position, err error) {
+func (e *BotMoveRequest) Position() (p board.Position, err error) {
 	p, ok := e.Spec.Rules.Start(), true
 	for i := 0; ok && i < len(e.Moves); i++ {
 		p, ok = p.Follow(e.Moves[i])
@@ -33,8 +33,8 @@ func (e *Errand) Position() (p board.Position, err error) {
 	return referee.ToMove(p), nil
 }
 
-// ErrandReport asks for an errand, and tells of the last one if there was any.
-type ErrandReport struct {
+// BotMoveResult asks for an errand, and tells of the last one if there was any.
+type BotMoveResult struct {
 	ID   string       `json:"id,omitempty"`
 	Move board.Square `json:"move,omitempty"`
 	// Termination, unless it is Normal, is how the bot lost, for that Cause. A
