@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -25,7 +26,7 @@ func (c *Coordinator) subscribe() (err error) {
 		}
 	}
 	keep(c.conn.NATS.Subscribe(wire.ResultPrefix+"*", c.result))
-	keep(broker.Serve(c.conn, wire.WorkerSubject, c.hello))
+	keep(broker.Serve(c.conn, wire.WorkerSubject, c.workerMessage))
 	keep(broker.Serve(c.conn, wire.SubmitSubject, c.submit))
 	keep(broker.Serve(c.conn, wire.AddSubject, c.add))
 	keep(broker.Serve(c.conn, wire.VoidSubject, c.void))
@@ -45,21 +46,46 @@ func (c *Coordinator) subscribe() (err error) {
 
 const maxSlots = 4096
 
-func (c *Coordinator) hello(hello wire.Heartbeat) (orders wire.HeartbeatReply, err error) {
-	if hello.Protocol != wire.Protocol {
-		return orders, input.Errorf("this worker is Outflank %.40s (protocol %d), and cannot work for a coordinator of %s (protocol %d); run the same release on both",
-			hello.Version, hello.Protocol, version.String(), wire.Protocol)
+func (c *Coordinator) workerMessage(message json.RawMessage) (any, error) {
+	if wire.IsBotMovePoll(message) {
+		return decodeFor(c.botMovePoll, message)
+	}
+	return decodeFor(c.heartbeat, message)
+}
+
+func decodeFor[Request, Reply any](handle func(Request) (Reply, error), message []byte) (any, error) {
+	var request Request
+	if err := json.Unmarshal(message, &request); err != nil {
+		return nil, err
+	}
+	return handle(request)
+}
+
+// canServe fails if a worker is of an incompatible release, or another coordinator leads.
+func (c *Coordinator) canServe(protocol int, release string) error {
+	if protocol != wire.Protocol {
+		return input.Errorf("this worker is Outflank %.40s (protocol %d), and cannot work for a coordinator of %s (protocol %d); run the same release on both",
+			release, protocol, version.String(), wire.Protocol)
 	} else if c.deposed() {
-		return orders, broker.ErrNotLeader
+		return broker.ErrNotLeader
 	}
-	if c.lobby != nil {
-		if orders.Errands = c.lobby.WantsBotMoves(hello.ID); hello.Errand != nil {
-			orders.Errand = c.lobby.PollBotMove(hello)
-		}
+	return nil
+}
+
+func (c *Coordinator) botMovePoll(poll wire.BotMovePoll) (reply wire.BotMovePollReply, err error) {
+	if err := c.canServe(poll.Protocol, poll.Version); err != nil || c.lobby == nil {
+		return reply, err
 	}
-	if hello.Errand != nil {
-		return orders, nil
+	reply.BotMovesWanted = c.lobby.WantsBotMoves(poll.ID)
+	reply.Request = c.lobby.PollBotMove(poll)
+	return reply, nil
+}
+
+func (c *Coordinator) heartbeat(hello wire.Heartbeat) (orders wire.HeartbeatReply, err error) {
+	if err := c.canServe(hello.Protocol, hello.Version); err != nil {
+		return orders, err
 	}
+	orders.BotMovesWanted = c.lobby != nil && c.lobby.WantsBotMoves(hello.ID)
 	hello.Slots = max(0, min(hello.Slots, maxSlots))
 	joined, changed := c.fleet.Hear(hello, time.Now())
 	if joined {

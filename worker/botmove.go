@@ -10,6 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/version"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
@@ -38,13 +39,15 @@ func (r *botMover) run(ctx context.Context) {
 			_ = retry.Sleep(ctx, 100*time.Millisecond) // the loop sees to ctx
 			continue
 		}
-		hello := wire.Heartbeat{
-			Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Trust: w.options.Trust, Engines: w.options.Roster.Names(), Draining: w.draining(), Errand: &report,
+		poll := wire.BotMovePoll{
+			Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
+			Trust: w.options.Trust, Engines: w.options.Roster.Names(), Draining: w.draining(), Last: report,
 		}
-		orders, err := broker.CallOnce[wire.HeartbeatReply](ctx, w.conn, wire.WorkerSubject, hello)
-		if report = (wire.BotMoveResult{}); orders.Errand != nil {
-			report = r.do(ctx, orders.Errand)
-		} else if err != nil || !orders.Errands {
+		reply, err := broker.CallOnce[wire.BotMovePollReply](ctx, w.conn, wire.WorkerSubject, poll)
+		report = wire.BotMoveResult{}
+		if reply.Request != nil {
+			report = r.do(ctx, reply.Request)
+		} else if err != nil || !reply.BotMovesWanted {
 			_ = retry.Sleep(ctx, wire.HeartbeatEvery) // the loop sees to ctx
 		}
 	}

@@ -210,7 +210,7 @@ func (w *Worker) heartbeats(ctx context.Context) error {
 		case heard || first:
 			w.options.Log.Info("waiting for a coordinator", "cause", err)
 		}
-		w.botMovesWanted.Store(orders.Errands)
+		w.botMovesWanted.Store(orders.BotMovesWanted)
 		every := wire.HeartbeatEvery
 		if watched = orders.Boards; watched > 0 {
 			every = wire.WatchedHeartbeatEvery

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -9,10 +10,41 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// BotMovePollWait is how long a coordinator holds a worker's request for an errand.
+// BotMovePollWait is how long a coordinator holds a BotMovePoll while no bot is to move.
 const BotMovePollWait = 2 * time.Second
 
-// BotMoveRequest is one move for a bot that sits in a room.
+// BotMovePoll is a worker's offer to make a move for a bot that sits in a room.
+// The fields that it shares with Heartbeat mean the same.
+type BotMovePoll struct {
+	Protocol int      `json:"protocol"`
+	ID       string   `json:"id"`
+	Name     string   `json:"name"`
+	Version  string   `json:"version"`
+	Trust    bool     `json:"trust,omitempty"`
+	Engines  []string `json:"engines,omitempty"`
+	Draining bool     `json:"draining,omitempty"`
+	// Last answers the request that the previous poll got, and is empty if that got none.
+	Last BotMoveResult `json:"errand"`
+}
+
+// BotMovePollReply answers a BotMovePoll.
+type BotMovePollReply struct {
+	// BotMovesWanted asks the worker to go on polling.
+	BotMovesWanted bool `json:"errands,omitempty"`
+	// Request is nil if no bot is to move.
+	Request *BotMoveRequest `json:"errand,omitempty"`
+}
+
+// IsBotMovePoll tells a BotMovePoll from a Heartbeat. Both go to WorkerSubject,
+// because deployed NATS servers let workers publish to no other.
+func IsBotMovePoll(message []byte) bool {
+	var poll struct {
+		Last *struct{} `json:"errand"`
+	}
+	return json.Unmarshal(message, &poll) == nil && poll.Last != nil
+}
+
+// BotMoveRequest asks a worker for one move of a bot that sits in a room.
 type BotMoveRequest struct {
 	ID string `json:"id"`
 	// Spec is a match whose first engine is the bot.
@@ -21,11 +53,11 @@ type BotMoveRequest struct {
 	Moves []board.Square  `json:"moves"`
 }
 
-// Position is the one to move in, after any pass. It fails if the moves are not those of a game in play.
-func (e *BotMoveRequest) Position() (p board.Position, err error) {
-	p, ok := e.Spec.Rules.Start(), true
-	for i := 0; ok && i < len(e.Moves); i++ {
-		p, ok = p.Follow(e.Moves[i])
+// Position returns the position to move in, after any pass. It fails if Moves is illegal or ends the game.
+func (r *BotMoveRequest) Position() (p board.Position, err error) {
+	p, ok := r.Spec.Rules.Start(), true
+	for i := 0; ok && i < len(r.Moves); i++ {
+		p, ok = p.Follow(r.Moves[i])
 	}
 	if !ok || p.Over() {
 		return p, paircodec.ErrMalformed
@@ -33,12 +65,12 @@ func (e *BotMoveRequest) Position() (p board.Position, err error) {
 	return referee.ToMove(p), nil
 }
 
-// BotMoveResult asks for an errand, and tells of the last one if there was any.
+// BotMoveResult answers the BotMoveRequest with the same ID.
 type BotMoveResult struct {
 	ID   string       `json:"id,omitempty"`
 	Move board.Square `json:"move,omitempty"`
-	// Termination, unless it is Normal, is how the bot lost, for that Cause. A
-	// Cause alone is why the worker could not ask it.
+	// Termination says how the bot forfeited, and is Normal if it did not.
 	Termination referee.Termination `json:"termination,omitempty"`
-	Cause       string              `json:"cause,omitempty"`
+	// Cause explains a forfeit. Without one, it says why the worker could not ask the bot.
+	Cause string `json:"cause,omitempty"`
 }

@@ -19,6 +19,7 @@ const (
 	// LeaseBucket says which coordinator leads.
 	LeaseBucket = "outflank-lease"
 
+	// WorkerSubject carries a Heartbeat or a BotMovePoll.
 	WorkerSubject = "outflank.worker.hello"
 	ResultPrefix  = "outflank.worker.result." // + worker id
 	// WakeSubject announces that a run has changed, so that nobody has to wait

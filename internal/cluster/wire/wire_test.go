@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"reflect"
 	"testing"
 
@@ -27,4 +28,24 @@ func FuzzResult(f *testing.F) {
 			t.Fatalf("%+v came back as %+v, %v", result, again, err)
 		}
 	})
+}
+
+// Workers and coordinators of one Protocol work together, so these texts must not change.
+func TestWorkerMessagesKeepTheirJSON(t *testing.T) {
+	for _, c := range []struct {
+		message any
+		want    string
+		isPoll  bool
+	}{
+		{Heartbeat{Protocol: 2, ID: "W", Name: "errand", Slots: 1}, `{"protocol":2,"id":"W","name":"errand","version":"","slots":1,"busy":0}`, false},
+		{BotMovePoll{Protocol: 2, ID: "W"}, `{"protocol":2,"id":"W","name":"","version":"","errand":{}}`, true},
+		{BotMovePoll{Last: BotMoveResult{ID: "R", Cause: "busy"}}, `{"protocol":0,"id":"","name":"","version":"","errand":{"id":"R","cause":"busy"}}`, true},
+		{HeartbeatReply{BotMovesWanted: true}, `{"assignments":null,"errands":true}`, false},
+		{BotMovePollReply{BotMovesWanted: true}, `{"errands":true}`, false},
+	} {
+		got, err := json.Marshal(c.message)
+		if err != nil || string(got) != c.want || IsBotMovePoll(got) != c.isPoll {
+			t.Errorf("%T: got %s, %v, taken for a poll: %v", c.message, got, err, IsBotMovePoll(got))
+		}
+	}
 }

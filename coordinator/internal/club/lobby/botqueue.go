@@ -82,10 +82,10 @@ func (l *Lobby) WantsBotMoves(worker string) bool {
 }
 
 // PollBotMove takes a worker's report, and gives its next errand, or nil after a short wait.
-func (l *Lobby) PollBotMove(hello wire.Heartbeat) *wire.BotMoveRequest {
+func (l *Lobby) PollBotMove(poll wire.BotMovePoll) *wire.BotMoveRequest {
 	for patience := time.After(wire.BotMovePollWait); ; {
-		next, posted := l.bots.queue.exchange(hello)
-		if next != nil || hello.Draining {
+		next, posted := l.bots.queue.exchange(poll)
+		if next != nil || poll.Draining {
 			return next
 		}
 		select {
@@ -98,16 +98,16 @@ func (l *Lobby) PollBotMove(hello wire.Heartbeat) *wire.BotMoveRequest {
 	}
 }
 
-func (d *botMoveQueue) exchange(hello wire.Heartbeat) (next *wire.BotMoveRequest, posted <-chan struct{}) {
+func (d *botMoveQueue) exchange(poll wire.BotMovePoll) (next *wire.BotMoveRequest, posted <-chan struct{}) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, e := range d.moves {
 		bot := &e.Spec.Engines[0]
-		able := !hello.Draining && (bot.Command == nil || hello.Trust) && (bot.Use == "" || slices.Contains(hello.Engines, bot.Use))
-		if e.worker == hello.ID && e.ID == hello.Errand.ID && len(e.done) == 0 {
-			e.done <- *hello.Errand
+		able := !poll.Draining && (bot.Command == nil || poll.Trust) && (bot.Use == "" || slices.Contains(poll.Engines, bot.Use))
+		if e.worker == poll.ID && e.ID == poll.Last.ID && len(e.done) == 0 {
+			e.done <- poll.Last
 		} else if e.worker == "" && next == nil && able {
-			next, e.worker, e.seen = e.BotMoveRequest, hello.ID, time.Now()
+			next, e.worker, e.seen = e.BotMoveRequest, poll.ID, time.Now()
 		}
 	}
 	if d.posted == nil {

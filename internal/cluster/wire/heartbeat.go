@@ -1,0 +1,110 @@
+package wire
+
+import (
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+)
+
+// Protocol rises when workers and coordinators of different releases can no
+// longer work together.
+const Protocol = 2
+
+const (
+	// HeartbeatEvery is how often a worker sends a Heartbeat.
+	HeartbeatEvery = time.Second
+	// WatchedHeartbeatEvery is used instead while somebody watches the worker's games.
+	WatchedHeartbeatEvery = 250 * time.Millisecond
+	// WorkerTimeout is how long a silent worker keeps its jobs.
+	WorkerTimeout = 5 * time.Second
+	// MaxWarnings bounds a run's warnings, so that many workers cannot bury its report.
+	MaxWarnings = 20
+)
+
+// Heartbeat tells the coordinator that a worker is alive, and what it is doing.
+type Heartbeat struct {
+	Protocol int      `json:"protocol"`
+	ID       string   `json:"id"`
+	Name     string   `json:"name"`
+	Version  string   `json:"version"`
+	Slots    int      `json:"slots"`
+	Busy     int      `json:"busy"`
+	Jobs     []uint64 `json:"jobs,omitempty"` // taken, and not yet committed
+	// Trust means that the worker runs any command that a config gives.
+	Trust bool `json:"trust,omitempty"`
+	// Engines names the engines that are listed on the worker's own machine.
+	Engines []string `json:"engines,omitempty"`
+	// Speed is the machine's measured speed, or 0 if no run has needed it.
+	Speed float64 `json:"speed,omitempty"`
+	// Offers answers each assignment that the worker knows, by its id.
+	Offers map[string]Offer `json:"offers,omitempty"`
+	// Draining means that the worker takes no more jobs.
+	Draining bool `json:"draining,omitempty"`
+	Leaving  bool `json:"leaving,omitempty"`
+	// Games counts the games that the worker has played.
+	Games int64 `json:"games,omitempty"`
+	// Boards has as many games in play as the last HeartbeatReply asked for.
+	Boards []Board `json:"boards,omitempty"`
+}
+
+// HeartbeatReply lists every run that is under way.
+type HeartbeatReply struct {
+	Assignments []Assignment `json:"assignments"`
+	// Boards is how many of the worker's games somebody is watching.
+	Boards int `json:"boards,omitempty"`
+	// BotMovesWanted asks the worker to send BotMovePolls.
+	BotMovesWanted bool `json:"errands,omitempty"`
+}
+
+// Board is the game that a slot is playing, and the one that it finished before.
+type Board struct {
+	Slot     int       `json:"slot"`
+	Game     LiveGame  `json:"game"`
+	Previous *LiveGame `json:"previous,omitempty"`
+}
+
+// LiveGame is a game in play, as text for the dashboard. It is never stored or scored.
+type LiveGame struct {
+	Assignment string `json:"assignment"`
+	ID         string `json:"id"`
+	Engines    [2]int `json:"engines"` // by colour
+	Start      string `json:"start"`
+	Moves      string `json:"moves"`
+	Opening    int    `json:"opening"`
+	// Termination is empty until the game is over.
+	Termination string `json:"termination,omitempty"`
+	Margin      int    `json:"margin,omitempty"`
+}
+
+// Assignment is a run as workers see it. Its id names the run's JetStream
+// consumer, and changes whenever its content does.
+type Assignment struct {
+	ID         string `json:"id"`
+	Tournament string `json:"tournament"` // the id, not the name
+	// Spec is left out once the worker has made an offer, since it then has a copy.
+	Spec      *spec.Tournament `json:"spec,omitempty"`
+	Withdrawn []int            `json:"withdrawn,omitempty"`
+	// Priority is the one field that may change without a new ID.
+	Priority int `json:"priority,omitempty"`
+	// Barred has the ids of workers whose games were voided.
+	Barred []string `json:"barred,omitempty"`
+}
+
+// Offer says whether a worker can play an assignment.
+type Offer struct {
+	// Refusal says why the worker is not eligible.
+	Refusal string `json:"refusal,omitempty"`
+	// Builds has, by engine index, what the worker knows of a build beyond what the run has recorded.
+	Builds map[int]spec.Build `json:"builds,omitempty"`
+	// Broken has the engines that cannot start on the worker, by index.
+	Broken map[int]StartFailure `json:"broken,omitempty"`
+	// Warnings are for the run's report.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// StartFailure is why an engine cannot start on a worker.
+type StartFailure struct {
+	Cause string `json:"cause"`
+	// Missing means that the program was not found there.
+	Missing bool `json:"missing,omitempty"`
+}

@@ -1,0 +1,70 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
+)
+
+// A worker ends a job early, and hands back the pairs that it has not begun, at either limit.
+const (
+	// JobOverrun limits how long a job runs.
+	JobOverrun = time.Second
+	// MaxResult limits the bytes of a job's encoded pairs.
+	MaxResult = 256 << 10
+)
+
+// Job is a batch of pairs for one slot.
+type Job struct {
+	ID         uint64 `json:"id"`
+	Assignment string `json:"assignment"`
+	Spans      []Span `json:"spans"`
+}
+
+// Span is consecutive repetitions of one pairing.
+type Span struct {
+	Key     spec.Key `json:"key"`
+	Engines [2]int   `json:"engines"` // the first has Black in a pair's first game
+	From    int64    `json:"from"`
+	To      int64    `json:"to"` // not included
+	// Params override each engine's own parameters, for tuning.
+	Params [2]map[string]string `json:"params,omitzero"`
+}
+
+// Result reports a job. The job's pairs that it lacks are handed back unplayed.
+type Result struct {
+	Job        uint64 `json:"job"`
+	Tournament string `json:"tournament"`
+	Worker     string `json:"worker"` // the name, not the id
+	Pairs      []byte `json:"-"`      // from paircodec.Append
+}
+
+// The coordinator's replies to a Result.
+const (
+	// ResultSettled lets the worker forget the result: it is in the log, or never will be.
+	ResultSettled = "settled"
+	// ResultRetry asks the worker to send the result again later.
+	ResultRetry = "retry"
+)
+
+// Encode puts the pairs after a JSON header.
+func (r *Result) Encode() []byte {
+	header, _ := json.Marshal(r) // strings and integers always encode
+	return append(paircodec.AppendField(make([]byte, 0, len(header)+len(r.Pairs)+4), header), r.Pairs...)
+}
+
+// DecodeResult reverses Encode.
+func DecodeResult(data []byte) (r Result, err error) {
+	header, pairs, err := paircodec.CutField(data)
+	if err != nil {
+		return r, err
+	}
+	if len(pairs) > 2*MaxResult || json.Unmarshal(header, &r) != nil || len(r.Worker) > 4*spec.MaxNameLength {
+		return r, fmt.Errorf("result: %w", paircodec.ErrMalformed)
+	}
+	r.Pairs = pairs
+	return r, nil
+}
