@@ -34,6 +34,21 @@ linters:
           deny:
             - {pkg: github.com/outflank-reversi/outflank/internal/cli, desc: only main imports cli}
             - {pkg: github.com/outflank-reversi/outflank/worker, desc: coordinator and worker meet only over NATS}
+        coordinator-parts:
+          files: ["${base-path}/coordinator/internal/**"]
+          deny:
+            - {pkg: github.com/outflank-reversi/outflank/coordinator$, desc: coordinator wires its parts together}
+        core:
+          files: ["**/internal/journal/**", "**/internal/tournament/**", "**/internal/dispatch/**"]
+          deny:
+            - {pkg: github.com/outflank-reversi/outflank/coordinator/internal/driver, desc: the driver uses this package}
+            - {pkg: github.com/outflank-reversi/outflank/coordinator/internal/dashboard, desc: games are played and stored without the dashboard}
+            - {pkg: github.com/outflank-reversi/outflank/coordinator/internal/club, desc: games are played and stored without the club}
+        dashboard:
+          files: ["**/internal/dashboard/**"]
+          deny:
+            - {pkg: github.com/outflank-reversi/outflank/coordinator/internal/driver, desc: the dashboard only reads; to change something it sends the request that a command sends}
+            - {pkg: github.com/outflank-reversi/outflank/coordinator/internal/dispatch, desc: the dashboard only reads; to change something it sends the request that a command sends}
         worker:
           files: ["${base-path}/worker/*.go", "${base-path}/worker/**/*.go"]
           deny:

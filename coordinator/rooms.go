@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/lobby"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/store"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/engine/record"
@@ -64,11 +65,11 @@ func (c *Coordinator) visit(v api.Visit) (api.Answer, error) {
 
 // ExportRooms is Export for the games that have ended in rooms, oldest first.
 func ExportRooms(ctx context.Context, conn *broker.Conn, player string, visit func(*gamefile.Game) error) error {
-	var club *journal.Club
+	var club *store.Club
 	err := conn.RetryOnReconnect(ctx, func(ctx context.Context) error {
 		log, err := journal.Open(ctx, conn.JS)
 		if err == nil {
-			club, err = log.LoadClub(ctx)
+			club, err = store.LoadClub(ctx, log)
 		}
 		return err
 	})

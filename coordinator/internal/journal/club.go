@@ -2,28 +2,26 @@ package journal
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-
-	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 )
 
-// clubID is the subject of the club's events. Tournaments' ids are in capitals.
+// clubID is the subject of the club's events. No tournament has this id, since theirs are in capitals.
 const clubID = "club"
 
-// Club is the club as of its last entry. After Record has failed it must be dropped and loaded again.
-type Club struct {
-	*club.Club
-	log  *Log
-	last uint64
+// ClubLog holds the club's events, as JSON that the journal does not look into.
+// After Append has failed it must be dropped and replayed again.
+type ClubLog struct {
+	log   *Log
+	last  uint64
+	apply func(event []byte) error
 }
 
-// LoadClub folds the club's events.
-func (l *Log) LoadClub(ctx context.Context) (*Club, error) {
-	c := &Club{Club: club.New(), log: l}
+// ReplayClub calls apply for each stored event of the club, and later for each that is appended.
+func (l *Log) ReplayClub(ctx context.Context, apply func(event []byte) error) (*ClubLog, error) {
+	c := &ClubLog{log: l, apply: apply}
 	last, err := l.last(ctx, clubID)
 	if err == nil {
-		err = l.scan(ctx, clubID, 1, last.position, c.apply)
+		err = l.scan(ctx, clubID, 1, last.position, c.read)
 	}
 	if err != nil {
 		return nil, err
@@ -31,14 +29,11 @@ func (l *Log) LoadClub(ctx context.Context) (*Club, error) {
 	return c, nil
 }
 
-func (c *Club) apply(e entry) error {
-	var event club.Event
+func (c *ClubLog) read(e entry) error {
+	c.last = e.position
 	err := e.checkKind(kindClub)
 	if err == nil {
-		err = json.Unmarshal(e.data[2:], &event)
-	}
-	if c.last = e.position; err == nil {
-		err = c.Apply(event)
+		err = c.apply(e.data[2:])
 	}
 	if err != nil {
 		return fmt.Errorf("entry %d of the log: %w", e.position, err)
@@ -46,15 +41,11 @@ func (c *Club) apply(e entry) error {
 	return nil
 }
 
-// Record appends an event and applies it.
-func (c *Club) Record(ctx context.Context, event club.Event) error {
-	data, err := json.Marshal(event)
+// Append stores an event and then applies it.
+func (c *ClubLog) Append(ctx context.Context, event []byte) error {
+	e, err := c.log.append(ctx, clubID, c.last, append([]byte{formatVersion, kindClub}, event...), nil)
 	if err != nil {
 		return err
 	}
-	e, err := c.log.append(ctx, clubID, c.last, append([]byte{formatVersion, kindClub}, data...), nil)
-	if err != nil {
-		return err
-	}
-	return c.apply(e)
+	return c.read(e)
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/store"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -59,13 +60,13 @@ type Lobby struct {
 	options Options
 	ctx     context.Context
 	running sync.WaitGroup
-	store   store
+	store   roomStore
 	bots    *botRoster
 	gate    gate
 
 	// clubMu is held while an event is stored. The club is nil when it has to be loaded.
 	clubMu sync.Mutex
-	club   *journal.Club
+	club   *store.Club
 
 	mu    sync.Mutex
 	hosts map[string]*host
@@ -73,7 +74,7 @@ type Lobby struct {
 
 // Open takes up the stored rooms. The lobby works until life ends; ctx bounds only the opening.
 func Open(ctx, life context.Context, ground Ground, options Options) (*Lobby, error) {
-	l := &Lobby{Ground: ground, options: options, ctx: life, hosts: map[string]*host{}, store: store{js: ground.Conn.JS, replicas: ground.Replicas}}
+	l := &Lobby{Ground: ground, options: options, ctx: life, hosts: map[string]*host{}, store: roomStore{js: ground.Conn.JS, replicas: ground.Replicas}}
 	l.bots, l.gate = newBotRoster(options.Engines, ground.Wake), newGate()
 	states, err := l.store.load(ctx)
 	if err != nil {
@@ -96,7 +97,7 @@ func (l *Lobby) consult(decide func(*club.Club) ([]club.Event, error)) (err erro
 	l.clubMu.Lock()
 	defer l.clubMu.Unlock()
 	if l.club == nil {
-		if l.club, err = l.Journal.LoadClub(l.ctx); err != nil {
+		if l.club, err = store.LoadClub(l.ctx, l.Journal); err != nil {
 			return err
 		}
 	}

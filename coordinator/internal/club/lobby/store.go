@@ -14,9 +14,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// store keeps each open room's latest state, on a subject of its own. In the log
+// roomStore keeps each open room's latest state, on a subject of its own. In the log
 // every move would stay for ever; only a game's end goes there.
-type store struct {
+type roomStore struct {
 	js       jetstream.JetStream
 	replicas int
 
@@ -25,7 +25,7 @@ type store struct {
 	stream jetstream.Stream
 }
 
-func (s *store) load(ctx context.Context) (states []room.State, err error) {
+func (s *roomStore) load(ctx context.Context) (states []room.State, err error) {
 	stream, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, wire.RoomStream) })
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		return nil, nil
@@ -50,7 +50,7 @@ func (s *store) load(ctx context.Context) (states []room.State, err error) {
 	}
 }
 
-func (s *store) open(ctx context.Context) (_ jetstream.Stream, err error) {
+func (s *roomStore) open(ctx context.Context) (_ jetstream.Stream, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.stream == nil {
@@ -61,7 +61,7 @@ func (s *store) open(ctx context.Context) (_ jetstream.Stream, err error) {
 	return s.stream, err
 }
 
-func (s *store) save(ctx context.Context, id string, state []byte) error {
+func (s *roomStore) save(ctx context.Context, id string, state []byte) error {
 	if _, err := s.open(ctx); err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (s *store) save(ctx context.Context, id string, state []byte) error {
 	return err
 }
 
-func (s *store) remove(ctx context.Context, id string) error {
+func (s *roomStore) remove(ctx context.Context, id string) error {
 	stream, err := s.open(ctx)
 	if err != nil {
 		return err
