@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -34,8 +36,7 @@ type Analyst struct {
 	waiting chan *task
 
 	mu    sync.Mutex
-	tasks map[game]*task
-	order []game
+	tasks *lru.Cache[game, *task]
 }
 
 type game struct {
@@ -53,7 +54,8 @@ type task struct {
 
 // Start makes an analyst that works until ctx ends.
 func Start(ctx context.Context) *Analyst {
-	a := &Analyst{waiting: make(chan *task, maxWaiting), tasks: map[game]*task{}}
+	tasks, _ := lru.New[game, *task](maxKept) // fails only for a size below 1
+	a := &Analyst{waiting: make(chan *task, maxWaiting), tasks: tasks}
 	go func() {
 		for {
 			select {
@@ -72,7 +74,7 @@ func (a *Analyst) Of(g *api.Game) (api.Analysis, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	key := game{g.Start, g.Moves, g.OpeningPlies}
-	if t := a.tasks[key]; t != nil {
+	if t, ok := a.tasks.Get(key); ok {
 		return t.result, nil
 	}
 	t, err := newTask(key)
@@ -84,10 +86,7 @@ func (a *Analyst) Of(g *api.Game) (api.Analysis, error) {
 	default:
 		return api.Analysis{}, ErrBusy
 	}
-	if a.tasks[key], a.order = t, append(a.order, key); len(a.order) > maxKept {
-		delete(a.tasks, a.order[0])
-		a.order = a.order[1:]
-	}
+	a.tasks.Add(key, t)
 	return t.result, nil
 }
 
