@@ -24,7 +24,7 @@ linters:
             - {pkg: github.com/outflank-reversi/outflank/coordinator, desc: engine knows nothing of tournaments}
             - {pkg: github.com/outflank-reversi/outflank/worker, desc: engine knows nothing of tournaments}
         internal:
-          files: ["${base-path}/internal/**/*.go", "!${base-path}/internal/cli/*.go"]
+          files: ["${base-path}/internal/**/*.go", "!${base-path}/internal/cli/**"]
           deny:
             - {pkg: github.com/outflank-reversi/outflank/internal/cli, desc: only main imports cli}
             - {pkg: github.com/outflank-reversi/outflank/coordinator, desc: only cli imports coordinator}

@@ -12,7 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// Access names the files that get a client into a server. Any may be empty.
+// Access names the files with a client's credentials for NATS. Any may be empty.
 type Access struct {
 	TokenFile string
 	// CredsFile has a NATS user's JWT and seed, a seed alone, or user:password.
@@ -23,8 +23,8 @@ type Access struct {
 
 func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
 
-// options reads secrets again at each reconnection, so that they can be replaced.
-// The hint is for when they are refused.
+// options returns NATS options that read the secrets again at each reconnection, so that
+// the files can be replaced. The hint tells the user what to do if the server refuses them.
 func (a Access) options() (options []nats.Option, hint string, err error) {
 	if a.CAFile != "" {
 		options = append(options, nats.RootCAs(a.CAFile))
@@ -44,7 +44,7 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 		return nil, "", input.Errorf("give either --token-file or --creds, not both")
 	}
 	latest := func() string {
-		secret, _ := token.Read(path) // the server then refuses us
+		secret, _ := token.Read(path) // an unreadable file gives no secret, and the server refuses that
 		return secret
 	}
 	sign := func(nonce []byte) ([]byte, error) {
@@ -58,7 +58,7 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 	var option nats.Option
 	switch {
 	case isMissing(err) && a.TokenFile != "":
-		return nil, "", err // a coordinator may be about to write it
+		return nil, "", err // not final, since a coordinator may be about to write the file
 	case err != nil:
 		return nil, "", input.Errorf("cannot read %s: %v", path, err)
 	case a.TokenFile != "":
@@ -73,9 +73,10 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 	default:
 		public := ""
 		if pair, err := nkeys.ParseDecoratedUserNKey([]byte(secret)); err == nil {
-			public, _ = pair.PublicKey() // a pair that was parsed has one
+			public, _ = pair.PublicKey() // a parsed key pair always has a public key
 		}
-		if option = nats.Nkey(public, sign); public == "" {
+		option = nats.Nkey(public, sign)
+		if public == "" {
 			return nil, "", input.Errorf("%s is not a NATS credentials file, a user's nkey seed, or one line of user:password", path)
 		}
 	}

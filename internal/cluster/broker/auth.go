@@ -27,27 +27,28 @@ func WorkerRequests() []string {
 // not check the subject that a request wants its reply on, which could be the log's.
 type authenticator struct {
 	dir string
-	// ownToken is this process's, and is stored nowhere.
+	// ownToken admits this process's own connections. It is never stored.
 	ownToken string
 	workers  atomic.Pointer[server.Account]
 
 	mu sync.Mutex
-	// tokens has each role's, and admitted the connections that came in by it.
+	// By role: the present token, and the ids of the connections that used it.
 	tokens   map[string]string
 	admitted map[string][]uint64
 }
 
 func newAuthenticator(dir string) (*authenticator, error) {
-	g := &authenticator{dir: dir, ownToken: rand.Text(), tokens: map[string]string{}, admitted: map[string][]uint64{}}
+	a := &authenticator{dir: dir, ownToken: rand.Text(), tokens: map[string]string{}, admitted: map[string][]uint64{}}
 	if err := errors.Join(token.Ensure(token.File(dir, token.Admin)), token.Ensure(token.File(dir, token.Worker))); err != nil {
 		return nil, err
 	}
-	g.reload()
-	return g, nil
+	a.reload()
+	return a, nil
 }
 
-// addWorkerAccount follows the server's start, which turns JetStream on only while there is one account.
-func (g *authenticator) addWorkerAccount(s *server.Server) error {
+// addWorkerAccount must run after the server has started, because NATS turns
+// JetStream on by default only while there is a single account.
+func (a *authenticator) addWorkerAccount(s *server.Server) error {
 	workers, err := s.RegisterAccount(token.Worker)
 	if err != nil {
 		return err
@@ -61,54 +62,54 @@ func (g *authenticator) addWorkerAccount(s *server.Server) error {
 		err = errors.Join(err, home.AddServiceExportWithResponse(subject, replies, nil),
 			home.SetServiceExportResponseThreshold(subject, Timeout), workers.AddServiceImport(home, subject, subject))
 	}
-	g.workers.Store(workers)
+	a.workers.Store(workers)
 	return errors.Join(err, home.AddStreamExport(wire.WakeSubject, nil), workers.AddStreamImport(home, wire.WakeSubject, ""))
 }
 
 // Check is called by the server for each new connection.
-func (g *authenticator) Check(client server.ClientAuthentication) bool {
+func (a *authenticator) Check(client server.ClientAuthentication) bool {
 	is := func(secret string) bool {
 		return secret != "" && subtle.ConstantTimeCompare([]byte(client.GetOpts().Token), []byte(secret)) == 1
 	}
-	for deadline := time.Now().Add(time.Second); g.workers.Load() == nil && time.Now().Before(deadline); {
-		time.Sleep(time.Millisecond) // the port opens a moment before the gate does
+	for deadline := time.Now().Add(time.Second); a.workers.Load() == nil && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond) // the port opens a moment before the workers' account exists
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	role := token.Admin
 	switch {
-	case is(g.ownToken):
+	case is(a.ownToken):
 		return true
-	case is(g.tokens[token.Worker]) && g.workers.Load() != nil:
+	case is(a.tokens[token.Worker]) && a.workers.Load() != nil:
 		role = token.Worker
-		client.RegisterUser(&server.User{Username: token.Worker, Account: g.workers.Load(), Permissions: &server.Permissions{
+		client.RegisterUser(&server.User{Username: token.Worker, Account: a.workers.Load(), Permissions: &server.Permissions{
 			Publish:   &server.SubjectPermission{Allow: WorkerRequests()},
 			Subscribe: &server.SubjectPermission{Allow: []string{"_INBOX.>", wire.WakeSubject}},
 		}})
-	case is(g.tokens[token.Worker]) || !is(g.tokens[token.Admin]):
+	case is(a.tokens[token.Worker]) || !is(a.tokens[token.Admin]):
 		return false
 	}
-	g.admitted[role] = append(g.admitted[role], client.GetID())
+	a.admitted[role] = append(a.admitted[role], client.GetID())
 	return true
 }
 
-// reload gives the connections whose token has been replaced or removed.
-func (g *authenticator) reload() (expelled []uint64) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
+// reload reads the token files, and returns the connections whose token has been replaced or removed.
+func (a *authenticator) reload() (revoked []uint64) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	for _, role := range []string{token.Admin, token.Worker} {
-		if secret, err := token.Read(token.File(g.dir, role)); secret != g.tokens[role] && (err == nil || isMissing(err)) {
-			expelled = append(expelled, g.admitted[role]...)
-			g.tokens[role], g.admitted[role] = secret, nil
+		if secret, err := token.Read(token.File(a.dir, role)); secret != a.tokens[role] && (err == nil || isMissing(err)) {
+			revoked = append(revoked, a.admitted[role]...)
+			a.tokens[role], a.admitted[role] = secret, nil
 		}
 	}
-	return expelled
+	return revoked
 }
 
-func (g *authenticator) watch(ctx context.Context, s *server.Server) {
+func (a *authenticator) watch(ctx context.Context, s *server.Server) {
 	for retry.Sleep(ctx, 500*time.Millisecond) == nil {
-		for _, id := range g.reload() {
-			_ = s.DisconnectClientByID(id) // most have left long ago
+		for _, id := range a.reload() {
+			_ = s.DisconnectClientByID(id) // fails if the client has already left
 		}
 	}
 }

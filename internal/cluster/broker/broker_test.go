@@ -80,13 +80,14 @@ func TestWorkerTokenIsRefusedAdminWork(t *testing.T) {
 func TestWorkStartsAgainWhenTheConnectionBreaks(t *testing.T) {
 	conn, attempts := listening(t)(token.Admin), 0
 	err := conn.RetryOnReconnect(t.Context(), func(ctx context.Context) error {
-		if attempts++; attempts > 1 {
+		attempts++
+		if attempts > 1 {
 			return io.EOF
 		}
 		if err := conn.NATS.ForceReconnect(); err != nil {
 			t.Fatal(err)
 		}
-		<-ctx.Done() // as for an answer that will not come
+		<-ctx.Done() // like a request whose answer was lost
 		return ctx.Err()
 	})
 	if attempts != 2 || !errors.Is(err, io.EOF) {

@@ -16,16 +16,16 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// A reply is a series of frames, each starting with one of these bytes. It can
-// then be larger than a NATS message, and a slow answer differs from a dead
-// coordinator.
+// A reply is a series of frames, each starting with one of these bytes. Frames let
+// a reply be larger than a NATS message, and let a caller tell a slow answer from a
+// dead coordinator.
 const (
-	frameMore     = 'm' // a part of the body, or nothing as a sign of life
+	frameMore     = 'm' // a part of the body; an empty one shows that the coordinator is alive
 	framePlain    = 'j' // the last part of JSON
 	frameZipped   = 'z' // the last part of gzipped JSON
 	frameFailure  = 'f'
 	frameBadInput = 'i'
-	frameAgain    = 'a' // a failure that may pass
+	frameAgain    = 'a' // a failure that is worth retrying
 
 	frameSize  = 512 << 10
 	maxSilence = 3 * time.Second
@@ -69,7 +69,7 @@ func Serve[Request, Reply any](c *Conn, subject string, handle func(Request) (Re
 func respond(send func(kind byte, body []byte), body []byte, err error) {
 	switch {
 	case errors.Is(err, context.Canceled), errors.Is(err, ErrNotLeader):
-		// Shutting down or deposed: the caller's next try reaches our successor.
+		// This coordinator is stopping or has lost the lead. Silence makes the caller try its successor.
 	case input.IsError(err):
 		send(frameBadInput, []byte(err.Error()))
 	case isUnanswered(err):
@@ -81,7 +81,7 @@ func respond(send func(kind byte, body []byte), body []byte, err error) {
 	default:
 		var zipped bytes.Buffer
 		w := gzip.NewWriter(&zipped)
-		_, _ = w.Write(body) // a buffer takes everything
+		_, _ = w.Write(body) // writing to a buffer cannot fail
 		_ = w.Close()
 		for zipped.Len() > frameSize {
 			send(frameMore, zipped.Next(frameSize))
@@ -90,8 +90,8 @@ func respond(send func(kind byte, body []byte), body []byte, err error) {
 	}
 }
 
-// Call asks the coordinator, and waits for one if there is none. Every call
-// may safely be repeated.
+// Call sends a request to the leading coordinator, and retries while there is
+// none. Every request must therefore be safe to repeat.
 func Call[Reply any](ctx context.Context, c *Conn, subject string, request any) (reply Reply, err error) {
 	// Whether the server is in a cluster is known only while connected, so each try looks again.
 	began, limit := time.Now(), Timeout
@@ -109,7 +109,7 @@ func Call[Reply any](ctx context.Context, c *Conn, subject string, request any) 
 	return reply, err
 }
 
-// CallOnce is Call without the waiting.
+// CallOnce is Call without retries. It returns ErrNoCoordinator if nobody answers.
 func CallOnce[Reply any](ctx context.Context, c *Conn, subject string, request any) (reply Reply, err error) {
 	ctx, cancel := c.UntilRefused(ctx)
 	defer cancel()

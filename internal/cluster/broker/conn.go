@@ -1,4 +1,5 @@
-// Package broker sets NATS up: an embedded server, connections, calls and files.
+// Package broker is everything that uses NATS directly: the embedded server,
+// connections, calls, stored files, the job queue and the leader's lease.
 package broker
 
 import (
@@ -21,7 +22,7 @@ import (
 // Timeout is how long a client waits for a server or a coordinator to appear.
 const Timeout = 10 * time.Second
 
-// Older servers ignore settings that they do not know, without a word.
+// Servers before this version silently ignore stream settings that Outflank needs.
 const oldestMajor, oldestMinor = 2, 10
 
 // Conn is a connection that reconnects for ever.
@@ -87,7 +88,7 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 		nats.PingInterval(2*time.Second),
 		nats.MaxPingsOutstanding(3),
 		nats.FlusherTimeout(Timeout),
-		// The default clears half a megabyte for every call and every slot.
+		// The default queue length costs half a megabyte for every call and every slot.
 		nats.SyncQueueLen(512),
 		nats.NoCallbacksAfterClientClose(),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {

@@ -17,11 +17,11 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// Files are read a chunk at a time. The object store's own way makes a consumer,
-// and whoever may do that can have messages delivered to any subject.
+// Files are read a chunk at a time by direct gets. The object store's own Get makes a
+// consumer, and a worker that may make one can have messages delivered to any subject.
 const getFileSubject = "$JS.API.DIRECT.GET.OBJ_" + wire.FileBucket
 
-// File fetches what PutFile stored. An empty hash names no file.
+// File fetches a file that PutFile stored. For an empty hash it returns nil.
 func (c *Conn) File(ctx context.Context, hash string) (data []byte, err error) {
 	if hash == "" {
 		return nil, nil
@@ -34,7 +34,7 @@ func (c *Conn) File(ctx context.Context, hash string) (data []byte, err error) {
 }
 
 // Download passes a stored file to use, which is called again if the
-// connection breaks or the file is replaced. It is for use to check the hash.
+// connection breaks or the file is replaced. Download does not check the hash.
 func (c *Conn) Download(ctx context.Context, hash string, use func(io.Reader) error) error {
 	err := c.RetryOnReconnect(ctx, func(ctx context.Context) error {
 		// When two clients upload one file at once, the second removes the first's chunks.
@@ -65,17 +65,18 @@ func (d *download) passTo(hash string, use func(io.Reader) error) error {
 
 var errNoFile = errors.New("it has no such file; submit the config again")
 
+// download reads one stored file.
 type download struct {
 	ctx  context.Context
 	conn *Conn
-	// info counts down the chunks that are left.
+	// info.Chunks counts down the chunks that are left to read.
 	info     jetstream.ObjectInfo
 	position uint64
 	chunk    []byte
 	notFound bool
 }
 
-// get tries again, since a replica may lag or be gone.
+// get fetches one message of the bucket. It retries, since a replica may lag or be gone.
 func (d *download) get(request string, args ...any) (msg *nats.Msg, err error) {
 	var timeout time.Duration
 	err = retry.Policy{Tries: 5, Every: 250 * time.Millisecond}.Do(d.ctx, func() (err error) {

@@ -16,10 +16,10 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// This allows the largest file about a megabyte a second.
+// fileTimeout lets the largest allowed file travel at about a megabyte a second.
 const fileTimeout = 30 * time.Minute
 
-// FileGrace is how long a file is kept for a config that may be about to be submitted.
+// FileGrace is how long an unused file is kept, since its config may be about to be submitted.
 const FileGrace = time.Hour
 
 var renewAfter = FileGrace / 2
@@ -37,12 +37,12 @@ func (c *Conn) Upload(ctx context.Context, hash, path string) error {
 	return nil
 }
 
-// PutFrom is PutFile for whatever open gives.
+// PutFrom is PutFile for content that open provides. It may call open more than once.
 func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadCloser, error)) error {
 	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
 		info, err := RetryValue(ctx, c.JS, func(ctx context.Context) (*jetstream.ObjectInfo, error) { return files.GetInfo(ctx, hash) })
 		if err == nil && hasHash(info, hash) && time.Since(info.ModTime) > renewAfter {
-			return files.UpdateMeta(ctx, hash, info.ObjectMeta) // renews its grace
+			return files.UpdateMeta(ctx, hash, info.ObjectMeta) // starts its FileGrace again
 		} else if err == nil && hasHash(info, hash) || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
 			return err
 		}
@@ -63,7 +63,7 @@ func hasHash(info *jetstream.ObjectInfo, hash string) bool {
 	return err == nil && hex.EncodeToString(sum) == hash
 }
 
-// Files gives the size of each file that was stored before a time, or of all if that is zero.
+// Files returns the sizes, by hash, of the files stored before a time. A zero time takes all files.
 func (c *Conn) Files(ctx context.Context, before time.Time) (sizes map[string]int64, err error) {
 	err = c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
 		list, err := files.List(ctx)
@@ -86,11 +86,11 @@ func (c *Conn) RemoveFile(ctx context.Context, hash string) error {
 	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error { return files.Delete(ctx, hash) })
 }
 
-// CopyFile writes a stored file to w, and fails unless all that w got has the right hash.
+// CopyFile writes a stored file to w, and fails if the bytes written do not match the hash.
 func (c *Conn) CopyFile(ctx context.Context, hash string, w io.Writer) error {
 	sum, written := sha256.New(), int64(0)
 	err := c.Download(ctx, hash, func(r io.Reader) error {
-		// A second try starts from the top, and w cannot go back.
+		// A retry reads from the start of the file, so skip what w already has.
 		if _, err := io.CopyN(io.Discard, r, written); err != nil {
 			return err
 		}

@@ -30,7 +30,8 @@ func TestADownloadOutlastsASecondUploadOfItsFile(t *testing.T) {
 	var got []byte
 	uses, put := 0, conn.PutFile(t.Context(), hash, data)
 	err := conn.Download(t.Context(), hash, func(r io.Reader) (err error) {
-		if uses++; uses == 1 {
+		uses++
+		if uses == 1 {
 			if _, err := files.PutBytes(t.Context(), hash, data); err != nil {
 				return err
 			}

@@ -11,7 +11,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// nats.go's consumers would ask about the stream too, which a worker's account cannot.
+// Jobs are pulled by raw requests, because nats.go's consumer API also asks about the
+// stream, which a worker's account may not do.
 const nextJobPrefix = "$JS.API.CONSUMER.MSG.NEXT." + wire.JobStream + "."
 
 // Puller takes jobs, one at a time.
@@ -22,18 +23,18 @@ type Puller struct {
 	pulls int
 }
 
-// Puller makes one for a slot.
+// Puller makes a Puller. Each slot needs its own.
 func (c *Conn) Puller() *Puller { return &Puller{conn: c, inbox: c.NATS.NewInbox() + "."} }
 
-// Close leaves any job that is on its way to count as lost.
+// Close stops listening. The coordinator counts a job that is still on its way as lost.
 func (p *Puller) Close() {
 	if p.sub != nil {
 		_ = p.sub.Unsubscribe() // fails only on a closed connection
 	}
 }
 
-// Pull gives nil if an assignment has no job within the wait, which may be 0. A
-// job that came late for an earlier pull may be another assignment's.
+// Pull returns the assignment's next job, or nil if none comes within wait, which may
+// be 0. It may instead return a late answer to an earlier pull for another assignment.
 func (p *Puller) Pull(assignment string, wait time.Duration) (_ *nats.Msg, err error) {
 	if p.sub == nil {
 		if p.sub, err = p.conn.NATS.SubscribeSync(p.inbox + "*"); err != nil {
@@ -45,7 +46,7 @@ func (p *Puller) Pull(assignment string, wait time.Duration) (_ *nats.Msg, err e
 	if wait > 0 {
 		request = fmt.Appendf(nil, `{"batch":1,"expires":%d}`, wait)
 	}
-	// Asking with a job in hand would leave the next one to lie here unplayed.
+	// If an answer is already waiting, ask for no more: a second job would sit here unplayed.
 	if waiting, _, _ := p.sub.Pending(); waiting > 0 {
 		reply = ""
 	} else if err := p.conn.NATS.PublishRequest(nextJobPrefix+assignment, reply, request); err != nil {

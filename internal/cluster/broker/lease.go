@@ -16,11 +16,12 @@ import (
 )
 
 const (
-	// A leader acts for so long after it has asked to renew its lease,
+	// leaseTerm is how long a leader may act after it has asked to renew its lease.
 	leaseTerm = 5 * time.Second
-	// and another takes a lease that it has seen unchanged for longer than that.
+	// leaseExpiry is how long a standby must see the lease unchanged before it takes it.
+	// It is longer than leaseTerm, so two coordinators never lead at once.
 	leaseExpiry = 6 * time.Second
-	// LeasePoll is how often both should call Claim.
+	// LeasePoll is how often a leader renews the lease, and a standby claims it.
 	LeasePoll = 500 * time.Millisecond
 
 	leaseKey, vacant = "leader", "-"
@@ -37,30 +38,30 @@ type Lease struct {
 	id       string
 	replicas int
 
-	// claiming is held across requests, and mu never is.
+	// claiming guards the fields of this group, and is held across NATS requests. mu never is.
 	claiming     sync.Mutex
 	bucket       jetstream.KeyValue
 	revision     uint64
-	since        time.Time // when that was first seen
+	since        time.Time // when revision was first seen
 	subscription *nats.Subscription
 
 	mu    sync.Mutex
 	until time.Time
-	seen  []seenWrite // the latest writes
+	seen  []seenWrite // the latest writes to the key
 }
 
-// seenWrite is a write on its way to the key. No two have the same value.
+// seenWrite is a write to the lease's key, noticed on its subject. Each write has a unique value.
 type seenWrite struct {
 	value string
 	at    time.Time
 }
 
-// Lease is not held until Claim succeeds.
+// Lease makes a lease that is not yet held.
 func (c *Conn) Lease(replicas int) *Lease {
 	return &Lease{conn: c, id: rand.Text(), replicas: replicas}
 }
 
-// Held reports whether no other can be leading.
+// Held reports whether this coordinator is certain to be the only leader.
 func (l *Lease) Held() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -80,14 +81,14 @@ func (l *Lease) Claim(ctx context.Context, seize bool) error {
 	})
 }
 
-// Renew fails if anyone else has had the lease since this one last did, unless Claim has taken it back.
+// Renew extends the lease, and fails with ErrNotLeader if this coordinator was not its last holder.
 func (l *Lease) Renew(ctx context.Context) error {
 	return l.write(ctx, l.id, func(holder string) bool { return holder == l.id })
 }
 
 // Release lets a standby take over at once. If it fails, the lease expires.
 func (l *Lease) Release(ctx context.Context) {
-	if l.Held() { // else it might make the bucket, in a store that it has refused
+	if l.Held() { // a write could create the bucket, in a store that this release has refused to use
 		_ = l.write(ctx, vacant, func(holder string) bool { return holder == l.id })
 	}
 	l.hold(time.Time{})
@@ -106,9 +107,9 @@ func (l *Lease) noteWrite(msg *nats.Msg) {
 	l.seen = append(l.seen[max(0, len(l.seen)-kept):], seenWrite{string(msg.Data), time.Now()})
 }
 
-// firstSeen is some time after a value was sent. If NATS holds an election just
-// as the leader dies, its last renewal can be read only seconds later; having
-// overheard it spares waiting out the lease on top of that.
+// firstSeen returns the earliest time at which a value is known to have been sent. If
+// NATS holds an election just as the leader dies, the last renewal can be read only
+// seconds later. Counting from when it was noticed shortens the takeover by that much.
 func (l *Lease) firstSeen(value string) time.Time {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -120,21 +121,21 @@ func (l *Lease) firstSeen(value string) time.Time {
 	return time.Now()
 }
 
-func (l *Lease) write(ctx context.Context, value string, may func(holder string) bool) (err error) {
+func (l *Lease) write(ctx context.Context, value string, allowed func(holder string) bool) (err error) {
 	l.claiming.Lock()
 	defer l.claiming.Unlock()
-	// A request to a node that has died must not use up the term.
-	const patience = 1500 * time.Millisecond
-	reading, cancel := context.WithTimeout(ctx, patience)
+	// Requests are short, so that one to a dead node does not use up leaseTerm.
+	const timeout = 1500 * time.Millisecond
+	readCtx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	holder, err := l.read(reading)
+	holder, err := l.read(readCtx)
 	if err != nil {
 		return err
-	} else if !may(holder) {
+	} else if !allowed(holder) {
 		l.hold(time.Time{})
 		return ErrNotLeader
 	}
-	ctx, cancel = context.WithTimeout(ctx, patience)
+	ctx, cancel = context.WithTimeout(ctx, timeout)
 	defer cancel()
 	asked := time.Now()
 	if _, err = l.bucket.Update(ctx, leaseKey, []byte(value+" "+rand.Text()), l.revision); err == nil {
@@ -143,10 +144,10 @@ func (l *Lease) write(ctx context.Context, value string, may func(holder string)
 	return err
 }
 
-// read asks the stream's leader, as a replica may lag.
+// read returns the lease's holder. It asks the stream's leader, as a replica may lag.
 func (l *Lease) read(ctx context.Context) (holder string, err error) {
 	if l.subscription == nil {
-		l.subscription, _ = l.conn.NATS.Subscribe(leaseSubject, l.noteWrite) // only saves time
+		l.subscription, _ = l.conn.NATS.Subscribe(leaseSubject, l.noteWrite) // without it a takeover is slower, but still correct
 	}
 	if l.bucket == nil {
 		if l.bucket, err = l.conn.JS.KeyValue(ctx, wire.LeaseBucket); errors.Is(err, jetstream.ErrBucketNotFound) {

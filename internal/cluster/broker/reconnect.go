@@ -11,34 +11,34 @@ import (
 // ErrDisconnected means that the connection is down, and being made again.
 var ErrDisconnected = errors.New("not connected to NATS")
 
-// disconnects tells when the connection breaks. A request that was under way then
-// gets no answer, and would otherwise be waited for until it timed out.
+// disconnects signals each break of the connection. A request that is under way
+// at a break gets no answer, and without the signal would wait for its timeout.
 type disconnects struct {
 	mu     sync.Mutex
 	broken context.Context
 	signal context.CancelCauseFunc
 }
 
-// next gives a context that ends at the next break.
-func (l *disconnects) next() context.Context {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.broken == nil || l.broken.Err() != nil {
-		l.broken, l.signal = context.WithCancelCause(context.Background())
+// next returns a context that ends when the connection next breaks.
+func (d *disconnects) next() context.Context {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.broken == nil || d.broken.Err() != nil {
+		d.broken, d.signal = context.WithCancelCause(context.Background())
 	}
-	return l.broken
+	return d.broken
 }
 
-func (l *disconnects) notify() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.signal != nil {
-		l.signal(ErrDisconnected)
+func (d *disconnects) notify() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.signal != nil {
+		d.signal(ErrDisconnected)
 	}
 }
 
 // RetryOnReconnect runs work, which must be safe to repeat, and starts it again if the
-// connection breaks meanwhile. It gives up when that stays down for Patience.
+// connection breaks meanwhile. It gives up if the connection stays down for Timeout.
 func (c *Conn) RetryOnReconnect(ctx context.Context, work func(context.Context) error) error {
 	var interrupted bool
 	return retry.Policy{If: func(error) bool { return interrupted }}.Do(ctx, func() error {
@@ -64,7 +64,7 @@ func (c *Conn) awaitConnection(ctx context.Context) error {
 	})
 }
 
-// endingWith derives a context from ctx that also ends with other, for its cause.
+// endingWith derives a context from ctx that also ends when other does, with other's cause.
 func endingWith(ctx, other context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	stop := context.AfterFunc(other, func() { cancel(context.Cause(other)) })

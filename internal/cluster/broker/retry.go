@@ -12,23 +12,23 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 )
 
-// clusterTimeout outlasts an election and a takeover.
+// clusterTimeout is long enough for a NATS election followed by a standby's takeover.
 const clusterTimeout = 3 * Timeout
 
-// Retry runs a few requests that are safe to repeat. A NATS cluster drops
-// requests during an election, or routes them to a node that has just died, so
-// there it asks again soon, with more patience each time in case it is only slow.
-func Retry(ctx context.Context, js jetstream.JetStream, ask func(context.Context) error) error {
+// Retry calls request, which must be safe to repeat. A single server gets one try.
+// A NATS cluster drops requests during an election, or routes them to a node that
+// has just died, so it gets many short tries, each longer in case it is only slow.
+func Retry(ctx context.Context, js jetstream.JetStream, request func(context.Context) error) error {
 	if js.Conn().ConnectedClusterName() == "" {
 		ctx, cancel := context.WithTimeout(ctx, Timeout)
 		defer cancel()
-		return ask(ctx)
+		return request(ctx)
 	}
 	timeout := 400 * time.Millisecond
 	return retry.Policy{If: isTemporary, Within: clusterTimeout}.Do(ctx, func() error {
 		attempt, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		err := ask(attempt)
+		err := request(attempt)
 		if attempt.Err() != nil {
 			timeout += timeout / 4
 		}
@@ -36,7 +36,7 @@ func Retry(ctx context.Context, js jetstream.JetStream, ask func(context.Context
 	})
 }
 
-// isTemporary is true of the failures that an election or a reconnection ends.
+// isTemporary reports whether an election or a reconnection may end the failure.
 func isTemporary(err error) bool {
 	const streamOffline, consumerOffline = 10118, 10119
 	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
@@ -51,10 +51,10 @@ func isUnanswered(err error) bool {
 		errors.Is(err, nats.ErrNoResponders) || errors.Is(err, nats.ErrReconnectBufExceeded)
 }
 
-// RetryValue is Insist for requests that give a value.
-func RetryValue[T any](ctx context.Context, js jetstream.JetStream, ask func(context.Context) (T, error)) (value T, err error) {
+// RetryValue is Retry for a request that returns a value.
+func RetryValue[T any](ctx context.Context, js jetstream.JetStream, request func(context.Context) (T, error)) (value T, err error) {
 	err = Retry(ctx, js, func(ctx context.Context) (err error) {
-		value, err = ask(ctx)
+		value, err = request(ctx)
 		return err
 	})
 	return value, err

@@ -29,13 +29,13 @@ type Server struct {
 	log    *slog.Logger
 }
 
-// Port is where a server listens. TLS may be nil.
+// Port is where an embedded server listens. TLS is nil for plain connections.
 type Port struct {
 	Address string
 	TLS     *tls.Config
 }
 
-// Embed starts a server on dir. The port may be nil.
+// Embed starts a server on dir. With a nil port, only this process can connect.
 func Embed(dir string, port *Port, log *slog.Logger) (*Server, error) {
 	unlock, err := datadir.Lock(dir)
 	if err != nil {
@@ -61,15 +61,15 @@ func (s *Server) start(dir string, port *Port) (err error) {
 		// The default syncs every two minutes, long after a result is acknowledged.
 		SyncAlways: true,
 	}
-	var door *authenticator
+	var auth *authenticator
 	if port != nil {
 		if options.Host, options.Port, err = hostPort(port.Address); err != nil {
 			return err
 		}
-		if door, err = newAuthenticator(dir); err != nil {
+		if auth, err = newAuthenticator(dir); err != nil {
 			return err
 		}
-		s.token, options.CustomClientAuthentication = door.ownToken, door
+		s.token, options.CustomClientAuthentication = auth.ownToken, auth
 		options.TLSConfig, options.TLSTimeout, options.AuthTimeout = port.TLS, Timeout.Seconds(), 2*Timeout.Seconds()
 		s.scheme = map[bool]string{false: "nats://", true: "tls://"}[port.TLS != nil]
 	}
@@ -85,13 +85,13 @@ func (s *Server) start(dir string, port *Port) (err error) {
 	if !s.nats.ReadyForConnections(Timeout) {
 		return errors.New("the embedded NATS server did not become ready")
 	}
-	if door == nil {
+	if auth == nil {
 		return nil
 	}
 	var ctx context.Context
 	ctx, s.stop = context.WithCancel(context.Background())
-	go door.watch(ctx, s.nats)
-	return door.addWorkerAccount(s.nats)
+	go auth.watch(ctx, s.nats)
+	return auth.addWorkerAccount(s.nats)
 }
 
 func hostPort(listen string) (string, int, error) {
@@ -127,7 +127,7 @@ func (s *Server) Close() {
 	s.unlock()
 }
 
-// serverLog passes on the server's errors, and keeps the one that stopped it.
+// serverLog passes on the server's errors, and keeps the fatal ones for failure to return.
 type serverLog struct {
 	log   *slog.Logger
 	mu    sync.Mutex
