@@ -12,7 +12,9 @@ import (
 	"math/big"
 	"net"
 	"net/http"
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -23,88 +25,103 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/testenv"
+	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/test/internal/harness"
+	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// certify writes cert.pem and key.pem for loopback. The certificate is its own authority.
-func (d *desk) certify() *x509.CertPool {
+// writeCertificate writes cert.pem and key.pem for loopback. The certificate is its own authority.
+func writeCertificate(d *harness.Dir) *x509.CertPool {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	must(d, err)
+	check.NoError(d, err)
 	template := &x509.Certificate{
 		SerialNumber: big.NewInt(1), NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 	}
 	cert, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
-	must(d, err)
+	check.NoError(d, err)
 	secret, err := x509.MarshalPKCS8PrivateKey(key)
-	must(d, err)
-	d.write("cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert})))
-	d.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})))
+	check.NoError(d, err)
+	d.Write("cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert})))
+	d.Write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})))
 	pool := x509.NewCertPool()
-	pool.AppendCertsFromPEM([]byte(d.read("cert.pem")))
+	pool.AppendCertsFromPEM([]byte(d.Read("cert.pem")))
 	return pool
 }
 
-// guarded is a cluster under TLS and permissions, on the embedded server or on the shipped config.
-type guarded struct {
-	*cluster
+// securedCluster is a cluster under TLS and permissions, on the embedded server or on the shipped config.
+type securedCluster struct {
+	*harness.Cluster
 	flags func(role string) []string
 	login func(role string) nats.Option
 }
 
-func newGuarded(d *desk, outside bool) *guarded {
-	d.certify()
-	g := &guarded{cluster: &cluster{desk: d}}
-	if !outside {
-		g.coordinator = d.start("coordinator", "--listen", "127.0.0.1:0", "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--http", "off")
-		g.url = g.coordinator.await(`url=(tls://\S+)`)
-		g.flags = func(role string) []string { return []string{"--token-file", "outflank-data/" + role + ".token"} }
-		g.login = func(role string) nats.Option {
-			return nats.Token(strings.TrimSpace(d.read("outflank-data/" + role + ".token")))
-		}
-	} else {
-		d.env = append(d.env, "NATS_STORE_DIR=nats", "OUTFLANK_ADMIN_PASSWORD=adminsecret", "OUTFLANK_WORKER_PASSWORD=workersecret")
-		config := filepath.Join(testenv.Root(d), "deploy", "nats", "nats.conf")
-		g.outside = d.command(natsServer(d), "-c", config, "-a", "127.0.0.1", "-p", "-1", "--tls", "--tlscert", "cert.pem", "--tlskey", "key.pem").start()
-		g.url = "tls://" + g.outside.await(`client connections on (\S+)`)
-		d.write("admin.creds", "admin:adminsecret\r\n")
-		d.write("worker.creds", "worker:workersecret\n")
-		g.flags = func(role string) []string { return []string{"--creds", role + ".creds"} }
-		g.login = func(role string) nats.Option { return nats.UserInfo(role, role+"secret") }
-		g.coordinator = g.as("admin", "coordinator")
+func newSecuredCluster(d *harness.Dir) *securedCluster {
+	writeCertificate(d)
+	g := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
+	g.Coordinator = d.Start("coordinator", "--listen", "127.0.0.1:0", "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--http", "off")
+	g.URL = g.Coordinator.AwaitStderr(`url=(tls://\S+)`)
+	g.flags = func(role string) []string { return []string{"--token-file", "outflank-data/" + role + ".token"} }
+	g.login = func(role string) nats.Option {
+		return nats.Token(strings.TrimSpace(d.Read("outflank-data/" + role + ".token")))
 	}
-	g.coordinator.await("the coordinator is ready")
+	g.Coordinator.AwaitStderr("the coordinator is ready")
 	return g
 }
 
-func (g *guarded) as(role string, args ...string) *process {
-	return g.start(append(append(args, "--nats", g.url, "--tls-ca", "cert.pem"), g.flags(role)...)...)
+// newSecuredClusterWithNATS uses a stand-alone server with the config that is shipped in deploy/.
+func newSecuredClusterWithNATS(d *harness.Dir) *securedCluster {
+	writeCertificate(d)
+	g := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
+	d.Env = append(d.Env, "NATS_STORE_DIR=nats", "OUTFLANK_ADMIN_PASSWORD=adminsecret", "OUTFLANK_WORKER_PASSWORD=workersecret")
+	config := filepath.Join(testenv.Root(d), "deploy", "nats", "nats.conf")
+	g.NATS = d.Command(programs.NATSServer(d), "-c", config, "-a", "127.0.0.1", "-p", "-1", "--tls", "--tlscert", "cert.pem", "--tlskey", "key.pem").Start()
+	g.URL = "tls://" + g.NATS.AwaitStderr(`client connections on (\S+)`)
+	d.Write("admin.creds", "admin:adminsecret\r\n")
+	d.Write("worker.creds", "worker:workersecret\n")
+	g.flags = func(role string) []string { return []string{"--creds", role + ".creds"} }
+	g.login = func(role string) nats.Option { return nats.UserInfo(role, role+"secret") }
+	g.Coordinator = g.StartAs("admin", "coordinator")
+	g.Coordinator.AwaitStderr("the coordinator is ready")
+	return g
 }
 
-func (g *guarded) connect(role string) *nats.Conn {
-	conn, err := nats.Connect(g.url, g.login(role), nats.RootCAs(g.path("cert.pem")), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
-	must(g, err)
+func onBothSecuredServers(t *testing.T, test func(t *testing.T, newCluster func(*harness.Dir) *securedCluster)) {
+	t.Parallel()
+	t.Run("embedded", func(t *testing.T) { test(t, newSecuredCluster) })
+	t.Run("stand-alone", func(t *testing.T) { test(t, newSecuredClusterWithNATS) })
+}
+
+func (g *securedCluster) StartAs(role string, args ...string) *harness.Process {
+	return g.Start(append(append(args, "--nats", g.URL, "--tls-ca", "cert.pem"), g.flags(role)...)...)
+}
+
+func (g *securedCluster) connect(role string) *nats.Conn {
+	conn, err := nats.Connect(g.URL, g.login(role), nats.RootCAs(g.Path("cert.pem")), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
+	check.NoError(g, err)
 	g.Cleanup(conn.Close)
 	return conn
 }
 
 func TestAWorkersCredentialOnlyPlays(t *testing.T) {
-	bothServers(t, func(t *testing.T, outside bool) {
-		g := newGuarded(deskWith(t, three+"openings: {file: book.txt}\n"), outside)
-		g.write("book.txt", "f5d6\nf5f6\nf5f4\n")
-		g.as("worker", "worker", "--slots", "1")
-		g.finish(g.as("admin", "submit", "t.yaml", "--wait", "--json", "--out", "games.jsonl"))
+	onBothSecuredServers(t, func(t *testing.T, newCluster func(*harness.Dir) *securedCluster) {
+		harness.Parallel(t)
+		g := newCluster(harness.DirWithConfig(t, harness.ThreeEngines+"openings: {file: book.txt}\n"))
+		g.Write("book.txt", "f5d6\nf5f6\nf5f4\n")
+		g.StartAs("worker", "worker", "--slots", "1")
+		g.Finish(g.StartAs("admin", "submit", "t.yaml", "--wait", "--json", "--out", "games.jsonl"))
 		for _, args := range [][]string{{"submit", "t.yaml"}, {"cancel", "t"}, {"delete", "t", "--yes"}, {"backup", "b.zip"}, {"status"}, {"coordinator"}} {
-			g.as("worker", args...).wait(2).said("need admin.token")
+			g.StartAs("worker", args...).Wait(2).StderrHas("need admin.token")
 		}
-		g.run(2, "worker", "--nats", g.url, "--tls-ca", "cert.pem").said("refused the connection")
-		g.run(2, append([]string{"status", "--nats", g.url}, g.flags("admin")...)...).said("pass --tls-ca")
+		g.Run(2, "worker", "--nats", g.URL, "--tls-ca", "cert.pem").StderrHas("refused the connection")
+		g.Run(2, append([]string{"status", "--nats", g.URL}, g.flags("admin")...)...).StderrHas("pass --tls-ca")
 
 		js, err := jetstream.New(g.connect("admin"))
-		must(t, err)
+		check.NoError(t, err)
 		const files = "OBJ_" + wire.FileBucket
 		stored := func() (states []string) {
 			for _, name := range []string{wire.LogStream, files} {
 				stream, err := js.Stream(t.Context(), name)
-				must(t, err)
+				check.NoError(t, err)
 				states = append(states, fmt.Sprint(stream.CachedInfo().State.Msgs, stream.CachedInfo().State.LastSeq))
 			}
 			return states
@@ -118,7 +135,7 @@ func TestAWorkersCredentialOnlyPlays(t *testing.T) {
 		}
 		refused := func(what string, try func(*nats.Conn) error) {
 			conn := g.connect("worker")
-			if must(t, errors.Join(try(conn), conn.Flush())); !errors.Is(conn.LastError(), nats.ErrPermissionViolation) {
+			if check.NoError(t, errors.Join(try(conn), conn.Flush())); !errors.Is(conn.LastError(), nats.ErrPermissionViolation) {
 				t.Errorf("%s was not refused: %v", what, conn.LastError())
 			}
 		}
@@ -133,72 +150,93 @@ func TestAWorkersCredentialOnlyPlays(t *testing.T) {
 		conn := g.connect("worker")
 		for _, request := range broker.WorkerRequests() {
 			for _, target := range targets {
-				must(t, conn.PublishRequest(strings.NewReplacer("*", "x", ">", "x").Replace(request), target, []byte(`{"seq":1}`)))
+				check.NoError(t, conn.PublishRequest(strings.NewReplacer("*", "x", ">", "x").Replace(request), target, []byte(`{"seq":1}`)))
 			}
 		}
 		for _, request := range []string{wire.WorkerSubject, wire.ResultPrefix + "x", "$JS.API.DIRECT.GET." + files} {
-			_, err := conn.Request(request, []byte(`{"seq":1}`), patience)
-			must(t, err)
+			_, err := conn.Request(request, []byte(`{"seq":1}`), check.Timeout)
+			check.NoError(t, err)
 		}
-		contains(t, g.as("admin", "status", "t").wait(0).stdout.String(), "finished, 60 of 60")
-		equal(t, "the log and the files", stored(), before)
+		check.Contains(t, g.StartAs("admin", "status", "t").Wait(0).Stdout.String(), "finished, 60 of 60")
+		check.Equal(t, "the log and the files", stored(), before)
 	})
 }
 
 func TestTheShippedNATSConfigAllowsWhatTheEmbeddedServerDoes(t *testing.T) {
-	d := &desk{TB: t, dir: testenv.Root(t)}
-	_, list, _ := strings.Cut(d.read("deploy/nats/nats.conf"), "publish: [")
+	harness.Parallel(t)
+	d := &harness.Dir{TB: t, Root: testenv.Root(t)}
+	_, list, _ := strings.Cut(d.Read("deploy/nats/nats.conf"), "publish: [")
 	list, _, _ = strings.Cut(list, "]")
-	equal(t, "subjects", strings.Fields(strings.ReplaceAll(list, `"`, "")), broker.WorkerRequests())
+	check.Equal(t, "subjects", strings.Fields(strings.ReplaceAll(list, `"`, "")), broker.WorkerRequests())
 }
 
 func TestAReplacedTokenStopsWorking(t *testing.T) {
-	t.Parallel()
-	c := newCluster(deskWith(t, three), false)
-	c.write("outflank-data/old.token", c.read("outflank-data/worker.token"))
-	old, kept := c.as("old", "worker", "--name", "old"), c.worker("kept")
-	old.await("working for a coordinator")
-	kept.await("working for a coordinator")
-	c.run(2, "token", "worker", "--data", "typo").said("no token was replaced")
-	replacing := c.run(0, "token", "worker")
-	old.wait(1).said("copy the new file here")
-	c.as("old", "worker").wait(2).said("refused the connection")
-	c.finish(c.submitAndWait())
-	for _, p := range []*process{c.coordinator, old, kept, replacing} {
+	harness.ParallelWaiting(t)
+	c := harness.NewCluster(harness.DirWithConfig(t, harness.ThreeEngines))
+	c.Write("outflank-data/old.token", c.Read("outflank-data/worker.token"))
+	old, kept := c.StartAs("old", "worker", "--name", "old"), c.StartWorker("kept")
+	old.AwaitStderr("working for a coordinator")
+	kept.AwaitStderr("working for a coordinator")
+	c.Run(2, "token", "worker", "--data", "typo").StderrHas("no token was replaced")
+	replacing := c.Run(0, "token", "worker")
+	old.Wait(1).StderrHas("copy the new file here")
+	c.StartAs("old", "worker").Wait(2).StderrHas("refused the connection")
+	c.Finish(c.SubmitAndWait())
+	for _, p := range []*harness.Process{c.Coordinator, old, kept, replacing} {
 		for _, name := range []string{"old", "worker", "admin"} {
-			if strings.Contains(p.stdout.String()+p.stderr.String(), strings.TrimSpace(c.read("outflank-data/"+name+".token"))) {
-				t.Errorf("%v wrote %s.token", p.cmd.Args[1:], name)
+			if strings.Contains(p.Stdout.String()+p.Stderr.String(), strings.TrimSpace(c.Read("outflank-data/"+name+".token"))) {
+				t.Errorf("%v wrote %s.token", p.Cmd.Args[1:], name)
 			}
 		}
 	}
 }
 
 func TestOpenPortsNeedTLSOrAFlag(t *testing.T) {
-	d := deskWith(t, three)
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, harness.ThreeEngines)
 	for _, args := range [][]string{{"coordinator", "--listen"}, {"coordinator", "--listen", ":0", "--http"}, {"worker", "--nats", "127.0.0.1:1", "--http"}, {"run", "t.yaml", "--http"}} {
-		d.run(2, append(args, "0.0.0.0:0")...).said("without encryption", "--allow-plaintext")
+		d.Run(2, append(args, "0.0.0.0:0")...).StderrHas("without encryption", "--allow-plaintext")
 	}
-	d.run(2, "coordinator", "--tls-cert", "t.yaml").said("--tls-cert and --tls-key need a certificate")
+	d.Run(2, "coordinator", "--tls-cert", "t.yaml").StderrHas("--tls-cert and --tls-key need a certificate")
 
-	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: d.certify(), MinVersion: tls.VersionTLS12}}}
-	p := d.start("coordinator", "--listen", ":0", "--tls-cert", "cert.pem", "--tls-key", "key.pem")
-	response, err := client.Get(p.await(`https://\S+`) + "/healthz")
-	must(t, err)
+	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: writeCertificate(d), MinVersion: tls.VersionTLS12}}}
+	p := d.Start("coordinator", "--listen", ":0", "--tls-cert", "cert.pem", "--tls-key", "key.pem")
+	response, err := client.Get(p.AwaitStderr(`https://\S+`) + "/healthz")
+	check.NoError(t, err)
 	defer response.Body.Close()
-	equal(t, "status", response.StatusCode, 200)
+	check.Equal(t, "status", response.StatusCode, 200)
 }
 
 // A worker's acknowledgement has to cross into the queue's account.
 func TestPlayedJobsLeaveTheQueue(t *testing.T) {
-	bothServers(t, func(t *testing.T, outside bool) {
-		g := newGuarded(deskWith(t, endless), outside)
-		g.as("worker", "worker", "--slots", "1")
-		g.as("admin", "submit", "t.yaml").wait(0)
+	onBothSecuredServers(t, func(t *testing.T, newCluster func(*harness.Dir) *securedCluster) {
+		harness.Parallel(t)
+		g := newCluster(harness.DirWithConfig(t, harness.EndlessMatch))
+		g.StartAs("worker", "worker", "--slots", "1")
+		g.StartAs("admin", "submit", "t.yaml").Wait(0)
 		js, err := jetstream.New(g.connect("admin"))
-		must(t, err)
-		eventually(t, "the first jobs have gone", func() bool {
+		check.NoError(t, err)
+		check.Eventually(t, "the first jobs have gone", func() bool {
 			queue, err := js.Stream(t.Context(), wire.JobStream)
 			return err == nil && queue.CachedInfo().State.FirstSeq > 3
 		})
 	})
+}
+
+func TestTokens(t *testing.T) {
+	harness.Parallel(t)
+	c := harness.NewCluster(harness.DirWithConfig(t, harness.ThreeEngines))
+	c.Write("outflank-data/wrong.token", "wrong")
+	c.Run(2, "status", "--nats", c.URL).StderrHas("pass --token-file")
+	c.StartAs("wrong", "worker").Wait(2).StderrHas("refused the connection")
+	c.StartAs("worker", "submit", "t.yaml").Wait(2).StderrHas("need admin.token")
+	c.StartAs("worker", "export", "t", "--out", "-").Wait(2).StderrHas("need admin.token")
+	for _, name := range []string{"outflank-data/admin.token", "outflank-data/worker.token"} {
+		if info, err := os.Stat(c.Path(name)); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+			t.Errorf("%s: %v, %v", name, info, err)
+		}
+		if strings.Contains(c.Coordinator.Stderr.String(), strings.TrimSpace(c.Read(name))) {
+			t.Errorf("%s is in the log", name)
+		}
+	}
 }

@@ -15,6 +15,8 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/testenv"
+	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
 // promisedRoutes spells them out again, so that removing or renaming one fails here.
@@ -24,37 +26,6 @@ const promisedRoutes = `GET /events, GET /live, GET /openapi.json, GET /overview
 	`GET /tournaments/{name}/history, GET /tournaments/{name}/openings, GET /tournaments/{name}/opponents, GET /tournaments/{name}/pairings, ` +
 	`GET /tournaments/{name}/report.html, GET /tournaments/{name}/rounds, GET /tournaments/{name}/standings.csv, GET /tournaments/{name}/summary, GET /workers, ` +
 	`POST /check, POST /tournaments, POST /tournaments/{name}/cancel, POST /tournaments/{name}/pause, POST /tournaments/{name}/resume, PUT /tournaments/{name}/priority`
-
-type operation struct {
-	OperationID string
-	Parameters  []struct {
-		Name, In string
-		Schema   struct {
-			Enum    []string
-			Maximum int
-		}
-	}
-	Responses map[string]struct {
-		Content map[string]struct {
-			Schema struct {
-				Ref string `json:"$ref"`
-			}
-		}
-	}
-}
-
-// operations gives the OpenAPI document's, by their method and path.
-func (s site) operations() map[string]operation {
-	all := map[string]operation{}
-	for path, methods := range fetch[struct {
-		Paths map[string]map[string]operation
-	}](s, "/openapi.json").Paths {
-		for method, op := range methods {
-			all[strings.ToUpper(method)+" "+strings.TrimPrefix(path, "/api/v1")] = op
-		}
-	}
-	return all
-}
 
 // forbidOthers makes the schemas refuse a field that they do not describe.
 func forbidOthers(node any) {
@@ -68,12 +39,12 @@ func forbidOthers(node any) {
 	}
 }
 
-// checker gives a function that holds a reply to what the OpenAPI document says of it.
-func (s site) checker() func(op operation, response, text string, header http.Header) {
-	document, compiler := fetch[any](s, "/openapi.json"), jsonschema.NewCompiler()
+// schemaChecker gives a function that holds a reply to what the OpenAPI document says of it.
+func schemaChecker(s harness.Dashboard) func(op harness.Operation, response, text string, header http.Header) {
+	document, compiler := harness.Fetch[any](s, "/openapi.json"), jsonschema.NewCompiler()
 	forbidOthers(document)
-	must(s, compiler.AddResource("api.json", document))
-	return func(op operation, response, text string, header http.Header) {
+	check.NoError(s, compiler.AddResource("api.json", document))
+	return func(op harness.Operation, response, text string, header http.Header) {
 		s.Helper()
 		media, _, _ := strings.Cut(header.Get("Content-Type"), ";")
 		content, described := op.Responses[response].Content[media]
@@ -81,7 +52,7 @@ func (s site) checker() func(op operation, response, text string, header http.He
 			s.Errorf("%s gives %s, which is not described", op.OperationID, media)
 		} else if content.Schema.Ref != "" {
 			value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-			must(s, err)
+			check.NoError(s, err)
 			if err := compiler.MustCompile("api.json" + content.Schema.Ref).Validate(value); err != nil {
 				s.Errorf("%s: %v", op.OperationID, err)
 			}
@@ -90,26 +61,27 @@ func (s site) checker() func(op operation, response, text string, header http.He
 }
 
 func TestTheOpenAPIDocumentHoldsToTheRoutes(t *testing.T) {
-	d := deskWith(t, "format: swiss\n"+botConfig(t, "crash")+"  - builtin: random\n")
-	s := d.stay()
-	admin, id := "Bearer "+d.read("outflank-data/admin.token"), fetch[page[game]](s, "/tournaments/t/games").Items[0].ID
-	operations, check := s.operations(), s.checker()
-	equal(t, "the routes", strings.Join(slices.Sorted(maps.Keys(operations)), ", "), promisedRoutes)
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, "format: swiss\n"+harness.BotConfig(t, "crash")+"  - builtin: random\n")
+	s := d.PlayAndServe()
+	admin, id := "Bearer "+d.Read("outflank-data/admin.token"), harness.Fetch[harness.Page[harness.Game]](s, "/tournaments/t/games").Items[0].ID
+	operations, checkSchema := s.Operations(), schemaChecker(s)
+	check.Equal(t, "the routes", strings.Join(slices.Sorted(maps.Keys(operations)), ", "), promisedRoutes)
 
-	s.expect(http.StatusOK, http.MethodPost, "/api/v1/tournaments", "name: long\n"+endless, "Authorization", admin)
-	eventually(t, "a game is live", func() bool { return strings.Contains(s.text("/live"), `"previous"`) })
+	s.Expect(http.StatusOK, http.MethodPost, "/api/v1/tournaments", "name: long\n"+harness.EndlessMatch, "Authorization", admin)
+	check.Eventually(t, "a game is live", func() bool { return strings.Contains(s.Get("/live"), `"previous"`) })
 	for route, op := range operations {
 		method, path, _ := strings.Cut(route, " ")
-		name, body := "t", map[string]string{"POST /check": "games: 3", "POST /tournaments": "name: long\n" + endless, "PUT /tournaments/{name}/priority": `{"priority": 2}`}[route]
+		name, body := "t", map[string]string{"POST /check": "games: 3", "POST /tournaments": "name: long\n" + harness.EndlessMatch, "PUT /tournaments/{name}/priority": `{"priority": 2}`}[route]
 		if method != http.MethodGet {
 			name = "long"
-			s.expect(http.StatusOK, http.MethodPost, "/api/v1/tournaments/long/resume", "", "Authorization", admin)
+			s.Expect(http.StatusOK, http.MethodPost, "/api/v1/tournaments/long/resume", "", "Authorization", admin)
 		}
 		path = "/api/v1" + strings.NewReplacer("{name}", name, "{id}", id).Replace(path)
 		conforms := func(status int, response, query string) {
 			t.Helper()
-			text, header := s.expect(status, method, path+query, body, "Authorization", admin)
-			check(op, response, text, header)
+			text, header := s.Expect(status, method, path+query, body, "Authorization", admin)
+			checkSchema(op, response, text, header)
 		}
 		if conforms(http.StatusBadRequest, "default", "?nonsense=1"); route == "GET /events" {
 			continue // it never ends, and has a test of its own
@@ -131,18 +103,18 @@ func TestTheOpenAPIDocumentHoldsToTheRoutes(t *testing.T) {
 			conforms(http.StatusNotFound, "default", "")
 		}
 	}
-	s.expect(http.StatusNotFound, http.MethodGet, "/api/v1/nothing", "")
-	s.expect(http.StatusMethodNotAllowed, http.MethodDelete, "/api/v1/tournaments/t", "")
+	s.Expect(http.StatusNotFound, http.MethodGet, "/api/v1/nothing", "")
+	s.Expect(http.StatusMethodNotAllowed, http.MethodDelete, "/api/v1/tournaments/t", "")
 }
 
-// agrees checks what the API says of a run against its exported games.
-func (s site) agrees(d *desk, run string) {
+// checkAPIAgainstGames checks what the API says of a run against its exported games.
+func checkAPIAgainstGames(s harness.Dashboard, d *harness.Dir, run string) {
 	s.Helper()
 	at := "/tournaments/" + run
-	d.write("api.jsonl", s.text(at+"/export"))
-	games, r := d.wholeGames("api.jsonl"), fetch[report.Report](s, at)
-	d.recount(r, games)
-	finds := func(filter url.Values, keep func(game) bool) {
+	d.Write("api.jsonl", s.Get(at+"/export"))
+	games, r := d.GamesAsExported("api.jsonl"), harness.Fetch[report.Report](s, at)
+	d.CheckReport(r, games)
+	finds := func(filter url.Values, keep func(harness.Game) bool) {
 		s.Helper()
 		var got, want []string
 		for _, g := range games {
@@ -151,28 +123,28 @@ func (s site) agrees(d *desk, run string) {
 			}
 		}
 		for total := 1; len(got) < total; {
-			p := fetch[page[game]](s, fmt.Sprint(at, "/games?limit=37&order=newest&offset=", len(got), "&", filter.Encode()))
+			p := harness.Fetch[harness.Page[harness.Game]](s, fmt.Sprint(at, "/games?limit=37&order=newest&offset=", len(got), "&", filter.Encode()))
 			for _, g := range p.Items {
 				got = append(got, fmt.Sprint(g.ID, g.Black, g.White, g.Margin, g.Termination))
 			}
 			total = p.Total
 		}
-		equal(s, run+" "+filter.Encode(), slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
+		check.Equal(s, run+" "+filter.Encode(), slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
 	}
-	finds(nil, func(game) bool { return true })
-	finds(url.Values{"result": {"white"}, "termination": {"normal"}}, func(g game) bool { return g.Margin < 0 && g.Termination == "normal" })
-	if !d.setUp {
-		finds(url.Values{"opening": {games[0].Moves[:6]}}, func(g game) bool { return g.Moves[:6] == games[0].Moves[:6] })
+	finds(nil, func(harness.Game) bool { return true })
+	finds(url.Values{"result": {"white"}, "termination": {"normal"}}, func(g harness.Game) bool { return g.Margin < 0 && g.Termination == "normal" })
+	if !d.AnyStart {
+		finds(url.Values{"opening": {games[0].Moves[:6]}}, func(g harness.Game) bool { return g.Moves[:6] == games[0].Moves[:6] })
 	}
-	history := fetch[struct{ Games []int64 }](s, at+"/history").Games
-	equal(s, "the history rises to the end", slices.IsSorted(history) && history[len(history)-1] == r.Games, true)
-	cross := fetch[page[struct{ Points []float64 }]](s, at+"/crosstable").Items
+	history := harness.Fetch[struct{ Games []int64 }](s, at+"/history").Games
+	check.Equal(s, "the history rises to the end", slices.IsSorted(history) && history[len(history)-1] == r.Games, true)
+	cross := harness.Fetch[harness.Page[struct{ Points []float64 }]](s, at+"/crosstable").Items
 	for i, standing := range r.Standings {
 		name, query := standing.Name, "?engine="+url.QueryEscape(standing.Name)
-		lost := func(g game) bool { return g.Black == name && g.Margin < 0 || g.White == name && g.Margin > 0 }
+		lost := func(g harness.Game) bool { return g.Black == name && g.Margin < 0 || g.White == name && g.Margin > 0 }
 		finds(url.Values{"engine": {name}, "result": {"loss"}}, lost)
-		equal(s, "forfeits", fetch[page[game]](s, at+"/forfeits"+query).Total, int(standing.Forfeits))
-		e := fetch[struct{ Black, White report.Record }](s, at+"/engine"+query)
+		check.Equal(s, "forfeits", harness.Fetch[harness.Page[harness.Game]](s, at+"/forfeits"+query).Total, int(standing.Forfeits))
+		e := harness.Fetch[struct{ Black, White report.Record }](s, at+"/engine"+query)
 		var asBlack, inRow float64
 		for _, g := range games {
 			if g.Black == name {
@@ -182,117 +154,123 @@ func (s site) agrees(d *desk, run string) {
 		for _, points := range cross[i].Points {
 			inRow += points
 		}
-		equal(s, "points by colour and in the crosstable", []float64{e.Black.Points, e.White.Points, inRow}, []float64{asBlack, standing.Points - asBlack, standing.Points})
+		check.Equal(s, "points by colour and in the crosstable", []float64{e.Black.Points, e.White.Points, inRow}, []float64{asBlack, standing.Points - asBlack, standing.Points})
 		for _, list := range []string{"/opponents", "/openings"} {
 			var points float64
-			for _, item := range fetch[page[report.Record]](s, at+list+query+"&limit=500").Items {
+			for _, item := range harness.Fetch[harness.Page[report.Record]](s, at+list+query+"&limit=500").Items {
 				points += item.Points
 			}
-			equal(s, "points of "+list, points, standing.Points)
+			check.Equal(s, "points of "+list, points, standing.Points)
 		}
 	}
-	for _, want := range []game{games[0], games[len(games)-1]} {
-		got := fetch[game](s, at+"/games/"+want.ID)
-		equal(s, "a game", []any{got.Start, got.Moves, got.MoveMS, got.Worker, got.Stderr}, []any{want.Start, want.Moves, want.MoveMS, want.Worker, want.Stderr})
+	for _, want := range []harness.Game{games[0], games[len(games)-1]} {
+		got := harness.Fetch[harness.Game](s, at+"/games/"+want.ID)
+		check.Equal(s, "a game", []any{got.Start, got.Moves, got.MoveMS, got.Worker, got.Stderr}, []any{want.Start, want.Moves, want.MoveMS, want.Worker, want.Stderr})
 	}
 }
 
 func TestTheAPIAgreesWithTheGames(t *testing.T) {
+	harness.Parallel(t)
 	const two = "engines: [{builtin: random}, {builtin: greedy}]\n"
 	for name, config := range map[string]string{
-		"forfeits and a withdrawal": botConfig(t, "crash") + "  - builtin: random\n  - command: ./missing\n",
+		"forfeits and a withdrawal": harness.BotConfig(t, "crash") + "  - builtin: random\n  - command: ./missing\n",
 		"a test that stops early":   "format: match\nsprt: {bounds: [0, 50]}\n" + two,
-		"a gauntlet":                "format: gauntlet\nopenings: {random: 12}\n" + three,
-		"a knockout":                "format: knockout\n" + three,
+		"a gauntlet":                "format: gauntlet\nopenings: {random: 12}\n" + harness.ThreeEngines,
+		"a knockout":                "format: knockout\n" + harness.ThreeEngines,
 		"set-up positions":          "games: 12\nopenings: {file: book.obf}\n" + two,
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := deskWith(t, config)
-			d.setUp = strings.Contains(config, "obf")
-			d.write("book.obf", setUpPositions)
-			s := d.stay("--json")
-			equal(t, "the report", fetch[report.Report](s, "/tournaments/t"), s.server.report())
-			s.agrees(d, "t")
+			d := harness.DirWithConfig(t, config)
+			d.AnyStart = strings.Contains(config, "obf")
+			d.Write("book.obf", setUpPositions)
+			s := d.PlayAndServe("--json")
+			check.Equal(t, "the report", harness.Fetch[report.Report](s, "/tournaments/t"), s.Server.Report())
+			checkAPIAgainstGames(s, d, "t")
 		})
 	}
 }
 
 func TestTheAPIFollowsNewRunsAndVoidedGames(t *testing.T) {
-	c := newCluster(deskWith(t, three), false)
-	s, first := c.coordinator.site(), c.worker("first")
-	c.finish(c.submitAndWait())
-	s.agrees(c.desk, "t")
-	first.kill()
-	c.worker("second")
-	c.finish(c.submitAndWait("--set", "games=30"))
-	s.agrees(c.desk, "t")
-	c.admin("void", "t", "--worker", "first")
-	c.finish(c.submitAndWait("--set", "games=30"))
-	s.agrees(c.desk, "t@1")
-	s.agrees(c.desk, "t")
-	equal(t, "the voided worker's games", strings.Count(c.read("api.jsonl"), `"first"`), 0)
+	harness.Parallel(t)
+	c := harness.NewCluster(harness.DirWithConfig(t, harness.ThreeEngines))
+	s, first := c.Coordinator.Dashboard(), c.StartWorker("first")
+	c.Finish(c.SubmitAndWait())
+	checkAPIAgainstGames(s, c.Dir, "t")
+	first.Kill()
+	c.StartWorker("second")
+	c.Finish(c.SubmitAndWait("--set", "games=30"))
+	checkAPIAgainstGames(s, c.Dir, "t")
+	c.Admin("void", "t", "--worker", "first")
+	c.Finish(c.SubmitAndWait("--set", "games=30"))
+	checkAPIAgainstGames(s, c.Dir, "t@1")
+	checkAPIAgainstGames(s, c.Dir, "t")
+	check.Equal(t, "the voided worker's games", strings.Count(c.Read("api.jsonl"), `"first"`), 0)
 }
 
 func TestADataDirectoryIsBrowsedAsItIs(t *testing.T) {
+	harness.Parallel(t)
 	testenv.Unix(t)
-	d := deskWith(t, three)
-	d.play()
-	d.write("long.yaml", endless)
-	p := d.start("run", "long.yaml")
-	p.awaitMetric(committed, 2)
-	contains(t, p.site().text("/tournaments"), `"name":"t"`, `"name":"long"`)
-	p.signal(os.Interrupt).wait(130)
-	before := d.run(0, "status", "--json").stdout.String()
+	d := harness.DirWithConfig(t, harness.ThreeEngines)
+	d.Play()
+	d.Write("long.yaml", harness.EndlessMatch)
+	p := d.Start("run", "long.yaml")
+	p.AwaitMetric(harness.CommittedGames, 2)
+	check.Contains(t, p.Dashboard().Get("/tournaments"), `"name":"t"`, `"name":"long"`)
+	p.Signal(os.Interrupt).Wait(130)
+	before := d.Run(0, "status", "--json").Stdout.String()
 
 	for _, args := range [][]string{{"dashboard"}, {"run", "t.yaml", "--stay"}} {
-		p = d.start(args...)
-		p.await("Ctrl-C")
-		s := p.site()
-		s.agrees(d, "t")
-		contains(t, s.text("/tournaments?phase=queued"), `"name":"long"`, "stopped; run its config again")
-		contains(t, s.text("/tournaments/long"), "stopped; run its config again")
+		p = d.Start(args...)
+		p.AwaitStderr("Ctrl-C")
+		s := p.Dashboard()
+		checkAPIAgainstGames(s, d, "t")
+		check.Contains(t, s.Get("/tournaments?phase=queued"), `"name":"long"`, "stopped; run its config again")
+		check.Contains(t, s.Get("/tournaments/long"), "stopped; run its config again")
 		if args[0] == "dashboard" {
-			s.expect(http.StatusUnauthorized, http.MethodPost, "/api/v1/tournaments/long/cancel", "", "Authorization", "Bearer "+d.read("outflank-data/admin.token"))
+			s.Expect(http.StatusUnauthorized, http.MethodPost, "/api/v1/tournaments/long/cancel", "", "Authorization", "Bearer "+d.Read("outflank-data/admin.token"))
 		}
-		p.signal(os.Interrupt).wait(0)
-		equal(t, "the status", d.run(0, "status", "--json").stdout.String(), before)
+		p.Signal(os.Interrupt).Wait(0)
+		check.Equal(t, "the status", d.Run(0, "status", "--json").Stdout.String(), before)
 	}
 }
 
 func TestRunMovesToAnotherPortIfTheDefaultIsTaken(t *testing.T) {
+	harness.Parallel(t)
 	urls := map[string]bool{}
 	for range 2 {
-		d := deskWith(t, three)
-		d.env = append(d.env, "OUTFLANK_HTTP=")
-		s := d.stay()
-		contains(t, s.text("/tournaments/t"), `"finished"`)
-		urls[s.url] = true
+		d := harness.DirWithConfig(t, harness.ThreeEngines)
+		d.Env = append(d.Env, "OUTFLANK_HTTP=")
+		s := d.PlayAndServe()
+		check.Contains(t, s.Get("/tournaments/t"), `"finished"`)
+		urls[s.URL] = true
 	}
-	equal(t, "addresses", len(urls), 2)
+	check.Equal(t, "addresses", len(urls), 2)
 }
 
 func TestAStandbyShowsWhatTheLeaderHas(t *testing.T) {
-	c := newCluster(deskWith(t, three), true)
-	standby := c.start("coordinator", "--nats", c.url, "--admin-token-file", "admin.token")
-	standby.await("standing by")
-	c.worker("w")
-	contains(t, c.coordinator.site().text("/session"), `"admin_enabled":false`)
-	s := standby.site()
-	next, stop := s.watch("/tournaments/t?brief=true")
+	harness.Parallel(t)
+	c := harness.NewClusterWithNATS(harness.DirWithConfig(t, harness.ThreeEngines))
+	standby := c.Start("coordinator", "--nats", c.URL, "--admin-token-file", "admin.token")
+	standby.AwaitStderr("standing by")
+	c.StartWorker("w")
+	check.Contains(t, c.Coordinator.Dashboard().Get("/session"), `"admin_enabled":false`)
+	s := standby.Dashboard()
+	next, stop := s.Watch("/tournaments/t?brief=true")
 	defer stop()
-	equal(t, "the status before", next().Status, http.StatusNotFound)
-	s.expect(http.StatusOK, http.MethodPost, "/api/v1/tournaments", "name: t\n"+three, "Authorization", "Bearer "+c.read("admin.token"))
+	check.Equal(t, "the status before", next().Status, http.StatusNotFound)
+	s.Expect(http.StatusOK, http.MethodPost, "/api/v1/tournaments", "name: t\n"+harness.ThreeEngines, "Authorization", "Bearer "+c.Read("admin.token"))
 	for r := new(report.Report); r.State != report.Finished; {
-		must(t, json.Unmarshal(next().Body, r))
+		check.NoError(t, json.Unmarshal(next().Body, r))
 	}
-	s.agrees(c.desk, "t")
+	checkAPIAgainstGames(s, c.Dir, "t")
 }
 
 func TestTheListNamesTheWinnerOfAClass(t *testing.T) {
+	harness.Parallel(t)
 	config := "games: 4\nengines:\n  - {name: best, builtin: search, level: 4}\n"
 	for i := range 30 {
 		config += fmt.Sprintf("  - {name: e%d, builtin: random}\n", i)
 	}
-	list := fetch[page[struct{ Leader string }]](deskWith(t, config).stay(), "/tournaments")
-	equal(t, "the winner", list.Items[0].Leader, "best")
+	list := harness.Fetch[harness.Page[struct{ Leader string }]](harness.DirWithConfig(t, config).PlayAndServe(), "/tournaments")
+	check.Equal(t, "the winner", list.Items[0].Leader, "best")
 }

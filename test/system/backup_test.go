@@ -5,72 +5,78 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
 func TestARestoredBackupGoesOnAsTheOriginalDoes(t *testing.T) {
-	bothServers(t, func(t *testing.T, outside bool) {
-		d := deskWith(t, strings.Replace(botConfig(t, "ok"), "games: 4", "games: 2000\nopenings: {file: book.txt}", 1))
-		d.write("book.txt", "f5d6\nf5f6\nf5f4\n")
-		d.write("done.yaml", three)
-		d.env = append(d.env, "BOT_GATE="+d.path("gate"))
-		c := newCluster(d, outside)
-		w := c.worker("one", "--trust")
-		done := c.admin("submit", "done.yaml", "--wait", "--json")
-		p := c.submitAndWait()
-		eventually(t, "it has begun", func() bool { return c.played("t") > 0 })
-		d.write("gate", "")
-		before := c.played("t")
-		c.as("admin", "backup", "live.zip").wait(0).said("Saved 2 tournaments")
-		must(t, os.Remove(d.path("gate")))
-		_, wantReport, want := c.finish(p)
-		w.kill()
+	harness.OnBothServers(t, func(t *testing.T, newCluster func(*harness.Dir) *harness.Cluster) {
+		harness.Parallel(t)
+		d := harness.DirWithConfig(t, strings.Replace(harness.BotConfig(t, "ok"), "games: 4", "games: 2000\nopenings: {file: book.txt}", 1))
+		d.Write("book.txt", "f5d6\nf5f6\nf5f4\n")
+		d.Write("done.yaml", harness.ThreeEngines)
+		d.Env = append(d.Env, "BOT_GATE="+d.Path("gate"))
+		c := newCluster(d)
+		w := c.StartWorker("one", "--trust")
+		done := c.Admin("submit", "done.yaml", "--wait", "--json")
+		p := c.SubmitAndWait()
+		check.Eventually(t, "it has begun", func() bool { return c.Played("t") > 0 })
+		d.Write("gate", "")
+		before := c.Played("t")
+		c.StartAs("admin", "backup", "live.zip").Wait(0).StderrHas("Saved 2 tournaments")
+		check.NoError(t, os.Remove(d.Path("gate")))
+		_, wantReport, want := c.Finish(p)
+		w.Kill()
 
-		restored := &cluster{desk: newDesk(t), url: "nats://127.0.0.1:0"}
-		args := []string{"restore", d.path("live.zip")}
-		if !outside { // each kind of store is restored into the other
-			restored.startNATS()
-			args = append(args, "--nats", restored.url)
+		restored := &harness.Cluster{Dir: harness.NewDir(t), URL: "nats://127.0.0.1:0"}
+		args := []string{"restore", d.Path("live.zip")}
+		if c.NATS == nil { // each kind of store is restored into the other
+			restored.StartNATS()
+			args = append(args, "--nats", restored.URL)
 		}
-		restored.run(0, args...).said("Restored 2 tournaments")
-		restored.run(2, args...).said("tournaments")
-		restored.startCoordinator()
-		equal(t, "the finished report", restored.admin("status", "done", "--json"), done)
-		if got := restored.played("t"); got < before || got >= 2000 {
+		restored.Run(0, args...).StderrHas("Restored 2 tournaments")
+		restored.Run(2, args...).StderrHas("tournaments")
+		restored.StartCoordinator()
+		check.Equal(t, "the finished report", restored.Admin("status", "done", "--json"), done)
+		if got := restored.Played("t"); got < before || got >= 2000 {
 			t.Fatalf("the backup has %v games, and %v had been played before it", got, before)
 		}
-		restored.worker("two", "--trust")
-		restored.awaitFinish("t", 2000)
-		restored.admin("export", "t", "--out", "games.jsonl")
-		equal(t, "games", restored.games("games.jsonl"), want)
-		equal(t, "the report", restored.as("admin", "status", "t", "--json").wait(0).report(), wantReport)
+		restored.StartWorker("two", "--trust")
+		awaitFinish(restored, "t", 2000)
+		restored.Admin("export", "t", "--out", "games.jsonl")
+		check.Equal(t, "games", restored.Games("games.jsonl"), want)
+		check.Equal(t, "the report", restored.StartAs("admin", "status", "t", "--json").Wait(0).Report(), wantReport)
 	})
 }
 
-func (c *cluster) awaitFinish(name string, games float64) {
-	eventually(c, name+" finishes", func() bool {
-		return c.played(name) == games && c.coordinator.metric(`outflank_tournaments{state="running"}`) == 0
+func awaitFinish(c *harness.Cluster, name string, games float64) {
+	check.Eventually(c, name+" finishes", func() bool {
+		return c.Played(name) == games && c.Coordinator.Metric(`outflank_tournaments{state="running"}`) == 0
 	})
 }
 
 func TestARestoredTournamentKeepsItsAge(t *testing.T) {
-	d := deskWith(t, three)
-	d.play()
+	harness.ParallelWaiting(t)
+	d := harness.DirWithConfig(t, harness.ThreeEngines)
+	d.Play()
 	ended := time.Now()
 	time.Sleep(time.Second)
-	d.run(2, "backup", "t.yaml").said("a backup is a zip file")
-	d.run(0, "backup", "b.zip")
-	d.run(0, "restore", "b.zip", "--data", "new")
-	contains(t, d.run(0, "prune", "--yes", "--data", "new", "--older-than", time.Since(ended).String()).stdout.String(), "t: 1 run")
+	d.Run(2, "backup", "t.yaml").StderrHas("a backup is a zip file")
+	d.Run(0, "backup", "b.zip")
+	d.Run(0, "restore", "b.zip", "--data", "new")
+	check.Contains(t, d.Run(0, "prune", "--yes", "--data", "new", "--older-than", time.Since(ended).String()).Stdout.String(), "t: 1 run")
 }
 
 func TestADamagedBackupChangesNothing(t *testing.T) {
-	d := deskWith(t, three)
-	d.play()
-	d.run(0, "backup", "good.zip")
-	good := d.read("good.zip")
-	for _, bad := range []string{"", three, good[:len(good)/2], good[:500] + "damage" + good[506:]} {
-		d.write("bad.zip", bad)
-		d.run(2, "restore", "bad.zip", "--data", "new").said("bad.zip")
-		equal(t, "a directory was made", d.exists("new"), false)
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, harness.ThreeEngines)
+	d.Play()
+	d.Run(0, "backup", "good.zip")
+	good := d.Read("good.zip")
+	for _, bad := range []string{"", harness.ThreeEngines, good[:len(good)/2], good[:500] + "damage" + good[506:]} {
+		d.Write("bad.zip", bad)
+		d.Run(2, "restore", "bad.zip", "--data", "new").StderrHas("bad.zip")
+		check.Equal(t, "a directory was made", d.Exists("new"), false)
 	}
 }

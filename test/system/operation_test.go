@@ -1,172 +1,166 @@
 package system
 
 import (
-	"encoding/json"
+	"fmt"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/testenv"
+	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/test/internal/harness"
+	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// endless never finishes within a test.
-const endless = "games: 100000000\n" + quick
-
-func (c *cluster) admin(args ...string) string {
-	c.Helper()
-	return c.as("admin", args...).wait(0).stdout.String()
-}
-
-func (c *cluster) status() (s report.Status) {
-	c.Helper()
-	must(c, json.Unmarshal([]byte(c.admin("status", "--json")), &s))
-	return s
-}
-
-func (c *cluster) played(name string) float64 {
-	return c.coordinator.metric(`outflank_tournament_played_games{tournament="` + name + `"}`)
-}
-
 func TestPauseResumeAndCancel(t *testing.T) {
-	t.Parallel()
-	c := newCluster(deskWith(t, endless), false)
-	c.write("short.yaml", three)
-	c.worker("one")
-	waiting := c.as("admin", "submit", "t.yaml", "--wait")
-	eventually(t, "status has a time left", func() bool { s := c.status(); return len(s.Tournaments) > 0 && s.Tournaments[0].SecondsLeft > 0 })
-	contains(t, c.admin("pause", "t"), "t: paused")
-	paused := c.played("t")
+	harness.Parallel(t)
+	c := harness.NewCluster(harness.DirWithConfig(t, harness.EndlessMatch))
+	c.Write("short.yaml", harness.ThreeEngines)
+	c.StartWorker("one")
+	waiting := c.StartAs("admin", "submit", "t.yaml", "--wait")
+	check.Eventually(t, "status has a time left", func() bool { s := c.Status(); return len(s.Tournaments) > 0 && s.Tournaments[0].SecondsLeft > 0 })
+	check.Contains(t, c.Admin("pause", "t"), "t: paused")
+	paused := c.Played("t")
 
-	c.coordinator.kill()
-	c.startCoordinator()
-	c.admin("submit", "short.yaml", "--wait")
-	equal(t, "games while paused", c.played("t"), paused)
-	c.as("admin", "pause", "short").wait(2).said("finished")
-	c.as("admin", "pause", "nope").wait(2).said(`no tournament is named "nope"`)
+	c.Coordinator.Kill()
+	c.StartCoordinator()
+	c.Admin("submit", "short.yaml", "--wait")
+	check.Equal(t, "games while paused", c.Played("t"), paused)
+	c.StartAs("admin", "pause", "short").Wait(2).StderrHas("finished")
+	c.StartAs("admin", "pause", "nope").Wait(2).StderrHas(`no tournament is named "nope"`)
 
-	contains(t, c.admin("resume", "t"), "t: running")
-	eventually(t, "it goes on", func() bool { return c.played("t") > paused })
-	contains(t, c.admin("cancel", "t"), "t: cancelled")
-	waiting.wait(1).said("cancelled")
-	c.admin("export", "t", "--out", "games.jsonl")
-	c.recount(c.as("admin", "status", "t", "--json").wait(0).report(), c.games("games.jsonl"))
+	check.Contains(t, c.Admin("resume", "t"), "t: running")
+	check.Eventually(t, "it goes on", func() bool { return c.Played("t") > paused })
+	check.Contains(t, c.Admin("cancel", "t"), "t: cancelled")
+	waiting.Wait(1).StderrHas("cancelled")
+	c.Admin("export", "t", "--out", "games.jsonl")
+	c.CheckReport(c.StartAs("admin", "status", "t", "--json").Wait(0).Report(), c.Games("games.jsonl"))
 }
 
 func TestSlotsAreSharedByPriority(t *testing.T) {
-	c := newCluster(deskWith(t, endless), false)
-	c.write("short.yaml", three)
-	w := c.worker("one")
+	harness.Parallel(t)
+	c := harness.NewCluster(harness.DirWithConfig(t, harness.EndlessMatch))
+	c.Write("short.yaml", harness.ThreeEngines)
+	w := c.StartWorker("one")
 	// It is time that is shared, and the first job's includes unpacking the evaluation.
-	c.admin("submit", "t.yaml", "--wait", "--set", "name=first", "--set", "games=2")
-	c.admin("submit", "t.yaml", "--set", "name=low")
-	c.admin("submit", "t.yaml", "--set", "name=high", "--set", "priority=4")
-	eventually(t, "both have begun", func() bool { return c.played("low") > 0 && c.played("high") > 0 })
+	c.Admin("submit", "t.yaml", "--wait", "--set", "name=first", "--set", "games=2")
+	c.Admin("submit", "t.yaml", "--set", "name=low")
+	c.Admin("submit", "t.yaml", "--set", "name=high", "--set", "priority=4")
+	check.Eventually(t, "both have begun", func() bool { return c.Played("low") > 0 && c.Played("high") > 0 })
 	const playing = `outflank_worker_game_duration_seconds_sum`
-	low, high := c.played("low"), c.played("high")
-	w.awaitMetric(playing, w.metric(playing)+8)
+	low, high := c.Played("low"), c.Played("high")
+	w.AwaitMetric(playing, w.Metric(playing)+8)
 	// A stall of the machine is charged to one of them, and takes a while to even out.
-	eventually(t, "priority 4 has played 2 to 8 times as much as priority 1", func() bool {
-		ratio := (c.played("high") - high) / (c.played("low") - low)
+	check.Eventually(t, "priority 4 has played 2 to 8 times as much as priority 1", func() bool {
+		ratio := (c.Played("high") - high) / (c.Played("low") - low)
 		return ratio >= 2 && ratio <= 8
 	})
-	contains(t, c.admin("submit", "short.yaml", "--wait"), "finished")
-	r := c.as("admin", "submit", "t.yaml", "--json", "--set", "name=low", "--set", "priority=9").wait(0).report()
-	equal(t, "the run after a change of priority", r.Run, 1)
-	for _, listed := range c.status().Tournaments {
-		equal(t, listed.Name, listed.Priority, map[string]int{"low": 9, "high": 4, "first": 1, "short": 1}[listed.Name])
+	check.Contains(t, c.Admin("submit", "short.yaml", "--wait"), "finished")
+	r := c.StartAs("admin", "submit", "t.yaml", "--json", "--set", "name=low", "--set", "priority=9").Wait(0).Report()
+	check.Equal(t, "the run after a change of priority", r.Run, 1)
+	for _, listed := range c.Status().Tournaments {
+		check.Equal(t, listed.Name, listed.Priority, map[string]int{"low": 9, "high": 4, "first": 1, "short": 1}[listed.Name])
 	}
 }
 
 func TestDeleteAndPruneAskFirst(t *testing.T) {
-	t.Parallel()
-	c, _, _ := playedCluster(t)
-	c.write("long.yaml", endless)
-	c.admin("submit", "t.yaml", "--wait", "--set", "name=other")
-	c.admin("submit", "long.yaml")
-	c.admin("pause", "long")
-	answering := func(answer string, args ...string) *process {
-		p := c.command(outflank(t), append(args, "--nats", c.url, "--token-file", "outflank-data/admin.token")...)
-		p.cmd.Stdin = strings.NewReader(answer)
-		return p.start()
+	harness.Parallel(t)
+	c, _, _ := harness.FinishedCluster(t)
+	c.Write("long.yaml", harness.EndlessMatch)
+	c.Admin("submit", "t.yaml", "--wait", "--set", "name=other")
+	c.Admin("submit", "long.yaml")
+	c.Admin("pause", "long")
+	answering := func(answer string, args ...string) *harness.Process {
+		p := c.Command(programs.Outflank(t), append(args, "--nats", c.URL, "--token-file", "outflank-data/admin.token")...)
+		p.Cmd.Stdin = strings.NewReader(answer)
+		return p.Start()
 	}
-	c.as("admin", "delete", "long", "--yes").wait(2).said(`"outflank cancel" it first`)
-	c.as("admin", "delete", "t@1", "--yes").wait(2).said("only a whole tournament")
+	c.StartAs("admin", "delete", "long", "--yes").Wait(2).StderrHas(`"outflank cancel" it first`)
+	c.StartAs("admin", "delete", "t@1", "--yes").Wait(2).StderrHas("only a whole tournament")
 	for _, answer := range []string{"", "n\n"} {
-		contains(t, answering(answer, "delete", "t").wait(2).said("Go on?").stdout.String(), "t: 1 run, the last with 60 games")
+		check.Contains(t, answering(answer, "delete", "t").Wait(2).StderrHas("Go on?").Stdout.String(), "t: 1 run, the last with 60 games")
 	}
-	contains(t, c.admin("prune"), "nothing to remove")
-	equal(t, "tournaments", len(c.status().Tournaments), 3)
-	answering("y\n", "delete", "t").wait(0)
-	c.as("admin", "status", "t").wait(2)
-	contains(t, answering("yes\n", "prune", "--older-than", "0d").wait(0).stdout.String(), "other: 1 run")
+	check.Contains(t, c.Admin("prune"), "nothing to remove")
+	check.Equal(t, "tournaments", len(c.Status().Tournaments), 3)
+	answering("y\n", "delete", "t").Wait(0)
+	c.StartAs("admin", "status", "t").Wait(2)
+	check.Contains(t, answering("yes\n", "prune", "--older-than", "0d").Wait(0).Stdout.String(), "other: 1 run")
 
-	c.coordinator.kill()
-	c.startCoordinator()
-	if left := c.status().Tournaments; len(left) != 1 || left[0].Name != "long" {
+	c.Coordinator.Kill()
+	c.StartCoordinator()
+	if left := c.Status().Tournaments; len(left) != 1 || left[0].Name != "long" {
 		t.Errorf("left: %+v", left)
 	}
-	_, r, _ := c.finish(c.submitAndWait())
-	equal(t, "the run of a name used again", r.Run, 1)
-	equal(t, "games played anew", c.coordinator.metric(committed), 60)
+	_, r, _ := c.Finish(c.SubmitAndWait())
+	check.Equal(t, "the run of a name used again", r.Run, 1)
+	check.Equal(t, "games played anew", c.Coordinator.Metric(harness.CommittedGames), 60)
 }
 
 func TestPruneKeepsWhatChangedWhileItAsked(t *testing.T) {
-	t.Parallel()
-	c, _, _ := playedCluster(t)
-	c.admin("submit", "t.yaml", "--wait", "--set", "name=second")
-	c.admin("submit", "t.yaml", "--wait", "--set", "name=third")
-	p := c.command(outflank(t), "prune", "--older-than", "0d", "--nats", c.url, "--token-file", "outflank-data/admin.token")
-	keyboard, err := p.cmd.StdinPipe()
-	must(t, err)
-	p.start().await("Go on")
-	c.admin("submit", "t.yaml", "--wait", "--set", "name=second", "--set", "seed=2")
+	harness.Parallel(t)
+	c, _, _ := harness.FinishedCluster(t)
+	c.Admin("submit", "t.yaml", "--wait", "--set", "name=second")
+	c.Admin("submit", "t.yaml", "--wait", "--set", "name=third")
+	p := c.Command(programs.Outflank(t), "prune", "--older-than", "0d", "--nats", c.URL, "--token-file", "outflank-data/admin.token")
+	keyboard, err := p.Cmd.StdinPipe()
+	check.NoError(t, err)
+	p.Start().AwaitStderr("Go on")
+	c.Admin("submit", "t.yaml", "--wait", "--set", "name=second", "--set", "seed=2")
 	_, err = keyboard.Write([]byte("y\n"))
-	must(t, err)
-	p.wait(1).said(`kept ["second"]`, "the other 2 tournaments")
-	equal(t, "tournaments", len(c.status().Tournaments), 1)
+	check.NoError(t, err)
+	p.Wait(1).StderrHas(`kept ["second"]`, "the other 2 tournaments")
+	check.Equal(t, "tournaments", len(c.Status().Tournaments), 1)
 }
 
 func TestSIGTERMDrainsAWorkerAndASecondSignalHurriesIt(t *testing.T) {
+	harness.ParallelWaiting(t)
 	testenv.Unix(t)
 	for _, hurried := range []bool{false, true} {
-		d := deskWith(t, botConfig(t, "ok"))
-		awaitBot, open := d.gated()
-		c := newCluster(d, false)
-		w, p := c.worker("leaving", "--trust"), c.submitAndWait()
+		d := harness.DirWithConfig(t, harness.BotConfig(t, "ok"))
+		awaitBot, open := d.GateBot()
+		c := harness.NewCluster(d)
+		w, p := c.StartWorker("leaving", "--trust"), c.SubmitAndWait()
 		awaitBot()
-		w.signal(syscall.SIGTERM)
-		c.awaitReason("draining")
+		w.Signal(syscall.SIGTERM)
+		c.AwaitStatus("draining")
 		want := 2
 		if hurried {
-			w.signal(syscall.SIGTERM).wait(0)
+			w.Signal(syscall.SIGTERM).Wait(0)
 			want = 0
 		}
 		open()
-		w.wait(0)
-		c.worker("staying", "--trust")
-		c.finish(p)
-		equal(t, "games by the worker that left", strings.Count(d.read("games.jsonl"), `"worker":"leaving"`), want)
-		equal(t, "lost jobs", c.coordinator.metric(`outflank_job_retries_total{reason="lost"}`), 0)
+		w.Wait(0)
+		c.StartWorker("staying", "--trust")
+		c.Finish(p)
+		check.Equal(t, "games by the worker that left", strings.Count(d.Read("games.jsonl"), `"worker":"leaving"`), want)
+		check.Equal(t, "lost jobs", c.Coordinator.Metric(`outflank_job_retries_total{reason="lost"}`), 0)
 	}
 }
 
-func TestLogsInJSON(t *testing.T) {
-	d := deskWith(t, three)
-	d.run(2, "coordinator", "--log-format", "xml").said("use text or json")
-	d.env = append(d.env, "OUTFLANK_LOG_FORMAT=json")
-	c := &cluster{desk: d, coordinator: d.start("coordinator", "--listen", ":0")}
-	c.url = c.coordinator.await(`"url":"(nats://[^"]+)`)
-	w := c.worker("a \"b\"")
-	c.finish(c.submitAndWait())
-	w.said(`"worker":"a \"b\""`)
-	for _, p := range []*process{w, c.coordinator, d.run(2, "coordinator", "--listen", ":0").said("in use")} {
-		p.kill()
-		for line := range strings.Lines(p.stderr.String()) {
-			var record struct{ Time, Level, Msg string }
-			if json.Unmarshal([]byte(line), &record) != nil || record.Time == "" || record.Level == "" || record.Msg == "" {
-				t.Errorf("not a record: %s", line)
-			}
+func TestAScheduleRepeatsATournamentAcrossRestarts(t *testing.T) {
+	harness.ParallelWaiting(t)
+	c := harness.NewCluster(harness.DirWithConfig(t, "schedule: {cron: '* * * * * *', time_zone: Asia/Kolkata}\n"+harness.ThreeEngines))
+	c.StartWorker("w")
+	c.Admin("submit", "t.yaml")
+	runs := func() int { return c.Status().Tournaments[0].Run }
+	for range 2 {
+		before := runs()
+		check.Eventually(t, "it is played twice more", func() bool { return runs() >= before+2 })
+		c.RestartCoordinator()
+	}
+	c.Admin("cancel", "t")
+	last, ids := runs(), map[string]bool{}
+	check.Equal(t, "a next run after cancel", c.Status().Tournaments[0].NextRun.IsZero(), true)
+	for run := 1; run < last; run++ {
+		name := fmt.Sprint("t@", run)
+		check.Equal(t, name, c.StartAs("admin", "status", name, "--json").Wait(0).Report().State, report.Finished)
+		c.Admin("export", name, "--out", "games.jsonl")
+		for _, g := range c.Games("games.jsonl") {
+			ids[g.ID] = true
 		}
 	}
+	check.Equal(t, "different games", len(ids), 60*(last-1))
+	c.Admin("resume", "t")
+	check.Eventually(t, "it goes on", func() bool { return runs() > last })
 }

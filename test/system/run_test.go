@@ -4,108 +4,102 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/testenv"
+	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/test/internal/harness"
+	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-const three = `games: 20
-limit: {nodes: 50}
-engines:
-  - {name: "=1+1", builtin: random}
-  - {name: "a.b > *", builtin: search}
-  - {name: no, builtin: mcts}
-`
-
 func TestQuickstart(t *testing.T) {
-	p := newDesk(t).run(0, "run", filepath.Join(testenv.Root(t), "configs", "quickstart.yaml"), "--set", "games=10")
-	contains(t, p.stdout.String(), "quickstart: finished, 100 of 100 games", "1  search", "95% interval", "Points against")
-	if strings.ContainsAny(p.stderr.String(), "\r\x1b") {
-		t.Errorf("terminal codes in a pipe: %q", p.stderr.String())
+	t.Parallel() // a smoke test, which -short runs too
+	p := harness.NewDir(t).Run(0, "run", filepath.Join(testenv.Root(t), "configs", "quickstart.yaml"), "--set", "games=10")
+	check.Contains(t, p.Stdout.String(), "quickstart: finished, 100 of 100 games", "1  search", "95% interval", "Points against")
+	if strings.ContainsAny(p.Stderr.String(), "\r\x1b") {
+		t.Errorf("terminal codes in a pipe: %q", p.Stderr.String())
 	}
 }
 
 func TestInitValidateRun(t *testing.T) {
-	d := newDesk(t)
-	d.run(0, "init")
-	d.run(2, "init").said("tournament.yaml already exists")
-	p := d.run(0, "validate", "tournament.yaml")
-	contains(t, p.stdout.String(), "round-robin of 3 engines", "300 (3 pairings of 100 games", "search 2: built-in search, depth 2")
-	equal(t, "warnings", p.stderr.String(), "")
-	equal(t, "validate stored something", d.exists("outflank-data"), false)
-	d.run(0, "run", "tournament.yaml")
-	contains(t, d.run(0, "status").stdout.String(), "tournament  finished    300")
+	t.Parallel() // a smoke test, which -short runs too
+	d := harness.NewDir(t)
+	d.Run(0, "init")
+	d.Run(2, "init").StderrHas("tournament.yaml already exists")
+	p := d.Run(0, "validate", "tournament.yaml")
+	check.Contains(t, p.Stdout.String(), "round-robin of 3 engines", "300 (3 pairings of 100 games", "search 2: built-in search, depth 2")
+	check.Equal(t, "warnings", p.Stderr.String(), "")
+	check.Equal(t, "validate stored something", d.Exists("outflank-data"), false)
+	d.Run(0, "run", "tournament.yaml")
+	check.Contains(t, d.Run(0, "status").Stdout.String(), "tournament  finished    300")
 }
 
 func TestReportHasThePromisedNames(t *testing.T) {
-	d := deskWith(t, three)
-	p, _, _ := d.play("--standings", "table.csv", "--set", "engines.1.builtin=mcts") // a perfect score would add a note
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, harness.ThreeEngines)
+	p, _, _ := d.Play("--standings", "table.csv", "--set", "engines.1.builtin=mcts") // a perfect score would add a note
 	var top map[string]any
-	must(t, json.Unmarshal([]byte(p.stdout.String()), &top))
+	check.NoError(t, json.Unmarshal([]byte(p.Stdout.String()), &top))
 	keys := func(m any) string { return strings.Join(slices.Sorted(maps.Keys(m.(map[string]any))), " ") }
-	equal(t, "report", keys(top), "distinct_games distinct_games_estimated format games name pairings planned_games rules run standings state warnings withdrawn")
-	equal(t, "standing", keys(top["standings"].([]any)[0]), "above_next draws elo elo_high elo_low forfeits games losses mean_margin name points rank wins")
-	equal(t, "pairing", keys(top["pairings"].([]any)[0]), "draws elo elo_high elo_low engine forfeits games los losses mean_margin opponent pentanomial points wins")
-	contains(t, d.read("table.csv"), "rank,name,games,", ",'=1+1,40,")
+	check.Equal(t, "report", keys(top), "distinct_games distinct_games_estimated format games name pairings planned_games rules run standings state warnings withdrawn")
+	check.Equal(t, "standing", keys(top["standings"].([]any)[0]), "above_next draws elo elo_high elo_low forfeits games losses mean_margin name points rank wins")
+	check.Equal(t, "pairing", keys(top["pairings"].([]any)[0]), "draws elo elo_high elo_low engine forfeits games los losses mean_margin opponent pentanomial points wins")
+	check.Contains(t, d.Read("table.csv"), "rank,name,games,", ",'=1+1,40,")
 }
 
 func TestGamesDependOnlyOnTheConfig(t *testing.T) {
+	harness.Parallel(t)
 	for _, rules := range []string{"rules=othello", "rules=reversi"} {
-		_, r1, one := deskWith(t, three).play("--slots", "1", "--set", rules)
-		_, r2, five := deskWith(t, three).play("--slots", "5", "--set", rules)
-		equal(t, "games", five, one)
-		equal(t, "report", r2, r1)
-		equal(t, "distinct games", r1.DistinctGames, 60)
-		if _, _, other := deskWith(t, three).play("--set", rules, "--set", "seed=2"); other[0].Moves == one[0].Moves {
+		_, r1, one := harness.DirWithConfig(t, harness.ThreeEngines).Play("--slots", "1", "--set", rules)
+		_, r2, five := harness.DirWithConfig(t, harness.ThreeEngines).Play("--slots", "5", "--set", rules)
+		check.Equal(t, "games", five, one)
+		check.Equal(t, "report", r2, r1)
+		check.Equal(t, "distinct games", r1.DistinctGames, 60)
+		if _, _, other := harness.DirWithConfig(t, harness.ThreeEngines).Play("--set", rules, "--set", "seed=2"); other[0].Moves == one[0].Moves {
 			t.Error("another seed gave the same game")
 		}
 	}
 }
 
 func TestNothingIsPlayedTwice(t *testing.T) {
-	d := deskWith(t, three)
-	_, first, games := d.play()
-	p, again, _ := d.play()
-	p.said("t: nothing to play, 60 already stored")
-	equal(t, "the report again", again, first)
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, harness.ThreeEngines)
+	_, first, games := d.Play()
+	p, again, _ := d.Play()
+	p.StderrHas("t: nothing to play, 60 already stored")
+	check.Equal(t, "the report again", again, first)
 
-	d.write("t.yaml", strings.Replace(three, "engines:\n", "engines:\n  - builtin: greedy\n", 1))
-	p, _, more := d.play()
-	p.said("t@2: 60 games to play, 60 already stored")
-	equal(t, "the old pairings", slices.DeleteFunc(more, func(g game) bool { return g.Black == "greedy" || g.White == "greedy" }), games)
+	d.Write("t.yaml", strings.Replace(harness.ThreeEngines, "engines:\n", "engines:\n  - builtin: greedy\n", 1))
+	p, _, more := d.Play()
+	p.StderrHas("t@2: 60 games to play, 60 already stored")
+	check.Equal(t, "the old pairings", slices.DeleteFunc(more, func(g harness.Game) bool { return g.Black == "greedy" || g.White == "greedy" }), games)
 
-	p, _, _ = d.play("--set", "games=30")
-	p.said("t@3: 60 games to play, 120 already stored")
-	p, _, _ = d.play("--set", "games=4")
-	p.said("t@4: nothing to play, 24 already stored")
-	p, _, _ = d.play("--set", "engines.no.limit.nodes=9")
-	p.said("t@5: 60 games to play, 60 already stored")
+	p, _, _ = d.Play("--set", "games=30")
+	p.StderrHas("t@3: 60 games to play, 120 already stored")
+	p, _, _ = d.Play("--set", "games=4")
+	p.StderrHas("t@4: nothing to play, 24 already stored")
+	p, _, _ = d.Play("--set", "engines.no.limit.nodes=9")
+	p.StderrHas("t@5: 60 games to play, 60 already stored")
 
-	equal(t, "the first run", d.run(0, "status", "t@1", "--json").report(), first)
-	d.run(0, "export", "t@1", "--out", "first.jsonl")
-	equal(t, "the first run's games", d.games("first.jsonl"), games)
-	d.run(0, "export", "t", "--engine", "greedy", "--out", "greedy.jsonl").said("Wrote 60 games")
-	d.run(2, "status", "t@6").said("has no run 6")
-	d.run(2, "export", "x", "--out", "x.jsonl").said(`no tournament is named "x"; the names are "t"`)
-	d.run(2, "export", "t", "--engine", "x", "--out", "x.jsonl").said(`has no engine "x"`)
-	equal(t, "a failed export left a file", d.exists("x.jsonl"), false)
-}
-
-func TestRepeatedGamesAreNotEvidence(t *testing.T) {
-	d := deskWith(t, "format: match\nopenings: none\nengines: [{name: a, builtin: greedy}, {name: b, builtin: greedy}]")
-	p, many, _ := d.play()
-	p.said("t.yaml:2:11: warning: with no openings")
-	contains(t, fmt.Sprint(many.Warnings), "98% of the games repeat")
-	_, one, _ := d.play("--set", "games=2")
-	equal(t, "the interval", many.Pairings[0].Estimate, one.Pairings[0].Estimate)
+	check.Equal(t, "the first run", d.Run(0, "status", "t@1", "--json").Report(), first)
+	d.Run(0, "export", "t@1", "--out", "first.jsonl")
+	check.Equal(t, "the first run's games", d.Games("first.jsonl"), games)
+	d.Run(0, "export", "t", "--engine", "greedy", "--out", "greedy.jsonl").StderrHas("Wrote 60 games")
+	d.Run(2, "status", "t@6").StderrHas("has no run 6")
+	d.Run(2, "export", "x", "--out", "x.jsonl").StderrHas(`no tournament is named "x"; the names are "t"`)
+	d.Run(2, "export", "t", "--engine", "x", "--out", "x.jsonl").StderrHas(`has no engine "x"`)
+	check.Equal(t, "a failed export left a file", d.Exists("x.jsonl"), false)
 }
 
 func TestBadInputExitsWithTwoAndStoresNothing(t *testing.T) {
-	d := deskWith(t, three)
-	d.write("bad.yaml", "games: 4.5\nengines:\n  - builtin: gredy\n  - builtin: mcts\n")
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, harness.ThreeEngines)
+	d.Write("bad.yaml", "games: 4.5\nengines:\n  - builtin: gredy\n  - builtin: mcts\n")
 	for args, want := range map[string]string{
 		"run bad.yaml":                      "bad.yaml:1:8: games must be a whole number",
 		"validate bad.yaml":                 `bad.yaml:3:14: unknown built-in "gredy"; did you mean "greedy"?`,
@@ -128,34 +122,83 @@ func TestBadInputExitsWithTwoAndStoresNothing(t *testing.T) {
 		"engine nothing":                    "unknown command",
 		"submit t.yaml --nats x --out a.gz": "need --wait",
 	} {
-		equal(t, "stdout", d.run(2, strings.Fields(args)...).said(want).stdout.String(), "")
+		check.Equal(t, "stdout", d.Run(2, strings.Fields(args)...).StderrHas(want).Stdout.String(), "")
 	}
-	equal(t, "something was stored", d.exists("outflank-data"), false)
+	check.Equal(t, "something was stored", d.Exists("outflank-data"), false)
 }
 
 func TestFlagsComeFromTheEnvironmentAndConfigsFromStdin(t *testing.T) {
-	d := newDesk(t)
-	d.env = append(d.env, "OUTFLANK_DATA=elsewhere", "OUTFLANK_JSON=true", "OUTFLANK_SET=games=2", "OUTFLANK_SLOTS=many")
-	d.run(2, "run", "-").said("OUTFLANK_SLOTS")
-	p := d.command(outflank(t), "run", "-", "--slots", "1")
-	p.cmd.Stdin = strings.NewReader(three)
-	equal(t, "games", p.start().wait(0).report().Games, 6)
-	equal(t, "the data went elsewhere", d.exists("elsewhere"), true)
+	harness.Parallel(t)
+	d := harness.NewDir(t)
+	d.Env = append(d.Env, "OUTFLANK_DATA=elsewhere", "OUTFLANK_JSON=true", "OUTFLANK_SET=games=2", "OUTFLANK_SLOTS=many")
+	d.Run(2, "run", "-").StderrHas("OUTFLANK_SLOTS")
+	p := d.Command(programs.Outflank(t), "run", "-", "--slots", "1")
+	p.Cmd.Stdin = strings.NewReader(harness.ThreeEngines)
+	check.Equal(t, "games", p.Start().Wait(0).Report().Games, 6)
+	check.Equal(t, "the data went elsewhere", d.Exists("elsewhere"), true)
 }
 
 func TestSmallCommands(t *testing.T) {
-	d := newDesk(t)
+	t.Parallel() // a smoke test, which -short runs too
+	d := harness.NewDir(t)
 	for args, want := range map[string]string{
 		"version":                        "outflank ",
 		"engine perft 8":                 "390216 ",
 		"engine perft 8 --rules reversi": "6624 ",
 		"completion bash":                "# bash completion",
 	} {
-		if got := d.run(0, strings.Fields(args)...).stdout.String(); !strings.HasPrefix(got, want) {
+		if got := d.Run(0, strings.Fields(args)...).Stdout.String(); !strings.HasPrefix(got, want) {
 			t.Errorf("%s printed %.80q", args, got)
 		}
 	}
 	for _, command := range strings.Fields("init validate run coordinator worker submit status void export rate sprt") {
-		contains(t, d.run(0, command, "--help").stdout.String(), "Examples:\n  outflank "+command)
+		check.Contains(t, d.Run(0, command, "--help").Stdout.String(), "Examples:\n  outflank "+command)
 	}
+}
+
+func TestAReportKeepsToItsAnchorAndSamplesEveryPairing(t *testing.T) {
+	harness.Parallel(t)
+	var engines []string
+	for i := range 24 {
+		engines = append(engines, fmt.Sprintf("{name: e%d, builtin: random}", i))
+	}
+	d := harness.DirWithConfig(t, "games: 4\nengines: ["+strings.Join(engines, ", ")+"]")
+	_, r, _ := d.Play("--report", "report.html", "--anchor", "e7")
+	_, data, _ := strings.Cut(d.Read("report.html"), `id="data">`)
+	var file struct {
+		Games   []harness.Game
+		History struct{ Engines []struct{ Elo []*float64 } }
+		Engines []struct {
+			Engine struct{ Standing report.Standing }
+		}
+	}
+	check.NoError(t, json.NewDecoder(strings.NewReader(data)).Decode(&file))
+	met := map[[2]string]bool{}
+	for _, g := range file.Games {
+		met[[2]string{min(g.Black, g.White), max(g.Black, g.White)}] = true
+	}
+	check.Equal(t, "games and pairings", []int{len(file.Games), len(met)}, []int{300, 24 * 23 / 2})
+	check.Equal(t, "the leader's page", file.Engines[0].Engine.Standing, r.Standings[0])
+	if plot := file.History.Engines[0].Elo; math.Abs(*plot[len(plot)-1]-*r.Standings[0].Elo) > 0.02 {
+		t.Errorf("the leader's line ends at %v, but it is rated %v", *plot[len(plot)-1], *r.Standings[0].Elo)
+	}
+}
+
+// search plays perfectly from ten empty squares on.
+func TestAdjudicationGivesTheResultOfPerfectPlay(t *testing.T) {
+	harness.Parallel(t)
+	const config = "games: 6\nopenings: {file: book.txt}\nengines: [{name: a, builtin: search}, {name: b, builtin: search, limit: {depth: 5}}]\n"
+	margins := func(args ...string) map[string]int {
+		d := harness.DirWithConfig(t, config)
+		d.Write("book.txt", "f5d6\nf5f6\nf5f4\n")
+		_, _, games := d.Play(args...)
+		byStart := map[string]int{}
+		for _, g := range games {
+			if byStart[g.Moves[:100]] = g.Margin; args != nil && (g.Termination != "adjudicated" || len(g.Moves) != 100) {
+				t.Errorf("got %+v", g)
+			}
+		}
+		return byStart
+	}
+	check.Equal(t, "margins", margins("--set", "adjudicate.empties=10"), margins())
 }

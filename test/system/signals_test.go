@@ -16,10 +16,13 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/outflank-reversi/outflank/internal/testenv"
+	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/test/internal/harness"
+	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-func (d *desk) botPIDs() (pids []int) {
-	for _, field := range strings.Fields(d.read("pids")) {
+func botPIDs(d *harness.Dir) (pids []int) {
+	for _, field := range strings.Fields(d.Read("pids")) {
 		pid, _ := strconv.Atoi(field)
 		pids = append(pids, pid)
 	}
@@ -27,10 +30,10 @@ func (d *desk) botPIDs() (pids []int) {
 }
 
 // A zombie counts as gone: in a container nobody may be there to reap it.
-func (d *desk) awaitNoBots() {
+func awaitNoBots(d *harness.Dir) {
 	d.Helper()
-	for _, pid := range d.botPIDs() {
-		eventually(d, "the bots have gone", func() bool {
+	for _, pid := range botPIDs(d) {
+		check.Eventually(d, "the bots have gone", func() bool {
 			stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 			return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
 		})
@@ -38,119 +41,126 @@ func (d *desk) awaitNoBots() {
 }
 
 func TestCtrlCOnATerminal(t *testing.T) {
-	_, _, want := deskWith(t, botConfig(t, "ok")).play("--set", "games=1000")
-	d := deskWith(t, botConfig(t, "ok"))
-	d.env = append(d.env, "BOT_PIDS="+d.path("pids"), "BOT_GATE="+d.path("gate"), "TERM=xterm")
+	harness.Parallel(t)
+	_, _, want := harness.DirWithConfig(t, harness.BotConfig(t, "ok")).Play("--set", "games=1000")
+	d := harness.DirWithConfig(t, harness.BotConfig(t, "ok"))
+	d.Env = append(d.Env, "BOT_PIDS="+d.Path("pids"), "BOT_GATE="+d.Path("gate"), "TERM=xterm")
 	keyboard, terminal, err := pty.Open()
-	must(t, err)
+	check.NoError(t, err)
 	defer keyboard.Close()
-	p := d.command(outflank(t), "run", "t.yaml", "--set", "games=1000")
-	p.cmd.Stdin, p.cmd.Stderr = terminal, terminal
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	p.start()
+	p := d.Command(programs.Outflank(t), "run", "t.yaml", "--set", "games=1000")
+	p.Cmd.Stdin, p.Cmd.Stderr = terminal, terminal
+	p.Cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	p.Start()
 	terminal.Close()
-	go func() { _, _ = io.Copy(&p.stderr, keyboard) }()
+	go func() { _, _ = io.Copy(&p.Stderr, keyboard) }()
 
-	p.awaitMetric(committed, 2)
-	d.write("gate", "")
-	p.await(`\r\x1b\[K[\d,]+ of 1,000 games \(\d+%\), [\d,.]+ games/s, \w+ left`)
+	p.AwaitMetric(harness.CommittedGames, 2)
+	d.Write("gate", "")
+	p.AwaitStderr(`\r\x1b\[K[\d,]+ of 1,000 games \(\d+%\), [\d,.]+ games/s, \w+ left`)
 	_, err = keyboard.WriteString("\x03")
-	must(t, err)
-	saved := p.wait(130).await(`Interrupted with (\d+) of 1,000 games saved. Run the same command to go on.`)
-	d.awaitNoBots()
-	contains(t, d.run(0, "status", "t").stdout.String(), "stopped; run its config again")
+	check.NoError(t, err)
+	saved := p.Wait(130).AwaitStderr(`Interrupted with (\d+) of 1,000 games saved. Run the same command to go on.`)
+	awaitNoBots(d)
+	check.Contains(t, d.Run(0, "status", "t").Stdout.String(), "stopped; run its config again")
 
-	must(t, os.Remove(d.path("gate")))
-	again, _, games := d.play("--set", "games=1000")
-	again.said(saved + " already stored")
-	equal(t, "games", games, want)
+	check.NoError(t, os.Remove(d.Path("gate")))
+	again, _, games := d.Play("--set", "games=1000")
+	again.StderrHas(saved + " already stored")
+	check.Equal(t, "games", games, want)
 }
 
 func TestAnEngineKilledFromOutsideGetsItsGameAgain(t *testing.T) {
-	_, _, want := deskWith(t, botConfig(t, "ok")).play()
-	d := deskWith(t, botConfig(t, "ok"))
-	awaitBot, open := d.gated()
-	p := d.start("run", "t.yaml", "--json", "--out", "games.jsonl", "--slots", "1")
+	harness.Parallel(t)
+	_, _, want := harness.DirWithConfig(t, harness.BotConfig(t, "ok")).Play()
+	d := harness.DirWithConfig(t, harness.BotConfig(t, "ok"))
+	awaitBot, open := d.GateBot()
+	p := d.Start("run", "t.yaml", "--json", "--out", "games.jsonl", "--slots", "1")
 	awaitBot()
-	must(t, syscall.Kill(d.botPIDs()[0], syscall.SIGKILL))
-	p.awaitMetric(`outflank_worker_game_replays_total{reason="engine-killed"}`, 1)
+	check.NoError(t, syscall.Kill(botPIDs(d)[0], syscall.SIGKILL))
+	p.AwaitMetric(`outflank_worker_game_replays_total{reason="engine-killed"}`, 1)
 	open()
-	_, _, games := d.finish(p)
-	equal(t, "games", games, want)
+	_, _, games := d.Finish(p)
+	check.Equal(t, "games", games, want)
 }
 
 func TestAFrozenWorkerCostsNoEngineAGame(t *testing.T) {
-	d := deskWith(t, botConfig(t, "ok")+"timeouts: {move: 3s}\n")
-	awaitBot, open := d.gated()
-	p := d.start("run", "t.yaml", "--json", "--out", "games.jsonl", "--slots", "1")
+	harness.ParallelWaiting(t)
+	d := harness.DirWithConfig(t, harness.BotConfig(t, "ok")+"timeouts: {move: 3s}\n")
+	awaitBot, open := d.GateBot()
+	p := d.Start("run", "t.yaml", "--json", "--out", "games.jsonl", "--slots", "1")
 	awaitBot()
-	p.signal(syscall.SIGSTOP)
+	p.Signal(syscall.SIGSTOP)
 	time.Sleep(6 * time.Second) // past the watchdog and the lease
-	p.signal(syscall.SIGCONT)
-	p.awaitMetric(`outflank_worker_game_replays_total{reason="worker-stalled"}`, 1)
+	p.Signal(syscall.SIGCONT)
+	p.AwaitMetric(`outflank_worker_game_replays_total{reason="worker-stalled"}`, 1)
 	open()
-	_, r, _ := d.finish(p)
-	equal(t, "warnings", r.Warnings, []string{})
+	_, r, _ := d.Finish(p)
+	check.Equal(t, "warnings", r.Warnings, []string{})
 }
 
 func TestNoEngineOutlivesARun(t *testing.T) {
-	d := deskWith(t, strings.Replace(botConfig(t, "ignores-quit"), testBot(t), "./wrapper.sh", 1))
-	d.write("wrapper.sh", "#!/bin/sh\n"+testBot(t)+" \"$@\"\nexit\n")
-	d.env = append(d.env, "BOT_PIDS="+d.path("pids"))
-	d.play("--slots", "1")
-	equal(t, "processes for four games", len(d.botPIDs()), 1)
-	d.awaitNoBots()
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, strings.Replace(harness.BotConfig(t, "ignores-quit"), programs.Bot(t), "./wrapper.sh", 1))
+	d.Write("wrapper.sh", "#!/bin/sh\n"+programs.Bot(t)+" \"$@\"\nexit\n")
+	d.Env = append(d.Env, "BOT_PIDS="+d.Path("pids"))
+	d.Play("--slots", "1")
+	check.Equal(t, "processes for four games", len(botPIDs(d)), 1)
+	awaitNoBots(d)
 }
 
 func TestAClosedTerminalStopsARunCleanly(t *testing.T) {
-	d := deskWith(t, botConfig(t, "ok"))
-	awaitBot, _ := d.gated()
+	harness.Alone(t)
+	d := harness.DirWithConfig(t, harness.BotConfig(t, "ok"))
+	awaitBot, _ := d.GateBot()
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // so that the child does not inherit nohup's choice
 	defer signal.Reset(syscall.SIGHUP)
-	p := d.start("run", "t.yaml")
+	p := d.Start("run", "t.yaml")
 	awaitBot()
-	p.signal(syscall.SIGHUP).wait(130).said("Run the same command")
-	d.awaitNoBots()
+	p.Signal(syscall.SIGHUP).Wait(130).StderrHas("Run the same command")
+	awaitNoBots(d)
 }
 
 // The script leaves children in another session, and an orphan, behind.
 func TestNothingOutlivesAWorker(t *testing.T) {
+	harness.Parallel(t)
 	testenv.Linux(t)
 	for _, sig := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
-		d := deskWith(t, strings.Replace(botConfig(t, "ignores-quit"), testBot(t), "./wrapper.sh", 1))
-		d.write("wrapper.sh", `#!/bin/sh
+		d := harness.DirWithConfig(t, strings.Replace(harness.BotConfig(t, "ignores-quit"), programs.Bot(t), "./wrapper.sh", 1))
+		d.Write("wrapper.sh", `#!/bin/sh
 trap '' TERM HUP INT
 echo $$ $PPID >> pids
 setsid sleep 600 & echo $! >> pids
 (setsid sh -c 'echo $$ >> pids; exec sleep 600' &)
-`+testBot(t)+" \"$@\"\nexit\n")
-		awaitBot, _ := d.gated()
-		p := d.start("run", "t.yaml", "--slots", "1")
+`+programs.Bot(t)+" \"$@\"\nexit\n")
+		awaitBot, _ := d.GateBot()
+		p := d.Start("run", "t.yaml", "--slots", "1")
 		awaitBot()
-		eventually(t, "all have started", func() bool { return len(d.botPIDs()) == 5 })
-		<-p.signal(sig).exited
-		d.awaitNoBots()
+		check.Eventually(t, "all have started", func() bool { return len(botPIDs(d)) == 5 })
+		<-p.Signal(sig).Exited
+		awaitNoBots(d)
 	}
 }
 
 func TestAWaiterDoesNotTakeANamesakeForItsTournament(t *testing.T) {
-	t.Parallel()
-	c := newCluster(deskWith(t, three), false)
-	p := c.submitAndWait()
-	p.await("games to play")
-	p.signal(syscall.SIGSTOP)
-	c.admin("status") // by now its last question has been answered
-	c.admin("cancel", "t")
-	c.admin("delete", "t", "--yes")
-	c.worker("one")
-	c.admin("submit", "t.yaml", "--wait", "--set", "games=2")
-	p.signal(syscall.SIGCONT).wait(1).said("t has been deleted")
+	harness.Parallel(t)
+	c := harness.NewCluster(harness.DirWithConfig(t, harness.ThreeEngines))
+	p := c.SubmitAndWait()
+	p.AwaitStderr("games to play")
+	p.Signal(syscall.SIGSTOP)
+	c.Admin("status") // by now its last question has been answered
+	c.Admin("cancel", "t")
+	c.Admin("delete", "t", "--yes")
+	c.StartWorker("one")
+	c.Admin("submit", "t.yaml", "--wait", "--set", "games=2")
+	p.Signal(syscall.SIGCONT).Wait(1).StderrHas("t has been deleted")
 }
 
 func TestServicesStopOnSIGTERM(t *testing.T) {
-	c, w, _ := playedCluster(t)
-	w.signal(syscall.SIGTERM).wait(0)
-	contains(t, c.as("admin", "status").wait(0).stdout.String(), "No workers.")
-	c.coordinator.signal(syscall.SIGTERM).wait(0)
-	contains(t, c.run(0, "status", "t").stdout.String(), "t: finished, 60 of 60 games")
+	harness.Parallel(t)
+	c, w, _ := harness.FinishedCluster(t)
+	w.Signal(syscall.SIGTERM).Wait(0)
+	check.Contains(t, c.StartAs("admin", "status").Wait(0).Stdout.String(), "No workers.")
+	c.Coordinator.Signal(syscall.SIGTERM).Wait(0)
+	check.Contains(t, c.Run(0, "status", "t").Stdout.String(), "t: finished, 60 of 60 games")
 }

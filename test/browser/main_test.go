@@ -1,0 +1,10 @@
+// Package browser tests the dashboard, the HTML report and the rooms in Chromium.
+package browser
+
+import (
+	"testing"
+
+	"github.com/outflank-reversi/outflank/test/internal/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }

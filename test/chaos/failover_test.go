@@ -1,0 +1,169 @@
+//go:build unix
+
+package chaos
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/test/internal/harness"
+)
+
+// clusterWithStandby has committed games, and has more in play.
+func clusterWithStandby(t testing.TB) *proxiedCluster {
+	r := newProxiedCluster(t, tournaments[0], 3)
+	r.queue.release(10)
+	r.queue.awaitGame()
+	return r
+}
+
+// stream asks until the cluster answers.
+func (r *proxiedCluster) stream(name string) (stream jetstream.Stream) {
+	_, urls := r.newProxy()
+	conn, err := nats.Connect(urls, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
+	check.NoError(r, err)
+	r.Cleanup(conn.Close)
+	js, err := jetstream.New(conn)
+	check.NoError(r, err)
+	check.Eventually(r, name+" has a leader", func() bool {
+		stream, err = js.Stream(context.Background(), name)
+		return err == nil && stream.CachedInfo().Cluster.Leader != ""
+	})
+	return stream
+}
+
+// killNodeOf kills the node that leads a stream.
+func (r *proxiedCluster) killNodeOf(stream jetstream.Stream) {
+	for _, node := range r.nodes {
+		if node.name == stream.CachedInfo().Cluster.Leader {
+			r.forgetPorts(node)
+			node.Kill()
+			return
+		}
+	}
+	r.Fatal("no node leads the stream")
+}
+
+func TestAStandbyTakesOverWhenTheLeaderAndANodeDie(t *testing.T) {
+	harness.ParallelWaiting(t)
+	r := clusterWithStandby(t)
+	log := r.stream(wire.LogStream)
+	check.Equal(t, "replicas", log.CachedInfo().Config.Replicas, 3)
+	leader := r.leader()
+	leader.Kill()
+	r.killNodeOf(log)
+	standby := r.standbyOf(leader)
+	standby.AwaitMetric("outflank_leader", 1)
+	r.finishAndCompare()
+}
+
+func TestARoomOutlivesItsCoordinatorAndANode(t *testing.T) {
+	harness.ParallelWaiting(t)
+	r := clusterWithStandby(t)
+	leader := r.leader()
+	standby := r.standbyOf(leader)
+	s := standby.Dashboard()
+	room := s.OpenRoom(harness.AsGuest("a"), "")
+	a, b := s.JoinRoom(room, harness.AsGuest("a")), s.JoinRoom(room, harness.AsGuest("b"))
+	a.Send(`{"type": "launch"}`)
+	harness.PlayUpTo(3, a, b)
+	moves, rooms := a.Table.Moves, r.stream(wire.RoomStream)
+	check.Equal(t, "replicas", rooms.CachedInfo().Config.Replicas, 3)
+	leader.Kill()
+	r.killNodeOf(rooms)
+	standby.AwaitStderr("the coordinator is ready")
+	check.Eventually(t, "the room is back", func() bool { a = s.JoinRoom(room, harness.AsGuest("a")); return a.You.ID != "" })
+	check.Equal(t, "the moves", a.Table.Moves, moves)
+}
+
+// The leader is frozen at the worst moment: it has checked its lease, and its append is on the way.
+func TestAFrozenLeaderThatWakesCannotWrite(t *testing.T) {
+	harness.ParallelWaiting(t)
+	r := clusterWithStandby(t)
+	var old atomic.Pointer[service]
+	var refused atomic.Bool
+	held := make(chan struct{})
+	release := sync.OnceFunc(func() { close(held) })
+	defer release()
+	for _, m := range r.coordinators {
+		m.proxy.set(linkState{tap: func(chunk []byte) {
+			if bytes.Contains(chunk, []byte("PUB "+wire.LogPrefix)) && old.CompareAndSwap(nil, m) {
+				_ = m.Cmd.Process.Signal(syscall.SIGSTOP)
+				for _, w := range r.workers {
+					w.proxy.set(linkState{cut: true}) // so only a fence can be in the append's way
+				}
+				<-held
+			} else if old.Load() == m && bytes.Contains(chunk, []byte("wrong last sequence")) {
+				refused.Store(true)
+			}
+		}})
+	}
+	check.Eventually(t, "the leader appends", func() bool {
+		r.queue.releaseOne()
+		time.Sleep(wire.JobOverrun / 2) // so that jobs end after few games
+		return old.Load() != nil
+	})
+	frozen := old.Load()
+	before := r.stream(wire.LogStream).CachedInfo().State.LastSeq
+	r.standbyOf(frozen).AwaitMetric("outflank_leader", 1)
+
+	release()
+	check.Eventually(t, "the late append is refused", refused.Load)
+	said := len(frozen.Stderr.String())
+	frozen.Signal(syscall.SIGCONT)
+	check.Eventually(t, "the old leader stands by", func() bool { return strings.Contains(frozen.Stderr.String()[said:], "standing by") })
+	log := r.stream(wire.LogStream)
+	for position := before + 1; position <= log.CachedInfo().State.LastSeq; position++ {
+		entry, err := log.GetMsg(t.Context(), position)
+		check.NoError(t, err)
+		check.Equal(t, fmt.Sprintf("the size of entry %d, which should be a fence", position), len(entry.Data), 2)
+	}
+	for _, w := range r.workers {
+		w.proxy.set(linkState{})
+	}
+	r.finishAndCompare()
+}
+
+// BenchmarkTakeover times a standby from the fault until it is ready, and until it has committed a game.
+func BenchmarkTakeover(b *testing.B) {
+	for _, fault := range []string{"kill", "freeze", "kill-with-node"} {
+		b.Run(fault, func(b *testing.B) {
+			var ready, commit, worst time.Duration
+			for b.Loop() {
+				r := clusterWithStandby(b)
+				lease, leader := r.stream("KV_"+wire.LeaseBucket), r.leader()
+				standby, began := r.standbyOf(leader), time.Now()
+				if fault == "freeze" {
+					leader.Signal(syscall.SIGSTOP)
+				} else if leader.Kill(); fault == "kill-with-node" {
+					r.killNodeOf(lease)
+				}
+				r.queue.releaseAll()
+				check.Eventually(b, "the standby leads", standby.leads)
+				ready += time.Since(began)
+				standby.AwaitMetric(harness.CommittedGames, 1)
+				commit, worst = commit+time.Since(began), max(worst, time.Since(began))
+				for _, members := range [][]*service{{r.submit}, r.workers, r.coordinators, r.nodes} {
+					for _, m := range members {
+						m.Kill()
+					}
+				}
+			}
+			b.ReportMetric(ready.Seconds()/float64(b.N), "s-to-ready")
+			b.ReportMetric(commit.Seconds()/float64(b.N), "s-to-commit")
+			b.ReportMetric(worst.Seconds(), "worst-s-to-commit")
+		})
+	}
+}

@@ -1,0 +1,159 @@
+//go:build unix
+
+package chaos
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/test/internal/harness"
+)
+
+// fault is something done to a role, and later undone.
+type fault struct{ kind, role string }
+
+// outage is faults that strike together, once so many more games have begun.
+type outage struct {
+	after  int
+	faults []fault
+	lasts  time.Duration
+}
+
+func (b outage) String() string {
+	return fmt.Sprintf("after %d games %v for %v;", b.after, b.faults, b.lasts)
+}
+
+type scenario struct {
+	nodes      int
+	tournament *tournament
+	outages    []outage
+}
+
+// Any nine seeds in a row have each topology with each contest, and any three each topology.
+func scenarioOf(seed int) scenario {
+	rng := rand.New(rand.NewPCG(uint64(seed), 0))
+	s := scenario{nodes: []int{0, 1, 3}[seed%3], tournament: tournaments[(seed+seed/3)%3]}
+	// Servers come first, so that they are back when a client starts again.
+	roles := []string{"node", "coordinator", "worker", "submit"}
+	for range 3 {
+		// Either side of the leases of 5 s and 6 s, and of the pings' 8 s.
+		b := outage{after: 3 + rng.IntN(5), lasts: time.Duration(rng.IntN([]int{300, 3000, 10000}[rng.IntN(3)])) * time.Millisecond}
+		for len(b.faults) == 0 {
+			for i, role := range roles {
+				f := fault{[]string{"kill", "kill", "restart", "freeze", "freeze", "cut", "stall", "delay"}[rng.IntN(8)], role}
+				if rng.IntN(10) < []int{5, 5, 5, 1}[i] && s.allows(f) {
+					b.faults = append(b.faults, f)
+				}
+			}
+		}
+		s.outages = append(s.outages, b)
+	}
+	return s
+}
+
+func (s scenario) allows(f fault) bool {
+	network := slices.Contains([]string{"cut", "stall", "delay"}, f.kind)
+	switch f.role {
+	case "node":
+		return s.nodes == 3 || s.nodes == 1 && !network
+	case "coordinator":
+		return s.nodes > 0 || !network
+	case "submit":
+		return network
+	}
+	return true
+}
+
+// TestFaults plays OUTFLANK_TEST_SCENARIOS seeds, from OUTFLANK_TEST_SEED on, OUTFLANK_TEST_AT_ONCE at a time.
+func TestFaults(t *testing.T) {
+	harness.ParallelWaiting(t)
+	setting := func(name string, otherwise int) int {
+		if os.Getenv(name) == "" {
+			return otherwise
+		}
+		n, err := strconv.Atoi(os.Getenv(name))
+		check.NoError(t, err)
+		return n
+	}
+	// Scenarios mostly wait, so more of them than there are cores run at once.
+	first, room := setting("OUTFLANK_TEST_SEED", 0), make(chan struct{}, setting("OUTFLANK_TEST_AT_ONCE", 3))
+	var running sync.WaitGroup
+	for i := range setting("OUTFLANK_TEST_SCENARIOS", 3) {
+		room <- struct{}{}
+		running.Go(func() {
+			defer func() { <-room }()
+			t.Run(fmt.Sprint("seed=", first+i), func(t *testing.T) { playScenario(t, first+i) })
+		})
+	}
+	running.Wait()
+}
+
+func playScenario(t *testing.T, seed int) {
+	s := scenarioOf(seed)
+	t.Logf("%d nodes, %s, %v", s.nodes, s.tournament.name, s.outages)
+	r, rng := newProxiedCluster(t, s.tournament, s.nodes), rand.New(rand.NewPCG(uint64(seed), 1))
+	for _, b := range s.outages {
+		r.playOutage(b, rng)
+	}
+	r.queue.release(1)
+	r.finishAndCompare()
+}
+
+func (r *proxiedCluster) playOutage(b outage, rng *rand.Rand) {
+	r.queue.release(b.after)
+	victims := map[string]*service{"coordinator": r.leader(), "submit": r.submit}
+	busy := r.queue.awaitGame()
+	victims["worker"] = r.workers[slices.IndexFunc(r.workers, func(m *service) bool { return m.name == busy })]
+	if len(r.nodes) > 0 {
+		victims["node"] = r.nodes[rng.IntN(len(r.nodes))]
+	}
+	// Results are then on their way, or being committed, as the faults land.
+	r.queue.releaseOne()
+	time.Sleep(time.Duration(rng.IntN(8000)) * time.Microsecond)
+	var cures []func()
+	for _, f := range b.faults {
+		cures = append(cures, r.inject(f.kind, victims[f.role], rng))
+	}
+	for range 2 {
+		r.queue.releaseOne()
+		time.Sleep(b.lasts / 2)
+	}
+	for _, cure := range cures {
+		cure()
+	}
+}
+
+func (r *proxiedCluster) inject(kind string, m *service, rng *rand.Rand) (cure func()) {
+	if m.exited() {
+		r.Fatalf("%s has exited by itself", m.name)
+	}
+	switch kind {
+	case "kill":
+		r.forgetPorts(m)
+		m.Kill()
+		return m.start
+	case "restart":
+		r.forgetPorts(m)
+		m.Signal(os.Interrupt)
+		return func() {
+			check.Eventually(r, m.name+" stops", m.exited)
+			m.start()
+		}
+	case "freeze":
+		m.Signal(syscall.SIGSTOP)
+		return func() { m.Signal(syscall.SIGCONT) }
+	case "delay":
+		m.proxy.set(linkState{delay: time.Duration(20+rng.IntN(1500)) * time.Millisecond})
+	default:
+		m.proxy.set(linkState{cut: kind == "cut", stalled: kind == "stall"})
+	}
+	return func() { m.proxy.set(linkState{}) }
+}
