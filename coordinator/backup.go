@@ -108,5 +108,5 @@ func Restore(ctx context.Context, conn *broker.Conn, backup *zip.Reader, replica
 		return 0, err
 	}
 	defer entries.Close()
-	return log.Refill(ctx, entries)
+	return log.FinishRestore(ctx, entries)
 }

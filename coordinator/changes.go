@@ -84,7 +84,7 @@ func (c *Coordinator) admit(t *spec.Tournament) error {
 
 func (d *driver) submission(t *spec.Tournament) []tournament.Event {
 	run := d.fold.History.Latest()
-	whole := run != nil && d.fold.Score.Whole()
+	whole := run != nil && d.fold.Score.Complete()
 	if run != nil && run.State == report.Finished && !whole {
 		d.log.Warn("the store has lost games of a finished run")
 	}
@@ -136,7 +136,7 @@ func (c *Coordinator) changeLatest(runName string, decide func(*driver) ([]tourn
 // setState pauses, resumes or cancels a run.
 func (c *Coordinator) setState(request wire.StateRequest) (report.Progress, error) {
 	return c.changeLatest(request.Run, func(d *driver) ([]tournament.Event, error) {
-		events, err := d.fold.History.Latest().Become(report.State(request.State))
+		events, err := d.fold.History.Latest().ChangeState(report.State(request.State))
 		if err != nil {
 			return nil, input.Errorf("tournament %s cannot be made %s: %v", request.Run, request.State, err)
 		}
@@ -160,7 +160,7 @@ func (c *Coordinator) setPriority(request wire.PriorityRequest) (report.Progress
 // void has a worker's games played again, and keeps its present process out of that.
 func (c *Coordinator) void(request wire.VoidRequest) (reply report.Voided, err error) {
 	reply.Progress, err = c.changeLatest(request.Run, func(d *driver) ([]tournament.Event, error) {
-		pairs := d.fold.Score.Labour.Pairs
+		pairs := d.fold.Score.Workers.Pairs
 		if reply.Voided = 2 * pairs[request.Worker]; reply.Voided == 0 {
 			names := slices.Sorted(maps.Keys(pairs))
 			return nil, input.Errorf("%s has no games by a worker %q; its workers are %s", d.name, request.Worker, spec.ListNames(names))

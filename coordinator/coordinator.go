@@ -178,7 +178,7 @@ func (c *Coordinator) allViews() (views []*view) {
 	return views
 }
 
-func (c *Coordinator) members() []dispatch.Member { return c.fleet.Members(time.Now()) }
+func (c *Coordinator) members() []dispatch.Worker { return c.fleet.Workers(time.Now()) }
 
 // wake spares workers and clients the wait for their next poll, so it may be lost.
 func (c *Coordinator) wake() { _ = c.conn.NATS.Publish(wire.WakeSubject, nil) }

@@ -27,7 +27,7 @@ type dispatcher struct {
 	window     *dispatch.Window
 	queue      *dispatch.Queue
 
-	outlook           dispatch.Outlook
+	outlook           dispatch.Assessment
 	reason            string // why nothing is being played
 	hopelessSince     time.Time
 	opened, patrolled time.Time
@@ -83,7 +83,7 @@ func (d *driver) assess() {
 }
 
 func (s *dispatcher) fill(ctx context.Context) error {
-	if !s.run.Bound() || len(s.outlook.Builds) > 0 {
+	if !s.run.BuildsKnown() || len(s.outlook.Builds) > 0 {
 		return nil
 	}
 	return s.queue.Put(ctx, s.window.Fill(s.outlook.Slots), s.window.Queued)
@@ -97,7 +97,7 @@ func (d *driver) review(ctx context.Context) error {
 			return err
 		}
 	}
-	if len(s.outlook.Hopeless) == 0 {
+	if len(s.outlook.Unstartable) == 0 {
 		s.hopelessSince = time.Time{}
 	} else if s.hopelessSince.IsZero() {
 		s.hopelessSince = time.Now()
@@ -105,8 +105,8 @@ func (d *driver) review(ctx context.Context) error {
 	switch o := s.outlook; {
 	case len(o.Builds) > 0:
 		return d.record(ctx, tournament.Event{Bound: o.Builds})
-	case len(o.Hopeless) > 0 && (alone || time.Since(s.hopelessSince) > withdrawalGrace):
-		return d.record(ctx, s.run.Withdraw(o.Hopeless))
+	case len(o.Unstartable) > 0 && (alone || time.Since(s.hopelessSince) > withdrawalGrace):
+		return d.record(ctx, s.run.Withdraw(o.Unstartable))
 	case o.Obstacle != "" && alone:
 		return d.end(ctx, report.Failed, o.Obstacle)
 	}
@@ -122,14 +122,14 @@ func (d *driver) patrol(ctx context.Context) error {
 	}
 	reconnects := d.c.conn.NATS.Stats().Reconnects
 	if reconnects != s.reconnects {
-		if current, err := d.fold.Current(ctx); err != nil {
+		if current, err := d.fold.IsCurrent(ctx); err != nil {
 			return err
 		} else if !current {
 			return errors.New("the log changed while NATS was away")
 		}
 	}
 	if reconnects != s.reconnects || now.Sub(s.patrolled) > wire.WorkerTimeout/2 {
-		s.window.Excuse() // the silence was ours
+		s.window.RestartTimeouts() // the silence was ours
 	}
 	s.patrolled, s.reconnects = now, reconnects
 
@@ -151,7 +151,7 @@ func (d *driver) patrol(ctx context.Context) error {
 func (d *driver) lose(ctx context.Context, loss dispatch.Loss) (ended bool, err error) {
 	d.c.metrics.retries.WithLabelValues(retryLost).Inc()
 	d.log.Warn("a job was lost", "cause", loss.Cause)
-	d.c.fleet.Blame(loss.Worker, dispatch.Incident{At: time.Now(), Tournament: d.name, Text: "a job was lost: " + loss.Cause})
+	d.c.fleet.AddIncident(loss.Worker, dispatch.Incident{At: time.Now(), Tournament: d.name, Text: "a job was lost: " + loss.Cause})
 	if fatal := d.dispatcher.window.Lose(loss.ID, loss.Cause); fatal != nil {
 		return true, d.end(ctx, report.Failed, fatal.Error())
 	}

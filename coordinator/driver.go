@@ -37,7 +37,7 @@ type driver struct {
 
 	// fold is nil when it has to be loaded: at first, after any failure, and
 	// while the run is at rest.
-	fold       *journal.Fold
+	fold       *journal.State
 	dispatcher *dispatcher
 	troubles   int
 	fenced     bool
@@ -144,7 +144,7 @@ func (d *driver) step(ctx context.Context, action func() error) (err error) {
 // successor's first act is to append.
 func (d *driver) load(ctx context.Context) (err error) {
 	lease := d.c.options.lease
-	if d.fold, err = d.c.journal.Load(ctx, d.id); err != nil || lease == nil {
+	if d.fold, err = d.c.journal.Replay(ctx, d.id); err != nil || lease == nil {
 		return err
 	}
 	err = lease.Renew(ctx)

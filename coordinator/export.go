@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
-	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -56,8 +56,8 @@ func publish(ctx context.Context, conn *broker.Conn, name, engine string, visit 
 }
 
 func export(ctx context.Context, conn *broker.Conn, name, engine string, visitor func(*spec.Tournament) func(*gamefile.Game) error) error {
-	var archive journal.Archive
-	var score *tournament.Score
+	var archive journal.Reader
+	var score *scoring.Score
 	err := conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
 		archive, score, err = findRun(ctx, conn, name)
 		return err
@@ -102,27 +102,27 @@ func export(ctx context.Context, conn *broker.Conn, name, engine string, visitor
 	})
 }
 
-func findRun(ctx context.Context, conn *broker.Conn, name string) (journal.Archive, *tournament.Score, error) {
+func findRun(ctx context.Context, conn *broker.Conn, name string) (journal.Reader, *scoring.Score, error) {
 	name, number := spec.SplitRun(name)
 	log, err := journal.Open(ctx, conn.JS)
 	if err != nil {
-		return journal.Archive{}, nil, err
+		return journal.Reader{}, nil, err
 	}
 	ids, err := log.Catalog(ctx)
 	if err != nil {
-		return journal.Archive{}, nil, err
+		return journal.Reader{}, nil, err
 	}
 	if ids[name] == "" {
-		return journal.Archive{}, nil, unknownTournament(name, ids)
+		return journal.Reader{}, nil, unknownTournament(name, ids)
 	}
-	fold, err := log.Load(ctx, ids[name])
+	fold, err := log.Replay(ctx, ids[name])
 	if err != nil {
-		return journal.Archive{}, nil, err
+		return journal.Reader{}, nil, err
 	}
 	run, err := pickRun(name, fold.History, number)
 	if err != nil || run == fold.History.Latest() {
-		return fold.Archive(), fold.Score, err
+		return fold.Reader(), fold.Score, err
 	}
-	score, err := fold.Archive().Score(ctx, run)
-	return fold.Archive(), score, err
+	score, err := fold.Reader().Score(ctx, run)
+	return fold.Reader(), score, err
 }

@@ -87,7 +87,7 @@ func (c *Coordinator) heartbeat(hello wire.Heartbeat) (orders wire.HeartbeatRepl
 	}
 	orders.BotMovesWanted = c.lobby != nil && c.lobby.WantsBotMoves(hello.ID)
 	hello.Slots = max(0, min(hello.Slots, maxSlots))
-	joined, changed := c.fleet.Hear(hello, time.Now())
+	joined, changed := c.fleet.Record(hello, time.Now())
 	if joined {
 		c.options.Log.Info("worker joined", "worker", hello.Name, "slots", hello.Slots)
 	} else if hello.Leaving {
@@ -109,7 +109,7 @@ func (c *Coordinator) heartbeat(hello wire.Heartbeat) (orders wire.HeartbeatRepl
 			d.poke()
 		}
 	}
-	orders.Boards = c.wall.Hear(hello, time.Now())
+	orders.Boards = c.wall.Record(hello, time.Now())
 	return orders, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/index"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -63,7 +64,7 @@ func (c *Coordinator) queryRun(q api.Query) (any, error) {
 		return api.Cut(r.Rounds, q.Window), err
 	}
 	var body any
-	err = d.browse(c.ctx, i.run.Number, func(g *index.Index, log journal.Archive) (err error) {
+	err = d.browse(c.ctx, i.run.Number, func(g *index.Index, log journal.Reader) (err error) {
 		body, err = i.consult(g, log)
 		return err
 	})
@@ -79,7 +80,7 @@ func (i *inquiry) report(whole bool) (report.Report, error) {
 	if d := i.view.driver; i.latest() {
 		r, err = d.report(i.ctx, i.run.Number, whole, i.Anchor)
 	} else {
-		err = d.browse(i.ctx, i.run.Number, func(g *index.Index, _ journal.Archive) error {
+		err = d.browse(i.ctx, i.run.Number, func(g *index.Index, _ journal.Reader) error {
 			r, err = d.rate(g.Reporter(), whole, i.Anchor)
 			return err
 		})
@@ -113,7 +114,7 @@ func (i *inquiry) summary() (api.Summary, error) {
 }
 
 // consult answers from the index.
-func (i *inquiry) consult(g *index.Index, log journal.Archive) (any, error) {
+func (i *inquiry) consult(g *index.Index, log journal.Reader) (any, error) {
 	engine := cmp.Or(i.Engine, i.run.Spec.Engines[0].Name)
 	switch i.Topic {
 	case api.OfHistory:
@@ -130,7 +131,7 @@ func (i *inquiry) consult(g *index.Index, log journal.Archive) (any, error) {
 		return api.Cut(list, i.Window), err
 	case api.OfGames:
 		page, err := g.Games(i.Filter, i.Window)
-		return api.Convert(page, func(p index.Place) api.GameLine { return p.GameLine }), err
+		return api.Convert(page, func(p index.Location) api.GameLine { return p.GameLine }), err
 	case api.OfSample:
 		return i.fetch(g, log, g.Sample(i.Limit, api.ReportEngines)...)
 	case api.OfForfeits:
@@ -164,7 +165,7 @@ func (i *inquiry) engine(g *index.Index, name string) (api.Engine, error) {
 	return e, err
 }
 
-func (i *inquiry) forfeits(g *index.Index, log journal.Archive, engine string) (api.Page[api.Game], error) {
+func (i *inquiry) forfeits(g *index.Index, log journal.Reader, engine string) (api.Page[api.Game], error) {
 	page, err := g.Games(api.Filter{Engine: engine, Result: api.Loss, Termination: api.Forfeit}, i.Window)
 	if err != nil {
 		return api.Page[api.Game]{}, err
@@ -174,7 +175,7 @@ func (i *inquiry) forfeits(g *index.Index, log journal.Archive, engine string) (
 }
 
 // fetch reads whole games, with one request for neighbours in the same entry of the log.
-func (i *inquiry) fetch(g *index.Index, log journal.Archive, places ...index.Place) ([]api.Game, error) {
+func (i *inquiry) fetch(g *index.Index, log journal.Reader, places ...index.Location) ([]api.Game, error) {
 	type stored struct {
 		position uint64
 		key      spec.Key
@@ -189,7 +190,7 @@ func (i *inquiry) fetch(g *index.Index, log journal.Archive, places ...index.Pla
 		if games[n].ID != "" {
 			continue
 		}
-		err := log.At(i.ctx, place.Position, func(from tournament.Origin, p *referee.Pair) {
+		err := log.At(i.ctx, place.Position, func(from scoring.Origin, p *referee.Pair) {
 			for _, k := range wanted[stored{from.Position, p.Key, p.Rep}] {
 				games[k] = i.game(places[k], p)
 				games[k].Start, games[k].Worker = g.Start(p).String(), from.Worker
@@ -205,7 +206,7 @@ func (i *inquiry) fetch(g *index.Index, log journal.Archive, places ...index.Pla
 	return games, nil
 }
 
-func (i *inquiry) game(place index.Place, p *referee.Pair) api.Game {
+func (i *inquiry) game(place index.Location, p *referee.Pair) api.Game {
 	g := &p.Games[place.Game]
 	out := api.Game{
 		GameLine: place.GameLine, Twin: p.Key.GameID(p.Rep, 1-place.Game), Moves: record.FormatTranscript(g.Moves()), OpeningPlies: p.OpeningPlies,

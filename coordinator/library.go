@@ -67,7 +67,7 @@ func (l *library) tidy() {
 }
 
 // browse brings a run's index up to the log's tail, and lends it to read.
-func (d *driver) browse(ctx context.Context, number int, read func(*index.Index, journal.Archive) error) error {
+func (d *driver) browse(ctx context.Context, number int, read func(*index.Index, journal.Reader) error) error {
 	s := d.c.library.shelf(shelfKey{d.id, number})
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -107,7 +107,7 @@ func (c *Coordinator) indexAhead() {
 			playing = playing || v.progress.State == report.Running && v.progress.Reason == ""
 			if v.history != nil && games+v.progress.Games <= aheadGames {
 				games += v.progress.Games
-				_ = v.driver.browse(c.ctx, v.progress.Run, func(*index.Index, journal.Archive) error { return nil }) // whoever asks is told
+				_ = v.driver.browse(c.ctx, v.progress.Run, func(*index.Index, journal.Reader) error { return nil }) // whoever asks is told
 			}
 		}
 		c.library.tidy()

@@ -64,7 +64,7 @@ func (v *view) line() api.Tournament {
 		hideProgress(spec.HideEnv(t.Engines...), &line.Progress)
 		// A test has its verdict instead.
 		if v.final != nil && line.Games > 0 && t.SPRT == nil && t.Tune == nil && line.Engines <= maxLedInList {
-			if top := v.final(false, "").Standings; len(top) > 1 && top[1].Rank > 1 {
+			if top := v.final.Brief().Standings; len(top) > 1 && top[1].Rank > 1 {
 				line.Leader = top[0].Name
 			}
 		}

@@ -13,7 +13,7 @@ func (c *Coordinator) keepSchedules() {
 		for _, d := range c.allDrivers() {
 			if v := d.view.Load(); v != nil && v.progress.State.Over() && !v.nextRun.IsZero() && !v.nextRun.After(time.Now()) {
 				// A failure is shown, and tried again.
-				_, _ = d.change(func() ([]tournament.Event, error) { return d.fold.History.Latest().Recur(time.Now()), nil })
+				_, _ = d.change(func() ([]tournament.Event, error) { return d.fold.History.Latest().NextOccurrence(time.Now()), nil })
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/input"
@@ -22,14 +23,14 @@ type view struct {
 	// started orders tournaments by when their latest runs began.
 	started uint64
 	history tournament.History // nil if it could not be read
-	archive journal.Archive
+	archive journal.Reader
 	pace    pace
 	dormant bool
 	nextRun time.Time
 	// assignment is nil unless workers are wanted.
 	assignment *wire.Assignment
 	// final rates a run that is not being played.
-	final        tournament.Reporter
+	final        *scoring.Reporter
 	waiting, out int // jobs
 	trouble      error
 }
@@ -54,7 +55,7 @@ func newestFirst(a, b *view) int {
 }
 
 func (d *driver) show(run *tournament.Run) {
-	v := &view{driver: d, progress: d.fold.Score.Progress(), started: run.From, history: d.fold.History, archive: d.fold.Archive(), dormant: d.dormant}
+	v := &view{driver: d, progress: d.fold.Score.Progress(), started: run.From, history: d.fold.History, archive: d.fold.Reader(), dormant: d.dormant}
 	if before := d.view.Load(); before != nil && before.history.Latest() == run {
 		v.nextRun = before.nextRun
 	} else {
@@ -67,7 +68,7 @@ func (d *driver) show(run *tournament.Run) {
 	}
 	v.pace = d.pace
 	if s := d.dispatcher; s == nil {
-		if v.final = d.fold.Score.Report(); run.State == report.Running {
+		if v.final = d.fold.Score.Reporter(); run.State == report.Running {
 			v.progress.Reason = report.Stopped
 		}
 	} else {
@@ -105,7 +106,7 @@ func (d *driver) showTrouble(err error) {
 // report rates a run; 0 means the latest. The slow part runs on the caller's
 // goroutine.
 func (d *driver) report(ctx context.Context, number int, pairings bool, anchor string) (*report.Report, error) {
-	rate := func(reporter tournament.Reporter) (*report.Report, error) { return d.rate(reporter, pairings, anchor) }
+	rate := func(reporter *scoring.Reporter) (*report.Report, error) { return d.rate(reporter, pairings, anchor) }
 	if v := d.view.Load(); v != nil && v.final != nil && v.trouble == nil && (number == 0 || number == v.progress.Run) {
 		r, err := rate(v.final)
 		if err == nil {
@@ -114,11 +115,11 @@ func (d *driver) report(ctx context.Context, number int, pairings bool, anchor s
 		return r, err
 	}
 	var history tournament.History
-	var archive journal.Archive
-	var latest tournament.Reporter
+	var archive journal.Reader
+	var latest *scoring.Reporter
 	err := d.do(ctx, func() error {
-		if history, archive = d.fold.History, d.fold.Archive(); len(history) > 0 {
-			latest = d.fold.Score.Report()
+		if history, archive = d.fold.History, d.fold.Reader(); len(history) > 0 {
+			latest = d.fold.Score.Reporter()
 		}
 		return nil
 	})
@@ -134,7 +135,7 @@ func (d *driver) report(ctx context.Context, number int, pairings bool, anchor s
 		if err != nil {
 			return nil, err
 		}
-		return rate(score.Report())
+		return rate(score.Reporter())
 	}
 	r, err := rate(latest)
 	if v := d.view.Load(); err == nil && r.State == report.Running && (v.progress.State == report.Running || v.trouble != nil) {
@@ -143,11 +144,8 @@ func (d *driver) report(ctx context.Context, number int, pairings bool, anchor s
 	return r, err
 }
 
-func (d *driver) rate(reporter tournament.Reporter, pairings bool, anchor string) (*report.Report, error) {
-	if r := reporter(pairings, anchor); r != nil {
-		return r, nil
-	}
-	return nil, input.Errorf("tournament %q rates no engine %.70q; the anchor must be one from its standings", d.name, anchor)
+func (d *driver) rate(reporter *scoring.Reporter, pairings bool, anchor string) (*report.Report, error) {
+	return reporter.Report(scoring.ReportOptions{AllPairings: pairings, Anchor: anchor})
 }
 
 func pickRun(name string, history tournament.History, number int) (*tournament.Run, error) {

@@ -16,7 +16,7 @@ func (c *Coordinator) lookAtWall() api.Wall {
 	if first {
 		c.wake()
 	}
-	wall, runs := api.Wall{Boards: []api.Board{}, Busy: c.fleet.Busy()}, map[string]*view{}
+	wall, runs := api.Wall{Boards: []api.Board{}, Busy: c.fleet.BusySlots()}, map[string]*view{}
 	for _, d := range c.allDrivers() {
 		if v := d.view.Load(); v != nil && v.assignment != nil {
 			runs[v.assignment.ID] = v

@@ -12,7 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-func describeWorker(m dispatch.Member) report.Worker {
+func describeWorker(m dispatch.Worker) report.Worker {
 	return report.Worker{
 		Name: m.Name, Version: m.Version, Slots: m.Slots, Busy: m.Busy,
 		Trust: m.Trust, Engines: append([]string{}, m.Engines...), Speed: m.Speed, Draining: m.Draining,
@@ -23,7 +23,7 @@ func describeWorker(m dispatch.Member) report.Worker {
 func (c *Coordinator) noteOffer(worker string, offer wire.Offer, v *view) {
 	engines := v.assignment.Spec.Engines
 	blame := func(text string) {
-		c.fleet.Blame(worker, dispatch.Incident{At: time.Now(), Tournament: v.progress.Name, Text: spec.HideEnv(engines...)(text)})
+		c.fleet.AddIncident(worker, dispatch.Incident{At: time.Now(), Tournament: v.progress.Name, Text: spec.HideEnv(engines...)(text)})
 	}
 	if offer.Refusal != "" {
 		blame("it cannot play: " + offer.Refusal)
@@ -37,7 +37,7 @@ func (c *Coordinator) noteOffer(worker string, offer wire.Offer, v *view) {
 
 func (c *Coordinator) workers(window api.Window) api.Page[api.Worker] {
 	members := c.members()
-	return api.Convert(api.Cut(append(members, c.fleet.Gone()...), window), func(m dispatch.Member) api.Worker {
+	return api.Convert(api.Cut(append(members, c.fleet.Gone()...), window), func(m dispatch.Worker) api.Worker {
 		silence := time.Since(m.Seen)
 		w := api.Worker{
 			Worker: describeWorker(m), State: api.Idle, Games: m.Games, Errors: []api.Incident{},

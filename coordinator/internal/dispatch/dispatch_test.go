@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
@@ -21,7 +22,7 @@ func newWindow(games int64, engines string) *Window {
 	for _, name := range engines {
 		run.Spec.Engines = append(run.Spec.Engines, spec.Engine{Name: string(name), Builtin: "random"})
 	}
-	return NewWindow(tournament.NewScore(run), 0)
+	return NewWindow(scoring.New(run), 0)
 }
 
 // pairsOf gives a job's pairs as if each engine thought so long a game.
@@ -39,8 +40,9 @@ func TestEveryPairIsPlayedOnceThroughLossesAndRestarts(t *testing.T) {
 	for seed := range uint64(100) {
 		rng, w := rand.New(rand.NewPCG(seed, 1)), newWindow(200, "abcd")
 		var out []wire.Job
-		for !w.score.Whole() {
-			if out = append(out, w.Fill(2)...); len(out) == 0 || len(out) > 2*jobsPerSlot {
+		for !w.score.Complete() {
+			out = append(out, w.Fill(2)...)
+			if len(out) == 0 || len(out) > 2*jobsPerSlot {
 				t.Fatalf("seed %d: %d jobs are out after %d pairs", seed, len(out), w.score.Pairs)
 			}
 			i := rng.IntN(len(out))
@@ -60,7 +62,7 @@ func TestEveryPairIsPlayedOnceThroughLossesAndRestarts(t *testing.T) {
 				pairs = pairs[:rng.IntN(len(pairs))]
 			}
 			for _, p := range pairs {
-				if !w.score.Add(&p, tournament.Origin{}) {
+				if !w.score.Add(&p, scoring.Origin{}) {
 					t.Fatalf("seed %d: pair %d was issued twice", seed, p.Rep)
 				}
 			}
@@ -84,7 +86,7 @@ func TestJobsAreSizedFromObservedTimes(t *testing.T) {
 				t.Fatalf("before any result a job is %v", job)
 			}
 			keys = append(keys, pairs[0].Key)
-			w.score.Add(&pairs[0], tournament.Origin{})
+			w.score.Add(&pairs[0], scoring.Origin{})
 			w.Settle(job.ID)
 		}
 		if job := w.Fill(1)[0]; len(pairsOf(job, 0)) != want || len(job.Spans) != min(want, 3) || job.Spans[0].Key != keys[0] {
@@ -129,7 +131,7 @@ func TestOverdue(t *testing.T) {
 	check(7*time.Second, 10, true, "")
 	check(13*time.Second, 10, false, "worker lab went silent")
 	check(time.Hour, math.MaxUint64, true, "worker lab kept it past its deadline")
-	w.Excuse()
+	w.RestartTimeouts()
 	check(2*time.Hour, 10, false, "")
 }
 
@@ -157,17 +159,17 @@ func TestAssess(t *testing.T) {
 		"played elsewhere": {[]*wire.Offer{broken(true, 2)}, 0, `engine "c" did not start on worker w: why`, nil},
 	} {
 		w := newWindow(2, "abc")
-		w.score.Conduct[2].Games = 2
-		var members []Member
+		w.score.Engines[2].Games = 2
+		var members []Worker
 		for _, offer := range c.offers {
-			m := Member{Heartbeat: wire.Heartbeat{Name: "w", Slots: 2}}
+			m := Worker{Heartbeat: wire.Heartbeat{Name: "w", Slots: 2}}
 			if offer != nil {
 				m.Offers = map[string]wire.Offer{"id": *offer}
 			}
 			members = append(members, m)
 		}
 		o := Assess(w.score.Run(), w.score, "id", members)
-		if o.Slots != c.slots || o.Obstacle != c.obstacle || !reflect.DeepEqual(slices.Sorted(maps.Keys(o.Hopeless)), c.hopeless) {
+		if o.Slots != c.slots || o.Obstacle != c.obstacle || !reflect.DeepEqual(slices.Sorted(maps.Keys(o.Unstartable)), c.hopeless) {
 			t.Errorf("%s: got %+v", name, o)
 		}
 	}

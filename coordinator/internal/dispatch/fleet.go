@@ -15,67 +15,68 @@ import (
 // concurrent use.
 type Fleet struct {
 	mu      sync.Mutex
-	members map[string]Member
+	workers map[string]Worker
 	// gone has those that have left or fallen silent, the latest last.
-	gone []Member
+	gone []Worker
 	// incidents is by name, so that they outlast a worker's restart.
 	incidents map[string][]Incident
 }
 
-// Member is a worker's last heartbeat.
-type Member struct {
+// Worker is a worker's last heartbeat.
+type Worker struct {
 	wire.Heartbeat
 	Seen time.Time
 }
 
-// Hear takes a heartbeat. It reports whether the worker is new, and whether
+// Record takes a heartbeat. It reports whether the worker is new, and whether
 // anything changed that bears on what can be played.
-func (f *Fleet) Hear(hello wire.Heartbeat, now time.Time) (joined, changed bool) {
+func (f *Fleet) Record(hello wire.Heartbeat, now time.Time) (joined, changed bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	before, known := f.members[hello.ID]
+	before, known := f.workers[hello.ID]
 	if hello.Leaving {
 		if known {
-			f.retire(Member{hello, now})
+			f.markGone(Worker{hello, now})
 		}
 		return false, known
 	}
-	if f.members == nil {
-		f.members = map[string]Member{}
+	if f.workers == nil {
+		f.workers = map[string]Worker{}
 	}
-	if hello.Boards = nil; !known {
-		f.gone = slices.DeleteFunc(f.gone, func(m Member) bool { return m.Name == hello.Name })
+	hello.Boards = nil
+	if !known {
+		f.gone = slices.DeleteFunc(f.gone, func(m Worker) bool { return m.Name == hello.Name })
 	}
-	f.members[hello.ID] = Member{hello, now}
+	f.workers[hello.ID] = Worker{hello, now}
 	return !known, !known || !reflect.DeepEqual(before.Offers, hello.Offers)
 }
 
-// Members lists the workers by name.
-func (f *Fleet) Members(now time.Time) []Member {
+// Workers lists the workers by name.
+func (f *Fleet) Workers(now time.Time) []Worker {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, m := range f.members {
+	for _, m := range f.workers {
 		if now.Sub(m.Seen) > wire.WorkerTimeout {
-			f.retire(m)
+			f.markGone(m)
 		}
 	}
-	return slices.SortedFunc(maps.Values(f.members), func(a, b Member) int {
+	return slices.SortedFunc(maps.Values(f.workers), func(a, b Worker) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
 }
 
-// Busy counts the slots that are playing.
-func (f *Fleet) Busy() (slots int) {
+// BusySlots counts the slots that are playing.
+func (f *Fleet) BusySlots() (slots int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, m := range f.members {
+	for _, m := range f.workers {
 		slots += m.Busy
 	}
 	return slots
 }
 
 // Claims says who has which job.
-func Claims(members []Member) map[uint64]Claim {
+func Claims(members []Worker) map[uint64]Claim {
 	claims := map[uint64]Claim{}
 	for _, m := range members {
 		for _, id := range m.Jobs {

@@ -8,9 +8,9 @@ import (
 
 // Bounds on what is remembered of workers.
 const (
-	maxGone      = 200
-	maxIncidents = 5
-	maxBlamed    = 2000
+	maxGone                 = 200
+	maxIncidents            = 5
+	maxWorkersWithIncidents = 2000
 )
 
 // Incident is something that went wrong on a worker.
@@ -19,10 +19,10 @@ type Incident struct {
 	Tournament, Text string
 }
 
-// retire needs the lock. A worker that has started again under its name is not missed.
-func (f *Fleet) retire(m Member) {
-	delete(f.members, m.ID)
-	for _, other := range f.members {
+// markGone needs the lock. A worker that has started again under its name is not missed.
+func (f *Fleet) markGone(m Worker) {
+	delete(f.workers, m.ID)
+	for _, other := range f.workers {
 		if other.Name == m.Name {
 			return
 		}
@@ -32,7 +32,7 @@ func (f *Fleet) retire(m Member) {
 }
 
 // Gone lists the workers that have left or fallen silent, the latest first.
-func (f *Fleet) Gone() []Member {
+func (f *Fleet) Gone() []Worker {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	gone := slices.Clone(f.gone)
@@ -40,11 +40,11 @@ func (f *Fleet) Gone() []Member {
 	return gone
 }
 
-// Blame notes an incident, in place of an earlier one of the same words.
-func (f *Fleet) Blame(worker string, incident Incident) {
+// AddIncident notes an incident, in place of an earlier one of the same words.
+func (f *Fleet) AddIncident(worker string, incident Incident) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.incidents == nil || len(f.incidents) > maxBlamed {
+	if f.incidents == nil || len(f.incidents) > maxWorkersWithIncidents {
 		f.incidents = map[string][]Incident{}
 	}
 	incident.Text = fmt.Sprintf("%.600s", incident.Text)

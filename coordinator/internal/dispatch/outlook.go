@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
-// Outlook is what the workers' offers mean for a run.
-type Outlook struct {
+// Assessment is what the workers' offers mean for a run.
+type Assessment struct {
 	// Slots counts those of the workers that can play it.
 	Slots int
 	// Builds are such a worker's, where they should replace the run's.
@@ -23,13 +24,13 @@ type Outlook struct {
 	// Obstacle says what is missing. It is empty without workers, and while
 	// one is still looking.
 	Obstacle string
-	// Hopeless gives the reason for each engine that fails on every eligible worker.
-	Hopeless map[int]string
+	// Unstartable gives the reason for each engine that fails on every eligible worker.
+	Unstartable map[int]string
 }
 
 // Assess reads the offers for an assignment. An engine that has played is not
 // hopeless merely for being missing: the worker that has it may be restarting.
-func Assess(run *tournament.Run, score *tournament.Score, assignment string, members []Member) (o Outlook) {
+func Assess(run *tournament.Run, score *scoring.Score, assignment string, members []Worker) (o Assessment) {
 	obstacle, looking, eligible := "", false, 0
 	reasons, failures := map[int]string{}, map[int]int{}
 	for _, m := range members {
@@ -42,8 +43,9 @@ func Assess(run *tournament.Run, score *tournament.Score, assignment string, mem
 				obstacle = fmt.Sprintf("worker %s cannot play it: %s", m.Name, offer.Refusal)
 			}
 		case len(offer.Broken) == 0:
-			o.warn(run, offer.Warnings)
-			if o.Slots += m.Slots; len(o.Builds) == 0 {
+			o.addWarnings(run, offer.Warnings)
+			o.Slots += m.Slots
+			if len(o.Builds) == 0 {
 				o.Builds = newBuilds(run, score, offer)
 			}
 		default:
@@ -54,7 +56,7 @@ func Assess(run *tournament.Run, score *tournament.Score, assignment string, mem
 				}
 				broken := offer.Broken[engine]
 				obstacle = fmt.Sprintf("engine %q did not start on worker %s: %.400s", run.Spec.Engines[engine].Name, m.Name, broken.Cause)
-				if !broken.Missing || score.Conduct[engine].Games == 0 {
+				if !broken.Missing || score.Engines[engine].Games == 0 {
 					reasons[engine] = obstacle
 					failures[engine]++
 				}
@@ -63,12 +65,12 @@ func Assess(run *tournament.Run, score *tournament.Score, assignment string, mem
 	}
 	if o.Slots == 0 && !looking {
 		maps.DeleteFunc(reasons, func(engine int, _ string) bool { return failures[engine] < eligible })
-		o.Obstacle, o.Hopeless = obstacle, reasons
+		o.Obstacle, o.Unstartable = obstacle, reasons
 	}
 	return o
 }
 
-func (o *Outlook) warn(run *tournament.Run, warnings []string) {
+func (o *Assessment) addWarnings(run *tournament.Run, warnings []string) {
 	for _, warning := range warnings {
 		warning = fmt.Sprintf("%.400s", warning)
 		if len(run.Warnings)+len(o.Warnings) < wire.MaxWarnings && !slices.Contains(run.Warnings, warning) && !slices.Contains(o.Warnings, warning) {
@@ -79,10 +81,10 @@ func (o *Outlook) warn(run *tournament.Run, warnings []string) {
 
 // newBuilds leaves an engine that has played as it is. A file that appears
 // after that is its output, not a part of it.
-func newBuilds(run *tournament.Run, score *tournament.Score, offer wire.Offer) map[int]spec.Build {
+func newBuilds(run *tournament.Run, score *scoring.Score, offer wire.Offer) map[int]spec.Build {
 	builds := maps.Clone(offer.Builds)
 	maps.DeleteFunc(builds, func(engine int, build spec.Build) bool {
-		return !run.Active(engine) || !build.Extends(run.Spec.Engines[engine].Build) || score.Conduct[engine].Games > 0
+		return !run.Active(engine) || !build.Extends(run.Spec.Engines[engine].Build) || score.Engines[engine].Games > 0
 	})
 	return builds
 }

@@ -31,7 +31,8 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 			j.taken, j.claimed = now, now
 		}
 		if claim, ok := claims[id]; ok {
-			if j.holder = claim.Worker; claim.At.After(j.claimed) {
+			j.holder = claim.Worker
+			if claim.At.After(j.claimed) {
 				j.claimed = claim.At
 			}
 		}
@@ -56,8 +57,8 @@ func (w *Window) deadline() time.Duration {
 	return wire.JobOverrun + 6*wire.WorkerTimeout + 4*(starts*t.Start+plies*t.Move)
 }
 
-// Excuse renews every lease, after a time when workers could not be heard.
-func (w *Window) Excuse() {
+// RestartTimeouts renews every lease, after a time when workers could not be heard.
+func (w *Window) RestartTimeouts() {
 	for _, j := range w.out {
 		j.taken = time.Time{}
 	}

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// WallSize is the most boards that are shown, however large the fleet.
-	WallSize = 24
+	// maxBoards is the most boards that are shown, however large the fleet.
+	maxBoards = 24
 	// Workers are asked for their boards for this long after the last look.
-	attention = 2 * time.Second
+	watchTimeout = 2 * time.Second
 )
 
 // Wall has the games in progress of a few workers, while somebody looks. It is
@@ -33,18 +33,18 @@ type Panel struct {
 	seen     time.Time
 }
 
-// Hear takes a heartbeat, and gives the number of boards that the next should have.
-func (w *Wall) Hear(hello wire.Heartbeat, now time.Time) int {
+// Record takes a heartbeat, and gives the number of boards that the next should have.
+func (w *Wall) Record(hello wire.Heartbeat, now time.Time) int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if now.Sub(w.looked) > attention {
+	if now.Sub(w.looked) > watchTimeout {
 		w.panels = nil
 		return 0
 	}
 	delete(w.panels, hello.ID)
-	free := WallSize
+	free := maxBoards
 	for id, p := range w.panels {
-		if now.Sub(p.seen) > attention {
+		if now.Sub(p.seen) > watchTimeout {
 			delete(w.panels, id)
 		} else {
 			free -= p.size
@@ -65,7 +65,7 @@ func (w *Wall) Hear(hello wire.Heartbeat, now time.Time) int {
 func (w *Wall) Look(now time.Time) (panels []Panel, first bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	first, w.looked = now.Sub(w.looked) > attention, now
-	maps.DeleteFunc(w.panels, func(_ string, p Panel) bool { return now.Sub(p.seen) > attention })
+	first, w.looked = now.Sub(w.looked) > watchTimeout, now
+	maps.DeleteFunc(w.panels, func(_ string, p Panel) bool { return now.Sub(p.seen) > watchTimeout })
 	return slices.SortedFunc(maps.Values(w.panels), func(a, b Panel) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) }), first
 }

@@ -13,7 +13,7 @@ func TestALargeFleetSendsOnlyWhatFitsTheWall(t *testing.T) {
 	now := time.Unix(1000, 0)
 	round := func(from int) (asked int) {
 		for i := from; i < 1000; i++ {
-			asked += w.Hear(wire.Heartbeat{ID: fmt.Sprint(i), Slots: 7, Busy: 7, Boards: make([]wire.Board, 100)}, now)
+			asked += w.Record(wire.Heartbeat{ID: fmt.Sprint(i), Slots: 7, Busy: 7, Boards: make([]wire.Board, 100)}, now)
 		}
 		return asked
 	}
@@ -24,16 +24,16 @@ func TestALargeFleetSendsOnlyWhatFitsTheWall(t *testing.T) {
 		}
 		return boards
 	}
-	if got := [...]int{round(0), shown(), round(0), shown()}; got != [...]int{0, 0, WallSize, WallSize} {
+	if got := [...]int{round(0), shown(), round(0), shown()}; got != [...]int{0, 0, maxBoards, maxBoards} {
 		t.Errorf("asked for and shown, before and after a look: %v", got)
 	}
-	now = now.Add(attention)
+	now = now.Add(watchTimeout)
 	shown()
 	now = now.Add(time.Second)
-	if got := round(4); got != WallSize {
+	if got := round(4); got != maxBoards {
 		t.Errorf("%d boards were asked for once the first workers had fallen silent", got)
 	}
-	now = now.Add(attention)
+	now = now.Add(watchTimeout)
 	if got := round(4); got != 0 {
 		t.Errorf("%d boards were asked for after the last viewer had left", got)
 	}

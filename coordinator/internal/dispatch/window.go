@@ -7,7 +7,8 @@ import (
 	"maps"
 	"time"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/schedule"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
@@ -24,13 +25,13 @@ const (
 
 // Window is the jobs that are out for one run. It does no IO and reads no clock.
 type Window struct {
-	score  *tournament.Score
-	plan   *tournament.Plan
+	score  *scoring.Score
+	plan   *schedule.Plan
 	nextID uint64
 	// Every turn before cursor is done, out, or waiting in again.
-	cursor int64
-	out    map[uint64]*job
-	again  []*job
+	cursor  int64
+	out     map[uint64]*job
+	retries []*job
 }
 
 type job struct {
@@ -46,9 +47,8 @@ type job struct {
 
 // NewWindow numbers its jobs from firstID, which must not collide with those
 // of an earlier window that workers may still hold.
-func NewWindow(score *tournament.Score, firstID uint64) *Window {
-	first, _ := score.Open()
-	return &Window{score: score, plan: score.Plan(), nextID: firstID, cursor: first, out: map[uint64]*job{}}
+func NewWindow(score *scoring.Score, firstID uint64) *Window {
+	return &Window{score: score, plan: score.Plan(), nextID: firstID, cursor: score.FirstOpenTurn(), out: map[uint64]*job{}}
 }
 
 // Asked reports whether a job has called for a pair of the run, now or earlier.
@@ -67,9 +67,9 @@ func (w *Window) Out() int { return len(w.out) }
 func (w *Window) Fill(slots int) (jobs []wire.Job) {
 	for len(w.out) < jobsPerSlot*slots {
 		var j *job
-		if len(w.again) > 0 {
-			j, w.again = w.again[0], w.again[1:]
-		} else if j = w.cut(slots); j == nil {
+		if len(w.retries) > 0 {
+			j, w.retries = w.retries[0], w.retries[1:]
+		} else if j = w.nextJob(slots); j == nil {
 			break
 		}
 		w.nextID++
@@ -79,20 +79,21 @@ func (w *Window) Fill(slots int) (jobs []wire.Job) {
 	return jobs
 }
 
-// cut takes the next job off the schedule. Jobs shrink towards the end, so
+// nextJob takes the next job off the schedule. Jobs shrink towards the end, so
 // that all slots finish together.
-func (w *Window) cut(slots int) *job {
-	end := w.score.Horizon()
+func (w *Window) nextJob(slots int) *job {
+	end := w.score.TurnLimit()
 	most := max(1, min(maxJobPairs, (end-w.cursor)/int64(2*slots)))
 	var spans spanList
 	var cost time.Duration
 	for ; w.cursor < end && spans.pairs < most; w.cursor++ {
-		turn := w.score.At(w.cursor)
+		turn := w.score.AtTurn(w.cursor)
 		p := w.plan.Pairings[turn.Pairing]
-		if w.score.Done[turn.Pairing].Has(turn.Rep) || !w.score.Run().Plays(p) {
+		if w.score.Finished[turn.Pairing].Has(turn.Rep) || !w.score.Run().Plays(p) {
 			continue
 		}
-		if cost += w.cost(p); cost > jobTime && spans.pairs > 0 {
+		cost += w.cost(p)
+		if cost > jobTime && spans.pairs > 0 {
 			break
 		}
 		span := wire.Span{Key: p.Key, Engines: p.Engines}
@@ -108,9 +109,9 @@ func (w *Window) cut(slots int) *job {
 }
 
 // cost estimates a pair's time. An engine not yet seen gets a job to itself.
-func (w *Window) cost(p tournament.Pairing) (cost time.Duration) {
+func (w *Window) cost(p schedule.Pairing) (cost time.Duration) {
 	for _, engine := range p.Engines {
-		c := &w.score.Conduct[engine]
+		c := &w.score.Engines[engine]
 		if c.Games == 0 {
 			return jobTime
 		}
@@ -127,7 +128,7 @@ func (w *Window) Queued(id, position uint64) { w.out[id].position = position }
 func (w *Window) Settle(id uint64) bool {
 	j := w.out[id]
 	delete(w.out, id)
-	return j != nil && w.reissue(j) != nil
+	return j != nil && w.requeueMissing(j) != nil
 }
 
 // Lose closes a job that will bring no result. It fails once a pair has been
@@ -139,7 +140,7 @@ func (w *Window) Lose(id uint64, cause string) error {
 	}
 	delete(w.out, id)
 	j.losses++
-	if first := w.reissue(j); first != nil && j.losses >= maxLosses {
+	if first := w.requeueMissing(j); first != nil && j.losses >= maxLosses {
 		engines := w.score.Run().Spec.Engines
 		return fmt.Errorf("pair %s of %q and %q was lost %d times, the last time because %s",
 			first.Key.PairID(first.From), engines[first.Engines[0]].Name, engines[first.Engines[1]].Name, j.losses, cause)
@@ -147,21 +148,22 @@ func (w *Window) Lose(id uint64, cause string) error {
 	return nil
 }
 
-// reissue splits what a job left missing, and returns the first span of that.
+// requeueMissing splits what a job left missing, and returns the first span of that.
 // Quartering leaves a pair that keeps getting lost in a job of its own.
-func (w *Window) reissue(j *job) *wire.Span {
+func (w *Window) requeueMissing(j *job) *wire.Span {
 	missing := func(visit func(span wire.Span, rep int64)) {
 		for _, span := range j.spans {
 			at, _ := w.plan.Index(span.Key)
-			for rep := max(span.From, w.score.Done[at].Watermark); rep < span.To; rep++ {
-				if !w.score.Done[at].Has(rep) {
+			for rep := max(span.From, w.score.Finished[at].Contiguous); rep < span.To; rep++ {
+				if !w.score.Finished[at].Has(rep) {
 					visit(span, rep)
 				}
 			}
 		}
 	}
 	var count int64
-	if missing(func(wire.Span, int64) { count++ }); count == 0 {
+	missing(func(wire.Span, int64) { count++ })
+	if count == 0 {
 		return nil
 	}
 	var parts []*spanList
@@ -176,7 +178,7 @@ func (w *Window) reissue(j *job) *wire.Span {
 		parts[len(parts)-1].add(span, rep)
 	})
 	for _, part := range parts {
-		w.again = append(w.again, &job{spans: part.list, losses: j.losses})
+		w.retries = append(w.retries, &job{spans: part.list, losses: j.losses})
 	}
 	return &parts[0].list[0]
 }

@@ -19,9 +19,9 @@ type ClubLog struct {
 // ReplayClub calls apply for each stored event of the club, and later for each that is appended.
 func (l *Log) ReplayClub(ctx context.Context, apply func(event []byte) error) (*ClubLog, error) {
 	c := &ClubLog{log: l, apply: apply}
-	last, err := l.last(ctx, clubID)
+	last, err := l.Last(ctx, clubID)
 	if err == nil {
-		err = l.scan(ctx, clubID, 1, last.position, c.read)
+		err = l.scan(ctx, clubID, 1, last.Position, c.read)
 	}
 	if err != nil {
 		return nil, err
@@ -29,14 +29,14 @@ func (l *Log) ReplayClub(ctx context.Context, apply func(event []byte) error) (*
 	return c, nil
 }
 
-func (c *ClubLog) read(e entry) error {
-	c.last = e.position
+func (c *ClubLog) read(e Entry) error {
+	c.last = e.Position
 	err := e.checkKind(kindClub)
 	if err == nil {
 		err = c.apply(e.data[2:])
 	}
 	if err != nil {
-		return fmt.Errorf("entry %d of the log: %w", e.position, err)
+		return fmt.Errorf("entry %d of the log: %w", e.Position, err)
 	}
 	return nil
 }

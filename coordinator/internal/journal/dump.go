@@ -23,7 +23,7 @@ import (
 // A restored entry has the time when it was first written in this header.
 const timeHeader = "Outflank-Written"
 
-func written(header nats.Header, stored time.Time) time.Time {
+func writtenAt(header nats.Header, stored time.Time) time.Time {
 	if first, err := time.Parse(time.RFC3339Nano, header.Get(timeHeader)); err == nil {
 		return first
 	}
@@ -33,15 +33,15 @@ func written(header nats.Header, stored time.Time) time.Time {
 // Dump writes every entry up to the present last, each as its tournament's id, its
 // time and its data, after their lengths. Only their order matters, not their positions.
 func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err error) {
-	last, err := l.last(ctx, "*")
+	last, err := l.Last(ctx, "*")
 	if err != nil {
 		return nil, err
 	}
 	ids := map[string]bool{}
-	err = l.scan(ctx, "*", 1, last.position, func(e entry) error {
+	err = l.scan(ctx, "*", 1, last.Position, func(e Entry) error {
 		id := strings.TrimPrefix(e.subject, wire.LogPrefix)
 		ids[id] = true
-		head := paircodec.AppendField(paircodec.AppendField(nil, []byte(id)), []byte(e.written.UTC().Format(time.RFC3339Nano)))
+		head := paircodec.AppendField(paircodec.AppendField(nil, []byte(id)), []byte(e.Written.UTC().Format(time.RFC3339Nano)))
 		_, err := w.Write(paircodec.AppendField(head, e.data))
 		return err
 	})
@@ -52,9 +52,9 @@ func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err 
 // StillHas fails if any of the tournaments has been erased, as a dump may then have only its start.
 func (l *Log) StillHas(ctx context.Context, tournaments []string) error {
 	for _, id := range tournaments {
-		if last, err := l.last(ctx, id); err != nil {
+		if last, err := l.Last(ctx, id); err != nil {
 			return err
-		} else if last.position == 0 {
+		} else if last.Position == 0 {
 			return errors.New("a tournament was deleted meanwhile, so nothing was saved; try again")
 		}
 	}
@@ -72,20 +72,20 @@ func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*L
 	if l, err = create(ctx, js, replicas); err != nil {
 		return nil, err
 	}
-	if err := l.mark(ctx, restoringKey, "yes"); err != nil {
+	if err := l.setMetadata(ctx, restoringKey, "yes"); err != nil {
 		return nil, err
 	}
 	return l, l.stream.Purge(ctx)
 }
 
-// Refill appends what Dump wrote.
-func (l *Log) Refill(ctx context.Context, dump io.Reader) (tournaments int, err error) {
+// FinishRestore appends what Dump wrote.
+func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (tournaments int, err error) {
 	r, last := bufio.NewReader(dump), map[string]uint64{}
 	for {
 		id, err := readField(r)
 		if errors.Is(err, io.EOF) {
 			delete(last, clubID)
-			return len(last), l.mark(ctx, restoringKey, "")
+			return len(last), l.setMetadata(ctx, restoringKey, "")
 		}
 		var at, data []byte
 		if err == nil {
@@ -101,7 +101,7 @@ func (l *Log) Refill(ctx context.Context, dump io.Reader) (tournaments int, err 
 		if err != nil {
 			return 0, err
 		}
-		last[string(id)] = e.position
+		last[string(id)] = e.Position
 	}
 }
 

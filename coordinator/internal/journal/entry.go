@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/version"
@@ -20,13 +21,13 @@ const (
 	kindClub      = 'c' // a club.Event as JSON
 )
 
-// entry is one message of the log.
-type entry struct {
-	position uint64
+// Entry is one message of the log.
+type Entry struct {
+	Position uint64
 	data     []byte
 	// These are only set in one that has been read.
 	subject string
-	written time.Time
+	Written time.Time
 }
 
 func encodeEvent(e tournament.Event) ([]byte, error) {
@@ -34,9 +35,9 @@ func encodeEvent(e tournament.Event) ([]byte, error) {
 	return append([]byte{formatVersion, kindEvent}, data...), err
 }
 
-type pairVisitor func(from tournament.Origin, p *referee.Pair, encoded []byte)
+type pairVisitor func(from scoring.Origin, p *referee.Pair, encoded []byte)
 
-func (e entry) checkKind(kinds ...byte) error {
+func (e Entry) checkKind(kinds ...byte) error {
 	if len(e.data) < 2 {
 		return paircodec.ErrMalformed
 	} else if e.data[0] < 1 || e.data[0] > formatVersion || !slices.Contains(kinds, e.data[1]) {
@@ -47,7 +48,7 @@ func (e entry) checkKind(kinds ...byte) error {
 
 // read calls event once or pair for each pair, whichever the entry holds.
 // Either may be nil.
-func (e entry) read(event func(tournament.Event) error, pair pairVisitor) error {
+func (e Entry) read(event func(tournament.Event) error, pair pairVisitor) error {
 	err := e.checkKind(kindEvent, kindPairs)
 	switch {
 	case err != nil:
@@ -60,12 +61,12 @@ func (e entry) read(event func(tournament.Event) error, pair pairVisitor) error 
 		err = e.readPairs(pair)
 	}
 	if err != nil {
-		return fmt.Errorf("entry %d of the log: %w", e.position, err)
+		return fmt.Errorf("entry %d of the log: %w", e.Position, err)
 	}
 	return nil
 }
 
-func (e entry) readPairs(visit pairVisitor) error {
+func (e Entry) readPairs(visit pairVisitor) error {
 	for data := e.data[2:]; len(data) > 0; {
 		worker, rest, err := paircodec.CutField(data)
 		if err != nil {
@@ -75,7 +76,7 @@ func (e entry) readPairs(visit pairVisitor) error {
 		if pairs, data, err = paircodec.CutField(rest); err != nil {
 			return err
 		}
-		from := tournament.Origin{Worker: string(worker), Position: e.position}
+		from := scoring.Origin{Worker: string(worker), Position: e.Position}
 		err = paircodec.Each(pairs, func(p *referee.Pair, encoded []byte) error {
 			visit(from, p, encoded)
 			return nil

@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 func must(t *testing.T, err error) {
@@ -35,14 +37,14 @@ func newLog(t *testing.T) *Log {
 	return log
 }
 
-func load(t *testing.T, log *Log) *Fold {
+func load(t *testing.T, log *Log) *State {
 	t.Helper()
-	f, err := log.Load(t.Context(), "ID")
+	f, err := log.Replay(t.Context(), "ID")
 	must(t, err)
 	return f
 }
 
-func start(t *testing.T, f *Fold, games int64) {
+func start(t *testing.T, f *State, games int64) {
 	t.Helper()
 	must(t, f.Record(t.Context(), tournament.Event{Started: &spec.Tournament{
 		Name: "a.b *", Format: spec.Match, Rules: board.Othello, Games: games, Timeouts: spec.Timeouts{Start: time.Second, Move: time.Second},
@@ -50,7 +52,7 @@ func start(t *testing.T, f *Fold, games int64) {
 	}}))
 }
 
-func commit(t *testing.T, f *Fold, from, to int64) (needed int, err error) {
+func commit(t *testing.T, f *State, from, to int64) (needed int, err error) {
 	result := wire.Result{Worker: "w"}
 	for rep := from; rep < to; rep++ {
 		result.Pairs = paircodec.Append(result.Pairs, &referee.Pair{Key: f.Score.Plan().Pairings[0].Key, Rep: rep, Games: [2]referee.Game{{Margin: int(rep%7) - 2}}})
@@ -63,17 +65,22 @@ func commit(t *testing.T, f *Fold, from, to int64) (needed int, err error) {
 	return needed, err
 }
 
-func add(t *testing.T, f *Fold, from, to int64, want int) {
+func add(t *testing.T, f *State, from, to int64, want int) {
 	t.Helper()
 	if needed, err := commit(t, f, from, to); err != nil || needed != want {
 		t.Fatalf("%d pairs were needed, want %d; %v", needed, want, err)
 	}
 }
 
-func same(t *testing.T, got, want *Fold) {
+func fullReport(s *State) *report.Report {
+	r, _ := s.Score.Reporter().Report(scoring.ReportOptions{AllPairings: true})
+	return r
+}
+
+func same(t *testing.T, got, want *State) {
 	t.Helper()
-	a, b := got.Score.Report()(true, ""), want.Score.Report()(true, "")
-	if !reflect.DeepEqual(a, b) || got.Last != want.Last {
+	a, b := fullReport(got), fullReport(want)
+	if !reflect.DeepEqual(a, b) || got.last != want.last {
 		t.Errorf("got %s\nwant %s", a.Text(), b.Text())
 	}
 }
@@ -83,7 +90,7 @@ func TestAStaleWriterIsRefused(t *testing.T) {
 	start(t, load(t, log), 20)
 	current, stale := load(t, log), load(t, log)
 	add(t, current, 0, 3, 3)
-	if ok, err := stale.Current(t.Context()); ok || err != nil {
+	if ok, err := stale.IsCurrent(t.Context()); ok || err != nil {
 		t.Errorf("the stale fold is current: %v, %v", ok, err)
 	}
 	if _, err := commit(t, stale, 2, 5); err == nil {
@@ -99,10 +106,11 @@ func TestSnapshotsChangeNoAnswer(t *testing.T) {
 	add(t, f, 10, 40, 30)
 	f.unsaved = snapshotAfter
 	must(t, f.Save(t.Context(), false))
-	saved := f.Last.Position
+	saved := f.last.Position
 	add(t, f, 0, 50, 20)
 	restored := load(t, log)
-	if same(t, restored, f); restored.savedSize == 0 {
+	same(t, restored, f)
+	if restored.savedSize == 0 {
 		t.Error("the snapshot was not used")
 	}
 
@@ -129,7 +137,7 @@ func TestRunsShareGamesAndStayApart(t *testing.T) {
 	add(t, f, 0, 30, 24)
 	same(t, load(t, log), f)
 	for i, want := range []int64{6, 4, 30} {
-		if score, err := f.Archive().Score(t.Context(), f.History[i]); err != nil || score.Pairs != want {
+		if score, err := f.Reader().Score(t.Context(), f.History[i]); err != nil || score.Pairs != want {
 			t.Errorf("run %d has %d pairs, want %d; %v", i+1, score.Pairs, want, err)
 		}
 	}
@@ -147,7 +155,7 @@ func TestPairsComeInScheduleOrderAcrossPages(t *testing.T) {
 		add(t, f, from, from+batch, batch)
 	}
 	var next int64
-	must(t, f.Archive().Pairs(t.Context(), f.Score, func(worker string, p *referee.Pair) error {
+	must(t, f.Reader().Pairs(t.Context(), f.Score, func(worker string, p *referee.Pair) error {
 		if p.Rep != next || worker != "w" {
 			t.Fatalf("got pair %d from %q, want %d", p.Rep, worker, next)
 		}
@@ -163,7 +171,7 @@ func TestALaterFormatIsRefused(t *testing.T) {
 	log := newLog(t)
 	_, err := log.append(t.Context(), "ID", 0, []byte{formatVersion + 1, kindEvent}, nil)
 	must(t, err)
-	if _, err := log.Load(t.Context(), "ID"); err == nil || !strings.Contains(err.Error(), "use a later Outflank") {
+	if _, err := log.Replay(t.Context(), "ID"); err == nil || !strings.Contains(err.Error(), "use a later Outflank") {
 		t.Errorf("got %v", err)
 	}
 }

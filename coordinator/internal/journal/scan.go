@@ -12,10 +12,10 @@ import (
 
 // scan visits a tournament's entries from one position to another, where it
 // must have an entry.
-func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(entry) error) error {
+func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(Entry) error) error {
 	var refusal error
-	step := func(e entry) (more bool) {
-		from, refusal = e.position+1, visit(e)
+	step := func(e Entry) (more bool) {
+		from, refusal = e.Position+1, visit(e)
 		return refusal == nil && from <= to
 	}
 	// A cluster may put a consumer on a node that has died, and makes none during
@@ -37,7 +37,7 @@ func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(e
 }
 
 // consume streams entries while step wants more, and fails if one is too long in coming.
-func (l *Log) consume(ctx context.Context, id string, from uint64, patience time.Duration, step func(entry) bool) error {
+func (l *Log) consume(ctx context.Context, id string, from uint64, patience time.Duration, step func(Entry) bool) error {
 	opening, cancel := context.WithTimeout(ctx, min(patience, timeout))
 	defer cancel()
 	consumer, err := l.stream.OrderedConsumer(opening, jetstream.OrderedConsumerConfig{
@@ -60,17 +60,17 @@ func (l *Log) consume(ctx context.Context, id string, from uint64, patience time
 		if err == nil {
 			meta, err = msg.Metadata()
 		}
-		if err != nil || !step(entry{meta.Sequence.Stream, msg.Data(), msg.Subject(), written(msg.Headers(), meta.Timestamp)}) {
+		if err != nil || !step(Entry{meta.Sequence.Stream, msg.Data(), msg.Subject(), writtenAt(msg.Headers(), meta.Timestamp)}) {
 			return err
 		}
 	}
 }
 
 // fetch asks for single entries while step wants more, for a while.
-func (l *Log) fetch(ctx context.Context, id string, from uint64, while time.Duration, step func(entry) bool) error {
+func (l *Log) fetch(ctx context.Context, id string, from uint64, while time.Duration, step func(Entry) bool) error {
 	for deadline := time.Now().Add(while); time.Now().Before(deadline); {
 		msg, err := l.next(ctx, wire.LogPrefix+id, from)
-		if err != nil || !step(stored(msg)) {
+		if err != nil || !step(entryOf(msg)) {
 			return err
 		}
 		from = msg.Sequence + 1

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 )
 
@@ -21,52 +23,63 @@ const (
 	snapshotAtRest = 1 << 20
 )
 
+// snapshot is a State as gob stores it, by the names of these fields and of all fields beneath them.
+type snapshot struct {
+	History  tournament.History
+	Score    *scoring.Snapshot
+	HasGames bool
+	Last     mark
+}
+
 // Save writes a snapshot if that would spare enough work. Its failure does
 // not spoil the fold.
-func (f *Fold) Save(ctx context.Context, atRest bool) error {
-	worth := max(snapshotAfter, 4*f.savedSize)
+func (s *State) Save(ctx context.Context, atRest bool) error {
+	worth := max(snapshotAfter, 4*s.savedSize)
 	if atRest {
-		worth = max(snapshotAtRest, f.savedSize/4)
+		worth = max(snapshotAtRest, s.savedSize/4)
 	}
-	if f.unsaved < worth || f.log.snapshots == nil {
+	if s.unsaved < worth || s.log.snapshots == nil || s.Score == nil {
 		return nil
 	}
-	f.unsaved = 0
+	s.unsaved = 0
 	var data bytes.Buffer
 	encoder := gob.NewEncoder(&data)
-	if err := errors.Join(encoder.Encode(snapshotVersion), encoder.Encode(&f.state)); err != nil {
+	if err := errors.Join(encoder.Encode(snapshotVersion), encoder.Encode(&snapshot{s.History, s.Score.Snapshot(), s.hasGames, s.last})); err != nil {
 		return fmt.Errorf("encoding a snapshot: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*timeout)
 	defer cancel()
-	if _, err := f.log.snapshots.PutBytes(ctx, f.id, data.Bytes()); err != nil {
+	if _, err := s.log.snapshots.PutBytes(ctx, s.id, data.Bytes()); err != nil {
 		return fmt.Errorf("saving a snapshot: %w", err)
 	}
-	f.savedSize = data.Len()
+	s.savedSize = data.Len()
 	return nil
 }
 
-// restore starts from the snapshot if it is whole, of this version, and made
+// loadSnapshot starts from the snapshot if it is whole, of this version, and made
 // from an entry that is still in the log.
-func (f *Fold) restore(ctx context.Context) {
-	if f.log.snapshots == nil {
+func (s *State) loadSnapshot(ctx context.Context) {
+	if s.log.snapshots == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	data, err := broker.GetObject(ctx, f.log.snapshots, f.id)
+	data, err := broker.GetObject(ctx, s.log.snapshots, s.id)
 	if err != nil {
 		return
 	}
 	var version int
-	var saved state
+	var saved snapshot
 	decoder := gob.NewDecoder(bytes.NewReader(data))
-	if decoder.Decode(&version) != nil || version != snapshotVersion || decoder.Decode(&saved) != nil ||
-		len(saved.History) == 0 || saved.Score == nil || !saved.Score.Restore(saved.History.Latest()) {
+	if decoder.Decode(&version) != nil || version != snapshotVersion || decoder.Decode(&saved) != nil || len(saved.History) == 0 || saved.Score == nil {
 		return
 	}
-	msg, err := f.log.stream.GetMsg(ctx, saved.Last.Position)
-	if err == nil && stored(msg).mark() == saved.Last {
-		f.state, f.savedSize = saved, len(data)
+	score, fits := scoring.Restore(saved.History.Latest(), saved.Score)
+	if !fits {
+		return
+	}
+	msg, err := s.log.stream.GetMsg(ctx, saved.Last.Position)
+	if err == nil && entryOf(msg).mark() == saved.Last {
+		s.History, s.Score, s.hasGames, s.last, s.savedSize = saved.History, score, saved.HasGames, saved.Last, len(data)
 	}
 }

@@ -95,11 +95,11 @@ func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 	if err != nil {
 		return nil, err
 	}
-	return l, l.mark(ctx, formatKey, format)
+	return l, l.setMetadata(ctx, formatKey, format)
 }
 
-// mark sets a key of the metadata.
-func (l *Log) mark(ctx context.Context, key, value string) (err error) {
+// setMetadata sets a key of the metadata.
+func (l *Log) setMetadata(ctx context.Context, key, value string) (err error) {
 	config := l.stream.CachedInfo().Config
 	if config.Metadata[key] == value {
 		return nil

@@ -68,8 +68,8 @@ func TestArrivalOrderAndRestartsChangeNothing(t *testing.T) {
 			for arrival := range 3 {
 				c := restarting(t, w, arrival)
 				same(t, c.run(config(seed)), want)
-				c.refold()
-				same(t, c.score.Report()(true, ""), want)
+				c.replay()
+				same(t, c.report(""), want)
 				var exported int64
 				for i := range c.log {
 					if _, ok := c.score.Order(&c.log[i].pair, c.log[i].from); ok {
@@ -90,18 +90,19 @@ func TestVoidingAWorkerUndoesAllThatFollowedFromIt(t *testing.T) {
 			want := w.cluster(t, -1).run(config(seed))
 			w.cheats = map[string]float64{"w1": 2000}
 			c := restarting(t, w, seed)
-			if reflect.DeepEqual(c.run(config(seed)), want) && c.score.Labour.Pairs["w1"] > 40 {
+			if reflect.DeepEqual(c.run(config(seed)), want) && c.score.Workers.Pairs["w1"] > 40 {
 				t.Fatal("the cheat changed nothing")
 			}
 			w.cheats = nil
 			c.record(tournament.Event{Voided: &tournament.Voided{Worker: "w1"}})
 			got := c.finish()
-			if c.refold(); want.Format != spec.Adaptive {
+			c.replay()
+			if want.Format != spec.Adaptive {
 				same(t, got, want)
 			} else if at := slices.IndexFunc(got.Standings, func(s report.Standing) bool { return s.Name == "0" }); *got.Standings[at].Elo > w.elo[0]+100 {
 				t.Fatalf("the cheat still shows: %s", got.Text())
 			}
-			same(t, c.score.Report()(true, ""), got)
+			same(t, c.report(""), got)
 		}
 	})
 }
@@ -134,7 +135,7 @@ func TestANewEngineInAPoolCostsOnlyItsOwnPlace(t *testing.T) {
 		t.Errorf("first %s\nthen %s", first.Text(), second.Text())
 	}
 	for i := range second.Standings[1:] {
-		if gap := c.score.Report()(false, second.Standings[i+1].Name).Standings[i]; *gap.High-*gap.Low > 2*41 {
+		if gap := c.report(second.Standings[i+1].Name).Standings[i]; *gap.High-*gap.Low > 2*41 {
 			t.Errorf("the gap below %s is known only to %.0f", gap.Name, *gap.High-*gap.Elo)
 		}
 	}

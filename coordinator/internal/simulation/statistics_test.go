@@ -108,7 +108,8 @@ func TestRepeatsTakenAsEvidencePassTooOften(t *testing.T) {
 			passes++
 		}
 	}
-	if t.Logf("false h1 %.1f%%", 100*float64(passes)/float64(n)); passes < n/10 {
+	t.Logf("false h1 %.1f%%", 100*float64(passes)/float64(n))
+	if passes < n/10 {
 		t.Fail()
 	}
 }
@@ -148,7 +149,8 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 					covered, all = covered+covers(s.Estimate, c.truth(s.Name)), all+1
 				}
 			}
-			if t.Logf("%.1f%% covered", 100*covered/all); covered/all < 0.93 || covered/all > 0.97 && !strings.Contains(name, "equals") {
+			t.Logf("%.1f%% covered", 100*covered/all)
+			if covered/all < 0.93 || covered/all > 0.97 && !strings.Contains(name, "equals") {
 				t.Fail()
 			}
 		})
@@ -166,13 +168,15 @@ func TestTheChanceOfBeingAboveIsCalibrated(t *testing.T) {
 		standings := w.cluster(t, seed).run(w.config(spec.RoundRobin, 40, seed)).Standings
 		for i, s := range standings[:3] {
 			if s.AboveNext != nil && *s.AboveNext < 0.95 {
-				if said, all = said+*s.AboveNext, all+1; w.truth(s.Name) > w.truth(standings[i+1].Name) {
+				said, all = said+*s.AboveNext, all+1
+				if w.truth(s.Name) > w.truth(standings[i+1].Name) {
 					right++
 				}
 			}
 		}
 	}
-	if t.Logf("said %.1f%%, right %.1f%%", 100*said/all, 100*right/all); math.Abs(said-right)/all > 0.04 {
+	t.Logf("said %.1f%%, right %.1f%%", 100*said/all, 100*right/all)
+	if math.Abs(said-right)/all > 0.04 {
 		t.Fail()
 	}
 }
@@ -202,7 +206,8 @@ func TestAdaptiveNeedsFewerGamesThanRoundRobin(t *testing.T) {
 			config.Adaptive = &spec.Adaption{Budget: int64(float64(r.Games)/c.fewer) &^ 1}
 			plain, adaptive = plain+w.gapError(r), adaptive+w.gapError(w.cluster(t, seed).run(config))
 		}
-		if t.Logf("%d engines over %v Elo: as precise in %.1f times fewer games", c.engines, c.width, c.fewer*plain/adaptive); adaptive > plain {
+		t.Logf("%d engines over %v Elo: as precise in %.1f times fewer games", c.engines, c.width, c.fewer*plain/adaptive)
+		if adaptive > plain {
 			t.Fail()
 		}
 	}
@@ -229,13 +234,15 @@ func TestTuneFindsAKnownOptimum(t *testing.T) {
 		config.Tune = &spec.Tuning{Params: params, Block: 16}
 		texts := map[string]string{}
 		for i, p := range w.cluster(t, seed).run(config).Tune.Params {
-			if texts[p.Name] = fmt.Sprint(p.Value); math.Abs(p.Value-best[i]) > params[i].Step {
+			texts[p.Name] = fmt.Sprint(p.Value)
+			if math.Abs(p.Value-best[i]) > params[i].Step {
 				t.Errorf("seed %d: %s is %v", seed, p.Name, p.Value)
 			}
 		}
 		lost -= w.tuned(texts) / float64(n)
 	}
-	if t.Logf("from %.0f Elo below the best to %.1f", -w.tuned(map[string]string{"a": "10", "b": "0.9", "c": "0"}), lost); lost > 1.5 {
+	t.Logf("from %.0f Elo below the best to %.1f", -w.tuned(map[string]string{"a": "10", "b": "0.9", "c": "0"}), lost)
+	if lost > 1.5 {
 		t.Fail()
 	}
 }
@@ -245,7 +252,8 @@ func TestOnlyAWorkerThatDoesNotFitIsFlagged(t *testing.T) {
 		w, caught, n := world{elo: elo, workers: []int{100, 60, 30, 5, 1}}, 0, trials(100)
 		for seed := range n {
 			config := w.config(spec.RoundRobin, 8000/int64(len(elo)-1), seed)
-			if w.cheats = nil; len(w.cluster(t, seed).run(config).SuspectWorkers) > 0 {
+			w.cheats = nil
+			if len(w.cluster(t, seed).run(config).SuspectWorkers) > 0 {
 				t.Errorf("%v, seed %d: an honest worker was flagged", elo, seed)
 			}
 			w.cheats = map[string]float64{"w1": -200}
@@ -255,7 +263,8 @@ func TestOnlyAWorkerThatDoesNotFitIsFlagged(t *testing.T) {
 				t.Errorf("%v, seed %d: %v were flagged", elo, seed, suspects)
 			}
 		}
-		if t.Logf("%.0f: a worker that costs the first engine 200 Elo was flagged in %d of %d", elo, caught, n); caught < n*95/100 {
+		t.Logf("%.0f: a worker that costs the first engine 200 Elo was flagged in %d of %d", elo, caught, n)
+		if caught < n*95/100 {
 			t.Fail()
 		}
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -95,7 +96,7 @@ type cluster struct {
 	*world
 	rng     *rand.Rand
 	history tournament.History
-	score   *tournament.Score
+	score   *scoring.Score
 	// log is kept only if the coordinator may restart.
 	restarts bool
 	log      []logged
@@ -106,7 +107,7 @@ type cluster struct {
 
 type logged struct {
 	pair referee.Pair
-	from tournament.Origin
+	from scoring.Origin
 }
 
 func (w *world) cluster(t testing.TB, arrival int) *cluster {
@@ -114,7 +115,8 @@ func (w *world) cluster(t testing.TB, arrival int) *cluster {
 }
 
 func (c *cluster) must(err error) {
-	if c.Helper(); err != nil {
+	c.Helper()
+	if err != nil {
 		c.Fatal(err)
 	}
 }
@@ -126,13 +128,14 @@ func (c *cluster) record(e tournament.Event) {
 	c.must(json.Unmarshal(data, &stored))
 	c.position++
 	c.history, err = c.history.Apply(stored, c.position)
-	if c.must(err); c.score == nil || !c.score.Follow(c.history.Latest()) {
-		c.refold()
+	c.must(err)
+	if c.score == nil || !c.score.Follow(c.history.Latest()) {
+		c.replay()
 	}
 }
 
-func (c *cluster) refold() {
-	c.score = tournament.NewScore(c.history.Latest())
+func (c *cluster) replay() {
+	c.score = scoring.New(c.history.Latest())
 	for i := range c.log {
 		c.score.Add(&c.log[i].pair, c.log[i].from)
 	}
@@ -140,16 +143,26 @@ func (c *cluster) refold() {
 
 func (c *cluster) restart() {
 	if c.rng.IntN(2) == 0 {
-		c.refold()
+		c.replay()
 		return
 	}
 	var snapshot bytes.Buffer
 	encoder, decoder := gob.NewEncoder(&snapshot), gob.NewDecoder(&snapshot)
-	c.must(cmp.Or(encoder.Encode(c.history), encoder.Encode(c.score)))
-	c.history, c.score = nil, nil
-	if c.must(cmp.Or(decoder.Decode(&c.history), decoder.Decode(&c.score))); !c.score.Restore(c.history.Latest()) {
+	c.must(cmp.Or(encoder.Encode(c.history), encoder.Encode(c.score.Snapshot())))
+	c.history = nil
+	var stored scoring.Snapshot
+	c.must(cmp.Or(decoder.Decode(&c.history), decoder.Decode(&stored)))
+	var fits bool
+	c.score, fits = scoring.Restore(c.history.Latest(), &stored)
+	if !fits {
 		c.Fatal("the snapshot does not fit")
 	}
+}
+
+func (c *cluster) report(anchor string) *report.Report {
+	r, err := c.score.Reporter().Report(scoring.ReportOptions{AllPairings: true, Anchor: anchor})
+	c.must(err)
+	return r
 }
 
 func (c *cluster) run(t *spec.Tournament) *report.Report {
@@ -170,7 +183,7 @@ func (c *cluster) finish() *report.Report {
 		}
 		run := c.history.Latest()
 		if run.State != report.Running {
-			return c.score.Report()(true, "")
+			return c.report("")
 		}
 		if c.restarts && c.rng.IntN(30) == 0 {
 			c.restart()
@@ -179,7 +192,8 @@ func (c *cluster) finish() *report.Report {
 		if run.Revision != revision {
 			window, out, revision = dispatch.NewWindow(c.score, 0), nil, run.Revision
 		}
-		if out = append(out, window.Fill(slots)...); len(out) == 0 {
+		out = append(out, window.Fill(slots)...)
+		if len(out) == 0 {
 			c.Fatalf("nothing to play after %d pairs", c.score.Pairs)
 		}
 		i := c.rng.IntN(len(out))
@@ -191,7 +205,7 @@ func (c *cluster) finish() *report.Report {
 
 func (c *cluster) play(job wire.Job) {
 	c.position++
-	from := tournament.Origin{Worker: "w0", Position: c.position}
+	from := scoring.Origin{Worker: "w0", Position: c.position}
 	if len(c.workers) > 0 {
 		for from.Worker = ""; from.Worker == ""; {
 			if i := c.rng.IntN(len(c.workers)); c.rng.IntN(slices.Max(c.workers)) < c.workers[i] {
@@ -203,7 +217,8 @@ func (c *cluster) play(job wire.Job) {
 	for _, span := range job.Spans {
 		var elo [2]float64
 		for side, engine := range span.Engines {
-			if elo[side] = c.elo[engine]; c.tuned != nil {
+			elo[side] = c.elo[engine]
+			if c.tuned != nil {
 				elo[side] = c.tuned(span.Params[side])
 			}
 			if engine == 0 {

@@ -8,8 +8,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// repeats gives the run's schedule, unless it has none or an admin has stopped it.
-func (r *Run) repeats() (cron.Schedule, bool) {
+// cronSchedule returns the times at which the tournament repeats, or false if it does not repeat or an
+// admin has stopped it.
+func (r *Run) cronSchedule() (cron.Schedule, bool) {
 	if r.Spec.Repeat == nil || r.Halted || r.State == report.Paused || r.State == report.Cancelled {
 		return cron.Schedule{}, false
 	}
@@ -17,21 +18,21 @@ func (r *Run) repeats() (cron.Schedule, bool) {
 	return s, err == nil
 }
 
-// NextRun is when the latest run's successor is due, or zero.
+// NextRun returns when the next run is due, or zero if none is or if r is not the latest run.
 func (r *Run) NextRun() time.Time {
-	if s, ok := r.repeats(); ok && r.Until == 0 {
+	if s, ok := r.cronSchedule(); ok && r.Until == 0 {
 		return s.Next(r.Spec.Occasion.At)
 	}
 	return time.Time{}
 }
 
-// Recur gives the event that starts the next occurrence, if that is due and the
-// run has ended. Each is later than the last in the log, so none starts twice
-// whatever the clock does. Of several that were missed, only the last is played.
-func (r *Run) Recur(now time.Time) []Event {
-	if s, ok := r.repeats(); ok && r.State.Over() {
+// NextOccurrence returns the event that starts a repeating tournament's next run, if that is due and r has
+// ended. Each occurrence is later than the last in the log, so none starts twice whatever the clock does.
+// Of several that were missed, only the last is played.
+func (r *Run) NextOccurrence(now time.Time) []Event {
+	if s, ok := r.cronSchedule(); ok && r.State.Over() {
 		if at := s.Due(r.Spec.Occasion.At, now); !at.IsZero() {
-			// Workers bind each run's builds anew.
+			// Workers report the builds afresh for each run.
 			next := r.Spec.Occurrence(at)
 			next.Engines = slices.Clone(next.Engines)
 			for engine, build := range r.Unbound {
@@ -41,12 +42,4 @@ func (r *Run) Recur(now time.Time) []Event {
 		}
 	}
 	return nil
-}
-
-// First is the log position before which the run has no games.
-func (r *Run) First() uint64 {
-	if r.Spec.Occasion.ConfigSeed != nil {
-		return r.From
-	}
-	return 0
 }

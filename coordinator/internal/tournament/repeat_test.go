@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/schedule"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -21,7 +22,8 @@ func TestAnOccurrenceStartsOnceWhateverTheClockDoes(t *testing.T) {
 	apply := func(events []Event, err error) {
 		t.Helper()
 		for _, e := range events {
-			if position++; err == nil {
+			position++
+			if err == nil {
 				h, err = h.Apply(e, position)
 			}
 		}
@@ -31,11 +33,12 @@ func TestAnOccurrenceStartsOnceWhateverTheClockDoes(t *testing.T) {
 	}
 	at := func(hours time.Duration, wantRuns int) {
 		t.Helper()
-		if apply(h.Latest().Recur(noon.Add(hours*time.Hour)), nil); len(h) != wantRuns {
+		apply(h.Latest().NextOccurrence(noon.Add(hours*time.Hour)), nil)
+		if len(h) != wantRuns {
 			t.Fatalf("after %d hours there are %d runs, want %d", hours, len(h), wantRuns)
 		}
 	}
-	finished := []Event{*finish("")}
+	finished := []Event{{Ended: &Ended{State: report.Finished}}}
 	apply(h.Submit(&config, true), nil)
 	apply([]Event{{Bound: map[int]spec.Build{1: {Hash: "a worker's"}}}}, nil)
 	at(13, 1) // the first is still running
@@ -48,13 +51,13 @@ func TestAnOccurrenceStartsOnceWhateverTheClockDoes(t *testing.T) {
 	at(24*30, 3)
 	apply(finished, nil)
 	at(24*30, 3)
-	apply(h.Latest().Become(report.Cancelled))
+	apply(h.Latest().ChangeState(report.Cancelled))
 	at(24*31, 3)
 	apply(h.Submit(&config, true), nil)
 	at(24*31, 4)
 	keys := map[spec.Key]bool{}
 	for _, run := range h {
-		keys[NewPlan(&run.Spec).Pairings[0].Key] = true
+		keys[schedule.NewPlan(&run.Spec).Pairings[0].Key] = true
 	}
 	if again := config.Occurrence(h[3].Spec.Occasion.At); len(keys) != 4 || again.Seed != h[3].Spec.Seed {
 		t.Errorf("the runs have %d keys, and the last the seed %d where its time gives %d", len(keys), h[3].Spec.Seed, again.Seed)

@@ -10,8 +10,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// sieve is a filter turned into tables, so that a million games pass in milliseconds.
-type sieve struct {
+// compiledFilter is a filter turned into tables, so that a million games pass in milliseconds.
+type compiledFilter struct {
 	// sides has the filter's engine's place in each pairing, 0 without an engine, or -1 to leave it out.
 	sides        []int8
 	openings     []bool // nil for all
@@ -32,13 +32,13 @@ func (g *Index) EngineNamed(name string) (int, error) {
 	return at, nil
 }
 
-func (g *Index) sieve(f api.Filter) (*sieve, error) {
-	s := &sieve{horizon: g.horizon()}
+func (g *Index) compile(f api.Filter) (*compiledFilter, error) {
+	s := &compiledFilter{horizon: g.repLimit()}
 	if f.Engine == "" && (f.Opponent != "" || f.Result == api.Win || f.Result == api.Loss) {
 		return nil, input.Errorf("an opponent, a win and a loss are some engine's; name that with engine")
 	}
 	for t := range referee.Terminations {
-		s.terminations[t] = g.ended[t] && (f.Termination == "" || f.Termination == t.String() || f.Termination == api.Forfeit && t.Forfeit())
+		s.terminations[t] = g.hasTermination[t] && (f.Termination == "" || f.Termination == t.String() || f.Termination == api.Forfeit && t.Forfeit())
 	}
 	for colour := range s.results {
 		for black, result := range []string{api.White, api.Draw, api.Black} {
@@ -80,7 +80,7 @@ func (g *Index) sides(f api.Filter) ([]int8, error) {
 
 // each visits the games that pass a filter, in the order of storing or its reverse.
 func (g *Index) each(f api.Filter, newest bool, visit func(row, game int)) error {
-	s, err := g.sieve(f)
+	s, err := g.compile(f)
 	if err != nil || !slices.Contains(s.terminations[:], true) {
 		return err
 	}
@@ -88,7 +88,7 @@ func (g *Index) each(f api.Filter, newest bool, visit func(row, game int)) error
 	rows := len(g.rows)
 	if f.Engine != "" {
 		engine, _ := g.EngineNamed(f.Engine) // the sieve has found it
-		own, rows = g.own[engine], len(g.own[engine])
+		own, rows = g.rowsByEngine[engine], len(g.rowsByEngine[engine])
 	}
 	n, step, first := 0, 1, 0
 	if newest {

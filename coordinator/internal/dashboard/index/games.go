@@ -8,8 +8,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
-// Place is a game, and where the log has the rest of it.
-type Place struct {
+// Location is a game, and where the log has the rest of it.
+type Location struct {
 	api.GameLine
 	Position uint64
 	Key      spec.Key
@@ -18,11 +18,11 @@ type Place struct {
 }
 
 // Games finds those that pass a filter.
-func (g *Index) Games(f api.Filter, w api.Window) (api.Page[Place], error) {
-	page := api.Cut([]Place{}, w)
+func (g *Index) Games(f api.Filter, w api.Window) (api.Page[Location], error) {
+	page := api.Cut([]Location{}, w)
 	err := g.each(f, w.Newest, func(row, game int) {
 		if w.Has(page.Total) {
-			page.Items = append(page.Items, g.place(row, game))
+			page.Items = append(page.Items, g.locate(row, game))
 		}
 		page.Total++
 	})
@@ -31,13 +31,13 @@ func (g *Index) Games(f api.Filter, w api.Window) (api.Page[Place], error) {
 
 // Sample takes up to so many games from the pairings in turn. If not all get a turn,
 // those among so many leaders go first, and then those nearest in the standings.
-func (g *Index) Sample(games, leaders int) (sample []Place) {
-	pairings, ranks := g.score.Plan().Pairings, make([]int, len(g.own))
+func (g *Index) Sample(games, leaders int) (sample []Location) {
+	pairings, ranks := g.score.Plan().Pairings, make([]int, len(g.rowsByEngine))
 	for rank, engine := range g.ranking() {
 		ranks[engine] = rank
 	}
 	var met [][]int // each pairing's first rows
-	places, horizon := make([]int32, len(pairings)), g.horizon()
+	places, horizon := make([]int32, len(pairings)), g.repLimit()
 	for at, r := range g.rows {
 		if r.rep >= horizon {
 			continue
@@ -58,33 +58,33 @@ func (g *Index) Sample(games, leaders int) (sample []Place) {
 	for turn := 0; turn < games && len(sample) < games; turn++ {
 		for _, first := range met {
 			if turn/2 < len(first) && len(sample) < games {
-				sample = append(sample, g.place(first[turn/2], turn%2))
+				sample = append(sample, g.locate(first[turn/2], turn%2))
 			}
 		}
 	}
-	slices.SortFunc(sample, func(a, b Place) int { return a.Number - b.Number })
+	slices.SortFunc(sample, func(a, b Location) int { return a.Number - b.Number })
 	return sample
 }
 
 // Game finds one by its id.
-func (g *Index) Game(id string) (Place, error) {
+func (g *Index) Game(id string) (Location, error) {
 	var key spec.Key
 	var rep uint32
 	var letter rune
 	_, err := fmt.Sscanf(id, "%16x-%d%c", &key, &rep, &letter)
-	if pairing, ok := g.score.Plan().Index(key); err == nil && ok && (letter == 'a' || letter == 'b') && rep < g.horizon() {
+	if pairing, ok := g.score.Plan().Index(key); err == nil && ok && (letter == 'a' || letter == 'b') && rep < g.repLimit() {
 		at := slices.IndexFunc(g.rows, func(r row) bool { return r.rep == rep && r.pairing == uint32(pairing) })
 		if game := int(letter - 'a'); at >= 0 && key.GameID(int64(rep), game) == id {
-			return g.place(at, game), nil
+			return g.locate(at, game), nil
 		}
 	}
-	return Place{}, api.NotFound("tournament %q has no game %.70q, or not yet", g.Run().Spec.Name, id)
+	return Location{}, api.NotFound("tournament %q has no game %.70q, or not yet", g.Run().Spec.Name, id)
 }
 
-func (g *Index) place(at, game int) Place {
+func (g *Index) locate(at, game int) Location {
 	r, engines := &g.rows[at], g.Run().Spec.Engines
 	p := g.score.Plan().Pairings[r.pairing]
-	return Place{
+	return Location{
 		api.GameLine{
 			ID: p.Key.GameID(int64(r.rep), game), Number: 2*at + game + 1, Black: engines[p.Engines[game]].Name, White: engines[p.Engines[1-game]].Name,
 			Opening: g.openings[r.opening], Result: float64(r.halves(game)) / 2, Margin: int(r.margins[game]), Termination: r.terminations[game].String(),

@@ -10,7 +10,7 @@ import (
 
 const (
 	// A history follows so many of the leaders.
-	trends = 8
+	maxTrends = 8
 	// Rating a field costs the cube of its size, so a large one is rated less often.
 	smallField, manyPoints = 50, 64
 	largeField, fewPoints  = 300, 12
@@ -53,13 +53,14 @@ func pointOf(r *report.Report) point {
 	return p
 }
 
-func (h *history) note(g *Index) {
+func (h *history) update(g *Index) {
 	if h.most == 0 || g.score.Pairs < int64(len(h.points)+1)*h.stride {
 		return
 	}
 	// A test can read many waiting pairs at once, which fills several places.
-	for p := pointOf(g.Reporter()(false, "")); g.score.Pairs >= int64(len(h.points)+1)*h.stride; {
-		if h.points = append(h.points, p); len(h.points) > h.most {
+	for p := pointOf(g.Reporter().Brief()); g.score.Pairs >= int64(len(h.points)+1)*h.stride; {
+		h.points = append(h.points, p)
+		if len(h.points) > h.most {
 			for i := range len(h.points) / 2 {
 				h.points[i] = h.points[2*i+1]
 			}
@@ -80,14 +81,15 @@ func (p point) rating(engine, anchor string) *float64 {
 
 // History gives the leaders' ratings as the games came in. The anchor may be empty.
 func (g *Index) History(anchor string) api.History {
-	now := g.Reporter()(false, "")
+	now := g.Reporter().Brief()
 	points := slices.CompactFunc(append(slices.Clone(g.history.points), pointOf(now)), func(a, b point) bool { return a.pairs == b.pairs })
 	h := api.History{Games: []int64{}, Engines: []api.Trend{}}
-	for _, s := range now.Standings[:min(trends, len(now.Standings))] {
+	for _, s := range now.Standings[:min(maxTrends, len(now.Standings))] {
 		h.Engines = append(h.Engines, api.Trend{Name: s.Name})
 	}
 	for _, p := range points {
-		if h.Games = append(h.Games, 2*p.pairs); now.SPRT != nil {
+		h.Games = append(h.Games, 2*p.pairs)
+		if now.SPRT != nil {
 			h.LLR = append(h.LLR, p.llr)
 		}
 		for i, trend := range h.Engines {

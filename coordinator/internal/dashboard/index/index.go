@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
@@ -16,23 +17,23 @@ import (
 // Index is one run's index. It is not safe for concurrent use.
 type Index struct {
 	// score decides which stored pairs count, just as it does for the standings.
-	score    *tournament.Score
-	reporter tournament.Reporter // nil when out of date
+	score    *scoring.Score
+	reporter *scoring.Reporter // nil when out of date
 	source   *opening.Source
 
 	rows []row
-	// own has the numbers of each engine's rows.
-	own [][]uint32
-	// ended has the terminations that occur, which spares a search for forfeits.
-	ended [referee.Terminations]bool
+	// rowsByEngine has the numbers of each engine's rows.
+	rowsByEngine [][]uint32
+	// hasTermination has the terminations that occur, which spares a search for forfeits.
+	hasTermination [referee.Terminations]bool
 	// entries says where in the log the rows are.
 	entries []entry
 	// openings has each once, and numbers their places by their moves.
-	openings []string
-	numbers  map[string]uint32
-	clocks   []clock // by engine
-	history  history
-	key      []byte
+	openings       []string
+	openingNumbers map[string]uint32
+	thinkTimes     []thinkTime // by engine
+	history        history
+	key            []byte
 }
 
 // row is a pair. In game i, engine i of its pairing has Black.
@@ -51,8 +52,8 @@ type entry struct {
 func New(run *tournament.Run, openings *opening.Source, games int64) *Index {
 	n := len(run.Spec.Engines)
 	return &Index{
-		score: tournament.NewScore(run), source: openings, numbers: map[string]uint32{},
-		rows: make([]row, 0, games/2), own: make([][]uint32, n), clocks: make([]clock, n), history: newHistory(n, games/2),
+		score: scoring.New(run), source: openings, openingNumbers: map[string]uint32{},
+		rows: make([]row, 0, games/2), rowsByEngine: make([][]uint32, n), thinkTimes: make([]thinkTime, n), history: newHistory(n, games/2),
 	}
 }
 
@@ -69,7 +70,7 @@ func (g *Index) Follow(run *tournament.Run) bool {
 }
 
 // Add takes the log's next pair.
-func (g *Index) Add(from tournament.Origin, p *referee.Pair) {
+func (g *Index) Add(from scoring.Origin, p *referee.Pair) {
 	if !g.score.Add(p, from) {
 		return
 	}
@@ -86,12 +87,12 @@ func (g *Index) Add(from tournament.Origin, p *referee.Pair) {
 	start, engines := g.Start(p), plan.Pairings[at].Engines
 	for i := range p.Games {
 		game := &p.Games[i]
-		g.own[engines[i]] = append(g.own[engines[i]], uint32(len(g.rows)))
-		r.margins[i], r.terminations[i], g.ended[game.Termination] = int8(game.Margin), game.Termination, true
-		charge([2]*clock{&g.clocks[engines[i]], &g.clocks[engines[1-i]]}, start, p, game)
+		g.rowsByEngine[engines[i]] = append(g.rowsByEngine[engines[i]], uint32(len(g.rows)))
+		r.margins[i], r.terminations[i], g.hasTermination[game.Termination] = int8(game.Margin), game.Termination, true
+		addThinkTime([2]*thinkTime{&g.thinkTimes[engines[i]], &g.thinkTimes[engines[1-i]]}, start, p, game)
 	}
 	g.rows = append(g.rows, r)
-	g.history.note(g)
+	g.history.update(g)
 }
 
 // Start is the board before a pair's opening.
@@ -112,25 +113,25 @@ func (g *Index) openingOf(p *referee.Pair) uint32 {
 	for _, move := range moves {
 		g.key = append(g.key, 'a'+byte(move%8), '1'+byte(move/8))
 	}
-	number, known := g.numbers[string(g.key)]
+	number, known := g.openingNumbers[string(g.key)]
 	if !known {
 		name := setUp + record.FormatTranscript(moves)
 		number = uint32(len(g.openings))
-		g.openings, g.numbers[name] = append(g.openings, name), number
+		g.openings, g.openingNumbers[name] = append(g.openings, name), number
 	}
 	return number
 }
 
 // Reporter rates the games that have been added.
-func (g *Index) Reporter() tournament.Reporter {
+func (g *Index) Reporter() *scoring.Reporter {
 	if g.reporter == nil {
-		g.reporter = g.score.Report()
+		g.reporter = g.score.Reporter()
 	}
 	return g.reporter
 }
 
-// horizon is the first repetition that does not count: a test reads its pairs in order.
-func (g *Index) horizon() uint32 {
+// repLimit is the first repetition that does not count: a test reads its pairs in order.
+func (g *Index) repLimit() uint32 {
 	if g.Run().Spec.SPRT != nil {
 		return uint32(g.score.Pairs)
 	}

@@ -14,8 +14,8 @@ const openingGroups = 24
 // grouping sorts openings into those that begin alike.
 type grouping struct {
 	// of has each opening's group, and heads what each group's openings begin with.
-	of    []int32
-	heads []string
+	of       []int32
+	prefixes []string
 }
 
 // Openings groups an engine's games that begin with some moves by how they go on, the commonest first.
@@ -29,19 +29,20 @@ func (g *Index) Openings(engine, beginning string) ([]api.Opening, error) {
 	for r := range g.pairsOf(at) {
 		played[r.opening] = true
 	}
-	numbers := make([]uint32, 0, min(len(played), len(g.own[at])))
+	numbers := make([]uint32, 0, min(len(played), len(g.rowsByEngine[at])))
 	for number, name := range g.openings {
 		if played[number] && strings.HasPrefix(name, beginning) {
 			numbers = append(numbers, uint32(number))
 		}
 	}
 	groups := g.group(numbers, (len(beginning)-setUpLength(beginning))/2)
-	list, sizes := make([]api.Opening, len(groups.heads)), make([]int, len(groups.heads))
+	list, sizes := make([]api.Opening, len(groups.prefixes)), make([]int, len(groups.prefixes))
 	// places has each opening's group, plus 1: the first tally takes the openings that are left out.
 	places, tallies := make([]int32, len(played)), make([]tally, 1+len(list))
 	for i, group := range groups.of {
 		places[numbers[i]] = group + 1
-		if sizes[group]++; sizes[group] == 1 {
+		sizes[group]++
+		if sizes[group] == 1 {
 			list[group] = api.Opening{Opening: g.openings[numbers[i]], Whole: true}
 		}
 	}
@@ -52,7 +53,7 @@ func (g *Index) Openings(engine, beginning string) ([]api.Opening, error) {
 	}
 	for group := range list {
 		if sizes[group] > 1 {
-			list[group] = api.Opening{Opening: groups.heads[group]}
+			list[group] = api.Opening{Opening: groups.prefixes[group]}
 		}
 		list[group].Record = tallies[group+1].totals().Record()
 	}
@@ -75,18 +76,18 @@ func (g *Index) group(openings []uint32, plies int) grouping {
 	for i, number := range openings {
 		name := g.openings[number]
 		head := name[:min(len(name), setUpLength(name)+2*plies)]
-		if i > 0 && head == groups.heads[groups.of[i-1]] { // as nearly always
+		if i > 0 && head == groups.prefixes[groups.of[i-1]] { // as nearly always
 			groups.of[i] = groups.of[i-1]
 			continue
 		}
 		at, ok := known[head]
 		if !ok {
-			at = int32(len(groups.heads))
-			known[head], groups.heads = at, append(groups.heads, head)
+			at = int32(len(groups.prefixes))
+			known[head], groups.prefixes = at, append(groups.prefixes, head)
 		}
 		groups.of[i] = at
 	}
-	for len(groups.heads) < len(openings) {
+	for len(groups.prefixes) < len(openings) {
 		finer, ok := g.split(groups, openings)
 		if !ok {
 			break
@@ -100,20 +101,21 @@ func (g *Index) group(openings []uint32, plies int) grouping {
 func (g *Index) split(groups grouping, openings []uint32) (finer grouping, ok bool) {
 	const ended = 64
 	// next has a new group's number, plus 1, by the old group and the move.
-	next := make([][ended + 1]int32, len(groups.heads))
+	next := make([][ended + 1]int32, len(groups.prefixes))
 	finer.of = make([]int32, len(openings))
 	for i, number := range openings {
 		name := g.openings[number]
-		length, move := len(groups.heads[groups.of[i]]), ended
+		length, move := len(groups.prefixes[groups.of[i]]), ended
 		if length < len(name) {
 			length, move = length+2, int(name[length]-'a')+8*int(name[length+1]-'1')
 		}
 		at := &next[groups.of[i]][move]
 		if *at == 0 {
-			if finer.heads = append(finer.heads, name[:length]); len(groups.heads) > 1 && len(finer.heads) > openingGroups {
+			finer.prefixes = append(finer.prefixes, name[:length])
+			if len(groups.prefixes) > 1 && len(finer.prefixes) > openingGroups {
 				return finer, false
 			}
-			*at = int32(len(finer.heads))
+			*at = int32(len(finer.prefixes))
 		}
 		finer.of[i] = *at - 1
 	}

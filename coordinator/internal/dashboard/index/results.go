@@ -33,8 +33,8 @@ func (t *tally) totals() report.Totals {
 // pairsOf gives an engine's pairs that count, each with its side in the pairing.
 func (g *Index) pairsOf(engine int) iter.Seq2[*row, int] {
 	return func(yield func(*row, int) bool) {
-		pairings, horizon := g.score.Plan().Pairings, g.horizon()
-		for _, at := range g.own[engine] {
+		pairings, horizon := g.score.Plan().Pairings, g.repLimit()
+		for _, at := range g.rowsByEngine[engine] {
 			r, side := &g.rows[at], 0
 			if pairings[r.pairing].Engines[1] == engine {
 				side = 1
@@ -48,7 +48,7 @@ func (g *Index) pairsOf(engine int) iter.Seq2[*row, int] {
 
 // Engine sums up an engine's games. Its standing and settings are left to the caller.
 func (g *Index) Engine(engine int) api.Engine {
-	e := api.Engine{Name: g.Run().Spec.Engines[engine].Name, Withdrawn: g.Run().Withdrawn[engine], Margins: make([]int64, 129), Time: g.clocks[engine].use()}
+	e := api.Engine{Name: g.Run().Spec.Engines[engine].Name, Withdrawn: g.Run().Withdrawn[engine], Margins: make([]int64, 129), Time: g.thinkTimes[engine].summary()}
 	var colours [2]tally
 	for r, side := range g.pairsOf(engine) {
 		for game := range 2 {
@@ -81,7 +81,7 @@ func (g *Index) ranking() (order []int) {
 	for i, e := range g.Run().Spec.Engines {
 		places[e.Name] = i
 	}
-	for _, s := range g.Reporter()(false, "").Standings {
+	for _, s := range g.Reporter().Brief().Standings {
 		order = append(order, places[s.Name])
 	}
 	return order

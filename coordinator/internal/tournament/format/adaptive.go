@@ -12,21 +12,21 @@ import (
 
 const (
 	// Engines further apart than this in the ranking teach little about a gap.
-	reach = 8
-	// One pick in so many is for the scale as a whole. Games between neighbours
-	// alone would stretch it, since the lucky would meet only each other.
+	maxRankDistance = 8
+	// One pick in so many is for the scale as a whole. Games between neighbours alone would stretch the
+	// scale, since lucky engines would meet only each other.
 	scaleEvery = 4
 	// A gap that is surely wider than this, in Elo, cannot be measured well and need not be.
-	chasm = 400
+	unmeasurableGap = 400
 )
 
-// Pool is an adaptive run's engines, as far as they are known.
+// Pool is an adaptive run's engines, with their ratings so far.
 type Pool struct {
 	fit   *rating.Fit
 	order []int // strongest first
 }
 
-// NewPool rates the active ones of n engines.
+// NewPool rates n engines on their results, and ranks the active ones.
 func NewPool(n int, active func(int) bool, results []rating.Result) *Pool {
 	fit := rating.Guess(n, results)
 	// Rounding keeps a CPU's last digits from breaking ties.
@@ -35,10 +35,11 @@ func NewPool(n int, active func(int) bool, results []rating.Result) *Pool {
 	})}
 }
 
-// margin is half the width of the interval of the gap below place g, or 0 for a chasm.
+// margin returns half the width of the interval of the gap below place g, or 0 if that gap is too wide to
+// measure.
 func (p *Pool) margin(g int) float64 {
 	gap, margin := p.fit.Gap(p.order[g], p.order[g+1])
-	if gap-margin > chasm {
+	if gap-margin > unmeasurableGap {
 		return 0
 	}
 	return margin
@@ -52,26 +53,26 @@ func (p *Pool) Precision() (widest float64) {
 	return widest
 }
 
-// HasChasm reports whether Precision leaves out any gap.
-func (p *Pool) HasChasm() bool {
-	return slices.ContainsFunc(count(len(p.order)-1), func(g int) bool { return p.margin(g) == 0 })
+// HasUnmeasurableGap reports whether Precision leaves out any gap.
+func (p *Pool) HasUnmeasurableGap() bool {
+	return slices.ContainsFunc(indexes(len(p.order)-1), func(g int) bool { return p.margin(g) == 0 })
 }
 
-// Plan picks up to so many pairs, a few at a time, each where it most shrinks
-// the gaps that are least certain. It allows for the pending bouts, and gives
-// two engines no more than their room.
+// Plan picks up to so many pairs, a few at a time, each where it most narrows the least certain gaps. It
+// allows for the pending bouts, whose results are not in yet. room returns the most pairs that two engines
+// may be given.
 func (p *Pool) Plan(pairs int64, pending []Bout, room func(a, b int) int64) (block Block) {
-	d := p.doubt()
+	d := p.uncertainty()
 	for _, bout := range pending {
 		if a, b := slices.Index(p.order, bout.Engines[0]), slices.Index(p.order, bout.Engines[1]); min(a, b) >= 0 {
-			d.learn(a, b, bout.Pairs)
+			d.addPairs(a, b, bout.Pairs)
 		}
 	}
 	n, planned := len(p.order), map[[2]int]int64{}
 	left := func(a, b int) int64 { return room(p.order[a], p.order[b]) - planned[[2]int{a, b}] }
 	each := (pairs + 2*int64(n) - 1) / (2 * int64(n))
 	for pick := 1; pairs > 0; pick++ {
-		choose := d.best
+		choose := d.mostUseful
 		if pick%scaleEvery == 0 {
 			choose = d.leastKnown
 		}
@@ -80,7 +81,7 @@ func (p *Pool) Plan(pairs int64, pending []Bout, room func(a, b int) int64) (blo
 			break
 		}
 		taken := min(each, pairs, left(a, b))
-		d.learn(a, b, taken)
+		d.addPairs(a, b, taken)
 		planned[[2]int{a, b}] += taken
 		pairs -= taken
 	}
@@ -94,49 +95,49 @@ func (p *Pool) Plan(pairs int64, pending []Bout, room func(a, b int) int64) (blo
 	return block
 }
 
-// doubt is the covariance of the strengths, by place in the ranking, as it
-// will be once the pairs that are planned have been played.
-type doubt struct {
+// uncertainty is the covariance of the engines' strengths, by place in the ranking, as it will be once the
+// planned pairs have been played.
+type uncertainty struct {
 	*Pool
 	covariance [][]float64
 	// weights says how much each gap's variance matters.
-	weights []float64
-	open    []bool
+	weights    []float64
+	measurable []bool
 }
 
-func (p *Pool) doubt() *doubt {
+func (p *Pool) uncertainty() *uncertainty {
 	n := len(p.order)
-	d := &doubt{p, make([][]float64, n), make([]float64, n-1), make([]bool, n-1)}
+	d := &uncertainty{p, make([][]float64, n), make([]float64, n-1), make([]bool, n-1)}
 	for i, a := range p.order {
 		for _, b := range p.order {
 			d.covariance[i] = append(d.covariance[i], p.fit.Inverse.At(a, b))
 		}
 		if i < n-1 {
-			d.open[i] = p.margin(i) > 0
+			d.measurable[i] = p.margin(i) > 0
 		}
 	}
 	return d
 }
 
-func (d *doubt) variance(a, b int) float64 {
+func (d *uncertainty) variance(a, b int) float64 {
 	return d.covariance[a][a] + d.covariance[b][b] - 2*d.covariance[a][b]
 }
 
 // shrink is the factor of the rank-one update for so many pairs between two places.
-func (d *doubt) shrink(a, b int, pairs int64) float64 {
+func (d *uncertainty) shrink(a, b int, pairs int64) float64 {
 	information := float64(pairs) * d.fit.Information(d.order[a], d.order[b])
 	return information / (1 + information*d.variance(a, b))
 }
 
-func (d *doubt) learn(a, b int, pairs int64) {
+func (d *uncertainty) addPairs(a, b int, pairs int64) {
 	shrink, column := d.shrink(a, b, pairs), floats.SubTo(make([]float64, len(d.order)), d.covariance[a], d.covariance[b])
 	for i, row := range d.covariance {
 		floats.AddScaled(row, -shrink*column[i], column)
 	}
 }
 
-// leastKnown gives the two places, however far apart, whose games would tell most.
-func (d *doubt) leastKnown(_ int64, allowed func(a, b int) bool) (first, second int) {
+// leastKnown returns the two places, however far apart, whose games would tell most.
+func (d *uncertainty) leastKnown(_ int64, allowed func(a, b int) bool) (first, second int) {
 	var most float64
 	for a := range d.order {
 		for b := range a {
@@ -148,24 +149,26 @@ func (d *doubt) leastKnown(_ int64, allowed func(a, b int) bool) (first, second 
 	return first, second
 }
 
-// best gives the same place twice if no pair would help.
-func (d *doubt) best(pairs int64, allowed func(a, b int) bool) (first, second int) {
-	for g, open := range d.open {
+// mostUseful returns the two nearby places whose games would most narrow the gaps between neighbours. It
+// returns the same place twice if no games would help.
+func (d *uncertainty) mostUseful(pairs int64, allowed func(a, b int) bool) (first, second int) {
+	for g, open := range d.measurable {
 		if open {
 			d.weights[g] = d.variance(g, g+1)
 		}
 	}
 	var most float64
 	for a, one := range d.covariance {
-		for b := a + 1; b <= min(a+reach, len(d.order)-1); b++ {
+		for b := a + 1; b <= min(a+maxRankDistance, len(d.order)-1); b++ {
 			var gain float64
 			other := d.covariance[b]
 			for g, weight := range d.weights {
 				shared := one[g] - other[g] - one[g+1] + other[g+1]
 				gain += weight * shared * shared
 			}
-			// As above, a tie goes to the first.
-			if gain *= d.shrink(a, b, pairs); gain > most*(1+1e-4) && allowed(a, b) {
+			// A near tie goes to the earlier places, so that a CPU's last digits cannot decide it.
+			gain *= d.shrink(a, b, pairs)
+			if gain > most*(1+1e-4) && allowed(a, b) {
 				most, first, second = gain, a, b
 			}
 		}

@@ -25,7 +25,8 @@ func play(t *testing.T, c Contest, n int, lead func(a, b int) Lead, visit func(b
 			round.Bouts, round.Leads = append(round.Bouts, Bout{Engines: engines}), append(round.Leads, lead(engines[0], engines[1]))
 			busy = append(busy, engines[:]...)
 		}
-		if slices.Sort(busy); len(slices.Compact(busy)) != len(byes)+2*len(bouts) {
+		slices.Sort(busy)
+		if len(slices.Compact(busy)) != len(byes)+2*len(bouts) {
 			t.Fatalf("an engine plays twice in %v and %v", bouts, byes)
 		}
 		visit(bouts, byes)
@@ -104,17 +105,19 @@ func TestKnockoutKeepsSeedsApartAndGivesThemTheByes(t *testing.T) {
 	for n := 2; n <= 70; n++ {
 		size, played := 1<<bits.Len(uint(n-1)), 0
 		ranking := play(t, newKnockout(n), n, func(int, int) Lead { return Lead{} }, func(bouts [][2]int, byes []int) {
-			if slices.Sort(byes); !slices.Equal(byes, count(max(0, size-n))) {
+			slices.Sort(byes)
+			if !slices.Equal(byes, indexes(max(0, size-n))) {
 				t.Fatalf("%d engines: byes for %v", n, byes)
 			}
 			for _, bout := range bouts {
-				if played++; bout[0]+bout[1] != size-1 {
+				played++
+				if bout[0]+bout[1] != size-1 {
 					t.Fatalf("%d engines: %v meet among the last %d", n, bout, size)
 				}
 			}
 			size /= 2
 		})
-		if played != n-1 || !slices.Equal(ranking, count(n)) {
+		if played != n-1 || !slices.Equal(ranking, indexes(n)) {
 			t.Fatalf("%d engines: %d bouts gave %v", n, played, ranking)
 		}
 		strength := rand.New(rand.NewPCG(uint64(n), 1)).Perm(n)
@@ -140,7 +143,8 @@ func TestALadderSortsItselfInAsManyRoundsAsRungs(t *testing.T) {
 		l := newLadder(n, n)
 		ranking := play(t, l, n, byStrength(strength), func(bouts [][2]int, _ []int) {
 			for _, bout := range bouts {
-				if played++; l.rung[bout[1]] != l.rung[bout[0]]+1 {
+				played++
+				if l.rung[bout[1]] != l.rung[bout[0]]+1 {
 					t.Fatalf("%v are not neighbours on %v", bout, l.rung)
 				}
 			}

@@ -8,13 +8,13 @@ import (
 const nobody = -1
 
 type knockout struct {
-	// bracket has those who are left, each beside its next opponent.
+	// bracket has the engines that are still in, each beside its next opponent.
 	bracket  []int
 	survived []int // rounds, by engine
 }
 
-// newKnockout keeps the first two seeds apart until the final, the first four
-// until the round before, and so on. The byes thus go to the highest.
+// newKnockout keeps the first two seeds apart until the final, the first four until the round before, and
+// so on. The byes thus go to the highest seeds.
 func newKnockout(n int) *knockout {
 	bracket := []int{0}
 	for len(bracket) < n {
@@ -31,7 +31,7 @@ func newKnockout(n int) *knockout {
 	return &knockout{bracket, make([]int, n)}
 }
 
-// A level score goes to the discs, and then to the higher seed.
+// Winner breaks a level score by discs, and then in favour of the higher seed.
 func (*knockout) Winner(engines [2]int, lead Lead) int {
 	return winner(lead.Wins, lead.Discs, int64(engines[1]-engines[0]))
 }
@@ -51,7 +51,8 @@ func (k *knockout) Record(r Round) {
 
 func (k *knockout) Next(active func(int) bool) (bouts [][2]int, byes []int, over bool) {
 	for two := range slices.Chunk(k.bracket, 2) {
-		switch two = slices.DeleteFunc(slices.Clone(two), func(engine int) bool { return !active(engine) }); len(two) {
+		two = slices.DeleteFunc(slices.Clone(two), func(engine int) bool { return !active(engine) })
+		switch len(two) {
 		case 1:
 			byes = append(byes, two[0])
 		case 2:
@@ -61,5 +62,5 @@ func (k *knockout) Next(active func(int) bool) (bouts [][2]int, byes []int, over
 	return bouts, byes, len(k.bracket) == 1
 }
 
-// Those who went out in the same round share a rank.
+// Ahead gives the same rank to engines that went out in the same round.
 func (k *knockout) Ahead(a, b int) int { return cmp.Compare(k.survived[b], k.survived[a]) }

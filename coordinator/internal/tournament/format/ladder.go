@@ -5,15 +5,16 @@ import (
 	"slices"
 )
 
-// ladder has every other engine challenge the one above it, and then the rest.
+// ladder is a contest in which engines challenge the engine one rung above: those on odd rungs in one
+// round, and those on even rungs in the next.
 type ladder struct {
 	rung         []int // by engine, from the top
 	round, total int
 }
 
-func newLadder(n, rounds int) *ladder { return &ladder{rung: count(n), total: rounds} }
+func newLadder(n, rounds int) *ladder { return &ladder{rung: indexes(n), total: rounds} }
 
-func count(n int) []int {
+func indexes(n int) []int {
 	list := make([]int, n)
 	for i := range list {
 		list[i] = i
@@ -21,7 +22,7 @@ func count(n int) []int {
 	return list
 }
 
-// A level score leaves the rung with its holder.
+// Winner leaves the rung with its holder after a level score.
 func (*ladder) Winner(_ [2]int, lead Lead) int { return winner(lead.Wins, 1) }
 
 func (l *ladder) Record(r Round) {
@@ -43,8 +44,9 @@ func (l *ladder) Next(active func(int) bool) (bouts [][2]int, byes []int, over b
 
 func (l *ladder) Ahead(a, b int) int { return cmp.Compare(l.rung[a], l.rung[b]) }
 
+// ranked returns the active ones of n engines, best first.
 func ranked(n int, active func(int) bool, ahead func(a, b int) int) []int {
-	order := slices.DeleteFunc(count(n), func(engine int) bool { return !active(engine) })
+	order := slices.DeleteFunc(indexes(n), func(engine int) bool { return !active(engine) })
 	slices.SortStableFunc(order, ahead)
 	return order
 }

@@ -6,7 +6,8 @@ import "slices"
 type matching struct {
 	allowed func(a, b int) bool
 	mate    []int
-	// These are for one search: where a vertex was reached from, and the base of its blossom.
+	// parent and base belong to one search. They have the vertex that each vertex was reached from, and
+	// the base of each vertex's blossom.
 	parent, base []int
 }
 
@@ -14,15 +15,15 @@ func newMatching(n int, allowed func(a, b int) bool) *matching {
 	return &matching{allowed: allowed, mate: slices.Repeat([]int{nobody}, n)}
 }
 
-// try pairs two vertices if both are free and may meet.
-func (m *matching) try(a, b int) {
+// pairIfFree pairs two vertices if both are free and may meet.
+func (m *matching) pairIfFree(a, b int) {
 	if m.mate[a] == nobody && m.mate[b] == nobody && m.allowed(a, b) {
 		m.mate[a], m.mate[b] = b, a
 	}
 }
 
-// complete changes partners until no more vertices can be paired. One that is
-// paired stays so, and the later ones are the first to be disturbed.
+// complete changes partners until no more vertices can be paired. A paired vertex stays paired, and later
+// vertices are the first to get other partners.
 func (m *matching) complete() {
 	for root := len(m.mate) - 1; root >= 0; root-- {
 		if m.mate[root] != nobody {
@@ -35,11 +36,11 @@ func (m *matching) complete() {
 	}
 }
 
-// search gives the free end of a path from root that alternates between
-// unpaired and paired edges, or nobody.
+// search returns the free end of a path from root that alternates between unpaired and paired edges, or
+// nobody.
 func (m *matching) search(root int) int {
 	n := len(m.mate)
-	m.parent, m.base = slices.Repeat([]int{nobody}, n), count(n)
+	m.parent, m.base = slices.Repeat([]int{nobody}, n), indexes(n)
 	queue, queued := []int{root}, make([]bool, n)
 	queued[root] = true
 	for ; len(queue) > 0; queue = queue[1:] {
@@ -54,7 +55,8 @@ func (m *matching) search(root int) int {
 					}
 				}
 			case m.parent[to] == nobody:
-				if m.parent[to] = v; m.mate[to] == nobody {
+				m.parent[to] = v
+				if m.mate[to] == nobody {
 					return to
 				}
 				queue, queued[m.mate[to]] = append(queue, m.mate[to]), true
@@ -68,7 +70,8 @@ func (m *matching) search(root int) int {
 func (m *matching) contract(a, b int) (members []int) {
 	aboveA := make([]bool, len(m.mate))
 	for v := m.base[a]; ; v = m.base[m.parent[m.mate[v]]] {
-		if aboveA[v] = true; m.mate[v] == nobody {
+		aboveA[v] = true
+		if m.mate[v] == nobody {
 			break
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Swiss pairs engines of like scores that have not met.
+// Swiss is a contest that pairs engines with similar scores that have not met.
 type Swiss struct {
 	// Halves counts 2 for a bout won or a bye, and 1 for a level bout.
 	Halves []int64
@@ -73,21 +73,22 @@ func (s *Swiss) Next(active func(int) bool) (bouts [][2]int, byes []int, over bo
 	n := len(order)
 	met := s.meetings(order)
 	m := newMatching(len(met), func(a, b int) bool { return met[a][b] == 0 })
-	// The bye is one more opponent, who picks first and from the bottom.
+	// The bye is one more opponent, which is paired first, and from the bottom of the standings.
 	for i := n - 1; len(met) > n && m.mate[n] == nobody; i-- {
-		m.try(i, n)
+		m.pairIfFree(i, n)
 	}
 	for i := range n {
 		if s.round == 0 && i < n/2 {
-			m.try(i, i+n/2)
+			m.pairIfFree(i, i+n/2)
 		}
 		for j := i + 1; j < n && m.mate[i] == nobody; j++ {
-			m.try(i, j)
+			m.pairIfFree(i, j)
 		}
 	}
 	m.complete()
 	for i := range n {
-		// Whoever is left must meet again, and meets the one that it has met least.
+		// An engine that is still unpaired must repeat an opponent, and takes the one that it has met
+		// least.
 		for j, best := i+1, nobody; j < n && (m.mate[i] == nobody || best != nobody); j++ {
 			if m.mate[j] == nobody && (best == nobody || met[i][j] < met[i][best]) {
 				if best != nobody {
@@ -105,8 +106,9 @@ func (s *Swiss) Next(active func(int) bool) (bouts [][2]int, byes []int, over bo
 	return bouts, byes, false
 }
 
-// meetings counts how often the engines in order have met. In an odd field it
-// adds the bye, which has met those that have had more byes than some other.
+// meetings counts how often each two of the engines have met, by their places in order. In an odd field
+// the bye is one more opponent, which an engine has met once for each bye that it has had beyond the
+// fewest.
 func (s *Swiss) meetings(order []int) [][]int {
 	n := len(order)
 	met, place := make([][]int, n+n%2), slices.Repeat([]int{nobody}, len(s.Halves))

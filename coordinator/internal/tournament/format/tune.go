@@ -7,23 +7,25 @@ import (
 )
 
 const (
-	// Each bout tries another direction, and costs its engines a start.
+	// directions is the most bouts in a block. Each bout varies the params in another direction, and costs
+	// a restart of its engines.
 	directions = 16
 	// Noise alone moves a param about this many steps over a whole tune.
-	wander = 3
+	noiseSteps = 3
 )
 
-// TuneBlock plans so many pairs of a tune by SPSA. before is the block planned
-// last, and read the latest whose results may count; either is nil at first.
+// TuneBlock plans so many pairs of a tune by SPSA. before is the block that was planned last, and read is
+// the latest block whose results may count. Each is nil until there is such a block.
 func TuneBlock(t *spec.Tournament, number int, pairs int64, before *Block, read *Round) Block {
 	params := t.Tune.Params
 	block := Block{Centre: make([]float64, len(params))}
 	for i, p := range params {
-		if block.Centre[i] = p.Start; before != nil {
+		block.Centre[i] = p.Start
+		if before != nil {
 			block.Centre[i] = before.Centre[i]
 		}
 		if read != nil {
-			block.Centre[i] = max(p.Min, min(p.Max, block.Centre[i]+move(t, i, read)))
+			block.Centre[i] = max(p.Min, min(p.Max, block.Centre[i]+paramMove(t, i, read)))
 		}
 	}
 	for left := min(pairs, directions); left > 0; left-- {
@@ -42,19 +44,19 @@ func TuneBlock(t *spec.Tournament, number int, pairs int64, before *Block, read 
 	return block
 }
 
-// move takes a param towards the side that won more, by at most a step.
-func move(t *spec.Tournament, param int, read *Round) float64 {
+// paramMove returns how far a param moves towards the values that won more, which is at most a step.
+func paramMove(t *spec.Tournament, param int, read *Round) float64 {
 	var pull float64
 	for i, bout := range read.Bouts {
-		// The conversion keeps a CPU from fusing this with the sum, and rounding otherwise.
+		// The conversion keeps a CPU from fusing the product with the sum, which would round differently.
 		pull += float64(float64(read.Leads[i].Wins) * (bout.Params[0][param] - bout.Params[1][param]))
 	}
 	step := t.Tune.Params[param].Step
-	return max(-step, min(step, pull/2*wander/math.Sqrt(float64(t.Games))))
+	return max(-step, min(step, pull/2*noiseSteps/math.Sqrt(float64(t.Games))))
 }
 
-// Tuned gives the params' means over the later half of the blocks, which is far
-// less noisy than where they ended.
+// Tuned returns each param's mean over the later half of the blocks, which is far less noisy than its last
+// value.
 func Tuned(t *spec.Tuning, centres [][]float64) (values []float64) {
 	later := centres[len(centres)/2:]
 	for i, p := range t.Params {

@@ -43,7 +43,7 @@ func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("reading %s: %w", subject, err)
 		}
-		err = stored(first).read(func(e tournament.Event) error {
+		err = entryOf(first).read(func(e tournament.Event) error {
 			if e.Started == nil {
 				return errors.New("it should start a run")
 			}
@@ -58,14 +58,14 @@ func (l *Log) Catalog(ctx context.Context) (map[string]string, error) {
 }
 
 // append succeeds only if the tournament's last entry is still at `after`.
-func (l *Log) append(ctx context.Context, id string, after uint64, data []byte, header nats.Header) (entry, error) {
+func (l *Log) append(ctx context.Context, id string, after uint64, data []byte, header nats.Header) (Entry, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	ack, err := l.js.PublishMsg(ctx, &nats.Msg{Subject: wire.LogPrefix + id, Data: data, Header: header}, jetstream.WithExpectLastSequencePerSubject(after))
 	if err != nil {
-		return entry{}, fmt.Errorf("%w (if the disk is full, make room and restart NATS, or the command that embeds it): %w", ErrWrite, err)
+		return Entry{}, fmt.Errorf("%w (if the disk is full, make room and restart NATS, or the command that embeds it): %w", ErrWrite, err)
 	}
-	return entry{position: ack.Sequence, data: data}, nil
+	return Entry{Position: ack.Sequence, data: data}, nil
 }
 
 // next gives a subject's first message at or after a position.
@@ -75,25 +75,25 @@ func (l *Log) next(ctx context.Context, subject string, from uint64) (*jetstream
 	})
 }
 
-// last gives a tournament's last entry, which is zero if it has none.
-func (l *Log) last(ctx context.Context, id string) (entry, error) {
+// Last gives a tournament's last entry, which is zero if it has none.
+func (l *Log) Last(ctx context.Context, id string) (Entry, error) {
 	msg, err := broker.RetryValue(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
 		return l.stream.GetLastMsgForSubject(ctx, wire.LogPrefix+id)
 	})
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return entry{}, nil
+		return Entry{}, nil
 	} else if err != nil {
-		return entry{}, fmt.Errorf("reading the log's tail: %w", err)
+		return Entry{}, fmt.Errorf("reading the log's tail: %w", err)
 	}
-	return stored(msg), nil
+	return entryOf(msg), nil
 }
 
 // Tail gives the position and time of a tournament's last entry, or zeros.
 func (l *Log) Tail(ctx context.Context, id string) (uint64, time.Time, error) {
-	e, err := l.last(ctx, id)
-	return e.position, e.written, err
+	e, err := l.Last(ctx, id)
+	return e.Position, e.Written, err
 }
 
-func stored(msg *jetstream.RawStreamMsg) entry {
-	return entry{msg.Sequence, msg.Data, msg.Subject, written(msg.Header, msg.Time)}
+func entryOf(msg *jetstream.RawStreamMsg) Entry {
+	return Entry{msg.Sequence, msg.Data, msg.Subject, writtenAt(msg.Header, msg.Time)}
 }

@@ -1,10 +1,11 @@
-package tournament
+package scoring
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -15,31 +16,32 @@ import (
 // is planned from exactly those up to k - lag, however the results arrive.
 const lag = 2
 
-const usedUp = "more games on these openings would add nothing; use more openings"
+const openingsUsedUp = "more games on these openings would add nothing; use more openings"
 
-// Decide gives the next event that follows from a running run's games, if any does yet.
-func (s *Score) Decide() *Event {
+// Decide returns the next event that follows from the games of a running run, or nil if none does yet.
+func (s *Score) Decide() *tournament.Event {
 	t := &s.run.Spec
 	switch {
-	case !t.Steered() && !s.Whole():
+	case !t.Steered() && !s.Complete():
 		return nil
 	case t.SPRT != nil:
 		e := finish("")
-		if e.Ended.Decision = (Decision{s.Pairs, s.Test.Verdict}); s.Test.Exhausted {
-			e.Ended.Reason = usedUp
+		e.Ended.Decision = tournament.Decision{Pairs: s.Pairs, Verdict: s.test.Verdict}
+		if s.test.Exhausted {
+			e.Ended.Reason = openingsUsedUp
 		}
 		return e
 	case !t.Steered():
 		return finish("")
 	}
-	settled, blocks, ahead := s.settled(), len(s.run.Blocks), 1
+	settled, blocks, ahead := s.settledBlocks(), len(s.run.Blocks), 1
 	if t.Tune != nil || t.Adaptive != nil {
 		ahead = lag
 	}
 	switch {
 	case blocks > settled+ahead && t.Anew():
-		return &Event{Rewound: settled + ahead}
-	case blocks >= settled+ahead || !s.run.Bound() || s.agenda.waited == settled+1:
+		return &tournament.Event{Rewound: settled + ahead}
+	case blocks >= settled+ahead || !s.run.BuildsKnown() || s.idleAt == settled+1:
 		return nil
 	}
 	decide := s.nextRound
@@ -50,37 +52,39 @@ func (s *Score) Decide() *Event {
 	}
 	e := decide()
 	if e == nil || e.Ended != nil && settled < blocks {
-		s.agenda.waited = settled + 1
+		s.idleAt = settled + 1
 		return nil
 	}
 	return e
 }
 
-func finish(reason string) *Event {
-	return &Event{Ended: &Ended{State: report.Finished, Reason: reason}}
+func finish(reason string) *tournament.Event {
+	return &tournament.Event{Ended: &tournament.Ended{State: report.Finished, Reason: reason}}
 }
 
-// planEvent gives each bout the repetitions that come next in its pairing.
-func (s *Score) planEvent(block format.Block) *Event {
+// planEvent returns the event that plans a block, after giving each bout the next repetitions of its
+// pairing.
+func (s *Score) planEvent(block format.Block) *tournament.Event {
 	taken := map[int]int64{}
 	for i := range block.Bouts {
 		bout := &block.Bouts[i]
-		at := s.plan.between(bout.Engines[0], bout.Engines[1])
+		at := s.plan.Between(bout.Engines[0], bout.Engines[1])
 		bout.From = s.nextRep(at) + taken[at]
 		taken[at] += bout.Pairs
 	}
-	return &Event{Planned: &block}
+	return &tournament.Event{Planned: &block}
 }
 
-// round gives a block that is settled, with its results.
+// round returns a block with its results, which are final only once the block is settled.
 func (s *Score) round(block int) format.Round {
 	r := format.Round{Block: s.run.Blocks[block].Block}
-	for i := s.agenda.start(block); i < s.agenda.start(block+1); i++ {
-		bout := s.agenda.bouts[i]
-		totals := s.Bouts[i].totals(s.plan.Pairings[bout.pairing], bout.Engines[0])
+	for i := s.blocks.Start(block); i < s.blocks.Start(block+1); i++ {
+		bout := s.blocks.Bouts[i]
+		totals := s.boutTallies[i].totals(s.plan.Pairings[bout.Pairing], bout.Engines[0])
 		lead := format.Lead{Wins: 2*totals.Wins + totals.Draws - totals.Games, Discs: totals.Margin}
 		if totals.Games < 2*bout.Pairs {
-			if lead = (format.Lead{Wins: 2 * bout.Pairs}); !s.run.Active(bout.Engines[0]) {
+			lead = (format.Lead{Wins: 2 * bout.Pairs})
+			if !s.run.Active(bout.Engines[0]) {
 				lead.Wins = -lead.Wins
 			}
 		}
@@ -89,16 +93,17 @@ func (s *Score) round(block int) format.Round {
 	return r
 }
 
-// contest is nil unless the format goes round by round.
+// contest returns the state of a Swiss, knockout or ladder after its settled rounds, or nil for other
+// formats.
 func (s *Score) contest() format.Contest {
 	c := format.NewContest(&s.run.Spec)
-	for block := 0; c != nil && block < s.settled(); block++ {
+	for block := 0; c != nil && block < s.settledBlocks(); block++ {
 		c.Record(s.round(block))
 	}
 	return c
 }
 
-func (s *Score) nextRound() *Event {
+func (s *Score) nextRound() *tournament.Event {
 	bouts, byes, over := s.contest().Next(s.run.Active)
 	if over {
 		return finish("")
@@ -110,9 +115,9 @@ func (s *Score) nextRound() *Event {
 	return s.planEvent(block)
 }
 
-func (s *Score) nextTuneBlock() *Event {
+func (s *Score) nextTuneBlock() *tournament.Event {
 	t, next := &s.run.Spec, len(s.run.Blocks)
-	pairs := min(t.Tune.Block, t.Pairs()-s.agenda.turns)
+	pairs := min(t.Tune.Block, t.Pairs()-s.blocks.Turns)
 	if pairs == 0 {
 		return finish("")
 	}
@@ -127,19 +132,19 @@ func (s *Score) nextTuneBlock() *Event {
 	return s.planEvent(format.TuneBlock(t, next, pairs, before, read))
 }
 
-// nextAdaptiveBlock pauses when the lagging results look precise enough, so
-// that the decision to stop is made on all of them.
-func (s *Score) nextAdaptiveBlock() *Event {
+// nextAdaptiveBlock waits when the results of the earlier blocks look precise enough, so that the decision
+// to stop is made on the results of all blocks.
+func (s *Score) nextAdaptiveBlock() *tournament.Event {
 	t, blocks := &s.run.Spec, len(s.run.Blocks)
 	read := max(0, blocks+1-lag)
 	pool, left := s.pool(read), s.budgetLeft()
 	if left <= 0 || pool.Precision() <= t.Adaptive.Precision {
-		if s.settled() < blocks {
+		if s.settledBlocks() < blocks {
 			return nil
 		}
 		read, pool = blocks, s.pool(blocks)
 		gaps := "every gap between neighbours"
-		if pool.HasChasm() {
+		if pool.HasUnmeasurableGap() {
 			gaps += ", other than those of over 400 Elo,"
 		}
 		switch precision := pool.Precision(); {
@@ -158,12 +163,12 @@ func (s *Score) nextAdaptiveBlock() *Event {
 	fixed := s.deterministic()
 	block := pool.Plan(min(left, cmp.Or(t.Adaptive.Block, int64(max(32, 4*len(t.Engines))))), pending, func(a, b int) int64 {
 		if fixed[a] && fixed[b] {
-			return int64(t.OpeningCount) - s.nextRep(s.plan.between(a, b))
+			return int64(t.OpeningCount) - s.nextRep(s.plan.Between(a, b))
 		}
 		return spec.MaxGames
 	})
 	if len(block.Bouts) == 0 {
-		return finish(usedUp)
+		return finish(openingsUsedUp)
 	} else if blocks == 0 {
 		block.Kept = s.Played()
 	}
@@ -178,15 +183,16 @@ func (s *Score) deterministic() (fixed []bool) {
 	return fixed
 }
 
-// pool rates the games that the run took over, and those of its first blocks.
+// pool rates the engines on the games that the run took over, and on the games of its first so many
+// blocks.
 func (s *Score) pool(blocks int) *format.Pool {
-	tallies, shares := slices.Clone(s.Tallies), slices.Repeat([]float64{1}, len(s.Tallies))
+	tallies, shares := slices.Clone(s.tallies), slices.Repeat([]float64{1}, len(s.tallies))
 	if blocks == len(s.run.Blocks) {
-		shares = s.shares() // any sooner they would depend on what has arrived
+		shares = s.shares() // while blocks are in play, the shares would depend on the order of arrival
 	}
-	for i := s.agenda.start(blocks); i < len(s.Bouts); i++ {
-		for halves, n := range s.Bouts[i].Pairs {
-			tallies[s.agenda.bouts[i].pairing].Pairs[halves] -= n
+	for i := s.blocks.Start(blocks); i < len(s.boutTallies); i++ {
+		for halves, n := range s.boutTallies[i].Pairs {
+			tallies[s.blocks.Bouts[i].Pairing].Pairs[halves] -= n
 		}
 	}
 	var results []rating.Result

@@ -1,4 +1,4 @@
-package tournament
+package scoring
 
 import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
@@ -8,18 +8,18 @@ import (
 // A tune's path is thinned to this many points.
 const pathPoints = 100
 
-// roundReports tells a contest's rounds, the one in play too.
+// roundReports describes each round of a contest, including the round in play.
 func (s *Score) roundReports(contest format.Contest) (rounds []report.Round) {
 	engines := s.run.Spec.Engines
 	for block := 0; contest != nil && block < len(s.run.Blocks); block++ {
 		played, round := s.round(block), report.Round{Matches: []report.Meeting{}, Byes: []string{}}
 		for i, bout := range played.Bouts {
-			at := s.agenda.start(block) + i
+			at := s.blocks.Start(block) + i
 			m := report.Meeting{
 				Engine: engines[bout.Engines[0]].Name, Opponent: engines[bout.Engines[1]].Name,
-				Record: s.Bouts[at].totals(s.plan.Pairings[s.agenda.bouts[at].pairing], bout.Engines[0]).Record(),
+				Record: s.boutTallies[at].totals(s.plan.Pairings[s.blocks.Bouts[at].Pairing], bout.Engines[0]).Record(),
 			}
-			if side := contest.Winner(bout.Engines, played.Leads[i]); side >= 0 && block < s.settled() {
+			if side := contest.Winner(bout.Engines, played.Leads[i]); side >= 0 && block < s.settledBlocks() {
 				m.Winner = engines[bout.Engines[side]].Name
 			}
 			round.Matches = append(round.Matches, m)
@@ -47,7 +47,7 @@ func (s *Score) tuneReport() *report.Tune {
 		r.Params = append(r.Params, report.TunedParam{Name: p.Name, Start: p.Start, Min: p.Min, Max: p.Max, Value: value, Path: []float64{}})
 	}
 	for block := 0; block < len(centres); block += 1 + len(centres)/pathPoints {
-		r.Games = append(r.Games, 2*s.agenda.bouts[s.agenda.start(block)].turn)
+		r.Games = append(r.Games, 2*s.blocks.Bouts[s.blocks.Start(block)].FirstTurn)
 		for i, p := range tuning.Params {
 			p.Whole = false
 			r.Params[i].Path = append(r.Params[i].Path, p.Round(centres[block][i]))

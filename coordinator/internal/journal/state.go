@@ -1,0 +1,162 @@
+package journal
+
+import (
+	"context"
+	"hash/crc32"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+)
+
+// State is a tournament as of its last entry: what replaying its log gives. Appending through a State keeps
+// the State up to date. After any method has failed, the State must be dropped and the log replayed again.
+type State struct {
+	History tournament.History
+	// Score is the latest run's score, or nil if History is empty.
+	Score *scoring.Score
+
+	log *Log
+	id  string
+	// hasGames says that the log has pairs, which a new run may take over.
+	hasGames bool
+	last     mark
+	// unsaved is the work, in bytes of log, that a replay from the last snapshot would have to do.
+	unsaved int
+	// savedSize is the size of that snapshot.
+	savedSize int
+}
+
+// mark identifies an entry even if a server that lost its tail used the
+// position again.
+type mark struct {
+	Position uint64
+	Checksum uint32
+}
+
+func (e Entry) mark() mark { return mark{e.Position, crc32.ChecksumIEEE(e.data)} }
+
+// Replay folds a tournament's log, from its snapshot if that is of use.
+func (l *Log) Replay(ctx context.Context, id string) (*State, error) {
+	s := &State{log: l, id: id}
+	s.loadSnapshot(ctx)
+	last, err := l.Last(ctx, id)
+	if err == nil {
+		err = l.scan(ctx, id, s.last.Position+1, last.Position, s.apply)
+	}
+	if err == nil {
+		err = s.rescore(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *State) advanceTo(e Entry) {
+	s.last = e.mark()
+	s.unsaved += entryCost + len(e.data)
+}
+
+func (s *State) apply(e Entry) error {
+	s.advanceTo(e)
+	return e.read(
+		func(event tournament.Event) (err error) {
+			if s.History, err = s.History.Apply(event, e.Position); err != nil {
+				return err
+			}
+			switch run := s.History.Latest(); {
+			case s.Score != nil && s.Score.Follow(run):
+			case s.hasGames && run.GamesAfter() != e.Position:
+				s.Score = nil // left to rescore, as earlier games may count
+			default:
+				s.Score = scoring.New(run)
+			}
+			return nil
+		},
+		func(from scoring.Origin, p *referee.Pair, _ []byte) {
+			s.hasGames = true
+			if s.Score != nil {
+				s.Score.Add(p, from)
+			}
+		})
+}
+
+// rescore has a new run take over the games that it shares with earlier ones.
+func (s *State) rescore(ctx context.Context) (err error) {
+	if run := s.History.Latest(); run != nil && s.Score == nil {
+		s.Score, err = s.Reader().Score(ctx, run)
+		s.unsaved += snapshotAfter
+	}
+	return err
+}
+
+// IsCurrent reports whether the log still ends where this fold does.
+func (s *State) IsCurrent(ctx context.Context) (bool, error) {
+	last, err := s.log.Last(ctx, s.id)
+	return err == nil && last.mark() == s.last, err
+}
+
+// Record appends an event and applies it.
+func (s *State) Record(ctx context.Context, event tournament.Event) error {
+	data, err := encodeEvent(event)
+	if err != nil {
+		return err
+	}
+	e, err := s.log.append(ctx, s.id, s.last.Position, data, nil)
+	if err == nil {
+		err = s.apply(e)
+	}
+	if err == nil {
+		err = s.rescore(ctx)
+	}
+	return err
+}
+
+// Fence appends an entry that says nothing, so that no fold loaded before can append any.
+func (s *State) Fence(ctx context.Context) error {
+	e, err := s.log.append(ctx, s.id, s.last.Position, []byte{formatVersion, kindPairs}, nil)
+	if err == nil {
+		s.advanceTo(e)
+	}
+	return err
+}
+
+// Commit appends, in one entry, the pairs of verified results that the latest
+// run still needs. It tells seen of each pair, and whether it was one of those.
+func (s *State) Commit(ctx context.Context, results []wire.Result, seen func(p *referee.Pair, needed bool)) error {
+	size := 2
+	for _, r := range results {
+		size += len(r.Worker) + len(r.Pairs) + 8
+	}
+	data := append(make([]byte, 0, size), formatVersion, kindPairs)
+	for _, r := range results {
+		// The pairs kept slide down over those dropped, in place.
+		kept := r.Pairs[:0]
+		err := paircodec.Each(r.Pairs, func(p *referee.Pair, encoded []byte) error {
+			needed := s.Score.Accept(p, scoring.Origin{Worker: r.Worker, Position: s.last.Position + 1})
+			seen(p, needed)
+			if needed {
+				kept = append(kept, encoded...)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if len(kept) > 0 {
+			data = paircodec.AppendField(paircodec.AppendField(data, []byte(r.Worker)), kept)
+		}
+	}
+	if len(data) == 2 {
+		return nil
+	}
+	e, err := s.log.append(ctx, s.id, s.last.Position, data, nil)
+	if err == nil {
+		s.hasGames = true
+		s.advanceTo(e)
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+package tournament
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// Event is a decision about a tournament, as the log stores it. Exactly one field is set.
+type Event struct {
+	// Started begins a new run. All other events concern the latest run.
+	Started *spec.Tournament `json:"started,omitempty"`
+	// Bound records, by engine, the builds of programs that only workers have.
+	Bound map[int]spec.Build `json:"bound,omitempty"`
+	// Withdrawn gives the reason for each engine that cannot start.
+	Withdrawn map[int]string `json:"withdrawn,omitempty"`
+	// Warned has warnings from workers, about things that could not be checked at submission.
+	Warned []string `json:"warned,omitempty"`
+	// Planned adds a round or a block to the run.
+	Planned *format.Block `json:"planned,omitempty"`
+	// Rewound keeps only this many blocks, because the later ones were planned from games that are now
+	// void.
+	Rewound int     `json:"rewound,omitempty"`
+	Voided  *Voided `json:"voided,omitempty"`
+	// Priority replaces the priority in the run's config.
+	Priority int `json:"priority,omitempty"`
+	// Halted stops a repeating tournament from starting further runs (true), or lets it go on (false).
+	Halted *bool `json:"halted,omitempty"`
+	// Reopened sets the run going again, with its withdrawn engines if the format allows.
+	Reopened *Reopened `json:"reopened,omitempty"`
+	Ended    *Ended    `json:"ended,omitempty"`
+}
+
+// Reopened has the directory that the config is in now, which may have moved.
+type Reopened struct {
+	Dir string `json:"dir"`
+}
+
+// Voided annuls the games that a worker has played so far, for this run and later ones.
+type Voided struct {
+	Worker string `json:"worker"`
+	// Barred has the ids under which the worker is connected. Their further results are dropped.
+	Barred []string `json:"barred,omitempty"`
+}
+
+// Decision is where a sequential test stopped.
+type Decision struct {
+	Pairs   int64  `json:"pairs"`
+	Verdict string `json:"verdict"`
+}
+
+// Ended says how a run ended, or that the run is paused.
+type Ended struct {
+	State    report.State `json:"state"`
+	Reason   string       `json:"reason,omitempty"`
+	Decision Decision     `json:"decision,omitzero"`
+}
+
+// engines returns every engine index that the event mentions.
+func (e Event) engines() []int {
+	engines := slices.AppendSeq(slices.Collect(maps.Keys(e.Bound)), maps.Keys(e.Withdrawn))
+	if e.Planned != nil {
+		engines = append(engines, e.Planned.Byes...)
+		for _, bout := range e.Planned.Bouts {
+			engines = append(engines, bout.Engines[:]...)
+		}
+	}
+	return engines
+}

@@ -1,0 +1,70 @@
+package tournament
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// Submit returns the events with which a submitted config joins, reopens or replaces the latest run.
+// complete says whether that run has all the pairs that it has planned.
+func (h History) Submit(t *spec.Tournament, complete bool) []Event {
+	run := h.Latest()
+	switch {
+	case run == nil:
+		return []Event{{Started: t}}
+	case run.Submitted != t.Fingerprint() && !run.State.Over():
+		replaced := &Ended{State: report.Cancelled, Reason: "replaced by " + spec.RunName(t.Name, run.Number+1)}
+		return []Event{{Ended: replaced}, {Started: t}}
+	case run.Submitted != t.Fingerprint():
+		return []Event{{Started: t}}
+	case max(1, run.Spec.Priority) != max(1, t.Priority):
+		same := *t
+		same.Priority = run.Spec.Priority
+		return append(h.Submit(&same, complete), Event{Priority: max(1, t.Priority)})
+	case run.State == report.Paused:
+		return nil
+	case run.Halted:
+		return []Event{{Halted: new(false)}}
+	case len(run.Withdrawn) > 0 && !t.Anew():
+	case run.State == report.Finished && complete, run.State == report.Running && run.Spec.Dir == t.Dir:
+		return nil
+	}
+	// Whatever stopped the run or its engines may have been put right since. A finished run lacks games
+	// only if the store has lost some.
+	return []Event{{Reopened: &Reopened{t.Dir}}}
+}
+
+// ChangeState returns the events that pause, resume or cancel the run. Asking twice does no harm.
+func (r *Run) ChangeState(state report.State) ([]Event, error) {
+	switch {
+	case r.State == report.Finished && r.Spec.Repeat != nil && slices.Contains([]report.State{report.Running, report.Paused, report.Cancelled}, state),
+		r.State == report.Failed && r.Spec.Repeat != nil && (state == report.Paused || state == report.Cancelled):
+		return []Event{{Halted: new(state != report.Running)}}, nil
+	case state == r.State:
+		return nil, nil
+	case r.State == report.Finished || r.State.Over() && state != report.Running:
+		return nil, fmt.Errorf("it is %s", r.State)
+	case state == report.Running:
+		return []Event{{Reopened: &Reopened{r.Spec.Dir}}}, nil
+	case state == report.Paused:
+		return []Event{{Ended: &Ended{State: state, Reason: `paused until "outflank resume"`}}}, nil
+	case state == report.Cancelled:
+		return []Event{{Ended: &Ended{State: state, Reason: "cancelled by an admin"}}}, nil
+	}
+	return nil, fmt.Errorf("no run can be made %.20q", state)
+}
+
+// Withdraw returns the event that withdraws engines, given why each cannot start. The event fails the run
+// instead if fewer than two engines, or a gauntlet without its first engine, would be left.
+func (r *Run) Withdraw(reasons map[int]string) Event {
+	_, first := reasons[0]
+	if len(r.Spec.Engines)-len(r.Withdrawn)-len(reasons) >= 2 && (!first || r.Spec.Format != spec.Gauntlet) {
+		return Event{Withdrawn: reasons}
+	}
+	return Event{Ended: &Ended{State: report.Failed, Reason: strings.Join(slices.Sorted(maps.Values(reasons)), "; ")}}
+}

@@ -1,0 +1,131 @@
+package tournament
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/schedule"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// Block is a planned block, and its position in the log.
+type Block struct {
+	format.Block
+	At uint64
+}
+
+// Run is a tournament played under one config. A Run never changes, since applying an event makes a copy,
+// so any goroutine may read it. Snapshots store it by its fields' names.
+type Run struct {
+	Number int
+	// Spec is the config, with the builds that workers have reported.
+	Spec spec.Tournament
+	// Submitted is the fingerprint of the config as it was submitted, without those builds.
+	Submitted string
+	State     report.State
+	Reason    string
+	Withdrawn map[int]string
+	Warnings  []string
+	Blocks    []Block
+	Decision  Decision
+	// Halted keeps a repeating tournament from starting its next run.
+	Halted bool
+	// Unbound has, by engine, the submitted build that a worker's build has replaced in Spec.
+	Unbound map[int]spec.Build
+	// Voided has, by worker name, the log position before which that worker's games do not count.
+	Voided map[string]uint64
+	// Barred has the ids of the worker processes whose results are dropped.
+	Barred []string
+	// Recount is the position of the last event that changed which stored games count.
+	Recount uint64
+	// Revision counts the events that have changed what is to be played.
+	Revision int
+	// From is the log position at which the run started. Until is where the next run started, or 0 for the
+	// latest run.
+	From, Until uint64
+}
+
+// Active reports whether the run has an engine with this index, and has not withdrawn the engine.
+func (r *Run) Active(engine int) bool {
+	_, withdrawn := r.Withdrawn[engine]
+	return !withdrawn && engine >= 0 && engine < len(r.Spec.Engines)
+}
+
+// Plays reports whether both engines of a pairing are still in the run.
+func (r *Run) Plays(p schedule.Pairing) bool { return r.Active(p.Engines[0]) && r.Active(p.Engines[1]) }
+
+// BuildsKnown reports whether every engine's build is known, so that play can begin.
+func (r *Run) BuildsKnown() bool {
+	for i := range r.Spec.Engines {
+		if r.Active(i) && !r.Spec.Engines[i].Bound() {
+			return false
+		}
+	}
+	return true
+}
+
+// GamesAfter returns the log position before which no game can belong to the run. Each occurrence of a
+// repeating tournament has its own seed, and so shares no games with earlier runs.
+func (r *Run) GamesAfter() uint64 {
+	if r.Spec.Occasion.ConfigSeed != nil {
+		return r.From
+	}
+	return 0
+}
+
+func (r *Run) apply(e Event, position uint64) error {
+	if e.Warned == nil && e.Planned == nil && e.Priority == 0 && e.Halted == nil {
+		r.Revision++
+	}
+	for _, engine := range e.engines() {
+		if engine < 0 || engine >= len(r.Spec.Engines) {
+			return fmt.Errorf("the run has no engine %d", engine)
+		}
+	}
+	switch {
+	case e.Warned != nil:
+		r.Warnings = slices.Concat(r.Warnings, e.Warned)
+	case e.Halted != nil:
+		r.Halted = *e.Halted
+	case e.Priority > 0:
+		r.Spec.Priority = e.Priority
+	case e.Planned != nil:
+		r.Blocks = append(r.Blocks, Block{*e.Planned, position}) // safe to share: earlier copies of the run never look past their own length
+	case e.Rewound > 0:
+		r.Blocks, r.Recount = slices.Clip(r.Blocks[:min(e.Rewound, len(r.Blocks))]), position
+	case e.Voided != nil:
+		r.Voided, r.Barred = maps.Collect(maps.All(r.Voided)), slices.Concat(r.Barred, e.Voided.Barred)
+		r.Voided[e.Voided.Worker], r.Recount = position, position
+		r.Decision = (Decision{})
+		if r.State == report.Finished {
+			r.State, r.Reason = report.Running, ""
+		}
+	case e.Bound != nil:
+		r.Spec.Engines, r.Recount = slices.Clone(r.Spec.Engines), position
+		r.Unbound = maps.Collect(maps.All(r.Unbound))
+		for engine, build := range e.Bound {
+			if _, again := r.Unbound[engine]; !again {
+				r.Unbound[engine] = r.Spec.Engines[engine].Build
+			}
+			r.Spec.Engines[engine].Build = build
+		}
+	case e.Withdrawn != nil:
+		all := maps.Clone(e.Withdrawn)
+		maps.Copy(all, r.Withdrawn)
+		r.Withdrawn = all
+	case e.Reopened != nil:
+		r.State, r.Reason, r.Spec.Dir, r.Halted = report.Running, "", e.Reopened.Dir, false
+		if !r.Spec.Anew() {
+			r.Withdrawn = nil
+		}
+	case e.Ended != nil:
+		r.State, r.Reason, r.Decision = e.Ended.State, e.Ended.Reason, e.Ended.Decision
+	default:
+		return errors.New("an event of an unknown kind; it needs a later Outflank")
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+// Package schedule says which pairs a run needs, and in what order. A pair is named by its pairing and
+// its repetition, which counts a pairing's pairs from 0. Its turn is its place in the order of play.
+package schedule
+
+import (
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+)
+
+// Pairing is two engines, by their indexes in the config. The first has Black in the first game of each
+// pair.
+type Pairing struct {
+	Key     spec.Key
+	Engines [2]int
+}
+
+// Plan is the pairings that a run may need. A Plan never changes.
+type Plan struct {
+	// Identities has each engine's identity, in the order of the config.
+	Identities  []string
+	Pairings    []Pairing
+	Pairs       int64 // the most pairs that one pairing can have
+	moveTimeout time.Duration
+	index       map[spec.Key]int32
+}
+
+// NewPlan pairs every engine with every other. In a gauntlet it pairs only the first engine with the
+// others.
+func NewPlan(t *spec.Tournament) *Plan {
+	n, leaders := spec.Pairings(len(t.Engines)), len(t.Engines)
+	if t.Format == spec.Gauntlet {
+		n, leaders = t.Meetings(len(t.Engines)), 1
+	}
+	p := &Plan{
+		Pairings: make([]Pairing, 0, n), Pairs: t.Pairs(),
+		moveTimeout: t.Timeouts.Move, index: make(map[spec.Key]int32, n),
+	}
+	for i := range t.Engines {
+		p.Identities = append(p.Identities, t.Engines[i].Identity())
+	}
+	if t.Steered() {
+		p.Pairs = spec.MaxGames
+	}
+	conditions := t.Conditions()
+	for a := range leaders {
+		for b := a + 1; b < len(p.Identities); b++ {
+			pairing := Pairing{conditions.Key(p.Identities[a], p.Identities[b]), [2]int{a, b}}
+			if p.Identities[b] < p.Identities[a] {
+				pairing.Engines = [2]int{b, a}
+			}
+			p.index[pairing.Key] = int32(len(p.Pairings))
+			p.Pairings = append(p.Pairings, pairing)
+		}
+	}
+	return p
+}
+
+// Index finds a pairing by its key.
+func (p *Plan) Index(key spec.Key) (int, bool) {
+	i, ok := p.index[key]
+	return int(i), ok
+}
+
+// Between returns the index of the pairing of two engines.
+func (p *Plan) Between(a, b int) int {
+	a, b = min(a, b), max(a, b)
+	return a*(2*len(p.Identities)-a-1)/2 + b - a - 1
+}
+
+// Wants returns the index of a pair's pairing, and whether the pair could belong in the run. A pair with a
+// game that was lost to a shorter move timeout than the run's does not belong, and so is played again.
+func (p *Plan) Wants(pair *referee.Pair) (int, bool) {
+	for i := range pair.Games {
+		if g := &pair.Games[i]; g.Watchdog > 0 && g.Watchdog < p.moveTimeout {
+			return 0, false
+		}
+	}
+	i, ok := p.Index(pair.Key)
+	return i, ok && pair.Rep < p.Pairs
+}
+
+// Turn returns a pair's place in the schedule of a run that is not planned in blocks. Each repetition goes
+// across all pairings before the next begins, so that early standings are fair.
+func (p *Plan) Turn(pairing int, rep int64) int64 { return rep*int64(len(p.Pairings)) + int64(pairing) }

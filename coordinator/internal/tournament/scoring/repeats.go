@@ -1,0 +1,36 @@
+package scoring
+
+import "github.com/outflank-reversi/outflank/internal/stats/rating"
+
+// distinctGames estimates the different games among those that Played counts.
+func (s *Score) distinctGames() (games int64) {
+	for i, p := range s.plan.Pairings {
+		if s.run.Plays(p) {
+			games += s.distinct.Count(i)
+		}
+	}
+	return min(games, 2*s.Played())
+}
+
+// shares returns, for each pairing, the fraction of its pairs that is independent evidence.
+func (s *Score) shares() []float64 {
+	shares, overall := make([]float64, len(s.tallies)), float64(s.distinctGames())/float64(max(1, 2*s.Played()))
+	for i := range shares {
+		shares[i] = s.share(i, overall, s.clusters[i])
+	}
+	return shares
+}
+
+// share returns the fraction of one pairing's pairs that is independent evidence. Where too few of its
+// games were sampled to tell, it uses overall, the whole run's fraction of different games.
+func (s *Score) share(pairing int, overall float64, clusters *rating.Clusters) float64 {
+	every, games := s.distinct.SampleEvery(), 2*s.tallies[pairing].pairs()
+	share := min(1, float64(s.distinct.Count(pairing))/float64(max(1, games)))
+	if every > 1 && games < 400*every {
+		share = overall
+	}
+	if clusters != nil {
+		share = min(share, clusters.Share())
+	}
+	return share
+}

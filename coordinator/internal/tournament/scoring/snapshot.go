@@ -1,0 +1,66 @@
+package scoring
+
+import (
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/distinct"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/schedule"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/suspect"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
+)
+
+// Snapshot is a Score in the form that gob stores. Gob matches fields by name, and silently leaves out one
+// that it does not find. So no field here, or in a type that is used here, may be renamed unless the
+// journal's snapshot version is raised.
+type Snapshot struct {
+	Recount  uint64
+	Pairs    int64
+	Done     []storedRepSet
+	Tallies  []tally
+	Bouts    []tally
+	Conduct  []EngineStats
+	Distinct *distinct.Counter
+	Clusters map[int]*rating.Clusters
+	Labour   storedWorkers
+	Test     sequentialTest
+}
+
+type storedRepSet struct {
+	Watermark int64
+	Ahead     [][2]int64
+}
+
+type storedWorkers struct {
+	Pairs  map[string]int64
+	Shifts map[suspect.Key]suspect.Sums
+}
+
+// Snapshot shares memory with the score, so it must be encoded before the score changes.
+func (s *Score) Snapshot() *Snapshot {
+	finished := make([]storedRepSet, len(s.Finished))
+	for i, set := range s.Finished {
+		finished[i] = storedRepSet{set.Contiguous, set.Ranges}
+	}
+	return &Snapshot{
+		Recount: s.recount, Pairs: s.Pairs, Done: finished, Tallies: s.tallies, Bouts: s.boutTallies, Conduct: s.Engines,
+		Distinct: s.distinct, Clusters: s.clusters, Labour: storedWorkers{s.Workers.Pairs, s.Workers.Sums}, Test: s.test,
+	}
+}
+
+// Restore returns the score that a snapshot was made from, or false if the snapshot does not fit the run.
+func Restore(run *tournament.Run, from *Snapshot) (*Score, bool) {
+	s := &Score{
+		Pairs: from.Pairs, Finished: make([]schedule.RepSet, len(from.Done)), Engines: from.Conduct,
+		Workers: suspect.Tally{Pairs: from.Labour.Pairs, Sums: from.Labour.Shifts},
+		plan:    schedule.NewPlan(&run.Spec), recount: from.Recount, tallies: from.Tallies, boutTallies: from.Bouts,
+		distinct: from.Distinct, clusters: from.Clusters, test: from.Test,
+	}
+	for i, set := range from.Done {
+		s.Finished[i] = schedule.RepSet{Contiguous: set.Watermark, Ranges: set.Ahead}
+	}
+	n := len(s.plan.Pairings)
+	fits := len(s.Finished) == n && len(s.tallies) == n && len(s.Engines) == len(s.plan.Identities) && s.distinct != nil && s.distinct.Pairings() == n
+	if !fits || !s.Follow(run) {
+		return nil, false
+	}
+	return s, true
+}
