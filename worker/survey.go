@@ -8,20 +8,19 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-// An engine that is still starting after this long no longer holds up the next.
-const stagger = time.Second
+// surveyStagger is the longest that a survey waits for one engine before it starts the next.
+const surveyStagger = time.Second
 
 // cannotStart stops this worker from playing the run, and tells the
-// coordinator, which withdraws an engine if no other worker does better. The
-// failure is nil if the offer has one already.
+// coordinator, which withdraws an engine that no worker can start. The failure
+// is nil if the offer already lists a broken engine.
 //
-// It first finds every other engine that cannot start. A class would otherwise
-// wait for its broken bots one after another, and workers that each stopped at
-// a different one would never agree on any.
+// It first looks for other engines that cannot start. Otherwise a run would wait
+// for its broken engines one after another, and workers that each stopped at a
+// different engine would never agree on which to withdraw.
 func (a *assignment) cannotStart(failure *player.StartError) {
 	a.surveying.Lock()
 	defer a.surveying.Unlock()
@@ -35,7 +34,7 @@ func (a *assignment) cannotStart(failure *player.StartError) {
 		failures = append(failures, a.survey(map[int]wire.StartFailure{failure.Engine.Index: {}})...)
 	}
 	if a.ctx.Err() != nil {
-		return // we stopped them
+		return // the engines failed only because the run ended
 	}
 	a.revise(func(o *wire.Offer) {
 		for _, failure := range failures {
@@ -53,7 +52,7 @@ func (a *assignment) cannotStart(failure *player.StartError) {
 	})
 }
 
-// survey tries the engines that are known neither to start nor to be broken.
+// survey tries to start each engine that has not started here yet and is not in broken.
 func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*player.StartError) {
 	outcomes := make([]error, len(a.engines))
 	var all sync.WaitGroup
@@ -65,11 +64,11 @@ func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*playe
 		done := make(chan struct{})
 		all.Go(func() {
 			defer close(done)
-			outcomes[i] = a.try(i)
+			outcomes[i] = a.tryStart(i)
 		})
 		select {
 		case <-done:
-		case <-time.After(stagger):
+		case <-time.After(surveyStagger):
 		}
 	}
 	all.Wait()
@@ -81,16 +80,16 @@ func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*playe
 	return failures
 }
 
-func (a *assignment) try(engine int) error {
+func (a *assignment) tryStart(engine int) error {
 	p := a.newPlayer(engine, nil)
 	defer p.Close()
 	if err := p.NewGame(a.ctx, &player.Game{Start: board.Othello.Start()}); err != nil {
 		return err
 	}
 	defer p.EndGame()
-	if a.engines[engine].Protocol != spec.CodinGame {
+	if !a.engines[engine].Speaks().NoHandshake {
 		return nil
 	}
-	_, err := p.Move(a.ctx, board.Othello.Start(), nil) // it is up only once it has read a turn
+	_, err := p.Move(a.ctx, board.Othello.Start(), nil) // without a handshake, only a turn shows that the engine runs
 	return err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
+	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 )
 
 const (
@@ -43,7 +44,7 @@ var (
 
 	formats   = spec.Formats()
 	ruleSets  = []string{string(board.Othello), string(board.Reversi)}
-	protocols = spec.Protocols()
+	protocols = registry.Names()
 )
 
 // Config is a file that has no mistakes.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 )
 
 const (
@@ -49,7 +50,7 @@ func (r *reader) outside(in entry, m *match, c *Config, e *spec.Engine) {
 	if m != nil {
 		e.Name = m.pattern
 	}
-	for _, warning := range e.Fit(in.limit) {
+	for _, warning := range e.FitLimit(in.limit) {
 		r.warn(at, "%s", warning)
 	}
 	e.Name = name
@@ -85,7 +86,7 @@ func (r *reader) identify(at *yaml.Node, c *Config, e *spec.Engine, sound bool) 
 }
 
 func (r *reader) settings(f fields, e *spec.Engine) {
-	e.Protocol, e.Params = spec.GTP, r.params(f.values["params"])
+	e.Protocol, e.Params = registry.Default().Name, r.params(f.values["params"])
 	if n := f.values["protocol"]; n != nil {
 		e.Protocol = r.choice(n, "protocol", protocols)
 	}
@@ -150,8 +151,8 @@ func (r *reader) table(n *yaml.Node, what, example string, check func(at *yaml.N
 // restart follows the protocol and the seed, unless the config says otherwise.
 func (r *reader) restart(n *yaml.Node, e *spec.Engine) {
 	why := ""
-	if e.Protocol == spec.CodinGame {
-		why = "CodinGame has no way to begin a second game"
+	if p := e.Speaks(); p.OneGame {
+		why = p.Title + " has no way to begin a second game"
 	} else if e.StartsWith(spec.Seed) {
 		why = "{seed} differs for each game; move it into init"
 	}

@@ -70,18 +70,18 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if c.config == "" {
 		args = nil
 	}
-	chosen, err := choose(loaded.Spec.Engines, args)
+	chosen, err := chooseEngines(loaded.Spec.Engines, args)
 	if err != nil {
 		return err
 	}
-	site, leave, err := c.site(cmd, loaded)
+	site, cleanUp, err := c.site(cmd, loaded)
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer cleanUp()
 	var unfit []string
 	for _, i := range chosen {
-		if fit, err := c.examine(cmd, site, &loaded.Spec, i); err != nil {
+		if fit, err := c.checkEngine(cmd, site, &loaded.Spec, i); err != nil {
 			return err
 		} else if !fit {
 			unfit = append(unfit, loaded.Spec.Engines[i].Name)
@@ -94,11 +94,13 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func choose(engines []spec.Engine, names []string) (chosen []int, err error) {
+// chooseEngines returns the indexes of the named commands and modules, or of all if none is named.
+func chooseEngines(engines []spec.Engine, names []string) (chosen []int, err error) {
 	var known []string
 	for i, e := range engines {
 		if e.Protocol != "" {
-			if known = append(known, e.Name); len(names) == 0 || slices.Contains(names, e.Name) {
+			known = append(known, e.Name)
+			if len(names) == 0 || slices.Contains(names, e.Name) {
 				chosen = append(chosen, i)
 			}
 		}
@@ -114,7 +116,7 @@ func choose(engines []spec.Engine, names []string) (chosen []int, err error) {
 	return chosen, nil
 }
 
-func (c *checkCommand) examine(cmd *cobra.Command, site *player.Site, t *spec.Tournament, index int) (fit bool, err error) {
+func (c *checkCommand) checkEngine(cmd *cobra.Command, site *player.Site, t *spec.Tournament, index int) (fit bool, err error) {
 	out := cmd.OutOrStdout()
 	e, _, err := site.Admit(t, index)
 	if err != nil {

@@ -7,17 +7,8 @@ import (
 	"slices"
 
 	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 )
-
-// Protocols.
-const (
-	GTP       = "gtp"
-	NBoard    = "nboard"
-	CodinGame = "codingame"
-)
-
-// Protocols lists what outside engines may speak.
-func Protocols() []string { return []string{GTP, NBoard, CodinGame} }
 
 // Bounds on an engine.
 const (
@@ -105,7 +96,7 @@ func (e *Engine) check() error {
 	switch {
 	case kinds != 1:
 		return errors.New("needs one of a built-in, a command, a module and a worker's engine")
-	case e.Builtin == "" && e.Use == "" && !slices.Contains(Protocols(), e.Protocol):
+	case e.Builtin == "" && e.Use == "" && !slices.Contains(registry.Names(), e.Protocol):
 		return fmt.Errorf("speaks the unknown protocol %.70q", e.Protocol)
 	case e.Level != 0 && !known, e.Threads < 0 || e.Threads > MaxThreads || min(int64(l.Depth), l.Nodes) < 0 || min(l.MoveTime, l.Clock, l.Increment, l.Grace) < 0:
 		return errors.New("has a setting that is out of range")

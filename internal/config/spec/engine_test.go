@@ -23,18 +23,18 @@ func TestALimitThatCannotBeTakenIsAWarning(t *testing.T) {
 		asked, kept       Limit
 		warning           string
 	}{
-		{GTP, "x", Limit{Depth: 3}, Limit{}, "cannot take a limit on depth over gtp"},
-		{GTP, "x {depth}", Limit{Depth: 3, Nodes: 9}, Limit{Depth: 3}, "cannot take a limit on nodes"},
-		{GTP, "x", short, short, "cannot be told a move_time of 150ms"},
-		{GTP, "x {move_time_s}", short, short, ""},
-		{GTP, "x", long, long, ""},
-		{NBoard, "x", Limit{Depth: 3}, Limit{Depth: 3}, ""},
-		{NBoard, "x", Limit{}, Limit{Depth: 8}, "needs a depth over nboard"},
-		{CodinGame, "x", short, short, ""},
-		{CodinGame, "x", long, long, "cannot be told a clock of 1m0s"},
+		{"gtp", "x", Limit{Depth: 3}, Limit{}, "cannot take a limit on depth over gtp"},
+		{"gtp", "x {depth}", Limit{Depth: 3, Nodes: 9}, Limit{Depth: 3}, "cannot take a limit on nodes"},
+		{"gtp", "x", short, short, "cannot be told a move_time of 150ms"},
+		{"gtp", "x {move_time_s}", short, short, ""},
+		{"gtp", "x", long, long, ""},
+		{"nboard", "x", Limit{Depth: 3}, Limit{Depth: 3}, ""},
+		{"nboard", "x", Limit{}, Limit{Depth: 8}, "needs a depth over nboard"},
+		{"codingame", "x", short, short, ""},
+		{"codingame", "x", long, long, "cannot be told a clock of 1m0s"},
 	} {
 		e := Engine{Protocol: c.protocol, Command: strings.Fields(c.command)}
-		warnings := e.Fit(c.asked)
+		warnings := e.FitLimit(c.asked)
 		if e.Limit != c.kept || len(warnings) != min(1, len(c.warning)) || !strings.Contains(fmt.Sprint(warnings), c.warning) {
 			t.Errorf("%+v kept %+v, with %q", c, e.Limit, warnings)
 		}
@@ -43,7 +43,7 @@ func TestALimitThatCannotBeTakenIsAWarning(t *testing.T) {
 
 // The entry stands for one from a submitter who has not used our config reader.
 func TestAWorkersEngineTakesOnlyNumbersFromAConfig(t *testing.T) {
-	roster := Roster{Engines: []Engine{{Name: "lab", Protocol: GTP, Command: []string{"x", "{level}", "{book}"}, Params: map[string]string{"level": "1", "book": "b.dat"}}}}
+	roster := Roster{Engines: []Engine{{Name: "lab", Protocol: "gtp", Command: []string{"x", "{level}", "{book}"}, Params: map[string]string{"level": "1", "book": "b.dat"}}}}
 	asked := Engine{Name: "n", Use: "lab", Params: map[string]string{"level": "-2.5"}, Env: map[string]string{"A": "b"}, Wrapper: []string{"sh"}, Init: []string{"i"}, Dir: "/", Files: "f"}
 	e, _, err := roster.Define(&asked)
 	if got := e.Values(0).ExpandAll(e.Command); err != nil || fmt.Sprint(got, e.Env, e.Wrapper, e.Init, e.Dir+e.Files) != "[x -2.5 b.dat] map[] [] []" || roster.Engines[0].Params["level"] != "1" {
@@ -57,7 +57,7 @@ func TestAWorkersEngineTakesOnlyNumbersFromAConfig(t *testing.T) {
 }
 
 func TestAModuleCannotAskForMoreThanTheSandbox(t *testing.T) {
-	sound := Engine{Wasm: "bot.wasm", Protocol: GTP, Files: "f", MemoryMiB: 1}
+	sound := Engine{Wasm: "bot.wasm", Protocol: "gtp", Files: "f", MemoryMiB: 1}
 	if err := sound.check(); err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ func example() Tournament {
 		Timeouts: Timeouts{time.Second, time.Second},
 		Engines: []Engine{
 			{Name: "a", Builtin: "search", Version: 1, Limit: Limit{Depth: 4}},
-			{Name: "b", Protocol: GTP, Command: []string{"x", "net"}, Build: Build{Hash: "00", Files: []int{1}}},
+			{Name: "b", Protocol: "gtp", Command: []string{"x", "net"}, Build: Build{Hash: "00", Files: []int{1}}},
 		},
 	}
 }

@@ -77,7 +77,7 @@ func (r Roster) Define(asked *Engine) (Engine, []string, error) {
 		limit = e.Limit
 	}
 	limit.Depth, limit.Nodes = cmp.Or(asked.Limit.Depth, e.Limit.Depth), cmp.Or(asked.Limit.Nodes, e.Limit.Nodes)
-	warnings := e.Fit(limit)
+	warnings := e.FitLimit(limit)
 	values := e.Values(0)
 	for _, name := range []string{Depth, Nodes, MoveTimeMS, MoveTimeS} {
 		if _, has := values[name]; !has && e.Uses(name) {

@@ -14,17 +14,18 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-// step is one game, or its first moves.
+// step is one thing to check, by playing a game or its first moves.
 type step struct {
 	what    string
 	colour  board.Colour
 	opening string
-	// moves is how many the engine is asked for.
+	// moves is how many moves the engine is asked for.
 	moves int
-	// advice is for when only this kind of step fails.
+	// advice is shown if the engine makes an illegal move in this step.
 	advice string
 }
 
@@ -35,22 +36,33 @@ const (
 
 	firstAdvice   = "a1 is top left and Black's first moves are d3, c4, f5 and e6."
 	openingAdvice = "An engine must take moves for both colours, its own too, and play on from there."
-	passAdvice    = "An engine is never asked to move when it must pass. Over GTP it is not told of a pass either: the same colour just moves again."
 )
+
+// passAdvice covers every protocol, whichever the engine speaks.
+func passAdvice() string {
+	advice := "An engine is never asked to move when it must pass."
+	for _, p := range registry.All() {
+		if p.PassAdvice != "" {
+			advice += " " + p.PassAdvice
+		}
+	}
+	return advice
+}
 
 var steps = []step{
 	{"starts and answers the handshake", board.Black, "", 0, ""},
 	{"makes the first move as Black", board.Black, "", 1, firstAdvice},
 	{"answers as White", board.White, "", 1, firstAdvice},
 	{"takes over after an opening", board.Black, "f5d6c3d3c4f4f6f3", 2, openingAdvice},
-	{"moves after its opponent has passed", board.White, toPass, 1, passAdvice},
-	{"moves again after it has had to pass", board.Black, toPass, 1, passAdvice},
+	{"moves after its opponent has passed", board.White, toPass, 1, passAdvice()},
+	{"moves again after it has had to pass", board.Black, toPass, 1, passAdvice()},
 	{"plays a whole game as Black", board.Black, "", wholeGame, ""},
 	{"plays a whole game as White", board.White, "", wholeGame, ""},
 }
 
 // Run reports each step to w, and counts those that failed. It stops if the
-// engine does not start or make a first move, as the rest would say the same.
+// engine does not start, fails its first move or runs out of time, as the
+// remaining steps would fail in the same way.
 func Run(ctx context.Context, w io.Writer, p player.Player, protocol string) (failed int, err error) {
 	for i, s := range steps {
 		detail, err := s.run(ctx, p, uint64(i))
@@ -62,35 +74,40 @@ func Run(ctx context.Context, w io.Writer, p player.Player, protocol string) (fa
 		}
 		failed++
 		fmt.Fprintf(w, "FAIL  %s\n", s.what)
-		if _, unstarted := errors.AsType[*player.StartError](err); s.explain(w, err, protocol) || unstarted || i < 2 {
+		s.explain(w, err, protocol)
+		_, unstarted := errors.AsType[*player.StartError](err)
+		lost, isForfeit := errors.AsType[*forfeit](err)
+		if unstarted || i < 2 || isForfeit && lost.Termination == referee.Time {
 			break
 		}
 	}
 	return failed, nil
 }
 
-var errEnough = errors.New("the step is complete")
+var errStepDone = errors.New("the step is complete")
 
-// subject counts the engine's moves down.
-type subject struct {
+// moveLimiter ends a game with errStepDone once the engine has made enough moves.
+type moveLimiter struct {
 	player.Player
 	left int
 }
 
-func (s *subject) Move(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
-	if s.left--; s.left < 0 {
-		return referee.Reply{}, errEnough
+func (s *moveLimiter) Move(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
+	s.left--
+	if s.left < 0 {
+		return referee.Reply{}, errStepDone
 	}
 	return s.Player.Move(ctx, p, moves)
 }
 
-type sparring struct{ engine.Player }
+// builtinOpponent lets the referee play a built-in.
+type builtinOpponent struct{ engine.Player }
 
-func (s sparring) Move(ctx context.Context, p board.Position, _ []board.Square) (referee.Reply, error) {
+func (s builtinOpponent) Move(ctx context.Context, p board.Position, _ []board.Square) (referee.Reply, error) {
 	return referee.Reply{Move: s.Player.Move(ctx, p)}, nil
 }
 
-// slowest keeps the longest time that the engine took.
+// slowest is a stopwatch that keeps the time of the engine's slowest move.
 type slowest struct{ time.Duration }
 
 func (*slowest) Start() {}
@@ -112,11 +129,11 @@ func (s step) run(ctx context.Context, p player.Player, number uint64) (detail s
 	}
 	opponent, _ := engine.Lookup("greedy")
 	var players [2]referee.Player
-	players[s.colour], players[s.colour.Opponent()] = &subject{p, s.moves}, sparring{opponent.New(engine.Limit{})}
+	players[s.colour], players[s.colour.Opponent()] = &moveLimiter{p, s.moves}, builtinOpponent{opponent.New(engine.Limit{})}
 	var g referee.Game
 	var watch slowest
 	switch err := referee.Play(ctx, &g, referee.Terms{Start: board.Othello.Start()}, opening, players, &watch); {
-	case errors.Is(err, errEnough):
+	case errors.Is(err, errStepDone):
 		return "", nil
 	case err != nil:
 		return "", err
@@ -126,6 +143,7 @@ func (s step) run(ctx context.Context, p player.Player, number uint64) (detail s
 	return fmt.Sprintf(" (%+d against greedy; slowest move %v)", g.Margin*(1-2*int(s.colour)), watch.Round(10*time.Microsecond)), nil
 }
 
+// forfeit is the error for a game that the engine forfeited.
 type forfeit struct{ *referee.Game }
 
 func (f *forfeit) Error() string { return f.Cause }

@@ -7,17 +7,17 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-// This many lines hold a whole turn of CodinGame.
-const shown = 24
+// shownLines is enough for a whole turn of a protocol that sends the board and the legal moves.
+const shownLines = 24
 
-// explain reports whether the engine ran out of time, which further steps would do as slowly.
-func (s step) explain(w io.Writer, err error, protocol string) (late bool) {
+// explain writes why the step failed, with the last lines exchanged.
+func (s step) explain(w io.Writer, err error, protocol string) {
 	say := func(indent int, text string) {
 		for line := range strings.Lines(text) {
 			fmt.Fprintf(w, "%*s%s\n", indent, "", report.PrintableLine(line))
@@ -25,8 +25,8 @@ func (s step) explain(w io.Writer, err error, protocol string) (late bool) {
 	}
 	var evidence referee.Evidence
 	if f, ok := errors.AsType[*forfeit](err); ok {
-		evidence, late = f.Evidence, f.Termination == referee.Time
-		if late {
+		evidence = f.Evidence
+		if f.Termination == referee.Time {
 			say(6, "It made "+f.Cause+".\nIs it still thinking, waiting for more input, or not flushing its output? Each answer needs a line end, on stdout.")
 		} else {
 			say(6, "It "+f.Cause+".")
@@ -36,18 +36,18 @@ func (s step) explain(w io.Writer, err error, protocol string) (late bool) {
 		}
 		say(6, diagram(f.Moves()))
 	} else if failure, ok := errors.AsType[*player.StartError](err); ok {
-		if say(6, "It did not start: "+err.Error()+"."); failure.Evidence.Dialogue != "" {
-			say(6, fmt.Sprintf("It was spoken to in %s. --protocol chooses among %s.", protocol, strings.Join(spec.Protocols(), ", ")))
+		say(6, "It did not start: "+err.Error()+".")
+		if failure.Evidence.Dialogue != "" {
+			say(6, fmt.Sprintf("It was spoken to in %s. --protocol chooses among %s.", protocol, strings.Join(registry.Names(), ", ")))
 		}
 		evidence = failure.Evidence
 	}
 	for _, part := range [][2]string{{"The last lines (> to it, < from it):", evidence.Dialogue}, {"The end of its stderr:", evidence.Stderr}} {
 		if lines := strings.SplitAfter(part[1], "\n"); part[1] != "" {
 			say(6, part[0])
-			say(8, strings.Join(lines[max(0, len(lines)-shown):], ""))
+			say(8, strings.Join(lines[max(0, len(lines)-shownLines):], ""))
 		}
 	}
-	return late
 }
 
 // diagram draws the position in which the engine was to move.

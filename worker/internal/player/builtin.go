@@ -11,7 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// instant is a built-in that takes no limit. It does not search, and so needs
+// instant plays a built-in that takes no limit. It does not search, and so needs
 // no watchdog.
 type instant struct{ player engine.Player }
 
@@ -30,11 +30,11 @@ func (instant) Rest() {}
 
 func (instant) Close() {}
 
-// searching is a built-in under a watchdog. One context and timer serve a
+// searching plays a built-in under a watchdog. One context and timer serve a
 // whole game: new ones for each move would slow fast games by a few percent.
 //
-// It does not lose on its limit. It stops itself in time, so an overrun could
-// only be the runner's delay.
+// A built-in never loses for overrunning its limit. It stops itself in time, so
+// an overrun could only be a delay of the worker's.
 type searching struct {
 	player   engine.Player
 	limit    spec.Limit
@@ -48,15 +48,15 @@ type searching struct {
 	timer *time.Timer
 }
 
-// thinker is a built-in that plans its own clock and says what it expects.
-type thinker interface {
+// evaluator is a built-in that divides up its own clock, and reports an eval and a depth.
+type evaluator interface {
 	Share(p board.Position, left, increment time.Duration) time.Duration
 	Verdict() (discs float64, depth int)
 }
 
 func newSearching(p engine.Player, limit spec.Limit, w watchdog) *searching {
 	b := &searching{player: p, limit: limit, watchdog: w, share: engine.Share, verdict: func() (float64, int) { return 0, 0 }}
-	if t, ok := p.(thinker); ok {
+	if t, ok := p.(evaluator); ok {
 		b.share, b.verdict = t.Share, t.Verdict
 	}
 	return b

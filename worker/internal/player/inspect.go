@@ -14,17 +14,18 @@ import (
 // Engine is an engine of a tournament as this worker would run it.
 type Engine struct {
 	spec.Engine
-	// Index is its place in the tournament.
+	// Index is the engine's place in the tournament.
 	Index int
-	// home is where its paths start.
+	// home is the directory that the engine's relative paths start from.
 	home string
-	// leastWatchdog outlasts a time that the config's author could not know of.
-	leastWatchdog time.Duration
+	// minWatchdog raises timeouts.move above a time limit from the worker's
+	// engines file, which the config's author could not know of.
+	minWatchdog time.Duration
 }
 
-// Admit is the only way to an Engine. It refuses what the worker may not or
-// cannot run, without looking at any file: the answer would tell a submitter
-// whom we do not trust about them.
+// Admit makes the Engine for one of a tournament's engines, or refuses an engine
+// that this worker may not or cannot run. It looks at no file, so that its
+// errors tell an untrusted submitter nothing about this machine's files.
 func (s *Site) Admit(t *spec.Tournament, index int) (_ *Engine, warnings []string, err error) {
 	e := &Engine{Engine: t.Engines[index], Index: index, home: t.Dir}
 	switch {
@@ -32,8 +33,9 @@ func (s *Site) Admit(t *spec.Tournament, index int) (_ *Engine, warnings []strin
 		err = checkBuiltin(&e.Engine)
 	case e.Use != "":
 		e.home = s.Roster.Dir
-		if e.Engine, warnings, err = s.Roster.Define(&e.Engine); !t.Engines[index].Limit.Timed() {
-			e.leastWatchdog = e.Limit.Longest()
+		e.Engine, warnings, err = s.Roster.Define(&e.Engine)
+		if !t.Engines[index].Limit.Timed() {
+			e.minWatchdog = e.Limit.Longest()
 		}
 	case e.Wasm == "" && !s.Trust:
 		err = fmt.Errorf("engine %q is a command, and the worker was started without --trust", e.Name)
@@ -55,9 +57,9 @@ func checkBuiltin(e *spec.Engine) error {
 	return fmt.Errorf("engine %q needs version %d of the built-in %s; %s", e.Name, e.Version, e.Builtin, advice)
 }
 
-// Inspect looks for an engine's program without running it. It gives this
-// machine's build if that says more than the run's does: the submitter may
-// have lacked the program, or had only its interpreter.
+// Inspect looks for an engine's program without running it. It returns this
+// machine's build if that covers more files than the run's build does: the
+// submitter may have lacked the program, or had only its interpreter.
 func (e *Engine) Inspect() (spec.Build, error) {
 	if e.Unfit != "" {
 		return spec.Build{}, errors.New(e.Unfit)
@@ -72,16 +74,18 @@ func (e *Engine) Inspect() (spec.Build, error) {
 	if err == nil {
 		build, err = p.Identify()
 	}
-	if _, away := os.Stat(e.home); err != nil && away != nil && e.Files == "" && !errors.Is(err, ErrOtherBuild) {
+	_, homeErr := os.Stat(e.home)
+	if err != nil && homeErr != nil && e.Files == "" && !errors.Is(err, ErrOtherBuild) {
 		err = fmt.Errorf("%w; to send it to workers, list it under files", err)
 	}
 	if err != nil || !build.Extends(e.Build) {
 		return spec.Build{}, err
 	}
-	return e.sealed(build), nil
+	return e.withSettings(build), nil
 }
 
-func (e *Engine) sealed(build spec.Build) spec.Build {
+// withSettings adds the settings of a worker's own engine to its build's hash.
+func (e *Engine) withSettings(build spec.Build) spec.Build {
 	if e.Use != "" {
 		build.Hash = e.Seal(build)
 	}
@@ -90,7 +94,7 @@ func (e *Engine) sealed(build spec.Build) spec.Build {
 
 func (e *Engine) checkBuild(p program.Program) error {
 	hash, err := p.Hash(e.Build.Files)
-	if err != nil || e.sealed(spec.Build{Hash: hash, Files: e.Build.Files}).Hash == e.Build.Hash {
+	if err != nil || e.withSettings(spec.Build{Hash: hash, Files: e.Build.Files}).Hash == e.Build.Hash {
 		return err
 	}
 	what := "a file that its command names"

@@ -15,44 +15,46 @@ import (
 
 // launch starts the engine's process for a game. It checks the build and the
 // files every time, since either may have changed during the run.
-func (o *outside) launch(ctx context.Context) (*process.Process, error) {
-	if err := o.checkout(ctx); err != nil {
+func (x *external) launch(ctx context.Context) (*process.Process, error) {
+	if err := x.checkout(ctx); err != nil {
 		return nil, err
 	}
-	values := o.scaled.Values(o.game.Seed)
-	describe := o.native
-	if o.engine.Wasm != "" {
-		describe = o.module
+	values := x.scaled.Values(x.game.Seed)
+	makeCommand := x.nativeCommand
+	if x.engine.Wasm != "" {
+		makeCommand = x.moduleCommand
 	}
-	command, err := describe(values)
+	command, err := makeCommand(values)
 	if err != nil {
 		return nil, err
 	}
-	command.Cores, command.Log = o.game.Cores, o.site.Trace.open(o.engine.Name, command.Args)
+	command.Cores, command.Log = x.game.Cores, x.host.Trace.open(x.engine.Name, command.Args)
 	return process.Start(command)
 }
 
-func (o *outside) checkout(ctx context.Context) (err error) {
-	if o.engine.Files == "" || o.files != nil && o.files.Reset() {
+// checkout makes sure of an unchanged copy of the files that travel with the engine.
+func (x *external) checkout(ctx context.Context) (err error) {
+	if x.engine.Files == "" || x.files != nil && x.files.Reset() {
 		return nil
 	}
-	o.dropFiles()
-	if o.files, err = o.site.Cache.Checkout(ctx, o.engine.Files); err != nil && !errors.Is(err, cache.ErrRefused) {
-		return fmt.Errorf("engine %q %w: %w", o.engine.Name, ErrNoFiles, err)
+	x.removeFiles()
+	x.files, err = x.host.Cache.Checkout(ctx, x.engine.Files)
+	if err != nil && !errors.Is(err, cache.ErrRefused) {
+		return fmt.Errorf("engine %q %w: %w", x.engine.Name, ErrNoFiles, err)
 	}
 	return err
 }
 
-func (o *outside) dropFiles() {
-	if o.files != nil {
-		o.files.Remove()
-		o.files = nil
+func (x *external) removeFiles() {
+	if x.files != nil {
+		x.files.Remove()
+		x.files = nil
 	}
 }
 
-func (o *outside) native(values spec.Values) (c process.Command, err error) {
-	e := o.engine
-	// The build is that of the command as the submitter saw it.
+func (x *external) nativeCommand(values spec.Values) (c process.Command, err error) {
+	e := x.engine
+	// The build was hashed with the config's own values, not this game's seed and params.
 	p, err := program.Find(e.home, &e.Engine, e.Values(0))
 	if err == nil {
 		err = e.checkBuild(p)
@@ -60,8 +62,9 @@ func (o *outside) native(values spec.Values) (c process.Command, err error) {
 	if err != nil {
 		return c, err
 	}
-	if c.Dir = p.Dir; o.files != nil {
-		c.Dir = o.files.Dir
+	c.Dir = p.Dir
+	if x.files != nil {
+		c.Dir = x.files.Dir
 	}
 	p.Args, values[spec.WorkDir] = values.ExpandAll(e.Command), c.Dir
 	c.Path, c.Args = p.Launch(c.Dir, values.ExpandAll(e.Wrapper))
@@ -71,13 +74,13 @@ func (o *outside) native(values spec.Values) (c process.Command, err error) {
 	return c, nil
 }
 
-// module passes the config's words only to the guest. Its host must get none
-// of them, as the worker may not trust their author.
-func (o *outside) module(values spec.Values) (process.Command, error) {
-	e := o.engine
+// moduleCommand passes the config's args and env only to the module. The process
+// that runs the module must get none of them, as their author may not be trusted.
+func (x *external) moduleCommand(values spec.Values) (process.Command, error) {
+	e := x.engine
 	guest := sandbox.Guest{
-		Path: filepath.Join(o.files.Dir, e.Wasm), Args: append([]string{e.Wasm}, values.ExpandAll(e.Args)...),
-		Env: map[string]string{}, MemoryMiB: e.MemoryMiB, Seed: o.game.Seed, Compiled: o.files.Compiled,
+		Path: filepath.Join(x.files.Dir, e.Wasm), Args: append([]string{e.Wasm}, values.ExpandAll(e.Args)...),
+		Env: map[string]string{}, MemoryMiB: e.MemoryMiB, Seed: x.game.Seed, Compiled: x.files.Compiled,
 	}
 	for name, value := range e.Env {
 		guest.Env[name] = values.Expand(value)

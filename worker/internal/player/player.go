@@ -18,27 +18,28 @@ import (
 // Player plays one game at a time, on one goroutine at a time.
 type Player interface {
 	referee.Player
-	// NewGame readies the engine. Its failure is nobody's loss.
+	// NewGame gets the engine ready for a game. If it fails, neither side has lost.
 	NewGame(ctx context.Context, g *Game) error
-	// EndGame follows each NewGame that succeeded.
+	// EndGame must be called once after each NewGame that succeeded.
 	EndGame()
-	// Rest keeps it off the cores until its next game.
+	// Rest keeps the engine from using the CPU until its next game.
 	Rest()
-	// Close frees its process and its files. NewGame would get others.
+	// Close frees the engine's process and files. A later NewGame starts afresh.
 	Close()
 }
 
-// Game is what a player is told beforehand.
+// Game is what a player needs before a game. It is not a record of play, and
+// holds more than the protocol.GameStart that an external engine is sent.
 type Game struct {
 	Seed    uint64
 	Colour  board.Colour
 	Start   board.Position
 	Opening []board.Square
-	// Cores, if any, are the only ones that it may use.
+	// Cores, if set, are the only CPU cores that the engine may use.
 	Cores []int
 }
 
-// StartError is a failure before the engine was up. It scores nothing.
+// StartError means that an engine failed to start. No game is scored for it.
 type StartError struct {
 	Engine   *Engine
 	Cause    error
@@ -49,15 +50,15 @@ func (e *StartError) Error() string { return e.Cause.Error() }
 
 func (e *StartError) Unwrap() error { return e.Cause }
 
-// These causes are the worker's, not the engine's.
+// Causes of a StartError that are the worker's fault, not the engine's.
 var (
 	ErrOtherBuild = errors.New("is not the build that this run is bound to")
 	ErrNoFiles    = errors.New("could not get its files")
 )
 
-// Site is what a worker gives its engines.
+// Site is what a worker provides to all its engines. It makes their players.
 type Site struct {
-	// Trust allows the commands in configs.
+	// Trust allows running the commands that configs name.
 	Trust  bool
 	Roster spec.Roster
 	Cache  *cache.Cache
@@ -65,31 +66,32 @@ type Site struct {
 	Trace *Trace
 }
 
-// Conditions is what a player plays under.
+// Conditions holds a player's settings that are not part of its engine.
 type Conditions struct {
 	Timeouts spec.Timeouts
 	// TimeScale multiplies the engine's time, unless it is 0.
 	TimeScale float64
-	// Params replace some of the engine's, which stays the same build.
+	// Params replace some of the engine's params, as a tune does. The build stays the same.
 	Params map[string]string
-	// Timed is true if any engine of the tournament plays under a time.
-	Timed      bool
+	// Timed is true if any engine of the tournament has a move time or a clock.
+	Timed bool
+	// StartTries is how many processes are tried before a StartError.
 	StartTries int
-	// Warn is told what does not stop play, and Slow of a start that will be
-	// tried again. They may be called from any goroutine.
+	// Warn is called, from any goroutine, with a problem that does not stop play.
 	Warn func(warning string)
+	// Slow is called, from any goroutine, when a start has timed out and will be tried again.
 	Slow func(engine string, cause error)
 }
 
-// New makes a player.
+// New makes a player for an engine. No process starts before its first game.
 func (s *Site) New(e *Engine, c Conditions) Player {
-	limit, watchdog := e.Limit, watchdog{c.Timeouts.Move, max(c.Timeouts.Move, e.leastWatchdog)}
+	limit, watchdog := e.Limit, watchdog{c.Timeouts.Move, max(c.Timeouts.Move, e.minWatchdog)}
 	if c.TimeScale > 0 {
 		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
 	}
 	b, ok := e.Player()
 	if !ok {
-		return newOutside(s, e, c, limit, watchdog)
+		return newExternal(s, e, c, limit, watchdog)
 	}
 	params := e.With(c.Params).Numbers()
 	if limit == (spec.Limit{}) && e.Level == 0 {
@@ -97,12 +99,12 @@ func (s *Site) New(e *Engine, c Conditions) Player {
 	}
 	perMove := limit.PerMove()
 	if perMove.MoveTime == 0 {
-		perMove.MoveTime = limit.Clock + 60*limit.Increment // each move's share ends it sooner
+		perMove.MoveTime = limit.Clock + 60*limit.Increment // an upper bound; searching.Move stops the search sooner
 	}
 	return newSearching(b.NewWith(perMove, params), limit, watchdog)
 }
 
-// watchdog is timeouts.move, as the config has it and as it holds on this worker.
+// watchdog is timeouts.move: nominal as the config has it, and limit as this worker enforces it.
 type watchdog struct{ nominal, limit time.Duration }
 
 func (w watchdog) expired() *referee.Fault {

@@ -16,7 +16,7 @@ type Trace struct {
 	started int
 }
 
-// NewTrace gives nil, which logs nothing, for a nil writer.
+// NewTrace makes a Trace that writes to w. For a nil w it returns nil, which logs nothing.
 func NewTrace(w io.Writer) *Trace {
 	if w == nil {
 		return nil
@@ -24,7 +24,8 @@ func NewTrace(w io.Writer) *Trace {
 	return &Trace{w: w}
 }
 
-// open numbers a process, so that its lines can be told from those of its twins.
+// open returns the log function for a new process. Processes are numbered, so
+// that the lines of two processes of one engine can be told apart.
 func (t *Trace) open(engine string, command []string) func(mark byte, line []byte) {
 	if t == nil {
 		return nil

@@ -7,13 +7,12 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/worker/internal/protocol"
-	"github.com/outflank-reversi/outflank/worker/internal/protocol/gtp"
+	"github.com/outflank-reversi/outflank/internal/protocol"
+	"github.com/outflank-reversi/outflank/internal/protocol/gtp"
 )
 
 func TestGTPIsNeverSentAPass(t *testing.T) {
-	game := begin(gtp.New, strings.Repeat("=\n\n", 11), board.Black, spec.Limit{}).ask(toPass + "e3")
+	game := begin(gtp.Protocol, strings.Repeat("=\n\n", 11), board.Black, protocol.Limit{}).ask(toPass + "e3")
 	if want := "play black a1\nplay white c1\nplay white e3\ngenmove black\n"; len(game.writes) != 3 || !strings.HasSuffix(game.lastWrite(), want) {
 		t.Errorf("sent %q", game.writes)
 	}
@@ -21,7 +20,7 @@ func TestGTPIsNeverSentAPass(t *testing.T) {
 
 func TestGTPReplies(t *testing.T) {
 	const ready = "=\n\n=\n\n=\n\n" // to boardsize, clear_board and play
-	replies(t, gtp.New, map[string]string{
+	replies(t, gtp.Protocol, map[string]string{
 		ready + "= D6\n\n":                                     "d6 <nil>",
 		ready + "\n\n=d6\r\n\r\n":                              "d6 <nil>",
 		ready + "=\nd6\n\n":                                    "d6 <nil>",
@@ -42,16 +41,16 @@ func TestGTPReplies(t *testing.T) {
 }
 
 func TestGTPIsToldItsTime(t *testing.T) {
-	for told, want := range map[spec.Limit]string{
+	for told, want := range map[protocol.Limit]string{
 		{Clock: time.Minute}:        "boardsize 8\nlevel 3\ntime_settings 60 0 0\nclear_board\nplay black f5\ntime_left white 7 0\ngenmove white\n",
 		{MoveTime: 2 * time.Second}: "boardsize 8\nlevel 3\ntime_settings 0 2 1\nclear_board\nplay black f5\ntime_left white 2 1\ngenmove white\n",
 	} {
-		game := begin(gtp.New, strings.Repeat("=\n\n", 5)+"? unknown command\n\n= d6\n\n", board.White, told, "level 3").ask("f5")
+		game := begin(gtp.Protocol, strings.Repeat("=\n\n", 5)+"? unknown command\n\n= d6\n\n", board.White, told, "level 3").ask("f5")
 		if got := strings.Join(game.writes, ""); got != want || game.err != nil {
 			t.Errorf("sent %q, and got %s", got, game)
 		}
 	}
-	if game := begin(gtp.New, "=\n\n? unknown command\n\n", board.White, spec.Limit{Clock: time.Minute}); !errors.Is(game.err, protocol.ErrNoClock) {
+	if game := begin(gtp.Protocol, "=\n\n? unknown command\n\n", board.White, protocol.Limit{Clock: time.Minute}); !errors.Is(game.err, protocol.ErrNoClock) {
 		t.Errorf("a refused clock gave %v", game.err)
 	}
 }

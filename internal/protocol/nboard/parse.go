@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 )
 
 func cutWord(text []byte) (word, rest []byte) {
@@ -17,8 +17,8 @@ func cutWord(text []byte) (word, rest []byte) {
 	return text, nil
 }
 
-// readAnswer takes "F5/1.5/0.1", or "f5 1.5 0.1" as Edax writes it.
-func readAnswer(text []byte) (move, eval []byte) {
+// splitAnswer reads "F5/1.5/0.1", or "f5 1.5 0.1" as Edax writes it.
+func splitAnswer(text []byte) (move, eval []byte) {
 	word, rest := cutWord(text)
 	if move, rest, slashed := bytes.Cut(word, []byte("/")); slashed {
 		eval, _, _ = bytes.Cut(rest, []byte("/"))
@@ -28,9 +28,10 @@ func readAnswer(text []byte) (move, eval []byte) {
 	return word, eval
 }
 
-// readEval gives hundredths of a disc, from the first number of a pair.
+// readEval returns hundredths of a disc. Of two numbers such as "1.5,2.0" it reads the first.
 func readEval(text []byte) (int16, bool) {
-	if text, _, _ = bytes.Cut(text, []byte(",")); len(text) == 0 {
+	text, _, _ = bytes.Cut(text, []byte(","))
+	if len(text) == 0 {
 		return 0, false
 	}
 	discs, err := strconv.ParseFloat(string(text), 64)
@@ -40,14 +41,14 @@ func readEval(text []byte) (int16, bool) {
 	return int16(math.Round(100 * discs)), true
 }
 
-// readThought takes "PV EVAL GAMES DEPTH". A depth such as 100% or 97%W is a
-// search to the end of the game.
-func readThought(text []byte, empties int) (move board.Square, v referee.Verdict, ok bool) {
+// readReport reads the "PV EVAL GAMES DEPTH" of a search or book line. A depth
+// such as 100% or 97%W is a search to the end of the game.
+func readReport(text []byte, empties int) (report protocol.Answer, ok bool) {
 	line, text := cutWord(text)
 	eval, text := cutWord(text)
 	_, text = cutWord(text)
 	depth, _ := cutWord(text)
-	v.Eval, v.Evaluated = readEval(eval)
+	report.Eval, report.HasEval = readEval(eval)
 	plies, digits := 0, 0
 	for ; digits < min(3, len(depth)) && depth[digits]-'0' < 10; digits++ {
 		plies = 10*plies + int(depth[digits]-'0')
@@ -55,7 +56,7 @@ func readThought(text []byte, empties int) (move board.Square, v referee.Verdict
 	if bytes.HasPrefix(depth[digits:], []byte("%")) {
 		plies = empties
 	}
-	v.Depth = uint8(min(plies, empties))
-	move, ok = board.ParseSquare(string(line[:min(2, len(line))]))
-	return move, v, ok
+	report.Depth = uint8(min(plies, empties))
+	report.Move, ok = board.ParseSquare(string(line[:min(2, len(line))]))
+	return report, ok
 }

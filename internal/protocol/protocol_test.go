@@ -13,13 +13,12 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/protocol"
+	"github.com/outflank-reversi/outflank/internal/protocol/codingame"
+	"github.com/outflank-reversi/outflank/internal/protocol/gtp"
+	"github.com/outflank-reversi/outflank/internal/protocol/nboard"
+	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 	"github.com/outflank-reversi/outflank/internal/testenv"
-	"github.com/outflank-reversi/outflank/worker/internal/protocol"
-	"github.com/outflank-reversi/outflank/worker/internal/protocol/codingame"
-	"github.com/outflank-reversi/outflank/worker/internal/protocol/gtp"
-	"github.com/outflank-reversi/outflank/worker/internal/protocol/nboard"
 )
 
 // Black must pass after this opening.
@@ -44,22 +43,20 @@ func (s *script) ReadLine() ([]byte, error) {
 	return bytes.TrimSpace(line), err
 }
 
-type opener func(protocol.Conn) protocol.Dialogue
-
-// talk is a game with a script, which has met no error until err is set.
+// talk is a game against a script. Once err is set, later steps do nothing.
 type talk struct {
 	*script
 	protocol.Dialogue
-	move    board.Square
-	verdict referee.Verdict
-	err     error
+	answer protocol.Answer
+	err    error
 }
 
-func begin(open opener, output string, colour board.Colour, told spec.Limit, init ...string) *talk {
+func begin(p protocol.Protocol, output string, colour board.Colour, told protocol.Limit, init ...string) *talk {
 	t := &talk{script: &script{output: bufio.NewReader(strings.NewReader(output))}}
-	t.Dialogue = open(t.script)
-	if t.err = t.Greet(init, told); t.err == nil {
-		t.err = t.NewGame(protocol.Game{Colour: colour, Start: board.Othello.Start()})
+	t.Dialogue = p.NewDialogue(t.script)
+	t.err = t.Greet(init, told)
+	if t.err == nil {
+		t.err = t.NewGame(protocol.GameStart{Colour: colour, Position: board.Othello.Start()})
 	}
 	return t
 }
@@ -79,26 +76,26 @@ func (t *talk) turn(turn protocol.Turn) *talk {
 		t.err = t.Ask(turn)
 	}
 	if t.err == nil {
-		t.move, t.verdict, t.err = t.Answer()
+		t.answer, t.err = t.Answer()
 	}
 	return t
 }
 
-func (t *talk) String() string { return fmt.Sprint(t.move, " ", t.err) }
+func (t *talk) String() string { return fmt.Sprint(t.answer.Move, " ", t.err) }
 
 func (t *talk) lastWrite() string { return t.writes[len(t.writes)-1] }
 
-// replies checks what each output makes of White's first move, after f5.
-func replies(t *testing.T, open opener, cases map[string]string) {
+// replies checks how each output is read as White's answer to f5.
+func replies(t *testing.T, p protocol.Protocol, cases map[string]string) {
 	t.Helper()
 	for output, want := range cases {
-		if got := begin(open, output, board.White, spec.Limit{}).ask("f5").String(); !strings.Contains(got, want) {
+		if got := begin(p, output, board.White, protocol.Limit{}).ask("f5").String(); !strings.Contains(got, want) {
 			t.Errorf("%q gave %s; want %s", output, got, want)
 		}
 	}
 }
 
-// recording has each line that a real engine was sent, with what it then wrote.
+// recording returns each line that a real engine was sent, with what it then wrote.
 func recording(t *testing.T, name string) (moves string, colour board.Colour, exchanges [][2]string) {
 	for line := range strings.Lines(testenv.Dialogue(t, name)) {
 		if rest, ok := strings.CutPrefix(line, "# moves: "); ok {
@@ -119,7 +116,7 @@ func recording(t *testing.T, name string) (moves string, colour board.Colour, ex
 // Each engine's own bytes must yield its moves, and it must be sent the very
 // moves and passes that it took when they were recorded.
 func TestRecordedGames(t *testing.T) {
-	for name, open := range map[string]opener{"gtp-rhino": gtp.New, "edax-gtp": gtp.New, "egaroucid-gtp": gtp.New, "ntest-nboard": nboard.New, "edax-nboard": nboard.New} {
+	for name, p := range map[string]protocol.Protocol{"gtp-rhino": gtp.Protocol, "edax-gtp": gtp.Protocol, "egaroucid-gtp": gtp.Protocol, "ntest-nboard": nboard.Protocol, "edax-nboard": nboard.Protocol} {
 		for _, file := range []string{name + ".game.txt", name + ".game2.txt"} {
 			transcript, colour, exchanges := recording(t, file)
 			var output, taken, sent string
@@ -130,16 +127,18 @@ func TestRecordedGames(t *testing.T) {
 				return ""
 			}
 			for _, e := range exchanges {
-				if taken += ofPlay(e[0]); ofPlay(e[0]) != "" || strings.Contains(name, "nboard") || e[0] == "boardsize 8" || e[0] == "clear_board" {
+				taken += ofPlay(e[0])
+				if ofPlay(e[0]) != "" || strings.Contains(name, "nboard") || e[0] == "boardsize 8" || e[0] == "clear_board" {
 					output += e[1]
 				}
 			}
-			game, asked := begin(open, output, colour, spec.Limit{}), 0
+			game, asked := begin(p, output, colour, protocol.Limit{}), 0
 			moves := record.FormatTranscript(turnAfter(transcript).Moves)
 			opening, _, _ := strings.Cut(strings.ReplaceAll(taken, "genmove", "go"), "go")
 			for at := 2 * (strings.Count(opening, "\n") - strings.Count(opening, "move pa")); at < len(moves); at += 2 {
 				if turn := turnAfter(moves[:at]); turn.Position.Turn == colour {
-					if asked++; game.turn(turn).String() != moves[at:at+2]+" <nil>" {
+					asked++
+					if game.turn(turn).String() != moves[at:at+2]+" <nil>" {
 						t.Fatalf("%s: after %s got %s", file, moves[:at], game)
 					}
 				}
@@ -156,26 +155,40 @@ func TestRecordedGames(t *testing.T) {
 
 func TestAMoveAllocatesNothing(t *testing.T) {
 	for name, c := range map[string]struct {
-		open         opener
+		protocol     protocol.Protocol
 		ready, reply string
 	}{
-		"gtp":       {gtp.New, "=\n\n=\n\n", "=\n\n= %v\n\n"},
-		"nboard":    {nboard.New, "pong 1\npong 2\n", "status thinking\nsearch %v 1.5 0 8\n=== %[1]v/1.50/0.1\n"},
-		"codingame": {codingame.New, "", "EXPERT %v MSG hello\n"},
+		"gtp":       {gtp.Protocol, "=\n\n=\n\n", "=\n\n= %v\n\n"},
+		"nboard":    {nboard.Protocol, "pong 1\npong 2\n", "status thinking\nsearch %v 1.5 0 8\n=== %[1]v/1.50/0.1\n"},
+		"codingame": {codingame.Protocol, "", "EXPERT %v MSG hello\n"},
 	} {
 		output, turns := c.ready, []protocol.Turn{}
 		for transcript := ""; len(turns) < 8; {
 			turn := turnAfter(transcript)
 			move := board.Square(63 - bits.LeadingZeros64(turn.Position.Moves()))
-			if transcript += move.String(); turn.Position.Turn == board.White {
+			transcript += move.String()
+			if turn.Position.Turn == board.White {
 				output, turns = output+fmt.Sprintf(c.reply, move), append(turns, turn)
 			}
 		}
-		game := begin(c.open, output, board.White, spec.Limit{})
+		game := begin(c.protocol, output, board.White, protocol.Limit{})
 		game.quiet = true
 		if n := testing.AllocsPerRun(len(turns)-1, func() { game.turn(turns[0]); turns = turns[1:] }); n != 0 || game.err != nil {
 			t.Errorf("%s: %v allocations a move, and %v", name, n, game.err)
 		}
+	}
+}
+
+func TestEveryProtocolIsDeclaredInFull(t *testing.T) {
+	names := map[string]bool{}
+	for _, p := range registry.All() {
+		if p.Name == "" || names[p.Name] || p.Title == "" || p.NewDialogue == nil || strings.Count(p.StartTimeoutMessage, "%v") != 1 {
+			t.Errorf("%+v needs a name of its own, a title, a dialogue, and a start timeout message with one %%v", p)
+		}
+		if p.DefaultDepth > 0 && !p.Takes.Depth || p.FirstMoveExtra > 0 && !p.NoHandshake {
+			t.Errorf("%s declares something that cannot apply to it", p.Name)
+		}
+		names[p.Name] = true
 	}
 }
 
@@ -184,10 +197,13 @@ func FuzzReplies(f *testing.F) {
 	f.Add("pong 1\npong 2\nsearch D6 1.5 0 100%W\n=== D6/1/2\n")
 	f.Add("EXPERT d6 MSG hi\n")
 	f.Fuzz(func(t *testing.T, output string) {
-		for _, open := range []opener{gtp.New, nboard.New, codingame.New} {
-			game := begin(open, output, board.White, spec.Limit{}).ask("f5")
-			if game.err == nil && !strings.Contains("d6 f6 f4", game.move.String()) || game.verdict.Depth > 59 {
-				t.Fatalf("%v, %+v was let through", game.move, game.verdict)
+		for _, p := range registry.All() {
+			game := begin(p, output, board.White, protocol.Limit{}).ask("f5")
+			if game.err == nil && !strings.Contains("d6 f6 f4", game.answer.Move.String()) || game.answer.Depth > 59 {
+				t.Fatalf("%+v was let through", game.answer)
+			}
+			if game.answer.HasEval && !p.Reports.Eval || game.answer.Depth > 0 && !p.Reports.Depth {
+				t.Fatalf("%s reported %+v, which it does not declare", p.Name, game.answer)
 			}
 		}
 	})

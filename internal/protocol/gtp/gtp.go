@@ -11,30 +11,38 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/game/referee"
-	"github.com/outflank-reversi/outflank/worker/internal/protocol"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 )
 
+// Protocol declares what GTP can do.
+var Protocol = protocol.Protocol{
+	Name:                "gtp",
+	Title:               "GTP",
+	NewDialogue:         newDialogue,
+	Takes:               protocol.Takes{MoveTime: true, Clock: true, ShortestTime: time.Second},
+	StartTimeoutMessage: "no GTP reply within timeouts.start of %v; check that it speaks GTP and flushes its output",
+	PassAdvice:          "Over GTP it is not told of a pass either: the same colour just moves again.",
+}
+
+// refusal is the Why of the Violation for a reply that starts with "?".
 const refusal = "which is a refusal"
 
 type dialogue struct {
-	conn protocol.Conn
-	told spec.Limit
-	// known and position are as much of the game as the engine has.
+	conn  protocol.Conn
+	limit protocol.Limit
+	// known counts the moves that the engine has seen, and position is the board after them.
 	known    int
 	position board.Position
-	// open is true until the blank line that ends the last reply.
-	open bool
-	out  []byte
+	// inReply is true until the blank line that ends the last reply.
+	inReply bool
+	out     []byte
 }
 
-// New makes a dialogue that has not begun.
-func New(conn protocol.Conn) protocol.Dialogue { return &dialogue{conn: conn, open: true} }
+func newDialogue(conn protocol.Conn) protocol.Dialogue { return &dialogue{conn: conn, inReply: true} }
 
-// Greet steps over a banner, and forgives an engine that knows only one board
-// size for not knowing the command.
-func (d *dialogue) Greet(init []string, told spec.Limit) error {
+// Greet skips any banner. It accepts a refusal of boardsize, since an engine
+// with only one board size may not know that command.
+func (d *dialogue) Greet(init []string, limit protocol.Limit) error {
 	if err := d.conn.Send([]byte("boardsize 8\n")); err != nil {
 		return err
 	}
@@ -45,19 +53,19 @@ func (d *dialogue) Greet(init []string, told spec.Limit) error {
 			break
 		}
 	}
-	if err := d.command(init...); err != nil || !told.Timed() {
+	if err := d.command(init...); err != nil || !limit.Timed() {
 		return err
 	}
-	// GTP has no increment. It shows in the time that is left.
-	settings := fmt.Sprintf("time_settings %d 0 0", told.Clock/time.Second)
-	if told.Clock == 0 {
-		settings = fmt.Sprintf("time_settings 0 %d 1", told.MoveTime/time.Second)
+	// GTP has no increment, so the engine sees it only in time_left.
+	settings := fmt.Sprintf("time_settings %d 0 0", limit.Clock/time.Second)
+	if limit.Clock == 0 {
+		settings = fmt.Sprintf("time_settings 0 %d 1", limit.MoveTime/time.Second)
 	}
 	err := d.command(settings)
 	if refused(err) {
 		return protocol.ErrNoClock
 	}
-	d.told = told
+	d.limit = limit
 	return err
 }
 
@@ -81,7 +89,7 @@ func (d *dialogue) command(lines ...string) error {
 	return nil
 }
 
-func (d *dialogue) NewGame(g protocol.Game) error {
+func (d *dialogue) NewGame(g protocol.GameStart) error {
 	d.known, d.position = 0, board.Othello.Start()
 	if err := d.command("clear_board"); err != nil {
 		return err
@@ -98,10 +106,10 @@ func (d *dialogue) Ask(turn protocol.Turn) error {
 	}
 	d.known, d.position = len(turn.Moves), turn.Position
 	colour := turn.Position.Turn.String()
-	if d.told.Timed() {
+	if d.limit.Timed() {
 		left, moves := turn.Left, " 0\n"
-		if d.told.Clock == 0 {
-			left, moves = d.told.MoveTime, " 1\n"
+		if d.limit.Clock == 0 {
+			left, moves = d.limit.MoveTime, " 1\n"
 		}
 		out = append(append(append(out, "time_left "...), colour...), ' ')
 		out = append(strconv.AppendInt(out, int64(left/time.Second), 10), moves...)
@@ -110,32 +118,34 @@ func (d *dialogue) Ask(turn protocol.Turn) error {
 	return d.conn.Send(d.out)
 }
 
-func (d *dialogue) Answer() (move board.Square, none referee.Verdict, err error) {
+func (d *dialogue) Answer() (protocol.Answer, error) {
 	var command, answer []byte
+	var err error
 	for line := range bytes.Lines(d.out) {
 		command = line[:len(line)-1]
-		if answer, err = d.reply(command); err != nil && (!bytes.HasPrefix(command, []byte("time_left")) || !refused(err)) {
-			return 0, none, err
+		answer, err = d.reply(command)
+		if err != nil && (!bytes.HasPrefix(command, []byte("time_left")) || !refused(err)) {
+			return protocol.Answer{}, err
 		}
 	}
 	if len(answer) == 0 {
 		// The move may stand on the reply's second line.
 		if answer, err = d.conn.ReadLine(); err != nil {
-			return 0, none, err
+			return protocol.Answer{}, err
 		}
 	}
-	move, next, why := protocol.Judge(d.position, answer)
+	move, next, why := protocol.ParseMove(d.position, answer)
 	switch {
 	case why == "":
 		d.known, d.position = d.known+1, next
-		return move, none, nil
+		return protocol.Answer{Move: move}, nil
 	case bytes.EqualFold(answer, []byte("resign")):
-		return 0, none, protocol.ErrResigned
+		return protocol.Answer{}, protocol.ErrResigned
 	}
-	return 0, none, &protocol.Violation{Command: string(command), Reply: string(answer), Why: why}
+	return protocol.Answer{}, &protocol.Violation{Command: string(command), Reply: string(answer), Why: why}
 }
 
-// reply gives the text on the first line of the next reply. It does not wait
+// reply returns the text on the first line of the next reply. It does not wait
 // for the closing blank line, which careless engines leave out.
 func (d *dialogue) reply(command []byte) ([]byte, error) {
 	for {
@@ -144,15 +154,15 @@ func (d *dialogue) reply(command []byte) ([]byte, error) {
 		case err != nil:
 			return nil, err
 		case len(line) == 0:
-			d.open = false
+			d.inReply = false
 		case line[0] == '=':
-			d.open = true
+			d.inReply = true
 			return bytes.TrimSpace(line[1:]), nil
 		case line[0] == '?':
-			d.open = true
+			d.inReply = true
 			return nil, &protocol.Violation{Command: string(command), Reply: string(line), Why: refusal}
-		case line[0] == '#' || line[0] == '*': // Edax warns so when its time is short
-		case !d.open:
+		case line[0] == '#' || line[0] == '*': // a comment, or a warning such as Edax prints when short of time
+		case !d.inReply:
 			return nil, &protocol.Violation{Command: string(command), Reply: string(line), Why: "which is not a GTP reply"}
 		}
 	}

@@ -6,33 +6,47 @@ import (
 	"bytes"
 	"math/bits"
 	"strconv"
+	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/game/referee"
-	"github.com/outflank-reversi/outflank/worker/internal/protocol"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 )
+
+// Protocol declares what CodinGame's protocol can do. A bot is told no limit:
+// it is written for the times that CodinGame allows.
+var Protocol = protocol.Protocol{
+	Name:                "codingame",
+	Title:               "CodinGame",
+	NewDialogue:         newDialogue,
+	Takes:               protocol.Takes{Position: true},
+	AssumedMoveTime:     150 * time.Millisecond,
+	OneGame:             true,
+	NoHandshake:         true,
+	FirstMoveExtra:      2 * time.Second,
+	StartTimeoutMessage: "it did not read its input within timeouts.start of %v; check that it is a CodinGame bot",
+}
 
 type dialogue struct {
 	conn protocol.Conn
 	init []string
-	// known and position are the game up to the bot's last turn.
+	// known counts the moves up to and including the bot's last, and position is
+	// the board that the bot was last shown.
 	known    int
 	position board.Position
-	// expert adds a line with the opponent's moves.
+	// expert is set once the bot has answered EXPERT. Each later turn then has a
+	// line with the opponent's moves.
 	expert bool
 	out    []byte
 }
 
-// New makes a dialogue that has not begun.
-func New(conn protocol.Conn) protocol.Dialogue { return &dialogue{conn: conn} }
+func newDialogue(conn protocol.Conn) protocol.Dialogue { return &dialogue{conn: conn} }
 
-func (d *dialogue) Greet(init []string, _ spec.Limit) error {
+func (d *dialogue) Greet(init []string, _ protocol.Limit) error {
 	d.init = init
 	return nil
 }
 
-func (d *dialogue) NewGame(g protocol.Game) error {
+func (d *dialogue) NewGame(g protocol.GameStart) error {
 	d.out = protocol.AppendLines(protocol.AppendLines(d.out[:0], d.init...), g.Init...)
 	d.out = append(d.out, '0'+byte(g.Colour), '\n', '8', '\n')
 	return d.conn.Send(d.out)
@@ -71,11 +85,11 @@ func (d *dialogue) Ask(turn protocol.Turn) error {
 	return d.conn.Send(out)
 }
 
-// Answer takes "[EXPERT] MOVE [MSG text]", in any case and with any spaces.
-func (d *dialogue) Answer() (move board.Square, none referee.Verdict, err error) {
+// Answer reads "[EXPERT] MOVE [MSG text]", in any case and with any spaces.
+func (d *dialogue) Answer() (protocol.Answer, error) {
 	line, err := d.conn.ReadLine()
 	if err != nil {
-		return 0, none, err
+		return protocol.Answer{}, err
 	}
 	word := d.out[:0]
 	for _, c := range bytes.TrimPrefix(line[:min(len(line), 64)], []byte("\ufeff")) {
@@ -88,11 +102,12 @@ func (d *dialogue) Answer() (move board.Square, none referee.Verdict, err error)
 	}
 	word, expert := bytes.CutPrefix(word, []byte("expert"))
 	word, _, _ = bytes.Cut(word, []byte("msg"))
-	move, _, why := protocol.Judge(d.position, word)
-	if d.expert = d.expert || expert; why != "" {
-		return 0, none, &protocol.Violation{Reply: string(line), Why: why}
+	move, _, why := protocol.ParseMove(d.position, word)
+	d.expert = d.expert || expert
+	if why != "" {
+		return protocol.Answer{}, &protocol.Violation{Reply: string(line), Why: why}
 	}
-	return move, none, nil
+	return protocol.Answer{Move: move}, nil
 }
 
 func (*dialogue) Quit() bool { return false }

@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/worker/internal/protocol/codingame"
+	"github.com/outflank-reversi/outflank/internal/protocol"
+	"github.com/outflank-reversi/outflank/internal/protocol/codingame"
 )
 
 func TestCodinGameFirstTurn(t *testing.T) {
-	game := begin(codingame.New, "", board.White, spec.Limit{}).ask("f5")
+	game := begin(codingame.Protocol, "", board.White, protocol.Limit{}).ask("f5")
 	want := "1\n8\n........\n........\n........\n...10...\n...000..\n........\n........\n........\n3\nf4\nd6\nf6\n"
 	if got := strings.Join(game.writes, ""); got != want {
 		t.Errorf("sent %q", got)
@@ -18,7 +18,7 @@ func TestCodinGameFirstTurn(t *testing.T) {
 }
 
 func TestCodinGameReplies(t *testing.T) {
-	replies(t, codingame.New, map[string]string{
+	replies(t, codingame.Protocol, map[string]string{
 		"d6\n":               "d6 <nil>",
 		" D 6 \r\n":          "d6 <nil>",
 		"\ufeffd6\n":         "d6 <nil>",
@@ -41,7 +41,7 @@ func TestCodinGameExpertsHearOfMovesAndPasses(t *testing.T) {
 		{board.Black, "EXPERT a1", toPass[:12], toPass + "e3", "c1;e3;"},
 		{board.White, "c1", toPass[:14], toPass, "2"},
 	} {
-		game := begin(codingame.New, c.reply+"\n", c.colour, spec.Limit{}).ask(c.before).ask(c.next)
+		game := begin(codingame.Protocol, c.reply+"\n", c.colour, protocol.Limit{}).ask(c.before).ask(c.next)
 		if got := strings.Split(game.lastWrite(), "\n")[8]; got != c.want {
 			t.Errorf("after %q the ninth line is %q, want %q", c.reply, got, c.want)
 		}

@@ -1,0 +1,114 @@
+package protocol
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+)
+
+// Conn carries lines to and from an engine.
+type Conn interface {
+	Send(data []byte) error
+	// ReadLine returns a line without the space around it, valid until the next call.
+	ReadLine() ([]byte, error)
+}
+
+// Dialogue is Outflank's side of the talk with one engine. It cannot be used
+// after an error. Ask and Answer run for every move, and must not allocate.
+type Dialogue interface {
+	// Greet does the handshake, and sends the config's init lines and the limit.
+	// If the engine refuses the time, Greet returns ErrNoClock and play can go on.
+	Greet(init []string, limit Limit) error
+	NewGame(GameStart) error
+	// Ask sends what the engine has not seen and asks for its move, in one
+	// write. The engine must be to move, and have a legal move.
+	Ask(Turn) error
+	// Answer reads the move that Ask asked for, and checks that it is legal.
+	Answer() (Answer, error)
+	// Quit asks the engine to exit, and reports whether that request could be sent.
+	Quit() bool
+}
+
+// Limit is the part of an engine's limit that is sent to it: only what its
+// protocol Takes. A zero field is not sent.
+type Limit struct {
+	Depth                      int
+	Nodes                      int64
+	MoveTime, Clock, Increment time.Duration
+}
+
+// Timed reports whether the limit has a move time or a clock.
+func (l Limit) Timed() bool { return l.MoveTime > 0 || l.Clock > 0 }
+
+// GameStart is what an engine is told when a game begins. The rest of the
+// opening comes with its first Turn.
+type GameStart struct {
+	Colour board.Colour
+	// Position always has the four centre discs.
+	Position board.Position
+	// Plies counts the moves of Turn.Moves that Position already includes.
+	Plies int
+	// Init has the config's init lines that are sent again for each game.
+	Init []string
+}
+
+// Turn is a request for a move.
+type Turn struct {
+	Position board.Position
+	Moves    []board.Square // the whole game so far
+	// Left is the time on the engine's clock, and Took the time of its previous move.
+	Left, Took time.Duration
+}
+
+// Answer is an engine's move, with what the engine reported about it.
+type Answer struct {
+	Move    board.Square
+	Eval    int16 // the mover's lead, in hundredths of a disc
+	HasEval bool
+	Depth   uint8 // 0 if not reported
+}
+
+var (
+	// ErrResigned means that the engine gave the game up.
+	ErrResigned = errors.New("resigned")
+	// ErrNoClock means that the engine refused the command that tells it its time.
+	ErrNoClock = errors.New("refuses to be told its time, but loses if it overruns it")
+)
+
+// Violation is a reply that the protocol or the position does not allow.
+type Violation struct{ Command, Reply, Why string }
+
+func (v *Violation) Error() string {
+	if v.Command == "" {
+		return fmt.Sprintf("answered %.120q, %s", v.Reply, v.Why)
+	}
+	return fmt.Sprintf("answered %q with %.120q, %s", v.Command, v.Reply, v.Why)
+}
+
+// ParseMove reads an engine's move in position p. If the move is not legal,
+// why is the reason, for a Violation.
+func ParseMove(p board.Position, word []byte) (move board.Square, next board.Position, why string) {
+	move, ok := board.ParseSquare(string(word))
+	if ok {
+		if next, ok = p.Play(move); ok {
+			return move, next, ""
+		}
+		return 0, p, "which is illegal"
+	}
+	if slices.Contains([]string{"pass", "pa", "ps", "--"}, strings.ToLower(string(word))) {
+		return 0, p, "although it has a move"
+	}
+	return 0, p, "which is not a move"
+}
+
+// AppendLines appends each line to out, with a newline after it.
+func AppendLines(out []byte, lines ...string) []byte {
+	for _, line := range lines {
+		out = append(append(out, line...), '\n')
+	}
+	return out
+}

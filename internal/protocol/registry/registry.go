@@ -1,0 +1,39 @@
+// Package registry lists the protocols that engines may speak.
+package registry
+
+import (
+	"github.com/outflank-reversi/outflank/internal/protocol"
+	"github.com/outflank-reversi/outflank/internal/protocol/codingame"
+	"github.com/outflank-reversi/outflank/internal/protocol/gtp"
+	"github.com/outflank-reversi/outflank/internal/protocol/nboard"
+)
+
+// All lists every protocol, the default first.
+func All() []protocol.Protocol {
+	return []protocol.Protocol{
+		gtp.Protocol,
+		nboard.Protocol,
+		codingame.Protocol,
+	}
+}
+
+// Default is the protocol of an engine whose config names none.
+func Default() protocol.Protocol { return All()[0] }
+
+// Names lists the protocols' names, in the order of All.
+func Names() (names []string) {
+	for _, p := range All() {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+// Lookup finds a protocol by its name.
+func Lookup(name string) (protocol.Protocol, bool) {
+	for _, p := range All() {
+		if p.Name == name {
+			return p, true
+		}
+	}
+	return protocol.Protocol{}, false
+}

@@ -1,0 +1,273 @@
+package player
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/protocol"
+	"github.com/outflank-reversi/outflank/worker/internal/cache"
+	"github.com/outflank-reversi/outflank/worker/internal/process"
+)
+
+// external plays a command or a module. Its process keeps running between
+// games, and is replaced after any fault so that the next game starts clean.
+type external struct {
+	host     *Site
+	engine   *Engine
+	protocol protocol.Protocol
+	options  Conditions
+	// scaled is the engine with its time scaled for this worker, and with options.Params applied.
+	scaled   spec.Engine
+	watchdog watchdog
+	// Init lines that use {seed} are sent for each game, and the others once for each process.
+	initOnce, initEachGame []string
+
+	files    *cache.Copy
+	process  *process.Process
+	dialogue protocol.Dialogue
+	paused   bool
+
+	game     Game
+	clock    referee.Clock
+	moved    bool          // whether the engine has moved in this game
+	lastTook time.Duration // the time charged for the engine's last move
+}
+
+func newExternal(host *Site, e *Engine, options Conditions, limit spec.Limit, w watchdog) *external {
+	x := &external{host: host, engine: e, protocol: e.Speaks(), options: options, scaled: e.With(options.Params), watchdog: w}
+	x.scaled.Limit = limit
+	for _, line := range e.Init {
+		if spec.Mentions(spec.Seed, line) {
+			x.initEachGame = append(x.initEachGame, line)
+		} else {
+			x.initOnce = append(x.initOnce, line)
+		}
+	}
+	return x
+}
+
+func (x *external) NewGame(ctx context.Context, g *Game) error {
+	x.setPaused(false)
+	if x.process != nil && !slices.Equal(g.Cores, x.game.Cores) {
+		x.process.Pin(g.Cores)
+	}
+	x.game, x.clock, x.moved = *g, referee.NewClock(x.scaled.Limit), false
+	return x.retryStart(ctx, func() error { return x.beginGame(ctx) })
+}
+
+// retryStart runs a step of starting up, with a new process for each further try.
+// A failure of a process left from an earlier game does not count as a try.
+func (x *external) retryStart(ctx context.Context, step func() error) error {
+	for tries := 0; ; {
+		if x.process == nil {
+			tries++
+		}
+		err := step()
+		if err == nil {
+			return nil
+		}
+		failure := &StartError{Engine: x.engine, Cause: err}
+		if x.process != nil {
+			fault := x.stopForFault(err)
+			failure.Cause, failure.Evidence = errors.New(fault.Cause), fault.Evidence
+		}
+		if errors.Is(err, process.ErrLate) {
+			failure.Cause = fmt.Errorf(x.protocol.StartTimeoutMessage, x.options.Timeouts.Start)
+			if x.engine.Wasm != "" {
+				failure.Cause = fmt.Errorf("%w, or allow more time to compile it", failure.Cause)
+			}
+			// The other tries take as long again, so the user should hear now.
+			if tries == 1 && x.options.StartTries > 1 {
+				x.options.Slow(x.engine.Name, failure.Cause)
+			}
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		} else if tries >= x.options.StartTries || errors.Is(err, ErrOtherBuild) {
+			return failure
+		}
+	}
+}
+
+// beginGame starts a process if there is none, and tells it of the new game.
+func (x *external) beginGame(ctx context.Context) (err error) {
+	fresh := x.process == nil
+	if fresh {
+		if x.process, err = x.launch(ctx); err != nil {
+			return err
+		}
+	}
+	x.process.Allow(ctx, x.options.Timeouts.Start, false)
+	if fresh {
+		x.dialogue = x.protocol.NewDialogue(x.process)
+		err := x.dialogue.Greet(x.scaled.Values(0).ExpandAll(x.initOnce), x.scaled.LimitToSend())
+		if errors.Is(err, protocol.ErrNoClock) {
+			x.options.Warn(fmt.Sprintf("engine %q %v", x.engine.Name, err))
+		} else if err != nil {
+			return err
+		}
+	}
+	start := protocol.GameStart{Colour: x.game.Colour, Position: x.game.Start}
+	// No protocol can send the moves of reversi rules that fill the centre.
+	for ; start.Position.Empties() > 60 && start.Plies < len(x.game.Opening); start.Plies++ {
+		start.Position, _ = start.Position.Play(x.game.Opening[start.Plies])
+	}
+	if x.initEachGame != nil {
+		start.Init = x.scaled.Values(x.game.Seed).ExpandAll(x.initEachGame)
+	}
+	err = x.dialogue.NewGame(start)
+	if err == nil && x.protocol.NoHandshake {
+		_, err = x.process.AwaitReader()
+	}
+	return err
+}
+
+func (x *external) Move(ctx context.Context, p board.Position, moves []board.Square) (reply referee.Reply, err error) {
+	turn := protocol.Turn{Position: p, Moves: moves, Left: x.clock.Left(), Took: x.lastTook}
+	allowance, timed := x.clock.Allowance(), x.scaled.Limit.Timed()
+	// extra is time that is not charged to the engine. It includes startUp.
+	var extra, startUp time.Duration
+	if x.protocol.NoHandshake && !x.moved {
+		if startUp, err = x.askFirstTurn(ctx, turn); err != nil {
+			return reply, err
+		}
+		extra = x.protocol.FirstMoveExtra + startUp
+		x.process.Allow(ctx, min(allowance+extra, max(x.watchdog.limit, startUp)), timed)
+	} else {
+		x.process.Allow(ctx, min(allowance, x.watchdog.limit), timed)
+		err = x.dialogue.Ask(turn)
+	}
+	if err == nil {
+		reply, err = x.readReply()
+	}
+	reply.Took = max(1, x.process.Used())
+	if err == nil {
+		x.moved, x.lastTook = true, max(0, reply.Took-extra)
+		x.clock.Charge(x.lastTook)
+		return reply, nil
+	}
+	fault := x.stopForFault(err)
+	switch evidence := fault.Evidence; {
+	case ctx.Err() != nil:
+		return reply, ctx.Err()
+	case fault.Termination == referee.Time:
+		fault = x.clock.Overrun()
+		if allowance+extra > x.watchdog.limit {
+			fault = x.watchdog.expired()
+		} else if extra > 0 {
+			fault.Cause += fmt.Sprintf(", and %v more for its first turn", extra)
+		}
+		fault.Evidence = evidence
+	case fault.Termination == referee.Crash && startUp > 0:
+		return reply, &StartError{x.engine, errors.New(fault.Cause), evidence} // the engine was never seen to start
+	}
+	return reply, fault
+}
+
+// readReply reads the engine's move, with as much as its protocol can report.
+func (x *external) readReply() (reply referee.Reply, err error) {
+	answer, err := x.dialogue.Answer()
+	reply.Move = answer.Move
+	if x.protocol.Reports.Eval {
+		reply.Eval, reply.Evaluated = answer.Eval, answer.HasEval
+	}
+	if x.protocol.Reports.Depth {
+		reply.Depth = answer.Depth
+	}
+	return reply, err
+}
+
+// askFirstTurn asks an engine that has no handshake for its first move, and
+// waits until the engine has read the request. Where the system cannot show
+// that, it returns timeouts.start as the time to allow for starting up.
+func (x *external) askFirstTurn(ctx context.Context, turn protocol.Turn) (startUp time.Duration, err error) {
+	seen := false
+	err = x.retryStart(ctx, func() (err error) {
+		if x.process == nil {
+			if err := x.beginGame(ctx); err != nil {
+				return err
+			}
+		}
+		x.process.Allow(ctx, x.options.Timeouts.Start, false)
+		if err := x.dialogue.Ask(turn); err != nil {
+			return err
+		}
+		seen, err = x.process.AwaitReader()
+		return err
+	})
+	if !seen {
+		startUp = x.options.Timeouts.Start
+	}
+	return startUp, err
+}
+
+// stopForFault ends the process after an exchange failed with err, and says what the engine did wrong.
+func (x *external) stopForFault(err error) *referee.Fault {
+	fault := &referee.Fault{Termination: referee.Crash, Cause: err.Error()}
+	_, violation := errors.AsType[*protocol.Violation](err)
+	switch {
+	case violation || errors.Is(err, process.ErrLongLine):
+		fault.Termination = referee.IllegalMove
+	case errors.Is(err, protocol.ErrResigned):
+		fault.Termination = referee.Resign
+	case errors.Is(err, process.ErrLate), errors.Is(err, context.Canceled):
+		fault.Termination = referee.Time
+	}
+	// A process that is crashing is left to exit by itself, which shows why it did.
+	if fault.Termination != referee.Crash {
+		x.process.Kill()
+	}
+	exit := x.stop()
+	if fault.Termination == referee.Crash {
+		fault.Cause, fault.Doubtful = exit.Description, exit.Outside
+	}
+	// The env is hidden here because the coordinator does not know that of a worker's own engine.
+	hide := spec.HideEnv(x.scaled)
+	fault.Cause, fault.Evidence = hide(fault.Cause), referee.Evidence{Dialogue: hide(exit.Evidence.Dialogue), Stderr: hide(exit.Evidence.Stderr)}
+	return fault
+}
+
+func (x *external) stop() process.Exit {
+	exit := x.process.Stop()
+	x.process, x.dialogue = nil, nil
+	return exit
+}
+
+func (x *external) EndGame() {
+	if x.engine.Restart || x.protocol.OneGame {
+		x.quit()
+	}
+}
+
+func (x *external) Rest() { x.setPaused(true) }
+
+func (x *external) setPaused(paused bool) {
+	if x.process != nil && x.paused != paused {
+		x.process.Pause(paused, x.options.Timed)
+		x.paused = paused
+	}
+}
+
+// quit asks the engine to exit and gives it a moment to. It kills an engine that cannot be asked.
+func (x *external) quit() {
+	if x.process == nil {
+		return
+	}
+	x.setPaused(false)
+	x.process.Allow(context.Background(), time.Second, false)
+	if !x.dialogue.Quit() {
+		x.process.Kill()
+	}
+	x.stop()
+}
+
+func (x *external) Close() {
+	x.quit()
+	x.removeFiles()
+}
