@@ -1,87 +1,55 @@
-// Package cli is the outflank command.
+// Package cli is the outflank command. Its sub-packages hold the commands,
+// grouped by what a user does, and deal only with flags and output. What the
+// groups share is under cli/internal.
 package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/cli/engines"
+	"github.com/outflank-reversi/outflank/internal/cli/games"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/exit"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
+	"github.com/outflank-reversi/outflank/internal/cli/services"
+	"github.com/outflank-reversi/outflank/internal/cli/starters"
+	"github.com/outflank-reversi/outflank/internal/cli/storage"
+	"github.com/outflank-reversi/outflank/internal/cli/tournaments"
 	"github.com/outflank-reversi/outflank/internal/input"
-	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/version"
 )
 
-// Exit statuses.
-const (
-	exitDone        = 0
-	exitFailed      = 1
-	exitBadInput    = 2
-	exitInterrupted = 130
-)
-
-// interruption tells the user how to go on after a signal.
-type interruption string
-
-func (i interruption) Error() string { return string(i) }
-
-// told is the exit status of a failure that has been explained already.
-type told int
-
-func (t told) Error() string { return fmt.Sprint("exit status ", int(t)) }
-
-// Main runs the command line and gives the exit status.
+// Main runs the command line and returns the exit status.
 func Main() int {
-	ctx := untilSignal()
-	root, ran := newRoot(), false
+	ctx := exit.SignalContext()
+	root, usageValid := newRoot(), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if err := flagsFromEnvironment(cmd.Flags()); err != nil {
+		if err := flags.FromEnvironment(cmd.Flags()); err != nil {
 			return err
 		}
-		err := cmp.Or(cmd.ValidateRequiredFlags(), checkLogFlags(cmd))
-		ran = err == nil
+		err := cmp.Or(cmd.ValidateRequiredFlags(), console.CheckLogFlags(cmd))
+		usageValid = err == nil
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)
-	if status, ok := errors.AsType[told](err); ok {
+	if status, ok := errors.AsType[exit.Explained](err); ok {
 		return int(status)
-	} else if err != nil && !ran {
+	} else if err != nil && !usageValid {
 		err = input.Errorf("%s\nSee \"%s --help\".", strings.TrimSpace(err.Error()), cmd.CommandPath())
 	}
-	if format, _ := logFlags(cmd); format != "json" || err == nil {
-		return explain(ctx, os.Stderr, err)
+	if err == nil || !console.LogsJSON(cmd) {
+		return exit.Explain(ctx, os.Stderr, err)
 	}
 	var message strings.Builder
-	status := explain(ctx, &message, err)
-	newLog(cmd, slog.LevelError).Error(strings.TrimSpace(message.String()), "status", status)
-	return status
-}
-
-func explain(ctx context.Context, w io.Writer, err error) int {
-	if err == nil {
-		return exitDone
-	}
-	message, status := "outflank: "+err.Error(), exitFailed
-	if advice, ok := errors.AsType[interruption](err); ok {
-		message, status = string(advice), exitInterrupted
-	} else if ctx.Err() != nil {
-		message, status = "Interrupted.", exitInterrupted
-	} else if _, ok := errors.AsType[config.Problems](err); ok {
-		message, status = err.Error(), exitBadInput
-	} else if input.IsError(err) {
-		status = exitBadInput
-	}
-	for line := range strings.SplitSeq(message, "\n") {
-		fmt.Fprintln(w, report.PrintableLine(line))
-	}
+	status := exit.Explain(ctx, &message, err)
+	console.Logger(cmd, slog.LevelError).Error(strings.TrimSpace(message.String()), "status", status)
 	return status
 }
 
@@ -101,46 +69,14 @@ failure, 2 for bad usage or input, and 130 when interrupted.`,
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("outflank {{.Version}}\n")
-	root.AddCommand(
-		newInit(), newValidate(), newRun(), newDashboard(),
-		newCoordinator(), newWorker(), newSubmit(), newStatus(), newVoid(), newExport(),
-		newConvert(), newRate(), newSPRT(), newEngine(), newVersion())
-	root.AddCommand(append(newControls(), newDelete(), newPrune(), newBackup(), newRestore(), newToken())...)
+	root.AddCommand(starters.Command(), engines.Command(), newVersion())
+	root.AddCommand(slices.Concat(tournaments.Commands(), services.Commands(), games.Commands(), storage.Commands())...)
 	root.InitDefaultCompletionCmd()
-	// Left alone, cobra answers an unknown subcommand with help and success.
+	// By default, cobra answers an unknown subcommand with help and success.
 	for _, cmd := range root.Commands() {
 		if cmd.HasSubCommands() {
 			cmd.Args, cmd.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		}
 	}
 	return root
-}
-
-// flagsFromEnvironment fills in the flags that the command line left alone.
-func flagsFromEnvironment(flags *pflag.FlagSet) (err error) {
-	// These choose between two places; the command line's choice wins.
-	overridden := map[string]bool{"nats": flags.Changed("data") || flags.Changed("listen")}
-	overridden["data"], overridden["listen"] = flags.Changed("nats"), flags.Changed("nats")
-	flags.VisitAll(func(f *pflag.Flag) {
-		variable := "OUTFLANK_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
-		if value := os.Getenv(variable); value != "" && !f.Changed && !overridden[f.Name] {
-			if bad := flags.Set(f.Name, value); bad != nil {
-				err = errors.Join(err, fmt.Errorf("%s: %w", variable, bad))
-			}
-		}
-	})
-	return err
-}
-
-// takes checks a command's arguments; a name in brackets is optional.
-func takes(name string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		switch allowed := min(1, len(name)); {
-		case len(args) > allowed:
-			return fmt.Errorf("unexpected argument %q", args[allowed])
-		case len(args) < allowed && name[0] != '[':
-			return fmt.Errorf("%s is missing", name)
-		}
-		return nil
-	}
 }

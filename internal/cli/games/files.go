@@ -1,0 +1,45 @@
+package games
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/output"
+	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// readFile calls visit with each game of a file, or of stdin for "-", until a
+// signal comes. It then prints the file's warnings.
+func readFile(cmd *cobra.Command, path string, options gamefile.Options, visit func(*gamefile.Game) error) error {
+	ctx := cmd.Context()
+	if path == "-" {
+		options.Stdin = console.Stdin(cmd)
+	}
+	warnings, err := gamefile.Read(path, options, func(g *gamefile.Game) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return visit(g)
+	})
+	// Ctrl-C also ends the program that feeds a pipe, which looks like the end of the file.
+	err = cmp.Or(context.Cause(ctx), err)
+	if err == nil {
+		output.Warn(cmd, warnings)
+	}
+	return err
+}
+
+func addFormatFlag(cmd *cobra.Command, format *string) {
+	cmd.Flags().StringVar(format, "to", "", "write `FORMAT`, whatever the extension; stdout is jsonl by default")
+}
+
+func sayWritten(cmd *cobra.Command, games int64, to gamefile.Target) {
+	if to.Path != "-" {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s to %s\n", report.Counted(games, "game"), report.Printable(to.Path))
+	}
+}

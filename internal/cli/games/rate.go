@@ -1,0 +1,64 @@
+package games
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/output"
+	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/gamefile/tally"
+)
+
+// In a file larger than maxReplayedBytes the moves are not read, as replaying
+// them would take minutes.
+const maxReplayedBytes = 512 << 20
+
+type rateCommand struct {
+	from   gamefile.Options
+	output output.Flags
+}
+
+func newRate() *cobra.Command {
+	c := new(rateCommand)
+	cmd := &cobra.Command{
+		Use:   "rate FILE...",
+		Short: "Rate the players in files of games or results",
+		Long: `Rate the players in files of games or results, taken together.
+
+The extensions choose the formats: ` + gamefile.Extensions + `.
+A .csv may be a plain black,white,result table from a spreadsheet. - is stdin.`,
+		Example: `  outflank rate WTH_2021.wtb
+  outflank rate spring.jsonl club.csv --anchor greedy --json`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			return flags.Args("FILE")(cmd, args[:min(1, len(args))])
+		},
+		RunE: c.run,
+	}
+	cmd.Flags().StringVar(&c.from.Format, "from", "", "read the files as `FORMAT`, whatever their extensions; stdin is jsonl by default")
+	cmd.Flags().BoolVar(&c.from.SkipBad, "skip-bad", false, "skip and count damaged records and other board sizes")
+	c.output.AddJSON(cmd)
+	c.output.AddStandings(cmd)
+	return cmd
+}
+
+func (c *rateCommand) run(cmd *cobra.Command, paths []string) error {
+	if err := c.output.Check(); err != nil {
+		return err
+	}
+	var games tally.Tally
+	for _, path := range paths {
+		info, err := os.Stat(path) // readFile reports a file that cannot be read
+		c.from.ResultsOnly = err == nil && info.Size() > maxReplayedBytes
+		if err := readFile(cmd, path, c.from, games.Add); err != nil {
+			return err
+		}
+	}
+	r, err := games.Rate(c.output.Anchor)
+	if err != nil {
+		return err
+	}
+	return errors.Join(c.output.WriteStandings(r.Standings), c.output.Print(cmd, r, r.Text))
+}

@@ -1,0 +1,126 @@
+package connect
+
+import (
+	"log/slog"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/coordinator"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// Store holds the flags that reach the stored tournaments, in a data directory
+// or on a NATS server. Each Open method returns a connection and the function
+// that closes everything it opened.
+type Store struct {
+	NATS
+	Data     string
+	replicas int
+}
+
+// AddTo declares --data and the NATS flags on cmd.
+func (f *Store) AddTo(cmd *cobra.Command) {
+	f.declare(cmd)
+	f.AddData(cmd)
+}
+
+// AddData declares only --data, for a command that cannot use a running server.
+func (f *Store) AddData(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.Data, "data", "outflank-data", "the data directory `DIR`")
+	_ = cmd.MarkFlagDirname("data") // fails only for an unknown flag
+}
+
+// AddReplicas declares --replicas, for a command that may create a store.
+func (f *Store) AddReplicas(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.replicas, "replicas", 0, "have NATS keep `N` copies of a new store (default 3 on a NATS cluster)")
+}
+
+// Replicas checks --replicas against the server of conn, and applies its default.
+func (f *Store) Replicas(conn *broker.Conn) (int, error) {
+	clustered := conn.NATS.ConnectedClusterName() != ""
+	switch {
+	case f.replicas < 0 || f.replicas > 5 || f.replicas > 1 && !clustered:
+		return 0, input.Errorf("--replicas is %d; use 1, or on a NATS cluster up to 5", f.replicas)
+	case f.replicas == 0 && clustered:
+		return 3, nil
+	}
+	return max(1, f.replicas), nil
+}
+
+// Embedded reports whether this process runs the NATS server itself, on the data directory.
+func (f *Store) Embedded() bool { return f.URL == "" }
+
+// Open connects to the store, and creates the data directory if it is missing.
+// No other process can reach an embedded server.
+func (f *Store) Open(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
+	return f.OpenAndListen(cmd, nil, log)
+}
+
+// OpenAndListen is Open with an embedded server that accepts workers and clients on port.
+func (f *Store) OpenAndListen(cmd *cobra.Command, port *broker.Port, log *slog.Logger) (*broker.Conn, func(), error) {
+	if !f.Embedded() {
+		for _, other := range []string{"data", "listen"} {
+			if cmd.Flags().Changed(other) {
+				return nil, nil, input.Errorf("--%s is for an embedded NATS server and --nats for one that is running; give only one", other)
+			}
+		}
+		conn, err := f.Dial(cmd, log)
+		if err != nil {
+			return nil, nil, err
+		}
+		return conn, conn.Close, nil
+	}
+	server, err := broker.Embed(f.Data, port, log)
+	if err != nil {
+		return nil, nil, err
+	}
+	conn, err := server.Connect()
+	if err != nil {
+		server.Close()
+		return nil, nil, err
+	}
+	if port != nil {
+		log.Info("NATS is listening", "url", server.URL(), "tokens", f.Data)
+	}
+	return conn, func() { conn.Close(); server.Close() }, nil
+}
+
+// OpenExisting is Open, but refuses a data directory that holds no store.
+func (f *Store) OpenExisting(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
+	if f.Embedded() && !broker.HasStore(f.Data) {
+		return nil, nil, input.Errorf("%s is not a data directory; name one with --data, or a running coordinator with --nats", f.Data)
+	}
+	return f.Open(cmd, log)
+}
+
+// OpenForAllTournaments is OpenExisting for a command that sends requests to a
+// coordinator. On a data directory it starts a coordinator, which plays nothing
+// because no worker can reach it.
+func (f *Store) OpenForAllTournaments(cmd *cobra.Command) (*broker.Conn, func(), error) {
+	return f.openWithCoordinator(cmd, coordinator.Options{})
+}
+
+// OpenForOneTournament is OpenForAllTournaments with a coordinator that loads
+// only the tournaments that requests name.
+func (f *Store) OpenForOneTournament(cmd *cobra.Command) (*broker.Conn, func(), error) {
+	return f.openWithCoordinator(cmd, coordinator.Options{Alone: true})
+}
+
+func (f *Store) openWithCoordinator(cmd *cobra.Command, options coordinator.Options) (*broker.Conn, func(), error) {
+	log := console.Logger(cmd, slog.LevelWarn)
+	conn, closeStore, err := f.OpenExisting(cmd, log)
+	if err != nil || !f.Embedded() {
+		return conn, closeStore, err
+	}
+	options.Idle, options.Log, options.Metrics = report.Stopped, log, prometheus.NewRegistry()
+	c, err := coordinator.Start(cmd.Context(), conn, options)
+	if err != nil {
+		closeStore()
+		return nil, nil, err
+	}
+	return conn, func() { c.Close(); closeStore() }, nil
+}

@@ -1,0 +1,109 @@
+// Package starters holds the command init, and the starter configs and bots that it writes.
+package starters
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
+	"github.com/outflank-reversi/outflank/internal/input"
+)
+
+//go:embed *.yaml bot.py Bot.java go/bot.go
+var embedded embed.FS
+
+func starter(name string) string {
+	data, _ := embedded.ReadFile(name) // go:embed fails the build if a file is missing
+	return string(data)
+}
+
+// starterBot returns the embedded path of a language's bot, and the command that runs the bot.
+func starterBot(language string) (file, runner string, err error) {
+	switch strings.ToLower(language) {
+	case "python":
+		if runtime.GOOS == "windows" {
+			return "bot.py", "python", nil
+		}
+		return "bot.py", "python3", nil
+	case "java":
+		return "Bot.java", "java", nil
+	case "go":
+		return "go/bot.go", "go run", nil
+	}
+	return "", "", input.Errorf("--bot is %q; use python, java or go", language)
+}
+
+// Command returns the command init.
+func Command() *cobra.Command {
+	var language string
+	cmd := &cobra.Command{
+		Use:   "init [FILE]",
+		Short: "Write a commented starter config, and a starter bot",
+		Long: `Write a commented starter config to FILE (default tournament.yaml), or to stdout
+for -. With --bot, write a short bot beside it too. It never overwrites a file.`,
+		Example: `  outflank init
+  outflank init league.yaml
+  outflank init --bot python`,
+		Args: flags.OptionalArg,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target := append(args, "tournament.yaml")[0]
+			files := []newFile{{target, starter("tournament.yaml")}}
+			if language != "" {
+				file, runner, err := starterBot(language)
+				if err != nil {
+					return err
+				}
+				name := path.Base(file)
+				files[0].content = strings.NewReplacer("COMMAND", runner+" "+name, "FILE", name).Replace(starter("bot.yaml"))
+				files = append(files, newFile{filepath.Join(filepath.Dir(target), name), starter(file)})
+			}
+			return writeStarters(cmd, files)
+		},
+	}
+	cmd.Flags().StringVar(&language, "bot", "", "write a starter bot in `LANGUAGE`: python, java or go")
+	return cmd
+}
+
+type newFile struct{ path, content string }
+
+// writeStarters writes the files, or none if any exists. The first is the config.
+func writeStarters(cmd *cobra.Command, files []newFile) error {
+	for i, file := range files {
+		_, err := os.Lstat(file.path)
+		if err == nil && i == 0 && file.path != "-" {
+			return input.Errorf(`%s already exists; give another name, as in "outflank init league.yaml"`, file.path)
+		} else if err == nil && i > 0 {
+			return input.Errorf("%s already exists; move it, or start in another directory", file.path)
+		}
+	}
+	var written []string
+	for _, file := range files {
+		if file.path == "-" {
+			if _, err := fmt.Fprint(cmd.OutOrStdout(), file.content); err != nil {
+				return err
+			}
+			continue
+		}
+		f, err := os.OpenFile(file.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
+			return input.Errorf("%v", err)
+		}
+		_, err = f.WriteString(file.content)
+		if err := errors.Join(err, f.Close()); err != nil {
+			return err
+		}
+		written = append(written, file.path)
+	}
+	if len(written) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s. Play it with: outflank run %s\n", strings.Join(written, " and "), files[0].path)
+	}
+	return nil
+}

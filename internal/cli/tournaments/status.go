@@ -1,0 +1,58 @@
+package tournaments
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/outflank-reversi/outflank/internal/cli/internal/connect"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+func newStatus() *cobra.Command {
+	var store connect.Store
+	var results resultFlags
+	cmd := &cobra.Command{
+		Use:   "status [NAME]",
+		Short: "Show tournaments and workers, or one tournament's standings",
+		Long: `Show tournaments and workers, or one tournament's standings so far.
+
+NAME is the latest run of a tournament, and NAME@1 its first. Without --nats it
+reads a data directory that no other process is using.`,
+		Example: `  outflank status
+  outflank status spring-league --json --nats nats://` + connect.DefaultAddress + " --token-file outflank-data/admin.token",
+		Args: flags.OptionalArg,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && results.Standings+results.page+results.Anchor != "" {
+				return input.Errorf("--standings, --report and --anchor need a tournament's NAME")
+			}
+			if err := results.checkAll(); err != nil {
+				return err
+			}
+			open := store.OpenForAllTournaments
+			if len(args) > 0 {
+				open = store.OpenForOneTournament
+			}
+			conn, closeStore, err := open(cmd)
+			if err != nil {
+				return err
+			}
+			defer closeStore()
+			if len(args) > 0 {
+				return results.printReport(cmd, conn, args[0])
+			}
+			status, err := broker.Call[report.Status](cmd.Context(), conn, wire.StatusSubject, nil)
+			if err != nil {
+				return err
+			}
+			return results.Print(cmd, status, status.Text)
+		},
+	}
+	store.AddTo(cmd)
+	results.AddJSON(cmd)
+	results.AddStandings(cmd)
+	results.addPage(cmd)
+	return cmd
+}
