@@ -131,7 +131,8 @@ func TestJudgeValuesEveryMove(t *testing.T) {
 			if i > 0 && j.Discs > all[i-1].Discs || j.Exact != (p.Empties() <= 10) {
 				t.Fatalf("%v: %+v", p, all)
 			}
-			if next, _ := p.Play(j.Move); j.Exact {
+			if j.Exact {
+				next, _ := p.Play(j.Move)
 				if reply, _ := engine.Solve(t.Context(), next); j.Discs != float64(-reply) {
 					t.Errorf("%v: %+v, want %d", p, j, -reply)
 				}

@@ -50,8 +50,11 @@ func (p Position) Play(s Square) (Position, bool) {
 		if bit&centre == 0 {
 			return p, false
 		}
-	} else if flips = Flips(p.Mover, p.Other, s); flips == 0 {
-		return p, false
+	} else {
+		flips = Flips(p.Mover, p.Other, s)
+		if flips == 0 {
+			return p, false
+		}
 	}
 	return Position{Mover: p.Other ^ flips, Other: p.Mover | flips | bit, Turn: p.Turn.Opponent()}, true
 }

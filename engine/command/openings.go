@@ -58,7 +58,8 @@ balanced book. Nothing is written until all are found.`,
 	flags.Uint64Var(&o.Seed, "seed", 1, "seed the random choices with `N`")
 	flags.Var(bounded{&o.Threads, 1, 1024}, "threads", "search on `N` threads")
 	flags.Func("out", "write to `FILE` (default: stdout)", func(path string) error {
-		if out = path; path == "-" || path == "" {
+		out = path
+		if path == "-" || path == "" {
 			out = ""
 			return nil
 		}

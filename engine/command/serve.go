@@ -45,14 +45,16 @@ only shorten a move.`,
 				return errors.New("a limit cannot be negative")
 			}
 			err := builtin.Set(append(args, builtin.value)[0])
-			if otherGiven = builtin.value != "search" || s.limit != (engine.Limit{}); err == nil && level > 0 && otherGiven {
+			otherGiven = builtin.value != "search" || s.limit != (engine.Limit{})
+			if err == nil && level > 0 && otherGiven {
 				return errors.New("--level is a fixed strength of search; it goes with no other BUILTIN, and no --depth, --nodes or --move-time")
 			}
 			return err
 		}),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// By now the environment may have set a level, which yields to the command line.
-			if s.builtin, _ = engine.Lookup(builtin.value); level > 0 && !otherGiven {
+			s.builtin, _ = engine.Lookup(builtin.value)
+			if level > 0 && !otherGiven {
 				s.builtin, _ = engine.Level(level)
 			}
 			ctx, bot, done := cmd.Context(), s.bot(), make(chan error, 1)
@@ -105,7 +107,8 @@ func (s *served) newGame() {
 func (s *served) move(ctx context.Context, p board.Position, asked search.Limit) board.Square {
 	limit := s.limit
 	if limit == (engine.Limit{}) {
-		if limit.Depth = asked.Depth; asked.MoveTime > 0 {
+		limit.Depth = asked.Depth
+		if asked.MoveTime > 0 {
 			limit.MoveTime = 24 * time.Hour // ctx ends the move
 		}
 	}
@@ -127,7 +130,8 @@ func (c *choice) String() string { return c.value }
 func (*choice) Type() string { return "string" }
 
 func (c *choice) Set(word string) error {
-	if c.value = strings.ToLower(word); !slices.Contains(c.known, c.value) {
+	c.value = strings.ToLower(word)
+	if !slices.Contains(c.known, c.value) {
 		return fmt.Errorf("%q is not one of %s", word, strings.Join(c.known, ", "))
 	}
 	return nil

@@ -118,7 +118,8 @@ func (t *training) showProgress(log io.Writer, began time.Time) func() {
 	return func() {
 		mu.Lock()
 		defer mu.Unlock()
-		if games++; time.Since(last) > 30*time.Second {
+		games++
+		if time.Since(last) > 30*time.Second {
 			last = time.Now()
 			fmt.Fprintf(log, "%d of %d games in %v\n", games, t.Games, last.Sub(began).Round(time.Second))
 		}
@@ -132,7 +133,8 @@ func (t *training) finish(out io.Writer, values [][eval.Knots]int16, stages []tr
 	}
 	fmt.Fprintln(out, "Empty squares  Held out  Labels     Error in discs")
 	for _, m := range stages {
-		if labels := "self-play"; m.Positions > 0 {
+		if m.Positions > 0 {
+			labels := "self-play"
 			if m.Exact {
 				labels = "solved"
 			}

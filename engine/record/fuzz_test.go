@@ -26,7 +26,8 @@ func fuzzText(f *testing.F, read reader, seeds map[string][]string) {
 	f.Fuzz(func(t *testing.T, text string) {
 		records := 0
 		for g, err := range read(strings.NewReader(text)) {
-			if records++; records > len(text) {
+			records++
+			if records > len(text) {
 				t.Fatal("more records than bytes")
 			}
 			if bad, ok := errors.AsType[*record.Error](err); ok && bad.Place > 0 {

@@ -66,7 +66,8 @@ func readGGF(s *scanner) (*ggfGame, error) {
 		return nil, nil
 	}
 	g := &ggfGame{Game: Game{Place: s.line, Start: board.Othello.Start()}, seen: map[string]bool{}}
-	if g.now = g.Start; !s.take("(;") {
+	g.now = g.Start
+	if !s.take("(;") {
 		return nil, s.mistake(`%.20q is not the start of a GGF game, which is "(;"`, s.ahead(20))
 	}
 	cutOff := &Error{g.Place, `the game is cut off before its closing ";)"`}
@@ -76,7 +77,8 @@ func readGGF(s *scanner) (*ggfGame, error) {
 			return g, g.finish()
 		}
 		line, key := s.line, strings.ToUpper(s.while(inName))
-		if s.while(isSpace); s.peek() == end || s.at("(;") {
+		s.while(isSpace)
+		if s.peek() == end || s.at("(;") {
 			return nil, cutOff
 		}
 		if key == "" || !s.take("[") {
@@ -100,7 +102,8 @@ func ggfValue(s *scanner) (string, bool) {
 		if c == end || c == '(' && s.at("(;GM[") {
 			return "", false
 		}
-		if s.next(); c == ']' {
+		s.next()
+		if c == ']' {
 			return string(value), true
 		}
 		if c == '\\' && strings.ContainsRune(`\];`, rune(s.peek())) {
@@ -209,19 +212,22 @@ func (g *ggfGame) move(side board.Colour, value string) error {
 
 func ggfNote(text string) (note Note, ok bool) {
 	eval, clock, _ := strings.Cut(text, "/")
-	if note.HasEval = strings.TrimSpace(eval) != ""; note.HasEval {
+	note.HasEval = strings.TrimSpace(eval) != ""
+	if note.HasEval {
 		if note.Eval, ok = finite(eval); !ok {
 			return note, false
 		}
 	}
 	// A time is [[hours:]minutes:]seconds, and may have a count of moves after a comma.
-	if clock, _, _ = strings.Cut(clock, ","); strings.TrimSpace(clock) == "" {
+	clock, _, _ = strings.Cut(clock, ",")
+	if strings.TrimSpace(clock) == "" {
 		return note, true
 	}
 	seconds := 0.0
 	for part := range strings.SplitSeq(clock, ":") {
 		n, ok := finite(part)
-		if seconds = 60*seconds + n; !ok || math.Abs(seconds) > 1e9 {
+		seconds = 60*seconds + n
+		if !ok || math.Abs(seconds) > 1e9 {
 			return note, false
 		}
 	}
@@ -240,7 +246,8 @@ func (g *ggfGame) finish() error {
 	if len(g.seen) == 0 && len(g.moves) == 0 {
 		return &Error{g.Place, "the game is empty"}
 	}
-	if g.Moves = g.moves; !g.noted {
+	g.Moves = g.moves
+	if !g.noted {
 		g.Notes = nil
 	}
 	if g.kind != ggfKind(g.Start, g.synchro) {

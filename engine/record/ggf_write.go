@@ -87,7 +87,8 @@ func ggfResult(g *Game, lost *losses) string {
 	lead := float64(g.Margin) - g.komi()
 	if !g.HasMargin || scoreOf(lead) != g.Result {
 		// No board gives half a disc, so this reads back as a result without a margin.
-		if lead = g.Result - 0.5; g.HasMargin {
+		lead = g.Result - 0.5
+		if g.HasMargin {
 			lost.add("a margin that goes against the result", "the winner leads by half a disc")
 		} else if lead != 0 {
 			lost.add("a win without a margin", "the winner leads by half a disc")
@@ -117,7 +118,8 @@ func appendGGFMoves(text []byte, g *Game) []byte {
 		text = append(append(text, "BW"[p.Turn&1], '['), move.String()...)
 		if i < len(g.Notes) && (g.Notes[i].HasEval || g.Notes[i].Time != 0) {
 			note := g.Notes[i]
-			if text = append(text, '/'); note.HasEval {
+			text = append(text, '/')
+			if note.HasEval {
 				text = strconv.AppendFloat(text, note.Eval, 'f', -1, 64)
 			}
 			if note.Time != 0 {

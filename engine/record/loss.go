@@ -37,7 +37,8 @@ func (l *losses) tagValue(text string) string {
 
 // known is the reverse of tagValue.
 func known(value string) string {
-	if value = strings.TrimSpace(value); value == "?" {
+	value = strings.TrimSpace(value)
+	if value == "?" {
 		return ""
 	}
 	return value

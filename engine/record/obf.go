@@ -14,7 +14,8 @@ import (
 // The score of a pass is left out.
 func ReadOBF(r io.Reader) iter.Seq2[*Game, error] {
 	return records(r, func(s *scanner) (*Game, error) {
-		if s.skipGap(); s.peek() == end {
+		s.skipGap()
+		if s.peek() == end {
 			return nil, nil
 		}
 		g := &Game{Place: s.line}

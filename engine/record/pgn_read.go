@@ -18,7 +18,8 @@ import (
 func ReadPGN(r io.Reader) iter.Seq2[*Game, error] {
 	var g *pgnGame
 	return records(r, func(s *scanner) (*Game, error) {
-		if s.skipGap(); s.peek() == end {
+		s.skipGap()
+		if s.peek() == end {
 			return nil, nil
 		}
 		g = &pgnGame{Game: Game{Place: s.line, Start: board.Othello.Start()}, s: s, seen: map[string]bool{}}
@@ -53,14 +54,13 @@ func (g *pgnGame) read() {
 	g.readTags()
 	g.now = g.Start
 	g.readMoves()
-	if g.Moves = g.moves; g.margin != nil && g.HasResult {
+	g.Moves = g.moves
+	if g.margin != nil && g.HasResult {
 		g.Margin, g.HasMargin = *g.margin, true
 	}
 	g.overlong = g.s.spent >= maxRecordBytes
 	// Remarks after the result are no game of their own.
-	for g.s.while(isSpace); g.skipAside(); g.s.while(isSpace) {
-		continue
-	}
+	g.skipSpaceAndComments()
 }
 
 var tagStart = regexp.MustCompile(`^\[ *\w+[ \t]*"`)
@@ -70,9 +70,7 @@ func atTag(s *scanner) bool { return s.peek() == '[' && tagStart.Match(s.ahead(4
 func (g *pgnGame) readTags() {
 	s := g.s
 	for {
-		if s.while(isSpace); g.skipAside() {
-			continue
-		}
+		g.skipSpaceAndComments()
 		if s.peek() != '[' {
 			return
 		}
@@ -100,18 +98,21 @@ func pgnTag(s *scanner) (name, value string, ok bool) {
 	s.next()
 	s.while(blank)
 	name = s.while(inName)
-	if s.while(blank); name == "" || !s.take(`"`) {
+	s.while(blank)
+	if name == "" || !s.take(`"`) {
 		return name, "", false
 	}
 	var text strings.Builder
 	for c := s.peek(); c != end && inLine(c); c = s.peek() {
-		if s.next(); c == '\\' && (s.peek() == '\\' || s.peek() == '"') {
+		s.next()
+		if c == '\\' && (s.peek() == '\\' || s.peek() == '"') {
 			text.WriteByte(byte(s.next()))
 			continue
 		}
 		gap := ""
 		if c == '"' {
-			if gap = s.while(blank); s.take("]") {
+			gap = s.while(blank)
+			if s.take("]") {
 				return name, text.String(), true
 			}
 		}
@@ -137,7 +138,8 @@ func (g *pgnGame) take(name, value string) (err error) {
 	if g.seen[key] { // Edax writes Date twice
 		return nil
 	}
-	switch g.seen[key] = true; key {
+	g.seen[key] = true
+	switch key {
 	case "event":
 		g.Event = value
 	case "date":
@@ -178,9 +180,7 @@ func (g *pgnGame) take(name, value string) (err error) {
 func (g *pgnGame) readMoves() {
 	s := g.s
 	for {
-		if s.while(isSpace); g.skipAside() {
-			continue
-		}
+		g.skipSpaceAndComments()
 		if c := s.peek(); c == end || c == '[' {
 			return
 		}
@@ -233,6 +233,13 @@ func (g *pgnGame) conclude(word string) error {
 	g.Margin, g.HasMargin = cmp.Or(g.Margin, last.Margin), g.HasMargin || last.HasMargin
 	g.setScore(last.Result)
 	return nil
+}
+
+func (g *pgnGame) skipSpaceAndComments() {
+	g.s.while(isSpace)
+	for g.skipAside() {
+		g.s.while(isSpace)
+	}
 }
 
 // skipAside steps over a comment or a variation, if one comes next.

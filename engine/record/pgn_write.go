@@ -25,7 +25,8 @@ const pgnWidth = 79
 func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
 	var lost losses
 	put := func(name, value, unknown string) {
-		if value = cmp.Or(lost.tagValue(value), unknown); value != "" {
+		value = cmp.Or(lost.tagValue(value), unknown)
+		if value != "" {
 			text = append(append(append(append(append(text, '['), name...), ` "`...), pgnEscape.Replace(value)...), "\"]\n"...)
 		}
 	}

@@ -39,7 +39,8 @@ func ParseTranscript(start board.Position, text string) ([]board.Square, board.P
 		if err != nil {
 			return nil, start, &TranscriptError{at, err.Error()}
 		}
-		if at += n; len(r.moves) > played {
+		at += n
+		if len(r.moves) > played {
 			last = r.now
 		}
 	}

@@ -156,7 +156,8 @@ func (l *nameList) encode(name string) []byte {
 	code := fmt.Sprintf("~%06s", strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))>>1), 36))
 	runes := []rune(strings.ReplaceAll(name, "\x00", " "))
 	for n := min(len(runes), l.width); ; n-- {
-		if entry = encodeName(string(runes[:n]) + code); len(entry) < l.width {
+		entry = encodeName(string(runes[:n]) + code)
+		if len(entry) < l.width {
 			return entry
 		}
 	}

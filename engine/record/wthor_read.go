@@ -48,7 +48,6 @@ func ReadWTHOR(r io.Reader, names *WTHORNames) iter.Seq2[*Game, error] {
 		data, games := roomForGame(header), int(le.Uint32(header[atGames:]))
 		for place := 1; ; place++ {
 			n, err := io.ReadFull(in, data)
-			var g *Game
 			switch {
 			case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 				if place <= games || len(bytes.Trim(data[:n], "\x00\x1a\r\n")) > 0 {
@@ -58,11 +57,15 @@ func ReadWTHOR(r io.Reader, names *WTHORNames) iter.Seq2[*Game, error] {
 			case err != nil:
 				yield(nil, err)
 				return
-			case place == games+1 && !yield(nil, &Error{place, fmt.Sprintf("the header counts %d games, but more follow", games)}):
-				return
-			case len(data) == wthorLargeGame:
+			case place == games+1:
+				if !yield(nil, &Error{place, fmt.Sprintf("the header counts %d games, but more follow", games)}) {
+					return
+				}
+			}
+			var g *Game
+			if len(data) == wthorLargeGame {
 				err = otherSize("10")
-			default:
+			} else {
 				g, err = wthorGame(header, data, names)
 			}
 			if g != nil {

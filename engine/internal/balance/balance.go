@@ -54,7 +54,8 @@ func Generate(ctx context.Context, o Options, progress func(found int)) ([][]boa
 				}
 			}
 		}
-		if judge(ctx, batch, o); ctx.Err() != nil {
+		judge(ctx, batch, o)
+		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
 		for _, c := range batch {

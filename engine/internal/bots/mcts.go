@@ -102,7 +102,8 @@ func (m *MCTS) playout(p board.Position) board.Position {
 		moves := p.Moves()
 		if moves == 0 {
 			p = p.Pass()
-			if moves = p.Moves(); moves == 0 {
+			moves = p.Moves()
+			if moves == 0 {
 				return p
 			}
 		}

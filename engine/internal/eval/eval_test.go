@@ -16,7 +16,8 @@ func positions(games int) (all []board.Position) {
 	for range games {
 		for p := board.Othello.Start(); !p.Over(); {
 			var moved bool
-			if p, moved = p.Follow(board.Square(rng.IntN(64))); moved {
+			p, moved = p.Follow(board.Square(rng.IntN(64)))
+			if moved {
 				taken, own := rng.Uint64()|rng.Uint64()&-rng.Uint64N(2)|0x1818000000, rng.Uint64()
 				all = append(all, p, board.Position{Mover: taken & own, Other: taken &^ own})
 			}

@@ -59,7 +59,8 @@ func (b *Budget) ignoreTime() { *b = Budget{ctx: context.Background(), left: b.l
 // take is Spend for many nodes at once.
 func (b *Budget) take(nodes int64) {
 	before := b.left
-	if b.left -= nodes; b.left <= 0 || before^b.left >= b.every {
+	b.left -= nodes
+	if b.left <= 0 || before^b.left >= b.every {
 		b.check()
 	}
 }

@@ -81,7 +81,8 @@ func (s *Searcher) branch(n node, legal uint64, first, depth, alpha, beta int) (
 	}
 	for _, c := range list {
 		if score := s.child(c, depth, max(alpha, best), beta, best == -infinity); score > best {
-			if best, move = score, int(c.move); best >= beta {
+			best, move = score, int(c.move)
+			if best >= beta {
 				break
 			}
 		}

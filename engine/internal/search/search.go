@@ -93,7 +93,8 @@ func (s *Searcher) Best(ctx context.Context, p board.Position) Result {
 	if legal := p.Moves(); legal&(legal-1) == 0 || placing(p) {
 		return Result{Move: board.Square(bits.TrailingZeros64(legal))}
 	}
-	if s.begin(ctx); p.Empties() <= trifling {
+	s.begin(ctx)
+	if p.Empties() <= trifling {
 		s.ignoreTime()
 	}
 	s.expand(p)
@@ -130,7 +131,8 @@ func (s *Searcher) aspire(depth, guess int) (score int, ok bool) {
 		alpha, beta = max(alpha, guess-reach), min(beta, guess+reach)
 	}
 	for {
-		switch score = s.root(depth, alpha, beta); {
+		score = s.root(depth, alpha, beta)
+		switch {
 		case s.spent:
 			return 0, false
 		case score <= alpha:
@@ -153,9 +155,11 @@ func (s *Searcher) root(depth, alpha, beta int) int {
 		if s.spent {
 			break
 		}
-		if best = max(best, score); score > alpha {
+		best = max(best, score)
+		if score > alpha {
 			copy(s.moves[1:i+1], s.moves[:i])
-			if s.moves[0], alpha = c, score; alpha >= beta {
+			s.moves[0], alpha = c, score
+			if alpha >= beta {
 				break
 			}
 		}

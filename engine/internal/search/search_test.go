@@ -148,7 +148,8 @@ func TestTheSolverKeepsToAMoveTime(t *testing.T) {
 	s, p := New(Limit{MoveTime: time.Hour}), randomPositions(1, 20)[0]
 	s.begin(t.Context())
 	s.deadline = time.Now().Add(-time.Second)
-	if s.solve(node{mover: p.Mover, other: p.Other}, -infinity, infinity); !s.spent || s.solver.Nodes() > 100 {
+	s.solve(node{mover: p.Mover, other: p.Other}, -infinity, infinity)
+	if !s.spent || s.solver.Nodes() > 100 {
 		t.Errorf("the solver visited %d positions after the time was up", s.solver.Nodes())
 	}
 }
@@ -157,7 +158,8 @@ func TestNodesBoundASearch(t *testing.T) {
 	for _, empties := range []int{40, 22, 16} {
 		for _, p := range randomPositions(5, empties) {
 			s := New(Limit{Nodes: 2000})
-			if s.Best(t.Context(), p); s.Nodes() > 2600 {
+			s.Best(t.Context(), p)
+			if s.Nodes() > 2600 {
 				t.Errorf("%v took %d nodes", p, s.Nodes())
 			}
 		}

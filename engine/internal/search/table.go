@@ -31,7 +31,8 @@ func newTable(nodes int64) table {
 
 // forget empties the table, nearly always without touching it.
 func (t *table) forget() {
-	if t.age++; t.age == 0 {
+	t.age++
+	if t.age == 0 {
 		clear(t.buckets)
 		t.age = 1
 	}
@@ -62,7 +63,8 @@ func (t *table) store(key uint64, depth, alpha, beta, score, move int) {
 	if score < beta {
 		e.high = int16(score)
 	}
-	switch bucket := &t.buckets[key&uint64(len(t.buckets)-1)]; {
+	bucket := &t.buckets[key&uint64(len(t.buckets)-1)]
+	switch {
 	case bucket[0].age != t.age || bucket[0].key == key && bucket[0].depth <= e.depth:
 		bucket[0] = e
 	case bucket[0].depth <= e.depth:

@@ -32,7 +32,8 @@ func (c *codinGame) hear(line string) (err error) {
 	case c.header < 2:
 		return fmt.Errorf("%.20q does not start a game of CodinGame on 8 by 8 squares", line)
 	case len(c.squares) < 64:
-		if c.squares += line; len(line) != 8 || strings.Trim(line, ".01") != "" {
+		c.squares += line
+		if len(line) != 8 || strings.Trim(line, ".01") != "" {
 			return fmt.Errorf("%.20q is not a row of the board", line)
 		}
 	case c.listed == 0:
@@ -43,7 +44,8 @@ func (c *codinGame) hear(line string) (err error) {
 		c.listed--
 	default:
 		p := readBoard(c.squares, '0', '1', c.colour)
-		if c.squares, c.listed = "", 0; p.Moves() == 0 {
+		c.squares, c.listed = "", 0
+		if p.Moves() == 0 {
 			return fmt.Errorf("%v has no move on that board", c.colour)
 		}
 		c.say(c.think(p, search.Limit{MoveTime: codinGameTime}).String(), "\n")

@@ -43,7 +43,8 @@ func (g *gtp) hear(line string) error {
 	}
 	var args [3]string
 	copy(args[:], words[1:])
-	switch answer, err := g.obey(words[0], args); {
+	answer, err := g.obey(words[0], args)
+	switch {
 	case err != nil:
 		g.say("?", id, " ", err.Error(), "\n\n")
 	case answer == "":
@@ -61,8 +62,10 @@ func (g *gtp) obey(command string, args [3]string) (answer string, err error) {
 	switch command {
 	case "play":
 		return "", g.play(args[0], args[1])
-	case "genmove", "reg_genmove":
-		return g.generate(args[0], command == "genmove")
+	case "genmove":
+		return g.playOwnMove(args[0])
+	case "reg_genmove":
+		return g.suggestMove(args[0])
 	case "clear_board":
 		g.history, g.clocks = g.history[:0], [2]gtpClock{g.setting, g.setting}
 		g.newGame(board.Othello.Start())
@@ -152,10 +155,10 @@ func (g *gtp) play(colour, word string) error {
 	if err != nil {
 		return err
 	}
-	next, legal := p.Pass(), false
+	next, legal := p.Pass(), p.Moves() == 0
 	if move, ok := board.ParseSquare(word); ok {
 		next, legal = p.Play(move)
-	} else if legal = p.Moves() == 0; !strings.EqualFold(word, "pass") {
+	} else if !strings.EqualFold(word, "pass") {
 		return errSyntax
 	}
 	if !legal {
@@ -165,23 +168,37 @@ func (g *gtp) play(colour, word string) error {
 	return nil
 }
 
-func (g *gtp) generate(colour string, play bool) (string, error) {
+// playOwnMove is genmove: it chooses a move, plays it and charges the clock.
+func (g *gtp) playOwnMove(colour string) (string, error) {
 	p, err := g.turnOf(colour)
 	if err != nil {
 		return "", err
 	}
-	next, answer := p.Pass(), "pass"
-	if p.Moves() != 0 {
-		clock, began := &g.clocks[p.Turn], time.Now()
-		move := g.think(p, search.Limit{MoveTime: clock.moveTime(g.bot, p)})
-		if play {
-			clock.spend(time.Since(began))
-		}
-		next, _ = p.Play(move)
-		answer = move.String()
+	if p.Moves() == 0 {
+		g.advance(p.Pass())
+		return "pass", nil
 	}
-	if play {
-		g.advance(next)
+	began := time.Now()
+	move := g.timedMove(p)
+	g.clocks[p.Turn].spend(time.Since(began))
+	next, _ := p.Play(move)
+	g.advance(next)
+	return move.String(), nil
+}
+
+// suggestMove is reg_genmove: it chooses a move, and changes neither the board
+// nor the clock.
+func (g *gtp) suggestMove(colour string) (string, error) {
+	p, err := g.turnOf(colour)
+	if err != nil {
+		return "", err
 	}
-	return answer, nil
+	if p.Moves() == 0 {
+		return "pass", nil
+	}
+	return g.timedMove(p).String(), nil
+}
+
+func (g *gtp) timedMove(p board.Position) board.Square {
+	return g.think(p, search.Limit{MoveTime: g.clocks[p.Turn].moveTime(g.bot, p)})
 }

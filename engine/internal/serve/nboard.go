@@ -34,7 +34,8 @@ func (n *nboard) hear(line string) (err error) {
 	case "ping":
 		n.say("pong ", rest, "\n")
 	case "go":
-		if move, eval, depth := n.best(); depth > 0 {
+		move, eval, depth := n.best()
+		if depth > 0 {
 			n.say("search ", move, " ", eval, " 0 ", strconv.Itoa(depth), "\n=== ", move, "/", eval, "\n")
 		} else {
 			n.say("=== ", move, "\n")
@@ -54,7 +55,8 @@ func (n *nboard) hear(line string) (err error) {
 }
 
 func (n *nboard) set(rest string) error {
-	switch what, value, _ := strings.Cut(rest, " "); what {
+	what, value, _ := strings.Cut(rest, " ")
+	switch what {
 	case "depth":
 		depth, err := strconv.Atoi(strings.TrimSpace(value))
 		if err != nil || depth < 1 {
@@ -74,7 +76,8 @@ func (n *nboard) setGame(ggf string) error {
 	n.newGame(board.Othello.Start())
 	n.timed = false
 	for _, tag := range ggfTag.FindAllStringSubmatch(ggf, -1) {
-		switch value := tag[2]; tag[1] {
+		key, value := tag[1], tag[2]
+		switch key {
 		case "BO":
 			text := strings.Join(strings.Fields(value), "")
 			if len(text) != 66 || text[0] != '8' {
@@ -129,7 +132,8 @@ func (n *nboard) best() (move, eval string, depth int) {
 	if n.timed {
 		limit.MoveTime = n.bot.Share(p, n.left[p.Turn], n.increment)
 	}
-	if move = strings.ToUpper(n.think(p, limit).String()); n.bot.Verdict == nil {
+	move = strings.ToUpper(n.think(p, limit).String())
+	if n.bot.Verdict == nil {
 		return move, "0", 0
 	}
 	discs, depth := n.bot.Verdict()

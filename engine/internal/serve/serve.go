@@ -3,6 +3,7 @@ package serve
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,7 +58,7 @@ func Run(ctx context.Context, r io.Reader, w io.Writer, protocol string, bot Bot
 			continue
 		}
 		if talk == nil {
-			talk = s.speaker(protocol, line)
+			talk = s.speaker(cmp.Or(protocol, detectProtocol(line)))
 		}
 		if err := talk.hear(line); errors.Is(err, io.EOF) {
 			break
@@ -91,19 +92,30 @@ type session struct {
 	position board.Position
 }
 
-func (s *session) speaker(protocol, first string) speaker {
-	word, _, _ := strings.Cut(first, " ")
+func detectProtocol(firstLine string) string {
+	word, _, _ := strings.Cut(firstLine, " ")
 	switch {
-	case protocol == CodinGame, protocol == "" && (first == "0" || first == "1"):
+	case firstLine == "0" || firstLine == "1":
+		return CodinGame
+	case word == "nboard" || word == "set" || word == "ping":
+		return NBoard
+	}
+	return GTP
+}
+
+func (s *session) speaker(protocol string) speaker {
+	switch protocol {
+	case CodinGame:
 		return &codinGame{session: s}
-	case protocol == NBoard, protocol == "" && (word == "nboard" || word == "set" || word == "ping"):
+	case NBoard:
 		return &nboard{session: s}
 	}
 	return &gtp{session: s}
 }
 
 func (s *session) newGame(start board.Position) {
-	if s.position = start; s.bot.NewGame != nil {
+	s.position = start
+	if s.bot.NewGame != nil {
 		s.bot.NewGame()
 	}
 }

@@ -18,7 +18,8 @@ func talk(t *testing.T, input string) (output string, last search.Limit, err err
 	err = Run(t.Context(), strings.NewReader(input), &out, "", Bot{
 		Name: "bot",
 		Move: func(_ context.Context, p board.Position, limit search.Limit) board.Square {
-			if last = limit; p.Moves() == 0 {
+			last = limit
+			if p.Moves() == 0 {
 				t.Errorf("asked to move in %v", p)
 			}
 			return board.Square(bits.TrailingZeros64(p.Moves()))
@@ -86,7 +87,8 @@ func TestGTPKeepsItsOwnCountOfAClock(t *testing.T) {
 			var used [2]time.Duration
 			err := Run(t.Context(), strings.NewReader("time_settings 1 0 0\n"+strings.Repeat(turn, 32)), new(strings.Builder), "", Bot{
 				Move: func(_ context.Context, p board.Position, limit search.Limit) board.Square {
-					if used[p.Turn] += limit.MoveTime; limit.MoveTime < 10*time.Millisecond {
+					used[p.Turn] += limit.MoveTime
+					if limit.MoveTime < 10*time.Millisecond {
 						t.Errorf("%s, a move with %d empty squares got %v", name, p.Empties(), limit.MoveTime)
 					}
 					time.Sleep(limit.MoveTime)

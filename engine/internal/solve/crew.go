@@ -121,7 +121,8 @@ func (s *searcher) work(within *fork) bool {
 	if s.stopped || score > f.line {
 		f.closed.Store(true)
 	}
-	if f.working--; f.working == 0 {
+	f.working--
+	if f.working == 0 {
 		s.crew.changed.Broadcast()
 	}
 	return true

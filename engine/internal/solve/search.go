@@ -93,7 +93,8 @@ func (s *searcher) test(n node, empties, line int) int {
 		return score
 	}
 	if n.legal == 0 {
-		if n = n.pass(); n.legal == 0 {
+		n = n.pass()
+		if n.legal == 0 {
 			s.nodes++
 			return -bitboard.Margin(n.mover, n.other)
 		}

@@ -98,7 +98,8 @@ func (s *Solver) Best(ctx context.Context, mover, other uint64, alpha, beta int,
 		best := t.solve(n, empties, alpha, beta)
 		return board.Square(best.move), best.score, !t.stopped
 	}
-	if n = n.pass(); n.legal == 0 {
+	n = n.pass()
+	if n.legal == 0 {
 		return NoMove, bitboard.Margin(mover, other), true
 	}
 	best := t.solve(n, empties, -beta, -alpha)

@@ -49,7 +49,8 @@ func newTable(bytes int) table {
 }
 
 func (t *table) reset() {
-	if t.epoch++; t.epoch == locked {
+	t.epoch++
+	if t.epoch == locked {
 		clear(t.buckets)
 		t.epoch = 1
 	}
@@ -72,7 +73,8 @@ func (b *bucket) lock() uint32 {
 
 // find keeps only the move of an entry that has more doubt than is allowed.
 func (t *table) find(mover, other uint64, doubt uint8) (e entry) {
-	if b := t.bucket(mover, other); t.shared {
+	b := t.bucket(mover, other)
+	if t.shared {
 		stamp := b.lock()
 		e = b.find(mover, other, stamp == t.epoch)
 		atomic.StoreUint32(&b.stamp, stamp)

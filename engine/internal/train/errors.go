@@ -28,7 +28,8 @@ func (t *Trainer) HeldOut(values [][eval.Knots]int16) (all Miss, stages [6]Miss)
 	}
 	weights := eval.New(values)
 	var samples []sample
-	for _, g := range t.recent(true) {
+	_, games := t.recent()
+	for _, g := range games {
 		samples = g.samples(samples[:0])
 		for _, s := range samples {
 			miss := float64(weights.Score(s.mover, s.other) - int(s.label))

@@ -65,7 +65,8 @@ func (t *teacher) play(l lesson, solve func(board.Position) int, random *rand.PC
 			score = solve(p) * eval.Disc
 		}
 		odds := 32
-		if expected[ply] = score; score > 12*eval.Disc {
+		expected[ply] = score
+		if score > 12*eval.Disc {
 			odds = 8
 		}
 		if ply < opening || below(random, odds) == 0 {

@@ -88,7 +88,8 @@ func (t *teacher) value(n child, depth, alpha, beta int) int {
 	} else if alpha < beta {
 		var store [32]child
 		for _, c := range t.children(store[:0], n.mover, n.other, legal) {
-			if try(c); alpha >= beta {
+			try(c)
+			if alpha >= beta {
 				break
 			}
 		}

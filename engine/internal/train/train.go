@@ -77,7 +77,8 @@ func (t *Trainer) Play(ctx context.Context, values [][eval.Knots]int16, threads 
 			}
 		})
 	}
-	if all.Wait(); ctx.Err() != nil {
+	all.Wait()
+	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	t.rounds = append(t.rounds, games)
@@ -97,18 +98,21 @@ func (t *Trainer) Fit(ctx context.Context) ([][eval.Knots]int16, error) {
 	if len(t.rounds) == Rounds {
 		passes = 5
 	}
-	values := fit(ctx, t.recent(false), passes, t.random(-1-len(t.rounds)))
+	games, _ := t.recent()
+	values := fit(ctx, games, passes, t.random(-1-len(t.rounds)))
 	return values, context.Cause(ctx)
 }
 
 // recent gives the games of the later half of the rounds: those held out, or the others.
-func (t *Trainer) recent(held bool) (games []*game) {
+func (t *Trainer) recent() (training, validation []*game) {
 	for _, round := range t.rounds[len(t.rounds)/2:] {
 		for i := range round {
-			if held == (i%heldOut == heldOut-1) {
-				games = append(games, &round[i])
+			if i%heldOut == heldOut-1 {
+				validation = append(validation, &round[i])
+			} else {
+				training = append(training, &round[i])
 			}
 		}
 	}
-	return games
+	return training, validation
 }

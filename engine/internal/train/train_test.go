@@ -66,11 +66,12 @@ func TestFittingLowersTheHeldOutError(t *testing.T) {
 	if got, blank := after[0], before[0]; !got.Exact || got.Positions < 200 || got.Discs() > 0.6*blank.Discs() {
 		t.Errorf("%d solved positions are missed by %.1f discs, and by %.1f without weights", got.Positions, got.Discs(), blank.Discs())
 	}
+	training, validation := tr.recent()
 	fitted := map[*game]bool{}
-	for _, g := range tr.recent(false) {
+	for _, g := range training {
 		fitted[g] = true
 	}
-	for _, g := range tr.recent(true) {
+	for _, g := range validation {
 		if fitted[g] {
 			t.Fatal("a held-out game is fitted")
 		}
