@@ -12,7 +12,7 @@ func (p Position) Perft(depth int) uint64 {
 	if depth <= 0 {
 		return 1
 	}
-	free := centre &^ (p.Mover | p.Other)
+	free := bitboard.Centre &^ (p.Mover | p.Other)
 	if free == 0 {
 		return perft(p.Mover, p.Other, depth)
 	}

@@ -1,6 +1,10 @@
 package board
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
+)
 
 // Rules names a rule set. The two differ only in how a game starts.
 type Rules string
@@ -12,8 +16,6 @@ const (
 	// the centre squares in turn, without captures.
 	Reversi Rules = "reversi"
 )
-
-const centre = 0x0000001818000000
 
 // Start is the position before the first move.
 func (r Rules) Start() Position {
@@ -32,7 +34,7 @@ type Position struct {
 
 // Moves gives the legal moves. With none, the side to move must pass.
 func (p Position) Moves() uint64 {
-	if free := centre &^ (p.Mover | p.Other); free != 0 {
+	if free := bitboard.Centre &^ (p.Mover | p.Other); free != 0 {
 		return free
 	}
 	return Moves(p.Mover, p.Other)
@@ -46,8 +48,8 @@ func (p Position) Play(s Square) (Position, bool) {
 		return p, false
 	}
 	var flips uint64
-	if centre&^taken != 0 {
-		if bit&centre == 0 {
+	if bitboard.Centre&^taken != 0 {
+		if bit&bitboard.Centre == 0 {
 			return p, false
 		}
 	} else {
@@ -84,17 +86,11 @@ func (p Position) Empties() int { return bits.OnesCount64(^(p.Mover | p.Other)) 
 
 // Margin is a side's lead in discs, with the empty squares going to the leader.
 func (p Position) Margin(side Colour) int {
-	lead := bits.OnesCount64(p.Mover) - bits.OnesCount64(p.Other)
+	lead := bitboard.Margin(p.Mover, p.Other)
 	if side != p.Turn {
-		lead = -lead
+		return -lead
 	}
-	switch {
-	case lead > 0:
-		return lead + p.Empties()
-	case lead < 0:
-		return lead - p.Empties()
-	}
-	return 0
+	return lead
 }
 
 // String gives 64 squares from a1 (X black, O white, - empty), a space, and

@@ -10,13 +10,9 @@ import (
 )
 
 func runBench(ctx context.Context, args ...string) (string, error) {
-	var out strings.Builder
 	cmd := benchmark{perftDepth: 6, positions: 3, midgameDepth: 3, endgameEmpties: 10}.command()
-	cmd.SilenceUsage, cmd.SilenceErrors = true, true
-	cmd.SetArgs(append([]string{}, args...))
-	cmd.SetOut(&out)
-	err := cmd.ExecuteContext(ctx)
-	return out.String(), err
+	stdout, _, err := execute(ctx, cmd, args)
+	return stdout, err
 }
 
 func TestBenchCountsTheSameNodesEachTime(t *testing.T) {

@@ -12,14 +12,7 @@ import (
 )
 
 func runOpenings(ctx context.Context, args ...string) (stdout, stderr string, err error) {
-	var out, log strings.Builder
-	cmd := NewOpenings(textfile.CanReplace, textfile.Replace)
-	cmd.SilenceUsage, cmd.SilenceErrors = true, true
-	cmd.SetArgs(append([]string{"--count", "20", "--depth", "2"}, args...))
-	cmd.SetOut(&out)
-	cmd.SetErr(&log)
-	err = cmd.ExecuteContext(ctx)
-	return out.String(), log.String(), err
+	return execute(ctx, NewOpenings(textfile.CanReplace, textfile.Replace), append([]string{"--count", "20", "--depth", "2"}, args...))
 }
 
 func TestOpeningsGoToStdoutOrAFile(t *testing.T) {

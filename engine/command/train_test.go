@@ -12,14 +12,7 @@ import (
 )
 
 func runTrain(t *testing.T, args ...string) (stdout, stderr string, err error) {
-	var out, log strings.Builder
-	cmd := NewTrain(textfile.Replace, fmt.Errorf)
-	cmd.SilenceUsage, cmd.SilenceErrors = true, true
-	cmd.SetArgs(append([]string{"--games", "200", "--depth", "1"}, args...))
-	cmd.SetOut(&out)
-	cmd.SetErr(&log)
-	err = cmd.ExecuteContext(t.Context())
-	return out.String(), log.String(), err
+	return execute(t.Context(), NewTrain(textfile.Replace, fmt.Errorf), append([]string{"--games", "200", "--depth", "1"}, args...))
 }
 
 func TestTrainingGoesOnFromItsFolder(t *testing.T) {

@@ -1,10 +1,10 @@
 package balance
 
 import (
-	"math/bits"
 	"math/rand/v2"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 )
 
 // The four first moves are the same but for symmetry.
@@ -23,10 +23,7 @@ func walk(random *rand.PCG, plies int) (l line, ok bool) {
 		if legal == 0 {
 			return l, false
 		}
-		for skip, _ := bits.Mul64(random.Uint64(), uint64(bits.OnesCount64(legal))); skip > 0; skip-- {
-			legal &= legal - 1
-		}
-		l.moves[i] = board.Square(bits.TrailingZeros64(legal))
+		l.moves[i] = board.Square(bitboard.Pick(legal, random.Uint64()))
 		p, _ = p.Play(l.moves[i])
 		legal = p.Moves()
 	}

@@ -41,7 +41,7 @@ func expandGo(mover, other, legal, odd uint64, children *Children) (n int) {
 
 		wide := c.Other | c.Other&innerColumns<<1 | c.Other&innerColumns>>1
 		frontier := (wide | wide<<8 | wide>>8) &^ (c.Mover | c.Other)
-		replies := bits.OnesCount64(c.Legal) + bits.OnesCount64(c.Legal&corners)
+		replies := bits.OnesCount64(c.Legal) + bits.OnesCount64(c.Legal&Corners)
 		penalty := replyPenalty*replies + frontierPenalty*bits.OnesCount64(frontier) - oddBonus*int(odd>>s&1)
 		c.Rank = (squares[s].penalty+int32(penalty))*RankUnit + int32(n)
 	}

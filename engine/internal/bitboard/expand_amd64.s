@@ -15,7 +15,7 @@ TEXT ·Expand(SB), NOSPLIT, $0-48
 	MOVQ         legal+16(FP), BX
 	MOVQ         odd+24(FP), R10
 	MOVQ         children+32(FP), DI
-	MOVQ         $const_corners, R8
+	MOVQ         $const_Corners, R8
 	MOVQ         $const_innerColumns, R9
 	XORL         R11, R11
 	TESTQ        BX, BX

@@ -1,6 +1,11 @@
 package bitboard
 
-const corners = 0x8100000000000081
+const (
+	// Corners is the bitboard of a1, h1, a8 and h8.
+	Corners = 0x8100000000000081
+	// Centre is the bitboard of d4, e4, d5 and e5.
+	Centre = 0x0000001818000000
+)
 
 // The four axes are the row, one diagonal, the column and the other diagonal.
 // The assembly gives each a lane of a vector.

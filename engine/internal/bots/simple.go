@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
@@ -23,11 +24,7 @@ func (r *Random) NewGame(seed uint64) { r.rng.Seed(seed, 0x6f7574666c616e6b) }
 func (r *Random) Move(_ context.Context, p board.Position) board.Square { return r.pick(p.Moves()) }
 
 func (r *Random) pick(moves uint64) board.Square {
-	skip, _ := bits.Mul64(r.rng.Uint64(), uint64(bits.OnesCount64(moves)))
-	for ; skip > 0; skip-- {
-		moves &= moves - 1
-	}
-	return board.Square(bits.TrailingZeros64(moves))
+	return board.Square(bitboard.Pick(moves, r.rng.Uint64()))
 }
 
 // memoryless is a player whose move depends on the position alone.
@@ -58,7 +55,7 @@ func (b Positional) Move(_ context.Context, p board.Position) board.Square {
 		replies := next.Moves()
 		score := b.Discs*bits.OnesCount64(next.Other) - eval.Rough(next.Mover, next.Other)
 		switch {
-		case replies&eval.Corners != 0:
+		case replies&bitboard.Corners != 0:
 			return score - b.OfferedCorner
 		case replies != 0:
 			return score

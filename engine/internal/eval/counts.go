@@ -1,6 +1,10 @@
 package eval
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
+)
 
 // A table begins with entry 0, and with the weights of what patterns cannot
 // see: who can move, and where.
@@ -21,18 +25,18 @@ const topLeft = 0x0f0f0f0f
 // either parity, for those moves that give no corner away, and for each quadrant.
 func count(empty, moves, replies uint64, entries *[counts]int) {
 	n := bits.OnesCount64
-	safe, parity := ^around(empty&Corners)|Corners, n(empty)&1*64
+	safe, parity := ^around(empty&bitboard.Corners)|bitboard.Corners, n(empty)&1*64
 	entries[0] = firstEmpties + n(empty)&63
 	entries[1] = firstMoves + parity + n(moves)
 	entries[2] = firstReplies + parity + n(replies)
-	entries[3] = firstSafe + ((min(15, n(moves&safe))*16+min(15, n(replies&safe)))*3+min(2, n(moves&Corners)))*3 + min(2, n(replies&Corners))
+	entries[3] = firstSafe + ((min(15, n(moves&safe))*16+min(15, n(replies&safe)))*3+min(2, n(moves&bitboard.Corners)))*3 + min(2, n(replies&bitboard.Corners))
 	for i, shift := range [...]uint{0, 4, 32, 36} {
 		q := uint64(topLeft) << shift
 		own, theirs := moves&q, replies&q
-		entries[4+i] = firstQuadrant + n(empty&q)<<8 + min(7, n(own))<<5 + min(7, n(theirs))<<2 + n(own&Corners)<<1 + n(theirs&Corners)
+		entries[4+i] = firstQuadrant + n(empty&q)<<8 + min(7, n(own))<<5 + min(7, n(theirs))<<2 + n(own&bitboard.Corners)<<1 + n(theirs&bitboard.Corners)
 	}
 }
 
 // ByPromise groups the squares for a search's last ply, where evaluating the moves
 // to order them would be the whole search: corners first, and their neighbours last.
-var ByPromise = [...]uint64{Corners, 0x3c3cffffffff3c3c, 0x42c300000000c342}
+var ByPromise = [...]uint64{bitboard.Corners, 0x3c3cffffffff3c3c, 0x42c300000000c342}

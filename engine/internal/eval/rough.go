@@ -4,13 +4,11 @@ import (
 	"math/bits"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 )
 
-// Corners is the bitboard of a1, h1, a8 and h8.
-const Corners = 0x8100000000000081
-
 const (
-	edges     = 0xff818181818181ff &^ Corners
+	edges     = 0xff818181818181ff &^ bitboard.Corners
 	notFirst  = 0xfefefefefefefefe
 	notLast   = 0x7f7f7f7f7f7f7f7f
 	diagonals = 0x0042000000004200 // b2, g2, b7, g7
@@ -26,9 +24,9 @@ func Rough(mover, other uint64) int {
 		return bits.OnesCount64(mover&mask) - bits.OnesCount64(other&mask)
 	}
 	// A square beside a corner only hurts while that corner is open.
-	risky := around(Corners & empty)
+	risky := around(bitboard.Corners & empty)
 	mobility := bits.OnesCount64(board.Moves(mover, other)) - bits.OnesCount64(board.Moves(other, mover))
-	return 90*lead(Corners) - 45*lead(risky&diagonals) - 18*lead(risky&edges) +
+	return 90*lead(bitboard.Corners) - 45*lead(risky&diagonals) - 18*lead(risky&edges) +
 		4*lead(edges&^risky) - 4*lead(around(empty)) + 9*mobility
 }
 

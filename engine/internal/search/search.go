@@ -9,15 +9,12 @@ import (
 	"math/bits"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 	"github.com/outflank-reversi/outflank/engine/internal/solve"
 )
 
-const (
-	centre = 0x0000001818000000
-	// An ending of so few empty squares takes microseconds, and is solved even when the time is up.
-	trifling = 10
-)
+const trifling = 10
 
 // Searcher is for one goroutine at a time. It remembers nothing from one call to
 // the next, so a position and a limit without a time decide its answer.
@@ -85,7 +82,7 @@ func (s *Searcher) expand(p board.Position) {
 }
 
 // placing reports whether the first four discs of Reversi are still to be placed.
-func placing(p board.Position) bool { return (p.Mover|p.Other)&centre != centre }
+func placing(p board.Position) bool { return (p.Mover|p.Other)&bitboard.Centre != bitboard.Centre }
 
 // Best deepens until the limit is reached or the game is solved. The side to
 // move must have a move.

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
@@ -94,10 +95,7 @@ func below(random *rand.PCG, n int) int {
 }
 
 func anyOf(random *rand.PCG, moves uint64) board.Square {
-	for range below(random, bits.OnesCount64(moves)) {
-		moves &= moves - 1
-	}
-	return board.Square(bits.TrailingZeros64(moves))
+	return board.Square(bitboard.Pick(moves, random.Uint64()))
 }
 
 func shuffle[T any](random *rand.PCG, list []T) {
