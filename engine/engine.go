@@ -1,5 +1,6 @@
-// Package engine offers Outflank's built-in players and solver, and Serve,
-// which makes an engine of your own function.
+// Package engine offers Outflank's built-in players (Builtins and Level), its
+// endgame solver (Solve) and its analysis of a position (Judge). Serve turns your
+// own function into an engine that Outflank or a GUI can run.
 package engine
 
 import (
@@ -17,25 +18,25 @@ import (
 // Limit bounds the work for one move. A zero field sets no bound, and the
 // first bound reached ends the move.
 type Limit struct {
-	Depth    int
-	Nodes    int64
+	Depth    int   // in plies
+	Nodes    int64 // evaluations for "search", and playouts for "mcts"
 	MoveTime time.Duration
 }
 
 // Player plays one game at a time.
 type Player interface {
-	// NewGame forgets earlier games. Without a MoveTime, the seed and the
-	// positions then decide every move, on any CPU.
+	// NewGame resets the player. Unless the limit has a MoveTime, its moves then
+	// depend only on the seed and the positions, on any CPU.
 	NewGame(seed uint64)
-	// Move needs a position in which the side to move has a move. When ctx
-	// ends it returns the best move so far.
+	// Move chooses a move in p, where the side to move must have one. If ctx ends,
+	// Move returns the best move found so far.
 	Move(ctx context.Context, p board.Position) board.Square
 }
 
 // Builtin describes a built-in player.
 type Builtin struct {
 	Name string
-	// Version rises whenever the player's moves change.
+	// Version is raised whenever a release changes the player's moves.
 	Version int
 	// Seeded is true if the moves depend on the seed.
 	Seeded bool
@@ -72,8 +73,9 @@ func Lookup(name string) (Builtin, bool) {
 	return Builtin{}, false
 }
 
-// Limit gives the limit that the player keeps when asked for one: its default
-// if need be, and the zero Limit if it ignores limits.
+// Limit returns the limit that the player really uses when given asked. It fills
+// in the player's default where asked is not enough to end a move, and returns the
+// zero Limit for a player that ignores limits.
 func (b Builtin) Limit(asked Limit) Limit {
 	if b.limit == nil {
 		return Limit{}
@@ -81,21 +83,23 @@ func (b Builtin) Limit(asked Limit) Limit {
 	return b.limit(asked)
 }
 
-// New makes a player.
+// New makes a player with the given limit and the default Params.
 func (b Builtin) New(limit Limit) Player { return b.NewWith(limit, nil) }
 
-// Params gives the numbers that can be set in the player, with their defaults.
+// Params returns the player's tunable parameters by name, with their default
+// values.
 func (b Builtin) Params() map[string]int { return maps.Collect(maps.All(b.params)) }
 
-// NewWith makes a player with some of its Params changed.
+// NewWith is like New, but the values in params replace the defaults from Params.
 func (b Builtin) NewWith(limit Limit, params map[string]int) Player {
 	all := b.Params()
 	maps.Copy(all, params)
 	return b.player(search.Limit(b.Limit(limit)), all)
 }
 
-// Solve gives the final margin of the side to move if both sides play
-// perfectly. The centre squares must be taken. It fails only if ctx ends.
+// Solve returns the final margin in discs of the side to move, if both sides play
+// perfectly. The four centre squares of p must be taken. Solve fails only if ctx
+// ends.
 func Solve(ctx context.Context, p board.Position) (margin int, err error) {
 	margin, solved := solve.Margin(ctx, p.Mover, p.Other)
 	if !solved {
@@ -104,7 +108,8 @@ func Solve(ctx context.Context, p board.Position) (margin int, err error) {
 	return margin, nil
 }
 
-// A depth alone would never end the playouts.
+// mctsLimit adds a default number of playouts, because a depth alone would never
+// end a move.
 func mctsLimit(l Limit) Limit {
 	if l.Nodes == 0 && l.MoveTime == 0 {
 		l.Nodes = 1000

@@ -73,7 +73,8 @@ func TestGoldenGames(t *testing.T) {
 	}
 }
 
-// The deeper levels are too slow for whole games, and give their verdict on one position.
+// The deeper levels are too slow for whole games, so the digest takes their move
+// and score in one position.
 func TestGoldenLevels(t *testing.T) {
 	const golden = "8a473aeed8f7f8f4"
 	digest := sha256.New()
@@ -99,7 +100,7 @@ func level(t *testing.T, n int) engine.Player {
 	if !ok {
 		t.Fatalf("no level %d", n)
 	}
-	return b.New(engine.Limit{Nodes: 1}) // which it ignores
+	return b.New(engine.Limit{Nodes: 1}) // a level must ignore this limit
 }
 
 func TestEachLevelBeatsTheLast(t *testing.T) {

@@ -8,12 +8,14 @@ import (
 // Levels is the number of the strongest level.
 const Levels = len(levels)
 
-// One ply of the evaluation is already no beginner, so the first levels also
-// misjudge each move by up to blur discs. A change here raises search's version.
-var levels = [...]struct{ depth, blur int }{{1, 28}, {1, 13}, {1, 6}, {1, 0}, {2, 0}, {4, 0}, {6, 0}, {8, 0}, {11, 0}, {14, 0}}
+// levels has the settings of each level. Even a one-ply search is too strong for a
+// beginner, so the first levels add up to noise discs to each move's score, either
+// way. After a change here, raise the Version of "search".
+var levels = [...]struct{ depth, noise int }{{1, 28}, {1, 13}, {1, 6}, {1, 0}, {2, 0}, {4, 0}, {6, 0}, {8, 0}, {11, 0}, {14, 0}}
 
-// Level gives search at a fixed strength, from 1 for a beginner to Levels. It
-// ignores limits, and always answers a position with the same move.
+// Level returns the built-in "search" player at a fixed strength, from 1 for a
+// beginner to Levels, or false for a level outside that range. The player ignores
+// limits, and always answers a position with the same move.
 func Level(level int) (Builtin, bool) {
 	if level < 1 || level > Levels {
 		return Builtin{}, false
@@ -21,6 +23,8 @@ func Level(level int) (Builtin, bool) {
 	b, _ := Lookup("search")
 	l := levels[level-1]
 	b.limit = nil
-	b.player = func(search.Limit, map[string]int) Player { return bots.NewSearch(search.Limit{Depth: l.depth}, l.blur) }
+	b.player = func(search.Limit, map[string]int) Player {
+		return bots.NewSearch(search.Limit{Depth: l.depth}, l.noise)
+	}
 	return b, true
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/serve"
 )
 
-// Serve makes an engine of one function. It speaks GTP, NBoard or CodinGame on
-// stdin and stdout, whichever the first line is in, until it is told to quit or
-// its input ends. Nothing else may be written to stdout.
+// Serve runs the function move as an engine on stdin and stdout, until it is told
+// to quit or the input ends. It speaks GTP, NBoard or CodinGame, and detects which
+// from the first line. The program must write nothing else to stdout.
 //
-// move is only called when the side to move has a move. The limit has the depth
-// that was asked for and this move's share of the clock; either may be zero.
-// ctx ends when that time is up.
+// move is called only when the side to move has a legal move. Its limit has the
+// depth that the controller asked for and the time to spend on this move; either
+// may be zero. ctx ends when that time is up.
 func Serve(move func(ctx context.Context, p board.Position, limit Limit) board.Square) error {
 	return serve.Run(context.Background(), os.Stdin, os.Stdout, "", serve.Bot{
 		Name: filepath.Base(os.Args[0]),
@@ -27,8 +27,8 @@ func Serve(move func(ctx context.Context, p board.Position, limit Limit) board.S
 	})
 }
 
-// Share gives the time to spend on a move in p, from what is left on the clock
-// and the increment for each move.
+// Share returns the time to spend on a move in p: an even share of the time left
+// on the clock, plus most of the increment that each move adds.
 func Share(p board.Position, left, increment time.Duration) time.Duration {
-	return search.Share(p, left, increment)
+	return search.EvenMoveTime(p, left, increment)
 }

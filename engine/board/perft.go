@@ -24,7 +24,8 @@ func (p Position) Perft(depth int) uint64 {
 	return leaves
 }
 
-// perft needs a full centre and a depth of at least 1.
+// perft is Perft for a position whose centre squares are taken, and a depth of at
+// least 1.
 func perft(mover, other uint64, depth int) (leaves uint64) {
 	legal := Moves(mover, other)
 	switch {
@@ -35,7 +36,7 @@ func perft(mover, other uint64, depth int) (leaves uint64) {
 	case legal == 0:
 		return perft(other, mover, depth-1)
 	case depth == 2:
-		return bitboard.Leaves(mover, other, legal)
+		return bitboard.CountReplies(mover, other, legal)
 	}
 	for ; legal != 0; legal &= legal - 1 {
 		flips := bitboard.Flips(mover, other, bits.TrailingZeros64(legal))

@@ -6,7 +6,8 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 )
 
-// Rules names a rule set. The two differ only in how a game starts.
+// Rules names a rule set, Othello or Reversi. The two differ only in how a game
+// starts.
 type Rules string
 
 const (
@@ -17,7 +18,7 @@ const (
 	Reversi Rules = "reversi"
 )
 
-// Start is the position before the first move.
+// Start returns the position before the first move.
 func (r Rules) Start() Position {
 	if r == Reversi {
 		return Position{Turn: White}
@@ -28,11 +29,12 @@ func (r Rules) Start() Position {
 // Position is a board and the side to move.
 type Position struct {
 	Mover uint64 // the discs of the side to move
-	Other uint64 // its opponent's
-	Turn  Colour
+	Other uint64 // the discs of the other side
+	Turn  Colour // the side to move
 }
 
-// Moves gives the legal moves. With none, the side to move must pass.
+// Moves returns the legal moves as a bitboard. If there are none, the side to move
+// must pass.
 func (p Position) Moves() uint64 {
 	if free := bitboard.Centre &^ (p.Mover | p.Other); free != 0 {
 		return free
@@ -40,8 +42,8 @@ func (p Position) Moves() uint64 {
 	return Moves(p.Mover, p.Other)
 }
 
-// Play gives the position after a move, and whether the move is legal.
-// An illegal move leaves the position as it was.
+// Play returns the position after a move on s, and whether the move is legal. For
+// an illegal move it returns p unchanged.
 func (p Position) Play(s Square) (Position, bool) {
 	bit, taken := s.Bit(), p.Mover|p.Other
 	if bit&^taken == 0 {
@@ -61,13 +63,14 @@ func (p Position) Play(s Square) (Position, bool) {
 	return Position{Mover: p.Other ^ flips, Other: p.Mover | flips | bit, Turn: p.Turn.Opponent()}, true
 }
 
-// Pass gives the same board with the other side to move.
+// Pass returns the same board with the other side to move. It does not check that
+// a pass is legal.
 func (p Position) Pass() Position {
 	return Position{Mover: p.Other, Other: p.Mover, Turn: p.Turn.Opponent()}
 }
 
-// Follow plays the next move of a record that leaves passes out: if the side
-// to move has no move, it passes first.
+// Follow is Play for a list of moves that leaves passes out: if the side to move
+// has no move, that side passes and its opponent plays s.
 func (p Position) Follow(s Square) (Position, bool) {
 	next, ok := p.Play(s)
 	if !ok && p.Moves() == 0 {
@@ -84,7 +87,7 @@ func (p Position) Over() bool { return p.Moves() == 0 && p.Pass().Moves() == 0 }
 // Empties counts the empty squares.
 func (p Position) Empties() int { return bits.OnesCount64(^(p.Mover | p.Other)) }
 
-// Margin is a side's lead in discs, with the empty squares going to the leader.
+// Margin returns side's lead in discs, with the empty squares going to the leader.
 func (p Position) Margin(side Colour) int {
 	lead := bitboard.Margin(p.Mover, p.Other)
 	if side != p.Turn {
@@ -93,7 +96,7 @@ func (p Position) Margin(side Colour) int {
 	return lead
 }
 
-// String gives 64 squares from a1 (X black, O white, - empty), a space, and
+// String returns the 64 squares from a1 (X black, O white, - empty), a space, and
 // the side to move.
 func (p Position) String() string {
 	mover, other := "XO"[p.Turn&1], "OX"[p.Turn&1]

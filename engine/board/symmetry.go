@@ -2,11 +2,11 @@ package board
 
 import "math/bits"
 
-// Canonical gives the same value for all eight rotations and reflections of a
-// position.
+// Canonical returns one fixed choice among the eight rotations and reflections of
+// p, so that symmetric positions compare equal.
 func (p Position) Canonical() Position {
 	best := p
-	// Alternating these two reflections walks through the whole group.
+	// Alternating a vertical flip and a transposition visits all eight symmetries.
 	for i := range 7 {
 		if i%2 == 0 {
 			p.Mover, p.Other = bits.ReverseBytes64(p.Mover), bits.ReverseBytes64(p.Other)
@@ -20,7 +20,7 @@ func (p Position) Canonical() Position {
 	return best
 }
 
-// transpose reflects in the a1-h8 diagonal.
+// transpose reflects a bitboard in the a1-h8 diagonal.
 func transpose(b uint64) uint64 {
 	b = swapBits(b, 0x00aa00aa00aa00aa, 7)
 	b = swapBits(b, 0x0000cccc0000cccc, 14)

@@ -18,14 +18,15 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/solve"
 )
 
-// benchmark is the size of each piece of work.
+// benchmark holds the size of each workload of `engine bench`. Tests use small
+// sizes.
 type benchmark struct {
 	perftDepth, positions, midgameDepth, endgameEmpties int
 }
 
 const midgameEmpties = 40
 
-// NewBench makes `engine bench`.
+// NewBench returns the command `engine bench`.
 func NewBench() *cobra.Command {
 	return benchmark{perftDepth: 11, positions: 16, midgameDepth: 16, endgameEmpties: 20}.command()
 }
@@ -43,7 +44,7 @@ version of Outflank counts the same nodes on every machine.`,
   GODEBUG=cpu.avx2=off outflank engine bench    without the assembly`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			eval.Shipped() // unpacked before any clock starts
+			eval.Builtin() // unpack the weights before any timing starts
 			var speeds []speed
 			for _, measure := range []func(context.Context) speed{b.perft, b.midgame, b.endgame} {
 				speeds = append(speeds, measure(cmd.Context()))
@@ -70,8 +71,8 @@ type speed struct {
 	Assembly  bool    `json:"assembly"`
 }
 
-func timed(name, work string, positions []board.Position, visit func(board.Position) (nodes int64)) speed {
-	s, began := speed{Name: name, Work: work, Assembly: bitboard.Vector()}, time.Now()
+func measureSpeed(name, work string, positions []board.Position, visit func(board.Position) (nodes int64)) speed {
+	s, began := speed{Name: name, Work: work, Assembly: bitboard.UsesAssembly()}, time.Now()
 	for _, p := range positions {
 		s.Nodes += visit(p)
 	}
@@ -82,7 +83,7 @@ func timed(name, work string, positions []board.Position, visit func(board.Posit
 
 func (b benchmark) perft(context.Context) speed {
 	work := fmt.Sprintf("leaves at depth %d from the start", b.perftDepth)
-	return timed("perft", work, []board.Position{board.Othello.Start()}, func(p board.Position) int64 {
+	return measureSpeed("perft", work, []board.Position{board.Othello.Start()}, func(p board.Position) int64 {
 		return int64(p.Perft(b.perftDepth))
 	})
 }
@@ -90,7 +91,7 @@ func (b benchmark) perft(context.Context) speed {
 func (b benchmark) midgame(ctx context.Context) speed {
 	s := search.New(search.Limit{Depth: b.midgameDepth})
 	work := fmt.Sprintf("%d positions to depth %d", b.positions, b.midgameDepth)
-	return timed("midgame", work, benchPositions(ctx, b.positions, midgameEmpties), func(p board.Position) int64 {
+	return measureSpeed("midgame", work, benchPositions(ctx, b.positions, midgameEmpties), func(p board.Position) int64 {
 		s.Best(ctx, p)
 		return s.Nodes()
 	})
@@ -99,15 +100,16 @@ func (b benchmark) midgame(ctx context.Context) speed {
 func (b benchmark) endgame(ctx context.Context) speed {
 	s := solve.New(int(tableBytes(b.endgameEmpties)))
 	work := fmt.Sprintf("%d positions with %d empty squares", b.positions, b.endgameEmpties)
-	return timed("endgame", work, benchPositions(ctx, b.positions, b.endgameEmpties), func(p board.Position) int64 {
+	return measureSpeed("endgame", work, benchPositions(ctx, b.positions, b.endgameEmpties), func(p board.Position) int64 {
 		s.Reset()
 		s.Best(ctx, p.Mover, p.Other, -64, 64, 0)
 		return s.Nodes()
 	})
 }
 
-// benchPositions gives positions with a choice of moves. They come from random
-// openings and a simple player, so that a new evaluation does not change them.
+// benchPositions returns positions with at least two legal moves. They come from
+// random openings and the positional player, so that new weights do not change
+// them.
 func benchPositions(ctx context.Context, count, empties int) (positions []board.Position) {
 	const openingPlies = 8
 	var random bots.Random
@@ -143,7 +145,7 @@ func writeSpeedLines(w io.Writer, speeds []speed) error {
 
 func writeSpeedTable(w io.Writer, speeds []speed) error {
 	code := "portable Go"
-	if bitboard.Vector() {
+	if bitboard.UsesAssembly() {
 		code = "AVX2 assembly"
 	}
 	text := fmt.Sprintf("One thread of %s/%s, %s\n\n", runtime.GOOS, runtime.GOARCH, code)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"runtime"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,8 +15,9 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-// NewOpenings makes `engine openings`. For --out, canReplace says beforehand
-// whether a file can be written, and replace writes it whole or not at all.
+// NewOpenings returns the command `engine openings`. Both functions serve --out:
+// canReplace checks beforehand that a file can be written, and replace writes a
+// file atomically.
 func NewOpenings(canReplace func(path string) error, replace func(string, fs.FileMode, func(io.Writer) error) error) *cobra.Command {
 	o := balance.Options{Count: 1000, Plies: 12, Depth: 8, Window: 7, Threads: runtime.GOMAXPROCS(0)}
 	var out string
@@ -40,7 +40,7 @@ balanced book. Nothing is written until all are found.`,
 			}
 			if len(openings) < o.Count {
 				return fmt.Errorf("found only %d of %d balanced openings, and %d more random lines gave no new one; lower --count, or raise --plies or --window",
-					len(openings), o.Count, balance.Patience)
+					len(openings), o.Count, balance.MaxFailedLines)
 			}
 			write := func(w io.Writer) error { return writeTranscripts(w, openings) }
 			if out == "" {
@@ -49,14 +49,15 @@ balanced book. Nothing is written until all are found.`,
 			return replace(out, 0o666, write)
 		},
 	}
-	// Each flag checks itself, so that its variable is checked too.
+	// Each flag validates its value in Set, so that a value from its environment
+	// variable is validated too.
 	flags := cmd.Flags()
-	flags.Var(bounded{&o.Count, 1, 10_000_000}, "count", "make `N` openings")
-	flags.Var(bounded{&o.Plies, 1, balance.MaxPlies}, "plies", "make each `N` plies long")
-	flags.Var(bounded{&o.Depth, 1, 14}, "depth", "judge each by a search `N` plies deep")
-	flags.Var(bounded{&o.Window, 0, 1000}, "window", "keep scores within `N` sevenths of a disc of level")
+	flags.Var(intRangeFlag{&o.Count, 1, 10_000_000}, "count", "make `N` openings")
+	flags.Var(intRangeFlag{&o.Plies, 1, balance.MaxPlies}, "plies", "make each `N` plies long")
+	flags.Var(intRangeFlag{&o.Depth, 1, 14}, "depth", "judge each by a search `N` plies deep")
+	flags.Var(intRangeFlag{&o.Window, 0, 1000}, "window", "keep scores within `N` sevenths of a disc of level")
 	flags.Uint64Var(&o.Seed, "seed", 1, "seed the random choices with `N`")
-	flags.Var(bounded{&o.Threads, 1, 1024}, "threads", "search on `N` threads")
+	flags.Var(intRangeFlag{&o.Threads, 1, 1024}, "threads", "search on `N` threads")
 	flags.Func("out", "write to `FILE` (default: stdout)", func(path string) error {
 		out = path
 		if path == "-" || path == "" {
@@ -76,7 +77,8 @@ func writeTranscripts(w io.Writer, openings [][]board.Square) error {
 	return buffer.Flush()
 }
 
-// showProgress prints a line now and then, and one at the end.
+// showProgress returns a function that prints the count of openings at growing
+// intervals, and when all are found.
 func showProgress(w io.Writer, count int) func(found int) {
 	began := time.Now()
 	next := time.Second
@@ -86,23 +88,4 @@ func showProgress(w io.Writer, count int) func(found int) {
 			next = elapsed + min(elapsed, 10*time.Second)
 		}
 	}
-}
-
-// bounded is a flag for a whole number in a range.
-type bounded struct {
-	value     *int
-	low, high int
-}
-
-func (b bounded) String() string { return strconv.Itoa(*b.value) }
-
-func (bounded) Type() string { return "int" }
-
-func (b bounded) Set(text string) error {
-	n, err := strconv.Atoi(text)
-	if err != nil || n < b.low || n > b.high {
-		return fmt.Errorf("use a whole number from %d to %d", b.low, b.high)
-	}
-	*b.value = n
-	return nil
 }

@@ -17,11 +17,13 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-// With more empty squares than this, a position takes hours or far longer.
+// A position with more than slowEmpties empty squares takes hours or longer to
+// solve, so it gets a warning.
 const slowEmpties = 34
 
-// NewSolve makes `engine solve`. Read gives the positions in a file, all with
-// the centre squares taken, and the name by which to call it.
+// NewSolve returns the command `engine solve`. read loads the file at path. It
+// returns the file's name for messages, and its positions, which must all have the
+// centre squares taken.
 func NewSolve(read func(cmd *cobra.Command, path string) (name string, problems []*record.Game, err error)) *cobra.Command {
 	threads, memory, asJSON := runtime.GOMAXPROCS(0), 512, false
 	cmd := &cobra.Command{
@@ -82,13 +84,14 @@ the same every time; on several, only the score is.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(bounded{&threads, 1, 1024}, "threads", "search each position on `N` threads")
-	flags.Var(bounded{&memory, 1, 65536}, "memory", "use at most `MiB` for the transposition table")
+	flags.Var(intRangeFlag{&threads, 1, 1024}, "threads", "search each position on `N` threads")
+	flags.Var(intRangeFlag{&memory, 1, 65536}, "memory", "use at most `MiB` for the transposition table")
 	flags.BoolVar(&asJSON, "json", false, "print JSON Lines instead of a table")
 	return cmd
 }
 
-// tableBytes is as much as helps with so many empty squares.
+// tableBytes returns the largest useful transposition table for a position with
+// the given number of empty squares.
 func tableBytes(empties int) int64 { return 1 << min(max(empties+1, 20), 36) }
 
 type solution struct {
@@ -105,14 +108,15 @@ func solveOne(ctx context.Context, solver *solve.Solver, g *record.Game) (soluti
 	began := time.Now()
 	move, score, ok := solver.Best(ctx, g.Start.Mover, g.Start.Other, -64, 64, 0)
 	if !ok {
-		return solution{}, whyStopped(ctx)
+		return solution{}, stopCause(ctx)
 	}
 	seconds := float64(time.Since(began).Microseconds()) / 1e6
 	return solution{g.Place, g.Start.Empties(), moveName(g.Start, move), score, solver.Nodes(), seconds}, nil
 }
 
-// whyStopped allows for a search that sees a deadline before its context does.
-func whyStopped(ctx context.Context) error {
+// stopCause returns the error for a solve that gave up. The solver may see a
+// deadline pass before ctx does.
+func stopCause(ctx context.Context) error {
 	if ctx.Err() == nil {
 		return context.DeadlineExceeded
 	}
@@ -129,7 +133,9 @@ func moveName(p board.Position, move board.Square) string {
 	return "pass"
 }
 
-// contradicts allows for a file that scores only some of the moves.
+// contradicts reports whether a score from the file disagrees with the solution.
+// The file may score only some of the moves, so a lower score for another move is
+// no contradiction.
 func (s solution) contradicts(given record.Score) bool {
 	return given.Lead > s.Score || given.Lead < s.Score && given.Move.String() == s.Move
 }
@@ -145,7 +151,8 @@ func (l solutionLines) write(s solution) error { return l.Encode(s) }
 
 func (solutionLines) finish() error { return nil }
 
-// solutionTable has fixed columns, so that each row can be printed when it is known.
+// solutionTable prints solutions as a table. Its columns have fixed widths, so
+// that each row can be printed as soon as it is solved.
 type solutionTable struct {
 	w       io.Writer
 	rows    int

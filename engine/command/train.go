@@ -26,8 +26,8 @@ type training struct {
 	badInput func(format string, args ...any) error
 }
 
-// NewTrain makes `engine train`. replace writes a file whole or not at all, and
-// badInput makes the error for a folder that cannot be used.
+// NewTrain returns the command `engine train`. replace writes a file atomically,
+// and badInput makes the error for a folder that cannot be used.
 func NewTrain(replace func(string, fs.FileMode, func(io.Writer) error) error, badInput func(format string, args ...any) error) *cobra.Command {
 	t := &training{threads: runtime.GOMAXPROCS(0), replace: replace, badInput: badInput}
 	t.Games, t.Depth = 600_000, 4
@@ -57,10 +57,10 @@ kept in DIR, and the same command goes on from there.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(bounded{&t.Games, 200, 20_000_000}, "games", "play `N` games in all")
-	flags.Var(bounded{&t.Depth, 1, train.MaxDepth}, "depth", "play them by a search `N` plies deep")
+	flags.Var(intRangeFlag{&t.Games, 200, 20_000_000}, "games", "play `N` games in all")
+	flags.Var(intRangeFlag{&t.Depth, 1, train.MaxDepth}, "depth", "play them by a search `N` plies deep")
 	flags.Uint64Var(&t.Seed, "seed", 1, "seed the random choices with `N`")
-	flags.Var(bounded{&t.threads, 1, 1024}, "threads", "play on `N` threads")
+	flags.Var(intRangeFlag{&t.threads, 1, 1024}, "threads", "play on `N` threads")
 	return cmd
 }
 
@@ -68,7 +68,8 @@ func (t *training) roundFile(round int) string {
 	return filepath.Join(t.dir, fmt.Sprintf("round-%02d.games", round+1))
 }
 
-// load takes the next rounds from the folder, for as long as it has them.
+// load reads the next rounds from the folder, up to the first round that has no
+// file.
 func (t *training) load() error {
 	for round, _ := t.Played(); round < train.Rounds; round++ {
 		f, err := os.Open(t.roundFile(round))
@@ -96,7 +97,7 @@ func (t *training) run(ctx context.Context, out, log io.Writer) error {
 		round, games := t.Played()
 		all, stages := t.HeldOut(values)
 		if all.Positions > 0 {
-			fmt.Fprintf(log, "round %d of %d is fitted after %d games: held-out error %.2f discs\n", round, train.Rounds, games, all.Discs())
+			fmt.Fprintf(log, "round %d of %d is fitted after %d games: held-out error %.2f discs\n", round, train.Rounds, games, all.RMSDiscs())
 		}
 		if round == train.Rounds {
 			return t.finish(out, values, stages[:])
@@ -110,7 +111,8 @@ func (t *training) run(ctx context.Context, out, log io.Writer) error {
 	}
 }
 
-// showProgress counts games, and prints a line now and then.
+// showProgress returns a function to call after each game, which prints the count
+// of games every 30 seconds.
 func (t *training) showProgress(log io.Writer, began time.Time) func() {
 	var mu sync.Mutex
 	_, games := t.Played()
@@ -126,7 +128,7 @@ func (t *training) showProgress(log io.Writer, began time.Time) func() {
 	}
 }
 
-func (t *training) finish(out io.Writer, values [][eval.Knots]int16, stages []train.Miss) error {
+func (t *training) finish(out io.Writer, values [][eval.Knots]int16, stages []train.HeldOutError) error {
 	path := filepath.Join(t.dir, "weights.bin")
 	if err := t.replace(path, 0o666, func(w io.Writer) error { return eval.Encode(w, values) }); err != nil {
 		return err
@@ -138,7 +140,7 @@ func (t *training) finish(out io.Writer, values [][eval.Knots]int16, stages []tr
 			if m.Exact {
 				labels = "solved"
 			}
-			fmt.Fprintf(out, "%7d to %2d  %8d  %-9s  %14.2f\n", m.Fewest, m.Most, m.Positions, labels, m.Discs())
+			fmt.Fprintf(out, "%7d to %2d  %8d  %-9s  %14.2f\n", m.MinEmpties, m.MaxEmpties, m.Positions, labels, m.RMSDiscs())
 		}
 	}
 	_, err := fmt.Fprintf(out, "The weights are in %s.\n", path)

@@ -9,8 +9,8 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// FEN is as Edax has it: rows from 8 down to 1, p for Black and P for White.
-
+// formatFEN writes a position in Edax's dialect of FEN: rows from 8 down to 1,
+// with p for Black and P for White.
 func formatFEN(p board.Position) string {
 	squares := strings.NewReplacer("X", "p", "O", "P").Replace(p.String())
 	rows := make([]string, 8)
@@ -27,7 +27,8 @@ func formatFEN(p board.Position) string {
 var fenSquares = strings.NewReplacer("p", "X", "P", "O",
 	"1", "-", "2", "--", "3", "---", "4", "----", "5", "-----", "6", "------", "7", "-------", "8", "--------")
 
-// parseFEN also takes the plain 64 squares that some programs put in the tag.
+// parseFEN is the reverse of formatFEN. It also accepts the plain 64 squares that
+// some programs put in a FEN tag.
 func parseFEN(text string) (board.Position, error) {
 	if !strings.Contains(text, "/") {
 		return ParsePosition(text)
@@ -35,7 +36,7 @@ func parseFEN(text string) (board.Position, error) {
 	fields := append(strings.Fields(text), "")
 	rows := strings.Split(fenSquares.Replace(fields[0]), "/")
 	if len(rows) != 8 {
-		return board.Position{}, otherSize(strconv.Itoa(len(rows)))
+		return board.Position{}, unsupportedSize(strconv.Itoa(len(rows)))
 	}
 	slices.Reverse(rows)
 	p, err := ParsePosition(strings.Join(rows, "") + fields[1])

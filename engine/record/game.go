@@ -7,15 +7,17 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// Game is what a record states. Text that it leaves out, or gives as "?", is empty.
+// Game is one game as a file records it, in a form common to all the formats. Any
+// part may be missing. A text field that the record leaves out, or gives as "?",
+// is empty.
 type Game struct {
-	// Place is the line on which the record starts, or its number in a WTHOR
-	// file, from 1. Writers ignore it.
+	// Place is the line on which the record starts, or the game's number in a WTHOR
+	// file. Both count from 1. Writers ignore Place.
 	Place int
 
 	Black, White string
 	Event, Date  string
-	// Pair is the same for two games on one opening with the colours swapped.
+	// Pair is an id shared by two games on one opening with the colours swapped.
 	Pair string
 
 	Start board.Position
@@ -29,13 +31,14 @@ type Game struct {
 	// or a PGN file's own words.
 	Termination string
 
-	// Scores values moves from Start. Only OBF has them.
+	// Scores has the solved scores of moves from Start. Only OBF records them.
 	Scores []Score
-	// Tags is the rest, under the names that PGN gives it, such as Site and BlackElo.
+	// Tags holds the record's other facts under their PGN names, such as Site and
+	// BlackElo.
 	Tags []Tag
 }
 
-// Note is what is known of a move apart from its square.
+// Note is the time, evaluation and search depth that a record gives for a move.
 type Note struct {
 	Time    time.Duration
 	Eval    float64 // the mover's lead in discs
@@ -58,7 +61,7 @@ type Loss struct {
 	Instead string // what is written in its place, or empty if nothing is
 }
 
-// End is the position after the last move.
+// End returns the position after the last move.
 func (g *Game) End() board.Position {
 	p := g.Start
 	for _, move := range g.Moves {
@@ -81,7 +84,8 @@ func (g *Game) tag(name string) string {
 	return ""
 }
 
-// addTag keeps the first of two tags with one name, and no empty one.
+// addTag adds a tag, unless its value is empty or the game already has a tag of
+// that name.
 func (g *Game) addTag(name, value string) error {
 	if len(g.Tags) == maxTags {
 		return fmt.Errorf("the game has more than the limit of %d tags", maxTags)
@@ -92,9 +96,10 @@ func (g *Game) addTag(name, value string) error {
 	return nil
 }
 
-// Error is a record that cannot be read. Those after it still can.
+// Error reports a record that cannot be read. Reading goes on with the next
+// record.
 type Error struct {
-	Place int // as in Game, but the line is that of the mistake
+	Place int // the line of the mistake, or the game's number in a WTHOR file
 	Cause string
 }
 

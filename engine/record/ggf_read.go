@@ -15,91 +15,93 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// ReadGGF reads the Generic Game Format. The two games of a synchro match get
-// one Pair. Under komi the Result takes it into account and the Margin does not.
+// ReadGGF reads the Generic Game Format. The two games of a synchro match get the
+// same Pair. If a game has komi, Result takes the komi into account and Margin
+// does not.
 func ReadGGF(r io.Reader) iter.Seq2[*Game, error] {
-	var open Game // the first game of a pair, until its second comes
+	var unpaired Game // the first game of a pair, until the second is read
 	pairs := 0
-	return records(r, func(s *scanner) (*Game, error) {
-		first := open
-		open = Game{}
+	return readRecords(r, func(s *scanner) (*Game, error) {
+		previous := unpaired
+		unpaired = Game{}
 		g, err := readGGF(s)
 		if g == nil || err != nil {
 			return nil, err
 		}
 		switch {
 		case !g.synchro:
-		case first.Pair != "" && first.Start == g.Start && first.Black == g.White && first.White == g.Black:
-			g.Pair = first.Pair
+		case previous.Pair != "" && previous.Start == g.Start && previous.Black == g.White && previous.White == g.Black:
+			g.Pair = previous.Pair
 		default:
 			// The hash keeps the pairs of different files apart.
 			pairs++
 			sum := crc32.ChecksumIEEE([]byte(g.Date + g.Black + g.White + FormatTranscript(g.Moves)))
 			g.Pair = fmt.Sprintf("%08x-%d", sum, pairs)
-			open = g.Game
+			unpaired = g.Game
 		}
 		return &g.Game, nil
 	}, func(s *scanner) {
-		for s.peek() != end && !s.at("(;") {
+		for s.peek() != endOfText && !s.lookingAt("(;") {
 			s.skip()
 		}
 	})
 }
 
-// ggfGame is a game whose tags are being read.
-type ggfGame struct {
+// ggfParser builds a Game from the tags of one GGF record.
+type ggfParser struct {
 	Game
 	replay
-	seen         map[string]bool
-	kind, result string
-	resultLine   int
-	synchro      bool
-	noted        bool // some move has a time or an evaluation
+	seen             map[string]bool
+	gameType, result string
+	resultLine       int
+	synchro          bool
+	hasNotes         bool // some move has a time or an evaluation
 }
 
-func readGGF(s *scanner) (*ggfGame, error) {
+func readGGF(s *scanner) (*ggfParser, error) {
 	// A server's archive starts each line with its number of games.
-	for s.skipGap(); isDigit(s.peek()); s.skipGap() {
+	for s.skipBetweenRecords(); isDigit(s.peek()); s.skipBetweenRecords() {
 		s.skip()
 	}
-	if s.peek() == end {
+	if s.peek() == endOfText {
 		return nil, nil
 	}
-	g := &ggfGame{Game: Game{Place: s.line, Start: board.Othello.Start()}, seen: map[string]bool{}}
-	g.now = g.Start
-	if !s.take("(;") {
-		return nil, s.mistake(`%.20q is not the start of a GGF game, which is "(;"`, s.ahead(20))
+	g := &ggfParser{Game: Game{Place: s.line, Start: board.Othello.Start()}, seen: map[string]bool{}}
+	g.position = g.Start
+	if !s.accept("(;") {
+		return nil, s.errorf(`%.20q is not the start of a GGF game, which is "(;"`, s.peekBytes(20))
 	}
 	cutOff := &Error{g.Place, `the game is cut off before its closing ";)"`}
 	for {
-		s.while(func(c int) bool { return isSpace(c) || c == ';' })
-		if s.take(")") {
+		s.takeWhile(func(c int) bool { return isSpace(c) || c == ';' })
+		if s.accept(")") {
 			return g, g.finish()
 		}
-		line, key := s.line, strings.ToUpper(s.while(inName))
-		s.while(isSpace)
-		if s.peek() == end || s.at("(;") {
+		line, key := s.line, strings.ToUpper(s.takeWhile(inName))
+		s.takeWhile(isSpace)
+		if s.peek() == endOfText || s.lookingAt("(;") {
 			return nil, cutOff
 		}
-		if key == "" || !s.take("[") {
-			return nil, s.mistake("%.20q is not a tag such as PB[name]", key+string(s.ahead(12)))
+		if key == "" || !s.accept("[") {
+			return nil, s.errorf("%.20q is not a tag such as PB[name]", key+string(s.peekBytes(12)))
 		}
 		value, ok := ggfValue(s)
 		if !ok {
 			return nil, cutOff
 		}
-		if err := g.take(key, known(value), line); err != nil {
-			return nil, placed(line, err)
+		if err := g.setTag(key, parseTagValue(value), line); err != nil {
+			return nil, errorAt(line, err)
 		}
 	}
 }
 
-// ggfValue fails where the next game starts inside the brackets.
+// ggfValue reads a tag's value and its closing bracket. It fails if the text ends,
+// or the next game starts, before the bracket.
 func ggfValue(s *scanner) (string, bool) {
 	value := make([]byte, 0, 128)
 	for {
 		c := s.peek()
-		if c == end || c == '(' && s.at("(;GM[") {
+		if c == endOfText || c == '(' && s.lookingAt("(;GM[") {
 			return "", false
 		}
 		s.next()
@@ -113,10 +115,10 @@ func ggfValue(s *scanner) (string, bool) {
 	}
 }
 
-// ggfTagNames gives the names that PGN has for GGF's tags.
+// ggfTagNames maps GGF's tag names to PGN's.
 var ggfTagNames = map[string]string{"PC": "Site", "RB": "BlackElo", "RW": "WhiteElo"}
 
-func (g *ggfGame) take(key, value string, line int) error {
+func (g *ggfParser) setTag(key, value string, line int) error {
 	switch key {
 	case "B":
 		return g.move(board.Black, value)
@@ -142,7 +144,7 @@ func (g *ggfGame) take(key, value string, line int) error {
 	case "RE":
 		g.result, g.resultLine = value, line
 	case "TY":
-		return g.setKind(value)
+		return g.setGameType(value)
 	case "BO":
 		return g.setBoard(value)
 	default:
@@ -161,32 +163,34 @@ func ggfDate(value string) string {
 	return value
 }
 
-// The size is the first number, unless that counts the discs of a random start.
+// ggfSize finds the board size in a TY tag. The size is the first number, unless
+// that number follows an r and so counts the discs of a random start.
 var ggfSize = regexp.MustCompile(`^[^r\d]*(\d+)`)
 
-func (g *ggfGame) setKind(value string) error {
-	g.kind, g.synchro = value, strings.ContainsAny(value, "sS")
+func (g *ggfParser) setGameType(value string) error {
+	g.gameType, g.synchro = value, strings.ContainsAny(value, "sS")
 	if size := ggfSize.FindStringSubmatch(value); size != nil && size[1] != "8" {
-		return otherSize(size[1])
+		return unsupportedSize(size[1])
 	}
 	return nil
 }
 
-func (g *ggfGame) setBoard(value string) (err error) {
+func (g *ggfParser) setBoard(value string) (err error) {
 	squares := strings.TrimLeft(value, "0123456789")
 	if size := value[:len(value)-len(squares)]; size != "8" && size != "" {
-		return otherSize(size)
+		return unsupportedSize(size)
 	}
 	if len(g.moves) > 0 {
 		return errors.New("BO comes after the moves")
 	}
 	g.Start, err = ParsePosition(squares)
-	g.now = g.Start
+	g.position = g.Start
 	return err
 }
 
-// move takes SQUARE/EVAL/TIME, of which the last two may be blank or absent.
-func (g *ggfGame) move(side board.Colour, value string) error {
+// move plays a move written as SQUARE/EVAL/TIME. EVAL and TIME may be blank or
+// absent.
+func (g *ggfParser) move(side board.Colour, value string) error {
 	word, rest, _ := strings.Cut(value, "/")
 	word = strings.TrimSpace(word)
 	move, ok := board.ParseSquare(word)
@@ -199,14 +203,14 @@ func (g *ggfGame) move(side board.Colour, value string) error {
 	if err := g.play(move); err != nil {
 		return err
 	}
-	if g.now.Turn == side {
+	if g.position.Turn == side {
 		return fmt.Errorf("move %d, %v, is given to %v, but it is %v's turn", len(g.moves), move, side, side.Opponent())
 	}
 	note, ok := ggfNote(rest)
 	if !ok {
 		return fmt.Errorf("%.30q is not a move, an evaluation and a time", value)
 	}
-	g.Notes, g.noted = append(g.Notes, note), g.noted || note != Note{}
+	g.Notes, g.hasNotes = append(g.Notes, note), g.hasNotes || note != Note{}
 	return nil
 }
 
@@ -214,7 +218,7 @@ func ggfNote(text string) (note Note, ok bool) {
 	eval, clock, _ := strings.Cut(text, "/")
 	note.HasEval = strings.TrimSpace(eval) != ""
 	if note.HasEval {
-		if note.Eval, ok = finite(eval); !ok {
+		if note.Eval, ok = parseFinite(eval); !ok {
 			return note, false
 		}
 	}
@@ -225,7 +229,7 @@ func ggfNote(text string) (note Note, ok bool) {
 	}
 	seconds := 0.0
 	for part := range strings.SplitSeq(clock, ":") {
-		n, ok := finite(part)
+		n, ok := parseFinite(part)
 		seconds = 60*seconds + n
 		if !ok || math.Abs(seconds) > 1e9 {
 			return note, false
@@ -235,37 +239,37 @@ func ggfNote(text string) (note Note, ok bool) {
 	return note, true
 }
 
-func finite(text string) (float64, bool) {
+func parseFinite(text string) (float64, bool) {
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return n, err == nil && math.Abs(n) <= math.MaxFloat64
 }
 
 var ggfEndings = map[string]string{"": "", "r": "resign", "t": "time", "s": "adjudicated"}
 
-func (g *ggfGame) finish() error {
+func (g *ggfParser) finish() error {
 	if len(g.seen) == 0 && len(g.moves) == 0 {
 		return &Error{g.Place, "the game is empty"}
 	}
 	g.Moves = g.moves
-	if !g.noted {
+	if !g.hasNotes {
 		g.Notes = nil
 	}
-	if g.kind != ggfKind(g.Start, g.synchro) {
-		if err := g.addTag("TY", g.kind); err != nil {
-			return placed(g.Place, err)
+	if g.gameType != ggfGameType(g.Start, g.synchro) {
+		if err := g.addTag("TY", g.gameType); err != nil {
+			return errorAt(g.Place, err)
 		}
 	}
 	number, suffix, _ := strings.Cut(strings.ToLower(g.result), ":")
 	if number == "" || number == "?" || suffix == "l" { // adjourned
 		return nil
 	}
-	lead, isNumber := finite(number)
+	lead, isNumber := parseFinite(number)
 	ending, isEnding := ggfEndings[suffix]
 	discs := lead + g.komi()
 	if !isNumber || !isEnding || math.Abs(lead) > 64+math.Abs(g.komi()) {
 		return &Error{g.resultLine, fmt.Sprintf("the result %.20q is not a margin from -64 to +64, such as +4.000 or -64.000:r", g.result)}
 	}
-	// RE has three decimals, which komi may exceed.
+	// RE has only three decimals and komi may have more, so allow for rounding.
 	if whole := math.Round(discs); math.Abs(discs-whole) < 0.01 && math.Abs(whole) <= 64 {
 		g.setMargin(int(whole))
 	}
@@ -275,7 +279,7 @@ func (g *ggfGame) finish() error {
 }
 
 func (g *Game) komi() float64 {
-	if komi, ok := finite(g.tag("KM")); ok {
+	if komi, ok := parseFinite(g.tag("KM")); ok {
 		return komi
 	}
 	return 0

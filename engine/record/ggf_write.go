@@ -10,19 +10,22 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// Semicolons are escaped only where they would seem to start or end a game.
+// ggfEscape escapes a tag's value. A semicolon is escaped only where it would seem
+// to start or end a game.
 var ggfEscape = strings.NewReplacer(`\`, `\\`, `]`, `\]`, `(;`, `(\;`, `;)`, `\;)`)
 
-// ggfOwnTags may be written. Other programs refuse a game with a tag that they do not know.
-var ggfOwnTags = []string{"TI", "TB", "TW", "KM", "KB", "KW", "CO"}
+// ggfWritableTags lists the Tags that AppendGGF copies as they are. Other programs
+// refuse a game with a tag that they do not know.
+var ggfWritableTags = []string{"TI", "TB", "TW", "KM", "KB", "KW", "CO"}
 
-// AppendGGF writes a game as one line. A game with a Pair is marked as synchro.
+// AppendGGF appends g to text as one line of GGF, and reports what GGF cannot
+// hold. A game with a Pair is marked as synchro.
 func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 	var lost losses
 	put := func(key, value string) {
 		text = append(append(append(append(text, key...), '['), value...), ']')
 	}
-	putText := func(key, value string) { put(key, ggfEscape.Replace(cmp.Or(lost.tagValue(value), "?"))) }
+	putText := func(key, value string) { put(key, ggfEscape.Replace(cmp.Or(lost.formatTagValue(value), "?"))) }
 	text = append(text, "(;GM[Othello]"...)
 	if site := g.tag("Site"); site != "" {
 		putText("PC", site)
@@ -32,7 +35,7 @@ func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 	}
 	putText("PB", g.Black)
 	putText("PW", g.White)
-	kind := ggfKind(g.Start, g.Pair != "")
+	gameType := ggfGameType(g.Start, g.Pair != "")
 	for _, tag := range g.Tags {
 		switch {
 		case tag.Name == "Site":
@@ -40,15 +43,15 @@ func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 			putText("RB", tag.Value)
 		case tag.Name == "WhiteElo":
 			putText("RW", tag.Value)
-		case tag.Name == "TY" && new(ggfGame).setKind(tag.Value) == nil:
-			kind = tag.Value
-		case slices.Contains(ggfOwnTags, tag.Name):
+		case tag.Name == "TY" && new(ggfParser).setGameType(tag.Value) == nil:
+			gameType = tag.Value
+		case slices.Contains(ggfWritableTags, tag.Name):
 			putText(tag.Name, tag.Value)
 		default:
 			lost.add(tag.Name, "")
 		}
 	}
-	putText("TY", kind)
+	putText("TY", gameType)
 	put("RE", ggfResult(g, &lost))
 	put("BO", ggfBoard(g.Start))
 	text = appendGGFMoves(text, g)
@@ -59,15 +62,15 @@ func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 	return append(text, ";)\n"...), lost
 }
 
-func ggfKind(start board.Position, synchro bool) string {
-	kind := "8"
+func ggfGameType(start board.Position, synchro bool) string {
+	gameType := "8"
 	if synchro {
-		kind = "s8"
+		gameType = "s8"
 	}
 	if discs := 64 - start.Empties(); discs > 4 {
-		kind += "r" + strconv.Itoa(discs)
+		gameType += "r" + strconv.Itoa(discs)
 	}
-	return kind
+	return gameType
 }
 
 func ggfBoard(p board.Position) string {

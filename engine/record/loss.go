@@ -16,15 +16,17 @@ func (l *losses) addIf(present bool, field string) {
 	}
 }
 
-// addNotes is for a format that has only squares.
+// addNotes records the loss of the moves' notes, for a format that stores only
+// squares.
 func (l *losses) addNotes(notes []Note) {
 	l.addIf(slices.ContainsFunc(notes, func(n Note) bool { return n.Time != 0 }), "times")
 	l.addIf(slices.ContainsFunc(notes, func(n Note) bool { return n.HasEval }), "evals")
 	l.addIf(slices.ContainsFunc(notes, func(n Note) bool { return n.Depth != 0 }), "depths")
 }
 
-// tagValue fits text into a tag of GGF or PGN, where "?" means unknown.
-func (l *losses) tagValue(text string) string {
+// formatTagValue makes text fit to be a GGF or PGN tag's value, and records what
+// that loses. In both formats "?" means unknown.
+func (l *losses) formatTagValue(text string) string {
 	if text == "?" {
 		l.add(`the name "?"`, "it reads back as unknown")
 	}
@@ -35,8 +37,8 @@ func (l *losses) tagValue(text string) string {
 	return strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
 }
 
-// known is the reverse of tagValue.
-func known(value string) string {
+// parseTagValue trims a GGF or PGN tag's value, and turns "?" (unknown) into "".
+func parseTagValue(value string) string {
 	value = strings.TrimSpace(value)
 	if value == "?" {
 		return ""

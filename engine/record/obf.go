@@ -10,16 +10,16 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// ReadOBF reads a position a line, as a Game with Start, Scores and no moves.
-// The score of a pass is left out.
+// ReadOBF reads an OBF file, which has one position on each line. Each becomes a
+// Game with Start and Scores but no moves. The score of a pass is left out.
 func ReadOBF(r io.Reader) iter.Seq2[*Game, error] {
-	return records(r, func(s *scanner) (*Game, error) {
-		s.skipGap()
-		if s.peek() == end {
+	return readRecords(r, func(s *scanner) (*Game, error) {
+		s.skipBetweenRecords()
+		if s.peek() == endOfText {
 			return nil, nil
 		}
 		g := &Game{Place: s.line}
-		return g, placed(g.Place, g.readOBF(s.while(inLine)))
+		return g, errorAt(g.Place, g.readOBF(s.takeWhile(inLine)))
 	}, (*scanner).skipLine)
 }
 

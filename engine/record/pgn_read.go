@@ -16,25 +16,26 @@ import (
 
 // ReadPGN reads Portable Game Notation. Comments and variations are left out.
 func ReadPGN(r io.Reader) iter.Seq2[*Game, error] {
-	var g *pgnGame
-	return records(r, func(s *scanner) (*Game, error) {
-		s.skipGap()
-		if s.peek() == end {
+	var g *pgnParser
+	return readRecords(r, func(s *scanner) (*Game, error) {
+		s.skipBetweenRecords()
+		if s.peek() == endOfText {
 			return nil, nil
 		}
-		g = &pgnGame{Game: Game{Place: s.line, Start: board.Othello.Start()}, s: s, seen: map[string]bool{}}
+		g = &pgnParser{Game: Game{Place: s.line, Start: board.Othello.Start()}, s: s, seen: map[string]bool{}}
 		g.read()
 		return &g.Game, g.err
 	}, func(s *scanner) {
-		// Only a game that ran over the limit has not been read to its end.
-		for g.overlong && s.peek() != end && !atTag(s) {
+		// Only a game that ran over the size limit has not been read to its end.
+		for g.overlong && s.peek() != endOfText && !atTag(s) {
 			s.skip()
 		}
 	})
 }
 
-// pgnGame is read to its end even after a mistake, to find where the next starts.
-type pgnGame struct {
+// pgnParser builds a Game from one PGN record. It reads to the record's end even
+// after a mistake, to find where the next record starts.
+type pgnParser struct {
 	Game
 	replay
 	s        *scanner
@@ -44,30 +45,30 @@ type pgnGame struct {
 	overlong bool
 }
 
-func (g *pgnGame) check(line int, err error) {
+func (g *pgnParser) keepFirstError(line int, err error) {
 	if g.err == nil {
-		g.err = placed(line, err)
+		g.err = errorAt(line, err)
 	}
 }
 
-func (g *pgnGame) read() {
+func (g *pgnParser) read() {
 	g.readTags()
-	g.now = g.Start
+	g.position = g.Start
 	g.readMoves()
 	g.Moves = g.moves
 	if g.margin != nil && g.HasResult {
 		g.Margin, g.HasMargin = *g.margin, true
 	}
-	g.overlong = g.s.spent >= maxRecordBytes
-	// Remarks after the result are no game of their own.
+	g.overlong = g.s.recordBytes >= maxRecordBytes
+	// Comments after the result must not be read as the start of another game.
 	g.skipSpaceAndComments()
 }
 
 var tagStart = regexp.MustCompile(`^\[ *\w+[ \t]*"`)
 
-func atTag(s *scanner) bool { return s.peek() == '[' && tagStart.Match(s.ahead(40)) }
+func atTag(s *scanner) bool { return s.peek() == '[' && tagStart.Match(s.peekBytes(40)) }
 
-func (g *pgnGame) readTags() {
+func (g *pgnParser) readTags() {
 	s := g.s
 	for {
 		g.skipSpaceAndComments()
@@ -75,7 +76,7 @@ func (g *pgnGame) readTags() {
 			return
 		}
 		// A game may have no moves, and then only a repeated tag shows that it is over.
-		name, _, _ := bytes.Cut(s.ahead(len("[Result "))[1:], []byte(" "))
+		name, _, _ := bytes.Cut(s.peekBytes(len("[Result "))[1:], []byte(" "))
 		switch key := strings.ToLower(string(name)); key {
 		case "event", "black", "white", "result":
 			if g.seen[key] {
@@ -84,26 +85,27 @@ func (g *pgnGame) readTags() {
 		}
 		line := s.line
 		if name, value, ok := pgnTag(s); ok {
-			g.check(line, g.take(name, known(value)))
+			g.keepFirstError(line, g.setTag(name, parseTagValue(value)))
 		} else {
-			g.check(line, fmt.Errorf(`the tag %.20s is not of the form [Name "value"]`, name))
-			s.while(inLine)
+			g.keepFirstError(line, fmt.Errorf(`the tag %.20s is not of the form [Name "value"]`, name))
+			s.takeWhile(inLine)
 		}
 	}
 }
 
-// pgnTag lets a quote stand unescaped unless a bracket follows it.
+// pgnTag reads [Name "value"]. It accepts an unescaped quote in the value, unless
+// a closing bracket follows the quote.
 func pgnTag(s *scanner) (name, value string, ok bool) {
 	blank := func(c int) bool { return c == ' ' || c == '\t' }
 	s.next()
-	s.while(blank)
-	name = s.while(inName)
-	s.while(blank)
-	if name == "" || !s.take(`"`) {
+	s.takeWhile(blank)
+	name = s.takeWhile(inName)
+	s.takeWhile(blank)
+	if name == "" || !s.accept(`"`) {
 		return name, "", false
 	}
 	var text strings.Builder
-	for c := s.peek(); c != end && inLine(c); c = s.peek() {
+	for c := s.peek(); c != endOfText && inLine(c); c = s.peek() {
 		s.next()
 		if c == '\\' && (s.peek() == '\\' || s.peek() == '"') {
 			text.WriteByte(byte(s.next()))
@@ -111,8 +113,8 @@ func pgnTag(s *scanner) (name, value string, ok bool) {
 		}
 		gap := ""
 		if c == '"' {
-			gap = s.while(blank)
-			if s.take("]") {
+			gap = s.takeWhile(blank)
+			if s.accept("]") {
 				return name, text.String(), true
 			}
 		}
@@ -122,14 +124,14 @@ func pgnTag(s *scanner) (name, value string, ok bool) {
 	return name, "", false
 }
 
-// pgnEndings turns the PGN standard's words into ours.
+// pgnEndings maps the PGN standard's Termination values to those of Game.
 var pgnEndings = map[string]string{
 	"normal": "normal", "time forfeit": "time", "rules infraction": "illegal-move", "adjudication": "adjudicated", "unterminated": "",
 }
 
-func (g *pgnGame) take(name, value string) (err error) {
+func (g *pgnParser) setTag(name, value string) (err error) {
 	key := strings.ToLower(name)
-	if !pgnOwnTags[key] {
+	if !pgnFieldTags[key] {
 		if value == "-" && (key == "round" || key == "timecontrol") { // the standard's "none"
 			return nil
 		}
@@ -171,58 +173,61 @@ func (g *pgnGame) take(name, value string) (err error) {
 		}
 	case "size", "boardsize":
 		if value != "8" && value != "8x8" && value != "" {
-			return otherSize(value)
+			return unsupportedSize(value)
 		}
 	}
 	return err
 }
 
-func (g *pgnGame) readMoves() {
+func (g *pgnParser) readMoves() {
 	s := g.s
 	for {
 		g.skipSpaceAndComments()
-		if c := s.peek(); c == end || c == '[' {
+		if c := s.peek(); c == endOfText || c == '[' {
 			return
 		}
 		line := s.line
-		word := s.while(func(c int) bool { return !isSpace(c) && c != '{' && c != '(' && c != '[' && c != ';' })
+		word := s.takeWhile(func(c int) bool { return !isSpace(c) && c != '{' && c != '(' && c != '[' && c != ';' })
 		if isResult(word) {
-			g.check(line, g.conclude(word))
+			g.keepFirstError(line, g.setFinalResult(word))
 			return
 		}
 		if g.err == nil {
-			g.check(line, g.playWord(word))
+			g.keepFirstError(line, g.playWord(word))
 		}
 	}
 }
 
-// isResult leaves a bare number to be a move's.
+// isResult reports whether a word among the moves is the game's result. A bare
+// number is taken as a move number.
 func isResult(word string) bool {
 	return word == "*" || len(word) > 2 && word[len(word)-1] != '.' && strings.ContainsAny(word, "-–:") && new(Game).SetResult(word) == nil
 }
 
-// playWord takes moves, with any numbers and marks around them: "1.f5!?".
-func (g *pgnGame) playWord(word string) error {
-	rest := strings.TrimLeftFunc(word, isMark)
+// playWord plays the moves in a word, skipping the move numbers and annotations
+// around them, as in "1.f5!?".
+func (g *pgnParser) playWord(word string) error {
+	rest := strings.TrimLeftFunc(word, isAnnotation)
 	for rest != "" {
 		n, err := g.step(rest)
-		if n == 0 || n < len(rest) && isDigit(int(rest[n])) && skipFiller(rest, n) == n {
+		if n == 0 || n < len(rest) && isDigit(int(rest[n])) && skipSeparators(rest, n) == n {
 			return notAMove(word)
 		}
 		if err != nil {
 			return err
 		}
-		rest = strings.TrimLeftFunc(rest[n:], isMark)
+		rest = strings.TrimLeftFunc(rest[n:], isAnnotation)
 	}
 	return nil
 }
 
-func isMark(r rune) bool {
+func isAnnotation(r rune) bool {
 	return isDigit(int(r)) || r == '.' || r == '…' || r == '!' || r == '?' || r == '$' || r == ','
 }
 
-// conclude takes the result that ends the moves.
-func (g *pgnGame) conclude(word string) error {
+// setFinalResult reads the result that follows the moves, which must agree with
+// the Result tag.
+func (g *pgnParser) setFinalResult(word string) error {
 	var last Game
 	if err := last.SetResult(word); err != nil || !last.HasResult {
 		return err
@@ -235,18 +240,18 @@ func (g *pgnGame) conclude(word string) error {
 	return nil
 }
 
-func (g *pgnGame) skipSpaceAndComments() {
-	g.s.while(isSpace)
-	for g.skipAside() {
-		g.s.while(isSpace)
+func (g *pgnParser) skipSpaceAndComments() {
+	g.s.takeWhile(isSpace)
+	for g.skipComment() {
+		g.s.takeWhile(isSpace)
 	}
 }
 
-// skipAside steps over a comment or a variation, if one comes next.
-func (g *pgnGame) skipAside() bool {
+// skipComment skips a comment or a variation, and reports whether one came next.
+func (g *pgnParser) skipComment() bool {
 	s := g.s
 	if c := s.peek(); c == ';' || c == '%' {
-		s.while(inLine)
+		s.takeWhile(inLine)
 		return true
 	} else if c != '{' && c != '(' {
 		return false
@@ -255,8 +260,8 @@ func (g *pgnGame) skipAside() bool {
 	for {
 		c := s.next()
 		switch {
-		case c == end || !inLine(c) && atTag(s):
-			g.check(line, errors.New("a comment or variation is never closed"))
+		case c == endOfText || !inLine(c) && atTag(s):
+			g.keepFirstError(line, errors.New("a comment or variation is never closed"))
 			return true
 		case c == '{' || c == '}':
 			inComment = c == '{'

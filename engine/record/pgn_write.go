@@ -9,8 +9,9 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// pgnOwnTags stand for fields of a Game, and so are not among its Tags.
-var pgnOwnTags = map[string]bool{
+// pgnFieldTags has the PGN tags that map to fields of a Game, and so are not kept
+// in its Tags.
+var pgnFieldTags = map[string]bool{
 	"event": true, "date": true, "black": true, "white": true, "result": true, "margin": true,
 	"pair": true, "termination": true, "setup": true, "fen": true, "size": true, "boardsize": true,
 }
@@ -19,13 +20,13 @@ var pgnEscape = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 const pgnWidth = 79
 
-// AppendPGN writes a game and a blank line. The result is the two disc counts
-// where they are known, passes are left out, and a start other than Othello's
-// is a FEN tag.
+// AppendPGN appends g and a blank line to text, and reports what PGN cannot hold.
+// The result is written as the two disc counts if they are known. Passes are left
+// out, and a start other than Othello's becomes a FEN tag.
 func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
 	var lost losses
 	put := func(name, value, unknown string) {
-		value = cmp.Or(lost.tagValue(value), unknown)
+		value = cmp.Or(lost.formatTagValue(value), unknown)
 		if value != "" {
 			text = append(append(append(append(append(text, '['), name...), ` "`...), pgnEscape.Replace(value)...), "\"]\n"...)
 		}
@@ -48,7 +49,7 @@ func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
 	}
 	put("Pair", g.Pair, "")
 	for _, tag := range g.Tags {
-		if tag.Name == "" || pgnOwnTags[strings.ToLower(tag.Name)] || strings.ContainsFunc(tag.Name, func(r rune) bool { return !inName(int(r)) }) {
+		if tag.Name == "" || pgnFieldTags[strings.ToLower(tag.Name)] || strings.ContainsFunc(tag.Name, func(r rune) bool { return !inName(int(r)) }) {
 			lost.add(tag.Name, "")
 		} else if tag.Name != "Site" && tag.Name != "Round" {
 			put(tag.Name, tag.Value, "")
@@ -59,7 +60,8 @@ func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
 	return appendPGNMoves(append(text, '\n'), g.Moves, result), lost
 }
 
-// pgnResult gives a margin only if the result does not show it.
+// pgnResult returns the values of the Result and Margin tags. margin is empty if
+// it is unknown, or if result already shows it.
 func pgnResult(g *Game) (result, margin string) {
 	if black, ok := g.blackDiscs(); ok {
 		return fmt.Sprintf("%d-%d", black, 64-black), ""

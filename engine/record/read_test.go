@@ -42,7 +42,7 @@ func outline(read reader, text string) (lines []string) {
 	return lines
 }
 
-// expectOutlines wants games whole, and of errors their start.
+// expectOutlines compares a game's outline in full, and an error by its prefix.
 func expectOutlines(t *testing.T, read reader, cases map[string][]string) {
 	t.Helper()
 	for text, want := range cases {

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// The shortest game leaves 13 discs, so two numbers that add up to fewer are points.
+// fewestDiscs is the number of discs after the shortest possible game. Two numbers
+// with a smaller sum cannot be disc counts.
 const fewestDiscs = 13
 
 var (
@@ -16,7 +17,7 @@ var (
 	dateOrTime     = regexp.MustCompile(`^(\d{1,2}[-./ ]+\pL{3,}.*|\pL{3,}[-./ ]+\d+.*|\d+([-./:] ?\d+){2}.*|0\d[-./:]\d\d|\d\d[-./:]0\d|\d{4}-\d\d|\d{5})$`)
 )
 
-// SetResult reads a result the ways that people write one:
+// SetResult sets g's result and margin from text, in any of these spellings:
 //
 //   - Black's score: 1, 0, 0.5, 0,5, ½ or 1/2;
 //   - both scores: 1-0, 0:1, ½-½, 1/2-1/2 or 2-0;
@@ -46,7 +47,7 @@ func (g *Game) readResult(text string) bool {
 		return true
 	}
 	if side, lead, ok := strings.Cut(text, "+"); ok && (side == "b" || side == "w") {
-		discs, ok := count(lead)
+		discs, ok := parseDiscs(lead)
 		if side == "w" {
 			discs = -discs
 		}
@@ -54,34 +55,36 @@ func (g *Game) readResult(text string) bool {
 	}
 	left, right, both := strings.Cut(text, "-")
 	if !both || strings.HasSuffix(left, "e") {
-		black, ok := points(text)
+		black, ok := parsePoints(text)
 		return ok && g.setScore(black)
 	}
-	if black, ok := points(left); ok {
-		if white, ok := points(right); ok {
+	if black, ok := parsePoints(left); ok {
+		if white, ok := parsePoints(right); ok {
 			return black+white == 1 && g.setScore(black)
 		}
 	}
-	b, okBlack := count(left)
-	w, okWhite := count(right)
-	// 05-59 is a score, but 12-01 is a date.
+	b, okBlack := parseDiscs(left)
+	w, okWhite := parseDiscs(right)
+	// With a leading zero the counts must add up to 64: 05-59 is a score, but 12-01 is
+	// a date.
 	padded := len(left) > 1 && left[0] == '0' || len(right) > 1 && right[0] == '0'
 	return okBlack && okWhite && (b+w == 64 || b+w >= fewestDiscs && b+w < 64 && !padded) && g.setMargin(b-w)
 }
 
 var decimal = regexp.MustCompile(`^(\d|\d?\.\d+(e[-+]?\d+)?|\de[-+]?\d+)$`)
 
-// points reads 0, 0.5 or 1, with any decimals and exponent.
-func points(text string) (float64, bool) {
-	n, ok := finite(text)
+// parsePoints reads 0, 0.5 or 1, with any decimals and exponent.
+func parsePoints(text string) (float64, bool) {
+	n, ok := parseFinite(text)
 	return n, ok && (n == 0 || n == 0.5 || n == 1) && decimal.MatchString(text)
 }
 
-func count(text string) (int, bool) {
+func parseDiscs(text string) (int, bool) {
 	n, err := strconv.ParseUint(text, 10, 8)
 	return int(n), err == nil && n <= 64
 }
 
+// setScore and setMargin always return true, so that readResult can return their result.
 func (g *Game) setScore(black float64) bool {
 	g.Result, g.HasResult = black, true
 	return true
@@ -94,7 +97,8 @@ func (g *Game) setMargin(lead int) bool {
 
 func scoreOf[T int | float64](lead T) float64 { return float64(1+cmp.Compare(lead, 0)) / 2 }
 
-// blackDiscs gives the result as Black's share of 64 discs, if that says all of it.
+// blackDiscs returns the result as Black's share of 64 discs. It returns false if
+// that number cannot express both the result and the margin.
 func (g *Game) blackDiscs() (int, bool) {
 	return 32 + g.Margin/2, g.HasResult && g.HasMargin && g.Margin%2 == 0 && scoreOf(g.Margin) == g.Result
 }

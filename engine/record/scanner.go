@@ -14,34 +14,36 @@ const (
 	maxTags        = 200
 )
 
-// end stands for a byte where the text, or a record's allowance, has run out.
-const end = -1
+// endOfText is returned in place of a byte when the text ends, or when a record
+// reaches maxRecordBytes.
+const endOfText = -1
 
 // scanner reads text a byte at a time, and counts its lines.
 type scanner struct {
-	in    *bufio.Reader
-	text  []byte // in's buffer, since asking for each byte is slow
-	used  int    // of text
-	word  []byte // room for while
-	line  int
-	spent int   // bytes since the record began
-	err   error // why the text ended
+	in          *bufio.Reader
+	text        []byte // the buffer of in, read directly because ReadByte is slow
+	used        int    // bytes of text already consumed
+	word        []byte // buffer for takeWhile
+	line        int
+	recordBytes int   // bytes since the record began
+	err         error // why the text ended
 }
 
-// records calls read until the text ends. At the end read gives nil and nil.
-// After an *Error, resume must move on to where a record could start.
-func records(r io.Reader, read func(*scanner) (*Game, error), resume func(*scanner)) iter.Seq2[*Game, error] {
+// readRecords yields the results of read until read returns nil, nil at the end of
+// the text. After an *Error it calls resume, which must skip to where a record
+// could start.
+func readRecords(r io.Reader, read func(*scanner) (*Game, error), resume func(*scanner)) iter.Seq2[*Game, error] {
 	return func(yield func(*Game, error) bool) {
 		s := &scanner{in: bufio.NewReaderSize(r, 1<<16), line: 1}
 		for {
-			s.spent = 0
+			s.recordBytes = 0
 			g, err := read(s)
 			if s.err != nil && !errors.Is(s.err, io.EOF) {
 				yield(nil, s.err)
 				return
 			}
-			if s.spent >= maxRecordBytes {
-				err = s.mistake("the record is longer than the limit of 1 MiB")
+			if s.recordBytes >= maxRecordBytes {
+				err = s.errorf("the record is longer than the limit of 1 MiB")
 			}
 			if err != nil {
 				g = nil
@@ -50,15 +52,16 @@ func records(r io.Reader, read func(*scanner) (*Game, error), resume func(*scann
 				return
 			}
 			if err != nil {
-				s.spent = 0
+				s.recordBytes = 0
 				resume(s)
 			}
 		}
 	}
 }
 
-// ahead gives the next n bytes, or fewer at the end.
-func (s *scanner) ahead(n int) []byte {
+// peekBytes returns the next n bytes without consuming them, or fewer at the end
+// of the text.
+func (s *scanner) peekBytes(n int) []byte {
 	if len(s.text)-s.used < n {
 		s.fill(n)
 	}
@@ -67,7 +70,7 @@ func (s *scanner) ahead(n int) []byte {
 
 func (s *scanner) fill(n int) {
 	if s.err == nil {
-		// Only the second call can fail, as the others stay within the buffer.
+		// Only Peek(n) can fail, since the other two calls stay within the buffer.
 		_, _ = s.in.Discard(s.used)
 		_, s.err = s.in.Peek(n)
 		s.text, _ = s.in.Peek(s.in.Buffered())
@@ -79,82 +82,83 @@ func (s *scanner) peek() int {
 	if s.used == len(s.text) {
 		s.fill(1)
 	}
-	if s.used == len(s.text) || s.spent >= maxRecordBytes {
-		return end
+	if s.used == len(s.text) || s.recordBytes >= maxRecordBytes {
+		return endOfText
 	}
 	return int(s.text[s.used])
 }
 
 func (s *scanner) next() int {
 	c := s.peek()
-	if c == end {
-		return end
+	if c == endOfText {
+		return endOfText
 	}
 	s.used++
-	s.spent++
+	s.recordBytes++
 	if c == '\n' || c == '\r' && s.peek() != '\n' {
 		s.line++
 	}
 	return c
 }
 
-// skip is next for text that is part of no record.
+// skip consumes a byte that is part of no record, and so does not count towards
+// maxRecordBytes.
 func (s *scanner) skip() {
 	s.next()
-	s.spent = 0
+	s.recordBytes = 0
 }
 
-func (s *scanner) at(text string) bool { return string(s.ahead(len(text))) == text }
+func (s *scanner) lookingAt(text string) bool { return string(s.peekBytes(len(text))) == text }
 
-// take steps over the text if it comes next.
-func (s *scanner) take(text string) bool {
-	if !s.at(text) {
+// accept consumes text if it comes next, and reports whether it did.
+func (s *scanner) accept(text string) bool {
+	if !s.lookingAt(text) {
 		return false
 	}
 	for range len(text) {
 		s.next()
 	}
-	return s.spent < maxRecordBytes
+	return s.recordBytes < maxRecordBytes
 }
 
-// while takes the bytes that pass a test.
-func (s *scanner) while(test func(c int) bool) string {
+// takeWhile consumes and returns bytes for as long as they pass test.
+func (s *scanner) takeWhile(test func(c int) bool) string {
 	s.word = s.word[:0]
-	for c := s.peek(); c != end && test(c); c = s.peek() {
+	for c := s.peek(); c != endOfText && test(c); c = s.peek() {
 		s.word = append(s.word, byte(s.next()))
 	}
 	return string(s.word)
 }
 
 func (s *scanner) skipLine() {
-	for c := s.peek(); c != end && inLine(c); c = s.peek() {
+	for c := s.peek(); c != endOfText && inLine(c); c = s.peek() {
 		s.skip()
 	}
 }
 
-// skipGap steps over what may lie between records: blanks, byte order marks
-// and lines of comment.
-func (s *scanner) skipGap() {
+// skipBetweenRecords skips white space, byte order marks and comment lines.
+func (s *scanner) skipBetweenRecords() {
 	for {
 		switch c := s.peek(); {
 		case isSpace(c):
 			s.skip()
 		case c == '%' || c == '#':
 			s.skipLine()
-		case c == 0xef && s.take("\ufeff"):
-			s.spent = 0
+		case c == 0xef && s.accept("\ufeff"):
+			s.recordBytes = 0
 		default:
 			return
 		}
 	}
 }
 
-func (s *scanner) mistake(format string, args ...any) error {
+func (s *scanner) errorf(format string, args ...any) error {
 	return &Error{s.line, fmt.Sprintf(format, args...)}
 }
 
-// placed puts an error, if there is one, on a line.
-func placed(line int, err error) error {
+// errorAt turns err into an *Error on the given line. It returns nil if err is
+// nil.
+func errorAt(line int, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,8 +31,8 @@ func FormatTranscript(moves []board.Square) string {
 // last of them. A pass may be left out or written as pass, pa, ps or --, but
 // only where it is forced. The error is a *TranscriptError.
 func ParseTranscript(start board.Position, text string) ([]board.Square, board.Position, error) {
-	r, last := replay{now: start}, start
-	for at := skipFiller(text, 0); at < len(text); at = skipFiller(text, at) {
+	r, last := replay{position: start}, start
+	for at := skipSeparators(text, 0); at < len(text); at = skipSeparators(text, at) {
 		played := len(r.moves)
 		n, err := r.step(text[at:])
 		if err != nil {
@@ -41,33 +40,15 @@ func ParseTranscript(start board.Position, text string) ([]board.Square, board.P
 		}
 		at += n
 		if len(r.moves) > played {
-			last = r.now
+			last = r.position
 		}
 	}
 	return r.moves, last, nil
 }
 
-func whyIllegal(p board.Position, move board.Square, number int) string {
-	if p.Over() {
-		return fmt.Sprintf("move %d, %v, comes after the end of the game", number, move)
-	}
-	if p.Moves() == 0 {
-		p = p.Pass()
-	}
-	return fmt.Sprintf("move %d, %v, is illegal for %v", number, move, p.Turn)
-}
-
-func passLength(text string) int {
-	for _, word := range [...]string{"pass", "pa", "ps", "--"} {
-		if len(text) >= len(word) && strings.EqualFold(text[:len(word)], word) {
-			return len(word)
-		}
-	}
-	return 0
-}
-
-// skipFiller steps over spaces, commas and move numbers.
-func skipFiller(text string, at int) int {
+// skipSeparators returns the first offset from at that is not in a space, a comma
+// or a move number.
+func skipSeparators(text string, at int) int {
 	for at < len(text) {
 		rest := text[at:]
 		r, size := utf8.DecodeRuneInString(rest)

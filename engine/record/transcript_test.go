@@ -10,7 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
-// Black has no move after these eight.
+// Black has no move after these eight moves.
 const earlyPass = "d3c3b3b2f5a3a1c1"
 
 func TestSpellings(t *testing.T) {

@@ -18,15 +18,15 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// WTHORNames is the players of WTHOR.JOU and the events of WTHOR.TRN, which
-// the games of all the .wtb files beside them refer to by number. Names are
-// only ever added.
+// WTHORNames holds the players of WTHOR.JOU and the events of WTHOR.TRN. The games
+// of every .wtb file in the same folder refer to these names by number, so names
+// are only ever added.
 type WTHORNames struct{ players, events nameList }
 
 const unknownName = "???"
 
-// ParseWTHORNames takes the content of the two files, or nil for one that does
-// not exist.
+// ParseWTHORNames reads the content of WTHOR.JOU and WTHOR.TRN. Pass nil for a
+// file that does not exist.
 func ParseWTHORNames(players, events []byte) (*WTHORNames, error) {
 	n := &WTHORNames{nameList{file: "WTHOR.JOU", width: 20}, nameList{file: "WTHOR.TRN", width: 26}}
 	if err := cmp.Or(n.players.parse(players), n.events.parse(events)); err != nil {
@@ -35,43 +35,45 @@ func ParseWTHORNames(players, events []byte) (*WTHORNames, error) {
 	return n, nil
 }
 
-// Reserve keeps new names off the numbers that a .wtb file uses. It matters
-// where the name files are missing, or older than that file.
+// Reserve reads a .wtb file, and keeps new names from taking the numbers that its
+// games use. This matters if the name files are missing, or older than the .wtb
+// file.
 func (n *WTHORNames) Reserve(games io.Reader) error {
 	in := bufio.NewReaderSize(games, 1<<16)
 	header, err := readWTHORHeader(in)
 	if err != nil {
 		return err
 	}
-	data := roomForGame(header)
+	data := gameBuffer(header)
 	for {
 		if _, err := io.ReadFull(in, data); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		event, player := le.Uint16(data[atEvent:]), max(le.Uint16(data[atBlack:]), le.Uint16(data[atWhite:]))
+		event, player := le.Uint16(data[eventOffset:]), max(le.Uint16(data[blackOffset:]), le.Uint16(data[whiteOffset:]))
 		if int(event) < len(n.events.names) && int(player) < len(n.players.names) {
 			continue
 		}
-		// A damaged record's numbers could fill the lists.
-		if _, err := wthorGame(header, data, n); err == nil || len(data) == wthorLargeGame {
+		// Ignore a damaged record, whose random numbers could fill up the lists.
+		if _, err := wthorGame(header, data, n); err == nil || len(data) == wthorGameSize10x10 {
 			n.events.reserve(event)
 			n.players.reserve(player)
 		}
 	}
 }
 
-// Files gives the new content of WTHOR.JOU and WTHOR.TRN, or nil for one that
-// exists and has gained no name.
+// Files returns the new content of WTHOR.JOU and WTHOR.TRN. The content is nil for
+// a file that exists and has gained no name.
 func (n *WTHORNames) Files(created time.Time) (players, events []byte) {
-	return n.players.content(created), n.events.content(created)
+	return n.players.fileContent(created), n.events.fileContent(created)
 }
 
+// nameList is the content of one WTHOR name file.
 type nameList struct {
 	file    string
-	width   int    // of an entry, with the zero that ends it
-	entries []byte // as they were read, and then those added
+	width   int    // bytes in an entry, including its terminating zero
+	entries []byte // the entries as read from the file, followed by the new entries
 	names   []string
 	numbers map[string]uint16
 	changed bool
@@ -83,11 +85,11 @@ func (l *nameList) parse(data []byte) error {
 		l.add(l.encode(unknownName))
 		return nil
 	}
-	if len(data) < wthorHeaderSize || le.Uint32(data[atGames:]) != 0 {
+	if len(data) < wthorHeaderSize || le.Uint32(data[gameCountOffset:]) != 0 {
 		return fmt.Errorf("%s does not start with the header of a name file", l.file)
 	}
 	// Names past the header's count are kept, as some game may use them.
-	stated, held := int(le.Uint16(data[atNames:])), (len(data)-wthorHeaderSize)/l.width
+	stated, held := int(le.Uint16(data[nameCountOffset:])), (len(data)-wthorHeaderSize)/l.width
 	if held < stated || held > math.MaxUint16 {
 		return fmt.Errorf("%s holds %d names, but its header counts %d", l.file, held, stated)
 	}
@@ -124,7 +126,7 @@ func (l *nameList) name(number uint16) string {
 	return l.names[number]
 }
 
-// number finds a name, or adds it.
+// number returns a name's number, and adds the name if it is new.
 func (l *nameList) number(name string, lost *losses) (uint16, error) {
 	if name == unknownName {
 		lost.add(`the name "???"`, "it reads back as unknown")
@@ -147,7 +149,8 @@ func (l *nameList) number(name string, lost *losses) (uint16, error) {
 	return l.add(entry), nil
 }
 
-// encode gives a long name the same short form every time.
+// encode returns the entry for a name. A name that is too long is cut short and
+// ends in a hash, so it always gets the same entry.
 func (l *nameList) encode(name string) []byte {
 	entry := encodeName(name)
 	if len(entry) < l.width && !bytes.ContainsRune(entry, 0) {
@@ -163,7 +166,8 @@ func (l *nameList) encode(name string) []byte {
 	}
 }
 
-// encodeName uses the format's single bytes where they do, and else UTF-8.
+// encodeName uses Windows-1252, the format's own encoding, if decodeName would
+// read it back. Otherwise it uses UTF-8.
 func encodeName(name string) []byte {
 	if entry, err := charmap.Windows1252.NewEncoder().Bytes([]byte(name)); err == nil && !utf8.Valid(entry) {
 		return entry
@@ -174,16 +178,16 @@ func encodeName(name string) []byte {
 func decodeName(entry []byte) string {
 	entry, _, _ = bytes.Cut(entry, []byte{0})
 	if !utf8.Valid(entry) {
-		entry, _ = charmap.Windows1252.NewDecoder().Bytes(entry) // every byte has a meaning
+		entry, _ = charmap.Windows1252.NewDecoder().Bytes(entry) // cannot fail: every byte decodes
 	}
 	return norm.NFC.String(strings.TrimSpace(string(entry)))
 }
 
-func (l *nameList) content(created time.Time) []byte {
+func (l *nameList) fileContent(created time.Time) []byte {
 	if !l.changed {
 		return nil
 	}
 	header := wthorHeader(created)
-	le.PutUint16(header[atNames:], uint16(len(l.names)))
+	le.PutUint16(header[nameCountOffset:], uint16(len(l.names)))
 	return append(header, l.entries...)
 }

@@ -12,24 +12,29 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// WTHORWriter writes the games of a .wtb file. The header, which goes before
-// them, is known only after the last.
+// WTHORWriter writes the games of a .wtb file, but not its header. The header
+// counts the games, so call Header after the last game and put it at the start of
+// the file.
 type WTHORWriter struct {
-	w      io.Writer
-	names  *WTHORNames
-	games  uint32
-	year   uint16 // these two are the first game's
-	solved byte
+	w     io.Writer
+	names *WTHORNames
+	games uint32
+	// The header has one year and one count of solved empty squares for all
+	// the games. The first game sets both.
+	year          uint16
+	solvedEmpties byte
 }
 
-// NewWTHORWriter adds the names of the games that it writes to names.
+// NewWTHORWriter returns a writer of games to w. It adds their players and events
+// to names.
 func NewWTHORWriter(w io.Writer, names *WTHORNames) *WTHORWriter {
-	return &WTHORWriter{w: w, names: names, solved: unsolved}
+	return &WTHORWriter{w: w, names: names, solvedEmpties: unsolved}
 }
 
 var yearInDate = regexp.MustCompile(`\b\d{4}`)
 
-// Write writes a game. Its moves stay as they are, even if the first is not f5.
+// Write writes a game, and reports what WTHOR cannot hold. The moves are written
+// as they are, not reflected to start with f5 as is usual in WTHOR.
 func (w *WTHORWriter) Write(g *Game) ([]Loss, error) {
 	var lost losses
 	var data [wthorGameSize]byte
@@ -40,19 +45,19 @@ func (w *WTHORWriter) Write(g *Game) ([]Loss, error) {
 		at   int
 		list *nameList
 		name string
-	}{{atEvent, &w.names.events, g.Event}, {atBlack, &w.names.players, g.Black}, {atWhite, &w.names.players, g.White}} {
+	}{{eventOffset, &w.names.events, g.Event}, {blackOffset, &w.names.players, g.Black}, {whiteOffset, &w.names.players, g.White}} {
 		number, err := field.list.number(field.name, &lost)
 		if err != nil {
 			return nil, err
 		}
 		le.PutUint16(data[field.at:], number)
 	}
-	data[atDiscs] = wthorDiscs(g, &lost)
-	data[atTheory] = w.theory(g, data[atDiscs], &lost)
-	w.date(g, &lost)
+	data[discsOffset] = wthorDiscs(g, &lost)
+	data[theoryOffset] = w.theoreticalScore(g, data[discsOffset], &lost)
+	w.noteDate(g, &lost)
 	if g.Start == board.Othello.Start() {
 		for i, move := range g.Moves[:min(60, len(g.Moves))] {
-			data[atMoves+i] = byte(11 + move/8*10 + move%8)
+			data[movesOffset+i] = byte(11 + move/8*10 + move%8)
 		}
 	} else {
 		lost.add("a start other than Othello's", "the game keeps its players and result, but NOT its start and moves")
@@ -87,25 +92,25 @@ func wthorDiscs(g *Game, lost *losses) byte {
 	return byte(32 + sign)
 }
 
-func (w *WTHORWriter) theory(g *Game, played byte, lost *losses) byte {
+func (w *WTHORWriter) theoreticalScore(g *Game, played byte, lost *losses) byte {
 	var discs, empties byte
 	value := g.tag(theoryTag)
 	if value != "" {
 		if _, err := fmt.Sscanf(value, theoryLayout, &discs, &empties); err == nil && w.games == 0 {
-			w.solved = empties
+			w.solvedEmpties = empties
 		}
-		if empties == w.solved {
+		if empties == w.solvedEmpties {
 			return discs
 		}
 		lost.add(theoryTag, "")
 	}
-	if w.solved == unsolved {
+	if w.solvedEmpties == unsolved {
 		return played
 	}
 	return noDiscs
 }
 
-func (w *WTHORWriter) date(g *Game, lost *losses) {
+func (w *WTHORWriter) noteDate(g *Game, lost *losses) {
 	if w.games == 0 {
 		year, _ := strconv.Atoi(yearInDate.FindString(g.Date)) // 0 is unknown
 		w.year = uint16(year)
@@ -115,12 +120,12 @@ func (w *WTHORWriter) date(g *Game, lost *losses) {
 	}
 }
 
-// Header gives the 16 bytes that go before the games written so far.
+// Header returns the 16 bytes that go before the games written so far.
 func (w *WTHORWriter) Header(created time.Time) []byte {
 	header := wthorHeader(created)
-	le.PutUint32(header[atGames:], w.games)
-	le.PutUint16(header[atYear:], w.year)
-	header[atBoardSize], header[atSolved] = 8, w.solved
+	le.PutUint32(header[gameCountOffset:], w.games)
+	le.PutUint16(header[yearOffset:], w.year)
+	header[boardSizeOffset], header[solvedEmptiesOffset] = 8, w.solvedEmpties
 	return header
 }
 

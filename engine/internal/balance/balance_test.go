@@ -87,20 +87,20 @@ func TestOpeningsStayLevelUnderADeeperSearch(t *testing.T) {
 	const count, depth, deeper = 50, 4, 6
 	for _, plies := range []int{9, 10} {
 		isLevel := func(p board.Position) bool {
-			score := search.New(search.Limit{Depth: deeper}).Scores(t.Context(), p)(deeper)
+			score := search.New(search.Limit{Depth: deeper}).ScoreByDepth(t.Context(), p)(deeper)
 			return max(score, -score) <= 2*eval.Disc
 		}
-		ours, unjudged, random := 0, 0, rand.NewPCG(1, 2)
+		ours, unfiltered, random := 0, 0, rand.NewPCG(1, 2)
 		for _, moves := range generate(t, Options{Count: count, Plies: plies, Depth: depth, Window: 8, Threads: 2}) {
 			if isLevel(play(t, moves)) {
 				ours++
 			}
-			if l, ok := walk(random, plies); ok && isLevel(l.end) {
-				unjudged++
+			if l, ok := randomLine(random, plies); ok && isLevel(l.end) {
+				unfiltered++
 			}
 		}
-		if ours < count*3/4 || unjudged > count/2 {
-			t.Errorf("%d plies: %d of %d openings are level, and %d random lines", plies, ours, count, unjudged)
+		if ours < count*3/4 || unfiltered > count/2 {
+			t.Errorf("%d plies: %d of %d openings are level, and %d random lines", plies, ours, count, unfiltered)
 		}
 	}
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/solve"
 )
 
-// ending plays the first legal move from a square that steps round the board.
+// ending plays a fixed game down to the given number of empty squares. Each move
+// is the first legal square from a point that advances by step.
 func ending(step, empties int) board.Position {
 	p := board.Othello.Start()
 	for from := 0; p.Empties() > empties && !p.Over(); from += step {
@@ -39,14 +40,15 @@ func TestTheSolverCountsTheSameNodesWithoutAssembly(t *testing.T) {
 	s := solve.New(1 << 18)
 	for empties := range 24 {
 		p, portable := ending(7+empties, empties), solution{}
-		bitboard.Portably(t, func() { portable = solved(t.Context(), s, p, 100_000) })
+		bitboard.WithoutAssembly(t, func() { portable = solved(t.Context(), s, p, 100_000) })
 		if fast := solved(t.Context(), s, p, 100_000); fast != portable {
 			t.Errorf("%v: %v in assembly, %v in Go", p, fast, portable)
 		}
 	}
 }
 
-// BenchmarkAssembly reports how many times as fast as its twin the assembly is.
+// BenchmarkAssembly reports the assembly's speed as a multiple of the portable
+// Go's.
 func BenchmarkAssembly(b *testing.B) {
 	s, p := solve.New(1<<20), ending(11, 18)
 	for name, work := range map[string]func(){
@@ -60,7 +62,7 @@ func BenchmarkAssembly(b *testing.B) {
 				work()
 				b.StopTimer()
 				began := time.Now()
-				bitboard.Portably(b, work)
+				bitboard.WithoutAssembly(b, work)
 				portable += time.Since(began)
 				b.StartTimer()
 			}

@@ -5,8 +5,8 @@ import "math/bits"
 // Child is a move and the position that it leads to.
 type Child struct {
 	Mover, Other, Legal uint64
-	// Rank is lowest for the move that looks quickest to decide. It is a sum of
-	// penalties times RankUnit, plus the child's place in its list.
+	// Rank orders the moves, and is lowest for the move that looks quickest to solve.
+	// It is a sum of penalties times RankUnit, plus the child's index in its list.
 	Rank   int32
 	Square uint8
 }
@@ -14,16 +14,19 @@ type Child struct {
 // Children has room for the moves of any position.
 type Children [64]Child
 
-// RankUnit keeps penalties clear of a child's place.
+// RankUnit scales the penalties in Child.Rank, which leaves the low bits for the
+// child's index.
 const RankUnit = 64
 
+// Move ordering weights. The move with the lowest total is searched first.
 const (
-	replyPenalty    = 16 // twice for a corner
+	replyPenalty    = 16 // for each reply, and twice for a reply on a corner
 	frontierPenalty = 4  // for each empty square beside the discs of the side that moved
-	oddBonus        = 3
+	oddBonus        = 3  // for a move in a quadrant with an odd number of empty squares
 )
 
-// squarePenalties covers a quadrant, from its corner.
+// squarePenalties is the move ordering penalty of each square of a quadrant,
+// counted from the corner.
 var squarePenalties = [4][4]int32{
 	{-6, 2, 0, 0},
 	{2, 6, 0, 0},

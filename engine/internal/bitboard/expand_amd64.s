@@ -4,11 +4,11 @@
 #include "textflag.h"
 #include "lanes_amd64.h"
 
-// R11 counts the children, and R12 adds up the penalties of one.
+// R11 counts the children, and R12 adds up the current child's penalties.
 //
 // func Expand(mover, other, legal, odd uint64, children *Children) (n int)
 TEXT ·Expand(SB), NOSPLIT, $0-48
-	PORTABLE_UNLESS_VECTOR(·expandGo)
+	JUMP_UNLESS_AVX2(·expandGo)
 	PREPARE
 	VPBROADCASTQ mover+0(FP), Y0
 	VPBROADCASTQ other+8(FP), Y1
@@ -27,7 +27,7 @@ next:
 	SHRXQ  SI, R10, R12
 	ANDL   $1, R12
 	IMULL  $-const_oddBonus, R12
-	LOCATE(SI)
+	SQUARE_PTR(SI)
 	ADDL   square_penalty(SI), R12
 	FLIPS(Y0, Y1, SI)
 	PLAY(Y0, Y1, SI, Y7, Y8)
@@ -37,7 +37,7 @@ next:
 	MOVQ   CX, Child_Mover(DI)
 	MOVQ   DX, Child_Other(DI)
 
-	// The empty squares beside the discs of the side that moved.
+	// Penalise the empty squares beside the discs of the side that moved.
 	ORQ     DX, CX
 	MOVQ    DX, AX
 	ANDQ    R9, AX
@@ -56,7 +56,7 @@ next:
 	IMULL   $const_frontierPenalty, DX
 	ADDL    DX, R12
 
-	// The replies.
+	// Penalise the opponent's replies, and those on corners twice.
 	VMOVQ   X2, AX
 	MOVQ    AX, Child_Legal(DI)
 	POPCNTQ AX, CX

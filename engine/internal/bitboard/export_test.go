@@ -2,13 +2,13 @@ package bitboard
 
 import "testing"
 
-// Portably runs f with the assembly turned off.
-func Portably(t testing.TB, f func()) {
+// WithoutAssembly runs f with the assembly turned off.
+func WithoutAssembly(t testing.TB, f func()) {
 	t.Helper()
-	if !vector {
+	if !useAssembly {
 		t.Skip("this build or CPU runs no assembly")
 	}
-	vector = false
-	defer func() { vector = true }()
+	useAssembly = false
+	defer func() { useAssembly = true }()
 	f()
 }

@@ -4,12 +4,13 @@
 #include "textflag.h"
 #include "lanes_amd64.h"
 
-// There is a routine for each number of empty squares, so that each has its
-// own branch history. They take the mover in Y0, the other side in Y1 and the
-// rest as below, and give the score in AX.
+// The search of the last five empty squares. There is a routine for each number of
+// empty squares, so that the CPU predicts the branches of each separately. A
+// routine takes the mover in Y0, the opponent in Y1 and the registers named below,
+// and returns the score in AX.
 #define EMPTY R8
 #define ODD R9
-#define LINE R10
+#define THRESHOLD R10
 #define NODES R11
 #define LINE_FLIPS R12
 #define ZERO Y9
@@ -19,7 +20,8 @@
 	VMOVDQA Y1, Y0; \
 	VMOVDQA Y2, Y1
 
-// MARGIN scores a game that has ended with so many empty squares.
+// MARGIN leaves in AX the final margin of a game that has ended with the given
+// number of empty squares.
 #define MARGIN(empties) \
 	VMOVQ   X0, AX;                     \
 	POPCNTQ AX, AX;                     \
@@ -30,9 +32,10 @@
 	CMOVQGT BX, AX;                     \
 	CMOVQLT CX, AX
 
-// COUNT counts what discs would flip on the last empty square. R8 and R9 point
-// into lineFlips for its column and its row. It spoils AX, BX and Y3.
-#define COUNT(discs, at, count) \
+// COUNT_FLIPS counts the flips if the side with discs plays on the last empty
+// square. R8 and R9 point into lineFlips for that square's column and row. It
+// clobbers AX, BX and Y3.
+#define COUNT_FLIPS(discs, at, count) \
 	VPSHUFB   square_spread(at), discs, Y3; \
 	VPAND     square_lines(at), Y3, Y3;     \
 	VPCMPEQB  ZERO, Y3, Y3;                 \
@@ -47,26 +50,27 @@
 	SHRL      $8, AX;                       \
 	ADDB      (R9)(AX*1), count
 
-// FINISH plays first and then second. It gives the mover's final discs, or -1
-// if first is illegal. It works out all three ways for the game to end and
-// picks one without a branch, which the CPU could not predict.
-#define FINISH(first, second, discs) \
+// PLAY_LAST_TWO plays the square first and then the square second. It leaves the
+// mover's final disc count in discs, or -1 if first is illegal. It works out all
+// three ways for the game to end and picks one without a branch, since the CPU
+// could not predict that branch.
+#define PLAY_LAST_TWO(first, second, discs) \
 	FLIPS(Y0, Y1, first);              \
 	PLAY(Y0, Y1, first, Y7, Y8);       \
 	MOVQ    square_column(second), R8; \
 	MOVQ    square_row(second), R9;    \
 	ADDQ    LINE_FLIPS, R8;            \
 	ADDQ    LINE_FLIPS, R9;            \
-	COUNT(Y7, second, CX);             \
-	COUNT(Y8, second, DX);             \
+	COUNT_FLIPS(Y7, second, CX);       \
+	COUNT_FLIPS(Y8, second, DX);       \
 	VMOVQ   X8, discs;                 \
 	POPCNTQ discs, discs;              \
 	MOVQ    discs, BX;                 \
 	SHRL    $5, BX;                    \ // nobody can move: the winner gains the square
-	LEAQ    1(DX), AX;                 \ // the mover moves again
+	LEAQ    1(DX), AX;                 \ // the opponent passes, and the mover plays the last square
 	TESTL   DX, DX;                    \
 	CMOVQEQ BX, AX;                    \
-	NEGQ    CX;                        \ // the other side moves
+	NEGQ    CX;                        \ // the opponent plays the last square
 	CMOVQNE CX, AX;                    \
 	ADDQ    AX, discs;                 \
 	VMOVQ   X2, AX;                    \
@@ -75,10 +79,11 @@
 	ORQ     AX, discs;                 \
 	LEAQ    1(NODES)(AX*1), NODES
 
-// BETTER scores the better of R14 and the other order of the two squares. It
-// sets the sign flag if both are illegal.
-#define BETTER \
-	FINISH(DI, SI, R10);         \
+// TRY_OTHER_ORDER plays the last two squares in reverse order, keeps the higher
+// disc count in R14, and leaves its score in AX. It sets the sign flag if both
+// orders are illegal.
+#define TRY_OTHER_ORDER \
+	PLAY_LAST_TWO(DI, SI, R10);  \
 	CMPQ    R10, R14;            \
 	CMOVQGT R10, R14;            \
 	LEAQ    -64(R14)(R14*1), AX; \
@@ -89,13 +94,13 @@ TEXT last2<>(SB), NOSPLIT, $0
 	TZCNTQ EMPTY, SI
 	BLSRQ  EMPTY, DI
 	TZCNTQ DI, DI
-	LOCATE(SI)
-	LOCATE(DI)
-	FINISH(SI, DI, R14)
+	SQUARE_PTR(SI)
+	SQUARE_PTR(DI)
+	PLAY_LAST_TWO(SI, DI, R14)
 	LEAQ   -64(R14)(R14*1), AX
-	CMPQ   AX, LINE
+	CMPQ   AX, THRESHOLD
 	JGT    done
-	BETTER
+	TRY_OTHER_ORDER
 	JS     pass
 
 done:
@@ -103,8 +108,8 @@ done:
 
 pass:
 	SWAP_SIDES
-	FINISH(SI, DI, R14)
-	BETTER
+	PLAY_LAST_TWO(SI, DI, R14)
+	TRY_OTHER_ORDER
 	JNS negate
 	MARGIN(2)
 
@@ -112,8 +117,9 @@ negate:
 	NEGQ AX
 	RET
 
-// SEARCH tries each empty square, which with so few is quicker than finding
-// the legal ones first. BX has the squares still to try.
+// SEARCH tries a move on each empty square, which with so few squares is quicker
+// than generating the legal moves. BX has the squares still to try, and fewer is
+// the routine for one empty square less.
 #define SEARCH(empties, fewer) \
 	INCQ         NODES;                       \
 	MOVQ         $1, sign-8(SP);              \
@@ -122,7 +128,7 @@ negate:
 	turn:                                     \
 	VMOVQ        X0, own-32(SP);              \
 	VMOVQ        X1, theirs-40(SP);           \
-	MOVQ         LINE, goal-48(SP);           \
+	MOVQ         THRESHOLD, bound-48(SP);     \
 	MOVQ         $const_noScore, best-56(SP); \
 	MOVQ         EMPTY, BX;                   \
 	try:                                      \
@@ -131,7 +137,7 @@ negate:
 	CMOVQEQ      BX, SI;                      \
 	TZCNTQ       SI, SI;                      \
 	BTRQ         SI, BX;                      \
-	LOCATE(SI);                               \
+	SQUARE_PTR(SI);                           \
 	FLIPS(Y0, Y1, SI);                        \
 	VPTEST       X2, X2;                      \
 	JZ           next;                        \
@@ -139,11 +145,11 @@ negate:
 	PLAY(Y0, Y1, SI, Y0, Y1);                 \
 	XORQ         square_bit(SI), EMPTY;       \
 	XORQ         square_quadrant(SI), ODD;    \
-	NEGQ         LINE;                        \
+	NEGQ         THRESHOLD;                   \
 	CALL         fewer(SB);                   \
 	NEGQ         AX;                          \
-	MOVQ         goal-48(SP), LINE;           \
-	CMPQ         AX, LINE;                    \
+	MOVQ         bound-48(SP), THRESHOLD;     \
+	CMPQ         AX, THRESHOLD;               \
 	JGT          done;                        \
 	CMPQ         AX, best-56(SP);             \
 	CMOVQLT      best-56(SP), AX;             \
@@ -164,7 +170,7 @@ negate:
 	RET;                                      \
 	pass:                                     \
 	SWAP_SIDES;                               \
-	NEGQ         LINE;                        \
+	NEGQ         THRESHOLD;                   \
 	NEGQ         sign-8(SP);                  \
 	JS           turn;                        \
 	MARGIN(empties);                          \
@@ -179,9 +185,9 @@ TEXT last4<>(SB), NOSPLIT, $64
 TEXT last5<>(SB), NOSPLIT, $64
 	SEARCH(5, last4<>)
 
-// func Last(mover, other, odd uint64, line int) (score int, nodes int64)
-TEXT ·Last(SB), NOSPLIT|NOFRAME, $0-48
-	PORTABLE_UNLESS_VECTOR(·lastGo)
+// func SolveLast(mover, other, odd uint64, threshold int) (score int, nodes int64)
+TEXT ·SolveLast(SB), NOSPLIT|NOFRAME, $0-48
+	JUMP_UNLESS_AVX2(·solveLastGo)
 	PREPARE
 	VPXOR        ZERO, ZERO, ZERO
 	LEAQ         ·lineFlips(SB), LINE_FLIPS
@@ -191,7 +197,7 @@ TEXT ·Last(SB), NOSPLIT|NOFRAME, $0-48
 	ORQ          other+8(FP), EMPTY
 	NOTQ         EMPTY
 	MOVQ         odd+16(FP), ODD
-	MOVQ         line+24(FP), LINE
+	MOVQ         threshold+24(FP), THRESHOLD
 	XORL         NODES, NODES
 	CALL         last5<>(SB)
 	MOVQ         AX, score+32(FP)

@@ -6,7 +6,7 @@
 
 // func Moves(mover, other uint64) uint64
 TEXT ·Moves(SB), NOSPLIT, $0-24
-	PORTABLE_UNLESS_VECTOR(·movesGo)
+	JUMP_UNLESS_AVX2(·movesGo)
 	PREPARE_MOVES
 	VPBROADCASTQ mover+0(FP), Y0
 	VPBROADCASTQ other+8(FP), Y1
@@ -17,21 +17,21 @@ TEXT ·Moves(SB), NOSPLIT, $0-24
 
 // func Flips(mover, other uint64, s int) uint64
 TEXT ·Flips(SB), NOSPLIT, $0-32
-	PORTABLE_UNLESS_VECTOR(·flipsGo)
+	JUMP_UNLESS_AVX2(·flipsGo)
 	PREPARE
 	VPBROADCASTQ mover+0(FP), Y0
 	VPBROADCASTQ other+8(FP), Y1
 	MOVQ         s+16(FP), AX
 	ANDL         $63, AX
-	LOCATE(AX)
+	SQUARE_PTR(AX)
 	FLIPS(Y0, Y1, AX)
 	VMOVQ        X2, ret+24(FP)
 	VZEROUPPER
 	RET
 
-// func Leaves(mover, other, legal uint64) uint64
-TEXT ·Leaves(SB), NOSPLIT, $0-32
-	PORTABLE_UNLESS_VECTOR(·leavesGo)
+// func CountReplies(mover, other, legal uint64) uint64
+TEXT ·CountReplies(SB), NOSPLIT, $0-32
+	JUMP_UNLESS_AVX2(·countRepliesGo)
 	PREPARE
 	VPBROADCASTQ mover+0(FP), Y0
 	VPBROADCASTQ other+8(FP), Y1
@@ -42,13 +42,13 @@ TEXT ·Leaves(SB), NOSPLIT, $0-32
 
 next:
 	TZCNTQ  BX, AX
-	LOCATE(AX)
+	SQUARE_PTR(AX)
 	FLIPS(Y0, Y1, AX)
 	PLAY(Y0, Y1, AX, Y7, Y8)
 	MOVES(Y7, Y8)
 	VMOVQ   X2, AX
 	POPCNTQ AX, AX
-	CMPQ    AX, $1 // carries if there is no reply
+	CMPQ    AX, $1 // sets the carry flag if there is no reply
 	ADCQ    AX, DX
 	BLSRQ   BX, BX
 	JNZ     next

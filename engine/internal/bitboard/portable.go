@@ -2,8 +2,9 @@ package bitboard
 
 import "math/bits"
 
-// Runs of captured discs never touch the outer columns sideways, so masking
-// them stops a shift from wrapping into the next row.
+// innerColumns is columns b to g. A disc flipped along a row or a diagonal is
+// never in an outer column, so this mask stops a shift from wrapping into the next
+// row.
 const innerColumns = 0x7e7e7e7e7e7e7e7e
 
 func movesGo(mover, other uint64) uint64 {
@@ -15,7 +16,8 @@ func movesGo(mover, other uint64) uint64 {
 	return moves &^ (mover | other)
 }
 
-// reachUp gives the squares just past each run of up to six discs.
+// reachUp returns the squares just past each run of up to six discs of over that
+// starts beside a disc of from, towards higher bits.
 func reachUp(from, over uint64, step uint) uint64 {
 	run := over & (from << step)
 	run |= over & (run << step)
@@ -42,8 +44,9 @@ func flipsGo(mover, other uint64, s int) uint64 {
 		flipDown(mover, other, at.down[2]) | flipDown(mover, other, at.down[3])
 }
 
-// flipUp finds the nearest square on the ray that is not other's. If it is
-// mover's, everything before it flips. No branch: the outcome is unpredictable.
+// flipUp returns the flips along a ray towards higher bits. It finds the nearest
+// square with no disc of other; if mover has that square, everything before it
+// flips. There is no branch, because the CPU could not predict it.
 func flipUp(mover, other, ray uint64) uint64 {
 	stops := ray &^ other
 	end := stops & -stops & mover
@@ -55,7 +58,7 @@ func flipDown(mover, other, ray uint64) uint64 {
 	return -(end << 1) & ray
 }
 
-func leavesGo(mover, other, legal uint64) (leaves uint64) {
+func countRepliesGo(mover, other, legal uint64) (leaves uint64) {
 	for ; legal != 0; legal &= legal - 1 {
 		flips := flipsGo(mover, other, bits.TrailingZeros64(legal))
 		replies := movesGo(other^flips, mover|flips|legal&-legal)

@@ -15,16 +15,17 @@ var (
 	inner = [4]uint64{innerColumns, 0x007e7e7e7e7e7e00, 0x00ffffffffffff00, 0x007e7e7e7e7e7e00}
 )
 
-// square is padded to 256 bytes, so that a shift finds it.
+// square holds the precomputed masks of one square. It is padded to 256 bytes, so
+// that the assembly can index squares with a shift.
 type square struct {
-	up, down [4]uint64 // the squares in sight, towards higher bits and lower
+	up, down [4]uint64 // the rays along each axis, towards higher and lower bits
 	bit      [4]uint64
-	// Shuffling a board's bytes by spread and masking them by lines leaves a
-	// byte for each square of the four lines through this one.
+	// Shuffling a bitboard's bytes by spread and masking them by lines leaves one byte
+	// for each square of the four lines through this square.
 	spread      [32]byte
 	lines       [4]uint64
 	quadrant    uint64
-	column, row uint64 // as offsets into lineFlips
+	column, row uint64 // the square's column and row, as offsets into lineFlips
 	penalty     int32
 	_           [68]byte
 }
@@ -53,8 +54,9 @@ func ray(x, y, dx, dy int) (ray uint64) {
 	return ray
 }
 
-// lineFlips counts the flips of a move on a full line, by its place there and
-// by the squares that are not the mover's.
+// lineFlips counts the flips of a move that fills a line of eight squares. It is
+// indexed by the move's place in the line, and by the squares of the line that are
+// not the mover's.
 var lineFlips = func() (all [8][256]uint8) {
 	for place := range all {
 		for other := range all[place] {

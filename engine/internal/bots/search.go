@@ -13,40 +13,43 @@ import (
 
 // Search plays by the pattern evaluation and the solver.
 type Search struct {
-	memoryless
+	stateless
 	searcher *search.Searcher
-	blur     int
+	noise    int
 	last     search.Result
 }
 
-// NewSearch makes a player that misjudges each move by up to blur discs either way.
-func NewSearch(limit search.Limit, blur int) *Search {
-	return &Search{searcher: search.New(limit), blur: blur * eval.Disc}
+// NewSearch makes a player that adds random noise, of up to noise discs either
+// way, to the score of each move.
+func NewSearch(limit search.Limit, noise int) *Search {
+	return &Search{searcher: search.New(limit), noise: noise * eval.Disc}
 }
 
-// Move picks a move.
+// Move returns the move with the best score, noise included.
 func (s *Search) Move(ctx context.Context, p board.Position) board.Square {
-	if s.blur == 0 {
+	if s.noise == 0 {
 		s.last = s.searcher.Best(ctx, p)
 		return s.last.Move
 	}
-	// The position is the seed, so that it always gets the same answer.
-	var noise rand.PCG
-	noise.Seed(p.Mover, p.Other)
+	// Seed from the position, so that a position always gets the same move.
+	var rng rand.PCG
+	rng.Seed(p.Mover, p.Other)
 	top := math.MinInt
-	for _, r := range s.searcher.Judge(ctx, p) {
-		if v := r.Score + int(noise.Uint64()%uint64(2*s.blur)); v > top {
+	for _, r := range s.searcher.ScoreMoves(ctx, p) {
+		if v := r.Score + int(rng.Uint64()%uint64(2*s.noise)); v > top {
 			top, s.last = v, r
 		}
 	}
 	return s.last.Move
 }
 
-// Verdict gives the mover's expected lead in discs after the last move, and the
-// depth of the search that found it. That is 0 for a move made without one.
+// Verdict returns the mover's expected lead in discs after the last move, and the
+// depth of the search that found it. The depth is 0 if the move needed no search.
+// The worker finds Verdict and Share by a type assertion.
 func (s *Search) Verdict() (discs float64, depth int) { return s.last.Discs(), s.last.Depth }
 
-// Share gives the most that a move may take from a clock.
+// Share returns the most time that a move in p may take, given the time left on
+// the clock and the increment.
 func (*Search) Share(p board.Position, left, increment time.Duration) time.Duration {
-	return search.Allowance(p, left, increment)
+	return search.SearcherMoveTime(p, left, increment)
 }

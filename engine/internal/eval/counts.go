@@ -6,10 +6,11 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 )
 
-// A table begins with entry 0, and with the weights of what patterns cannot
-// see: who can move, and where.
+// Each phase's weight table begins with entry 0, which is always 0. Next come the
+// count features, such as mobility, which patterns cannot see. The patterns come
+// last. Each "first" constant is the index at which a feature's entries start.
 const (
-	counts = 8
+	countFeatures = 8
 
 	firstEmpties  = 1
 	firstMoves    = firstEmpties + 64
@@ -21,11 +22,12 @@ const (
 
 const topLeft = 0x0f0f0f0f
 
-// count gives the entries for the empty squares, for each side's moves under
-// either parity, for those moves that give no corner away, and for each quadrant.
-func count(empty, moves, replies uint64, entries *[counts]int) {
+// countEntries finds the table entry of each count feature: the empty squares,
+// each side's moves by parity, the safe moves (which give no corner away), and the
+// empty squares and moves of each quadrant.
+func countEntries(empty, moves, replies uint64, entries *[countFeatures]int) {
 	n := bits.OnesCount64
-	safe, parity := ^around(empty&bitboard.Corners)|bitboard.Corners, n(empty)&1*64
+	safe, parity := ^withNeighbours(empty&bitboard.Corners)|bitboard.Corners, n(empty)&1*64
 	entries[0] = firstEmpties + n(empty)&63
 	entries[1] = firstMoves + parity + n(moves)
 	entries[2] = firstReplies + parity + n(replies)
@@ -37,6 +39,7 @@ func count(empty, moves, replies uint64, entries *[counts]int) {
 	}
 }
 
-// ByPromise groups the squares for a search's last ply, where evaluating the moves
-// to order them would be the whole search: corners first, and their neighbours last.
-var ByPromise = [...]uint64{bitboard.Corners, 0x3c3cffffffff3c3c, 0x42c300000000c342}
+// SquareOrder is a static move ordering: corners first, and their neighbours last.
+// It is for a search's last ply, where evaluating the moves to order them would
+// cost as much as the search itself.
+var SquareOrder = [...]uint64{bitboard.Corners, 0x3c3cffffffff3c3c, 0x42c300000000c342}

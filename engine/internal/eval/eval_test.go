@@ -10,7 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// positions gives those of some random games, and as many scattered boards.
+// positions returns the positions of some random games, and as many random boards.
 func positions(games int) (all []board.Position) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range games {
@@ -37,8 +37,8 @@ func randomValues() [][Knots]int16 {
 	return values
 }
 
-func TestTwinsScoreAlike(t *testing.T) {
-	if !vector {
+func TestAssemblyAndGoScoreAlike(t *testing.T) {
+	if !useAssembly {
 		t.Skip("this build or CPU runs no assembly")
 	}
 	w := New(randomValues())
@@ -50,12 +50,12 @@ func TestTwinsScoreAlike(t *testing.T) {
 	}
 }
 
-func TestScoreIsWhatDescribeLists(t *testing.T) {
+func TestScoreIsTheSumOfActiveParameters(t *testing.T) {
 	values := randomValues()
 	w := New(values)
 	for _, p := range positions(50) {
 		var parameters [Features]int32
-		low, high := Describe(p.Mover, p.Other, &parameters)
+		low, high := ActiveParameters(p.Mover, p.Other, &parameters)
 		want := 0
 		for _, i := range parameters {
 			want += int(values[i][low]+values[i][high]) / 2
@@ -86,19 +86,19 @@ func TestMirrorImagesScoreAlike(t *testing.T) {
 	}
 }
 
-func TestShippedWeightsAreSmallAndSane(t *testing.T) {
-	if len(shipped) > 3_000_000 {
-		t.Errorf("the weights take %d bytes", len(shipped))
+func TestBuiltinWeightsAreSmallAndSane(t *testing.T) {
+	if len(builtinFile) > 3_000_000 {
+		t.Errorf("the weights take %d bytes", len(builtinFile))
 	}
 	p := board.Othello.Start()
-	if score := Shipped().Score(p.Mover, p.Other); max(score, -score) > 2*Disc {
+	if score := Builtin().Score(p.Mover, p.Other); max(score, -score) > 2*Disc {
 		t.Errorf("the start scores %d", score)
 	}
 	for _, name := range []string{"d3", "c3", "b3", "b2", "f5", "a3", "a1"} {
 		move, _ := board.ParseSquare(name)
 		p, _ = p.Play(move)
 	}
-	if score := Shipped().Score(p.Mover, p.Other); score > -4*Disc {
+	if score := Builtin().Score(p.Mover, p.Other); score > -4*Disc {
 		t.Errorf("White has given a corner away, and scores %d", score)
 	}
 }
@@ -121,7 +121,7 @@ func TestDecodeReversesEncode(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add(shipped[:1000])
+	f.Add(builtinFile[:1000])
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if values, err := decode(bytes.NewReader(file)); err == nil && len(values) != Parameters() {
 			t.Errorf("got %d values", len(values))
@@ -130,7 +130,7 @@ func FuzzDecode(f *testing.F) {
 }
 
 func BenchmarkScore(b *testing.B) {
-	w, all := Shipped(), positions(4)
+	w, all := Builtin(), positions(4)
 	for i := 0; b.Loop(); i++ {
 		w.Score(all[i%256].Mover, all[i%256].Other)
 	}
@@ -138,7 +138,7 @@ func BenchmarkScore(b *testing.B) {
 
 func BenchmarkUnpack(b *testing.B) {
 	for b.Loop() {
-		values, _ := decode(bytes.NewReader(shipped))
+		values, _ := decode(bytes.NewReader(builtinFile))
 		newLayout()
 		New(values)
 	}

@@ -12,19 +12,21 @@ import (
 )
 
 //go:embed weights.bin
-var shipped []byte
+var builtinFile []byte
 
-// Shipped gives the evaluation that is built in. The first call unpacks it.
-var Shipped = sync.OnceValue(func() *Weights {
-	values, err := decode(bytes.NewReader(shipped))
+// Builtin returns the weights that are embedded in the binary. The first call
+// unpacks them.
+var Builtin = sync.OnceValue(func() *Weights {
+	values, err := decode(bytes.NewReader(builtinFile))
 	if err != nil {
-		panic("the built-in weights: " + err.Error()) // a test reads them
+		panic("the built-in weights: " + err.Error()) // cannot happen: a test decodes the same file
 	}
 	return New(values)
 })
 
-// Encode writes values as weights.bin holds them: knot after knot, each value a
-// varint of its change since the knot before, and the whole gzipped.
+// Encode writes values in the format of weights.bin: all the values of one knot
+// after another, each as a varint of its change since the knot before, and the
+// whole gzipped.
 func Encode(w io.Writer, values [][Knots]int16) error {
 	var plain []byte
 	for knot := range Knots {
@@ -35,20 +37,20 @@ func Encode(w io.Writer, values [][Knots]int16) error {
 			plain = binary.AppendVarint(plain, int64(v[knot]))
 		}
 	}
-	packer := gzip.NewWriter(w)
-	_, err := packer.Write(plain)
-	return errors.Join(err, packer.Close())
+	zipped := gzip.NewWriter(w)
+	_, err := zipped.Write(plain)
+	return errors.Join(err, zipped.Close())
 }
 
 var errOtherPatterns = errors.New("these are not the weights of this evaluation's patterns")
 
 // decode is the reverse of Encode.
 func decode(r io.Reader) ([][Knots]int16, error) {
-	unpacker, err := gzip.NewReader(r)
+	unzipped, err := gzip.NewReader(r)
 	if err != nil {
 		return nil, err
 	}
-	plain, values := bufio.NewReader(unpacker), make([][Knots]int16, Parameters())
+	plain, values := bufio.NewReader(unzipped), make([][Knots]int16, Parameters())
 	for knot := range Knots {
 		for i := range values {
 			change, err := binary.ReadVarint(plain)

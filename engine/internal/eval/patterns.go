@@ -7,8 +7,8 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// shapes are the patterns. Each is read in every place that a symmetry of the
-// board takes it to, and all those places share its weights.
+// shapes lists the squares of each pattern. A pattern has an instance wherever a
+// symmetry of the board takes it, and all its instances share its weights.
 var shapes = []string{
 	"a1 b1 c1 d1 e1 f1 g1 h1 b2 g2",
 	"a1 b1 c1 d1 e1 a2 b2 c2 d2 e2",
@@ -23,19 +23,20 @@ var shapes = []string{
 	"b2 d1 e2 f3 g4 h5 g7",
 }
 
-// lanes is the number of places, rounded up to whole vector registers. A spare
-// lane has no squares, and always reads entry 0, which is 0.
+// lanes is the number of pattern instances, rounded up to whole vector registers.
+// A spare lane has no squares, and always reads entry 0, which is 0.
 const lanes = 48
 
-// layout says where the weights of a position are in the table of its phase.
-// A pattern's entry is a number in base 3, with a digit for each square: 0 for
-// empty, 1 for the opponent's and 2 for the mover's.
+// layout maps a position to entries in the weight table of its phase. A pattern's
+// index is a number in base 3, with a digit for each square: 0 for empty, 1 for
+// the opponent's disc and 2 for the mover's.
 type layout struct {
-	// rows has what the opponent's discs in one row add to each lane, with four
-	// 16-bit lanes to a word.
+	// rows has, for each row and each set of the opponent's discs in it, what those
+	// discs add to each lane's index. A word holds four 16-bit lanes.
 	rows  [8][256][lanes / 4]uint64
 	first [lanes]int32 // the start of each lane's entries
-	// parameter numbers the entries. Mirror images get the same number.
+	// parameter maps each entry to its trained parameter. Entries that are mirror
+	// images share a parameter.
 	parameter  []int32
 	parameters int
 }
@@ -47,8 +48,8 @@ func newLayout() *layout {
 	}
 	lane := 0
 	for _, shape := range shapes {
-		places, mirror := placesOf(shape)
-		for _, squares := range places {
+		instances, mirror := instancesOf(shape)
+		for _, squares := range instances {
 			l.addLane(lane, squares)
 			lane++
 		}
@@ -61,19 +62,19 @@ func (l *layout) addLane(lane int, squares []board.Square) {
 	l.first[lane] = int32(len(l.parameter))
 	for digit, s := range squares {
 		for discs := range 256 {
-			l.rows[s/8][discs][lane/4] += uint64(discs>>(s%8)&1*powers[digit]) << (lane % 4 * 16)
+			l.rows[s/8][discs][lane/4] += uint64(discs>>(s%8)&1*powersOf3[digit]) << (lane % 4 * 16)
 		}
 	}
 }
 
 func (l *layout) addPattern(mirror []int) {
-	images := make([]int, 1, powers[len(mirror)])
+	images := make([]int, 1, powersOf3[len(mirror)])
 	for _, to := range mirror {
 		for _, image := range images {
-			images = append(images, image+powers[to])
+			images = append(images, image+powersOf3[to])
 		}
 		for _, image := range images[:len(images)/2] {
-			images = append(images, image+2*powers[to])
+			images = append(images, image+2*powersOf3[to])
 		}
 	}
 	first := len(l.parameter)
@@ -91,11 +92,11 @@ func (l *layout) addEntry(image int) {
 	l.parameters++
 }
 
-var powers = [...]int{1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683, 59049}
+var powersOf3 = [...]int{1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683, 59049}
 
-// placesOf gives the squares of each place of a shape, and which digit each
-// digit becomes when the shape is mirrored onto itself.
-func placesOf(shape string) (places [][]board.Square, mirror []int) {
+// instancesOf returns the squares of each instance of a shape. mirror says which
+// digit each digit becomes when the shape is reflected onto itself.
+func instancesOf(shape string) (instances [][]board.Square, mirror []int) {
 	var squares []board.Square
 	for digit, name := range strings.Fields(shape) {
 		s, _ := board.ParseSquare(name)
@@ -114,18 +115,19 @@ func placesOf(shape string) (places [][]board.Square, mirror []int) {
 		}
 		switch at := slices.Index(seen, set); {
 		case at < 0:
-			places, seen = append(places, image), append(seen, set)
+			instances, seen = append(instances, image), append(seen, set)
 		case at == 0 && !slices.Equal(image, squares):
 			for digit, s := range image {
 				mirror[digit] = slices.Index(squares, s)
 			}
 		}
 	}
-	return places, mirror
+	return instances, mirror
 }
 
-// read gives each lane's entry, counted from its first.
-func (l *layout) read(mover, other uint64) (words [lanes / 4]uint64) {
+// patternIndices returns each lane's pattern index, with four 16-bit lanes to a
+// word.
+func (l *layout) patternIndices(mover, other uint64) (words [lanes / 4]uint64) {
 	for i := 0; i < len(words); i += 4 {
 		var a, b, c, d uint64
 		for row, m, o := 0, mover, other; row < 8; row, m, o = row+1, m>>8, o>>8 {
@@ -142,12 +144,12 @@ func (l *layout) read(mover, other uint64) (words [lanes / 4]uint64) {
 
 // sumPortable adds up the weights of a position.
 func (l *layout) sumPortable(table []int16, mover, other, moves, replies uint64) (sum int16) {
-	var entries [counts]int
-	count(^(mover | other), moves, replies, &entries)
+	var entries [countFeatures]int
+	countEntries(^(mover | other), moves, replies, &entries)
 	for _, entry := range &entries {
 		sum += table[entry]
 	}
-	for i, word := range l.read(mover, other) {
+	for i, word := range l.patternIndices(mover, other) {
 		first := l.first[4*i : 4*i+4]
 		sum += table[first[0]+int32(uint16(word))] + table[first[1]+int32(uint16(word>>16))] +
 			table[first[2]+int32(uint16(word>>32))] + table[first[3]+int32(word>>48)]

@@ -3,10 +3,11 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// ROW adds the lanes of one byte of the bitboard at discs to a, b and c.
+// ROW adds one row's contribution to the pattern indices in a, b and c. discs
+// points to a bitboard.
 #define ROW(row, discs, a, b, c) \
-	MOVBQZX (row)(discs), DX                \
-	IMUL3Q  $96, DX, DX                     \
+	MOVBQZX (row)(discs), DX                            \
+	IMUL3Q  $96, DX, DX                                 \
 	VPADDW  (layout_rows+row*256*96+0)(SI)(DX*1), a, a  \
 	VPADDW  (layout_rows+row*256*96+32)(SI)(DX*1), b, b \
 	VPADDW  (layout_rows+row*256*96+64)(SI)(DX*1), c, c
@@ -15,7 +16,8 @@
 	ROW(row, AX, Y0, Y1, Y2) \
 	ROW(row, BX, Y3, Y4, Y5)
 
-// ENTRIES joins both sides' digits of sixteen lanes, and stores their entries in the frame.
+// ENTRIES combines both sides' digits into the pattern indices of sixteen lanes,
+// and stores their table entries in the stack frame.
 #define ENTRIES(at, own, theirs, half) \
 	VPADDW       own, theirs, theirs \
 	VPADDW       own, theirs, own    \
@@ -27,38 +29,40 @@
 	VMOVDQU      Y6, (at)(SP)        \
 	VMOVDQU      Y7, (at+32)(SP)
 
-// TWO adds the weights of two lanes to AX and BX. A gather would be slower.
-#define TWO(a, b) \
+// ADD_TWO adds the weights of two lanes to AX and BX. A gather instruction would
+// be slower.
+#define ADD_TWO(a, b) \
 	MOVL (a)(SP), DX    \
 	MOVL (b)(SP), R8    \
 	ADDW (DI)(DX*2), AX \
 	ADDW (DI)(R8*2), BX
 
-#define EIGHT(at) \
-	TWO(at, at+4)     \
-	TWO(at+8, at+12)  \
-	TWO(at+16, at+20) \
-	TWO(at+24, at+28)
+#define ADD_EIGHT(at) \
+	ADD_TWO(at, at+4)     \
+	ADD_TWO(at+8, at+12)  \
+	ADD_TWO(at+16, at+20) \
+	ADD_TWO(at+24, at+28)
 
 // QUADRANTS counts a bitboard's squares in each quadrant, and moves each
 // quadrant's corner to bit 0. Y11 to Y14 hold the constants, and Y10 is zero.
 #define QUADRANTS(from, count, corner) \
-	VPBROADCASTQ from, corner         \
-	VPSRLVQ      Y11, corner, count   \
-	VPSRLVQ      Y12, corner, corner  \
-	VPAND        Y13, count, count    \
-	VPSHUFB      count, Y14, count    \
+	VPBROADCASTQ from, corner        \
+	VPSRLVQ      Y11, corner, count  \
+	VPSRLVQ      Y12, corner, corner \
+	VPAND        Y13, count, count   \
+	VPSHUFB      count, Y14, count   \
 	VPSADBW      Y10, count, count
 
-// DIGIT appends to the number in R13 the count of squares in mask, up to most.
+// DIGIT appends a digit to the index in R13: the number of squares that are in
+// mask, capped at most.
 #define DIGIT(squares, mask, most) \
-	MOVQ    squares, DX          \
-	ANDQ    mask, DX             \
-	POPCNTQ DX, DX               \
-	MOVL    $most, R8            \
-	CMPL    DX, R8               \
-	CMOVLGT R8, DX               \
-	IMUL3L  $(most+1), R13, R13  \
+	MOVQ    squares, DX         \
+	ANDQ    mask, DX            \
+	POPCNTQ DX, DX              \
+	MOVL    $most, R8           \
+	CMPL    DX, R8              \
+	CMOVLGT R8, DX              \
+	IMUL3L  $(most+1), R13, R13 \
 	ADDL    DX, R13
 
 // func sumAVX2(l *layout, table *int16, mover, other, moves, replies uint64) int16
@@ -86,7 +90,8 @@ TEXT ·sumAVX2(SB), NOSPLIT, $224-50
 	ENTRIES(64, Y1, Y4, X1)
 	ENTRIES(128, Y2, Y5, X2)
 
-	// The rest is count: R9 has the empty squares, R10 the moves and R11 the replies.
+	// The count features follow, as in countEntries. R9 has the empty squares, R10 the
+	// moves and R11 the replies.
 	MOVQ    (AX), R9
 	ORQ     (BX), R9
 	NOTQ    R9
@@ -150,15 +155,15 @@ TEXT ·sumAVX2(SB), NOSPLIT, $224-50
 	DIGIT(R11, CX, 2)
 	ADDW (2*const_firstSafe)(DI)(R13*2), BX
 
-	EIGHT(0)
-	EIGHT(32)
-	EIGHT(64)
-	EIGHT(96)
-	EIGHT(128)
-	EIGHT(160)
+	ADD_EIGHT(0)
+	ADD_EIGHT(32)
+	ADD_EIGHT(64)
+	ADD_EIGHT(96)
+	ADD_EIGHT(128)
+	ADD_EIGHT(160)
 	ADDQ $(2*const_firstQuadrant), DI
-	TWO(192, 200)
-	TWO(208, 216)
+	ADD_TWO(192, 200)
+	ADD_TWO(208, 216)
 	ADDW BX, AX
 	MOVW AX, ret+48(FP)
 	RET

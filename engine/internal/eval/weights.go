@@ -1,5 +1,5 @@
-// Package eval judges a position without searching it, by adding up trained
-// weights for its patterns of discs and for the moves that each side has.
+// Package eval is the static evaluation. It scores a position by adding up trained
+// weights for its patterns of discs and for each side's mobility.
 package eval
 
 import (
@@ -7,37 +7,41 @@ import (
 	"sync"
 
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
-	"github.com/outflank-reversi/outflank/engine/internal/pages"
+	"github.com/outflank-reversi/outflank/engine/internal/hugepages"
 )
 
 const (
-	// Disc is one disc in the units of a score.
+	// Disc is the score of a lead of one disc.
 	Disc = 32
-	// Knots is how many values a parameter has, from the end of the game to its
-	// start. Every other phase is at a knot, and the rest lie halfway between two.
+	// Knots is how many values a parameter has, spaced from the end of the game to its
+	// start. The weights of every second phase are a knot's values, and the phases
+	// between interpolate two knots.
 	Knots = 8
 	// Features is how many parameters are added up for one position.
-	Features = lanes + counts
+	Features = lanes + countFeatures
 
 	phases = 2*Knots - 1
 )
 
-var theLayout = sync.OnceValue(newLayout)
+var sharedLayout = sync.OnceValue(newLayout)
 
-// Weights is an evaluation. It is safe for concurrent use.
+// Weights is a set of evaluation weights, unpacked for use. It is safe for
+// concurrent use.
 type Weights struct {
 	layout *layout
 	tables [phases][]int16
 }
 
-// Parameters gives the number of values that an evaluation has at each knot.
-func Parameters() int { return theLayout().parameters }
+// Parameters returns the number of trained parameters. Each has a value at every
+// knot.
+func Parameters() int { return sharedLayout().parameters }
 
-// New makes an evaluation from the values of all Parameters.
+// New unpacks weights from values, which has an element for each of the
+// Parameters.
 func New(values [][Knots]int16) *Weights {
-	w := &Weights{layout: theLayout()}
+	w := &Weights{layout: sharedLayout()}
 	entries := len(w.layout.parameter)
-	all := pages.Table[int16](phases * entries)
+	all := hugepages.Make[int16](phases * entries)
 	for phase := range w.tables {
 		w.tables[phase] = all[phase*entries:][:entries]
 	}
@@ -54,7 +58,8 @@ func phaseOf(mover, other uint64) int {
 	return min(phases-1, max(0, 63-bits.OnesCount64(mover|other))/4)
 }
 
-// Score gives mover's expected final lead, or the true one if the game is over.
+// Score returns mover's expected final lead, with Disc to a disc. If the game is
+// over, the lead is exact.
 func (w *Weights) Score(mover, other uint64) int {
 	moves, replies := bitboard.Moves(mover, other), bitboard.Moves(other, mover)
 	if moves != 0 {
@@ -68,21 +73,21 @@ func (w *Weights) Score(mover, other uint64) int {
 
 func (w *Weights) score(mover, other, moves, replies uint64) int {
 	sum := w.layout.sum(w.tables[phaseOf(mover, other)], mover, other, moves, replies)
-	// A guess is never as good as a wipe-out.
+	// Clamp the estimate, so that only a finished game can score a full 64 discs.
 	return max(1-64*Disc, min(64*Disc-1, int(sum)))
 }
 
-// Describe lists the parameters of a position in which mover has a move. Its
-// score is the mean of their sums at two knots, which may be the same one.
-// Parameter 0 stands for none.
-func Describe(mover, other uint64, parameters *[Features]int32) (low, high int) {
-	l := theLayout()
-	words := l.read(mover, other)
+// ActiveParameters lists the parameters that a position uses, for training. mover
+// must have a move. The position's score is the mean of the parameters' sums at
+// the knots low and high, which may be equal. Parameter 0 stands for none.
+func ActiveParameters(mover, other uint64, parameters *[Features]int32) (low, high int) {
+	l := sharedLayout()
+	words := l.patternIndices(mover, other)
 	for lane, first := range &l.first {
 		parameters[lane] = l.parameter[first+int32(uint16(words[lane/4]>>(lane%4*16)))]
 	}
-	var entries [counts]int
-	count(^(mover | other), bitboard.Moves(mover, other), bitboard.Moves(other, mover), &entries)
+	var entries [countFeatures]int
+	countEntries(^(mover | other), bitboard.Moves(mover, other), bitboard.Moves(other, mover), &entries)
 	for i, entry := range &entries {
 		parameters[lanes+i] = l.parameter[entry]
 	}

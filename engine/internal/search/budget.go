@@ -12,23 +12,24 @@ type Limit struct {
 	MoveTime time.Duration
 }
 
-// Budget counts one move's nodes against its limit.
+// Budget tracks the nodes and time that one move has left under its Limit.
 type Budget struct {
 	ctx      context.Context
 	deadline time.Time
-	// halfway is set if the time is a share of a clock, which keeps what is not used.
-	halfway time.Time
-	left    int64
-	every   int64
-	spent   bool
+	// halfway is the middle of the time allowed. It is set only if the deadline is the
+	// context's, which stands for a game clock, where unused time is kept.
+	halfway    time.Time
+	nodesLeft  int64
+	checkEvery int64
+	spent      bool // a limit has been reached
 }
 
-// NewBudget starts the clock. It is read only once in `every` nodes, which
-// must be a power of two.
-func NewBudget(ctx context.Context, limit Limit, every int64) Budget {
-	b := Budget{ctx: ctx, left: limit.Nodes, every: every}
-	if b.left == 0 {
-		b.left = 1<<63 - 1
+// NewBudget starts the time for a move. The clock and ctx are checked only once in
+// checkEvery nodes, which must be a power of two.
+func NewBudget(ctx context.Context, limit Limit, checkEvery int64) Budget {
+	b := Budget{ctx: ctx, nodesLeft: limit.Nodes, checkEvery: checkEvery}
+	if b.nodesLeft == 0 {
+		b.nodesLeft = 1<<63 - 1
 	}
 	if limit.MoveTime > 0 {
 		b.deadline = time.Now().Add(limit.MoveTime)
@@ -40,31 +41,34 @@ func NewBudget(ctx context.Context, limit Limit, every int64) Budget {
 	return b
 }
 
-// Spend takes one node, and reports whether there was one to take.
+// Spend counts one node, and reports whether the budget still allowed it.
 func (b *Budget) Spend() bool {
-	if b.left&(b.every-1) == 0 {
-		b.check()
+	if b.nodesLeft&(b.checkEvery-1) == 0 {
+		b.checkLimits()
 	}
-	b.left--
+	b.nodesLeft--
 	return !b.spent
 }
 
-func (b *Budget) check() {
-	b.spent = b.spent || b.left <= 0 || b.ctx.Err() != nil || !b.deadline.IsZero() && time.Now().After(b.deadline)
+func (b *Budget) checkLimits() {
+	b.spent = b.spent || b.nodesLeft <= 0 || b.ctx.Err() != nil || !b.deadline.IsZero() && time.Now().After(b.deadline)
 }
 
-// ignoreTime leaves only the bound on nodes. It is for before any are spent.
-func (b *Budget) ignoreTime() { *b = Budget{ctx: context.Background(), left: b.left, every: b.every} }
+// ignoreTime drops the deadline and the context, and keeps the bound on nodes.
+// Call it before any node is spent.
+func (b *Budget) ignoreTime() {
+	*b = Budget{ctx: context.Background(), nodesLeft: b.nodesLeft, checkEvery: b.checkEvery}
+}
 
-// take is Spend for many nodes at once.
-func (b *Budget) take(nodes int64) {
-	before := b.left
-	b.left -= nodes
-	if b.left <= 0 || before^b.left >= b.every {
-		b.check()
+// spendMany is Spend for many nodes at once.
+func (b *Budget) spendMany(nodes int64) {
+	before := b.nodesLeft
+	b.nodesLeft -= nodes
+	if b.nodesLeft <= 0 || before^b.nodesLeft >= b.checkEvery {
+		b.checkLimits()
 	}
 }
 
-// pastHalfway reports whether a new pass, which takes longer than all before it,
-// would only waste the clock.
+// pastHalfway reports whether half the time is gone. A new iteration takes longer
+// than all those before it, so starting one then would waste the clock.
 func (b *Budget) pastHalfway() bool { return !b.halfway.IsZero() && time.Now().After(b.halfway) }

@@ -7,13 +7,14 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
-// More moves than this would only make a list spill from the stack to the heap.
+// maxMoves is the capacity of a move list on the stack. A position with more moves
+// still works, but its list moves to the heap.
 const maxMoves = 34
 
 // node is a position, and the move that led to it.
 type node struct {
 	mover, other uint64
-	static       int16 // its evaluation
+	static       int16 // the static evaluation
 	rank         int16 // the lowest is searched first
 	move         uint8
 }
@@ -26,8 +27,8 @@ func (s *Searcher) play(mover, other uint64, move int) node {
 	return node{mover: mover, other: other, static: int16(s.weights.Score(mover, other)), move: uint8(move)}
 }
 
-// insert keeps a list in the order of rank.
-func insert(list []node, n node) []node {
+// insertByRank adds n to a list that is sorted by rank.
+func insertByRank(list []node, n node) []node {
 	list = append(list, n)
 	i := len(list) - 1
 	for ; i > 0 && n.rank < list[i-1].rank; i-- {
@@ -37,17 +38,17 @@ func insert(list []node, n node) []node {
 	return list
 }
 
-// rank judges a position for a parent with so many plies to go. Far from the
-// leaves a shallow search pays for itself. Among moves that look alike, the one
-// that leaves fewer replies has the smaller tree.
+// rank returns the move ordering key of the child n, whose parent has depth plies
+// to go. Far from the leaves a shallow search pays for itself. Of two moves with
+// similar scores, the move that leaves fewer replies has the smaller tree.
 func (s *Searcher) rank(n node, depth, alpha, beta int) int16 {
-	const searchFrom, reach, reply = 10, 12 * eval.Disc, eval.Disc / 2
+	const searchFrom, windowSlack, replyPenalty = 10, 12 * eval.Disc, eval.Disc / 2
 	score := int(n.static)
 	if depth >= searchFrom {
-		score = (score + 2*s.search(n, 1+(depth-searchFrom)/3, max(-infinity, -beta-reach), min(infinity, -alpha+reach))) / 3
+		score = (score + 2*s.search(n, 1+(depth-searchFrom)/3, max(-infinity, -beta-windowSlack), min(infinity, -alpha+windowSlack))) / 3
 	}
 	if depth > 2 {
-		score += reply * bits.OnesCount64(bitboard.Moves(n.mover, n.other))
+		score += replyPenalty * bits.OnesCount64(bitboard.Moves(n.mover, n.other))
 	}
 	return int16(score)
 }

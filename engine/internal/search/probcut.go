@@ -6,81 +6,90 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
-// This is Michael Buro's Multi-ProbCut: a node is not searched if its evaluation,
-// or else a shallow search, says that it will likely fall outside the window.
+// This file is Michael Buro's Multi-ProbCut: a node is not searched if its
+// evaluation, or else a shallow search, predicts a score well outside the window.
 
-//go:generate go run ./fit cuts.go
+//go:generate go run ./fit probcut_fits.go
 
-// guess is how a deep score differs from a cheap one, in the units of a score.
-type guess struct{ bias, deviation int }
+// residual is the mean and standard deviation of a deep score minus its
+// prediction, with eval.Disc to a disc.
+type residual struct{ bias, deviation int }
 
-// fit has the two guesses at one depth and stage of the game.
-type fit struct{ static, shallow guess }
+// probCutFit has the residuals of the static evaluation and of the shallow search,
+// for one depth and stage of the game.
+type probCutFit struct{ static, shallow residual }
 
-// FittedDepth is that of the deepest fits, which serve deeper searches too.
-const FittedDepth = 10
+// MaxFittedDepth is the greatest depth in the ProbCut table. Deeper searches reuse
+// the deepest fit of the same parity.
+const MaxFittedDepth = 10
 
-// A guess decides a node if it is so many hundredths of a deviation outside the
-// window. The evaluation must be surer where a shallow search can still be asked.
+// A prediction cuts a node off if it lies this many hundredths of a standard
+// deviation outside the window. The static evaluation needs highConfidence
+// wherever a shallow search could be tried next.
 const (
-	sure  = 100
-	surer = 180
+	confidence     = 100
+	highConfidence = 180
 )
 
-// Shallow is the depth that stands in for a deeper one, or 0 for none. It has the
-// same parity, as whoever moves last in a search is flattered.
-func Shallow(depth int) int {
+// ShallowDepth returns the depth of the search that predicts a search to depth, or
+// 0 for none. The two have the same parity, because a search overrates the side
+// that moves last.
+func ShallowDepth(depth int) int {
 	if depth < 3 {
 		return 0
 	}
 	return depth/4*2 + depth%2
 }
 
-// margin is how far below or above beta a cheap score decides a node.
-type margin struct{ below, above int }
+// cutMargin is how far below or above beta a prediction must be to cut a node off,
+// as offsets from beta.
+type cutMargin struct{ below, above int }
 
-func (m margin) decides(cheap, beta int) (score int, ok bool) {
-	if cheap >= beta+m.above {
+func (m cutMargin) cutsOff(predicted, beta int) (score int, ok bool) {
+	if predicted >= beta+m.above {
 		return beta, true
 	}
-	return beta - 1, cheap < beta+m.below
+	return beta - 1, predicted < beta+m.below
 }
 
-// marginBetween interpolates, tenths of the way from one guess to another.
-func marginBetween(from, to guess, tenths, sureness int) margin {
+// interpolateMargin returns the margin at the given tenths of the way between two
+// residuals.
+func interpolateMargin(from, to residual, tenths, confidence int) cutMargin {
 	bias := from.bias + (to.bias-from.bias)*tenths/10
-	reach := (from.deviation + (to.deviation-from.deviation)*tenths/10) * sureness / 100
-	return margin{-reach - bias, reach - bias}
+	width := (from.deviation + (to.deviation-from.deviation)*tenths/10) * confidence / 100
+	return cutMargin{-width - bias, width - bias}
 }
 
-type cut struct{ static, shallow margin }
+type nodeMargins struct{ static, shallow cutMargin }
 
-// cuts is indexed by depth and by empty squares.
-type cuts [toTheEnd][61]cut
+// marginTable has the ProbCut margins by depth and by empty squares.
+type marginTable [solveDepth][61]nodeMargins
 
-var fittedCuts = sync.OnceValue(func() *cuts {
-	all := new(cuts)
+var fittedMargins = sync.OnceValue(func() *marginTable {
+	all := new(marginTable)
 	for depth := range all {
-		fitted, static := min(depth, FittedDepth-depth%2), surer
-		if Shallow(depth) == 0 {
-			static = sure
+		fitted, static := min(depth, MaxFittedDepth-depth%2), highConfidence
+		if ShallowDepth(depth) == 0 {
+			static = confidence
 		}
 		for empties := range all[depth] {
-			// Each row of fits covers ten empty squares, and holds at their middle.
+			// Each row of probCutFits covers ten counts of empty squares, and is taken as
+			// exact at the middle count.
 			at := min(max(empties-5, 0), 49)
-			from, to := fits[at/10][fitted], fits[at/10+1][fitted]
-			all[depth][empties] = cut{marginBetween(from.static, to.static, at%10, static), marginBetween(from.shallow, to.shallow, at%10, sure)}
+			from, to := probCutFits[at/10][fitted], probCutFits[at/10+1][fitted]
+			all[depth][empties] = nodeMargins{interpolateMargin(from.static, to.static, at%10, static), interpolateMargin(from.shallow, to.shallow, at%10, confidence)}
 		}
 	}
 	return all
 })
 
-// probe makes a shallow search on the side of beta where the evaluation lies.
-func (s *Searcher) probe(n node, m margin, depth, beta int) (score int, ok bool) {
+// probCut tries to cut n off with a shallow null-window search, on the side of
+// beta where the static evaluation lies.
+func (s *Searcher) probCut(n node, m cutMargin, depth, beta int) (score int, ok bool) {
 	if int(n.static) >= beta {
-		line := beta + m.above
-		return beta, line < 64*eval.Disc && s.search(n, depth, line-1, line) >= line
+		bound := beta + m.above
+		return beta, bound < 64*eval.Disc && s.search(n, depth, bound-1, bound) >= bound
 	}
-	line := beta + m.below
-	return beta - 1, line > -64*eval.Disc && s.search(n, depth, line-1, line) < line
+	bound := beta + m.below
+	return beta - 1, bound > -64*eval.Disc && s.search(n, depth, bound-1, bound) < bound
 }

@@ -9,16 +9,16 @@ import (
 
 const (
 	infinity = 65 * eval.Disc
-	// toTheEnd is the depth that asks the solver.
-	toTheEnd = 64
+	// solveDepth is the depth that means "ask the endgame solver".
+	solveDepth = 64
 )
 
-// search is a fail-soft principal variation search. A pass is not a ply. Once
-// the budget is spent its result means nothing.
+// search is a fail-soft principal variation search. A pass does not count as a
+// ply. Once the budget is spent, the result is meaningless.
 func (s *Searcher) search(n node, depth, alpha, beta int) int {
 	if depth == 0 || s.spent {
 		return int(n.static)
-	} else if depth == toTheEnd {
+	} else if depth == solveDepth {
 		return s.solve(n, alpha, beta)
 	}
 	legal := bitboard.Moves(n.mover, n.other)
@@ -29,17 +29,17 @@ func (s *Searcher) search(n node, depth, alpha, beta int) int {
 		return -s.search(node{mover: n.other, other: n.mover, static: -n.static}, depth, -beta, -alpha)
 	}
 	empties := bits.OnesCount64(^(n.mover | n.other))
-	var cut *cut
-	if s.cuts != nil && beta-alpha == 1 {
-		cut = &s.cuts[depth][empties]
-		if score, ok := cut.static.decides(int(n.static), beta); ok {
+	var cut *nodeMargins
+	if s.margins != nil && beta-alpha == 1 {
+		cut = &s.margins[depth][empties]
+		if score, ok := cut.static.cutsOff(int(n.static), beta); ok {
 			return score
 		}
 	}
 	if depth == 1 {
 		return s.lastPly(n, legal, empties, beta)
 	}
-	key := keyOf(n.mover, n.other)
+	key := hashKey(n.mover, n.other)
 	known := s.table.find(key)
 	if int(known.depth) >= depth {
 		if int(known.low) >= beta || known.low == known.high {
@@ -48,13 +48,13 @@ func (s *Searcher) search(n node, depth, alpha, beta int) int {
 			return int(known.high)
 		}
 	}
-	if cut != nil && Shallow(depth) > 0 {
-		if score, ok := s.probe(n, cut.shallow, Shallow(depth), beta); ok {
+	if cut != nil && ShallowDepth(depth) > 0 {
+		if score, ok := s.probCut(n, cut.shallow, ShallowDepth(depth), beta); ok {
 			return score
 		}
 		known = s.table.find(key)
 	}
-	score, move := s.branch(n, legal, int(known.move), depth, alpha, beta)
+	score, move := s.searchMoves(n, legal, int(known.move), depth, alpha, beta)
 	if score <= alpha && known.move != noMove {
 		move = int(known.move)
 	}
@@ -62,25 +62,26 @@ func (s *Searcher) search(n node, depth, alpha, beta int) int {
 	return score
 }
 
-// branch tries the remembered move before it pays for ordering the rest.
-func (s *Searcher) branch(n node, legal uint64, first, depth, alpha, beta int) (best, move int) {
+// searchMoves searches the moves of n. It tries first, the transposition table's
+// move, before it pays for ordering the other moves.
+func (s *Searcher) searchMoves(n node, legal uint64, first, depth, alpha, beta int) (best, move int) {
 	best = -infinity
 	if legal&(1<<first) != 0 {
-		best, move = s.child(s.play(n.mover, n.other, first), depth, alpha, beta, true), first
+		best, move = s.searchChild(s.play(n.mover, n.other, first), depth, alpha, beta, true), first
 		if best >= beta {
 			return best, move
 		}
 		legal &^= 1 << first
 	}
-	var store [maxMoves]node
-	list := store[:0]
+	var buffer [maxMoves]node
+	list := buffer[:0]
 	for ; legal != 0; legal &= legal - 1 {
 		c := s.play(n.mover, n.other, bits.TrailingZeros64(legal))
 		c.rank = s.rank(c, depth, alpha, beta)
-		list = insert(list, c)
+		list = insertByRank(list, c)
 	}
 	for _, c := range list {
-		if score := s.child(c, depth, max(alpha, best), beta, best == -infinity); score > best {
+		if score := s.searchChild(c, depth, max(alpha, best), beta, best == -infinity); score > best {
 			best, move = score, int(c.move)
 			if best >= beta {
 				break
@@ -90,10 +91,11 @@ func (s *Searcher) branch(n node, legal uint64, first, depth, alpha, beta int) (
 	return best, move
 }
 
-// child gives the worth of a move to its player. Unless it is the first, a null
-// window tries to show cheaply that it is no better than alpha.
-func (s *Searcher) child(c node, depth, alpha, beta int, first bool) int {
-	if depth != toTheEnd {
+// searchChild returns the score of the move that leads to c, for the side that
+// plays it. Unless the move is its parent's first, a null-window search tries to
+// show cheaply that it is no better than alpha.
+func (s *Searcher) searchChild(c node, depth, alpha, beta int, first bool) int {
+	if depth != solveDepth {
 		depth--
 	}
 	if !first && beta-alpha > 1 {
@@ -104,11 +106,13 @@ func (s *Searcher) child(c node, depth, alpha, beta int, first bool) int {
 	return -s.search(c, depth, -beta, -alpha)
 }
 
-// lastPly neither orders its moves nor uses the table: both cost more than they save.
+// lastPly searches n to depth 1, trying the killer move first and then the squares
+// in a fixed order. Sorting the moves or using the transposition table would cost
+// more than it saves.
 func (s *Searcher) lastPly(n node, legal uint64, empties, beta int) int {
 	best, killer := -infinity, &s.killers[empties&63]
 	rest := legal &^ *killer
-	for _, set := range [...]uint64{legal & *killer, rest & eval.ByPromise[0], rest & eval.ByPromise[1], rest & eval.ByPromise[2]} {
+	for _, set := range [...]uint64{legal & *killer, rest & eval.SquareOrder[0], rest & eval.SquareOrder[1], rest & eval.SquareOrder[2]} {
 		for ; set != 0; set &= set - 1 {
 			if score := -int(s.play(n.mover, n.other, bits.TrailingZeros64(set)).static); score >= beta {
 				*killer = set & -set

@@ -1,5 +1,6 @@
-// Package search chooses moves by a selective search of the pattern evaluation,
-// which ends in the solver. It works in integers, and so plays alike on every CPU.
+// Package search chooses moves by a selective alpha-beta search of the pattern
+// evaluation, and hands endgames to the solver. It works in integers, and so plays
+// alike on every CPU.
 package search
 
 import (
@@ -14,148 +15,157 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/solve"
 )
 
-const trifling = 10
+// alwaysSolveEmpties is the size of endgame that is solved even when the time is
+// up, because it takes only microseconds.
+const alwaysSolveEmpties = 10
 
-// Searcher is for one goroutine at a time. It remembers nothing from one call to
-// the next, so a position and a limit without a time decide its answer.
+// Searcher searches positions, for one goroutine at a time. It remembers nothing
+// from one call to the next, so unless time is limited its answer depends only on
+// the position and the limit.
 type Searcher struct {
 	Budget
-	limit   Limit
-	weights *eval.Weights
-	table   table
-	solver  *solve.Solver
-	killers [64]uint64 // the move that last ended a last ply, by empty squares
-	cuts    *cuts      // nil for a full-width search
-	moves   []node
+	limit     Limit
+	weights   *eval.Weights
+	table     table
+	solver    *solve.Solver
+	killers   [64]uint64   // the latest move to cause a cut-off in lastPly, by empty squares
+	margins   *marginTable // for ProbCut; nil in a full-width search
+	rootMoves []node
 }
 
 // New makes a searcher, with tables to suit its limit.
 func New(limit Limit) *Searcher {
 	nodes := limit.expectedNodes()
 	return &Searcher{
-		limit: limit, weights: eval.Shipped(), table: newTable(nodes), cuts: fittedCuts(),
-		solver: solve.New(1 << min(24, max(12, bits.Len64(uint64(nodes))+2))), moves: make([]node, 0, maxMoves),
+		limit: limit, weights: eval.Builtin(), table: newTable(nodes), margins: fittedMargins(),
+		solver: solve.New(1 << min(24, max(12, bits.Len64(uint64(nodes))+2))), rootMoves: make([]node, 0, maxMoves),
 	}
 }
 
-// FullWidth turns ProbCut off, so that scores are those of minimax.
+// FullWidth turns ProbCut off, so that scores equal minimax scores. It returns s.
 func (s *Searcher) FullWidth() *Searcher {
-	s.cuts = nil
+	s.margins = nil
 	return s
 }
 
-// Limit is what it was made for.
+// Limit returns the limit that the Searcher was made with.
 func (s *Searcher) Limit() Limit { return s.limit }
 
-// Nodes counts those of the last call.
-func (s *Searcher) Nodes() int64 { return cmp.Or(s.limit.Nodes, math.MaxInt64) - s.left }
+// Nodes returns the number of nodes that the last search spent.
+func (s *Searcher) Nodes() int64 { return cmp.Or(s.limit.Nodes, math.MaxInt64) - s.nodesLeft }
 
-// Result is a move and what is known of it.
+// Result is a move and its score.
 type Result struct {
 	Move board.Square
-	// Score is the mover's expected final lead, in the units of the evaluation.
+	// Score is the mover's expected final lead, with eval.Disc to a disc.
 	Score int
-	// Depth is that of the search that gave Score, and 0 if none did.
+	// Depth is the depth of the search that found Score, or 0 if there was no search.
 	Depth int
+	// Exact is true if Score is the solver's result under perfect play.
 	Exact bool
 }
 
-// Discs gives Score in discs.
+// Discs returns Score in discs.
 func (r Result) Discs() float64 { return float64(r.Score) / eval.Disc }
 
 func (s *Searcher) begin(ctx context.Context) {
 	s.Budget = NewBudget(ctx, s.limit, 256)
-	s.check()
-	s.table.forget()
+	s.checkLimits()
+	s.table.reset()
 	s.solver.Reset()
 	clear(s.killers[:])
 }
 
-// expand lists the moves of the root, best first at one ply.
-func (s *Searcher) expand(p board.Position) {
-	s.moves = s.moves[:0]
+// listRootMoves fills rootMoves with the moves of p, best first by static
+// evaluation.
+func (s *Searcher) listRootMoves(p board.Position) {
+	s.rootMoves = s.rootMoves[:0]
 	for legal := p.Moves(); legal != 0; legal &= legal - 1 {
 		c := s.play(p.Mover, p.Other, bits.TrailingZeros64(legal))
 		c.rank = c.static
-		s.moves = insert(s.moves, c)
+		s.rootMoves = insertByRank(s.rootMoves, c)
 	}
 }
 
-// placing reports whether the first four discs of Reversi are still to be placed.
-func placing(p board.Position) bool { return (p.Mover|p.Other)&bitboard.Centre != bitboard.Centre }
+// centreIsOpen reports whether some of Reversi's first four discs are still to be
+// placed.
+func centreIsOpen(p board.Position) bool { return (p.Mover|p.Other)&bitboard.Centre != bitboard.Centre }
 
-// Best deepens until the limit is reached or the game is solved. The side to
-// move must have a move.
+// Best finds a move by iterative deepening, until the limit is reached or the game
+// is solved. The side to move must have a move.
 func (s *Searcher) Best(ctx context.Context, p board.Position) Result {
-	if legal := p.Moves(); legal&(legal-1) == 0 || placing(p) {
+	if legal := p.Moves(); legal&(legal-1) == 0 || centreIsOpen(p) {
 		return Result{Move: board.Square(bits.TrailingZeros64(legal))}
 	}
 	s.begin(ctx)
-	if p.Empties() <= trifling {
+	if p.Empties() <= alwaysSolveEmpties {
 		s.ignoreTime()
 	}
-	s.expand(p)
-	r := Result{Move: board.Square(s.moves[0].move), Score: -int(s.moves[0].static), Depth: 1}
-	for depth := range s.limit.passes(p.Empties()) {
+	s.listRootMoves(p)
+	r := Result{Move: board.Square(s.rootMoves[0].move), Score: -int(s.rootMoves[0].static), Depth: 1}
+	for depth := range s.limit.depths(p.Empties()) {
 		if s.spent || s.pastHalfway() {
 			break
 		}
-		if depth == toTheEnd && s.limit.mayStop() {
-			s.findWin(&r, p.Empties())
+		if depth == solveDepth && s.limit.mayStopEarly() {
+			s.solveWinLossDraw(&r, p.Empties())
 		}
-		if score, ok := s.aspire(depth, r.Score); ok {
-			r.Score, r.Depth, r.Exact = score, min(depth, p.Empties()), depth == toTheEnd
+		if score, ok := s.aspirationSearch(depth, r.Score); ok {
+			r.Score, r.Depth, r.Exact = score, min(depth, p.Empties()), depth == solveDepth
 		}
 	}
-	r.Move = board.Square(s.moves[0].move)
+	r.Move = board.Square(s.rootMoves[0].move)
 	return r
 }
 
-// findWin makes sure of a win or a draw, which costs far less than the exact
-// score that may prove out of reach.
-func (s *Searcher) findWin(r *Result, empties int) {
-	if score := s.root(toTheEnd, -eval.Disc, eval.Disc); !s.spent && score*r.Score <= 0 {
+// solveWinLossDraw brings a move that secures a win or a draw to the front, and
+// corrects r if its score has the wrong sign. This costs far less than the exact
+// score, which the limit may not allow.
+func (s *Searcher) solveWinLossDraw(r *Result, empties int) {
+	if score := s.searchRoot(solveDepth, -eval.Disc, eval.Disc); !s.spent && score*r.Score <= 0 {
 		r.Score, r.Depth = score, empties
 	}
 }
 
-// aspire searches the root in a window around a guess, and widens it until the
-// score lies within.
-func (s *Searcher) aspire(depth, guess int) (score int, ok bool) {
+// aspirationSearch searches the root in an aspiration window around guess, and
+// widens the window until the score lies within it. ok is false if the budget ran
+// out.
+func (s *Searcher) aspirationSearch(depth, guess int) (score int, ok bool) {
 	alpha, beta := -infinity, infinity
-	reach := 3 * eval.Disc
+	width := 3 * eval.Disc
 	if depth > 3 {
-		alpha, beta = max(alpha, guess-reach), min(beta, guess+reach)
+		alpha, beta = max(alpha, guess-width), min(beta, guess+width)
 	}
 	for {
-		score = s.root(depth, alpha, beta)
+		score = s.searchRoot(depth, alpha, beta)
 		switch {
 		case s.spent:
 			return 0, false
 		case score <= alpha:
-			alpha = max(-infinity, score-reach)
+			alpha = max(-infinity, score-width)
 		case score >= beta:
-			beta = min(infinity, score+reach)
+			beta = min(infinity, score+width)
 		default:
 			return score, true
 		}
-		reach *= 2
+		width *= 2
 	}
 }
 
-// root brings each move that beats alpha and those before it to the front. The
-// last best is searched first, so even an unfinished pass can only improve on it.
-func (s *Searcher) root(depth, alpha, beta int) int {
+// searchRoot searches rootMoves, and brings each new best move to the front. The
+// best move so far is searched first, so even an unfinished iteration can only
+// improve the choice.
+func (s *Searcher) searchRoot(depth, alpha, beta int) int {
 	best := -infinity
-	for i, c := range s.moves {
-		score := s.child(c, depth, alpha, beta, i == 0)
+	for i, c := range s.rootMoves {
+		score := s.searchChild(c, depth, alpha, beta, i == 0)
 		if s.spent {
 			break
 		}
 		best = max(best, score)
 		if score > alpha {
-			copy(s.moves[1:i+1], s.moves[:i])
-			s.moves[0], alpha = c, score
+			copy(s.rootMoves[1:i+1], s.rootMoves[:i])
+			s.rootMoves[0], alpha = c, score
 			if alpha >= beta {
 				break
 			}

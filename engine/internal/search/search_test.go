@@ -13,7 +13,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
-// randomPositions have so many empty squares, and a move.
+// randomPositions returns positions that have the given number of empty squares,
+// and a legal move.
 func randomPositions(count, empties int) (all []board.Position) {
 	for rng := rand.New(rand.NewPCG(5, uint64(empties))); len(all) < count; {
 		p := board.Othello.Start()
@@ -29,7 +30,7 @@ func randomPositions(count, empties int) (all []board.Position) {
 
 func minimax(p board.Position, depth int) int {
 	if depth == 0 || p.Over() {
-		return eval.Shipped().Score(p.Mover, p.Other)
+		return eval.Builtin().Score(p.Mover, p.Other)
 	}
 	if p.Moves() == 0 {
 		return -minimax(p.Pass(), depth)
@@ -49,7 +50,7 @@ func TestFullWidthIsMinimax(t *testing.T) {
 		s := New(Limit{Depth: depth}).FullWidth()
 		for _, p := range randomPositions(3, empties) {
 			want := minimax(p, depth)
-			if got := s.Scores(t.Context(), p)(depth); got != want {
+			if got := s.ScoreByDepth(t.Context(), p)(depth); got != want {
 				t.Fatalf("%v at depth %d scores %d, want %d", p, depth, got, want)
 			}
 			if r := s.Best(t.Context(), p); r.Depth == depth && !r.Exact {
@@ -73,8 +74,8 @@ func TestEndgameMovesArePerfect(t *testing.T) {
 	}
 }
 
-// The file lists the score of every move.
-func TestJudgesFFO(t *testing.T) {
+// The FFO file lists the exact score of every move.
+func TestScoreMovesMatchesFFO(t *testing.T) {
 	problems := strings.Split(strings.TrimSpace(testenv.Data(t, "ffo/fforum-1-19.obf")), "\n")
 	s := New(Limit{Nodes: 2_000_000})
 	for i, line := range problems[:9] {
@@ -86,7 +87,7 @@ func TestJudgesFFO(t *testing.T) {
 				p.Other |= square.Bit()
 			}
 		}
-		all := s.Judge(t.Context(), p)
+		all := s.ScoreMoves(t.Context(), p)
 		for _, r := range all {
 			if found := fmt.Sprintf("%s:%+.0f;", strings.ToUpper(r.Move.String()), r.Discs()); !r.Exact || !strings.Contains(line, found) {
 				t.Errorf("FFO %d: found %+v, not in %s", i+1, r, line[67:])
@@ -107,7 +108,7 @@ func TestProbCutSavesNodesAndLosesLittle(t *testing.T) {
 		next, _ := p.Play(selective.Best(t.Context(), p).Move)
 		lost += full.Best(t.Context(), p).Score
 		fewer, all = fewer+selective.Nodes(), all+full.Nodes()
-		lost += full.Scores(t.Context(), next)(depth - 1)
+		lost += full.ScoreByDepth(t.Context(), next)(depth - 1)
 	}
 	if fewer > all/2 || lost > count*eval.Disc/2 {
 		t.Errorf("it took %d nodes for %d, and lost %d in %d moves", fewer, all, lost, count)
@@ -117,7 +118,7 @@ func TestProbCutSavesNodesAndLosesLittle(t *testing.T) {
 func TestASearcherRemembersNothing(t *testing.T) {
 	limit := Limit{Nodes: 3000}
 	used := New(limit)
-	used.table.age = 1<<16 - 4 // so that it wraps
+	used.table.age = 1<<16 - 4 // so that the age wraps round
 	for _, empties := range []int{40, 18, 14} {
 		for _, p := range randomPositions(4, empties) {
 			want := New(limit).Best(t.Context(), p)
@@ -183,7 +184,7 @@ func TestCancelledSearchStillAnswers(t *testing.T) {
 	cancel()
 	s := New(Limit{Depth: 60})
 	for _, p := range randomPositions(3, 30) {
-		r, all := s.Best(ctx, p), s.Judge(ctx, p)
+		r, all := s.Best(ctx, p), s.ScoreMoves(ctx, p)
 		if want := minimax(p, 1); r.Score != want || r.Move != all[0].Move || all[0].Score != want || all[0].Exact {
 			t.Errorf("%v: got %+v and %+v, want the best at one ply, %d", p, r, all, want)
 		}
@@ -194,20 +195,20 @@ func TestASmallEndingIsSolvedWithNoTimeLeft(t *testing.T) {
 	ctx, cancel := context.WithDeadline(t.Context(), time.Now().Add(-time.Second))
 	defer cancel()
 	s, unhurried := New(Limit{MoveTime: time.Nanosecond}), New(Limit{Depth: 60})
-	for _, p := range randomPositions(20, trifling) {
+	for _, p := range randomPositions(20, alwaysSolveEmpties) {
 		if got, want := s.Best(ctx, p), unhurried.Best(t.Context(), p); got.Score != want.Score || got.Exact != want.Exact {
 			t.Errorf("%v: got %+v, want %+v", p, got, want)
 		}
 	}
 }
 
-// Here the searcher takes all that it is allowed and a millisecond more, and
-// makes every move from the middle of the game on.
-func TestAllowanceOutlastsTheGame(t *testing.T) {
+// The simulated searcher takes all its time and a millisecond more, and from the
+// middle of the game on its opponent always passes.
+func TestSearcherMoveTimeOutlastsTheGame(t *testing.T) {
 	for _, increment := range []time.Duration{0, 100 * time.Millisecond} {
 		left := time.Minute
 		for empties := 60; empties > 14; empties -= 1 + empties/31 {
-			left -= Allowance(randomPositions(1, empties)[0], left, increment) + time.Millisecond
+			left -= SearcherMoveTime(randomPositions(1, empties)[0], left, increment) + time.Millisecond
 			if left <= 0 {
 				t.Fatalf("with an increment of %v the flag falls at %d empty squares", increment, empties)
 			}

@@ -3,12 +3,13 @@ package search
 import (
 	"math/bits"
 
-	"github.com/outflank-reversi/outflank/engine/internal/pages"
+	"github.com/outflank-reversi/outflank/engine/internal/hugepages"
 )
 
 const noMove = 64
 
-// entry is what a search found out about a position.
+// entry is the result of a search of one position: bounds on its score, and its
+// best move.
 type entry struct {
 	key       uint64
 	low, high int16
@@ -17,20 +18,21 @@ type entry struct {
 	move      uint8
 }
 
-// table is a transposition table of buckets of two: one entry for the deepest
-// search, and one for the latest.
+// table is a transposition table. Each bucket has two entries: one keeps the
+// deepest search, and one the latest.
 type table struct {
 	buckets [][2]entry
 	age     uint16
 }
 
-// newTable sizes a table for a search of so many nodes.
+// newTable sizes a table for a search of the given number of nodes.
 func newTable(nodes int64) table {
-	return table{buckets: pages.Table[[2]entry](1 << min(19, max(6, bits.Len64(uint64(nodes))-5)))}
+	return table{buckets: hugepages.Make[[2]entry](1 << min(19, max(6, bits.Len64(uint64(nodes))-5)))}
 }
 
-// forget empties the table, nearly always without touching it.
-func (t *table) forget() {
+// reset empties the table by changing its age. The memory is cleared only when the
+// age wraps round.
+func (t *table) reset() {
 	t.age++
 	if t.age == 0 {
 		clear(t.buckets)
@@ -38,7 +40,7 @@ func (t *table) forget() {
 	}
 }
 
-func keyOf(mover, other uint64) uint64 {
+func hashKey(mover, other uint64) uint64 {
 	a, b := bits.Mul64(mover^0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9)
 	c, d := bits.Mul64(other^0x2545f4914f6cdd1d, 0x94d049bb133111eb)
 	return (a ^ b) + bits.RotateLeft64(c^d, 29)

@@ -20,18 +20,19 @@ var (
 	errIllegal = errors.New("illegal move")
 )
 
-// gtp takes passes whether or not they are sent.
+// gtp handles the Go Text Protocol. The controller may send forced passes or leave
+// them out.
 type gtp struct {
 	*session
-	history []board.Position
-	setting gtpClock
-	clocks  [2]gtpClock
+	history      []board.Position // the earlier positions, for undo
+	initialClock gtpClock         // from time_settings
+	clocks       [2]gtpClock
 }
 
-func (g *gtp) hear(line string) error {
+func (g *gtp) handleLine(line string) error {
 	line, _, _ = strings.Cut(line, "#")
-	var room [5]string
-	words, id := room[:0], ""
+	var buffer [5]string
+	words, id := buffer[:0], ""
 	for word := range strings.FieldsSeq(line) {
 		words = append(words, word)
 	}
@@ -43,14 +44,14 @@ func (g *gtp) hear(line string) error {
 	}
 	var args [3]string
 	copy(args[:], words[1:])
-	answer, err := g.obey(words[0], args)
+	answer, err := g.execute(words[0], args)
 	switch {
 	case err != nil:
-		g.say("?", id, " ", err.Error(), "\n\n")
+		g.write("?", id, " ", err.Error(), "\n\n")
 	case answer == "":
-		g.say("=", id, "\n\n")
+		g.write("=", id, "\n\n")
 	default:
-		g.say("=", id, " ", answer, "\n\n")
+		g.write("=", id, " ", answer, "\n\n")
 	}
 	if words[0] == "quit" {
 		return io.EOF
@@ -58,7 +59,7 @@ func (g *gtp) hear(line string) error {
 	return nil
 }
 
-func (g *gtp) obey(command string, args [3]string) (answer string, err error) {
+func (g *gtp) execute(command string, args [3]string) (answer string, err error) {
 	switch command {
 	case "play":
 		return "", g.play(args[0], args[1])
@@ -67,7 +68,7 @@ func (g *gtp) obey(command string, args [3]string) (answer string, err error) {
 	case "reg_genmove":
 		return g.suggestMove(args[0])
 	case "clear_board":
-		g.history, g.clocks = g.history[:0], [2]gtpClock{g.setting, g.setting}
+		g.history, g.clocks = g.history[:0], [2]gtpClock{g.initialClock, g.initialClock}
 		g.newGame(board.Othello.Start())
 	case "undo":
 		if len(g.history) == 0 {
@@ -78,11 +79,11 @@ func (g *gtp) obey(command string, args [3]string) (answer string, err error) {
 		return "", g.timeSettings(args)
 	case "time_left":
 		colour, known := gtpColour(args[0])
-		clock, ok := readClock(args[1], args[2])
+		clock, ok := parseClock(args[1], args[2])
 		if !known || !ok {
 			return "", errSyntax
 		}
-		g.clocks[colour].tell(clock)
+		g.clocks[colour].update(clock)
 	case "boardsize":
 		if args[0] != "8" {
 			return "", errors.New("unacceptable size")
@@ -93,12 +94,12 @@ func (g *gtp) obey(command string, args [3]string) (answer string, err error) {
 		}
 	case "komi", "quit":
 	default:
-		return g.describe(command, args[0])
+		return g.answerQuery(command, args[0])
 	}
 	return "", nil
 }
 
-func (g *gtp) describe(command, arg string) (string, error) {
+func (g *gtp) answerQuery(command, arg string) (string, error) {
 	switch command {
 	case "protocol_version":
 		return "2", nil
@@ -133,8 +134,9 @@ func gtpColour(word string) (board.Colour, bool) {
 	return 0, false
 }
 
-// turnOf gives the position with that colour to move, after a forced pass if need be.
-func (g *gtp) turnOf(word string) (board.Position, error) {
+// positionFor returns the position with the named colour to move, after a forced
+// pass if need be.
+func (g *gtp) positionFor(word string) (board.Position, error) {
 	switch colour, ok := gtpColour(word); {
 	case !ok:
 		return g.position, errSyntax
@@ -151,7 +153,7 @@ func (g *gtp) advance(next board.Position) {
 }
 
 func (g *gtp) play(colour, word string) error {
-	p, err := g.turnOf(colour)
+	p, err := g.positionFor(colour)
 	if err != nil {
 		return err
 	}
@@ -170,7 +172,7 @@ func (g *gtp) play(colour, word string) error {
 
 // playOwnMove is genmove: it chooses a move, plays it and charges the clock.
 func (g *gtp) playOwnMove(colour string) (string, error) {
-	p, err := g.turnOf(colour)
+	p, err := g.positionFor(colour)
 	if err != nil {
 		return "", err
 	}
@@ -189,7 +191,7 @@ func (g *gtp) playOwnMove(colour string) (string, error) {
 // suggestMove is reg_genmove: it chooses a move, and changes neither the board
 // nor the clock.
 func (g *gtp) suggestMove(colour string) (string, error) {
-	p, err := g.turnOf(colour)
+	p, err := g.positionFor(colour)
 	if err != nil {
 		return "", err
 	}
@@ -200,5 +202,5 @@ func (g *gtp) suggestMove(colour string) (string, error) {
 }
 
 func (g *gtp) timedMove(p board.Position) board.Square {
-	return g.think(p, search.Limit{MoveTime: g.clocks[p.Turn].moveTime(g.bot, p)})
+	return g.chooseMove(p, search.Limit{MoveTime: g.clocks[p.Turn].moveTime(g.bot, p)})
 }

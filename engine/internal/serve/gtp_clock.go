@@ -7,30 +7,34 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// unseen is kept back from our own count, for delays that only the controller can time.
-const unseen = 250 * time.Millisecond
+// lagReserve is held back from an estimated clock, for delays that only the
+// controller can measure.
+const lagReserve = 250 * time.Millisecond
 
-// gtpClock is a time for so many moves, or for all if that is 0.
+// gtpClock is one side's clock: the time left for the next moves, or for the rest
+// of the game if moves is 0.
 type gtpClock struct {
-	set   bool
-	left  time.Duration
-	moves int
-	// counted is true if left is by our own count alone.
-	counted bool
+	enabled bool
+	left    time.Duration
+	moves   int
+	// estimated is true if left comes from timing our own moves, because the
+	// controller's reading was too coarse.
+	estimated bool
 }
 
-func readClock(left, moves string) (gtpClock, bool) {
-	d, ok := seconds(left)
+func parseClock(left, moves string) (gtpClock, bool) {
+	d, ok := parseSeconds(left)
 	n, err := strconv.Atoi(moves)
-	return gtpClock{set: true, left: d, moves: n}, ok && err == nil && n >= 0
+	return gtpClock{enabled: true, left: d, moves: n}, ok && err == nil && n >= 0
 }
 
-// tell takes the controller's reading. That is in whole seconds, so 0 means only "under one".
-func (c *gtpClock) tell(told gtpClock) {
-	if told.left == 0 && told.moves == 0 && c.moves == 0 {
-		told.left, told.counted = min(c.left, time.Second), true
+// update takes the controller's reading from time_left. GTP counts whole seconds,
+// so a reading of 0 means only "under one second".
+func (c *gtpClock) update(reading gtpClock) {
+	if reading.left == 0 && reading.moves == 0 && c.moves == 0 {
+		reading.left, reading.estimated = min(c.left, time.Second), true
 	}
-	*c = told
+	*c = reading
 }
 
 func (c *gtpClock) spend(d time.Duration) {
@@ -39,32 +43,32 @@ func (c *gtpClock) spend(d time.Duration) {
 	}
 }
 
-// moveTime is 0 without a clock.
+// moveTime returns the time to spend on a move in p, or 0 if there is no clock.
 func (c *gtpClock) moveTime(bot Bot, p board.Position) time.Duration {
 	switch {
 	case c.moves > 0:
 		return max(time.Microsecond, c.left/time.Duration(c.moves)*9/10)
-	case c.counted:
-		return bot.Share(p, max(0, c.left-unseen), 0)
-	case c.set:
-		return bot.Share(p, c.left, 0)
+	case c.estimated:
+		return bot.MoveTime(p, max(0, c.left-lagReserve), 0)
+	case c.enabled:
+		return bot.MoveTime(p, c.left, 0)
 	}
 	return 0
 }
 
 func (g *gtp) timeSettings(args [3]string) error {
-	main, ok := readClock(args[0], "0")
-	overtime, alsoOK := readClock(args[1], args[2])
+	main, ok := parseClock(args[0], "0")
+	overtime, alsoOK := parseClock(args[1], args[2])
 	switch {
 	case !ok || !alsoOK:
 		return errSyntax
 	case overtime.left > 0 && overtime.moves == 0: // GTP's way to say that there is no limit
-		g.setting = gtpClock{}
+		g.initialClock = gtpClock{}
 	case main.left > 0:
-		g.setting = main
+		g.initialClock = main
 	default:
-		g.setting = overtime
+		g.initialClock = overtime
 	}
-	g.clocks = [2]gtpClock{g.setting, g.setting}
+	g.clocks = [2]gtpClock{g.initialClock, g.initialClock}
 	return nil
 }

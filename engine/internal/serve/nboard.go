@@ -14,17 +14,18 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/search"
 )
 
-// nboard ignores the lines that it does not know, as the protocol asks.
+// nboard handles the NBoard protocol. It ignores unknown commands, as the protocol
+// requires.
 type nboard struct {
 	*session
 	depth int
 	timed bool
-	// left is each colour's clock.
+	// left is the time left for each colour.
 	left      [2]time.Duration
 	increment time.Duration
 }
 
-func (n *nboard) hear(line string) (err error) {
+func (n *nboard) handleLine(line string) (err error) {
 	command, rest, _ := strings.Cut(line, " ")
 	switch command {
 	case "set":
@@ -32,24 +33,24 @@ func (n *nboard) hear(line string) (err error) {
 	case "move":
 		err = n.move(strings.TrimSpace(rest))
 	case "ping":
-		n.say("pong ", rest, "\n")
+		n.write("pong ", rest, "\n")
 	case "go":
 		move, eval, depth := n.best()
 		if depth > 0 {
-			n.say("search ", move, " ", eval, " 0 ", strconv.Itoa(depth), "\n=== ", move, "/", eval, "\n")
+			n.write("search ", move, " ", eval, " 0 ", strconv.Itoa(depth), "\n=== ", move, "/", eval, "\n")
 		} else {
-			n.say("=== ", move, "\n")
+			n.write("=== ", move, "\n")
 		}
 	case "hint":
 		move, eval, depth := n.best()
-		n.say("search ", move, " ", eval, " 0 ", strconv.Itoa(cmp.Or(depth, n.depth)), "\nstatus\n")
+		n.write("search ", move, " ", eval, " 0 ", strconv.Itoa(cmp.Or(depth, n.depth)), "\nstatus\n")
 	case "learn":
-		n.say("learned\n")
+		n.write("learned\n")
 	case "quit":
 		return io.EOF
 	}
 	if err != nil {
-		n.say("status ", err.Error(), "\n")
+		n.write("status ", err.Error(), "\n")
 	}
 	return nil
 }
@@ -63,7 +64,7 @@ func (n *nboard) set(rest string) error {
 			return fmt.Errorf("%.20q is not a depth", value)
 		}
 		n.depth = depth
-		n.say("set myname ", n.bot.Name, "\n")
+		n.write("set myname ", n.bot.Name, "\n")
 	case "game":
 		return n.setGame(value)
 	}
@@ -72,6 +73,9 @@ func (n *nboard) set(rest string) error {
 
 var ggfTag = regexp.MustCompile(`([A-Z]+)\[([^\]]*)\]`)
 
+// setGame reads the start, time control and moves of a GGF game. It does not use
+// record.ReadGGF, which would refuse a game for mistakes in tags that do not
+// matter here.
 func (n *nboard) setGame(ggf string) error {
 	n.newGame(board.Othello.Start())
 	n.timed = false
@@ -83,14 +87,14 @@ func (n *nboard) setGame(ggf string) error {
 			if len(text) != 66 || text[0] != '8' {
 				return errors.New("the board is not 8 by 8")
 			}
-			n.position = readBoard(text[1:65], '*', 'O', board.Black)
+			n.position = parseBoard(text[1:65], '*', 'O', board.Black)
 			if text[65] == 'O' {
 				n.position = n.position.Pass()
 			}
 		case "TI":
 			parts := strings.Split(value+"/", "/")
-			main, _ := seconds(parts[0])
-			n.increment, _ = seconds(parts[1])
+			main, _ := parseSeconds(parts[0])
+			n.increment, _ = parseSeconds(parts[1])
 			n.timed, n.left = main > 0, [2]time.Duration{main, main}
 		case "B", "W":
 			if err := n.move(value); err != nil {
@@ -101,7 +105,8 @@ func (n *nboard) setGame(ggf string) error {
 	return nil
 }
 
-// move takes MOVE/EVAL/SECONDS, of which the last two may be left out.
+// move plays a move written as MOVE/EVAL/SECONDS. EVAL and SECONDS may be left
+// out.
 func (n *nboard) move(text string) error {
 	word, rest, _ := strings.Cut(text, "/")
 	move, ok := board.ParseSquare(word)
@@ -117,25 +122,25 @@ func (n *nboard) move(text string) error {
 	}
 	if n.timed {
 		_, spent, _ := strings.Cut(rest, "/")
-		took, _ := seconds(spent)
+		took, _ := parseSeconds(spent)
 		n.left[n.position.Turn.Opponent()] += n.increment - took
 	}
 	return nil
 }
 
-// best gives a depth of 0 if the bot has no evaluation to tell.
+// best asks the bot for a move. The depth is 0 if the bot reports no evaluation.
 func (n *nboard) best() (move, eval string, depth int) {
 	p, limit := n.position, search.Limit{Depth: n.depth}
 	if p.Moves() == 0 {
 		return "PA", "0", 0
 	}
 	if n.timed {
-		limit.MoveTime = n.bot.Share(p, n.left[p.Turn], n.increment)
+		limit.MoveTime = n.bot.MoveTime(p, n.left[p.Turn], n.increment)
 	}
-	move = strings.ToUpper(n.think(p, limit).String())
-	if n.bot.Verdict == nil {
+	move = strings.ToUpper(n.chooseMove(p, limit).String())
+	if n.bot.LastScore == nil {
 		return move, "0", 0
 	}
-	discs, depth := n.bot.Verdict()
+	discs, depth := n.bot.LastScore()
 	return move, strconv.FormatFloat(discs, 'f', 2, 64), depth
 }

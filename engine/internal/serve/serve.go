@@ -1,4 +1,5 @@
-// Package serve is an engine's side of the protocols.
+// Package serve makes a function into an engine: it answers GTP, NBoard or
+// CodinGame commands with the function's moves.
 package serve
 
 import (
@@ -16,51 +17,54 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/search"
 )
 
-// The protocols.
+// The names of the protocols that Run speaks.
 const (
 	GTP       = "gtp"
 	NBoard    = "nboard"
 	CodinGame = "codingame"
 )
 
-// Bot is what is served.
+// Bot is the player that Run serves.
 type Bot struct {
 	Name string
-	// NewGame may be nil.
+	// NewGame is called at the start of each game. It may be nil.
 	NewGame func()
 	Move    func(ctx context.Context, p board.Position, limit search.Limit) board.Square
-	// Share, unless nil, replaces search.Share.
-	Share func(p board.Position, left, increment time.Duration) time.Duration
-	// Verdict, unless nil, gives the lead expected after the last move, and the
-	// depth that found it or 0.
-	Verdict func() (discs float64, depth int)
+	// MoveTime returns the time to spend on a move. The default is
+	// search.EvenMoveTime.
+	MoveTime func(p board.Position, left, increment time.Duration) time.Duration
+	// LastScore returns the expected lead after the last move, and the depth of the
+	// search that found it, or 0 if there was none. LastScore may be nil.
+	LastScore func() (discs float64, depth int)
 }
 
-// A speaker answers one line. It returns io.EOF to quit.
-type speaker interface{ hear(line string) error }
+// handler answers one protocol's input, a line at a time. handleLine returns
+// io.EOF when told to quit.
+type handler interface{ handleLine(line string) error }
 
 const maxLine = 64 << 10
 
-// Run answers until the input ends. An empty protocol is told from the first line.
+// Run answers the commands in r until they end or say to quit. If protocol is
+// empty, it is detected from the first line.
 func Run(ctx context.Context, r io.Reader, w io.Writer, protocol string, bot Bot) error {
-	if bot.Share == nil {
-		bot.Share = search.Share
+	if bot.MoveTime == nil {
+		bot.MoveTime = search.EvenMoveTime
 	}
 	s := &session{ctx: ctx, bot: bot, out: bufio.NewWriter(w)}
 	s.newGame(board.Othello.Start())
-	// Replies leave only when the input runs dry, so a batch costs one write.
-	lines := bufio.NewScanner(flusher{r, s.out})
+	// Replies are flushed only before a read, so a batch of commands costs one write.
+	lines := bufio.NewScanner(flushingReader{r, s.out})
 	lines.Buffer(nil, maxLine)
-	var talk speaker
+	var h handler
 	for lines.Scan() {
 		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff"))
 		if line == "" {
 			continue
 		}
-		if talk == nil {
-			talk = s.speaker(cmp.Or(protocol, detectProtocol(line)))
+		if h == nil {
+			h = s.newHandler(cmp.Or(protocol, detectProtocol(line)))
 		}
-		if err := talk.hear(line); errors.Is(err, io.EOF) {
+		if err := h.handleLine(line); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return errors.Join(err, s.out.Flush())
@@ -72,19 +76,21 @@ func Run(ctx context.Context, r io.Reader, w io.Writer, protocol string, bot Bot
 	return errors.Join(lines.Err(), s.out.Flush())
 }
 
-type flusher struct {
+// flushingReader flushes out before each read.
+type flushingReader struct {
 	io.Reader
 	out *bufio.Writer
 }
 
-func (f flusher) Read(p []byte) (int, error) {
+func (f flushingReader) Read(p []byte) (int, error) {
 	if err := f.out.Flush(); err != nil {
 		return 0, err
 	}
 	return f.Reader.Read(p)
 }
 
-// session is what the protocols have in common.
+// session is the state that all the protocols' handlers share. It keeps only the
+// current position of the game, since no protocol asks for a record.
 type session struct {
 	ctx      context.Context
 	bot      Bot
@@ -103,7 +109,7 @@ func detectProtocol(firstLine string) string {
 	return GTP
 }
 
-func (s *session) speaker(protocol string) speaker {
+func (s *session) newHandler(protocol string) handler {
 	switch protocol {
 	case CodinGame:
 		return &codinGame{session: s}
@@ -120,7 +126,7 @@ func (s *session) newGame(start board.Position) {
 	}
 }
 
-func (s *session) think(p board.Position, limit search.Limit) board.Square {
+func (s *session) chooseMove(p board.Position, limit search.Limit) board.Square {
 	ctx := s.ctx
 	if limit.MoveTime > 0 {
 		var cancel context.CancelFunc
@@ -130,15 +136,15 @@ func (s *session) think(p board.Position, limit search.Limit) board.Square {
 	return s.bot.Move(ctx, p, limit)
 }
 
-// say leaves a failure to the next flush.
-func (s *session) say(parts ...string) {
+// write buffers output. An error shows at the next flush.
+func (s *session) write(parts ...string) {
 	for _, part := range parts {
 		_, _ = s.out.WriteString(part)
 	}
 }
 
-// seconds reads a time of up to a day, such as 1.5, 15:00 or 1:00:00.
-func seconds(text string) (time.Duration, bool) {
+// parseSeconds reads a time such as 1.5, 15:00 or 1:00:00, and caps it at a day.
+func parseSeconds(text string) (time.Duration, bool) {
 	var total float64
 	for part := range strings.SplitSeq(text, ":") {
 		value, err := strconv.ParseFloat(part, 64)
@@ -150,8 +156,9 @@ func seconds(text string) (time.Duration, bool) {
 	return time.Duration(min(total, 24*60*60) * float64(time.Second)), true
 }
 
-// readBoard reads 64 squares from a1, given the marks of Black and White.
-func readBoard(squares string, black, white byte, turn board.Colour) board.Position {
+// parseBoard reads 64 squares from a1, given the characters for Black and White.
+// Any other character is an empty square.
+func parseBoard(squares string, black, white byte, turn board.Colour) board.Position {
 	p := board.Position{Turn: board.Black}
 	for s := range board.Square(64) {
 		switch squares[s] {

@@ -29,7 +29,7 @@ func talk(t *testing.T, input string) (output string, last search.Limit, err err
 }
 
 const (
-	// Black must pass after these.
+	// Black must pass after the moves of gtpToPass and of ggfToPass.
 	gtpToPass = "play b d3\nplay w c3\nplay b b3\nplay w b2\nplay b f5\nplay w a3\nplay b a1\nplay w c1\n"
 	ggfStart  = "BO[8 ---------------------------O*------*O--------------------------- *]"
 	ggfToPass = "set game (;GM[Othello]" + ggfStart + "B[D3]W[C3]B[B3]W[B2]B[F5]W[A3]B[A1]W[C1/1.5/0.2];)\n"
@@ -45,6 +45,7 @@ func TestDialogues(t *testing.T) {
 		"reg_genmove B\ngenmove black\nundo\nundo\n":       "= d3\n\n= d3\n\n=\n\n? cannot undo\n\n",
 		gtpToPass + "genmove w\n":                          eight + "= e3\n\n",
 		gtpToPass + "genmove b\ngenmove w\n":               eight + "= pass\n\n= e3\n\n",
+		gtpToPass + "reg_genmove b\nundo\nplay w c1\n":     eight + "= pass\n\n=\n\n=\n\n",
 		gtpToPass + "play b PASS\nplay w e3\n":             eight + "=\n\n=\n\n",
 
 		"nboard 2\nset depth 3\nwhatever\nping 4\ngo\ngo\n":                     "set myname bot\npong 4\n=== D3\n=== D3\n",
@@ -77,7 +78,7 @@ func TestLimitsReachTheBot(t *testing.T) {
 	}
 }
 
-// The bot takes all that it is offered, and makes both sides' moves.
+// The bot uses all the time that it is offered, and makes both sides' moves.
 func TestGTPKeepsItsOwnCountOfAClock(t *testing.T) {
 	for name, turn := range map[string]string{
 		"in the last second": "time_left b 0 0\ngenmove b\ntime_left w 0 0\ngenmove w\n",
@@ -102,11 +103,11 @@ func TestGTPKeepsItsOwnCountOfAClock(t *testing.T) {
 	}
 }
 
-func TestNBoardTellsTheVerdict(t *testing.T) {
+func TestNBoardReportsTheScore(t *testing.T) {
 	var out strings.Builder
 	err := Run(t.Context(), strings.NewReader("nboard 2\ngo\nhint 1\n"), &out, "", Bot{
-		Move:    func(context.Context, board.Position, search.Limit) board.Square { return 37 },
-		Verdict: func() (float64, int) { return -1.5, 6 },
+		Move:      func(context.Context, board.Position, search.Limit) board.Square { return 37 },
+		LastScore: func() (float64, int) { return -1.5, 6 },
 	})
 	if want := "search F5 -1.50 0 6\n=== F5/-1.50\nsearch F5 -1.50 0 6\nstatus\n"; out.String() != want || err != nil {
 		t.Errorf("got %q, %v; want %q", &out, err, want)
@@ -125,7 +126,8 @@ func TestBadInputIsNamed(t *testing.T) {
 	}
 }
 
-// The bot in talk fails the test if it is ever asked without a move.
+// The bot in talk fails the test if it is asked to move when there is no legal
+// move.
 func FuzzRun(f *testing.F) {
 	for _, seed := range []string{gtpToPass + "time_left w 3 1\ngenmove w\nshowboard\n", ggfToPass + "hint 1\n", "0\n8\n" + cgTurn} {
 		f.Add(seed)

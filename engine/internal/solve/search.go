@@ -8,46 +8,49 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 )
 
-// Each technique pays for itself from so many empty squares.
+// Each technique is used from this many empty squares, where it starts to save
+// more time than it costs.
 const (
-	tableEmpties     = 8
-	believeEmpties   = 9  // a rehearsal's cut-offs
-	farEmpties       = 12 // below this, a table that stays in the CPU's cache
-	lookAheadEmpties = 12 // looking up every child before searching any
-	evalEmpties      = 12 // ranking moves by evaluation
-	forkEmpties      = 14 // sharing moves with other threads
-	guessEmpties     = 17 // ranking them by a short search
+	tableEmpties       = 8  // the transposition table
+	probCutEmpties     = 9  // a selective search's cut-offs
+	mainTableEmpties   = 12 // the main table, in place of the thread's small table
+	childLookupEmpties = 12 // enhanced transposition cut-offs
+	evalOrderEmpties   = 12 // move ordering by evaluation
+	splitEmpties       = 14 // splitting the moves among threads
+	searchOrderEmpties = 17 // move ordering by a shallow search
 )
 
 const (
-	// Stable discs are counted only if the line would be missed by more than
-	// this were all the other side's discs stable.
+	// The stability cut-off is tried only if the best possible score would be more
+	// than this many discs below the threshold, were all the opponent's discs stable.
 	stableSlack = 16
-	checkEvery  = 4096 // nodes
+	checkEvery  = 4096 // nodes between checks of the limits
 )
 
 // searcher is the state of one thread.
 type searcher struct {
-	far   *table // of all threads
-	near  table
-	crew  *crew // nil on one thread
-	fork  *fork // whose move this thread is searching
-	doubt uint8 // 0 except in a rehearsal
+	mainTable   *table      // transposition table shared by all threads
+	smallTable  table       // for the last plies; it stays in the CPU's cache
+	pool        *threadPool // nil if the solver has one thread
+	splitPoint  *splitPoint // the split point whose move this thread is searching
+	selectivity uint8       // index into selectivities; 0 in an exact search
 
 	ctx                        context.Context
 	deadline                   time.Time
 	nodes, nextCheck, maxNodes int64
-	stopped                    bool // scores mean nothing from now on
+	stopped                    bool // once true, the scores returned are meaningless
 
-	levels [64]level // by empty squares
+	frames [64]frame // indexed by empty squares
 }
 
-type level struct {
-	children bitboard.Children
-	fork     fork
+// frame is the preallocated memory for one ply of the search.
+type frame struct {
+	children   bitboard.Children
+	splitPoint splitPoint
 }
 
-// node is a position with its legal moves and its odd quadrants.
+// node is a position, with its legal moves and the quadrants that have an odd
+// number of empty squares.
 type node struct {
 	mover, other, legal, odd uint64
 }
@@ -60,35 +63,36 @@ func (n node) pass() node { return node{n.other, n.mover, bitboard.Moves(n.other
 
 func (s *searcher) poll() {
 	if s.nodes >= s.nextCheck {
-		s.check()
+		s.checkLimits()
 	}
 }
 
-func (s *searcher) check() {
+func (s *searcher) checkLimits() {
 	s.nextCheck = min(s.nodes+checkEvery, s.maxNodes)
 	// The context's own timer can be late when every core is searching.
-	s.stopped = s.stopped || s.nodes >= s.maxNodes || s.fork.abandoned() ||
+	s.stopped = s.stopped || s.nodes >= s.maxNodes || s.splitPoint.cancelled() ||
 		s.ctx.Err() != nil || !s.deadline.IsZero() && time.Now().After(s.deadline)
 }
 
-func (s *searcher) table(empties int) *table {
-	if empties < farEmpties {
-		return &s.near
+func (s *searcher) tableFor(empties int) *table {
+	if empties < mainTableEmpties {
+		return &s.smallTable
 	}
-	return s.far
+	return s.mainTable
 }
 
-// test gives a bound on the score that is on the same side of line. Scores are
-// even and lines are odd, so the two are never equal.
-func (s *searcher) test(n node, empties, line int) int {
-	if 64-2*bits.OnesCount64(n.other)+stableSlack < line {
-		if most := 64 - 2*bits.OnesCount64(bitboard.Stable(n.other, ^(n.mover|n.other))); most < line {
+// nullWindow is a fail-soft null-window search. It returns a lower bound above
+// threshold, or an upper bound below threshold. Scores are even and thresholds are
+// odd, so the two are never equal.
+func (s *searcher) nullWindow(n node, empties, threshold int) int {
+	if 64-2*bits.OnesCount64(n.other)+stableSlack < threshold {
+		if most := 64 - 2*bits.OnesCount64(bitboard.Stable(n.other, ^(n.mover|n.other))); most < threshold {
 			s.nodes++
 			return most
 		}
 	}
 	if empties == bitboard.LastEmpties {
-		score, nodes := bitboard.Last(n.mover, n.other, n.odd, line)
+		score, nodes := bitboard.SolveLast(n.mover, n.other, n.odd, threshold)
 		s.nodes += nodes
 		return score
 	}
@@ -98,29 +102,29 @@ func (s *searcher) test(n node, empties, line int) int {
 			s.nodes++
 			return -bitboard.Margin(n.mover, n.other)
 		}
-		return -s.test(n, empties, -line)
+		return -s.nullWindow(n, empties, -threshold)
 	}
 	s.nodes++
 	if empties < tableEmpties {
 		list, score := s.expand(n, empties), -64
-		for i := 0; i < len(list) && score < line; i++ {
-			score = max(score, -s.test(n.child(takeBest(list)), empties-1, -line))
+		for i := 0; i < len(list) && score < threshold; i++ {
+			score = max(score, -s.nullWindow(n.child(takeBest(list)), empties-1, -threshold))
 		}
 		return score
 	}
-	known := s.table(empties).find(n.mover, n.other, s.doubt)
-	if int(known.low) > line {
+	known := s.tableFor(empties).find(n.mover, n.other, s.selectivity)
+	if int(known.low) > threshold {
 		return int(known.low)
 	}
-	if int(known.high) < line {
+	if int(known.high) < threshold {
 		return int(known.high)
 	}
-	if s.doubt > 0 && empties >= believeEmpties {
-		if score, sure := s.believe(n, empties, line); sure {
+	if s.selectivity > 0 && empties >= probCutEmpties {
+		if score, cutOff := s.probCut(n, empties, threshold); cutOff {
 			return score
 		}
 	}
-	return s.prove(n, empties, line, known).score
+	return s.searchAndStore(n, empties, threshold, known).score
 }
 
 // result is the best of the moves searched so far.
@@ -135,54 +139,58 @@ func (r *result) add(score int, move uint8) {
 	}
 }
 
-// prove is test for a position that has a move, and stores what it finds.
-func (s *searcher) prove(n node, empties, line int, known entry) result {
+// searchAndStore does the work of nullWindow for a position that has a move, and
+// stores the result in the transposition table. known is the position's entry so
+// far.
+func (s *searcher) searchAndStore(n node, empties, threshold int, known entry) result {
 	before, best := s.nodes, result{-65, noMove}
 	s.poll()
 	rest := n
 	if known.move != noMove {
-		// This move is often enough, and then the others need not even be made.
+		// The table's move often causes a cut-off, and then the other moves need not even
+		// be generated.
 		first := n
 		first.legal = 1 << (known.move & 63)
 		rest.legal ^= first.legal
-		best.add(-s.test(n.child(&s.expand(first, empties)[0]), empties-1, -line), known.move)
+		best.add(-s.nullWindow(n.child(&s.expand(first, empties)[0]), empties-1, -threshold), known.move)
 	}
-	if best.score < line && !s.stopped {
-		best = s.try(rest, empties, line, best)
+	if best.score < threshold && !s.stopped {
+		best = s.searchMoves(rest, empties, threshold, best)
 	}
 	if s.stopped {
 		return best
 	}
-	if best.score > line {
+	if best.score > threshold {
 		known.low, known.move = int8(best.score), best.move
 	} else {
 		known.high = int8(best.score)
 	}
-	known.worth = worth(s.nodes-before, s.doubt)
-	s.table(empties).store(n.mover, n.other, known)
+	known.cost = packCost(s.nodes-before, s.selectivity)
+	s.tableFor(empties).store(n.mover, n.other, known)
 	return best
 }
 
-// try searches the moves of n until one passes the line.
-func (s *searcher) try(n node, empties, line int, best result) result {
+// searchMoves orders the moves of n and searches them until a score is above
+// threshold.
+func (s *searcher) searchMoves(n node, empties, threshold int, best result) result {
 	list := s.expand(n, empties)
-	if empties >= lookAheadEmpties {
-		t := s.table(empties - 1)
+	if empties >= childLookupEmpties {
+		t := s.tableFor(empties - 1)
 		for i := range list {
-			if score := -int(t.find(list[i].Mover, list[i].Other, s.doubt).high); score > line {
+			if score := -int(t.find(list[i].Mover, list[i].Other, s.selectivity).high); score > threshold {
 				return result{score, list[i].Square}
 			}
 		}
 	}
-	if empties >= evalEmpties && len(list) > 1 {
-		s.rank(n, list, empties, line)
+	if empties >= evalOrderEmpties && len(list) > 1 {
+		s.rankMoves(n, list, empties, threshold)
 	}
-	for left := len(list); left > 0 && best.score < line && !s.stopped; left-- {
-		if s.crew != nil && empties >= forkEmpties && best.move != noMove && left > 1 {
-			return s.share(n, list, left, empties, line, best)
+	for left := len(list); left > 0 && best.score < threshold && !s.stopped; left-- {
+		if s.pool != nil && empties >= splitEmpties && best.move != noMove && left > 1 {
+			return s.split(n, list, left, empties, threshold, best)
 		}
 		c := takeBest(list)
-		best.add(-s.test(n.child(c), empties-1, -line), c.Square)
+		best.add(-s.nullWindow(n.child(c), empties-1, -threshold), c.Square)
 	}
 	return best
 }

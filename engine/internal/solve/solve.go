@@ -1,7 +1,8 @@
-// Package solve finds the result of an ending under perfect play.
+// Package solve is the endgame solver: it finds the result of a position under
+// perfect play.
 //
-// A score is the final margin of the side to move, with the empty squares
-// going to the winner. The four centre squares must be taken.
+// A score is the final margin of the side to move, with the empty squares going to
+// the winner. The four centre squares must be taken.
 package solve
 
 import (
@@ -19,46 +20,48 @@ import (
 // NoMove stands for a pass, or for the move in a finished game.
 const NoMove board.Square = noMove
 
-const maxNearBytes = 1 << 18
+const maxSmallTableBytes = 1 << 18
 
-// Solver is for one goroutine at a time. It remembers what it has proved until
-// Reset. On one thread, its answers and node counts depend only on the size of
-// its table and on the calls since then, on any CPU.
+// Solver solves endgames, for one goroutine at a time. It keeps its transposition
+// table until Reset. On one thread, its answers and node counts depend only on the
+// table's size and on the calls since Reset, on any CPU.
 type Solver struct {
-	// Deadline, unless it is zero, stands for the context's, and spares making one for each move.
+	// Deadline, if set, is used in place of the context's deadline. It saves the
+	// caller from allocating a context for each move.
 	Deadline time.Time
 
-	far     table
-	threads []*searcher // the first runs on the caller's goroutine
+	mainTable table
+	threads   []*searcher // the first runs on the caller's goroutine
 }
 
-// New makes a solver with a table of at most so many bytes. A megabyte is
-// enough for 20 empty squares.
+// New makes a one-thread solver whose transposition table takes at most
+// tableBytes. A megabyte is enough for 20 empty squares.
 func New(tableBytes int) *Solver { return NewThreaded(tableBytes, 1) }
 
-// NewThreaded makes a solver that searches on several threads. Its scores are
-// those of one thread, but its node counts and its choice among equal moves vary.
+// NewThreaded makes a solver that searches on several threads. It finds the same
+// scores as one thread, but its node counts and its choice among equally good
+// moves vary.
 func NewThreaded(tableBytes, threads int) *Solver {
-	s := &Solver{far: newTable(tableBytes)}
-	var c *crew
+	s := &Solver{mainTable: newTable(tableBytes)}
+	var pool *threadPool
 	if threads > 1 {
-		c, s.far.shared = new(crew), true
+		pool, s.mainTable.shared = new(threadPool), true
 	}
 	for range threads {
-		s.threads = append(s.threads, &searcher{far: &s.far, near: newTable(min(tableBytes, maxNearBytes)), crew: c})
+		s.threads = append(s.threads, &searcher{mainTable: &s.mainTable, smallTable: newTable(min(tableBytes, maxSmallTableBytes)), pool: pool})
 	}
 	return s
 }
 
-// Reset makes the solver as good as new, in constant time.
+// Reset empties the transposition tables, in constant time.
 func (s *Solver) Reset() {
-	s.far.reset()
+	s.mainTable.reset()
 	for _, t := range s.threads {
-		t.near.reset()
+		t.smallTable.reset()
 	}
 }
 
-// Nodes counts the positions that the last call visited.
+// Nodes counts the positions that the last call of Score or Best visited.
 func (s *Solver) Nodes() (nodes int64) {
 	for _, t := range s.threads {
 		nodes += t.nodes
@@ -66,19 +69,20 @@ func (s *Solver) Nodes() (nodes int64) {
 	return nodes
 }
 
-// Score gives the score if it is strictly between alpha and beta. Otherwise it
-// gives a bound: the score is at most a result of alpha or less, and at least
-// one of beta or more. With -64 and 64 the result is always the score.
+// Score returns the exact score if it is strictly between alpha and beta.
+// Otherwise it returns a bound: an upper bound of alpha or less, or a lower bound
+// of beta or more. With -64 and 64 the result is always exact.
 //
-// It gives up, and ok is false, when ctx ends or soon after a thread has visited
+// Score gives up, with ok false, when ctx ends or soon after a thread has visited
 // maxNodes nodes. A maxNodes of 0 sets no bound.
 func (s *Solver) Score(ctx context.Context, mover, other uint64, alpha, beta int, maxNodes int64) (score int, ok bool) {
 	_, score, ok = s.Best(ctx, mover, other, alpha, beta, maxNodes)
 	return score, ok
 }
 
-// Best is Score with a move that achieves the result. If that is alpha or less,
-// or ok is false, the move is only the most promising so far.
+// Best is like Score, and also returns a move that achieves the score. If the
+// score is alpha or less, or ok is false, the move is only the most promising so
+// far.
 func (s *Solver) Best(ctx context.Context, mover, other uint64, alpha, beta int, maxNodes int64) (move board.Square, score int, ok bool) {
 	deadline := s.Deadline
 	if deadline.IsZero() {
@@ -89,9 +93,9 @@ func (s *Solver) Best(ctx context.Context, mover, other uint64, alpha, beta int,
 		t.nodes, t.nextCheck, t.stopped = 0, 0, false
 	}
 	t, empty := s.threads[0], ^(mover | other)
-	n, empties := node{mover, other, bitboard.Moves(mover, other), bitboard.Odd(empty)}, bits.OnesCount64(empty)
-	if t.crew != nil && empties >= forkEmpties {
-		defer t.crew.help(s.threads[1:])()
+	n, empties := node{mover, other, bitboard.Moves(mover, other), bitboard.OddQuadrants(empty)}, bits.OnesCount64(empty)
+	if t.pool != nil && empties >= splitEmpties {
+		defer t.pool.startHelpers(s.threads[1:])()
 	}
 	t.nodes++
 	if n.legal != 0 {
@@ -106,16 +110,17 @@ func (s *Solver) Best(ctx context.Context, mover, other uint64, alpha, beta int,
 	return NoMove, -best.score, !t.stopped
 }
 
-// solve needs a position that has a move.
+// solve runs ever less selective searches, ending with the exact search. The side
+// to move must have a move.
 func (s *searcher) solve(n node, empties, alpha, beta int) result {
 	best := result{0, noMove}
-	if empties >= evalEmpties {
+	if empties >= evalOrderEmpties {
 		best.score = s.evaluate(n.mover, n.other) / eval.Disc
 	}
-	for doubt := maxDoubt; doubt >= 0 && !s.stopped; doubt-- {
-		if empties >= rehearsals[doubt].empties {
-			s.doubt = uint8(doubt)
-			best = s.narrow(n, empties, alpha, beta, best)
+	for selectivity := maxSelectivity; selectivity >= 0 && !s.stopped; selectivity-- {
+		if empties >= selectivities[selectivity].empties {
+			s.selectivity = uint8(selectivity)
+			best = s.mtdf(n, empties, alpha, beta, best)
 		}
 	}
 	if best.move == noMove {
@@ -124,24 +129,25 @@ func (s *searcher) solve(n node, empties, alpha, beta int) result {
 	return best
 }
 
-// narrow closes in on the score by asking on which side of a line it lies, and
-// drawing the next line just beyond the answer. The first line is just below
-// the guess: passing it takes one move, and failing takes them all.
-func (s *searcher) narrow(n node, empties, alpha, beta int, guess result) result {
+// mtdf is MTD(f): it closes in on the score with null-window searches, each with
+// its threshold just beyond the bound last found. The first threshold is just
+// below the guess, because failing high takes one move and failing low takes them
+// all.
+func (s *searcher) mtdf(n node, empties, alpha, beta int, guess result) result {
 	known := unknown
 	known.move = guess.move
-	for line := (guess.score - 1) | 1; ; {
-		line = min(max(line, alpha|1), (beta-1)|1)
-		line = min(max(line, int(known.low)+1), int(known.high)-1)
-		best := s.prove(n, empties, line, known)
+	for threshold := (guess.score - 1) | 1; ; {
+		threshold = min(max(threshold, alpha|1), (beta-1)|1)
+		threshold = min(max(threshold, int(known.low)+1), int(known.high)-1)
+		best := s.searchAndStore(n, empties, threshold, known)
 		if s.stopped {
 			return result{0, known.move}
 		}
 		beyond := best.score >= beta
-		if best.score > line {
-			known.low, known.move, line = int8(best.score), best.move, best.score+1
+		if best.score > threshold {
+			known.low, known.move, threshold = int8(best.score), best.move, best.score+1
 		} else {
-			known.high, line, beyond = int8(best.score), best.score-1, best.score <= alpha
+			known.high, threshold, beyond = int8(best.score), best.score-1, best.score <= alpha
 		}
 		if beyond || known.low >= known.high {
 			return result{best.score, known.move}

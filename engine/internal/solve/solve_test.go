@@ -14,7 +14,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
-// ending plays at random until so many squares are empty or the game is over.
+// ending plays at random until the given number of squares is empty or the game is
+// over.
 func ending(rng *rand.Rand, empties int) board.Position {
 	p := board.Othello.Start()
 	for p.Empties() > empties && !p.Over() {
@@ -31,18 +32,18 @@ func ending(rng *rand.Rand, empties int) board.Position {
 	return p
 }
 
-// plain is alpha-beta with none of the solver's short cuts.
-func plain(p board.Position, alpha, beta int) int {
+// plainAlphaBeta is alpha-beta with none of the solver's short cuts.
+func plainAlphaBeta(p board.Position, alpha, beta int) int {
 	legal := p.Moves()
 	if legal == 0 {
 		if p.Over() {
 			return p.Margin(p.Turn)
 		}
-		return -plain(p.Pass(), -beta, -alpha)
+		return -plainAlphaBeta(p.Pass(), -beta, -alpha)
 	}
 	for ; legal != 0 && alpha < beta; legal &= legal - 1 {
 		next, _ := p.Play(board.Square(bits.TrailingZeros64(legal)))
-		alpha = max(alpha, -plain(next, -beta, -alpha))
+		alpha = max(alpha, -plainAlphaBeta(next, -beta, -alpha))
 	}
 	return alpha
 }
@@ -52,7 +53,7 @@ func TestAgreesWithPlainSearch(t *testing.T) {
 	s := New(1 << 12) // small, so that entries are replaced
 	for i := range 600 {
 		p := ending(rng, i%12)
-		want := plain(p, -64, 64)
+		want := plainAlphaBeta(p, -64, 64)
 		alpha := max(-64, min(63, want+rng.IntN(13)-8))
 		beta := min(64, alpha+1+rng.IntN(6))
 		got, ok := s.Score(t.Context(), p.Mover, p.Other, alpha, beta, 0)
@@ -61,7 +62,7 @@ func TestAgreesWithPlainSearch(t *testing.T) {
 		}
 		move, got, ok := s.Best(t.Context(), p.Mover, p.Other, -64, 64, 0)
 		next, legal := p.Play(move)
-		if !ok || got != want || legal != (p.Moves() != 0) || legal && -plain(next, -64, 64) != want {
+		if !ok || got != want || legal != (p.Moves() != 0) || legal && -plainAlphaBeta(next, -64, 64) != want {
 			t.Fatalf("%v: got %v, %d, %v; the score is %d", p, move, got, ok, want)
 		}
 	}
@@ -94,7 +95,7 @@ func TestThreadsAgreeWithOne(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	one, many := New(1<<16), NewThreaded(1<<16, 5)
 	for i := range 12 {
-		p := ending(rng, forkEmpties+i%3)
+		p := ending(rng, splitEmpties+i%3)
 		want, _ := one.Score(t.Context(), p.Mover, p.Other, -64, 64, 0)
 		// A search that gives up half-way must leave nothing false in the table.
 		many.Score(t.Context(), p.Mover, p.Other, -64, 64, one.Nodes()/4)
@@ -107,8 +108,8 @@ func TestThreadsAgreeWithOne(t *testing.T) {
 func TestResetForgetsEverything(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	used := New(1 << 14)
-	// The epochs run out on the way.
-	used.far.epoch, used.threads[0].near.epoch = locked-3, locked-3
+	// The epoch counter wraps round during the test.
+	used.mainTable.epoch, used.threads[0].smallTable.epoch = locked-3, locked-3
 	for range 6 {
 		p, fresh := ending(rng, 14), New(1<<14)
 		used.Score(t.Context(), p.Mover, p.Other, -64, 64, 0)
@@ -146,13 +147,13 @@ func TestSolvingAllocatesNothing(t *testing.T) {
 	}
 }
 
-// The children are too small for a rehearsal, so none of its guesses can be in
-// their scores.
-func TestRehearsalsLeaveScoresExact(t *testing.T) {
+// The children have too few empty squares for a selective search, so their scores
+// cannot depend on the evaluation.
+func TestSelectiveSearchesLeaveScoresExact(t *testing.T) {
 	rng := rand.New(rand.NewPCG(11, 12))
 	s, children := New(1<<20), New(1<<20)
 	for range 8 {
-		p, want := ending(rng, rehearsals[maxDoubt].empties), -64
+		p, want := ending(rng, selectivities[maxSelectivity].empties), -64
 		if p.Moves() == 0 {
 			continue
 		}
@@ -167,12 +168,12 @@ func TestRehearsalsLeaveScoresExact(t *testing.T) {
 	}
 }
 
-// BenchmarkSolver reports how many times as fast as plain alpha-beta it is.
+// BenchmarkSolver reports the solver's speed as a multiple of plain alpha-beta's.
 func BenchmarkSolver(b *testing.B) {
 	p, s := ending(rand.New(rand.NewPCG(13, 14)), 14), New(1<<20)
 	s.Score(b.Context(), p.Mover, p.Other, -64, 64, 0) // loads the evaluation
 	began := time.Now()
-	plain(p, -64, 64)
+	plainAlphaBeta(p, -64, 64)
 	baseline := time.Since(began)
 	for b.Loop() {
 		s.Reset()

@@ -9,23 +9,26 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
-// exactEmpties is where the solver takes over the labels.
+// exactEmpties is the most empty squares at which the solver labels a position.
 const exactEmpties = 10
 
-// game is a game of self-play, and the label of the position before each move.
-type game struct {
+// labelledGame is a game of self-play, with the label of the position before each
+// move. Unlike record.Game it has a fixed size and no pointers: a training holds
+// hundreds of thousands in memory, and its round files store this very layout.
+type labelledGame struct {
 	Plies  uint8
 	Moves  [60]board.Square
 	Labels [60]int16
 }
 
-// sample is a position and what its mover is taken to end with.
+// sample is a position and its label: the final lead that the evaluation should
+// predict for mover.
 type sample struct {
 	mover, other uint64
 	label        int16
 }
 
-func (g *game) samples(to []sample) []sample {
+func (g *labelledGame) samples(to []sample) []sample {
 	p := board.Othello.Start()
 	for ply, move := range g.Moves[:g.Plies] {
 		next, _ := p.Follow(move)
@@ -37,21 +40,21 @@ func (g *game) samples(to []sample) []sample {
 	return to
 }
 
-// lesson is how the games of a round are played and labelled.
-type lesson struct {
+// roundSettings is how the games of a round are played and labelled.
+type roundSettings struct {
 	depth int
-	// trust is the λ of TD(λ) in sixteenths: how much of what the rest of a game
-	// revealed goes into a label, beside the score of its own search.
-	trust int
+	// lambda is the λ of TD(λ), in sixteenths: how far the rest of the game corrects
+	// the score of a position's own search to make its label.
+	lambda int
 }
 
-// play makes a game. A search meets bad positions as well as good ones, so some
-// moves are random: the first few, and then mostly those of a side that is well
-// ahead, which keeps the game close.
-func (t *teacher) play(l lesson, solve func(board.Position) int, random *rand.PCG) (g game) {
-	var expected [60]int // of the move played
+// play plays and labels one game. The evaluation must also learn the bad positions
+// that a search meets, so some moves are random: the first few, and then mostly
+// moves of a side that is well ahead, which keeps the game close.
+func (ab *alphaBeta) play(settings roundSettings, solve func(board.Position) int, random *rand.PCG) (g labelledGame) {
+	var expected [60]int // the search's score of the move played, by ply
 	var turns [60]board.Colour
-	opening, searched := 2+below(random, 10), 0
+	opening, searched := 2+randomBelow(random, 10), 0
 	for ply, p := 0, board.Othello.Start(); !p.Over(); ply++ {
 		if p.Moves() == 0 {
 			p = p.Pass()
@@ -59,10 +62,10 @@ func (t *teacher) play(l lesson, solve func(board.Position) int, random *rand.PC
 		var move board.Square
 		var score int
 		if p.Empties() > exactEmpties {
-			move, score = t.best(p, l.depth)
+			move, score = ab.best(p, settings.depth)
 			searched++
 		} else {
-			move, _ = t.best(p, 1)
+			move, _ = ab.best(p, 1)
 			score = solve(p) * eval.Disc
 		}
 		odds := 32
@@ -70,9 +73,9 @@ func (t *teacher) play(l lesson, solve func(board.Position) int, random *rand.PC
 		if score > 12*eval.Disc {
 			odds = 8
 		}
-		if ply < opening || below(random, odds) == 0 {
-			c := childOf(p.Mover, p.Other, anyOf(random, p.Moves()).Bit())
-			move, expected[ply] = c.move, -t.value(c, l.depth-1, -infinity, infinity)
+		if ply < opening || randomBelow(random, odds) == 0 {
+			c := childOf(p.Mover, p.Other, randomMove(random, p.Moves()).Bit())
+			move, expected[ply] = c.move, -ab.search(c, settings.depth-1, -infinity, infinity)
 		}
 		g.Moves[ply], g.Labels[ply], g.Plies, turns[ply] = move, int16(score), uint8(ply+1), p.Turn
 		p, _ = p.Play(move)
@@ -82,25 +85,26 @@ func (t *teacher) play(l lesson, solve func(board.Position) int, random *rand.PC
 		if turns[ply] != turns[ply+1] {
 			outcome = -outcome
 		}
-		label := int(g.Labels[ply]) + (outcome-expected[ply])*l.trust/16
+		label := int(g.Labels[ply]) + (outcome-expected[ply])*settings.lambda/16
 		g.Labels[ply] = int16(max(-64*eval.Disc, min(64*eval.Disc, label)))
 	}
 	return g
 }
 
-// below does not use rand.Rand, whose algorithms depend on the word size.
-func below(random *rand.PCG, n int) int {
+// randomBelow returns a number from 0 to n-1. It avoids rand.Rand, whose results
+// depend on the CPU's word size.
+func randomBelow(random *rand.PCG, n int) int {
 	high, _ := bits.Mul64(random.Uint64(), uint64(n))
 	return int(high)
 }
 
-func anyOf(random *rand.PCG, moves uint64) board.Square {
+func randomMove(random *rand.PCG, moves uint64) board.Square {
 	return board.Square(bitboard.Pick(moves, random.Uint64()))
 }
 
 func shuffle[T any](random *rand.PCG, list []T) {
 	for i := len(list) - 1; i > 0; i-- {
-		j := below(random, i+1)
+		j := randomBelow(random, i+1)
 		list[i], list[j] = list[j], list[i]
 	}
 }

@@ -10,38 +10,40 @@ import (
 )
 
 const (
-	// The model is in integers, so that it trains alike on every CPU. Its unit is
-	// this many bits finer than a score's.
+	// The model is in fixed point, so that it trains alike on every CPU. Its unit is
+	// fineBits bits finer than the unit of a score.
 	fineBits = 16
-	// A rate of 1 would make a single parameter take up the whole error.
+	// Learning rates have rateBits fractional bits. At a rate of 1, a single parameter
+	// would absorb the whole error.
 	rateBits = 24
-	// firstRate is that of a rare parameter at the start of a fit.
-	firstRate = (1 << rateBits) / 100
-	// A parameter is rare if it is met once in this many games.
+	// initialRate is the learning rate of a rare parameter at the start of a fit.
+	initialRate = (1 << rateBits) / 100
+	// A parameter is rare if it is seen at most once in rareGames games.
 	rareGames = 250
-	// gamesMixed is how many games have their positions shuffled together.
-	gamesMixed = 8192
+	// batchGames is how many games have their positions shuffled together.
+	batchGames = 8192
 )
 
 type parameter struct {
 	knots [eval.Knots]int32
-	// shared adds to every knot. Through it a rare pattern learns from other phases.
+	// shared is added to every knot, so that a rare pattern learns from all phases.
 	shared int32
-	rate   int32
+	rate   int32 // the learning rate
 }
 
 type model []parameter
 
-// fit makes passes of stochastic gradient descent on the squared error, at a
-// rate that falls evenly to nothing. It reorders games.
-func fit(ctx context.Context, games []*game, passes int, random *rand.PCG) [][eval.Knots]int16 {
-	m := newModel(games[max(0, len(games)-4*gamesMixed):])
+// fit minimises the squared error by stochastic gradient descent, with a learning
+// rate that falls linearly to zero. It reorders games, and returns nil if ctx
+// ends.
+func fit(ctx context.Context, games []*labelledGame, epochs int, random *rand.PCG) [][eval.Knots]int16 {
+	m := newModel(games[max(0, len(games)-4*batchGames):])
 	var samples []sample
-	total := int64(passes * len(games))
+	total := int64(epochs * len(games))
 	left := total
-	for range passes {
+	for range epochs {
 		shuffle(random, games)
-		for batch := range slices.Chunk(games, min(gamesMixed, len(games)/32+1)) {
+		for batch := range slices.Chunk(games, min(batchGames, len(games)/32+1)) {
 			if ctx.Err() != nil {
 				return nil
 			}
@@ -59,42 +61,44 @@ func fit(ctx context.Context, games []*game, passes int, random *rand.PCG) [][ev
 	return m.values()
 }
 
-// newModel slows each parameter by the root of how often it is met, as AdaGrad
-// would: the common ones need small steps to settle, and the rare ones large.
-func newModel(games []*game) model {
+// newModel divides each parameter's learning rate by the square root of how often
+// the parameter is seen, as AdaGrad would. Common parameters need small steps to
+// settle, and rare parameters need large steps.
+func newModel(games []*labelledGame) model {
 	m := make(model, eval.Parameters())
-	met := make([]int, len(m))
+	seen := make([]int, len(m))
 	var samples []sample
 	var parameters [eval.Features]int32
 	for _, g := range games {
 		samples = g.samples(samples[:0])
 		for _, s := range samples {
-			eval.Describe(s.mover, s.other, &parameters)
+			eval.ActiveParameters(s.mover, s.other, &parameters)
 			for _, i := range &parameters {
-				met[i]++
+				seen[i]++
 			}
 		}
 	}
-	// Parameter 0 stands for none, and stays at 0.
+	// Parameter 0 is a placeholder. It keeps a learning rate of 0, so its value stays
+	// 0.
 	for i := 1; i < len(m); i++ {
-		m[i].rate = int32(firstRate / math.Sqrt(1+float64(met[i])*rareGames/float64(len(games))))
+		m[i].rate = int32(initialRate / math.Sqrt(1+float64(seen[i])*rareGames/float64(len(games))))
 	}
 	return m
 }
 
-// learn takes one step, scaled by pace in 65536ths.
-func (m model) learn(s sample, pace int64) {
+// learn takes one gradient step. rateScale scales the learning rates, in 65536ths.
+func (m model) learn(s sample, rateScale int64) {
 	var parameters [eval.Features]int32
-	low, high := eval.Describe(s.mover, s.other, &parameters)
+	low, high := eval.ActiveParameters(s.mover, s.other, &parameters)
 	var twice int64
 	for _, i := range &parameters {
 		p := &m[i]
 		twice += int64(p.knots[low] + p.knots[high] + 2*p.shared)
 	}
-	miss := (int64(s.label)<<fineBits - twice/2) * pace >> 16
+	residual := (int64(s.label)<<fineBits - twice/2) * rateScale >> 16
 	for _, i := range &parameters {
 		p := &m[i]
-		step := int32((miss*int64(p.rate) + 1<<(rateBits-1)) >> rateBits)
+		step := int32((residual*int64(p.rate) + 1<<(rateBits-1)) >> rateBits)
 		p.knots[low] += step
 		p.knots[high] += step
 		p.shared += step

@@ -11,33 +11,36 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// storeFormat rises whenever a plan would play other games.
+// storeFormat must be raised whenever a change makes the same Plan play different
+// games, so that older round files are refused.
 const storeFormat = 1
 
-// header begins the file of a round. Its games follow, and gzip checks the whole.
+// header begins a round's file, and the round's games follow. The file is gzipped,
+// so gzip's checksum covers both.
 type header struct{ Format, Seed, Games, Depth, Round uint64 }
 
 func (t *Trainer) header(round int) header {
 	return header{storeFormat, t.Seed, uint64(t.Games), uint64(t.Depth), uint64(round)}
 }
 
-// Save writes the last round.
+// Save writes the games of the last round played.
 func (t *Trainer) Save(w io.Writer) error {
 	round := len(t.rounds) - 1
-	packer, _ := gzip.NewWriterLevel(w, gzip.HuffmanOnly)
-	return errors.Join(binary.Write(packer, binary.LittleEndian, t.header(round)),
-		binary.Write(packer, binary.LittleEndian, t.rounds[round]), packer.Close())
+	zipped, _ := gzip.NewWriterLevel(w, gzip.HuffmanOnly)
+	return errors.Join(binary.Write(zipped, binary.LittleEndian, t.header(round)),
+		binary.Write(zipped, binary.LittleEndian, t.rounds[round]), zipped.Close())
 }
 
 var errDamaged = errors.New("this is damaged, or is not a round of training; delete it to play that round again")
 
-// Load adds the next round from what Save wrote, in place of playing it.
+// Load reads the next round from a file that Save wrote, in place of playing the
+// round.
 func (t *Trainer) Load(r io.Reader) error {
-	unpacker, err := gzip.NewReader(r)
+	unzipped, err := gzip.NewReader(r)
 	if err != nil {
 		return errDamaged
 	}
-	plain := bufio.NewReader(unpacker)
+	plain := bufio.NewReader(unzipped)
 	round, first := t.Played()
 	var h header
 	if binary.Read(plain, binary.LittleEndian, &h) != nil || h.Format != storeFormat || h.Round != uint64(round) {
@@ -45,7 +48,7 @@ func (t *Trainer) Load(r io.Reader) error {
 	} else if h != t.header(round) {
 		return fmt.Errorf("this is from a training with seed %d, %d games and depth %d; ask for those, or use another folder", h.Seed, h.Games, h.Depth)
 	}
-	games := make([]game, t.before(round+1)-first)
+	games := make([]labelledGame, t.gamesBefore(round+1)-first)
 	for i := range games {
 		if binary.Read(plain, binary.LittleEndian, &games[i]) != nil || !games[i].legal() {
 			return errDamaged
@@ -58,7 +61,7 @@ func (t *Trainer) Load(r io.Reader) error {
 	return nil
 }
 
-func (g *game) legal() bool {
+func (g *labelledGame) legal() bool {
 	p, ok := board.Othello.Start(), int(g.Plies) <= len(g.Moves)
 	for ply := 0; ok && ply < int(g.Plies); ply++ {
 		p, ok = p.Follow(g.Moves[ply])

@@ -15,7 +15,8 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
-// rounds plays on to a round, and gives the files of those that it played.
+// rounds trains until last rounds have been played. It returns the files of the
+// rounds that it played, and the final weights.
 func rounds(t testing.TB, tr *Trainer, last, threads int) (files [][]byte, values [][eval.Knots]int16) {
 	t.Helper()
 	for {
@@ -41,8 +42,8 @@ func digest(values [][eval.Knots]int16) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256(data))
 }
 
-// If the digest changes, the command no longer makes the shipped weights: train
-// them again, and raise storeFormat.
+// If the digest changes, `engine train` no longer reproduces the built-in weights:
+// train them again, and raise storeFormat.
 func TestAPlanDecidesTheWeights(t *testing.T) {
 	const golden = "5bbf15568b67a34b"
 	plan := Plan{Seed: 7, Games: 1000, Depth: 3}
@@ -63,11 +64,11 @@ func TestFittingLowersTheHeldOutError(t *testing.T) {
 	_, values := rounds(t, tr, 3, 2)
 	_, after := tr.HeldOut(values)
 	_, before := tr.HeldOut(make([][eval.Knots]int16, eval.Parameters()))
-	if got, blank := after[0], before[0]; !got.Exact || got.Positions < 200 || got.Discs() > 0.6*blank.Discs() {
-		t.Errorf("%d solved positions are missed by %.1f discs, and by %.1f without weights", got.Positions, got.Discs(), blank.Discs())
+	if got, blank := after[0], before[0]; !got.Exact || got.Positions < 200 || got.RMSDiscs() > 0.6*blank.RMSDiscs() {
+		t.Errorf("%d solved positions are missed by %.1f discs, and by %.1f without weights", got.Positions, got.RMSDiscs(), blank.RMSDiscs())
 	}
-	training, validation := tr.recent()
-	fitted := map[*game]bool{}
+	training, validation := tr.recentGames()
+	fitted := map[*labelledGame]bool{}
 	for _, g := range training {
 		fitted[g] = true
 	}
@@ -80,7 +81,7 @@ func TestFittingLowersTheHeldOutError(t *testing.T) {
 
 func minimax(p board.Position, depth int) (best board.Square, top int) {
 	if depth == 0 || p.Over() {
-		return 0, eval.Shipped().Score(p.Mover, p.Other)
+		return 0, eval.Builtin().Score(p.Mover, p.Other)
 	} else if p.Moves() == 0 {
 		_, score := minimax(p.Pass(), depth)
 		return 0, -score
@@ -96,12 +97,12 @@ func minimax(p board.Position, depth int) (best board.Square, top int) {
 	return best, top
 }
 
-func TestTheTeacherIsMinimax(t *testing.T) {
-	teach, random := teacher{weights: eval.Shipped()}, rand.NewPCG(1, 2)
+func TestAlphaBetaIsMinimax(t *testing.T) {
+	ab, random := alphaBeta{weights: eval.Builtin()}, rand.NewPCG(1, 2)
 	for range 2 {
-		for p := board.Othello.Start(); p.Moves() != 0; p, _ = p.Play(anyOf(random, p.Moves())) {
-			depth := 1 + below(random, 4)
-			move, score := teach.best(p, depth)
+		for p := board.Othello.Start(); p.Moves() != 0; p, _ = p.Play(randomMove(random, p.Moves())) {
+			depth := 1 + randomBelow(random, 4)
+			move, score := ab.best(p, depth)
 			if wantMove, want := minimax(p, depth); move != wantMove || score != want {
 				t.Fatalf("%v at depth %d: %v scores %d, want %v and %d", p, depth, move, score, wantMove, want)
 			}

@@ -7,17 +7,18 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 )
 
-// The four first moves are the same but for symmetry.
+// f5 starts every line, because Othello's four first moves are symmetric.
 const f5 = board.Square(37)
 
-// line is an opening and where it leads.
+// line is the moves of an opening and the position after them.
 type line struct {
 	moves [MaxPlies]board.Square
-	end   board.Position // canonical
+	end   board.Position // in canonical form
 }
 
-// walk plays random moves. It fails if they run out, or end in a pass.
-func walk(random *rand.PCG, plies int) (l line, ok bool) {
+// randomLine plays random moves from the start. ok is false if a side has to pass,
+// during the line or just after it.
+func randomLine(random *rand.PCG, plies int) (l line, ok bool) {
 	p, legal := board.Othello.Start(), f5.Bit()
 	for i := range plies {
 		if legal == 0 {

@@ -6,8 +6,9 @@ import (
 	"testing"
 )
 
-// scattered gives a board with so many empty squares, and any share of the
-// discs for each side. Lopsided boards have the longest runs and most passes.
+// scattered returns a random board with the given number of empty squares, and any
+// share of the discs for each side. Lopsided boards have the longest runs and the
+// most passes.
 func scattered(rng *rand.Rand, empties int) (mover, other uint64) {
 	var empty uint64
 	for bits.OnesCount64(empty) < empties {
@@ -23,23 +24,24 @@ func scattered(rng *rand.Rand, empties int) (mover, other uint64) {
 	return mover &^ empty, ^mover &^ empty
 }
 
-// twins fails unless f gives the same with the assembly and without.
-func twins[T comparable](t *testing.T, name string, mover, other uint64, f func() T) {
+// checkSame fails the test unless f returns the same with and without the
+// assembly.
+func checkSame[T comparable](t *testing.T, name string, mover, other uint64, f func() T) {
 	t.Helper()
 	var portable T
-	Portably(t, func() { portable = f() })
+	WithoutAssembly(t, func() { portable = f() })
 	if fast := f(); fast != portable {
 		t.Fatalf("%s of %#x, %#x: %v in assembly, %v in Go", name, mover, other, fast, portable)
 	}
 }
 
-func TestTwinsMoveAlike(t *testing.T) {
+func TestAssemblyAndGoMoveAlike(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for i := range 10_000 {
 		mover, other := scattered(rng, i%61)
-		twins(t, "Moves", mover, other, func() uint64 { return Moves(mover, other) })
-		twins(t, "Leaves", mover, other, func() uint64 { return Leaves(mover, other, Moves(mover, other)) })
-		twins(t, "Flips", mover, other, func() (all [64]uint64) {
+		checkSame(t, "Moves", mover, other, func() uint64 { return Moves(mover, other) })
+		checkSame(t, "CountReplies", mover, other, func() uint64 { return CountReplies(mover, other, Moves(mover, other)) })
+		checkSame(t, "Flips", mover, other, func() (all [64]uint64) {
 			for s := range all {
 				all[s] = Flips(mover, other, s)
 			}
@@ -48,20 +50,20 @@ func TestTwinsMoveAlike(t *testing.T) {
 	}
 }
 
-func TestTwinsSolveAlike(t *testing.T) {
+func TestAssemblyAndGoSolveAlike(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for i := range 10_000 {
 		mover, other := scattered(rng, i%61)
 		empty := ^(mover | other)
-		twins(t, "Stable", mover, other, func() uint64 { return Stable(mover, empty) })
-		twins(t, "Expand", mover, other, func() (children Children) {
-			children[63].Rank = int32(Expand(mover, other, Moves(mover, other), Odd(empty), &children))
+		checkSame(t, "Stable", mover, other, func() uint64 { return Stable(mover, empty) })
+		checkSame(t, "Expand", mover, other, func() (children Children) {
+			children[63].Rank = int32(Expand(mover, other, Moves(mover, other), OddQuadrants(empty), &children))
 			return children
 		})
 		mover, other = scattered(rng, LastEmpties)
-		line := 2*rng.IntN(64) - 63
-		twins(t, "Last", mover, other, func() [2]int64 {
-			score, nodes := Last(mover, other, Odd(^(mover | other)), line)
+		threshold := 2*rng.IntN(64) - 63
+		checkSame(t, "SolveLast", mover, other, func() [2]int64 {
+			score, nodes := SolveLast(mover, other, OddQuadrants(^(mover | other)), threshold)
 			return [2]int64{int64(score), nodes}
 		})
 	}

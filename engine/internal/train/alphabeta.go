@@ -10,10 +10,11 @@ import (
 
 const infinity = 65 * eval.Disc
 
-// teacher is a plain alpha-beta search. Its answers are those of minimax, with
-// ties going to the lowest square, so tuning the player's search cannot change
-// what a seed trains.
-type teacher struct {
+// alphaBeta is the plain search that plays the training games. It returns minimax
+// results, with ties going to the lowest square. It is separate from package
+// search, so that tuning that package cannot change the weights that a seed
+// trains.
+type alphaBeta struct {
 	weights *eval.Weights
 	killers [MaxDepth + 1]uint64 // the move that was last best at each depth
 }
@@ -24,6 +25,7 @@ type child struct {
 	score        int16
 }
 
+// childOf plays the lowest square of legal.
 func childOf(mover, other, legal uint64) child {
 	move := board.Square(bits.TrailingZeros64(legal))
 	flips := bitboard.Flips(mover, other, int(move))
@@ -31,10 +33,10 @@ func childOf(mover, other, legal uint64) child {
 }
 
 // children lists the positions after each move, worst for the opponent first.
-func (t *teacher) children(list []child, mover, other, legal uint64) []child {
+func (ab *alphaBeta) children(list []child, mover, other, legal uint64) []child {
 	for ; legal != 0; legal &= legal - 1 {
 		c := childOf(mover, other, legal)
-		c.score = int16(t.weights.Score(c.mover, c.other))
+		c.score = int16(ab.weights.Score(c.mover, c.other))
 		list = append(list, c)
 		for i := len(list) - 1; i > 0 && list[i].score < list[i-1].score; i-- {
 			list[i], list[i-1] = list[i-1], list[i]
@@ -43,51 +45,52 @@ func (t *teacher) children(list []child, mover, other, legal uint64) []child {
 	return list
 }
 
-func (t *teacher) best(p board.Position, depth int) (move board.Square, score int) {
-	var store [32]child
+func (ab *alphaBeta) best(p board.Position, depth int) (move board.Square, score int) {
+	var buffer [32]child
 	score = -infinity
-	for _, c := range t.children(store[:0], p.Mover, p.Other, p.Moves()) {
+	for _, c := range ab.children(buffer[:0], p.Mover, p.Other, p.Moves()) {
 		floor := score
 		if c.move < move {
 			floor--
 		}
-		if v := -t.value(c, depth-1, -infinity, -floor); v > floor {
+		if v := -ab.search(c, depth-1, -infinity, -floor); v > floor {
 			move, score = c.move, v
 		}
 	}
 	return move, score
 }
 
-// value is exact between alpha and beta, and otherwise a bound.
-func (t *teacher) value(n child, depth, alpha, beta int) int {
+// search returns the exact score of n if it is between alpha and beta, and
+// otherwise a bound.
+func (ab *alphaBeta) search(n child, depth, alpha, beta int) int {
 	if depth == 0 {
-		return t.weights.Score(n.mover, n.other)
+		return ab.weights.Score(n.mover, n.other)
 	}
 	legal := bitboard.Moves(n.mover, n.other)
 	if legal == 0 {
 		if bitboard.Moves(n.other, n.mover) == 0 {
-			return t.weights.Score(n.mover, n.other)
+			return ab.weights.Score(n.mover, n.other)
 		}
-		return -t.value(child{mover: n.other, other: n.mover}, depth, -beta, -alpha)
+		return -ab.search(child{mover: n.other, other: n.mover}, depth, -beta, -alpha)
 	}
 	try := func(c child) {
-		if v := -t.value(c, depth-1, -beta, -alpha); v > alpha {
-			alpha, t.killers[depth] = v, c.move.Bit()
+		if v := -ab.search(c, depth-1, -beta, -alpha); v > alpha {
+			alpha, ab.killers[depth] = v, c.move.Bit()
 		}
 	}
-	if killer := legal & t.killers[depth]; killer != 0 {
+	if killer := legal & ab.killers[depth]; killer != 0 {
 		try(childOf(n.mover, n.other, killer))
 		legal &^= killer
 	}
 	if depth < 3 {
-		for _, squares := range eval.ByPromise {
+		for _, squares := range eval.SquareOrder {
 			for set := legal & squares; set != 0 && alpha < beta; set &= set - 1 {
 				try(childOf(n.mover, n.other, set))
 			}
 		}
 	} else if alpha < beta {
-		var store [32]child
-		for _, c := range t.children(store[:0], n.mover, n.other, legal) {
+		var buffer [32]child
+		for _, c := range ab.children(buffer[:0], n.mover, n.other, legal) {
 			try(c)
 			if alpha >= beta {
 				break
