@@ -8,6 +8,9 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/download"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reportfile"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
@@ -17,14 +20,12 @@ type DashboardOptions = web.Options
 
 // Dashboard serves the pages and the API for whichever coordinator leads on conn, until ctx ends.
 func Dashboard(ctx context.Context, conn *broker.Conn, options DashboardOptions) http.Handler {
-	return web.New(ctx, conn, web.Exports{Run: publish, Rooms: ExportRooms}, options)
+	return web.New(ctx, conn, download.Exporters{Run: publish, Rooms: ExportRooms}, options)
 }
 
-// WriteReport writes run NAME or NAME@N as one self-contained page. The anchor may be empty.
+// WriteReport writes run NAME or NAME@N as one self-contained page. The anchor is the engine that is rated 0, or "" for the mean.
 func WriteReport(ctx context.Context, conn *broker.Conn, w io.Writer, run, anchor string) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	err := web.New(ctx, conn, web.Exports{}, DashboardOptions{}).WriteReport(ctx, w, run, anchor)
+	err := reportfile.Write(ctx, backend.New(conn), w, run, anchor)
 	if missing, ok := errors.AsType[api.Missing](err); ok {
 		return input.Errorf("%s", missing)
 	}

@@ -1,4 +1,4 @@
-// Package analysis finds the mistakes in games with our own engine, under a bound on CPU.
+// Package analysis finds the mistakes in a game with the built-in engine, using at most half of one core.
 package analysis
 
 import (
@@ -20,42 +20,44 @@ import (
 )
 
 const (
-	// Counting nodes, not time, gives everyone the same analysis.
+	// Limits in nodes, not in time, give the same analysis on every machine.
 	midgameNodes, endgameNodes = 400_000, 20_000_000
 	endgameEmpties             = 18
-	maxWaiting, maxKept        = 8, 256
-	// An estimate must show so many discs lost to be marked; an exact loss always is.
+	maxWaiting, maxCached      = 8, 256
+	// The discs that a move must lose, by estimate, to get each mark. An exact loss of any size is marked.
 	mistake, blunder = 4, 10
 )
 
 // ErrBusy means that too many games are waiting.
 var ErrBusy = errors.New("too many games are waiting to be analysed; try again in a minute")
 
-// Analyst works on one game at a time, for at most half of the time.
-type Analyst struct {
+// Analyser analyses one game at a time in the background, and caches the results.
+type Analyser struct {
 	waiting chan *task
 
 	mu    sync.Mutex
-	tasks *lru.Cache[game, *task]
+	tasks *lru.Cache[cacheKey, *task]
 }
 
-type game struct {
+// cacheKey is the part of a game that decides its analysis, so games with the same moves share a result.
+type cacheKey struct {
 	start, moves string
-	opening      int
+	openingPlies int
 }
 
+// task is the analysis of one game, from when it is queued until it leaves the cache.
 type task struct {
-	// before has the position, after any pass, in which each of moves was played.
-	before  []board.Position
-	moves   []board.Square
-	opening int
-	result  api.Analysis // under the analyst's lock
+	// before[i] is the position, after any pass, in which moves[i] was played.
+	before       []board.Position
+	moves        []board.Square
+	openingPlies int
+	result       api.Analysis // guarded by Analyser.mu
 }
 
-// Start makes an analyst that works until ctx ends.
-func Start(ctx context.Context) *Analyst {
-	tasks, _ := lru.New[game, *task](maxKept) // fails only for a size below 1
-	a := &Analyst{waiting: make(chan *task, maxWaiting), tasks: tasks}
+// Start makes an analyser that works until ctx ends.
+func Start(ctx context.Context) *Analyser {
+	tasks, _ := lru.New[cacheKey, *task](maxCached) // fails only for a size below 1
+	a := &Analyser{waiting: make(chan *task, maxWaiting), tasks: tasks}
 	go func() {
 		for {
 			select {
@@ -69,11 +71,11 @@ func Start(ctx context.Context) *Analyst {
 	return a
 }
 
-// Of gives what is known of a game so far, and has the rest worked out.
-func (a *Analyst) Of(g *api.Game) (api.Analysis, error) {
+// Analyse returns the verdicts so far, and queues the game if it is new. Callers ask again until the state is "done".
+func (a *Analyser) Analyse(g *api.Game) (api.Analysis, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	key := game{g.Start, g.Moves, g.OpeningPlies}
+	key := cacheKey{g.Start, g.Moves, g.OpeningPlies}
 	if t, ok := a.tasks.Get(key); ok {
 		return t.result, nil
 	}
@@ -90,27 +92,29 @@ func (a *Analyst) Of(g *api.Game) (api.Analysis, error) {
 	return t.result, nil
 }
 
-func newTask(g game) (*task, error) {
+func newTask(g cacheKey) (*task, error) {
 	p, err := record.ParsePosition(g.start)
 	if err != nil {
 		return nil, err
 	}
 	// The first four discs of reversi capture nothing, and are not judged.
-	t := &task{opening: max(g.opening, p.Empties()-60)}
-	if t.moves, _, err = record.ParseTranscript(p, g.moves); err != nil {
+	t := &task{openingPlies: max(g.openingPlies, p.Empties()-60)}
+	t.moves, _, err = record.ParseTranscript(p, g.moves)
+	if err != nil {
 		return nil, err
 	}
 	for _, move := range t.moves {
 		t.before = append(t.before, referee.ToMove(p))
 		p, _ = p.Follow(move)
 	}
-	t.result = api.Analysis{State: "queued", Total: max(0, len(t.moves)-t.opening), Moves: []api.Verdict{}}
+	t.result = api.Analysis{State: "queued", Total: max(0, len(t.moves)-t.openingPlies), Moves: []api.Verdict{}}
 	return t, nil
 }
 
-// work goes backwards, as the last moves are quick and certain.
-func (a *Analyst) work(ctx context.Context, t *task) {
-	for ply := len(t.moves) - 1; ply >= t.opening; ply-- {
+// work judges a game from its last move backwards, because the last moves are quick and exact.
+// After each move it sleeps for as long as the move took.
+func (a *Analyser) work(ctx context.Context, t *task) {
+	for ply := len(t.moves) - 1; ply >= t.openingPlies; ply-- {
 		began := time.Now()
 		verdict := judge(ctx, t.before[ply], t.moves[ply])
 		verdict.Ply = ply + 1
@@ -134,13 +138,13 @@ func judge(ctx context.Context, p board.Position, played board.Square) api.Verdi
 	all := engine.Judge(ctx, p, limit)
 	at := slices.IndexFunc(all, func(j engine.Judgement) bool { return j.Move == played })
 	if at < 0 {
-		return api.Verdict{} // cut short by ctx
+		return api.Verdict{} // ctx ended during the search
 	}
 	best, own := all[0], all[at]
 	if own.Discs == best.Discs {
 		best = own
 	}
-	round := func(discs float64) float64 { return math.Round(10*discs)/10 + 0 }
+	round := func(discs float64) float64 { return math.Round(10*discs)/10 + 0 } // adding 0 turns -0 into 0
 	v := api.Verdict{
 		Played: played.String(), Best: best.Move.String(), Exact: best.Exact && own.Exact,
 		Lead: round(own.Discs * float64(1-2*int(p.Turn))), Loss: round(best.Discs - own.Discs),

@@ -13,7 +13,8 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// firstLegal is a game of bad moves, with Black's lead under perfect play from each of its last positions.
+// firstLegal plays the first legal move throughout a game. It also returns Black's lead
+// under perfect play at each ply from 60-solved on.
 func firstLegal(t *testing.T, solved int) (*api.Game, map[int]int) {
 	p, leads := board.Othello.Start(), map[int]int{}
 	g := &api.Game{Start: p.String(), OpeningPlies: 60 - solved}
@@ -23,9 +24,10 @@ func firstLegal(t *testing.T, solved int) (*api.Game, map[int]int) {
 		}
 		if ply >= g.OpeningPlies {
 			margin, err := engine.Solve(t.Context(), p)
-			if leads[ply] = margin * (1 - 2*int(p.Turn)); err != nil {
+			if err != nil {
 				t.Fatal(err)
 			}
+			leads[ply] = margin * (1 - 2*int(p.Turn))
 		}
 		if p.Over() {
 			return g, leads
@@ -41,7 +43,8 @@ func TestEndgameLossesAreExact(t *testing.T) {
 	a := Start(t.Context())
 	var result api.Analysis
 	for err := error(nil); result.State != "done"; time.Sleep(time.Millisecond) {
-		if result, err = a.Of(g); err != nil {
+		result, err = a.Analyse(g)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -66,7 +69,7 @@ func TestOnlySoManyGamesWait(t *testing.T) {
 		a := Start(ended)
 		synctest.Wait()
 		for g.OpeningPlies = 0; g.OpeningPlies <= maxWaiting; g.OpeningPlies++ {
-			if _, err := a.Of(g); errors.Is(err, ErrBusy) != (g.OpeningPlies == maxWaiting) {
+			if _, err := a.Analyse(g); errors.Is(err, ErrBusy) != (g.OpeningPlies == maxWaiting) {
 				t.Errorf("game %d: %v", g.OpeningPlies+1, err)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
 )
 
-// The topics of a Visit that change nothing.
+// The topics of club requests that only read.
 const (
 	OfRooms     Topic = "rooms"
 	OfLadder    Topic = "ladder"
@@ -19,7 +19,7 @@ const (
 	OfDaily     Topic = "daily"
 )
 
-// The topics that do.
+// The topics of club requests that change something.
 const (
 	ToOpen     Topic = "open-room"
 	ToEnter    Topic = "enter-room"
@@ -34,10 +34,10 @@ const (
 	ToWithdraw Topic = "leave-daily"
 )
 
-// Visit is a request to the rooms and the ladder. The web server has seen to the admin's rights.
+// Visit is a request to the rooms or the ladder. For a topic that needs the admin token, the web server has checked the token.
 type Visit struct {
 	Topic Topic `json:"topic"`
-	// ID is that of a room, a game or a claim.
+	// ID identifies a room, a game or a claim.
 	ID     string `json:"id,omitempty"`
 	Player string `json:"player,omitempty"`
 	Window
@@ -47,7 +47,7 @@ type Visit struct {
 	Body    json.RawMessage `json:"body,omitempty"`
 }
 
-// Refusal is a failure with its HTTP status.
+// Refusal is an error from the club, with the HTTP status to serve.
 type Refusal struct {
 	Status  int    `json:"status"`
 	Reason  string `json:"reason,omitempty"`
@@ -56,13 +56,13 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Message }
 
-// Guest says who is asking, unless a member's token does.
+// Guest identifies a person who sends no member's token.
 type Guest struct {
 	Name   string `json:"name,omitempty"`
 	Secret string `json:"secret,omitempty" jsonschema:"16 to 64 random characters, by which a room knows the guest again"`
 }
 
-// NewRoom asks for one.
+// NewRoom is the body of a request to open a room.
 type NewRoom struct {
 	Guest
 	Rules            string `json:"rules,omitempty" jsonschema:"othello or reversi"`
@@ -71,13 +71,13 @@ type NewRoom struct {
 	Ladder           bool   `json:"ladder,omitempty"`
 }
 
-// Entry asks for a link to a room, whose frames are to be sent to Inbox.
+// Entry is the body of a request to enter a room. The room sends its frames to the NATS subject Inbox.
 type Entry struct {
 	Guest
 	Inbox string `json:"inbox"`
 }
 
-// A link's frames start with one of these bytes, both ways.
+// Each NATS message between a room and a browser's socket starts with one of these bytes.
 const (
 	FrameText  = 't' // JSON
 	FrameVoice = 'v'
@@ -85,22 +85,22 @@ const (
 	FrameEnd   = 'e'
 )
 
-// BeatEvery is how often a link's web server shows that it is there. Each beat is answered.
+// BeatEvery is how often the web server tells a room that a browser is still connected. The room answers each heartbeat.
 const BeatEvery = 4 * time.Second
 
-// Account is a name and its password.
+// Account is a member's name and password.
 type Account struct {
 	Name     string `json:"name"`
 	Password string `json:"password"`
 }
 
-// Pass is what a member gets by signing in.
+// Pass is the token that a member gets by signing in.
 type Pass struct {
 	Name  string `json:"name"`
 	Token string `json:"token" jsonschema:"for the header X-Outflank-Member"`
 }
 
-// Rung is a player's line on the ladder.
+// Rung is one player's row on the ladder.
 type Rung struct {
 	Place  int     `json:"rung"`
 	Name   string  `json:"name"`
@@ -111,14 +111,15 @@ type Rung struct {
 	Losses int     `json:"losses"`
 }
 
-// Career is a player's Rung, and where each of their latest rated games left them.
+// Career is a player's row on the ladder, with their Elo and rung after each of their latest rated games.
 type Career struct {
 	Rung
 	Elos  []float64 `json:"elos"`
 	Rungs []int     `json:"rungs"`
 }
 
-// ClubGame is one of a room, or one that was reported.
+// ClubGame is one row in the ladder's list of games: a game played in a room, or reported by a member.
+// It adds to GameLine what tournament games lack: a date, guests and changes of rating.
 type ClubGame struct {
 	GameLine
 	At        time.Time `json:"at"`
@@ -128,7 +129,7 @@ type ClubGame struct {
 	Changes   []Change  `json:"changes" jsonschema:"Black's and White's, or none if it was not rated"`
 }
 
-// Change is what a game did to a player.
+// Change is how one game moved a player's rung and Elo.
 type Change struct {
 	From int     `json:"from_rung"`
 	To   int     `json:"to_rung"`
@@ -141,21 +142,21 @@ type NewClaim struct {
 	Result   string `json:"result" jsonschema:"won, drawn or lost"`
 }
 
-// Ruling is the admin's on a claim.
+// Ruling is the admin's decision on a reported game.
 type Ruling struct {
 	Result string `json:"result" jsonschema:"won, drawn or lost for the member who reported it, or void"`
 }
 
-// Done is the reply to a change that has nothing to tell.
+// Done is the empty reply to a successful change.
 type Done struct{}
 
-// Claim is an open one.
+// Claim is a reported game that has not been confirmed or settled yet.
 type Claim = club.Claim
 
-// Rooms lists them, the fullest first.
+// Rooms is a page of the open rooms, the fullest first.
 type Rooms = Page[room.Listing]
 
-// Daily is the next knockout, and the latest.
+// Daily is the next daily knockout's entrants, and the latest knockout's rounds.
 type Daily struct {
 	Next     time.Time    `json:"next,omitzero" jsonschema:"absent if none is held"`
 	Entrants []string     `json:"entrants"`
@@ -165,7 +166,7 @@ type Daily struct {
 	Winner   string       `json:"winner,omitempty"`
 }
 
-// DailyTie has one name if it is a bye.
+// DailyTie is one pairing in a round of the daily knockout. A bye has only one name.
 type DailyTie struct {
 	Names  []string `json:"names"`
 	Room   string   `json:"room,omitempty" jsonschema:"while it is open"`

@@ -6,7 +6,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// Overview is the coordinator at a glance.
+// Overview counts a coordinator's tournaments, games and workers.
 type Overview struct {
 	Version        string  `json:"version"`
 	Running        int     `json:"running"`
@@ -28,7 +28,7 @@ const (
 	Lost     = "lost"
 )
 
-// Worker is one that reports in, or did lately.
+// Worker is a worker that is sending heartbeats, or was until lately.
 type Worker struct {
 	report.Worker
 	State    string     `json:"state" jsonschema:"playing, idle, draining, left or lost"`
@@ -45,13 +45,13 @@ type Incident struct {
 	Text       string    `json:"text"`
 }
 
-// Wall is games in progress.
+// Wall is the games in progress that the Live page shows.
 type Wall struct {
 	Boards []Board `json:"boards"`
 	Busy   int     `json:"busy" jsonschema:"slots that are playing, shown or not"`
 }
 
-// Board is a slot's game, and how the one before it ended.
+// Board is one slot's current game, and the game that the slot played before.
 type Board struct {
 	Key      string    `json:"key" jsonschema:"the same for as long as the slot is shown"`
 	Worker   string    `json:"worker"`
@@ -59,7 +59,8 @@ type Board struct {
 	Previous *LiveGame `json:"previous,omitempty"`
 }
 
-// LiveGame is a game as far as it has come.
+// LiveGame is a game in progress, as a worker's heartbeat reports it. It cannot embed GameLine:
+// until the game is stored it has no number or result, and it has to name its tournament.
 type LiveGame struct {
 	Tournament   string `json:"tournament"`
 	Run          int    `json:"run"`

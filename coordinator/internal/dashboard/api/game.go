@@ -1,6 +1,6 @@
 package api
 
-// GameLine is a game in a list.
+// GameLine is one row in a list of games. It has no moves, so that a page of rows stays small.
 type GameLine struct {
 	ID          string  `json:"id"`
 	Number      int     `json:"number" jsonschema:"its place in the order of storing"`
@@ -12,7 +12,8 @@ type GameLine struct {
 	Termination string  `json:"termination"`
 }
 
-// Game is all that is stored of one.
+// Game is a finished game with all that a replay shows: its GameLine, moves, times and evaluations.
+// Unlike the stored forms of a game, it has names and text in place of indexes and packed moves.
 type Game struct {
 	GameLine
 	Twin         string `json:"twin" jsonschema:"the id of the game with the colours swapped"`
@@ -20,7 +21,7 @@ type Game struct {
 	Moves        string `json:"moves" jsonschema:"from start, with the opening and without passes"`
 	OpeningPlies int    `json:"opening_plies"`
 	Worker       string `json:"worker"`
-	// These have an entry for each move after the opening, as in a .jsonl file.
+	// MoveMS, Evals and Depths have an entry for each move after the opening, as in a .jsonl file.
 	MoveMS []float64  `json:"move_ms"`
 	Evals  []*float64 `json:"evals" jsonschema:"the mover's own view of its lead, in discs"`
 	Depths []int      `json:"depths" jsonschema:"0 if unknown"`
@@ -30,14 +31,14 @@ type Game struct {
 	Stderr   []string `json:"stderr,omitempty"`
 }
 
-// Analysis is our own engine's view of a game. It grows from the last move backwards.
+// Analysis is the built-in engine's view of a game. Moves grows from the last move backwards.
 type Analysis struct {
 	State string    `json:"state" jsonschema:"queued, running or done"`
 	Total int       `json:"total" jsonschema:"how many moves will be judged"`
 	Moves []Verdict `json:"moves"`
 }
 
-// Verdict is on one move.
+// Verdict is the analysis of one move.
 type Verdict struct {
 	Ply    int     `json:"ply" jsonschema:"counts the game's moves from 1, without passes"`
 	Played string  `json:"played"`

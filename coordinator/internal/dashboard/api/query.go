@@ -1,5 +1,6 @@
-// Package api defines what the dashboard asks a coordinator, and the JSON that
-// it serves. The JSON names are promised to users.
+// Package api defines the requests that the dashboard sends to a coordinator, and the JSON
+// that the dashboard serves. Users rely on the JSON names. They also rely on the name of
+// each type that is a route's body or a Page's item, which the OpenAPI document shows.
 package api
 
 import (
@@ -7,10 +8,13 @@ import (
 	"fmt"
 )
 
-// Topic is what a Query asks about.
+// Prefix starts the URL path of every route.
+const Prefix = "/api/v1"
+
+// Topic says what a request to the coordinator is about.
 type Topic string
 
-// The topics. Those from OfReport on are of one run.
+// The topics of a Query. OfReport and the topics after it are about one run.
 const (
 	OfOverview    Topic = "overview"
 	OfTournaments Topic = "tournaments"
@@ -32,10 +36,10 @@ const (
 	OfGame        Topic = "game"
 )
 
-// ReportEngines is how many of the leaders have their pages in a report file.
+// ReportEngines is how many engines, from the top of the standings, have a page in a report file.
 const ReportEngines = 100
 
-// Query is a question that changes nothing. Each topic reads the fields that it needs.
+// Query asks the coordinator about tournaments or workers, and changes nothing. Each topic reads only the fields that it needs.
 type Query struct {
 	Topic Topic  `json:"topic"`
 	Run   string `json:"run,omitempty"` // NAME or NAME@N
@@ -48,17 +52,17 @@ type Query struct {
 	Window
 }
 
-// Filter chooses games. An empty field takes all.
+// Filter chooses games. An empty field matches every game.
 type Filter struct {
 	Engine      string `json:"engine,omitempty"`
 	Opponent    string `json:"opponent,omitempty"`
 	Result      string `json:"result,omitempty"`
 	Termination string `json:"termination,omitempty"`
-	// Opening is its first moves.
+	// Opening is the moves that a game's opening must begin with.
 	Opening string `json:"opening,omitempty"`
 }
 
-// Results. Win and Loss are those of the filter's engine.
+// The values of Filter.Result. Win and Loss are from the side of Filter.Engine.
 const (
 	Black = "black"
 	White = "white"
@@ -67,18 +71,18 @@ const (
 	Loss  = "loss"
 )
 
-// Forfeit stands for every termination that is an engine's fault.
+// Forfeit, as a Filter.Termination, matches every termination that is an engine's fault.
 const Forfeit = "forfeit"
 
 // Window is the part of a list that is asked for.
 type Window struct {
 	Offset int `json:"offset,omitempty"`
 	Limit  int `json:"limit,omitempty"`
-	// Newest turns a list of games round.
+	// Newest lists games from the newest to the oldest.
 	Newest bool `json:"newest,omitempty"`
 }
 
-// Has reports whether an item of the whole list is in the window.
+// Has reports whether item i of the whole list is in the window.
 func (w Window) Has(i int) bool { return i >= w.Offset && i-w.Offset < w.Limit }
 
 // Page is a part of a list of Total items.
@@ -89,13 +93,13 @@ type Page[T any] struct {
 	Items  []T `json:"items"`
 }
 
-// Cut gives the part of a list that is in the window.
+// Cut returns the part of a list that is in the window.
 func Cut[T any](all []T, w Window) Page[T] {
 	from := max(0, min(w.Offset, len(all)))
 	return Page[T]{len(all), w.Offset, w.Limit, append([]T{}, all[from:from+max(0, min(w.Limit, len(all)-from))]...)}
 }
 
-// Convert gives the same page with each item changed.
+// Convert returns the same page with convert applied to each item.
 func Convert[From, To any](p Page[From], convert func(From) To) Page[To] {
 	items := make([]To, len(p.Items))
 	for i, item := range p.Items {
@@ -104,17 +108,17 @@ func Convert[From, To any](p Page[From], convert func(From) To) Page[To] {
 	return Page[To]{p.Total, p.Offset, p.Limit, items}
 }
 
-// Answer has a Body, unless what was asked about is Missing or Refused.
+// Answer is the coordinator's reply to the dashboard. Exactly one field is set.
 type Answer struct {
 	Body    json.RawMessage `json:"body,omitempty"`
 	Refused *Refusal        `json:"refused,omitempty"`
 	Missing Missing         `json:"missing,omitempty"`
 }
 
-// Missing says what does not exist.
+// Missing is the error for something that does not exist. It is served with status 404.
 type Missing string
 
 func (m Missing) Error() string { return string(m) }
 
-// NotFound makes a Missing.
+// NotFound formats the error for something that does not exist.
 func NotFound(format string, args ...any) error { return Missing(fmt.Sprintf(format, args...)) }

@@ -2,14 +2,14 @@ package api
 
 import "github.com/outflank-reversi/outflank/internal/report"
 
-// The phases of a tournament. One that is paused, or that no worker can play, is queued.
+// The phases of a tournament. A tournament that is paused, or that no worker can play, counts as queued.
 const (
 	Running  = "running"
 	Queued   = "queued"
 	Finished = "finished"
 )
 
-// Tournament is a run's line in a list.
+// Tournament is one row in the list of tournaments.
 type Tournament struct {
 	report.Listed
 	Phase   string `json:"phase" jsonschema:"running, queued or finished"`
@@ -18,7 +18,7 @@ type Tournament struct {
 	Leader  string `json:"leader,omitempty" jsonschema:"alone at the top of a small field that is no longer playing"`
 }
 
-// Summary is what there is to know of a run without rating it.
+// Summary describes a run without its ratings, so it is cheap to ask for.
 type Summary struct {
 	Tournament
 	Rules   string   `json:"rules"`
@@ -34,7 +34,7 @@ type History struct {
 	LLR     []float64 `json:"llr,omitempty"`
 }
 
-// Trend has an engine's Elo at each of a History's points, where it had one.
+// Trend is one engine's Elo at each of History.Games, or nil where the engine had no Elo.
 type Trend struct {
 	Name string     `json:"name"`
 	Elo  []*float64 `json:"elo"`
@@ -47,12 +47,12 @@ type CrossRow struct {
 	Games  []int64   `json:"games"`
 }
 
-// Engine is how one did in a run.
+// Engine is one engine's settings and results in a run.
 type Engine struct {
 	Name     string           `json:"name"`
 	Settings string           `json:"settings" jsonschema:"as YAML"`
 	Standing *report.Standing `json:"standing,omitempty"`
-	// Withdrawn takes the place of Standing.
+	// Withdrawn is set, and Standing is nil, if the engine could not start.
 	Withdrawn string        `json:"withdrawn,omitempty" jsonschema:"why it could not start"`
 	Black     report.Record `json:"black"`
 	White     report.Record `json:"white"`
@@ -74,10 +74,10 @@ type Versus struct {
 	report.Record
 }
 
-// Opening is an engine's results in the games that begin alike.
+// Opening is an engine's results in the games that begin with the same moves.
 type Opening struct {
 	Opening string `json:"opening" jsonschema:"moves, after the position and a space if that is set up"`
-	// Whole is false if the openings go on in more than one way.
+	// Whole is false if the row groups several openings that go on differently.
 	Whole bool `json:"whole" jsonschema:"false if it stands for several openings"`
 	report.Record
 }

@@ -1,118 +1,92 @@
 package web
 
 import (
-	"context"
 	"encoding/json"
 	"io"
 	"net/http"
-	"net/netip"
-	"reflect"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
-	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/access"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reply"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/route"
 )
 
 const (
-	memberHeader = "X-Outflank-Member"
-	maxClubBody  = 4 << 10
-	maxVisits    = 64
+	memberHeader     = "X-Outflank-Member"
+	maxClubBodyBytes = 4 << 10
 )
 
-// visit puts a request to the rooms and the ladder. They have slots of their own, so that a slow report keeps nobody out of a room.
-func (s *Server) visit(ctx context.Context, v api.Visit) (json.RawMessage, error) {
-	return s.call(ctx, s.visits, wire.ClubSubject, v)
-}
-
-// addressOf takes a whole IPv6 network for one, as each household has so many.
-func addressOf(r *http.Request) string {
-	remote, _ := netip.ParseAddrPort(r.RemoteAddr) // a watched path has none, and needs none
-	if address := remote.Addr().Unmap(); address.Is6() {
-		network, _ := address.Prefix(64)
-		return network.String()
+// clubRoutes returns the JSON routes of the rooms, the ladder and the daily knockout.
+func (s *server) clubRoutes() []route.Route {
+	get := func(path string, topic api.Topic, response route.Body, about string, params ...route.Param) route.Route {
+		return route.Route{Method: http.MethodGet, Path: path, ID: string(topic), About: about, Needs: access.Reader, Params: params, Response: response, Topic: topic, Serve: s.forwardClubRead}
 	}
-	return remote.Addr().String()
-}
-
-func (s *Server) relayVisit(w http.ResponseWriter, r *http.Request, q api.Query) (err error) {
-	v := api.Visit{Topic: q.Topic, ID: q.Game, Player: q.Engine, Window: q.Window, Member: r.Header.Get(memberHeader), Address: addressOf(r)}
-	if r.Method != http.MethodGet && r.Method != http.MethodHead {
-		if v.Body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxClubBody)); err != nil {
-			return err
-		} else if !json.Valid(v.Body) {
-			v.Body = nil // those who need one say what it should be
-		}
+	post := func(path string, topic api.Topic, needs access.Role, request, response route.Body, about string) route.Route {
+		return route.Route{Method: http.MethodPost, Path: path, ID: string(topic), About: about, Needs: needs, Request: request, Response: response, Topic: topic, Serve: s.forwardClubChange}
 	}
-	body, err := s.visit(r.Context(), v)
-	if err != nil {
-		return err
-	}
-	return reply(w, http.StatusOK, body)
-}
-
-func (s *Server) analyseClubGame(w http.ResponseWriter, r *http.Request, q api.Query) error {
-	body, err := s.visit(r.Context(), api.Visit{Topic: api.OfClubGame, ID: q.Game})
-	if err != nil {
-		return err
-	}
-	return s.sendAnalysis(w, body)
-}
-
-func (s *Server) sendClubGames(w http.ResponseWriter, r *http.Request, q api.Query) error {
-	return s.pourGames(w, r, "rooms", func(put func(*gamefile.Game) error) error { return s.exports.Rooms(r.Context(), s.conn, q.Engine, put) })
-}
-
-func look[Body any](path string, topic api.Topic, about string, params ...param) route {
-	r := get[Body](path, topic, about, params...)
-	r.serve = (*Server).relayVisit
-	return r
-}
-
-// do makes a route that changes something. A Request of api.Done is no body.
-func do[Request, Reply any](path string, topic api.Topic, needs role, about string) route {
-	r := route{method: http.MethodPost, path: path, id: string(topic), about: about, needs: needs, gives: reflect.TypeFor[Reply](), topic: topic, serve: (*Server).relayVisit}
-	if takes := reflect.TypeFor[Request](); takes != reflect.TypeFor[api.Done]() {
-		r.takes = takes
-	}
-	return r
-}
-
-func clubRoutes() []route {
 	const asMember = " It needs a member's token in " + memberHeader + "."
-	byPlayer := engineNamed("player", "Only this player's.")
-	return []route{
-		look[api.Rooms]("/rooms", api.OfRooms, "The open rooms, the fullest first.", paged(50, 500)...),
-		do[api.NewRoom, room.Listing]("/rooms", api.ToOpen, reader, "Open a room, as a guest or with a member's token in "+memberHeader+"."),
-		{
-			method: http.MethodGet, path: "/rooms/{id}/socket", id: "socket", needs: reader, gives: "application/octet-stream", serve: (*Server).socket,
-			about: "A WebSocket into a room. docs/rooms.md gives its messages.",
-		},
-		do[api.Account, api.Pass]("/members", api.ToSignUp, reader, "Sign up for the ladder."),
-		do[api.Account, api.Pass]("/members/sign-in", api.ToSignIn, reader, "Get a member's token."),
-		do[api.Account, api.Pass]("/members/password", api.ToReset, admin, "Give a member a new password, which ends their tokens."),
+	noBody, done, account, pass := route.Body{}, route.JSON[api.Done](), route.JSON[api.Account](), route.JSON[api.Pass]()
+	return []route.Route{
+		get("/rooms", api.OfRooms, route.JSON[api.Rooms](), "The open rooms, the fullest first.", route.Paged(50, 500)...),
+		post("/rooms", api.ToOpen, access.Reader, route.JSON[api.NewRoom](), route.JSON[room.Listing](), "Open a room, as a guest or with a member's token in "+memberHeader+"."),
+		post("/members", api.ToSignUp, access.Reader, account, pass, "Sign up for the ladder."),
+		post("/members/sign-in", api.ToSignIn, access.Reader, account, pass, "Get a member's token."),
+		post("/members/password", api.ToReset, access.Admin, account, pass, "Give a member a new password, which ends their tokens."),
 
-		look[api.Page[api.Rung]]("/ladder", api.OfLadder, "The ladder from the top.", paged(50, 500)...),
-		look[api.Career]("/ladder/player", api.OfPlayer, "A player's rung and Elo after each of their latest games.", engineNamed("player", "The player's name.")),
-		look[api.Page[api.ClubGame]]("/ladder/games", api.OfClubGames, "Games of rooms, rated or not, and reported ones, newest first.", paged(20, 500, byPlayer)...),
-		look[api.Game]("/ladder/games/{id}", api.OfClubGame, "A room's game with its moves."),
+		get("/ladder", api.OfLadder, pageOf[api.Rung](), "The ladder from the top.", route.Paged(50, 500)...),
+		get("/ladder/player", api.OfPlayer, route.JSON[api.Career](), "A player's rung and Elo after each of their latest games.", route.OfPlayer),
+		get("/ladder/games", api.OfClubGames, pageOf[api.ClubGame](), "Games of rooms, rated or not, and reported ones, newest first.", route.Paged(20, 500, route.ByPlayer)...),
+		get("/ladder/games/{id}", api.OfClubGame, route.JSON[api.Game](), "A room's game with its moves."),
 		{
-			method: http.MethodGet, path: "/ladder/games/{id}/analysis", id: "ladder-analysis", needs: reader, serve: (*Server).analyseClubGame,
-			about: "As for a tournament's game.", gives: reflect.TypeFor[api.Analysis](),
-		},
-		{
-			method: http.MethodGet, path: "/ladder/export", id: "ladder-export", needs: reader, gives: "application/octet-stream", serve: (*Server).sendClubGames,
-			about: "The games of rooms, oldest first.", params: []param{byPlayer, inFormat},
+			Method: http.MethodGet, Path: "/ladder/games/{id}/analysis", ID: "ladder-analysis", Needs: access.Reader, Response: route.JSON[api.Analysis](), Serve: s.analyseClubGame,
+			About: "As for a tournament's game.",
 		},
 
-		look[api.Page[api.Claim]]("/ladder/claims", api.OfClaims, "Reports of games played elsewhere that are still open.", paged(50, 500, byPlayer)...),
-		do[api.NewClaim, api.Done]("/ladder/claims", api.ToClaim, reader, "Report a game played elsewhere."+asMember),
-		do[api.Done, api.Done]("/ladder/claims/{id}/confirm", api.ToConfirm, reader, "Confirm it, as the opponent."+asMember),
-		do[api.Done, api.Done]("/ladder/claims/{id}/dispute", api.ToDispute, reader, "Dispute it as the opponent, or take it back as its author."+asMember),
-		do[api.Ruling, api.Done]("/ladder/claims/{id}/settle", api.ToSettle, admin, "Settle it."),
+		get("/ladder/claims", api.OfClaims, pageOf[api.Claim](), "Reports of games played elsewhere that are still open.", route.Paged(50, 500, route.ByPlayer)...),
+		post("/ladder/claims", api.ToClaim, access.Reader, route.JSON[api.NewClaim](), done, "Report a game played elsewhere."+asMember),
+		post("/ladder/claims/{id}/confirm", api.ToConfirm, access.Reader, noBody, done, "Confirm it, as the opponent."+asMember),
+		post("/ladder/claims/{id}/dispute", api.ToDispute, access.Reader, noBody, done, "Dispute it as the opponent, or take it back as its author."+asMember),
+		post("/ladder/claims/{id}/settle", api.ToSettle, access.Admin, route.JSON[api.Ruling](), done, "Settle it."),
 
-		look[api.Daily]("/daily", api.OfDaily, "The next knockout's entrants, and the latest one's rounds."),
-		do[api.Done, api.Done]("/daily/enter", api.ToEnrol, reader, "Sign up for the next knockout."+asMember),
-		do[api.Done, api.Done]("/daily/leave", api.ToWithdraw, reader, "Withdraw from it."+asMember),
+		get("/daily", api.OfDaily, route.JSON[api.Daily](), "The next knockout's entrants, and the latest one's rounds."),
+		post("/daily/enter", api.ToEnrol, access.Reader, noBody, done, "Sign up for the next knockout."+asMember),
+		post("/daily/leave", api.ToWithdraw, access.Reader, noBody, done, "Withdraw from it."+asMember),
 	}
+}
+
+func clubRequest(r *http.Request, q api.Query) api.Visit {
+	return api.Visit{Topic: q.Topic, ID: q.Game, Player: q.Engine, Window: q.Window, Member: r.Header.Get(memberHeader), Address: access.ClientAddress(r)}
+}
+
+func (s *server) forwardClubRead(w http.ResponseWriter, r *http.Request, q api.Query) error {
+	return s.forwardToClub(w, r, clubRequest(r, q))
+}
+
+func (s *server) forwardClubChange(w http.ResponseWriter, r *http.Request, q api.Query) error {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxClubBodyBytes))
+	if err != nil {
+		return err
+	}
+	request := clubRequest(r, q)
+	if json.Valid(body) { // otherwise the club answers with the body that it expects, if the topic needs one
+		request.Body = body
+	}
+	return s.forwardToClub(w, r, request)
+}
+
+func (s *server) forwardToClub(w http.ResponseWriter, r *http.Request, request api.Visit) error {
+	body, err := s.backend.Club(r.Context(), request)
+	if err != nil {
+		return err
+	}
+	return reply.JSON(w, body)
+}
+
+func (s *server) analyseClubGame(w http.ResponseWriter, r *http.Request, q api.Query) error {
+	game, err := s.backend.Club(r.Context(), api.Visit{Topic: api.OfClubGame, ID: q.Game})
+	if err != nil {
+		return err
+	}
+	return s.sendAnalysis(w, game)
 }

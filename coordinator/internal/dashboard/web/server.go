@@ -1,116 +1,106 @@
-// Package web serves the dashboard and its API. It reaches the coordinator over
-// NATS like any other client, so a standby shows what the leader has.
+// Package web is the dashboard's HTTP server: it lists the API's routes and joins them
+// to the packages below it. The server reaches the coordinator over NATS like any
+// other client, so a standby shows what the leader has.
 package web
 
 import (
 	"context"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/analysis"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/access"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/admin"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/download"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/events"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/frontend"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reply"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/roomsocket"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/route"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/gamefile"
 )
 
-const prefix = "/api/v1"
+const maxBodyBytes = 1 << 20
 
-// Bounds on what viewers can ask for at once.
-const (
-	maxQueries = 16
-	maxExports = 4
-	maxReports = 2
-	maxStreams = 1000
-)
-
-// Options says who may do what.
+// Options says who may use the dashboard, and whether it has rooms.
 type Options struct {
-	// AdminToken gives the present token, or "" if nobody may change anything.
+	// AdminToken returns the current admin token, or "" if nobody may change anything.
 	AdminToken func() string
-	// ReadToken, unless it is nil, gives the token that reading needs.
+	// ReadToken returns the token that reading needs. With a nil ReadToken, anyone may read.
 	ReadToken func() string
-	// Hosts are the names that it may be reached by, beside localhost and IP addresses.
+	// Hosts are the host names that the dashboard answers to, beside localhost and IP addresses.
 	Hosts []string
 	// Rooms adds the rooms and the ladder.
 	Rooms bool
 }
 
-// Exports visit games, or only those of one name, with nothing in them to hide.
-type Exports struct {
-	Run   func(ctx context.Context, conn *broker.Conn, run, engine string, visit func(*gamefile.Game) error) error
-	Rooms func(ctx context.Context, conn *broker.Conn, player string, visit func(*gamefile.Game) error) error
+type server struct {
+	guard    access.Guard
+	hasRooms bool
+	backend  *backend.Client
+	analyser *analysis.Analyser
+	routes   []route.Route
+	// mux serves requests from outside. watchable serves the event streams' polls, and checks no token.
+	mux, watchable *http.ServeMux
 }
 
-// Server is the dashboard.
-type Server struct {
-	options Options
-	conn    *broker.Conn
-	exports Exports
-	routes  []route
-	analyst *analysis.Analyst
-	hub     hub
-	// mux has every route, and readable those that can be watched.
-	mux, readable *http.ServeMux
-
-	queries, visits, exporting, reporting, streams, sockets slots
-}
-
-// New makes a server whose background work ends with ctx.
-func New(ctx context.Context, conn *broker.Conn, exports Exports, options Options) *Server {
-	s := &Server{
-		options: options, conn: conn, exports: exports, routes: routes(), analyst: analysis.Start(ctx), mux: http.NewServeMux(), readable: http.NewServeMux(),
-		queries: make(slots, maxQueries), visits: make(slots, maxVisits), exporting: make(slots, maxExports), reporting: make(slots, maxReports),
-		streams: make(slots, maxStreams), sockets: make(slots, maxSockets),
+// New returns the handler of the dashboard's pages and API. Its background work ends with ctx.
+func New(ctx context.Context, conn *broker.Conn, exporters download.Exporters, options Options) http.Handler {
+	s := &server{
+		guard:    access.Guard{AdminToken: options.AdminToken, ReadToken: options.ReadToken, Hosts: options.Hosts},
+		hasRooms: options.Rooms, backend: backend.New(conn), analyser: analysis.Start(ctx),
+		mux: http.NewServeMux(), watchable: http.NewServeMux(),
 	}
-	s.hub = hub{ctx: ctx, read: s.read, feeds: map[string]*feed{}}
+	downloads := download.New(conn, s.backend, exporters)
+	s.routes = slices.Concat(s.queryRoutes(), s.serverRoutes(), downloads.RunRoutes(), admin.Routes(conn, s.backend))
+	s.routes = append(s.routes, events.NewHub(ctx, s.fetchWatched, s.guard).Route())
+	frontend.Register(s.mux)
 	if options.Rooms {
-		s.routes = append(s.routes, clubRoutes()...)
+		s.routes = append(s.routes, s.clubRoutes()...)
+		s.routes = append(s.routes, downloads.RoomGamesRoute(), roomsocket.Route(ctx, conn.NATS, s.backend, s.guard))
+		frontend.RegisterClub(s.mux)
 	}
-	methods := map[string][]string{}
-	for _, r := range s.routes {
-		handler := s.handler(r)
-		if s.mux.Handle(r.method+" "+prefix+r.path, s.permit(r.needs, handler)); r.watchable() {
-			s.readable.Handle(r.method+" "+prefix+r.path, handler)
-		}
-		methods[r.path] = append(methods[r.path], r.method)
-	}
-	for path, allowed := range methods {
-		s.mux.Handle(prefix+path, wrongMethod(allowed))
-	}
-	s.mux.HandleFunc("/api/", noRoute)
-	s.readable.HandleFunc("/", noRoute)
-	servePages(s.mux, options.Rooms)
+	s.registerRoutes()
 	return s
 }
 
-// ServeHTTP implements http.Handler.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	setHeaders(w.Header(), r.TLS != nil)
-	if err := s.admit(r); err != nil {
-		fail(w, err)
+func (s *server) registerRoutes() {
+	methods := map[string][]string{}
+	for _, r := range s.routes {
+		pattern := r.Method + " " + api.Prefix + r.Path
+		s.mux.Handle(pattern, s.guard.Require(r.Needs, r))
+		if r.Watchable() {
+			s.watchable.Handle(pattern, r)
+		}
+		methods[r.Path] = append(methods[r.Path], r.Method)
+	}
+	for path, allowed := range methods {
+		s.mux.Handle(api.Prefix+path, wrongMethod(allowed))
+	}
+	s.mux.HandleFunc("/api/", unknownRoute)
+	s.watchable.HandleFunc("/", unknownRoute)
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	access.SetHeaders(w, r)
+	if err := s.guard.CheckSite(r); err != nil {
+		reply.Error(w, err)
 		return
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+	r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 	s.mux.ServeHTTP(w, r)
 }
 
-// slots bounds how many do something at once.
-type slots chan struct{}
-
-func (s slots) try() bool {
-	select {
-	case s <- struct{}{}:
-		return true
-	default:
-		return false
-	}
+func unknownRoute(w http.ResponseWriter, r *http.Request) {
+	reply.Error(w, api.NotFound("there is no %.100q here; %s/openapi.json lists the routes", r.URL.Path, api.Prefix))
 }
 
-func (s slots) wait(ctx context.Context) error {
-	select {
-	case s <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+func wrongMethod(allowed []string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Allow", strings.Join(allowed, ", "))
+		reply.Error(w, reply.Errorf(http.StatusMethodNotAllowed, "this route takes %s, not %.20s", strings.Join(allowed, " or "), r.Method))
 	}
 }
-
-func (s slots) release() { <-s }

@@ -1,4 +1,4 @@
-package web
+package frontend
 
 import (
 	"fmt"
@@ -7,28 +7,28 @@ import (
 	"strings"
 )
 
-// The scripts keep to these two forms, so that joining them needs no JavaScript parser.
+// The scripts import and export only in these two forms, so that bundling needs no JavaScript parser.
 var (
 	importLine = regexp.MustCompile(`(?m)^import (\{[^}]*\}) from '([^']+)';$`)
 	exportLine = regexp.MustCompile(`(?m)^export ((?:async )?(?:function|const|class) (\w+))`)
 )
 
-// link joins a module and those that it imports into one script, since a page
-// on disk may not load others. Each keeps a scope of its own.
-func link(entry string) string {
+// Bundle joins a module and all that it imports into one script, because a page
+// opened from disk may not load modules. Each module keeps a scope of its own.
+func Bundle(entry string) string {
 	var script strings.Builder
-	linked := map[string]bool{}
+	added := map[string]bool{}
 	var add func(name string)
 	add = func(name string) {
-		if linked[name] {
+		if added[name] {
 			return
 		}
-		linked[name] = true
-		source := importLine.ReplaceAllStringFunc(string(asset(name)), func(line string) string {
+		added[name] = true
+		source := importLine.ReplaceAllStringFunc(string(Asset(name)), func(line string) string {
 			parts := importLine.FindStringSubmatch(line)
-			other := path.Join(path.Dir(name), parts[2])
-			add(other)
-			return fmt.Sprintf("const %s = modules[%q];", parts[1], other)
+			imported := path.Join(path.Dir(name), parts[2])
+			add(imported)
+			return fmt.Sprintf("const %s = modules[%q];", parts[1], imported)
 		})
 		var exported []string
 		for _, found := range exportLine.FindAllStringSubmatch(source, -1) {
