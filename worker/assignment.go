@@ -2,28 +2,27 @@ package worker
 
 import (
 	"context"
-	"reflect"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
 const (
-	// A missing program or another build is looked at again this often,
+	// reinspectEvery is how often the worker looks again for a program that is missing or is the wrong build.
 	reinspectEvery = 2 * time.Second
-	// files that did not arrive are fetched again after this long,
+	// refetchAfter is the wait before fetching an engine's files again after a failure.
 	refetchAfter = 10 * time.Second
-	// and an engine that would not start is tried again after this long.
+	// restartAfter is the wait before trying again an engine that would not start.
 	restartAfter = time.Minute
-	startTries   = 3
+	// startTries is how many times in a row an engine may fail to start before it counts as broken.
+	startTries = 3
 )
 
-// assignment is a run that the coordinator wants played.
+// assignment is the worker's state for a run that the coordinator wants played.
 type assignment struct {
 	wire.Assignment
 	worker *Worker
@@ -31,54 +30,29 @@ type assignment struct {
 	ctx context.Context
 	end context.CancelFunc
 
-	// These are set before the first offer that allows play.
-	engines []*player.Engine // nil for those withdrawn
-	// narrowest is the fewest slots that one of its games takes.
-	narrowest int
-	timed     bool
+	// The fields below are set before the first offer that allows play, and then stay as they are.
+	engines []*player.Engine // by index in the config; nil for a withdrawn engine
+	// minSlots is the fewest slots that any game of the run takes.
+	minSlots  int
+	timed     bool    // whether any engine plays under a time limit
 	timeScale float64 // 0 if time is not scaled
 	openings  *opening.Source
 
-	// started has the engines that have been seen to start here.
+	// started has the indexes of the engines that have started on this worker.
 	started sync.Map
-	// surveying lets one survey answer for every slot that meets a broken engine.
+	// surveying is held while the engines are tried, so that one trial serves every slot that meets a broken engine.
 	surveying sync.Mutex
 
-	// These need the worker's lock. An offer is never changed, only replaced.
+	// Worker.mu guards the fields below. An offer is never modified, only replaced.
 	offer    *wire.Offer
 	warnings []string
-	retryAt  time.Time
-	account
+	retryAt  time.Time // the earliest time to reconsider an offer that does not allow play
+	usage
 }
 
-// playable needs the worker's lock.
+// playable reports whether the current offer allows play. The caller must hold Worker.mu.
 func (a *assignment) playable() bool {
 	return a.offer != nil && a.offer.Refusal == "" && len(a.offer.Broken) == 0
-}
-
-// tend makes an offer, and keeps it up to date while it does not allow play.
-func (a *assignment) tend() {
-	w := a.worker
-	defer w.pool.put()
-	var tried time.Time
-	for {
-		w.mu.Lock()
-		last, due := a.offer, !a.playable() && time.Now().After(a.retryAt)
-		w.mu.Unlock()
-		if last != nil && len(last.Broken) > 0 && time.Since(tried) > restartAfter {
-			a.cannotStart(nil)
-			tried = time.Now()
-		} else if due {
-			if offer, err := a.inspect(); err == nil {
-				a.revise(func(o *wire.Offer) { *o = offer })
-			} else if a.ctx.Err() == nil {
-				w.options.Log.Warn("cannot prepare yet", "tournament", a.Spec.Name, "cause", err)
-			}
-		}
-		if retry.Sleep(a.ctx, reinspectEvery) != nil {
-			return
-		}
-	}
 }
 
 func (a *assignment) newPlayer(engine int, params map[string]string) player.Player {
@@ -90,7 +64,7 @@ func (a *assignment) newPlayer(engine int, params map[string]string) player.Play
 	})
 }
 
-// warn has the coordinator put a sentence into the run's report.
+// warn sends the coordinator a warning for the run's report.
 func (a *assignment) warn(warning string) {
 	w := a.worker
 	w.mu.Lock()
@@ -98,28 +72,48 @@ func (a *assignment) warn(warning string) {
 	if len(a.warnings) < wire.MaxWarnings && !slices.Contains(a.warnings, warning) {
 		a.warnings = append(slices.Clip(a.warnings), warning)
 		w.options.Log.Info("warning", "tournament", a.Spec.Name, "warning", warning)
-		w.announce()
+		w.heartbeatSoon()
 	}
 }
 
-func (a *assignment) revise(change func(*wire.Offer)) {
-	w := a.worker
+// updateAssignments starts the listed assignments that are new, and ends any that are no longer listed.
+func (w *Worker) updateAssignments(ctx context.Context, listed []wire.Assignment) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	var offer wire.Offer
-	if a.offer != nil {
-		offer = *a.offer
+	current := map[string]bool{}
+	for _, assigned := range listed {
+		current[assigned.ID] = true
+		if w.assignments[assigned.ID] == nil && assigned.Spec != nil {
+			a := &assignment{Assignment: assigned, worker: w}
+			a.ctx, a.end = context.WithCancel(ctx)
+			w.assignments[assigned.ID] = a
+			w.background.Go(a.maintainOffer)
+		}
+		if a := w.assignments[assigned.ID]; a != nil {
+			a.priority = assigned.Priority
+		}
 	}
-	if change(&offer); reflect.DeepEqual(&offer, a.offer) {
-		return
+	for id, a := range w.assignments {
+		if !current[id] {
+			a.end()
+			delete(w.assignments, id)
+			w.wakeSlots()
+		}
 	}
-	a.offer = &offer
-	if offer.Refusal != "" {
-		w.options.Log.Info("cannot play", "tournament", a.Spec.Name, "cause", offer.Refusal)
+}
+
+// playableAssignment returns nil if the assignment is unknown or cannot be played.
+func (w *Worker) playableAssignment(id string) *assignment {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if a := w.assignments[id]; a != nil && a.playable() {
+		return a
 	}
-	for engine, broken := range offer.Broken {
-		w.options.Log.Info("engine did not start", "tournament", a.Spec.Name, "engine", a.Spec.Engines[engine].Name, "cause", broken.Cause)
-	}
-	w.rouseSlots()
-	w.announce()
+	return nil
+}
+
+// wakeSlots makes idle slots look at the assignments again. The caller must hold w.mu.
+func (w *Worker) wakeSlots() {
+	close(w.playableChanged)
+	w.playableChanged = make(chan struct{})
 }

@@ -15,102 +15,104 @@ import (
 )
 
 const (
+	// maxBotMovers is how many bots' moves a worker makes at once, at most.
 	maxBotMovers = 4
-	// A person is waiting, so an errand waits only this long for a slot.
-	slotWait = 500 * time.Millisecond
+	// botSlotWait is how long a bot's move waits for a free slot. It is short because a person is waiting.
+	botSlotWait = 500 * time.Millisecond
 )
 
-// botMover makes moves for the bots in a coordinator's rooms. It keeps its last engine warm.
+// botMover makes moves for the bots that play people in the coordinator's rooms. It keeps the last engine that it
+// used running, as the next move is likely to be the same bot's.
 type botMover struct {
 	worker   *Worker
-	identity string
+	identity string // of the player's engine
 	player   player.Player
 }
 
-// run asks for errands while the coordinator has any. It uses the heartbeat's
-// subject, which every worker is allowed.
-func (r *botMover) run(ctx context.Context) {
-	w := r.worker
-	defer r.dismiss()
-	var report wire.BotMoveResult
+// run polls for bots' moves while the coordinator wants them made. Each poll carries the result of the last.
+func (m *botMover) run(ctx context.Context) {
+	w := m.worker
+	defer m.closePlayer()
+	var result wire.BotMoveResult
 	for ctx.Err() == nil {
-		if report.ID == "" && (!w.botMovesWanted.Load() || w.draining()) {
-			r.dismiss()
-			_ = retry.Sleep(ctx, 100*time.Millisecond) // the loop sees to ctx
+		if result.ID == "" && (!w.botMovesWanted.Load() || w.draining()) {
+			m.closePlayer()
+			_ = retry.Sleep(ctx, 100*time.Millisecond) // the loop's condition checks ctx
 			continue
 		}
 		poll := wire.BotMovePoll{
 			Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
-			Trust: w.options.Trust, Engines: w.options.Roster.Names(), Draining: w.draining(), Last: report,
+			Trust: w.options.Trust, Engines: w.options.Roster.Names(), Draining: w.draining(), Last: result,
 		}
 		reply, err := broker.CallOnce[wire.BotMovePollReply](ctx, w.conn, wire.WorkerSubject, poll)
-		report = wire.BotMoveResult{}
+		result = wire.BotMoveResult{}
 		if reply.Request != nil {
-			report = r.do(ctx, reply.Request)
+			result = m.answer(ctx, reply.Request)
 		} else if err != nil || !reply.BotMovesWanted {
-			_ = retry.Sleep(ctx, wire.HeartbeatEvery) // the loop sees to ctx
+			_ = retry.Sleep(ctx, wire.HeartbeatEvery) // the loop's condition checks ctx
 		}
 	}
 }
 
-func (r *botMover) dismiss() {
-	if r.player != nil {
-		r.player.Close()
+func (m *botMover) closePlayer() {
+	if m.player != nil {
+		m.player.Close()
 	}
-	r.identity, r.player = "", nil
+	m.identity, m.player = "", nil
 }
 
-func (r *botMover) do(ctx context.Context, e *wire.BotMoveRequest) wire.BotMoveResult {
-	reply, err := r.move(ctx, e)
-	report := wire.BotMoveResult{ID: e.ID, Move: reply.Move}
+func (m *botMover) answer(ctx context.Context, request *wire.BotMoveRequest) wire.BotMoveResult {
+	reply, err := m.move(ctx, request)
+	result := wire.BotMoveResult{ID: request.ID, Move: reply.Move}
 	if err != nil {
-		report.Cause = err.Error()
+		result.Cause = err.Error()
 	}
 	if fault, ok := errors.AsType[*referee.Fault](err); ok && !fault.Doubtful {
-		report.Termination = fault.Termination
+		result.Termination = fault.Termination
 	}
-	return report
+	return result
 }
 
-func (r *botMover) move(ctx context.Context, e *wire.BotMoveRequest) (reply referee.Reply, err error) {
-	p, err := e.Position()
+func (m *botMover) move(ctx context.Context, request *wire.BotMoveRequest) (reply referee.Reply, err error) {
+	p, err := request.Position()
 	if err == nil {
-		err = e.Spec.Check()
+		err = request.Spec.Check()
 	}
 	if err == nil {
-		err = r.engage(&e.Spec)
+		err = m.preparePlayer(&request.Spec)
 	}
 	if err != nil {
 		return reply, err
 	}
-	claim := r.worker.share.Claim(0)
+	claim := m.worker.slots.Claim(0)
 	defer claim.Release()
-	soon, cancel := context.WithTimeout(ctx, slotWait)
+	waiting, cancel := context.WithTimeout(ctx, botSlotWait)
 	defer cancel()
-	// The coordinator can play a built-in itself. Any other goes ahead beside the games.
-	if claim.Hold(soon, 1) != nil && e.Spec.Engines[0].Builtin != "" {
+	// With no slot free, a built-in is refused, as the coordinator can play it. Any other engine moves without a slot.
+	if claim.Hold(waiting, 1) != nil && request.Spec.Engines[0].Builtin != "" {
 		return reply, errors.New("its slots are busy")
 	}
 	// The game so far is given as an opening, so that any worker can make any move.
-	if err := r.player.NewGame(ctx, &player.Game{Seed: e.Seed, Colour: p.Turn, Start: e.Spec.Rules.Start(), Opening: e.Moves, Cores: claim.Cores}); err != nil {
+	if err := m.player.NewGame(ctx, &player.Game{Seed: request.Seed, Colour: p.Turn, Start: request.Spec.Rules.Start(), Opening: request.Moves, Cores: claim.Cores}); err != nil {
 		return reply, err
 	}
-	defer r.player.Rest()
-	defer r.player.EndGame()
-	return r.player.Move(ctx, p, e.Moves)
+	defer m.player.Rest()
+	defer m.player.EndGame()
+	return m.player.Move(ctx, p, request.Moves)
 }
 
-func (r *botMover) engage(t *spec.Tournament) error {
-	if identity := t.Engines[0].Identity(); identity == r.identity {
+// preparePlayer sets m.player to the first engine of t, unless it is that engine already.
+func (m *botMover) preparePlayer(t *spec.Tournament) error {
+	if identity := t.Engines[0].Identity(); identity == m.identity {
 		return nil
 	}
-	r.dismiss()
-	site := &r.worker.site
+	m.closePlayer()
+	site := &m.worker.site
 	e, _, err := site.Admit(t, 0)
 	if err != nil {
 		return err
 	}
-	// No run binds the build, so it is whichever this machine has.
+	// Unlike a run, a room is not bound to a build, so the bot is whichever build this machine has.
 	build, err := e.Inspect()
 	if err != nil {
 		return err
@@ -119,7 +121,7 @@ func (r *botMover) engage(t *spec.Tournament) error {
 	} else if build.Hash != "" {
 		e.Build = build
 	}
-	r.identity = t.Engines[0].Identity()
-	r.player = site.New(e, player.Conditions{Timeouts: t.Timeouts, StartTries: 1, Warn: func(string) {}})
+	m.identity = t.Engines[0].Identity()
+	m.player = site.New(e, player.Conditions{Timeouts: t.Timeouts, StartTries: 1, Warn: func(string) {}})
 	return nil
 }

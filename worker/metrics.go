@@ -7,6 +7,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/monitor"
 )
 
+// The reasons for playing a game again, as values of a metric's label.
 const (
 	replayKilled  = "engine-killed"
 	replayStalled = "worker-stalled"
@@ -41,8 +42,8 @@ func newMetrics(w *Worker) *metrics {
 	return m
 }
 
-// take collects what a slot has counted during a job.
-func (m *metrics) take(s *slot) {
+// collect moves what a slot has counted during a job into the metrics.
+func (m *metrics) collect(s *slot) {
 	m.games.Take(&s.games)
-	m.moves.Take(&s.watch.moves)
+	m.moves.Take(&s.stopwatch.moves)
 }

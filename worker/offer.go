@@ -2,24 +2,24 @@ package worker
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"runtime"
 	"slices"
+	"time"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/worker/internal/cores"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-// inspect works out whether this worker can play the run. An error means that
-// it cannot tell yet.
-func (a *assignment) inspect() (wire.Offer, error) {
-	refusal := a.admit()
+// makeOffer works out whether this worker can play the run. An error means that the worker cannot tell yet.
+func (a *assignment) makeOffer() (wire.Offer, error) {
+	refusal := a.admitEngines()
 	offer := wire.Offer{Builds: map[int]spec.Build{}, Broken: map[int]wire.StartFailure{}}
 	for i := 0; refusal == nil && i < len(a.engines); i++ {
 		if a.engines[i] == nil {
@@ -38,7 +38,7 @@ func (a *assignment) inspect() (wire.Offer, error) {
 		if err := a.prepare(); err != nil {
 			return offer, err
 		}
-		refusal = a.checkStarts()
+		refusal = a.checkOpeningsAndSpeed()
 	}
 	if refusal != nil {
 		offer = wire.Offer{Refusal: refusal.Error()}
@@ -46,8 +46,9 @@ func (a *assignment) inspect() (wire.Offer, error) {
 	return offer, nil
 }
 
-// admit settles what does not depend on files, and so does not change.
-func (a *assignment) admit() error {
+// admitEngines makes the checks that depend on no file, and so give the same answer each time. If they pass, it
+// sets a.engines.
+func (a *assignment) admitEngines() error {
 	w := a.worker
 	if slices.Contains(a.Barred, w.id) {
 		return errors.New("its games were voided; restart it once it has been put right")
@@ -55,7 +56,7 @@ func (a *assignment) admit() error {
 	if err := a.Spec.Check(); err != nil || a.engines != nil {
 		return err
 	}
-	engines, widths, timed := make([]*player.Engine, len(a.Spec.Engines)), []int{}, false
+	engines, slotsNeeded, timed := make([]*player.Engine, len(a.Spec.Engines)), []int{}, false
 	for i := range engines {
 		if slices.Contains(a.Withdrawn, i) {
 			continue
@@ -70,19 +71,21 @@ func (a *assignment) admit() error {
 		for _, warning := range warnings {
 			a.warn(warning)
 		}
-		engines[i], widths, timed = e, append(widths, e.Slots()), timed || e.Limit.Timed()
+		engines[i], slotsNeeded, timed = e, append(slotsNeeded, e.Slots()), timed || e.Limit.Timed()
 	}
-	if len(widths) < 2 {
+	if len(slotsNeeded) < 2 {
 		return errors.New("it has no two engines left")
 	}
 	if have := runtime.GOMAXPROCS(0); timed && w.options.Slots > have {
 		a.warn(fmt.Sprintf("worker %s has %d slots on %s, so its engines get less than their time; lower --slots",
 			w.options.Name, w.options.Slots, report.Counted(int64(have), "core")))
 	}
-	a.engines, a.narrowest, a.timed = engines, slices.Sorted(slices.Values(widths))[1], timed
+	// A game takes the slots of the engine that needs more, so the smallest game is that of the two smallest engines.
+	a.engines, a.minSlots, a.timed = engines, slices.Sorted(slices.Values(slotsNeeded))[1], timed
 	return nil
 }
 
+// prepare sets the time scale and fetches the openings, unless that is done already.
 func (a *assignment) prepare() (err error) {
 	if a.openings != nil {
 		return nil
@@ -102,8 +105,9 @@ func (a *assignment) prepare() (err error) {
 	return err
 }
 
-// checkStarts is for what the submitter could not know: the worker's own engines, and its speed.
-func (a *assignment) checkStarts() error {
+// checkOpeningsAndSpeed checks that each engine can play the run's openings and keep to a scaled time limit. The
+// submitter could not check this, knowing neither the worker's own engines nor its speed.
+func (a *assignment) checkOpeningsAndSpeed() error {
 	shortest := a.openings.Shortest()
 	for _, e := range a.engines {
 		if e == nil {
@@ -116,18 +120,52 @@ func (a *assignment) checkStarts() error {
 	return nil
 }
 
-// measureSpeed does so once, with no game being played.
-func (w *Worker) measureSpeed(ctx context.Context) (float64, error) {
-	if w.speed.Load() == nil {
-		claim := w.share.Claim(0)
-		defer claim.Release()
-		if err := claim.Hold(ctx, w.options.Slots); err != nil {
-			return 0, err
+// maintainOffer makes the assignment's first offer, and makes it afresh now and then while it does not allow play.
+// It returns when the assignment ends.
+func (a *assignment) maintainOffer() {
+	w := a.worker
+	defer w.pool.put() // closes the idle players of the ended assignment
+	var tried time.Time
+	for {
+		w.mu.Lock()
+		last, due := a.offer, !a.playable() && time.Now().After(a.retryAt)
+		w.mu.Unlock()
+		if last != nil && len(last.Broken) > 0 && time.Since(tried) > restartAfter {
+			a.cannotStart(nil)
+			tried = time.Now()
+		} else if due {
+			if offer, err := a.makeOffer(); err == nil {
+				a.revise(func(o *wire.Offer) { *o = offer })
+			} else if a.ctx.Err() == nil {
+				w.options.Log.Warn("cannot prepare yet", "tournament", a.Spec.Name, "cause", err)
+			}
 		}
-		if w.speed.Load() == nil {
-			w.speed.Store(new(cores.Speed(min(w.options.Slots, runtime.GOMAXPROCS(0)))))
-			w.options.Log.Info("measured this machine", "speed", *w.speed.Load())
+		if retry.Sleep(a.ctx, reinspectEvery) != nil {
+			return
 		}
 	}
-	return *w.speed.Load(), nil
+}
+
+// revise applies change to a copy of the offer. If that alters the offer, it tells the slots and the coordinator.
+func (a *assignment) revise(change func(*wire.Offer)) {
+	w := a.worker
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var offer wire.Offer
+	if a.offer != nil {
+		offer = *a.offer
+	}
+	change(&offer)
+	if reflect.DeepEqual(&offer, a.offer) {
+		return
+	}
+	a.offer = &offer
+	if offer.Refusal != "" {
+		w.options.Log.Info("cannot play", "tournament", a.Spec.Name, "cause", offer.Refusal)
+	}
+	for engine, broken := range offer.Broken {
+		w.options.Log.Info("engine did not start", "tournament", a.Spec.Name, "engine", a.Spec.Engines[engine].Name, "cause", broken.Cause)
+	}
+	w.wakeSlots()
+	w.heartbeatSoon()
 }

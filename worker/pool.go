@@ -7,65 +7,67 @@ import (
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-// pool keeps players warm while no slot needs them.
-type pool struct {
+// playerPool keeps idle players' engines running, so that the next job need not start them again.
+type playerPool struct {
 	size int
 	mu   sync.Mutex
-	idle []seat // the most recently used last
+	idle []pooledPlayer // the most recently used last
 }
 
-type seat struct {
+// pooledPlayer is a player, with what the pool needs to know to use it again.
+type pooledPlayer struct {
 	assignment *assignment
 	engine     int
-	// slot had it last, and so has it on the right core.
-	slot *slot
-	// once is true if it has params that no other job will ask for.
-	once bool
+	// lastSlot used the player last. If slots are pinned, the engine is already on that slot's core.
+	lastSlot *slot
+	// singleUse is true if the player has params that no other job will ask for.
+	singleUse bool
 	player.Player
 }
 
-func (p *pool) take(s *slot, a *assignment, engine int, params map[string]string) seat {
+// take returns an idle player of the engine, preferably one that s used last, or else a new player.
+func (p *playerPool) take(s *slot, a *assignment, engine int, params map[string]string) pooledPlayer {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	best := -1
 	for i, idle := range p.idle {
-		if idle.assignment == a && idle.engine == engine && (best < 0 || p.idle[best].slot != s) {
+		if idle.assignment == a && idle.engine == engine && (best < 0 || p.idle[best].lastSlot != s) {
 			best = i
 		}
 	}
 	if best < 0 || params != nil {
-		return seat{a, engine, s, params != nil, a.newPlayer(engine, params)}
+		return pooledPlayer{a, engine, s, params != nil, a.newPlayer(engine, params)}
 	}
 	taken := p.idle[best]
-	taken.slot, p.idle = s, slices.Delete(p.idle, best, best+1)
+	taken.lastSlot, p.idle = s, slices.Delete(p.idle, best, best+1)
 	return taken
 }
 
-// put takes players back. It closes those of runs that have ended, and those
-// that have been idle longest if there are too many.
-func (p *pool) put(seats ...seat) {
-	for _, s := range seats {
+// put returns players to the pool. It then closes the players that are single-use or whose runs have ended and, if
+// the pool is too full, the players that have been idle longest.
+func (p *playerPool) put(players ...pooledPlayer) {
+	for _, s := range players {
 		s.Rest()
 	}
-	var gone []seat
+	var unwanted []pooledPlayer
 	p.mu.Lock()
-	p.idle = slices.DeleteFunc(append(p.idle, seats...), func(s seat) bool {
-		ended := s.once || s.assignment.ctx.Err() != nil
+	p.idle = slices.DeleteFunc(append(p.idle, players...), func(s pooledPlayer) bool {
+		ended := s.singleUse || s.assignment.ctx.Err() != nil
 		if ended {
-			gone = append(gone, s)
+			unwanted = append(unwanted, s)
 		}
 		return ended
 	})
 	if extra := len(p.idle) - p.size; extra > 0 {
-		gone, p.idle = append(gone, p.idle[:extra]...), slices.Delete(p.idle, 0, extra)
+		unwanted, p.idle = append(unwanted, p.idle[:extra]...), slices.Delete(p.idle, 0, extra)
 	}
 	p.mu.Unlock()
-	if len(gone) == 1 {
-		gone[0].Close()
+	if len(unwanted) == 1 {
+		unwanted[0].Close()
 		return
 	}
 	var closing sync.WaitGroup
-	for _, s := range gone {
+	for _, s := range unwanted {
 		closing.Go(s.Close)
 	}
 	closing.Wait()

@@ -9,7 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-var bounds = [...]time.Duration{
+var bucketBounds = [...]time.Duration{
 	10 * time.Microsecond, 100 * time.Microsecond, time.Millisecond, 3 * time.Millisecond,
 	10 * time.Millisecond, 30 * time.Millisecond, 100 * time.Millisecond, 300 * time.Millisecond,
 	time.Second, 3 * time.Second, 10 * time.Second, 30 * time.Second, 100 * time.Second, 1000 * time.Second,
@@ -18,14 +18,14 @@ var bounds = [...]time.Duration{
 // Durations is one goroutine's share of a Histogram. An atomic update for each
 // move would cost as much as a fast engine's move does.
 type Durations struct {
-	counts [len(bounds) + 1]uint64
+	counts [len(bucketBounds) + 1]uint64
 	sum    time.Duration
 }
 
 // Observe counts one duration.
 func (d *Durations) Observe(value time.Duration) {
 	i := 0
-	for i < len(bounds) && value > bounds[i] {
+	for i < len(bucketBounds) && value > bucketBounds[i] {
 		i++
 	}
 	d.counts[i]++
@@ -36,7 +36,7 @@ func (d *Durations) Observe(value time.Duration) {
 type Histogram struct {
 	desc    *prometheus.Desc
 	mu      sync.Mutex
-	counts  [len(bounds) + 1]uint64
+	counts  [len(bucketBounds) + 1]uint64
 	seconds float64
 }
 
@@ -67,11 +67,11 @@ func (h *Histogram) Collect(ch chan<- prometheus.Metric) {
 	counts, seconds := h.counts, h.seconds
 	h.mu.Unlock()
 	buckets, total := map[float64]uint64{}, uint64(0)
-	for i, bound := range bounds {
+	for i, bound := range bucketBounds {
 		total += counts[i]
 		buckets[bound.Seconds()] = total
 	}
-	ch <- prometheus.MustNewConstHistogram(h.desc, total+counts[len(bounds)], seconds, buckets)
+	ch <- prometheus.MustNewConstHistogram(h.desc, total+counts[len(bucketBounds)], seconds, buckets)
 }
 
 // GameBatch is one goroutine's share of Games.

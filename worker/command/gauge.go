@@ -75,18 +75,18 @@ func (c *gaugeCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *gaugeCommand) measure(cmd *cobra.Command, loaded *config.Config) (*gauge.Gauge, error) {
-	site, leave, err := c.site(cmd, loaded)
+	site, cleanUp, err := c.site(cmd, loaded)
 	if err != nil {
 		return nil, err
 	}
-	defer leave()
+	defer cleanUp()
 	e, _, err := site.Admit(&loaded.Spec, 0)
 	if err != nil {
 		return nil, err
 	}
-	bot := site.New(e, c.conditions(&loaded.Spec, cmd.ErrOrStderr()))
-	defer bot.Close()
-	g, err := gauge.New(site, bot, c.seed)
+	p := site.New(e, c.conditions(&loaded.Spec, cmd.ErrOrStderr()))
+	defer p.Close()
+	g, err := gauge.New(site, p, c.seed)
 	if err == nil {
 		err = c.play(cmd.Context(), g, cmd.ErrOrStderr())
 	}
@@ -96,15 +96,15 @@ func (c *gaugeCommand) measure(cmd *cobra.Command, loaded *config.Config) (*gaug
 	return g, nil
 }
 
-// An engine that forfeits this many pairs from the start is broken, not weak.
-const hopelessPairs = 2
+// maxForfeitedPairs ends the gauging: an engine that forfeits every game of its first pairs is broken, not weak.
+const maxForfeitedPairs = 2
 
 func (c *gaugeCommand) play(ctx context.Context, g *gauge.Gauge, log io.Writer) error {
 	for shown := time.Now(); 2*g.Pairs < c.games; {
 		if err := g.PlayPair(ctx); err != nil {
 			return err
-		} else if g.Pairs == hopelessPairs && g.Forfeits == 2*g.Pairs {
-			return fmt.Errorf("it forfeited its first %d games: %s", g.Forfeits, g.Cause)
+		} else if g.Pairs == maxForfeitedPairs && g.Forfeits == 2*g.Pairs {
+			return fmt.Errorf("it forfeited its first %d games: %s", g.Forfeits, g.FirstForfeit)
 		}
 		if time.Since(shown) > 5*time.Second {
 			shown = time.Now()

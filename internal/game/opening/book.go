@@ -12,39 +12,39 @@ import (
 
 // Book is a list of openings that lead to different positions.
 type Book struct {
-	data   []byte   // each opening is its length, then its squares
-	starts []uint32 // offsets of those lengths
-	// boards has the set-up positions, by opening. In data, each goes before the
+	data    []byte   // each opening is its length, then its squares
+	offsets []uint32 // offsets of those lengths
+	// setUpPositions has the set-up positions, by opening. In data, each goes before the
 	// length: the byte setUp, two bitboards, and the side to move.
-	boards map[int]board.Position
+	setUpPositions map[int]board.Position
 }
 
-const setUp, setUpSize = 0xff, 18
+const setUpMarker, setUpSize = 0xff, 18
 
 // HasPositions reports whether any opening begins on another board than the rules' own.
-func (b *Book) HasPositions() bool { return len(b.boards) > 0 }
+func (b *Book) HasPositions() bool { return len(b.setUpPositions) > 0 }
 
 func playable(p board.Position) bool {
 	const centre = 0x0000001818000000
 	return (p.Mover|p.Other)&centre == centre && p.Mover&p.Other == 0 && p.Turn <= board.White
 }
 
-func (b *Book) noteBoard(p board.Position) {
-	if b.boards == nil {
-		b.boards = map[int]board.Position{}
+func (b *Book) setStart(p board.Position) {
+	if b.setUpPositions == nil {
+		b.setUpPositions = map[int]board.Position{}
 	}
-	b.boards[b.Len()] = p
+	b.setUpPositions[b.Len()] = p
 }
 
 func (b *Book) addFrom(p board.Position, moves []board.Square) {
-	b.noteBoard(p)
-	b.data = binary.LittleEndian.AppendUint64(append(b.data, setUp), p.Mover)
+	b.setStart(p)
+	b.data = binary.LittleEndian.AppendUint64(append(b.data, setUpMarker), p.Mover)
 	b.data = append(binary.LittleEndian.AppendUint64(b.data, p.Other), byte(p.Turn))
 	b.add(moves)
 }
 
 // Len counts the openings.
-func (b *Book) Len() int { return len(b.starts) }
+func (b *Book) Len() int { return len(b.offsets) }
 
 // Bytes is the form in which the book is stored. It does not depend on how
 // the file was saved.
@@ -57,7 +57,7 @@ func (b *Book) Hash() string {
 }
 
 func (b *Book) add(moves []board.Square) {
-	b.starts = append(b.starts, uint32(len(b.data)))
+	b.offsets = append(b.offsets, uint32(len(b.data)))
 	b.data = append(b.data, byte(len(moves)))
 	for _, move := range moves {
 		b.data = append(b.data, byte(move))
@@ -65,7 +65,7 @@ func (b *Book) add(moves []board.Square) {
 }
 
 func (b *Book) appendOpening(moves []board.Square, i int) []board.Square {
-	at := int(b.starts[i])
+	at := int(b.offsets[i])
 	for _, move := range b.data[at+1:][:b.data[at]] {
 		moves = append(moves, board.Square(move))
 	}
@@ -78,12 +78,12 @@ func decode(rules board.Rules, data []byte) (*Book, error) {
 	b := &Book{data: data}
 	for at := 0; at < len(data); at += 1 + int(data[at]) {
 		p := rules.Start()
-		if rest := data[at:]; rest[0] == setUp && len(rest) > setUpSize {
+		if rest := data[at:]; rest[0] == setUpMarker && len(rest) > setUpSize {
 			p = board.Position{Mover: binary.LittleEndian.Uint64(rest[1:]), Other: binary.LittleEndian.Uint64(rest[9:]), Turn: board.Colour(rest[17])}
 			if at += setUpSize; !playable(p) {
 				return nil, damaged
 			}
-			b.noteBoard(p)
+			b.setStart(p)
 		}
 		if at+int(data[at]) >= len(data) {
 			return nil, damaged
@@ -94,7 +94,7 @@ func decode(rules board.Rules, data []byte) (*Book, error) {
 				return nil, damaged
 			}
 		}
-		b.starts = append(b.starts, uint32(at))
+		b.offsets = append(b.offsets, uint32(at))
 	}
 	if b.Len() == 0 {
 		return nil, damaged
@@ -102,11 +102,11 @@ func decode(rules board.Rules, data []byte) (*Book, error) {
 	return b, nil
 }
 
-// positions remembers where openings led, up to symmetry.
-type positions map[board.Position]struct{}
+// positionSet remembers where openings led, up to symmetry.
+type positionSet map[board.Position]struct{}
 
 // add reports whether p is new.
-func (seen positions) add(p board.Position) bool {
+func (seen positionSet) add(p board.Position) bool {
 	before := len(seen)
 	seen[p.Canonical()] = struct{}{}
 	return len(seen) > before

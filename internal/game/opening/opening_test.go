@@ -113,7 +113,7 @@ func TestNoRepeatUntilUsedUp(t *testing.T) {
 		if err != nil || source.Count() != want {
 			t.Fatalf("%d plies: %d openings, %v; want %d", plies, source.Count(), err, want)
 		}
-		seen := positions{}
+		seen := positionSet{}
 		for rep := range int64(want) {
 			_, moves := source.Append(nil, 7, rep)
 			_, end, err := record.ParseTranscript(board.Othello.Start(), record.FormatTranscript(moves))
@@ -127,7 +127,7 @@ func TestNoRepeatUntilUsedUp(t *testing.T) {
 func TestLongRandomOpeningsArePlayable(t *testing.T) {
 	for _, rules := range []board.Rules{board.Othello, board.Reversi} {
 		source, _ := NewSource(rules, spec.Openings{Random: spec.MaxRandomPlies}, nil)
-		seen := positions{}
+		seen := positionSet{}
 		for rep := range int64(3000) {
 			_, moves := source.Append(nil, 7, rep)
 			_, end, err := record.ParseTranscript(rules.Start(), record.FormatTranscript(moves))

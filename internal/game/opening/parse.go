@@ -39,11 +39,11 @@ type parser struct {
 	Parsed
 	rules board.Rules
 	plies int
-	seen  positions
+	seen  positionSet
 }
 
-// fail and take report whether to read on.
-func (p *parser) fail(m Mistake) bool {
+// addMistake and take report whether to read on.
+func (p *parser) addMistake(m Mistake) bool {
 	if len(p.Mistakes) == maxMistakes {
 		m.Cause = "too many mistakes, so the rest was not read; a book is .obf, .ggf, .pgn, or lines of moves such as f5d6c3"
 	}
@@ -51,7 +51,7 @@ func (p *parser) fail(m Mistake) bool {
 	return len(p.Mistakes) <= maxMistakes
 }
 
-func (p *parser) take(line int, start board.Position, moves []board.Square) bool {
+func (p *parser) addOpening(line int, start board.Position, moves []board.Square) bool {
 	if p.plies > 0 {
 		moves = moves[:min(len(moves), p.plies)]
 	}
@@ -61,12 +61,12 @@ func (p *parser) take(line int, start board.Position, moves []board.Square) bool
 	}
 	switch setUp := start != p.rules.Start(); {
 	case p.Book.Len()+p.Duplicates == MaxOpenings:
-		p.fail(Mistake{line, 1, fmt.Sprintf("more than the limit of %d openings; use fewer", MaxOpenings)})
+		p.addMistake(Mistake{line, 1, fmt.Sprintf("more than the limit of %d openings; use fewer", MaxOpenings)})
 		return false
 	case setUp && !playable(start):
-		return p.fail(Mistake{line, 1, "a centre square is empty; use positions that have all four, or rules: reversi for the empty board"})
+		return p.addMistake(Mistake{line, 1, "a centre square is empty; use positions that have all four, or rules: reversi for the empty board"})
 	case end.Over():
-		return p.fail(Mistake{line, 1, "the game is over after these moves; shorten the opening, or add plies: 8 beside file"})
+		return p.addMistake(Mistake{line, 1, "the game is over after these moves; shorten the opening, or add plies: 8 beside file"})
 	case len(moves) == 0 && !setUp:
 	case !p.seen.add(end):
 		if p.Duplicates++; p.Duplicates == 1 {
@@ -89,28 +89,28 @@ var (
 	heading = regexp.MustCompile(`(?i)^(\d+|(moves?|openings?|transcripts?))$`)
 )
 
-func (p *parser) transcripts(text string) {
+func (p *parser) readTranscripts(text string) {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		transcript := movesOf(line)
+		transcript := stripToMoves(line)
 		if transcript == "" || len(p.seen)+len(p.Mistakes) == 0 && heading.MatchString(transcript) {
 			continue
 		}
 		moves, _, err := record.ParseTranscript(p.rules.Start(), transcript)
 		if bad, ok := errors.AsType[*record.TranscriptError](err); ok {
 			column := 1 + utf8.RuneCountInString(line[:strings.Index(line, transcript)+bad.Offset])
-			if !p.fail(Mistake{number, column, bad.Cause + otherRules(p.rules, transcript)}) {
+			if !p.addMistake(Mistake{number, column, bad.Cause + rulesHint(p.rules, transcript)}) {
 				return
 			}
-		} else if !p.take(number, p.rules.Start(), moves) {
+		} else if !p.addOpening(number, p.rules.Start(), moves) {
 			return
 		}
 	}
 }
 
-// movesOf strips a line of comments, a name, quotes and document markers.
-func movesOf(line string) string {
+// stripToMoves strips a line of comments, a name, quotes and document markers.
+func stripToMoves(line string) string {
 	line, _, _ = strings.Cut(line, "#")
 	line = strings.TrimSpace(line)
 	if strings.ContainsAny(line, " \t") {
@@ -127,7 +127,7 @@ func movesOf(line string) string {
 	return strings.Trim(line, "\"',; \t")
 }
 
-func otherRules(rules board.Rules, transcript string) string {
+func rulesHint(rules board.Rules, transcript string) string {
 	other := board.Reversi
 	if rules == board.Reversi {
 		other = board.Othello

@@ -19,11 +19,11 @@ var recordReaders = map[string]func(io.Reader) iter.Seq2[*record.Game, error]{".
 // ParseFile reads a book in the format of the name's extension, or else as
 // transcripts. Unless plies is 0 it keeps only so many of each opening.
 func ParseFile(rules board.Rules, name, text string, plies int) Parsed {
-	p := &parser{Parsed: Parsed{Book: new(Book)}, rules: rules, plies: plies, seen: positions{}}
+	p := &parser{Parsed: Parsed{Book: new(Book)}, rules: rules, plies: plies, seen: positionSet{}}
 	if read := recordReaders[strings.ToLower(filepath.Ext(name))]; read != nil {
-		p.records(read(strings.NewReader(text)))
+		p.readRecords(read(strings.NewReader(text)))
 	} else {
-		p.transcripts(text)
+		p.readTranscripts(text)
 	}
 	if p.Book.Len() == 0 && len(p.Mistakes) == 0 {
 		p.Mistakes = []Mistake{{1, 1, "the file holds no openings; write one a line, such as f5d6c3"}}
@@ -31,19 +31,19 @@ func ParseFile(rules board.Rules, name, text string, plies int) Parsed {
 	return p.Parsed
 }
 
-func (p *parser) records(games iter.Seq2[*record.Game, error]) {
+func (p *parser) readRecords(games iter.Seq2[*record.Game, error]) {
 	for g, err := range games {
 		more := false
 		if bad, ok := errors.AsType[*record.Error](err); ok {
-			more = p.fail(Mistake{bad.Place, 0, bad.Cause + "; correct or remove the record"})
+			more = p.addMistake(Mistake{bad.Place, 0, bad.Cause + "; correct or remove the record"})
 		} else if err != nil {
-			p.fail(Mistake{1, 0, err.Error()})
+			p.addMistake(Mistake{1, 0, err.Error()})
 		} else {
 			if p.plies == 0 && len(g.Moves) > wholeGamePlies && (g.HasResult || g.End().Over()) {
 				g.Moves = g.Moves[:wholeGamePlies]
 				p.Shortened++
 			}
-			more = p.take(g.Place, g.Start, g.Moves)
+			more = p.addOpening(g.Place, g.Start, g.Moves)
 		}
 		if !more {
 			return

@@ -46,7 +46,7 @@ func NewSource(rules board.Rules, o spec.Openings, stored []byte) (*Source, erro
 	s := &Source{rules: rules, plies: o.Random}
 	switch {
 	case o.Book != "":
-		if known, ok := checked.Load(o); ok && rules == board.Othello {
+		if known, ok := balancedBooks.Load(o); ok && rules == board.Othello {
 			s.book = known.(*Book)
 			break
 		}
@@ -57,19 +57,19 @@ func NewSource(rules board.Rules, o spec.Openings, stored []byte) (*Source, erro
 		if s.book.Hash() != o.Book {
 			return nil, errors.New("the stored openings do not match their hash")
 		} else if o.Name == Balanced && o.Version == balanced.Version && rules == board.Othello {
-			checked.Store(o, s.book)
+			balancedBooks.Store(o, s.book)
 		}
 	case o.Random <= longestListed(rules):
-		list, _ := listed.LoadOrStore(*s, sync.OnceValue(func() *Book { return listAll(rules, o.Random) }))
+		list, _ := listedBooks.LoadOrStore(*s, sync.OnceValue(func() *Book { return listAll(rules, o.Random) }))
 		s.book = list.(func() *Book)()
 	}
 	return s, nil
 }
 
-// checked spares replaying our own book for every run.
-var checked sync.Map // spec.Openings to *Book
+// balancedBooks spares replaying our own book for every run.
+var balancedBooks sync.Map // spec.Openings to *Book
 
-var listed sync.Map // Source to func() *Book; at most 22 entries
+var listedBooks sync.Map // Source to func() *Book; at most 22 entries
 
 // Count is the number of different openings, or 0 if there are too many to list.
 func (s *Source) Count() int {
@@ -85,8 +85,8 @@ func (s *Source) Shortest() int {
 		return s.plies
 	}
 	shortest := 64
-	for i, at := range s.book.starts {
-		if _, setUp := s.book.boards[i]; !setUp {
+	for i, at := range s.book.offsets {
+		if _, setUp := s.book.setUpPositions[i]; !setUp {
 			shortest = min(shortest, int(s.book.data[at]))
 		}
 	}
@@ -98,7 +98,7 @@ func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) (board.Po
 	if s.book != nil {
 		n := uint64(s.book.Len())
 		i := int(shuffled(uint64(key), uint64(rep)%n, n))
-		start, setUp := s.book.boards[i]
+		start, setUp := s.book.setUpPositions[i]
 		if !setUp {
 			start = s.rules.Start()
 		}
@@ -106,14 +106,14 @@ func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) (board.Po
 	}
 	// Purposes 0 to 3 seed the engines.
 	for try := uint64(4); ; try++ {
-		if walk, ok := s.walk(moves, key.Seed(rep, try)); ok {
+		if walk, ok := s.randomWalk(moves, key.Seed(rep, try)); ok {
 			return s.rules.Start(), walk
 		}
 	}
 }
 
-// walk fails if it runs into the end of a game.
-func (s *Source) walk(moves []board.Square, seed uint64) ([]board.Square, bool) {
+// randomWalk fails if it runs into the end of a game.
+func (s *Source) randomWalk(moves []board.Square, seed uint64) ([]board.Square, bool) {
 	p := s.rules.Start()
 	for range s.plies {
 		legal := nextMoves(p)
@@ -138,7 +138,7 @@ func nextMoves(p board.Position) uint64 {
 
 // listAll finds one way to each position that many plies deep.
 func listAll(rules board.Rules, plies int) *Book {
-	book, seen := new(Book), positions{}
+	book, seen := new(Book), positionSet{}
 	var visit func(p board.Position, moves []board.Square)
 	visit = func(p board.Position, moves []board.Square) {
 		if !seen.add(p) || p.Over() {

@@ -91,7 +91,7 @@ func Each(data []byte, visit func(p *referee.Pair, encoded []byte) error) error 
 	for len(data) > 0 {
 		r := reader{rest: data}
 		r.pair(&p)
-		if r.bad {
+		if r.failed {
 			return ErrMalformed
 		}
 		if err := visit(&p, data[:len(data)-len(r.rest)]); err != nil {
@@ -110,7 +110,7 @@ func AppendField(data, field []byte) []byte {
 // CutField returns the first field that AppendField wrote, and the bytes after it.
 func CutField(data []byte) (field, rest []byte, err error) {
 	r := reader{rest: data}
-	if field = r.take(r.number()); r.bad {
+	if field = r.take(r.number()); r.failed {
 		return nil, nil, ErrMalformed
 	}
 	return field, r.rest, nil
@@ -118,12 +118,12 @@ func CutField(data []byte) (field, rest []byte, err error) {
 
 // reader decodes bytes in order. After a failure it sets bad and reads nothing more, so callers check once.
 type reader struct {
-	rest []byte
-	bad  bool
+	rest   []byte
+	failed bool
 }
 
 func (r *reader) take(n int64) []byte {
-	if r.bad = r.bad || n > int64(len(r.rest)); r.bad {
+	if r.failed = r.failed || n > int64(len(r.rest)); r.failed {
 		return nil
 	}
 	taken := r.rest[:n]
@@ -133,7 +133,7 @@ func (r *reader) take(n int64) []byte {
 
 func (r *reader) number() int64 {
 	value, size := binary.Uvarint(r.rest)
-	if r.bad = r.bad || size <= 0 || value >= 1<<56; r.bad {
+	if r.failed = r.failed || size <= 0 || value >= 1<<56; r.failed {
 		return 0
 	}
 	r.rest = r.rest[size:]
@@ -142,7 +142,7 @@ func (r *reader) number() int64 {
 
 func (r *reader) pair(p *referee.Pair) {
 	key, rep, plies := r.take(8), r.number(), r.take(1)
-	if r.bad {
+	if r.failed {
 		return
 	}
 	p.Key, p.Rep, p.OpeningPlies = spec.Key(binary.LittleEndian.Uint64(key)), rep, int(plies[0])
@@ -152,16 +152,16 @@ func (r *reader) pair(p *referee.Pair) {
 
 func (r *reader) text(most int) string {
 	text := r.take(r.number())
-	r.bad = r.bad || len(text) > most
+	r.failed = r.failed || len(text) > most
 	return string(text)
 }
 
-func (r *reader) verdict() (v referee.Verdict) {
-	if head := r.take(1); !r.bad {
+func (r *reader) evaluation() (v referee.Verdict) {
+	if head := r.take(1); !r.failed {
 		v.Depth, v.Evaluated = head[0]>>1, head[0]&1 != 0
 	}
 	if v.Evaluated {
-		if eval := r.take(2); !r.bad {
+		if eval := r.take(2); !r.failed {
 			v.Eval = int16(binary.LittleEndian.Uint16(eval))
 		}
 	}
@@ -170,7 +170,7 @@ func (r *reader) verdict() (v referee.Verdict) {
 
 func (r *reader) game(g *referee.Game, opening int) {
 	head := r.take(3)
-	if r.bad = r.bad || head[0]%hasTimes >= byte(referee.Terminations) || int(head[2]) > len(g.Squares); r.bad {
+	if r.failed = r.failed || head[0]%hasTimes >= byte(referee.Terminations) || int(head[2]) > len(g.Squares); r.failed {
 		return
 	}
 	*g = referee.Game{}
@@ -187,7 +187,7 @@ func (r *reader) game(g *referee.Game, opening int) {
 		g.Notes[i].Micros = uint32(r.number())
 	}
 	for i := opening; head[0]&hasEvaluations != 0 && i < g.Plies; i++ {
-		g.Notes[i].Verdict = r.verdict()
+		g.Notes[i].Verdict = r.evaluation()
 	}
 	if head[0]&hasEvidence != 0 {
 		g.Evidence = referee.Evidence{Dialogue: r.text(referee.MaxEvidence), Stderr: r.text(referee.MaxEvidence)}

@@ -106,10 +106,10 @@ func (g *Game) lose(loser board.Colour, err error) error {
 	}
 	g.Margin, g.Termination, g.Watchdog, g.Doubtful = marginOfLoss(loser), fault.Termination, fault.Watchdog, fault.Doubtful
 	g.Cause = strings.ToValidUTF8(fault.Cause[:min(len(fault.Cause), MaxCause)], "")
-	g.Evidence = Evidence{ending(fault.Evidence.Dialogue), ending(fault.Evidence.Stderr)}
+	g.Evidence = Evidence{evidenceTail(fault.Evidence.Dialogue), evidenceTail(fault.Evidence.Stderr)}
 	return nil
 }
 
-func ending(text string) string {
+func evidenceTail(text string) string {
 	return strings.ToValidUTF8(text[max(0, len(text)-MaxEvidence):], "?")
 }

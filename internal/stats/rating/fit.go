@@ -12,19 +12,19 @@ type Fit struct {
 	// Inverse is that of the likelihood's curvature: the covariance if all games
 	// were independent, up to a constant that cancels in any gap.
 	Inverse mat.SymDense
-	// half times Inverse is the sandwich estimate, with the pair as the independent unit.
-	half mat.Dense
+	// inverseTimesVariance times Inverse is the sandwich estimate, with the pair as the independent unit.
+	inverseTimesVariance mat.Dense
 	// posterior is nil unless the fit has been tempered.
 	posterior *posterior
 }
 
-// vagueElo is the spread of a prior that keeps every strength finite and moves
+// weakPriorElo is the spread of a prior that keeps every strength finite and moves
 // hardly any that the games have settled.
-const vagueElo = 2000
+const weakPriorElo = 2000
 
 // Guess fits any results, however few or one-sided, for planning what to play.
 func Guess(n int, results []Result) *Fit {
-	return fit(n, results, eloPerLogit*eloPerLogit/(vagueElo*vagueElo))
+	return fit(n, results, eloPerLogit*eloPerLogit/(weakPriorElo*weakPriorElo))
 }
 
 // fit has a normal prior of that precision. With none, the engines must all
@@ -42,7 +42,7 @@ func fit(n int, results []Result, precision float64) *Fit {
 
 	var evidence float64
 	for i := range results {
-		evidence += results[i].evidence()
+		evidence += results[i].independentUnits()
 	}
 	spread := scratch
 	spread.Zero()
@@ -51,11 +51,11 @@ func fit(n int, results []Result, precision float64) *Fit {
 	}
 	for i := range results {
 		r := &results[i]
-		link(spread, r, r.variance(expected(f.Strength[r.A]-f.Strength[r.B]), max(0, 1-float64(n-1)/evidence)))
+		addEdge(spread, r, r.variance(expectedScore(f.Strength[r.A]-f.Strength[r.B]), max(0, 1-float64(n-1)/evidence)))
 	}
 	_ = curvature.InverseTo(&f.Inverse) // only warns of poor conditioning, which shows as a wide interval
 	// The product of dense matrices is many times faster.
-	f.half.Mul(mat.DenseCopyOf(&f.Inverse), mat.DenseCopyOf(spread))
+	f.inverseTimesVariance.Mul(mat.DenseCopyOf(&f.Inverse), mat.DenseCopyOf(spread))
 	return f
 }
 
@@ -63,9 +63,9 @@ func fit(n int, results []Result, precision float64) *Fit {
 func (f *Fit) Deviation(a, b int) float64 {
 	var variance float64
 	for j := range f.Strength {
-		left, right := f.half.At(a, j), f.Inverse.At(j, a)
+		left, right := f.inverseTimesVariance.At(a, j), f.Inverse.At(j, a)
 		if b >= 0 {
-			left, right = left-f.half.At(b, j), right-f.Inverse.At(j, b)
+			left, right = left-f.inverseTimesVariance.At(b, j), right-f.Inverse.At(j, b)
 		}
 		variance += left * right
 	}
@@ -79,7 +79,7 @@ func (f *Fit) Gap(a, b int) (gap, margin float64) {
 
 // Information is what a pair between two engines is expected to add to the curvature.
 func (f *Fit) Information(a, b int) float64 {
-	p := expected(f.Strength[a] - f.Strength[b])
+	p := expectedScore(f.Strength[a] - f.Strength[b])
 	return 2 * p * (1 - p)
 }
 
@@ -99,12 +99,12 @@ func (f *Fit) newtonStep(results []Result, precision float64, hessian *mat.SymDe
 	}
 	for i := range results {
 		r := &results[i]
-		games, points, _ := r.tally()
-		p := expected(strength[r.A] - strength[r.B])
+		games, points, _ := r.totals()
+		p := expectedScore(strength[r.A] - strength[r.B])
 		surplus[r.A] += points - games*p
 		surplus[r.B] -= points - games*p
 		// The floor keeps the matrix positive definite when p rounds to 0 or 1.
-		link(hessian, r, games*max(p*(1-p), 1e-10))
+		addEdge(hessian, r, games*max(p*(1-p), 1e-10))
 	}
 	curvature.Factorize(hessian)
 	var step mat.VecDense
@@ -116,8 +116,8 @@ func (f *Fit) newtonStep(results []Result, precision float64, hessian *mat.SymDe
 	return size
 }
 
-// link adds a weighted edge between a result's engines to a graph Laplacian.
-func link(m *mat.SymDense, r *Result, weight float64) {
+// addEdge adds a weighted edge between a result's engines to a graph Laplacian.
+func addEdge(m *mat.SymDense, r *Result, weight float64) {
 	m.SetSym(r.A, r.A, m.At(r.A, r.A)+weight)
 	m.SetSym(r.B, r.B, m.At(r.B, r.B)+weight)
 	m.SetSym(r.A, r.B, m.At(r.A, r.B)-weight)

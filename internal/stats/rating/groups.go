@@ -19,8 +19,8 @@ type group struct {
 	scale int
 }
 
-// split finds the groups, each after all those that it outranks.
-func split(n int, results []Result) []*group {
+// splitIntoGroups finds the groups, each after all those that it outranks.
+func splitIntoGroups(n int, results []Result) []*group {
 	reach := reachable(n, results)
 	var groups []*group
 	of, place := make([]*group, n), make([]int, n)
@@ -65,7 +65,7 @@ func reachable(n int, results []Result) []big.Int {
 		reach[i].SetBit(&reach[i], i, 1)
 	}
 	for _, r := range results {
-		games, points, _ := r.tally()
+		games, points, _ := r.totals()
 		if points > 0 {
 			reach[r.A].SetBit(&reach[r.A], r.B, 1)
 		}

@@ -12,7 +12,7 @@ const NoAnchor = -1
 
 // An engine with only a bound is listed where its sweep would have this chance,
 // which is about where one more game, drawn, would put it.
-const likely = 0.65
+const listingChance = 0.65
 
 // Rating is an engine's place in a Table.
 type Rating struct {
@@ -26,10 +26,10 @@ type Rating struct {
 	Anchor bool
 
 	// It is listed by order, among the engines of the scale list.
-	list  int
-	order float64
-	group *group
-	place int // in that
+	listScale    int
+	listStrength float64
+	group        *group
+	indexInGroup int // in that
 }
 
 // Table is the ratings of a field.
@@ -49,13 +49,13 @@ func RateSteered(n int, results []Result, anchor int) *Table {
 func rateField(n int, results []Result, anchor int, steered bool) *Table {
 	t := &Table{make([]Rating, n)}
 	results = slices.DeleteFunc(results, func(r Result) bool { return r.Pairs == [5]int64{} && r.Singles == [3]int64{} })
-	groups := split(n, results)
+	groups := splitIntoGroups(n, results)
 	for _, g := range groups {
 		if g.fit = fit(len(g.members), g.within, 0); steered {
-			g.fit.temper()
+			g.fit.addPosterior()
 		}
 		for i, engine := range g.members {
-			if t.Ratings[engine].group, t.Ratings[engine].place = g, i; len(g.members) > 1 {
+			if t.Ratings[engine].group, t.Ratings[engine].indexInGroup = g, i; len(g.members) > 1 {
 				t.Ratings[engine].Local = elo(g.fit.Strength[i])
 			}
 		}
@@ -68,18 +68,18 @@ func rateField(n int, results []Result, anchor int, steered bool) *Table {
 	for _, g := range references {
 		if g.scale == 0 && len(g.within)+len(g.across) > 0 {
 			scale++
-			t.measure(groups, g, scale, anchor)
+			t.placeOnScale(groups, g, scale, anchor)
 		}
 	}
 	return t
 }
 
-// measure puts a reference group on a scale, with all that are still free and
+// placeOnScale puts a reference group on a scale, with all that are still free and
 // that it outranks or that outrank it.
-func (t *Table) measure(groups []*group, main *group, scale, anchor int) {
+func (t *Table) placeOnScale(groups []*group, main *group, scale, anchor int) {
 	zero, origin := 0.0, NoAnchor
 	if anchor != NoAnchor && t.Ratings[anchor].group == main {
-		origin = t.Ratings[anchor].place
+		origin = t.Ratings[anchor].indexInGroup
 		zero = main.fit.Strength[origin]
 	}
 	placed := map[int]float64{}
@@ -89,18 +89,18 @@ func (t *Table) measure(groups []*group, main *group, scale, anchor int) {
 	main.scale = scale
 	downwards := slices.Clone(groups)
 	slices.Reverse(downwards)
-	floors, ceilings := bounds(groups, placed, 1, tail), bounds(downwards, placed, -1, tail)
-	order := bounds(groups, placed, 1, likely)
-	for engine, negated := range bounds(downwards, placed, -1, likely) {
+	floors, ceilings := sweepBounds(groups, placed, 1, tailChance), sweepBounds(downwards, placed, -1, tailChance)
+	order := sweepBounds(groups, placed, 1, listingChance)
+	for engine, negated := range sweepBounds(downwards, placed, -1, listingChance) {
 		order[engine] = -negated
 	}
 	maps.Copy(order, placed)
 	for engine, value := range order {
 		r := &t.Ratings[engine]
-		r.order, r.list, r.Scale, r.group.scale = value, scale, scale, scale
+		r.listStrength, r.listScale, r.Scale, r.group.scale = value, scale, scale, scale
 	}
 	if scale > 1 {
-		t.lift(order)
+		t.listAboveSwept(order)
 		return
 	}
 	for i, engine := range main.members {
@@ -131,26 +131,26 @@ func (t *Table) measure(groups []*group, main *group, scale, anchor int) {
 	}
 }
 
-// lift lists a later scale's engines above any of an earlier one that they have
+// listAboveSwept lists a later scale's engines above any of an earlier one that they have
 // swept. That says nothing of their Elo, as those have only an upper bound.
-func (t *Table) lift(engines map[int]float64) {
+func (t *Table) listAboveSwept(engines map[int]float64) {
 	var best *Rating
 	var shift float64
 	for _, engine := range slices.Sorted(maps.Keys(engines)) {
 		for _, r := range t.Ratings[engine].group.across {
 			winner, loser := &t.Ratings[r.A], &t.Ratings[r.B]
-			if _, points, _ := r.tally(); points == 0 {
+			if _, points, _ := r.totals(); points == 0 {
 				winner, loser = loser, winner
 			}
-			if needed := loser.order - winner.order + 1; winner == &t.Ratings[engine] && loser.Scale > 0 && loser.Scale < winner.Scale &&
-				(best == nil || loser.list < best.list || loser.list == best.list && needed > shift) {
+			if needed := loser.listStrength - winner.listStrength + 1; winner == &t.Ratings[engine] && loser.Scale > 0 && loser.Scale < winner.Scale &&
+				(best == nil || loser.listScale < best.listScale || loser.listScale == best.listScale && needed > shift) {
 				best, shift = loser, needed
 			}
 		}
 	}
 	for engine := range engines {
 		if r := &t.Ratings[engine]; best != nil {
-			r.list, r.order = best.list, r.order+shift
+			r.listScale, r.listStrength = best.listScale, r.listStrength+shift
 		}
 	}
 }
@@ -158,29 +158,29 @@ func (t *Table) lift(engines map[int]float64) {
 // Ahead orders two engines by scale, and then from the strongest down.
 func (t *Table) Ahead(a, b int) int {
 	x, y := &t.Ratings[a], &t.Ratings[b]
-	return cmp.Or(cmp.Compare(uint(x.list-1), uint(y.list-1)), cmp.Compare(*elo(y.order), *elo(x.order)))
+	return cmp.Or(cmp.Compare(uint(x.listScale-1), uint(y.listScale-1)), cmp.Compare(*elo(y.listStrength), *elo(x.listStrength)))
 }
 
 // Above is the chance that a is stronger than b, or nil if the games cannot say.
 func (t *Table) Above(a, b int) *float64 {
 	x, y := &t.Ratings[a], &t.Ratings[b]
 	if f := x.group.fit; x.group == y.group {
-		return new(positive(f.belief(x.place, y.place)))
+		return new(chancePositive(f.leadDistribution(x.indexInGroup, y.indexInGroup)))
 	}
 	for _, r := range x.group.across {
 		if r.A == a && r.B == b {
 			return new(r.Superiority())
 		} else if r.A == b && r.B == a {
-			return new(chance(1 - r.Superiority()))
+			return new(roundChance(1 - r.Superiority()))
 		}
 	}
 	return nil
 }
 
-// bounds gives, for the free engines that outrank the placed ones, the strength
+// sweepBounds gives, for the free engines that outrank the placed ones, the strength
 // at which their sweeps would have that chance. With sign -1 it looks at the
 // field upside down, and so gives upper bounds, negated. The groups come nearest first.
-func bounds(groups []*group, placed map[int]float64, sign, chance float64) map[int]float64 {
+func sweepBounds(groups []*group, placed map[int]float64, sign, chance float64) map[int]float64 {
 	found := map[int]float64{}
 	level := func(engine int) (float64, bool) {
 		if strength, ok := placed[engine]; ok {
@@ -193,15 +193,15 @@ func bounds(groups []*group, placed map[int]float64, sign, chance float64) map[i
 		if g.scale != 0 {
 			continue
 		}
-		var sweeps []swept
+		var sweeps []sweptOpponent
 		for _, r := range g.across {
 			winner, loser := r.A, r.B
-			if _, points, _ := r.tally(); (points > 0) != (sign > 0) {
+			if _, points, _ := r.totals(); (points > 0) != (sign > 0) {
 				winner, loser = loser, winner
 			}
 			if opponent, ok := level(loser); ok {
 				if member := slices.Index(g.members, winner); member >= 0 {
-					sweeps = append(sweeps, swept{opponent - sign*g.fit.Strength[member], r.evidence()})
+					sweeps = append(sweeps, sweptOpponent{opponent - sign*g.fit.Strength[member], r.independentUnits()})
 				}
 			}
 		}
@@ -216,12 +216,12 @@ func bounds(groups []*group, placed map[int]float64, sign, chance float64) map[i
 	return found
 }
 
-// swept is an opponent that lost every game of so many pairs.
-type swept struct{ strength, pairs float64 }
+// sweptOpponent is an opponent that lost every game of so many pairs.
+type sweptOpponent struct{ strength, pairs float64 }
 
 // sweepBound is the strength at which all these sweeps would have that chance.
 // A pair counts as one trial, since its two games may go together.
-func sweepBound(sweeps []swept, chance float64) float64 {
+func sweepBound(sweeps []sweptOpponent, chance float64) float64 {
 	low, high := -1e4, 1e4
 	for range 50 {
 		middle := (low + high) / 2

@@ -7,7 +7,7 @@ import "math"
 const (
 	eloPerLogit = 400 / math.Ln10
 	z95         = 1.959963984540054
-	tail        = 0.025
+	tailChance  = 0.025
 	// A handful of pairs cannot show their own variance, so each pairing
 	// starts with this many pairs' worth of that of independent games.
 	priorPairs = 3
@@ -32,8 +32,8 @@ type Estimate struct {
 	High *float64 `json:"elo_high"`
 }
 
-// tally gives the number of games, A's points, and the number of pairs and singles.
-func (r *Result) tally() (games, points, units float64) {
+// totals gives the number of games, A's points, and the number of pairs and singles.
+func (r *Result) totals() (games, points, units float64) {
 	for halves, n := range r.Pairs {
 		games, points, units = games+2*float64(n), points+float64(n)*float64(halves)/2, units+float64(n)
 	}
@@ -43,16 +43,16 @@ func (r *Result) tally() (games, points, units float64) {
 	return games, points, units
 }
 
-// evidence is the number of pairs and singles that count as independent.
-func (r *Result) evidence() float64 {
-	_, _, units := r.tally()
+// independentUnits is the number of pairs and singles that count as independent.
+func (r *Result) independentUnits() float64 {
+	_, _, units := r.totals()
 	return max(min(1, units), units*r.Distinct)
 }
 
 // variance is that of A's total points when it is expected to score p a game.
 // freedom is the share of all evidence that fitting the ratings left over.
 func (r *Result) variance(p, freedom float64) float64 {
-	games, _, units := r.tally()
+	games, _, units := r.totals()
 	var squares float64
 	for i, counts := range [][]int64{r.Singles[:], r.Pairs[:]} {
 		for halves, n := range counts {
@@ -60,51 +60,51 @@ func (r *Result) variance(p, freedom float64) float64 {
 			squares += float64(n) * miss * miss
 		}
 	}
-	n := r.evidence()
+	n := r.independentUnits()
 	ofOne := (squares*n + priorPairs*games*p*(1-p)) / units / (n*freedom + priorPairs)
 	return ofOne * units * units / n
 }
 
 // Gap estimates A's rating less B's from this pairing alone.
 func (r *Result) Gap() Estimate {
-	games, points, _ := r.tally()
+	games, points, _ := r.totals()
 	switch {
 	case games == 0:
 		return Estimate{}
 	case points == 0:
-		return Estimate{High: elo(-sweepBound([]swept{{pairs: r.evidence()}}, tail))}
+		return Estimate{High: elo(-sweepBound([]sweptOpponent{{pairs: r.independentUnits()}}, tailChance))}
 	case points == games:
-		return Estimate{Low: elo(sweepBound([]swept{{pairs: r.evidence()}}, tail))}
+		return Estimate{Low: elo(sweepBound([]sweptOpponent{{pairs: r.independentUnits()}}, tailChance))}
 	}
 	return interval(r.gap())
 }
 
 func (r *Result) gap() (logit, deviation float64) {
-	games, points, _ := r.tally()
+	games, points, _ := r.totals()
 	p := points / games
-	return math.Log(p / (1 - p)), math.Sqrt(r.variance(p, 1-1/r.evidence())) / (games * p * (1 - p))
+	return math.Log(p / (1 - p)), math.Sqrt(r.variance(p, 1-1/r.independentUnits())) / (games * p * (1 - p))
 }
 
 // Superiority is the chance that A is stronger than B, from this pairing alone.
 func (r *Result) Superiority() float64 {
-	games, points, _ := r.tally()
+	games, points, _ := r.totals()
 	// After a sweep it is what a uniform prior on the score gives.
-	switch doubt := math.Pow(0.5, r.evidence()+1); {
+	switch doubt := math.Pow(0.5, r.independentUnits()+1); {
 	case games == 0:
 		return 0.5
 	case points == 0:
-		return chance(doubt)
+		return roundChance(doubt)
 	case points == games:
-		return chance(1 - doubt)
+		return roundChance(1 - doubt)
 	}
-	return positive(r.gap())
+	return chancePositive(r.gap())
 }
 
-func positive(mean, deviation float64) float64 {
-	return chance(math.Erfc(-mean/deviation/math.Sqrt2) / 2)
+func chancePositive(mean, deviation float64) float64 {
+	return roundChance(math.Erfc(-mean/deviation/math.Sqrt2) / 2)
 }
 
-func chance(p float64) float64 { return math.Round(p*1e4) / 1e4 }
+func roundChance(p float64) float64 { return math.Round(p*1e4) / 1e4 }
 
 func interval(logit, deviation float64) Estimate {
 	return Estimate{elo(logit), elo(logit - z95*deviation), elo(logit + z95*deviation)}
@@ -114,4 +114,4 @@ func interval(logit, deviation float64) Estimate {
 // removes the sign of a negative zero.
 func elo(logit float64) *float64 { return new(math.Round(logit*eloPerLogit*100)/100 + 0) }
 
-func expected(gap float64) float64 { return 1 / (1 + math.Exp(-gap)) }
+func expectedScore(gap float64) float64 { return 1 / (1 + math.Exp(-gap)) }

@@ -67,7 +67,7 @@ func TestGapMatchesFishtestOnLargeSamples(t *testing.T) {
 		for i := range r.Pairs {
 			r.Pairs[i] = int64(number(row[1+i]))
 		}
-		if _, _, pairs := r.tally(); pairs < 500 || math.Abs(number(row[9])) > 300 || r.Pairs[1] == 0 {
+		if _, _, pairs := r.totals(); pairs < 500 || math.Abs(number(row[9])) > 300 || r.Pairs[1] == 0 {
 			continue
 		}
 		compared++
@@ -224,7 +224,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 			var results []Result
 			for a := range truth {
 				for b := range a {
-					r, p := Result{A: a, B: b, Distinct: 1}, expected((truth[a]-truth[b])/eloPerLogit)
+					r, p := Result{A: a, B: b, Distinct: 1}, expectedScore((truth[a]-truth[b])/eloPerLogit)
 					for range pairs {
 						// Each opening favours one colour by as much as it hurts the other.
 						bias, halves := rng.Float64()*min(p, 1-p), 0

@@ -19,14 +19,14 @@ type posterior struct {
 	spreads, weights []float64
 }
 
-// temper does nothing for a field too small to show its spread.
-func (f *Fit) temper() {
+// addPosterior does nothing for a field too small to show its spread.
+func (f *Fit) addPosterior() {
 	n := len(f.Strength)
 	if n < 4 {
 		return
 	}
 	var covariance mat.Dense
-	covariance.Mul(&f.half, mat.DenseCopyOf(&f.Inverse))
+	covariance.Mul(&f.inverseTimesVariance, mat.DenseCopyOf(&f.Inverse))
 	var eigen mat.EigenSym
 	if !eigen.Factorize(mat.NewSymDense(n, covariance.RawMatrix().Data), true) {
 		return
@@ -49,9 +49,9 @@ func (f *Fit) temper() {
 	f.posterior = p
 }
 
-// belief gives the mean and standard deviation of a's strength less b's, or
+// leadDistribution gives the mean and standard deviation of a's strength less b's, or
 // less the field's mean if b is negative.
-func (f *Fit) belief(a, b int) (mean, deviation float64) {
+func (f *Fit) leadDistribution(a, b int) (mean, deviation float64) {
 	p := f.posterior
 	if p == nil {
 		return f.lead(a, b), f.Deviation(a, b)
@@ -82,6 +82,6 @@ func (f *Fit) lead(a, b int) float64 {
 // estimate is the maximum-likelihood lead, in an interval that is widened to hold it if need be.
 func (f *Fit) estimate(a, b int) Estimate {
 	lead := f.lead(a, b)
-	mean, deviation := f.belief(a, b)
+	mean, deviation := f.leadDistribution(a, b)
 	return Estimate{elo(lead), elo(min(lead, mean-z95*deviation)), elo(max(lead, mean+z95*deviation))}
 }

@@ -7,7 +7,7 @@ const MarginCells = 129
 
 // An outcome that has not been seen counts as this much, so that both
 // hypotheses stay possible.
-const unseen = 0.001
+const unseenCount = 0.001
 
 type cell struct{ value, count float64 }
 
@@ -20,38 +20,38 @@ func (t Test) LLR(counts []int64) float64 {
 		cells := room[:0]
 		for i, n := range counts {
 			if n > 0 || i == 0 || i == len(counts)-1 {
-				cells = append(cells, cell{float64(i - MarginCells/2), max(unseen, float64(n))})
+				cells = append(cells, cell{float64(i - MarginCells/2), max(unseenCount, float64(n))})
 			}
 		}
-		return withMean(cells, t.Bounds[1]) - withMean(cells, t.Bounds[0])
+		return likelihoodWithMean(cells, t.Bounds[1]) - likelihoodWithMean(cells, t.Bounds[0])
 	}
 	var room [5]cell
 	cells := room[:len(counts)]
 	for i, n := range counts {
-		cells[i] = cell{float64(i) / float64(len(counts)-1), max(unseen, float64(n))}
+		cells[i] = cell{float64(i) / float64(len(counts)-1), max(unseenCount, float64(n))}
 	}
 	if t.Model == Logistic {
-		return withMean(cells, score(t.Bounds[1])) - withMean(cells, score(t.Bounds[0]))
+		return likelihoodWithMean(cells, expectedScore(t.Bounds[1])) - likelihoodWithMean(cells, expectedScore(t.Bounds[0]))
 	}
 	scale := math.Sqrt(float64(len(counts)/2)) / normalizedScale
-	return withRatio(cells, t.Bounds[1]*scale) - withRatio(cells, t.Bounds[0]*scale)
+	return likelihoodWithRatio(cells, t.Bounds[1]*scale) - likelihoodWithRatio(cells, t.Bounds[0]*scale)
 }
 
-// withMean gives the highest log-likelihood of a distribution with that mean,
+// likelihoodWithMean gives the highest log-likelihood of a distribution with that mean,
 // less that of the observed frequencies.
-func withMean(cells []cell, mean float64) float64 {
+func likelihoodWithMean(cells []cell, mean float64) float64 {
 	var room [MarginCells]float64
 	miss := room[:len(cells)]
 	for i, c := range cells {
 		miss[i] = c.value - mean
 	}
-	return likelihood(cells, miss, multiplier(cells, miss, 0))
+	return likelihood(cells, miss, lagrangeMultiplier(cells, miss, 0))
 }
 
-// withRatio is withMean for a mean that is so many of the distribution's own
+// likelihoodWithRatio is withMean for a mean that is so many of the distribution's own
 // standard deviations above a half. That constraint is not linear, so it is
 // linearised about the last solution until that stands still.
-func withRatio(cells []cell, ratio float64) float64 {
+func likelihoodWithRatio(cells []cell, ratio float64) float64 {
 	var room [5]float64
 	miss := room[:len(cells)]
 	deviation, lambda := 0.35, 0.0
@@ -61,7 +61,7 @@ func withRatio(cells []cell, ratio float64) float64 {
 			z := (c.value - mean) / deviation
 			miss[i] = c.value - 0.5 - ratio*deviation*(1+z*z)/2
 		}
-		lambda = multiplier(cells, miss, lambda)
+		lambda = lagrangeMultiplier(cells, miss, lambda)
 		var total, sum, squares float64
 		for i, c := range cells {
 			weight := c.count / (1 + lambda*miss[i])
@@ -76,9 +76,9 @@ func withRatio(cells []cell, ratio float64) float64 {
 	return likelihood(cells, miss, lambda)
 }
 
-// multiplier finds the λ for which the weights count/(1+λ·miss) make the misses
+// lagrangeMultiplier finds the λ for which the weights count/(1+λ·miss) make the misses
 // cancel. Newton's method starts from guess, and is kept where all are positive.
-func multiplier(cells []cell, miss []float64, guess float64) float64 {
+func lagrangeMultiplier(cells []cell, miss []float64, guess float64) float64 {
 	var least, most float64
 	for _, m := range miss {
 		least, most = min(least, m), max(most, m)

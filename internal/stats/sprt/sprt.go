@@ -95,7 +95,7 @@ func (t Test) ExpectedGames(truth, spread float64) float64 {
 		case Normalized:
 			return lead / normalizedScale * math.Sqrt2
 		case Logistic:
-			return score(lead) / spread
+			return expectedScore(lead) / spread
 		}
 		return lead / spread
 	}
@@ -109,4 +109,4 @@ func (t Test) ExpectedGames(truth, spread float64) float64 {
 	return 2 * (pass*upper + (1-pass)*lower) / (tilt * variance / 2)
 }
 
-func score(elo float64) float64 { return 1 / (1 + math.Pow(10, -elo/400)) }
+func expectedScore(elo float64) float64 { return 1 / (1 + math.Pow(10, -elo/400)) }

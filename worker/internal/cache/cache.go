@@ -1,7 +1,7 @@
-// Package cache keeps engines' files on a worker by their hashes, and gives
-// each player a verified copy to run in, so that none can spoil another's.
+// Package cache keeps engines' files on a worker's disk by their hashes. It gives each player a verified copy to
+// run in, so that no engine can damage another's files.
 //
-// Several workers may share its directory.
+// Several workers may share one cache directory.
 package cache
 
 import (
@@ -28,29 +28,29 @@ const (
 	workDir     = "work" // a folder and a lock for each worker
 )
 
-// Download passes the file with some hash to use, more than once if need be.
+// Download fetches the file with the given hash and passes it to use. If it has to retry, it calls use again.
 type Download func(ctx context.Context, hash string, use func(io.Reader) error) error
 
-// Cache touches the disk only once it is needed.
+// Cache is one worker's handle on a cache directory. It does not touch the disk before the first Checkout.
 type Cache struct {
 	dir      string
 	maxBytes int64
 	download Download
-	// downloading spares two slots fetching the same files.
+	// downloading is a lock, so that two slots do not fetch the same files at once.
 	downloading chan struct{}
 
 	mu   sync.Mutex
-	work string
+	work string // this worker's folder in workDir
 	lock *flock.Flock
 }
 
-// New makes a cache that holds so many bytes, beside the copies in use.
+// New returns a cache in dir that holds up to maxBytes. The copies in use do not count towards that limit.
 func New(dir string, maxBytes int64, download Download) *Cache {
 	return &Cache{dir: dir, maxBytes: maxBytes, download: download, downloading: make(chan struct{}, 1)}
 }
 
-// newDir makes an empty folder among this worker's.
-func (c *Cache) newDir() (_ string, err error) {
+// newCopyDir makes an empty folder in this worker's work folder, which it creates and locks on first use.
+func (c *Cache) newCopyDir() (_ string, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lock == nil {
@@ -72,7 +72,7 @@ func (c *Cache) newDir() (_ string, err error) {
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
-// removeAbandoned clears up after workers that were killed.
+// removeAbandoned removes the work folders of workers that were killed.
 func (c *Cache) removeAbandoned() {
 	entries, _ := os.ReadDir(filepath.Join(c.dir, workDir))
 	for _, entry := range entries {
@@ -81,13 +81,14 @@ func (c *Cache) removeAbandoned() {
 		}
 		lock := flock.New(filepath.Join(c.dir, workDir, entry.Name()+".lock"))
 		if free, _ := lock.TryLock(); free {
-			vacate(lock)
+			removeWorkDir(lock)
 		}
 	}
 }
 
-// vacate leaves what it cannot remove to the next worker.
-func vacate(lock *flock.Flock) {
+// removeWorkDir removes the work folder that lock guards, and the lock. After a failure, the next worker's
+// removeAbandoned tries again.
+func removeWorkDir(lock *flock.Flock) {
 	_ = errors.Join(os.RemoveAll(strings.TrimSuffix(lock.Path(), ".lock")), lock.Unlock(), os.Remove(lock.Path()))
 }
 
@@ -96,13 +97,13 @@ func (c *Cache) Close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lock != nil {
-		vacate(c.lock)
-		c.trim(0)
+		removeWorkDir(c.lock)
+		c.evict(0)
 	}
 }
 
-// trim evicts what was used longest ago, until there is room for so many more bytes.
-func (c *Cache) trim(room int64) {
+// evict removes the least recently used entries until room more bytes fit in the cache.
+func (c *Cache) evict(room int64) {
 	type item struct {
 		path string
 		size int64
@@ -120,14 +121,15 @@ func (c *Cache) trim(room int64) {
 	}
 	slices.SortFunc(items, func(a, b item) int { return cmp.Compare(b.used.UnixNano(), a.used.UnixNano()) })
 	for _, it := range items {
-		if room += it.size; room > c.maxBytes {
-			_ = os.RemoveAll(it.path) // another worker may have been quicker
+		room += it.size
+		if room > c.maxBytes {
+			_ = os.RemoveAll(it.path) // another worker may have removed the entry already
 		}
 	}
 }
 
 func sizeOf(path string) (size int64) {
-	_ = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error { // what has gone has no size
+	_ = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error { // a file that has been removed counts as empty
 		if err == nil && !info.IsDir() {
 			size += info.Size()
 		}

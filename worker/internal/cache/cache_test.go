@@ -32,8 +32,8 @@ func (s *store) put(content string) string {
 	return hash
 }
 
-// one stores a bundle of one file.
-func (s *store) one(path, content string) string {
+// putBundle stores a bundle of one file.
+func (s *store) putBundle(path, content string) string {
 	return s.put(string(bundle.Bundle{{Path: path, Hash: s.put(content), Size: int64(len(content))}}.Encode()))
 }
 
@@ -55,7 +55,7 @@ func checkout(t *testing.T, c *Cache, hash string) *Copy {
 
 func TestACopyThatIsSpoiltSpoilsNoOther(t *testing.T) {
 	s, c := setUp(t, 1<<20)
-	hash := s.one("a/net", "weights")
+	hash := s.putBundle("a/net", "weights")
 	first := checkout(t, c, hash)
 	if err := os.CopyFS(first.Dir, fstest.MapFS{"a/log": {}, "new/log": {}}); err != nil || !first.Reset() {
 		t.Errorf("new files spoilt the copy: %v", err)
@@ -75,9 +75,9 @@ func TestTheLeastRecentlyUsedIsEvicted(t *testing.T) {
 	s, c := setUp(t, 25_000)
 	var hashes []string
 	for _, letter := range "abc" {
-		hashes = append(hashes, s.one("f", strings.Repeat(string(letter), 10_000)))
+		hashes = append(hashes, s.putBundle("f", strings.Repeat(string(letter), 10_000)))
 	}
-	huge := s.one("f", strings.Repeat("z", 30_000))
+	huge := s.putBundle("f", strings.Repeat("z", 30_000))
 	for i, step := range []struct {
 		hash   string
 		cached bool
@@ -99,14 +99,14 @@ func TestTheLeastRecentlyUsedIsEvicted(t *testing.T) {
 func TestBadFilesAreRefused(t *testing.T) {
 	s, c := setUp(t, 1<<20)
 	for _, path := range []string{"../out", "/etc/out", "a/../../out", "", "."} {
-		if _, err := c.Checkout(t.Context(), s.one(path, "x")); !errors.Is(err, ErrRefused) {
+		if _, err := c.Checkout(t.Context(), s.putBundle(path, "x")); !errors.Is(err, ErrRefused) {
 			t.Errorf("%q gave %v", path, err)
 		}
 	}
 	if _, err := c.Checkout(t.Context(), "../files"); !errors.Is(err, ErrRefused) {
 		t.Errorf("a path for a hash gave %v", err)
 	}
-	hash := s.one("f", "right")
+	hash := s.putBundle("f", "right")
 	s.files[bundle.Hash([]byte("right"))] = "wrong"
 	if _, err := c.Checkout(t.Context(), hash); err == nil || !strings.Contains(err.Error(), "does not match its hash") {
 		t.Errorf("other content gave %v", err)
@@ -117,12 +117,13 @@ func TestOnlyTheCopiesOfAWorkerThatHasGoneAreRemoved(t *testing.T) {
 	s, live := setUp(t, 1<<20)
 	killed, next := New(live.dir, 1<<20, s.download), New(live.dir, 1<<20, s.download)
 	defer next.Close()
-	hash := s.one("f", "x")
+	hash := s.putBundle("f", "x")
 	kept, abandoned := checkout(t, live, hash), checkout(t, killed, hash)
 	if err := killed.lock.Unlock(); err != nil {
 		t.Fatal(err)
 	}
-	if checkout(t, next, hash); !kept.Reset() || abandoned.Reset() {
+	checkout(t, next, hash)
+	if !kept.Reset() || abandoned.Reset() {
 		t.Errorf("the live copy is there: %v; the abandoned one: %v", kept.Reset(), abandoned.Reset())
 	}
 }

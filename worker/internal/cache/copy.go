@@ -18,35 +18,35 @@ import (
 
 const maxListSize = 16 << 20
 
-// ErrRefused marks files that no worker would take.
+// ErrRefused marks an engine's list of files as invalid, so that no worker would accept it and a retry cannot help.
 var ErrRefused = errors.New("its files were refused")
 
-// Copy is a folder with an engine's files.
+// Copy is one player's private folder of an engine's files.
 type Copy struct {
 	Dir string
-	// Compiled is where code that is made from these files may be kept.
+	// Compiled is a folder in the cache for machine code that is compiled from these files.
 	Compiled string
-	made     map[string]fs.FileInfo
+	original map[string]fs.FileInfo
 }
 
-// Checkout makes a copy of the bundle with that hash.
+// Checkout makes a new copy of the bundle with the given hash.
 func (c *Cache) Checkout(ctx context.Context, hash string) (_ *Copy, err error) {
 	if !bundle.IsHash(hash) {
 		return nil, fmt.Errorf("%w: %.70q is not a hash", ErrRefused, hash)
 	}
-	cp := &Copy{made: map[string]fs.FileInfo{}}
-	if cp.Dir, err = c.newDir(); err != nil {
+	cp := &Copy{original: map[string]fs.FileInfo{}}
+	if cp.Dir, err = c.newCopyDir(); err != nil {
 		return nil, err
 	}
 	cp.Compiled = filepath.Join(c.dir, compiledDir, hash)
 	touch(cp.Compiled)
-	files, err := c.list(ctx, cp.Dir, hash)
+	files, err := c.fetchFileList(ctx, cp.Dir, hash)
 	if err == nil {
 		err = c.fill(ctx, cp.Dir, files)
 	}
 	if err == nil {
 		err = filepath.Walk(cp.Dir, func(path string, info fs.FileInfo, err error) error {
-			cp.made[path] = info
+			cp.original[path] = info
 			return err
 		})
 	}
@@ -57,29 +57,29 @@ func (c *Cache) Checkout(ctx context.Context, hash string) (_ *Copy, err error) 
 	return cp, nil
 }
 
-// Reset removes what the engine has added, and reports whether that makes the copy as good as new.
+// Reset removes the files that the engine has added, and reports whether the original files are all unchanged.
 func (cp *Copy) Reset() bool {
 	intact := 0
 	err := filepath.Walk(cp.Dir, func(path string, now fs.FileInfo, err error) error {
-		switch made := cp.made[path]; {
+		switch original := cp.original[path]; {
 		case err != nil:
 			return err
-		case made == nil && now.IsDir():
+		case original == nil && now.IsDir():
 			return cmp.Or(os.RemoveAll(path), filepath.SkipDir)
-		case made == nil:
+		case original == nil:
 			return os.Remove(path)
-		case os.SameFile(made, now) && now.Mode() == made.Mode() && (now.IsDir() || now.Size() == made.Size() && now.ModTime().Equal(made.ModTime())):
+		case os.SameFile(original, now) && now.Mode() == original.Mode() && (now.IsDir() || now.Size() == original.Size() && now.ModTime().Equal(original.ModTime())):
 			intact++
 		}
 		return nil
 	})
-	return err == nil && intact == len(cp.made)
+	return err == nil && intact == len(cp.original)
 }
 
-// Remove deletes the copy, or else leaves that to Close.
+// Remove deletes the copy. If that fails, Cache.Close tries again.
 func (cp *Copy) Remove() { _ = os.RemoveAll(cp.Dir) }
 
-func (c *Cache) list(ctx context.Context, dir, hash string) (bundle.Bundle, error) {
+func (c *Cache) fetchFileList(ctx context.Context, dir, hash string) (bundle.Bundle, error) {
 	if err := c.fill(ctx, dir, bundle.Bundle{{Path: hash, Hash: hash, Size: maxListSize}}); err != nil {
 		return nil, err
 	}
@@ -94,9 +94,10 @@ func (c *Cache) list(ctx context.Context, dir, hash string) (bundle.Bundle, erro
 	return files, nil
 }
 
-// fill downloads what the cache lacks, or holds in a damaged state.
+// fill writes files into dir. It downloads any file that is missing from the cache or damaged there.
 func (c *Cache) fill(ctx context.Context, dir string, files bundle.Bundle) error {
-	if files = c.fillFromDisk(dir, files); len(files) == 0 {
+	files = c.fillFromDisk(dir, files)
+	if len(files) == 0 {
 		return nil
 	}
 	select {
@@ -108,16 +109,16 @@ func (c *Cache) fill(ctx context.Context, dir string, files bundle.Bundle) error
 	var kept bundle.Bundle
 	var room int64
 	for _, f := range c.fillFromDisk(dir, files) {
-		if err := c.download(ctx, f.Hash, func(r io.Reader) error { return write(dir, f, r) }); err != nil {
+		if err := c.download(ctx, f.Hash, func(r io.Reader) error { return writeVerified(dir, f, r) }); err != nil {
 			return fmt.Errorf("fetching %.200q: %w", f.Path, err)
 		}
 		if size := sizeOf(filepath.Join(dir, f.Path)); room+size <= c.maxBytes {
 			kept, room = append(kept, f), room+size
 		}
 	}
-	c.trim(room)
+	c.evict(room)
 	for _, f := range kept {
-		_ = c.keep(dir, f) // it can be downloaded again
+		_ = c.store(dir, f) // a file that is not cached is downloaded again
 	}
 	return nil
 }
@@ -125,7 +126,7 @@ func (c *Cache) fill(ctx context.Context, dir string, files bundle.Bundle) error
 func (c *Cache) fillFromDisk(dir string, files bundle.Bundle) (missing bundle.Bundle) {
 	for _, f := range files {
 		path := filepath.Join(c.dir, filesDir, f.Hash)
-		if duplicate(path, dir, f) == nil {
+		if copyVerified(path, dir, f) == nil {
 			touch(path)
 		} else {
 			missing = append(missing, f)
@@ -134,27 +135,27 @@ func (c *Cache) fillFromDisk(dir string, files bundle.Bundle) (missing bundle.Bu
 	return missing
 }
 
-// keep puts a file of a new copy into the cache, whole or not at all.
-func (c *Cache) keep(dir string, f bundle.File) error {
+// store atomically adds a file of the new copy in dir to the cache.
+func (c *Cache) store(dir string, f bundle.File) error {
 	draft, folder := bundle.File{Path: rand.Text(), Hash: f.Hash, Size: f.Size}, filepath.Join(c.dir, filesDir)
 	defer os.Remove(filepath.Join(dir, draft.Path))
-	if err := errors.Join(duplicate(filepath.Join(dir, f.Path), dir, draft), os.MkdirAll(folder, 0o700)); err != nil {
+	if err := errors.Join(copyVerified(filepath.Join(dir, f.Path), dir, draft), os.MkdirAll(folder, 0o700)); err != nil {
 		return err
 	}
 	return os.Rename(filepath.Join(dir, draft.Path), filepath.Join(folder, f.Hash))
 }
 
-func duplicate(source, dir string, f bundle.File) error {
+func copyVerified(source, dir string, f bundle.File) error {
 	content, err := os.Open(source)
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	return write(dir, f, content)
+	return writeVerified(dir, f, content)
 }
 
-// write makes a file in dir, and fails unless it has the right hash.
-func write(dir string, f bundle.File, content io.Reader) error {
+// writeVerified writes content to f's path in dir, and fails unless the content has f's hash.
+func writeVerified(dir string, f bundle.File, content io.Reader) error {
 	path, mode := filepath.Join(dir, f.Path), fs.FileMode(0o644)
 	if f.Run {
 		mode = 0o755

@@ -22,10 +22,10 @@ func Allowed() (list []int, err error) {
 	return list, nil
 }
 
-// PinThread keeps the calling thread on some cores. With none it does nothing.
+// PinThread restricts the calling thread to the listed cores. An empty list changes nothing.
 func PinThread(list []int) { pin(0, list) }
 
-// PinProcess does the same for every thread of a process.
+// PinProcess restricts every thread of a process to the listed cores. An empty list changes nothing.
 func PinProcess(pid int, list []int) {
 	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
 	for _, thread := range threads {

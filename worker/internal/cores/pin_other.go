@@ -4,8 +4,8 @@ package cores
 
 import "errors"
 
-// Allowed lists the cores that this process may use.
+// Allowed fails, because pinning to cores works only on Linux.
 func Allowed() ([]int, error) { return nil, errors.New("it works only on Linux") }
 
-// PinThread does nothing here.
+// PinThread does nothing on systems other than Linux.
 func PinThread([]int) {}

@@ -9,17 +9,17 @@ import (
 	"time"
 )
 
-// Bounds on a speed.
+// Slowest and Fastest bound a machine's speed, where 1 is the reference machine's.
 const (
 	Slowest = 0.1
 	Fastest = 10.0
 )
 
-// The reference, a virtual core of a 2.45 GHz AMD EPYC, takes this long for a round.
+// referenceRound is the time of a benchmarkRound on the reference machine, a virtual core of a 2.45 GHz AMD EPYC.
 const referenceRound = 18 * time.Millisecond
 
-// Speed compares this machine with the reference while so many cores are at
-// work, as they will be in play. That takes the reference 0.7 s.
+// Speed measures this machine's speed relative to the reference machine. It keeps busy cores working at once, as
+// games will. The measurement takes 0.7 s at speed 1.
 func Speed(busy int) float64 {
 	const rounds = 40
 	times := make([]time.Duration, busy*rounds)
@@ -29,7 +29,7 @@ func Speed(busy int) float64 {
 			table := new([1 << 15]uint64)
 			for i := range mine {
 				began := time.Now()
-				sink.Add(round(table))
+				sink.Add(benchmarkRound(table))
 				mine[i] = time.Since(began)
 			}
 		})
@@ -43,10 +43,9 @@ func Speed(busy int) float64 {
 // sink keeps the compiler from dropping the work.
 var sink atomic.Uint64
 
-// round mixes bit tricks, table look-ups and branches that cannot be predicted,
-// as a search does. It must never change, or releases would scale time
-// differently; that is why it is not the built-in search.
-func round(table *[1 << 15]uint64) (sum uint64) {
+// benchmarkRound mixes bit tricks, table look-ups and unpredictable branches, as a search does. It must never
+// change, or releases would scale time differently. That is why the built-in search is not the benchmark.
+func benchmarkRound(table *[1 << 15]uint64) (sum uint64) {
 	x := uint64(0x9e3779b97f4a7c15)
 	for range 2_000_000 {
 		x ^= x << 13

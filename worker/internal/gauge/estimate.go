@@ -10,29 +10,33 @@ import (
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
-// Score is the bot's games against one level.
+// Score counts the engine's results against one level.
 type Score struct {
 	Wins   int `json:"wins"`
 	Draws  int `json:"draws"`
 	Losses int `json:"losses"`
 }
 
-// Games counts them.
+// Games returns the number of games played.
 func (s Score) Games() int { return s.Wins + s.Draws + s.Losses }
 
-// Points counts a draw as half.
+// Points returns the wins plus half the draws.
 func (s Score) Points() float64 { return float64(s.Wins) + float64(s.Draws)/2 }
 
-// Scores has a Score for each level from 1.
+// Scores has a Score for each level, from level 1.
+//
+// It estimates a rating without package rating's fit, which solves for every engine's rating at once. Here the
+// opponents' ratings are fixed, and a few games must give a usable interval.
 type Scores [engine.Levels]Score
 
-// curve gives the log-likelihood of each whole rating, up to beyond past the levels.
-func (s *Scores) curve(beyond float64) (elos, logs []float64) {
-	for elo := math.Round(Ratings[0] - beyond); elo <= Ratings[engine.Levels-1]+beyond; elo++ {
+// logLikelihoods returns the log-likelihood of each whole rating, from beyond Elo below the weakest level to
+// beyond Elo above the strongest.
+func (s *Scores) logLikelihoods(beyond float64) (elos, logs []float64) {
+	for elo := math.Round(levelRatings[0] - beyond); elo <= levelRatings[engine.Levels-1]+beyond; elo++ {
 		sum := 0.0
 		for i, score := range s {
 			if games := float64(score.Games()); games > 0 {
-				lead := (elo - Ratings[i]) * math.Ln10 / 400
+				lead := (elo - levelRatings[i]) * math.Ln10 / 400
 				sum += score.Points()*lead - games*math.Log1p(math.Exp(lead))
 			}
 		}
@@ -41,11 +45,11 @@ func (s *Scores) curve(beyond float64) (elos, logs []float64) {
 	return elos, logs
 }
 
-// Estimate gives the likeliest rating and its 95% likelihood interval. A bot
-// that won every game, or lost every one, gets only a bound.
+// Estimate returns the likeliest rating and its 95% likelihood interval. An engine that won every game, or lost
+// every game, gets only a bound.
 func (s *Scores) Estimate() (e rating.Estimate) {
 	const halfChiSquared = 1.92
-	elos, logs := s.curve(3000)
+	elos, logs := s.logLikelihoods(3000)
 	top := floats.MaxIdx(logs)
 	low, high := top, top
 	for low > 0 && logs[low-1] >= logs[top]-halfChiSquared {
@@ -66,10 +70,10 @@ func (s *Scores) Estimate() (e rating.Estimate) {
 	return e
 }
 
-// guess is the mean of the ratings that the games leave open. Unlike the
-// likeliest one it exists from the start, when it halves the range pair by pair.
-func (s *Scores) guess() float64 {
-	elos, weights := s.curve(400)
+// meanRating is the mean of the possible ratings, weighted by likelihood. Unlike the likeliest rating it exists
+// before the engine has both won and lost, and until then each pair halves the range.
+func (s *Scores) meanRating() float64 {
+	elos, weights := s.logLikelihoods(400)
 	top := floats.Max(weights)
 	for i, log := range weights {
 		weights[i] = math.Exp(log - top)
@@ -77,12 +81,12 @@ func (s *Scores) guess() float64 {
 	return stat.Mean(elos, weights)
 }
 
-// Nearest gives the level that the bot is most like.
-func (s *Scores) Nearest() int { return Nearest(s.guess()) }
+// NearestLevel returns the level that is closest to the engine in strength.
+func (s *Scores) NearestLevel() int { return nearestLevel(s.meanRating()) }
 
-// Next chooses the opponent of a pair: by turns a little above the bot and a
-// little below, so that no one level's style decides its rating.
-func (s *Scores) Next(pair int) (level int) {
-	const aside = 100
-	return Nearest(s.guess() + float64(pair%2*2-1)*aside)
+// NextLevel chooses the opponent for a pair: by turns a little above the engine and a little below, so that no one
+// level's style decides the rating.
+func (s *Scores) NextLevel(pair int) (level int) {
+	const offsetElo = 100
+	return nearestLevel(s.meanRating() + float64(pair%2*2-1)*offsetElo)
 }

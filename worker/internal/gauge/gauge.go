@@ -14,26 +14,26 @@ import (
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-// Gauge is a bot's games so far.
+// Gauge plays one engine against the levels, and holds the results so far.
 type Gauge struct {
-	Scores  Scores
-	Endings Endings
-	Pairs   int
-	// Forfeits counts the games that it lost by a fault, and Cause is that of the first.
-	Forfeits int
-	Cause    string
+	Scores   Scores
+	endgames endgameLosses
+	Pairs    int
+	// Forfeits counts the games that the engine lost by a fault. FirstForfeit is the cause of the first.
+	Forfeits     int
+	FirstForfeit string
 
-	bot      player.Player
+	engine   player.Player
 	levels   [engine.Levels]player.Player
 	openings *opening.Source
 	key      spec.Key
 }
 
-// New prepares to play the bot from the balanced book, in an order that the seed decides.
-func New(site *player.Site, bot player.Player, seed uint64) (*Gauge, error) {
+// New prepares to gauge an engine with the balanced book's openings, in an order that the seed decides.
+func New(site *player.Site, gauged player.Player, seed uint64) (*Gauge, error) {
 	name, book := opening.OwnBook()
 	openings, err := opening.NewSource(board.Othello, name, book)
-	g := &Gauge{bot: bot, openings: openings, key: spec.Key(spec.Mix(seed))}
+	g := &Gauge{engine: gauged, openings: openings, key: spec.Key(spec.Mix(seed))}
 	for i := range g.levels {
 		b, _ := engine.Level(i + 1)
 		e := &player.Engine{Engine: spec.Engine{Builtin: b.Name, Level: i + 1}}
@@ -42,9 +42,9 @@ func New(site *player.Site, bot player.Player, seed uint64) (*Gauge, error) {
 	return g, err
 }
 
-// PlayPair plays the next opening with both colours, against the level that will tell most.
+// PlayPair plays the next opening with both colours, against the level that will say most about the engine's rating.
 func (g *Gauge) PlayPair(ctx context.Context) error {
-	level := g.Scores.Next(g.Pairs)
+	level := g.Scores.NextLevel(g.Pairs)
 	_, moves := g.openings.Append(nil, g.key, int64(g.Pairs))
 	for _, side := range [...]board.Colour{board.Black, board.White} {
 		var game referee.Game
@@ -60,8 +60,8 @@ func (g *Gauge) PlayPair(ctx context.Context) error {
 			score.Draws++
 		}
 		if game.Termination.Forfeit() {
-			g.Forfeits, g.Cause = g.Forfeits+1, cmp.Or(g.Cause, game.Cause)
-		} else if err := g.Endings.Add(ctx, game.Moves(), side); err != nil {
+			g.Forfeits, g.FirstForfeit = g.Forfeits+1, cmp.Or(g.FirstForfeit, game.Cause)
+		} else if err := g.endgames.Add(ctx, game.Moves(), side); err != nil {
 			return err
 		}
 	}
@@ -71,21 +71,21 @@ func (g *Gauge) PlayPair(ctx context.Context) error {
 
 func (g *Gauge) play(ctx context.Context, game *referee.Game, opponent player.Player, side board.Colour, moves []board.Square) error {
 	var players [2]referee.Player
-	for i, p := range [...]player.Player{g.bot, opponent} {
+	for i, p := range [...]player.Player{g.engine, opponent} {
 		colour := side ^ board.Colour(i)
-		told := &player.Game{Seed: g.key.Seed(int64(g.Pairs), uint64(side)), Colour: colour, Start: board.Othello.Start(), Opening: moves}
-		if err := p.NewGame(ctx, told); err != nil {
+		setup := &player.Game{Seed: g.key.Seed(int64(g.Pairs), uint64(side)), Colour: colour, Start: board.Othello.Start(), Opening: moves}
+		if err := p.NewGame(ctx, setup); err != nil {
 			return err
 		}
 		defer p.EndGame()
 		players[colour] = p
 	}
-	return referee.Play(ctx, game, referee.Terms{Start: board.Othello.Start()}, moves, players, untimed{})
+	return referee.Play(ctx, game, referee.Terms{Start: board.Othello.Start()}, moves, players, noStopwatch{})
 }
 
-// untimed suits players that keep their own clocks.
-type untimed struct{}
+// noStopwatch is a referee.Stopwatch that measures nothing, for players that keep their own clocks.
+type noStopwatch struct{}
 
-func (untimed) Start() {}
+func (noStopwatch) Start() {}
 
-func (untimed) Lap(own time.Duration) time.Duration { return own }
+func (noStopwatch) Lap(own time.Duration) time.Duration { return own }

@@ -14,15 +14,15 @@ import (
 )
 
 func TestIntervalsCoverTheTruth(t *testing.T) {
-	const bots, pairs = 60, 20
+	const engines, pairs = 60, 20
 	rng, covered, width := rand.New(rand.NewPCG(1, 2)), 0, 0.0
-	for range bots {
-		truth := Ratings[0] + rng.Float64()*(Ratings[engine.Levels-1]-Ratings[0])
+	for range engines {
+		truth := levelRatings[0] + rng.Float64()*(levelRatings[engine.Levels-1]-levelRatings[0])
 		var s Scores
 		for pair := range pairs {
-			i := s.Next(pair) - 1
+			i := s.NextLevel(pair) - 1
 			for range 2 {
-				if rng.Float64() < 1/(1+math.Pow(10, (Ratings[i]-truth)/400)) {
+				if rng.Float64() < 1/(1+math.Pow(10, (levelRatings[i]-truth)/400)) {
 					s[i].Wins++
 				} else {
 					s[i].Losses++
@@ -30,13 +30,14 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 			}
 		}
 		e := s.Estimate()
-		if width += (*e.High - *e.Low) / bots; *e.Low <= truth && truth <= *e.High {
+		width += (*e.High - *e.Low) / engines
+		if *e.Low <= truth && truth <= *e.High {
 			covered++
 		}
 	}
 	// Against an equal, 40 games would give a width of 215.
 	if covered < 53 || width > 290 {
-		t.Errorf("%d of %d intervals cover the truth, and they are %.0f wide", covered, bots, width)
+		t.Errorf("%d of %d intervals cover the truth, and they are %.0f wide", covered, engines, width)
 	}
 }
 
@@ -72,7 +73,7 @@ func TestALevelIsNearestToItself(t *testing.T) {
 func TestEndingsCountWhatWasThrownAway(t *testing.T) {
 	random, _ := engine.Lookup("random")
 	search, _ := engine.Lookup("search")
-	players := [2]engine.Player{random.New(engine.Limit{}), search.New(engine.Limit{Depth: EndingEmpties})}
+	players := [2]engine.Player{random.New(engine.Limit{}), search.New(engine.Limit{Depth: endgameEmpties})}
 	var moves []board.Square
 	var before int
 	p := board.Othello.Start()
@@ -81,20 +82,20 @@ func TestEndingsCountWhatWasThrownAway(t *testing.T) {
 			p = p.Pass()
 		}
 		mover := players[p.Turn]
-		if p.Empties() > EndingEmpties {
+		if p.Empties() > endgameEmpties {
 			mover = players[0]
-		} else if p.Empties() == EndingEmpties {
+		} else if p.Empties() == endgameEmpties {
 			before, _ = engine.Solve(t.Context(), p)
 			before *= 1 - 2*int(p.Turn)
 		}
 		moves = append(moves, mover.Move(t.Context(), p))
 		p, _ = p.Play(moves[len(moves)-1])
 	}
-	var black, white Endings
+	var black, white endgameLosses
 	if black.Add(t.Context(), moves, board.Black) != nil || white.Add(t.Context(), moves, board.White) != nil {
 		t.Fatal("the endings were not solved")
 	}
-	if want := before - p.Margin(board.Black); want == 0 || black.Discs != want || white != (Endings{Games: 1}) {
+	if want := before - p.Margin(board.Black); want == 0 || black.Discs != want || white != (endgameLosses{Games: 1}) {
 		t.Errorf("Black has %+v, want %d discs; White has %+v", black, want, white)
 	}
 }

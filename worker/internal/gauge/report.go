@@ -9,27 +9,27 @@ import (
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
-// Report is what the games say of a bot.
+// Report is the outcome of gauging an engine. It is the JSON that "engine gauge" prints.
 type Report struct {
 	Name  string `json:"name"`
 	Games int    `json:"games"`
 	rating.Estimate
 	NearestLevel int        `json:"nearest_level"`
 	Opponents    []Opponent `json:"opponents"`
-	// Endgames is nil if no game got so far.
+	// Endgames is nil if no game reached the endgame.
 	Endgames     *Endgames `json:"endgames"`
 	Forfeits     int       `json:"forfeits"`
 	FirstForfeit string    `json:"first_forfeit,omitempty"`
 }
 
-// Opponent is a level that was played, and the bot's score against it.
+// Opponent is a level that was played, and the engine's score against that level.
 type Opponent struct {
 	Level int     `json:"level"`
 	Elo   float64 `json:"elo"`
 	Score
 }
 
-// Endgames is Endings by the game.
+// Endgames compares the engine's endgame moves with perfect play. DiscsLost is the mean for a game.
 type Endgames struct {
 	Empties   int     `json:"empties"`
 	Games     int     `json:"games"`
@@ -39,14 +39,14 @@ type Endgames struct {
 
 // Report sums up the games so far.
 func (g *Gauge) Report(name string) *Report {
-	r := &Report{Name: name, Games: 2 * g.Pairs, Estimate: g.Scores.Estimate(), NearestLevel: g.Scores.Nearest(), Forfeits: g.Forfeits, FirstForfeit: g.Cause}
+	r := &Report{Name: name, Games: 2 * g.Pairs, Estimate: g.Scores.Estimate(), NearestLevel: g.Scores.NearestLevel(), Forfeits: g.Forfeits, FirstForfeit: g.FirstForfeit}
 	for i, score := range g.Scores {
 		if score.Games() > 0 {
-			r.Opponents = append(r.Opponents, Opponent{i + 1, Ratings[i], score})
+			r.Opponents = append(r.Opponents, Opponent{i + 1, levelRatings[i], score})
 		}
 	}
-	if e := g.Endings; e.Games > 0 {
-		r.Endgames = &Endgames{EndingEmpties, e.Games, float64(e.Discs) / float64(e.Games), e.Spoilt}
+	if e := g.endgames; e.Games > 0 {
+		r.Endgames = &Endgames{endgameEmpties, e.Games, float64(e.Discs) / float64(e.Games), e.Spoilt}
 	}
 	return r
 }
@@ -72,7 +72,7 @@ func (r *Report) Write(w io.Writer) error {
 		fmt.Fprintf(&b, "level %-2d %5.0f %6d %5d %5d %5d\n", o.Level, o.Elo, o.Games(), o.Wins, o.Draws, o.Losses)
 	}
 	fmt.Fprintf(&b, "\n%s is rated %s, where random is 0.\n", report.Printable(r.Name), Describe(r.Estimate))
-	fmt.Fprintf(&b, "The nearest level is %d, at %.0f.\n", r.NearestLevel, Ratings[r.NearestLevel-1])
+	fmt.Fprintf(&b, "The nearest level is %d, at %.0f.\n", r.NearestLevel, levelRatings[r.NearestLevel-1])
 	if e := r.Endgames; e != nil {
 		fmt.Fprintf(&b, "In the last %d empty squares it throws away %.1f discs a game, and a win or a draw in %d of %s.\n",
 			e.Empties, e.DiscsLost, e.Spoilt, report.Counted(int64(e.Games), "game"))

@@ -15,36 +15,36 @@ import (
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
 )
 
-// Self is the path that starts this executable again, even if it has been replaced.
+// Self returns a path that starts this executable again, even if its file has been replaced.
 func Self() (string, error) { return "/proc/self/exe", nil }
 
-// keeper is our link to a process that starts one program at a time for us,
-// and sees to it that nothing of that is left.
+// keeper is the worker's handle on an engine-keeper process (see keeper_linux.go). A keeper runs one program at a
+// time, and makes sure that none of the program's processes outlives it.
 type keeper struct {
-	link *net.UnixConn
-	pid  int
+	socket *net.UnixConn
+	pid    int
 }
 
-// Keepers are used again, so that a bot that restarts for each game does not
-// pay for one each time.
-var spare struct {
+// idleKeepers holds keepers for reuse, so that an engine that restarts for each game does not pay for a new keeper
+// each time.
+var idleKeepers struct {
 	sync.Mutex
 	keepers []*keeper
 }
 
-func spareKeeper() (k *keeper) {
-	spare.Lock()
-	defer spare.Unlock()
-	if n := len(spare.keepers); n > 0 {
-		k, spare.keepers = spare.keepers[n-1], spare.keepers[:n-1]
+func takeIdleKeeper() (k *keeper) {
+	idleKeepers.Lock()
+	defer idleKeepers.Unlock()
+	if n := len(idleKeepers.keepers); n > 0 {
+		k, idleKeepers.keepers = idleKeepers.keepers[n-1], idleKeepers.keepers[:n-1]
 	}
 	return k
 }
 
 func (k *keeper) release() {
-	spare.Lock()
-	defer spare.Unlock()
-	spare.keepers = append(spare.keepers, k)
+	idleKeepers.Lock()
+	defer idleKeepers.Unlock()
+	idleKeepers.keepers = append(idleKeepers.keepers, k)
 }
 
 func newKeeper() (*keeper, error) {
@@ -54,21 +54,21 @@ func newKeeper() (*keeper, error) {
 	}
 	theirs := os.NewFile(uintptr(ends[1]), "link")
 	defer theirs.Close()
-	link, err := openLink(ends[0])
+	socket, err := openSocket(ends[0])
 	if err != nil {
 		return nil, err
 	}
 	self, _ := Self()
 	cmd := &exec.Cmd{Path: self, Args: []string{keeperName}, Env: []string{"GOMAXPROCS=1"}, ExtraFiles: []*os.File{theirs}, SysProcAttr: ownGroup()}
 	if err := cmd.Start(); err != nil {
-		link.Close()
+		socket.Close()
 		return nil, err
 	}
-	go func() { _ = cmd.Wait() }() // its end shows on the link
-	return &keeper{link, cmd.Process.Pid}, nil
+	go func() { _ = cmd.Wait() }() // the keeper's exit is noticed on the socket
+	return &keeper{socket, cmd.Process.Pid}, nil
 }
 
-func openLink(fd int) (*net.UnixConn, error) {
+func openSocket(fd int) (*net.UnixConn, error) {
 	file := os.NewFile(uintptr(fd), "link")
 	defer file.Close()
 	conn, err := net.FileConn(file)
@@ -78,40 +78,42 @@ func openLink(fd int) (*net.UnixConn, error) {
 	return conn.(*net.UnixConn), nil
 }
 
-func (k *keeper) hear() (n news, err error) {
+func (k *keeper) readReport() (report keeperReport, err error) {
 	var buffer [256]byte
-	size, err := k.link.Read(buffer[:])
+	size, err := k.socket.Read(buffer[:])
 	if err == nil {
-		err = json.Unmarshal(buffer[:size], &n)
+		err = json.Unmarshal(buffer[:size], &report)
 	}
-	return n, err
+	return report, err
 }
 
-// child is a program under a keeper.
+// child is a program that runs under a keeper.
 type child struct {
 	pid int
-	// mu keeps a late order from reaching the keeper's next program.
+	// mu stops a late kill or signal from reaching the keeper's next program.
 	mu     sync.Mutex
-	keeper *keeper // nil once the program has gone
+	keeper *keeper // nil once the program has exited
 }
 
 func spawn(c Command, files [3]*os.File) (*child, error) {
-	c.Env = (&exec.Cmd{Dir: c.Dir, Env: c.environment()}).Environ() // the last of two values counts
-	order, err := json.Marshal(c)
-	if err != nil || len(order) > maxOrder {
-		return nil, fmt.Errorf("its command and environment are longer than the limit of %d KiB", maxOrder>>10)
+	c.Env = (&exec.Cmd{Dir: c.Dir, Env: c.environment()}).Environ() // of a repeated variable, keeps only the last value
+	request, err := json.Marshal(c)
+	if err != nil || len(request) > maxRequestSize {
+		return nil, fmt.Errorf("its command and environment are longer than the limit of %d KiB", maxRequestSize>>10)
 	}
 	rights := unix.UnixRights(int(files[0].Fd()), int(files[1].Fd()), int(files[2].Fd()))
-	for fresh := false; ; {
-		k := spareKeeper()
-		if fresh = k == nil; fresh {
+	// An idle keeper may have been killed, in which case the next is tried.
+	for {
+		k := takeIdleKeeper()
+		fresh := k == nil
+		if fresh {
 			if k, err = newKeeper(); err != nil {
-				return nil, fmt.Errorf("starting its keeper: %v", err) //nolint:errorlint // a missing file here is not the engine's
+				return nil, fmt.Errorf("starting its keeper: %v", err) //nolint:errorlint // not wrapped, or a missing file would be blamed on the engine
 			}
 		}
-		var started news
-		if _, _, err = k.link.WriteMsgUnix(order, rights, nil); err == nil {
-			started, err = k.hear()
+		var started keeperReport
+		if _, _, err = k.socket.WriteMsgUnix(request, rights, nil); err == nil {
+			started, err = k.readReport()
 		}
 		switch {
 		case err == nil && started.Errno != 0:
@@ -120,7 +122,8 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 		case err == nil:
 			return &child{pid: started.PID, keeper: k}, nil
 		}
-		if k.link.Close(); fresh {
+		k.socket.Close()
+		if fresh {
 			return nil, fmt.Errorf("its keeper has gone: %w", err)
 		}
 	}
@@ -128,11 +131,12 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 
 func (c *child) wait() Exit {
 	k := c.keeper
-	ended, err := k.hear()
+	ended, err := k.readReport()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.keeper = nil; err != nil {
-		k.link.Close()
+	c.keeper = nil
+	if err != nil {
+		k.socket.Close()
 		killGroup(c.pid)
 		return Exit{Description: "ended with its keeper, which was killed", Outside: true}
 	}
@@ -144,19 +148,26 @@ func (c *child) kill() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.keeper != nil {
-		_, _ = c.keeper.link.Write([]byte(killOrder)) // wait sees to a keeper that has gone
+		_, _ = c.keeper.socket.Write([]byte(killRequest)) // child.wait handles a dead keeper
 	}
 }
 
-func (c *child) pause(paused, thorough bool) {
+func (c *child) signalGroup(signal syscall.Signal) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.keeper == nil {
-		return
+	if c.keeper != nil {
+		sendSignal(-c.pid, signal)
 	}
-	if pause(-c.pid, paused); thorough {
+}
+
+// signalTree signals the program's process group, and also its descendants that have left the group.
+func (c *child) signalTree(signal syscall.Signal) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.keeper != nil {
+		sendSignal(-c.pid, signal)
 		for _, pid := range descendants(c.keeper.pid) {
-			pause(pid, paused)
+			sendSignal(pid, signal)
 		}
 	}
 }
@@ -171,7 +182,7 @@ func (c *child) pin(to []int) {
 	}
 }
 
-// unread counts the bytes that wait in the program's stdin.
+// unread counts the bytes that the program has yet to read from its stdin, and reports whether it could.
 func (p *pipes) unread() (int, bool) {
 	n, err := unix.IoctlGetUint32(p.in, syscall.TIOCINQ)
 	return int(n), err == nil

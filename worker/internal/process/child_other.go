@@ -8,10 +8,10 @@ import (
 	"syscall"
 )
 
-// child is a program that we started ourselves. Nothing ends it if we are killed.
+// child is a program that the worker started directly. Without a keeper, it survives if the worker is killed.
 type child struct{ cmd *exec.Cmd }
 
-// Self is the path that starts this executable again.
+// Self returns a path that starts this executable again.
 func Self() (string, error) { return os.Executable() }
 
 func spawn(c Command, files [3]*os.File) (*child, error) {
@@ -30,10 +30,13 @@ func (c *child) wait() Exit {
 
 func (c *child) kill() {
 	killGroup(c.cmd.Process.Pid)
-	_ = c.cmd.Process.Kill() // fails only when it has gone
+	_ = c.cmd.Process.Kill() // fails only if the program has exited
 }
 
-func (c *child) pause(paused, _ bool) { pause(-c.cmd.Process.Pid, paused) }
+func (c *child) signalGroup(signal syscall.Signal) { sendSignal(-c.cmd.Process.Pid, signal) }
+
+// signalTree reaches only the process group, because only a keeper can list a program's descendants.
+func (c *child) signalTree(signal syscall.Signal) { c.signalGroup(signal) }
 
 func (*child) pin([]int) {}
 

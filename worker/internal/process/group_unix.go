@@ -7,23 +7,20 @@ import (
 	"syscall"
 )
 
-// ownGroup keeps Ctrl-C away.
+const pauseSignal, resumeSignal = syscall.SIGSTOP, syscall.SIGCONT
+
+// ownGroup starts a program in a new process group, so that Ctrl-C at the worker's terminal does not reach it.
 func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-// killGroup fails only when the group has gone already.
-func killGroup(leader int) { _ = syscall.Kill(-leader, syscall.SIGKILL) }
+func killGroup(leader int) { sendSignal(-leader, syscall.SIGKILL) }
 
-// pause stops a process, or a group if id is negative, or lets it go on.
-func pause(id int, paused bool) {
-	signal := syscall.SIGCONT
-	if paused {
-		signal = syscall.SIGSTOP
-	}
-	_ = syscall.Kill(id, signal) // it may have gone
+// sendSignal signals a process, or a process group if id is negative.
+func sendSignal(id int, signal syscall.Signal) {
+	_ = syscall.Kill(id, signal) // the target may have exited
 }
 
-// exitOf tells the signals that are sent from those that a fault raises. A
-// wrapping shell reports its child's as 128 plus the number.
+// exitOf describes a wait status. It tells signals that another process sends from signals that a crash raises. A
+// wrapping shell reports its child's signal as the exit status 128 plus the signal's number.
 func exitOf(status syscall.WaitStatus) Exit {
 	signal, how := syscall.Signal(status.ExitStatus()-128), fmt.Sprint("exit status ", status.ExitStatus())
 	if status.Signaled() {

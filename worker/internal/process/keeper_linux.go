@@ -17,102 +17,103 @@ import (
 )
 
 const (
-	// The name leaves "outflank" out, so that pkill spares the keepers to clean up.
-	keeperName = "engine-keeper"
-	killOrder  = "kill"
-	maxOrder   = 192 << 10
+	// keeperName leaves "outflank" out, so that "pkill outflank" spares the keepers and they can clean up.
+	keeperName     = "engine-keeper"
+	killRequest    = "kill"
+	maxRequestSize = 192 << 10
 )
 
-// A keeper is this executable under another name. It is a subreaper, so
-// whatever a program spawns stays beneath it, even after setsid or a double
-// fork. It kills all of that when the program ends, or when its link to the
-// worker does, as it will after a kill -9.
+// A keeper is this executable, started under keeperName to run a program for a worker. It is a subreaper, so
+// whatever the program spawns stays beneath it, even after setsid or a double fork. It kills all those processes
+// when the program exits, or when its socket to the worker closes, as happens after a kill -9 of the worker.
 func init() {
 	if len(os.Args) == 1 && os.Args[0] == keeperName {
-		keep()
+		runKeeper()
 		os.Exit(0)
 	}
 }
 
-// news is a keeper's word that its program has started, could not, or has ended.
-type news struct {
+// keeperReport tells the worker that a program has started (PID), could not start (Errno), or has exited (Status).
+type keeperReport struct {
 	PID    int
 	Errno  syscall.Errno
 	Status syscall.WaitStatus
 }
 
-// order is a program to start, or else a kill.
-type order struct {
+// keeperRequest asks a keeper to start command with files as its standard streams. A nil command asks it to kill
+// the running program.
+type keeperRequest struct {
 	command *Command
 	files   []int
 }
 
-// keep runs on the main thread, whose death kills the program and whose cores it inherits.
-func keep() {
-	link, err := openLink(3)
+// runKeeper serves the worker's requests until the socket closes. It must run on the main thread: a program is
+// killed when the thread that forked it dies, and inherits that thread's cores.
+func runKeeper() {
+	socket, err := openSocket(3)
 	if err != nil || unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != nil {
 		return
 	}
-	_ = os.WriteFile("/proc/self/comm", []byte(keeperName), 0) // only for ps
-	orders, exits, stop := make(chan order), make(chan os.Signal, 1), make(chan os.Signal, 1)
+	_ = os.WriteFile("/proc/self/comm", []byte(keeperName), 0) // only sets the name that ps shows
+	requests, exits, stop := make(chan keeperRequest), make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(exits, syscall.SIGCHLD)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	go listen(link, orders)
-	tell := func(n news) {
+	go readRequests(socket, requests)
+	report := func(n keeperReport) {
 		data, _ := json.Marshal(n) // integers always encode
-		_, _ = link.Write(data)    // a worker that has gone shows in listen
+		_, _ = socket.Write(data)  // readRequests notices a dead worker
 	}
 	pid := 0
-	defer func() { sweep(pid) }()
+	defer func() { killDescendants(pid) }()
 	for {
 		select {
 		case <-stop:
 			return
-		case o, open := <-orders:
+		case request, open := <-requests:
 			if !open {
 				return
-			} else if o.command != nil {
-				started := launch(o)
+			} else if request.command != nil {
+				started := startProgram(request)
 				pid = started.PID
-				tell(started)
+				report(started)
 			} else if pid != 0 {
-				_ = syscall.Kill(pid, syscall.SIGKILL) // it is ours until reaped
+				_ = syscall.Kill(pid, syscall.SIGKILL) // the pid cannot be reused before it is reaped
 			}
 		case <-exits:
 			if status, ended, _ := reap(pid); ended {
-				sweep(pid)
+				killDescendants(pid)
 				pid = 0
-				tell(news{Status: status})
+				report(keeperReport{Status: status})
 			}
 		}
 	}
 }
 
-func listen(link *net.UnixConn, orders chan<- order) {
-	defer close(orders)
-	for data, control := make([]byte, maxOrder), make([]byte, unix.CmsgSpace(3*4)); ; {
-		size, controlSize, _, _, err := link.ReadMsgUnix(data, control)
+func readRequests(socket *net.UnixConn, requests chan<- keeperRequest) {
+	defer close(requests)
+	for data, control := make([]byte, maxRequestSize), make([]byte, unix.CmsgSpace(3*4)); ; {
+		size, controlSize, _, _, err := socket.ReadMsgUnix(data, control)
 		if err != nil || size == 0 {
 			return
 		}
-		var o order
-		if string(data[:size]) != killOrder {
+		var request keeperRequest
+		if string(data[:size]) != killRequest {
 			messages, _ := unix.ParseSocketControlMessage(control[:controlSize])
-			if json.Unmarshal(data[:size], &o.command) != nil || len(messages) != 1 {
+			if json.Unmarshal(data[:size], &request.command) != nil || len(messages) != 1 {
 				return
 			}
-			o.files, _ = unix.ParseUnixRights(&messages[0])
+			request.files, _ = unix.ParseUnixRights(&messages[0])
 		}
-		orders <- o
+		requests <- request
 	}
 }
 
-func launch(o order) (started news) {
-	c := o.command
+func startProgram(request keeperRequest) (started keeperReport) {
+	c := request.command
 	attributes := &syscall.ProcAttr{Dir: c.Dir, Env: c.Env, Sys: ownGroup()}
 	attributes.Sys.Pdeathsig = syscall.SIGKILL
-	for _, fd := range o.files {
-		defer syscall.Close(fd) // the program has its own
+	for _, fd := range request.files {
+		defer syscall.Close(fd) // the program has its own copies
 		attributes.Files = append(attributes.Files, uintptr(fd))
 	}
 	cores.PinThread(c.Cores)
@@ -123,32 +124,33 @@ func launch(o order) (started news) {
 	return started
 }
 
-// reap collects the children that have ended. It reports whether pid is among
-// them, and whether any are left.
+// reap collects the children that have exited. It reports whether pid is among them, and whether any children are
+// left.
 func reap(pid int) (status syscall.WaitStatus, ended, left bool) {
 	for {
-		var its syscall.WaitStatus
-		switch reaped, err := syscall.Wait4(-1, &its, syscall.WNOHANG|syscall.WALL, nil); {
+		var childStatus syscall.WaitStatus
+		switch reaped, err := syscall.Wait4(-1, &childStatus, syscall.WNOHANG|syscall.WALL, nil); {
 		case err != nil || reaped == 0:
 			return status, ended, err == nil
 		case reaped == pid:
-			status, ended = its, true
+			status, ended = childStatus, true
 		}
 	}
 }
 
-// sweep kills until no child is left. It gives up on one that has become another user's.
-func sweep(group int) {
+// killDescendants kills the process group, if it is not 0, and everything else beneath the keeper. It gives up
+// after a while, since a process that has changed its user cannot be killed.
+func killDescendants(group int) {
 	for deadline := time.Now().Add(killWait / 2); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
 		if _, _, left := reap(0); !left {
 			return
 		}
 		if group != 0 {
-			killGroup(group) // at one stroke, however fast it forks
+			killGroup(group) // atomic, however fast the program forks
 			group = 0
 		}
 		for _, pid := range descendants(os.Getpid()) {
-			_ = syscall.Kill(pid, syscall.SIGKILL) // it may have gone
+			_ = syscall.Kill(pid, syscall.SIGKILL) // the process may have exited
 		}
 	}
 }
@@ -162,7 +164,8 @@ func descendants(root int) []int {
 		if err != nil {
 			continue
 		}
-		// The name in brackets may hold anything; the state and the parent follow it.
+		// In the stat file the state and the parent's pid follow the process's name, which is in brackets and may
+		// hold any character.
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
 		if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 1 {
 			parent, _ := strconv.Atoi(string(fields[1]))

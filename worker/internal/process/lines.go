@@ -9,21 +9,22 @@ import (
 	"time"
 )
 
-// MaxLine bounds a line on stdout.
+// MaxLine is the longest line, in bytes, that a program may write to stdout.
 const MaxLine = 64 << 10
 
-// ErrLongLine is a line past MaxLine.
+// ErrLongLine means that a program wrote a line longer than MaxLine.
 var ErrLongLine = fmt.Errorf("wrote a line longer than %d KiB", MaxLine>>10)
 
 // Send writes whole lines to the program's stdin.
 func (p *Process) Send(data []byte) error {
 	for line := range bytes.Lines(data) {
-		p.note('>', line)
+		p.logLine('>', line)
 	}
 	for p.lastSent = len(data); len(data) > 0; {
-		n, err := p.pipes.write(data, p.slice)
-		if data = data[n:]; err == nil {
-			err = p.tick(n > 0)
+		n, err := p.pipes.write(data, p.pollInterval)
+		data = data[n:]
+		if err == nil {
+			err = p.charge(n > 0)
 		}
 		if err != nil {
 			return err
@@ -32,11 +33,11 @@ func (p *Process) Send(data []byte) error {
 	return nil
 }
 
-// ReadLine gives the next line of stdout, trimmed. It is valid until the next call.
+// ReadLine returns the next line of stdout, trimmed. The line is valid until the next call.
 func (p *Process) ReadLine() ([]byte, error) {
 	line, err := p.lines.ReadSlice('\n')
 	if len(line) > 0 {
-		p.note('<', line)
+		p.logLine('<', line)
 	}
 	if err != nil && errors.Is(err, bufio.ErrBufferFull) {
 		return nil, ErrLongLine
@@ -44,23 +45,24 @@ func (p *Process) ReadLine() ([]byte, error) {
 	return bytes.TrimSpace(line), err
 }
 
-func (p *Process) note(mark byte, line []byte) {
+func (p *Process) logLine(mark byte, line []byte) {
 	if line[len(line)-1] == '\n' {
 		line = line[:len(line)-1]
 	}
-	if p.dialogue.addLine(mark, line); p.log != nil {
+	p.dialogue.addLine(mark, line)
+	if p.log != nil {
 		p.log(mark, line)
 	}
 }
 
-// output is stdout under the meter.
-type output struct{ p *Process }
+// stdoutReader reads the program's stdout, and charges the time spent waiting to its meter.
+type stdoutReader struct{ p *Process }
 
-func (o output) Read(buffer []byte) (int, error) {
+func (o stdoutReader) Read(buffer []byte) (int, error) {
 	for p := o.p; ; {
 		gone := p.hasExited()
-		ready := p.pipes.readable(p.slice)
-		switch err := p.tick(ready); {
+		ready := p.pipes.readable(p.pollInterval)
+		switch err := p.charge(ready); {
 		case err != nil:
 			return 0, err
 		case ready:
@@ -71,8 +73,8 @@ func (o output) Read(buffer []byte) (int, error) {
 	}
 }
 
-// AwaitReader waits until the program has begun to read what was last sent,
-// which shows that it is up. It reports false at once where that cannot be seen.
+// AwaitReader waits until the program has begun to read what was last sent, which shows that it has started up. On
+// systems that cannot observe reading, it reports false at once.
 func (p *Process) AwaitReader() (seen bool, err error) {
 	for ended := false; ; {
 		unread, known := p.pipes.unread()
@@ -83,11 +85,12 @@ func (p *Process) AwaitReader() (seen bool, err error) {
 			return false, io.EOF
 		case p.lines.Buffered() > 0 || p.pipes.readable(time.Millisecond):
 			_, err := p.lines.Peek(1)
-			if ended = errors.Is(err, io.EOF); !ended {
+			ended = errors.Is(err, io.EOF)
+			if !ended {
 				return true, err
 			}
 		default:
-			if err := p.tick(false); err != nil {
+			if err := p.charge(false); err != nil {
 				return false, err
 			}
 		}

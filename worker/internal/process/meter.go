@@ -9,48 +9,50 @@ import (
 // ErrLate means that a program has used up the time that it was allowed.
 var ErrLate = errors.New("out of time")
 
-// We wait for a program in slices, which are short when its time counts.
+// The worker polls for a program's answer at intervals, which are short if the program plays under a time limit.
 const (
-	timedSlice   = 2 * time.Millisecond
-	untimedSlice = 50 * time.Millisecond
+	timedPollInterval   = 2 * time.Millisecond
+	untimedPollInterval = 50 * time.Millisecond
 )
 
 var epoch = time.Now()
 
-// meter charges a program only for time in which it is known not to have
-// answered, and for one slice more. If we come late and find the answer there,
-// the delay may have been ours, and is not counted.
+// meter measures a program's thinking time. It charges only the time in which the program is known not to have
+// answered, plus one poll interval. If the worker polls late and finds the answer waiting, the delay may have been
+// the worker's, and is not charged.
 type meter struct {
-	ctx          context.Context
-	limit, slice time.Duration
-	// These are readings of the monotonic clock. Delays of ours move start
-	// forward. Up to sure the program had not answered, and last is the latest.
-	start, sure, last time.Duration
+	ctx                 context.Context
+	limit, pollInterval time.Duration
+	// The times below count from epoch. The program is charged from start to chargedUntil,
+	// so moving start forward excuses a delay of the worker's.
+	start, chargedUntil, lastPoll time.Duration
 }
 
-// Allow starts the meter. Sending and reading then fail with ErrLate past the
-// limit, or with ctx's error.
+// Allow restarts the meter. Send and ReadLine then fail with ErrLate once limit is used up, or with ctx's error.
+// If timed is true the time is measured more finely, at the cost of more wake-ups.
 func (m *meter) Allow(ctx context.Context, limit time.Duration, timed bool) {
 	now := time.Since(epoch)
-	if *m = (meter{ctx, limit, untimedSlice, now, now, now}); timed {
-		m.slice = timedSlice
+	*m = meter{ctx, limit, untimedPollInterval, now, now, now}
+	if timed {
+		m.pollInterval = timedPollInterval
 	}
 }
 
 // Used is the time that has been charged since Allow.
-func (m *meter) Used() time.Duration { return m.sure - m.start }
+func (m *meter) Used() time.Duration { return m.chargedUntil - m.start }
 
-// tick follows each wait of up to a slice, and is told whether the program was ready.
-func (m *meter) tick(ready bool) error { return m.tickAt(time.Since(epoch), ready) }
+// charge must be called after each poll, with whether the program was ready.
+func (m *meter) charge(ready bool) error { return m.chargeAt(time.Since(epoch), ready) }
 
-func (m *meter) tickAt(now time.Duration, ready bool) error {
+func (m *meter) chargeAt(now time.Duration, ready bool) error {
 	if ready {
-		m.start += max(0, now-m.sure-m.slice)
-		m.sure = now
+		m.start += max(0, now-m.chargedUntil-m.pollInterval)
+		m.chargedUntil = now
 	} else {
-		m.sure = min(now, m.last+m.slice)
+		m.chargedUntil = min(now, m.lastPoll+m.pollInterval)
 	}
-	if m.last = now; m.Used() > m.limit {
+	m.lastPoll = now
+	if m.Used() > m.limit {
 		return ErrLate
 	}
 	return m.ctx.Err()

@@ -11,13 +11,13 @@ import (
 func TestOnlyTimeKnownToBeTheProgramsIsCharged(t *testing.T) {
 	const ms = time.Millisecond
 	steady := func(until time.Duration) (looks []time.Duration) {
-		for at := timedSlice; at <= until; at += timedSlice {
+		for at := timedPollInterval; at <= until; at += timedPollInterval {
 			looks = append(looks, at)
 		}
 		return looks
 	}
 	for name, c := range map[string]struct {
-		// The answer is not there at any of looks, and is found at found.
+		// The polls at the times in looks find no answer, and the poll at found does.
 		looks       []time.Duration
 		found, used time.Duration
 		late        bool
@@ -29,13 +29,13 @@ func TestOnlyTimeKnownToBeTheProgramsIsCharged(t *testing.T) {
 		"we woke late from an earlier look": {[]time.Duration{900 * ms}, 900 * ms, 4 * ms, false},
 		"it was silent all through a delay": {[]time.Duration{900 * ms, 902 * ms}, 903 * ms, 902 * ms, true},
 	} {
-		m := meter{ctx: t.Context(), limit: 50 * ms, slice: timedSlice}
+		m := meter{ctx: t.Context(), limit: 50 * ms, pollInterval: timedPollInterval}
 		var err error
 		for i := 0; err == nil && i < len(c.looks); i++ {
-			err = m.tickAt(c.looks[i], false)
+			err = m.chargeAt(c.looks[i], false)
 		}
 		if err == nil {
-			err = m.tickAt(c.found, true)
+			err = m.chargeAt(c.found, true)
 		}
 		if m.Used() != c.used || errors.Is(err, ErrLate) != c.late {
 			t.Errorf("%s: charged %v, and %v", name, m.Used(), err)

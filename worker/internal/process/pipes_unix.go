@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// pipes is our end of stdin and stdout. They stay out of Go's poller, whose
-// extra wake-ups would cost more than a fast engine's move.
+// pipes is the worker's end of a program's stdin and stdout. They stay out of Go's poller, whose extra wake-ups
+// would cost more than a fast engine's move.
 type pipes struct{ in, out int }
 
 func openPipes() (*pipes, [2]*os.File, error) {
@@ -33,7 +33,7 @@ func openPipes() (*pipes, [2]*os.File, error) {
 	return &pipes{in[1], out[0]}, [2]*os.File{os.NewFile(uintptr(in[0]), "stdin"), os.NewFile(uintptr(out[1]), "stdout")}, nil
 }
 
-// ready is false only after the whole wait.
+// ready polls fd for the event. It returns false only after the whole wait, even if a signal interrupts it.
 func ready(fd int, event int16, wait time.Duration) bool {
 	for {
 		fds := [1]unix.PollFd{{Fd: int32(fd), Events: event}}
@@ -45,7 +45,7 @@ func ready(fd int, event int16, wait time.Duration) bool {
 
 func (p *pipes) readable(wait time.Duration) bool { return ready(p.out, unix.POLLIN, wait) }
 
-// read must follow readable.
+// read may be called only after readable has returned true.
 func (p *pipes) read(buffer []byte) (int, error) {
 	n, err := unix.Read(p.out, buffer)
 	if n == 0 {
@@ -54,7 +54,7 @@ func (p *pipes) read(buffer []byte) (int, error) {
 	return max(0, n), err
 }
 
-// write gives 0 if the pipe stayed full for the whole wait.
+// write returns 0 if the pipe stayed full for the whole wait.
 func (p *pipes) write(data []byte, wait time.Duration) (int, error) {
 	for {
 		if n, err := unix.Write(p.in, data); err == nil || !errors.Is(err, unix.EAGAIN) {

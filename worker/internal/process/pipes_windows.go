@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// pipes is our end of stdin and stdout. Windows cannot wait on a pipe with a
-// timeout, so a goroutine serves each.
+// pipes is the worker's end of a program's stdin and stdout. Windows cannot wait on a pipe with a timeout, so a
+// goroutine serves each.
 type pipes struct {
 	in, out    chan []byte
 	pending    []byte
@@ -33,7 +33,7 @@ func openPipes() (*pipes, [2]*os.File, error) {
 	go func() {
 		defer in.Close()
 		for data := range p.in {
-			_, _ = in.Write(data) // a program that has gone shows at the next read
+			_, _ = in.Write(data) // the next read notices a program that has exited
 		}
 	}()
 	go func() {
@@ -66,7 +66,7 @@ func (p *pipes) readable(wait time.Duration) bool {
 	}
 }
 
-// read must follow readable.
+// read may be called only after readable has returned true.
 func (p *pipes) read(buffer []byte) (int, error) {
 	if len(p.pending) == 0 {
 		return 0, io.EOF
@@ -76,7 +76,7 @@ func (p *pipes) read(buffer []byte) (int, error) {
 	return n, nil
 }
 
-// write gives 0 if the pipe stayed full for the whole wait.
+// write returns 0 if the pipe stayed full for the whole wait.
 func (p *pipes) write(data []byte, wait time.Duration) (int, error) {
 	select {
 	case p.in <- slices.Clone(data):

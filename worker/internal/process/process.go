@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// How long a program gets to exit by itself once it has reason to,
+	// exitGrace is how long a program gets to exit by itself after its stdin is closed.
 	exitGrace = 500 * time.Millisecond
-	// and how long after a kill we wait for one that is stuck in the kernel.
+	// killWait is how long the worker waits for a killed program, which may be stuck in the kernel.
 	killWait = 5 * time.Second
 )
 
@@ -32,14 +32,14 @@ type Command struct {
 	Dir  string
 	// Env adds to the worker's environment.
 	Env []string
-	// Cores, if any, are the only ones that it may use.
+	// Cores restricts the program to these cores. Empty means no restriction.
 	Cores []int
 	// Log, if set, gets every line: sent (>), received (<) or from stderr (!).
 	Log func(mark byte, line []byte) `json:"-"`
 }
 
-// environment keeps the worker's way into NATS from its engines. Bots that
-// were written for CodinGame count on Python not to buffer.
+// environment returns the program's environment: the worker's, without the variables that give access to NATS. It
+// turns Python's buffering off, because bots that were written for CodinGame count on that.
 func (c *Command) environment() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
@@ -62,17 +62,19 @@ type Process struct {
 	stderrLock sync.Mutex
 	stderr     tail
 
-	// exited closes once the program and its children have gone; ended is then set.
+	// exited closes once the program and its children have exited. The field exit is valid from then on.
 	exited chan struct{}
-	ended  Exit
+	exit   Exit
 }
 
 // Exit is how a program ended.
 type Exit struct {
 	Description string
-	// Outside means that somebody else killed it, and Forced that we had to.
-	Outside, Forced bool
-	Evidence        referee.Evidence
+	// Outside means that something other than the worker killed the program.
+	Outside bool
+	// Forced means that the worker had to kill the program.
+	Forced   bool
+	Evidence referee.Evidence
 }
 
 // Start runs the program, in a process group of its own.
@@ -93,14 +95,14 @@ func Start(c Command) (*Process, error) {
 	}
 	if err != nil {
 		stderr.Close()
-		return nil, explain(err)
+		return nil, addStartHint(err)
 	}
-	p.lines = bufio.NewReaderSize(output{p}, MaxLine)
-	go p.attend(stderr)
+	p.lines = bufio.NewReaderSize(stdoutReader{p}, MaxLine)
+	go p.waitForExit(stderr)
 	return p, nil
 }
 
-func explain(err error) error {
+func addStartHint(err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%w; if it is a script, check its #! line and its line ends", err)
@@ -110,8 +112,8 @@ func explain(err error) error {
 	return err
 }
 
-// attend drains stderr for as long as the program lives.
-func (p *Process) attend(stderr *os.File) {
+// waitForExit reads the program's stderr until the program exits, and then closes p.exited.
+func (p *Process) waitForExit(stderr *os.File) {
 	defer close(p.exited)
 	defer stderr.Close()
 	drained := make(chan struct{})
@@ -119,10 +121,10 @@ func (p *Process) attend(stderr *os.File) {
 		defer close(drained)
 		_, _ = io.Copy(stderrWriter{p}, stderr) // ends when the pipe does
 	}()
-	p.ended = p.child.wait()
+	p.exit = p.child.wait()
 	select {
 	case <-drained:
-	case <-time.After(exitGrace): // something that we cannot kill holds the pipe
+	case <-time.After(exitGrace): // a process that could not be killed holds the pipe open
 	}
 }
 
@@ -131,7 +133,8 @@ type stderrWriter struct{ p *Process }
 func (w stderrWriter) Write(data []byte) (int, error) {
 	w.p.stderrLock.Lock()
 	defer w.p.stderrLock.Unlock()
-	if w.p.stderr.add(data); w.p.log != nil {
+	w.p.stderr.add(data)
+	if w.p.log != nil {
 		for line := range bytes.Lines(data) {
 			w.p.log('!', bytes.TrimRight(line, "\r\n"))
 		}
@@ -151,15 +154,39 @@ func (p *Process) hasExited() bool {
 // Pin moves the program and its children to other cores.
 func (p *Process) Pin(cores []int) { p.child.pin(cores) }
 
-// Pause stops the program's process group, or lets it go on. If thorough it
-// also looks for children that have left the group, which takes a millisecond.
+// PauseGroup suspends the program's process group until ResumeGroup.
+func (p *Process) PauseGroup() { p.signalWith(p.child.signalGroup, pauseSignal) }
+
+// ResumeGroup undoes PauseGroup.
+func (p *Process) ResumeGroup() { p.signalWith(p.child.signalGroup, resumeSignal) }
+
+// PauseTree is PauseGroup that also suspends descendants that have left the group. Finding them takes a millisecond.
+func (p *Process) PauseTree() { p.signalWith(p.child.signalTree, pauseSignal) }
+
+// ResumeTree undoes PauseTree.
+func (p *Process) ResumeTree() { p.signalWith(p.child.signalTree, resumeSignal) }
+
+// Pause calls one of PauseGroup, ResumeGroup, PauseTree and ResumeTree.
 func (p *Process) Pause(paused, thorough bool) {
-	if !p.hasExited() {
-		p.child.pause(paused, thorough)
+	switch {
+	case paused && thorough:
+		p.PauseTree()
+	case paused:
+		p.PauseGroup()
+	case thorough:
+		p.ResumeTree()
+	default:
+		p.ResumeGroup()
 	}
 }
 
-// Kill ends the program and its children. Stop must follow.
+func (p *Process) signalWith(send func(syscall.Signal), signal syscall.Signal) {
+	if !p.hasExited() {
+		send(signal)
+	}
+}
+
+// Kill kills the program and its children. The caller must still call Stop.
 func (p *Process) Kill() {
 	if !p.hasExited() {
 		p.killed = true
@@ -171,13 +198,13 @@ func (p *Process) Kill() {
 func (p *Process) Stop() Exit {
 	p.pipes.closeInput()
 	defer p.pipes.close()
-	if !p.await(exitGrace) {
+	if !p.exitsWithin(exitGrace) {
 		p.Kill()
-		p.await(killWait)
+		p.exitsWithin(killWait)
 	}
 	exit := Exit{Description: "closed its end of the pipe", Forced: true}
 	if !p.killed {
-		exit = p.ended
+		exit = p.exit
 	}
 	p.stderrLock.Lock()
 	defer p.stderrLock.Unlock()
@@ -188,7 +215,7 @@ func (p *Process) Stop() Exit {
 	return exit
 }
 
-func (p *Process) await(limit time.Duration) bool {
+func (p *Process) exitsWithin(limit time.Duration) bool {
 	select {
 	case <-p.exited:
 		return true

@@ -35,15 +35,15 @@ func TestAnExchangeAllocatesNothing(t *testing.T) {
 }
 
 func TestAProgramThatStopsReadingOrNeverStopsWritingRunsOutOfTime(t *testing.T) {
-	deaf, chatty := start(t, "exec sleep 600"), start(t, "exec yes")
-	deaf.Allow(t.Context(), 20*time.Millisecond, true)
-	if err := deaf.Send(make([]byte, 4<<20)); !errors.Is(err, ErrLate) {
+	notReading, alwaysWriting := start(t, "exec sleep 600"), start(t, "exec yes")
+	notReading.Allow(t.Context(), 20*time.Millisecond, true)
+	if err := notReading.Send(make([]byte, 4<<20)); !errors.Is(err, ErrLate) {
 		t.Errorf("writing gave %v", err)
 	}
-	chatty.Allow(t.Context(), 20*time.Millisecond, true)
+	alwaysWriting.Allow(t.Context(), 20*time.Millisecond, true)
 	var err error
 	for err == nil {
-		_, err = chatty.ReadLine()
+		_, err = alwaysWriting.ReadLine()
 	}
 	if !errors.Is(err, ErrLate) {
 		t.Errorf("reading gave %v", err)

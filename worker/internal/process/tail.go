@@ -9,7 +9,7 @@ import (
 const (
 	tailSize  = referee.MaxEvidence
 	tailLines = 40
-	// A line of dialogue is cut to this, so that it leaves room for others.
+	// tailWidth is the length to which a line of dialogue is cut, to leave room for other lines.
 	tailWidth = 240
 )
 
@@ -39,7 +39,7 @@ func (t *tail) addLine(mark byte, line []byte) {
 	copy(room[2:], line)
 }
 
-// String gives the last lines, the first of them whole if it can.
+// String returns the last lines. It drops a first line that may be cut short, unless that is the only line.
 func (t *tail) String() string {
 	lines := bytes.Split(bytes.TrimRight(t.data[max(0, t.size-tailSize):t.size], "\r\n"), []byte("\n"))
 	if t.size > tailSize && len(lines) > 1 {

@@ -4,8 +4,8 @@ package sandbox
 
 import "golang.org/x/sys/unix"
 
-// limitMemory also bounds what the cap on a module's memory does not: its
-// tables, its stack and its compilation.
+// limitMemory limits the memory of this whole process. That bounds what the cap on a module's own memory does not:
+// its tables, its stack and its compilation.
 func limitMemory(mebibytes int) error {
 	var limit unix.Rlimit
 	if err := unix.Getrlimit(unix.RLIMIT_DATA, &limit); err != nil {

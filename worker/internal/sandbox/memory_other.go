@@ -2,5 +2,5 @@
 
 package sandbox
 
-// Other systems have no such limit, and the race detector would run into it.
+// limitMemory does nothing: only Linux has a suitable limit, and the race detector would exceed it.
 func limitMemory(int) error { return nil }

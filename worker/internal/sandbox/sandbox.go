@@ -1,9 +1,9 @@
-// Package sandbox runs a WebAssembly engine under WASI, with nothing but its
-// standard streams, the clocks and random numbers.
+// Package sandbox runs a WebAssembly engine under WASI, with nothing but its standard streams, the clocks and
+// random numbers.
 //
-// Each runs in a process of its own, which is this executable under another
-// name. A kill then stops any loop without checks in the compiled code, and a
-// module that defeats the compiler cannot take the worker down.
+// Each engine runs in a host process of its own, which is this executable under the name engine-wasm. A kill then
+// stops any loop without checks in the compiled code, and a module that crashes the compiler cannot take the
+// worker down.
 package sandbox
 
 import (
@@ -27,28 +27,29 @@ import (
 const (
 	hostName    = "engine-wasm"
 	pagesPerMiB = 16
-	// The host may use this much beside the module's memory, to compile it.
+	// hostMiB is the memory that the host may use to compile a module, on top of the module's own.
 	hostMiB = 1024
 )
 
-// Guest is a module and all that it gets.
+// Guest describes a WebAssembly module to run, and everything that the module is given.
 type Guest struct {
 	Path      string
-	Args      []string // from its own name on
+	Args      []string // starting with the module's name
 	Env       map[string]string
 	MemoryMiB int
 	Seed      uint64
-	// Compiled is a directory in which to keep its machine code.
+	// Compiled is a directory that caches the module's machine code.
 	Compiled string
 }
 
-// Command starts a host for the guest.
+// Command returns the command that starts a host process for the guest.
 func Command(g Guest) (process.Command, error) {
 	self, err := process.Self()
 	encoded, _ := json.Marshal(g) // strings and integers always encode
 	return process.Command{Path: self, Args: []string{hostName, string(encoded)}}, err
 }
 
+// init turns this process into a host, if it was started by Command.
 func init() {
 	if len(os.Args) != 2 || os.Args[0] != hostName {
 		return
@@ -59,7 +60,7 @@ func init() {
 		err = g.run(context.Background())
 	}
 	if exit, ok := errors.AsType[*sys.ExitError](err); ok {
-		os.Exit(int(min(exit.ExitCode(), 127))) // higher ones would pass for signals
+		os.Exit(int(min(exit.ExitCode(), 127))) // a higher status would be mistaken for a signal
 	} else if err != nil {
 		// The cause comes last, where a forfeit's summary looks for it.
 		cause, trace, _ := strings.Cut(err.Error(), "\n")
@@ -91,21 +92,21 @@ func (g *Guest) run(ctx context.Context) error {
 	}
 	var seed [32]byte
 	binary.LittleEndian.PutUint64(seed[:], g.Seed)
-	// The wrapping hides that the streams are files, with more to them than reading and writing.
-	world := wazero.NewModuleConfig().WithArgs(g.Args...).WithRandSource(rand.NewChaCha8(seed)).
+	// The streams are wrapped to hide that they are files, so that the module can only read and write them.
+	moduleConfig := wazero.NewModuleConfig().WithArgs(g.Args...).WithRandSource(rand.NewChaCha8(seed)).
 		WithStdin(struct{ io.Reader }{os.Stdin}).WithStdout(struct{ io.Writer }{os.Stdout}).WithStderr(struct{ io.Writer }{os.Stderr}).
 		WithSysNanotime().WithSysWalltime().WithSysNanosleep()
 	for name, value := range g.Env {
-		world = world.WithEnv(name, value)
+		moduleConfig = moduleConfig.WithEnv(name, value)
 	}
-	_, err = host.InstantiateModule(ctx, module, world)
+	_, err = host.InstantiateModule(ctx, module, moduleConfig)
 	return err
 }
 
-// compile does without the kept machine code if that is damaged or being evicted.
+// compile uses the cached machine code, and compiles afresh if the cache is damaged or being evicted.
 func (g *Guest) compile(ctx context.Context, settings wazero.RuntimeConfig, code []byte) (wazero.Runtime, wazero.CompiledModule, error) {
-	if kept, err := wazero.NewCompilationCacheWithDir(g.Compiled); err == nil {
-		host := wazero.NewRuntimeWithConfig(ctx, settings.WithCompilationCache(kept))
+	if cached, err := wazero.NewCompilationCacheWithDir(g.Compiled); err == nil {
+		host := wazero.NewRuntimeWithConfig(ctx, settings.WithCompilationCache(cached))
 		if module, err := host.CompileModule(ctx, code); err == nil {
 			return host, module, nil
 		}

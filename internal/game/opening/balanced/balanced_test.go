@@ -83,7 +83,7 @@ func TestPackReversesUnpack(t *testing.T) {
 
 func TestPackRefusesWhatItCannotHold(t *testing.T) {
 	var varied [][]board.Square
-	for i := range maxStems + 1 {
+	for i := range maxPrefixes + 1 {
 		varied = append(varied, []board.Square{board.Square(i & 63), board.Square(i >> 6 & 63), board.Square(i >> 12), plies - 1: 0})
 	}
 	for want, openings := range map[string][][]board.Square{"has 2 plies": {{37, 43}}, "more than 4096 ways": varied} {

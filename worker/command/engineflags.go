@@ -22,7 +22,7 @@ import (
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-// subject is how to run an engine that is named on the command line.
+// subject holds the flags that "engine check" and "engine gauge" share, which say how to run the engine.
 type subject struct {
 	protocol string
 	sets     []string
@@ -48,8 +48,8 @@ func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config,
 	return config.LoadEngine(args, strings.EqualFold(filepath.Ext(args[0]), ".wasm"), s.sets)
 }
 
-// site stands in for a worker until leave is called.
-func (s *subject) site(cmd *cobra.Command, loaded *config.Config) (site *player.Site, leave func(), err error) {
+// site sets up what a worker would give an engine, with a temporary cache that cleanUp removes.
+func (s *subject) site(cmd *cobra.Command, loaded *config.Config) (site *player.Site, cleanUp func(), err error) {
 	scratch, err := os.MkdirTemp("", "outflank-check-")
 	if err != nil {
 		return nil, nil, err
@@ -71,7 +71,8 @@ func (s *subject) conditions(t *spec.Tournament, notes io.Writer) player.Conditi
 	}
 }
 
-// fromDisk stands in for the file store, so that an engine runs in a copy as it would on a worker.
+// fromDisk serves an engine's files from the local disk in place of NATS, so that the engine runs in a copy of
+// them as it would on a worker.
 func fromDisk(c *config.Config) cache.Download {
 	return func(_ context.Context, hash string, use func(io.Reader) error) error {
 		if list, ok := c.Bundles[hash]; ok {

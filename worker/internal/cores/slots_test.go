@@ -10,12 +10,12 @@ import (
 )
 
 func TestNoCoreIsHeldTwice(t *testing.T) {
-	share := NewShare(4, []int{0, 1, 2, 3})
+	slots := NewSlots(4, []int{0, 1, 2, 3})
 	var holders [4]atomic.Int32
 	var all sync.WaitGroup
-	for home := range 4 {
+	for preferred := range 4 {
 		all.Go(func() {
-			claim, rng := share.Claim(home), rand.New(rand.NewPCG(1, uint64(home)))
+			claim, rng := slots.Claim(preferred), rand.New(rand.NewPCG(1, uint64(preferred)))
 			defer claim.Release()
 			for range 2000 {
 				n := 1 + rng.IntN(4)
@@ -35,15 +35,15 @@ func TestNoCoreIsHeldTwice(t *testing.T) {
 	all.Wait()
 }
 
-func TestAClaimPrefersItsHomeAndGivesUpWithItsContext(t *testing.T) {
-	share := NewShare(3, []int{4, 6})
-	first := share.Claim(1)
+func TestAClaimTakesItsPreferredSlotAndGivesUpWithItsContext(t *testing.T) {
+	slots := NewSlots(3, []int{4, 6})
+	first := slots.Claim(1)
 	if err := first.Hold(t.Context(), 1); err != nil || !slices.Equal(first.Cores, []int{6}) {
 		t.Errorf("got %v, %v", first.Cores, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if share.Claim(0).Hold(ctx, 3) == nil {
+	if slots.Claim(0).Hold(ctx, 3) == nil {
 		t.Error("got three of two free slots")
 	}
 }

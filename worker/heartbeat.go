@@ -1,0 +1,77 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/version"
+)
+
+// sendHeartbeats sends heartbeats and acts on the replies, until ctx ends or the coordinator refuses the worker.
+func (w *Worker) sendHeartbeats(ctx context.Context) error {
+	for first, wantedBoards := true, 0; ; first = false {
+		began, beat := time.Now(), w.heartbeat()
+		beat.Boards = w.watchedBoards(wantedBoards)
+		reply, err := broker.CallOnce[wire.HeartbeatReply](ctx, w.conn, wire.WorkerSubject, beat)
+		if input.IsError(err) || ctx.Err() != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		hadCoordinator := w.hasCoordinator.Swap(err == nil)
+		switch {
+		case err == nil:
+			w.updateAssignments(ctx, reply.Assignments)
+			if !hadCoordinator {
+				w.options.Log.Info("working for a coordinator", "worker", w.options.Name, "slots", w.options.Slots)
+			}
+		case hadCoordinator || first:
+			w.options.Log.Info("waiting for a coordinator", "cause", err)
+		}
+		w.botMovesWanted.Store(reply.BotMovesWanted)
+		wantedBoards = reply.Boards
+		every := wire.HeartbeatEvery
+		if wantedBoards > 0 {
+			every = wire.WatchedHeartbeatEvery
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(every - time.Since(began)):
+		case <-w.heartbeatNow:
+		}
+	}
+}
+
+// heartbeatSoon sends the next heartbeat without waiting for its usual time.
+func (w *Worker) heartbeatSoon() {
+	select {
+	case w.heartbeatNow <- struct{}{}:
+	default:
+	}
+}
+
+func (w *Worker) heartbeat() wire.Heartbeat {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	beat := wire.Heartbeat{
+		Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
+		Slots: w.options.Slots, Busy: int(w.busy.Load()), Trust: w.options.Trust, Engines: w.options.Roster.Names(),
+		Jobs: slices.Collect(maps.Keys(w.heldJobs)), Offers: map[string]wire.Offer{}, Draining: w.draining(), Games: w.played.Load(),
+	}
+	for id, a := range w.assignments {
+		if a.offer != nil {
+			offer := *a.offer
+			offer.Warnings = a.warnings
+			beat.Offers[id] = offer
+		}
+	}
+	if speed := w.speed.Load(); speed != nil {
+		beat.Speed = *speed
+	}
+	return beat
+}

@@ -1,0 +1,52 @@
+package worker
+
+import (
+	"io"
+	"log/slog"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/worker/internal/cores"
+)
+
+// Options configures a Worker.
+type Options struct {
+	// Name identifies the worker to people, in reports and logs.
+	Name string
+	// Slots is how many games the worker plays at once.
+	Slots int
+	// Trust lets the worker run the commands in configs.
+	Trust bool
+	// Roster has the engines that a config may name with `use`.
+	Roster spec.Roster
+	// Pool is how many idle engines are kept running for later jobs.
+	Pool int
+	// Pin keeps each slot and its engines on one core.
+	Pin bool
+	// Speed is the machine's speed relative to the reference machine. If it is 0, the worker measures its speed.
+	Speed float64
+	// Measure makes the worker measure its speed at the start, and not when a tournament first needs the speed.
+	Measure bool
+	// CacheDir keeps up to CacheBytes of engines' files.
+	CacheDir   string
+	CacheBytes int64
+	// EngineLog gets every line to and from engines. It may be nil.
+	EngineLog io.Writer
+	// Closing Drain makes the worker finish the pairs in play and stop.
+	Drain   <-chan struct{}
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
+}
+
+// Check returns an error for an option that this machine cannot honour.
+func (o *Options) Check() error {
+	if _, err := cores.Allowed(); o.Pin && err != nil {
+		return input.Errorf("--pin: %v", err)
+	}
+	if o.Speed != 0 && !(o.Speed >= cores.Slowest && o.Speed <= cores.Fastest) {
+		return input.Errorf("--speed is %v; use a number from %v to %v", o.Speed, cores.Slowest, cores.Fastest)
+	}
+	return nil
+}
