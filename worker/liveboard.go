@@ -65,7 +65,7 @@ func (w watchedPlayer) Move(ctx context.Context, p board.Position, moves []board
 	return w.Player.Move(ctx, p, moves)
 }
 
-// watchedBoards returns the games of at limit limit slots. It leaves out games of runs that have ended.
+// watchedBoards returns the games of up to limit slots. It leaves out games of runs that have ended.
 func (w *Worker) watchedBoards(limit int) (boards []wire.Board) {
 	for i := 0; i < len(w.liveBoards) && len(boards) < limit; i++ {
 		b := &w.liveBoards[i]

@@ -8,10 +8,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
 
-// After one failed write NATS takes no more until it restarts, so games stop short of that.
+// diskReserve is the free space below which games stop. After one failed write, NATS accepts no more until it
+// restarts.
 const diskReserve = 16 << 20
 
-// WatchDisk registers the room on a directory's file system. Its check fails when that is nearly gone.
+// WatchDisk registers metrics for the size and free space of dir's file system. The check that it returns fails
+// when the disk is nearly full.
 func WatchDisk(registry prometheus.Registerer, dir string) (check func() error) {
 	for i, opts := range []prometheus.GaugeOpts{
 		{Name: "outflank_disk_free_bytes", Help: "Room left on the data directory's file system."},

@@ -15,8 +15,8 @@ var bucketBounds = [...]time.Duration{
 	time.Second, 3 * time.Second, 10 * time.Second, 30 * time.Second, 100 * time.Second, 1000 * time.Second,
 }
 
-// Durations is one goroutine's share of a Histogram. An atomic update for each
-// move would cost as much as a fast engine's move does.
+// Durations is a batch of observations for a Histogram, which one goroutine collects without locking. An atomic
+// update for each move would cost as much as a fast engine's move.
 type Durations struct {
 	counts [len(bucketBounds) + 1]uint64
 	sum    time.Duration
@@ -47,7 +47,7 @@ func NewHistogram(registry prometheus.Registerer, name, help string) *Histogram 
 	return h
 }
 
-// Take moves a batch into the histogram, and leaves it empty.
+// Take adds a batch to the histogram, and empties the batch.
 func (h *Histogram) Take(batch *Durations) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -74,7 +74,7 @@ func (h *Histogram) Collect(ch chan<- prometheus.Metric) {
 	ch <- prometheus.MustNewConstHistogram(h.desc, total+counts[len(bucketBounds)], seconds, buckets)
 }
 
-// GameBatch is one goroutine's share of Games.
+// GameBatch is a batch of observations for Games, which one goroutine collects without locking.
 type GameBatch struct {
 	ended [referee.Terminations]int
 	times Durations
@@ -95,20 +95,21 @@ type Games struct {
 	times *Histogram
 }
 
-// NewGames registers PREFIX_games_total and PREFIX_game_duration_seconds.
-func NewGames(registry prometheus.Registerer, prefix, which string) *Games {
+// NewGames registers PREFIX_games_total and PREFIX_game_duration_seconds. In their help texts, description follows the
+// word "games".
+func NewGames(registry prometheus.Registerer, prefix, description string) *Games {
 	ended := prometheus.NewCounterVec(prometheus.CounterOpts{
-		Name: prefix + "_games_total", Help: "Games " + which + ", by how they ended.",
+		Name: prefix + "_games_total", Help: "Games " + description + ", by how they ended.",
 	}, []string{"termination"})
 	registry.MustRegister(ended)
-	g := &Games{times: NewHistogram(registry, prefix+"_game_duration_seconds", "Time that both engines took in games "+which+".")}
+	g := &Games{times: NewHistogram(registry, prefix+"_game_duration_seconds", "Time that both engines took in games "+description+".")}
 	for t := range referee.Terminations {
 		g.ended[t] = ended.WithLabelValues(t.String())
 	}
 	return g
 }
 
-// Take moves a batch into the metrics, and leaves it empty.
+// Take adds a batch to the metrics, and empties the batch.
 func (g *Games) Take(batch *GameBatch) {
 	for t, n := range batch.ended {
 		g.ended[t].Add(float64(n))

@@ -16,7 +16,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/version"
 )
 
-// NewRegistry starts with the metrics that every process has.
+// NewRegistry returns a registry with the metrics that every Outflank process has.
 func NewRegistry() *prometheus.Registry {
 	registry := prometheus.NewRegistry()
 	build := prometheus.NewGauge(prometheus.GaugeOpts{
@@ -34,8 +34,8 @@ type Server struct {
 	ready atomic.Pointer[func() error]
 }
 
-// Serve starts answering, and leaves every other path to pages, unless that is
-// nil. The server is not ready until SetReady is called.
+// Serve starts a Server on the listener. The handler pages, which may be nil, gets every path that is not the
+// Server's own. /readyz fails until SetReady is called.
 func Serve(listener net.Listener, metrics prometheus.Gatherer, pages http.Handler, log *slog.Logger) *Server {
 	s, mux := new(Server), http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(metrics, promhttp.HandlerOpts{MaxRequestsInFlight: 8}))
@@ -53,11 +53,11 @@ func Serve(listener net.Listener, metrics prometheus.Gatherer, pages http.Handle
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 30 * time.Second,
 	}
 	s.http.ErrorLog = slog.NewLogLogger(log.Handler(), slog.LevelWarn)
-	go func() { _ = s.http.Serve(listener) }() // ends with Close
+	go func() { _ = s.http.Serve(listener) }() // returns when Close is called
 	return s
 }
 
-// SetReady gives the check behind /readyz.
+// SetReady sets the check that /readyz makes.
 func (s *Server) SetReady(check func() error) { s.ready.Store(&check) }
 
 func (s *Server) readyz(w http.ResponseWriter, _ *http.Request) {
@@ -70,5 +70,5 @@ func (s *Server) readyz(w http.ResponseWriter, _ *http.Request) {
 	}
 }
 
-// Close stops at once.
+// Close stops the server at once, without waiting for requests to finish.
 func (s *Server) Close() { _ = s.http.Close() }

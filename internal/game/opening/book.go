@@ -8,14 +8,15 @@ import (
 	"errors"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 // Book is a list of openings that lead to different positions.
 type Book struct {
-	data    []byte   // each opening is its length, then its squares
-	offsets []uint32 // offsets of those lengths
-	// setUpPositions has the set-up positions, by opening. In data, each goes before the
-	// length: the byte setUp, two bitboards, and the side to move.
+	data    []byte   // the stored form: for each opening its length, then its squares
+	offsets []uint32 // where in data each opening's length is
+	// setUpPositions has, by the opening's index, each start position that is not the rules' own. In data such a
+	// position goes before the length, as setUpMarker, two bitboards and the side to move.
 	setUpPositions map[int]board.Position
 }
 
@@ -24,11 +25,12 @@ const setUpMarker, setUpSize = 0xff, 18
 // HasPositions reports whether any opening begins on another board than the rules' own.
 func (b *Book) HasPositions() bool { return len(b.setUpPositions) > 0 }
 
+// playable reports whether a game can start from a set-up position.
 func playable(p board.Position) bool {
-	const centre = 0x0000001818000000
-	return (p.Mover|p.Other)&centre == centre && p.Mover&p.Other == 0 && p.Turn <= board.White
+	return referee.CentreFilled(p) && p.Mover&p.Other == 0 && p.Turn <= board.White
 }
 
+// setStart records the start position of the opening that is added next.
 func (b *Book) setStart(p board.Position) {
 	if b.setUpPositions == nil {
 		b.setUpPositions = map[int]board.Position{}
@@ -46,11 +48,11 @@ func (b *Book) addFrom(p board.Position, moves []board.Square) {
 // Len counts the openings.
 func (b *Book) Len() int { return len(b.offsets) }
 
-// Bytes is the form in which the book is stored. It does not depend on how
-// the file was saved.
+// Bytes returns the form in which the book is stored. That depends only on the openings, and not on the format of
+// the file that they came from.
 func (b *Book) Bytes() []byte { return b.data }
 
-// Hash names the book.
+// Hash returns the SHA-256 of Bytes, which identifies the book.
 func (b *Book) Hash() string {
 	sum := sha256.Sum256(b.data)
 	return hex.EncodeToString(sum[:])
@@ -72,7 +74,7 @@ func (b *Book) appendOpening(moves []board.Square, i int) []board.Square {
 	return moves
 }
 
-// decode reverses Bytes, and trusts nothing.
+// decode reverses Bytes. It checks every position and move, since data may be damaged.
 func decode(rules board.Rules, data []byte) (*Book, error) {
 	damaged := errors.New("the stored openings are damaged")
 	b := &Book{data: data}
@@ -80,7 +82,8 @@ func decode(rules board.Rules, data []byte) (*Book, error) {
 		p := rules.Start()
 		if rest := data[at:]; rest[0] == setUpMarker && len(rest) > setUpSize {
 			p = board.Position{Mover: binary.LittleEndian.Uint64(rest[1:]), Other: binary.LittleEndian.Uint64(rest[9:]), Turn: board.Colour(rest[17])}
-			if at += setUpSize; !playable(p) {
+			at += setUpSize
+			if !playable(p) {
 				return nil, damaged
 			}
 			b.setStart(p)
@@ -102,7 +105,7 @@ func decode(rules board.Rules, data []byte) (*Book, error) {
 	return b, nil
 }
 
-// positionSet remembers where openings led, up to symmetry.
+// positionSet is a set of positions, in which mirror images count as the same.
 type positionSet map[board.Position]struct{}
 
 // add reports whether p is new.

@@ -54,6 +54,12 @@ func TestMistakes(t *testing.T) {
 	if got := parse(strings.Repeat("junk\n", 1000)).Mistakes; len(got) != maxMistakes+1 {
 		t.Errorf("%d mistakes were listed", len(got))
 	}
+}
+
+func TestTooManyOpeningsAreAMistake(t *testing.T) {
+	if testing.Short() {
+		t.Skip("parses a million lines")
+	}
 	if got := parse(strings.Repeat("f5\n", MaxOpenings+1)).Mistakes; len(got) != 1 || got[0].Line != MaxOpenings+1 {
 		t.Errorf("past the limit: %v", got)
 	}

@@ -1,14 +1,11 @@
 package opening
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
+	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/engine/record"
 )
 
 // Bounds on a file of openings.
@@ -18,7 +15,7 @@ const (
 	maxMistakes = 20
 )
 
-// Mistake is a line that cannot be an opening.
+// Mistake says where and why a file of openings is wrong.
 type Mistake struct {
 	Line, Column int
 	Cause        string
@@ -27,8 +24,8 @@ type Mistake struct {
 // Parsed is what a file of openings holds.
 type Parsed struct {
 	Book *Book
-	// Duplicates counts the lines left out because an earlier one reaches the
-	// same position, or a mirror image of it.
+	// Duplicates counts the openings left out because an earlier opening reaches the same position, or a mirror
+	// image. FirstDuplicate is the line of the first.
 	Duplicates, FirstDuplicate int
 	// Shortened counts the whole games of which only the first plies were taken.
 	Shortened int
@@ -42,7 +39,7 @@ type parser struct {
 	seen  positionSet
 }
 
-// addMistake and take report whether to read on.
+// addMistake records a mistake, and reports whether to read on.
 func (p *parser) addMistake(m Mistake) bool {
 	if len(p.Mistakes) == maxMistakes {
 		m.Cause = "too many mistakes, so the rest was not read; a book is .obf, .ggf, .pgn, or lines of moves such as f5d6c3"
@@ -51,6 +48,7 @@ func (p *parser) addMistake(m Mistake) bool {
 	return len(p.Mistakes) <= maxMistakes
 }
 
+// addOpening adds an opening to the book, unless it is a mistake or a duplicate. It reports whether to read on.
 func (p *parser) addOpening(line int, start board.Position, moves []board.Square) bool {
 	if p.plies > 0 {
 		moves = moves[:min(len(moves), p.plies)]
@@ -69,7 +67,8 @@ func (p *parser) addOpening(line int, start board.Position, moves []board.Square
 		return p.addMistake(Mistake{line, 1, "the game is over after these moves; shorten the opening, or add plies: 8 beside file"})
 	case len(moves) == 0 && !setUp:
 	case !p.seen.add(end):
-		if p.Duplicates++; p.Duplicates == 1 {
+		p.Duplicates++
+		if p.Duplicates == 1 {
 			p.FirstDuplicate = line
 		}
 	case setUp:
@@ -80,60 +79,17 @@ func (p *parser) addOpening(line int, start board.Position, moves []board.Square
 	return true
 }
 
-var (
-	// A name follows the moves after a wide gap, and starts with a word that
-	// has no digit, and so is no mistyped move.
-	nameAfterMoves = regexp.MustCompile(`(?:\t|  )\s*(\pL[^\s\d]+)(?:\s|$)`)
-	passWord       = regexp.MustCompile(`(?i)^(pass|pa|ps)\W*$`)
-	// Some books start with their number of lines, and spreadsheets with a heading.
-	heading = regexp.MustCompile(`(?i)^(\d+|(moves?|openings?|transcripts?))$`)
-)
-
-func (p *parser) readTranscripts(text string) {
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		transcript := stripToMoves(line)
-		if transcript == "" || len(p.seen)+len(p.Mistakes) == 0 && heading.MatchString(transcript) {
-			continue
-		}
-		moves, _, err := record.ParseTranscript(p.rules.Start(), transcript)
-		if bad, ok := errors.AsType[*record.TranscriptError](err); ok {
-			column := 1 + utf8.RuneCountInString(line[:strings.Index(line, transcript)+bad.Offset])
-			if !p.addMistake(Mistake{number, column, bad.Cause + rulesHint(p.rules, transcript)}) {
-				return
-			}
-		} else if !p.addOpening(number, p.rules.Start(), moves) {
-			return
-		}
+// ParseFile reads a book in the format that the name's extension stands for, or else as lines of moves. If plies
+// is not 0, each opening is cut to that many.
+func ParseFile(rules board.Rules, name, text string, plies int) Parsed {
+	p := &parser{Parsed: Parsed{Book: new(Book)}, rules: rules, plies: plies, seen: positionSet{}}
+	if read := recordReaders[strings.ToLower(filepath.Ext(name))]; read != nil {
+		p.readRecords(read(strings.NewReader(text)))
+	} else {
+		p.readTranscripts(text)
 	}
-}
-
-// stripToMoves strips a line of comments, a name, quotes and document markers.
-func stripToMoves(line string) string {
-	line, _, _ = strings.Cut(line, "#")
-	line = strings.TrimSpace(line)
-	if strings.ContainsAny(line, " \t") {
-		for _, m := range nameAfterMoves.FindAllStringSubmatchIndex(line, -1) {
-			if !passWord.MatchString(line[m[2]:m[3]]) {
-				line = line[:m[0]]
-				break
-			}
-		}
+	if p.Book.Len() == 0 && len(p.Mistakes) == 0 {
+		p.Mistakes = []Mistake{{1, 1, "the file holds no openings; write one a line, such as f5d6c3"}}
 	}
-	if line == "---" || line == "..." {
-		return ""
-	}
-	return strings.Trim(line, "\"',; \t")
-}
-
-func rulesHint(rules board.Rules, transcript string) string {
-	other := board.Reversi
-	if rules == board.Reversi {
-		other = board.Othello
-	}
-	if _, _, err := record.ParseTranscript(other.Start(), transcript); err == nil {
-		return fmt.Sprintf("; this line needs rules: %s", other)
-	}
-	return "; correct or remove the line"
+	return p.Parsed
 }

@@ -10,29 +10,24 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/opening/balanced"
 )
 
-// Up to this many capturing plies, random walks would soon repeat a position,
-// so all positions are listed and drawn like a book's.
-const listedPlies = 8
-
-// Balanced names Outflank's own book.
+// Balanced is the name, in configs, of the book that Outflank ships.
 const Balanced = "balanced"
 
-// OwnBook gives that book, which is for othello, and its stored form.
+// OwnBook returns the balanced book, which is for othello: its entry in a spec, and its stored form.
 func OwnBook() (spec.Openings, []byte) {
 	book := &Book{data: balanced.Book()}
 	return spec.Openings{Book: book.Hash(), Name: Balanced, Version: balanced.Version}, book.data
 }
 
-// Default is what a new tournament without openings gets, and its book if it has one.
+// Default returns the openings of a new tournament whose config names none, and their stored book if they have one.
 func Default(rules board.Rules) (o spec.Openings, book []byte) {
-	if o.Random = longestListed(rules); rules == board.Othello {
+	o.Random = longestListed(rules)
+	if rules == board.Othello {
 		o, book = OwnBook()
 	}
 	o.Default = true
 	return o, book
 }
-
-func longestListed(rules board.Rules) int { return listedPlies + rules.Start().Empties() - 60 }
 
 // Source gives each pair its opening. It is safe for concurrent use.
 type Source struct {
@@ -41,7 +36,7 @@ type Source struct {
 	plies int
 }
 
-// NewSource takes the stored book, if the openings name one.
+// NewSource returns the source of the openings o. If o names a book, stored must be that book's stored form.
 func NewSource(rules board.Rules, o spec.Openings, stored []byte) (*Source, error) {
 	s := &Source{rules: rules, plies: o.Random}
 	switch {
@@ -66,9 +61,10 @@ func NewSource(rules board.Rules, o spec.Openings, stored []byte) (*Source, erro
 	return s, nil
 }
 
-// balancedBooks spares replaying our own book for every run.
+// balancedBooks caches the decoded balanced book, which is too large to check again for every run.
 var balancedBooks sync.Map // spec.Openings to *Book
 
+// listedBooks caches the results of listAll.
 var listedBooks sync.Map // Source to func() *Book; at most 22 entries
 
 // Count is the number of different openings, or 0 if there are too many to list.
@@ -93,7 +89,7 @@ func (s *Source) Shortest() int {
 	return shortest
 }
 
-// Append adds the opening of a pair to moves, and gives the board that it starts from.
+// Append appends the opening of a pair to moves. It also returns the position that the opening starts from.
 func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) (board.Position, []board.Square) {
 	if s.book != nil {
 		n := uint64(s.book.Len())
@@ -104,7 +100,7 @@ func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) (board.Po
 		}
 		return start, s.book.appendOpening(moves, i)
 	}
-	// Purposes 0 to 3 seed the engines.
+	// The pair's seeds 0 to 3 are for its engines.
 	for try := uint64(4); ; try++ {
 		if walk, ok := s.randomWalk(moves, key.Seed(rep, try)); ok {
 			return s.rules.Start(), walk
@@ -112,54 +108,8 @@ func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) (board.Po
 	}
 }
 
-// randomWalk fails if it runs into the end of a game.
-func (s *Source) randomWalk(moves []board.Square, seed uint64) ([]board.Square, bool) {
-	p := s.rules.Start()
-	for range s.plies {
-		legal := nextMoves(p)
-		seed = spec.Mix(seed)
-		for skip, _ := bits.Mul64(seed, uint64(bits.OnesCount64(legal))); skip > 0; skip-- {
-			legal &= legal - 1
-		}
-		move := board.Square(bits.TrailingZeros64(legal))
-		p, _ = p.Follow(move)
-		moves = append(moves, move)
-	}
-	return moves, !p.Over()
-}
-
-// nextMoves looks through a forced pass.
-func nextMoves(p board.Position) uint64 {
-	if legal := p.Moves(); legal != 0 {
-		return legal
-	}
-	return p.Pass().Moves()
-}
-
-// listAll finds one way to each position that many plies deep.
-func listAll(rules board.Rules, plies int) *Book {
-	book, seen := new(Book), positionSet{}
-	var visit func(p board.Position, moves []board.Square)
-	visit = func(p board.Position, moves []board.Square) {
-		if !seen.add(p) || p.Over() {
-			return
-		}
-		if len(moves) == plies {
-			book.add(moves)
-			return
-		}
-		for legal := nextMoves(p); legal != 0; legal &= legal - 1 {
-			move := board.Square(bits.TrailingZeros64(legal))
-			next, _ := p.Follow(move)
-			visit(next, append(moves, move))
-		}
-	}
-	visit(rules.Start(), make([]board.Square, 0, plies))
-	return book
-}
-
-// shuffled gives place i of a permutation of n things that depends on the
-// seed, without storing it: a Feistel network, applied until it lands below n.
+// shuffled returns element i of a permutation of 0 to n-1 that the seed decides, without storing the permutation.
+// It applies a Feistel network until the result is below n.
 func shuffled(seed, i, n uint64) uint64 {
 	if n == 1 {
 		return 0
@@ -172,7 +122,8 @@ func shuffled(seed, i, n uint64) uint64 {
 		for round := range uint64(8) {
 			left, right = right, left^spec.Mix(seed+round<<32+right)&mask
 		}
-		if i = left<<half | right; i < n {
+		i = left<<half | right
+		if i < n {
 			// The rotation makes each single draw exactly uniform.
 			return (i + seed%n) % n
 		}

@@ -84,8 +84,8 @@ func appendGame(data []byte, g *referee.Game, notes []referee.Note) []byte {
 	return data
 }
 
-// Each decodes pairs into one reused value, and passes each on with the
-// bytes it came from.
+// Each calls visit with each pair in data, and with that pair's bytes. It reuses one Pair, so visit must not keep
+// the pointer.
 func Each(data []byte, visit func(p *referee.Pair, encoded []byte) error) error {
 	var p referee.Pair
 	for len(data) > 0 {
@@ -110,20 +110,22 @@ func AppendField(data, field []byte) []byte {
 // CutField returns the first field that AppendField wrote, and the bytes after it.
 func CutField(data []byte) (field, rest []byte, err error) {
 	r := reader{rest: data}
-	if field = r.take(r.number()); r.failed {
+	field = r.take(r.number())
+	if r.failed {
 		return nil, nil, ErrMalformed
 	}
 	return field, r.rest, nil
 }
 
-// reader decodes bytes in order. After a failure it sets bad and reads nothing more, so callers check once.
+// reader decodes bytes in order. After a failure it sets failed and reads nothing more, so callers check once.
 type reader struct {
 	rest   []byte
 	failed bool
 }
 
 func (r *reader) take(n int64) []byte {
-	if r.failed = r.failed || n > int64(len(r.rest)); r.failed {
+	if r.failed || n > int64(len(r.rest)) {
+		r.failed = true
 		return nil
 	}
 	taken := r.rest[:n]
@@ -133,7 +135,8 @@ func (r *reader) take(n int64) []byte {
 
 func (r *reader) number() int64 {
 	value, size := binary.Uvarint(r.rest)
-	if r.failed = r.failed || size <= 0 || value >= 1<<56; r.failed {
+	if r.failed || size <= 0 || value >= 1<<56 {
+		r.failed = true
 		return 0
 	}
 	r.rest = r.rest[size:]
@@ -150,9 +153,9 @@ func (r *reader) pair(p *referee.Pair) {
 	r.game(&p.Games[1], p.OpeningPlies)
 }
 
-func (r *reader) text(most int) string {
+func (r *reader) text(maxLength int) string {
 	text := r.take(r.number())
-	r.failed = r.failed || len(text) > most
+	r.failed = r.failed || len(text) > maxLength
 	return string(text)
 }
 
@@ -170,7 +173,8 @@ func (r *reader) evaluation() (v referee.Verdict) {
 
 func (r *reader) game(g *referee.Game, opening int) {
 	head := r.take(3)
-	if r.failed = r.failed || head[0]%hasTimes >= byte(referee.Terminations) || int(head[2]) > len(g.Squares); r.failed {
+	if r.failed || head[0]%hasTimes >= byte(referee.Terminations) || int(head[2]) > len(g.Squares) {
+		r.failed = true
 		return
 	}
 	*g = referee.Game{}

@@ -11,14 +11,14 @@ import (
 // Clock keeps one player's time for one game.
 type Clock struct {
 	limit spec.Limit
-	// left may fall below zero, so that the grace is not given afresh for each move.
+	// left may fall below zero, so that the grace is for the whole game and not for each move.
 	left time.Duration
 }
 
-// NewClock starts a game.
+// NewClock returns a player's clock as it is at the start of a game.
 func NewClock(limit spec.Limit) Clock { return Clock{limit, limit.Clock} }
 
-// Left is the time on the clock.
+// Left returns the time left on the clock, which is never negative.
 func (c *Clock) Left() time.Duration { return max(0, c.left) }
 
 // Allowance is the longest that the next move may take, grace included.
@@ -33,10 +33,10 @@ func (c *Clock) Allowance() time.Duration {
 	return allowed + c.limit.Grace
 }
 
-// Charge counts a move that was made in time.
+// Charge deducts the time of a move that was made in time, and adds the increment.
 func (c *Clock) Charge(took time.Duration) { c.left += c.limit.Increment - took }
 
-// Overrun is the fault of a player that has used up its allowance.
+// Overrun returns the fault of a player that has used up its Allowance.
 func (c *Clock) Overrun() *Fault {
 	cause := fmt.Sprintf("no move within its move_time of %v", c.limit.MoveTime)
 	if c.limit.Clock > 0 && (c.limit.MoveTime == 0 || c.left < c.limit.MoveTime) {

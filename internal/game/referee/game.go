@@ -1,5 +1,5 @@
-// Package referee conducts one game and checks the record of one. It does no
-// IO and reads no clock.
+// Package referee conducts a game between two players, and verifies the record of a game. It does no IO and reads
+// no clock.
 package referee
 
 import (
@@ -23,50 +23,53 @@ const (
 	Crash
 	Resign
 	Adjudicated
-	Terminations // how many there are
+	Terminations // the number of terminations
 )
 
 func (t Termination) String() string {
 	return [Terminations]string{"normal", "illegal-move", "time", "crash", "resign", "adjudicated"}[t]
 }
 
-// Forfeit is true of a loss by an engine's fault.
+// Forfeit reports whether the game was lost by an engine's fault. Resigning is not a fault.
 func (t Termination) Forfeit() bool { return t.GivenUp() && t != Resign }
 
-// GivenUp is true of a game that the board did not decide.
+// GivenUp reports whether the game ended in a forfeit or a resignation, and not on the board.
 func (t Termination) GivenUp() bool { return t != Normal && t != Adjudicated }
 
-// A game that is given up counts as lost by every disc, so that breaking is
-// never better than playing on.
+// forfeitMargin is the margin of a game that is given up. It is every disc, so that crashing is never better than
+// playing on.
 const forfeitMargin = 64
 
 // Bounds on what is kept of a forfeit, in bytes.
 const (
 	MaxCause    = 512
-	MaxEvidence = 2048 // of the dialogue, and again of stderr
+	MaxEvidence = 2048 // for each of the dialogue and stderr
 )
 
-// Evidence is the last lines that passed between a runner and an engine.
+// Evidence is the last lines that passed between a worker and an engine, kept to explain a forfeit.
 type Evidence struct {
-	Dialogue string // "> " starts a line that was sent, and "< " one received
+	Dialogue string // "> " starts a line sent to the engine, and "< " a line from it
 	Stderr   string
 }
 
 // Note is what is known of a move apart from its square.
 type Note struct {
-	Micros uint32 // its time, up to 71 minutes
+	Micros uint32 // the move's time in microseconds, up to 71 minutes
 	Verdict
 }
 
-// Verdict is what an engine said of its move.
+// Verdict is an engine's own evaluation of its move, and the depth that it searched.
 type Verdict struct {
 	Eval      int16 // the mover's lead, in hundredths of a disc
 	Evaluated bool
 	Depth     uint8 // 0 if unknown
 }
 
-// Game is the record of a game. It holds no pointer to its moves, so that
-// millions can be handled without allocating.
+// Game is the record of a game that Outflank refereed, as workers send it and the log stores it. Its moves are in
+// arrays, so that millions of games can be handled without allocating.
+//
+// It leaves the engines' names and the start position to the run that it belongs to. A game in a file must stand
+// alone, and so has other types: record.Game and gamefile.Game.
 type Game struct {
 	Squares     [64]board.Square
 	Notes       [64]Note // zero for the opening
@@ -75,30 +78,29 @@ type Game struct {
 	Termination Termination
 	Think       [2]time.Duration // by colour
 	TimeScale   int              // in thousandths; 0 if limits were not scaled
-	Cause       string           // why it was given up
+	Cause       string           // why the game was given up
 	Evidence    Evidence
-	Watchdog    time.Duration // after a loss on Time, unless to a limit
+	Watchdog    time.Duration // as in Fault
 	Doubtful    bool          // as in Fault; not stored
 }
 
-// Moves runs from the start, opening included and passes left out.
+// Moves returns the moves from the start, with the opening and without passes.
 func (g *Game) Moves() []board.Square { return g.Squares[:g.Plies] }
 
-// Halves is the score, in half points, of a game that ended with that lead.
+// Halves returns a side's score in half points (0, 1 or 2), given its final lead in discs.
 func Halves(margin int) int { return 1 + max(-1, min(1, margin)) }
 
-// Pair is one opening played with both colours. The engine with the lower
-// identity has Black in the first game.
+// Pair is two games from one opening, with the colours swapped. It is the unit that is played, stored and counted.
+// The engine with the lower identity has Black in the first game.
 type Pair struct {
-	Key          spec.Key
-	Rep          int64
+	Key          spec.Key // of the pairing
+	Rep          int64    // which of the pairing's pairs this is, from 0
 	OpeningPlies int
 	Games        [2]Game
 }
 
-// Verify replays a pair that should have started with the given opening.
-// It does not solve an adjudicated game again, which would cost what the
-// workers paid.
+// Verify replays both games, and checks their opening, moves and margins. It does not solve an adjudicated game
+// again, which would take as long as it took the worker.
 func (p *Pair) Verify(terms Terms, opening []board.Square) error {
 	for i := range p.Games {
 		g := &p.Games[i]
@@ -135,7 +137,13 @@ func (g *Game) verify(terms Terms) error {
 	return nil
 }
 
-// ToMove is p after a pass, if one is forced.
+// CentreFilled reports whether the four centre squares all hold discs.
+func CentreFilled(p board.Position) bool {
+	const centre = 0x0000001818000000
+	return (p.Mover|p.Other)&centre == centre
+}
+
+// ToMove returns p, or p after a pass if the side to move has no move.
 func ToMove(p board.Position) board.Position {
 	if p.Moves() == 0 {
 		return p.Pass()

@@ -16,7 +16,7 @@ import (
 type Terms struct {
 	// Start is the board before the opening.
 	Start board.Position
-	// Adjudicate is the number of empty squares at which it is solved, or 0.
+	// Adjudicate is the number of empty squares at which the game is ended by solving it. 0 means never.
 	Adjudicate int
 }
 
@@ -24,24 +24,24 @@ type Terms struct {
 type Reply struct {
 	Move board.Square
 	Verdict
-	// Took is set, even beside an error, by a player that times itself.
+	// Took is the move's time, if the player times itself. It is set even if Move returns an error.
 	Took time.Duration
 }
 
 // Player is one side of a game.
 type Player interface {
-	// Move is only asked when the player has a move in p. The game so far is
-	// in moves. A *Fault loses the game; any other error abandons it.
+	// Move is called only when the player has a move in p. The game so far is in moves. Returning a *Fault loses
+	// the game, and any other error abandons it.
 	Move(ctx context.Context, p board.Position, moves []board.Square) (Reply, error)
 }
 
-// Fault is a player's way of losing other than on the board.
+// Fault is an error by which a player loses the game: a forfeit or a resignation.
 type Fault struct {
 	Termination Termination
 	Cause       string
 	Evidence    Evidence
-	Watchdog    time.Duration // the one that expired, if any
-	// Doubtful marks a fault that may not be the player's own.
+	Watchdog    time.Duration // timeouts.move, if the player lost by overrunning that and not its own limit
+	// Doubtful marks a fault that may not be the player's own, as when something else killed its process.
 	Doubtful bool
 }
 
@@ -51,8 +51,8 @@ func (f *Fault) Error() string { return f.Cause }
 type Stopwatch interface {
 	// Start is called before the first move.
 	Start()
-	// Lap is called after each move, and gives the time that it took: the
-	// player's own figure, unless that is 0.
+	// Lap is called after each move, and returns the move's time. If own is not 0, it is the player's own
+	// measurement, and is returned.
 	Lap(own time.Duration) time.Duration
 }
 
@@ -67,7 +67,8 @@ func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, pla
 	watch.Start()
 	for {
 		if p.Moves() == 0 {
-			if p = p.Pass(); p.Moves() == 0 {
+			p = p.Pass()
+			if p.Moves() == 0 {
 				g.Margin = p.Margin(board.Black)
 				return nil
 			}
@@ -77,7 +78,8 @@ func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, pla
 		}
 		reply, err := players[p.Turn].Move(ctx, p, g.Moves())
 		took := watch.Lap(reply.Took)
-		if g.Think[p.Turn] += took; err != nil {
+		g.Think[p.Turn] += took
+		if err != nil {
 			return g.lose(p.Turn, err)
 		}
 		next, legal := p.Play(reply.Move)
@@ -93,12 +95,14 @@ func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, pla
 
 func (g *Game) adjudicate(ctx context.Context, p board.Position) (err error) {
 	g.Termination = Adjudicated
-	if g.Margin, err = engine.Solve(ctx, p); p.Turn == board.White {
+	g.Margin, err = engine.Solve(ctx, p)
+	if p.Turn == board.White {
 		g.Margin = -g.Margin
 	}
 	return err
 }
 
+// lose records err as the loser's fault if it is a *Fault, and otherwise returns it.
 func (g *Game) lose(loser board.Colour, err error) error {
 	fault, ok := errors.AsType[*Fault](err)
 	if !ok {

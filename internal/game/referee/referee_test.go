@@ -22,10 +22,10 @@ var firstMove playerFunc = func(p board.Position) (board.Square, error) {
 	return board.Square(bits.TrailingZeros64(p.Moves())), nil
 }
 
-type secondAMove struct{}
+type oneSecondStopwatch struct{}
 
-func (secondAMove) Start()                          {}
-func (secondAMove) Lap(time.Duration) time.Duration { return time.Second }
+func (oneSecondStopwatch) Start()                          {}
+func (oneSecondStopwatch) Lap(time.Duration) time.Duration { return time.Second }
 
 var othello = Terms{Start: board.Othello.Start()}
 
@@ -40,7 +40,7 @@ func play(t *testing.T, black, white Player) Pair {
 func playUnder(t *testing.T, terms Terms, black, white Player) Pair {
 	t.Helper()
 	p := Pair{OpeningPlies: len(opening)}
-	if err := Play(t.Context(), &p.Games[0], terms, opening, [2]Player{black, white}, secondAMove{}); err != nil {
+	if err := Play(t.Context(), &p.Games[0], terms, opening, [2]Player{black, white}, oneSecondStopwatch{}); err != nil {
 		t.Fatal(err)
 	}
 	p.Games[1] = p.Games[0]
@@ -65,7 +65,7 @@ func TestOnlyASideWithAMoveIsAsked(t *testing.T) {
 	}
 }
 
-func TestEachMoveKeepsItsTimeAndVerdict(t *testing.T) {
+func TestEachMoveKeepsItsTimeAndEvaluation(t *testing.T) {
 	g := play(t, firstMove, firstMove).Games[0]
 	for ply, note := range g.Notes[:g.Plies] {
 		want := Note{1_000_000, Verdict{Depth: uint8(60 - ply)}}
@@ -101,7 +101,8 @@ func TestAdjudicationGivesBlacksMarginUnderPerfectPlay(t *testing.T) {
 		if want := perfect(end) * (1 - 2*int(end.Turn)); g.Termination != Adjudicated || g.Termination.Forfeit() || end.Empties() != empties || g.Margin != want {
 			t.Errorf("at %d: %v by %d in %v, want %d", empties, g.Termination, g.Margin, end, want)
 		}
-		if terms.Adjudicate--; pair.Verify(terms, opening) == nil {
+		terms.Adjudicate--
+		if pair.Verify(terms, opening) == nil {
 			t.Errorf("at %d: an early adjudication passed", empties)
 		}
 	}
@@ -120,7 +121,7 @@ func TestFaultsLoseByEveryDisc(t *testing.T) {
 
 func TestOtherErrorsAbandonTheGame(t *testing.T) {
 	stopped := playerFunc(func(board.Position) (board.Square, error) { return 0, context.Canceled })
-	if err := Play(t.Context(), new(Game), othello, nil, [2]Player{stopped, firstMove}, secondAMove{}); !errors.Is(err, context.Canceled) {
+	if err := Play(t.Context(), new(Game), othello, nil, [2]Player{stopped, firstMove}, oneSecondStopwatch{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -136,7 +137,8 @@ func TestVerifyRejects(t *testing.T) {
 		"the wrong loser":  func(p *Pair) { p.Games[0].Termination, p.Games[0].Plies, p.Games[0].Margin = Crash, 8, -64 },
 	} {
 		p := play(t, firstMove, firstMove)
-		if spoil(&p); p.Verify(othello, opening) == nil {
+		spoil(&p)
+		if p.Verify(othello, opening) == nil {
 			t.Errorf("%s passed", name)
 		}
 	}

@@ -1,28 +1,30 @@
 package rating
 
-// Clusters measures how much less a pairing's pairs are worth as evidence
-// because they share openings. Its fields are sums that go into snapshots.
+// Clusters measures how much less a pairing's pairs are worth as evidence because they share openings. Its fields
+// are stored in snapshots, so their names must not change.
 type Clusters struct {
 	Openings []Cluster
-	// These are over pairs,
+	// Pairs counts the pairs. Sum and Squares add up their values, and their values squared.
 	Pairs, Sum, Squares float64
-	// and these over openings: of pairs², of pairs times sum, and of sum².
+	// PairsPairs, PairsSums and SumsSums add up, over Openings, Pairs², Pairs times Sum, and Sum². Used counts the
+	// openings that have a pair.
 	PairsPairs, PairsSums, SumsSums, Used float64
 }
 
-// Cluster is the pairs of one opening.
+// Cluster counts the pairs of one opening, and sums their values.
 type Cluster struct {
 	Pairs int32
 	Sum   int64
 }
 
-// Add counts a pair's value. It reports whether that was the mean of the opening's earlier pairs.
+// Add counts a pair's value. It reports whether the opening has earlier pairs whose mean is that same value.
 func (c *Clusters) Add(opening int, value int64) (asBefore bool) {
 	if opening >= len(c.Openings) {
 		c.Openings = append(c.Openings, make([]Cluster, opening+1-len(c.Openings))...)
 	}
 	o := &c.Openings[opening]
-	if asBefore = o.Pairs > 0 && o.Sum == value*int64(o.Pairs); o.Pairs == 0 {
+	asBefore = o.Pairs > 0 && o.Sum == value*int64(o.Pairs)
+	if o.Pairs == 0 {
 		c.Used++
 	}
 	x, pairs, sum := float64(value), float64(o.Pairs), float64(o.Sum)
@@ -34,9 +36,9 @@ func (c *Clusters) Add(opening int, value int64) (asBefore bool) {
 	return asBefore
 }
 
-// Share is the variance of the total if pairs were independent, over that with
-// the opening as the independent unit. It is 1 until an opening recurs, and
-// where there is no second opening or outcome to compare with.
+// Share returns the share of the pairs that counts as independent evidence: the variance of the total if pairs
+// were independent, divided by its variance with the opening as the independent unit. The share is 1 until an
+// opening recurs, and while there is only one opening or one outcome.
 func (c *Clusters) Share() float64 {
 	if c.Used == c.Pairs || c.Used < 2 {
 		return 1

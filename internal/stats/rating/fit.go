@@ -6,29 +6,31 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Fit is a field's Bradley-Terry strengths, in logits with mean zero.
+// Fit is the Bradley-Terry strengths of a set of engines, in logits with mean zero.
 type Fit struct {
 	Strength []float64
-	// Inverse is that of the likelihood's curvature: the covariance if all games
-	// were independent, up to a constant that cancels in any gap.
+	// Inverse is the inverse of the likelihood's curvature. It is the strengths' covariance if all games were
+	// independent, up to a constant that cancels in any gap.
 	Inverse mat.SymDense
-	// inverseTimesVariance times Inverse is the sandwich estimate, with the pair as the independent unit.
+	// inverseTimesVariance is Inverse times the observed variance of the scores. Multiplied by Inverse again, it
+	// gives the sandwich estimate of the covariance, with the pair as the independent unit.
 	inverseTimesVariance mat.Dense
-	// posterior is nil unless the fit has been tempered.
+	// posterior is set by addPosterior, and is otherwise nil.
 	posterior *posterior
 }
 
-// weakPriorElo is the spread of a prior that keeps every strength finite and moves
-// hardly any that the games have settled.
+// weakPriorElo is the standard deviation of a prior that keeps every strength finite, but hardly moves a strength
+// that the games have settled.
 const weakPriorElo = 2000
 
-// Guess fits any results, however few or one-sided, for planning what to play.
+// Guess fits n engines under a weak prior, so that any results give finite strengths, however few or one-sided
+// they are. It is for planning what to play; reports use Rate.
 func Guess(n int, results []Result) *Fit {
 	return fit(n, results, eloPerLogit*eloPerLogit/(weakPriorElo*weakPriorElo))
 }
 
-// fit has a normal prior of that precision. With none, the engines must all
-// reach each other through points scored.
+// fit finds the likeliest strengths under a normal prior with the given precision. A precision of 0 means no
+// prior, and the engines must then form one group.
 func fit(n int, results []Result, precision float64) *Fit {
 	f := &Fit{Strength: make([]float64, n)}
 	var curvature mat.Cholesky
@@ -59,7 +61,7 @@ func fit(n int, results []Result, precision float64) *Fit {
 	return f
 }
 
-// Deviation is the standard error of a's strength less b's, or less the mean if b is negative.
+// Deviation returns the standard error of a's strength minus b's. If b is NoAnchor, the mean strength takes its place.
 func (f *Fit) Deviation(a, b int) float64 {
 	var variance float64
 	for j := range f.Strength {
@@ -72,7 +74,7 @@ func (f *Fit) Deviation(a, b int) float64 {
 	return math.Sqrt(max(0, variance))
 }
 
-// Gap gives a's rating less b's, and half the width of its 95% interval, in Elo.
+// Gap returns a's rating minus b's, and half the width of that gap's 95% interval, in Elo.
 func (f *Fit) Gap(a, b int) (gap, margin float64) {
 	return eloPerLogit * (f.Strength[a] - f.Strength[b]), eloPerLogit * z95 * f.Deviation(a, b)
 }
@@ -108,7 +110,7 @@ func (f *Fit) newtonStep(results []Result, precision float64, hessian *mat.SymDe
 	}
 	curvature.Factorize(hessian)
 	var step mat.VecDense
-	_ = curvature.SolveVecTo(&step, mat.NewVecDense(n, surplus)) // as for InverseTo
+	_ = curvature.SolveVecTo(&step, mat.NewVecDense(n, surplus)) // only warns of poor conditioning
 	size := step.Norm(math.Inf(1))
 	for i := range strength {
 		strength[i] += step.AtVec(i) / max(1, size/2)

@@ -6,20 +6,20 @@ import (
 	"slices"
 )
 
-// group is a set of engines that have finite ratings relative to each other:
-// each has scored against each, directly or through others.
+// group is a set of engines that have finite ratings relative to each other: each has scored against each,
+// directly or through others. A group outranks an engine outside it if a chain of points scored leads there.
 type group struct {
 	members []int
-	// below and above count the engines that it outranks and that outrank it.
+	// below counts the engines that the group outranks, and above the engines that outrank the group.
 	below, above int
 	within       []Result // with engines numbered as in members
-	across       []Result // against other groups, all of them sweeps
+	across       []Result // against other groups; each is a sweep, in which one side won every game
 	fit          *Fit
-	// scale is the place of its scale among the table's, from 1, once it has one.
+	// scale is the Rating.Scale of the members, or 0 until the group is placed on a scale.
 	scale int
 }
 
-// splitIntoGroups finds the groups, each after all those that it outranks.
+// splitIntoGroups returns the groups, each after every group that it outranks.
 func splitIntoGroups(n int, results []Result) []*group {
 	reach := reachable(n, results)
 	var groups []*group
@@ -43,7 +43,7 @@ func splitIntoGroups(n int, results []Result) []*group {
 		groups = append(groups, g)
 	}
 	if len(groups) == 1 {
-		groups[0].within = results // the usual case, and worth no copy
+		groups[0].within = results // the usual case, which needs no renumbered copy
 		return groups
 	}
 	for _, r := range results {
@@ -83,8 +83,8 @@ func reachable(n int, results []Result) []big.Int {
 	return reach
 }
 
-// betterReference puts first the group that is best to measure others against:
-// the largest, and among equals the one nearest the middle of the field.
+// betterReference sorts first the group that is best to measure others against: the largest and, among equals, the
+// group nearest the middle of the ranking.
 func betterReference(a, b *group) int {
 	return cmp.Or(
 		cmp.Compare(len(b.members), len(a.members)),

@@ -2,8 +2,8 @@ package rating
 
 import "math"
 
-// Two pairs' mean margins differ by about this many discs, which stands in for
-// the spread that a handful cannot show.
+// priorSpread is a typical standard deviation of a pair's mean margin, in discs. It stands in for the spread that
+// a handful of pairs cannot show.
 const priorSpread = 24
 
 // Margin is a mean lead in discs, and its 95% interval.
@@ -13,8 +13,8 @@ type Margin struct {
 	High float64 `json:"high"`
 }
 
-// MeanMargin takes counts of at least one pair by mean margin, with 0 in the
-// middle, and the share of them that is independent evidence.
+// MeanMargin estimates the mean lead. counts has the number of pairs with each mean margin, with a margin of 0 in
+// the middle, and must count at least one pair. share is the share of the pairs that is independent evidence.
 func MeanMargin(counts []int64, share float64) *Margin {
 	var pairs, sum, squares float64
 	for i, n := range counts {

@@ -7,55 +7,71 @@ import (
 	"slices"
 )
 
-// NoAnchor puts the mean at zero.
+// NoAnchor, given in place of an anchor engine, puts the mean rating at zero.
 const NoAnchor = -1
 
-// An engine with only a bound is listed where its sweep would have this chance,
-// which is about where one more game, drawn, would put it.
+// listingChance places an engine that has only a bound: it is listed at the strength at which its sweep would have
+// this chance. That is about where one more game, drawn, would put it.
 const listingChance = 0.65
 
 // Rating is an engine's place in a Table.
 type Rating struct {
-	// Estimate is empty off the first scale.
+	// Estimate is empty unless Scale is 1.
 	Estimate
 	// Scale numbers, from 1, the sets of engines that no result ties to each
 	// other. It is 0 for an engine without games.
 	Scale int
-	// Local is its Elo about the mean of those that it traded points with, if any.
-	Local  *float64
+	// Local is the engine's Elo relative to the mean of its group: the engines that it traded points with. It is
+	// nil if there are none.
+	Local *float64
+	// Anchor marks the engine that was chosen to be rated 0.
 	Anchor bool
 
-	// It is listed by order, among the engines of the scale list.
+	// The engine is listed with the engines of listScale, in the order of listStrength.
 	listScale    int
 	listStrength float64
 	group        *group
-	indexInGroup int // in that
+	indexInGroup int
 }
 
-// Table is the ratings of a field.
+// Table has a Rating for each engine, by its index.
 type Table struct{ Ratings []Rating }
 
 // Rate estimates the ratings of n engines. Zero is the anchor, or the mean of
 // the largest group that traded points. An engine that swept that group, or was
 // swept by it, has no finite best estimate and gets a bound instead. Rate may
 // overwrite results.
-func Rate(n int, results []Result, anchor int) *Table { return rateField(n, results, anchor, false) }
-
-// RateSteered is Rate for a tournament whose results chose its pairings.
-func RateSteered(n int, results []Result, anchor int) *Table {
-	return rateField(n, results, anchor, true)
+func Rate(n int, results []Result, anchor int) *Table {
+	return newTable(n, fitGroups(n, results), anchor)
 }
 
-func rateField(n int, results []Result, anchor int, steered bool) *Table {
-	t := &Table{make([]Rating, n)}
+// RateSteered is Rate for a tournament whose pairings were planned from earlier results. Its intervals allow for
+// the bias that such planning causes.
+func RateSteered(n int, results []Result, anchor int) *Table {
+	groups := fitGroups(n, results)
+	for _, g := range groups {
+		g.fit.addPosterior()
+	}
+	return newTable(n, groups, anchor)
+}
+
+// fitGroups splits the engines into groups, and fits each group on its own.
+func fitGroups(n int, results []Result) []*group {
 	results = slices.DeleteFunc(results, func(r Result) bool { return r.Pairs == [5]int64{} && r.Singles == [3]int64{} })
 	groups := splitIntoGroups(n, results)
 	for _, g := range groups {
-		if g.fit = fit(len(g.members), g.within, 0); steered {
-			g.fit.addPosterior()
-		}
+		g.fit = fit(len(g.members), g.within, 0)
+	}
+	return groups
+}
+
+// newTable rates n engines by placing their fitted groups on scales.
+func newTable(n int, groups []*group, anchor int) *Table {
+	t := &Table{make([]Rating, n)}
+	for _, g := range groups {
 		for i, engine := range g.members {
-			if t.Ratings[engine].group, t.Ratings[engine].indexInGroup = g, i; len(g.members) > 1 {
+			t.Ratings[engine].group, t.Ratings[engine].indexInGroup = g, i
+			if len(g.members) > 1 {
 				t.Ratings[engine].Local = elo(g.fit.Strength[i])
 			}
 		}
@@ -74,19 +90,19 @@ func rateField(n int, results []Result, anchor int, steered bool) *Table {
 	return t
 }
 
-// placeOnScale puts a reference group on a scale, with all that are still free and
-// that it outranks or that outrank it.
-func (t *Table) placeOnScale(groups []*group, main *group, scale, anchor int) {
+// placeOnScale puts the reference group on a scale, together with every group that is on no scale yet and that
+// outranks it or is outranked by it.
+func (t *Table) placeOnScale(groups []*group, reference *group, scale, anchor int) {
 	zero, origin := 0.0, NoAnchor
-	if anchor != NoAnchor && t.Ratings[anchor].group == main {
+	if anchor != NoAnchor && t.Ratings[anchor].group == reference {
 		origin = t.Ratings[anchor].indexInGroup
-		zero = main.fit.Strength[origin]
+		zero = reference.fit.Strength[origin]
 	}
 	placed := map[int]float64{}
-	for i, engine := range main.members {
-		placed[engine] = main.fit.Strength[i] - zero
+	for i, engine := range reference.members {
+		placed[engine] = reference.fit.Strength[i] - zero
 	}
-	main.scale = scale
+	reference.scale = scale
 	downwards := slices.Clone(groups)
 	slices.Reverse(downwards)
 	floors, ceilings := sweepBounds(groups, placed, 1, tailChance), sweepBounds(downwards, placed, -1, tailChance)
@@ -103,21 +119,21 @@ func (t *Table) placeOnScale(groups []*group, main *group, scale, anchor int) {
 		t.listAboveSwept(order)
 		return
 	}
-	for i, engine := range main.members {
-		t.Ratings[engine].Estimate = main.fit.estimate(i, origin)
+	for i, engine := range reference.members {
+		t.Ratings[engine].Estimate = reference.fit.estimate(i, origin)
 	}
 
-	// A lone reference with a perfect score of its own is no more at zero than
-	// its opponents are, so unless it is the anchor, zero goes halfway between them.
+	// A reference of one engine that won or lost every game has only a bound, like its opponents. So unless it is
+	// the anchor, zero goes halfway between its bound and theirs.
 	var shift float64
-	switch lone := &t.Ratings[main.members[0]].Estimate; {
+	switch lone := &t.Ratings[reference.members[0]].Estimate; {
 	case origin != NoAnchor:
 		t.Ratings[anchor].Anchor = true
-	case len(main.members) > 1:
-	case main.below == 0:
+	case len(reference.members) > 1:
+	case reference.below == 0:
 		shift = slices.Min(slices.Collect(maps.Values(floors))) / 2
 		*lone = Estimate{High: elo(-shift)}
-	case main.above == 0:
+	case reference.above == 0:
 		shift = -slices.Min(slices.Collect(maps.Values(ceilings))) / 2
 		*lone = Estimate{Low: elo(-shift)}
 	default:
@@ -131,8 +147,8 @@ func (t *Table) placeOnScale(groups []*group, main *group, scale, anchor int) {
 	}
 }
 
-// listAboveSwept lists a later scale's engines above any of an earlier one that they have
-// swept. That says nothing of their Elo, as those have only an upper bound.
+// listAboveSwept lists the engines of a later scale above any engine of an earlier scale that one of them has
+// swept. The sweep says nothing of their Elo, because the swept engine has only an upper bound.
 func (t *Table) listAboveSwept(engines map[int]float64) {
 	var best *Rating
 	var shift float64
@@ -155,7 +171,7 @@ func (t *Table) listAboveSwept(engines map[int]float64) {
 	}
 }
 
-// Ahead orders two engines by scale, and then from the strongest down.
+// Ahead compares two engines for sorting: by scale, and then from the strongest down.
 func (t *Table) Ahead(a, b int) int {
 	x, y := &t.Ratings[a], &t.Ratings[b]
 	return cmp.Or(cmp.Compare(uint(x.listScale-1), uint(y.listScale-1)), cmp.Compare(*elo(y.listStrength), *elo(x.listStrength)))
@@ -177,9 +193,9 @@ func (t *Table) Above(a, b int) *float64 {
 	return nil
 }
 
-// sweepBounds gives, for the free engines that outrank the placed ones, the strength
-// at which their sweeps would have that chance. With sign -1 it looks at the
-// field upside down, and so gives upper bounds, negated. The groups come nearest first.
+// sweepBounds finds a lower bound for each engine that is on no scale yet and outranks the placed engines: the
+// strength at which its group's sweeps would have the given chance. With sign -1 it treats losses as wins, and so
+// returns upper bounds, negated. The groups nearest to the placed engines must come first.
 func sweepBounds(groups []*group, placed map[int]float64, sign, chance float64) map[int]float64 {
 	found := map[int]float64{}
 	level := func(engine int) (float64, bool) {
@@ -216,11 +232,11 @@ func sweepBounds(groups []*group, placed map[int]float64, sign, chance float64) 
 	return found
 }
 
-// sweptOpponent is an opponent that lost every game of so many pairs.
+// sweptOpponent is an opponent that lost every game: its strength, and the number of pairs.
 type sweptOpponent struct{ strength, pairs float64 }
 
-// sweepBound is the strength at which all these sweeps would have that chance.
-// A pair counts as one trial, since its two games may go together.
+// sweepBound returns the strength at which winning all the sweeps would have the given chance. A pair counts as
+// one trial, since its two games may be correlated.
 func sweepBound(sweeps []sweptOpponent, chance float64) float64 {
 	low, high := -1e4, 1e4
 	for range 50 {

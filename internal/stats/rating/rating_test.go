@@ -109,8 +109,8 @@ func level(a, b int) Result {
 	return Result{A: a, B: b, Pairs: [5]int64{10, 0, 30, 0, 10}, Distinct: 1}
 }
 
-// shape gives L for a lower bound alone, H for an upper, E for an estimate
-// with both, 0 for the reference and - for nothing.
+// shape returns a letter for each estimate: L for a lower bound alone, H for an upper bound alone, E for a rating
+// with both bounds, 0 for the reference and - for nothing.
 func shape(estimates []Estimate) (text string) {
 	for _, e := range estimates {
 		text += map[[3]bool]string{
@@ -239,7 +239,8 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 				}
 			}
 			for i, e := range rate(len(truth), results) {
-				if trials++; (e.Low == nil || *e.Low <= truth[i]) && (e.High == nil || truth[i] <= *e.High) {
+				trials++
+				if (e.Low == nil || *e.Low <= truth[i]) && (e.High == nil || truth[i] <= *e.High) {
 					covered++
 				}
 			}

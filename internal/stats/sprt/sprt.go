@@ -1,5 +1,6 @@
-// Package sprt is the generalised sequential probability ratio test.
-// docs/matches.md gives the method.
+// Package sprt is the generalised sequential probability ratio test, which decides when a match has shown enough
+// to stop. It weighs two hypotheses and estimates no rating; package rating does that. docs/matches.md gives the
+// method.
 package sprt
 
 import (
@@ -7,28 +8,28 @@ import (
 	"math"
 )
 
-// Models.
+// The models, which say what a test's bounds measure.
 const (
 	Logistic   = "logistic"
 	Normalized = "normalized"
 	Discs      = "discs"
 )
 
-// Models lists them, the default first.
+// Models lists the models, the default first.
 func Models() []string { return []string{Normalized, Logistic, Discs} }
 
-// Verdicts.
+// The verdicts of a test.
 const (
 	H0        = "h0"
 	H1        = "h1"
 	Undecided = "undecided"
 )
 
-// DefaultRisk is alpha and beta unless they are given.
+// DefaultRisk is the default for a Test's Alpha and Beta.
 const DefaultRisk = 0.05
 
-// Normalized Elo is the mean score's distance from a half, in standard
-// deviations of one game, on this scale.
+// normalizedScale defines normalized Elo: the mean score's distance from a half, in standard deviations of one
+// game, times this scale.
 const normalizedScale = 800 / math.Ln10
 
 // Test weighs H0, that the tested engine leads by Bounds[0], against H1, that
@@ -41,14 +42,14 @@ type Test struct {
 	Beta  float64 `json:"beta"`
 }
 
-// Unit names what the bounds are in.
+// Unit returns the name of the bounds' unit.
 func (t Test) Unit() string {
 	return map[string]string{Logistic: "Elo", Normalized: "normalized Elo", Discs: "discs"}[t.Model]
 }
 
-// CheckBounds gives an error that says what to do.
+// CheckBounds returns an error for the user if the model is unknown or the bounds do not suit it.
 func (t Test) CheckBounds() error {
-	// Past these, hardly any spread of results can satisfy a hypothesis.
+	// Beyond these limits, hardly any distribution of results can satisfy a hypothesis.
 	widest, known := map[string]float64{Logistic: 1000, Normalized: 200, Discs: 60}[t.Model]
 	switch low, high := t.Bounds[0], t.Bounds[1]; {
 	case !known:
@@ -61,7 +62,7 @@ func (t Test) CheckBounds() error {
 	return nil
 }
 
-// CheckRisk checks alpha or beta.
+// CheckRisk returns an error for the user if alpha or beta, as name says, is out of range.
 func CheckRisk(name string, risk float64) error {
 	if !(risk >= 1e-6 && risk < 0.5) {
 		return fmt.Errorf("%s is %v, which is out of range; use a chance from 0.000001 to below 0.5, such as 0.05", name, risk)
@@ -74,7 +75,7 @@ func (t Test) Thresholds() (lower, upper float64) {
 	return math.Log(t.Beta / (1 - t.Alpha)), math.Log((1 - t.Beta) / t.Alpha)
 }
 
-// Verdict reads a log-likelihood ratio.
+// Verdict returns H0, H1 or Undecided for a log-likelihood ratio.
 func (t Test) Verdict(llr float64) string {
 	switch lower, upper := t.Thresholds(); {
 	case llr <= lower:
@@ -89,7 +90,7 @@ func (t Test) Verdict(llr float64) string {
 // in the bounds' unit. spread is the standard deviation of a pair's mean score
 // or margin; the normalized model needs none.
 func (t Test) ExpectedGames(truth, spread float64) float64 {
-	// In standard deviations of a pair, the ratio is a Brownian motion.
+	// With leads measured in standard deviations of a pair, the log-likelihood ratio is a Brownian motion.
 	standard := func(lead float64) float64 {
 		switch t.Model {
 		case Normalized:

@@ -50,7 +50,11 @@ func TestDiscsAgreesWithTheNormalApproximation(t *testing.T) {
 
 func TestAnyCountsGiveAFiniteRatioThatMirrors(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for range 30_000 {
+	trials := 30_000
+	if testing.Short() {
+		trials = 3000
+	}
+	for range trials {
 		test := Test{Model: Models()[rng.IntN(3)]}
 		for reach := math.Pow(10, 3.1*rng.Float64()); test.CheckBounds() != nil; {
 			test.Bounds = [2]float64{reach * (2*rng.Float64() - 1), reach * (2*rng.Float64() - 1)}

@@ -14,6 +14,9 @@ import (
 )
 
 func TestIntervalsCoverTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("simulates 60 gaugings")
+	}
 	const engines, pairs = 60, 20
 	rng, covered, width := rand.New(rand.NewPCG(1, 2)), 0, 0.0
 	for range engines {

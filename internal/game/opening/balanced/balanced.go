@@ -17,6 +17,6 @@ var packed string
 
 var book = sync.OnceValue(func() []byte { return unpack(packed) })
 
-// Book gives the openings in the form that opening.Book stores: each is its
-// length, then its squares. The bytes are shared, and must not be changed.
+// Book returns the openings in the form that opening.Book stores: for each its length, then its squares. The bytes
+// are shared, and must not be changed.
 func Book() []byte { return book() }

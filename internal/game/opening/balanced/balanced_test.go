@@ -32,7 +32,8 @@ func TestOpeningsAreLegalAndDistinct(t *testing.T) {
 		p := board.Othello.Start()
 		for _, move := range moves {
 			var legal bool
-			if p, legal = p.Play(move); !legal || p.Moves() == 0 {
+			p, legal = p.Play(move)
+			if !legal || p.Moves() == 0 {
 				t.Fatalf("%v: %v is illegal, or leaves no move", moves, move)
 			}
 		}

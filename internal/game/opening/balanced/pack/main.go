@@ -1,4 +1,4 @@
-// Pack turns a file of transcripts into the one that package balanced embeds.
+// Pack turns a file of transcripts into book.bin, which package balanced embeds.
 package main
 
 import (

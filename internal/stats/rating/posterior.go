@@ -7,19 +7,20 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Where results choose the pairings, lucky engines go on to meet each other, so
-// their luck is never undone and the fit is stretched. A posterior is immune to
-// how games were chosen. This one takes the strengths for a sample of a normal
-// distribution, and has a flat prior on its spread.
+// posterior is a Bayesian estimate of the strengths, for tournaments whose pairings were planned from results.
+// There, lucky engines go on to meet each other, so their luck is never undone and the fit is stretched. A
+// posterior does not depend on how the games were chosen. The model is that the strengths are a sample of a normal
+// distribution, with a flat prior on its spread.
 type posterior struct {
-	// Along each axis the fit has a value, and an error that is independent of the others.
+	// axes has the eigenvectors of the fit's covariance. Along each axis the fit has a value, and a variance that
+	// is independent of the other axes.
 	axes              mat.Dense
 	values, variances []float64
-	// weights has the chance of each spread, by its square.
+	// spreads has the squares of the spreads that are considered, and weights the chance of each.
 	spreads, weights []float64
 }
 
-// addPosterior does nothing for a field too small to show its spread.
+// addPosterior sets f.posterior, unless there are too few engines to show their spread.
 func (f *Fit) addPosterior() {
 	n := len(f.Strength)
 	if n < 4 {
@@ -49,8 +50,8 @@ func (f *Fit) addPosterior() {
 	f.posterior = p
 }
 
-// leadDistribution gives the mean and standard deviation of a's strength less b's, or
-// less the field's mean if b is negative.
+// leadDistribution returns the mean and standard deviation of a's strength minus b's. If b is NoAnchor, the mean
+// strength takes its place.
 func (f *Fit) leadDistribution(a, b int) (mean, deviation float64) {
 	p := f.posterior
 	if p == nil {
@@ -79,7 +80,7 @@ func (f *Fit) lead(a, b int) float64 {
 	return f.Strength[a] - f.Strength[b]
 }
 
-// estimate is the maximum-likelihood lead, in an interval that is widened to hold it if need be.
+// estimate returns the maximum-likelihood lead of a over b. Its interval is widened, if need be, to contain that lead.
 func (f *Fit) estimate(a, b int) Estimate {
 	lead := f.lead(a, b)
 	mean, deviation := f.leadDistribution(a, b)
