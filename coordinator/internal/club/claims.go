@@ -8,20 +8,21 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// A member may have so many reports waiting for an answer.
+// maxOpenClaims is how many of one member's claims may wait for an answer.
 const maxOpenClaims = 10
 
-// Results are from the side of the member who reported the game.
+// The results of a claim, for the member who reported the game. A void claim counts as no game.
 const (
-	Won   = "won"
-	Drawn = "drawn"
-	Lost  = "lost"
-	Void  = "void"
+	won   = "won"
+	drawn = "drawn"
+	lost  = "lost"
+	void  = "void"
 )
 
-var margins = map[string]int{Won: 1, Drawn: 0, Lost: -1}
+var marginOfResult = map[string]int{won: 1, drawn: 0, lost: -1}
 
-// Claim is a member's word for a game that was played elsewhere.
+// Claim is a member's report of a game that was played elsewhere. The game counts
+// once the opponent confirms the claim or the admin settles it.
 type Claim struct {
 	ID       int       `json:"id"`
 	By       string    `json:"by"`
@@ -31,73 +32,84 @@ type Claim struct {
 	Disputed bool      `json:"disputed,omitempty"`
 }
 
-// Settlement closes a claim.
+// Settlement closes a claim with its final result.
 type Settlement struct {
 	Claim  int    `json:"claim"`
 	Result string `json:"result"`
 }
 
-// Claims lists those that are open, oldest first.
-func (c *Club) Claims() []*Claim { return c.claims }
+// Claims lists the open claims, oldest first.
+func (c *Club) Claims() []*Claim { return c.openClaims }
 
-// Claim is nil unless it is open.
+// Claim returns the open claim with the given ID, or nil.
 func (c *Club) Claim(id int) *Claim {
-	if at := slices.IndexFunc(c.claims, func(claim *Claim) bool { return claim.ID == id }); at >= 0 {
-		return c.claims[at]
+	if at := slices.IndexFunc(c.openClaims, func(claim *Claim) bool { return claim.ID == id }); at >= 0 {
+		return c.openClaims[at]
 	}
 	return nil
 }
 
-// Report gives the event for a member's claim.
+// Report checks a member's report of a game, and returns the event that opens the claim.
 func (c *Club) Report(by *Player, opponent, result string) (Event, error) {
 	against, open := c.Player(opponent), 0
-	for _, claim := range c.claims {
+	for _, claim := range c.openClaims {
 		if claim.By == by.Name {
 			open++
 		}
 	}
-	switch _, known := margins[result]; {
-	case against == nil || against.Hash == "" || against == by:
+	switch _, known := marginOfResult[result]; {
+	case against == nil || against.IsBot() || against == by:
 		return Event{}, input.Errorf("%.70q is not another member, so could not confirm the game", opponent)
 	case !known:
-		return Event{}, input.Errorf("the result is %.20q; use %s, %s or %s", result, Won, Drawn, Lost)
+		return Event{}, input.Errorf("the result is %.20q; use %s, %s or %s", result, won, drawn, lost)
 	case open >= maxOpenClaims:
 		return Event{}, input.Errorf("%d of your reports are waiting already, which is the limit", open)
 	}
-	return Event{Claimed: &Claim{ID: c.claimed + 1, By: by.Name, Against: against.Name, Result: result}}, nil
+	return Event{Claimed: &Claim{ID: c.lastClaimID + 1, By: by.Name, Against: against.Name, Result: result}}, nil
 }
 
-// Answer gives the event for a member's yes or no. Its author's no takes a claim back.
-func (claim *Claim) Answer(member *Player, yes bool) (Event, error) {
-	switch {
-	case member.Name == claim.By && !yes:
-		return claim.Settle(Void)
-	case member.Name != claim.Against:
-		return Event{}, input.Errorf("only %s can answer this report", claim.Against)
-	case yes:
-		return claim.Settle(claim.Result)
+// Confirm returns the event by which the opponent accepts the claim.
+func (claim *Claim) Confirm(member *Player) (Event, error) {
+	if member.Name != claim.Against {
+		return Event{}, claim.notOpponentError()
 	}
-	return Event{Disputed: claim.ID}, nil
+	return claim.Settle(claim.Result)
 }
 
-// Settle gives the event that closes a claim with a result, or with none.
+// Dispute returns the event by which the opponent denies the claim, or its author takes it back.
+func (claim *Claim) Dispute(member *Player) (Event, error) {
+	switch member.Name {
+	case claim.By:
+		return claim.Settle(void)
+	case claim.Against:
+		return Event{Disputed: claim.ID}, nil
+	}
+	return Event{}, claim.notOpponentError()
+}
+
+func (claim *Claim) notOpponentError() error {
+	return input.Errorf("only %s can answer this report", claim.Against)
+}
+
+// Settle returns the event that closes the claim as won, drawn, lost or void.
 func (claim *Claim) Settle(result string) (Event, error) {
-	if _, known := margins[result]; !known && result != Void {
-		return Event{}, input.Errorf("the result is %.20q; use %s, %s, %s or %s", result, Won, Drawn, Lost, Void)
+	if _, known := marginOfResult[result]; !known && result != void {
+		return Event{}, input.Errorf("the result is %.20q; use %s, %s, %s or %s", result, won, drawn, lost, void)
 	}
 	return Event{Settled: &Settlement{claim.ID, result}}, nil
 }
 
-func (c *Club) open(claim Claim, at time.Time) {
-	if claim.ID > c.claimed {
-		claim.At, c.claimed, c.claims = at, claim.ID, append(c.claims, &claim)
+func (c *Club) addClaim(claim Claim, at time.Time) {
+	if claim.ID > c.lastClaimID {
+		claim.At = at
+		c.openClaims, c.lastClaimID = append(c.openClaims, &claim), claim.ID
 	}
 }
 
-func (c *Club) settle(s Settlement, at time.Time) {
+func (c *Club) closeClaim(s Settlement, at time.Time) {
 	claim := c.Claim(s.Claim)
-	c.claims = slices.DeleteFunc(c.claims, func(open *Claim) bool { return open == claim })
-	if claim != nil && s.Result != Void {
-		c.record(Game{ID: fmt.Sprint("reported-", claim.ID), Names: [2]string{claim.By, claim.Against}, Margin: margins[s.Result], Rated: true}, at)
+	c.openClaims = slices.DeleteFunc(c.openClaims, func(open *Claim) bool { return open == claim })
+	if claim != nil && s.Result != void {
+		c.addGame(Game{ID: fmt.Sprint("reported-", claim.ID), Names: [2]string{claim.By, claim.Against}, Margin: marginOfResult[s.Result], Rated: true}, at)
 	}
 }

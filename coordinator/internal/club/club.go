@@ -1,118 +1,91 @@
-// Package club is the pure logic of a club: its members, their ladder and its
-// daily knockout, as a fold over events.
+// Package club is the pure state of the club, where people play each other and
+// bots: its players, finished games, reported games and daily knockout. The state
+// is the result of applying the club's stored events in order.
+//
+// Among the packages below this one, lobby is the entry point. It holds the open
+// rooms and routes each request to the others.
 package club
 
 import (
 	"errors"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/ladder"
 )
 
-// Bounds on a club.
-const (
-	MaxMembers = 10_000
-	maxName    = 24
-)
-
-// Event is something that happened, as the log stores it. One field beside At is set.
+// Event is one change to the club, as the log stores it in JSON. Exactly one field besides At is set.
 type Event struct {
 	At time.Time `json:"at"`
-	// Joined adds a player, and Password replaces a member's.
-	Joined   *Account `json:"joined,omitempty"`
+	// Joined adds a member or a bot.
+	Joined *Account `json:"joined,omitempty"`
+	// Password replaces a member's password.
 	Password *Account `json:"password,omitempty"`
-	// Played is a room's game. Those played elsewhere are Claimed, and then Disputed or Settled.
-	Played   *Game       `json:"played,omitempty"`
-	Claimed  *Claim      `json:"claimed,omitempty"`
-	Disputed int         `json:"disputed,omitempty"`
-	Settled  *Settlement `json:"settled,omitempty"`
-	// These concern the daily knockout.
-	Entered  string    `json:"entered,omitempty"`
-	Withdrew string    `json:"withdrew,omitempty"`
-	Began    *Draw     `json:"began,omitempty"`
-	Decided  *Decision `json:"decided,omitempty"`
+	// Played is a game that has ended in a room.
+	Played *Game `json:"played,omitempty"`
+	// Claimed reports a game that was played elsewhere.
+	Claimed *Claim `json:"claimed,omitempty"`
+	// Disputed is the ID of a claim that the opponent denies.
+	Disputed int `json:"disputed,omitempty"`
+	// Settled closes a claim.
+	Settled *Settlement `json:"settled,omitempty"`
+	// Entered and Withdrew name a member who enters or leaves the next knockout.
+	Entered  string `json:"entered,omitempty"`
+	Withdrew string `json:"withdrew,omitempty"`
+	// Began starts a knockout.
+	Began *Seeding `json:"began,omitempty"`
+	// Decided ends one pairing of the knockout.
+	Decided *Decision `json:"decided,omitempty"`
 }
 
-// Account is a member's, or has no Hash and is a bot's.
-type Account struct {
-	Name string `json:"name"`
-	Hash string `json:"hash,omitempty"`
-}
-
-// Club is not safe for concurrent use.
+// Club is the state after some events. It is not safe for concurrent use.
 type Club struct {
-	players map[string]*Player // by Key
-	rungs   []*Player
-	games   []*Record
-	byID    map[string]*Record
-	// lines has the moves of the rated games that bots have had, with the players.
-	lines map[[3]string]bool
+	players map[string]*Player // by NameKey
+	ladder  ladder.Ladder
 
-	claims  []*Claim // the open ones
-	claimed int
-	entries []entry
-	daily   *Daily
+	games     []*GameRecord
+	gamesByID map[string]*GameRecord
+	// botOpenings remembers how each rated game with a bot began.
+	botOpenings map[botOpening]bool
+
+	openClaims  []*Claim
+	lastClaimID int
+
+	entrants []entrant // for the next knockout
+	knockout *Knockout
 }
 
-// New has no members.
+// New returns a club to which no event has been applied.
 func New() *Club {
-	return &Club{players: map[string]*Player{}, byID: map[string]*Record{}, lines: map[[3]string]bool{}}
+	return &Club{players: map[string]*Player{}, gamesByID: map[string]*GameRecord{}, botOpenings: map[botOpening]bool{}}
 }
 
-// Key is the same for names that differ only in case, spacing or the form of their letters.
-func Key(name string) string {
-	return strings.Join(strings.Fields(cases.Fold().String(norm.NFKC.String(name))), " ")
-}
-
-// CleanName checks a person's name, and tidies its spaces.
-func CleanName(name string) (string, error) {
-	name = strings.Join(strings.Fields(norm.NFC.String(name)), " ")
-	switch {
-	case name == "":
-		return "", input.Errorf("a name is needed")
-	case utf8.RuneCountInString(name) > maxName:
-		return "", input.Errorf("that name is longer than the limit of %d characters", maxName)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsPrint(c) }):
-		return "", input.Errorf("that name has a character that cannot be seen; leave it out")
-	}
-	return name, nil
-}
-
-// Player is nil if nobody has that name.
-func (c *Club) Player(name string) *Player { return c.players[Key(name)] }
-
-// Apply folds in an event. One that has been overtaken changes nothing.
+// Apply changes the club by one event. An event that no longer applies, such as a
+// second copy of a game, changes nothing.
 func (c *Club) Apply(e Event) error {
 	switch {
 	case e.Joined != nil:
-		c.enrol(*e.Joined)
+		c.findOrAddPlayer(*e.Joined)
 	case e.Password != nil:
-		c.enrol(*e.Password).Hash = e.Password.Hash
+		c.findOrAddPlayer(*e.Password).Hash = e.Password.Hash
 	case e.Played != nil:
-		c.record(*e.Played, e.At)
+		c.addGame(*e.Played, e.At)
 	case e.Claimed != nil:
-		c.open(*e.Claimed, e.At)
+		c.addClaim(*e.Claimed, e.At)
 	case e.Disputed > 0:
 		if claim := c.Claim(e.Disputed); claim != nil {
 			claim.Disputed = true
 		}
 	case e.Settled != nil:
-		c.settle(*e.Settled, e.At)
+		c.closeClaim(*e.Settled, e.At)
 	case e.Entered != "":
-		c.withdraw(e.Entered)
-		c.entries = append(c.entries, entry{e.Entered, e.At})
+		c.removeEntrant(e.Entered)
+		c.entrants = append(c.entrants, entrant{e.Entered, e.At})
 	case e.Withdrew != "":
-		c.withdraw(e.Withdrew)
+		c.removeEntrant(e.Withdrew)
 	case e.Began != nil:
-		c.begin(*e.Began)
+		c.startKnockout(*e.Began)
 	case e.Decided != nil:
-		c.daily.decide(*e.Decided)
+		c.knockout.decide(*e.Decided)
 	default:
 		return errors.New("an event of an unknown kind; it needs a later Outflank")
 	}

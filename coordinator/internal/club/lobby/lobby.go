@@ -1,221 +1,96 @@
-// Package lobby runs a coordinator's rooms and its club: it gives the pure
-// packages room and club their storage, their clock and their connections.
+// Package lobby is the coordinator's entry point to the club. It holds the open
+// rooms, and routes each of the dashboard's requests to the package that answers it.
 package lobby
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"log/slog"
-	"maps"
-	"net/http"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/club"
-	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/accounts"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/bots"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/daily"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/ratelimit"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/roomserver"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/store"
-	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
-	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/config/cron"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-const (
-	maxRooms, roomsByAddress    = 200, 100
-	longestClock, mostIncrement = 3 * 60 * 60, 60 // seconds
-)
-
-// Options is what the admin has chosen.
+// Options are the admin's settings for the club.
 type Options struct {
-	// Engines, unless it is nil, has those that may take a seat beside the built-ins.
+	// Engines is a config whose engines may take a seat, as the built-ins always may. It may be nil.
 	Engines *spec.Tournament
-	// Daily is nil if no knockout is held. ShowUp is how long a player has to come to a round.
-	Daily  *cron.Schedule
+	// Daily is when the members' knockout begins, or nil if none is held.
+	Daily *cron.Schedule
+	// ShowUp is how long a player has to show up for a round of the knockout.
 	ShowUp time.Duration
 }
 
-// Ground is what a coordinator gives its lobby.
-type Ground struct {
-	Conn     *broker.Conn
-	Journal  *journal.Log
+// Dependencies are what a lobby needs from its coordinator.
+type Dependencies struct {
+	Conn    *broker.Conn
+	Journal *journal.Log
+	// Replicas is how many copies of the rooms' stream a NATS cluster keeps.
 	Replicas int
-	// Fit fails while nothing should be stored.
-	Fit func() error
-	// Wake has the workers report in.
-	Wake func()
-	Log  *slog.Logger
+	// CanStore fails while nothing may be stored, such as when the disk is nearly full.
+	CanStore func() error
+	// WakeWorkers asks every worker to send a heartbeat now.
+	WakeWorkers func()
+	Log         *slog.Logger
 }
 
-// Lobby is safe for concurrent use.
+// Lobby holds a coordinator's open rooms. It is safe for concurrent use.
 type Lobby struct {
-	Ground
-	options Options
-	ctx     context.Context
-	running sync.WaitGroup
-	store   roomStore
-	bots    *botRoster
-	gate    gate
+	// Queue answers the workers that poll for bots' moves.
+	*bots.Queue
 
-	// clubMu is held while an event is stored. The club is nil when it has to be loaded.
-	clubMu sync.Mutex
-	club   *store.Club
+	ctx      context.Context
+	running  sync.WaitGroup
+	club     *store.Club
+	limiter  ratelimit.Limiter
+	accounts *accounts.Accounts
+	daily    *daily.Organiser
+	services roomserver.Services
 
+	// mu may be locked while the club is locked, but not the other way round.
 	mu    sync.Mutex
-	hosts map[string]*host
+	rooms map[string]*roomserver.Server // by ID
 }
 
-// Open takes up the stored rooms. The lobby works until life ends; ctx bounds only the opening.
-func Open(ctx, life context.Context, ground Ground, options Options) (*Lobby, error) {
-	l := &Lobby{Ground: ground, options: options, ctx: life, hosts: map[string]*host{}, store: roomStore{js: ground.Conn.JS, replicas: ground.Replicas}}
-	l.bots, l.gate = newBotRoster(options.Engines, ground.Wake), newGate()
-	states, err := l.store.load(ctx)
+// Open starts a lobby and reopens the stored rooms. The lobby runs until lifetime ends; ctx bounds only this call.
+func Open(ctx, lifetime context.Context, deps Dependencies, options Options) (*Lobby, error) {
+	roomStore := store.NewRooms(deps.Conn.JS, deps.Replicas, deps.CanStore)
+	stored, err := roomStore.Load(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading the rooms: %w", err)
 	}
-	for _, state := range states {
-		l.host(state, time.Now())
+	l := &Lobby{
+		Queue: bots.NewQueue(lifetime, deps.WakeWorkers),
+		ctx:   lifetime,
+		club:  store.NewClub(lifetime, deps.Journal, deps.CanStore),
+		rooms: map[string]*roomserver.Server{},
 	}
-	if options.Daily != nil || len(states) > 0 {
-		l.running.Go(l.holdDailies)
+	roster := bots.NewRoster(options.Engines)
+	l.accounts = accounts.New(l.club, roster, &l.limiter)
+	l.services = roomserver.Services{NATS: deps.Conn.NATS, Club: l.club, Rooms: roomStore, Bots: roster, Mover: bots.NewMover(roster, l.Queue), Log: deps.Log}
+	l.daily = &daily.Organiser{
+		Schedule: options.Daily, ShowUp: options.ShowUp, Club: l.club, Limiter: &l.limiter, Log: deps.Log,
+		HasRoom: l.hasRoom, OpenRoom: l.openKnockoutRoom,
+	}
+	for _, state := range stored {
+		l.startRoom(state, time.Now())
+	}
+	// A stored room may belong to a knockout that began before the schedule was turned off.
+	if options.Daily != nil || len(stored) > 0 {
+		l.running.Go(func() { l.daily.Run(lifetime) })
 	}
 	return l, nil
 }
 
-// Wait returns when all has stopped, after life has ended.
+// Wait returns once the lobby's lifetime has ended and its rooms have stopped.
 func (l *Lobby) Wait() { l.running.Wait() }
-
-// consult lends the club to a function, and stores the events that it gives.
-func (l *Lobby) consult(decide func(*club.Club) ([]club.Event, error)) (err error) {
-	l.clubMu.Lock()
-	defer l.clubMu.Unlock()
-	if l.club == nil {
-		if l.club, err = store.LoadClub(l.ctx, l.Journal); err != nil {
-			return err
-		}
-	}
-	events, err := decide(l.club.Club)
-	for i := 0; err == nil && i < len(events); i++ {
-		if events[i].At, err = time.Now().UTC(), l.Fit(); err != nil {
-			break
-		} else if err = l.club.Record(l.ctx, events[i]); err != nil {
-			l.club = nil // the log may hold more or less
-		}
-	}
-	return err
-}
-
-// read is consult for a function that changes nothing.
-func read[T any](l *Lobby, look func(*club.Club) (T, error)) (value T, err error) {
-	err = l.consult(func(c *club.Club) (_ []club.Event, err error) {
-		value, err = look(c)
-		return nil, err
-	})
-	return value, err
-}
-
-func body[T any](v api.Visit) (value T, err error) {
-	if json.Unmarshal(v.Body, &value) != nil {
-		example, _ := json.Marshal(value) // it has just been decoded into
-		err = input.Errorf("the body must be a JSON object with fields of the right types, like %s", example)
-	}
-	return value, err
-}
-
-// Visit answers a request.
-func (l *Lobby) Visit(v api.Visit) (any, error) {
-	switch v.Topic {
-	case api.OfRooms:
-		return api.Cut(l.Listings(), v.Window), nil
-	case api.ToOpen:
-		return l.openRoom(v)
-	case api.ToEnter:
-		return l.enter(v)
-	case api.ToSignUp, api.ToSignIn, api.ToReset:
-		return l.account(v)
-	case api.ToClaim, api.ToConfirm, api.ToDispute, api.ToSettle, api.ToEnrol, api.ToWithdraw:
-		return api.Done{}, l.consult(func(c *club.Club) ([]club.Event, error) {
-			event, err := l.change(c, v)
-			return []club.Event{event}, err
-		})
-	}
-	return read(l, func(c *club.Club) (any, error) { return l.show(c, v) })
-}
-
-// Listings describes the rooms, the fullest first.
-func (l *Lobby) Listings() (list []room.Listing) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, h := range l.hosts {
-		list = append(list, h.outside.Load().Listing)
-	}
-	slices.SortFunc(list, func(a, b room.Listing) int { return cmp.Or(b.People-a.People, cmp.Compare(a.ID, b.ID)) })
-	return list
-}
-
-func (l *Lobby) find(id string) *host {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.hosts[id]
-}
-
-func (l *Lobby) openRoom(v api.Visit) (room.Listing, error) {
-	asked, err := body[api.NewRoom](v)
-	var who room.Identity
-	if err == nil {
-		who, err = l.identify(v.Member, asked.Guest)
-	}
-	rules := board.Rules(cmp.Or(asked.Rules, string(board.Othello)))
-	switch {
-	case err != nil:
-	case rules != board.Othello && rules != board.Reversi:
-		err = input.Errorf("unknown rules %.20q; use othello or reversi", rules)
-	case asked.ClockSeconds < 0 || asked.ClockSeconds > longestClock || asked.IncrementSeconds < 0 || asked.IncrementSeconds > mostIncrement:
-		err = input.Errorf("a clock has up to %d seconds, and gains up to %d a move", longestClock, mostIncrement)
-	case asked.Ladder && !who.Member:
-		err = input.Errorf("only a member can open a ladder room; sign in first")
-	default:
-		err = l.gate.try("rooms "+v.Address, roomsByAddress, addressRefill)
-	}
-	if err != nil {
-		return room.Listing{}, err
-	}
-	h := l.host(room.State{
-		ID: strings.ToLower(rand.Text()[:10]), Title: who.Name + "’s room", Moderator: who,
-		Settings: room.Settings{Rules: rules, Clock: time.Duration(asked.ClockSeconds) * time.Second, Increment: time.Duration(asked.IncrementSeconds) * time.Second, Ladder: asked.Ladder},
-	}, time.Now())
-	if err := l.makeWay(h); err != nil {
-		h.close()
-		return room.Listing{}, err
-	}
-	return h.outside.Load().Listing, h.call(func() error { return h.save() })
-}
-
-// makeWay closes the room that has been empty longest, if a new one makes too many. One with an unfinished game goes last.
-func (l *Lobby) makeWay(newcomer *host) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	open := slices.DeleteFunc(slices.Collect(maps.Values(l.hosts)), func(h *host) bool { return h.outside.Load().tie || h.ctx.Err() != nil })
-	if len(open) <= maxRooms {
-		return nil
-	}
-	empty := slices.DeleteFunc(open, func(h *host) bool {
-		emptied := h.outside.Load().emptied
-		return h == newcomer || emptied.IsZero() || time.Since(emptied) < 3*room.Grace
-	})
-	if len(empty) == 0 {
-		return &api.Refusal{Status: http.StatusServiceUnavailable, Message: fmt.Sprintf("all %d rooms are in use; join one, or try again later", maxRooms)}
-	}
-	slices.MinFunc(empty, func(a, b *host) int {
-		x, y := a.outside.Load(), b.outside.Load()
-		return cmp.Or(len(x.Playing)-len(y.Playing), x.emptied.Compare(y.emptied))
-	}).close()
-	return nil
-}

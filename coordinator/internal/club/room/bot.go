@@ -9,43 +9,51 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// BotTurn is a bot's move that is wanted.
+// BotTurn is a position in which a room needs a bot's move.
 type BotTurn struct {
+	// Bot is the bot's name, and Game the game's ID.
 	Bot, Game string
 	Rules     board.Rules
 	Moves     []board.Square
 }
 
-// Thinker gives the bot whose turn it is. Bots do not play to an empty room.
-func (r *Room) Thinker() (BotTurn, bool) {
-	if !r.playing() || !r.Game.Seats[r.Game.Position.Turn].Bot || r.Headcount() == 0 {
+// BotToMove returns the turn that a bot should play now, if any. Bots do not play while the room is empty.
+func (r *Room) BotToMove() (BotTurn, bool) {
+	if !r.playing() || !r.Game.Seats[r.Game.Position.Turn].Bot || r.connectedCount() == 0 {
 		return BotTurn{}, false
 	}
 	return BotTurn{r.Game.Seats[r.Game.Position.Turn].Name, r.Game.ID, r.Rules, slices.Clone(r.Game.Moves)}, true
 }
 
-// BotAnswer is a move, a fault that loses the game, or why there is neither yet.
+// BotAnswer is one of three things: a Move, a Fault that forfeits the game, or a
+// Delay, which tells the room why the bot has not moved yet.
 type BotAnswer struct {
-	Move    board.Square
-	Fault   *referee.Fault
-	Waiting string
+	Move  board.Square
+	Fault *referee.Fault
+	Delay string
 }
 
-// BotMoved takes an answer, unless the game has moved on.
-func (r *Room) BotMoved(turn BotTurn, a BotAnswer, now time.Time) {
+// BotAnswered applies a bot's answer, unless the game has moved on since the turn.
+func (r *Room) BotAnswered(turn BotTurn, a BotAnswer, now time.Time) {
 	g := r.Game
+	if !r.playing() || g.ID != turn.Game || len(g.Moves) != len(turn.Moves) {
+		return
+	}
 	switch {
-	case !r.playing() || g.ID != turn.Game || len(g.Moves) != len(turn.Moves):
-	case a.Waiting != "":
-		g.waiting, r.news.Game = a.Waiting, r.news.Game || g.waiting != a.Waiting
+	case a.Delay != "":
+		r.changes.Table = r.changes.Table || g.botDelay != a.Delay
+		g.botDelay = a.Delay
 	case a.Fault != nil:
-		r.lose(int(g.Position.Turn), a.Fault.Termination, "gave up: "+a.Fault.Cause, now)
-	case !r.move(a.Move, now):
-		r.lose(int(g.Position.Turn), referee.IllegalMove, fmt.Sprintf("played %v, which is illegal", a.Move), now)
+		r.forfeit(int(g.Position.Turn), a.Fault.Termination, "gave up: "+a.Fault.Cause, now)
+	default:
+		legal := r.tryMove(a.Move, now)
+		if !legal {
+			r.forfeit(int(g.Position.Turn), referee.IllegalMove, fmt.Sprintf("played %v, which is illegal", a.Move), now)
+		}
 	}
 }
 
-// stuck is true of a game that nobody can resign, and that waits for a worker.
-func (r *Room) stuck() bool {
-	return r.playing() && r.Game.Seats[0].Bot && r.Game.Seats[1].Bot && r.Game.waiting != ""
+// botsAreStuck reports whether a game between two bots is waiting for a worker. Nobody can resign such a game.
+func (r *Room) botsAreStuck() bool {
+	return r.playing() && r.Game.Seats[0].Bot && r.Game.Seats[1].Bot && r.Game.botDelay != ""
 }

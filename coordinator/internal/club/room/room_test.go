@@ -14,8 +14,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// scene is a room with a clock of its own. People's ids are their names, and those in capitals are members.
-type scene struct {
+// fixture is a room with a fake clock. A person's ID is their name, and a name in capitals is a member's.
+type fixture struct {
 	*testing.T
 	*Room
 	now time.Time
@@ -27,50 +27,50 @@ func anyBot(name string, _ board.Rules) (Identity, error) {
 	return Identity{ID: name, Name: name, Bot: true}, nil
 }
 
-func newScene(t *testing.T, seed uint64, state State, names ...string) *scene {
-	s := &scene{T: t, now: time.Unix(1e9, 0)}
+func newFixture(t *testing.T, seed uint64, state State, names ...string) *fixture {
+	s := &fixture{T: t, now: time.Unix(1e9, 0)}
 	if state.Rules == "" {
 		state.Rules = board.Othello
 	}
-	if state.Tie == nil {
+	if state.Pairing == nil {
 		state.Moderator = somebody(names[0])
 	}
 	s.Room = New(state, rand.New(rand.NewPCG(seed, 1)), s.now)
 	for _, name := range names {
-		s.come(name, "")
+		s.join(name, "")
 	}
 	return s
 }
 
-func (s *scene) expect(err error, refusal string) {
+func (s *fixture) expect(err error, refusal string) {
 	s.Helper()
 	if (err == nil) != (refusal == "") || err != nil && !strings.Contains(err.Error(), refusal) {
 		s.Fatalf("got %v, want %q", err, refusal)
 	}
 }
 
-func (s *scene) come(name, refusal string) {
+func (s *fixture) join(name, refusal string) {
 	s.Helper()
 	s.expect(s.Join(somebody(name), s.now), refusal)
 }
 
-func (s *scene) do(name string, a Action, refusal string) {
+func (s *fixture) do(name string, a Action, refusal string) {
 	s.Helper()
 	s.expect(s.Do(name, a, anyBot, s.now), refusal)
 }
 
-func (s *scene) wait(d time.Duration) {
+func (s *fixture) wait(d time.Duration) {
 	s.now = s.now.Add(d)
 	s.Tick(s.now)
 }
 
-func (s *scene) mover() string { return s.Game.Seats[s.Game.Position.Turn].ID }
+func (s *fixture) mover() string { return s.Game.Seats[s.Game.Position.Turn].ID }
 
-func (s *scene) firstMove() Action {
+func (s *fixture) firstMove() Action {
 	return Action{Type: "move", Square: board.Square(bits.TrailingZeros64(s.Game.Position.Moves())).String(), Ply: len(s.Game.Moves)}
 }
 
-func (s *scene) is(what string, got, want any) {
+func (s *fixture) is(what string, got, want any) {
 	s.Helper()
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		s.Errorf("%s: got %v, want %v", what, got, want)
@@ -79,10 +79,10 @@ func (s *scene) is(what string, got, want any) {
 
 var launch = Action{Type: "launch"}
 
-func TestTheLotsAreFair(t *testing.T) {
+func TestOpponentsAndColoursArePickedFairly(t *testing.T) {
 	counts := map[string]int{}
 	for seed := range uint64(1200) {
-		s := newScene(t, seed, State{}, "mod", "a", "b", "c")
+		s := newFixture(t, seed, State{}, "mod", "a", "b", "c")
 		s.do("a", launch, "only the moderator")
 		s.do("mod", launch, "")
 		counts[s.Game.Seats[0].ID+" "+s.Game.Seats[1].ID]++
@@ -100,9 +100,9 @@ func TestWholeGamesAreJudged(t *testing.T) {
 	passes := 0
 	for seed := range uint64(60) {
 		rules := []board.Rules{board.Othello, board.Reversi}[seed%2]
-		s := newScene(t, seed, State{Settings: Settings{Rules: rules}}, "a", "b")
+		s := newFixture(t, seed, State{Settings: Settings{Rules: rules}}, "a", "b")
 		s.do("a", launch, "")
-		s.come("watcher", "")
+		s.join("watcher", "")
 		for s.Game.End == nil {
 			move, mover := s.firstMove(), s.mover()
 			for legal := s.Game.Position.Moves(); legal != 0 && s.random.IntN(3) > 0; legal &= legal - 1 {
@@ -112,9 +112,10 @@ func TestWholeGamesAreJudged(t *testing.T) {
 			s.do(map[string]string{"a": "b", "b": "a"}[mover], move, "not your turn")
 			s.do(mover, Action{Type: "move", Square: move.Square, Ply: move.Ply - 1}, "not your turn")
 			s.do(mover, Action{Type: "move", Square: "z9", Ply: move.Ply}, "not a legal move")
-			s.News()
+			s.TakeChanges()
 			s.do(mover, move, "")
-			if lines := s.News().Lines; s.Game.End == nil && s.mover() == mover {
+			lines := s.TakeChanges().Lines
+			if s.Game.End == nil && s.mover() == mover {
 				passes++
 				s.is("the line after a pass", lines[0].Kind, "pass")
 			}
@@ -131,36 +132,36 @@ func TestWholeGamesAreJudged(t *testing.T) {
 }
 
 func TestTheThirtyThirdIsToldThatItIsFull(t *testing.T) {
-	s := newScene(t, 1, State{}, "mod")
-	for i := range Capacity - 1 {
-		s.come(fmt.Sprint("p", i), "")
+	s := newFixture(t, 1, State{}, "mod")
+	for i := range capacity - 1 {
+		s.join(fmt.Sprint("p", i), "")
 	}
-	s.come("late", "full")
-	s.Drop("p3", s.now)
-	s.come("late", "full")
-	s.come("p3", "")
-	s.Drop("p3", s.now)
-	s.wait(Grace)
+	s.join("late", "full")
+	s.Disconnect("p3", s.now)
+	s.join("late", "full")
+	s.join("p3", "")
+	s.Disconnect("p3", s.now)
+	s.wait(ReconnectGrace)
 	s.expect(s.Join(Identity{ID: "other", Name: "P4"}, s.now), "called P4 already")
-	s.come("late", "")
+	s.join("late", "")
 }
 
 func TestATakeoverFollowsTheGraceAndIsUnrated(t *testing.T) {
-	s := newScene(t, 1, State{Settings: Settings{Ladder: true}}, "A", "c", "d", "B")
+	s := newFixture(t, 1, State{Settings: Settings{Ladder: true}}, "A", "c", "d", "B")
 	s.do("A", launch, "")
 	claim := Action{Type: "claim", Seat: s.seatOf("A")}
 	s.is("members are drawn first, and rated", s.Game.Rated, true)
-	s.Drop("A", s.now)
-	s.wait(Grace - time.Second)
+	s.Disconnect("A", s.now)
+	s.wait(ReconnectGrace - time.Second)
 	s.do("c", claim, "not free")
-	s.come("A", "")
-	s.Drop("A", s.now)
-	s.wait(Grace)
+	s.join("A", "")
+	s.Disconnect("A", s.now)
+	s.wait(ReconnectGrace)
 	s.is("the moderator", s.Moderator.ID, "c")
 	s.do("B", claim, "have a seat")
 	s.do("d", claim, "")
 	s.do("c", claim, "not free")
-	s.come("A", "")
+	s.join("A", "")
 	s.do("A", Action{Type: "resign"}, "not playing")
 	s.do("d", Action{Type: "resign"}, "")
 	s.is("the end", []any{s.Game.End.Text, s.Game.Rated}, []any{"d resigned. B wins.", false})
@@ -171,7 +172,7 @@ func TestATakeoverFollowsTheGraceAndIsUnrated(t *testing.T) {
 
 func TestClocksAndAbandoning(t *testing.T) {
 	timed := State{Settings: Settings{Ladder: true, Clock: time.Minute, Increment: 2 * time.Second}}
-	s := newScene(t, 1, timed, "A", "B")
+	s := newFixture(t, 1, timed, "A", "B")
 	s.do("A", launch, "")
 	s.wait(time.Minute)
 	s.is("one who never moved", []any{s.Game.End.Termination, s.Game.Rated}, []any{referee.Time, false})
@@ -186,18 +187,18 @@ func TestClocksAndAbandoning(t *testing.T) {
 	s.do(s.mover(), s.firstMove(), "not playing")
 	s.is("a late move", []any{s.Game.End.Margin, s.Game.Rated}, []any{-64, true})
 
-	s = newScene(t, 1, State{}, "a", "b")
+	s = newFixture(t, 1, State{}, "a", "b")
 	s.do("a", launch, "")
-	s.Drop("b", s.now)
-	s.wait(Grace)
+	s.Disconnect("b", s.now)
+	s.wait(ReconnectGrace)
 	s.wait(abandonAfter)
 	s.is("the end", s.Game.End.Text, "b left the game. a wins.")
 
 	for _, rated := range []bool{false, true} {
-		s = newScene(t, 1, State{Settings: Settings{Ladder: rated}}, "A")
+		s = newFixture(t, 1, State{Settings: Settings{Ladder: rated}}, "A")
 		s.do("A", Action{Type: "launch", Bots: [2]string{"", "bot"}}, "")
-		s.Drop("A", s.now)
-		s.wait(Grace)
+		s.Disconnect("A", s.now)
+		s.wait(ReconnectGrace)
 		s.wait(abandonAfter)
 		s.is("leaving a bot ends the game", s.Game.End != nil, rated)
 	}
@@ -205,23 +206,23 @@ func TestClocksAndAbandoning(t *testing.T) {
 
 func TestNobodyOutwaitsAnotherForTheLadder(t *testing.T) {
 	for _, rated := range []bool{false, true} {
-		s := newScene(t, 1, State{Settings: Settings{Ladder: rated}}, "A", "B")
+		s := newFixture(t, 1, State{Settings: Settings{Ladder: rated}}, "A", "B")
 		s.do("A", launch, "")
 		for range 2 {
-			s.wait(longestMove - time.Second)
+			s.wait(maxMoveTime - time.Second)
 			s.do(s.mover(), s.firstMove(), "")
 		}
-		s.News()
-		s.wait(longestMove - lastCall)
-		s.is("warned", len(s.News().Lines) == 1, rated)
-		s.wait(lastCall)
+		s.TakeChanges()
+		s.wait(maxMoveTime - moveWarning)
+		s.is("warned", len(s.TakeChanges().Lines) == 1, rated)
+		s.wait(moveWarning)
 		s.is("ended", s.Game.End != nil && s.Game.End.Margin == -64 && s.Game.Rated, rated)
 	}
 }
 
 func TestAGameThatCouldNotBePlayedIsUnrated(t *testing.T) {
-	resign, legal := Action{Type: "resign"}, func(s *scene) board.Square { return board.Square(bits.TrailingZeros64(s.Game.Position.Moves())) }
-	s := newScene(t, 1, State{Settings: Settings{Ladder: true}}, "A", "B")
+	resign, legal := Action{Type: "resign"}, func(s *fixture) board.Square { return board.Square(bits.TrailingZeros64(s.Game.Position.Moves())) }
+	s := newFixture(t, 1, State{Settings: Settings{Ladder: true}}, "A", "B")
 	s.do("A", launch, "")
 	s.do(s.mover(), s.firstMove(), "")
 	s.do(s.mover(), resign, "")
@@ -230,10 +231,10 @@ func TestAGameThatCouldNotBePlayedIsUnrated(t *testing.T) {
 	for _, waiting := range []bool{false, true} {
 		s.do("A", Action{Type: "launch", Bots: [2]string{"", "bot"}}, "")
 		for len(s.Game.Moves) < 2 || s.mover() != "bot" {
-			s.move(legal(s), s.now)
+			s.tryMove(legal(s), s.now)
 		}
-		if turn, _ := s.Thinker(); waiting {
-			s.BotMoved(turn, BotAnswer{Waiting: "no worker"}, s.now)
+		if turn, _ := s.BotToMove(); waiting {
+			s.BotAnswered(turn, BotAnswer{Delay: "no worker"}, s.now)
 		}
 		s.do("A", resign, "")
 		s.is("resigning against a bot", s.Game.Rated, !waiting)
@@ -241,22 +242,23 @@ func TestAGameThatCouldNotBePlayedIsUnrated(t *testing.T) {
 
 	s.do("A", Action{Type: "launch", Bots: [2]string{"x", "y"}}, "")
 	s.do("A", launch, "being played")
-	turn, _ := s.Thinker()
-	s.BotMoved(turn, BotAnswer{Waiting: "no worker"}, s.now)
+	turn, _ := s.BotToMove()
+	s.BotAnswered(turn, BotAnswer{Delay: "no worker"}, s.now)
 	s.do("A", launch, "")
 }
 
 func TestAClockWaitsForTheMoverAfterARestart(t *testing.T) {
 	for _, back := range []bool{false, true} {
-		s := newScene(t, 1, State{Settings: Settings{Ladder: true, Clock: 5 * time.Second}}, "A", "B")
+		s := newFixture(t, 1, State{Settings: Settings{Ladder: true, Clock: 5 * time.Second}}, "A", "B")
 		s.do("A", launch, "")
 		s.do(s.mover(), s.firstMove(), "")
 		s.do(s.mover(), s.firstMove(), "")
 		s.Room = New(s.State, s.random, s.now)
-		if s.wait(restartGrace); back {
-			s.come(s.mover(), "")
+		s.wait(restartGrace)
+		if back {
+			s.join(s.mover(), "")
 		} else {
-			s.wait(Grace)
+			s.wait(ReconnectGrace)
 		}
 		s.wait(4 * time.Second)
 		s.is("time left", *s.Table().Seats[0].LeftMS, 1000)
@@ -266,13 +268,14 @@ func TestAClockWaitsForTheMoverAfterARestart(t *testing.T) {
 }
 
 func TestATakeoverJustAfterARestartStartsTheClock(t *testing.T) {
-	s := newScene(t, 1, State{}, "a", "b")
-	if s.do("a", launch, ""); s.mover() == "a" {
+	s := newFixture(t, 1, State{}, "a", "b")
+	s.do("a", launch, "")
+	if s.mover() == "a" {
 		s.do("a", s.firstMove(), "")
 	}
 	s.Room = New(s.State, s.random, s.now)
-	s.come("a", "")
-	s.come("c", "")
+	s.join("a", "")
+	s.join("c", "")
 	s.do("a", Action{Type: "remove", Person: "b"}, "")
 	s.do("c", Action{Type: "claim", Seat: int(s.Game.Position.Turn)}, "")
 	s.wait(time.Second)
@@ -281,7 +284,7 @@ func TestATakeoverJustAfterARestartStartsTheClock(t *testing.T) {
 }
 
 func TestARestartCostsNoTimeAndKeepsTheSeats(t *testing.T) {
-	s := newScene(t, 1, State{Settings: Settings{Clock: time.Minute}}, "a", "b")
+	s := newFixture(t, 1, State{Settings: Settings{Clock: time.Minute}}, "a", "b")
 	s.do("a", launch, "")
 	s.do(s.mover(), s.firstMove(), "")
 	data, err := json.Marshal(s.State)
@@ -290,101 +293,101 @@ func TestARestartCostsNoTimeAndKeepsTheSeats(t *testing.T) {
 	s.expect(json.Unmarshal(data, &stored), "")
 	s.now = s.now.Add(time.Hour)
 	s.Room = New(stored, s.random, s.now)
-	s.come("c", "")
-	s.wait(2 * Grace)
+	s.join("c", "")
+	s.wait(2 * ReconnectGrace)
 	s.do("c", Action{Type: "claim"}, "not free")
-	s.come(s.mover(), "")
+	s.join(s.mover(), "")
 	s.do(s.mover(), s.firstMove(), "")
 	s.is("the moderator and the moves", []any{s.Moderator.ID, len(s.Game.Moves)}, []any{"a", 2})
 }
 
 func TestModerating(t *testing.T) {
-	s := newScene(t, 1, State{Settings: Settings{Ladder: true}}, "A", "B")
+	s := newFixture(t, 1, State{Settings: Settings{Ladder: true}}, "A", "B")
 	hello := Action{Type: "say", Text: "hello"}
 	s.do("A", launch, "")
 	s.do("B", Action{Type: "mute", Person: "A"}, "only the moderator")
 	s.do("A", Action{Type: "mute", Person: "B"}, "")
-	s.Drop("B", s.now)
-	s.wait(Grace)
-	s.come("B", "")
+	s.Disconnect("B", s.now)
+	s.wait(ReconnectGrace)
+	s.join("B", "")
 	s.do("B", hello, "muted")
-	s.is("a muted voice", s.MaySpeak("B", s.now), false)
+	s.is("a muted voice", s.AllowVoice("B", s.now), false)
 	s.do("A", Action{Type: "unmute", Person: "B"}, "")
 	s.do("B", hello, "")
 	s.do("A", Action{Type: "remove", Person: "B"}, "during a ladder game")
 	s.do("A", Action{Type: "resign"}, "")
 	s.do("A", Action{Type: "remove", Person: "B"}, "")
-	s.come("B", "removed")
-	s.come("c", "")
+	s.join("B", "removed")
+	s.join("c", "")
 	s.do("A", Action{Type: "mute", Person: "c"}, "")
-	s.Drop("A", s.now)
-	s.wait(Grace)
+	s.Disconnect("A", s.now)
+	s.wait(ReconnectGrace)
 	s.do("c", hello, "")
 }
 
-func TestTalkHasLimits(t *testing.T) {
-	s := newScene(t, 1, State{}, "a", "b", "c", "d")
-	s.do("a", Action{Type: "say", Text: strings.Repeat("é", maxChat+1)}, "limit of 500")
+func TestChatAndVoiceHaveLimits(t *testing.T) {
+	s := newFixture(t, 1, State{}, "a", "b", "c", "d")
+	s.do("a", Action{Type: "say", Text: strings.Repeat("é", maxLineLength+1)}, "limit of 500")
 	s.do("a", Action{Type: "sound", Text: "bark"}, "the sounds are")
 	for range chatBurst {
 		s.do("a", Action{Type: "say", Text: "one\x1b\ntwo"}, "")
 	}
 	s.do("a", Action{Type: "sound", Text: "moo"}, "one line a second")
-	s.is("the line", s.Recent()[len(s.Recent())-1].Text, "one two")
+	s.is("the line", s.RecentLines()[len(s.RecentLines())-1].Text, "one two")
 	speaks := func(names ...string) (may []bool) {
 		for _, name := range names {
-			may = append(may, s.MaySpeak(name, s.now))
+			may = append(may, s.AllowVoice(name, s.now))
 		}
 		return may
 	}
 	s.is("four at once", speaks("a", "b", "c", "d", "a"), []bool{true, true, true, false, true})
-	s.wait(2 * floorHeld)
+	s.wait(2 * speakerPause)
 	s.is("after a pause", speaks("d"), []bool{true})
 }
 
-func TestATieIsLostByNotShowingUp(t *testing.T) {
-	tie := func(present ...string) *scene {
+func TestAKnockoutPairingIsLostByNotShowingUp(t *testing.T) {
+	pairing := func(present ...string) *fixture {
 		opened := time.Unix(1e9, 0)
-		return newScene(t, 1, State{Tie: &Tie{Players: [2]Identity{somebody("A"), somebody("B")}, Opened: opened, Deadline: opened.Add(time.Minute)}}, present...)
+		return newFixture(t, 1, State{Pairing: &Pairing{Players: [2]Identity{somebody("A"), somebody("B")}, Opened: opened, Deadline: opened.Add(time.Minute)}}, present...)
 	}
-	s := tie("B")
-	for i := range Capacity - 2 {
-		s.come(fmt.Sprint("p", i), "")
+	s := pairing("B")
+	for i := range capacity - 2 {
+		s.join(fmt.Sprint("p", i), "")
 	}
-	s.come("late", "full")
+	s.join("late", "full")
 	s.do("B", launch, "only the moderator")
 	s.wait(time.Minute - time.Second)
-	s.Drop("B", s.now)
+	s.Disconnect("B", s.now)
 	s.wait(2 * time.Second)
-	s.come("B", "")
-	s.is("the outcome", *s.Tie.Outcome, Outcome{Absent: [2]bool{true, false}})
+	s.join("B", "")
+	s.is("the outcome", *s.Pairing.Outcome, Outcome{Absent: [2]bool{true, false}})
 
-	s = tie("A", "c", "B")
-	s.Drop("A", s.now)
-	s.wait(Grace)
+	s = pairing("A", "c", "B")
+	s.Disconnect("A", s.now)
+	s.wait(ReconnectGrace)
 	s.do("c", Action{Type: "claim", Seat: s.seatOf("A")}, "not free")
 	s.do("B", Action{Type: "resign"}, "")
-	s.is("the outcome", *s.Tie.Outcome, Outcome{Lead: 64})
+	s.is("the outcome", *s.Pairing.Outcome, Outcome{Lead: 64})
 }
 
 func TestABotsLateOrIllegalAnswer(t *testing.T) {
-	s := newScene(t, 1, State{}, "a")
+	s := newFixture(t, 1, State{}, "a")
 	s.do("a", launch, "nobody else")
 	s.do("a", Action{Type: "launch", Bots: [2]string{"x", "y"}}, "")
-	turn, _ := s.Thinker()
+	turn, _ := s.BotToMove()
 	legal, _ := board.ParseSquare("f5")
-	s.BotMoved(turn, BotAnswer{Move: legal}, s.now)
-	s.BotMoved(turn, BotAnswer{Move: legal}, s.now)
+	s.BotAnswered(turn, BotAnswer{Move: legal}, s.now)
+	s.BotAnswered(turn, BotAnswer{Move: legal}, s.now)
 	s.is("moves", len(s.Game.Moves), 1)
-	turn, _ = s.Thinker()
-	s.BotMoved(turn, BotAnswer{Move: 200}, s.now)
+	turn, _ = s.BotToMove()
+	s.BotAnswered(turn, BotAnswer{Move: 200}, s.now)
 	s.is("the end", []any{s.Game.End.Termination, s.Game.End.Margin}, []any{referee.IllegalMove, 64})
 }
 
 func FuzzActions(f *testing.F) {
 	f.Add(`{"type":"launch"}{"type":"move","square":"f5"}{"type":"claim","seat":7}{"type":"remove","person":"b"}{"type":"resign"}{"type":"rematch"}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		s, actions := newScene(t, 1, State{}, "a", "b"), json.NewDecoder(strings.NewReader(text))
+		s, actions := newFixture(t, 1, State{}, "a", "b"), json.NewDecoder(strings.NewReader(text))
 		for a := (Action{}); actions.Decode(&a) == nil; a = (Action{}) {
 			for _, name := range []string{"a", "b"} {
 				_ = s.Do(name, a, anyBot, s.now)
@@ -397,10 +400,19 @@ func FuzzActions(f *testing.F) {
 }
 
 func TestAGuestsNameIsKeptForTheGrace(t *testing.T) {
-	s, namesake := newScene(t, 1, State{}, "a", "b"), Identity{ID: "another tab", Name: "B"}
+	s, namesake := newFixture(t, 1, State{}, "a", "b"), Identity{ID: "another tab", Name: "B"}
 	s.expect(s.Join(namesake, s.now), "choose another name")
-	s.Drop("b", s.now)
+	s.Disconnect("b", s.now)
 	s.expect(s.Join(namesake, s.now), "try again in a few seconds")
-	s.wait(Grace)
+	s.wait(ReconnectGrace)
 	s.expect(s.Join(namesake, s.now), "")
+}
+
+// Stored rooms hold these IDs, so a player who reconnects after an upgrade must get the same.
+func TestIDsAreStable(t *testing.T) {
+	for want, who := range map[string]Identity{"900ceab6af8d61a57690136e": Member("Ann"), "bcd59febefb1fd8a68eb4dfe": Guest("Ann", "0123456789abcdef"), "1cf3f2e4c57f969243be3ff6": Bot("Ann")} {
+		if who.ID != want {
+			t.Errorf("%+v should have the ID %s", who, want)
+		}
+	}
 }

@@ -1,15 +1,12 @@
 package room
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-func stones(discs uint64) int { return bits.OnesCount64(discs) }
-
-// Listing is a room as seen from outside.
+// Listing is a room's entry in the list of open rooms.
 type Listing struct {
 	ID               string   `json:"id"`
 	Title            string   `json:"title"`
@@ -21,16 +18,16 @@ type Listing struct {
 	Playing          []string `json:"playing" jsonschema:"the names in the seats, during a game"`
 }
 
-// Listing describes the room.
+// Listing returns the room's entry for the list of open rooms.
 func (r *Room) Listing() Listing {
-	l := Listing{r.ID, r.Title, string(r.Rules), int(r.Clock.Seconds()), int(r.Increment.Seconds()), r.Ladder, r.Headcount(), []string{}}
+	l := Listing{r.ID, r.Title, string(r.Rules), int(r.Clock.Seconds()), int(r.Increment.Seconds()), r.Ladder, r.connectedCount(), []string{}}
 	if r.playing() {
 		l.Playing = []string{r.Game.Seats[0].Name, r.Game.Seats[1].Name}
 	}
 	return l
 }
 
-// PersonView is somebody in the room.
+// PersonView is a person in the room, as browsers are shown them.
 type PersonView struct {
 	Identity
 	Moderator bool `json:"moderator,omitempty"`
@@ -38,28 +35,30 @@ type PersonView struct {
 	Away      bool `json:"away,omitempty"`
 }
 
-// People lists them in the order of their coming.
+// People lists everybody who has a place in the room, in order of arrival.
 func (r *Room) People() []PersonView {
 	people := []PersonView{}
 	for _, p := range r.people {
-		people = append(people, PersonView{p.Identity, p.ID == r.Moderator.ID, slices.Contains(r.Muted, p.ID), !p.away.IsZero()})
+		people = append(people, PersonView{p.Identity, p.ID == r.Moderator.ID, slices.Contains(r.Muted, p.ID), !p.connected()})
 	}
 	return people
 }
 
-// TableView is the board and the seats. Before the first game it has only Start.
+// TableView is the game as browsers are shown it. Unlike Game, it has running clocks
+// and says who is away. Before the first game only Start and Pairing are set.
 type TableView struct {
-	ID      string     `json:"id,omitempty"`
-	Start   string     `json:"start"`
-	Moves   string     `json:"moves"`
-	Seats   []SeatView `json:"seats,omitempty"`
-	Rated   bool       `json:"rated,omitempty"`
-	Waiting string     `json:"waiting,omitempty"`
-	Ended   string     `json:"ended,omitempty"`
-	Tie     *TieView   `json:"tie,omitempty"`
+	ID      string       `json:"id,omitempty"`
+	Start   string       `json:"start"`
+	Moves   string       `json:"moves"`
+	Seats   []SeatView   `json:"seats,omitempty"`
+	Rated   bool         `json:"rated,omitempty"`
+	Waiting string       `json:"waiting,omitempty"`
+	Ended   string       `json:"ended,omitempty"`
+	Pairing *PairingView `json:"tie,omitempty"`
 }
 
-// SeatView has the time that was left when it was made.
+// SeatView is one side of a TableView. LeftMS is nil for a side without a clock, and
+// Free means that a spectator may take over the seat.
 type SeatView struct {
 	Identity
 	LeftMS *int64 `json:"left_ms,omitempty"`
@@ -67,36 +66,37 @@ type SeatView struct {
 	Free   bool   `json:"free,omitempty"`
 }
 
-// TieView is who is awaited, and for how much longer.
-type TieView struct {
+// PairingView names the players of a knockout pairing, and how long they still have to show up.
+type PairingView struct {
 	Names   [2]string `json:"names"`
 	WaitMS  int64     `json:"wait_ms"`
 	Settled bool      `json:"settled,omitempty"`
 	Absent  [2]bool   `json:"absent,omitzero"`
 }
 
-// Table is as of the last tick.
+// Table returns the view of the game, with the clocks as they stood at the last Tick.
 func (r *Room) Table() TableView {
 	v, g := TableView{Start: r.Rules.Start().String()}, r.Game
-	if t := r.Tie; t != nil {
-		v.Tie = &TieView{Names: [2]string{t.Players[0].Name, t.Players[1].Name}, WaitMS: t.Deadline.Sub(r.ticked).Milliseconds()}
-		if t.Outcome != nil {
-			v.Tie.Settled, v.Tie.Absent = true, t.Outcome.Absent
+	if p := r.Pairing; p != nil {
+		v.Pairing = &PairingView{Names: [2]string{p.Players[0].Name, p.Players[1].Name}, WaitMS: p.Deadline.Sub(r.lastTick).Milliseconds()}
+		if p.Outcome != nil {
+			v.Pairing.Settled, v.Pairing.Absent = true, p.Outcome.Absent
 		}
 	}
 	if g == nil {
 		return v
 	}
-	if v.ID, v.Moves, v.Rated, v.Waiting = g.ID, record.FormatTranscript(g.Moves), g.Rated, g.waiting; g.End != nil {
+	v.ID, v.Moves, v.Rated, v.Waiting = g.ID, record.FormatTranscript(g.Moves), g.Rated, g.botDelay
+	if g.End != nil {
 		v.Ended = g.End.Text
 	}
 	for colour, s := range g.Seats {
-		seat := SeatView{Identity: s.Identity, Away: r.playing() && !s.Bot && !r.present(s.ID), Free: r.vacant(colour) && r.Tie == nil}
+		seat := SeatView{Identity: s.Identity, Away: r.playing() && !s.Bot && !r.connected(s.ID), Free: r.vacant(colour) && r.Pairing == nil}
 		if r.playing() && colour == int(g.Position.Turn) {
-			s.Left -= max(0, r.ticked.Sub(g.since))
+			s.TimeLeft -= max(0, r.lastTick.Sub(g.turnBegan))
 		}
-		if r.timed(&s) {
-			seat.LeftMS = new(s.Left.Milliseconds())
+		if r.hasClock(&s) {
+			seat.LeftMS = new(s.TimeLeft.Milliseconds())
 		}
 		v.Seats = append(v.Seats, seat)
 	}

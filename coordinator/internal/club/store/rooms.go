@@ -1,4 +1,4 @@
-package lobby
+package store
 
 import (
 	"context"
@@ -14,18 +14,26 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// roomStore keeps each open room's latest state, on a subject of its own. In the log
-// every move would stay for ever; only a game's end goes there.
-type roomStore struct {
+// Rooms keeps the latest state of each open room, in a stream with one subject for each
+// room. The log gets only finished games, because it would keep every move for ever.
+// Rooms is safe for concurrent use once Load has returned.
+type Rooms struct {
 	js       jetstream.JetStream
 	replicas int
+	canStore func() error
 
 	mu sync.Mutex
-	// stream is nil until there has been a room.
+	// stream is nil until the first room is stored.
 	stream jetstream.Stream
 }
 
-func (s *roomStore) load(ctx context.Context) (states []room.State, err error) {
+// NewRooms returns a store whose stream has the given number of replicas. No state is stored while canStore fails.
+func NewRooms(js jetstream.JetStream, replicas int, canStore func() error) *Rooms {
+	return &Rooms{js: js, replicas: replicas, canStore: canStore}
+}
+
+// Load returns the state of every stored room.
+func (s *Rooms) Load(ctx context.Context) (states []room.State, err error) {
 	stream, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, wire.RoomStream) })
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		return nil, nil
@@ -50,7 +58,7 @@ func (s *roomStore) load(ctx context.Context) (states []room.State, err error) {
 	}
 }
 
-func (s *roomStore) open(ctx context.Context) (_ jetstream.Stream, err error) {
+func (s *Rooms) ensureStream(ctx context.Context) (_ jetstream.Stream, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.stream == nil {
@@ -61,8 +69,12 @@ func (s *roomStore) open(ctx context.Context) (_ jetstream.Stream, err error) {
 	return s.stream, err
 }
 
-func (s *roomStore) save(ctx context.Context, id string, state []byte) error {
-	if _, err := s.open(ctx); err != nil {
+// Save replaces a room's state, which is the JSON of a room.State.
+func (s *Rooms) Save(ctx context.Context, id string, state []byte) error {
+	if err := s.canStore(); err != nil {
+		return err
+	}
+	if _, err := s.ensureStream(ctx); err != nil {
 		return err
 	}
 	_, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.PubAck, error) {
@@ -71,8 +83,9 @@ func (s *roomStore) save(ctx context.Context, id string, state []byte) error {
 	return err
 }
 
-func (s *roomStore) remove(ctx context.Context, id string) error {
-	stream, err := s.open(ctx)
+// Delete removes a room's state.
+func (s *Rooms) Delete(ctx context.Context, id string) error {
+	stream, err := s.ensureStream(ctx)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,136 @@
+package bots
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+)
+
+// Workers keep polling for bots' moves until none has been offered for pollLinger.
+const pollLinger = 2 * time.Minute
+
+// Queue holds the bots' moves that workers are asked to make. It is safe for concurrent use.
+type Queue struct {
+	closed      <-chan struct{}
+	wakeWorkers func()
+
+	mu        sync.Mutex
+	moves     []*queuedMove
+	lastOffer time.Time
+	// nextOffer is closed, and set to nil, when a move is added. Polls wait on it.
+	nextOffer chan struct{}
+}
+
+type queuedMove struct {
+	request wire.BotMoveRequest
+	// worker is the ID of the worker that has taken the move, or empty, and lastHeard is that worker's latest heartbeat.
+	worker    string
+	lastHeard time.Time
+	result    chan wire.BotMoveResult
+}
+
+// NewQueue returns a queue whose polls stop waiting when ctx ends. It calls wakeWorkers
+// when workers should start polling, so that they need not wait for their next heartbeat.
+func NewQueue(ctx context.Context, wakeWorkers func()) *Queue {
+	return &Queue{closed: ctx.Done(), wakeWorkers: wakeWorkers}
+}
+
+// offer gives workers the duration wait to take a move, and then waits for the result as long
+// as the worker is alive and within the engine's timeouts. Failures are in the result's Cause.
+func (q *Queue) offer(ctx context.Context, request wire.BotMoveRequest, wait time.Duration) wire.BotMoveResult {
+	move := &queuedMove{request: request, result: make(chan wire.BotMoveResult, 1)}
+	q.add(move)
+	defer q.remove(move)
+	timeouts := request.Spec.Timeouts
+	deadline := time.Now().Add(wait + 2*timeouts.Start + timeouts.Move)
+	for ; ; wait = time.Second {
+		select {
+		case result := <-move.result:
+			return result
+		case <-ctx.Done():
+			return wire.BotMoveResult{Cause: "its move is no longer wanted"}
+		case <-time.After(wait):
+		}
+		q.mu.Lock()
+		worker, silence := move.worker, time.Since(move.lastHeard)
+		q.mu.Unlock()
+		if worker == "" {
+			return wire.BotMoveResult{Cause: "no worker that can run it is free"}
+		} else if silence > wire.WorkerTimeout || time.Now().After(deadline) {
+			return wire.BotMoveResult{Cause: "the worker that was running it has not answered"}
+		}
+	}
+}
+
+func (q *Queue) add(move *queuedMove) {
+	q.mu.Lock()
+	q.moves = append(q.moves, move)
+	if q.nextOffer != nil {
+		close(q.nextOffer)
+	}
+	workersIdle := time.Since(q.lastOffer) > pollLinger
+	q.nextOffer, q.lastOffer = nil, time.Now()
+	q.mu.Unlock()
+	if workersIdle {
+		q.wakeWorkers()
+	}
+}
+
+func (q *Queue) remove(move *queuedMove) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.moves = slices.DeleteFunc(q.moves, func(other *queuedMove) bool { return other == move })
+}
+
+// WantsBotMoves notes that a worker is alive, and reports whether the worker should poll for bots' moves.
+func (q *Queue) WantsBotMoves(worker string) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, move := range q.moves {
+		if move.worker == worker {
+			move.lastHeard = time.Now()
+		}
+	}
+	return time.Since(q.lastOffer) < pollLinger
+}
+
+// PollBotMove accepts the result of a worker's last move, and returns the worker's
+// next move, or nil if there is none within wire.BotMovePollWait.
+func (q *Queue) PollBotMove(poll wire.BotMovePoll) *wire.BotMoveRequest {
+	timeout := time.After(wire.BotMovePollWait)
+	for {
+		next, nextOffer := q.pollOnce(poll)
+		if next != nil || poll.Draining {
+			return next
+		}
+		select {
+		case <-nextOffer:
+		case <-timeout:
+			return nil
+		case <-q.closed:
+			return nil
+		}
+	}
+}
+
+// pollOnce is PollBotMove without the wait. The channel is closed when another move is offered.
+func (q *Queue) pollOnce(poll wire.BotMovePoll) (next *wire.BotMoveRequest, nextOffer <-chan struct{}) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, move := range q.moves {
+		bot := &move.request.Spec.Engines[0]
+		canRun := !poll.Draining && (bot.Command == nil || poll.Trust) && (bot.Use == "" || slices.Contains(poll.Engines, bot.Use))
+		if move.worker == poll.ID && move.request.ID == poll.Last.ID && len(move.result) == 0 {
+			move.result <- poll.Last
+		} else if move.worker == "" && next == nil && canRun {
+			next, move.worker, move.lastHeard = &move.request, poll.ID, time.Now()
+		}
+	}
+	if q.nextOffer == nil {
+		q.nextOffer = make(chan struct{})
+	}
+	return next, q.nextOffer
+}

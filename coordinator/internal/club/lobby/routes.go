@@ -1,0 +1,113 @@
+package lobby
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/club"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/accounts"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/daily"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/query"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/store"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/internal/input"
+)
+
+// Handle answers one of the dashboard's requests about the club. The web server has
+// already checked the admin's token for the topics that need it.
+func (l *Lobby) Handle(request api.Visit) (any, error) {
+	switch request.Topic {
+	case api.OfRooms:
+		return api.Cut(l.Listings(), request.Window), nil
+	case api.ToOpen:
+		return l.openRoom(request)
+	case api.ToEnter:
+		return l.enterRoom(request)
+
+	case api.ToSignUp:
+		return withBody(request, func(given api.Account) (api.Pass, error) { return l.accounts.SignUp(given, request.Address) })
+	case api.ToSignIn:
+		return withBody(request, func(given api.Account) (api.Pass, error) { return l.accounts.SignIn(given, request.Address) })
+	case api.ToReset:
+		return withBody(request, l.accounts.ResetPassword)
+
+	case api.ToClaim:
+		return l.updateAsMember(request, func(c *club.Club, member *club.Player) (club.Event, error) {
+			return withBody(request, func(report api.NewClaim) (club.Event, error) { return c.Report(member, report.Opponent, report.Result) })
+		})
+	case api.ToConfirm:
+		return l.answerClaim(request, (*club.Claim).Confirm)
+	case api.ToDispute:
+		return l.answerClaim(request, (*club.Claim).Dispute)
+	case api.ToSettle:
+		return l.settleClaim(request)
+
+	case api.ToEnrol:
+		return l.updateAsMember(request, l.daily.Enter)
+	case api.ToWithdraw:
+		return l.updateAsMember(request, daily.Withdraw)
+	case api.OfDaily:
+		return store.Read(l.club, func(c *club.Club) (api.Daily, error) { return l.daily.View(c), nil })
+	}
+	return store.Read(l.club, func(c *club.Club) (any, error) { return query.Answer(c, request) })
+}
+
+func decodeBody[Body any](request api.Visit) (body Body, _ error) {
+	if err := json.Unmarshal(request.Body, &body); err != nil {
+		example, _ := json.Marshal(body) // a request's body has only strings, numbers and booleans
+		return body, input.Errorf("the body must be a JSON object with fields of the right types, like %s", example)
+	}
+	return body, nil
+}
+
+// withBody decodes a request's body and passes it to handle.
+func withBody[Body, Reply any](request api.Visit, handle func(Body) (Reply, error)) (reply Reply, _ error) {
+	body, err := decodeBody[Body](request)
+	if err != nil {
+		return reply, err
+	}
+	return handle(body)
+}
+
+// updateAsMember checks the member's token in a request, and stores the event that decide returns.
+func (l *Lobby) updateAsMember(request api.Visit, decide func(*club.Club, *club.Player) (club.Event, error)) (api.Done, error) {
+	return api.Done{}, l.club.Update(func(c *club.Club) ([]club.Event, error) {
+		member, err := accounts.Member(c, request.Member)
+		if err != nil {
+			return nil, err
+		}
+		event, err := decide(c, member)
+		return []club.Event{event}, err
+	})
+}
+
+// answerClaim stores a member's answer to the claim that a request names.
+func (l *Lobby) answerClaim(request api.Visit, answer func(*club.Claim, *club.Player) (club.Event, error)) (api.Done, error) {
+	return l.updateAsMember(request, func(c *club.Club, member *club.Player) (club.Event, error) {
+		claim, err := findClaim(c, request.ID)
+		if err != nil {
+			return club.Event{}, err
+		}
+		return answer(claim, member)
+	})
+}
+
+// settleClaim stores the admin's ruling on the claim that a request names.
+func (l *Lobby) settleClaim(request api.Visit) (api.Done, error) {
+	return api.Done{}, l.club.Update(func(c *club.Club) ([]club.Event, error) {
+		claim, err := findClaim(c, request.ID)
+		if err != nil {
+			return nil, err
+		}
+		event, err := withBody(request, func(ruling api.Ruling) (club.Event, error) { return claim.Settle(ruling.Result) })
+		return []club.Event{event}, err
+	})
+}
+
+func findClaim(c *club.Club, id string) (*club.Claim, error) {
+	number, _ := strconv.Atoi(id) // a malformed ID gives 0, which no claim has
+	if claim := c.Claim(number); claim != nil {
+		return claim, nil
+	}
+	return nil, api.NotFound("no report %.20q is open", id)
+}
