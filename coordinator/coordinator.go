@@ -1,47 +1,51 @@
-// Package coordinator owns the log and hands out jobs.
+// Package coordinator starts a coordinator, which owns the log and hands out jobs. The package holds only
+// start-up, leadership and the routing of requests; the packages under internal do the work.
 //
-// It is a part of the outflank command, not a library: its functions take
-// connections that only that command can make.
+// It is a part of the outflank command, not a library: its functions take connections that only that
+// command can make.
 package coordinator
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"log/slog"
-	"maps"
-	"slices"
 	"sync"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/lobby"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/query"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
+	"github.com/outflank-reversi/outflank/coordinator/internal/driver"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/coordinator/internal/metrics"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // Options configures a Coordinator.
 type Options struct {
-	// Alone means that no worker but this process's will come. Only submitted
-	// tournaments are then taken up, and what would wait fails instead.
+	// Alone means that no worker will come but the one in this process. The coordinator then plays only the
+	// tournaments that are submitted to it, and fails a run that would otherwise wait.
 	Alone bool
-	// ReadOnly has it play nothing and refuse every change.
+	// ReadOnly makes the coordinator play nothing and refuse every change.
 	ReadOnly bool
-	// Watched means that a dashboard may ask, so that games are worth indexing ahead.
+	// Watched means that a dashboard may send queries, so that games are worth indexing ahead.
 	Watched bool
-	// Serving has it keep schedules, which a command that only looks must not.
+	// Serving makes the coordinator start the runs of repeating tournaments when they are due.
 	Serving bool
-	// Rooms, unless it is nil, lets people play.
+	// Rooms lets people play. If it is nil, there are no rooms.
 	Rooms *RoomOptions
 	// Idle is the reason that a run shows while no worker is connected.
 	Idle string
 	// Replicas is how many copies of a new stream a NATS cluster keeps.
 	Replicas int
-	// Room, unless it is nil, fails while the disk should take no more games.
+	// CheckDisk fails while the disk is too full to take more games. If it is nil, the disk is not checked.
+	CheckDisk func() error
+	// Room is used when CheckDisk is nil.
+	//
+	// Deprecated: Use CheckDisk.
 	Room    func() error
 	Log     *slog.Logger
 	Metrics prometheus.Registerer
@@ -50,70 +54,77 @@ type Options struct {
 	lease *broker.Lease
 }
 
-// Coordinator drives every tournament in a log.
+// Coordinator plays the tournaments in a log, and answers workers, commands and dashboards.
 type Coordinator struct {
 	options Options
 	conn    *broker.Conn
 	journal *journal.Log
-	fleet   dispatch.Fleet
-	wall    dispatch.Wall
-	library library
-	// lobby is nil without rooms.
-	lobby   *lobby.Lobby
-	metrics *metrics
+	fleet   *dispatch.Fleet
+	drivers *driver.Set
+	queries *query.Service
+	// lobby is nil if there are no rooms.
+	lobby *lobby.Lobby
 
 	ctx           context.Context
 	stop          context.CancelFunc
 	running       sync.WaitGroup
-	loaded        sync.Once
 	subscriptions []*nats.Subscription
-
-	mu      sync.Mutex
-	ids     map[string]string  // by name
-	drivers map[string]*driver // by id
 }
 
-// Start takes up the stored tournaments and begins to answer. The context
-// bounds only that; Close ends the coordinator.
+// Start takes up the stored tournaments and begins to answer requests. The context bounds only the
+// start-up; the coordinator runs until Close.
 func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinator, error) {
-	c := &Coordinator{options: options, conn: conn, drivers: map[string]*driver{}}
+	if options.CheckDisk == nil {
+		options.CheckDisk = options.Room
+	}
+	c := &Coordinator{options: options, conn: conn, fleet: dispatch.NewFleet()}
+	catalog, err := c.openStore(ctx)
+	if err != nil {
+		return nil, err
+	}
 	c.ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
-	c.metrics = newMetrics(c)
-	if err := c.start(ctx); err != nil {
+	c.drivers = driver.NewSet(c.ctx, driver.Config{
+		Conn: conn, Journal: c.journal, Fleet: c.fleet, Counters: metrics.NewCounters(options.Metrics), Log: options.Log,
+		Replicas: options.Replicas, Lease: options.lease, Wake: c.wake, CheckDisk: options.CheckDisk,
+		Alone: options.Alone, ReadOnly: options.ReadOnly, NoWorkersReason: options.Idle,
+		// A dashboard reads every tournament, which must not set them all playing.
+		StartDormant: options.ReadOnly || options.Alone && options.Watched,
+	}, catalog)
+	c.queries = query.New(query.Sources{Conn: conn, Tournaments: c.drivers, Workers: c.workersForDashboard, BusySlots: c.fleet.BusySlots, Wake: c.wake})
+	metrics.RegisterGauges(c.ctx, options.Metrics, c.drivers.Views, c.fleet)
+	if err := c.serve(ctx); err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Coordinator) start(ctx context.Context) error {
-	var ids map[string]string
-	err := c.conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
+// openStore opens the log, lists its tournaments, and drops the jobs of any earlier coordinator.
+func (c *Coordinator) openStore(ctx context.Context) (catalog journal.Catalog, err error) {
+	err = c.conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
 		if c.journal, err = journal.Create(ctx, c.conn.JS, c.options.Replicas); err != nil {
 			return err
 		}
-		if ids, err = c.journal.Catalog(ctx); err != nil {
+		if catalog, err = c.journal.Catalog(ctx); err != nil {
 			return err
 		}
 		return dispatch.ResetQueues(ctx, c.conn.JS, c.options.Replicas)
 	})
-	if err != nil {
-		return err
-	}
-	c.mu.Lock()
-	c.ids = ids
-	c.mu.Unlock()
+	return catalog, err
+}
+
+func (c *Coordinator) serve(ctx context.Context) error {
 	if !c.options.Alone {
-		c.loadAll(ctx) // before answering, so that workers are not told that their runs have gone
+		c.drivers.LoadAll(ctx) // before answering, so that workers are not told that their runs have gone
 	}
 	if c.options.Watched {
-		c.running.Go(c.indexAhead)
+		c.running.Go(func() { c.queries.MaintainIndexes(c.ctx) })
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	if c.options.Serving {
-		c.running.Go(c.keepSchedules)
+		c.running.Go(c.drivers.StartRepeats)
 	}
 	if err := c.openLobby(ctx); err != nil {
 		return err
@@ -121,90 +132,34 @@ func (c *Coordinator) start(ctx context.Context) error {
 	return c.subscribe()
 }
 
-// loadAll takes one tournament at a time, to hold one snapshot in memory. One
-// that cannot be read shows that in its status and holds up no other.
-func (c *Coordinator) loadAll(ctx context.Context) {
-	c.loaded.Do(func() {
-		c.mu.Lock()
-		names := slices.Collect(maps.Keys(c.ids))
-		c.mu.Unlock()
-		for _, name := range names {
-			if d := c.driverOf(name, false); d != nil {
-				_ = d.do(ctx, nil)
-			}
-		}
-	})
-}
-
-// driverOf returns nil for an unknown name, unless asked to create it.
-func (c *Coordinator) driverOf(name string, create bool) *driver {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	id, known := c.ids[name]
-	if !known && !create {
-		return nil
-	} else if !known {
-		id = rand.Text()
-		c.ids[name] = id
-	}
-	if c.drivers[id] == nil {
-		d := newDriver(c, id, name)
-		if c.drivers[id] = d; c.ctx.Err() == nil {
-			c.running.Go(func() { d.loop(d.ctx) })
-		}
-	}
-	return c.drivers[id]
-}
-
-func (c *Coordinator) allDrivers() []*driver {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Collect(maps.Values(c.drivers))
-}
-
-// views leaves out the tournaments that a lone coordinator has read only to show them.
-func (c *Coordinator) views() []*view {
-	return slices.DeleteFunc(c.allViews(), func(v *view) bool { return v.dormant && c.options.Alone })
-}
-
-// allViews gives the state of each tournament that has one, newest first.
-func (c *Coordinator) allViews() (views []*view) {
-	for _, d := range c.allDrivers() {
-		if v := d.view.Load(); v != nil {
-			views = append(views, v)
-		}
-	}
-	slices.SortFunc(views, newestFirst)
-	return views
-}
-
-func (c *Coordinator) members() []dispatch.Worker { return c.fleet.Workers(time.Now()) }
-
-// wake spares workers and clients the wait for their next poll, so it may be lost.
+// wake tells workers and clients that something has changed. The message may be lost, as they also poll.
 func (c *Coordinator) wake() { _ = c.conn.NATS.Publish(wire.WakeSubject, nil) }
 
-// Ready says what keeps the coordinator from working, if anything.
+// deposed reports whether the lease has lapsed, so that another coordinator may be leading.
+func (c *Coordinator) deposed() bool { return c.drivers.LeaseLapsed() }
+
+// Ready returns what keeps the coordinator from working, or nil.
 func (c *Coordinator) Ready() error {
 	if !c.conn.NATS.IsConnected() {
 		return broker.ErrDisconnected
 	}
-	for _, v := range c.views() {
-		if v.trouble != nil {
-			return fmt.Errorf("tournament %q: %w", v.progress.Name, v.trouble)
+	for _, v := range c.drivers.Views() {
+		if v.Err != nil {
+			return fmt.Errorf("tournament %q: %w", v.Progress.Name, v.Err)
 		}
 	}
 	return nil
 }
 
-// Close stops the coordinator. What it has acknowledged is in the log.
+// Close stops the coordinator. Every result that it has acknowledged is in the log.
 func (c *Coordinator) Close() {
 	for _, s := range c.subscriptions {
 		_ = s.Unsubscribe() // fails only on a closed connection
 	}
-	c.mu.Lock()
 	c.stop()
-	c.mu.Unlock()
-	if c.running.Wait(); c.lobby != nil {
+	c.drivers.Close()
+	c.running.Wait()
+	if c.lobby != nil {
 		c.lobby.Wait()
 	}
 }

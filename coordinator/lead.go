@@ -15,21 +15,23 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// Candidate is one of any number of coordinators on a NATS server, of which one leads.
+// Candidate is one of the coordinators on a NATS server. One candidate leads at a time, and the others
+// stand by.
 type Candidate struct {
 	conn    *broker.Conn
 	options Options
 	lease   *broker.Lease
 	leading atomic.Pointer[Coordinator]
-	led     bool
-	// standing is why it neither leads nor stands by, if so.
-	standing atomic.Pointer[error]
+	// hasLed tells Run that the last call of lead got as far as leading.
+	hasLed bool
+	// notReady points to the error that keeps the candidate from standing by, or to nil.
+	notReady atomic.Pointer[error]
 }
 
-// NewCandidate does nothing until Run.
+// NewCandidate returns a candidate that does nothing until Run is called.
 func NewCandidate(conn *broker.Conn, options Options) *Candidate {
 	c := &Candidate{conn: conn, options: options, lease: conn.Lease(options.Replicas)}
-	c.standing.Store(new(errors.New("starting")))
+	c.notReady.Store(new(errors.New("starting")))
 	promauto.With(options.Metrics).NewGaugeFunc(prometheus.GaugeOpts{Name: "outflank_leader", Help: "1 while this coordinator leads, and 0 while it stands by."},
 		func() float64 {
 			if c.leading.Load() != nil && c.lease.Held() {
@@ -40,7 +42,7 @@ func NewCandidate(conn *broker.Conn, options Options) *Candidate {
 	return c
 }
 
-// Ready says what keeps the candidate from leading or from standing by, if anything.
+// Ready returns what keeps the candidate from leading or from standing by, or nil.
 func (c *Candidate) Ready() error {
 	if leader := c.leading.Load(); leader != nil {
 		if leader.deposed() {
@@ -50,55 +52,58 @@ func (c *Candidate) Ready() error {
 	} else if !c.conn.NATS.IsConnected() {
 		return broker.ErrDisconnected
 	}
-	return *c.standing.Load()
+	return *c.notReady.Load()
 }
 
-// Run leads whenever it can, until ctx ends or the store is refused. One that
-// owns the server leads at once, as its predecessor cannot be alive.
-func (c *Candidate) Run(ctx context.Context, owner bool) error {
+// Run leads whenever the candidate can, until ctx ends or the store turns out to be unusable. A candidate
+// whose process owns the NATS server leads at once, since the previous leader cannot be alive.
+func (c *Candidate) Run(ctx context.Context, ownsServer bool) error {
 	defer c.lease.Release(context.WithoutCancel(ctx))
-	for checked, said := false, ""; ; {
+	for checked, logged := false, ""; ; {
 		var err error
 		if !checked {
-			err = journal.Inspect(ctx, c.conn.JS) // before the lease changes anything
+			err = journal.Inspect(ctx, c.conn.JS) // before claiming the lease writes to the store
 		}
-		if checked = err == nil; checked {
-			err = c.lease.Claim(ctx, owner)
+		checked = err == nil
+		if checked {
+			err = c.lease.Claim(ctx, ownsServer)
 		}
 		// A full disk keeps the lease from being written, but not the log from being read.
-		if err == nil || owner && checked {
-			if err = c.lead(ctx, owner); c.led {
-				c.led, said = false, "" // the end of a term is always news
+		if err == nil || ownsServer && checked {
+			err = c.lead(ctx, ownsServer)
+			if c.hasLed {
+				c.hasLed, logged = false, "" // always log the end of a term
 			}
 		}
 		if input.IsError(err) {
 			return err
 		} else if ctx.Err() != nil {
-			return nil // it was told to stop
+			return nil // the caller has asked for the stop
 		}
-		if c.standing.Store(&err); errors.Is(err, broker.ErrNotLeader) {
-			c.standing.Store(new(error))
+		c.notReady.Store(&err)
+		if errors.Is(err, broker.ErrNotLeader) {
+			c.notReady.Store(new(error))
 		}
-		if err.Error() != said {
-			said = err.Error()
+		if err.Error() != logged {
+			logged = err.Error()
 			c.options.Log.Info("standing by", "cause", err)
 		}
-		_ = retry.Sleep(ctx, broker.LeasePoll) // the next round sees to ctx
+		_ = retry.Sleep(ctx, broker.LeasePoll) // the next round notices if ctx has ended
 	}
 }
 
-// lead ends, with the cause, when the lease or ctx does.
-func (c *Candidate) lead(ctx context.Context, owner bool) error {
+// lead runs a coordinator for one term. It returns the cause when the lease is lost or ctx ends.
+func (c *Candidate) lead(ctx context.Context, ownsServer bool) error {
 	ctx, end := context.WithCancelCause(ctx)
 	renewing := make(chan struct{})
 	defer func() { end(nil); <-renewing }()
 	go func() {
 		defer close(renewing)
-		// While the lease has lapsed the leader does nothing, but it keeps its
-		// term for a while, as after a NATS election nobody else may have led.
+		// While the lease has lapsed the leader does nothing. It keeps its term for a while, though, since
+		// after a NATS election no other candidate may have led.
 		for renewed := time.Now(); retry.Sleep(ctx, broker.LeasePoll) == nil; {
-			if owner {
-				_ = c.lease.Claim(ctx, true) // only to tell others
+			if ownsServer {
+				_ = c.lease.Claim(ctx, true) // only so that other candidates see a leader
 			} else if err := c.lease.Renew(ctx); err == nil {
 				renewed = time.Now()
 			} else if errors.Is(err, broker.ErrNotLeader) || time.Since(renewed) > 2*broker.Timeout {
@@ -106,9 +111,10 @@ func (c *Candidate) lead(ctx context.Context, owner bool) error {
 			}
 		}
 	}()
-	// Each term counts from zero.
+	// Each term has its own registry, so that its counters start from zero.
 	options, metrics := c.options, prometheus.NewRegistry()
-	if options.Metrics = metrics; !owner {
+	options.Metrics = metrics
+	if !ownsServer {
 		options.lease = c.lease
 	}
 	leader, err := Start(ctx, c.conn, options)
@@ -118,7 +124,7 @@ func (c *Candidate) lead(ctx context.Context, owner bool) error {
 	defer leader.Close()
 	c.options.Metrics.MustRegister(metrics)
 	defer c.options.Metrics.Unregister(metrics)
-	c.led = true
+	c.hasLed = true
 	c.leading.Store(leader)
 	defer c.leading.Store(nil)
 	c.options.Log.Info("the coordinator is ready")

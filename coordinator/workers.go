@@ -1,61 +1,88 @@
 package coordinator
 
 import (
-	"fmt"
-	"math"
+	"encoding/json"
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/query"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/version"
 )
 
-func describeWorker(m dispatch.Worker) report.Worker {
-	return report.Worker{
-		Name: m.Name, Version: m.Version, Slots: m.Slots, Busy: m.Busy,
-		Trust: m.Trust, Engines: append([]string{}, m.Engines...), Speed: m.Speed, Draining: m.Draining,
+// maxSlots is the most slots that one worker is believed to have.
+const maxSlots = 4096
+
+// workerMessage answers either of the two requests that workers send on one subject.
+func (c *Coordinator) workerMessage(message json.RawMessage) (any, error) {
+	if wire.IsBotMovePoll(message) {
+		return decodeFor(c.botMovePoll, message)
 	}
+	return decodeFor(c.heartbeat, message)
 }
 
-// noteOffer keeps what is wrong on a worker, which would otherwise be forgotten with the assignment.
-func (c *Coordinator) noteOffer(worker string, offer wire.Offer, v *view) {
-	engines := v.assignment.Spec.Engines
-	blame := func(text string) {
-		c.fleet.AddIncident(worker, dispatch.Incident{At: time.Now(), Tournament: v.progress.Name, Text: spec.HideEnv(engines...)(text)})
+func decodeFor[Request, Reply any](handle func(Request) (Reply, error), message []byte) (any, error) {
+	var request Request
+	if err := json.Unmarshal(message, &request); err != nil {
+		return nil, err
 	}
-	if offer.Refusal != "" {
-		blame("it cannot play: " + offer.Refusal)
-	}
-	for engine, broken := range offer.Broken {
-		if engine >= 0 && engine < len(engines) {
-			blame(fmt.Sprintf("engine %q did not start: %s", engines[engine].Name, broken.Cause))
-		}
-	}
+	return handle(request)
 }
 
-func (c *Coordinator) workers(window api.Window) api.Page[api.Worker] {
-	members := c.members()
-	return api.Convert(api.Cut(append(members, c.fleet.Gone()...), window), func(m dispatch.Worker) api.Worker {
-		silence := time.Since(m.Seen)
-		w := api.Worker{
-			Worker: describeWorker(m), State: api.Idle, Games: m.Games, Errors: []api.Incident{},
-			LastSeen: m.Seen.UTC().Truncate(time.Second), Silence: math.Floor(silence.Seconds()),
+// canServe fails if a worker is of an incompatible release, or another coordinator leads.
+func (c *Coordinator) canServe(protocol int, release string) error {
+	if protocol != wire.Protocol {
+		return input.Errorf("this worker is Outflank %.40s (protocol %d), and cannot work for a coordinator of %s (protocol %d); run the same release on both",
+			release, protocol, version.String(), wire.Protocol)
+	} else if c.deposed() {
+		return broker.ErrNotLeader
+	}
+	return nil
+}
+
+func (c *Coordinator) botMovePoll(poll wire.BotMovePoll) (reply wire.BotMovePollReply, err error) {
+	if err := c.canServe(poll.Protocol, poll.Version); err != nil || c.lobby == nil {
+		return reply, err
+	}
+	reply.BotMovesWanted = c.lobby.WantsBotMoves(poll.ID)
+	reply.Request = c.lobby.PollBotMove(poll)
+	return reply, nil
+}
+
+func (c *Coordinator) heartbeat(beat wire.Heartbeat) (reply wire.HeartbeatReply, err error) {
+	if err := c.canServe(beat.Protocol, beat.Version); err != nil {
+		return reply, err
+	}
+	reply.BotMovesWanted = c.lobby != nil && c.lobby.WantsBotMoves(beat.ID)
+	beat.Slots = max(0, min(beat.Slots, maxSlots))
+	joined, changed := c.fleet.Record(beat, time.Now())
+	if joined {
+		c.options.Log.Info("worker joined", "worker", beat.Name, "slots", beat.Slots)
+	} else if beat.Leaving {
+		c.options.Log.Info("worker left", "worker", beat.Name)
+	}
+	reply.Assignments = c.drivers.Assignments(beat)
+	if changed {
+		c.drivers.OffersChanged(beat)
+	}
+	reply.Boards = c.queries.RecordBoards(beat)
+	return reply, nil
+}
+
+// workersForDashboard copies the fleet into plain data, since the dashboard may not import package dispatch.
+func (c *Coordinator) workersForDashboard() (connected, gone []query.Worker) {
+	convert := func(workers []dispatch.Worker) []query.Worker {
+		list := make([]query.Worker, len(workers))
+		for i, w := range workers {
+			list[i] = query.Worker{Worker: w.Status(), Games: w.Games, Seen: w.Seen, Leaving: w.Leaving}
+			for _, incident := range c.fleet.Incidents(w.Name) {
+				list[i].Incidents = append(list[i].Incidents, api.Incident(incident))
+			}
 		}
-		switch {
-		case m.Leaving:
-			w.State = api.Left
-		case silence > wire.WorkerTimeout:
-			w.State = api.Lost
-		case m.Draining:
-			w.State = api.Draining
-		case m.Busy > 0:
-			w.State = api.Playing
-		}
-		for _, i := range c.fleet.Incidents(m.Name) {
-			w.Errors = append(w.Errors, api.Incident{At: i.At.UTC().Truncate(time.Second), Tournament: i.Tournament, Text: i.Text})
-		}
-		return w
-	})
+		return list
+	}
+	return convert(c.fleet.Workers(time.Now())), convert(c.fleet.Gone())
 }

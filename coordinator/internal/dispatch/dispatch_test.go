@@ -160,15 +160,15 @@ func TestAssess(t *testing.T) {
 	} {
 		w := newWindow(2, "abc")
 		w.score.Engines[2].Games = 2
-		var members []Worker
+		var workers []Worker
 		for _, offer := range c.offers {
 			m := Worker{Heartbeat: wire.Heartbeat{Name: "w", Slots: 2}}
 			if offer != nil {
 				m.Offers = map[string]wire.Offer{"id": *offer}
 			}
-			members = append(members, m)
+			workers = append(workers, m)
 		}
-		o := Assess(w.score.Run(), w.score, "id", members)
+		o := Assess(w.score.Run(), w.score, "id", workers)
 		if o.Slots != c.slots || o.Obstacle != c.obstacle || !reflect.DeepEqual(slices.Sorted(maps.Keys(o.Unstartable)), c.hopeless) {
 			t.Errorf("%s: got %+v", name, o)
 		}

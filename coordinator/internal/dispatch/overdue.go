@@ -7,21 +7,21 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// Loss is a job that will bring no result.
+// Loss is a job that will bring no result, with the job's position in the queue.
 type Loss struct {
 	ID, Position uint64
-	// Worker is empty if none claimed it.
+	// Worker is empty if no worker claimed the job.
 	Worker, Cause string
 }
 
-// Claim is a worker's word that it has a job.
+// Claim is a worker's statement, in a heartbeat, that it has a job.
 type Claim struct {
 	Worker string
 	At     time.Time
 }
 
-// Overdue finds the jobs that have left the queue, up to position `taken`, and
-// that nobody has claimed for a lease or that are past their deadline.
+// Overdue returns the jobs that are lost: those that have left the queue, which is taken up to position
+// `taken`, and that are past their deadline or that no worker has claimed within wire.WorkerTimeout.
 func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (losses []Loss) {
 	for id, j := range w.out {
 		if j.position > taken {
@@ -48,16 +48,16 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 	return losses
 }
 
-// deadline is longer than an honest job can take: a worker begins no pair
-// after JobOverrun, and that pair's two games, each played twice, could use
-// up every watchdog.
+// deadline is longer than a working slot can take over a job: a worker begins no pair after JobOverrun,
+// and its last pair's two games, each played twice, could use up every timeout.
 func (w *Window) deadline() time.Duration {
 	const plies, starts = 64, 2 * 4
 	t := w.score.Run().Spec.Timeouts
 	return wire.JobOverrun + 6*wire.WorkerTimeout + 4*(starts*t.Start+plies*t.Move)
 }
 
-// RestartTimeouts renews every lease, after a time when workers could not be heard.
+// RestartTimeouts starts every job's timeouts afresh, after a time when the coordinator could not hear the
+// workers.
 func (w *Window) RestartTimeouts() {
 	for _, j := range w.out {
 		j.taken = time.Time{}

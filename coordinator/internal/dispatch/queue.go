@@ -22,8 +22,8 @@ func ResetQueues(ctx context.Context, js jetstream.JetStream, replicas int) erro
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			err = nil
 		}
-		// A cluster may pick a dead node to lead a new stream. Only now can
-		// we draw again, which is quicker than the election that would follow.
+		// A cluster may pick a dead node to lead a new stream. Only at this point can the stream be
+		// deleted and made again, which is quicker than the election that would follow.
 		if err == nil && replicas > 1 {
 			_, err = createStream(ctx, js, replicas)
 		}
@@ -50,8 +50,8 @@ type Queue struct {
 	assignment string
 }
 
-// OpenQueue starts empty. It makes the stream too, which is in memory and so
-// goes when NATS restarts.
+// OpenQueue returns an empty queue. It also makes the stream, which is kept in memory and so is lost when
+// NATS restarts.
 func OpenQueue(ctx context.Context, js jetstream.JetStream, assignment string, replicas int) (*Queue, error) {
 	q := &Queue{js: js, assignment: assignment}
 	if err := broker.Retry(ctx, js, func(ctx context.Context) error { return q.open(ctx, replicas) }); err != nil {
@@ -66,8 +66,8 @@ func (q *Queue) open(ctx context.Context, replicas int) (err error) {
 		err = q.Close(ctx)
 	}
 	if err == nil {
-		// JetStream never redelivers: the window notices a loss, so that it can
-		// count it and split the job.
+		// JetStream must never redeliver a job. The Window notices the loss instead, and so can count the
+		// loss and split the job.
 		q.consumer, err = q.stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
 			Durable: q.assignment, FilterSubject: wire.JobPrefix + q.assignment, AckPolicy: jetstream.AckExplicitPolicy,
 			MaxDeliver: 1, AckWait: 24 * time.Hour, MaxAckPending: -1, MaxWaiting: 1 << 16,
@@ -84,10 +84,10 @@ func (q *Queue) Close(ctx context.Context) error {
 	return q.stream.Purge(ctx, jetstream.WithPurgeSubject(wire.JobPrefix+q.assignment))
 }
 
-// Put queues jobs, and tells queued where each went. It sends many before it
-// waits, as a large fleet takes jobs faster than round trips could supply them.
+// Put queues jobs, and calls queued with each job's position. It sends many jobs before it waits, as a
+// large fleet takes jobs faster than round trips could supply them.
 func (q *Queue) Put(ctx context.Context, jobs []wire.Job, queued func(id, position uint64)) error {
-	const inFlight, patience = 256, 5 * time.Second
+	const inFlight, ackTimeout = 256, 5 * time.Second
 	for batch := range slices.Chunk(jobs, inFlight) {
 		acks := make([]jetstream.PubAckFuture, len(batch))
 		for i, job := range batch {
@@ -100,7 +100,7 @@ func (q *Queue) Put(ctx context.Context, jobs []wire.Job, queued func(id, positi
 				return fmt.Errorf("queueing a job: %w", err)
 			}
 		}
-		late := time.After(patience)
+		late := time.After(ackTimeout)
 		for i, ack := range acks {
 			select {
 			case stored := <-ack.Ok():
@@ -117,19 +117,19 @@ func (q *Queue) Put(ctx context.Context, jobs []wire.Job, queued func(id, positi
 	return nil
 }
 
-// Inspect gives the last position that has left the queue, and how many jobs wait.
+// Inspect returns the last position that has left the queue, and how many jobs are waiting.
 func (q *Queue) Inspect(ctx context.Context) (taken uint64, waiting int, err error) {
 	info, err := q.consumer.Info(ctx)
 	if err != nil {
 		return 0, 0, fmt.Errorf("inspecting the job queue: %w", err)
 	}
 	if info.NumPending == 0 {
-		return math.MaxUint64, 0, nil // also if somebody purged it
+		return math.MaxUint64, 0, nil // every job has left, if only because somebody purged the queue
 	}
 	return info.Delivered.Stream, int(info.NumPending), nil
 }
 
 // Drop removes a lost job, which nobody will acknowledge.
 func (q *Queue) Drop(ctx context.Context, position uint64) {
-	_ = q.stream.DeleteMsg(ctx, position) // it may be gone, and goes with the run at the latest
+	_ = q.stream.DeleteMsg(ctx, position) // the job may be gone already, and Close removes it at the latest
 }

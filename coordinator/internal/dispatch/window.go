@@ -1,5 +1,5 @@
-// Package dispatch decides which jobs should be out, and keeps them in the
-// job queue. Nothing here is precious: all of it follows from the log.
+// Package dispatch keeps track of the workers, decides which jobs they should have, and keeps those jobs
+// in the job queue. None of its state needs saving: it all follows from the log and from heartbeats.
 package dispatch
 
 import (
@@ -15,20 +15,23 @@ import (
 )
 
 const (
+	// jobTime is how long a job should take to play.
 	jobTime = 250 * time.Millisecond
-	// This many pairs make a result of about 150 KB.
+	// A job of maxJobPairs makes a result of about 150 KB.
 	maxJobPairs = 1024
-	// A slot plays one job while its last awaits the commit and its next is queued.
+	// A slot plays one job while its previous job awaits the commit and its next job is queued.
 	jobsPerSlot = 3
-	maxLosses   = 5
+	// A run fails once one of its pairs has been lost maxLosses times.
+	maxLosses = 5
 )
 
-// Window is the jobs that are out for one run. It does no IO and reads no clock.
+// Window tracks the jobs of one run that are out, which means queued or with a worker. It does no IO and
+// reads no clock.
 type Window struct {
 	score  *scoring.Score
 	plan   *schedule.Plan
 	nextID uint64
-	// Every turn before cursor is done, out, or waiting in again.
+	// Every turn before cursor is finished, out, or waiting in retries.
 	cursor  int64
 	out     map[uint64]*job
 	retries []*job
@@ -37,21 +40,21 @@ type Window struct {
 type job struct {
 	spans  []wire.Span
 	losses int
-	// position is its place in the queue.
+	// position is the job's place in the queue.
 	position uint64
-	// taken is when it was first seen to have left the queue, and claimed when
-	// a worker, the holder, last said that it had it.
+	// taken is when the job was first seen to have left the queue. claimed is when a worker, the holder,
+	// last listed the job in a heartbeat.
 	taken, claimed time.Time
 	holder         string
 }
 
-// NewWindow numbers its jobs from firstID, which must not collide with those
-// of an earlier window that workers may still hold.
+// NewWindow returns a window with no jobs out. Its jobs are numbered from firstID, and those numbers must
+// not collide with the jobs of an earlier window, which workers may still hold.
 func NewWindow(score *scoring.Score, firstID uint64) *Window {
 	return &Window{score: score, plan: score.Plan(), nextID: firstID, cursor: score.FirstOpenTurn(), out: map[uint64]*job{}}
 }
 
-// Asked reports whether a job has called for a pair of the run, now or earlier.
+// Asked reports whether any job so far has asked for a pair.
 func (w *Window) Asked(pair *referee.Pair) bool {
 	turn, ok := w.score.TurnOf(pair)
 	return ok && turn < w.cursor
@@ -63,13 +66,16 @@ func (w *Window) Has(id uint64) bool { return w.out[id] != nil }
 // Out counts the jobs that are queued or being played.
 func (w *Window) Out() int { return len(w.out) }
 
-// Fill gives the jobs that bring the window up to size for so many slots.
+// Fill returns the new jobs that are needed to keep so many slots busy, and counts them as out.
 func (w *Window) Fill(slots int) (jobs []wire.Job) {
 	for len(w.out) < jobsPerSlot*slots {
 		var j *job
 		if len(w.retries) > 0 {
 			j, w.retries = w.retries[0], w.retries[1:]
-		} else if j = w.nextJob(slots); j == nil {
+		} else {
+			j = w.nextJob(slots)
+		}
+		if j == nil {
 			break
 		}
 		w.nextID++
@@ -79,8 +85,8 @@ func (w *Window) Fill(slots int) (jobs []wire.Job) {
 	return jobs
 }
 
-// nextJob takes the next job off the schedule. Jobs shrink towards the end, so
-// that all slots finish together.
+// nextJob takes the next job off the schedule, or returns nil if nothing can be played now. Jobs shrink
+// towards the end, so that all slots finish together.
 func (w *Window) nextJob(slots int) *job {
 	end := w.score.TurnLimit()
 	most := max(1, min(maxJobPairs, (end-w.cursor)/int64(2*slots)))
@@ -108,7 +114,7 @@ func (w *Window) nextJob(slots int) *job {
 	return &job{spans: spans.list}
 }
 
-// cost estimates a pair's time. An engine not yet seen gets a job to itself.
+// cost estimates a pair's time. A pair with an engine that has not played yet fills a whole job.
 func (w *Window) cost(p schedule.Pairing) (cost time.Duration) {
 	for _, engine := range p.Engines {
 		c := &w.score.Engines[engine]
@@ -123,16 +129,16 @@ func (w *Window) cost(p schedule.Pairing) (cost time.Duration) {
 // Queued notes where a job from Fill went in the queue.
 func (w *Window) Queued(id, position uint64) { w.out[id].position = position }
 
-// Settle closes a job whose result has been committed. It reports whether
-// pairs were handed back; those go out again, and that counts as no loss.
+// Settle closes a job whose result has been committed, and reports whether any pairs were handed back
+// unplayed. Such pairs go out again, and the job does not count as lost.
 func (w *Window) Settle(id uint64) bool {
 	j := w.out[id]
 	delete(w.out, id)
 	return j != nil && w.requeueMissing(j) != nil
 }
 
-// Lose closes a job that will bring no result. It fails once a pair has been
-// lost too often.
+// Lose closes a job that will bring no result, and has its pairs go out again. It fails once a pair has
+// been lost too often.
 func (w *Window) Lose(id uint64, cause string) error {
 	j := w.out[id]
 	if j == nil {
@@ -148,8 +154,8 @@ func (w *Window) Lose(id uint64, cause string) error {
 	return nil
 }
 
-// requeueMissing splits what a job left missing, and returns the first span of that.
-// Quartering leaves a pair that keeps getting lost in a job of its own.
+// requeueMissing splits a job's unfinished pairs into four new jobs, so that a pair that keeps getting
+// lost ends up in a job of its own. It returns the first span of those pairs, or nil if all are finished.
 func (w *Window) requeueMissing(j *job) *wire.Span {
 	missing := func(visit func(span wire.Span, rep int64)) {
 		for _, span := range j.spans {
@@ -190,7 +196,7 @@ type spanList struct {
 	pairs int64
 }
 
-// add takes one repetition, and everything else from span.
+// add appends one repetition of span's pairing, and ignores span's own From and To.
 func (s *spanList) add(span wire.Span, rep int64) {
 	s.pairs++
 	if i, ok := s.last[span.Key]; ok && s.list[i].To == rep && maps.Equal(s.list[i].Params[0], span.Params[0]) && maps.Equal(s.list[i].Params[1], span.Params[1]) {

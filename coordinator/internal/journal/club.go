@@ -2,14 +2,14 @@ package journal
 
 import (
 	"context"
-	"fmt"
 )
 
-// clubID is the subject of the club's events. No tournament has this id, since theirs are in capitals.
+// clubID takes the place of a tournament's id for the club's events. No tournament has this id, since
+// their ids are in capitals.
 const clubID = "club"
 
-// ClubLog holds the club's events, as JSON that the journal does not look into.
-// After Append has failed it must be dropped and replayed again.
+// ClubLog holds the club's events, as JSON that the journal does not look into. After Append has failed,
+// the ClubLog must be dropped and ReplayClub called again.
 type ClubLog struct {
 	log   *Log
 	last  uint64
@@ -35,10 +35,7 @@ func (c *ClubLog) read(e Entry) error {
 	if err == nil {
 		err = c.apply(e.data[2:])
 	}
-	if err != nil {
-		return fmt.Errorf("entry %d of the log: %w", e.Position, err)
-	}
-	return nil
+	return e.locate(err)
 }
 
 // Append stores an event and then applies it.

@@ -20,7 +20,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// A restored entry has the time when it was first written in this header.
+// timeHeader is the header in which a restored entry keeps the time when it was first written.
 const timeHeader = "Outflank-Written"
 
 func writtenAt(header nats.Header, stored time.Time) time.Time {
@@ -30,8 +30,9 @@ func writtenAt(header nats.Header, stored time.Time) time.Time {
 	return stored
 }
 
-// Dump writes every entry up to the present last, each as its tournament's id, its
-// time and its data, after their lengths. Only their order matters, not their positions.
+// Dump writes the log as it stands, and returns the ids of its tournaments. Each entry is three fields,
+// each after its length: the tournament's id, the time and the data. Positions are left out, since only
+// the entries' order matters.
 func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err error) {
 	last, err := l.Last(ctx, "*")
 	if err != nil {
@@ -49,7 +50,8 @@ func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err 
 	return slices.Collect(maps.Keys(ids)), err
 }
 
-// StillHas fails if any of the tournaments has been erased, as a dump may then have only its start.
+// StillHas fails if any of the tournaments has been erased, because a dump made meanwhile may have only
+// that tournament's first entries.
 func (l *Log) StillHas(ctx context.Context, tournaments []string) error {
 	for _, id := range tournaments {
 		if last, err := l.Last(ctx, id); err != nil {
@@ -61,7 +63,7 @@ func (l *Log) StillHas(ctx context.Context, tournaments []string) error {
 	return nil
 }
 
-// BeginRestore gives an empty log that is marked as unfit for use until Refill has succeeded.
+// BeginRestore returns an empty log, which is marked as unfit for use until FinishRestore has succeeded.
 func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
 	l, err := find(ctx, js)
 	if err == nil && !l.restoring() && l.stream.CachedInfo().State.Msgs > 0 {
@@ -78,7 +80,7 @@ func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*L
 	return l, l.stream.Purge(ctx)
 }
 
-// FinishRestore appends what Dump wrote.
+// FinishRestore appends what Dump wrote, and marks the log as fit for use.
 func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (tournaments int, err error) {
 	r, last := bufio.NewReader(dump), map[string]uint64{}
 	for {

@@ -25,7 +25,7 @@ const (
 type Entry struct {
 	Position uint64
 	data     []byte
-	// These are only set in one that has been read.
+	// subject and Written are set only in an entry that has been read back from the log.
 	subject string
 	Written time.Time
 }
@@ -46,27 +46,36 @@ func (e Entry) checkKind(kinds ...byte) error {
 	return nil
 }
 
-// read calls event once or pair for each pair, whichever the entry holds.
-// Either may be nil.
-func (e Entry) read(event func(tournament.Event) error, pair pairVisitor) error {
+// readEvent calls visit with the entry's event, and does nothing if the entry holds pairs.
+func (e Entry) readEvent(visit func(tournament.Event) error) error {
 	err := e.checkKind(kindEvent, kindPairs)
-	switch {
-	case err != nil:
-	case e.data[1] == kindEvent && event != nil:
-		var decoded tournament.Event
-		if err = json.Unmarshal(e.data[2:], &decoded); err == nil {
-			err = event(decoded)
+	if err == nil && e.data[1] == kindEvent {
+		var event tournament.Event
+		if err = json.Unmarshal(e.data[2:], &event); err == nil {
+			err = visit(event)
 		}
-	case e.data[1] == kindPairs && pair != nil:
-		err = e.readPairs(pair)
 	}
+	return e.locate(err)
+}
+
+// readPairs calls visit with each of the entry's pairs, and does nothing if the entry holds an event.
+func (e Entry) readPairs(visit pairVisitor) error {
+	err := e.checkKind(kindEvent, kindPairs)
+	if err == nil && e.data[1] == kindPairs {
+		err = e.decodePairs(visit)
+	}
+	return e.locate(err)
+}
+
+// locate adds the entry's position to an error, and passes nil through.
+func (e Entry) locate(err error) error {
 	if err != nil {
 		return fmt.Errorf("entry %d of the log: %w", e.Position, err)
 	}
 	return nil
 }
 
-func (e Entry) readPairs(visit pairVisitor) error {
+func (e Entry) decodePairs(visit pairVisitor) error {
 	for data := e.data[2:]; len(data) > 0; {
 		worker, rest, err := paircodec.CutField(data)
 		if err != nil {

@@ -91,10 +91,10 @@ func TestAStaleWriterIsRefused(t *testing.T) {
 	current, stale := load(t, log), load(t, log)
 	add(t, current, 0, 3, 3)
 	if ok, err := stale.IsCurrent(t.Context()); ok || err != nil {
-		t.Errorf("the stale fold is current: %v, %v", ok, err)
+		t.Errorf("the stale state is current: %v, %v", ok, err)
 	}
 	if _, err := commit(t, stale, 2, 5); err == nil {
-		t.Error("the stale fold wrote")
+		t.Error("the stale state wrote")
 	}
 	same(t, load(t, log), current)
 }
@@ -105,7 +105,7 @@ func TestSnapshotsChangeNoAnswer(t *testing.T) {
 	start(t, f, 200)
 	add(t, f, 10, 40, 30)
 	f.unsaved = snapshotAfter
-	must(t, f.Save(t.Context(), false))
+	must(t, f.SaveSnapshot(t.Context()))
 	saved := f.last.Position
 	add(t, f, 0, 50, 20)
 	restored := load(t, log)
@@ -141,7 +141,7 @@ func TestRunsShareGamesAndStayApart(t *testing.T) {
 			t.Errorf("run %d has %d pairs, want %d; %v", i+1, score.Pairs, want, err)
 		}
 	}
-	if ids, err := log.Catalog(t.Context()); err != nil || !reflect.DeepEqual(ids, map[string]string{"a.b *": "ID"}) {
+	if ids, err := log.Catalog(t.Context()); err != nil || !reflect.DeepEqual(ids, Catalog{"a.b *": "ID"}) {
 		t.Errorf("the catalogue is %v, %v", ids, err)
 	}
 }

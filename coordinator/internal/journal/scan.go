@@ -10,35 +10,35 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// scan visits a tournament's entries from one position to another, where it
-// must have an entry.
+// scan visits a tournament's entries at positions from `from` to `to`. The tournament must have an entry
+// at `to`.
 func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(Entry) error) error {
-	var refusal error
+	var visitErr error
 	step := func(e Entry) (more bool) {
-		from, refusal = e.Position+1, visit(e)
-		return refusal == nil && from <= to
+		from, visitErr = e.Position+1, visit(e)
+		return visitErr == nil && from <= to
 	}
 	// A cluster may put a consumer on a node that has died, and makes none during
 	// an election. The stream's leader can still be asked, one entry at a time.
-	patience, clustered := 3*timeout, l.stream.CachedInfo().Config.Replicas > 1
+	wait, clustered := 3*timeout, l.stream.CachedInfo().Config.Replicas > 1
 	if clustered {
-		patience = time.Second
+		wait = time.Second
 	}
-	for ; refusal == nil && from <= to; patience = min(2*patience, 3*timeout) {
-		err := l.consume(ctx, id, from, patience, step)
+	for ; visitErr == nil && from <= to; wait = min(2*wait, 3*timeout) {
+		err := l.consume(ctx, id, from, wait, step)
 		if err != nil && clustered {
-			err = l.fetch(ctx, id, from, patience, step)
+			err = l.fetch(ctx, id, from, wait, step)
 		}
 		if err != nil {
 			return fmt.Errorf("reading the log: %w", err)
 		}
 	}
-	return refusal
+	return visitErr
 }
 
-// consume streams entries while step wants more, and fails if one is too long in coming.
-func (l *Log) consume(ctx context.Context, id string, from uint64, patience time.Duration, step func(Entry) bool) error {
-	opening, cancel := context.WithTimeout(ctx, min(patience, timeout))
+// consume streams entries while step returns true, and fails if the next entry takes longer than wait.
+func (l *Log) consume(ctx context.Context, id string, from uint64, wait time.Duration, step func(Entry) bool) error {
+	opening, cancel := context.WithTimeout(ctx, min(wait, timeout))
 	defer cancel()
 	consumer, err := l.stream.OrderedConsumer(opening, jetstream.OrderedConsumerConfig{
 		FilterSubjects: []string{wire.LogPrefix + id}, DeliverPolicy: jetstream.DeliverByStartSequencePolicy,
@@ -53,8 +53,8 @@ func (l *Log) consume(ctx context.Context, id string, from uint64, patience time
 	}
 	defer messages.Stop()
 	for {
-		wait, cancel := context.WithTimeout(ctx, patience)
-		msg, err := messages.Next(jetstream.NextContext(wait))
+		waiting, cancel := context.WithTimeout(ctx, wait)
+		msg, err := messages.Next(jetstream.NextContext(waiting))
 		cancel()
 		var meta *jetstream.MsgMetadata
 		if err == nil {
@@ -66,9 +66,9 @@ func (l *Log) consume(ctx context.Context, id string, from uint64, patience time
 	}
 }
 
-// fetch asks for single entries while step wants more, for a while.
-func (l *Log) fetch(ctx context.Context, id string, from uint64, while time.Duration, step func(Entry) bool) error {
-	for deadline := time.Now().Add(while); time.Now().Before(deadline); {
+// fetch asks for entries one at a time while step returns true, for at most a period.
+func (l *Log) fetch(ctx context.Context, id string, from uint64, period time.Duration, step func(Entry) bool) error {
+	for deadline := time.Now().Add(period); time.Now().Before(deadline); {
 		msg, err := l.next(ctx, wire.LogPrefix+id, from)
 		if err != nil || !step(entryOf(msg)) {
 			return err

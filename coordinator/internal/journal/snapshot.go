@@ -13,14 +13,13 @@ import (
 )
 
 const (
-	// snapshotVersion must rise whenever the fold or a type in state changes.
+	// snapshotVersion must rise whenever replaying gives another result, or a stored field changes.
 	snapshotVersion = 4
-	// Folding this many bytes again takes about a quarter of a second.
+	// Replaying snapshotAfter bytes takes about a quarter of a second.
 	snapshotAfter = 64 << 20
-	// An entry costs as much to fetch as this many bytes do to fold.
-	entryCost = 1 << 10
-	// A fold at rest is worth saving sooner.
-	snapshotAtRest = 1 << 20
+	// Fetching an entry takes as long as replaying entryCost bytes.
+	entryCost          = 1 << 10
+	finalSnapshotAfter = 1 << 20
 )
 
 // snapshot is a State as gob stores it, by the names of these fields and of all fields beneath them.
@@ -31,13 +30,17 @@ type snapshot struct {
 	Last     mark
 }
 
-// Save writes a snapshot if that would spare enough work. Its failure does
-// not spoil the fold.
-func (s *State) Save(ctx context.Context, atRest bool) error {
-	worth := max(snapshotAfter, 4*s.savedSize)
-	if atRest {
-		worth = max(snapshotAtRest, s.savedSize/4)
-	}
+// SaveSnapshot writes a snapshot if enough has been logged since the last. The State stays usable if this fails.
+func (s *State) SaveSnapshot(ctx context.Context) error {
+	return s.saveIfWorth(ctx, max(snapshotAfter, 4*s.savedSize))
+}
+
+// SaveFinalSnapshot is SaveSnapshot for a State that is about to be dropped, which is worth saving sooner.
+func (s *State) SaveFinalSnapshot(ctx context.Context) error {
+	return s.saveIfWorth(ctx, max(finalSnapshotAfter, s.savedSize/4))
+}
+
+func (s *State) saveIfWorth(ctx context.Context, worth int) error {
 	if s.unsaved < worth || s.log.snapshots == nil || s.Score == nil {
 		return nil
 	}
@@ -56,8 +59,8 @@ func (s *State) Save(ctx context.Context, atRest bool) error {
 	return nil
 }
 
-// loadSnapshot starts from the snapshot if it is whole, of this version, and made
-// from an entry that is still in the log.
+// loadSnapshot sets the State from the tournament's snapshot, if that is undamaged, of this version, and
+// made at an entry that is still in the log.
 func (s *State) loadSnapshot(ctx context.Context) {
 	if s.log.snapshots == nil {
 		return

@@ -29,8 +29,8 @@ type State struct {
 	savedSize int
 }
 
-// mark identifies an entry even if a server that lost its tail used the
-// position again.
+// mark identifies an entry, even if a server has lost the end of the log and used the position again.
+// Snapshots store it by its fields' names.
 type mark struct {
 	Position uint64
 	Checksum uint32
@@ -38,7 +38,7 @@ type mark struct {
 
 func (e Entry) mark() mark { return mark{e.Position, crc32.ChecksumIEEE(e.data)} }
 
-// Replay folds a tournament's log, from its snapshot if that is of use.
+// Replay reads a tournament's log, starting from its snapshot if there is a usable one.
 func (l *Log) Replay(ctx context.Context, id string) (*State, error) {
 	s := &State{log: l, id: id}
 	s.loadSnapshot(ctx)
@@ -62,29 +62,34 @@ func (s *State) advanceTo(e Entry) {
 
 func (s *State) apply(e Entry) error {
 	s.advanceTo(e)
-	return e.read(
-		func(event tournament.Event) (err error) {
-			if s.History, err = s.History.Apply(event, e.Position); err != nil {
-				return err
-			}
-			switch run := s.History.Latest(); {
-			case s.Score != nil && s.Score.Follow(run):
-			case s.hasGames && run.GamesAfter() != e.Position:
-				s.Score = nil // left to rescore, as earlier games may count
-			default:
-				s.Score = scoring.New(run)
-			}
-			return nil
-		},
-		func(from scoring.Origin, p *referee.Pair, _ []byte) {
-			s.hasGames = true
-			if s.Score != nil {
-				s.Score.Add(p, from)
-			}
-		})
+	if err := e.readEvent(func(event tournament.Event) error { return s.applyEvent(event, e.Position) }); err != nil {
+		return err
+	}
+	return e.readPairs(func(from scoring.Origin, p *referee.Pair, _ []byte) {
+		s.hasGames = true
+		if s.Score != nil {
+			s.Score.Add(p, from)
+		}
+	})
 }
 
-// rescore has a new run take over the games that it shares with earlier ones.
+func (s *State) applyEvent(event tournament.Event, position uint64) (err error) {
+	if s.History, err = s.History.Apply(event, position); err != nil {
+		return err
+	}
+	run := s.History.Latest()
+	switch {
+	case s.Score != nil && s.Score.Follow(run):
+	case s.hasGames && run.GamesAfter() != position:
+		s.Score = nil // left to rescore, as earlier games may count
+	default:
+		s.Score = scoring.New(run)
+	}
+	return nil
+}
+
+// rescore reads the log again if the latest run has no score, so that the run takes over the games that it
+// shares with earlier runs.
 func (s *State) rescore(ctx context.Context) (err error) {
 	if run := s.History.Latest(); run != nil && s.Score == nil {
 		s.Score, err = s.Reader().Score(ctx, run)
@@ -93,7 +98,7 @@ func (s *State) rescore(ctx context.Context) (err error) {
 	return err
 }
 
-// IsCurrent reports whether the log still ends where this fold does.
+// IsCurrent reports whether the log still ends with the entry that the State ends with.
 func (s *State) IsCurrent(ctx context.Context) (bool, error) {
 	last, err := s.log.Last(ctx, s.id)
 	return err == nil && last.mark() == s.last, err
@@ -115,7 +120,7 @@ func (s *State) Record(ctx context.Context, event tournament.Event) error {
 	return err
 }
 
-// Fence appends an entry that says nothing, so that no fold loaded before can append any.
+// Fence appends an empty entry, after which no State that was replayed earlier can append.
 func (s *State) Fence(ctx context.Context) error {
 	e, err := s.log.append(ctx, s.id, s.last.Position, []byte{formatVersion, kindPairs}, nil)
 	if err == nil {
@@ -124,8 +129,8 @@ func (s *State) Fence(ctx context.Context) error {
 	return err
 }
 
-// Commit appends, in one entry, the pairs of verified results that the latest
-// run still needs. It tells seen of each pair, and whether it was one of those.
+// Commit appends, in one entry, those pairs of the results that the latest run still needs. The results
+// must have been verified, and their Pairs are overwritten. Commit calls seen for every pair.
 func (s *State) Commit(ctx context.Context, results []wire.Result, seen func(p *referee.Pair, needed bool)) error {
 	size := 2
 	for _, r := range results {
@@ -133,7 +138,7 @@ func (s *State) Commit(ctx context.Context, results []wire.Result, seen func(p *
 	}
 	data := append(make([]byte, 0, size), formatVersion, kindPairs)
 	for _, r := range results {
-		// The pairs kept slide down over those dropped, in place.
+		// The pairs that are kept overwrite the dropped ones in place, to spare an allocation.
 		kept := r.Pairs[:0]
 		err := paircodec.Each(r.Pairs, func(p *referee.Pair, encoded []byte) error {
 			needed := s.Score.Accept(p, scoring.Origin{Worker: r.Worker, Position: s.last.Position + 1})

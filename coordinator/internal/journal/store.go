@@ -21,7 +21,7 @@ const formatKey, restoringKey = "outflank.format", "outflank.restoring"
 
 var errNoStore = input.Errorf("no tournament has been stored here")
 
-// find opens the log if this release can read it.
+// find opens the log, and fails if this release cannot read its format.
 func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
 	stream, err := broker.RetryValue(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.Stream(ctx, wire.LogStream) })
 	switch {
@@ -34,14 +34,14 @@ func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
 		return nil, fmt.Errorf("opening the log: %w", err)
 	}
 	snapshots, _ := broker.RetryValue(ctx, js, func(ctx context.Context) (jetstream.ObjectStore, error) {
-		return js.ObjectStore(ctx, wire.SnapshotBucket) // only a cache
+		return js.ObjectStore(ctx, wire.SnapshotBucket) // snapshots are only a cache, so the log works without them
 	})
 	return &Log{js: js, stream: stream, snapshots: snapshots}, version.CheckFormat("the store", stream.CachedInfo().Config.Metadata[formatKey])
 }
 
 func (l *Log) restoring() bool { return l.stream.CachedInfo().Config.Metadata[restoringKey] != "" }
 
-// Open changes nothing.
+// Open opens an existing log, and changes nothing in the store.
 func Open(ctx context.Context, js jetstream.JetStream) (*Log, error) {
 	l, err := find(ctx, js)
 	if err == nil && l.restoring() {
@@ -58,8 +58,8 @@ func Inspect(ctx context.Context, js jetstream.JetStream) error {
 	return nil
 }
 
-// Create makes whatever is missing. It leaves the settings of what exists, since
-// an operator may have given it replicas or limits.
+// Create opens the log, after making any stream or bucket that is missing. It keeps the settings of those
+// that exist, since an operator may have given them replicas or limits.
 func Create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
 	if err := Inspect(ctx, js); err != nil {
 		return nil, err
@@ -98,7 +98,6 @@ func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 	return l, l.setMetadata(ctx, formatKey, format)
 }
 
-// setMetadata sets a key of the metadata.
 func (l *Log) setMetadata(ctx context.Context, key, value string) (err error) {
 	config := l.stream.CachedInfo().Config
 	if config.Metadata[key] == value {
@@ -120,7 +119,7 @@ func (l *Log) Erase(ctx context.Context, id string) error {
 		return fmt.Errorf("deleting from the log: %w", err)
 	}
 	if l.snapshots != nil {
-		_ = l.snapshots.Delete(ctx, id) // it may have none
+		_ = l.snapshots.Delete(ctx, id) // the tournament may have no snapshot
 	}
 	return nil
 }

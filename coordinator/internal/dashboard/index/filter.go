@@ -10,35 +10,36 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// compiledFilter is a filter turned into tables, so that a million games pass in milliseconds.
+// compiledFilter is a filter turned into tables, so that a million games are checked in milliseconds.
 type compiledFilter struct {
-	// sides has the filter's engine's place in each pairing, 0 without an engine, or -1 to leave it out.
+	// sides has, by pairing, the place in it of the filter's engine. That is 0 if the filter names no
+	// engine, and -1 if the pairing is left out.
 	sides        []int8
-	openings     []bool // nil for all
+	openings     []bool // nil if every opening passes
 	terminations [referee.Terminations]bool
-	// results is by the side's colour, and then by Black's half points.
+	// results says which results pass, by the colour of the filter's engine and then by Black's half
+	// points.
 	results [2][3]bool
-	horizon uint32
 }
 
 func (r *row) halves(game int) int { return referee.Halves(int(r.margins[game])) }
 
-// EngineNamed finds an engine's place in the config.
-func (g *Index) EngineNamed(name string) (int, error) {
-	at := slices.IndexFunc(g.Run().Spec.Engines, func(e spec.Engine) bool { return e.Name == name })
+// EngineNamed returns an engine's index in the config, or an api.Missing error.
+func (ix *Index) EngineNamed(name string) (int, error) {
+	at := slices.IndexFunc(ix.Run().Spec.Engines, func(e spec.Engine) bool { return e.Name == name })
 	if at < 0 {
-		return at, api.NotFound("tournament %q has no engine %.70q", g.Run().Spec.Name, name)
+		return at, api.NotFound("tournament %q has no engine %.70q", ix.Run().Spec.Name, name)
 	}
 	return at, nil
 }
 
-func (g *Index) compile(f api.Filter) (*compiledFilter, error) {
-	s := &compiledFilter{horizon: g.repLimit()}
+func (ix *Index) compile(f api.Filter) (*compiledFilter, error) {
+	s := new(compiledFilter)
 	if f.Engine == "" && (f.Opponent != "" || f.Result == api.Win || f.Result == api.Loss) {
 		return nil, input.Errorf("an opponent, a win and a loss are some engine's; name that with engine")
 	}
 	for t := range referee.Terminations {
-		s.terminations[t] = g.hasTermination[t] && (f.Termination == "" || f.Termination == t.String() || f.Termination == api.Forfeit && t.Forfeit())
+		s.terminations[t] = ix.hasTermination[t] && (f.Termination == "" || f.Termination == t.String() || f.Termination == api.Forfeit && t.Forfeit())
 	}
 	for colour := range s.results {
 		for black, result := range []string{api.White, api.Draw, api.Black} {
@@ -47,26 +48,26 @@ func (g *Index) compile(f api.Filter) (*compiledFilter, error) {
 		}
 	}
 	if f.Opening != "" {
-		s.openings = make([]bool, len(g.openings))
-		for i, name := range g.openings {
+		s.openings = make([]bool, len(ix.openings))
+		for i, name := range ix.openings {
 			s.openings[i] = strings.HasPrefix(name, f.Opening)
 		}
 	}
 	var err error
-	s.sides, err = g.sides(f)
+	s.sides, err = ix.sides(f)
 	return s, err
 }
 
-func (g *Index) sides(f api.Filter) ([]int8, error) {
-	pairings := g.score.Plan().Pairings
+func (ix *Index) sides(f api.Filter) ([]int8, error) {
+	pairings := ix.score.Plan().Pairings
 	sides := make([]int8, len(pairings))
 	if f.Engine == "" {
 		return sides, nil
 	}
-	engine, err := g.EngineNamed(f.Engine)
+	engine, err := ix.EngineNamed(f.Engine)
 	opponent := -1
 	if err == nil && f.Opponent != "" {
-		opponent, err = g.EngineNamed(f.Opponent)
+		opponent, err = ix.EngineNamed(f.Opponent)
 	}
 	for i, p := range pairings {
 		side := slices.Index(p.Engines[:], engine)
@@ -78,30 +79,22 @@ func (g *Index) sides(f api.Filter) ([]int8, error) {
 	return sides, err
 }
 
-// each visits the games that pass a filter, in the order of storing or its reverse.
-func (g *Index) each(f api.Filter, newest bool, visit func(row, game int)) error {
-	s, err := g.compile(f)
+// each visits the games that pass a filter.
+func (ix *Index) each(f api.Filter, order order, visit func(row, game int)) error {
+	s, err := ix.compile(f)
 	if err != nil || !slices.Contains(s.terminations[:], true) {
 		return err
 	}
-	var own []uint32
-	rows := len(g.rows)
+	engine, first := allEngines, 0
 	if f.Engine != "" {
-		engine, _ := g.EngineNamed(f.Engine) // the sieve has found it
-		own, rows = g.rowsByEngine[engine], len(g.rowsByEngine[engine])
+		engine, _ = ix.EngineNamed(f.Engine) // compile has checked the name
 	}
-	n, step, first := 0, 1, 0
-	if newest {
-		n, step, first = rows-1, -1, 1
+	if order == newestFirst {
+		first = 1
 	}
-	for ; n >= 0 && n < rows; n += step {
-		at := n
-		if own != nil {
-			at = int(own[n])
-		}
-		r := &g.rows[at]
+	for at, r := range ix.countedRows(engine, order) {
 		side := int(s.sides[r.pairing])
-		if side < 0 || r.rep >= s.horizon || s.openings != nil && !s.openings[r.opening] {
+		if side < 0 || s.openings != nil && !s.openings[r.opening] {
 			continue
 		}
 		for _, game := range [2]int{first, 1 - first} {

@@ -8,7 +8,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
-// Location is a game, and where the log has the rest of it.
+// Location is a game's line in a list, and where the log has the whole game.
 type Location struct {
 	api.GameLine
 	Position uint64
@@ -17,31 +17,30 @@ type Location struct {
 	Game     int
 }
 
-// Games finds those that pass a filter.
-func (g *Index) Games(f api.Filter, w api.Window) (api.Page[Location], error) {
+// Games returns a page of the games that pass a filter.
+func (ix *Index) Games(f api.Filter, w api.Window) (api.Page[Location], error) {
 	page := api.Cut([]Location{}, w)
-	err := g.each(f, w.Newest, func(row, game int) {
+	err := ix.each(f, order(w.Newest), func(row, game int) {
 		if w.Has(page.Total) {
-			page.Items = append(page.Items, g.locate(row, game))
+			page.Items = append(page.Items, ix.locate(row, game))
 		}
 		page.Total++
 	})
 	return page, err
 }
 
-// Sample takes up to so many games from the pairings in turn. If not all get a turn,
-// those among so many leaders go first, and then those nearest in the standings.
-func (g *Index) Sample(games, leaders int) (sample []Location) {
-	pairings, ranks := g.score.Plan().Pairings, make([]int, len(g.rowsByEngine))
-	for rank, engine := range g.ranking() {
+// Sample picks up to so many games, from each pairing in turn. If there are too many pairings for that,
+// the pairings among the first `leaders` engines go first, and then those whose engines are nearest in the
+// standings.
+func (ix *Index) Sample(games, leaders int) (sample []Location) {
+	pairings, ranks := ix.score.Plan().Pairings, make([]int, len(ix.rowsByEngine))
+	for rank, engine := range ix.ranking() {
 		ranks[engine] = rank
 	}
 	var met [][]int // each pairing's first rows
-	places, horizon := make([]int32, len(pairings)), g.repLimit()
-	for at, r := range g.rows {
-		if r.rep >= horizon {
-			continue
-		} else if places[r.pairing] == 0 {
+	places := make([]int32, len(pairings))
+	for at, r := range ix.countedRows(allEngines, oldestFirst) {
+		if places[r.pairing] == 0 {
 			met = append(met, nil)
 			places[r.pairing] = int32(len(met))
 		}
@@ -49,16 +48,16 @@ func (g *Index) Sample(games, leaders int) (sample []Location) {
 			*first = append(*first, at)
 		}
 	}
-	order := func(first []int) int {
-		engines := pairings[g.rows[first[0]].pairing].Engines
+	priority := func(first []int) int {
+		engines := pairings[ix.rows[first[0]].pairing].Engines
 		upper, lower := min(ranks[engines[0]], ranks[engines[1]]), max(ranks[engines[0]], ranks[engines[1]])
 		return (min(1, lower/leaders)*len(ranks)+lower-upper)*len(ranks) + upper
 	}
-	slices.SortFunc(met, func(a, b []int) int { return order(a) - order(b) })
+	slices.SortFunc(met, func(a, b []int) int { return priority(a) - priority(b) })
 	for turn := 0; turn < games && len(sample) < games; turn++ {
 		for _, first := range met {
 			if turn/2 < len(first) && len(sample) < games {
-				sample = append(sample, g.locate(first[turn/2], turn%2))
+				sample = append(sample, ix.locate(first[turn/2], turn%2))
 			}
 		}
 	}
@@ -66,29 +65,32 @@ func (g *Index) Sample(games, leaders int) (sample []Location) {
 	return sample
 }
 
-// Game finds one by its id.
-func (g *Index) Game(id string) (Location, error) {
+// Game finds a game by its id.
+func (ix *Index) Game(id string) (Location, error) {
 	var key spec.Key
 	var rep uint32
 	var letter rune
 	_, err := fmt.Sscanf(id, "%16x-%d%c", &key, &rep, &letter)
-	if pairing, ok := g.score.Plan().Index(key); err == nil && ok && (letter == 'a' || letter == 'b') && rep < g.repLimit() {
-		at := slices.IndexFunc(g.rows, func(r row) bool { return r.rep == rep && r.pairing == uint32(pairing) })
-		if game := int(letter - 'a'); at >= 0 && key.GameID(int64(rep), game) == id {
-			return g.locate(at, game), nil
+	pairing, known := ix.score.Plan().Index(key)
+	game := int(letter - 'a')
+	if err == nil && known && (game == 0 || game == 1) && key.GameID(int64(rep), game) == id {
+		for at, r := range ix.countedRows(allEngines, oldestFirst) {
+			if r.rep == rep && r.pairing == uint32(pairing) {
+				return ix.locate(at, game), nil
+			}
 		}
 	}
-	return Location{}, api.NotFound("tournament %q has no game %.70q, or not yet", g.Run().Spec.Name, id)
+	return Location{}, api.NotFound("tournament %q has no game %.70q, or not yet", ix.Run().Spec.Name, id)
 }
 
-func (g *Index) locate(at, game int) Location {
-	r, engines := &g.rows[at], g.Run().Spec.Engines
-	p := g.score.Plan().Pairings[r.pairing]
+func (ix *Index) locate(at, game int) Location {
+	r, engines := &ix.rows[at], ix.Run().Spec.Engines
+	p := ix.score.Plan().Pairings[r.pairing]
 	return Location{
 		api.GameLine{
 			ID: p.Key.GameID(int64(r.rep), game), Number: 2*at + game + 1, Black: engines[p.Engines[game]].Name, White: engines[p.Engines[1-game]].Name,
-			Opening: g.openings[r.opening], Result: float64(r.halves(game)) / 2, Margin: int(r.margins[game]), Termination: r.terminations[game].String(),
+			Opening: ix.openings[r.opening], Result: float64(r.halves(game)) / 2, Margin: int(r.margins[game]), Termination: r.terminations[game].String(),
 		},
-		g.positionOf(at), p.Key, int64(r.rep), game,
+		ix.positionOf(at), p.Key, int64(r.rep), game,
 	}
 }

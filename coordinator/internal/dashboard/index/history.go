@@ -9,14 +9,16 @@ import (
 )
 
 const (
-	// A history follows so many of the leaders.
+	// maxTrends is how many of the leaders have their ratings plotted.
 	maxTrends = 8
-	// Rating a field costs the cube of its size, so a large one is rated less often.
+	// Rating a field costs the cube of its size, so a larger field gets fewer points, and a field above
+	// largeField none.
 	smallField, manyPoints = 50, 64
 	largeField, fewPoints  = 300, 12
 )
 
-// history has a point after every stride pairs. When it is full, the stride doubles.
+// history has the ratings after every stride pairs. When it has more than `most` points, it drops every
+// other point and doubles the stride.
 type history struct {
 	points []point
 	most   int
@@ -53,12 +55,12 @@ func pointOf(r *report.Report) point {
 	return p
 }
 
-func (h *history) update(g *Index) {
-	if h.most == 0 || g.score.Pairs < int64(len(h.points)+1)*h.stride {
+func (h *history) update(ix *Index) {
+	if h.most == 0 || ix.score.Pairs < int64(len(h.points)+1)*h.stride {
 		return
 	}
-	// A test can read many waiting pairs at once, which fills several places.
-	for p := pointOf(g.Reporter().Brief()); g.score.Pairs >= int64(len(h.points)+1)*h.stride; {
+	// A sequential test can count many waiting pairs at once, so one point may stand for several strides.
+	for p := pointOf(ix.Reporter().Brief()); ix.score.Pairs >= int64(len(h.points)+1)*h.stride; {
 		h.points = append(h.points, p)
 		if len(h.points) > h.most {
 			for i := range len(h.points) / 2 {
@@ -69,7 +71,8 @@ func (h *history) update(g *Index) {
 	}
 }
 
-// rating is nil unless both the engine and any anchor have one.
+// rating returns an engine's Elo, relative to the anchor if one is named. It is nil if either has no
+// rating.
 func (p point) rating(engine, anchor string) *float64 {
 	if elo := p.elo[engine]; anchor == "" || elo == nil {
 		return elo
@@ -79,10 +82,10 @@ func (p point) rating(engine, anchor string) *float64 {
 	return nil
 }
 
-// History gives the leaders' ratings as the games came in. The anchor may be empty.
-func (g *Index) History(anchor string) api.History {
-	now := g.Reporter().Brief()
-	points := slices.CompactFunc(append(slices.Clone(g.history.points), pointOf(now)), func(a, b point) bool { return a.pairs == b.pairs })
+// History returns the leaders' ratings as the games came in. The anchor may be empty.
+func (ix *Index) History(anchor string) api.History {
+	now := ix.Reporter().Brief()
+	points := slices.CompactFunc(append(slices.Clone(ix.history.points), pointOf(now)), func(a, b point) bool { return a.pairs == b.pairs })
 	h := api.History{Games: []int64{}, Engines: []api.Trend{}}
 	for _, s := range now.Standings[:min(maxTrends, len(now.Standings))] {
 		h.Engines = append(h.Engines, api.Trend{Name: s.Name})

@@ -1,21 +1,21 @@
 package index
 
 import (
-	"iter"
-
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/schedule"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// tally is a report.Totals for passes over a million games. Its methods
-// are short enough to inline, and have no branch on who won, which is a coin's toss.
+// tally adds up an engine's games by colour or by opening, which the run's score does not keep apart. It
+// stands in for report.Totals in passes over a million games: its methods are short enough to inline, and
+// do not branch on who won, which a CPU cannot predict.
 type tally struct {
 	games, wins, losses, forfeits int32
 	margin                        int64
 }
 
-// lead is that of the engine on a side of the pairing.
+// lead returns the final lead in discs, in one game, of the engine on a side of the pairing.
 func (r *row) lead(side, game int) int32 { return int32(r.margins[game]) * int32(1-2*(side^game)) }
 
 func (t *tally) add(lead int32, how referee.Termination) {
@@ -30,27 +30,21 @@ func (t *tally) totals() report.Totals {
 	return report.Totals{Games: games, Wins: int64(t.wins), Draws: games - int64(t.wins+t.losses), Forfeits: int64(t.forfeits), Margin: t.margin, Margins: games}
 }
 
-// pairsOf gives an engine's pairs that count, each with its side in the pairing.
-func (g *Index) pairsOf(engine int) iter.Seq2[*row, int] {
-	return func(yield func(*row, int) bool) {
-		pairings, horizon := g.score.Plan().Pairings, g.repLimit()
-		for _, at := range g.rowsByEngine[engine] {
-			r, side := &g.rows[at], 0
-			if pairings[r.pairing].Engines[1] == engine {
-				side = 1
-			}
-			if r.rep < horizon && !yield(r, side) {
-				return
-			}
-		}
+// side returns an engine's place, 0 or 1, in the pairing of one of the engine's rows.
+func (r *row) side(pairings []schedule.Pairing, engine int) int {
+	if pairings[r.pairing].Engines[1] == engine {
+		return 1
 	}
+	return 0
 }
 
-// Engine sums up an engine's games. Its standing and settings are left to the caller.
-func (g *Index) Engine(engine int) api.Engine {
-	e := api.Engine{Name: g.Run().Spec.Engines[engine].Name, Withdrawn: g.Run().Withdrawn[engine], Margins: make([]int64, 129), Time: g.thinkTimes[engine].summary()}
+// Engine adds up an engine's games. The caller fills in the engine's standing and settings.
+func (ix *Index) Engine(engine int) api.Engine {
+	e := api.Engine{Name: ix.Run().Spec.Engines[engine].Name, Withdrawn: ix.Run().Withdrawn[engine], Margins: make([]int64, 129), Time: ix.thinkTimes[engine].summary()}
 	var colours [2]tally
-	for r, side := range g.pairsOf(engine) {
+	pairings := ix.score.Plan().Pairings
+	for _, r := range ix.countedRows(engine, oldestFirst) {
+		side := r.side(pairings, engine)
 		for game := range 2 {
 			lead := r.lead(side, game)
 			colours[side^game].add(lead, r.terminations[game])
@@ -61,39 +55,40 @@ func (g *Index) Engine(engine int) api.Engine {
 	return e
 }
 
-// Opponents lists those that an engine has met, in the order of the standings.
-func (g *Index) Opponents(name string) (list []api.Versus, err error) {
-	engine, err := g.EngineNamed(name)
-	if err != nil || !g.Run().Active(engine) {
+// Opponents returns an engine's results against each engine that it has met, in the order of the
+// standings.
+func (ix *Index) Opponents(name string) (list []api.Versus, err error) {
+	engine, err := ix.EngineNamed(name)
+	if err != nil || !ix.Run().Active(engine) {
 		return nil, err
 	}
-	for _, opponent := range g.ranking() {
-		if totals := g.score.Versus(engine, opponent); totals.Games > 0 {
-			list = append(list, api.Versus{Opponent: g.Run().Spec.Engines[opponent].Name, Record: totals.Record()})
+	for _, opponent := range ix.ranking() {
+		if totals := ix.score.Versus(engine, opponent); totals.Games > 0 {
+			list = append(list, api.Versus{Opponent: ix.Run().Spec.Engines[opponent].Name, Record: totals.Record()})
 		}
 	}
 	return list, nil
 }
 
 // ranking gives the engines in the order of the standings.
-func (g *Index) ranking() (order []int) {
+func (ix *Index) ranking() (order []int) {
 	places := map[string]int{}
-	for i, e := range g.Run().Spec.Engines {
+	for i, e := range ix.Run().Spec.Engines {
 		places[e.Name] = i
 	}
-	for _, s := range g.Reporter().Brief().Standings {
+	for _, s := range ix.Reporter().Brief().Standings {
 		order = append(order, places[s.Name])
 	}
 	return order
 }
 
 // Crosstable gives the results among the engines in a window of the standings.
-func (g *Index) Crosstable(w api.Window) api.Page[api.CrossRow] {
-	shown := api.Cut(g.ranking(), w)
+func (ix *Index) Crosstable(w api.Window) api.Page[api.CrossRow] {
+	shown := api.Cut(ix.ranking(), w)
 	return api.Convert(shown, func(engine int) api.CrossRow {
-		row := api.CrossRow{Name: g.Run().Spec.Engines[engine].Name}
+		row := api.CrossRow{Name: ix.Run().Spec.Engines[engine].Name}
 		for _, opponent := range shown.Items {
-			record := g.score.Versus(engine, opponent).Record()
+			record := ix.score.Versus(engine, opponent).Record()
 			row.Points, row.Games = append(row.Points, record.Points), append(row.Games, record.Games)
 		}
 		return row

@@ -1,25 +1,25 @@
-package coordinator
+package metrics
 
 import (
 	"context"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/outflank-reversi/outflank/internal/monitor"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
+	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 const (
-	retryLost       = "lost"
-	retryHandedBack = "handed-back"
-
-	// Users' names become labels only for the newest tournaments and their
-	// best engines.
+	// To bound the number of series, only the newest tournaments and their best engines get labels.
 	labelledTournaments = 20
 	labelledEngines     = 100
 
-	// A test without a cap counts as so many games left.
+	// openBacklog is how many games a sequential test without a cap counts as having left.
 	openBacklog = 10_000
 )
 
@@ -42,36 +42,28 @@ var (
 	eloDesc         = prometheus.NewDesc("outflank_engine_elo", "An engine's Elo in the latest run, if it has a finite one.", []string{"tournament", "engine"}, nil)
 )
 
-type metrics struct {
-	c        *Coordinator
-	games    *monitor.Games
-	retries  *prometheus.CounterVec
-	invalid  prometheus.Counter
-	unneeded prometheus.Counter
+// gauges computes its metrics at each scrape.
+type gauges struct {
+	ctx   context.Context
+	views func() []*view.Tournament
+	fleet *dispatch.Fleet
+	// leaders keeps scrapes from spending more than a tenth of the time on rating a large field.
+	leaders *lru.Cache[string, cachedLeaders] // by tournament id
 }
 
-func newMetrics(c *Coordinator) *metrics {
-	m := &metrics{
-		c:     c,
-		games: monitor.NewGames(c.options.Metrics, "outflank", "committed to the log"),
-		retries: prometheus.NewCounterVec(prometheus.CounterOpts{
-			Name: "outflank_job_retries_total", Help: "Jobs whose pairs had to be queued again.",
-		}, []string{"reason"}),
-		invalid: prometheus.NewCounter(prometheus.CounterOpts{
-			Name: "outflank_invalid_results_total", Help: "Results dropped because they were malformed or did not replay.",
-		}),
-		unneeded: prometheus.NewCounter(prometheus.CounterOpts{
-			Name: "outflank_unneeded_pairs_total", Help: "Pairs dropped because the run had them already or had not asked for them.",
-		}),
-	}
-	m.retries.WithLabelValues(retryLost)
-	m.retries.WithLabelValues(retryHandedBack)
-	c.options.Metrics.MustRegister(m, m.retries, m.invalid, m.unneeded)
-	return m
+type cachedLeaders struct {
+	standings []report.Standing
+	until     time.Time
+}
+
+// RegisterGauges registers the gauges of the workers and of the tournaments, which views lists newest first.
+func RegisterGauges(ctx context.Context, registry prometheus.Registerer, views func() []*view.Tournament, fleet *dispatch.Fleet) {
+	leaders, _ := lru.New[string, cachedLeaders](labelledTournaments) // fails only for a size below 1
+	registry.MustRegister(&gauges{ctx, views, fleet, leaders})
 }
 
 // Describe implements prometheus.Collector.
-func (*metrics) Describe(ch chan<- *prometheus.Desc) {
+func (*gauges) Describe(ch chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
 		workersDesc, slotsDesc, busyDesc, queuedDesc, outDesc, backlogDesc, heldUpDesc, tournamentsDesc,
 		runningDesc, playedDesc, plannedDesc, pointsDesc, llrDesc, lowerDesc, upperDesc, eloDesc,
@@ -81,28 +73,29 @@ func (*metrics) Describe(ch chan<- *prometheus.Desc) {
 }
 
 // Collect implements prometheus.Collector.
-func (m *metrics) Collect(ch chan<- prometheus.Metric) {
+func (g *gauges) Collect(ch chan<- prometheus.Metric) {
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		ch <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
 	}
-	members, views := m.c.members(), m.c.views()
+	workers, views := g.fleet.Workers(time.Now()), g.views()
 	var slots, busy, queued, out, backlog, heldUp int
-	for _, member := range members {
-		slots, busy = slots+member.Slots, busy+member.Busy
+	for _, worker := range workers {
+		slots, busy = slots+worker.Slots, busy+worker.Busy
 	}
 	states := map[report.State]float64{report.Running: 0, report.Paused: 0, report.Finished: 0, report.Cancelled: 0, report.Failed: 0}
 	for _, v := range views {
-		queued, out = queued+v.waiting, out+v.out
-		if states[v.progress.State]++; v.trouble != nil {
+		queued, out = queued+v.QueuedJobs, out+v.OutstandingJobs
+		states[v.Progress.State]++
+		if v.Err != nil {
 			heldUp++
 		}
-		if p := v.progress; p.State == report.Running && p.PlannedGames == 0 {
+		if p := v.Progress; p.State == report.Running && p.PlannedGames == 0 {
 			backlog += openBacklog
 		} else if p.State == report.Running {
 			backlog += int(p.PlannedGames - p.Games)
 		}
 	}
-	for desc, n := range map[*prometheus.Desc]int{workersDesc: len(members), slotsDesc: slots, busyDesc: busy, queuedDesc: queued, outDesc: out, backlogDesc: backlog, heldUpDesc: heldUp} {
+	for desc, n := range map[*prometheus.Desc]int{workersDesc: len(workers), slotsDesc: slots, busyDesc: busy, queuedDesc: queued, outDesc: out, backlogDesc: backlog, heldUpDesc: heldUp} {
 		gauge(desc, float64(n))
 	}
 	for state, n := range states {
@@ -110,46 +103,40 @@ func (m *metrics) Collect(ch chan<- prometheus.Metric) {
 	}
 
 	// A scrape must answer even while a driver is stuck on NATS.
-	ctx, cancel := context.WithTimeout(m.c.ctx, 2*time.Second)
+	ctx, cancel := context.WithTimeout(g.ctx, 2*time.Second)
 	defer cancel()
 	for _, v := range views[:min(len(views), labelledTournaments)] {
-		name := v.progress.Name
-		gauge(runningDesc, map[bool]float64{true: 1}[v.progress.State == report.Running], name)
-		gauge(playedDesc, float64(v.progress.Games), name)
-		gauge(plannedDesc, float64(v.progress.PlannedGames), name)
-		if test := v.progress.SPRT; test != nil {
+		name := v.Progress.Name
+		gauge(runningDesc, map[bool]float64{true: 1}[v.Progress.State == report.Running], name)
+		gauge(playedDesc, float64(v.Progress.Games), name)
+		gauge(plannedDesc, float64(v.Progress.PlannedGames), name)
+		if test := v.Progress.SPRT; test != nil {
 			gauge(llrDesc, test.LLR, name)
 			gauge(lowerDesc, test.Lower, name)
 			gauge(upperDesc, test.Upper, name)
 		}
-		for _, s := range v.driver.leaders(ctx) {
-			if gauge(pointsDesc, s.Points, name, s.Name); s.Elo != nil {
+		for _, s := range g.leadersOf(ctx, v) {
+			gauge(pointsDesc, s.Points, name, s.Name)
+			if s.Elo != nil {
 				gauge(eloDesc, *s.Elo, name, s.Name)
 			}
 		}
 	}
 }
 
-// leaderCache keeps scrapes from spending more than a tenth of the time on
-// rating a large field.
-type leaderCache struct {
-	standings []report.Standing
-	until     time.Time
-}
-
-// leaders gives the top of the standings, or nothing if they cannot be had.
-func (d *driver) leaders(ctx context.Context) []report.Standing {
+// leadersOf returns the top of a tournament's standings, or nil if they cannot be had.
+func (g *gauges) leadersOf(ctx context.Context, v *view.Tournament) []report.Standing {
 	began := time.Now()
-	if cached := d.lastLeaders.Load(); cached != nil && began.Before(cached.until) {
+	if cached, ok := g.leaders.Get(v.ID); ok && began.Before(cached.until) {
 		return cached.standings
 	}
-	r, err := d.report(ctx, 0, false, "")
+	r, err := v.Driver.Report(ctx, 0, scoring.ReportOptions{})
 	if err != nil {
 		return nil
 	}
 	top := r.Standings[:min(len(r.Standings), labelledEngines)]
 	if len(r.Standings) > labelledEngines {
-		d.lastLeaders.Store(&leaderCache{top, began.Add(10 * time.Since(began))})
+		g.leaders.Add(v.ID, cachedLeaders{top, began.Add(10 * time.Since(began))})
 	}
 	return top
 }

@@ -1,31 +1,35 @@
-package coordinator
+package query
 
 import (
 	"fmt"
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// lookAtWall gives the games in progress, and keeps workers sending them for a while.
-func (c *Coordinator) lookAtWall() api.Wall {
-	panels, first := c.wall.Look(time.Now())
+// RecordBoards takes in the boards of a heartbeat, and returns how many the worker's next heartbeat should have.
+func (s *Service) RecordBoards(beat wire.Heartbeat) int { return s.boards.record(beat, time.Now()) }
+
+// wall returns the games in progress, and has workers go on sending them for a while.
+func (s *Service) wall() api.Wall {
+	panels, first := s.boards.look(time.Now())
 	if first {
-		c.wake()
+		s.from.Wake()
 	}
-	wall, runs := api.Wall{Boards: []api.Board{}, Busy: c.fleet.BusySlots()}, map[string]*view{}
-	for _, d := range c.allDrivers() {
-		if v := d.view.Load(); v != nil && v.assignment != nil {
-			runs[v.assignment.ID] = v
+	wall, runs := api.Wall{Boards: []api.Board{}, Busy: s.from.BusySlots()}, map[string]*view.Tournament{}
+	for _, v := range s.from.Tournaments.AllViews() {
+		if v.Assignment != nil {
+			runs[v.Assignment.ID] = v
 		}
 	}
 	for _, panel := range panels {
 		for _, b := range panel.Boards {
 			if game := liveGame(runs, &b.Game); game != nil {
-				// A worker's id is its own to know.
+				// The whole id stays secret, since whoever knows it can send messages as that worker.
 				key := fmt.Sprintf("%.6s-%d", panel.ID, b.Slot)
 				wall.Boards = append(wall.Boards, api.Board{Key: key, Worker: panel.Name, Game: *game, Previous: liveGame(runs, b.Previous)})
 			}
@@ -34,13 +38,14 @@ func (c *Coordinator) lookAtWall() api.Wall {
 	return wall
 }
 
-// liveGame is nil unless a worker's glimpse is a legal game of a run that is being played.
-func liveGame(runs map[string]*view, g *wire.LiveGame) *api.LiveGame {
+// liveGame converts a game that a worker reports. It returns nil unless that is a legal game of a run that
+// is being played.
+func liveGame(runs map[string]*view.Tournament, g *wire.LiveGame) *api.LiveGame {
 	if g == nil || runs[g.Assignment] == nil || len(g.ID)+len(g.Termination) > 64 {
 		return nil
 	}
 	v := runs[g.Assignment]
-	engines := v.assignment.Spec.Engines
+	engines := v.Assignment.Spec.Engines
 	start, err := record.ParsePosition(g.Start)
 	var moves []board.Square
 	if err == nil {
@@ -50,7 +55,7 @@ func liveGame(runs map[string]*view, g *wire.LiveGame) *api.LiveGame {
 		return nil
 	}
 	return &api.LiveGame{
-		Tournament: v.progress.Name, Run: v.progress.Run, ID: g.ID, Black: engines[g.Engines[board.Black]].Name, White: engines[g.Engines[board.White]].Name,
+		Tournament: v.Progress.Name, Run: v.Progress.Run, ID: g.ID, Black: engines[g.Engines[board.Black]].Name, White: engines[g.Engines[board.White]].Name,
 		Start: start.String(), Moves: record.FormatTranscript(moves), OpeningPlies: min(g.Opening, len(moves)), Termination: g.Termination, Margin: g.Margin,
 	}
 }

@@ -1,4 +1,5 @@
-package coordinator
+// Package backup saves the log and the stored files in a zip file, and restores them.
+package backup
 
 import (
 	"archive/zip"
@@ -23,9 +24,9 @@ import (
 // The members of a backup, which is a zip file.
 const formatMember, logMember, filesFolder = "outflank-format", "log", "files/"
 
-// Backup writes the log as it stands at one moment, and the files. It needs no
-// coordinator, and holds none up.
-func Backup(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int, err error) {
+// Write saves the log as it stands at one moment, and the stored files. It needs no coordinator, and does
+// not hold up one that is running.
+func Write(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int, err error) {
 	log, err := journal.Open(ctx, conn.JS)
 	if err != nil {
 		return 0, err
@@ -52,7 +53,7 @@ func Backup(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments in
 	if err != nil {
 		return 0, err
 	}
-	// A file is stored before the entry that needs it, so these are all and more.
+	// A file is stored before the entry that needs it, so listing the files after the dump misses none.
 	files, err := conn.Files(ctx, time.Time{})
 	for _, hash := range slices.Sorted(maps.Keys(files)) {
 		if err == nil {
@@ -65,8 +66,8 @@ func Backup(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments in
 	return len(ids), archive.Close()
 }
 
-// CheckBackup reads all of one, so that damage shows before anything is changed.
-func CheckBackup(name string, backup *zip.Reader) error {
+// Check reads a whole backup, so that damage shows before anything is changed. The name is for errors.
+func Check(name string, backup *zip.Reader) error {
 	format, err := fs.ReadFile(backup, formatMember)
 	if _, noLog := fs.Stat(backup, logMember); err != nil || noLog != nil {
 		return input.Errorf(`%s is not a file that "outflank backup" wrote`, name)
@@ -86,8 +87,8 @@ func CheckBackup(name string, backup *zip.Reader) error {
 	return nil
 }
 
-// Restore fills a store that has no tournaments. No coordinator will use one
-// that is only partly restored, and Restore can be run on it again.
+// Restore fills a store that has no tournaments. If it is interrupted, no coordinator will use the store,
+// and Restore can be run again.
 func Restore(ctx context.Context, conn *broker.Conn, backup *zip.Reader, replicas int) (tournaments int, err error) {
 	if _, err := broker.CallOnce[struct{}](ctx, conn, wire.PingSubject, nil); err == nil {
 		return 0, input.Errorf("a coordinator is using this NATS server; stop it first")

@@ -1,4 +1,4 @@
-package dispatch
+package query
 
 import (
 	"fmt"
@@ -9,16 +9,16 @@ import (
 )
 
 func TestALargeFleetSendsOnlyWhatFitsTheWall(t *testing.T) {
-	var w Wall
+	var w liveBoards
 	now := time.Unix(1000, 0)
 	round := func(from int) (asked int) {
 		for i := from; i < 1000; i++ {
-			asked += w.Record(wire.Heartbeat{ID: fmt.Sprint(i), Slots: 7, Busy: 7, Boards: make([]wire.Board, 100)}, now)
+			asked += w.record(wire.Heartbeat{ID: fmt.Sprint(i), Slots: 7, Busy: 7, Boards: make([]wire.Board, 100)}, now)
 		}
 		return asked
 	}
 	shown := func() (boards int) {
-		panels, _ := w.Look(now)
+		panels, _ := w.look(now)
 		for _, p := range panels {
 			boards += len(p.Boards)
 		}

@@ -1,0 +1,100 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// Assignments returns the runs that need workers, for the reply to a heartbeat.
+func (s *Set) Assignments(beat wire.Heartbeat) (assignments []wire.Assignment) {
+	for _, d := range s.started() {
+		v := d.View()
+		if v == nil || v.Assignment == nil {
+			continue
+		}
+		assignment := *v.Assignment
+		assignment.Priority = v.Priority()
+		if _, hasSpec := beat.Offers[assignment.ID]; hasSpec {
+			assignment.Spec = nil
+		}
+		assignments = append(assignments, assignment)
+	}
+	return assignments
+}
+
+// OffersChanged has the drivers assess the workers again, after a heartbeat that changed what can be played.
+func (s *Set) OffersChanged(beat wire.Heartbeat) {
+	for _, d := range s.started() {
+		v := d.View()
+		if v == nil || v.Assignment == nil {
+			continue
+		}
+		d.recordProblems(beat.Name, beat.Offers[v.Assignment.ID], v.Assignment.Spec.Engines)
+		select {
+		case d.offersChanged <- struct{}{}:
+		default: // the driver has been told already
+		}
+	}
+}
+
+// recordProblems keeps an offer's failures as incidents of the worker, since the offer lasts only as long as the assignment.
+func (d *Driver) recordProblems(worker string, offer wire.Offer, engines []spec.Engine) {
+	add := func(text string) {
+		d.config.Fleet.AddIncident(worker, dispatch.Incident{At: time.Now(), Tournament: d.name, Text: spec.HideEnv(engines...)(text)})
+	}
+	if offer.Refusal != "" {
+		add("it cannot play: " + offer.Refusal)
+	}
+	for engine, broken := range offer.Broken {
+		if engine >= 0 && engine < len(engines) {
+			add(fmt.Sprintf("engine %q did not start: %s", engines[engine].Name, broken.Cause))
+		}
+	}
+}
+
+// assess works out what the workers' offers mean for the run that is being played.
+func (d *Driver) assess() {
+	jobs, workers := d.dispatcher, d.config.Fleet.Workers(time.Now())
+	jobs.assessment, jobs.idleReason = dispatch.Assess(jobs.run, d.state.Score, jobs.assignment.ID, workers), ""
+	if jobs.window.Out() > 0 {
+		jobs.assessment.Builds = nil // engines are running, so a new file may be their output
+	}
+	if len(workers) == 0 {
+		jobs.idleReason = d.config.NoWorkersReason
+	} else if jobs.assessment.Obstacle != "" {
+		jobs.idleReason = "waiting: " + jobs.assessment.Obstacle
+	}
+}
+
+// actOnOffers records what the workers' offers call for: warnings, builds, and the withdrawal of engines
+// that cannot start.
+func (d *Driver) actOnOffers(ctx context.Context) error {
+	jobs, alone := d.dispatcher, d.config.Alone
+	d.assess()
+	if len(jobs.assessment.Warnings) > 0 {
+		if err := d.record(ctx, tournament.Event{Warned: jobs.assessment.Warnings}); err != nil {
+			return err
+		}
+	}
+	if len(jobs.assessment.Unstartable) == 0 {
+		jobs.unstartableSince = time.Time{}
+	} else if jobs.unstartableSince.IsZero() {
+		jobs.unstartableSince = time.Now()
+	}
+	switch a := jobs.assessment; {
+	case len(a.Builds) > 0:
+		return d.record(ctx, tournament.Event{Bound: a.Builds})
+	case len(a.Unstartable) > 0 && (alone || time.Since(jobs.unstartableSince) > withdrawalGrace):
+		return d.record(ctx, jobs.run.Withdraw(a.Unstartable))
+	case a.Obstacle != "" && alone:
+		return d.end(ctx, report.Failed, a.Obstacle)
+	}
+	return nil
+}

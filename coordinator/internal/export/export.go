@@ -1,0 +1,136 @@
+// Package export reads a run's games from the log, as the games of a game file.
+package export
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
+	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/opening"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/input"
+)
+
+// Games visits the games of run NAME or NAME@N in the order of the schedule, and reuses the Game. Given an
+// engine's name, it visits only that engine's games. It reads the log itself, so no coordinator need be
+// running.
+func Games(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
+	return read(ctx, conn, name, engine, func(*spec.Tournament) func(*gamefile.Game) error { return visit })
+}
+
+// PublicGames is Games with the values of the engines' environment variables masked.
+func PublicGames(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
+	return read(ctx, conn, name, engine, func(t *spec.Tournament) func(*gamefile.Game) error {
+		hide := spec.HideEnv(t.Engines...)
+		return func(g *gamefile.Game) error {
+			g.Cause = hide(g.Cause)
+			for _, lines := range [][]string{g.Dialogue, g.Stderr} {
+				for i, line := range lines {
+					lines[i] = hide(line)
+				}
+			}
+			return visit(g)
+		}
+	})
+}
+
+func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor func(*spec.Tournament) func(*gamefile.Game) error) error {
+	var reader journal.Reader
+	var score *scoring.Score
+	err := conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
+		reader, score, err = findRun(ctx, conn, name)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	t, plan := &score.Run().Spec, score.Plan()
+	only := slices.IndexFunc(t.Engines, func(e spec.Engine) bool { return e.Name == engine })
+	if engine != "" && only < 0 {
+		return input.Errorf(`%s has no engine %q; "outflank status" with its name lists them`, name, engine)
+	}
+	var openings *opening.Source
+	if t.Openings.Positions {
+		if openings, err = journal.LoadOpenings(ctx, conn, t); err != nil {
+			return err
+		}
+	}
+	out, visit := gamefile.Game{Rules: t.Rules}, visitor(t)
+	out.Start, out.Notes, out.HasResult, out.HasMargin = t.Rules.Start(), make([]record.Note, 64), true, true
+	return reader.Pairs(ctx, score, func(worker string, p *referee.Pair) error {
+		at, _ := plan.Index(p.Key)
+		engines := plan.Pairings[at].Engines
+		if only >= 0 && !slices.Contains(engines[:], only) {
+			return nil
+		}
+		if openings != nil {
+			out.Start, _ = openings.Append(nil, p.Key, p.Rep)
+		}
+		out.Pair, out.OpeningPlies, out.Worker = p.Key.PairID(p.Rep), p.OpeningPlies, worker
+		for i := range p.Games {
+			black, white := engines[i], engines[1-i]
+			out.ID = p.Key.GameID(p.Rep, i)
+			out.Black, out.BlackIdentity = t.Engines[black].Name, plan.Identities[black]
+			out.White, out.WhiteIdentity = t.Engines[white].Name, plan.Identities[white]
+			copyPlay(&out, &p.Games[i])
+			if err := visit(&out); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func findRun(ctx context.Context, conn *broker.Conn, name string) (journal.Reader, *scoring.Score, error) {
+	name, number := spec.SplitRun(name)
+	log, err := journal.Open(ctx, conn.JS)
+	if err != nil {
+		return journal.Reader{}, nil, err
+	}
+	catalog, err := log.Catalog(ctx)
+	if err != nil {
+		return journal.Reader{}, nil, err
+	}
+	id, err := catalog.ID(name)
+	if err != nil {
+		return journal.Reader{}, nil, err
+	}
+	state, err := log.Replay(ctx, id)
+	if err != nil {
+		return journal.Reader{}, nil, err
+	}
+	run, err := state.History.Find(name, number)
+	if err != nil || run == state.History.Latest() {
+		return state.Reader(), state.Score, err
+	}
+	score, err := state.Reader().Score(ctx, run)
+	return state.Reader(), score, err
+}
+
+// copyPlay copies a game's moves, notes and ending to out.
+func copyPlay(out *gamefile.Game, g *referee.Game) {
+	out.Moves, out.Notes = g.Moves(), out.Notes[:g.Plies]
+	for i, note := range g.Notes[:g.Plies] {
+		out.Notes[i] = record.Note{
+			Time: time.Duration(note.Micros) * time.Microsecond,
+			Eval: float64(note.Eval) / 100, HasEval: note.Evaluated, Depth: int(note.Depth),
+		}
+	}
+	out.Result, out.Margin, out.Termination, out.Cause = float64(referee.Halves(g.Margin))/2, g.Margin, g.Termination.String(), g.Cause
+	out.TimeScale, out.Dialogue, out.Stderr = float64(g.TimeScale)/1000, Lines(g.Evidence.Dialogue), Lines(g.Evidence.Stderr)
+}
+
+// Lines splits a stored dialogue or stderr into lines. An empty text has none.
+func Lines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(text, "\n")
+}

@@ -1,0 +1,116 @@
+// Package removal deletes tournaments, and the stored files that nothing needs any more.
+package removal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/driver"
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// Remover carries out the delete and prune commands.
+type Remover struct {
+	Conn    *broker.Conn
+	Journal *journal.Log
+	Drivers *driver.Set
+	// RoomEngines are the engines that play in rooms, whose files are kept.
+	RoomEngines []spec.Engine
+}
+
+// Preview returns what a delete or a prune would remove, and changes nothing.
+func (r *Remover) Preview(ctx context.Context, request wire.RemovalPreviewRequest) (plan report.Removal, err error) {
+	if name, run := spec.SplitRun(request.Tournament); run > 0 {
+		return plan, input.Errorf("runs share their games, so only a whole tournament can be deleted; name it as %q", name)
+	} else if name != "" {
+		if _, err := r.Drivers.Find(name); err != nil {
+			return plan, err
+		}
+	}
+	for _, v := range r.Drivers.Views() {
+		if request.Tournament != "" && v.Progress.Name != request.Tournament {
+			continue
+		}
+		last, err := r.Journal.Last(ctx, v.ID)
+		switch active := v.Err == nil && !v.Progress.State.Over(); {
+		case err != nil:
+			return plan, err
+		case active && request.Tournament != "":
+			return plan, input.Errorf(`%s is %s; "outflank cancel" it first`, v.Progress.Title(), v.Progress.State)
+		case request.Tournament != "" || !active && v.NextRun.IsZero() && v.Err == nil && time.Since(last.Written) >= request.OlderThan:
+			plan.Tournaments = append(plan.Tournaments, report.Doomed{Progress: v.Progress, Changed: last.Written, Position: last.Position})
+		}
+	}
+	files, err := r.unneededFiles(ctx, plan.Tournaments)
+	for _, size := range files {
+		plan.Files, plan.Bytes = plan.Files+1, plan.Bytes+size
+	}
+	return plan, err
+}
+
+// unneededFiles returns, by hash, the size of each stored file that nothing would need once the given
+// tournaments were removed.
+func (r *Remover) unneededFiles(ctx context.Context, removed []report.Doomed) (map[string]int64, error) {
+	files, err := r.Conn.Files(ctx, time.Now().Add(-broker.FileGrace))
+	if err != nil {
+		return nil, err
+	}
+	lists := map[string]bool{}
+	for _, v := range r.Drivers.Views() {
+		if slices.ContainsFunc(removed, func(d report.Doomed) bool { return d.Name == v.Progress.Name }) {
+			continue
+		} else if v.History == nil {
+			return nil, nil // an unreadable tournament may need any of the files
+		}
+		for _, run := range v.History {
+			delete(files, run.Spec.Openings.Book)
+			for _, e := range run.Spec.Engines {
+				lists[e.Files] = true
+			}
+		}
+	}
+	for _, e := range r.RoomEngines {
+		lists[e.Files] = true
+	}
+	delete(lists, "")
+	for hash := range lists {
+		data, err := r.Conn.File(ctx, hash)
+		if err != nil {
+			return nil, err
+		}
+		list, _ := bundle.Decode(data) // no worker can use the files of a damaged list
+		for _, f := range append(list, bundle.File{Hash: hash}) {
+			delete(files, f.Hash)
+		}
+	}
+	return files, nil
+}
+
+// Remove carries out a plan from Preview. It keeps any tournament that has changed since, and returns the
+// names of those.
+func (r *Remover) Remove(ctx context.Context, plan report.Removal) (kept []string, err error) {
+	for _, t := range plan.Tournaments {
+		err := r.Drivers.Erase(t.Name, t.Position)
+		if errors.Is(err, driver.ErrChanged) {
+			kept = append(kept, t.Name)
+		} else if err != nil {
+			return nil, fmt.Errorf("those before %q were removed, and then: %w", t.Name, err)
+		}
+	}
+	files, err := r.unneededFiles(ctx, nil)
+	for hash := range files {
+		if err == nil {
+			err = r.Conn.RemoveFile(ctx, hash)
+		}
+	}
+	return kept, err
+}
