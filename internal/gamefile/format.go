@@ -13,12 +13,12 @@ import (
 // Extensions lists the formats that are read and written, for a user to see.
 const Extensions = ".jsonl, .csv, .tsv, .txt, .ggf, .pgn or .wtb"
 
-// format is a kind of file.
+// format is a file format, with its reader and writer.
 type format struct {
-	names  []string // its extension, then others that mean the same
+	names  []string // the usual extension, then its synonyms
 	binary bool
-	read   func(*reading, io.Reader) error
-	write  func(*writing, Source) error // nil if it is only read
+	read   func(*fileReader, io.Reader) error
+	write  func(*fileWriter, Source) error // nil for a format that can only be read
 }
 
 var formats = []format{
@@ -32,12 +32,13 @@ var formats = []format{
 	{names: []string{"obf"}, read: readRecords(record.ReadOBF)},
 }
 
-// chooseFormat goes by the name if there is one, and else by the extension.
-// A standard stream is JSON Lines.
+// chooseFormat returns the format called name or, if name is empty, the format of the
+// path's extension. The path "-" defaults to JSON Lines.
 func chooseFormat(path, name string) (*format, error) {
 	key := name
 	if name == "" {
-		if key = filepath.Ext(path); path == "-" {
+		key = filepath.Ext(path)
+		if path == "-" {
 			key = "jsonl"
 		}
 	}

@@ -1,5 +1,5 @@
-// Package gamefile reads and writes files of games, in the format of their
-// extension and in flat memory.
+// Package gamefile reads and writes files of games, in the format that their extension
+// names. Its memory use does not grow with the number of games.
 package gamefile
 
 import (
@@ -7,27 +7,32 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-// Game is a record, and what a tournament knows beyond it.
+// Game is a game as files hold it: the form that export, convert and rate share.
+//
+// It embeds record.Game, which has only what GGF, PGN and WTHOR hold because the
+// engine knows nothing of tournaments, and adds a tournament's fields. It differs from
+// referee.Game, which is what workers send and the journal stores, in that it names
+// its players, and may come from another program and lack moves or a result.
 type Game struct {
 	record.Game
 
 	ID           string
 	Rules        board.Rules
 	OpeningPlies int
-	Cause        string // of a forfeit or resignation
+	Cause        string // why an engine forfeited or resigned
 	Worker       string
 	TimeScale    float64 // 0 if limits were not scaled
 
 	BlackIdentity, WhiteIdentity string
 	Dialogue, Stderr             []string
 
-	namesClean bool // its reader has been through cleanName
+	namesClean bool // Black and White have already been through cleanName
 }
 
 // Halves is Black's score in half points.
 func (g *Game) Halves() int { return int(2 * g.Result) }
 
-// Forfeit is true of a loss by an engine's fault.
+// Forfeit reports whether the game ended by an engine's fault.
 func (g *Game) Forfeit() bool {
 	return g.Termination == "illegal-move" || g.Termination == "time" || g.Termination == "crash"
 }

@@ -18,48 +18,50 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-func readJSONL(r *reading, in io.Reader) error {
-	text := newLines(in)
+func readJSONL(r *fileReader, in io.Reader) error {
+	text := newLineReader(in)
 	var g Game
-	var fields object
+	var fields jsonObject
 	return r.eachLine(text, func(line []byte) error {
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
 			return nil
 		}
 		g = Game{namesClean: true}
-		return r.accept(text.number, &g, r.parseLine(&g, &fields, line))
+		return r.deliver(text.number, &g, r.parseLine(&g, &fields, line))
 	})
 }
 
-// object is a line's values: those that a table has columns for, and the rest.
-type object struct {
-	known  [columns]gjson.Result
+// jsonObject holds one line's values: known has those that are also a table's columns,
+// and others has the remaining keys and values.
+type jsonObject struct {
+	known  [columnCount]gjson.Result
 	others [][2]gjson.Result
 }
 
-func (r *reading) parseLine(g *Game, o *object, line []byte) error {
+func (r *fileReader) parseLine(g *Game, o *jsonObject, line []byte) error {
 	if line[0] != '{' {
 		return fmt.Errorf("%.20q is not a JSON object; the file should have one on each line", line)
 	}
 	if r.ResultsOnly && o.collectHead(line) {
-		return r.takeResult(g, o)
+		return r.parseResult(g, o)
 	}
 	if !gjson.ValidBytes(line) {
 		return fmt.Errorf("the line is not one whole JSON object: %w", cmp.Or(json.Unmarshal(line, new(any)), io.ErrUnexpectedEOF))
 	}
 	o.collect(string(line))
-	if err := r.takeResult(g, o); err != nil || r.ResultsOnly && g.HasMargin {
+	if err := r.parseResult(g, o); err != nil || r.ResultsOnly && g.HasMargin {
 		return err
 	}
 	if err := g.setPlay(o.known[rules].Str, o.known[start].Str, o.known[moves].Str); err != nil || r.ResultsOnly {
 		return err
 	}
 	g.Event, g.Date = o.known[event].String(), o.known[date].String()
-	return g.takeOthers(o.others)
+	return g.setJSONFields(o.others)
 }
 
-func (o *object) collect(line string) {
-	o.known, o.others = [columns]gjson.Result{}, o.others[:0]
+func (o *jsonObject) collect(line string) {
+	o.known, o.others = [columnCount]gjson.Result{}, o.others[:0]
 	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
 		if c := slices.Index(columnNames[:], key.Str); c >= 0 {
 			o.known[c] = value
@@ -70,10 +72,10 @@ func (o *object) collect(line string) {
 	})
 }
 
-// collectHead is a short cut for our own lines, which have the whole result
-// before the worker, and most of their bytes after it. A line that is cut off,
-// or runs into another, is left to the full check.
-func (o *object) collectHead(line []byte) bool {
+// collectHead is a fast path for lines that Outflank wrote, which have the whole
+// result before the key "worker" and most of their bytes after it. It returns false
+// for any other line, including one that is cut off or runs into the next.
+func (o *jsonObject) collectHead(line []byte) bool {
 	head, tail, found := bytes.Cut(line, []byte(`worker":`))
 	head, ours := bytes.CutSuffix(head, []byte(`,"`))
 	if !found || !ours || line[len(line)-1] != '}' || bytes.IndexByte(tail, '{') >= 0 {
@@ -87,8 +89,8 @@ func (o *object) collectHead(line []byte) bool {
 	return !slices.ContainsFunc(o.known[:pair+1], func(v gjson.Result) bool { return v.Type == gjson.Null })
 }
 
-func (r *reading) takeResult(g *Game, o *object) (err error) {
-	for c := range columns {
+func (r *fileReader) parseResult(g *Game, o *jsonObject) (err error) {
+	for c := range columnCount {
 		v := &o.known[c]
 		mustBeText := c == rules || c == start || c == moves
 		if v.Type == gjson.JSON || v.IsBool() || mustBeText && v.Type == gjson.Number {
@@ -98,66 +100,68 @@ func (r *reading) takeResult(g *Game, o *object) (err error) {
 	if !o.known[moves].Exists() && (!o.known[black].Exists() || !o.known[white].Exists()) {
 		return errors.New(`the object is no game, as it has neither "moves" nor "black" and "white"`)
 	}
-	// Copies keep a visitor from holding on to whole lines.
-	if g.Black, err = r.names.clean([]byte(o.known[black].String()), strings.Clone); err != nil {
+	// Clone the strings, so that a visitor that keeps one does not keep the whole line.
+	g.Black, err = r.names.clean([]byte(o.known[black].String()), strings.Clone)
+	if err != nil {
 		return err
 	}
-	if g.White, err = r.names.clean([]byte(o.known[white].String()), strings.Clone); err != nil {
+	g.White, err = r.names.clean([]byte(o.known[white].String()), strings.Clone)
+	if err != nil {
 		return err
 	}
 	g.Pair, g.Termination = strings.Clone(o.known[pair].String()), strings.Clone(o.known[termination].String())
 	g.Start = board.Othello.Start()
-	if err := g.SetResult(spelling(&o.known[result])); err != nil || o.known[margin].Type == gjson.Null {
+	if err := g.SetResult(scalarText(&o.known[result])); err != nil || o.known[margin].Type == gjson.Null {
 		return err
 	}
-	return g.setMargin(spelling(&o.known[margin]))
+	return g.setMargin(scalarText(&o.known[margin]))
 }
 
-func spelling(v *gjson.Result) string {
+func scalarText(v *gjson.Result) string {
 	if v.Type == gjson.Number {
 		return v.Raw
 	}
 	return v.Str
 }
 
-func (g *Game) takeOthers(others [][2]gjson.Result) (err error) {
-	var perMove [][2]gjson.Result // these wait for opening_plies
+func (g *Game) setJSONFields(others [][2]gjson.Result) (err error) {
+	var perMove [][2]gjson.Result // parsed last, as they depend on opening_plies
 	for _, field := range others {
 		switch key, value := field[0].Str, field[1]; key {
 		case "move_ms", "evals", "depths":
 			perMove = append(perMove, field)
 		case "dialogue":
-			g.Dialogue = texts(value)
+			g.Dialogue = stringList(value)
 		case "stderr":
-			g.Stderr = texts(value)
+			g.Stderr = stringList(value)
 		case "tags":
 			value.ForEach(func(name, value gjson.Result) bool {
 				err = g.addTag(cmp.Or(name.Str, key), value.String())
 				return err == nil
 			})
 		default:
-			err = g.setOther(key, value.String())
+			err = g.setField(key, value.String())
 		}
 		if err != nil {
 			return err
 		}
 	}
 	for _, field := range perMove {
-		if err := g.takeNotes(field[0].Str, field[1]); err != nil {
+		if err := g.setNotes(field[0].Str, field[1]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func texts(list gjson.Result) (lines []string) {
+func stringList(list gjson.Result) (lines []string) {
 	for _, line := range list.Array() {
 		lines = append(lines, line.String())
 	}
 	return lines
 }
 
-func (g *Game) takeNotes(key string, list gjson.Result) error {
+func (g *Game) setNotes(key string, list gjson.Result) error {
 	if g.Notes == nil {
 		g.Notes = make([]record.Note, len(g.Moves))
 	}

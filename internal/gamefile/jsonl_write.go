@@ -8,7 +8,8 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-// gameLine is a game in a .jsonl file. The names are promised to users.
+// gameLine is Game in the shape of a line of a .jsonl file, with the moves as text and
+// the notes as parallel lists. Its JSON names are promised to users.
 type gameLine struct {
 	ID            string      `json:"id,omitempty"`
 	Pair          string      `json:"pair,omitempty"`
@@ -25,7 +26,7 @@ type gameLine struct {
 	Worker        string      `json:"worker,omitempty"`
 	BlackIdentity string      `json:"black_identity,omitempty"`
 	WhiteIdentity string      `json:"white_identity,omitempty"`
-	// These have an entry for each move after the opening.
+	// MoveMS, Evals and Depths have an entry for each move after the opening.
 	MoveMS []float64  `json:"move_ms,omitzero"`
 	Evals  []*float64 `json:"evals,omitempty"`
 	Depths []*int     `json:"depths,omitempty"`
@@ -39,14 +40,14 @@ type gameLine struct {
 	Tags  map[string]string `json:"tags,omitempty"`
 }
 
-func writeJSONL(w *writing, games Source) error {
+func writeJSONL(w *fileWriter, games Source) error {
 	encoder := json.NewEncoder(w.out)
 	encoder.SetEscapeHTML(false)
 	var line gameLine
 	return games(func(g *Game) error {
 		line.fill(g)
 		if len(g.Scores) > 0 {
-			w.lose("JSON Lines", record.Loss{Field: "scores"})
+			w.noteLosses("JSON Lines", record.Loss{Field: "scores"})
 		}
 		return encoder.Encode(&line)
 	})
@@ -91,7 +92,8 @@ func (l *gameLine) annotate(notes []record.Note) {
 	}
 }
 
-// setAt makes the list, of nulls, at its first value.
+// setAt sets list[i], and first makes a nil list that long. A list in which nothing is
+// set stays nil, and is left out of the JSON.
 func setAt[T any](list []*T, length, i int, value *T) []*T {
 	if list == nil {
 		list = make([]*T, length)

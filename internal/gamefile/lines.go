@@ -10,22 +10,25 @@ const maxRecordBytes = 1 << 20
 
 var errTooLong = errors.New("the line is longer than the limit of 1 MiB")
 
-// lines is text that is read a line at a time.
-type lines struct {
+// lineReader is a reader of text that counts its lines.
+type lineReader struct {
 	*bufio.Reader
-	number int // of the last line that was read
+	number int // the line number of the last line read
 }
 
-func newLines(in io.Reader) *lines { return &lines{Reader: bufio.NewReaderSize(in, maxRecordBytes)} }
+func newLineReader(in io.Reader) *lineReader {
+	return &lineReader{Reader: bufio.NewReaderSize(in, maxRecordBytes)}
+}
 
-// eachLine calls take with each line, its end included, until take fails. The
-// line is valid until the next read.
-func (r *reading) eachLine(in *lines, take func(line []byte) error) error {
+// eachLine calls visit with each line, its line end included, until visit fails. The
+// line is valid until the next read. A line that is too long counts as a damaged
+// record.
+func (r *fileReader) eachLine(in *lineReader, visit func(line []byte) error) error {
 	for {
 		line, err := in.ReadSlice('\n')
 		in.number++
-		if err == bufio.ErrBufferFull { //nolint:errorlint // bufio never wraps it, and this runs for every line
-			if refused := r.accept(in.number, nil, errTooLong); refused != nil {
+		if err == bufio.ErrBufferFull { //nolint:errorlint // bufio never wraps this error, and this runs for every line
+			if refused := r.deliver(in.number, nil, errTooLong); refused != nil {
 				return refused
 			}
 			for line = nil; errors.Is(err, bufio.ErrBufferFull); {
@@ -35,7 +38,7 @@ func (r *reading) eachLine(in *lines, take func(line []byte) error) error {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return r.unreadable(err)
 		}
-		if failure := take(line); failure != nil || err != nil {
+		if failure := visit(line); failure != nil || err != nil {
 			return failure
 		}
 	}

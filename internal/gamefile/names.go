@@ -10,11 +10,13 @@ import (
 
 const (
 	maxNameBytes = 1000
-	// Past this many players, remembering starts again, so memory stays flat.
-	maxRemembered = 1 << 15
+	// maxCacheEntries bounds a reader's caches of names and results, so that memory stays
+	// flat.
+	maxCacheEntries = 1 << 15
 )
 
-// cleanName makes one of the spellings that look the same.
+// cleanName trims a player's name and puts it in Unicode's composed form, so that
+// spellings that look the same are equal.
 func cleanName(name string) (string, error) {
 	name = strings.TrimFunc(name, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' })
 	if len(name) > maxNameBytes {
@@ -26,19 +28,20 @@ func cleanName(name string) (string, error) {
 	return norm.NFC.String(name), nil
 }
 
-// names remembers what each spelling in a file stands for, so that a row costs
-// no allocation.
-type names map[string]string
+// nameCache maps the spellings in a file to clean names, so that a row costs no
+// allocation. It is emptied when full: an LRU cache would lock and reorder at each
+// look-up, twice a row.
+type nameCache map[string]string
 
-// clean is cleanName after a format's own decoding.
-func (n names) clean(spelling []byte, decode func(string) string) (string, error) {
+// clean returns cleanName(decode(spelling)). decode undoes the format's own escaping.
+func (n nameCache) clean(spelling []byte, decode func(string) string) (string, error) {
 	if name, ok := n[string(spelling)]; ok {
 		return name, nil
 	}
 	key := string(spelling)
 	name, err := cleanName(decode(key))
 	if err == nil && len(key) <= maxNameBytes {
-		if len(n) == maxRemembered {
+		if len(n) == maxCacheEntries {
 			clear(n)
 		}
 		n[key] = name

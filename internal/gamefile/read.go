@@ -36,7 +36,7 @@ func Read(path string, o Options, visit func(*Game) error) (warnings []string, e
 	if err != nil {
 		return nil, err
 	}
-	r := &reading{Options: o, remarks: remarks{file: "stdin", unit: "line"}, path: path, visit: visit, names: names{}}
+	r := &fileReader{Options: o, warningSummary: warningSummary{file: "stdin", unit: "line"}, path: path, visit: visit, names: nameCache{}}
 	in := o.Stdin
 	if path != "-" {
 		r.file = path
@@ -52,62 +52,67 @@ func Read(path string, o Options, visit func(*Game) error) (warnings []string, e
 	if f.binary {
 		err = f.read(r, in)
 	} else {
-		err = r.decode(f, in)
+		err = r.readDecoded(f, in)
 	}
 	if err == nil && r.place == 0 {
-		r.aboutFile("it holds no games")
+		r.warnAboutFile("it holds no games")
 	}
-	return r.warnings(), err
+	return r.warningLines(), err
 }
 
-type reading struct {
+// fileReader is the state of one call of Read.
+type fileReader struct {
 	Options
-	remarks
+	warningSummary
 	path  string
 	visit func(*Game) error
-	names names
+	names nameCache
 }
 
-func (r *reading) decode(f *format, in io.Reader) error {
+// readDecoded reads a text format, after decoding the file to UTF-8 and refusing one
+// that is not text.
+func (r *fileReader) readDecoded(f *format, in io.Reader) error {
 	decoder := textfile.NewDecoder(in)
 	text := bufio.NewReaderSize(decoder, maxRecordBytes)
-	start, _ := text.Peek(64) // the reader meets any error again
+	start, _ := text.Peek(64) // the next read meets any error again
 	switch {
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
 		return input.Errorf("%s: this is a workbook or a zip archive; save the sheet as CSV, or unpack it", r.file)
-	case bytes.HasPrefix(start, []byte("\x1f‹")): // as the decoder reads gzip's mark
+	case bytes.HasPrefix(start, []byte("\x1f‹")): // gzip's magic number, decoded as Windows-1252
 		return input.Errorf("%s: this is compressed with gzip; unpack it, or pipe it in as -", r.file)
 	case bytes.IndexByte(start, 0) >= 0:
 		return r.unreadable(textfile.ErrBinary)
 	}
 	err := f.read(r, text)
 	if decoder.GuessedLine > 0 {
-		r.aboutFile("line %d is not UTF-8 and was read as Windows-1252; if names look wrong, save the file as UTF-8", decoder.GuessedLine)
+		r.warnAboutFile("line %d is not UTF-8 and was read as Windows-1252; if names look wrong, save the file as UTF-8", decoder.GuessedLine)
 	}
 	return err
 }
 
-// accept hands on the game at a place, unless it came with a mistake.
-func (r *reading) accept(place int, g *Game, mistake error) error {
-	if r.place = place; mistake == nil {
-		g.Place, mistake = place, r.settle(g)
+// deliver passes the game at a place in the file to the visitor. If the record could
+// not be parsed, damage says why, and deliver fails or, under SkipBad, warns.
+func (r *fileReader) deliver(place int, g *Game, damage error) error {
+	r.place = place
+	if damage == nil {
+		g.Place, damage = place, r.completeGame(g)
 	}
 	switch {
-	case mistake == nil:
+	case damage == nil:
 		return r.visit(g)
 	case r.SkipBad:
-		r.addDetail("skipped what cannot be read", ": "+mistake.Error())
+		r.warnWithDetail("skipped what cannot be read", ": "+damage.Error())
 		return nil
 	}
 	where := fmt.Sprintf("%s:%d", r.file, place)
 	if r.unit != "line" {
 		where = fmt.Sprintf("%s: %s %d", r.file, r.unit, place)
 	}
-	return input.Errorf("%s: %v\n--skip-bad leaves out such records and reads the rest.", where, mistake)
+	return input.Errorf("%s: %v\n--skip-bad leaves out such records and reads the rest.", where, damage)
 }
 
-// unreadable is for trouble with the whole file.
-func (r *reading) unreadable(err error) error {
+// unreadable wraps an error that concerns the whole file, not one record.
+func (r *fileReader) unreadable(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}

@@ -20,11 +20,11 @@ import (
 const wipeout = "e6f4e3f6g5d6e7f5c5"
 
 func collect(path string, o Options) (games []Game, warnings string, err error) {
-	said, err := Read(path, o, func(g *Game) error {
+	lines, err := Read(path, o, func(g *Game) error {
 		games = append(games, *g)
 		return nil
 	})
-	return games, strings.Join(said, "\n"), err
+	return games, strings.Join(lines, "\n"), err
 }
 
 func load(t testing.TB, path string) []Game {
@@ -224,7 +224,7 @@ func TestRealFilesLoad(t *testing.T) {
 	}
 }
 
-// Other programs wrote the second of each from the first.
+// In each pair of files, another program converted the first into the second.
 func TestRealFilesAgree(t *testing.T) {
 	for _, files := range [][2]string{
 		{"wthor/WTH_1977.wtb", "pgn/WTH_1977.pgn"}, {"wthor/WTH_2021.wtb", "transcripts/wthor-2021-transcripts.txt"},
@@ -258,7 +258,7 @@ func TestEdgeCases(t *testing.T) {
 		t.Errorf("after White's pass: %v", err)
 	}
 	for _, format := range writable {
-		checkTrip(t, format, games)
+		checkRoundTrip(t, format, games)
 	}
 }
 

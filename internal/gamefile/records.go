@@ -9,23 +9,23 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-// The formats of the record package carry a Game's extras as tags.
-
-func readRecords(read func(io.Reader) iter.Seq2[*record.Game, error]) func(*reading, io.Reader) error {
-	return func(r *reading, in io.Reader) error { return r.takeRecords(read(in)) }
+// readRecords adapts a reader of package record, whose formats carry a Game's
+// extraFields as tags.
+func readRecords(read func(io.Reader) iter.Seq2[*record.Game, error]) func(*fileReader, io.Reader) error {
+	return func(r *fileReader, in io.Reader) error { return r.deliverRecords(read(in)) }
 }
 
-func (r *reading) takeRecords(records iter.Seq2[*record.Game, error]) error {
+func (r *fileReader) deliverRecords(records iter.Seq2[*record.Game, error]) error {
 	var g Game
 	for found, err := range records {
 		if bad, ok := errors.AsType[*record.Error](err); ok {
-			err = r.accept(bad.Place, nil, errors.New(bad.Cause))
+			err = r.deliver(bad.Place, nil, errors.New(bad.Cause))
 		} else if err != nil {
 			err = r.unreadable(err)
 		} else {
 			g = Game{Game: *found}
-			g.Tags = slices.DeleteFunc(g.Tags, g.takeExtra)
-			err = r.accept(g.Place, &g, nil)
+			g.Tags = slices.DeleteFunc(g.Tags, g.setExtraFromTag)
+			err = r.deliver(g.Place, &g, nil)
 		}
 		if err != nil {
 			return err
@@ -34,14 +34,15 @@ func (r *reading) takeRecords(records iter.Seq2[*record.Game, error]) error {
 	return nil
 }
 
-// takeExtra leaves a tag alone if another program means something else by it.
-func (g *Game) takeExtra(tag record.Tag) bool {
-	at := slices.IndexFunc(extras, func(e extra) bool { return e.tag == tag.Name })
-	return at >= 0 && extras[at].set(g, tag.Value) == nil
+// setExtraFromTag reports whether tag set one of the extraFields. A value that does
+// not parse stays a tag, since another program may mean something else by the name.
+func (g *Game) setExtraFromTag(tag record.Tag) bool {
+	at := slices.IndexFunc(extraFields, func(e extraField) bool { return e.tag == tag.Name })
+	return at >= 0 && extraFields[at].set(g, tag.Value) == nil
 }
 
-func writeRecords(title string, add func([]byte, *record.Game) ([]byte, []record.Loss)) func(*writing, Source) error {
-	return func(w *writing, games Source) error {
+func writeRecords(title string, add func([]byte, *record.Game) ([]byte, []record.Loss)) func(*fileWriter, Source) error {
+	return func(w *fileWriter, games Source) error {
 		var text []byte
 		return w.putRecords(title, games, func(g *record.Game) (lost []record.Loss, err error) {
 			text, lost = add(text[:0], g)
@@ -51,12 +52,14 @@ func writeRecords(title string, add func([]byte, *record.Game) ([]byte, []record
 	}
 }
 
-func (w *writing) putRecords(title string, games Source, put func(*record.Game) ([]record.Loss, error)) error {
+// putRecords passes each game to put as a record.Game, with its extraFields as tags,
+// and notes what the format loses. title names the format in warnings.
+func (w *fileWriter) putRecords(title string, games Source, put func(*record.Game) ([]record.Loss, error)) error {
 	var out record.Game
 	var tags []record.Tag
 	return games(func(g *Game) error {
 		tags = append(tags[:0], g.Tags...)
-		for _, e := range extras {
+		for _, e := range extraFields {
 			if value := e.get(g); value != "" {
 				tags = append(tags, record.Tag{Name: e.tag, Value: value})
 			}
@@ -65,14 +68,14 @@ func (w *writing) putRecords(title string, games Source, put func(*record.Game) 
 		out.Tags = tags
 		lost, err := put(&out)
 		for i, loss := range lost {
-			// Users know the extras by their keys.
-			if at := slices.IndexFunc(extras, func(e extra) bool { return e.tag == loss.Field }); at >= 0 {
-				lost[i].Field = extras[at].key
+			// Users know the extra fields by their keys, not their tags.
+			if at := slices.IndexFunc(extraFields, func(e extraField) bool { return e.tag == loss.Field }); at >= 0 {
+				lost[i].Field = extraFields[at].key
 			}
 		}
-		w.lose(title, lost...)
-		w.leaveOutDetail(title, g)
-		w.leaveOut(title, "rules", g.Rules != rulesOf(g.Start))
+		w.noteLosses(title, lost...)
+		w.noteOmittedLogs(title, g)
+		w.noteOmitted(title, "rules", g.Rules != rulesOf(g.Start))
 		return err
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-// column is one that a table may have, in the order in which they are written.
+// column is a column that a table may have. Tables are written in this order.
 type column int
 
 const (
@@ -27,44 +27,46 @@ const (
 	moves
 	event
 	date
-	columns // how many there are
+	columnCount
 )
 
-var columnNames = [columns]string{"black", "white", "result", "margin", "termination", "pair", "rules", "start", "moves", "event", "date"}
+var columnNames = [columnCount]string{"black", "white", "result", "margin", "termination", "pair", "rules", "start", "moves", "event", "date"}
 
-// otherHeadings count only where the column's own name is not there.
-var otherHeadings = map[string]column{
+// headingAliases are other headings for a column. An alias counts only if no heading
+// has the column's own name.
+var headingAliases = map[string]column{
 	"blackplayer": black, "playerblack": black, "blackname": black, "schwarz": black, "noir": black, "noirs": black, "zwart": black, "nero": black, "negras": black,
 	"whiteplayer": white, "playerwhite": white, "whitename": white, "weiß": white, "weiss": white, "blanc": white, "blancs": white, "wit": white, "bianco": white, "blancas": white,
 	"score": result, "results": result, "outcome": result, "ergebnis": result, "résultat": result, "uitslag": result, "risultato": result, "resultado": result,
 	"transcript": moves, "tournament": event,
 }
 
-// The header is looked for this far down.
+// maxTitleBytes is how far into a file the header is looked for.
 const maxTitleBytes = 1 << 16
 
 // table is the layout of a file's rows.
 type table struct {
 	splitter
 	headings   []string // nil if the file has no header
-	keys       []string // what a game calls each column that it has no field for
+	keys       []string // by position, the key under which Game.setField gets a cell
 	headerLine int
-	gameAbove  bool         // a line of the title could be a game
-	at         [columns]int // -1 for a column that is not there
-	mistake    error        // in the header
+	gameAbove  bool             // a line above the header looks like a game
+	index      [columnCount]int // each column's position in a row, or -1
+	headerErr  error            // what is wrong with the header
 }
 
-func (t *table) hasPlayers() bool { return t.at[black] >= 0 && t.at[white] >= 0 }
+func (t *table) hasPlayers() bool { return t.index[black] >= 0 && t.index[white] >= 0 }
 
 var separatorLine = regexp.MustCompile(`(?i)^"?sep=([[:ascii:]])`)
 
-// findTable looks ahead for a header, below any title, and takes its separator.
-// Without one, the first row may itself be black, white and a result.
-func findTable(in *lines) *table {
+// findTable looks ahead, below any title, for a header and its separator. If there is
+// no header, the first row may itself be black, white and a result. It returns nil if
+// it finds neither.
+func findTable(in *lineReader) *table {
 	top, _ := in.Peek(maxTitleBytes) // the next read meets any error again
 	const usual = ",;\t|"
 	separators, number := usual, 0
-	var bare, movesOnly *table
+	var headerless, movesOnly *table
 	first := true
 	for line := range bytes.Lines(top) {
 		number++
@@ -73,73 +75,76 @@ func findTable(in *lines) *table {
 			continue
 		}
 		for _, separator := range []byte(separators) {
-			t := &table{splitter: splitter{separator: separator}, headerLine: number, gameAbove: bare != nil}
+			t := &table{splitter: splitter{separator: separator}, headerLine: number, gameAbove: headerless != nil}
 			switch {
 			case t.split(line) != nil:
-			case t.takeHeader():
+			case t.parseHeader():
 				if t.hasPlayers() {
 					return t
 				}
 				movesOnly = cmp.Or(movesOnly, t)
-			case first && t.takeBareRow():
-				bare = cmp.Or(bare, t)
+			case first && t.parseHeaderlessRow():
+				headerless = cmp.Or(headerless, t)
 			}
 		}
 		first = first && len(bytes.Trim(line, usual+" \n")) == 0
 	}
-	return cmp.Or(movesOnly, bare)
+	return cmp.Or(movesOnly, headerless)
 }
 
 var headingFiller = strings.NewReplacer(" ", "", "_", "", "-", "", "#", "", ":", "", "*", "", "'", "", "\u200b", "")
 
-// plainHeading makes "black" of "Black (name)" and of "BLACK:".
-func plainHeading(heading string) string {
+// normaliseHeading makes "black" of "Black (name)" and of "BLACK:".
+func normaliseHeading(heading string) string {
 	heading, _, _ = strings.Cut(heading, "(")
 	return headingFiller.Replace(strings.ToLower(heading))
 }
 
-func (t *table) takeHeader() bool {
-	for c := range columns {
-		t.at[c] = -1
+// parseHeader reports whether t.cells are a header, and sets the layout from them.
+func (t *table) parseHeader() bool {
+	for c := range columnCount {
+		t.index[c] = -1
 	}
-	if len(t.cells) < 2 && plainHeading(string(t.cells[0])) != columnNames[moves] {
+	if len(t.cells) < 2 && normaliseHeading(string(t.cells[0])) != columnNames[moves] {
 		return false
 	}
 	var plain []string
 	for i, cell := range t.cells {
-		t.headings, plain = append(t.headings, string(cell)), append(plain, plainHeading(string(cell)))
-		if c := slices.Index(columnNames[:], plain[i]); c >= 0 && t.at[c] >= 0 {
-			t.mistake = fmt.Errorf("two columns are headed %q; rename or remove one", columnNames[c])
+		t.headings, plain = append(t.headings, string(cell)), append(plain, normaliseHeading(string(cell)))
+		if c := slices.Index(columnNames[:], plain[i]); c >= 0 && t.index[c] >= 0 {
+			t.headerErr = fmt.Errorf("two columns are headed %q; rename or remove one", columnNames[c])
 		} else if c >= 0 {
-			t.at[c] = i
+			t.index[c] = i
 		}
 	}
 	for i, heading := range plain {
 		t.keys = append(t.keys, cmp.Or(t.headings[i], fmt.Sprint("column", i+1)))
-		if c, ok := otherHeadings[heading]; ok && t.at[c] < 0 {
-			t.at[c] = i
+		if c, ok := headingAliases[heading]; ok && t.index[c] < 0 {
+			t.index[c] = i
 		}
 	}
-	if (t.at[black] < 0) != (t.at[white] < 0) {
-		t.mistake = errors.New("the header has only one of the columns black and white")
+	if (t.index[black] < 0) != (t.index[white] < 0) {
+		t.headerErr = errors.New("the header has only one of the columns black and white")
 	}
-	for _, e := range extras {
-		if i := slices.Index(plain, plainHeading(e.key)); i >= 0 {
+	for _, e := range extraFields {
+		if i := slices.Index(plain, normaliseHeading(e.key)); i >= 0 {
 			t.keys[i] = e.key
 		}
 	}
-	return t.at[moves] >= 0 || t.hasPlayers() && (t.at[result] >= 0 || t.at[margin] >= 0)
+	return t.index[moves] >= 0 || t.hasPlayers() && (t.index[result] >= 0 || t.index[margin] >= 0)
 }
 
-func (t *table) takeBareRow() bool {
+// parseHeaderlessRow reports whether t.cells are two names and a result, and if so
+// sets the layout of a table without a header.
+func (t *table) parseHeaderlessRow() bool {
 	var g record.Game
 	if len(t.cells) != 3 || g.SetResult(string(t.cells[2])) != nil || !g.HasResult {
 		return false
 	}
-	for c := range columns {
-		t.at[c] = -1
+	for c := range columnCount {
+		t.index[c] = -1
 	}
-	t.at[black], t.at[white], t.at[result], t.headings, t.keys, t.mistake = 0, 1, 2, nil, nil, nil
+	t.index[black], t.index[white], t.index[result], t.headings, t.keys, t.headerErr = 0, 1, 2, nil, nil, nil
 	t.headerLine--
 	return true
 }

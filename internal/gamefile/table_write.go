@@ -8,12 +8,12 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
-func writeTable(separator rune) func(*writing, Source) error {
-	return func(w *writing, games Source) error {
+func writeTable(separator rune) func(*fileWriter, Source) error {
+	return func(w *fileWriter, games Source) error {
 		out := csv.NewWriter(w.out)
 		out.Comma = separator
 		row := append([]string(nil), columnNames[:]...)
-		for _, e := range extras {
+		for _, e := range extraFields {
 			row = append(row, e.key)
 		}
 		if err := out.Write(row); err != nil {
@@ -21,10 +21,11 @@ func writeTable(separator rune) func(*writing, Source) error {
 		}
 		err := games(func(g *Game) error {
 			fillRow(row, g)
-			w.leaveOutNotes("a table", g)
+			w.noteOmittedAnnotations("a table", g)
 			return out.Write(row)
 		})
-		if out.Flush(); err != nil {
+		out.Flush()
+		if err != nil {
 			return err
 		}
 		return out.Error()
@@ -38,8 +39,8 @@ func fillRow(row []string, g *Game) {
 	if g.Start != g.Rules.Start() {
 		row[start] = g.Start.String()
 	}
-	for i, e := range extras {
-		row[int(columns)+i] = e.get(g)
+	for i, e := range extraFields {
+		row[int(columnCount)+i] = e.get(g)
 	}
 	for i, cell := range row {
 		row[i] = textfile.GuardCell(cell)

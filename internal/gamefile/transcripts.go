@@ -11,9 +11,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// readText tells a table saved as text from a list of transcripts.
-func readText(r *reading, in io.Reader) error {
-	text := newLines(in)
+// readText reads a .txt file, which is either a table or a list of transcripts.
+func readText(r *fileReader, in io.Reader) error {
+	text := newLineReader(in)
 	if t := findTable(text); t != nil && t.hasPlayers() {
 		return t.read(r, text)
 	}
@@ -25,14 +25,16 @@ func readText(r *reading, in io.Reader) error {
 			return nil
 		}
 		g = Game{}
-		return r.accept(text.number, &g, g.setTranscript(line))
+		return r.deliver(text.number, &g, g.setTranscript(line))
 	})
 }
 
-// Some lists start with their number of lines, and spreadsheets with a heading.
+// listHeading matches a first line that is no transcript: a count of the lines, or a
+// spreadsheet's heading.
 var listHeading = regexp.MustCompile(`(?i)^(\d+|moves?|games?|openings?|transcripts?)$`)
 
-// setTranscript takes moves, then perhaps a result or the name of an opening.
+// setTranscript parses a line of moves, which may end with a result or the name of an
+// opening.
 func (g *Game) setTranscript(line string) error {
 	position, moves := cutPosition(line)
 	err := g.setPlay("", position, moves)
@@ -49,7 +51,7 @@ func (g *Game) setTranscript(line string) error {
 		return err
 	case strings.Contains(rest, "-") && g.SetResult(rest) == nil && g.HasResult:
 	case wideGap && len(word) > 2 && !strings.ContainsAny(word, "0123456789") && !strings.EqualFold(word, "pass"):
-		// A word without a digit is no mistyped move.
+		// A word without a digit cannot be a mistyped move, so it names an opening.
 		g.Tags = []record.Tag{{Name: "Opening", Value: rest}}
 	default:
 		return err
@@ -57,30 +59,31 @@ func (g *Game) setTranscript(line string) error {
 	return g.setPlay("", position, played)
 }
 
-func writeTranscripts(w *writing, games Source) error {
+func writeTranscripts(w *fileWriter, games Source) error {
 	const title = "a transcript"
 	return games(func(g *Game) error {
 		line := record.FormatTranscript(g.Moves)
-		// A blank line would be no game.
+		// Write the position if the moves do not imply it, or if there are no moves,
+		// since a blank line is not read as a game.
 		if line == "" || g.Start != rulesOfMoves(line).Start() {
 			line = strings.TrimSpace(g.Start.String() + " " + line)
 		}
 		end := g.End()
 		margin := end.Margin(board.Black)
-		w.leaveOut(title, "black", g.Black != "")
-		w.leaveOut(title, "white", g.White != "")
-		w.leaveOut(title, "pair", g.Pair != "")
-		w.leaveOut(title, "event", g.Event != "")
-		w.leaveOut(title, "date", g.Date != "")
-		w.leaveOut(title, "rules", g.Rules != rulesOf(g.Start))
-		w.leaveOut(title, "termination", g.Termination != "" && (g.Termination != "normal" || !end.Over()))
+		w.noteOmitted(title, "black", g.Black != "")
+		w.noteOmitted(title, "white", g.White != "")
+		w.noteOmitted(title, "pair", g.Pair != "")
+		w.noteOmitted(title, "event", g.Event != "")
+		w.noteOmitted(title, "date", g.Date != "")
+		w.noteOmitted(title, "rules", g.Rules != rulesOf(g.Start))
+		w.noteOmitted(title, "termination", g.Termination != "" && (g.Termination != "normal" || !end.Over()))
 		if g.HasResult && (!end.Over() || g.Halves() != referee.Halves(margin) || g.HasMargin && g.Margin != margin) {
-			w.lose(title, record.Loss{Field: "a result that the moves do not show", Instead: "only the moves are kept"})
+			w.noteLosses(title, record.Loss{Field: "a result that the moves do not show", Instead: "only the moves are kept"})
 		}
-		for _, e := range extras {
-			w.leaveOut(title, e.key, e.get(g) != "")
+		for _, e := range extraFields {
+			w.noteOmitted(title, e.key, e.get(g) != "")
 		}
-		w.leaveOutNotes(title, g)
+		w.noteOmittedAnnotations(title, g)
 		_, err := io.WriteString(w.out, line+"\n")
 		return err
 	})

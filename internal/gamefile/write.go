@@ -3,12 +3,9 @@ package gamefile
 import (
 	"bufio"
 	"cmp"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
@@ -38,7 +35,7 @@ func (t Target) format() (*format, error) {
 	return f, nil
 }
 
-// Check finds out beforehand whether Write could begin.
+// Check returns the error that would stop Write from starting, before any games exist.
 func (t Target) Check() error {
 	f, err := t.format()
 	if err != nil || t.Path == "-" {
@@ -48,7 +45,7 @@ func (t Target) Check() error {
 		return input.Errorf("%v", err)
 	}
 	if f.binary {
-		_, _, err = loadNames(t.Path)
+		_, _, err = loadWTHORNames(t.Path)
 	}
 	return err
 }
@@ -60,7 +57,7 @@ func (t Target) Write(games Source) (count int64, warnings []string, err error) 
 	if err != nil {
 		return 0, nil, err
 	}
-	w := &writing{remarks: remarks{file: t.Path, unit: "game"}, path: t.Path}
+	w := &fileWriter{warningSummary: warningSummary{file: t.Path, unit: "game"}, path: t.Path}
 	write := func(out io.Writer) error {
 		w.out = out
 		return f.write(w, func(put func(*Game) error) error {
@@ -77,72 +74,17 @@ func (t Target) Write(games Source) (count int64, warnings []string, err error) 
 	} else {
 		err = textfile.Replace(t.Path, 0o666, write)
 	}
-	if len(w.leftOut) > 0 {
-		w.aboutFile("%s cannot hold these fields, so they are left out: %s", w.title, strings.Join(w.leftOut, ", "))
+	if len(w.omitted) > 0 {
+		w.warnAboutFile("%s cannot hold these fields, so they are left out: %s", w.title, strings.Join(w.omitted, ", "))
 	}
-	return int64(w.place), w.warnings(), err
+	return int64(w.place), w.warningLines(), err
 }
 
-type writing struct {
-	remarks
+// fileWriter is the state of one call of Target.Write.
+type fileWriter struct {
+	warningSummary
 	path    string
 	out     io.Writer
-	title   string // of the format
-	leftOut []string
-}
-
-// The names of tags come from the input, so there may be any number of them.
-const maxFieldsNamed = 24
-
-// lose notes what the game in hand loses in the format of that title.
-func (w *writing) lose(title string, losses ...record.Loss) {
-	w.title = title
-	for i, loss := range losses {
-		if loss.Instead != "" {
-			if !slices.Contains(losses[:i], loss) {
-				w.add(title + " cannot hold " + loss.Field + ", so " + loss.Instead)
-			}
-			continue
-		}
-		field := loss.Field
-		if len(field) > 40 {
-			field = fmt.Sprintf("%.20s...", field)
-		}
-		switch {
-		case len(w.leftOut) > maxFieldsNamed || slices.Contains(w.leftOut, field):
-		case len(w.leftOut) == maxFieldsNamed:
-			w.leftOut = append(w.leftOut, "and more")
-		default:
-			w.leftOut = append(w.leftOut, field)
-		}
-	}
-}
-
-// leaveOut is lose for one field, if the game has it.
-func (w *writing) leaveOut(title, field string, present bool) {
-	if present {
-		w.lose(title, record.Loss{Field: field})
-	}
-}
-
-// leaveOutDetail is for the parts of a game that only JSON Lines holds in full.
-func (w *writing) leaveOutDetail(title string, g *Game) {
-	w.leaveOut(title, "dialogue", len(g.Dialogue) > 0)
-	w.leaveOut(title, "stderr", len(g.Stderr) > 0)
-}
-
-// leaveOutNotes is for a format that has nothing of a move but its square, and no tags.
-func (w *writing) leaveOutNotes(title string, g *Game) {
-	var times, evals, depths bool
-	for _, note := range g.Notes {
-		times, evals, depths = times || note.Time != 0, evals || note.HasEval, depths || note.Depth != 0
-	}
-	w.leaveOut(title, "times", times)
-	w.leaveOut(title, "evals", evals)
-	w.leaveOut(title, "depths", depths)
-	w.leaveOut(title, "scores", len(g.Scores) > 0)
-	for _, tag := range g.Tags {
-		w.leaveOut(title, tag.Name, true)
-	}
-	w.leaveOutDetail(title, g)
+	title   string   // the format's name, for warnings
+	omitted []string // the fields that the format could not hold
 }

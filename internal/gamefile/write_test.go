@@ -33,11 +33,11 @@ func each(games []Game) Source {
 
 func save(t testing.TB, path string, games []Game) (warnings string) {
 	t.Helper()
-	count, said, err := Target{Path: path}.Write(each(games))
+	count, lines, err := Target{Path: path}.Write(each(games))
 	if err != nil || count != int64(len(games)) {
 		t.Errorf("wrote %d of %d games: %v", count, len(games), err)
 	}
-	return strings.Join(said, "\n")
+	return strings.Join(lines, "\n")
 }
 
 func squares(set uint64) (list []board.Square) {
@@ -96,8 +96,9 @@ func randomGames(count int) (games []Game) {
 
 func samePlay(a, b Game) bool { return a.Start == b.Start && slices.Equal(a.Moves, b.Moves) }
 
-// checkTrip holds each format to keeping what the manual says, and to warning of the rest.
-func checkTrip(t *testing.T, format string, games []Game) {
+// checkRoundTrip writes games and reads them back. The format must keep what the
+// manual says that it keeps, and warn of the rest.
+func checkRoundTrip(t *testing.T, format string, games []Game) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "games."+format)
 	warnings := save(t, path, games)
@@ -128,7 +129,7 @@ func checkTrip(t *testing.T, format string, games []Game) {
 func TestGamesSurviveEveryFormat(t *testing.T) {
 	games := randomGames(500)
 	for _, format := range writable {
-		checkTrip(t, format, games)
+		checkRoundTrip(t, format, games)
 	}
 }
 
@@ -139,7 +140,8 @@ func TestJSONLLosesNothing(t *testing.T) {
 		t.Error(warnings)
 	}
 	for i, g := range load(t, path) {
-		if g.Place, g.namesClean = 0, false; !reflect.DeepEqual(g, games[i]) {
+		g.Place, g.namesClean = 0, false
+		if !reflect.DeepEqual(g, games[i]) {
 			t.Fatalf("got %+v\nwant %+v", g, games[i])
 		}
 	}
@@ -166,7 +168,7 @@ func TestSpreadsheetsFindNoFormula(t *testing.T) {
 	save(t, path, randomGames(100))
 	content, _ := os.ReadFile(path)
 	for _, cell := range strings.FieldsFunc(string(content), func(r rune) bool { return strings.ContainsRune(",;\n", r) }) {
-		if _, err := whole("", cell, -64, 64); err != nil && strings.ContainsAny(cell[:1], "=+-@") {
+		if _, err := parseInt("", cell, -64, 64); err != nil && strings.ContainsAny(cell[:1], "=+-@") {
 			t.Fatalf("%q would be evaluated", cell)
 		}
 	}

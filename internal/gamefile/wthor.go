@@ -21,13 +21,14 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
-// The most names that a file can count, at the longer entry, fit in this.
+// maxNameFileBytes is enough for the most names that a WTHOR name file can count, at
+// the longer of the two entry sizes.
 const maxNameFileBytes = 2 << 20
 
-// loadNames reads the name files beside a .wtb file, and gives their paths.
-func loadNames(games string) (names *record.WTHORNames, paths [2]string, err error) {
+// loadWTHORNames reads the name files beside a .wtb file, and gives their paths.
+func loadWTHORNames(games string) (names *record.WTHORNames, paths [2]string, err error) {
 	dir := filepath.Dir(games)
-	entries, _ := os.ReadDir(dir) // if it cannot be listed, the usual spelling is tried
+	entries, _ := os.ReadDir(dir) // if the directory cannot be listed, the usual spelling is tried
 	var contents [2][]byte
 	for i, name := range [...]string{"WTHOR.JOU", "WTHOR.TRN"} {
 		// Capitals sort first, so of two spellings the usual one wins.
@@ -38,17 +39,19 @@ func loadNames(games string) (names *record.WTHORNames, paths [2]string, err err
 			}
 		}
 		paths[i] = filepath.Join(dir, name)
-		if contents[i], err = readNameFile(paths[i]); err != nil {
+		contents[i], err = readNameFile(paths[i])
+		if err != nil {
 			return nil, paths, input.Errorf("cannot read the names for %s: %v", games, err)
 		}
 	}
-	if names, err = record.ParseWTHORNames(contents[0], contents[1]); err != nil {
+	names, err = record.ParseWTHORNames(contents[0], contents[1])
+	if err != nil {
 		return nil, paths, input.Errorf("the names beside %s are damaged: %v; put back a whole copy", games, err)
 	}
 	return names, paths, nil
 }
 
-// readNameFile gives nil if there is none.
+// readNameFile returns nil if the file does not exist.
 func readNameFile(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -62,10 +65,10 @@ func readNameFile(path string) ([]byte, error) {
 
 var numberedName = regexp.MustCompile(`^#\d+$`)
 
-func readWTHOR(r *reading, in io.Reader) error {
+func readWTHOR(r *fileReader, in io.Reader) error {
 	names, err := record.ParseWTHORNames(nil, nil)
 	if r.path != "-" {
-		names, _, err = loadNames(r.path)
+		names, _, err = loadWTHORNames(r.path)
 	}
 	if err != nil {
 		return err
@@ -73,24 +76,24 @@ func readWTHOR(r *reading, in io.Reader) error {
 	visit := r.visit
 	r.unit, r.visit = "record", func(g *Game) error {
 		if numberedName.MatchString(g.Black) || numberedName.MatchString(g.White) {
-			r.add("players go by their numbers, as no WTHOR.JOU beside the file names them")
+			r.warn("players go by their numbers, as no WTHOR.JOU beside the file names them")
 		}
 		if numberedName.MatchString(g.Event) {
-			r.add("events go by their numbers, as no WTHOR.TRN beside the file names them")
+			r.warn("events go by their numbers, as no WTHOR.TRN beside the file names them")
 		}
 		return visit(g)
 	}
-	return r.takeRecords(record.ReadWTHOR(in, names))
+	return r.deliverRecords(record.ReadWTHOR(in, names))
 }
 
-func writeWTHOR(w *writing, games Source) error {
+func writeWTHOR(w *fileWriter, games Source) error {
 	// Two writers in one directory would give the same numbers to different
-	// names. Where a directory cannot be locked, there is no better way.
+	// names. If the directory cannot be locked, go on without the lock.
 	lock := flock.New(filepath.Dir(w.path), flock.SetFlag(os.O_RDONLY))
 	if lock.Lock() == nil {
 		defer lock.Close()
 	}
-	names, paths, err := loadNames(w.path)
+	names, paths, err := loadWTHORNames(w.path)
 	if err != nil {
 		return err
 	}
@@ -101,7 +104,7 @@ func writeWTHOR(w *writing, games Source) error {
 	if err != nil {
 		return fmt.Errorf("cannot make a temporary file for %s: %w", w.path, err)
 	}
-	if os.Remove(spool.Name()) != nil { // at once where that is possible, so that a kill leaves nothing
+	if os.Remove(spool.Name()) != nil { // remove the open file where the OS allows, so that a kill leaves nothing
 		defer os.Remove(spool.Name())
 	}
 	defer spool.Close()
@@ -109,11 +112,11 @@ func writeWTHOR(w *writing, games Source) error {
 	writer := record.NewWTHORWriter(buffer, names)
 	err = w.putRecords("WTHOR", games, func(g *record.Game) ([]record.Loss, error) {
 		if len(g.Moves) > 0 && g.Moves[0].String() != "f5" && g.Start == board.Othello.Start() {
-			w.add("the first move is kept as it is, though some programs expect every WTHOR game to start with f5")
+			w.warn("the first move is kept as it is, though some programs expect every WTHOR game to start with f5")
 		}
 		return writer.Write(g)
 	})
-	if err = cmp.Or(err, buffer.Flush()); err != nil {
+	if err := cmp.Or(err, buffer.Flush()); err != nil {
 		return err
 	}
 	now := time.Now()
@@ -123,15 +126,17 @@ func writeWTHOR(w *writing, games Source) error {
 	if _, err := io.Copy(w.out, io.NewSectionReader(spool, 0, 1<<62)); err != nil {
 		return err
 	}
-	// The names land before the games do: spare names harm no file.
+	// Save the names before the .wtb file is renamed into place: unused names do no
+	// harm, but missing ones would.
 	players, events := names.Files(now)
-	if err := saveNames(paths[0], players); err != nil {
+	if err := writeNameFile(paths[0], players); err != nil {
 		return err
 	}
-	return saveNames(paths[1], events)
+	return writeNameFile(paths[1], events)
 }
 
-// reserveNumbers goes through the other .wtb files that share the names.
+// reserveNumbers keeps new names from taking the numbers that other .wtb files in the
+// directory use, as all of them share the name files.
 func reserveNumbers(names *record.WTHORNames, own string) {
 	entries, _ := os.ReadDir(filepath.Dir(own))
 	for _, entry := range entries {
@@ -149,7 +154,7 @@ func reserveNumbers(names *record.WTHORNames, own string) {
 	}
 }
 
-func saveNames(path string, content []byte) error {
+func writeNameFile(path string, content []byte) error {
 	if content == nil {
 		return nil
 	}

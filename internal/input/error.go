@@ -1,5 +1,5 @@
-// Package input deals with what users type, and marks the errors that are
-// theirs to correct. Commands exit with status 2 for those.
+// Package input deals with what users type, and marks the errors that the user can
+// correct. A command exits with status 2 after such an error.
 package input
 
 import (
@@ -7,16 +7,16 @@ import (
 	"fmt"
 )
 
-type mistake struct{ message string }
+type userError struct{ message string }
 
-func (e *mistake) Error() string { return e.message }
+func (e *userError) Error() string { return e.message }
 
 // Errorf makes an error that the user's command caused and can correct,
 // whichever process found it.
-func Errorf(format string, args ...any) error { return &mistake{fmt.Sprintf(format, args...)} }
+func Errorf(format string, args ...any) error { return &userError{fmt.Sprintf(format, args...)} }
 
 // IsError reports whether err, or an error that it wraps, came from Errorf.
 func IsError(err error) bool {
-	_, is := errors.AsType[*mistake](err)
+	_, is := errors.AsType[*userError](err)
 	return is
 }

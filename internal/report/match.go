@@ -9,28 +9,31 @@ import (
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
 )
 
-// SPRT is where a sequential test stands.
+// SPRT is the state of a match's sequential probability ratio test.
 type SPRT struct {
 	sprt.Test
 	LLR   float64 `json:"llr"`
 	Lower float64 `json:"lower"`
 	Upper float64 `json:"upper"`
 	Pairs int64   `json:"pairs"`
-	// IndependentPairs is what they are worth once openings have recurred.
+	// IndependentPairs is what Pairs are worth as evidence, which is less once openings
+	// recur.
 	IndependentPairs int64  `json:"independent_pairs"`
 	Verdict          string `json:"verdict"`
-	// Margin is the tested engine's, under the discs model.
+	// Margin is the tested engine's mean margin. It is set only under the discs model.
 	Margin *rating.Margin `json:"margin,omitempty"`
 }
 
-// NewSPRT rounds off the last digits, which differ between CPUs.
+// NewSPRT returns the state of test at a log-likelihood ratio. It rounds off the last
+// digits, which differ between CPUs.
 func NewSPRT(test sprt.Test, llr float64, pairs int64) *SPRT {
 	round := func(x float64) float64 { return math.Round(x*1e6)/1e6 + 0 }
 	lower, upper := test.Thresholds()
 	return &SPRT{Test: test, LLR: round(llr), Lower: round(lower), Upper: round(upper), Pairs: pairs, IndependentPairs: pairs, Verdict: test.Verdict(llr)}
 }
 
-// Brief fits a line of progress. It is empty without a test.
+// Brief gives the log-likelihood ratio and its thresholds, short enough for a progress
+// line. It is empty if s is nil.
 func (s *SPRT) Brief() string {
 	if s == nil {
 		return ""
@@ -38,7 +41,8 @@ func (s *SPRT) Brief() string {
 	return strings.Replace(fmt.Sprintf("LLR %.2f (%.2f to %.2f)", s.LLR, s.Lower, s.Upper), "LLR -0.00", "LLR 0.00", 1)
 }
 
-// Disagreement warns if discs and results point different ways, and one of them clearly.
+// Disagreement returns a warning if the mean margin and the Elo difference favour
+// different engines, and at least one of the two is significant.
 func (s *SPRT) Disagreement(elo rating.Estimate) []string {
 	m := s.Margin
 	if m == nil || elo.Elo == nil || m.Mean**elo.Elo >= 0 {
@@ -81,7 +85,8 @@ func (s *SPRT) Text(engine, opponent string) string {
 	if s.IndependentPairs < s.Pairs {
 		fmt.Fprintf(&text, "; as openings recur, %s count as %s", Counted(s.Pairs, "pair"), Count(s.IndependentPairs))
 	}
-	if text.WriteString("\n"); s.Verdict != sprt.Undecided {
+	text.WriteString("\n")
+	if s.Verdict != sprt.Undecided {
 		text.WriteString("Intervals assume a fixed number of games. Taken at a test's stop, they cover about 90%.\n")
 	}
 	return text.String() + "\n" + s.Sentence(engine, opponent) + "\n"
@@ -89,14 +94,14 @@ func (s *SPRT) Text(engine, opponent string) string {
 
 // GapText writes an Elo difference, and the likelihood of superiority.
 func GapText(e rating.Estimate, los float64) string {
-	gap := "Elo difference " + interval(e) + " (95% bound)"
+	gap := "Elo difference " + intervalText(e) + " (95% bound)"
 	if e.Elo != nil {
 		format := func(elo float64) string { return fmt.Sprintf("%+.1f", math.Round(elo*10)/10+0) }
 		gap = format(*e.Elo) + " Elo (95% interval " + format(*e.Low) + " to " + format(*e.High) + ")"
 	} else if e == (rating.Estimate{}) {
 		gap = "Elo difference unknown"
 	}
-	return gap + "\nLikelihood of superiority: " + percent(los) + "\n"
+	return gap + "\nLikelihood of superiority: " + percentText(los) + "\n"
 }
 
 func (p *Pairing) text(test *SPRT) string {

@@ -12,14 +12,16 @@ type Removal struct {
 	Bytes       int64    `json:"bytes"`
 }
 
-// Doomed is a tournament, and the time and position of its last entry.
+// Doomed is a tournament that would be removed. Changed and Position are the time and
+// position of its last entry in the log, which show whether the tournament changes
+// before the user confirms.
 type Doomed struct {
 	Progress
 	Changed  time.Time `json:"changed"`
 	Position uint64    `json:"position"`
 }
 
-// Text writes the plan for people.
+// Text lists, for people, what would be removed.
 func (r *Removal) Text() string {
 	if len(r.Tournaments)+r.Files == 0 {
 		return "There is nothing to remove.\n"

@@ -1,15 +1,13 @@
-// Package report holds what Outflank tells its users about tournaments, and
-// writes it as text and CSV. The JSON names are promised to them.
+// Package report holds what Outflank tells its users about tournaments, and writes it
+// as text and CSV. The JSON names of its types are promised to users.
 package report
 
 import (
-	"time"
-
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
-// State is where a run stands.
+// State says whether a run is running, is paused or has ended, and how.
 type State string
 
 // The states of a run.
@@ -24,24 +22,25 @@ const (
 // Stopped is the reason shown for a run whose process ended before it did.
 const Stopped = "stopped; run its config again to go on"
 
-// Over is true of a run that nobody is waiting to go on.
+// Over reports whether the run has ended: finished, cancelled or failed.
 func (s State) Over() bool { return s != Running && s != Paused }
 
 // Progress is how far a run has come.
 type Progress struct {
-	// ID tells a tournament from a deleted one of the same name. Only those who follow it are told.
+	// ID tells a tournament from a deleted one of the same name. It is sent only to a
+	// command that follows the run.
 	ID    string `json:"id,omitempty"`
 	Name  string `json:"name"`
 	Run   int    `json:"run"`
 	State State  `json:"state"`
-	// Reason says why it failed, was cancelled, or is waiting.
+	// Reason says why the run failed, was cancelled, or is waiting.
 	Reason       string `json:"reason,omitempty"`
 	Games        int64  `json:"games"`
 	PlannedGames int64  `json:"planned_games"`
-	// MayStopEarly makes PlannedGames a cap, or none if it is 0.
+	// MayStopEarly means that PlannedGames is only an upper bound, or no bound if it is 0.
 	MayStopEarly bool  `json:"may_stop_early,omitempty"`
 	SPRT         *SPRT `json:"sprt,omitempty"`
-	// Warnings are the workers'. A Report has them among its own.
+	// Warnings come from workers. Report.Warnings includes them.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -66,13 +65,15 @@ type Report struct {
 	Pairings               []Pairing    `json:"pairings"`
 	Withdrawn              []Withdrawal `json:"withdrawn"`
 	Warnings               []string     `json:"warnings"`
-	// SuspectWorkers have results that do not fit the others'.
+	// SuspectWorkers names the workers whose results do not fit those of the other
+	// workers.
 	SuspectWorkers []string `json:"suspect_workers,omitempty"`
 	Rounds         []Round  `json:"rounds,omitempty"`
 	Tune           *Tune    `json:"tune,omitempty"`
 }
 
-// Record is one side's results.
+// Record is one engine's results, over a run, a pairing or a meeting, as users see
+// them.
 type Record struct {
 	Games      int64   `json:"games"`
 	Wins       int64   `json:"wins"`
@@ -83,18 +84,19 @@ type Record struct {
 	MeanMargin float64 `json:"mean_margin"`
 }
 
-// Standing is an engine's line in the table.
+// Standing is an engine's line in the standings.
 type Standing struct {
 	Rank int    `json:"rank"`
 	Name string `json:"name"`
 	Record
 	rating.Estimate
-	// AboveNext is the chance that it is stronger than the engine on the next line.
+	// AboveNext is the chance that the engine is stronger than the one on the next line.
 	AboveNext *float64 `json:"above_next"`
-	// Note says why it has no Elo, or that it is the anchor.
+	// Note says why the engine has no Elo, or that it is the anchor.
 	Note string `json:"note,omitempty"`
-	// Group is set if the field falls into groups that cannot be compared. GroupElo
-	// is a rating among those that it traded points with, for want of an Elo.
+	// Group is set if the engines fall into groups that cannot be compared. An engine
+	// without an Elo may have a GroupElo: its rating among only the engines that it both
+	// took points from and lost points to, directly or through others.
 	Group    int      `json:"group,omitempty"`
 	GroupElo *float64 `json:"group_elo,omitempty"`
 
@@ -121,38 +123,9 @@ type Withdrawal struct {
 	Reason string `json:"reason"`
 }
 
-// Voided says how many games no longer count, and where that leaves their run.
+// Voided is the reply to the command void: how many games no longer count, and the
+// progress of their run without them.
 type Voided struct {
 	Progress
 	Voided int64 `json:"voided"`
-}
-
-// Status is the latest run of every tournament, and the workers.
-type Status struct {
-	Tournaments []Listed `json:"tournaments"`
-	Workers     []Worker `json:"workers"`
-}
-
-// Listed is a tournament's line in a Status.
-type Listed struct {
-	Progress
-	Priority       int     `json:"priority"`
-	GamesPerSecond float64 `json:"games_per_second,omitempty"`
-	// SecondsLeft is at that pace, and at most if it may stop early.
-	SecondsLeft int64 `json:"seconds_left,omitempty"`
-	// NextRun is when its schedule plays it again.
-	NextRun time.Time `json:"next_run,omitzero"`
-}
-
-// Worker is a worker that is reporting in.
-type Worker struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-	Slots   int    `json:"slots"`
-	Busy    int    `json:"busy"`
-	// Trust lets it run any command, and Engines are its own.
-	Trust    bool     `json:"trust"`
-	Engines  []string `json:"engines"`
-	Draining bool     `json:"draining,omitempty"`
-	Speed    float64  `json:"speed,omitempty"`
 }

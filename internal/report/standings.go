@@ -11,15 +11,17 @@ import (
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
-// Totals is one engine's sums. Margin is over the Margins games that have one.
+// Totals is one engine's results as whole numbers that can be summed; Record is
+// derived from it. Margin is the sum of the margins, and Margins the number of games
+// that have one.
 type Totals struct{ Games, Wins, Draws, Forfeits, Margin, Margins int64 }
 
-// Add adds further games.
+// Add adds the games of o.
 func (t *Totals) Add(o Totals) {
 	*t = Totals{t.Games + o.Games, t.Wins + o.Wins, t.Draws + o.Draws, t.Forfeits + o.Forfeits, t.Margin + o.Margin, t.Margins + o.Margins}
 }
 
-// Record is the form that users see.
+// Record returns the totals in the form that users see.
 func (t Totals) Record() Record {
 	return Record{
 		Games: t.Games, Wins: t.Wins, Draws: t.Draws, Losses: t.Games - t.Wins - t.Draws,
@@ -28,7 +30,9 @@ func (t Totals) Record() Record {
 	}
 }
 
-// Field is engines with their results and ratings.
+// Field is a set of engines with their results and ratings, each indexed by engine.
+// Every route from games to standings ends here, so that all rank alike. Listed
+// chooses the engines that appear in the standings.
 type Field struct {
 	Names  []string
 	Totals []Totals
@@ -42,8 +46,9 @@ func (f *Field) ByPoints(a, b int) int {
 	return cmp.Or(cmp.Compare(y.Points/float64(max(1, y.Games)), x.Points/float64(max(1, x.Games))), cmp.Compare(y.MeanMargin, x.MeanMargin))
 }
 
-// Standings ranks the listed engines, and gives their numbers in that order.
-// Those that are level share a rank.
+// Standings ranks the listed engines by ahead, which is negative if a ranks above b,
+// and also returns their indexes in that order. Engines that ahead finds level share a
+// rank.
 func (f *Field) Standings(ahead func(a, b int) int) (standings []Standing, order []int) {
 	groups := 0
 	for engine, r := range f.Table.Ratings {
@@ -64,7 +69,8 @@ func (f *Field) Standings(ahead func(a, b int) int) (standings []Standing, order
 		if groups > 1 {
 			s.Group = r.Scale
 		}
-		if s.Note = s.note(); s.Elo == nil {
+		s.Note = s.note()
+		if s.Elo == nil {
 			s.GroupElo = r.Local
 		} else if r.Anchor {
 			s.Note = strings.TrimSuffix("the anchor; "+s.Note, "; ")
@@ -94,21 +100,11 @@ func (s *Standing) note() string {
 	return strings.Join(notes, "; ")
 }
 
-func percent(chance float64) string {
-	switch {
-	case chance > 0.999:
-		return ">99.9%"
-	case chance < 0.001:
-		return "<0.1%"
-	}
-	return fmt.Sprintf("%.1f%%", 100*chance)
-}
-
 func (s *Standing) eloText() string {
 	if s.Elo != nil {
-		return signed(*s.Elo)
+		return signedElo(*s.Elo)
 	} else if s.GroupElo != nil {
-		return "(" + signed(*s.GroupElo) + ")"
+		return "(" + signedElo(*s.GroupElo) + ")"
 	}
 	return "-"
 }
@@ -119,12 +115,12 @@ func standingsText(standings []Standing) string {
 	for _, s := range standings {
 		above := "-"
 		if s.AboveNext != nil {
-			above = percent(*s.AboveNext)
+			above = percentText(*s.AboveNext)
 		}
-		t.add(strconv.Itoa(s.Rank), s.Name, Count(s.Games), Count(s.Wins), Count(s.Draws), Count(s.Losses), points(s.Points), Count(s.Forfeits),
-			fmt.Sprintf("%+.1f", math.Round(s.MeanMargin*10)/10+0), s.eloText(), interval(s.Estimate), above, s.Note)
+		t.add(strconv.Itoa(s.Rank), s.Name, Count(s.Games), Count(s.Wins), Count(s.Draws), Count(s.Losses), pointsText(s.Points), Count(s.Forfeits),
+			fmt.Sprintf("%+.1f", math.Round(s.MeanMargin*10)/10+0), s.eloText(), intervalText(s.Estimate), above, s.Note)
 		if swiss {
-			t.rows[len(t.rows)-1] = slices.Insert(t.rows[len(t.rows)-1], 2, points(*s.MatchPoints), points(*s.Buchholz))
+			t.rows[len(t.rows)-1] = slices.Insert(t.rows[len(t.rows)-1], 2, pointsText(*s.MatchPoints), pointsText(*s.Buchholz))
 		}
 	}
 	if swiss {
@@ -136,7 +132,8 @@ func standingsText(standings []Standing) string {
 	return t.String()
 }
 
-// stepsText gives a training run's Elo by step.
+// stepsText writes a table of Elo by training step, for the engines that are
+// checkpoints.
 func stepsText(standings []Standing) string {
 	checkpoints := slices.DeleteFunc(slices.Clone(standings), func(s Standing) bool { return s.Step == nil })
 	if len(checkpoints) == 0 {
@@ -145,16 +142,18 @@ func stepsText(standings []Standing) string {
 	slices.SortStableFunc(checkpoints, func(a, b Standing) int { return cmp.Compare(*a.Step, *b.Step) })
 	t := table{align: "rlr", rows: [][]string{{"Step", "Engine", "Elo", "95% interval"}}}
 	for _, s := range checkpoints {
-		t.add(Count(*s.Step), s.Name, s.eloText(), interval(s.Estimate))
+		t.add(Count(*s.Step), s.Name, s.eloText(), intervalText(s.Estimate))
 	}
 	return t.String()
 }
 
-// Unconnected warns if the field falls into groups that no result ties together.
+// Unconnected returns a warning if the engines fall into groups that no result ties
+// together.
 func Unconnected(standings []Standing) []string {
 	groups, outside := 0, []string{}
 	for _, s := range standings {
-		if groups = max(groups, s.Group); s.Group > 1 {
+		groups = max(groups, s.Group)
+		if s.Group > 1 {
 			outside = append(outside, strconv.Quote(s.Name))
 		}
 	}
@@ -167,7 +166,8 @@ func Unconnected(standings []Standing) []string {
 	return []string{fmt.Sprintf("the field falls into %d unconnected groups, and only the first has Elo; that leaves out %s", groups, strings.Join(outside, ", "))}
 }
 
-// Ratings is what the games in some files add up to.
+// Ratings is the result of the command rate. It differs from Report in that games from
+// files belong to no run, so there is no progress, format or pairing.
 type Ratings struct {
 	Games     int64      `json:"games"`
 	Standings []Standing `json:"standings"`

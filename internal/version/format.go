@@ -6,8 +6,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// StoreFormat rises when a store may hold what an earlier release would misread.
-// Each version only adds to the last, so one reader serves all.
+// StoreFormat is the version of the stored data. It rises when a store may hold
+// something that an earlier release would misread. Each version only adds to the one
+// before, so one reader serves all.
 const StoreFormat = 3
 
 // CheckFormat refuses a store or backup whose format is later than StoreFormat.

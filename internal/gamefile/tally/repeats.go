@@ -8,21 +8,23 @@ import (
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
-// Repeats are looked for among this many first games that have moves.
+// maxCompared bounds memory: only the first so many games with moves are checked for
+// repeats.
 const maxCompared = 1_000_000
 
 var seed = maphash.MakeSeed()
 
-// repeats finds the games, and the pairs' openings, that a pairing has had before.
-type repeats struct {
+// repeatFinder finds the games and the openings that recur within a pairing. Repeats
+// are not independent evidence, so they must not narrow a rating's interval.
+type repeatFinder struct {
 	compared int
 	games    map[uint64]struct{}
-	// openings has each one's number within its pairing.
+	// openings maps an opening's hash to its index in its pairing's clusters.
 	openings map[uint64]int
-	pairings map[int32]*history
+	pairings map[int32]*pairingHistory
 }
 
-type history struct {
+type pairingHistory struct {
 	games, repeats float64
 	clusters       rating.Clusters
 }
@@ -38,32 +40,35 @@ func hash(start board.Position, moves []board.Square, pairing int32, black int) 
 	}{squares, start.Mover, start.Other, uint64(pairing)<<16 | uint64(black)})
 }
 
-// of is nil for a game that is not compared.
-func (r *repeats) of(g *gamefile.Game, pairing int32) *history {
+// historyFor returns the history of g's pairing, or nil if g is not checked for
+// repeats.
+func (r *repeatFinder) historyFor(g *gamefile.Game, pairing int32) *pairingHistory {
 	if len(g.Moves) == 0 || r.compared == maxCompared {
 		return nil
 	} else if r.pairings == nil {
-		r.games, r.openings, r.pairings = map[uint64]struct{}{}, map[uint64]int{}, map[int32]*history{}
+		r.games, r.openings, r.pairings = map[uint64]struct{}{}, map[uint64]int{}, map[int32]*pairingHistory{}
 	}
 	if r.pairings[pairing] == nil {
-		r.pairings[pairing] = new(history)
+		r.pairings[pairing] = new(pairingHistory)
 	}
 	return r.pairings[pairing]
 }
 
-func (r *repeats) addGame(g *gamefile.Game, pairing int32, black int) {
-	if h := r.of(g, pairing); h != nil {
+func (r *repeatFinder) addGame(g *gamefile.Game, pairing int32, black int) {
+	if h := r.historyFor(g, pairing); h != nil {
 		before := len(r.games)
-		if r.games[hash(g.Start, g.Moves, pairing, black)] = struct{}{}; len(r.games) == before {
+		r.games[hash(g.Start, g.Moves, pairing, black)] = struct{}{}
+		if len(r.games) == before {
 			h.repeats++
 		}
 		h.games, r.compared = h.games+1, r.compared+1
 	}
 }
 
-// addPair takes a pair's second game.
-func (r *repeats) addPair(g *gamefile.Game, pairing int32, halves int) {
-	if h := r.of(g, pairing); h != nil {
+// addPair counts a pair under its opening. g is the pair's second game, and halves the
+// pair's score in half points.
+func (r *repeatFinder) addPair(g *gamefile.Game, pairing int32, halves int) {
+	if h := r.historyFor(g, pairing); h != nil {
 		key := hash(g.Start, g.Moves[:min(len(g.Moves), max(0, g.OpeningPlies))], pairing, 0)
 		if _, known := r.openings[key]; !known {
 			r.openings[key] = len(h.clusters.Openings)
@@ -72,8 +77,9 @@ func (r *repeats) addPair(g *gamefile.Game, pairing int32, halves int) {
 	}
 }
 
-// discount lowers each pairing's evidence, and gives the share of all games that are repeats.
-func (r *repeats) discount(results []rating.Result) (share float64) {
+// discount sets each result's Distinct to the share of its games that is independent
+// evidence. It returns the share of all compared games that are repeats.
+func (r *repeatFinder) discount(results []rating.Result) (share float64) {
 	for at, h := range r.pairings {
 		results[at].Distinct = min(1-h.repeats/h.games, h.clusters.Share())
 		share += h.repeats / float64(r.compared)

@@ -1,5 +1,10 @@
-// Package tally adds up games from files, in memory that grows with the
+// Package tally rates the players in files of games, in memory that grows with the
 // pairings and not with the games.
+//
+// A tournament's own standings are summed elsewhere, since there the engines and the
+// schedule are known and every game is in a pair. Here players appear as the games are
+// read, and a game may lack a partner, a margin or moves. Both end in report.Field,
+// which ranks the players.
 package tally
 
 import (
@@ -16,89 +21,95 @@ import (
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
-const (
-	// MaxPlayers bounds a fit, whose time grows with the cube of their number.
-	MaxPlayers = 5000
-)
+// maxPlayers bounds the time to fit ratings, which grows with the cube of the number of players.
+const maxPlayers = 5000
 
-// Tally is ready for use as it is.
+// Tally sums the results of games. Its zero value is ready to use.
 type Tally struct {
 	names   []string
 	totals  []report.Totals
 	players map[string]int
-	// pairings has, for each player and each earlier one, their place in results plus one.
+	// pairings[b][a], for players a < b, is 1 plus the index of their entry in results, or
+	// 0 if they have not met.
 	pairings [][]int32
 	results  []rating.Result
-	repeats  repeats
+	repeats  repeatFinder
 
-	// open is the last game, if it may be the first of a pair.
-	open struct {
+	// previous is the last game added. Its pair is empty unless the next game could
+	// complete that pair.
+	previous struct {
 		pair            string
 		pairing, halves int
 	}
-	games, nameless, alone int64
+	games                int64 // the games that are rated
+	nameless, selfPlayed int64 // games left out, for a missing name or the same name twice
 }
 
-func (l *Tally) player(name string) (int, error) {
-	i, known := l.players[name]
+func (t *Tally) playerIndex(name string) (int, error) {
+	i, known := t.players[name]
 	if !known {
-		if i = len(l.names); i == MaxPlayers {
-			return 0, input.Errorf("the games have more than the limit of %d players; rate fewer files at once", MaxPlayers)
+		i = len(t.names)
+		if i == maxPlayers {
+			return 0, input.Errorf("the games have more than the limit of %d players; rate fewer files at once", maxPlayers)
 		}
-		l.players[name], l.names, l.totals = i, append(l.names, name), append(l.totals, report.Totals{})
-		l.pairings = append(l.pairings, make([]int32, i))
+		t.players[name], t.names, t.totals = i, append(t.names, name), append(t.totals, report.Totals{})
+		t.pairings = append(t.pairings, make([]int32, i))
 	}
 	return i, nil
 }
 
-// Add counts a game. Two in a row with the same Pair count as one.
-func (l *Tally) Add(g *gamefile.Game) error {
+// Add counts a game. Two games in a row with the same players and the same Pair are
+// rated as one pair.
+func (t *Tally) Add(g *gamefile.Game) error {
 	switch {
 	case !g.HasResult:
-		return nil // its reader has warned of it
+		return nil // gamefile.Read has warned of the missing result
 	case g.Black == "" || g.White == "":
-		l.nameless++
+		t.nameless++
 		return nil
 	case g.Black == g.White:
-		l.alone++
+		t.selfPlayed++
 		return nil
-	case l.players == nil:
-		l.players = map[string]int{}
+	case t.players == nil:
+		t.players = map[string]int{}
 	}
-	black, err := l.player(g.Black)
+	black, err := t.playerIndex(g.Black)
 	if err != nil {
 		return err
 	}
-	white, err := l.player(g.White)
+	white, err := t.playerIndex(g.White)
 	if err != nil {
 		return err
 	}
-	l.games++
-	l.totals[black].Add(totals(g, g.Halves(), g.Margin))
-	l.totals[white].Add(totals(g, 2-g.Halves(), -g.Margin))
+	t.games++
+	t.totals[black].Add(gameTotals(g, g.Halves(), g.Margin))
+	t.totals[white].Add(gameTotals(g, 2-g.Halves(), -g.Margin))
 	a, b, halves := black, white, g.Halves()
 	if black > white {
 		a, b, halves = white, black, 2-halves
 	}
-	if l.pairings[b][a] == 0 {
-		l.results = append(l.results, rating.Result{A: a, B: b, Distinct: 1})
-		l.pairings[b][a] = int32(len(l.results))
+	if t.pairings[b][a] == 0 {
+		t.results = append(t.results, rating.Result{A: a, B: b, Distinct: 1})
+		t.pairings[b][a] = int32(len(t.results))
 	}
-	at := l.pairings[b][a] - 1
-	if r, open := &l.results[at], &l.open; g.Pair != "" && g.Pair == open.pair && int(at) == open.pairing {
-		r.Singles[open.halves]--
-		r.Pairs[open.halves+halves]++
-		l.repeats.addPair(g, at, open.halves+halves)
-		open.pair = ""
+	at := t.pairings[b][a] - 1
+	r, previous := &t.results[at], &t.previous
+	if g.Pair != "" && g.Pair == previous.pair && int(at) == previous.pairing {
+		r.Singles[previous.halves]--
+		r.Pairs[previous.halves+halves]++
+		t.repeats.addPair(g, at, previous.halves+halves)
+		previous.pair = ""
 	} else {
 		r.Singles[halves]++
-		open.pair, open.pairing, open.halves = g.Pair, int(at), halves
+		previous.pair, previous.pairing, previous.halves = g.Pair, int(at), halves
 	}
-	l.repeats.addGame(g, at, black)
+	t.repeats.addGame(g, at, black)
 	return nil
 }
 
-func totals(g *gamefile.Game, halves, margin int) report.Totals {
+// gameTotals returns one game's Totals for the player who scored halves, in half
+// points, and margin.
+func gameTotals(g *gamefile.Game, halves, margin int) report.Totals {
 	t := report.Totals{Games: 1, Wins: int64(halves / 2), Draws: int64(halves % 2)}
 	if halves == 0 && g.Forfeit() {
 		t.Forfeits = 1
@@ -109,10 +120,10 @@ func totals(g *gamefile.Game, halves, margin int) report.Totals {
 	return t
 }
 
-// lookalikes warns of names that may be one player's.
-func (l *Tally) lookalikes() (warnings []string) {
+// similarNameWarnings warns of names that may be one player's.
+func (t *Tally) similarNameWarnings() (warnings []string) {
 	first := map[string]string{}
-	for _, name := range l.names {
+	for _, name := range t.names {
 		key := strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(name))), " "), ".")
 		if other, has := first[key]; !has {
 			first[key] = name
@@ -123,27 +134,28 @@ func (l *Tally) lookalikes() (warnings []string) {
 	return warnings
 }
 
-// Rate ranks the players by rating. The anchor may be empty.
-func (l *Tally) Rate(anchor string) (*report.Ratings, error) {
-	r, zero := &report.Ratings{Games: l.games, Warnings: []string{}}, slices.Index(l.names, anchor)
-	if l.games == 0 && l.nameless > 0 {
+// Rate ranks the players by rating. The player named anchor is rated 0; with an empty
+// anchor, the mean is.
+func (t *Tally) Rate(anchor string) (*report.Ratings, error) {
+	r, anchorIndex := &report.Ratings{Games: t.games, Warnings: []string{}}, slices.Index(t.names, anchor)
+	if t.games == 0 && t.nameless > 0 {
 		return nil, input.Errorf("the games do not name their players, so there is nobody to rate")
-	} else if l.games == 0 {
+	} else if t.games == 0 {
 		return nil, input.Errorf("there is no finished game between two players to rate")
-	} else if anchor != "" && zero < 0 {
+	} else if anchor != "" && anchorIndex < 0 {
 		return nil, input.Errorf("--anchor: no player is named %q; leave it out to see the names", anchor)
 	}
-	repeated := l.repeats.discount(l.results)
+	repeated := t.repeats.discount(t.results)
 	warn := func(when bool, format string, args ...any) {
 		if when {
 			r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 		}
 	}
-	warn(l.nameless > 0, "left out %s without both names", report.Counted(l.nameless, "game"))
-	warn(l.alone > 0, "left out %s of a player against itself", report.Counted(l.alone, "game"))
+	warn(t.nameless > 0, "left out %s without both names", report.Counted(t.nameless, "game"))
+	warn(t.selfPlayed > 0, "left out %s of a player against itself", report.Counted(t.selfPlayed, "game"))
 	warn(repeated > 0.05, "%.0f%% of the games repeat earlier ones and do not narrow the intervals", math.Floor(100*repeated))
-	field := report.Field{Names: l.names, Totals: l.totals, Table: rating.Rate(len(l.names), l.results, zero), Listed: func(int) bool { return true }}
+	field := report.Field{Names: t.names, Totals: t.totals, Table: rating.Rate(len(t.names), t.results, anchorIndex), Listed: func(int) bool { return true }}
 	r.Standings, _ = field.Standings(field.Table.Ahead)
-	r.Warnings = append(append(r.Warnings, l.lookalikes()...), report.Unconnected(r.Standings)...)
+	r.Warnings = append(append(r.Warnings, t.similarNameWarnings()...), report.Unconnected(r.Standings)...)
 	return r, nil
 }

@@ -14,11 +14,13 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-const pieceSize = 1 << 16
+const chunkSize = 1 << 16
 
-// Decoder streams a file of any size as UTF-8 with LF line ends.
+// Decoder streams a text file of any size as UTF-8 with LF line ends. It reads UTF-8,
+// UTF-16 with or without a byte order mark, UTF-32 with one, and takes any line that
+// is not valid UTF-8 as Windows-1252.
 type Decoder struct {
-	// GuessedLine is as in Text, for what has been read so far.
+	// GuessedLine is the first line so far that was read as Windows-1252, or 0.
 	GuessedLine int
 
 	in    *bufio.Reader
@@ -29,13 +31,13 @@ type Decoder struct {
 
 // NewDecoder reads the start of r, to find its encoding.
 func NewDecoder(r io.Reader) *Decoder {
-	in := bufio.NewReaderSize(r, pieceSize)
+	in := bufio.NewReaderSize(r, chunkSize)
 	start, err := in.Peek(4)
 	if err != nil && err != io.EOF {
-		return &Decoder{err: bare(err)}
+		return &Decoder{err: withoutPath(err)}
 	}
-	if wide := wideEncoding(start); wide != nil {
-		in = bufio.NewReaderSize(wide.NewDecoder().Reader(in), pieceSize)
+	if detected := detectUTF16Or32(start); detected != nil {
+		in = bufio.NewReaderSize(detected.NewDecoder().Reader(in), chunkSize)
 	}
 	return &Decoder{in: in}
 }
@@ -45,28 +47,29 @@ func (d *Decoder) Read(p []byte) (int, error) {
 		if d.err != nil {
 			return 0, d.err
 		}
-		d.ready = d.decode(d.nextPiece())
+		d.ready = d.decode(d.nextChunk())
 	}
 	n := copy(p, d.ready)
 	d.ready = d.ready[n:]
 	return n, nil
 }
 
-// nextPiece gives whole lines, or of a long line whole characters.
-func (d *Decoder) nextPiece() []byte {
-	piece, err := d.in.Peek(pieceSize)
+// nextChunk returns whole lines or, from a line longer than chunkSize, whole
+// characters.
+func (d *Decoder) nextChunk() []byte {
+	chunk, err := d.in.Peek(chunkSize)
 	if err != nil {
-		d.err = bare(err)
-		return bytes.TrimRight(piece, "\x1a\x00") // Ctrl-Z ends some DOS files
+		d.err = withoutPath(err)
+		return bytes.TrimRight(chunk, "\x1a\x00") // Ctrl-Z ends some DOS files
 	}
-	n := bytes.LastIndexByte(piece, '\n') + 1
+	n := bytes.LastIndexByte(chunk, '\n') + 1
 	if n == 0 {
-		for n = len(piece) - 1; n > len(piece)-2*utf8.UTFMax && (!utf8.RuneStart(piece[n]) || piece[n-1] == '\r'); {
+		for n = len(chunk) - 1; n > len(chunk)-2*utf8.UTFMax && (!utf8.RuneStart(chunk[n]) || chunk[n-1] == '\r'); {
 			n--
 		}
 	}
-	_, _ = d.in.Discard(n) // it is in the buffer
-	return piece[:n]
+	_, _ = d.in.Discard(n) // cannot fail: Peek has buffered these bytes
+	return chunk[:n]
 }
 
 var (
@@ -74,22 +77,23 @@ var (
 	codeFence = regexp.MustCompile("(?m)^```\\w* *$")
 )
 
-// decode keeps the lines where they are, and copies only what it must change.
-func (d *Decoder) decode(piece []byte) []byte {
-	if bytes.IndexByte(piece, '\r') >= 0 {
-		piece = []byte(lineEnds.Replace(string(piece)))
+// decode cleans a chunk without changing its number of lines. It copies the chunk only
+// if something must change.
+func (d *Decoder) decode(chunk []byte) []byte {
+	if bytes.IndexByte(chunk, '\r') >= 0 {
+		chunk = []byte(lineEnds.Replace(string(chunk)))
 	}
-	// A mark inside is left by joining files.
-	piece = replace(piece, "\ufeff", "")
-	if !utf8.Valid(piece) {
-		piece = d.guess(piece)
+	// Joining files leaves byte order marks in the middle.
+	chunk = replace(chunk, "\ufeff", "")
+	if !utf8.Valid(chunk) {
+		chunk = d.decodeWindows1252Lines(chunk)
 	}
-	d.lines += bytes.Count(piece, []byte("\n"))
-	// Copying from a web page brings these along.
-	if bytes.Contains(piece, []byte("```")) {
-		piece = codeFence.ReplaceAll(piece, nil)
+	d.lines += bytes.Count(chunk, []byte("\n"))
+	// Copying from a web page brings along code fences and non-breaking spaces.
+	if bytes.Contains(chunk, []byte("```")) {
+		chunk = codeFence.ReplaceAll(chunk, nil)
 	}
-	return replace(piece, "\u00a0", " ")
+	return replace(chunk, "\u00a0", " ")
 }
 
 func replace(text []byte, old, with string) []byte {
@@ -99,11 +103,13 @@ func replace(text []byte, old, with string) []byte {
 	return bytes.ReplaceAll(text, []byte(old), []byte(with))
 }
 
-// guess goes line by line, since joined files need not share an encoding.
-func (d *Decoder) guess(piece []byte) []byte {
-	text, number := make([]byte, 0, len(piece)+len(piece)/4), d.lines
-	for line := range bytes.Lines(piece) {
-		if number++; utf8.Valid(line) {
+// decodeWindows1252Lines converts the lines that are not valid UTF-8. It decides line
+// by line, since files that were joined need not share an encoding.
+func (d *Decoder) decodeWindows1252Lines(chunk []byte) []byte {
+	text, number := make([]byte, 0, len(chunk)+len(chunk)/4), d.lines
+	for line := range bytes.Lines(chunk) {
+		number++
+		if utf8.Valid(line) {
 			text = append(text, line...)
 			continue
 		}
@@ -117,9 +123,9 @@ func (d *Decoder) guess(piece []byte) []byte {
 	return text
 }
 
-// wideEncoding spots UTF-16 and UTF-32 by their mark, or UTF-16 by the zero
-// bytes that it puts beside ASCII.
-func wideEncoding(data []byte) encoding.Encoding {
+// detectUTF16Or32 spots UTF-16 and UTF-32 by their byte order mark, or UTF-16 by the
+// zero bytes that it puts beside ASCII. It returns nil for other data.
+func detectUTF16Or32(data []byte) encoding.Encoding {
 	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
 	switch {
 	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):

@@ -21,7 +21,8 @@ func Replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 		return err
 	}
 	buffer := bufio.NewWriterSize(f, 1<<16)
-	if err = write(buffer); err == nil {
+	err = write(buffer)
+	if err == nil {
 		err = buffer.Flush()
 	}
 	if target == "" {
@@ -30,28 +31,31 @@ func Replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if err == nil {
 		err = f.Sync()
 	}
-	if err = errors.Join(err, f.Close()); err == nil {
+	err = errors.Join(err, f.Close())
+	if err == nil {
 		err = os.Rename(f.Name(), target)
 	}
-	removeDrafts(target)
+	removeTempFiles(target)
 	return err
 }
 
-func draftPrefix(target string) string {
+func tempPrefix(target string) string {
 	return fmt.Sprintf(".outflank-%08x-", crc32.ChecksumIEEE([]byte(filepath.Base(target))))
 }
 
-// removeDrafts also takes those that a killed process left. It is only tidying.
-func removeDrafts(target string) {
+// removeTempFiles removes target's temporary files, including any that a killed
+// process left. It only tidies, so it ignores errors.
+func removeTempFiles(target string) {
 	entries, _ := os.ReadDir(filepath.Dir(target))
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), draftPrefix(target)) {
+		if strings.HasPrefix(entry.Name(), tempPrefix(target)) {
 			_ = os.Remove(filepath.Join(filepath.Dir(target), entry.Name()))
 		}
 	}
 }
 
-// CanReplace finds out beforehand whether Replace could begin.
+// CanReplace returns the error that would stop Replace from starting, so that a
+// command can fail before it does its work.
 func CanReplace(path string) error {
 	if isStream(path) {
 		return nil
@@ -68,20 +72,22 @@ func isStream(path string) bool {
 	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
-// create opens the file to write, and gives the name that it should then get.
+// create opens a temporary file beside path, and returns the name to rename it to. For
+// a device or pipe it opens path itself, and target is empty.
 func create(path string, mode fs.FileMode) (f *os.File, target string, err error) {
 	if isStream(path) {
 		f, err = os.OpenFile(path, os.O_WRONLY, 0)
 	} else if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
 		err = errors.New("it is a directory")
 	} else {
-		if target, err = filepath.EvalSymlinks(path); err != nil {
+		target, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			target = path
 		}
-		f, err = os.OpenFile(filepath.Join(filepath.Dir(target), draftPrefix(target)+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		f, err = os.OpenFile(filepath.Join(filepath.Dir(target), tempPrefix(target)+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	}
 	if err != nil {
-		return nil, "", fmt.Errorf("cannot write %s: %w", path, bare(err))
+		return nil, "", fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
 	}
 	return f, target, nil
 }

@@ -1,4 +1,5 @@
-// Package textfile reads text files the way people and editors save them.
+// Package textfile reads text files however editors and spreadsheets saved them,
+// replaces files whole, and keeps CSV cells from being taken for formulas.
 package textfile
 
 import (
@@ -19,21 +20,23 @@ type Text struct {
 	GuessedLine int
 }
 
-// Open reads the named file. Its errors do not repeat the name.
+// Open reads and decodes the file at path, up to maxMiB mebibytes. Its errors leave
+// out the path.
 func Open(path string, maxMiB int64) (Text, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return Text{}, bare(err)
+		return Text{}, withoutPath(err)
 	}
 	defer f.Close()
 	return Read(f, maxMiB)
 }
 
-// Read refuses more than maxMiB mebibytes without reading further.
+// Read decodes all of r. It refuses more than maxMiB mebibytes, without reading
+// further.
 func Read(r io.Reader, maxMiB int64) (Text, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxMiB<<20+1))
 	if err != nil {
-		return Text{}, bare(err)
+		return Text{}, withoutPath(err)
 	}
 	if int64(len(data)) > maxMiB<<20 {
 		return Text{}, fmt.Errorf("the file is larger than the limit of %d MiB", maxMiB)
@@ -49,10 +52,12 @@ func Read(r io.Reader, maxMiB int64) (Text, error) {
 	return Text{content.String(), decoder.GuessedLine}, nil
 }
 
-// ErrBinary is for content with a zero byte in it.
+// ErrBinary is the error for content with a zero byte in it.
 var ErrBinary = errors.New("this is not a text file; save it as plain text in UTF-8")
 
-func bare(err error) error {
+// withoutPath drops the operation and the path from a file's error, for callers that
+// name the file themselves.
+func withoutPath(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}

@@ -40,9 +40,9 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-func TestDecoderAcrossPieces(t *testing.T) {
+func TestDecoderAcrossChunks(t *testing.T) {
 	for shift := range 12 {
-		filler := strings.Repeat("x", pieceSize-shift)
+		filler := strings.Repeat("x", chunkSize-shift)
 		d := NewDecoder(strings.NewReader(filler + "€\r\r\né\r\n" + filler + "\ncaf\xe9\r\x1a"))
 		if text, err := io.ReadAll(d); err != nil || string(text) != filler+"€\né\n"+filler+"\ncafé\n" || d.GuessedLine != 4 {
 			t.Errorf("shift %d: got %q, guessed on line %d, %v", shift, strings.ReplaceAll(string(text), "x", ""), d.GuessedLine, err)

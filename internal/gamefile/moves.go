@@ -1,0 +1,67 @@
+package gamefile
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/record"
+)
+
+// setPlay sets the rules, the start and the moves from their text. Any of the three
+// may be empty.
+func (g *Game) setPlay(rules, start, moves string) (err error) {
+	g.Rules = board.Rules(strings.ToLower(strings.TrimSpace(rules)))
+	if g.Rules != "" && g.Rules != board.Othello && g.Rules != board.Reversi {
+		return fmt.Errorf("the rules are %.20q, not othello or reversi", rules)
+	}
+	if start == "" {
+		start, moves = cutPosition(moves)
+	}
+	if start != "" {
+		g.Start, err = record.ParsePosition(start)
+		if err != nil {
+			return err
+		}
+	} else {
+		g.Start = cmp.Or(g.Rules, rulesOfMoves(moves)).Start()
+	}
+	g.Moves, _, err = record.ParseTranscript(g.Start, moves)
+	return err
+}
+
+// cutPosition splits text into a leading position (a board and the side to move) and
+// the moves after it. position is empty if text starts with none.
+func cutPosition(text string) (position, moves string) {
+	const shortest = 16 // the squares of a 4x4 board
+	squares := len(text) - len(strings.TrimLeft(text, "-XO*xo."))
+	if squares < shortest {
+		return "", text
+	}
+	rest := text[squares:]
+	if side := strings.TrimLeft(rest, " \t"); squares != 65 && side != "" {
+		rest = side[1:]
+	}
+	return text[:len(text)-len(rest)], strings.TrimPrefix(rest, ";")
+}
+
+// rulesOfMoves infers the rules from the first move, which is in the centre only under
+// reversi.
+func rulesOfMoves(moves string) board.Rules {
+	moves = strings.TrimLeft(moves, "1. \t")
+	if first, ok := board.ParseSquare(moves[:min(2, len(moves))]); ok && board.Reversi.Start().Moves()&first.Bit() != 0 {
+		return board.Reversi
+	}
+	return board.Othello
+}
+
+// rulesOf infers the rules from a start position: only reversi starts with an empty
+// centre square.
+func rulesOf(start board.Position) board.Rules {
+	const centre = 0x0000001818000000
+	if centre&^(start.Mover|start.Other) != 0 {
+		return board.Reversi
+	}
+	return board.Othello
+}

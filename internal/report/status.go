@@ -1,0 +1,85 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Status is the latest run of every tournament, and the workers.
+type Status struct {
+	Tournaments []Listed `json:"tournaments"`
+	Workers     []Worker `json:"workers"`
+}
+
+// Listed is a tournament's line in a Status.
+type Listed struct {
+	Progress
+	Priority       int     `json:"priority"`
+	GamesPerSecond float64 `json:"games_per_second,omitempty"`
+	// SecondsLeft is the time left at GamesPerSecond. It is an upper bound if the run may
+	// stop early.
+	SecondsLeft int64 `json:"seconds_left,omitempty"`
+	// NextRun is when the tournament's schedule next starts a run.
+	NextRun time.Time `json:"next_run,omitzero"`
+}
+
+// Worker is the line in a Status of a worker that is sending heartbeats.
+type Worker struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Slots   int    `json:"slots"`
+	Busy    int    `json:"busy"`
+	// Trust is whether the worker runs any command that a config names. Engines are the
+	// names in the worker's own --engines file.
+	Trust    bool     `json:"trust"`
+	Engines  []string `json:"engines"`
+	Draining bool     `json:"draining,omitempty"`
+	Speed    float64  `json:"speed,omitempty"`
+}
+
+// Text writes the status for people.
+func (s *Status) Text() string {
+	tournaments, workers := table{align: "llrrrrl"}, table{align: "llrrrl"}
+	tournaments.add("Tournament", "State", "Games", "Planned", "Priority", "Left", "")
+	for _, p := range s.Tournaments {
+		planned, left := Count(p.PlannedGames), ""
+		if p.SecondsLeft > 0 {
+			left = map[bool]string{true: "up to "}[p.MayStopEarly] + TimeLeft(p.SecondsLeft)
+		}
+		if p.PlannedGames == 0 {
+			planned = "-"
+		}
+		note := cmp.Or(p.Reason, p.SPRT.Brief())
+		if !p.NextRun.IsZero() {
+			note = strings.TrimPrefix(note+"; next run at "+When(p.NextRun), "; ")
+		}
+		tournaments.add(p.Title(), string(p.State), Count(p.Games), planned, strconv.Itoa(p.Priority), left, note)
+	}
+	workers.add("Worker", "Version", "Slots", "Busy", "Speed", "Runs")
+	for _, w := range s.Workers {
+		speed, runs := "-", "built-ins, wasm"
+		if w.Speed > 0 {
+			speed = fmt.Sprintf("%.2f", w.Speed)
+		}
+		if w.Trust {
+			runs += ", any command"
+		}
+		for _, name := range w.Engines {
+			runs += ", " + strconv.Quote(name)
+		}
+		if w.Draining {
+			runs = "nothing more, as it is draining"
+		}
+		workers.add(w.Name, w.Version, strconv.Itoa(w.Slots), strconv.Itoa(w.Busy), speed, runs)
+	}
+	tableOr := func(t table, empty string) string {
+		if len(t.rows) == 1 {
+			return empty
+		}
+		return t.String()
+	}
+	return tableOr(tournaments, "No tournaments.\n") + "\n" + tableOr(workers, "No workers.\n")
+}
