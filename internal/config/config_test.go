@@ -217,7 +217,7 @@ func TestBounds(t *testing.T) {
 		"cycle":     {"engines: &e [*e]", "limit of 32 levels"},
 		"bomb":      {bomb, "limit of 200000 values"},
 		"long text": {"a: &a " + strings.Repeat("x", 500_000) + "\nb: [" + strings.Repeat("*a,", 5000) + "]", "limit of 200000 values"},
-		"aliases":   {"a: &a 1\nb: [" + strings.Repeat("*a,", maxAliases+1) + "]", "limit of 10000 aliases"},
+		"aliases":   {"a: &a 1\nb: [" + strings.Repeat("*a,", 10_001) + "]", "limit of 10000 aliases"},
 		"engines":   {engines(spec.MaxEngines + 1), "limit of 1000"},
 		"games":     {engines(100) + "games: 1000000", "use at most 202020"},
 		"commands":  {two + "  - command: [x, " + strings.Repeat("y", 900_000) + "]", "limit of 768 KiB"},

@@ -1,243 +1,217 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/internal/config/glob"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 )
 
-const maxBuiltinParam = 1_000_000
+// The ids of the kinds of engine.
+const (
+	builtinKind = "builtin"
+	commandKind = "command"
+	wasmKind    = "wasm"
+	useKind     = "use"
+	rosterKind  = "roster" // a command in a worker's engines file
+)
 
-func builtinNames() (names []string) {
-	for _, b := range engine.Builtins() {
-		names = append(names, b.Name)
-	}
-	return names
-}
-
-// kind is a key that says what an engine is, and the others that go with it.
-type kind struct{ key, called, takes string }
+// engineKind is a kind of engine: its id, the key that makes an entry one of
+// this kind, and what messages call it.
+type engineKind struct{ id, key, label string }
 
 var (
-	kinds = []kind{
-		{"builtin", "a built-in", "name level limit params step"},
-		{"command", "a command", "name limit protocol glob files dir wrapper env init params threads restart step"},
-		{"wasm", "a wasm engine", "name limit protocol glob args memory env init params restart step"},
-		{"use", "an engine that workers define", "name limit params step"},
+	// engineKinds lists the kinds that a tournament's config can have.
+	engineKinds = []engineKind{
+		{builtinKind, "builtin", "a built-in"},
+		{commandKind, "command", "a command"},
+		{wasmKind, "wasm", "a wasm engine"},
+		{useKind, "use", "an engine that workers define"},
 	}
-	rosterKind = kind{"command", "a worker's own engine", "name limit protocol dir wrapper env init params threads restart"}
+	rosterEngine = engineKind{rosterKind, "command", "a worker's own engine"}
 )
 
-// entry is an item of the list of engines.
-type entry struct {
-	fields
-	node *yaml.Node
-	kind string
-	// limit is its own, or else the tournament's.
-	limit spec.Limit
+// otherKeys lists the keys that an engine of this kind takes beside its own key.
+func (kind engineKind) otherKeys() []string {
+	return engineKeys.names(func(k *key[engineEntry]) bool { return k.appliesTo(kind.id) && k.name != kind.key }, "name", "level", "limit")
 }
 
-func (r *reader) engines(list *yaml.Node, shared spec.Limit, c *Config) {
-	t := &c.Spec
+// engineListValue is the list of engines. Describe writes that list itself.
+func engineListValue() value[spec.Tournament] {
+	return value[spec.Tournament]{
+		schema: &schema{Type: "array", MinItems: new(1), MaxItems: new(spec.MaxEngines), Items: engineKeys.ref()},
+		read:   func(r *reader, f field, _ *spec.Tournament) { r.readEngines(f.node) },
+	}
+}
+
+func (r *reader) readEngines(list *yaml.Node) {
+	t := &r.config.Spec
 	if list.Kind != yaml.SequenceNode {
-		r.fail(list, `engines must be a list, not %s; start each engine with "- ", as in "- builtin: greedy"`, describe(list))
+		r.Fail(list, `engines must be a list, not %s; start each engine with "- ", as in "- builtin: greedy"`, yamlread.Describe(list))
 		return
 	}
-	firstLine, matched, steps, mistakes := map[string]int{}, map[int]*match{}, map[int]int64{}, len(r.mistakes)
+	mistakesBefore := r.Mistakes()
+	nameLines := map[string]int{} // the line of each name that the config's author chose
+	matches, steps := map[int]*glob.Match{}, map[int]int64{}
 	for _, node := range list.Content {
 		if max(len(list.Content), len(t.Engines)) > spec.MaxEngines {
 			break
 		}
-		in, ok := r.entry(node, shared, t.Timeouts)
-		if !ok {
-			continue
-		}
-		at := node
-		if n := in.values["name"]; n != nil {
-			at = n
-		}
-		for _, m := range r.matches(in, t.Dir) {
-			e := r.engine(in, m, c)
-			if line, taken := firstLine[e.Name]; m != nil {
-				matched[len(t.Engines)] = m
+		d := engineKeys.open(r, node)
+		for _, e := range r.expandEntry(node, d) {
+			t.Limited = t.Limited || e.Limit != spec.Limit{}
+			r.readEngine(*d, &e)
+			nameNode := cmp.Or(d.Values["name"], node)
+			if line, taken := nameLines[e.Name]; e.match != nil {
+				matches[len(t.Engines)] = e.match
 			} else if taken && e.Name != "" {
-				r.fail(at, "two engines are named %.70q, here and on line %d; give each a name of its own", e.Name, line)
+				r.Fail(nameNode, "two engines are named %.70q, here and on line %d; give each a name of its own", e.Name, line)
 			} else {
-				firstLine[e.Name] = at.Line
+				nameLines[e.Name] = nameNode.Line
 			}
-			if n := in.values["step"]; n != nil {
-				steps[len(t.Engines)] = r.step(n, m)
+			if e.step != nil {
+				steps[len(t.Engines)] = *e.step
 			}
-			t.Limited = t.Limited || in.limit != spec.Limit{}
-			t.Engines, r.places = append(t.Engines, e), append(r.places, in.values[in.kind])
+			t.Engines, r.engineNodes = append(t.Engines, e.Engine), append(r.engineNodes, d.Values[e.kind.key])
 		}
 	}
-	if r.tellApart(t.Engines, matched, firstLine); len(steps) > 0 {
+	r.numberClashingMatches(matches, nameLines)
+	if len(steps) > 0 {
 		t.Steps = map[string]int64{}
 	}
 	for i, step := range steps {
 		t.Steps[t.Engines[i].Name] = step
 	}
+	r.checkEngineCount(list, mistakesBefore)
+	r.raiseMoveTimeout()
+}
+
+func (r *reader) checkEngineCount(list *yaml.Node, mistakesBefore int) {
+	t := &r.config.Spec
 	switch n := max(len(list.Content), len(t.Engines)); {
 	case n > spec.MaxEngines:
-		r.fail(list, "%d engines are more than the limit of %d; split them into several tournaments", n, spec.MaxEngines)
-	case r.roster || r.solo || r.adding && n > 0 || t.Format == spec.Tune && n == 1:
+		r.Fail(list, "%d engines are more than the limit of %d; split them into several tournaments", n, spec.MaxEngines)
+	case r.source == rosterFile, r.source == commandLine, r.source == additionsFile && n > 0, t.Format == spec.Tune && n == 1:
 	case t.Format == spec.Tune:
-		r.fail(list, "a tune has exactly 1 engine, which plays against itself, and this has %d; keep the one to tune", n)
+		r.Fail(list, "a tune has exactly 1 engine, which plays against itself, and this has %d; keep the one to tune", n)
 	case t.Format == spec.Adaptive && n > spec.MaxAdaptive:
-		r.fail(list, "%d engines are more than the limit of %d for an adaptive pool; use fewer, or format: swiss", n, spec.MaxAdaptive)
-	case n < 2 && len(r.mistakes) == mistakes:
-		r.fail(list, `a tournament needs at least 2 engines, and this has %d; add one, such as "- builtin: greedy"`, n)
+		r.Fail(list, "%d engines are more than the limit of %d for an adaptive pool; use fewer, or format: swiss", n, spec.MaxAdaptive)
+	case n < 2 && r.Mistakes() == mistakesBefore:
+		r.Fail(list, `a tournament needs at least 2 engines, and this has %d; add one, such as "- builtin: greedy"`, n)
 	case n > 2 && t.Format == spec.Match:
-		r.fail(list, "a match has exactly 2 engines, and this has %d; remove some, or use format: round-robin", n)
+		r.Fail(list, "a match has exactly 2 engines, and this has %d; remove some, or use format: round-robin", n)
 	}
 }
 
-func (r *reader) entry(node *yaml.Node, shared spec.Limit, timeouts spec.Timeouts) (in entry, ok bool) {
-	if in.fields, ok = r.mapping(node, engineSection); !ok {
-		return in, false
+// expandEntry reads an entry's kind, limit and glob. It returns one engineEntry
+// for each engine that the entry makes, which is none after some mistakes.
+func (r *reader) expandEntry(node *yaml.Node, d *decoder[engineEntry]) (entries []engineEntry) {
+	if !d.OK {
+		return nil
 	}
-	in.node, in.limit = node, shared
-	if n := in.values["limit"]; n != nil {
-		in.limit = r.limit(n, timeouts)
+	var e engineEntry
+	d.read(&e, "limit")
+	var ok bool
+	if e.kind, ok = r.findKind(node, d.Fields); !ok {
+		return nil
 	}
-	var its kind
-	meant := false
-	for _, k := range kinds {
-		if n := in.values[k.key]; n != nil && its.key != "" {
-			r.fail(n, "an engine has either %s or %s, not both; remove one", its.key, k.key)
-			return in, false
-		} else if n != nil {
-			its = k
+	if e.kind.id != "" {
+		d.keepOnly(e.kind.id, func(k *key[engineEntry], n *yaml.Node) {
+			r.Fail(n, "%s has no %s; remove this key, as it takes only %s", e.kind.label, k.name, strings.Join(e.kind.otherKeys(), ", "))
+		})
+	}
+	if d.refusePastedFiles("glob") || !d.Has(e.kind.key) {
+		return nil
+	}
+	if !d.Has("glob") {
+		return []engineEntry{e}
+	}
+	d.read(&e, "glob")
+	for _, match := range e.matches {
+		e.match, e.Name = &match, match.Name
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// findKind returns an entry's kind, which is zero if no key gives one. If ok is
+// false, the entry's other keys are not worth checking.
+func (r *reader) findKind(node *yaml.Node, in yamlread.Fields) (kind engineKind, ok bool) {
+	misspelt := false
+	for _, k := range engineKinds {
+		if in.Has(k.key) && kind.key != "" {
+			r.Fail(in.Values[k.key], "an engine has either %s or %s, not both; remove one", kind.key, k.key)
+			return kind, false
+		} else if in.Has(k.key) {
+			kind = k
 		}
-		meant = meant || in.meant[k.key]
+		misspelt = misspelt || in.Misspelt[k.key]
 	}
 	switch {
-	case r.roster && its.key != rosterKind.key && !meant:
-		r.fail(node, "a worker's own engine needs a command; add command: ./your-engine")
-		return in, false
-	case r.roster:
-		its = rosterKind
-	case its.key == "" && !meant:
-		r.fail(node, "this engine has nothing to play with; add builtin: greedy, or command: ./your-engine")
+	case r.source == rosterFile && kind.key != rosterEngine.key && !misspelt:
+		r.Fail(node, "a worker's own engine needs a command; add command: ./your-engine")
+		return kind, false
+	case r.source == rosterFile:
+		return rosterEngine, true
+	case kind.key == "" && !misspelt:
+		r.Fail(node, "this engine has nothing to play with; add builtin: greedy, or command: ./your-engine")
 	}
-	takes := strings.Fields(its.takes)
-	for key, n := range in.values {
-		if its.key != "" && key != its.key && !slices.Contains(takes, key) {
-			r.fail(n, "%s has no %s; remove this key, as it takes only %s", its.called, key, strings.Join(takes, ", "))
-			delete(in.values, key)
-		}
-	}
-	if r.refuseFiles(in.fields, "glob", "files", "wasm") {
-		return in, false
-	}
-	in.kind = its.key
-	return in, in.values[in.kind] != nil
+	return kind, true
 }
 
-// engine reads an entry, for one match of its glob if it has one.
-func (r *reader) engine(in entry, m *match, c *Config) (e spec.Engine) {
-	if n := in.values["name"]; n != nil && m != nil {
-		e.Name = r.matchName(n, m)
-	} else if n != nil {
-		e.Name = r.name(n)
-	} else if m != nil {
-		e.Name = m.name
-	}
-	switch in.kind {
-	case "builtin":
-		r.builtin(in, &e)
-	case "use":
-		r.use(in, &e)
+// readEngine reads the keys that expandEntry left. It takes a copy of the
+// decoder, since each match of a glob reads the same keys.
+func (r *reader) readEngine(d decoder[engineEntry], e *engineEntry) {
+	// A mistake in these two does not keep the engine's files from being checked.
+	d.read(e, "name", "step")
+	mistakesBefore := r.Mistakes()
+	d.readRest(e)
+	switch e.kind.id {
+	case builtinKind:
+		finishBuiltin(&e.Engine)
+	case useKind:
+		// The whole limit stays, as only a worker knows what the engine can take.
+		e.Name = cmp.Or(e.Name, e.Use)
 	default:
-		r.outside(in, m, c, &e)
+		r.finishExternal(d.Fields, e, mistakesBefore)
 	}
-	return e
 }
 
-var lastNumber = regexp.MustCompile(`(\d+)\D*$`)
-
-// step takes {name} for the last number in the name of a glob's match.
-func (r *reader) step(n *yaml.Node, m *match) int64 {
-	if word, ok := r.word(n, "step"); !ok {
-		return 0
-	} else if m != nil && word == "{"+matchName+"}" {
-		found := lastNumber.FindStringSubmatch(m.name)
-		if found == nil {
-			r.fail(n, "%q has no number to be its step; narrow the glob", m.name)
-			return 0
-		}
-		n = r.part(n, found[1])
-	}
-	return r.whole(n, "step", 0, 1<<53)
-}
-
-func (r *reader) builtin(in entry, e *spec.Engine) {
-	b, ok := engine.Lookup(r.choice(in.values["builtin"], "built-in", builtinNames()))
-	if !ok {
-		return
-	}
-	e.Builtin, e.Version = b.Name, b.Version
-	if in.values["level"] != nil {
-		r.level(in, e)
+func finishBuiltin(e *spec.Engine) {
+	b, known := engine.Lookup(e.Builtin)
+	e.Name, e.Version = cmp.Or(e.Name, b.Name), b.Version
+	if known && e.Level == 0 {
+		e.Limit = spec.BuiltinLimit(b, e.Limit)
 	} else {
-		e.Limit = spec.BuiltinLimit(b, in.limit)
+		e.Limit = spec.Limit{} // a level ignores even the tournament's limit
 	}
-	if e.Name == "" {
-		e.Name = b.Name
-	}
-	if n, known := in.values["params"], slices.Sorted(maps.Keys(b.Params())); n != nil && len(known) == 0 {
-		r.fail(n, "the built-in %s has no params; remove this key", b.Name)
-	} else if n != nil {
-		f, _ := r.mapping(n, section{"the params of " + b.Name, known, fmt.Sprintf("{%s: 1}", known[0])})
-		for name, value := range f.values {
-			*e = e.With(map[string]string{name: fmt.Sprint(r.whole(value, name, -maxBuiltinParam, maxBuiltinParam))})
+}
+
+// numberClashingMatches adds a number to each glob match whose name is taken.
+// A clash is no mistake, since the config's author did not choose the name, and
+// one student's folder must not stop a whole class.
+func (r *reader) numberClashingMatches(matches map[int]*glob.Match, taken map[string]int) {
+	t := &r.config.Spec
+	for _, i := range slices.Sorted(maps.Keys(matches)) {
+		e := &t.Engines[i]
+		wanted := e.Name
+		for n := 2; ; n++ {
+			if _, clash := taken[e.Name]; !clash && e.Name != "" {
+				break
+			}
+			e.Name = strings.TrimSpace(fmt.Sprintf("%.56s (%d)", wanted, n))
 		}
-	}
-}
-
-// level leaves the engine without a limit, even if the tournament has one.
-func (r *reader) level(in entry, e *spec.Engine) {
-	n := in.values["level"]
-	if b, _ := engine.Level(1); e.Builtin != b.Name {
-		r.fail(n, "the built-in %s has no levels; remove this key, or use builtin: %s", e.Builtin, b.Name)
-	} else if limit := in.values["limit"]; limit != nil {
-		r.fail(limit, "a level is a fixed strength, and takes no limit; remove one of the two")
-	}
-	mistakes := len(r.mistakes)
-	if e.Level = int(r.whole(n, "level", 1, int64(engine.Levels))); e.Name == "" && len(r.mistakes) > mistakes {
-		e.Name = fmt.Sprint("level ", n.Value) // and not that of the stand-in, which another may have
-	} else if e.Name == "" {
-		e.Name = fmt.Sprint("level ", e.Level)
-	}
-}
-
-// use keeps the whole limit, as only a worker knows what the engine can take.
-func (r *reader) use(in entry, e *spec.Engine) {
-	e.Use, e.Limit, e.Params = r.name(in.values["use"]), in.limit, r.params(in.values["params"])
-	if e.Name == "" {
-		e.Name = e.Use
-	}
-	for name, value := range e.Params {
-		if !spec.IsNumber(value) {
-			r.fail(in.values["params"], "the param %s is %s; a config can give only numbers to an engine that workers define", name, strconv.Quote(value))
-		}
-	}
-}
-
-// starts checks that each engine can take over after the shortest opening.
-func (r *reader) starts(t *spec.Tournament, plies int) {
-	for i := range t.Engines {
-		if err := t.Engines[i].CanStart(t, plies); err != nil {
-			r.fail(r.places[i], "%v", err)
+		taken[e.Name] = 0
+		if e.Name != wanted {
+			r.Warn(r.engineNodes[i], "the name %q is taken, so %q plays as %q", wanted, relativePath(t.Dir, matches[i].Path), e.Name)
 		}
 	}
 }

@@ -7,24 +7,27 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/glob"
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
-// pack gathers an engine's files: those that n lists, or else its match's, and
-// those that its command names. With an empty list it runs where it is.
-func (r *reader) pack(n *yaml.Node, m *match, c *Config, e *spec.Engine) error {
-	if m != nil && e.Dir == "" {
-		e.Dir = m.dir
+// packFiles gathers a command's files: those that its key "files" lists, or else
+// its glob match's own, and those that the command names. With an empty list no
+// files travel, and the engine runs where it is.
+func (r *reader) packFiles(e *engineEntry) error {
+	if e.match != nil && e.Dir == "" {
+		e.Dir = e.match.Dir
 	}
-	dir := program.Resolve(c.Spec.Dir, program.ExpandHome(e.Dir))
+	dir := program.Resolve(r.config.Spec.Dir, program.ExpandHome(e.Dir))
 	var names []string
-	if n == nil {
-		names = []string{relative(dir, m.own)}
-	} else if names = r.list(n, "files"); len(names) == 0 {
+	if e.fileList == nil {
+		names = []string{relativePath(dir, e.match.Own)}
+	} else {
+		names = r.Words(e.fileList, "files")
+	}
+	if len(names) == 0 {
 		return nil
 	}
 	values := e.Values(0)
@@ -33,10 +36,10 @@ func (r *reader) pack(n *yaml.Node, m *match, c *Config, e *spec.Engine) error {
 		return fmt.Errorf("the directory %s does not exist; check dir, which is relative to the config file", dir)
 	}
 	for _, name := range names {
-		if n != nil {
+		if e.fileList != nil {
 			name = filepath.Clean(strings.ReplaceAll(values.Expand(name), `\`, "/"))
 			if !filepath.IsLocal(name) || strings.HasPrefix(name, "~/") {
-				r.fail(n, "%q leads out of the engine's directory; set dir to a folder that holds all of its files, and name them from there", name)
+				r.Fail(e.fileList, "%q leads out of the engine's directory; set dir to a folder that holds all of its files, and name them from there", name)
 				continue
 			}
 		}
@@ -48,11 +51,11 @@ func (r *reader) pack(n *yaml.Node, m *match, c *Config, e *spec.Engine) error {
 		return err
 	}
 	e.Dir = ""
-	return c.attach(collector, e)
+	return r.config.addBundle(collector, &e.Engine)
 }
 
 func addPattern(collector *bundle.Collector, dir, name string) error {
-	if _, err := os.Lstat(filepath.Join(dir, name)); err == nil || !hasWildcard(name) {
+	if _, err := os.Lstat(filepath.Join(dir, name)); err == nil || !glob.HasWildcard(name) {
 		return collector.Add(name)
 	}
 	paths, err := fs.Glob(os.DirFS(dir), filepath.ToSlash(name))
@@ -60,13 +63,14 @@ func addPattern(collector *bundle.Collector, dir, name string) error {
 		return fmt.Errorf("%q matches nothing in %s", name, dir)
 	}
 	for _, path := range paths {
-		if err == nil && !bundle.IsLitter(filepath.Join(dir, path)) {
+		if err == nil && !bundle.IsIgnored(filepath.Join(dir, path)) {
 			err = collector.Add(path)
 		}
 	}
 	return err
 }
 
+// addCommand adds the command's program, and each argument that names a file in dir.
 func addCommand(collector *bundle.Collector, dir string, words []string) (err error) {
 	if program.IsRelative(words[0]) {
 		err = collector.AddProgram(words[0])
@@ -80,18 +84,18 @@ func addCommand(collector *bundle.Collector, dir string, words []string) (err er
 	return err
 }
 
-// packModule makes a bundle of the one file.
-func (c *Config) packModule(e *spec.Engine, m *match, path string) error {
+// packModule makes a bundle of a module's one file.
+func (c *Config) packModule(e *engineEntry) error {
 	dir := c.Spec.Dir
-	if m != nil {
-		dir = program.Resolve(dir, m.dir)
+	if e.match != nil {
+		dir = program.Resolve(dir, e.match.Dir)
 	}
-	path = program.Resolve(dir, program.ExpandHome(path))
+	path := program.Resolve(dir, program.ExpandHome(e.modulePath))
 	if info, err := os.Stat(path); err != nil || info.IsDir() {
 		return fmt.Errorf("the module %q does not exist; %s", path, nearbyFile(path))
 	}
-	// A link is followed if the config names it, but not if a bot's author made it.
-	if target, err := filepath.EvalSymlinks(path); err == nil && m == nil {
+	// A link is followed if the config names it, but not if a glob found it: a bot's author may have made that link.
+	if target, err := filepath.EvalSymlinks(path); err == nil && e.match == nil {
 		path, e.Wasm = target, filepath.Base(target)
 	}
 	collector, err := bundle.NewCollector(filepath.Dir(path))
@@ -101,10 +105,10 @@ func (c *Config) packModule(e *spec.Engine, m *match, path string) error {
 	if err != nil {
 		return err
 	}
-	return c.attach(collector, e)
+	return c.addBundle(collector, &e.Engine)
 }
 
-func (c *Config) attach(collector *bundle.Collector, e *spec.Engine) error {
+func (c *Config) addBundle(collector *bundle.Collector, e *spec.Engine) error {
 	b, err := collector.Finish(c.Sources)
 	if err == nil {
 		e.Files = bundle.Hash(b.Encode())
@@ -113,8 +117,20 @@ func (c *Config) attach(collector *bundle.Collector, e *spec.Engine) error {
 	return err
 }
 
-// LeaveToWorkers forgets this machine's interpreter for each engine whose files
-// travel, so that the first worker's binds the run instead.
+// relativePath returns target's path from dir, in a form that cannot be taken for a flag or for a name in PATH.
+func relativePath(dir, target string) string {
+	rel, err := filepath.Rel(dir, target)
+	if err != nil {
+		return target
+	} else if rel != "." && filepath.IsLocal(rel) {
+		return "./" + filepath.ToSlash(rel)
+	}
+	return rel
+}
+
+// LeaveToWorkers clears the build of each engine whose files travel but whose
+// interpreter does not. The run is then bound to the first worker's interpreter,
+// not to this machine's.
 func (c *Config) LeaveToWorkers() {
 	for i := range c.Spec.Engines {
 		if e := &c.Spec.Engines[i]; e.Files != "" && len(e.Command) > 0 && !program.IsRelative(e.Values(0).Expand(e.Command[0])) {

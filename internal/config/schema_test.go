@@ -2,25 +2,25 @@ package config
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
-
-	"github.com/outflank-reversi/outflank/internal/stats/sprt"
 )
 
 const schemaPath = "../../configs/schema.json"
 
+var compiledSchema = sync.OnceValues(func() (*jsonschema.Schema, error) { return jsonschema.NewCompiler().Compile(schemaPath) })
+
 func schemaAccepts(t *testing.T, text string) error {
 	t.Helper()
-	schema, err := jsonschema.NewCompiler().Compile(schemaPath)
+	schema, err := compiledSchema()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +34,6 @@ func schemaAccepts(t *testing.T, text string) error {
 type schemaNode struct {
 	Properties       map[string]schemaNode
 	Defs             map[string]schemaNode `json:"$defs"`
-	Enum             []string
 	Minimum, Maximum *int64
 	Default          any
 }
@@ -51,23 +50,23 @@ func readSchema(t *testing.T) (root schemaNode) {
 	return root
 }
 
-func TestSchemaHasTheParsersKeysAndWords(t *testing.T) {
-	root := readSchema(t)
-	same := func(what string, schema, parser []string) {
-		if !slices.Equal(slices.Sorted(slices.Values(schema)), slices.Sorted(slices.Values(parser))) {
-			t.Errorf("%s: the schema has %v and the parser %v", what, schema, parser)
+var update = flag.Bool("update", false, "rewrite configs/schema.json")
+
+func TestSchemaFileIsCurrent(t *testing.T) {
+	want, err := json.MarshalIndent(configSchema(), "", "  ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want = append(want, '\n')
+	if *update {
+		if err := os.WriteFile(schemaPath, want, 0o644); err != nil {
+			t.Fatal(err)
 		}
 	}
-	root.Defs["the config"], root.Defs["an engine"], root.Defs["a param's range"] = root, root.Defs["engine"], root.Defs["range"]
-	for _, s := range sections {
-		same(s.name, slices.Collect(maps.Keys(root.Defs[s.name].Properties)), s.keys)
+	got, err := os.ReadFile(schemaPath)
+	if err != nil || strings.ReplaceAll(string(got), "\r\n", "\n") != string(want) {
+		t.Errorf("configs/schema.json is out of date (%v); run: go test ./internal/config -run TestSchemaFileIsCurrent -update", err)
 	}
-	same("formats", root.Properties["format"].Enum, formats)
-	same("rules", root.Properties["rules"].Enum, ruleSets)
-	same("built-ins", root.Defs["engine"].Properties["builtin"].Enum, builtinNames())
-	same("protocols", root.Defs["engine"].Properties["protocol"].Enum, protocols)
-	same("models", root.Defs["sprt"].Properties["model"].Enum, sprt.Models())
-	same("restarts", root.Defs["engine"].Properties["restart"].Enum, restarts)
 }
 
 func TestSchemaAndParserAgree(t *testing.T) {

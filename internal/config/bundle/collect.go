@@ -73,7 +73,7 @@ func (c *Collector) addFolder(path, target string) error {
 	entries, err := os.ReadDir(target)
 	empty := true
 	for _, entry := range entries {
-		if err == nil && !IsLitter(filepath.Join(target, entry.Name())) {
+		if err == nil && !IsIgnored(filepath.Join(target, entry.Name())) {
 			err, empty = c.Add(filepath.Join(path, entry.Name())), false
 		}
 	}
@@ -85,9 +85,9 @@ func (c *Collector) addFolder(path, target string) error {
 	return cmp.Or(err, checkSize(len(c.files), c.size))
 }
 
-// IsLitter is true of what tools leave in a folder: hidden files, Python's
+// IsIgnored is true of what tools leave in a folder: hidden files, Python's
 // caches and environments, the leavings of macOS and Windows, and our own data.
-func IsLitter(path string) bool {
+func IsIgnored(path string) bool {
 	name := filepath.Base(path)
 	if strings.HasPrefix(name, ".") || slices.Contains([]string{"__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini", "outflank-data"}, name) {
 		return true

@@ -1,4 +1,4 @@
-package config
+package yamlread
 
 import (
 	"errors"
@@ -11,35 +11,34 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// Bounds on a config file.
+// Bounds on a document.
 const (
-	maxFileMiB = 1
 	maxDepth   = 32
 	maxAliases = 10_000
 	maxValues  = 200_000 // with every alias expanded
 )
 
-// The library refuses "%YAML 1.2", although we read scalars as that does.
+// The YAML library refuses "%YAML 1.2", although Reader reads scalars as version 1.2 does.
 var versionDirective = regexp.MustCompile(`(?m)^%YAML 1\.2`)
 
-// document parses the one YAML document in text. It returns nil after a mistake.
-func (r *reader) document(text string) *yaml.Node {
+// Document parses the one YAML document in text. It returns nil after a mistake.
+func (r *Reader) Document(text string) *yaml.Node {
 	text = versionDirective.ReplaceAllString(text, "%YAML 1.1")
 	documents, err := parseYAML(text)
 	switch {
 	case err != nil:
-		r.mistakes = append(r.mistakes, syntaxProblem(r.file, text, err))
+		r.AddMistake(syntaxProblem(r.File, text, err))
 	case len(documents) == 0:
-		r.mistakes = append(r.mistakes, Problem{r.file, 1, 0, `the config is empty; it needs a list of engines, and "outflank init" writes an example`})
+		r.AddMistake(Problem{r.File, 1, 0, `the config is empty; it needs a list of engines, and "outflank init" writes an example`})
 	case len(documents) > 1:
-		r.fail(documents[1], `a second YAML document starts here; keep one tournament in a file, or remove the "---" above`)
+		r.Fail(documents[1], `a second YAML document starts here; keep one tournament in a file, or remove the "---" above`)
 	case r.withinBounds(documents[0]):
 		return documents[0]
 	}
 	return nil
 }
 
-// parseYAML gives the documents that are not empty, and stops at the second.
+// parseYAML returns the documents that are not empty, and stops at the second.
 func parseYAML(text string) (documents []*yaml.Node, err error) {
 	defer func() {
 		if p := recover(); p != nil {
@@ -63,9 +62,9 @@ func parseYAML(text string) (documents []*yaml.Node, err error) {
 
 var yamlPrefix = regexp.MustCompile(`^yaml: (line (\d+): )?`)
 
-// syntaxProblem words an error of the YAML library, which may name the line
-// where a block began, or none. The line at fault is the first at which the
-// text so far fails in the same way.
+// syntaxProblem turns an error of the YAML library into a Problem. The library
+// may name the line where a block began, or no line, so this searches for the
+// first line at which the text so far fails in the same way.
 func syntaxProblem(file, text string, err error) Problem {
 	cause := yamlPrefix.ReplaceAllString(err.Error(), "")
 	if strings.Contains(cause, "max depth") {
@@ -101,12 +100,14 @@ func syntaxProblem(file, text string, err error) Problem {
 
 // withinBounds walks the document as if its aliases were written out, and so
 // stops alias bombs and cycles before anything else meets them.
-func (r *reader) withinBounds(root *yaml.Node) bool {
+func (r *Reader) withinBounds(root *yaml.Node) bool {
 	values, aliases := 0, map[*yaml.Node]bool{}
+	// via is the outermost alias that led to n, which is where a mistake is reported.
 	var walk func(n, via *yaml.Node, depth int) bool
 	walk = func(n, via *yaml.Node, depth int) bool {
 		if n.Kind == yaml.AliasNode {
-			if aliases[n] = true; via == nil {
+			aliases[n] = true
+			if via == nil {
 				via = n
 			}
 			n = n.Alias
@@ -116,13 +117,14 @@ func (r *reader) withinBounds(root *yaml.Node) bool {
 			at = n
 		}
 		// Long text costs as much as many values each time that it is used.
-		switch values += 1 + len(n.Value)/64; {
+		values += 1 + len(n.Value)/64
+		switch {
 		case depth > maxDepth:
-			r.fail(at, "nested deeper than the limit of %d levels; flatten it, and check that no alias refers to itself", maxDepth)
+			r.Fail(at, "nested deeper than the limit of %d levels; flatten it, and check that no alias refers to itself", maxDepth)
 		case len(aliases) > maxAliases:
-			r.fail(at, "more than the limit of %d aliases; write some out", maxAliases)
+			r.Fail(at, "more than the limit of %d aliases; write some out", maxAliases)
 		case values > maxValues:
-			r.fail(at, "more than the limit of %d values once aliases are expanded; use fewer", maxValues)
+			r.Fail(at, "more than the limit of %d values once aliases are expanded; use fewer", maxValues)
 		default:
 			for _, child := range n.Content {
 				if !walk(child, via, depth+1) {

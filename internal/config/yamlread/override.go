@@ -1,4 +1,4 @@
-package config
+package yamlread
 
 import (
 	"slices"
@@ -8,12 +8,12 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// set applies one --set KEY=VALUE. A dotted key reaches into mappings, and
-// into the engines by name or by place from 0.
-func (r *reader) set(root *yaml.Node, argument string) *yaml.Node {
+// Override applies one --set KEY=VALUE, and returns the new root. A dotted key
+// reaches into mappings, and into the list of engines by name or by place from 0.
+func (r *Reader) Override(root *yaml.Node, argument string) *yaml.Node {
 	origin := "--set " + argument
 	refuse := func(message string) *yaml.Node {
-		r.mistakes = append(r.mistakes, Problem{File: origin, Message: message})
+		r.AddMistake(Problem{File: origin, Message: message})
 		return root
 	}
 	path, text, ok := strings.Cut(argument, "=")
@@ -28,7 +28,7 @@ func (r *reader) set(root *yaml.Node, argument string) *yaml.Node {
 	if len(documents) > 0 {
 		value = documents[0]
 	}
-	r.mark(value, origin)
+	r.SetOrigin(value, origin)
 	if !r.withinBounds(value) {
 		return root
 	}
@@ -39,21 +39,14 @@ func (r *reader) set(root *yaml.Node, argument string) *yaml.Node {
 	return changed
 }
 
-func (r *reader) mark(n *yaml.Node, origin string) *yaml.Node {
-	r.origins[n] = origin
-	for _, child := range n.Content {
-		r.mark(child, origin)
-	}
-	return n
-}
-
-// replace copies the nodes along the path, so that other users of an alias
-// keep their value. On failure it returns the step that led nowhere.
-func (r *reader) replace(n *yaml.Node, path []string, value *yaml.Node, origin string) (*yaml.Node, string) {
+// replace returns n with value at path. It copies the nodes along the path, so
+// that other uses of an alias keep their value. On failure it returns nil and
+// the step of the path that led nowhere.
+func (r *Reader) replace(n *yaml.Node, path []string, value *yaml.Node, origin string) (*yaml.Node, string) {
 	if len(path) == 0 {
 		return value, ""
 	}
-	n = resolve(n)
+	n = followAlias(n)
 	changed, at := new(*n), -1
 	changed.Content = slices.Clone(n.Content)
 	if from, ok := r.origins[n]; ok {
@@ -61,16 +54,17 @@ func (r *reader) replace(n *yaml.Node, path []string, value *yaml.Node, origin s
 	}
 	switch n.Kind {
 	case yaml.SequenceNode:
-		if at = entryOf(n, path[0]); at < 0 {
+		at = entryIndex(n, path[0])
+		if at < 0 {
 			return nil, path[0]
 		}
 	case yaml.MappingNode:
-		at = valueOf(n, path[0])
+		at = valueIndex(n, path[0])
 	default:
-		changed = r.mark(&yaml.Node{Kind: yaml.MappingNode}, origin)
+		changed = r.SetOrigin(&yaml.Node{Kind: yaml.MappingNode}, origin)
 	}
 	if at < 0 {
-		key := r.mark(&yaml.Node{Kind: yaml.ScalarNode, Value: path[0]}, origin)
+		key := r.SetOrigin(&yaml.Node{Kind: yaml.ScalarNode, Value: path[0]}, origin)
 		changed.Content = append(changed.Content, key, &yaml.Node{Kind: yaml.ScalarNode})
 		at = len(changed.Content) - 1
 	}
@@ -82,7 +76,8 @@ func (r *reader) replace(n *yaml.Node, path []string, value *yaml.Node, origin s
 	return changed, ""
 }
 
-func valueOf(mapping *yaml.Node, key string) int {
+// valueIndex returns the index of key's value in mapping.Content, or -1.
+func valueIndex(mapping *yaml.Node, key string) int {
 	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
 		if mapping.Content[i].Value == key {
 			return i + 1
@@ -91,11 +86,12 @@ func valueOf(mapping *yaml.Node, key string) int {
 	return -1
 }
 
-func entryOf(list *yaml.Node, step string) int {
+// entryIndex finds an engine by its name, its built-in or its place. It is negative if there is none.
+func entryIndex(list *yaml.Node, step string) int {
 	for _, key := range []string{"name", "builtin"} {
 		for i, entry := range list.Content {
-			entry = resolve(entry)
-			if at := valueOf(entry, key); at >= 0 && resolve(entry.Content[at]).Value == step {
+			entry = followAlias(entry)
+			if at := valueIndex(entry, key); at >= 0 && followAlias(entry.Content[at]).Value == step {
 				return i
 			}
 		}

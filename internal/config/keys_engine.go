@@ -1,0 +1,383 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/internal/config/glob"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/config/yamlread"
+	"github.com/outflank-reversi/outflank/internal/protocol/registry"
+)
+
+const (
+	maxBuiltinParam               = 1_000_000
+	defaultMemoryMiB              = 256
+	restartEachGame, restartNever = "each-game", "never"
+)
+
+// engineEntry is an item of the list of engines, while it is read or written.
+// Until reading ends, its Limit is the whole limit that the config asks for.
+type engineEntry struct {
+	spec.Engine
+	kind engineKind
+	// pattern is the entry's glob, and matches is what that found. The entry is
+	// read once for each match, which is then in match.
+	pattern string
+	matches []glob.Match
+	match   *glob.Match
+	// modulePath is the value of wasm, with its placeholders not yet filled in.
+	modulePath string
+	// fileList is the value of files.
+	fileList *yaml.Node
+	step     *int64
+}
+
+// The kinds of engine that take a key.
+var (
+	commands   = []string{commandKind, rosterKind}
+	externals  = []string{commandKind, rosterKind, wasmKind}
+	notRosters = []string{builtinKind, commandKind, wasmKind, useKind}
+)
+
+var engineKeys = &section[engineEntry]{
+	id: "engine", name: "an engine", example: "{name: greedy, builtin: greedy}",
+	keys: []key[engineEntry]{
+		{
+			name: "name", doc: "The default is the built-in's, the program's or the match's name.",
+			value: value[engineEntry]{
+				schema: new(displayName().schema),
+				read:   readEngineName,
+				write:  func(e *engineEntry, _ hider) any { return e.Name },
+			},
+		},
+		{
+			name: "builtin", label: "built-in", only: []string{builtinKind},
+			value: store(choice(builtinNames(anyBuiltin)...), func(e *engineEntry) *string { return &e.Builtin }),
+		},
+		{
+			name: "level", doc: "A fixed strength for search, from beginner to very strong, in place of a limit.", only: []string{builtinKind},
+			value:    levelValue(),
+			requires: &schema{AllOf: []*schema{keyIs("builtin", builtinWithLevels())}, Not: hasKeys("limit")},
+		},
+		{
+			name: "command", label: "the command", doc: "A list, or one string that is split as a shell would. No shell is run.", only: commands,
+			value: store(command(), func(e *engineEntry) *[]string { return &e.Command }),
+		},
+		{
+			name: "wasm", doc: "A WASI module, which runs with no files and no network.", only: []string{wasmKind}, needsFiles: true,
+			value: value[engineEntry]{
+				schema: &schema{Type: "string", MinLength: new(1)},
+				read: func(r *reader, f field, e *engineEntry) {
+					path, ok := r.Word(f.node, f.label)
+					if ok && strings.TrimSpace(path) == "" {
+						r.Fail(f.node, "wasm must name a file; write it like wasm: bot.wasm")
+					}
+					e.modulePath = path
+				},
+				write: func(e *engineEntry, hide hider) any { return hide(e.Wasm) },
+			},
+		},
+		{
+			name: "use", doc: "An engine in the workers' --engines file.", only: []string{useKind},
+			value: store(displayName(), func(e *engineEntry) *string { return &e.Use }),
+		},
+		{
+			name: "protocol", only: externals,
+			value: store(choice(registry.Names()...).orElse(registry.Default().Name), func(e *engineEntry) *string { return &e.Protocol }),
+		},
+		{
+			name: "limit", doc: "Replaces the tournament's limit.",
+			value: store(nested(limitKeys), func(e *engineEntry) *spec.Limit { return &e.Limit }).
+				orWhenAbsent(func(r *reader, _ yamlread.Fields, e *engineEntry) { e.Limit = r.sharedLimit }),
+		},
+		{
+			name: "glob", doc: "Makes an engine of each match, which is {file}.", only: []string{commandKind, wasmKind}, needsFiles: true,
+			value: value[engineEntry]{schema: &schema{Type: "string", Pattern: `[*?\[]`, Examples: []any{"bots/*/bot.py"}}, read: readGlob},
+		},
+		{
+			name: "files", doc: "Files, folders or patterns under dir that travel to workers.", only: []string{commandKind}, needsFiles: true,
+			value: value[engineEntry]{
+				schema: new(wordList(nil).schema),
+				// packFiles checks the list, once the placeholders in it have their values.
+				read: func(_ *reader, f field, e *engineEntry) { e.fileList = f.node },
+			},
+		},
+		{
+			name: "dir", doc: "Where it runs. The default is the config's directory.", only: commands,
+			value: store(text(schema{MinLength: new(1)}), func(e *engineEntry) *string { return &e.Dir }),
+		},
+		{
+			name: "wrapper", label: "the wrapper", doc: "Goes before the command, such as a sandbox. {dir} is where the engine runs.", only: commands,
+			value: store(command(), func(e *engineEntry) *[]string { return &e.Wrapper }),
+		},
+		{
+			name: "args", doc: "The module's arguments.", only: []string{wasmKind},
+			value: store(wordList((*reader).Arguments), func(e *engineEntry) *[]string { return &e.Args }),
+		},
+		{
+			name: "memory", doc: "The module's memory, up to 2GiB.", only: []string{wasmKind},
+			value: store(memory().orElse(defaultMemoryMiB), func(e *engineEntry) *int { return &e.MemoryMiB }),
+		},
+		{
+			name: "env", doc: "Environment variables.", only: externals,
+			value: store(table("{OMP_NUM_THREADS: 1}", checkEnv), func(e *engineEntry) *map[string]string { return &e.Env }).writtenAs(writeEnv),
+		},
+		{
+			name: "init", doc: "Lines that are sent after the handshake.", only: externals,
+			value: store(wordList((*reader).readLines), func(e *engineEntry) *[]string { return &e.Init }),
+		},
+		{
+			name: "params", doc: "Values for placeholders of your own, or the weights of positional.",
+			value:    paramsValue(),
+			requires: keyMatches("builtin", enum(builtinNames(hasParams)...)),
+		},
+		{
+			name: "threads", doc: "Its games take so many slots.", only: commands,
+			value: store(whole(1, spec.MaxThreads).showDefault(1), func(e *engineEntry) *int { return &e.Threads }),
+			then: func(_ *reader, _ field, e *engineEntry) {
+				if e.Threads == 1 {
+					e.Threads = 0 // so that writing the default does not change the engine's identity
+				}
+			},
+		},
+		{
+			name: "restart", doc: "The default is never, unless the protocol or {seed} needs a process for each game.", only: externals,
+			value: restartValue(),
+		},
+		{
+			name: "step", doc: "Its training step; under a glob, {name} takes the number in each name.", only: notRosters,
+			value: value[engineEntry]{
+				schema: &schema{AnyOf: []*schema{{Type: "integer", Minimum: new(0.0)}, enum("{" + matchName + "}")}},
+				read:   func(r *reader, f field, e *engineEntry) { e.step = new(r.readStep(f.node, e.match)) },
+				write:  func(e *engineEntry, _ hider) any { return e.step },
+			},
+		},
+	},
+	writeFirst: strings.Fields("name builtin level use wasm command protocol args dir wrapper init env params threads limit"),
+}
+
+func readEngineName(r *reader, f field, e *engineEntry) {
+	if e.match == nil {
+		e.Name = r.readName(f.node)
+		return
+	}
+	template, ok := r.Word(f.node, f.label)
+	if ok && !spec.Mentions(matchName, template) {
+		r.Fail(f.node, "every match of the glob would have this name; put {name} in it, or leave it out")
+		return
+	}
+	e.Name = tidyName(spec.Values{matchName: e.match.Name}.Expand(template))
+}
+
+func builtinNames(match func(engine.Builtin) bool) (names []string) {
+	for _, b := range engine.Builtins() {
+		if match(b) {
+			names = append(names, b.Name)
+		}
+	}
+	return names
+}
+
+func anyBuiltin(engine.Builtin) bool { return true }
+
+func hasParams(b engine.Builtin) bool { return len(b.Params()) > 0 }
+
+func builtinWithLevels() string {
+	b, _ := engine.Level(1)
+	return b.Name
+}
+
+func levelValue() value[engineEntry] {
+	level := whole(1, engine.Levels)
+	v := store(level, func(e *engineEntry) *int { return &e.Level })
+	v.read = func(r *reader, f field, e *engineEntry) {
+		switch {
+		case e.Builtin == "":
+			return // the built-in is unknown, which has been reported
+		case e.Builtin != builtinWithLevels():
+			r.Fail(f.node, "the built-in %s has no levels; remove this key, or use builtin: %s", e.Builtin, builtinWithLevels())
+		case f.in.Has("limit"):
+			r.Fail(f.in.Values["limit"], "a level is a fixed strength, and takes no limit; remove one of the two")
+		}
+		before := r.Mistakes()
+		e.Level = level.read(r, f)
+		shown := strconv.Itoa(e.Level)
+		if r.Mistakes() > before {
+			shown = f.node.Value // the level that stands in after a mistake may be another engine's
+		}
+		e.Name = cmp.Or(e.Name, "level "+shown)
+	}
+	return v
+}
+
+func readGlob(r *reader, f field, e *engineEntry) {
+	pattern, ok := r.Text(f.node, f.label)
+	if !ok {
+		return
+	}
+	matches, warnings, err := glob.Find(r.config.Spec.Dir, pattern)
+	if err != nil {
+		r.Fail(f.node, "%v", err)
+	}
+	for _, warning := range warnings {
+		r.Warn(f.node, "%s", warning)
+	}
+	for i := range matches {
+		matches[i].Name = tidyName(matches[i].Name)
+	}
+	e.pattern, e.matches = pattern, matches
+}
+
+// memory is a size, in MiB.
+func memory() kind[int] {
+	return kind[int]{
+		schema: schema{Type: "string", Pattern: `^[0-9.]+ ?[MG]i?B$`},
+		read: func(r *reader, f field) int {
+			size, err := ParseMiB(f.node.Value)
+			if err != nil {
+				r.Fail(f.node, "memory: %v", err)
+			} else if size < 1 || size > spec.MaxMemoryMiB {
+				r.Fail(f.node, "memory is %s, which is out of range; use from 1MiB to %dMiB", f.node.Value, spec.MaxMemoryMiB)
+			}
+			return int(size)
+		},
+		write: func(size int, _ hider) any {
+			if size <= 0 {
+				return nil
+			}
+			return fmt.Sprint(size, "MiB")
+		},
+	}
+}
+
+func checkEnv(r *reader, at *yaml.Node, name, value string) {
+	if name == "" || strings.ContainsAny(name, "=\x00") {
+		r.Fail(at, "%.70q cannot name a variable; write NAME: value", name)
+	} else if value == spec.Hidden {
+		r.Warn(at, "the value of %.70s was hidden when this config was downloaded; put the real one back", name)
+	}
+}
+
+// writeEnv hides every value, even one too short for a hider to recognise.
+func writeEnv(e *engineEntry, _ hider) any {
+	env := maps.Clone(e.Env)
+	for name := range env {
+		env[name] = spec.Hidden
+	}
+	return env
+}
+
+// readLines reads a list of texts, or one text, as lines that are not blank.
+func (r *reader) readLines(n *yaml.Node, what string) (lines []string) {
+	for line := range strings.Lines(strings.Join(r.Words(n, what), "\n")) {
+		if trimmed := strings.TrimSpace(line); trimmed != "" {
+			lines = append(lines, trimmed)
+		}
+	}
+	return lines
+}
+
+// paramsValue is a built-in's weights, or the values of another engine's placeholders.
+func paramsValue() value[engineEntry] {
+	params := table("{contempt: 2}", checkParam)
+	v := store(params, func(e *engineEntry) *map[string]string { return &e.Params })
+	v.read = func(r *reader, f field, e *engineEntry) {
+		if e.kind.id == builtinKind {
+			readBuiltinParams(r, f, e)
+			return
+		}
+		e.Params = params.read(r, f)
+		for name, value := range e.Params {
+			if e.kind.id == useKind && !spec.IsNumber(value) {
+				r.Fail(f.node, "the param %s is %q; a config can give only numbers to an engine that workers define", name, value)
+			}
+		}
+	}
+	return v
+}
+
+var paramForm = regexp.MustCompile(`^` + spec.ParamName + `$`)
+
+func checkParam(r *reader, at *yaml.Node, name, value string) {
+	switch {
+	case slices.Contains(reservedPlaceholders, name):
+		r.Fail(at, "%.70q is a placeholder already; choose another name", name)
+	case !paramForm.MatchString(name):
+		r.Fail(at, "%.70q cannot be a placeholder; use letters, digits and _", name)
+	case strings.ContainsAny(value, "\r\n"):
+		r.Fail(at, "the param %.70s has a line break; keep it to one line", name)
+	}
+}
+
+func readBuiltinParams(r *reader, f field, e *engineEntry) {
+	b, ok := engine.Lookup(e.Builtin)
+	if !ok {
+		return // reported at the key builtin
+	}
+	known := slices.Sorted(maps.Keys(b.Params()))
+	if len(known) == 0 {
+		r.Fail(f.node, "the built-in %s has no params; remove this key", b.Name)
+		return
+	}
+	given := r.Mapping(f.node, yamlread.Section{Name: "the params of " + b.Name, Keys: known, Example: fmt.Sprintf("{%s: 1}", known[0])})
+	for name, n := range given.Values {
+		e.Engine = e.With(map[string]string{name: fmt.Sprint(r.Whole(n, name, -maxBuiltinParam, maxBuiltinParam))})
+	}
+}
+
+func restartValue() value[engineEntry] {
+	when := choice(restartEachGame, restartNever)
+	return value[engineEntry]{
+		schema: &when.schema,
+		read: func(r *reader, f field, e *engineEntry) {
+			word, why := when.read(r, f), whyMustRestart(&e.Engine)
+			if word == restartNever && why != "" {
+				r.Fail(f.node, "this engine must restart for each game, as %s", why)
+			}
+			e.Restart = word == restartEachGame || why != ""
+		},
+		absent: func(_ *reader, _ yamlread.Fields, e *engineEntry) { e.Restart = whyMustRestart(&e.Engine) != "" },
+		write: func(e *engineEntry, _ hider) any {
+			if !e.Restart {
+				return nil
+			}
+			return restartEachGame
+		},
+	}
+}
+
+// whyMustRestart returns the reason that an engine needs a new process for each game, or "".
+func whyMustRestart(e *spec.Engine) string {
+	if p := e.Speaks(); p.OneGame {
+		return p.Title + " has no way to begin a second game"
+	} else if e.StartsWith(spec.Seed) {
+		return "{seed} differs for each game; move it into init"
+	}
+	return ""
+}
+
+var lastNumber = regexp.MustCompile(`(\d+)\D*$`)
+
+// readStep reads a number. Under a glob, {name} stands for the last number in the match's name.
+func (r *reader) readStep(n *yaml.Node, match *glob.Match) int64 {
+	if word, ok := r.Word(n, "step"); !ok {
+		return 0
+	} else if match != nil && word == "{"+matchName+"}" {
+		found := lastNumber.FindStringSubmatch(match.Name)
+		if found == nil {
+			r.Fail(n, "%q has no number to be its step; narrow the glob", match.Name)
+			return 0
+		}
+		n = r.WithText(n, found[1])
+	}
+	return r.Whole(n, "step", 0, 1<<53)
+}
