@@ -48,6 +48,14 @@ func eachFormat(t *testing.T, test func(t *testing.T, w *world, config func(seed
 	}
 }
 
+// seeds returns how many configs of each format to try. Three cover the models of a sequential test.
+func seeds() int {
+	if testing.Short() {
+		return 3
+	}
+	return trials(9)
+}
+
 func restarting(t *testing.T, w *world, arrival int) *cluster {
 	c := w.cluster(t, arrival)
 	c.restarts = true
@@ -63,7 +71,7 @@ func same(t *testing.T, got, want *report.Report) {
 
 func TestArrivalOrderAndRestartsChangeNothing(t *testing.T) {
 	eachFormat(t, func(t *testing.T, w *world, config func(int) *spec.Tournament) {
-		for seed := range trials(9) {
+		for seed := range seeds() {
 			want := w.cluster(t, -1).run(config(seed))
 			for arrival := range 3 {
 				c := restarting(t, w, arrival)
@@ -86,7 +94,7 @@ func TestArrivalOrderAndRestartsChangeNothing(t *testing.T) {
 
 func TestVoidingAWorkerUndoesAllThatFollowedFromIt(t *testing.T) {
 	eachFormat(t, func(t *testing.T, w *world, config func(int) *spec.Tournament) {
-		for seed := range trials(9) {
+		for seed := range seeds() {
 			want := w.cluster(t, -1).run(config(seed))
 			w.cheats = map[string]float64{"w1": 2000}
 			c := restarting(t, w, seed)

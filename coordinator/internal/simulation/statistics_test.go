@@ -1,6 +1,6 @@
 //go:build !race
 
-// These run one goroutine for millions of pairs, which the race detector would only slow down.
+// These tests each run one goroutine for millions of pairs, which the race detector would only slow down.
 
 package simulation
 
@@ -18,13 +18,21 @@ import (
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
 )
 
-// leads gives a lead in Elo in each model's unit.
+// needsManyTrials skips a test under -short. Fewer trials could not tell a right rate from a wrong one.
+func needsManyTrials(t *testing.T) {
+	if testing.Short() {
+		t.Skip("measures a rate over many tournaments")
+	}
+}
+
+// leads converts a lead in Elo to the unit of each model of a sequential test.
 func leads(elo float64) map[string]float64 {
 	const pairs = 2_000_000
 	var w world
+	o := oddsOf(elo)
 	var sum, squares, discs float64
 	for rep := range int64(pairs) {
-		margins, _ := w.pair(1, rep, elo)
+		margins, _ := w.pair(1, rep, o)
 		score := float64(max(-1, min(1, margins[0]))+max(-1, min(1, margins[1]))) / 4
 		sum, squares, discs = sum+score, squares+score*score, discs+float64(margins[0]+margins[1])/2
 	}
@@ -39,7 +47,7 @@ func covers(e rating.Estimate, truth float64) float64 {
 	return 1
 }
 
-// A test of this lead takes about 250 pairs, so the small books recur.
+// A sequential test of this lead in Elo takes about 250 pairs, so the openings of the small books recur.
 const lead = 30
 
 var books = map[string]world{
@@ -49,6 +57,8 @@ var books = map[string]world{
 }
 
 func TestFalseVerdicts(t *testing.T) {
+	needsManyTrials(t)
+	t.Parallel()
 	bounds, n := leads(lead), trials(1500)
 	for name, w := range books {
 		for _, model := range sprt.Models() {
@@ -98,8 +108,11 @@ func TestATestGivesUpWhenItsOpeningsHaveNoMoreToTell(t *testing.T) {
 	}
 }
 
-// This is what clustering is for, and shows that the test above can fail.
+// Without allowing for repeats the error rate is far too high, which also shows that TestFalseVerdicts can
+// fail.
 func TestRepeatsTakenAsEvidencePassTooOften(t *testing.T) {
+	needsManyTrials(t)
+	t.Parallel()
 	w, passes, n := world{elo: []float64{0, 0}, openings: 100, deterministic: true}, 0, trials(400)
 	for seed := range n {
 		config := w.config(spec.Match, 10_000, seed)
@@ -114,8 +127,10 @@ func TestRepeatsTakenAsEvidencePassTooOften(t *testing.T) {
 	}
 }
 
-// Among equals, intervals that allow for steering cover more than they must.
+// Among equal engines, the intervals of a format that is planned from results cover more than they must.
 func TestIntervalsCoverTheTruth(t *testing.T) {
+	needsManyTrials(t)
+	t.Parallel()
 	two, eight := []float64{25, -25}, spread(8, 300)
 	for name, c := range map[string]struct {
 		world
@@ -157,7 +172,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	}
 }
 
-// Of the neighbours said to be in order with some chance, that share must be.
+// Of the neighbours that are said to be in order with some chance, that share must really be in order.
 func TestTheChanceOfBeingAboveIsCalibrated(t *testing.T) {
 	var said, right, all float64
 	for seed := range trials(1000) {
@@ -191,8 +206,10 @@ func (w *world) gapError(r *report.Report) (mean float64) {
 	return mean
 }
 
-// The adaptive run gets that many times fewer games, and must still be as precise.
+// The adaptive run gets `fewer` times fewer games than the round robin, and must still be as precise.
 func TestAdaptiveNeedsFewerGamesThanRoundRobin(t *testing.T) {
+	needsManyTrials(t)
+	t.Parallel()
 	for _, c := range []struct {
 		engines      int
 		width, fewer float64
@@ -214,6 +231,8 @@ func TestAdaptiveNeedsFewerGamesThanRoundRobin(t *testing.T) {
 }
 
 func TestTuneFindsAKnownOptimum(t *testing.T) {
+	needsManyTrials(t)
+	t.Parallel()
 	params := []spec.Param{
 		{Name: "a", Start: 10, Min: 0, Max: 100, Step: 12, Whole: true}, {Name: "b", Start: 0.9, Min: 0, Max: 1, Step: 0.125}, {Name: "c", Start: 0, Min: -400, Max: 400, Step: 100},
 	}
@@ -248,6 +267,8 @@ func TestTuneFindsAKnownOptimum(t *testing.T) {
 }
 
 func TestOnlyAWorkerThatDoesNotFitIsFlagged(t *testing.T) {
+	needsManyTrials(t)
+	t.Parallel()
 	for _, elo := range [][]float64{{20, 0}, {600, 0}, spread(6, 400)} {
 		w, caught, n := world{elo: elo, workers: []int{100, 60, 30, 5, 1}}, 0, trials(100)
 		for seed := range n {

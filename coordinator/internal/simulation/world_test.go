@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"encoding/gob"
 	"encoding/json"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"testing"
@@ -24,24 +24,31 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// trials multiplies a quick number of them by OUTFLANK_TEST_TRIALS.
+func TestMain(m *testing.M) {
+	// The live heap is tiny, so by default the collector would run all the time.
+	debug.SetGCPercent(2000)
+	debug.SetMemoryLimit(512 << 20)
+	m.Run()
+}
+
+// trials multiplies the usual number of trials by OUTFLANK_TEST_TRIALS.
 func trials(quick int) int {
 	times, _ := strconv.Atoi(os.Getenv("OUTFLANK_TEST_TRIALS"))
 	return quick * max(1, times)
 }
 
-// world is players of known strength. A game's luck is a standard normal
-// variable: its opening's bias for Black, that opening's liking for one of the
-// two engines, and the rest.
+// world is engines of known strength. A game's luck is a standard normal variable with three parts: the
+// opening's bias for Black, the opening's liking for one of the two engines, and the rest.
 type world struct {
 	elo []float64
-	// Openings recur after so many pairs, unless that is 0.
+	// openings is the number of pairs after which the openings recur, or 0 for never.
 	openings int
-	// If deterministic, the rest of the luck recurs with them.
+	// deterministic makes the rest of the luck recur with the openings.
 	deterministic bool
 	// tuned replaces elo in a tune.
 	tuned func(params map[string]string) float64
-	// workers has each one's share of the jobs, and cheats what it adds to the first engine's Elo.
+	// workers has each worker's share of the jobs, and cheats has the Elo that a worker adds to the first
+	// engine.
 	workers []int
 	cheats  map[string]float64
 }
@@ -52,8 +59,18 @@ func normal(seed uint64) float64 {
 	return math.Sqrt2 * math.Erfinv((float64(spec.Mix(seed)>>11)+0.5)/(1<<52)-1)
 }
 
-// pair gives the margins of an engine that is so many Elo ahead, as Black and as White.
-func (w *world) pair(key spec.Key, rep int64, ahead float64) (margins [2]int, moves uint64) {
+// odds has the luck below which a game is lost, and above which it is won.
+type odds struct{ lose, win float64 }
+
+// oddsOf returns the odds of an engine that is so many Elo ahead.
+func oddsOf(ahead float64) odds {
+	score := 1 / (1 + math.Pow(10, -ahead/400))
+	draws := drawShare * 4 * score * (1 - score)
+	return odds{math.Sqrt2 * math.Erfinv(1-2*score-draws), math.Sqrt2 * math.Erfinv(1-2*score+draws)}
+}
+
+// pair returns an engine's margins as Black and as White, and a number that stands for the games' moves.
+func (w *world) pair(key spec.Key, rep int64, o odds) (margins [2]int, moves uint64) {
 	opening := rep
 	if w.openings > 0 {
 		opening %= int64(w.openings)
@@ -61,16 +78,13 @@ func (w *world) pair(key spec.Key, rep int64, ahead float64) (margins [2]int, mo
 	if w.deterministic {
 		rep = opening
 	}
-	score := 1 / (1 + math.Pow(10, -ahead/400))
-	draws := drawShare * 4 * score * (1 - score)
-	lose, win := math.Sqrt2*math.Erfinv(1-2*score-draws), math.Sqrt2*math.Erfinv(1-2*score+draws)
+	bias, liking := math.Sqrt(biasShare)*normal(key.Seed(opening, 10)), math.Sqrt(likingShare)*normal(key.Seed(opening, 11))
 	for i := range margins {
-		luck := math.Sqrt(biasShare)*normal(key.Seed(opening, 10))*float64(1-2*i) + math.Sqrt(likingShare)*normal(key.Seed(opening, 11)) +
-			math.Sqrt(1-biasShare-likingShare)*normal(key.Seed(rep, uint64(i)))
-		if luck > win {
-			margins[i] = 2 * int(min(32, 1+12*(luck-win)))
-		} else if luck < lose {
-			margins[i] = -2 * int(min(32, 1+12*(lose-luck)))
+		luck := bias*float64(1-2*i) + liking + math.Sqrt(1-biasShare-likingShare)*normal(key.Seed(rep, uint64(i)))
+		if luck > o.win {
+			margins[i] = 2 * int(min(32, 1+12*(luck-o.win)))
+		} else if luck < o.lose {
+			margins[i] = -2 * int(min(32, 1+12*(o.lose-luck)))
 		}
 	}
 	return margins, key.Seed(rep, 12)
@@ -90,19 +104,24 @@ func (w *world) truth(name string) float64 {
 	return w.elo[i]
 }
 
-// cluster is a coordinator without IO. Its jobs come back in a random order.
+// cluster is a coordinator and its workers, without IO. Jobs come back in a random order.
 type cluster struct {
 	testing.TB
 	*world
 	rng     *rand.Rand
 	history tournament.History
 	score   *scoring.Score
-	// log is kept only if the coordinator may restart.
+	// restarts makes the coordinator restart now and then. Only then is the log kept.
 	restarts bool
 	log      []logged
 	position uint64
 	// broken engines are withdrawn when a job first needs them.
 	broken []int
+	// odds caches oddsOf(ahead).
+	ahead float64
+	odds  odds
+	// scratch is reused for every pair, as it is too large to clear each time.
+	scratch referee.Pair
 }
 
 type logged struct {
@@ -115,19 +134,23 @@ func (w *world) cluster(t testing.TB, arrival int) *cluster {
 }
 
 func (c *cluster) must(err error) {
-	c.Helper()
 	if err != nil {
+		c.Helper()
 		c.Fatal(err)
 	}
 }
 
 func (c *cluster) record(e tournament.Event) {
-	data, err := json.Marshal(e)
-	c.must(err)
-	var stored tournament.Event
-	c.must(json.Unmarshal(data, &stored))
+	if c.restarts {
+		// The event must survive the log's JSON.
+		data, err := json.Marshal(e)
+		c.must(err)
+		e = tournament.Event{}
+		c.must(json.Unmarshal(data, &e))
+	}
 	c.position++
-	c.history, err = c.history.Apply(stored, c.position)
+	var err error
+	c.history, err = c.history.Apply(e, c.position)
 	c.must(err)
 	if c.score == nil || !c.score.Follow(c.history.Latest()) {
 		c.replay()
@@ -173,7 +196,13 @@ func (c *cluster) run(t *spec.Tournament) *report.Report {
 func (c *cluster) finish() *report.Report {
 	var window *dispatch.Window
 	var out []wire.Job
-	for slots, revision := 1+c.rng.IntN(8), -1; ; {
+	slots := 1 + c.rng.IntN(8)
+	if !c.restarts && len(c.workers) == 0 {
+		// One slot has three jobs out, which still come back in any order. More slots give the same
+		// answers, as the tests with restarts show, but play many pairs that a sequential test then drops.
+		slots = 1
+	}
+	for revision := -1; ; {
 		for c.history.Latest().State == report.Running {
 			event := c.score.Decide()
 			if event == nil {
@@ -209,11 +238,11 @@ func (c *cluster) play(job wire.Job) {
 	if len(c.workers) > 0 {
 		for from.Worker = ""; from.Worker == ""; {
 			if i := c.rng.IntN(len(c.workers)); c.rng.IntN(slices.Max(c.workers)) < c.workers[i] {
-				from.Worker = fmt.Sprint("w", i)
+				from.Worker = "w" + strconv.Itoa(i)
 			}
 		}
 	}
-	var pair referee.Pair
+	pair := &c.scratch
 	for _, span := range job.Spans {
 		var elo [2]float64
 		for side, engine := range span.Engines {
@@ -229,8 +258,11 @@ func (c *cluster) play(job wire.Job) {
 				return
 			}
 		}
+		if ahead := elo[0] - elo[1]; c.odds == (odds{}) || ahead != c.ahead {
+			c.ahead, c.odds = ahead, oddsOf(ahead)
+		}
 		for pair.Key, pair.Rep = span.Key, span.From; pair.Rep < span.To; pair.Rep++ {
-			margins, moves := c.pair(span.Key, pair.Rep, elo[0]-elo[1])
+			margins, moves := c.pair(span.Key, pair.Rep, c.odds)
 			for i := range pair.Games {
 				g := &pair.Games[i]
 				g.Margin, g.Plies, g.Think = margins[i]*(1-2*i), 8, [2]time.Duration{5 * time.Millisecond, 5 * time.Millisecond}
@@ -238,8 +270,8 @@ func (c *cluster) play(job wire.Job) {
 					g.Squares[ply] = board.Square(moves >> (6 * ply) & 63)
 				}
 			}
-			if c.score.Accept(&pair, from) && c.restarts {
-				c.log = append(c.log, logged{pair, from})
+			if c.score.Accept(pair, from) && c.restarts {
+				c.log = append(c.log, logged{*pair, from})
 			}
 		}
 	}
