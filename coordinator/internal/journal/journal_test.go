@@ -1,16 +1,15 @@
 package journal
 
 import (
-	"log/slog"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/coordtest"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
@@ -18,46 +17,35 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = coordtest.Must
 
 func newLog(t *testing.T) *Log {
-	server, err := broker.Embed(t.TempDir(), nil, slog.Default())
-	must(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	must(t, err)
-	t.Cleanup(conn.Close)
-	log, err := Create(t.Context(), conn.JS, 1)
+	log, err := Create(t.Context(), coordtest.Connect(t).JS, 1)
 	must(t, err)
 	return log
 }
 
 func load(t *testing.T, log *Log) *State {
 	t.Helper()
-	f, err := log.Replay(t.Context(), "ID")
+	s, err := log.Replay(t.Context(), "ID")
 	must(t, err)
-	return f
+	return s
 }
 
-func start(t *testing.T, f *State, games int64) {
+func start(t *testing.T, s *State, games int64) {
 	t.Helper()
-	must(t, f.Record(t.Context(), tournament.Event{Started: &spec.Tournament{
+	must(t, s.Record(t.Context(), tournament.Event{Started: &spec.Tournament{
 		Name: "a.b *", Format: spec.Match, Rules: board.Othello, Games: games, Timeouts: spec.Timeouts{Start: time.Second, Move: time.Second},
 		Engines: []spec.Engine{{Name: "a", Builtin: "random"}, {Name: "b", Builtin: "random"}},
 	}}))
 }
 
-func commit(t *testing.T, f *State, from, to int64) (needed int, err error) {
+func commit(t *testing.T, s *State, from, to int64) (needed int, err error) {
 	result := wire.Result{Worker: "w"}
 	for rep := from; rep < to; rep++ {
-		result.Pairs = paircodec.Append(result.Pairs, &referee.Pair{Key: f.Score.Plan().Pairings[0].Key, Rep: rep, Games: [2]referee.Game{{Margin: int(rep%7) - 2}}})
+		result.Pairs = paircodec.Append(result.Pairs, &referee.Pair{Key: s.Score.Plan().Pairings[0].Key, Rep: rep, Games: [2]referee.Game{{Margin: int(rep%7) - 2}}})
 	}
-	err = f.Commit(t.Context(), []wire.Result{result}, func(_ *referee.Pair, isNew bool) {
+	err = s.Commit(t.Context(), []wire.Result{result}, func(_ *referee.Pair, isNew bool) {
 		if isNew {
 			needed++
 		}
@@ -65,9 +53,9 @@ func commit(t *testing.T, f *State, from, to int64) (needed int, err error) {
 	return needed, err
 }
 
-func add(t *testing.T, f *State, from, to int64, want int) {
+func add(t *testing.T, s *State, from, to int64, want int) {
 	t.Helper()
-	if needed, err := commit(t, f, from, to); err != nil || needed != want {
+	if needed, err := commit(t, s, from, to); err != nil || needed != want {
 		t.Fatalf("%d pairs were needed, want %d; %v", needed, want, err)
 	}
 }
@@ -101,15 +89,15 @@ func TestAStaleWriterIsRefused(t *testing.T) {
 
 func TestSnapshotsChangeNoAnswer(t *testing.T) {
 	log := newLog(t)
-	f := load(t, log)
-	start(t, f, 200)
-	add(t, f, 10, 40, 30)
-	f.unsaved = snapshotAfter
-	must(t, f.SaveSnapshot(t.Context()))
-	saved := f.last.Position
-	add(t, f, 0, 50, 20)
+	s := load(t, log)
+	start(t, s, 200)
+	add(t, s, 10, 40, 30)
+	s.unsaved = snapshotAfter
+	must(t, s.SaveSnapshot(t.Context()))
+	saved := s.last.Position
+	add(t, s, 0, 50, 20)
 	restored := load(t, log)
-	same(t, restored, f)
+	same(t, restored, s)
 	if restored.savedSize == 0 {
 		t.Error("the snapshot was not used")
 	}
@@ -128,16 +116,16 @@ func TestSnapshotsChangeNoAnswer(t *testing.T) {
 
 func TestRunsShareGamesAndStayApart(t *testing.T) {
 	log := newLog(t)
-	f := load(t, log)
-	start(t, f, 20)
-	add(t, f, 0, 6, 6)
-	start(t, f, 8)
-	add(t, f, 0, 10, 0)
-	start(t, f, 100)
-	add(t, f, 0, 30, 24)
-	same(t, load(t, log), f)
+	s := load(t, log)
+	start(t, s, 20)
+	add(t, s, 0, 6, 6)
+	start(t, s, 8)
+	add(t, s, 0, 10, 0)
+	start(t, s, 100)
+	add(t, s, 0, 30, 24)
+	same(t, load(t, log), s)
 	for i, want := range []int64{6, 4, 30} {
-		if score, err := f.Reader().Score(t.Context(), f.History[i]); err != nil || score.Pairs != want {
+		if score, err := s.Reader().Score(t.Context(), s.History[i]); err != nil || score.Pairs != want {
 			t.Errorf("run %d has %d pairs, want %d; %v", i+1, score.Pairs, want, err)
 		}
 	}
@@ -148,14 +136,14 @@ func TestRunsShareGamesAndStayApart(t *testing.T) {
 
 func TestPairsComeInScheduleOrderAcrossPages(t *testing.T) {
 	const batch, batches = 1000, 80
-	f := load(t, newLog(t))
-	start(t, f, 2*batch*batches)
+	s := load(t, newLog(t))
+	start(t, s, 2*batch*batches)
 	for i := range int64(batches) {
 		from := i * 37 % batches * batch
-		add(t, f, from, from+batch, batch)
+		add(t, s, from, from+batch, batch)
 	}
 	var next int64
-	must(t, f.Reader().Pairs(t.Context(), f.Score, func(worker string, p *referee.Pair) error {
+	must(t, s.Reader().Pairs(t.Context(), s.Score, func(worker string, p *referee.Pair) error {
 		if p.Rep != next || worker != "w" {
 			t.Fatalf("got pair %d from %q, want %d", p.Rep, worker, next)
 		}

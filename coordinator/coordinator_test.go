@@ -1,0 +1,125 @@
+package coordinator
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/coordtest"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+var must = coordtest.Must
+
+func start(t *testing.T, conn *broker.Conn, options Options) (*Coordinator, *prometheus.Registry) {
+	registry := prometheus.NewRegistry()
+	options.Log, options.Metrics, options.Replicas = slog.New(slog.DiscardHandler), registry, 1
+	c, err := Start(t.Context(), conn, options)
+	must(t, err)
+	t.Cleanup(c.Close)
+	return c, registry
+}
+
+func call[Reply any](t *testing.T, conn *broker.Conn, subject string, request any) Reply {
+	t.Helper()
+	reply, err := broker.Call[Reply](t.Context(), conn, subject, request)
+	must(t, err)
+	return reply
+}
+
+// submitAndJoin submits a match of two pairs, and has worker "w" offer to play it.
+func submitAndJoin(t *testing.T, conn *broker.Conn) *wire.Assignment {
+	call[report.Progress](t, conn, wire.SubmitSubject, coordtest.Config(4, "a", "b"))
+	beat := wire.Heartbeat{Protocol: wire.Protocol, ID: "w", Name: "w", Slots: 1}
+	assignment := call[wire.HeartbeatReply](t, conn, wire.WorkerSubject, beat).Assignments[0]
+	beat.Offers = map[string]wire.Offer{assignment.ID: {}}
+	call[wire.HeartbeatReply](t, conn, wire.WorkerSubject, beat)
+	return &assignment
+}
+
+func exported(t *testing.T, conn *broker.Conn) (games []string) {
+	must(t, Export(t.Context(), conn, "t", "", func(g *gamefile.Game) error {
+		games = append(games, fmt.Sprint(g.ID[17:], " ", g.Worker, " ", g.Moves))
+		return nil
+	}))
+	return games
+}
+
+func TestATournamentIsPlayedShownBackedUpAndDeleted(t *testing.T) {
+	conn := coordtest.Connect(t)
+	_, registry := start(t, conn, Options{})
+	assignment := submitAndJoin(t, conn)
+	first, second := coordtest.PlayJob(t, conn, assignment, "w"), coordtest.PlayJob(t, conn, assignment, "w")
+	coordtest.Send(t, conn, second)
+	coordtest.Send(t, conn, first)
+	if r := call[report.Report](t, conn, wire.ReportSubject, wire.ReportRequest{Run: "t"}); r.State != report.Finished || r.Games != 4 {
+		t.Fatal(r.Text())
+	}
+
+	if status := call[report.Status](t, conn, wire.StatusSubject, struct{}{}); len(status.Tournaments) != 1 || len(status.Workers) != 1 {
+		t.Errorf("the status is %+v", status)
+	}
+	if a := call[api.Answer](t, conn, wire.QuerySubject, api.Query{Topic: api.OfWorkers, Window: api.Window{Limit: 1}}); !bytes.Contains(a.Body, []byte(`"name":"w"`)) {
+		t.Errorf("the dashboard's workers are %s", a.Body)
+	}
+	if a := call[api.Answer](t, conn, wire.QuerySubject, api.Query{Topic: api.OfReport, Run: "u"}); a.Missing == "" {
+		t.Errorf("an unknown tournament gave %+v", a)
+	}
+	for name, want := range map[string]float64{"games_total": 4, "engine_points": 4, "tournament_played_games": 4, "slots": 1, "backlog_games": 0} {
+		coordtest.ExpectMetric(t, registry, "outflank_"+name, want)
+	}
+
+	games := exported(t, conn)
+	if len(games) != 4 || !slices.IsSorted(games) || !strings.HasPrefix(games[0], "0a w ") {
+		t.Errorf("the export is not the four games in the order of the schedule: %v", games)
+	}
+	var saved bytes.Buffer
+	_, err := Backup(t.Context(), conn, &saved)
+	must(t, err)
+	file, err := zip.NewReader(bytes.NewReader(saved.Bytes()), int64(saved.Len()))
+	must(t, err)
+	must(t, CheckBackup("saved", file))
+	other := coordtest.Connect(t)
+	if count, err := Restore(t.Context(), other, file, 1); err != nil || count != 1 || !slices.Equal(exported(t, other), games) {
+		t.Errorf("%d tournaments were restored, or their games differ; %v", count, err)
+	}
+
+	plan := call[report.Removal](t, conn, wire.RemovalPreviewSubject, wire.RemovalPreviewRequest{Tournament: "t"})
+	kept := call[[]string](t, conn, wire.RemoveSubject, plan)
+	if status := call[report.Status](t, conn, wire.StatusSubject, struct{}{}); len(kept)+len(status.Tournaments) != 0 {
+		t.Errorf("%v were kept, and the status is %+v", kept, status)
+	}
+}
+
+func TestEitherOptionChecksTheDisk(t *testing.T) {
+	full := func() error { return errors.New("the disk is full") }
+	for name, options := range map[string]Options{"CheckDisk": {CheckDisk: full}, "Room": {Room: full}} {
+		conn := coordtest.Connect(t)
+		c, _ := start(t, conn, options)
+		reply := coordtest.Send(t, conn, coordtest.PlayJob(t, conn, submitAndJoin(t, conn), "w"))
+		if err := c.Ready(); reply != wire.ResultRetry || err == nil || !strings.Contains(err.Error(), "the disk is full") {
+			t.Errorf("%s: the worker was told %q, and Ready gave %v", name, reply, err)
+		}
+	}
+}
+
+func TestAWorkerOfAnotherProtocolIsRefused(t *testing.T) {
+	conn := coordtest.Connect(t)
+	start(t, conn, Options{})
+	_, err := broker.Call[wire.HeartbeatReply](t.Context(), conn, wire.WorkerSubject, wire.Heartbeat{Protocol: wire.Protocol + 1})
+	if !input.IsError(err) || !strings.Contains(err.Error(), "run the same release on both") {
+		t.Errorf("got %v", err)
+	}
+}
