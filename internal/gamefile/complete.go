@@ -44,7 +44,7 @@ func (r *fileReader) completeGame(g *Game) error {
 // standardTermination returns a known termination in lower case, however it was
 // capitalised, and any other unchanged.
 func standardTermination(termination string) string {
-	for _, word := range [...]string{"", "normal", "illegal-move", "time", "crash", "resign", "adjudicated"} {
+	for _, word := range &terminations {
 		if len(word) == len(termination) && strings.EqualFold(word, termination) {
 			return word
 		}

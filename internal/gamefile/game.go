@@ -3,8 +3,11 @@
 package gamefile
 
 import (
+	"slices"
+
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 // Game is a game as files hold it: the form that export, convert and rate share.
@@ -34,5 +37,14 @@ func (g *Game) Halves() int { return int(2 * g.Result) }
 
 // Forfeit reports whether the game ended by an engine's fault.
 func (g *Game) Forfeit() bool {
-	return g.Termination == "illegal-move" || g.Termination == "time" || g.Termination == "crash"
+	t := slices.Index(terminations[:], g.Termination)
+	return t >= 0 && referee.Termination(t).Forfeit()
 }
+
+// terminations has the name of each referee.Termination. Files may use other names too.
+var terminations = func() (names [referee.Terminations]string) {
+	for t := range names {
+		names[t] = referee.Termination(t).String()
+	}
+	return names
+}()

@@ -9,7 +9,8 @@ import (
 )
 
 // typicalSpread is, by model, the standard deviation of a pair's mean score or margin.
-// The figure for discs is on the high side for searching engines, so that a test seldom outlasts its estimate.
+// The figure for discs is on the high side for searching engines, so that a test
+// seldom outlasts its estimate.
 var typicalSpread = map[string]float64{sprt.Logistic: 0.3, sprt.Discs: 15}
 
 // TestLength is how many games a sequential test takes on average, if the true

@@ -30,9 +30,9 @@ func (t Totals) Record() Record {
 	}
 }
 
-// Field is a set of engines with their results and ratings, each indexed by engine.
-// Every route from games to standings ends here, so that all rank alike. Listed
-// chooses the engines that appear in the standings.
+// Field is a set of engines with their results and ratings, each indexed by engine. A
+// tournament's standings and those of games in files are both made from a Field, so
+// that they rank alike. Listed chooses the engines that appear.
 type Field struct {
 	Names  []string
 	Totals []Totals

@@ -78,7 +78,7 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 			}
 			c := coordinator.NewCandidate(conn, coordinator.Options{
 				Idle: "waiting: no worker is connected", Watched: !http.Off(), Serving: true, Rooms: roomOptions,
-				Replicas: replicas, Room: checkDisk, Log: log, Metrics: metrics,
+				Replicas: replicas, CheckDisk: checkDisk, Log: log, Metrics: metrics,
 			})
 			http.SetReady(func() error { return cmp.Or(checkDisk(), c.Ready()) })
 			if err := c.Run(ctx, store.Embedded()); err != nil {

@@ -98,7 +98,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	coord, err := coordinator.Start(ctx, conn, coordinator.Options{
-		Alone: true, Watched: address != "", Room: monitor.WatchDisk(metrics, r.store.Data), Log: log, Metrics: metrics,
+		Alone: true, Watched: address != "", CheckDisk: monitor.WatchDisk(metrics, r.store.Data), Log: log, Metrics: metrics,
 	})
 	if err != nil {
 		return err
