@@ -1,6 +1,7 @@
 package club
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -161,5 +162,29 @@ func TestTheDailyKnockout(t *testing.T) {
 	decide("bc", room.Outcome{Absent: [2]bool{true, true}})
 	if !s.Knockout().Over || s.Knockout().Winner != "" {
 		t.Errorf("byes alone ended it as %+v", s.Knockout())
+	}
+}
+
+func TestStoredEventsKeepTheirJSON(t *testing.T) {
+	for _, fields := range []string{
+		`"joined":{"name":"a","hash":"h"}`,
+		`"password":{"name":"a","hash":"h"}`,
+		`"played":{"id":"r-1","names":["a","b"],"guests":[true,false],"bots":[false,true],"rules":"othello","moves":"f5","move_ms":[7],"margin":-64,"termination":"resign","cause":"resigned","rated":true}`,
+		`"claimed":{"id":1,"by":"a","against":"b","result":"won"}`,
+		`"disputed":1`,
+		`"settled":{"claim":1,"result":"void"}`,
+		`"entered":"a"`,
+		`"withdrew":"a"`,
+		`"began":{"due":"2027-05-01T19:00:00Z","seeds":["a","b"]}`,
+		`"decided":{"room":"r","lead":-4,"absent":[true,false]}`,
+	} {
+		stored := `{"at":"2027-05-01T12:00:00Z",` + fields + "}"
+		var e Event
+		if err := json.Unmarshal([]byte(stored), &e); err != nil {
+			t.Fatal(err)
+		}
+		if again, _ := json.Marshal(e); string(again) != stored {
+			t.Errorf("%s\nis stored again as\n%s", stored, again)
+		}
 	}
 }
