@@ -67,7 +67,8 @@ type Browser struct {
 	subject string
 }
 
-// NewBrowser calls connect with the subject for the room's frames. Connect returns the subject on which the room listens.
+// NewBrowser enters a room through connect, which is given the subject for the room's
+// frames and must return the subject on which the room listens.
 func NewBrowser(t *testing.T, conn *nats.Conn, connect func(inbox string) (string, error)) *Browser {
 	t.Helper()
 	inbox, err := conn.SubscribeSync(conn.NewInbox())

@@ -40,7 +40,7 @@ func (l *Lobby) Handle(request api.Visit) (any, error) {
 	case api.ToDispute:
 		return l.answerClaim(request, (*club.Claim).Dispute)
 	case api.ToSettle:
-		return l.settleClaim(request)
+		return api.Done{}, l.settleClaim(request)
 
 	case api.ToEnrol:
 		return l.updateAsMember(request, l.daily.Enter)
@@ -93,8 +93,8 @@ func (l *Lobby) answerClaim(request api.Visit, answer func(*club.Claim, *club.Pl
 }
 
 // settleClaim stores the admin's ruling on the claim that a request names.
-func (l *Lobby) settleClaim(request api.Visit) (api.Done, error) {
-	return api.Done{}, l.club.Update(func(c *club.Club) ([]club.Event, error) {
+func (l *Lobby) settleClaim(request api.Visit) error {
+	return l.club.Update(func(c *club.Club) ([]club.Event, error) {
 		claim, err := findClaim(c, request.ID)
 		if err != nil {
 			return nil, err
