@@ -6,12 +6,10 @@ import (
 	"time"
 )
 
-// This test moves epoch, and so must not run in parallel with others.
 func TestAStallCountsOnlyForGamesThatBeganBeforeIt(t *testing.T) {
-	defer func(saved time.Time) { epoch = saved }(epoch)
 	synctest.Test(t, func(t *testing.T) {
-		epoch = time.Now()
 		var d stallDetector
+		d.resumed.Store(int64(elapsed())) // on the fake clock, elapsed does not start at 0
 		d.start(t.Context())
 		sleep := func() {
 			time.Sleep(time.Second)
@@ -23,7 +21,7 @@ func TestAStallCountsOnlyForGamesThatBeganBeforeIt(t *testing.T) {
 			t.Error("a quiet second counts as a stall")
 		}
 
-		epoch = epoch.Add(-time.Second) // a second passes in which no goroutine runs
+		d.lastTick.Add(int64(-time.Second)) // as if no goroutine had run for a second
 		if !d.stalledSince(before) {
 			t.Error("the stall is missed before the next tick")
 		}

@@ -16,7 +16,7 @@ const pauseSignal, resumeSignal syscall.Signal = 0, 0
 func killGroup(int)                  {}
 func sendSignal(int, syscall.Signal) {}
 
-// exitOf never sets Outside, because Windows does not tell a kill from a failure.
+// exitOf never reports a kill from outside, because Windows does not tell a kill from a failure.
 func exitOf(status syscall.WaitStatus) Exit {
 	return Exit{Description: fmt.Sprintf("exited (exit status %d)", status.ExitStatus())}
 }
