@@ -13,7 +13,7 @@ type GameLine struct {
 }
 
 // Game is a finished game with all that a replay shows: its GameLine, moves, times and evaluations.
-// Unlike the stored forms of a game, it has names and text in place of indexes and packed moves.
+// Unlike referee.Game, which is what is stored, it names the players and has its moves as text.
 type Game struct {
 	GameLine
 	Twin         string `json:"twin" jsonschema:"the id of the game with the colours swapped"`

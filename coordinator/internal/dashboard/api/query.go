@@ -71,7 +71,7 @@ const (
 	Loss  = "loss"
 )
 
-// Forfeit, as a Filter.Termination, matches every termination that is an engine's fault.
+// Forfeit is the Filter.Termination that matches every termination that is an engine's fault.
 const Forfeit = "forfeit"
 
 // Window is the part of a list that is asked for.

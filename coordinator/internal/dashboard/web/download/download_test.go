@@ -19,7 +19,7 @@ import (
 )
 
 // start serves the downloads of a tournament whose latest run is its third. Exporting the engine "broken" fails after one game.
-func start(t *testing.T) (get func(path string) (*http.Response, error)) {
+func start(t *testing.T) *httptest.Server {
 	conn := backendtest.Connect(t)
 	backendtest.Answer(t, conn, wire.QuerySubject, func(q api.Query) any {
 		if q.Topic == api.OfConfig {
@@ -43,18 +43,18 @@ func start(t *testing.T) (get func(path string) (*http.Response, error)) {
 	}
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	return func(path string) (*http.Response, error) { return server.Client().Get(server.URL + path) }
+	return server
 }
 
 func TestDownloadsHaveSafeNamesAndTheRightContent(t *testing.T) {
-	get := start(t)
+	server := start(t)
 	for _, c := range []struct{ path, disposition, content string }{
 		{"/tournaments/..%2Fa:b/config.yaml", "attachment; filename=---a-b.yaml", "name: t\n"},
 		{"/tournaments/t/export?engine=a", "attachment; filename=t.jsonl", `"id":"t@3"`},
 		{"/tournaments/t/export?engine=a&format=pgn", "attachment; filename=t.pgn", `[Black "a"]`},
 		{"/tournaments/t/export?engine=z", "", `has no engine \"z\"`},
 	} {
-		response, err := get(c.path)
+		response, err := server.Client().Get(server.URL + c.path)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -67,9 +67,9 @@ func TestDownloadsHaveSafeNamesAndTheRightContent(t *testing.T) {
 }
 
 func TestAFailedExportIsCutOffAndFreesItsPlace(t *testing.T) {
-	get := start(t)
+	server := start(t)
 	for range maxExports + 1 {
-		response, err := get("/tournaments/t/export?engine=broken")
+		response, err := server.Client().Get(server.URL + "/tournaments/t/export?engine=broken")
 		if err != nil {
 			t.Fatal(err)
 		}

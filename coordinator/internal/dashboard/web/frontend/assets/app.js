@@ -1,37 +1,41 @@
-// Shows the page for the address, and draws it again whenever its data changes.
+// The router: shows the page that the address names, and redraws the page whenever its data changes.
 import { h, keepingFocus, morph } from './dom.js';
-import { empty, unseenHeading } from './parts.js';
+import { emptyState, hiddenHeading } from './components.js';
 /** @import { Child, Children } from './dom.js' */
 
 /**
- * @typedef {{path: string, status: number, body: any}} Answer
+ * @typedef {{path: string, status: number, body: any}} Answer the API's response for one watched path
  *
- * @typedef {object} Source where the data comes from
- * @property {boolean} live false in a report file, which keeps its address after a #
- * @property {(paths: string[], take: (answer: Answer) => void) => void} watch replaces what was watched before
+ * @typedef {object} Source supplies the pages' data: the server, or the JSON inside a report file
+ * @property {boolean} live false in a report file, where the page's address follows a #
+ * @property {(paths: string[], onAnswer: (answer: Answer) => void) => void} watch replaces the set of watched paths
  *
- * @typedef {object} View what a page can do
- * @property {boolean} live
- * @property {string[]} params the parts of its path
- * @property {(key: string) => string} get reads its query
- * @property {(key: string) => number} offset reads a number from its query
- * @property {(changes: Record<string, string | number>) => void} set changes its query
- * @property {(path: string, slot?: string) => any} use watches a route. While that loads, it gives what the slot had before.
- * @property {(path: string) => {status: number, message: string} | undefined} failure
+ * @typedef {object} View what the router offers to a page
+ * @property {boolean} live false in a report file
+ * @property {string[]} params the groups that the route's pattern matched in the path
+ * @property {(key: string) => string} query reads a parameter of the address
+ * @property {(key: string) => number} offset reads a parameter of the address as a number of 0 or more
+ * @property {(changes: Record<string, string | number>) => void} setQuery changes parameters of the address; '' removes a parameter
+ * @property {(path: string, cacheKey?: string) => any} watch returns the latest body for an API path, and keeps the path watched.
+ *   While the path loads, it returns the last body with the same cacheKey, which by default is the path without its query.
+ * @property {(path: string) => {status: number, message: string} | undefined} failure returns the error, if a watched path has failed
  * @property {(path: string, ...text: Children) => Element} link
  * @property {(path: string) => string} href
- * @property {(path: string) => void} go
- * @property {(...parts: string[]) => void} title
+ * @property {(path: string) => void} go opens another page
+ * @property {(...parts: string[]) => void} title sets the document's title
  * @property {() => void} redraw
  *
- * @typedef {{render: () => Child, key?: (event: KeyboardEvent) => void, leave?: () => void}} Page
+ * @typedef {{render: () => Child, onKeyDown?: (event: KeyboardEvent) => void, onLeave?: () => void}} Page
  * @typedef {[RegExp, (view: View) => Page]} Route
- * @typedef {(view: View, path: string, main: Element) => Child} Shell
+ * @typedef {(view: View, path: string, main: Element) => Child} Layout draws the header and footer around a page
  */
 
 /** @param {View} view */
 export const notFound = (view) => ({
-  render: () => (view.title('Not found'), [unseenHeading('Not found'), empty('There is no such page', view.link('/', 'Go to the start page'))]),
+  render() {
+    view.title('Not found');
+    return [hiddenHeading('Not found'), emptyState('There is no such page', view.link('/', 'Go to the start page'))];
+  },
 });
 
 /** @param {string} part */
@@ -43,7 +47,10 @@ function decode(part) {
   }
 }
 
-/** @param {Event} event */
+/**
+ * Closes the open menus on Escape, on a click outside a menu, or on a click on a link.
+ * @param {Event} event
+ */
 function closeMenus(event) {
   for (const menu of document.querySelectorAll('details.menu[open]')) {
     const inside = event.target instanceof Element && menu.contains(event.target);
@@ -53,17 +60,22 @@ function closeMenus(event) {
   }
 }
 
+function showTop() {
+  scrollTo(0, 0);
+  document.querySelector('main')?.focus({ preventScroll: true });
+}
+
 export class App {
   /** @type {Map<string, Answer>} */
   #answers = new Map();
   /** @type {Map<string, unknown>} */
-  #slots = new Map();
+  #lastBodies = new Map();
   /** @type {Set<string>} */
-  #used = new Set();
+  #requested = new Set();
   #watched = '';
-  #due = false;
-  // Going back scrolls to where the page was, and focuses the link that left it, once its data has come.
-  #returning = { top: 0, link: '', until: 0 };
+  #redrawScheduled = false;
+  // After Back, each draw restores the scroll position and the focused link, until that works or the time is up.
+  #restore = { top: 0, link: '', until: 0 };
   #path = '';
   #query = new URLSearchParams();
   /** @type {Page} */
@@ -71,34 +83,37 @@ export class App {
   #root = /** @type {Element} */ (document.getElementById('app'));
   #source;
   #routes;
-  #shell;
+  #layout;
   /** @type {View} */
   view;
 
   /**
    * @param {Source} source
    * @param {Route[]} routes
-   * @param {Shell} shell
+   * @param {Layout} layout
    */
-  constructor(source, routes, shell) {
+  constructor(source, routes, layout) {
     this.#source = source;
     this.#routes = routes;
-    this.#shell = shell;
+    this.#layout = layout;
     const href = (/** @type {string} */ path) => (source.live ? path : `#${path}`);
     this.view = {
       live: source.live,
       params: [],
-      get: (key) => this.#query.get(key) ?? '',
-      offset: (key) => Math.max(0, Number.parseInt(this.view.get(key), 10) || 0),
-      set: (changes) => this.#set(changes),
-      use: (path, slot = path.split('?')[0]) => this.#use(path, slot),
+      query: (key) => this.#query.get(key) ?? '',
+      offset: (key) => Math.max(0, Number.parseInt(this.view.query(key), 10) || 0),
+      setQuery: (changes) => this.#setQuery(changes),
+      watch: (path, cacheKey = path.split('?')[0]) => this.#watch(path, cacheKey),
       failure: (path) => {
         const answer = this.#answers.get(path);
         return answer && answer.status !== 200 ? { status: answer.status, message: answer.body.error } : undefined;
       },
       link: (path, ...text) => h('a', { href: href(path) }, h('bdi', {}, text)),
       href,
-      go: (path) => this.#go(href(path), false),
+      go: (path) => {
+        this.#navigate(href(path));
+        showTop();
+      },
       title: (...parts) => { document.title = [...parts, 'Outflank'].join(' · '); },
       redraw: () => this.#redraw(),
     };
@@ -107,26 +122,28 @@ export class App {
   start() {
     history.scrollRestoration = 'manual';
     addEventListener('popstate', () => {
-      this.#returning = { top: 0, link: '', ...history.state, until: performance.now() + 2000 };
-      this.#arrive();
+      this.#restore = { top: 0, link: '', ...history.state, until: performance.now() + 2000 };
+      this.#showAddress();
     });
-    for (const event of ['wheel', 'pointerdown', 'keydown']) addEventListener(event, () => { this.#returning.until = 0; }, { passive: true });
+    for (const event of ['wheel', 'pointerdown', 'keydown']) addEventListener(event, () => { this.#restore.until = 0; }, { passive: true });
     for (const event of ['click', 'keydown']) addEventListener(event, closeMenus);
-    addEventListener('click', (event) => this.#follow(event));
-    addEventListener('keydown', (event) => event.altKey || event.ctrlKey || event.metaKey || this.#page.key?.(event));
-    this.#arrive();
+    addEventListener('click', (event) => this.#onLinkClick(event));
+    addEventListener('keydown', (event) => {
+      if (!event.altKey && !event.ctrlKey && !event.metaKey) this.#page.onKeyDown?.(event);
+    });
+    this.#showAddress();
   }
 
-  /** Shows the page that the address names. It reports whether that is another. */
-  #arrive() {
+  /** Shows the page that the address names. Returns whether the path has changed. */
+  #showAddress() {
     const address = this.#source.live ? location.pathname + location.search : location.hash.slice(1) || '/';
     const [path, query] = address.split(/\?(.*)/);
     const moved = path !== this.#path;
     [this.#path, this.#query] = [path, new URLSearchParams(query)];
     if (moved) {
       const route = this.#routes.find(([pattern]) => pattern.test(path));
-      this.#page.leave?.();
-      this.#slots.clear();
+      this.#page.onLeave?.();
+      this.#lastBodies.clear();
       this.view.params = route?.[0].exec(path)?.slice(1).map(decode) ?? [];
       this.#page = (route?.[1] ?? notFound)(this.view);
     }
@@ -135,29 +152,28 @@ export class App {
   }
 
   /** @param {MouseEvent} event */
-  #follow(event) {
+  #onLinkClick(event) {
     const link = event.target instanceof Element ? event.target.closest('a:not([download], [target])') : null;
     if (!link || event.defaultPrevented || event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    this.#go(link.getAttribute('href') ?? '', link.hasAttribute('data-stay'));
+    const keepScroll = link.hasAttribute('data-stay');
+    const moved = this.#navigate(link.getAttribute('href') ?? '');
+    if (moved || !keepScroll) showTop();
   }
 
   /**
+   * Adds an address to the history and shows its page. Returns whether the path has changed.
    * @param {string} address
-   * @param {boolean} stay where it is scrolled to, if the page is the same
    */
-  #go(address, stay) {
-    this.#returning.until = 0;
+  #navigate(address) {
+    this.#restore.until = 0;
     history.replaceState({ top: scrollY, link: address }, '');
     history.pushState(null, '', address);
-    if (this.#arrive() || !stay) {
-      scrollTo(0, 0);
-      document.querySelector('main')?.focus({ preventScroll: true });
-    }
+    return this.#showAddress();
   }
 
   /** @param {Record<string, string | number>} changes */
-  #set(changes) {
+  #setQuery(changes) {
     for (const [key, value] of Object.entries(changes)) {
       if (value === '') this.#query.delete(key);
       else this.#query.set(key, String(value));
@@ -166,48 +182,48 @@ export class App {
     try {
       history.replaceState(null, '', this.view.href(this.#path + (this.#query.size ? `?${this.#query}` : '')));
     } catch {
-      // Safari refuses changes that come too fast, as from a slider. The next one puts it right.
+      // Safari refuses changes of address that come too fast, as from a slider. The next change corrects the address.
     }
   }
 
   /**
    * @param {string} path
-   * @param {string} slot
+   * @param {string} cacheKey
    */
-  #use(path, slot) {
-    this.#used.add(path);
+  #watch(path, cacheKey) {
+    this.#requested.add(path);
     const answer = this.#answers.get(path);
-    if (answer) this.#slots.set(slot, answer.status === 200 ? answer.body : undefined);
-    return this.#slots.get(slot);
+    if (answer) this.#lastBodies.set(cacheKey, answer.status === 200 ? answer.body : undefined);
+    return this.#lastBodies.get(cacheKey);
   }
 
   #redraw() {
-    if (this.#due) return;
-    this.#due = true;
+    if (this.#redrawScheduled) return;
+    this.#redrawScheduled = true;
     setTimeout(() => {
-      this.#due = false;
+      this.#redrawScheduled = false;
       this.#draw();
     }, 10);
   }
 
-  #return() {
-    const { top, link } = this.#returning;
-    const left = [...document.links].findLast((a) => a.getAttribute('href') === link);
+  #restorePosition() {
+    const { top, link } = this.#restore;
+    const linkElement = [...document.links].findLast((a) => a.getAttribute('href') === link);
     scrollTo(0, top);
-    left?.focus({ preventScroll: true });
-    if (Math.abs(scrollY - top) < 1 && (left || !link)) this.#returning.until = 0;
+    linkElement?.focus({ preventScroll: true });
+    if (Math.abs(scrollY - top) < 1 && (linkElement || !link)) this.#restore.until = 0;
   }
 
   #draw() {
-    this.#used.clear();
+    this.#requested.clear();
     const main = h('main', { tabindex: -1, 'data-key': this.#path }, this.#page.render());
-    keepingFocus(() => morph(this.#root, h('div', {}, this.#shell(this.view, this.#path, main))));
-    if (performance.now() < this.#returning.until) this.#return();
-    const paths = [...this.#used].sort();
+    keepingFocus(() => morph(this.#root, h('div', {}, this.#layout(this.view, this.#path, main))));
+    if (performance.now() < this.#restore.until) this.#restorePosition();
+    const paths = [...this.#requested].sort();
     if (paths.join('\n') === this.#watched) return;
     this.#watched = paths.join('\n');
     for (const path of this.#answers.keys()) {
-      if (!this.#used.has(path)) this.#answers.delete(path);
+      if (!this.#requested.has(path)) this.#answers.delete(path);
     }
     this.#source.watch(paths, (answer) => {
       this.#answers.set(answer.path, answer);

@@ -1,3 +1,4 @@
+// Draws a board that is only looked at, and the players beside it. A room's board is in club/playing-board.js.
 import { h, svg } from './dom.js';
 import { colourName, discs, squareName } from './rules.js';
 /** @import { Position } from './rules.js' */
@@ -37,13 +38,13 @@ export function board(position, { last = -1, legal = [], best = -1, labels = fal
 export const swatch = (side) => h(`span.swatch.${classes[side]}`, { role: 'img', 'aria-label': colourName(side) });
 
 /**
- * One side's name and discs.
+ * Draws one side's colour, name and number of discs.
  * @param {Position} position
  * @param {string} side
  * @param {Child} name
  * @param {boolean} over
  */
-export function player(position, side, name, over) {
+export function playerLine(position, side, name, over) {
   const toMove = !over && position.turn === side;
   return h('div.player', { class: toMove && 'to-move' },
     swatch(side), h('span.name', {}, name), toMove && h('span.turn', {}, 'to move'), h('b.discs', {}, discs(position, side)));

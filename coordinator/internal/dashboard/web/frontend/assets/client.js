@@ -1,26 +1,26 @@
-// The API, as the pages reach it.
-import { member } from './club/me.js';
+// The pages' client for the API: requests, the session, and the event stream that keeps pages up to date.
+import { member } from './club/identity.js';
 /** @import { Answer } from './app.js' */
 /** @import { Session } from './types.js' */
 
 const prefix = '/api/v1';
 const tokenKey = 'outflank-admin';
-const retryAfter = 1500;
-// The server speaks at least every ten seconds.
-const silence = 25_000;
+const retryDelay = 1500;
+// The server sends a heartbeat every ten seconds.
+const silenceTimeout = 25_000;
 
 export class Client {
   live = true;
   /** @type {Session} */
   session = { read: true, admin: false, admin_enabled: true, rooms: false };
-  /** Why the page may be out of date, if it may. */
-  trouble = '';
+  /** Says why the page may be out of date. It is empty while all is well. */
+  warning = '';
   onchange = () => {};
 
   /** @type {string[]} */
   #paths = [];
   /** @type {(answer: Answer) => void} */
-  #take = () => {};
+  #onAnswer = () => {};
   /** @type {EventSource | undefined} */
   #events;
   #timer = 0;
@@ -41,46 +41,62 @@ export class Client {
    */
   async call(method, path, body, token = sessionStorage.getItem(tokenKey)) {
     const headers = { Authorization: `Bearer ${token ?? ''}`, 'X-Outflank-Member': member()?.token ?? '' };
-    if (!token) Reflect.deleteProperty(headers, 'Authorization'); // it would replace a proxy's own
+    if (!token) Reflect.deleteProperty(headers, 'Authorization'); // an empty header would replace the credentials for a proxy
     const response = await fetch(prefix + path, { method, body, headers }).catch(() => {
       throw new Error('the dashboard cannot be reached');
     });
     const reply = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
-    if (response.status === 401) await this.signIn();
+    if (response.status === 401) await this.refreshSession();
     if (!response.ok) throw new Error(reply.error, { cause: reply.reason });
     return reply;
   }
 
+  /** Asks the server what this tab's stored token allows. */
+  async refreshSession() {
+    this.#setSession(await this.call('GET', '/session'));
+  }
+
   /**
-   * Finds out what a token allows, or else the one that this tab has.
-   * @param {string} [token]
+   * Asks the server what a token allows, and stores the token for this tab if it is the admin's.
+   * @param {string} token
    */
   async signIn(token) {
-    // A header can hold nothing else, and no token of ours does.
-    this.session = await this.call('GET', '/session', undefined, token?.replace(/[^ -~]/g, '?'));
-    if (!this.session.admin) sessionStorage.removeItem(tokenKey);
-    else if (token) sessionStorage.setItem(tokenKey, token);
+    // A header can hold only printable ASCII, and no valid token has anything else.
+    const session = await this.call('GET', '/session', undefined, token.replace(/[^ -~]/g, '?'));
+    if (session.admin && token) sessionStorage.setItem(tokenKey, token);
+    this.#setSession(session);
+  }
+
+  /** Forgets the admin token. A cookie for reading stays valid. */
+  async signOut() {
+    this.#setSession(await this.call('GET', '/session', undefined, null));
+  }
+
+  /** @param {Session} session */
+  #setSession(session) {
+    this.session = session;
+    if (!session.admin) sessionStorage.removeItem(tokenKey);
     this.onchange();
     if (!this.#events) this.#connect();
   }
 
   /**
    * @param {string[]} paths
-   * @param {(answer: Answer) => void} take
+   * @param {(answer: Answer) => void} onAnswer
    */
-  watch(paths, take) {
-    [this.#paths, this.#take] = [paths, take];
+  watch(paths, onAnswer) {
+    [this.#paths, this.#onAnswer] = [paths, onAnswer];
     this.#connect();
   }
 
-  /** @param {string} trouble */
-  #say(trouble) {
-    if (trouble === this.trouble) return;
-    this.trouble = trouble;
+  /** @param {string} warning */
+  #setWarning(warning) {
+    if (warning === this.warning) return;
+    this.warning = warning;
     this.onchange();
   }
 
-  #hangUp() {
+  #disconnect() {
     clearTimeout(this.#timer);
     this.#events?.close();
     this.#events = undefined;
@@ -88,44 +104,44 @@ export class Client {
   }
 
   #connect() {
-    this.#hangUp();
+    this.#disconnect();
     if (document.hidden || !this.session.read) return;
     if (!this.#paths.length) {
-      this.#say('');
+      this.#setWarning('');
       return;
     }
     const events = new EventSource(`${prefix}/events?${new URLSearchParams(this.#paths.map((path) => ['watch', path]))}`);
-    const heard = () => {
+    const resetSilenceTimer = () => {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.#lost(), silence);
+      this.#timer = setTimeout(() => this.#reconnectLater(), silenceTimeout);
     };
     this.#events = events;
-    heard();
-    events.addEventListener('beat', heard);
-    events.onerror = () => this.#lost();
+    resetSilenceTimer();
+    events.addEventListener('beat', resetSilenceTimer);
+    events.onerror = () => this.#reconnectLater();
     events.onmessage = (event) => {
-      heard();
-      this.#hear(JSON.parse(event.data));
+      resetSilenceTimer();
+      this.#onEvent(JSON.parse(event.data));
     };
   }
 
   /** @param {Answer} answer */
-  #hear(answer) {
+  #onEvent(answer) {
     if (answer.status === 503) {
-      // The page keeps what it had.
+      // The coordinator is unavailable for now, so the page keeps its last data.
       this.#unanswered.add(answer.path);
-      this.#say(`Waiting: ${answer.body.error}.`);
+      this.#setWarning(`Waiting: ${answer.body.error}.`);
       return;
     }
     this.#unanswered.delete(answer.path);
-    if (!this.#unanswered.size) this.#say('');
-    this.#take(answer);
+    if (!this.#unanswered.size) this.#setWarning('');
+    this.#onAnswer(answer);
   }
 
-  // A browser gives up for good after some failures, so the retrying is ours.
-  #lost() {
-    this.#hangUp();
-    this.#say('The connection is lost, so this may be out of date. It will come back by itself.');
-    this.#timer = setTimeout(() => this.signIn().catch(() => this.#lost()), retryAfter);
+  // EventSource stops retrying after some kinds of failure, so this client reconnects by itself.
+  #reconnectLater() {
+    this.#disconnect();
+    this.#setWarning('The connection is lost, so this may be out of date. It will come back by itself.');
+    this.#timer = setTimeout(() => this.refreshSession().catch(() => this.#reconnectLater()), retryDelay);
   }
 }

@@ -26,7 +26,7 @@ function setProps(element, props) {
     } else if (name.startsWith('on') || name === 'defaultValue') {
       target[name] = value ?? null;
     } else if (name === 'style') {
-      target.style.cssText = value || ''; // the policy forbids the attribute
+      target.style.cssText = value || ''; // the Content-Security-Policy forbids the style attribute
     } else if (value === false || value === null || value === undefined) {
       element.removeAttribute(name);
     } else {
@@ -85,7 +85,7 @@ export function svg(tag, props = {}, ...children) {
 const keyOf = (node) => (node instanceof Element ? node.getAttribute('data-key') : null);
 
 /**
- * Makes the children of old like those of fresh, and keeps what it can, so that
+ * Changes the children of old to match the children of fresh. It reuses nodes where it can, so that
  * focus, scrolling and selections outlast live updates.
  * @param {Element} old
  * @param {Element} fresh
@@ -119,15 +119,15 @@ export function morph(old, fresh) {
 }
 
 /**
- * If a change removes what has the focus, that goes to the nearest thing round it that is left.
+ * Runs a change of the DOM. If the change removes the focused element, the nearest remaining ancestor gets the focus.
  * @param {() => void} change
  */
 export function keepingFocus(change) {
-  const around = [];
-  for (let at = document.activeElement; at instanceof HTMLElement && at !== document.body; at = at.parentElement) around.push(at);
+  const ancestors = [];
+  for (let at = document.activeElement; at instanceof HTMLElement && at !== document.body; at = at.parentElement) ancestors.push(at);
   change();
-  const heir = around.find((element) => element.isConnected);
-  if (!heir || document.activeElement !== document.body) return;
-  if (heir.tabIndex < 0) heir.tabIndex = -1;
-  heir.focus({ preventScroll: true });
+  const nearest = ancestors.find((element) => element.isConnected);
+  if (!nearest || document.activeElement !== document.body) return;
+  if (nearest.tabIndex < 0) nearest.tabIndex = -1;
+  nearest.focus({ preventScroll: true });
 }

@@ -1,3 +1,4 @@
+// Turns numbers, times and results into text.
 /** @import { Estimate, Progress, Results } from './types.js' */
 
 /**
@@ -36,20 +37,20 @@ export const rate = (perSecond) => count(perSecond, perSecond >= 10 || perSecond
 /** @param {number} ms */
 export function duration(ms) {
   if (ms === 0) return '0';
-  if (ms >= 60_000) return span(ms / 1000);
+  if (ms >= 60_000) return timeSpan(ms / 1000);
   const [size, unit] = ms < 1 ? [ms * 1000, 'µs'] : ms < 1000 ? [ms, 'ms'] : [ms / 1000, 's'];
   return `${Number(size.toPrecision(3))} ${unit}`;
 }
 
 /** @param {number} seconds */
-export function span(seconds) {
+export function timeSpan(seconds) {
   const [s, m, hours] = [Math.floor(seconds % 60), Math.floor(seconds / 60) % 60, Math.floor(seconds / 3600)];
   if (hours >= 48) return `${count(Math.round(hours / 24))} days`;
   return hours ? `${hours} h ${m} min` : m ? `${m} min ${s} s` : `${s} s`;
 }
 
 /** @param {string} time */
-export const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+export const dateTime = (time) => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** @param {Estimate} e */
 export function elo(e) {
@@ -58,7 +59,7 @@ export function elo(e) {
 }
 
 /**
- * An anchor has none.
+ * Returns the 95% interval of an Elo. It is empty for the anchor, and where a bound is unknown.
  * @param {Estimate} e
  */
 export const interval = (e) => (e.elo_low !== null && e.elo_high !== null && e.elo_low < e.elo_high ? `${signed(e.elo_low)} to ${signed(e.elo_high)}` : '');
@@ -70,13 +71,13 @@ export function gamesSoFar(p) {
 }
 
 /** @param {string} text */
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} format */
-export const formatName = (format) => ({ adaptive: 'Adaptive pool' })[format] ?? capital(format.replace('-', ' '));
+export const formatName = (format) => ({ adaptive: 'Adaptive pool' })[format] ?? capitalise(format.replace('-', ' '));
 
 /** @type {Record<string, string>} */
-export const endings = {
+export const terminationNames = {
   normal: 'Played out', adjudicated: 'Adjudicated', resign: 'Resignation', time: 'Out of time', crash: 'Crash', 'illegal-move': 'Illegal move',
 };
 
@@ -92,7 +93,7 @@ export function openingName(opening) {
   const cut = opening.lastIndexOf(' ');
   const moves = opening.slice(cut + 1).match(/../g)?.join(' ') ?? '';
   if (cut < 0) return moves || 'none';
-  // A position is too long to read, so a checksum tells one from another.
+  // A start position is too long to read, so a checksum stands for it.
   const sum = [...opening.slice(0, cut)].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) % 1_679_609, 0);
   return `position ${sum.toString(36)} ${moves}`.trim();
 }

@@ -1,4 +1,4 @@
-// The dashboard as a server shows it.
+// The entry point of the served dashboard. It lists the pages, whose URLs frontend.go has to list too.
 import { App, notFound } from './app.js';
 import { Client } from './client.js';
 import { helpPage } from './club/help.js';
@@ -12,8 +12,8 @@ import { overviewPage } from './pages/overview.js';
 import { runRoutes } from './pages/routes.js';
 import { signInForm } from './pages/signin.js';
 import { workersPage } from './pages/workers.js';
-import { unseenHeading } from './parts.js';
-import { shell, tabs } from './shell.js';
+import { hiddenHeading } from './components.js';
+import { layout, tabs } from './layout.js';
 
 const client = new Client();
 const signIn = signInForm(client, 'read');
@@ -35,7 +35,7 @@ const app = new App(client, [
   [/^\/admin$/, (view) => adminPage(view, client)],
   ...runRoutes,
   ...clubRoutes.map(([path, page]) => /** @type {import('./app.js').Route} */ ([path, (view) => (client.session.rooms ? page : notFound)(view)])),
-], (view, path, main) => shell(view, {
+], (view, path, main) => layout(view, {
   nav: tabs(view, [
     ['/', 'Tournaments', path === '/' || path.startsWith('/tournaments/')],
     ['/live', 'Live', path === '/live'],
@@ -44,12 +44,12 @@ const app = new App(client, [
     client.session.rooms && ['/ladder', 'Ladder', path.startsWith('/ladder')],
     ['/admin', 'Admin', path === '/admin'],
   ], 'Main'),
-  banner: client.session.read && client.trouble,
-  main: client.session.read ? main : h('main', { 'data-key': 'locked' }, unseenHeading('Sign in'), signIn()),
+  banner: client.session.read && client.warning,
+  main: client.session.read ? main : h('main', { 'data-key': 'locked' }, hiddenHeading('Sign in'), signIn()),
   footer: [h('a', { href: '/api/v1/openapi.json', target: '_blank' }, 'API'), ' · ', h('a', { href: '/metrics', target: '_blank' }, 'Metrics')],
 }));
 
 client.onchange = app.view.redraw;
-// Which pages there are depends on the answer.
-const start = () => { client.signIn().then(() => app.start(), () => setTimeout(start, 1500)); };
+// The session says whether there are rooms, so the router waits for it.
+const start = () => { client.refreshSession().then(() => app.start(), () => setTimeout(start, 1500)); };
 start();

@@ -1,4 +1,4 @@
-// A page and the API's route for it have the same path.
+// Builds paths. A page has the same path as the API route that supplies its data.
 
 /**
  * @param {string} path
@@ -12,14 +12,18 @@ export function withQuery(path, query) {
 /** @param {string} run NAME or NAME@N */
 export const runPath = (run) => `/tournaments/${encodeURIComponent(run).replaceAll('%40', '@')}`;
 
-/** @param {{name: string, run: number}} p */
-export const pinned = (p) => `${p.name}@${p.run}`;
-
 /**
- * A browser would take a name of only dots or a slash for a step in the path.
+ * Returns NAME@N, which names one run even after a later run has started.
  * @param {{name: string, run: number}} p
  */
-export const latestPath = (p) => runPath(/^(\.\.?|\/)$/.test(p.name) ? pinned(p) : p.name);
+export const runName = (p) => `${p.name}@${p.run}`;
+
+/**
+ * Returns the path of a tournament's latest run. The names ".", ".." and "/" get a run number,
+ * because a browser would read them as steps in the path.
+ * @param {{name: string, run: number}} p
+ */
+export const latestRunPath = (p) => runPath(/^(\.\.?|\/)$/.test(p.name) ? runName(p) : p.name);
 
 /**
  * @param {string} run

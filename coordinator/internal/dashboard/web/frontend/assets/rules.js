@@ -1,7 +1,7 @@
-// Enough of the rules to replay a record that the server has judged.
+// Enough of the rules of Reversi to replay a game whose moves the server has checked.
 
 /**
- * A position has 64 squares of X (black), O (white) or - from a1, and the side to move.
+ * A position has 64 squares from a1, each X (black), O (white) or - (empty), and the side to move.
  * @typedef {{squares: string, turn: string}} Position
  * A step is a move, a pass, or the start. Its ply counts the moves so far, without passes.
  * @typedef {{position: Position, ply: number, by: string, square: number, pass: boolean}} Step

@@ -1,4 +1,5 @@
 // The API's JSON, as far as the pages read it. /api/v1/openapi.json describes all of it.
+// GameLine, Game and LiveGame mirror the Go types in package api, whose comments say why they differ.
 
 /**
  * @template T
@@ -10,8 +11,8 @@
  * @typedef {{elo: number | null, elo_low: number | null, elo_high: number | null}} Estimate
  * @typedef {Results & Estimate & {rank: number, name: string, note?: string, step?: number, match_points?: number, buchholz?: number}} Standing
  * @typedef {Results & Estimate & {engine: string, opponent: string, pentanomial: number[], los: number}} Pairing
- * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string}} Test
- * @typedef {{name: string, run: number, state: string, reason?: string, games: number, planned_games: number, may_stop_early?: boolean, sprt?: Test}} Progress
+ * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string}} SequentialTest
+ * @typedef {{name: string, run: number, state: string, reason?: string, games: number, planned_games: number, may_stop_early?: boolean, sprt?: SequentialTest}} Progress
  * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
  * @typedef {{params: TunedParam[], games: number[]}} Tune
  * @typedef {Progress & {format: string, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], tune?: Tune}} Report
@@ -20,8 +21,8 @@
  * @typedef {{version: string, running: number, queued: number, finished: number, games: number, games_per_second: number, workers: number, slots: number, busy: number}} Overview
  * @typedef {{games: number[], engines: {name: string, elo: (number | null)[]}[], llr?: number[]}} RatingHistory
  * @typedef {{name: string, points: number[], games: number[]}} CrossRow
- * @typedef {Results & {engine: string, opponent: string, winner?: string}} Meeting
- * @typedef {{matches: Meeting[], byes: string[]}} Round
+ * @typedef {Results & {engine: string, opponent: string, winner?: string}} RoundMatch
+ * @typedef {{matches: RoundMatch[], byes: string[]}} Round
  * @typedef {{mean_ms: number, longest_ms: number, game_ms: number, by_move_ms: number[]}} TimeUse
  * @typedef {{name: string, settings: string, standing?: Standing, withdrawn?: string, black: Results, white: Results, margins: number[], time: TimeUse}} Engine
  * @typedef {Results & {opponent: string}} Versus
@@ -34,7 +35,7 @@
  * @typedef {{key: string, worker: string, game: LiveGame, previous?: LiveGame}} LiveBoard
  * @typedef {{boards: LiveBoard[], busy: number}} Wall
  * @typedef {{at: string, tournament: string, text: string}} Incident
- * @typedef {{name: string, version: string, slots: number, busy: number, trust: boolean, engines: string[], speed?: number, state: string, games: number, last_seen: string, seconds_since_seen: number, errors: Incident[]}} FleetMember
+ * @typedef {{name: string, version: string, slots: number, busy: number, trust: boolean, engines: string[], speed?: number, state: string, games: number, last_seen: string, seconds_since_seen: number, errors: Incident[]}} FleetWorker
  * @typedef {{line: number, column: number, message: string}} Problem
  * @typedef {{read: boolean, admin: boolean, admin_enabled: boolean, rooms: boolean}} Session
  */

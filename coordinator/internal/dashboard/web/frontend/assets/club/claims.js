@@ -1,10 +1,10 @@
-// Games that were played elsewhere, and members' accounts.
+// Cards for members' accounts, and for claims: reports of games that were played elsewhere.
 import { h } from '../dom.js';
-import { when } from '../format.js';
-import { card, empty, pager } from '../parts.js';
+import { dateTime } from '../format.js';
+import { card, emptyState, pager } from '../components.js';
 import { withQuery } from '../paths.js';
-import { asker, select, submitting } from './forms.js';
-import { member, setMember } from './me.js';
+import { formPoster, select, formHandler } from './forms.js';
+import { member, setMember } from './identity.js';
 /** @import { View } from '../app.js' */
 /** @import { Client } from '../client.js' */
 /** @import { Child } from '../dom.js' */
@@ -15,9 +15,9 @@ import { member, setMember } from './me.js';
  * @param {Claim} claim
  * @param {Child} buttons
  */
-const item = (claim, buttons) => h('li', { 'data-key': claim.id },
+const claimItem = (claim, buttons) => h('li', { 'data-key': claim.id },
   h('p', {}, h('b', {}, h('bdi', {}, claim.by)), ` reports ${{ won: 'beating', drawn: 'a draw with', lost: 'losing to' }[claim.result]} `, h('b', {}, h('bdi', {}, claim.against)), '.'),
-  h('p.quiet', {}, when(claim.at), claim.disputed ? ' · disputed, for the admin to settle' : ' · not confirmed yet'),
+  h('p.quiet', {}, dateTime(claim.at), claim.disputed ? ' · disputed, for the admin to settle' : ' · not confirmed yet'),
   h('div.fields', {}, buttons));
 
 /** @param {string} autocomplete */
@@ -27,19 +27,22 @@ const credentials = (autocomplete) => [
 ];
 
 /**
- * Gives a function that draws the card for signing in, or for one who has.
+ * Returns a function that draws the sign-in card, or for a signed-in member the card for reporting a game.
  * @param {View} view
  * @param {Client} client
  */
 export function memberCard(view, client) {
-  const { post, outcome } = asker(view, client);
-  const signIn = submitting(async ({ name, password, route }) => {
+  const { post, statusLine } = formPoster(view, client);
+  const signIn = formHandler(async ({ name, password, route }) => {
     const pass = await post(route, { name, password });
     if (pass) setMember(pass);
     view.redraw();
   });
-  const report = submitting(async ({ opponent, result }, form) => await post('/ladder/claims', { opponent, result }, 'Reported. It counts once they confirm it.') && form.reset());
-  const answer = (/** @type {Claim} */ claim, /** @type {string} */ verb, /** @type {string} */ text) =>
+  const report = formHandler(async ({ opponent, result }, form) => {
+    const reply = await post('/ladder/claims', { opponent, result }, 'Reported. It counts once they confirm it.');
+    if (reply) form.reset();
+  });
+  const answerButton = (/** @type {Claim} */ claim, /** @type {string} */ verb, /** @type {string} */ text) =>
     h('button', { type: 'button', class: verb === 'confirm' && 'primary', onclick: () => post(`/ladder/claims/${claim.id}/${verb}`) }, text);
   return () => {
     const name = member()?.name;
@@ -49,42 +52,45 @@ export function memberCard(view, client) {
           h('div.fields', {},
             h('button.primary', { type: 'submit', name: 'route', value: '/members/sign-in' }, 'Sign in'),
             h('button', { type: 'submit', name: 'route', value: '/members' }, 'Sign up'))),
-        outcome());
+        statusLine());
     }
     /** @type {Paged<Claim> | undefined} */
-    const open = view.use(withQuery('/ladder/claims', { player: name }));
+    const open = view.watch(withQuery('/ladder/claims', { player: name }));
     const signOut = h('button.plain', { type: 'button', onclick: () => { setMember(null); view.redraw(); } }, 'Sign out');
     return card('Report a game', { about: ['You are ', h('bdi', {}, name), '. ', signOut, '. Games in ladder ', view.link('/rooms', 'rooms'), ' report themselves; this is for one played elsewhere.'] },
       h('form.fields', { onsubmit: report },
         h('label.grow', {}, 'Opponent', h('input', { name: 'opponent', required: true, maxlength: 24, autocapitalize: 'off' })),
         select('Result', 'result', [['won', 'I won'], ['lost', 'I lost'], ['drawn', 'A draw']]),
         h('button', { type: 'submit' }, 'Report')),
-      outcome(),
-      h('ul.incidents.part', {}, open?.items.map((claim) => item(claim, claim.by === name ? answer(claim, 'dispute', 'Take it back')
-        : [answer(claim, 'confirm', 'Confirm'), !claim.disputed && answer(claim, 'dispute', 'Dispute')]))));
+      statusLine(),
+      h('ul.incidents.part', {}, open?.items.map((claim) => claimItem(claim, claim.by === name ? answerButton(claim, 'dispute', 'Take it back')
+        : [answerButton(claim, 'confirm', 'Confirm'), !claim.disputed && answerButton(claim, 'dispute', 'Dispute')]))));
   };
 }
 
 /**
- * Gives a function that draws the admin's cards.
+ * Returns a function that draws the Admin page's cards for settling claims and resetting passwords.
  * @param {View} view
  * @param {Client} client
  */
 export function clubAdmin(view, client) {
-  const [rulings, passwords] = [asker(view, client), asker(view, client)];
-  const reset = submitting(async ({ name, password }, form) => await passwords.post('/members/password', { name, password }, 'Changed.') && form.reset());
-  const rule = (/** @type {Claim} */ claim) => [['won', `${claim.by} won`], ['lost', `${claim.against} won`], ['drawn', 'A draw'], ['void', 'No game']]
+  const [rulings, passwords] = [formPoster(view, client), formPoster(view, client)];
+  const reset = formHandler(async ({ name, password }, form) => {
+    const reply = await passwords.post('/members/password', { name, password }, 'Changed.');
+    if (reply) form.reset();
+  });
+  const rulingButtons = (/** @type {Claim} */ claim) => [['won', `${claim.by} won`], ['lost', `${claim.against} won`], ['drawn', 'A draw'], ['void', 'No game']]
     .map(([result, text]) => h('button', { type: 'button', onclick: () => rulings.post(`/ladder/claims/${claim.id}/settle`, { result }) }, text));
   return () => {
     /** @type {Paged<Claim> | undefined} */
-    const open = view.use(withQuery('/ladder/claims', { offset: view.offset('claim') }));
+    const open = view.watch(withQuery('/ladder/claims', { offset: view.offset('claim') }));
     return [
-      card('Reported games', { about: 'Settle those that are disputed, or that nobody answers.' }, rulings.outcome(), open && (!open.total ? empty('None is open') : [
-        h('ul.incidents', {}, open.items.toSorted((a, b) => Number(b.disputed ?? 0) - Number(a.disputed ?? 0)).map((claim) => item(claim, rule(claim)))),
+      card('Reported games', { about: 'Settle those that are disputed, or that nobody answers.' }, rulings.statusLine(), open && (!open.total ? emptyState('None is open') : [
+        h('ul.incidents', {}, open.items.toSorted((a, b) => Number(b.disputed ?? 0) - Number(a.disputed ?? 0)).map((claim) => claimItem(claim, rulingButtons(claim)))),
         pager(view, 'claim', open),
       ])),
       card('A member’s password', { about: 'A new one also signs them out everywhere.' },
-        h('form.fields', { onsubmit: reset }, credentials('new-password'), h('button', { type: 'submit' }, 'Change')), passwords.outcome()),
+        h('form.fields', { onsubmit: reset }, credentials('new-password'), h('button', { type: 'submit' }, 'Change')), passwords.statusLine()),
     ];
   };
 }

@@ -1,30 +1,30 @@
-// Forms and buttons that ask the server for something.
+// Shared parts of the forms that post to the rooms and the ladder.
 import { h } from '../dom.js';
-import { capital } from '../format.js';
-import { notice } from '../parts.js';
-import { setMember } from './me.js';
+import { capitalise } from '../format.js';
+import { notice } from '../components.js';
+import { setMember } from './identity.js';
 /** @import { View } from '../app.js' */
 /** @import { Client } from '../client.js' */
 
 /**
- * Keeps what came of the last request, to show beside its form.
+ * Returns post, which sends a form's request, and statusLine, which draws the outcome of the last request.
  * @param {View} view
  * @param {Client} client
  */
-export function asker(view, client) {
+export function formPoster(view, client) {
   let [failure, success, waiting] = ['', '', false];
   /**
-   * Gives nothing after a failure.
+   * Returns the reply, or undefined after a failure.
    * @param {string} path
    * @param {object} [body]
-   * @param {string} [done] what to say after a success
+   * @param {string} [successText] shown after a success
    */
-  async function post(path, body = {}, done = '') {
-    if (waiting) return undefined; // as after a double click
+  async function post(path, body = {}, successText = '') {
+    if (waiting) return undefined; // a double click must not post twice
     waiting = true;
     try {
       const reply = await client.call('POST', path, JSON.stringify(body));
-      [failure, success] = ['', done];
+      [failure, success] = ['', successText];
       return reply;
     } catch (error) {
       const { message, cause } = /** @type {Error} */ (error);
@@ -36,17 +36,17 @@ export function asker(view, client) {
       view.redraw();
     }
   }
-  return { post, outcome: () => h('div', { role: 'status' }, failure && notice('error', `${capital(failure)}.`), success && notice('good', success)) };
+  return { post, statusLine: () => h('div', { role: 'status' }, failure && notice('error', `${capitalise(failure)}.`), success && notice('good', success)) };
 }
 
 /**
- * Makes a submit handler of a function that takes the form's fields, and the button's.
- * @param {(fields: Record<string, string>, form: HTMLFormElement) => unknown} take
+ * Returns a submit handler that passes on the form's fields, including the value of the button that was pressed.
+ * @param {(fields: Record<string, string>, form: HTMLFormElement) => unknown} handle
  */
-export const submitting = (take) => (/** @type {SubmitEvent} */ event) => {
+export const formHandler = (handle) => (/** @type {SubmitEvent} */ event) => {
   event.preventDefault();
   const form = /** @type {HTMLFormElement} */ (event.target);
-  take(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form, event.submitter))), form);
+  handle(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form, event.submitter))), form);
 };
 
 /**

@@ -1,6 +1,7 @@
+// The page of rules and advice.
 import { board } from '../board.js';
 import { h } from '../dom.js';
-import { card } from '../parts.js';
+import { card } from '../components.js';
 import { legalMoves, replay } from '../rules.js';
 import { sounds } from './sounds.js';
 /** @import { Page, View } from '../app.js' */
@@ -8,7 +9,7 @@ import { sounds } from './sounds.js';
 const start = `${'-'.repeat(27)}OX------XO${'-'.repeat(27)} X`;
 
 /** @param {string[][]} items each a heading and its text */
-const points = (items) => h('ul.prose', {}, items.map(([head, text]) => h('li', {}, h('b', {}, head), ' ', text)));
+const bulletList = (items) => h('ul.prose', {}, items.map(([head, text]) => h('li', {}, h('b', {}, head), ' ', text)));
 
 /**
  * @param {string} moves
@@ -57,10 +58,10 @@ export const helpPage = (view) => ({
     return [
       h('h1', {}, 'Rules and advice'),
       h('div.pair', {},
-        card('The rules', {}, points(rules), h('div.figures', {}, figure('', 'Black may play on any dot.'), figure('f5', 'f5 closes in e5, which turns.'))),
-        card('Playing well', {}, points(advice)),
-        card('Two ways to start', {}, points(starts)),
-        card('In a room', {}, points(rooms))),
+        card('The rules', {}, bulletList(rules), h('div.figures', {}, figure('', 'Black may play on any dot.'), figure('f5', 'f5 closes in e5, which turns.'))),
+        card('Playing well', {}, bulletList(advice)),
+        card('Two ways to start', {}, bulletList(starts)),
+        card('In a room', {}, bulletList(rooms))),
     ];
   },
 });

@@ -1,4 +1,5 @@
 // The JSON of the rooms and the ladder, as far as the pages read it.
+// Table is a room's current game, with its seats and clocks. ClubGame is a finished game's row in a list.
 
 /**
  * @typedef {{id: string, name: string, member?: boolean, bot?: boolean}} Identity
@@ -6,8 +7,8 @@
  * @typedef {Identity & {left_ms?: number, away?: boolean, free?: boolean}} Seat
  * @typedef {{id: string, title: string, rules: string, clock_seconds: number, increment_seconds: number, ladder: boolean, people: number, playing: string[]}} Listing
  * @typedef {{id?: string, start: string, moves: string, seats?: Seat[], rated?: boolean, waiting?: string, ended?: string, tie?: {names: string[], wait_ms: number, settled?: boolean, absent?: boolean[]}}} Table
- * @typedef {{id?: number, kind: string, from?: string, name?: string, text: string}} Line
- * @typedef {{you?: Identity, room?: Listing, bots?: string[], table?: Table, people?: Person[], lines?: Line[], error?: string, refused?: string}} Message
+ * @typedef {{id?: number, kind: string, from?: string, name?: string, text: string}} ChatLine
+ * @typedef {{you?: Identity, room?: Listing, bots?: string[], table?: Table, people?: Person[], lines?: ChatLine[], error?: string, refused?: string}} Message
  * @typedef {{rung: number, name: string, bot: boolean, elo: number, wins: number, draws: number, losses: number}} Rung
  * @typedef {Rung & {elos: number[], rungs: number[]}} Career
  * @typedef {import('../types.js').GameLine & {at: string, rules?: string, elsewhere: boolean, guests: boolean[], changes: {from_rung: number, to_rung: number, elo: number}[]}} ClubGame

@@ -1,14 +1,14 @@
-// Speaking to a room and hearing it. Voice goes through the room's own connection, and nothing keeps it.
+// Voice chat: records the microphone and plays other people. Voice goes through the room's WebSocket, and is never stored.
 import { playSound } from './sounds.js';
 
-const rate = 16_000;
-// In seconds: how far behind a speaker is played to even out the network, and how far at most.
-const [cushion, latest] = [0.15, 1];
+const sampleRate = 16_000;
+// In seconds: how long playback is delayed to smooth out the network, and the delay beyond which frames are dropped.
+const [jitterDelay, maxDelay] = [0.15, 1];
 // The microphone stays open this long after TALK is let go, so that the next word is not clipped.
-const lingering = 5000;
+const closeDelay = 5000;
 
 /** @param {unknown} error */
-function explain(error) {
+function microphoneErrorText(error) {
   const name = error instanceof DOMException ? error.name : '';
   if (name === 'NotFoundError') return 'No microphone was found.';
   if (name === 'NotAllowedError' || name === 'SecurityError') return 'The microphone was refused. Allow it for this page in your browser’s site settings, and hold TALK again.';
@@ -17,8 +17,8 @@ function explain(error) {
 
 export class Voice {
   talking = false;
-  /** Why talking failed, if it did. */
-  trouble = '';
+  /** Says why the microphone could not be used. It is empty while all is well. */
+  warning = '';
 
   /** @type {AudioContext | undefined} */
   #audio;
@@ -28,18 +28,18 @@ export class Voice {
   #microphone;
   #timer = 0;
   /** @type {Map<string, number>} */
-  #until = new Map();
+  #queuedUntil = new Map();
   /** @type {Map<string, number>} */
-  #heard = new Map();
-  #on;
+  #lastHeard = new Map();
+  #listeners;
 
-  /** @param {{frame: (frame: Uint8Array) => void, change: () => void}} on */
-  constructor(on) {
-    this.#on = on;
+  /** @param {{frame: (frame: Uint8Array) => void, change: () => void}} listeners */
+  constructor(listeners) {
+    this.#listeners = listeners;
   }
 
-  /** Browsers allow sound only after a click or a key, so this is called for each. */
-  wake() {
+  /** Browsers allow sound only after a click or a key, so the page calls this on every click and key. */
+  enableAudio() {
     this.#audio ??= new AudioContext();
     if (this.#audio.state !== 'running') this.#audio.resume().catch(() => {});
     return this.#audio;
@@ -52,36 +52,36 @@ export class Voice {
 
   /** @param {string} id */
   speaking(id) {
-    return performance.now() - (this.#heard.get(id) ?? -Infinity) < 500;
+    return performance.now() - (this.#lastHeard.get(id) ?? -Infinity) < 500;
   }
 
   /**
    * @param {string} from
    * @param {Uint8Array} frame
    */
-  hear(from, frame) {
-    this.#heard.set(from, performance.now());
+  playFrame(from, frame) {
+    this.#lastHeard.set(from, performance.now());
     const audio = this.#audio;
     if (audio?.state !== 'running' || !frame.length) return;
-    const until = this.#until.get(from) ?? 0;
-    const start = until > audio.currentTime ? until : audio.currentTime + cushion;
-    if (start > audio.currentTime + latest) return;
-    const buffer = audio.createBuffer(1, frame.length, rate);
+    const until = this.#queuedUntil.get(from) ?? 0;
+    const start = until > audio.currentTime ? until : audio.currentTime + jitterDelay;
+    if (start > audio.currentTime + maxDelay) return;
+    const buffer = audio.createBuffer(1, frame.length, sampleRate);
     buffer.copyToChannel(Float32Array.from(new Int8Array(frame), (code) => (Math.sign(code) * (256 ** (Math.abs(code) / 127) - 1)) / 255), 0);
     const source = new AudioBufferSourceNode(audio, { buffer });
     source.connect(audio.destination);
     source.start(start);
-    this.#until.set(from, start + buffer.duration);
+    this.#queuedUntil.set(from, start + buffer.duration);
   }
 
-  /** Gives the function that closes it. */
-  async #open() {
-    const audio = this.wake();
+  /** Opens the microphone, and returns the function that closes it. */
+  async #openMicrophone() {
+    const audio = this.enableAudio();
     const stream = await navigator.mediaDevices.getUserMedia({ audio: { channelCount: 1, echoCancellation: true } });
     this.#encoder ??= audio.audioWorklet.addModule('/assets/club/microphone.js').then(() => {
       const encoder = new AudioWorkletNode(audio, 'microphone');
-      encoder.port.onmessage = ({ data }) => this.talking && this.#on.frame(data);
-      encoder.connect(audio.destination); // it is silent, but some browsers run only what is connected
+      encoder.port.onmessage = ({ data }) => { if (this.talking) this.#listeners.frame(data); };
+      encoder.connect(audio.destination); // the encoder is silent, but some browsers run only connected nodes
       return encoder;
     });
     const source = audio.createMediaStreamSource(stream);
@@ -94,24 +94,25 @@ export class Voice {
 
   press() {
     clearTimeout(this.#timer);
-    [this.talking, this.trouble] = [isSecureContext, isSecureContext ? '' : 'Browsers offer the microphone only to pages on HTTPS or localhost, and this is on neither. You can still listen. Whoever runs it can add --tls-cert and --tls-key.'];
+    [this.talking, this.warning] = [isSecureContext, isSecureContext ? '' : 'Browsers offer the microphone only to pages on HTTPS or localhost, and this is on neither. You can still listen. Whoever runs it can add --tls-cert and --tls-key.'];
     if (this.talking) {
-      (this.#microphone ??= this.#open()).catch((error) => {
-        [this.talking, this.trouble, this.#microphone] = [false, explain(error), undefined];
-        this.#on.change();
+      this.#microphone ??= this.#openMicrophone();
+      this.#microphone.catch((error) => {
+        [this.talking, this.warning, this.#microphone] = [false, microphoneErrorText(error), undefined];
+        this.#listeners.change();
       });
     }
-    this.#on.change();
+    this.#listeners.change();
   }
 
   release() {
     if (!this.talking) return;
     this.talking = false;
-    this.#timer = setTimeout(() => this.#shut(), lingering);
-    this.#on.change();
+    this.#timer = setTimeout(() => this.#closeMicrophone(), closeDelay);
+    this.#listeners.change();
   }
 
-  #shut() {
+  #closeMicrophone() {
     this.#microphone?.then((close) => close(), () => {});
     this.#microphone = undefined;
   }
@@ -119,7 +120,7 @@ export class Voice {
   close() {
     this.talking = false;
     clearTimeout(this.#timer);
-    this.#shut();
+    this.#closeMicrophone();
     this.#audio?.close();
   }
 }

@@ -1,13 +1,14 @@
+// An engine's page: its results by opponent, colour and opening, its time use and its forfeits.
 import { swatch } from '../board.js';
-import { columns } from '../charts.js';
+import { barChart } from '../charts.js';
 import { h } from '../dom.js';
-import { capital, count, counted, duration, elo, endings, interval, openingName, score, signed } from '../format.js';
-import { card, empty, notice, pager, pending, resultBar, table, tiles } from '../parts.js';
-import { gamePath, gamesPath, pinned, runPath, withQuery } from '../paths.js';
+import { capitalise, count, counted, duration, elo, terminationNames, interval, openingName, score, signed } from '../format.js';
+import { card, emptyState, notice, pager, placeholder, resultBar, table, statTiles } from '../components.js';
+import { gamePath, gamesPath, runName, runPath, withQuery } from '../paths.js';
 import { anchorOf } from './anchor.js';
-import { evidence } from './evidence.js';
-import { margins } from './match.js';
-import { withRun } from './run.js';
+import { lastLines } from './last-lines.js';
+import { marginsCard } from './match.js';
+import { withBreadcrumbs } from './run-header.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Child } from '../dom.js' */
 /** @import { Engine, Game, Opening, Paged, Results, Summary, Versus } from '../types.js' */
@@ -27,18 +28,18 @@ const resultsTable = (rows, head, name) => table(rows, [
 ]);
 
 /**
- * Watches a list of the engine's, and draws it with its pager.
+ * Watches one of the engine's lists, such as its opponents, and draws the list with a pager.
  * @template T
  * @param {View} view
  * @param {string} topic
  * @param {Record<string, string | number>} query
  * @param {(page: Paged<T>) => Child} draw
  */
-function list(view, topic, query, draw) {
-  const path = withQuery(`${runPath(view.params[0])}/${topic}`, { engine: view.get('engine'), offset: view.offset(topic), ...query });
+function pagedList(view, topic, query, draw) {
+  const path = withQuery(`${runPath(view.params[0])}/${topic}`, { engine: view.query('engine'), offset: view.offset(topic), ...query });
   /** @type {Paged<T> | undefined} */
-  const page = view.use(path);
-  if (!page) return pending(view, path);
+  const page = view.watch(path);
+  if (!page) return placeholder(view, path);
   return [draw(page), view.live ? pager(view, topic, page) : page.total > page.items.length && h('p.quiet', {}, `This report has ${page.items.length} of ${count(page.total)}.`)];
 }
 
@@ -47,13 +48,13 @@ function list(view, topic, query, draw) {
  * @param {Engine} e
  */
 function byOpening(view, e) {
-  const opening = view.get('opening');
-  const narrow = (/** @type {string} */ to, /** @type {string} */ text) => h('button.plain', { type: 'button', onclick: () => view.set({ opening: to, openings: '' }) }, text);
+  const opening = view.query('opening');
+  const filterButton = (/** @type {string} */ to, /** @type {string} */ text) => h('button.plain', { type: 'button', onclick: () => view.setQuery({ opening: to, openings: '' }) }, text);
   const name = (/** @type {Opening} */ o) => h('span.moves', {}, o.whole || !view.live
     ? view.link(gamesPath(view.params[0], { engine: e.name, opening: o.opening }), openingName(o.opening), !o.whole && ' …')
-    : narrow(o.opening, `${openingName(o.opening)} …`));
-  const about = opening ? [`Those that begin with ${openingName(opening)}. `, narrow('', 'Show all')] : 'Grouped by their first moves.';
-  return card('By opening', { about }, list(view, 'openings', { opening, limit: 12 }, (/** @type {Paged<Opening>} */ page) => resultsTable(page.items, 'Opening', name)));
+    : filterButton(o.opening, `${openingName(o.opening)} …`));
+  const about = opening ? [`Those that begin with ${openingName(opening)}. `, filterButton('', 'Show all')] : 'Grouped by their first moves.';
+  return card('By opening', { about }, pagedList(view, 'openings', { opening, limit: 12 }, (/** @type {Paged<Opening>} */ page) => resultsTable(page.items, 'Opening', name)));
 }
 
 /**
@@ -61,20 +62,20 @@ function byOpening(view, e) {
  * @param {Summary} s
  * @param {Engine} e
  */
-const forfeits = (view, s, e) => card('Forfeits', {}, list(view, 'forfeits', {}, (/** @type {Paged<Game>} */ page) => (
-  !page.total ? empty('None', 'It has not crashed, run out of time or played an illegal move.') : h('ul.incidents', {}, page.items.map((g, i) => h('li', { 'data-key': g.id },
-    h('p', {}, h('b', {}, endings[g.termination], ': '), g.cause),
-    h('p.quiet', {}, view.link(gamePath(pinned(s), g.id), `Game ${count(g.number)}`), ' against ', h('bdi', {}, g.black === e.name ? g.white : g.black),
+const forfeits = (view, s, e) => card('Forfeits', {}, pagedList(view, 'forfeits', {}, (/** @type {Paged<Game>} */ page) => (
+  !page.total ? emptyState('None', 'It has not crashed, run out of time or played an illegal move.') : h('ul.incidents', {}, page.items.map((g, i) => h('li', { 'data-key': g.id },
+    h('p', {}, h('b', {}, terminationNames[g.termination], ': '), g.cause),
+    h('p.quiet', {}, view.link(gamePath(runName(s), g.id), `Game ${count(g.number)}`), ' against ', h('bdi', {}, g.black === e.name ? g.white : g.black),
       `, after ${counted(g.moves.length / 2, 'move')}, on worker `, h('bdi', {}, g.worker)),
-    evidence(g, i === 0)))))));
+    lastLines(g, i === 0)))))));
 
 /** @param {Engine} e */
 function timeUse({ time }) {
   const about = `${duration(time.mean_ms)} a move and ${duration(time.game_ms)} a game on average; the longest move took ${duration(time.longest_ms)}.`;
-  return time.by_move_ms.some((ms) => ms >= 0.001) ? card('Time use', { about }, columns({
+  return time.by_move_ms.some((ms) => ms >= 0.001) ? card('Time use', { about }, barChart({
     label: 'Mean time for each move of a game', xTitle: 'Move', yText: duration,
     bars: time.by_move_ms.map((ms, i) => ({ x: i + 1, y: ms, tone: 'plain', tip: `Move ${i + 1}: ${duration(ms)}` })),
-  })) : card('Time use', {}, empty('Nothing to plot', 'It has completed no move, or its moves take less than a microsecond.'));
+  })) : card('Time use', {}, emptyState('Nothing to plot', 'It has completed no move, or its moves take less than a microsecond.'));
 }
 
 /**
@@ -84,11 +85,11 @@ function timeUse({ time }) {
  */
 function results(view, s, e) {
   const standing = e.standing;
-  if (!standing?.games) return !e.withdrawn && h('section.card', {}, empty('No games yet'));
+  if (!standing?.games) return !e.withdrawn && h('section.card', {}, emptyState('No games yet'));
   const colours = [{ ...e.black, side: 'X', name: 'Black' }, { ...e.white, side: 'O', name: 'White' }];
   const opponent = (/** @type {Versus} */ v) => view.link(gamesPath(view.params[0], { engine: e.name, opponent: v.opponent }), v.opponent);
   return [
-    tiles([
+    statTiles([
       ['Rank', count(standing.rank)],
       ['Elo', elo(standing), interval(standing) ? `95%: ${interval(standing)}` : standing.note],
       ['Score', score(standing), view.link(gamesPath(view.params[0], { engine: e.name }), counted(standing.games, 'game'))],
@@ -96,10 +97,10 @@ function results(view, s, e) {
     ]),
     h('div.pair', { 'data-key': 'tables' },
       h('div.stack', {},
-        card('By opponent', {}, list(view, 'opponents', { limit: 12 }, (/** @type {Paged<Versus>} */ page) => resultsTable(page.items, 'Opponent', opponent))),
+        card('By opponent', {}, pagedList(view, 'opponents', { limit: 12 }, (/** @type {Paged<Versus>} */ page) => resultsTable(page.items, 'Opponent', opponent))),
         card('By colour', {}, resultsTable(colours, 'Colour', (c) => [swatch(c.side), ' ', c.name]))),
       byOpening(view, e)),
-    h('div.pair', { 'data-key': 'plots' }, timeUse(e), margins(e)),
+    h('div.pair', { 'data-key': 'plots' }, timeUse(e), marginsCard(e)),
     forfeits(view, s, e),
   ];
 }
@@ -109,15 +110,15 @@ function results(view, s, e) {
  * @returns {Page}
  */
 export const enginePage = (view) => ({
-  render: () => withRun(view, 'engine', (s) => {
-    const path = withQuery(`${runPath(view.params[0])}/engine`, { engine: view.get('engine'), anchor: anchorOf(view) });
+  render: () => withBreadcrumbs(view, 'Engine', (s) => {
+    const path = withQuery(`${runPath(view.params[0])}/engine`, { engine: view.query('engine'), anchor: anchorOf(view) });
     /** @type {Engine | undefined} */
-    const e = view.use(path, path);
-    if (!e) return pending(view, path);
+    const e = view.watch(path, path);
+    if (!e) return placeholder(view, path);
     view.title(e.name, s.name);
     return [
       h('h1', {}, h('bdi', {}, e.name)),
-      e.withdrawn && notice('error', 'Withdrawn.', capital(e.withdrawn), '.'),
+      e.withdrawn && notice('error', 'Withdrawn.', capitalise(e.withdrawn), '.'),
       results(view, s, e),
       card('Settings', {}, h('pre', {}, e.settings)),
     ];

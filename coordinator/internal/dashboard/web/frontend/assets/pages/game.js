@@ -1,18 +1,19 @@
-import { board, player } from '../board.js';
+// A game's page, which replays the game move by move.
+import { board, playerLine } from '../board.js';
 import { h, svg } from '../dom.js';
-import { count, duration, endings, outcome, signed } from '../format.js';
-import { card, notice, pending } from '../parts.js';
-import { enginePath, gamePath } from '../paths.js';
+import { count, duration, terminationNames, outcome, signed } from '../format.js';
+import { card, notice, placeholder } from '../components.js';
+import { enginePath, gamePath, gamesPath } from '../paths.js';
 import { colourName, legalMoves, replay, squareName, squareOf } from '../rules.js';
-import { evidence } from './evidence.js';
-import { analysisCard, gameGraphs, moveList, stepName, verdictText } from './review.js';
-import { withRun } from './run.js';
+import { lastLines } from './last-lines.js';
+import { analysisCard, gameGraphs, moveList, stepName, verdictText } from './replay-panels.js';
+import { withBreadcrumbs } from './run-header.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Child } from '../dom.js' */
 /** @import { Step } from '../rules.js' */
 /** @import { Analysis, Game, LiveGame, Wall } from '../types.js' */
 
-const playEvery = 600;
+const autoplayInterval = 600;
 
 const icons = {
   first: 'M4 4h2v12H4zM16 4v12l-9-6z', back: 'M12.6 4 14 5.4 9.4 10l4.6 4.6-1.4 1.4-6-6z', play: 'M6 3.5v13L17 10z',
@@ -20,7 +21,7 @@ const icons = {
 };
 
 /**
- * Says what a step was, and what its engine thought of it.
+ * Describes a step: the move, and the time, depth and evaluation that its engine reported.
  * @param {Game} game
  * @param {Step} step
  */
@@ -36,26 +37,26 @@ function caption(game, step) {
 }
 
 /**
- * @typedef {object} Setting where a game belongs
- * @property {string} path
- * @property {(body: (where: string) => Child) => Child} around draws what stands above it
- * @property {(name: string) => Child} named
- * @property {() => Child} [missing] stands in for a game that is not stored, if it can
+ * @typedef {object} ReplayOptions what differs between a tournament's game and a room's game
+ * @property {string} path the path of the page, and of the game in the API
+ * @property {(body: (parentTitle: string) => Child) => Child} withHeader draws the breadcrumbs, and the body below them
+ * @property {(name: string) => Child} playerName draws a player's name
+ * @property {() => Child} [renderUnstored] draws a game that is not stored yet, or returns null
  */
 
 /**
  * @param {View} view
- * @param {Setting} setting
+ * @param {ReplayOptions} options
  * @returns {Page}
  */
-export function replayPage(view, { path, around, named, missing }) {
+export function replayPage(view, { path, withHeader, playerName, renderUnstored }) {
   /** @type {Step[]} */
   let steps = [];
   let timer = 0;
 
-  // An address without a move shows the end.
-  const now = () => (steps.findIndex((step) => stepName(step) === view.get('move')) + 1 || steps.length) - 1;
-  const show = (/** @type {number} */ at) => view.set({ move: stepName(steps[Math.max(0, Math.min(steps.length - 1, at))]) });
+  // An address that names no move shows the last step.
+  const currentIndex = () => (steps.findIndex((step) => stepName(step) === view.query('move')) + 1 || steps.length) - 1;
+  const show = (/** @type {number} */ at) => view.setQuery({ move: stepName(steps[Math.max(0, Math.min(steps.length - 1, at))]) });
 
   function stop() {
     clearInterval(timer);
@@ -63,77 +64,77 @@ export function replayPage(view, { path, around, named, missing }) {
   }
 
   /** @param {number} at */
-  function go(at) {
+  function seek(at) {
     stop();
     show(at);
   }
 
   function playOrPause() {
-    if (timer) return go(now());
-    timer = setInterval(() => (now() + 2 < steps.length ? show : go)(now() + 1), playEvery);
-    return show(now() + 1 < steps.length ? now() + 1 : 0);
+    if (timer) return seek(currentIndex());
+    timer = setInterval(() => (currentIndex() + 2 < steps.length ? show : seek)(currentIndex() + 1), autoplayInterval);
+    return show(currentIndex() + 1 < steps.length ? currentIndex() + 1 : 0);
   }
 
   function controls() {
     const button = (/** @type {keyof icons} */ icon, /** @type {string} */ label, /** @type {() => void} */ onclick) =>
       h('button', { type: 'button', 'aria-label': label, title: label, onclick }, svg('svg', { viewBox: '0 0 20 20', 'aria-hidden': 'true' }, svg('path', { d: icons[icon] })));
     return h('div.controls', {},
-      h('input', { type: 'range', min: 0, max: steps.length - 1, value: now(), 'aria-label': 'Move', oninput: (event) => go(Number(event.target.value)) }),
-      button('first', 'First (Home)', () => go(0)),
-      button('back', 'Back (←)', () => go(now() - 1)),
+      h('input', { type: 'range', min: 0, max: steps.length - 1, value: currentIndex(), 'aria-label': 'Move', oninput: (event) => seek(Number(event.target.value)) }),
+      button('first', 'First (Home)', () => seek(0)),
+      button('back', 'Back (←)', () => seek(currentIndex() - 1)),
       button(timer ? 'pause' : 'play', timer ? 'Pause (space)' : 'Play (space)', playOrPause),
-      button('next', 'Next (→)', () => go(now() + 1)),
-      button('last', 'Last (End)', () => go(steps.length)));
+      button('next', 'Next (→)', () => seek(currentIndex() + 1)),
+      button('last', 'Last (End)', () => seek(steps.length)));
   }
 
   /**
-   * @param {string} where
+   * @param {string} parentTitle
    * @param {Game} game
    */
-  function draw(where, game) {
-    view.title(`${game.black} against ${game.white}`, where);
+  function draw(parentTitle, game) {
+    view.title(`${game.black} against ${game.white}`, parentTitle);
     if (!steps.length) steps = replay(game.start, game.moves);
     /** @type {Analysis | undefined} */
-    const analysis = view.live && view.get('analyse') ? view.use(`${path}/analysis`) : undefined;
-    const step = steps[now()];
+    const analysis = view.live && view.query('analyse') ? view.watch(`${path}/analysis`) : undefined;
+    const step = steps[currentIndex()];
     const verdict = step.pass ? undefined : analysis?.moves.find((v) => v.ply === step.ply);
     const over = step === steps.at(-1);
-    const review = { view, game, steps, step, analysis, path, go };
+    const state = { view, game, steps, step, analysis, path, seek };
     return [
       h('div.heading', {},
         h('div', {},
           h('h1', {}, h('bdi', {}, game.black), h('span.versus', {}, ' against '), h('bdi', {}, game.white)),
-          h('p.quiet', {}, `Game ${count(game.number)} · ${outcome(game)} · ${endings[game.termination]}`, game.worker && [' · worker ', h('bdi', {}, game.worker)])),
+          h('p.quiet', {}, `Game ${count(game.number)} · ${outcome(game)} · ${terminationNames[game.termination]}`, game.worker && [' · worker ', h('bdi', {}, game.worker)])),
         game.twin && h('a.button', { href: view.href(path.replace(/[^/]+$/, game.twin)) }, 'Colours swapped')),
-      game.cause && h('div.notices', {}, notice('error', `${endings[game.termination]}:`, h('bdi', {}, game.margin > 0 ? game.white : game.black), ' ', game.cause, '.'), evidence(game, false)),
+      game.cause && h('div.notices', {}, notice('error', `${terminationNames[game.termination]}:`, h('bdi', {}, game.margin > 0 ? game.white : game.black), ' ', game.cause, '.'), lastLines(game, false)),
       h('div.replay', { 'data-key': 'replay' },
         h('section.card.table', { 'aria-label': 'Board' },
-          h('div.players', {}, [['X', game.black], ['O', game.white]].map(([side, name]) => player(step.position, side, named(name), over))),
+          h('div.players', {}, [['X', game.black], ['O', game.white]].map(([side, name]) => playerLine(step.position, side, playerName(name), over))),
           board(step.position, { last: step.square, legal: legalMoves(step.position), best: verdict?.mark ? squareOf(verdict.best) : -1, labels: true }),
           h('p.said', { 'aria-live': timer ? 'off' : 'polite' }, caption(game, step), verdict?.mark && [' ', h('b', {}, verdictText(verdict))], over && [' ', h('b', {}, outcome(game), '.')]),
           controls()),
-        h('div.stack', {}, card('Moves', {}, moveList(review)), view.live && analysisCard(review))),
-      gameGraphs(review),
+        h('div.stack', {}, card('Moves', {}, moveList(state)), view.live && analysisCard(state))),
+      gameGraphs(state),
     ];
   }
 
   return {
-    leave: stop,
-    key(event) {
+    onLeave: stop,
+    onKeyDown(event) {
       const target = /** @type {Element} */ (event.target);
-      const moves = { ArrowLeft: () => go(now() - 1), ArrowRight: () => go(now() + 1), Home: () => go(0), End: () => go(steps.length), ' ': playOrPause };
+      const moves = { ArrowLeft: () => seek(currentIndex() - 1), ArrowRight: () => seek(currentIndex() + 1), Home: () => seek(0), End: () => seek(steps.length), ' ': playOrPause };
       const act = Object.entries(moves).find(([key]) => key === event.key)?.[1];
       if (!act || !steps.length || (event.key === ' ' && target.closest('button, summary'))) return;
       event.preventDefault();
       act();
       if (target.closest('.move-list')) /** @type {HTMLElement | null} */ (document.querySelector('.move-list [aria-current]'))?.focus();
     },
-    render: () => around((where) => {
+    render: () => withHeader((parentTitle) => {
       /** @type {Game | undefined} */
-      const game = view.use(path);
-      if (game) return draw(where, game);
+      const game = view.watch(path);
+      if (game) return draw(parentTitle, game);
       steps = [];
-      return (view.failure(path)?.status === 404 && missing?.()) || pending(view, path);
+      return (view.failure(path)?.status === 404 && renderUnstored?.()) || placeholder(view, path);
     }),
   };
 }
@@ -145,19 +146,19 @@ export function replayPage(view, { path, around, named, missing }) {
 export function gamePage(view) {
   const [run, id] = view.params;
   /** @type {LiveGame | undefined} */
-  let seen;
+  let liveGame;
   return replayPage(view, {
     path: gamePath(run, id),
-    around: (body) => withRun(view, 'game', (s) => body(s.name)),
-    named: (name) => view.link(enginePath(run, name), name),
-    missing() {
+    withHeader: (body) => withBreadcrumbs(view, view.link(gamesPath(run), 'Games'), (s) => body(s.name)),
+    playerName: (name) => view.link(enginePath(run, name), name),
+    renderUnstored() {
       /** @type {Wall | undefined} */
-      const wall = view.live ? view.use('/live') : undefined;
-      seen = wall?.boards.flatMap((b) => [b.game, b.previous]).find((game) => game?.id === id) ?? seen;
-      if (!seen) return null;
-      const [step, over] = [replay(seen.start, seen.moves).slice(-1)[0], Boolean(seen.termination)];
-      return card(over ? outcome(seen) : 'Still being played', { about: 'The replay appears here once both games of its pair are stored.', class: 'narrow' },
-        h('div.players', {}, player(step.position, 'X', h('bdi', {}, seen.black), over), player(step.position, 'O', h('bdi', {}, seen.white), over)),
+      const wall = view.live ? view.watch('/live') : undefined;
+      liveGame = wall?.boards.flatMap((b) => [b.game, b.previous]).find((game) => game?.id === id) ?? liveGame;
+      if (!liveGame) return null;
+      const [step, over] = [replay(liveGame.start, liveGame.moves).slice(-1)[0], Boolean(liveGame.termination)];
+      return card(over ? outcome(liveGame) : 'Still being played', { about: 'The replay appears here once both games of its pair are stored.', class: 'narrow' },
+        h('div.players', {}, playerLine(step.position, 'X', h('bdi', {}, liveGame.black), over), playerLine(step.position, 'O', h('bdi', {}, liveGame.white), over)),
         board(step.position, { last: step.square, labels: true }));
     },
   });

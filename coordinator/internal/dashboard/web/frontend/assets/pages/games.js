@@ -1,14 +1,15 @@
+// A run's Games tab: a list of its games, with filters.
 import { h } from '../dom.js';
-import { capital, count, counted, endings, openingName, outcome } from '../format.js';
-import { card, empty, notice, pager, pending, table } from '../parts.js';
-import { gamePath, pinned, runPath, withQuery } from '../paths.js';
-import { withRun } from './run.js';
+import { capitalise, count, counted, terminationNames, openingName, outcome } from '../format.js';
+import { card, emptyState, notice, pager, placeholder, table } from '../components.js';
+import { gamePath, runName, runPath, withQuery } from '../paths.js';
+import { withRunHeader } from './run-header.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { GameLine, Paged, Summary } from '../types.js' */
 
-const keys = ['engine', 'opponent', 'result', 'termination', 'opening', 'order'];
+const filterKeys = ['engine', 'opponent', 'result', 'termination', 'opening', 'order'];
 
-// A filter is sent only once it is whole moves, so that typing causes no errors.
+// A half-typed move is left out of the opening filter, so that typing causes no errors.
 const wholeMoves = /^([-XO]{64} [XO] )?([a-h][1-8]|[ ,])*$/i;
 
 /**
@@ -16,23 +17,23 @@ const wholeMoves = /^([-XO]{64} [XO] )?([a-h][1-8]|[ ,])*$/i;
  * @param {Summary} s
  */
 function filters(view, s) {
-  const engine = view.get('engine');
+  const engine = view.query('engine');
   /** @param {Record<string, string>} changes */
   function set(changes) {
-    const relative = changes.engine === '' && { opponent: '', result: ['win', 'loss'].includes(view.get('result')) ? '' : view.get('result') };
-    view.set({ ...changes, ...relative, from: '' });
+    const dependent = changes.engine === '' && { opponent: '', result: ['win', 'loss'].includes(view.query('result')) ? '' : view.query('result') };
+    view.setQuery({ ...changes, ...dependent, from: '' });
   }
   const choose = (/** @type {string} */ label, /** @type {string} */ key, /** @type {string[][]} */ options, disabled = false) =>
-    h('label', {}, label, h('select', { name: key, value: view.get(key), disabled, onchange: (event) => set({ [key]: event.target.value }) },
+    h('label', {}, label, h('select', { name: key, value: view.query(key), disabled, onchange: (event) => set({ [key]: event.target.value }) },
       options.map(([value, text]) => h('option', { value }, text))));
-  const names = (/** @type {string} */ but) => [['', 'Any'], ...s.names.filter((name) => name !== but).map((name) => [name, name])];
+  const names = (/** @type {string} */ except) => [['', 'Any'], ...s.names.filter((name) => name !== except).map((name) => [name, name])];
   return h('form.fields.filters', { role: 'search', onsubmit: (event) => event.preventDefault() },
     choose('Engine', 'engine', names('')),
     choose('Opponent', 'opponent', names(engine), !engine),
     choose('Result', 'result', [['', 'Any'], ...(engine ? [['win', 'It won'], ['loss', 'It lost']] : []), ['black', 'Black won'], ['white', 'White won'], ['draw', 'Draw']]),
-    choose('Termination', 'termination', [['', 'Any'], ...Object.entries(endings), ['forfeit', 'Any forfeit']]),
+    choose('Termination', 'termination', [['', 'Any'], ...Object.entries(terminationNames), ['forfeit', 'Any forfeit']]),
     h('label', {}, 'Opening', h('input', {
-      name: 'opening', value: view.get('opening'), placeholder: 'f5 d6', maxlength: 400, autocapitalize: 'off', autocomplete: 'off', spellcheck: 'false',
+      name: 'opening', value: view.query('opening'), placeholder: 'f5 d6', maxlength: 400, autocapitalize: 'off', autocomplete: 'off', spellcheck: 'false',
       oninput: (event) => set({ opening: event.target.value }),
     })),
     view.live && choose('Order', 'order', [['', 'Oldest first'], ['newest', 'Newest first']]));
@@ -43,18 +44,18 @@ function filters(view, s) {
  * @param {Summary} s
  * @param {Paged<GameLine>} page
  */
-function found(view, s, page) {
+function gameList(view, s, page) {
   if (!page.total) {
-    const clear = h('button', { type: 'button', onclick: () => view.set(Object.fromEntries(keys.map((key) => [key, '']))) }, 'Clear the filters');
-    return s.games ? empty(view.live ? 'No game passes these filters' : 'No such game is in this report’s sample', h('p', {}, clear)) : empty('No games yet', 'They appear here as they end.');
+    const clear = h('button', { type: 'button', onclick: () => view.setQuery(Object.fromEntries(filterKeys.map((key) => [key, '']))) }, 'Clear the filters');
+    return s.games ? emptyState(view.live ? 'No game passes these filters' : 'No such game is in this report’s sample', h('p', {}, clear)) : emptyState('No games yet', 'They appear here as they end.');
   }
   const side = (/** @type {string} */ name, /** @type {boolean} */ won) => h(won ? 'b' : 'span', {}, h('bdi', {}, name));
   return [table(page.items, [
-    ['Game', (g) => view.link(gamePath(pinned(s), g.id), count(g.number)), 'number rank'],
+    ['Game', (g) => view.link(gamePath(runName(s), g.id), count(g.number)), 'number rank'],
     ['Black', (g) => side(g.black, g.margin > 0), 'name'],
     ['White', (g) => side(g.white, g.margin < 0), 'name'],
-    ['Result', (g) => view.link(gamePath(pinned(s), g.id), outcome(g)), 'whole'],
-    ['Termination', (g) => endings[g.termination], 'wide whole'],
+    ['Result', (g) => view.link(gamePath(runName(s), g.id), outcome(g)), 'whole'],
+    ['Termination', (g) => terminationNames[g.termination], 'wide whole'],
     ['Opening', (g) => h('span.moves.quiet', {}, openingName(g.opening)), 'wide'],
   ]), pager(view, 'from', page)];
 }
@@ -64,15 +65,15 @@ function found(view, s, page) {
  * @returns {Page}
  */
 export const gamesPage = (view) => ({
-  render: () => withRun(view, 'games', (s) => {
-    const filter = Object.fromEntries(keys.map((key) => [key, view.get(key)]));
+  render: () => withRunHeader(view, 'games', (s) => {
+    const filter = Object.fromEntries(filterKeys.map((key) => [key, view.query(key)]));
     if (!wholeMoves.test(filter.opening)) filter.opening = filter.opening.replace(/[a-h]$/i, '');
     const path = withQuery(`${runPath(view.params[0])}/games`, { ...filter, offset: view.offset('from'), limit: 25 });
     /** @type {Paged<GameLine> | undefined} */
-    const page = view.use(path);
+    const page = view.watch(path);
     const failure = view.failure(path);
     return card('Games', { about: page ? `${counted(page.total, 'game')}${view.live ? '' : ' of the sample in this report'}.` : '…' },
       filters(view, s),
-      failure ? notice('error', 'No list.', capital(failure.message), '.') : page ? found(view, s, page) : pending(view, path));
+      failure ? notice('error', 'No list.', capitalise(failure.message), '.') : page ? gameList(view, s, page) : placeholder(view, path));
   }),
 });

@@ -1,41 +1,42 @@
-import { columns, lines, percent } from '../charts.js';
+// The results of a match between two engines, with its sequential test (SPRT).
+import { barChart, lineChart, percent } from '../charts.js';
 import { h } from '../dom.js';
 import { count, counted, elo, interval, score, signed } from '../format.js';
-import { card, notice, pending, tiles } from '../parts.js';
+import { card, notice, placeholder, statTiles } from '../components.js';
 import { runPath } from '../paths.js';
 import { ratingsOverTime } from './trends.js';
 /** @import { View } from '../app.js' */
-/** @import { Engine, RatingHistory, Report, Summary, Test } from '../types.js' */
+/** @import { Engine, RatingHistory, Report, Summary, SequentialTest } from '../types.js' */
 
 /** @param {number} lead */
 const tone = (lead) => (lead > 0 ? 'win' : lead < 0 ? 'loss' : 'draw');
 
 /** @param {Engine} e */
-export function margins(e) {
+export function marginsCard(e) {
   const bars = e.margins.flatMap((games, i) => (i % 2 ? [] : [{ x: i - 64, y: games, tone: tone(i - 64), tip: `${signed(i - 64)}: ${counted(games, 'game')}` }]));
   return card('Margins', { about: ['Games by the lead of ', h('bdi', {}, e.name), '. A forfeit counts as 64.'] },
-    columns({ label: `Histogram of the final margins of ${e.name}`, xTitle: 'Discs', bars, width: 2, whole: true }));
+    barChart({ label: `Histogram of the final margins of ${e.name}`, xTitle: 'Discs', bars, width: 2, integers: true }));
 }
 
 /**
  * @param {View} view
  * @param {Summary} s
- * @param {Test} test
+ * @param {SequentialTest} test
  */
 function sequentialTest(view, s, test) {
   /** @type {RatingHistory | undefined} */
-  const history = view.use(`${runPath(view.params[0])}/history`);
+  const history = view.watch(`${runPath(view.params[0])}/history`);
   const at = (/** @type {number} */ llr) => `left: ${percent(100 * Math.max(0, Math.min(1, (llr - test.lower) / (test.upper - test.lower))))}`;
   const unit = { logistic: 'Elo', discs: 'discs' }[test.model] ?? 'normalized Elo';
-  const going = s.phase !== 'finished';
+  const unfinished = s.phase !== 'finished';
   return card('Sequential test', { about: `Is the lead ${test.bounds[0]} (H0) or ${test.bounds[1]} (H1) ${unit}? It stops when the log-likelihood ratio reaches a bound.` },
-    notice(test.verdict === 'h1' ? 'good' : test.verdict === 'h0' ? 'warning' : 'info', going ? 'No verdict yet.' : s.verdict ?? ''),
+    notice(test.verdict === 'h1' ? 'good' : test.verdict === 'h0' ? 'warning' : 'info', unfinished ? 'No verdict yet.' : s.verdict ?? ''),
     h('div.gauge', { role: 'meter', 'aria-label': 'Log-likelihood ratio', 'aria-valuemin': test.lower, 'aria-valuemax': test.upper, 'aria-valuenow': test.llr },
       h('span', {}, h('b', {}, 'H0'), signed(test.lower, 2)),
       h('div.track', {}, h('i.origin', { style: at(0) }), h('i.needle', { style: at(test.llr) }, h('b', {}, `LLR ${signed(test.llr, 2)}`))),
       h('span', {}, h('b', {}, 'H1'), signed(test.upper, 2))),
-    history?.llr && lines({
-      label: 'The log-likelihood ratio as the games came in', xTitle: 'Games', rules: [{ y: test.upper, text: 'H1' }, { y: test.lower, text: 'H0' }],
+    history?.llr && lineChart({
+      label: 'The log-likelihood ratio as the games came in', xTitle: 'Games', guides: [{ y: test.upper, text: 'H1' }, { y: test.lower, text: 'H0' }],
       series: [{ name: 'LLR', points: [[0, 0], ...history.llr.map((llr, i) => /** @type {[number, number]} */ ([history.games[i], llr]))] }],
     }));
 }
@@ -49,11 +50,11 @@ export function match(view, s, r) {
   const p = r.pairings?.[0];
   const path = `${runPath(view.params[0])}/engine`;
   /** @type {Engine | undefined} */
-  const tested = view.use(path);
+  const tested = view.watch(path);
   const names = ['0', '½', '1', '1½', '2'];
   return p && [
     h('p.lead', { 'data-key': 'sides' }, h('b', {}, h('bdi', {}, p.engine)), ' against ', h('b', {}, h('bdi', {}, p.opponent))),
-    tiles([
+    statTiles([
       ['Elo difference', elo(p), interval(p) && `95%: ${interval(p)}`],
       ['Score', score(p), `${count(p.wins)} won, ${count(p.draws)} drawn, ${count(p.losses)} lost`],
       ['Chance it is stronger', p.los > 0.999 ? '> 99.9%' : p.los < 0.001 ? '< 0.1%' : `${count(100 * p.los, 1)}%`],
@@ -61,10 +62,10 @@ export function match(view, s, r) {
     ]),
     r.sprt ? sequentialTest(view, s, r.sprt) : ratingsOverTime(view, s),
     h('div.pair', { 'data-key': 'histograms' },
-      card('Pairs', { about: ['Pairs by the points of ', h('bdi', {}, p.engine), ', who plays each opening with both colours.'] }, columns({
-        label: `Pentanomial counts: ${p.pentanomial.join(', ')}`, xTitle: 'Points', names, whole: true,
+      card('Pairs', { about: ['Pairs by the points of ', h('bdi', {}, p.engine), ', who plays each opening with both colours.'] }, barChart({
+        label: `Pentanomial counts: ${p.pentanomial.join(', ')}`, xTitle: 'Points', names, integers: true,
         bars: p.pentanomial.map((pairs, i) => ({ x: i, y: pairs, tone: tone(i - 2), tip: `${names[i]}: ${counted(pairs, 'pair')}` })),
       })),
-      tested ? margins(tested) : card('Margins', {}, pending(view, path))),
+      tested ? marginsCard(tested) : card('Margins', {}, placeholder(view, path))),
   ];
 }

@@ -1,19 +1,19 @@
-// The formats that go round by round.
+// Cards for the formats that are played in rounds: Swiss, knockout and ladder.
 import { h } from '../dom.js';
 import { counted, points } from '../format.js';
-import { card, cut, pager, pending } from '../parts.js';
+import { card, pageOf, pager, placeholder } from '../components.js';
 import { enginePath, runPath, withQuery } from '../paths.js';
 /** @import { View } from '../app.js' */
-/** @import { Meeting, Paged, Report, Round, Standing, Summary } from '../types.js' */
+/** @import { RoundMatch, Paged, Report, Round, Standing, Summary } from '../types.js' */
 
-/** @typedef {string | null | undefined} Side an engine, null for a bye, or undefined while unknown */
+/** @typedef {string | null | undefined} Side an engine's name, null for a bye, or undefined until the earlier round is decided */
 
 /**
  * @param {View} view
  * @param {Side[]} sides
- * @param {Meeting} [m]
+ * @param {RoundMatch} [m]
  */
-const meeting = (view, sides, m) => h('div.meeting', {}, sides.map((name) => h('div', { class: Boolean(name) && name === m?.winner && 'winner', title: name },
+const matchBox = (view, sides, m) => h('div.meeting', {}, sides.map((name) => h('div', { class: Boolean(name) && name === m?.winner && 'winner', title: name },
   name ? view.link(enginePath(view.params[0], name), name) : h('span.quiet', {}, name === null ? 'bye' : 'to be decided'),
   m && m.games > 0 && h('span.number', {}, name === m.winner && h('span', { role: 'img', 'aria-label': 'won' }, '✓ '), points(name === m.engine ? m.points : m.games - m.points)))));
 
@@ -22,25 +22,25 @@ const meeting = (view, sides, m) => h('div.meeting', {}, sides.map((name) => h('
  * @param {Record<string, number>} query
  * @returns {[Paged<Round> | undefined, string]}
  */
-function useRounds(view, query) {
+function watchRounds(view, query) {
   const path = withQuery(`${runPath(view.params[0])}/rounds`, query);
-  return [view.use(path), path];
+  return [view.watch(path), path];
 }
 
 /** @param {View} view */
 export function rounds(view) {
-  const [page, path] = useRounds(view, { offset: view.offset('round') });
-  return card('Rounds', {}, !page ? pending(view, path) : [
+  const [page, path] = watchRounds(view, { offset: view.offset('round') });
+  return card('Rounds', {}, !page ? placeholder(view, path) : [
     h('div.rounds', {}, page.items.map((round, i) => h('div', {},
       h('h3', {}, `Round ${page.offset + i + 1}`),
-      round.matches.map((m) => meeting(view, [m.engine, m.opponent], m)),
-      round.byes.map((name) => meeting(view, [name, null]))))),
+      round.matches.map((m) => matchBox(view, [m.engine, m.opponent], m)),
+      round.byes.map((name) => matchBox(view, [name, null]))))),
     view.live && pager(view, 'round', page),
   ]);
 }
 
 /**
- * The first two seeds can meet only in the final, the first four only in the round before, and so on.
+ * Orders names for a bracket, so that the top two seeds can meet only in the final, the top four only in the semi-finals, and so on.
  * @param {string[]} names
  */
 function seeded(names) {
@@ -55,28 +55,28 @@ function seeded(names) {
  * @param {Report} r
  */
 export function bracket(view, s, r) {
-  const [page, path] = useRounds(view, { limit: 20 });
-  if (!page) return card('Bracket', {}, pending(view, path));
+  const [page, path] = watchRounds(view, { limit: 20 });
+  if (!page) return card('Bracket', {}, placeholder(view, path));
   const stages = [];
   /** @type {Side[]} */
-  let left = seeded(s.names);
-  while (left.length > 1) {
+  let remaining = seeded(s.names);
+  while (remaining.length > 1) {
     /** @type {Round | undefined} */
     const round = page.items[stages.length];
-    /** @type {{sides: Side[], m?: Meeting, through: Side}[]} */
-    const ties = left.flatMap((_, i) => (i % 2 ? [] : [left.slice(i, i + 2)])).map((sides) => {
+    /** @type {{sides: Side[], m?: RoundMatch, through: Side}[]} */
+    const ties = remaining.flatMap((_, i) => (i % 2 ? [] : [remaining.slice(i, i + 2)])).map((sides) => {
       const m = round?.matches.find((each) => sides.includes(each.engine));
       const bye = sides.find((name) => name && round?.byes.includes(name));
       const vacant = sides.every((name) => name === null || r.withdrawn.some((w) => w.name === name));
       return { sides, m, through: m ? m.winner : bye ?? (vacant ? null : undefined) };
     });
     stages.push(h('div', {},
-      h('h3', {}, { 2: 'Final', 4: 'Semi-finals', 8: 'Quarter-finals' }[left.length] ?? `Round of ${left.length}`),
-      h('div.ties', {}, ties.map((tie) => h('div', {}, meeting(view, tie.sides, tie.m))))));
-    left = ties.map((tie) => tie.through);
+      h('h3', {}, { 2: 'Final', 4: 'Semi-finals', 8: 'Quarter-finals' }[remaining.length] ?? `Round of ${remaining.length}`),
+      h('div.ties', {}, ties.map((tie) => h('div', {}, matchBox(view, tie.sides, tie.m))))));
+    remaining = ties.map((tie) => tie.through);
   }
   return card('Bracket', { about: 'A level score goes to the discs, and then to the higher seed.' }, h('div.scroll', {}, h('div.rounds.bracket', {},
-    stages, h('div', {}, h('h3', {}, 'Winner'), h('div.ties', {}, h('div.champion', {}, meeting(view, left)))))));
+    stages, h('div', {}, h('h3', {}, 'Winner'), h('div.ties', {}, h('div.champion', {}, matchBox(view, remaining)))))));
 }
 
 /**
@@ -87,7 +87,7 @@ export function bracket(view, s, r) {
 export function rungs(view, s, standings) {
   const present = new Set(standings.map((e) => e.name));
   const start = s.names.filter((name) => present.has(name));
-  const page = cut(standings, view.offset('rank'), 100);
+  const page = pageOf(standings, view.offset('rank'), 100);
   return card('Rungs', { about: 'A challenger who wins takes the rung above.' }, h('ol.rungs', {}, page.items.map((e) => {
     const climb = start.indexOf(e.name) + 1 - e.rank;
     return h('li', {}, h('b', {}, e.rank), view.link(enginePath(view.params[0], e.name), e.name),

@@ -4,7 +4,7 @@ import { gamesPage } from './games.js';
 import { tournamentPage } from './tournament.js';
 
 /**
- * The pages of one run, which a report file has too.
+ * The pages of one run. The served dashboard and a report file both have these pages.
  * @type {import('../app.js').Route[]}
  */
 export const runRoutes = [

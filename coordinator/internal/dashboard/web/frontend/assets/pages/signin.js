@@ -1,6 +1,6 @@
 import { h } from '../dom.js';
-import { capital } from '../format.js';
-import { card, notice } from '../parts.js';
+import { capitalise } from '../format.js';
+import { card, notice } from '../components.js';
 /** @import { Client } from '../client.js' */
 
 const wording = {
@@ -9,20 +9,20 @@ const wording = {
 };
 
 /**
- * Gives a function that draws the form.
+ * Returns a function that draws the form for entering a token.
  * @param {Client} client
- * @param {'read' | 'admin'} right that the token has to give
+ * @param {'read' | 'admin'} role what the token has to allow
  */
-export function signInForm(client, right) {
+export function signInForm(client, role) {
   let failure = '';
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
     const token = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get('token')).trim();
-    failure = await client.signIn(token).then(() => (client.session[right] ? '' : 'That is not the token.'), (error) => `${capital(error.message)}.`);
+    failure = await client.signIn(token).then(() => (client.session[role] ? '' : 'That is not the token.'), (error) => `${capitalise(error.message)}.`);
     client.onchange();
   }
-  const { title, label, about } = wording[right];
+  const { title, label, about } = wording[role];
   return () => card(title, { about, class: 'narrow' },
     h('form.fields', { onsubmit },
       h('label.grow', {}, label, h('input', { name: 'token', type: 'password', required: true, autocomplete: 'off' })),

@@ -1,14 +1,15 @@
+// The standings and the crosstable of a run.
 import { percent, scale } from '../charts.js';
 import { h } from '../dom.js';
 import { count, counted, elo, interval, points, score, signed } from '../format.js';
-import { card, cut, pager, pending, table } from '../parts.js';
+import { card, pageOf, pager, placeholder, table } from '../components.js';
 import { enginePath, gamesPath, runPath, withQuery } from '../paths.js';
 /** @import { View } from '../app.js' */
 /** @import { Scale } from '../charts.js' */
 /** @import { CrossRow, Paged, Standing } from '../types.js' */
 
 /**
- * A perfect score has only one bound, and its bar fades towards the other side.
+ * Draws an engine's 95% interval. After a score of 0% or 100% the interval has only one bound, and the bar fades towards the open side.
  * @param {Standing} s
  * @param {Scale} x
  */
@@ -26,7 +27,7 @@ function errorBar(s, x) {
  * @param {Standing[]} all
  */
 export function standings(view, all) {
-  const page = cut(all, view.offset('rank'), 100);
+  const page = pageOf(all, view.offset('rank'), 100);
   const ends = all.flatMap((s) => [s.elo, s.elo_low, s.elo_high]).filter((value) => value !== null);
   const reach = 0.08 * Math.max(10, ...ends.map(Math.abs));
   const x = scale([Math.min(0, ...ends) - reach, Math.max(0, ...ends) + reach]);
@@ -54,8 +55,8 @@ export function crosstable(view) {
   const run = view.params[0];
   const path = withQuery(`${runPath(run)}/crosstable`, { offset: view.offset('cross') });
   /** @type {Paged<CrossRow> | undefined} */
-  const page = view.use(path);
-  if (!page) return card('Crosstable', {}, pending(view, path));
+  const page = view.watch(path);
+  if (!page) return card('Crosstable', {}, placeholder(view, path));
   const cell = (/** @type {CrossRow} */ row, /** @type {CrossRow} */ column, /** @type {number} */ i) => {
     if (!row.games[i]) return h('td', { class: row === column && 'self' });
     const share = row.points[i] / row.games[i];

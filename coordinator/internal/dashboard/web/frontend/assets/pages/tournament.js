@@ -1,11 +1,12 @@
+// A run's Results tab. The format decides which cards it has.
 import { h } from '../dom.js';
-import { capital } from '../format.js';
-import { empty, notice, pending } from '../parts.js';
+import { capitalise } from '../format.js';
+import { emptyState, notice, placeholder } from '../components.js';
 import { runPath, withQuery } from '../paths.js';
 import { anchorOf } from './anchor.js';
 import { match } from './match.js';
 import { bracket, rounds, rungs } from './rounds.js';
-import { withRun } from './run.js';
+import { withRunHeader } from './run-header.js';
 import { crosstable, standings } from './standings.js';
 import { checkpoints, ratingsOverTime, tune } from './trends.js';
 /** @import { Page, View } from '../app.js' */
@@ -13,9 +14,9 @@ import { checkpoints, ratingsOverTime, tune } from './trends.js';
 
 /** @param {Report} r */
 const notices = (r) => h('div.notices', { 'data-key': 'notices' },
-  r.reason && notice(r.state === 'failed' ? 'error' : 'info', r.state === 'failed' ? 'It failed.' : '', capital(r.reason), '.'),
-  r.withdrawn.map((w) => notice('error', 'Withdrawn.', capital(w.reason), '. Its games do not count.')),
-  r.warnings.map((warning) => notice('warning', 'Warning.', capital(warning), '.')));
+  r.reason && notice(r.state === 'failed' ? 'error' : 'info', r.state === 'failed' ? 'It failed.' : '', capitalise(r.reason), '.'),
+  r.withdrawn.map((w) => notice('error', 'Withdrawn.', capitalise(w.reason), '. Its games do not count.')),
+  r.warnings.map((warning) => notice('warning', 'Warning.', capitalise(warning), '.')));
 
 /**
  * @param {View} view
@@ -41,12 +42,12 @@ function results(view, s, r, table) {
  * @returns {Page}
  */
 export const tournamentPage = (view) => ({
-  render: () => withRun(view, 'results', (s) => {
+  render: () => withRunHeader(view, 'results', (s) => {
     const path = withQuery(runPath(view.params[0]), { brief: s.format === 'match' ? '' : 'true', anchor: anchorOf(view) });
     /** @type {Report | undefined} */
-    const r = view.use(path);
-    if (!r) return pending(view, path);
+    const r = view.watch(path);
+    if (!r) return placeholder(view, path);
     const waiting = s.phase === 'finished' ? 'It ended before any game was stored.' : 'Results appear here as soon as the first pair of games ends.';
-    return [notices(r), r.games > 0 ? results(view, s, r, r.standings ?? []) : h('section.card', {}, empty('No games yet', waiting))];
+    return [notices(r), r.games > 0 ? results(view, s, r, r.standings ?? []) : h('section.card', {}, emptyState('No games yet', waiting))];
   }),
 });

@@ -1,9 +1,9 @@
-// What stands beside a replay: the moves, the analysis and the graphs.
+// The panels beside a replay: the list of moves, the analysis and the graphs.
 import { swatch } from '../board.js';
-import { columns, lines } from '../charts.js';
+import { barChart, lineChart } from '../charts.js';
 import { h } from '../dom.js';
-import { capital, count, duration, signed } from '../format.js';
-import { card, empty, pending, table } from '../parts.js';
+import { capitalise, count, duration, signed } from '../format.js';
+import { card, emptyState, placeholder, table } from '../components.js';
 import { withQuery } from '../paths.js';
 import { colourName, squareName } from '../rules.js';
 /** @import { View } from '../app.js' */
@@ -11,51 +11,54 @@ import { colourName, squareName } from '../rules.js';
 /** @import { Step } from '../rules.js' */
 /** @import { Analysis, Game, Verdict } from '../types.js' */
 
-/** @typedef {{view: View, game: Game, steps: Step[], step: Step, analysis?: Analysis, path: string, go: (step: number) => void}} Review */
+/** @typedef {{view: View, game: Game, steps: Step[], step: Step, analysis?: Analysis, path: string, seek: (step: number) => void}} ReplayState */
 
 /**
- * Names a step in an address.
+ * Returns the value of the address's move parameter for a step, such as "12" or "12-pass".
  * @param {Step} step
  */
 export const stepName = (step) => `${step.ply}${step.pass ? '-pass' : ''}`;
 
 /** @param {Verdict} v */
-export const verdictText = (v) => `${capital(v.mark ?? '')}: ${v.best} was ${v.exact ? 'exactly' : 'about'} ${count(v.loss)} discs better.`;
+export const verdictText = (v) => `${capitalise(v.mark ?? '')}: ${v.best} was ${v.exact ? 'exactly' : 'about'} ${count(v.loss)} discs better.`;
 
 /**
- * A link to a step. The keys go through the moves, so Tab stops only at the present one.
- * @param {Review} review
+ * Draws a link that shows a step without scrolling the page.
+ * @param {ReplayState} state
  * @param {Step} step
  * @param {import('../dom.js').Props} props
  * @param {import('../dom.js').Children} text
  */
 const stepLink = ({ view, path }, step, props, ...text) =>
-  h('a', { href: view.href(withQuery(path, { move: stepName(step), analyse: view.get('analyse') })), 'data-stay': true, ...props }, text);
+  h('a', { href: view.href(withQuery(path, { move: stepName(step), analyse: view.query('analyse') })), 'data-stay': true, ...props }, text);
 
-/** @param {Review} review */
-export const moveList = (review) => h('ol.move-list', {}, review.steps.slice(1).map((step) => {
-  const mark = step.pass ? undefined : review.analysis?.moves.find((v) => v.ply === step.ply)?.mark;
-  const current = step === review.step;
-  return h('li', {}, stepLink(review, step,
-    { class: mark ?? (step.ply <= review.game.opening_plies && 'book'), title: mark, 'aria-current': current && 'step', tabindex: current ? 0 : -1 },
+/**
+ * The arrow keys go through the moves, so Tab stops only at the current move.
+ * @param {ReplayState} state
+ */
+export const moveList = (state) => h('ol.move-list', {}, state.steps.slice(1).map((step) => {
+  const mark = step.pass ? undefined : state.analysis?.moves.find((v) => v.ply === step.ply)?.mark;
+  const current = step === state.step;
+  return h('li', {}, stepLink(state, step,
+    { class: mark ?? (step.ply <= state.game.opening_plies && 'book'), title: mark, 'aria-current': current && 'step', tabindex: current ? 0 : -1 },
     h('small', {}, step.pass ? '' : step.ply), swatch(step.by), step.pass ? 'pass' : squareName(step.square), mark && h('b', {}, mark === 'blunder' ? '??' : '?')));
 }));
 
 /**
- * @param {Review} review
+ * @param {ReplayState} state
  * @param {number} ply
  */
-const stepOf = ({ steps }, ply) => steps.findIndex((step) => step.ply === ply);
+const stepIndexOf = ({ steps }, ply) => steps.findIndex((step) => step.ply === ply);
 
-/** @param {Review} review */
-export function analysisCard(review) {
-  const { view, analysis, steps, game } = review;
-  if (!view.get('analyse')) {
+/** @param {ReplayState} state */
+export function analysisCard(state) {
+  const { view, analysis, steps, game } = state;
+  if (!view.query('analyse')) {
     return card('Analysis', { about: 'Our own engine marks the mistakes, exactly in the endgame.' },
-      h('button.primary', { type: 'button', onclick: () => view.set({ analyse: 1 }) }, 'Analyse'));
+      h('button.primary', { type: 'button', onclick: () => view.setQuery({ analyse: 1 }) }, 'Analyse'));
   }
-  if (!analysis) return card('Analysis', {}, pending(view, `${review.path}/analysis`));
-  const sides = [['X', game.black], ['O', game.white]].map(([side, name]) => ({ side, name, own: analysis.moves.filter((v) => steps[stepOf(review, v.ply)].by === side) }));
+  if (!analysis) return card('Analysis', {}, placeholder(view, `${state.path}/analysis`));
+  const sides = [['X', game.black], ['O', game.white]].map(([side, name]) => ({ side, name, own: analysis.moves.filter((v) => steps[stepIndexOf(state, v.ply)].by === side) }));
   const marked = (/** @type {Verdict[]} */ own, /** @type {string} */ mark) => own.filter((v) => v.mark === mark).length;
   const exact = analysis.moves.findLast((v) => !v.exact)?.ply ?? game.opening_plies;
   const worst = analysis.moves.filter((v) => v.mark).sort((a, b) => b.loss - a.loss).slice(0, 3);
@@ -69,18 +72,18 @@ export function analysisCard(review) {
       ['Blunders ??', (s) => marked(s.own, 'blunder'), 'number'],
       ['Discs lost', (s) => count(s.own.reduce((sum, v) => sum + v.loss, 0)), 'number'],
     ]),
-    h('ul.worst', {}, worst.map((v) => h('li', {}, stepLink(review, steps[stepOf(review, v.ply)], {}, `${v.ply}. ${v.played}`), ' ', verdictText(v)))));
+    h('ul.worst', {}, worst.map((v) => h('li', {}, stepLink(state, steps[stepIndexOf(state, v.ply)], {}, `${v.ply}. ${v.played}`), ' ', verdictText(v)))));
 }
 
-/** @param {Review} review */
-export function gameGraphs(review) {
-  const { view, game, steps, step, analysis } = review;
+/** @param {ReplayState} state */
+export function gameGraphs(state) {
+  const { view, game, steps, step, analysis } = state;
   const played = steps.filter((s) => !s.pass && s.ply > game.opening_plies).map((s, i) => ({ ...s, ms: game.move_ms[i], lead: game.evals[i] }));
   if (!played.length) return null;
   const last = game.moves.length / 2;
-  const frame = {
+  const options = {
     xTitle: 'Move', cursor: Math.max(step.ply, played[0].ply),
-    pick: (/** @type {number} */ x) => review.go(stepOf(review, Math.max(0, Math.min(last, Math.round(x))))),
+    onPick: (/** @type {number} */ x) => state.seek(stepIndexOf(state, Math.max(0, Math.min(last, Math.round(x))))),
   };
   /** @type {Series[]} */
   const all = [
@@ -92,12 +95,12 @@ export function gameGraphs(review) {
   const series = all.filter((s) => s.points.some((p) => p[1] !== null));
   return h('div.pair', { 'data-key': 'graphs' },
     card('Evaluation', { about: `Black’s expected lead in discs${series.length === 1 ? `: ${series[0].name}` : ''}.` }, series.length
-      ? lines({ ...frame, label: 'Black’s expected lead after each move', series, slots: all.map((s) => s.name), include: [-2, 2], xs: [played[0].ply, last], yText: (y) => signed(y) })
-      : empty('Neither side gave one', view.live && 'Analyse the game to see ours.')),
+      ? lineChart({ ...options, label: 'Black’s expected lead after each move', series, colourOrder: all.map((s) => s.name), include: [-2, 2], xs: [played[0].ply, last], yText: (y) => signed(y) })
+      : emptyState('Neither side gave one', view.live && 'Analyse the game to see ours.')),
     card('Time', { about: ['For each move of ', swatch('X'), ' Black and ', swatch('O'), ' White.'] }, played.some((s) => s.ms > 0)
-      ? columns({
-        ...frame, label: 'Time for each move', yText: duration,
+      ? barChart({
+        ...options, label: 'Time for each move', yText: duration,
         bars: played.map((s) => ({ x: s.ply, y: s.ms, tone: s.by === 'X' ? 'black' : 'white', tip: `${s.ply}. ${squareName(s.square)}: ${duration(s.ms)}` })),
       })
-      : empty('Too fast to time', 'Every move took less than a microsecond.')));
+      : emptyState('Too fast to time', 'Every move took less than a microsecond.')));
 }

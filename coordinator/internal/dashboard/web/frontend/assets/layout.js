@@ -1,28 +1,33 @@
-// What stands round every page.
+// The header, navigation, theme switch and footer around every page.
 import { h, svg } from './dom.js';
 /** @import { Child } from './dom.js' */
 /** @import { View } from './app.js' */
 
-/**
- * Storage may be blocked, as on a page from disk; the choice then lasts until the page is closed.
- * @param {string} [theme]
- */
-function remember(theme) {
+// Storage may be blocked, as on a page opened from disk. The theme then lasts until the page is closed.
+function storedTheme() {
   try {
-    if (theme) localStorage.setItem('outflank-theme', theme);
-    return localStorage.getItem('outflank-theme');
+    return localStorage.getItem('outflank-theme') ?? '';
   } catch {
-    return null;
+    return '';
+  }
+}
+
+/** @param {string} theme */
+function storeTheme(theme) {
+  try {
+    localStorage.setItem('outflank-theme', theme);
+  } catch {
+    // Storage is blocked, so the theme is not kept.
   }
 }
 
 const root = document.documentElement;
-root.dataset.theme = remember() ?? '';
+root.dataset.theme = storedTheme();
 
 function switchTheme() {
   const dark = root.dataset.theme ? root.dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
   root.dataset.theme = dark ? 'light' : 'dark';
-  remember(root.dataset.theme);
+  storeTheme(root.dataset.theme);
 }
 
 const logo = () => svg('svg.logo', { viewBox: '0 0 32 32', 'aria-hidden': 'true' },
@@ -41,7 +46,7 @@ export const tabs = (view, links, label) => h('nav.tabs', { 'aria-label': label 
  * @param {View} view
  * @param {{nav: Child, banner?: Child, main: Element, footer: Child}} parts
  */
-export const shell = (view, { nav, banner, main, footer }) => [
+export const layout = (view, { nav, banner, main, footer }) => [
   h('button.skip', { type: 'button', onclick: () => document.querySelector('main')?.focus() }, 'Skip to the content'),
   h('header.top', {},
     h('a.brand', { href: view.href('/') }, logo(), 'Outflank'),

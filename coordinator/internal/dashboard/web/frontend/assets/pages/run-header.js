@@ -1,9 +1,9 @@
-// What stands above each page of a run.
+// The header above each page of a run: its title, progress, tabs and downloads, or only breadcrumbs.
 import { h } from '../dom.js';
 import { counted, formatName, gamesSoFar } from '../format.js';
-import { notice, pending, progress, statePill, unseenHeading } from '../parts.js';
-import { gamesPath, latestPath, pinned, runPath, withQuery } from '../paths.js';
-import { tabs } from '../shell.js';
+import { notice, placeholder, progress, statePill, hiddenHeading } from '../components.js';
+import { gamesPath, latestRunPath, runName, runPath, withQuery } from '../paths.js';
+import { tabs } from '../layout.js';
 import { anchorMenu, anchorOf } from './anchor.js';
 /** @import { View } from '../app.js' */
 /** @import { Child } from '../dom.js' */
@@ -25,28 +25,42 @@ function downloads(view) {
  * @param {Summary} s
  */
 function otherRuns(view, s) {
-  const link = (/** @type {number} */ run, /** @type {string} */ text) => [' · ', view.link(runPath(pinned({ name: s.name, run })), text)];
+  const link = (/** @type {number} */ run, /** @type {string} */ text) => [' · ', view.link(runPath(runName({ name: s.name, run })), text)];
   return s.runs > 1 && [` · run ${s.run} of ${s.runs}`, view.live && [s.run > 1 && link(s.run - 1, 'earlier'), s.run < s.runs && link(s.run + 1, 'later')]];
 }
 
 /**
- * Draws a run's heading above the body that it gets from its summary.
+ * Watches the run's summary, and draws a placeholder until the summary has loaded.
  * @param {View} view
- * @param {'results' | 'games' | 'game' | 'engine'} tab the last two have only a trail back
- * @param {(summary: Summary) => Child} body
+ * @param {(summary: Summary) => Child} draw
  */
-export function withRun(view, tab, body) {
+function withSummary(view, draw) {
   const run = view.params[0];
   const path = `${runPath(run)}/summary`;
   /** @type {Summary | undefined} */
-  const s = view.use(path);
-  if (!s) {
-    view.title(run);
-    return [unseenHeading(run), pending(view, path)];
-  }
-  if (tab === 'game' || tab === 'engine') {
-    return [h('p.crumbs', {}, view.link(runPath(run), s.name), ' / ', tab === 'game' ? view.link(gamesPath(run), 'Games') : 'Engine'), body(s)];
-  }
+  const s = view.watch(path);
+  if (s) return draw(s);
+  view.title(run);
+  return [hiddenHeading(run), placeholder(view, path)];
+}
+
+/**
+ * Draws a link back to the run above the body of an engine's or a game's page.
+ * @param {View} view
+ * @param {Child} crumb what follows the link to the run
+ * @param {(summary: Summary) => Child} body
+ */
+export const withBreadcrumbs = (view, crumb, body) => withSummary(view, (s) =>
+  [h('p.crumbs', {}, view.link(runPath(view.params[0]), s.name), ' / ', crumb), body(s)]);
+
+/**
+ * Draws the run's full header above the body of one of its tabs.
+ * @param {View} view
+ * @param {'results' | 'games'} tab
+ * @param {(summary: Summary) => Child} body
+ */
+export const withRunHeader = (view, tab, body) => withSummary(view, (s) => {
+  const run = view.params[0];
   const over = s.phase === 'finished';
   view.title(...(tab === 'games' ? ['Games', s.name] : [s.name]));
   return [
@@ -56,7 +70,7 @@ export function withRun(view, tab, body) {
     !over && progress(s),
     h('div.toolbar', {}, tabs(view, [[runPath(run), 'Results', tab === 'results'], [gamesPath(run), 'Games', tab === 'games']], 'Tournament'),
       tab === 'results' && anchorMenu(view, s), downloads(view)),
-    h('div.notices', {}, view.live && s.run < s.runs && notice('info', 'This is an earlier run.', view.link(latestPath({ name: s.name, run: s.runs }), 'See the latest'), '.')),
+    h('div.notices', {}, view.live && s.run < s.runs && notice('info', 'This is an earlier run.', view.link(latestRunPath({ name: s.name, run: s.runs }), 'See the latest'), '.')),
     body(s),
   ];
-}
+});

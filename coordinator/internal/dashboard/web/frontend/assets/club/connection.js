@@ -1,13 +1,14 @@
-// A connection to a room, and what the room has said. It comes back by itself.
-import { guest, guestSeat, member } from './me.js';
-/** @import { Identity, Line, Listing, Message, Person, Table } from './types.js' */
+// The WebSocket to a room, and the room's state as last received. The socket reconnects by itself.
+import { guest, guestSeat, member } from './identity.js';
+/** @import { Identity, ChatLine, Listing, Message, Person, Table } from './types.js' */
 
-const keptLines = 200;
-// The room speaks every four seconds.
-const silence = 14_000;
+const maxLines = 200;
+// The room sends a heartbeat every four seconds.
+const silenceTimeout = 14_000;
+// A voice frame starts with the speaker's id.
 const idLength = 24;
 
-export class Link {
+export class RoomConnection {
   /** @type {Identity | undefined} */
   you;
   /** @type {Listing | undefined} */
@@ -18,28 +19,28 @@ export class Link {
   people = [];
   /** @type {string[]} */
   bots = [];
-  /** @type {(Line & {n: number})[]} */
+  /** @type {(ChatLine & {n: number})[]} */
   lines = [];
-  /** When the table came, by performance.now. */
+  /** When the latest table arrived, by performance.now. The clocks count down from then. */
   tableAt = 0;
   connected = false;
   /** @type {{reason: string, text: string} | undefined} */
   refusal;
 
   #id;
-  #on;
-  #count = 0;
+  #listeners;
+  #lineCount = 0;
   #timer = 0;
   /** @type {WebSocket | undefined} */
   #socket;
 
   /**
    * @param {string} id
-   * @param {{change: () => void, line: (line: Line) => void, voice: (from: string, sound: Uint8Array) => void}} on
+   * @param {{change: () => void, line: (line: ChatLine) => void, voice: (from: string, sound: Uint8Array) => void}} listeners
    */
-  constructor(id, on) {
+  constructor(id, listeners) {
     this.#id = id;
-    this.#on = on;
+    this.#listeners = listeners;
   }
 
   open() {
@@ -49,13 +50,13 @@ export class Link {
     this.#socket = socket;
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => socket.send(JSON.stringify(member() && !guestSeat.isIn(this.#id) ? { member: member()?.token } : guest()));
-    socket.onclose = () => this.#lost();
+    socket.onclose = () => this.#reconnectLater();
     socket.onmessage = ({ data }) => {
-      this.#expect();
-      if (typeof data === 'string') this.#hear(JSON.parse(data));
-      else this.#on.voice(new TextDecoder().decode(data.slice(0, idLength)), new Uint8Array(data, idLength));
+      this.#resetSilenceTimer();
+      if (typeof data === 'string') this.#onMessage(JSON.parse(data));
+      else this.#listeners.voice(new TextDecoder().decode(data.slice(0, idLength)), new Uint8Array(data, idLength));
     };
-    this.#expect();
+    this.#resetSilenceTimer();
   }
 
   close() {
@@ -68,7 +69,7 @@ export class Link {
   }
 
   /**
-   * Reports whether it could be sent.
+   * Sends a message to the room. Returns false if there is no connection.
    * @param {object} message an action, or a Uint8Array of voice
    */
   send(message) {
@@ -76,41 +77,41 @@ export class Link {
     return this.connected;
   }
 
-  /** Is true when so much is waiting to be sent that more voice would only come late. */
+  /** True when so much is waiting to be sent that more voice would arrive late. */
   get congested() {
     return (this.#socket?.bufferedAmount ?? 0) > 16_000;
   }
 
-  /** @param {Line} line */
-  add(line) {
-    this.lines = [...this.lines.slice(1 - keptLines), { ...line, n: this.#count++ }];
-    this.#on.change();
+  /** @param {ChatLine} line */
+  addLine(line) {
+    this.lines = [...this.lines.slice(1 - maxLines), { ...line, n: this.#lineCount++ }];
+    this.#listeners.change();
   }
 
-  #expect() {
+  #resetSilenceTimer() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#lost(), silence);
+    this.#timer = setTimeout(() => this.#reconnectLater(), silenceTimeout);
   }
 
-  #lost() {
+  #reconnectLater() {
     this.close();
-    // The chance keeps a whole club from knocking at once.
+    // The random delay keeps a whole club from reconnecting at once.
     this.#timer = setTimeout(() => this.open(), 500 + 1000 * Math.random());
-    this.#on.change();
+    this.#listeners.change();
   }
 
   /** @param {Message} m */
-  #hear(m) {
-    if (m.refused === 'name' && member() && guestSeat.isIn(this.#id)) { // the seat has gone meanwhile
+  #onMessage(m) {
+    if (m.refused === 'name' && member() && guestSeat.isIn(this.#id)) { // the guest's seat is gone, so enter as the member
       guestSeat.set(this.#id, false);
       this.open();
     } else if (m.refused) {
       this.close();
       this.refusal = { reason: m.refused, text: m.error ?? '' };
     } else if (m.error && this.connected) {
-      this.add({ kind: 'error', text: m.error });
+      this.addLine({ kind: 'error', text: m.error });
     }
-    // One who comes back has most of the earlier lines already.
+    // After a reconnection the room sends its recent lines again.
     const unseen = (m.lines ?? []).filter((line) => !this.lines.some((seen) => seen.id === line.id));
     if (m.you) [this.you, this.room, this.bots, this.connected] = [m.you, m.room, m.bots ?? [], true];
     if (m.table) {
@@ -119,9 +120,9 @@ export class Link {
     }
     this.people = m.people ?? this.people;
     for (const line of unseen) {
-      this.add(line);
-      if (!m.you) this.#on.line(line);
+      this.addLine(line);
+      if (!m.you) this.#listeners.line(line);
     }
-    this.#on.change();
+    this.#listeners.change();
   }
 }

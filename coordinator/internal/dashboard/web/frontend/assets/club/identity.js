@@ -1,4 +1,4 @@
-// Who this browser is. A member is the same in every tab, and a guest is one tab's.
+// Who this browser's user is. All tabs share a member's sign-in, but each tab is a different guest.
 
 /** @returns {{name: string, token: string} | null} */
 export const member = () => JSON.parse(localStorage.getItem('outflank-member') ?? 'null');
@@ -9,7 +9,7 @@ export const setMember = (pass) => localStorage.setItem('outflank-member', JSON.
 export const guestName = () => sessionStorage.getItem('outflank-name') ?? '';
 
 /** The name to offer a guest who has not chosen one in this tab. */
-export const usualName = () => guestName() || (localStorage.getItem('outflank-name') ?? '');
+export const suggestedName = () => guestName() || (localStorage.getItem('outflank-name') ?? '');
 
 /** @param {string} name */
 export function setGuestName(name) {
@@ -23,20 +23,20 @@ export function guest() {
   return { name: guestName(), secret };
 }
 
-/** A guest who signs in during a game is still the guest in that room until it ends, and so keeps the seat. */
+/** Marks the rooms in which this tab plays as a guest. A guest who signs in stays a guest there until the game ends, to keep the seat. */
 export const guestSeat = {
   isIn: (/** @type {string} */ room) => sessionStorage.getItem(`outflank-seat-${room}`) !== null,
   set: (/** @type {string} */ room, /** @type {boolean} */ seated) => (seated ? sessionStorage.setItem(`outflank-seat-${room}`, '') : sessionStorage.removeItem(`outflank-seat-${room}`)),
 };
 
-/** Those whom this browser does not want to hear, in any room. */
-export const silenced = {
+/** The people whom this browser's user has muted, in all rooms. */
+export const mutedPeople = {
   /** @type {string[]} */
   ids: JSON.parse(localStorage.getItem('outflank-silenced') ?? '[]'),
-  has: (/** @type {string | undefined} */ id) => silenced.ids.includes(id ?? ''),
+  has: (/** @type {string | undefined} */ id) => mutedPeople.ids.includes(id ?? ''),
   /** @param {string} id */
   toggle(id) {
-    silenced.ids = silenced.has(id) ? silenced.ids.filter((other) => other !== id) : [...silenced.ids.slice(-255), id];
-    localStorage.setItem('outflank-silenced', JSON.stringify(silenced.ids));
+    mutedPeople.ids = mutedPeople.has(id) ? mutedPeople.ids.filter((other) => other !== id) : [...mutedPeople.ids.slice(-255), id];
+    localStorage.setItem('outflank-silenced', JSON.stringify(mutedPeople.ids));
   },
 };

@@ -1,6 +1,6 @@
-// The pieces that pages are made of.
+// Components that many pages share: cards, tables, notices, pagers and buttons.
 import { h } from './dom.js';
-import { capital, count, gamesSoFar, rate, span, when } from './format.js';
+import { capitalise, count, gamesSoFar, rate, timeSpan, dateTime } from './format.js';
 /** @import { Child, Children } from './dom.js' */
 /** @import { View } from './app.js' */
 /** @import { Paged, Results, Tournament } from './types.js' */
@@ -14,20 +14,20 @@ export const card = (title, options, ...body) => h('section.card', { 'data-key':
   h('header', {}, h('h2', {}, title), options.about && h('p.quiet', {}, options.about)), body);
 
 /** @param {([label: string, value: Child, detail?: Child] | false | undefined)[]} figures */
-export const tiles = (figures) => h('dl.tiles', { 'data-key': 'tiles' }, figures.map((figure) =>
+export const statTiles = (figures) => h('dl.tiles', { 'data-key': 'tiles' }, figures.map((figure) =>
   figure && h('div', {}, h('dt', {}, figure[0]), h('dd', {}, figure[1]), h('dd.quiet', {}, figure[2]))));
 
 /**
  * @param {string} title
  * @param {Children} advice
  */
-export const empty = (title, ...advice) => h('div.empty', {}, h('b', {}, title), h('div.quiet', {}, advice));
+export const emptyState = (title, ...advice) => h('div.empty', {}, h('b', {}, title), h('div.quiet', {}, advice));
 
 /**
- * Names a page that shows no name, for those who go by headings.
+ * Gives screen readers a heading on a page that shows none.
  * @param {string} title
  */
-export const unseenHeading = (title) => h('h1.unseen', {}, title);
+export const hiddenHeading = (title) => h('h1.unseen', {}, title);
 
 /**
  * @param {'warning' | 'error' | 'good' | 'info'} tone
@@ -37,18 +37,18 @@ export const unseenHeading = (title) => h('h1.unseen', {}, title);
 export const notice = (tone, label, ...text) => h(`p.notice.${tone}`, {}, h('b', {}, label), ' ', text);
 
 /** @param {string} state */
-export const pill = (state) => h('span.pill', { 'data-state': state }, capital(state));
+export const pill = (state) => h('span.pill', { 'data-state': state }, capitalise(state));
 
 /** @param {Tournament} t */
 export const statePill = (t) => pill(t.state === 'running' && t.phase === 'queued' ? 'queued' : t.state);
 
 /** @param {Tournament} t */
 export function progress(t) {
-  const left = t.seconds_left && `${t.may_stop_early ? 'up to ' : ''}${span(t.seconds_left)} left`;
-  const going = t.phase !== 'finished';
+  const left = t.seconds_left && `${t.may_stop_early ? 'up to ' : ''}${timeSpan(t.seconds_left)} left`;
+  const unfinished = t.phase !== 'finished';
   return h('div.progress', {},
-    going && t.planned_games > 0 && h('progress', { max: t.planned_games, value: t.games, 'aria-label': 'Games played' }),
-    h('p.quiet', {}, [gamesSoFar(t), t.games_per_second && `${rate(t.games_per_second)} games/s`, left, t.next_run && `next run ${when(t.next_run)}`].filter(Boolean).join(' · ')));
+    unfinished && t.planned_games > 0 && h('progress', { max: t.planned_games, value: t.games, 'aria-label': 'Games played' }),
+    h('p.quiet', {}, [gamesSoFar(t), t.games_per_second && `${rate(t.games_per_second)} games/s`, left, t.next_run && `next run ${dateTime(t.next_run)}`].filter(Boolean).join(' · ')));
 }
 
 /**
@@ -57,11 +57,11 @@ export function progress(t) {
  */
 
 /**
- * A column of the class "wide" is left out on a phone.
+ * Draws a table. A column with the class "wide" is left out on a phone.
  * @template T
  * @param {T[]} items
  * @param {Column<T>[]} columns
- * @param {(item: T) => string | undefined} [note] goes under a row, from its second column on
+ * @param {(item: T) => string | undefined} [note] returns text to show under an item's row
  */
 export function table(items, columns, note) {
   const shown = columns.filter((column) => column !== false);
@@ -82,62 +82,63 @@ export function resultBar(r) {
 
 /**
  * @param {View} view
- * @param {string} key of the page's query that holds the offset
+ * @param {string} key the parameter of the address that holds the offset
  * @param {Omit<Paged<unknown>, 'items'>} page
  */
 export function pager(view, key, { total, offset, limit }) {
-  const turn = (/** @type {string} */ text, /** @type {number} */ to, /** @type {boolean} */ can) => h('button', {
-    type: 'button', 'aria-disabled': String(!can),
+  const pageButton = (/** @type {string} */ text, /** @type {number} */ to, /** @type {boolean} */ enabled) => h('button', {
+    type: 'button', 'aria-disabled': String(!enabled),
     onclick({ target }) {
-      if (!can) return;
+      if (!enabled) return;
       const list = target.closest('.card');
       if (list?.getBoundingClientRect().top < 0) list.scrollIntoView();
-      view.set({ [key]: to || '' });
+      view.setQuery({ [key]: to || '' });
     },
   }, text);
   return (offset > 0 || total > limit) && h('div.pager', {},
     h('span.quiet', {}, offset < total ? `${count(offset + 1)} to ${count(Math.min(total, offset + limit))} of ${count(total)}` : `There are only ${count(total)}`),
-    turn('Previous', Math.max(0, Math.min(offset, total) - limit), offset > 0),
-    turn('Next', offset + limit, offset + limit < total));
+    pageButton('Previous', Math.max(0, Math.min(offset, total) - limit), offset > 0),
+    pageButton('Next', offset + limit, offset + limit < total));
 }
 
 /**
- * Pages a list that the browser has whole.
+ * Returns one page of a list that the browser holds in full.
  * @template T
  * @param {T[]} items
  * @param {number} offset
  * @param {number} limit
  * @returns {Paged<T>}
  */
-export const cut = (items, offset, limit) => ({ total: items.length, offset, limit, items: items.slice(offset, offset + limit) });
+export const pageOf = (items, offset, limit) => ({ total: items.length, offset, limit, items: items.slice(offset, offset + limit) });
 
 /**
- * Gives a function that makes buttons which ask once more before they act.
+ * Returns a function that makes buttons which need a second click before they act.
  * @param {View} view
  */
-export function confirming(view) {
-  let doubted = '';
-  const doubt = (/** @type {string} */ key) => { doubted = key; view.redraw(); };
-  return (/** @type {string} */ key, /** @type {string} */ text, /** @type {string} */ again, /** @type {() => unknown} */ act, whose = '') => h('button', {
-    type: 'button', 'aria-label': whose ? `${doubted === key ? again : text} ${whose}` : undefined, class: doubted === key && 'danger', onblur: () => doubted === key && doubt(''),
+export function confirmButtons(view) {
+  let armedKey = '';
+  const arm = (/** @type {string} */ key) => { armedKey = key; view.redraw(); };
+  return (/** @type {string} */ key, /** @type {string} */ text, /** @type {string} */ confirmText, /** @type {() => unknown} */ act, subject = '') => h('button', {
+    type: 'button', 'aria-label': subject ? `${armedKey === key ? confirmText : text} ${subject}` : undefined, class: armedKey === key && 'danger',
+    onblur: () => { if (armedKey === key) arm(''); },
     onclick: (event) => {
-      if (doubted !== key) doubt(key);
-      else if (event.detail <= 1) { // the second half of a double click is no answer
-        doubt('');
+      if (armedKey !== key) arm(key);
+      else if (event.detail <= 1) { // the second half of a double click does not confirm
+        arm('');
         act();
       }
     },
-  }, doubted === key ? again : text);
+  }, armedKey === key ? confirmText : text);
 }
 
 /**
- * Stands in for what has not come.
+ * Shows "Loading…" while a watched path has no answer, or the error if the path has failed.
  * @param {View} view
  * @param {string} path
  */
-export function pending(view, path) {
+export function placeholder(view, path) {
   const failure = view.failure(path);
   if (!failure) return h('p.loading', {}, 'Loading…');
-  return h('div', { role: 'alert' }, empty(failure.status === 404 ? 'Not found' : 'This cannot be shown',
-    h('p', {}, capital(failure.message), '.'), h('p', {}, view.link('/', 'Go to the start page'))));
+  return h('div', { role: 'alert' }, emptyState(failure.status === 404 ? 'Not found' : 'This cannot be shown',
+    h('p', {}, capitalise(failure.message), '.'), h('p', {}, view.link('/', 'Go to the start page'))));
 }
