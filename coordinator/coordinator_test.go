@@ -14,6 +14,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/coordtest"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
@@ -51,7 +52,7 @@ func submitAndJoin(t *testing.T, conn *broker.Conn) *wire.Assignment {
 
 func exported(t *testing.T, conn *broker.Conn) (games []string) {
 	must(t, Export(t.Context(), conn, "t", "", func(g *gamefile.Game) error {
-		games = append(games, fmt.Sprint(g.ID[17:], " ", g.Worker, " ", g.Moves))
+		games = append(games, fmt.Sprintf("%s %s %s", g.ID[17:], g.Worker, record.FormatTranscript(g.Moves)))
 		return nil
 	}))
 	return games

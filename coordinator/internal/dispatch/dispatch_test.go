@@ -145,10 +145,10 @@ func TestAssess(t *testing.T) {
 	}
 	able, refusing := &wire.Offer{}, &wire.Offer{Refusal: "no trust"}
 	for name, c := range map[string]struct {
-		offers   []*wire.Offer
-		slots    int
-		obstacle string
-		hopeless []int
+		offers      []*wire.Offer
+		slots       int
+		obstacle    string
+		unstartable []int
 	}{
 		"nobody":           {nil, 0, "", nil},
 		"one is enough":    {[]*wire.Offer{broken(false, 0), refusing, able, able}, 4, "", nil},
@@ -169,7 +169,7 @@ func TestAssess(t *testing.T) {
 			workers = append(workers, m)
 		}
 		o := Assess(w.score.Run(), w.score, "id", workers)
-		if o.Slots != c.slots || o.Obstacle != c.obstacle || !reflect.DeepEqual(slices.Sorted(maps.Keys(o.Unstartable)), c.hopeless) {
+		if o.Slots != c.slots || o.Obstacle != c.obstacle || !reflect.DeepEqual(slices.Sorted(maps.Keys(o.Unstartable)), c.unstartable) {
 			t.Errorf("%s: got %+v", name, o)
 		}
 	}

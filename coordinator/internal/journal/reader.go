@@ -49,7 +49,7 @@ func (r Reader) Since(ctx context.Context, run *tournament.Run, position uint64,
 	return position, err
 }
 
-// At visits the pairs of one entry.
+// At visits the pairs of the entry at a log position.
 func (r Reader) At(ctx context.Context, position uint64, visit func(scoring.Origin, *referee.Pair)) error {
 	msg, err := r.log.next(ctx, wire.LogPrefix+r.id, position)
 	if err != nil {

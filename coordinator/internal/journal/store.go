@@ -68,7 +68,8 @@ func Create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 }
 
 func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
-	// Looking first spares a cluster a change to its metadata, which waits for every election.
+	// Looking before creating spares a NATS cluster a change to its metadata, which would wait for any
+	// election.
 	for _, bucket := range []string{wire.FileBucket, wire.SnapshotBucket} {
 		err := broker.Retry(ctx, js, func(ctx context.Context) error {
 			_, err := js.ObjectStore(ctx, bucket)

@@ -71,7 +71,7 @@ func TestFalseVerdicts(t *testing.T) {
 						w.elo = []float64{lead * float64(truth), 0}
 						config := w.config(spec.Match, 0, 2*seed+truth)
 						if w.openings > 0 {
-							config.Games = int64(trials(3000)) // a few would take 50,000 games to give up
+							config.Games = int64(trials(3000)) // without a cap, a few tests would take 50,000 games to give up
 						}
 						config.SPRT = &sprt.Test{Model: model, Bounds: [2]float64{0, bounds[model]}, Alpha: 0.05, Beta: 0.05}
 						r := w.cluster(t, seed).run(config)

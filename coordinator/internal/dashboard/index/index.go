@@ -29,7 +29,7 @@ type Index struct {
 	rowsByEngine [][]uint32
 	// hasTermination marks the terminations that occur, so that a search for any other can stop at once.
 	hasTermination [referee.Terminations]bool
-	// entries says where in the log the rows are.
+	// entries has the log position of each stretch of rows.
 	entries []entry
 	// openings has each different opening as text, and openingNumbers has each text's index.
 	openings       []string

@@ -8,7 +8,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 )
 
-// Openings are told apart by as many moves as keep them within this many groups.
+// openingGroups is the most groups that telling openings apart by a further move may give.
 const openingGroups = 24
 
 // grouping sorts openings into those that begin alike.
@@ -107,7 +107,7 @@ func (ix *Index) group(openings []uint32, plies int) grouping {
 // was only one.
 func (ix *Index) split(groups grouping, openings []uint32) (finer grouping, ok bool) {
 	const ended = 64
-	// next has a new group's number, plus 1, by the old group and the move.
+	// next has, by old group and next move, the number of the new group plus 1.
 	next := make([][ended + 1]int32, len(groups.prefixes))
 	finer.of = make([]int32, len(openings))
 	for i, number := range openings {

@@ -14,7 +14,7 @@ const (
 	// Up to exactGames different games are counted exactly. Past that, a sample of at most sampledGames is
 	// kept.
 	exactGames   = 1_000_000
-	sampledGames = 1 << 17 // a standard error under 0.4%
+	sampledGames = 1 << 17 // gives a standard error under 0.4%
 )
 
 // Counter counts the different games of each pairing. It keeps a hash of every game up to a million, and

@@ -11,12 +11,13 @@ import (
 )
 
 const (
-	// Engines further apart than this in the ranking teach little about a gap.
+	// Games between engines more than maxRankDistance places apart tell little about the gaps between
+	// neighbours.
 	maxRankDistance = 8
 	// One pick in so many is for the scale as a whole. Games between neighbours alone would stretch the
 	// scale, since lucky engines would meet only each other.
 	scaleEvery = 4
-	// A gap that is surely wider than this, in Elo, cannot be measured well and need not be.
+	// A gap that is surely wider than unmeasurableGap, in Elo, cannot be measured well and need not be.
 	unmeasurableGap = 400
 )
 

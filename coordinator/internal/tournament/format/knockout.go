@@ -10,7 +10,7 @@ const nobody = -1
 type knockout struct {
 	// bracket has the engines that are still in, each beside its next opponent.
 	bracket  []int
-	survived []int // rounds, by engine
+	survived []int // how many rounds each engine has come through
 }
 
 // newKnockout keeps the first two seeds apart until the final, the first four until the round before, and

@@ -8,7 +8,7 @@ import (
 // ladder is a contest in which engines challenge the engine one rung above: those on odd rungs in one
 // round, and those on even rungs in the next.
 type ladder struct {
-	rung         []int // by engine, from the top
+	rung         []int // each engine's rung, 0 being the top
 	round, total int
 }
 

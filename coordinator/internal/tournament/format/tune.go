@@ -10,7 +10,8 @@ const (
 	// directions is the most bouts in a block. Each bout varies the params in another direction, and costs
 	// a restart of its engines.
 	directions = 16
-	// Noise alone moves a param about this many steps over a whole tune.
+	// noiseSteps is about how many steps noise alone moves a param over a whole tune. It sets the learning
+	// rate.
 	noiseSteps = 3
 )
 

@@ -5,7 +5,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// A tune's path is thinned to this many points.
+// pathPoints is about the most points that a report has for each param's path through a tune.
 const pathPoints = 100
 
 // roundReports describes each round of a contest, including the round in play.

@@ -13,7 +13,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
-// Past this many openings in all pairings together, only exact repeats are discounted.
+// maxClusters bounds the openings, over all pairings, for which results are kept by opening. Past it, the
+// intervals allow only for games that repeat exactly.
 const maxClusters = 1 << 22
 
 // EngineStats is what is known of an engine apart from its results. Snapshots store it by its fields'
@@ -202,7 +203,7 @@ func (s *Score) Versus(engine, opponent int) report.Totals {
 	if at := s.plan.Between(engine, opponent); engine != opponent && at < len(s.tallies) {
 		return s.tallies[at].totals(s.plan.Pairings[at], engine)
 	}
-	return report.Totals{} // as between two of a gauntlet's opponents
+	return report.Totals{} // two of a gauntlet's opponents have no pairing
 }
 
 // Played counts the pairs of the engines that are still in the run.

@@ -12,23 +12,28 @@ import (
 // that it does not find. So no field here, or in a type that is used here, may be renamed unless the
 // journal's snapshot version is raised.
 type Snapshot struct {
-	Recount  uint64
-	Pairs    int64
-	Done     []storedRepSet
-	Tallies  []tally
-	Bouts    []tally
+	Recount uint64
+	Pairs   int64
+	// Done is Score.Finished.
+	Done    []storedRepSet
+	Tallies []tally
+	Bouts   []tally
+	// Conduct is Score.Engines.
 	Conduct  []EngineStats
 	Distinct *distinct.Counter
 	Clusters map[int]*rating.Clusters
-	Labour   storedWorkers
-	Test     sequentialTest
+	// Labour is Score.Workers.
+	Labour storedWorkers
+	Test   sequentialTest
 }
 
+// storedRepSet has the Contiguous and Ranges of a schedule.RepSet under their stored names.
 type storedRepSet struct {
 	Watermark int64
 	Ahead     [][2]int64
 }
 
+// storedWorkers has the Pairs and Sums of a suspect.Tally under their stored names.
 type storedWorkers struct {
 	Pairs  map[string]int64
 	Shifts map[suspect.Key]suspect.Sums

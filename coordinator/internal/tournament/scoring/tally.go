@@ -29,7 +29,7 @@ type outcome struct {
 // start positions.
 func outcomeOf(pair *referee.Pair, worker string, salt uint64) outcome {
 	o := outcome{Rep: pair.Rep, Worker: worker}
-	// In game i, engine i has Black.
+	// In game i, engine i of the pairing has Black.
 	for i := range pair.Games {
 		g := &pair.Games[i]
 		o.Margins[i], o.Hashes[i] = int8(g.Margin*(1-2*i)), distinct.HashGame(g, uint64(pair.Key)+uint64(i)+2*salt)
@@ -53,7 +53,7 @@ func (o *outcome) loser(game int) int { return max(0, min(1, int(o.Margins[game]
 // counts pairs by their score, which ratings need. A run can have half a million tallies, so the counts
 // have 32 bits, which hold spec.MaxGames. Snapshots store a tally by its fields' names.
 type tally struct {
-	Pairs       [5]int32 // by half points
+	Pairs       [5]int32 // counted by the first engine's half points, 0 to 4
 	Wins, Draws int32
 	Forfeits    [2]int32
 	Margin      int64
