@@ -166,7 +166,8 @@ func TestALevelIgnoresTheTournamentsLimit(t *testing.T) {
 	if three.Name != "level 3" || three.Limit != (spec.Limit{}) || !three.Deterministic() {
 		t.Errorf("got %+v", three)
 	}
-	if four.Name = three.Name; four.Identity() == three.Identity() {
+	four.Name = three.Name
+	if four.Identity() == three.Identity() {
 		t.Error("two levels have one identity")
 	}
 }

@@ -359,7 +359,7 @@ func restartValue() value[engineEntry] {
 func whyMustRestart(e *spec.Engine) string {
 	if p := e.Speaks(); p.OneGame {
 		return p.Title + " has no way to begin a second game"
-	} else if e.StartsWith(spec.Seed) {
+	} else if e.UsesAtStart(spec.Seed) {
 		return "{seed} differs for each game; move it into init"
 	}
 	return ""

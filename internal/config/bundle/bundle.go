@@ -18,24 +18,24 @@ const (
 	MaxGiB   = 2
 )
 
-// File is a file as a worker is to make it.
+// File describes one file for a worker to recreate.
 type File struct {
 	Path string `json:"path"` // with slashes, from the engine's directory
 	Hash string `json:"hash"`
 	Size int64  `json:"size"`
-	Run  bool   `json:"run,omitempty"`
+	Run  bool   `json:"run,omitempty"` // whether it is executable
 }
 
-// Bundle is sorted by path. Its encoding is hashed into an engine's identity.
+// Bundle lists an engine's files, sorted by path. Its encoding is hashed into an engine's identity.
 type Bundle []File
 
-// Encode gives the stored form.
+// Encode returns the bundle's stored form.
 func (b Bundle) Encode() []byte {
 	data, _ := json.Marshal(b) // strings and integers always encode
 	return data
 }
 
-// Hash names data in the file store.
+// Hash returns the name under which the file store keeps data.
 func Hash(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
@@ -46,7 +46,7 @@ var hashForm = regexp.MustCompile(`^[0-9a-f]{64}$`)
 // IsHash reports whether text has the form of a Hash, and so is safe as a file's name.
 func IsHash(text string) bool { return hashForm.MatchString(text) }
 
-// Decode reverses Encode, and trusts nothing.
+// Decode reverses Encode. It checks every path and size, as the data may be hostile.
 func Decode(data []byte) (b Bundle, err error) {
 	if json.Unmarshal(data, &b) != nil {
 		return nil, errors.New("the list of files is damaged")

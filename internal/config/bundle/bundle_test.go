@@ -32,7 +32,7 @@ func link(target string) *fstest.MapFile {
 	return &fstest.MapFile{Data: []byte(target), Mode: os.ModeSymlink}
 }
 
-func TestAFolderTravelsWithoutItsLitter(t *testing.T) {
+func TestAFolderTravelsWithoutIgnoredFiles(t *testing.T) {
 	got, err := collect(t, fstest.MapFS{
 		"bot/run": {Data: []byte("x"), Mode: 0o755}, "bot/lib/a": {}, "bot/same": link("lib/a"),
 		"bot/.git/HEAD": {}, "bot/lib/__pycache__/a.pyc": {}, "bot/venv/pyvenv.cfg": {}, "bot/outflank-data/admin.token": {},

@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 )
 
-// Folders and links can nest without end.
+// maxNesting bounds the depth of folders, which a link can make endless.
 const maxNesting = 32
 
 // Collector gathers files from beneath a directory.
@@ -24,7 +24,7 @@ type Collector struct {
 	visited int
 }
 
-// NewCollector starts with no files.
+// NewCollector makes an empty Collector for the directory dir.
 func NewCollector(dir string) (*Collector, error) {
 	root, err := filepath.EvalSymlinks(dir)
 	return &Collector{root: root, files: map[string]File{}}, err
@@ -39,7 +39,8 @@ func (c *Collector) Add(path string) error {
 	if err == nil {
 		info, err = os.Stat(target)
 	}
-	switch c.visited++; {
+	c.visited++
+	switch {
 	case !filepath.IsLocal(path), err == nil && !filepath.IsLocal(inside):
 		return fmt.Errorf("%q leads out of the engine's directory", path)
 	case err != nil:
@@ -59,7 +60,8 @@ func (c *Collector) Add(path string) error {
 	return checkSize(len(c.files), c.size)
 }
 
-// AddProgram is Add for a file that must be runnable. Archives and Windows lose that bit.
+// AddProgram is Add for a file that must be executable. It marks the file so,
+// since archives and Windows lose that permission.
 func (c *Collector) AddProgram(path string) error {
 	err := c.Add(path)
 	if f, has := c.files[filepath.ToSlash(filepath.Clean(path))]; has {
@@ -78,15 +80,15 @@ func (c *Collector) addFolder(path, target string) error {
 		}
 	}
 	if empty && path != "." {
-		// A bot may count on the folder, and only files travel.
+		// Only files travel, so an empty folder, which a bot may need, gets a file.
 		path = filepath.ToSlash(path) + "/.keep"
 		c.files[path] = File{Path: path, Hash: Hash(nil)}
 	}
 	return cmp.Or(err, checkSize(len(c.files), c.size))
 }
 
-// IsIgnored is true of what tools leave in a folder: hidden files, Python's
-// caches and environments, the leavings of macOS and Windows, and our own data.
+// IsIgnored reports whether a path is left out of folders and wildcards: hidden files,
+// Python's caches and environments, the files that macOS and Windows add, and Outflank's data.
 func IsIgnored(path string) bool {
 	name := filepath.Base(path)
 	if strings.HasPrefix(name, ".") || slices.Contains([]string{"__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini", "outflank-data"}, name) {
@@ -96,8 +98,8 @@ func IsIgnored(path string) bool {
 	return err == nil
 }
 
-// Finish hashes the files, which is left until they are known to be within
-// bounds. It notes in sources where each hash's content is.
+// Finish hashes the files, and records each file's path in sources by its hash.
+// Hashing waits until now so that too many files are refused without being read.
 func (c *Collector) Finish(sources map[string]string) (Bundle, error) {
 	b := Bundle{}
 	for _, path := range slices.Sorted(maps.Keys(c.files)) {

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// hashes spares reading a large weights file at every start of an engine.
+// hashes caches files' hashes, so that a large weights file is not read at every start of an engine.
 var hashes sync.Map // path to hashed
 
 type hashed struct {
@@ -18,7 +18,7 @@ type hashed struct {
 	sum  []byte
 }
 
-// HashFile gives the SHA-256 of a regular file.
+// HashFile returns the SHA-256 of a regular file.
 func HashFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {

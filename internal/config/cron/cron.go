@@ -11,16 +11,16 @@ import (
 	cron "github.com/netresearch/go-cron"
 )
 
-// Schedule is times on the wall clocks of a zone.
+// Schedule is a set of wall-clock times in a time zone.
 type Schedule struct {
 	wall cron.Schedule
 	zone *time.Location
 }
 
-// No zone has changed its clocks by more than this at once, but to move across the date line.
+// greatestChange is the most that any zone has changed its clocks at once, moves across the date line aside.
 const greatestChange = 3 * time.Hour
 
-// Zone finds one by its IANA name.
+// Zone finds a time zone by its IANA name.
 func Zone(name string) (*time.Location, error) {
 	zone, err := time.LoadLocation(name)
 	if err != nil || name == "" || name == "Local" {
@@ -48,46 +48,46 @@ func Parse(text string, zone *time.Location) (Schedule, error) {
 	return s, nil
 }
 
-// reading is what the zone's clocks show, as if it were UTC, which never changes.
-func (s Schedule) reading(t time.Time) time.Time {
+// wallTime returns what the zone's clocks show at t, labelled as UTC so that no clock change affects it.
+func (s Schedule) wallTime(t time.Time) time.Time {
 	_, offset := t.In(s.zone).Zone()
 	return t.UTC().Add(time.Duration(offset) * time.Second)
 }
 
-// instant is when clocks first show a reading, or would have if they had not been put forward.
-func (s Schedule) instant(reading time.Time) time.Time {
-	by := func(t time.Time) time.Time { return reading.Add(t.Sub(s.reading(t))) }
-	before, after := by(reading.Add(-24*time.Hour)), by(reading.Add(24*time.Hour))
-	if !s.reading(before).Equal(reading) && s.reading(after).Equal(reading) {
+// instant returns when the zone's clocks first show a wall time, or would have if they had not been put forward.
+func (s Schedule) instant(wall time.Time) time.Time {
+	by := func(t time.Time) time.Time { return wall.Add(t.Sub(s.wallTime(t))) }
+	before, after := by(wall.Add(-24*time.Hour)), by(wall.Add(24*time.Hour))
+	if !s.wallTime(before).Equal(wall) && s.wallTime(after).Equal(wall) {
 		return after
 	}
 	return before
 }
 
 // Next is the first occurrence after a time, or zero if there is none. Each
-// reading counts once, even one that a change of the clocks skips or repeats.
+// wall time counts once, even one that a change of the clocks skips or repeats.
 func (s Schedule) Next(after time.Time) (next time.Time) {
-	// Only near a change can readings and instants come in different orders.
-	slack := s.reading(after.Add(greatestChange)).Sub(s.reading(after.Add(-greatestChange))) - 2*greatestChange
-	for reading := s.wall.Next(s.reading(after).Add(-slack.Abs())); !reading.IsZero(); reading = s.wall.Next(reading) {
-		at := s.instant(reading)
+	// Only near a clock change can wall times and instants come in different orders.
+	slack := s.wallTime(after.Add(greatestChange)).Sub(s.wallTime(after.Add(-greatestChange))) - 2*greatestChange
+	for wall := s.wall.Next(s.wallTime(after).Add(-slack.Abs())); !wall.IsZero(); wall = s.wall.Next(wall) {
+		at := s.instant(wall)
 		if at.After(after) && (next.IsZero() || at.Before(next)) {
 			next = at
 		}
-		if at.After(after) && s.reading(at).Equal(reading) {
+		if at.After(after) && s.wallTime(at).Equal(wall) {
 			break
 		}
 	}
 	return next
 }
 
-// Due is the latest occurrence that is after one time and not after now, or zero.
+// Due returns the latest occurrence that is later than after and not later than now, or zero.
 func (s Schedule) Due(after, now time.Time) time.Time {
 	due := s.Next(after)
 	if due.IsZero() || due.After(now) {
 		return time.Time{}
 	}
-	// Halving the gap keeps a year of missed seconds from being walked through.
+	// A binary search avoids stepping through every occurrence of a long gap.
 	for limit := now; limit.Sub(due) >= time.Second; {
 		middle := due.Add(limit.Sub(due) / 2)
 		if next := s.Next(middle); !next.IsZero() && !next.After(now) {

@@ -20,7 +20,7 @@ func parse(t *testing.T, text, zoneName string) Schedule {
 	return s
 }
 
-func TestEachReadingCountsOnceAcrossClockChanges(t *testing.T) {
+func TestEachWallTimeCountsOnceAcrossClockChanges(t *testing.T) {
 	for _, c := range []struct{ cron, zone, from, want string }{
 		{"30 2 * * *", "Europe/Berlin", "2027-03-26T12:00:00Z", "27 02:30+01, 28 03:30+02, 29 02:30+02"},
 		{"30 2 * * *", "Europe/Berlin", "2027-10-29T12:00:00Z", "30 02:30+02, 31 02:30+02, 01 02:30+01"},

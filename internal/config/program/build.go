@@ -12,7 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
-// FileOf gives the path in an argument such as "net.bin" or "--eval=net.bin".
+// FileOf returns the path in an argument such as "net.bin" or "--eval=net.bin".
 func FileOf(arg string) string {
 	if _, value, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(arg, "-") {
 		return value
@@ -20,7 +20,7 @@ func FileOf(arg string) string {
 	return arg
 }
 
-// local gives a path on this machine, or "" for a file that travels.
+// local returns where a path of the command is on this machine, or "" for a file that travels.
 func (p Program) local(path string) string {
 	if p.Dir == "" && !filepath.IsAbs(path) {
 		return ""
@@ -40,7 +40,7 @@ func (p Program) Identify() (spec.Build, error) {
 	return spec.Build{Hash: hash, Files: files}, err
 }
 
-// Hash covers the executable and the files of the given arguments.
+// Hash hashes the executable, and the files that the arguments at the given indexes name.
 func (p Program) Hash(files []int) (string, error) {
 	paths := []string{p.local(cmp.Or(p.Path, p.wrapper))}
 	for _, i := range files {

@@ -16,31 +16,33 @@ import (
 
 // Program is an engine's command as found on this machine.
 type Program struct {
-	// Path is the executable's. It is relative if that travels with the engine,
-	// and empty if only the wrapper knows it.
+	// Path is the executable's path. It is relative if the executable travels with
+	// the engine, and empty if only the wrapper can find it.
 	Path string
 	Args []string // the command, with its placeholders filled in
-	// Dir is where it runs. It is empty if that is a copy of its files.
+	// Dir is where the program runs. It is empty if it runs in a copy of its files.
 	Dir string
 
-	wrapper string // its executable
+	wrapper string // the path of the wrapper's executable
 }
 
-// Find looks a bare name up in PATH, and any other in the engine's directory
-// and then in home, the config's. On a machine that lacks home, the working
-// directory stands in for it.
+// Find locates an engine's executable: a bare name in PATH, and any other in the
+// engine's directory and then in home, which is the config's directory. On a
+// machine that lacks home, the working directory takes its place.
 func Find(home string, e *spec.Engine, values spec.Values) (p Program, err error) {
 	if !isDir(home) {
 		if home, err = os.Getwd(); err != nil {
 			return p, err
 		}
 	}
-	if p.Args = values.ExpandAll(e.Command); e.Files == "" {
-		if p.Dir = Resolve(home, ExpandHome(e.Dir)); !isDir(p.Dir) {
+	p.Args = values.ExpandAll(e.Command)
+	if e.Files == "" {
+		p.Dir = Resolve(home, ExpandHome(e.Dir))
+		if !isDir(p.Dir) {
 			return p, fmt.Errorf("%s: no such directory", p.Dir)
 		}
 	}
-	// Never in the engine's directory, where the engine's author could put one.
+	// The wrapper is never looked for in the engine's directory, where the engine's author could put one.
 	if len(e.Wrapper) > 0 {
 		if p.wrapper, err = lookUp(home, values.Expand(e.Wrapper[0])); err != nil {
 			return p, fmt.Errorf("its wrapper: %w", err)
@@ -54,13 +56,14 @@ func Find(home string, e *spec.Engine, values spec.Values) (p Program, err error
 	if p.Dir != "" && (!IsRelative(name) || isFile(Resolve(p.Dir, name)) || !isFile(Resolve(home, name))) {
 		home = p.Dir
 	}
-	if p.Path, err = lookUp(home, name); err != nil && p.wrapper != "" && !IsRelative(name) {
-		return p, nil // a container may have it
+	p.Path, err = lookUp(home, name)
+	if err != nil && p.wrapper != "" && !IsRelative(name) {
+		return p, nil // the wrapper may start a container that has the program
 	}
 	return p, err
 }
 
-// Launch gives the executable and the arguments that start it in dir.
+// Launch returns the executable and the arguments that start the program in dir, through its wrapper if it has one.
 func (p Program) Launch(dir string, wrapper []string) (path string, args []string) {
 	if p.wrapper == "" {
 		return Resolve(dir, p.Path), p.Args
@@ -74,7 +77,7 @@ func (p Program) Launch(dir string, wrapper []string) (path string, args []strin
 
 func isBare(name string) bool { return filepath.Base(name) == name }
 
-// IsRelative is true of a command's first word if that is a path from where it runs.
+// IsRelative reports whether a command's first word is a relative path, and not a bare name or an absolute path.
 func IsRelative(name string) bool { return !isBare(name) && !filepath.IsAbs(ExpandHome(name)) }
 
 func lookUp(dir, name string) (string, error) {
@@ -108,7 +111,7 @@ func ExpandHome(path string) string {
 	return path
 }
 
-// Resolve takes a relative path from dir.
+// Resolve joins dir and path, unless path is absolute.
 func Resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -121,7 +124,7 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// isFile leaves out empty files, which are usually waiting for output.
+// isFile is false of an empty file, which is usually for an engine's output and so no part of its build.
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0

@@ -22,31 +22,32 @@ type Engine struct {
 	Name     string   `json:"name"`
 	Builtin  string   `json:"builtin,omitempty"`
 	Version  int      `json:"version,omitempty"`
-	Level    int      `json:"level,omitempty"` // of search, or 0
+	Level    int      `json:"level,omitempty"` // the built-in search's level, or 0
 	Protocol string   `json:"protocol,omitempty"`
 	Command  []string `json:"command,omitempty"`
-	Limit    Limit    `json:"limit,omitzero"` // the one it keeps, not the one asked for
+	Limit    Limit    `json:"limit,omitzero"` // what it plays under, which may be less than the config asked for
 	// Build is zero until some machine that has the program has hashed it.
 	Build Build `json:"build,omitzero"`
 
+	// Use is the name of an engine in the workers' --engines file.
 	Use string `json:"use,omitempty"`
 	// Wasm is the module's name among Files.
 	Wasm      string   `json:"wasm,omitempty"`
 	Args      []string `json:"args,omitempty"`
 	MemoryMiB int      `json:"memory_mib,omitempty"`
 
-	// Files is the hash of the list of files that travel with it. It then runs
-	// in a copy of them, and has no Dir.
+	// Files is the hash of the list of files that travel with the engine. Such
+	// an engine runs in a copy of those files, and has no Dir.
 	Files   string            `json:"files,omitempty"`
 	Dir     string            `json:"dir,omitempty"`
 	Wrapper []string          `json:"wrapper,omitempty"`
 	Env     map[string]string `json:"env,omitempty"`
 	Init    []string          `json:"init,omitempty"`
 	Params  map[string]string `json:"params,omitempty"`
-	Threads int               `json:"threads,omitempty"` // 0 for one
-	Restart bool              `json:"restart,omitempty"` // for each game
-	// Unfit is why a glob's match cannot play. It is withdrawn, and so does not
-	// hold up the others.
+	Threads int               `json:"threads,omitempty"` // 0 means 1
+	Restart bool              `json:"restart,omitempty"` // a new process for each game
+	// Unfit says why a glob's match cannot play. Such an engine is withdrawn, so
+	// that it does not hold up the others.
 	Unfit string `json:"unfit,omitempty"`
 }
 
@@ -64,10 +65,10 @@ func (b Build) Extends(other Build) bool {
 // Bound reports whether it is known which build of the engine plays.
 func (e *Engine) Bound() bool { return e.Builtin != "" || e.Wasm != "" || e.Build.Hash != "" }
 
-// Slots is how many a game of this engine takes.
+// Slots is how many of a worker's slots a game of this engine takes.
 func (e *Engine) Slots() int { return max(1, e.Threads) }
 
-// Player gives the built-in that it is, at its level if it has one.
+// Player returns the built-in that the engine is, at the engine's level if it has one.
 func (e *Engine) Player() (engine.Builtin, bool) {
 	if e.Level == 0 {
 		return engine.Lookup(e.Builtin)
@@ -83,7 +84,7 @@ func (e *Engine) Deterministic() bool {
 	return ok && !b.Seeded && !e.Limit.Timed()
 }
 
-// check's error follows the engine's name.
+// check returns an error, worded to follow the engine's name, if the engine is malformed.
 func (e *Engine) check() error {
 	kinds := 0
 	for _, is := range []bool{e.Builtin != "", len(e.Command) > 0, e.Wasm != "", e.Use != ""} {

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 )
 
 func TestExpand(t *testing.T) {
@@ -41,7 +44,64 @@ func TestALimitThatCannotBeTakenIsAWarning(t *testing.T) {
 	}
 }
 
-// The entry stands for one from a submitter who has not used our config reader.
+func TestAProtocolIsSentOnlyWhatItTakes(t *testing.T) {
+	all := Limit{Depth: 3, Nodes: 9, MoveTime: 2 * time.Second}
+	clock := Limit{MoveTime: time.Second, Clock: time.Minute, Increment: time.Second}
+	for _, c := range []struct {
+		engine Engine
+		want   protocol.Limit
+	}{
+		{Engine{Protocol: "gtp", Limit: all}, protocol.Limit{MoveTime: 2 * time.Second}},
+		{Engine{Protocol: "gtp", Limit: all, Command: []string{"x", "{move_time}"}}, protocol.Limit{}},
+		{Engine{Protocol: "gtp", Limit: clock}, protocol.Limit{Clock: time.Minute, Increment: time.Second}},
+		{Engine{Protocol: "gtp", Limit: Limit{Clock: 999 * time.Millisecond}}, protocol.Limit{}},
+		{Engine{Protocol: "nboard", Limit: all}, protocol.Limit{Depth: 3}},
+		{Engine{Protocol: "nboard", Limit: all, Init: []string{"a", "set depth 5"}}, protocol.Limit{}},
+		{Engine{Protocol: "codingame", Limit: clock}, protocol.Limit{}},
+	} {
+		if got := c.engine.LimitToSend(); got != c.want {
+			t.Errorf("%+v is sent %+v, want %+v", c.engine, got, c.want)
+		}
+	}
+}
+
+func TestScalingMustNotChangeWhetherATimeIsSent(t *testing.T) {
+	e := Engine{Protocol: "gtp", Limit: Limit{MoveTime: 1500 * time.Millisecond}}
+	if err := e.CanScale(0.5); err == nil || !strings.Contains(err.Error(), "across 1s, below which gtp") {
+		t.Errorf("halving gave %v", err)
+	}
+	builtin := Engine{Builtin: "search", Limit: e.Limit}
+	for i, err := range []error{e.CanScale(0), e.CanScale(2), builtin.CanScale(0.5)} {
+		if err != nil {
+			t.Errorf("case %d: %v", i, err)
+		}
+	}
+}
+
+func TestWhichOpeningsAProtocolCanStartFrom(t *testing.T) {
+	positions, reversi := &Tournament{Rules: board.Othello, Openings: Openings{Positions: true}}, &Tournament{Rules: board.Reversi}
+	for _, c := range []struct {
+		protocol   string
+		tournament *Tournament
+		plies      int
+		want       string
+	}{
+		{"gtp", &Tournament{Rules: board.Othello}, 0, "<nil>"},
+		{"gtp", positions, 8, "a GTP engine cannot start from the set-up positions"},
+		{"gtp", reversi, 8, "a GTP engine cannot start from the empty board"},
+		{"nboard", positions, 0, "<nil>"},
+		{"nboard", reversi, 4, "<nil>"},
+		{"codingame", reversi, 3, "cannot place the first four discs"},
+		{"", reversi, 0, "<nil>"},
+	} {
+		e := Engine{Protocol: c.protocol}
+		if got := fmt.Sprint(e.CanStart(c.tournament, c.plies)); !strings.Contains(got, c.want) {
+			t.Errorf("%q with %d plies: got %s, want %s", c.protocol, c.plies, got, c.want)
+		}
+	}
+}
+
+// A submitter could send such an entry without going through package config.
 func TestAWorkersEngineTakesOnlyNumbersFromAConfig(t *testing.T) {
 	roster := Roster{Engines: []Engine{{Name: "lab", Protocol: "gtp", Command: []string{"x", "{level}", "{book}"}, Params: map[string]string{"level": "1", "book": "b.dat"}}}}
 	asked := Engine{Name: "n", Use: "lab", Params: map[string]string{"level": "-2.5"}, Env: map[string]string{"A": "b"}, Wrapper: []string{"sh"}, Init: []string{"i"}, Dir: "/", Files: "f"}
@@ -66,7 +126,8 @@ func TestAModuleCannotAskForMoreThanTheSandbox(t *testing.T) {
 		func(e *Engine) { e.MemoryMiB = MaxMemoryMiB + 1 }, func(e *Engine) { e.Files = "" },
 	} {
 		e := sound
-		if spoil(&e); e.check() == nil {
+		spoil(&e)
+		if e.check() == nil {
 			t.Errorf("change %d passed", i)
 		}
 	}

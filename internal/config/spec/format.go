@@ -19,7 +19,7 @@ const (
 	Tune       = "tune"
 )
 
-// Formats lists them, the default first.
+// Formats lists the tournament formats, the default first.
 func Formats() []string {
 	return []string{RoundRobin, Gauntlet, Match, Swiss, Knockout, Ladder, Adaptive, Tune}
 }
@@ -27,44 +27,44 @@ func Formats() []string {
 // Bounds on formats.
 const (
 	MaxRounds = 1000
-	// Planning a block costs the cube of an adaptive pool's size.
+	// MaxAdaptive bounds an adaptive pool's engines, since planning a block costs the cube of their number.
 	MaxAdaptive = 300
 	MaxBlock    = 100_000
 	MaxTuned    = 200
-	// A tune's every block is kept in memory.
+	// MaxTuneBlocks bounds a tune's blocks, which are all kept in memory.
 	MaxTuneBlocks = 10_000
 	MaxParam      = 1e12
 )
 
-// Adaption is when an adaptive run stops.
+// Adaption holds the settings of the adaptive format.
 type Adaption struct {
 	// Precision is half the width of the interval, in Elo, that every gap between neighbours must reach, or 0.
 	Precision float64 `json:"precision,omitempty"`
 	// Budget is the most games that one run adds.
 	Budget int64 `json:"budget"`
-	// Block is how many pairs are planned at a time; 0 suits it to the pool.
+	// Block is how many pairs are planned at a time; 0 chooses by the number of engines.
 	Block int64 `json:"block,omitempty"`
 }
 
-// Tuning is a search for an engine's best params. The tournament has that
-// engine twice, to play them raised and lowered.
+// Tuning holds the settings of a tune, which searches for an engine's best
+// params. The tournament has that engine twice: with the params raised, and lowered.
 type Tuning struct {
 	Params []Param `json:"params"`
 	Block  int64   `json:"block"`
 }
 
-// Param is one that is tuned.
+// Param is a param that a tune varies, with its range.
 type Param struct {
 	Name  string  `json:"name"`
 	Start float64 `json:"start"`
 	Min   float64 `json:"min"`
 	Max   float64 `json:"max"`
-	// Step is how far it is raised and lowered.
+	// Step is how far the param is raised and lowered.
 	Step  float64 `json:"step"`
 	Whole bool    `json:"whole,omitempty"`
 }
 
-// Round gives a value that the param can take, to about a thousandth of its step.
+// Round returns the nearest value that the param can take, to about a thousandth of its step.
 func (p Param) Round(value float64) float64 {
 	scale := 1.0
 	if !p.Whole {
@@ -73,7 +73,7 @@ func (p Param) Round(value float64) float64 {
 	return max(p.Min, min(p.Max, math.Round(value*scale)/scale)) + 0
 }
 
-// Texts gives values as an engine gets them.
+// Texts turns one value for each of Params into the texts that an engine gets, by name.
 func (t *Tuning) Texts(values []float64) map[string]string {
 	texts := map[string]string{}
 	for i, p := range t.Params {
@@ -82,18 +82,18 @@ func (t *Tuning) Texts(values []float64) map[string]string {
 	return texts
 }
 
-// Duel is true of the formats for just two engines.
+// Duel reports whether the format is for exactly two engines.
 func (t *Tournament) Duel() bool { return t.Format == Match || t.Format == Tune }
 
-// Steered is true of the formats whose results decide what is played.
+// Steered reports whether the format is planned in blocks, from the results so far.
 func (t *Tournament) Steered() bool { return t.Anew() || t.Format == Adaptive }
 
-// Anew is true of the formats that take over no games from earlier runs.
+// Anew reports whether each run of the format plays all its games itself, reusing none from earlier runs.
 func (t *Tournament) Anew() bool {
 	return t.Format == Swiss || t.Format == Knockout || t.Format == Ladder || t.Format == Tune
 }
 
-// Meetings counts the times that two of n engines would meet for Games games.
+// Meetings counts how often two engines meet, for Games games each time, in a tournament of n engines.
 func (t *Tournament) Meetings(n int) int64 {
 	engines, rounds := int64(n), int64(t.Rounds)
 	switch t.Format {
@@ -107,7 +107,7 @@ func (t *Tournament) Meetings(n int) int64 {
 	return Pairings(n)
 }
 
-func (t *Tournament) formatIsSound() bool {
+func (t *Tournament) formatSettingsValid() bool {
 	rounds := t.Format == Swiss || t.Format == Ladder
 	switch test, a := t.SPRT, t.Adaptive; {
 	case rounds != (t.Rounds > 0), t.Rounds > MaxRounds, (t.Format == Adaptive) != (a != nil), (t.Format == Tune) != (t.Tune != nil):

@@ -11,16 +11,18 @@ import (
 const Hidden = "[hidden]"
 
 const (
-	// A shorter value, such as "on" or a number of threads, cannot be told from other text.
+	// A value shorter than these, such as "on" or a number of threads, cannot be
+	// told from other text, and is hidden only after its NAME=.
 	shortestSecret, shortestNumber = 3, 4
-	// Any piece of this length is hidden too, since long lines are cut before they get here.
+	// Any piece of a value that has this length is hidden too, since a long line
+	// may have been cut in the middle of the value.
 	fragment = 12
 )
 
-// HideEnv gives a function that takes the values of the engines' env out of a
+// HideEnv returns a function that takes the values of the engines' env out of a
 // text. Engines print their keys, and configs reuse them in commands.
 func HideEnv(engines ...Engine) func(string) string {
-	secrets := sync.OnceValue(func() map[string]int { return pieces(engines) })
+	secrets := sync.OnceValue(func() map[string]int { return secretPieces(engines) })
 	return func(text string) string {
 		if text == "" || len(secrets()) == 0 {
 			return text
@@ -28,18 +30,18 @@ func HideEnv(engines ...Engine) func(string) string {
 		// What a worker has hidden already stays as it is.
 		parts := strings.Split(text, Hidden)
 		for i, part := range parts {
-			parts[i] = cover(part, secrets())
+			parts[i] = hidePieces(part, secrets())
 		}
 		return strings.Join(parts, Hidden)
 	}
 }
 
-// pieces gives the texts to look for, each with the length of its end that is secret.
-func pieces(engines []Engine) map[string]int {
+// secretPieces returns the texts to look for, each with how many bytes at its end to hide.
+func secretPieces(engines []Engine) map[string]int {
 	found := map[string]int{}
 	for _, e := range engines {
 		for name, template := range e.Env {
-			for _, value := range e.secrets(template) {
+			for _, value := range e.secretForms(template) {
 				if len(value) < shortestSecret || len(value) < shortestNumber && IsNumber(value) {
 					named := name + "=" + value
 					found[named[max(0, len(named)-fragment):]] = len(value)
@@ -54,7 +56,8 @@ func pieces(engines []Engine) map[string]int {
 	return found
 }
 
-func cover(text string, secrets map[string]int) string {
+// hidePieces replaces each stretch of text that secrets cover with Hidden.
+func hidePieces(text string, secrets map[string]int) string {
 	covered := make([]bool, len(text))
 	for end := range len(text) + 1 {
 		for start := max(0, end-fragment); start < end; start++ {
@@ -77,15 +80,16 @@ func cover(text string, secrets map[string]int) string {
 	return shown.String()
 }
 
-// secrets lists the forms in which a value may turn up.
-func (e *Engine) secrets(template string) (forms []string) {
+// secretForms lists the forms in which a value of the engine's env may turn up.
+func (e *Engine) secretForms(template string) (forms []string) {
 	values := []string{template, e.Values(0).Expand(template)}
 	for _, name := range Placeholders(template) {
 		values = append(values, e.Params[name])
 	}
 	for _, value := range values {
 		for line := range strings.Lines(value) {
-			if line = strings.TrimSpace(line); line != "" {
+			line = strings.TrimSpace(line)
+			if line != "" {
 				quoted := strconv.Quote(line)
 				forms = append(forms, line, quoted[1:len(quoted)-1])
 			}

@@ -31,11 +31,11 @@ func (e *Engine) Identity() string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Conditions hashes what both engines of a pairing play under.
+// Conditions is a hash of what both engines of a pairing play under.
 type Conditions [sha256.Size]byte
 
-// Conditions leaves out the format, the number of games and the watchdogs,
-// which decide which games are played but not their moves.
+// Conditions hashes the tournament's conditions. It leaves out the format, the
+// number of games and the timeouts, which decide which games are played but not their moves.
 func (t *Tournament) Conditions() Conditions {
 	openings := t.Openings
 	openings.Default, openings.Name, openings.Version = false, "", 0
@@ -58,13 +58,13 @@ func (c Conditions) Key(a, b string) Key {
 	return Key(binary.BigEndian.Uint64(sum[:]))
 }
 
-// PairID names a repetition of the pairing.
+// PairID names the pairing's pair number rep.
 func (k Key) PairID(rep int64) string { return fmt.Sprintf("%016x-%d", uint64(k), rep) }
 
 // GameID names game 0 or 1 of a pair.
 func (k Key) GameID(rep int64, game int) string { return k.PairID(rep) + "ab"[game:game+1] }
 
-// Seed derives an independent seed for each purpose within a repetition.
+// Seed derives an independent seed for each purpose within the pairing's pair number rep.
 func (k Key) Seed(rep int64, purpose uint64) uint64 {
 	return Mix(Mix(uint64(k)^Mix(uint64(rep))) + purpose)
 }
@@ -82,7 +82,8 @@ var runSuffix = regexp.MustCompile(`^(.+)@([0-9]{1,9})$`)
 // SplitRun reads NAME or NAME@2. The number is 0 if there is none.
 func SplitRun(name string) (tournament string, run int) {
 	if m := runSuffix.FindStringSubmatch(name); m != nil {
-		if run, _ = strconv.Atoi(m[2]); run > 0 {
+		run, _ = strconv.Atoi(m[2])
+		if run > 0 {
 			return m[1], run
 		}
 	}

@@ -59,7 +59,8 @@ func TestWhatAKeyDependsOn(t *testing.T) {
 		}
 	}
 	moved := example()
-	if moved.Dir = "elsewhere"; moved.Fingerprint() != example().Fingerprint() {
+	moved.Dir = "elsewhere"
+	if moved.Fingerprint() != example().Fingerprint() {
 		t.Error("moving a config made a new run")
 	}
 }

@@ -23,10 +23,11 @@ type Limit struct {
 	Grace time.Duration `json:"grace,omitempty"`
 }
 
-// Timed reports whether the limit has a time in it.
+// Timed reports whether the limit has a move time or a clock.
 func (l Limit) Timed() bool { return l.MoveTime > 0 || l.Clock > 0 }
 
-// Longest is a whole number of seconds past any move that the times allow, or 0 without them.
+// Longest returns a time, in whole seconds, that is longer than any one move
+// can take under the limit. It is 0 for a limit with no time.
 func (l Limit) Longest() time.Duration {
 	const moves = 60
 	if !l.Timed() {
@@ -35,12 +36,12 @@ func (l Limit) Longest() time.Duration {
 	return (cmp.Or(l.MoveTime, l.Clock+moves*l.Increment) + l.Grace).Truncate(time.Second) + time.Second
 }
 
-// PerMove is the part that the built-ins take.
+// PerMove returns the part of the limit that a built-in takes for one move.
 func (l Limit) PerMove() engine.Limit {
 	return engine.Limit{Depth: l.Depth, Nodes: l.Nodes, MoveTime: l.MoveTime}
 }
 
-// Scaled multiplies the times that an engine may think for.
+// Scaled returns the limit with its move time, clock and increment multiplied by factor.
 func (l Limit) Scaled(factor float64) Limit {
 	for _, d := range []*time.Duration{&l.MoveTime, &l.Clock, &l.Increment} {
 		*d = time.Duration(float64(*d) * factor).Round(time.Microsecond)
@@ -56,7 +57,7 @@ func (l Limit) ClockText() string {
 	return fmt.Sprintf("%v+%v", l.Clock, l.Increment)
 }
 
-// BuiltinLimit gives the part of a limit that a built-in keeps, or its default.
+// BuiltinLimit returns the part of a limit that a built-in uses, or else the built-in's default limit.
 func BuiltinLimit(b engine.Builtin, asked Limit) Limit {
 	perMove := asked.PerMove()
 	if asked.Clock > 0 && asked.MoveTime == 0 {

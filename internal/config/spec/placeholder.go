@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// The placeholders that every outside engine has, beside its params.
+// The placeholders that every command and module has, beside its params.
 const (
 	Depth      = "depth"
 	Nodes      = "nodes"
@@ -16,20 +16,20 @@ const (
 	MoveTimeS  = "move_time_s"
 	Seed       = "seed"
 	Threads    = "threads"
-	// WorkDir is only for a wrapper.
+	// WorkDir is the directory where the engine runs. Only a wrapper can use it.
 	WorkDir = "dir"
 )
 
-// ParamName is what can stand between a placeholder's braces.
+// ParamName is a regular expression for what can stand between a placeholder's braces.
 const ParamName = `[A-Za-z_][A-Za-z0-9_]*`
 
 // {{name}} is a way to write {name}, and a shell's ${name} is left alone.
 var placeholder = regexp.MustCompile(`\{\{` + ParamName + `\}\}|\$?\{` + ParamName + `\}`)
 
-// Values gives placeholders their text.
+// Values maps the names of placeholders to their texts.
 type Values map[string]string
 
-// Placeholders lists the names of those in text.
+// Placeholders lists the names of the placeholders in text.
 func Placeholders(text string) (names []string) {
 	for _, found := range placeholder.FindAllString(text, -1) {
 		if found[0] != '$' && found[1] != '{' {
@@ -39,7 +39,7 @@ func Placeholders(text string) (names []string) {
 	return names
 }
 
-// Expand leaves a placeholder without a value as it is.
+// Expand fills in the placeholders in text. A placeholder without a value stays as it is.
 func (v Values) Expand(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(found string) string {
 		inner := found[1 : len(found)-1]
@@ -62,8 +62,8 @@ func (v Values) ExpandAll(texts []string) []string {
 	return expanded
 }
 
-// Values has all but the directory, and the limits that are not set. The seed
-// is cut to 31 bits, which any language can read.
+// Values returns the engine's placeholders, except {dir} and limits that are not
+// set. The seed is cut to 31 bits, which any language can read.
 func (e *Engine) Values(seed uint64) Values {
 	v := Values{Seed: strconv.FormatUint(seed>>33, 10), Threads: strconv.Itoa(e.Slots())}
 	maps.Copy(v, e.Params)
@@ -80,15 +80,15 @@ func (e *Engine) Values(seed uint64) Values {
 	return v
 }
 
-// Mentions reports whether one of the texts has that placeholder.
+// Mentions reports whether one of the texts has the named placeholder.
 func Mentions(name string, texts ...string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool { return slices.Contains(Placeholders(text), name) })
 }
 
-// StartsWith reports whether a placeholder is fixed when the process starts.
-func (e *Engine) StartsWith(name string) bool {
+// UsesAtStart reports whether the named placeholder is in a setting that is fixed when the engine's process starts.
+func (e *Engine) UsesAtStart(name string) bool {
 	return Mentions(name, slices.Concat(e.Command, e.Args, e.Wrapper, slices.Collect(maps.Values(e.Env)))...)
 }
 
-// Uses reports whether any setting has that placeholder.
-func (e *Engine) Uses(name string) bool { return e.StartsWith(name) || Mentions(name, e.Init...) }
+// Uses reports whether any of the engine's settings has the named placeholder.
+func (e *Engine) Uses(name string) bool { return e.UsesAtStart(name) || Mentions(name, e.Init...) }

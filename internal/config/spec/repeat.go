@@ -6,13 +6,13 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/cron"
 )
 
-// Repeat is when a tournament is played again.
+// Repeat is the config's "schedule": the times at which a tournament is played again.
 type Repeat struct {
 	Cron string `json:"cron"`
 	Zone string `json:"time_zone"`
 }
 
-// Schedule reads it.
+// Schedule parses the cron text in its time zone.
 func (r Repeat) Schedule() (cron.Schedule, error) {
 	zone, err := cron.Zone(r.Zone)
 	if err != nil {
@@ -23,21 +23,21 @@ func (r Repeat) Schedule() (cron.Schedule, error) {
 
 // Occasion is a run's place in its tournament's schedule.
 type Occasion struct {
-	// At is its time in the schedule, or when it was submitted. Only later ones are still to come.
+	// At is the run's time in the schedule, or when it was submitted. Only later times are still due.
 	At time.Time `json:"at"`
-	// ConfigSeed is set if the schedule started it.
+	// ConfigSeed is the config's own seed. It is set only if the schedule started the run.
 	ConfigSeed *int64 `json:"config_seed,omitempty"`
 }
 
-// Occurrence is the tournament as it is played at a time of its schedule. Its
-// seed is its own, so it has no games in common with any other run.
+// Occurrence returns the tournament as it is played at one time of its schedule.
+// The seed depends on that time, so the run shares no games with any other.
 func (t Tournament) Occurrence(at time.Time) *Tournament {
 	seed := t.AsSubmitted().Seed
 	t.Seed, t.Occasion = int64(Mix(Mix(uint64(seed))+uint64(at.Unix()))>>11), Occasion{at.UTC(), &seed}
 	return &t
 }
 
-// AsSubmitted reverses Occurrence.
+// AsSubmitted returns the tournament with its config's seed, even if a schedule started the run.
 func (t Tournament) AsSubmitted() *Tournament {
 	if seed := t.Occasion.ConfigSeed; seed != nil {
 		t.Seed, t.Occasion = *seed, Occasion{}

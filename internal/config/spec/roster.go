@@ -10,14 +10,14 @@ import (
 	"strconv"
 )
 
-// Roster is the engines that a worker offers of its own.
+// Roster holds a worker's own engines, from its --engines file.
 type Roster struct {
-	// Dir is where their paths start.
+	// Dir is the directory that the engines' relative paths start from.
 	Dir     string
 	Engines []Engine
 }
 
-// Names lists them.
+// Names lists the engines' names.
 func (r Roster) Names() (names []string) {
 	for _, e := range r.Engines {
 		names = append(names, e.Name)
@@ -27,11 +27,11 @@ func (r Roster) Names() (names []string) {
 
 var number = regexp.MustCompile(`^-?\d{1,20}(\.\d{1,20})?([eE][-+]?\d{1,3})?$`)
 
-// IsNumber is true of the params that a config may give to a worker's engine.
-// Other text could add arguments or commands of the submitter's choosing.
+// IsNumber reports whether a config may give value as a param to a worker's own
+// engine. Other text could add arguments or commands of the submitter's choosing.
 func IsNumber(value string) bool { return number.MatchString(value) }
 
-// CheckParams lets only numbers replace only those of the engine's params that are numbers.
+// CheckParams returns an error unless each of params is a number, and replaces a number among the engine's params.
 func (e *Engine) CheckParams(params map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		if !IsNumber(e.Params[name]) || !IsNumber(params[name]) {
@@ -41,7 +41,7 @@ func (e *Engine) CheckParams(params map[string]string) error {
 	return nil
 }
 
-// With gives the engine with some of its params replaced.
+// With returns the engine with some of its params replaced.
 func (e Engine) With(params map[string]string) Engine {
 	if len(params) > 0 {
 		e.Params = maps.Collect(maps.All(e.Params))
@@ -50,7 +50,7 @@ func (e Engine) With(params map[string]string) Engine {
 	return e
 }
 
-// Numbers gives a built-in's params.
+// Numbers returns a built-in's params as integers.
 func (e Engine) Numbers() map[string]int {
 	numbers := map[string]int{}
 	for name, text := range e.Params {
@@ -59,8 +59,8 @@ func (e Engine) Numbers() map[string]int {
 	return numbers
 }
 
-// Define gives the engine that a config's `use` stands for, and Fit's warnings.
-// Of the config's entry it takes only the name, the limit and the params.
+// Define returns the worker's engine that a config's `use` names, with FitLimit's
+// warnings. From the config's entry it takes only the name, the limit and the params.
 func (r Roster) Define(asked *Engine) (Engine, []string, error) {
 	at := slices.IndexFunc(r.Engines, func(e Engine) bool { return e.Name == asked.Use })
 	if at < 0 {
@@ -87,8 +87,8 @@ func (r Roster) Define(asked *Engine) (Engine, []string, error) {
 	return e, warnings, nil
 }
 
-// Seal adds to a program's hash how a worker has defined it, so that workers
-// with other settings never mix their games. Where the files are does not count.
+// Seal hashes a program's build together with a worker's settings for it, so that
+// workers with different settings never mix their games. Paths are left out.
 func (e Engine) Seal(program Build) string {
 	e.Command = slices.Clone(e.Command)
 	for _, i := range append([]int{0}, program.Files...) {

@@ -41,10 +41,10 @@ type Tournament struct {
 	Adjudicate int `json:"adjudicate,omitempty"`
 	// ScaleTime has each worker scale time limits by its speed.
 	ScaleTime bool `json:"scale_time,omitempty"`
-	// Repeat has a coordinator play it again and again.
+	// Repeat, if set, has a coordinator play the tournament on a schedule.
 	Repeat *Repeat `json:"schedule,omitempty"`
 
-	// Each of these is for some formats only.
+	// The next four are each for some formats only.
 	SPRT     *sprt.Test `json:"sprt,omitempty"`
 	Rounds   int        `json:"rounds,omitempty"`
 	Adaptive *Adaption  `json:"adaptive,omitempty"`
@@ -55,34 +55,35 @@ type Tournament struct {
 	Circumstances
 }
 
-// Circumstances is what is known of a tournament but does not make it another.
+// Circumstances holds the fields that Fingerprint leaves out, so that changing
+// them starts no new run. Snapshots store this name as a field's.
 type Circumstances struct {
 	// Dir is where commands run.
 	Dir string `json:"dir,omitempty"`
-	// OpeningCount is how many pairs of a pairing use the openings up; 0 if unknown or endless.
+	// OpeningCount is the number of different openings; 0 if unknown or too many to count.
 	OpeningCount int `json:"opening_count,omitempty"`
-	// Priority weighs its share of the slots; 0 counts as 1.
+	// Priority weighs the tournament's share of the slots; 0 counts as 1.
 	Priority int `json:"priority,omitempty"`
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
-	// Occasion is zero without a schedule.
+	// Occasion is the run's place in the schedule, and zero without a schedule.
 	Occasion Occasion `json:"occasion,omitzero"`
 }
 
 // Openings is a book, a number of random plies, or neither.
 type Openings struct {
-	Book   string `json:"book,omitempty"` // the hash of its lines
+	Book   string `json:"book,omitempty"` // the hash of the book's lines
 	Random int    `json:"random,omitempty"`
 	// Positions is true of a book with openings that begin on another board than the rules' own.
 	Positions bool `json:"positions,omitempty"`
-	// Name and Version are those of a book of Outflank's own.
+	// Name and Version are set for a book that comes with Outflank.
 	Name    string `json:"name,omitempty"`
 	Version int    `json:"version,omitempty"`
 	// Default marks a choice that the config left to Outflank.
 	Default bool `json:"default,omitempty"`
 }
 
-// Timeouts are the watchdogs.
+// Timeouts bound how long an engine may take to start, and to make one move.
 type Timeouts struct {
 	Start time.Duration `json:"start"`
 	Move  time.Duration `json:"move"`
@@ -105,8 +106,8 @@ func (t *Tournament) KeepOpenings(last *Tournament) bool {
 // Pairings counts the pairings among n engines.
 func Pairings(n int) int64 { return int64(n) * int64(n-1) / 2 }
 
-// Check guards against a tournament that did not come from a config file,
-// whose reader gives better messages.
+// Check returns an error if the tournament is malformed. It guards against one that
+// did not come from a config file; package config gives better messages.
 func (t *Tournament) Check() error {
 	n := len(t.Engines)
 	switch {
@@ -118,7 +119,7 @@ func (t *Tournament) Check() error {
 		return fmt.Errorf("unknown rules %q", t.Rules)
 	case n < 2 || n > MaxEngines || t.Duel() && n != 2 || t.Format == Adaptive && n > MaxAdaptive:
 		return fmt.Errorf("a %s cannot have %d engines", t.Format, n)
-	case !t.formatIsSound():
+	case !t.formatSettingsValid():
 		return fmt.Errorf("its settings do not suit a %s", t.Format)
 	case t.Games < 0 || t.Games%2 != 0 || t.Games > MaxGames/t.Meetings(n):
 		return fmt.Errorf("cannot play %d games a pairing", t.Games)

@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// Add gives the tournament with another config's engines among its own. One
-// whose name it has already takes that engine's place.
+// Add returns the tournament with another config's engines added. An added
+// engine replaces any engine of the same name.
 func (t Tournament) Add(other *Tournament) (*Tournament, error) {
 	if t.Duel() || t.Anew() {
 		return nil, fmt.Errorf("it is a %s, and only a round robin, a gauntlet or an adaptive pool can take more engines", t.Format)
