@@ -123,7 +123,7 @@ func (c *testCoordinator) startWorker(options Options) {
 		defer close(c.runError)
 		c.runError <- c.worker.Run(ctx)
 	}()
-	c.t.Cleanup(func() { <-c.runError })
+	c.t.Cleanup(func() { check(c.t, <-c.runError) })
 }
 
 // awaitHeartbeat returns the first unread heartbeat that matches. It wakes the worker so as not to wait for the next.

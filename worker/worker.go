@@ -96,7 +96,8 @@ func (w *Worker) Ready() error {
 // pairs that are complete, and hands the rest back. It waits for an absent coordinator for ever, and fails only if
 // the coordinator or NATS refuses the worker.
 func (w *Worker) Run(ctx context.Context) error {
-	// Results are still sent for drainTime after play has stopped, so each has its own context.
+	// Playing and reporting have separate contexts, because results are still sent for drainTime after play has
+	// stopped.
 	playing, stop := w.conn.UntilRefused(ctx)
 	defer stop()
 	reporting, abandon := context.WithCancel(context.WithoutCancel(ctx))

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// NoAnchor, given in place of an anchor engine, puts the mean rating at zero.
+// NoAnchor takes the place of an anchor engine, and puts the mean rating at zero.
 const NoAnchor = -1
 
 // listingChance places an engine that has only a bound: it is listed at the strength at which its sweep would have
