@@ -170,7 +170,7 @@ func (r *reader) findKind(node *yaml.Node, in yamlread.Fields) (kind engineKind,
 // readEngine reads the keys that expandEntry left. It takes a copy of the
 // decoder, since each match of a glob reads the same keys.
 func (r *reader) readEngine(d decoder[engineEntry], e *engineEntry) {
-	// A mistake in these two does not keep the engine's files from being checked.
+	// A mistake in the name or the step does not keep the engine's files from being checked.
 	d.read(e, "name", "step")
 	mistakesBefore := r.Mistakes()
 	d.readRest(e)

@@ -16,7 +16,8 @@ type key[T any] struct {
 	doc string
 	// label is what messages call the key, if not its name.
 	label string
-	// value says what the key takes and where that is stored. Most come from store.
+	// value says what the key takes and where that is stored. Most keys use
+	// store, with one of the types in valuetype.go.
 	value value[T]
 	// only lists the formats, or the kinds of engine, that take the key. Nil means all.
 	only []string
@@ -61,7 +62,7 @@ type section[T any] struct {
 	id string
 	// name is what messages call the section, and example is what they show of it.
 	name, example string
-	// keys are read, and listed in messages, in this order.
+	// keys are listed in messages in this order, and read in it unless decoder.read takes some first.
 	keys []key[T]
 	// writeFirst names the keys that Describe writes before the others, in order.
 	writeFirst []string

@@ -41,13 +41,14 @@ type engineEntry struct {
 	step     *int64
 }
 
-// The kinds of engine that take a key.
+// Sets of kinds of engine, for the "only" of a key.
 var (
 	commands   = []string{commandKind, rosterKind}
 	externals  = []string{commandKind, rosterKind, wasmKind}
 	notRosters = []string{builtinKind, commandKind, wasmKind, useKind}
 )
 
+// engineKeys declares the keys of an item in the list of engines.
 var engineKeys = &section[engineEntry]{
 	id: "engine", name: "an engine", example: "{name: greedy, builtin: greedy}",
 	keys: []key[engineEntry]{
@@ -238,8 +239,8 @@ func readGlob(r *reader, f field, e *engineEntry) {
 }
 
 // memory is a size, in MiB.
-func memory() kind[int] {
-	return kind[int]{
+func memory() valueType[int] {
+	return valueType[int]{
 		schema: schema{Type: "string", Pattern: `^[0-9.]+ ?[MG]i?B$`},
 		read: func(r *reader, f field) int {
 			size, err := ParseMiB(f.node.Value)

@@ -65,9 +65,9 @@ var sprtKeys = &section[sprt.Test]{
 }
 
 // sprtModel also takes the British spelling of "normalized".
-func sprtModel() kind[string] {
+func sprtModel() valueType[string] {
 	exact := choice(sprt.Models()...)
-	return kind[string]{schema: exact.schema, read: func(r *reader, f field) string {
+	return valueType[string]{schema: exact.schema, read: func(r *reader, f field) string {
 		if yamlread.Simplify(f.node.Value) == "normalised" {
 			return sprt.Normalized
 		}
@@ -75,7 +75,7 @@ func sprtModel() kind[string] {
 	}}
 }
 
-func risk() kind[float64] {
+func risk() valueType[float64] {
 	return number(schema{ExclusiveMinimum: new(0.0), ExclusiveMaximum: new(0.5)}, sprt.CheckRisk).orElse(sprt.DefaultRisk)
 }
 

@@ -146,6 +146,7 @@ func (r *reader) readTournament(root *yaml.Node) {
 			r.Fail(n, "%s does nothing in a %s; remove it, or add format: %s", k.name, t.Format, strings.Join(k.only, " or "))
 		}
 	})
+	// These keys come first and in this order, since later keys depend on their values.
 	d.read(t, "rules", "timeouts", "limit", "engines", "sprt", "rounds", "games")
 	d.readRest(t)
 	r.checkOpenings(cmp.Or(d.Values["openings"], root))
@@ -155,7 +156,7 @@ func (r *reader) readTournament(root *yaml.Node) {
 }
 
 // seed is any 64-bit number. The schema leaves its bounds out, as JSON cannot hold them exactly.
-func seed() kind[int64] {
+func seed() valueType[int64] {
 	k := whole[int64](math.MinInt64, math.MaxInt64)
 	k.schema = schema{Type: "integer"}
 	return k
@@ -174,7 +175,7 @@ var adjudicateKeys = &section[int]{
 
 const (
 	scheduleExample = `{cron: "0 19 * * *", time_zone: Europe/Paris}`
-	// UTC is the default because it is the same on every machine.
+	// defaultZone is UTC because that is the same on every machine.
 	defaultZone = "UTC"
 )
 
@@ -206,7 +207,7 @@ var scheduleKeys = &section[spec.Repeat]{
 }
 
 // schedule is a mapping of scheduleKeys, or the text of its cron key alone.
-func schedule() kind[spec.Repeat] {
+func schedule() valueType[spec.Repeat] {
 	k := nested(scheduleKeys)
 	k.read = func(r *reader, f field) (s spec.Repeat) {
 		d := scheduleKeys.decoder(r, yamlread.Fields{Values: map[string]*yaml.Node{"cron": f.node}})

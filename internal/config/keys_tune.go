@@ -80,7 +80,7 @@ func readTunedParams(r *reader, f field, t *spec.Tuning) {
 	}
 	engines := r.config.Spec.Engines
 	if len(engines) != 1 {
-		return // reported with the engines
+		return // checkEngineCount has reported this
 	}
 	for _, name := range slices.Sorted(maps.Keys(ranges.Values)) {
 		t.Params = append(t.Params, r.readTunedParam(name, ranges.Values[name], &engines[0]))
@@ -90,7 +90,7 @@ func readTunedParams(r *reader, f field, t *spec.Tuning) {
 // doubleTunedEngine makes two engines of a tune's one, to play with its params raised and lowered.
 func doubleTunedEngine(r *reader, _ field, t *spec.Tournament) {
 	if len(t.Engines) != 1 {
-		return // reported with the engines
+		return // checkEngineCount has reported this
 	}
 	e := t.Engines[0]
 	t.Engines, t.Steps, r.engineNodes = []spec.Engine{e, e}, nil, append(r.engineNodes, r.engineNodes[0])

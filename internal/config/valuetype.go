@@ -11,8 +11,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 )
 
-// kind is a kind of value with its bounds, such as a whole number from 1 to 64.
-type kind[V any] struct {
+// valueType is a type of value with its bounds, such as a whole number from 1 to 64.
+type valueType[V any] struct {
 	schema schema
 	read   func(r *reader, f field) V
 	// absent, if set, returns the value for a key that is left out.
@@ -21,8 +21,8 @@ type kind[V any] struct {
 	write func(v V, hide hider) any
 }
 
-// store makes a key's value of a kind, and of the field that holds it.
-func store[T, V any](k kind[V], at func(*T) *V) value[T] {
+// store makes a key's value from its type, and from at, which finds the field that holds it.
+func store[T, V any](k valueType[V], at func(*T) *V) value[T] {
 	v := value[T]{
 		schema: &k.schema,
 		read:   func(r *reader, f field, into *T) { *at(into) = k.read(r, f) },
@@ -37,14 +37,14 @@ func store[T, V any](k kind[V], at func(*T) *V) value[T] {
 	return v
 }
 
-// orElse gives the kind a default.
-func (k kind[V]) orElse(fallback V) kind[V] {
+// orElse gives the type a default, for a key that is left out.
+func (k valueType[V]) orElse(fallback V) valueType[V] {
 	k.absent = func(*reader) V { return fallback }
 	return k.showDefault(fallback)
 }
 
 // showDefault puts a default in the schema only, for a key whose absence is stored in another way.
-func (k kind[V]) showDefault(fallback V) kind[V] {
+func (k valueType[V]) showDefault(fallback V) valueType[V] {
 	var shown any = fallback
 	if k.write != nil {
 		shown = k.write(fallback, hideNothing)
@@ -65,14 +65,14 @@ func (v value[T]) writtenAs(write func(from *T, hide hider) any) value[T] {
 	return v
 }
 
-func whole[N int | int64](low, high N) kind[N] {
-	return kind[N]{
+func whole[N int | int64](low, high N) valueType[N] {
+	return valueType[N]{
 		schema: schema{Type: "integer", Minimum: new(float64(low)), Maximum: new(float64(high))},
 		read:   func(r *reader, f field) N { return N(r.Whole(f.node, f.label, int64(low), int64(high))) },
 	}
 }
 
-func evenGames() kind[int64] {
+func evenGames() valueType[int64] {
 	games := whole[int64](2, spec.MaxGames)
 	even := games
 	even.schema.MultipleOf = new(2.0)
@@ -87,9 +87,9 @@ func evenGames() kind[int64] {
 }
 
 // number is a decimal number that must pass check.
-func number(s schema, check func(label string, x float64) error) kind[float64] {
+func number(s schema, check func(label string, x float64) error) valueType[float64] {
 	s.Type = "number"
-	return kind[float64]{schema: s, read: func(r *reader, f field) float64 {
+	return valueType[float64]{schema: s, read: func(r *reader, f field) float64 {
 		before := r.Mistakes()
 		x := r.Number(f.node, f.label)
 		if err := check(f.label, x); err != nil && r.Mistakes() == before {
@@ -99,8 +99,8 @@ func number(s schema, check func(label string, x float64) error) kind[float64] {
 	}}
 }
 
-func boolean() kind[bool] {
-	return kind[bool]{schema: schema{Type: "boolean"}, read: func(r *reader, f field) bool {
+func boolean() valueType[bool] {
+	return valueType[bool]{schema: schema{Type: "boolean"}, read: func(r *reader, f field) bool {
 		word := yamlread.Simplify(f.node.Value)
 		yes := slices.Contains([]string{"true", "yes", "on"}, word)
 		if !yes && !slices.Contains([]string{"false", "no", "off"}, word) {
@@ -110,8 +110,8 @@ func boolean() kind[bool] {
 	}}
 }
 
-func duration() kind[time.Duration] {
-	return kind[time.Duration]{
+func duration() valueType[time.Duration] {
+	return valueType[time.Duration]{
 		schema: schema{Type: "string", Pattern: `^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$`, Examples: []any{"50ms", "1.5s", "2m"}},
 		read:   func(r *reader, f field) time.Duration { return r.Duration(f.node, f.label) },
 		write: func(d time.Duration, _ hider) any {
@@ -124,18 +124,18 @@ func duration() kind[time.Duration] {
 }
 
 // choice is one of the known words. It is read as "" after a mistake.
-func choice[S ~string](known ...S) kind[S] {
+func choice[S ~string](known ...S) valueType[S] {
 	var words []string
 	for _, word := range known {
 		words = append(words, string(word))
 	}
-	return kind[S]{schema: *enum(words...), read: func(r *reader, f field) S { return S(r.Choice(f.node, f.label, words)) }}
+	return valueType[S]{schema: *enum(words...), read: func(r *reader, f field) S { return S(r.Choice(f.node, f.label, words)) }}
 }
 
 // text is any text that is not empty. The schema says of it what s does.
-func text(s schema) kind[string] {
+func text(s schema) valueType[string] {
 	s.Type = "string"
-	return kind[string]{
+	return valueType[string]{
 		schema: s,
 		read: func(r *reader, f field) string {
 			text, _ := r.Text(f.node, f.label)
@@ -146,16 +146,16 @@ func text(s schema) kind[string] {
 }
 
 // displayName is a name that is shown to people.
-func displayName() kind[string] {
-	return kind[string]{
+func displayName() valueType[string] {
+	return valueType[string]{
 		schema: schema{Type: "string", MinLength: new(1), MaxLength: new(spec.MaxNameLength)},
 		read:   func(r *reader, f field) string { return r.readName(f.node) },
 	}
 }
 
 // wordList is a list of words, or one text that read turns into a list.
-func wordList(read func(r *reader, n *yaml.Node, what string) []string) kind[[]string] {
-	return kind[[]string]{
+func wordList(read func(r *reader, n *yaml.Node, what string) []string) valueType[[]string] {
+	return valueType[[]string]{
 		schema: schema{AnyOf: []*schema{wordSchema(), {Type: "array", Items: wordSchema()}}},
 		read: func(r *reader, f field) []string {
 			// An empty list is stored as nil, like a key that is left out.
@@ -172,15 +172,15 @@ func wordList(read func(r *reader, n *yaml.Node, what string) []string) kind[[]s
 }
 
 // command is a program with its arguments.
-func command() kind[[]string] {
+func command() valueType[[]string] {
 	k := wordList((*reader).Command)
 	k.schema = schema{Types: []string{"string", "array"}, MinLength: new(1), MinItems: new(1), Items: wordSchema()}
 	return k
 }
 
 // table is a mapping from names that the user chooses to words. Each entry goes through check.
-func table(example string, check func(r *reader, at *yaml.Node, name, value string)) kind[map[string]string] {
-	return kind[map[string]string]{
+func table(example string, check func(r *reader, at *yaml.Node, name, value string)) valueType[map[string]string] {
+	return valueType[map[string]string]{
 		schema: schema{Type: "object", AdditionalProperties: wordSchema()},
 		read: func(r *reader, f field) map[string]string {
 			nodes := r.Mapping(f.node, yamlread.Section{Name: f.label, Example: example}).Values
@@ -205,8 +205,8 @@ func table(example string, check func(r *reader, at *yaml.Node, name, value stri
 }
 
 // nested is a mapping with the keys of a section. If it is left out, each of them takes its default.
-func nested[V any](s *section[V]) kind[V] {
-	return kind[V]{
+func nested[V any](s *section[V]) valueType[V] {
+	return valueType[V]{
 		schema: *s.ref(),
 		read: func(r *reader, f field) (v V) {
 			s.open(r, f.node).readRest(&v)
@@ -217,9 +217,9 @@ func nested[V any](s *section[V]) kind[V] {
 	}
 }
 
-// optional is k behind a pointer, which stays nil if the key is left out.
-func optional[V any](k kind[V]) kind[*V] {
-	return kind[*V]{
+// optional is a value of type k behind a pointer, which stays nil if the key is left out.
+func optional[V any](k valueType[V]) valueType[*V] {
+	return valueType[*V]{
 		schema: k.schema,
 		read:   func(r *reader, f field) *V { return new(k.read(r, f)) },
 		write: func(v *V, hide hider) any {
