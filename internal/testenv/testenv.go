@@ -10,7 +10,8 @@ import (
 	"testing"
 )
 
-// Missing ends a test that cannot run on this machine.
+// Missing ends a test that cannot run on this machine: it skips, or fails if OUTFLANK_TEST_NO_SKIP is
+// set.
 func Missing(t testing.TB, why string) {
 	t.Helper()
 	if os.Getenv("OUTFLANK_TEST_NO_SKIP") != "" {
@@ -19,7 +20,7 @@ func Missing(t testing.TB, why string) {
 	t.Skip(why)
 }
 
-// Root is the top of the checkout.
+// Root gives the path of the top of the checkout.
 func Root(t testing.TB) string {
 	t.Helper()
 	dir, err := os.Getwd()
@@ -35,7 +36,7 @@ func Root(t testing.TB) string {
 	return ""
 }
 
-// DataPath names a reference file in ../shared/data, beside the checkout.
+// DataPath gives the path of a reference file in ../shared/data, beside the checkout.
 func DataPath(t testing.TB, name string) string {
 	t.Helper()
 	return shared(t, "data/"+name)
@@ -56,7 +57,7 @@ func Data(t testing.TB, name string) string {
 	return read(t, DataPath(t, name))
 }
 
-// Dialogue reads a recorded talk with a real engine.
+// Dialogue reads a recorded exchange with a real engine, from ../shared/protocols.
 func Dialogue(t testing.TB, name string) string {
 	t.Helper()
 	return read(t, shared(t, "protocols/"+name))
@@ -71,7 +72,7 @@ func read(t testing.TB, path string) string {
 	return string(data)
 }
 
-// Program finds a program from the named Debian package.
+// Program gives the path of a program. debian names the package to install if it is missing.
 func Program(t testing.TB, name, debian string) string {
 	t.Helper()
 	for _, candidate := range []string{name, "/usr/games/" + name} {
@@ -83,7 +84,7 @@ func Program(t testing.TB, name, debian string) string {
 	return ""
 }
 
-// Linux is for tests of what only Linux offers.
+// Linux ends the test, as Missing does, on any other system.
 func Linux(t testing.TB) {
 	t.Helper()
 	if runtime.GOOS != "linux" {
@@ -91,7 +92,8 @@ func Linux(t testing.TB) {
 	}
 }
 
-// Unix is for tests that send signals or run shell scripts.
+// Unix ends the test, as Missing does, on Windows. It is for tests that send signals or run shell
+// scripts.
 func Unix(t testing.TB) {
 	t.Helper()
 	if runtime.GOOS == "windows" {

@@ -21,7 +21,7 @@ const fivePlayers = "engines: [{name: a, builtin: random}, {name: b, builtin: ra
 func BenchmarkAPIWithAMillionGames(b *testing.B) {
 	d := harness.DirWithConfig(b, "games: 100000\n"+fivePlayers)
 	d.Run(0, "run", "t.yaml", "--http", "off")
-	d.Env = append(d.Env, "OUTFLANK_ROOMS=false") // whose routes read no tournament
+	d.Env = append(d.Env, "OUTFLANK_ROOMS=false") // the rooms' routes read no tournament
 	s := harness.NewCluster(d).Coordinator.Dashboard()
 	timed := func(path string) float64 {
 		began := time.Now()
@@ -78,9 +78,9 @@ func BenchmarkTwoHundredViewers(b *testing.B) {
 				s := p.Dashboard()
 				var watching sync.WaitGroup
 				for i := range viewers {
-					stream := s.Send(http.MethodGet, harness.EventsPath(pages[i%len(pages)]...), "").Body //nolint:bodyclose // below
+					stream := s.Send(http.MethodGet, harness.EventsPath(pages[i%len(pages)]...), "").Body //nolint:bodyclose // closed below
 					defer stream.Close()
-					if i%20 != 19 { // who never reads
+					if i%20 != 19 { // one viewer in twenty never reads
 						watching.Go(func() { _, _ = io.Copy(io.Discard, stream) })
 					}
 				}

@@ -32,7 +32,7 @@ func BenchmarkFleet(b *testing.B) {
 				p := c.NewFakeWorker(ctx, fmt.Sprint("w", i), slots)
 				fleet.Go(func() {
 					for wait := rand.N(wire.HeartbeatEvery); retry.Sleep(ctx, wait) == nil; wait = wire.HeartbeatEvery {
-						_ = p.SendHeartbeat(ctx) // the next may get through
+						_ = p.SendHeartbeat(ctx) // a lost heartbeat is made up for by the next
 					}
 				})
 				for range slots {

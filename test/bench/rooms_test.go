@@ -24,7 +24,7 @@ func BenchmarkAHundredFullRooms(b *testing.B) {
 	start := make(chan struct{})
 	for range rooms {
 		room := s.OpenRoom(harness.AsGuest("p0"), "")
-		// The first two play. The others only note when each move reaches them.
+		// The first two people play. The others only note when each move reaches them.
 		players := []*harness.RoomClient{s.JoinRoom(room, harness.AsGuest("p0")), s.JoinRoom(room, harness.AsGuest("p1"))}
 		players[0].Send(`{"type": "launch"}`)
 		harness.PlayUpTo(0, players...)

@@ -47,8 +47,8 @@ func timeRun(d *harness.Dir, games int) timedRun {
 	return m
 }
 
-// compare alternates Outflank and its baseline, so that both meet the same
-// noise, and gives the baseline's rate.
+// compare alternates Outflank and its baseline, so that both meet the same noise. It reports both rates,
+// and gives the baseline's.
 func compare(b *testing.B, games int, ours, baseline func() float64) float64 {
 	var seconds, baselineSeconds float64
 	for range rounds {
@@ -230,8 +230,8 @@ func BenchmarkStart(b *testing.B) {
 	b.ReportMetric(resumed, "after-kill-s")
 }
 
-// watchMemory gives the peak resident memory of a process that has exited, or
-// NaN without /proc. The figure in its rusage would include ours from before
+// watchMemory gives a function that waits for a process to exit and gives its peak resident memory, or
+// NaN without /proc. The figure in the process's rusage would include the test's own memory from before
 // the exec.
 func watchMemory(p *harness.Process) (megabytes func() float64) {
 	peak := make(chan float64, 1)

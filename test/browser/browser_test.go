@@ -61,7 +61,7 @@ func newBrowser(t testing.TB, more ...chromedp.ExecAllocatorOption) *browser {
 	return b
 }
 
-// closePage keeps the page from seeing its server go at the end of the test.
+// closePage keeps the page from seeing its server stop at the end of the test, which would log an error.
 func (b *browser) closePage() { b.open("about:blank") }
 
 func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
@@ -86,7 +86,7 @@ func evaluate[T any](b *browser, script string, args ...any) T {
 	return value
 }
 
-// texts gives that of each element that a selector finds.
+// texts gives the text of each element that a selector finds.
 func (b *browser) texts(selector string) []string {
 	b.Helper()
 	return evaluate[[]string](b, `[...document.querySelectorAll(%s)].map((e) => e.textContent)`, selector)
@@ -112,7 +112,8 @@ func (b *browser) await(selector string, wants ...string) {
 	})
 }
 
-// centreOf waits for the first element of a selector that has a text, and scrolls to it.
+// centreOf waits for the first element of a selector that has a text, scrolls to it, and gives its
+// centre.
 func (b *browser) centreOf(selector, text string) (at []float64) {
 	b.Helper()
 	b.until(fmt.Sprintf("there is a %s with %q", selector, text), func() bool {
@@ -140,7 +141,7 @@ func (b *browser) press(keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
-// fill types over what a field has.
+// fill replaces the text of a field by typing.
 func (b *browser) fill(selector, text string) {
 	b.Helper()
 	b.click(selector, "")
@@ -153,7 +154,7 @@ func (b *browser) discs() string {
 	return evaluate[string](b, `[...document.querySelector('.board').querySelectorAll('.disc')].map((d) => d.matches('.black') ? 'X' : d.matches('.white') ? 'O' : '-').join('')`)
 }
 
-// checkFitsPhone checks the page as it stands.
+// checkFitsPhone checks that the current page needs no sideways scrolling on a phone.
 func (b *browser) checkFitsPhone() {
 	b.Helper()
 	b.do(chromedp.EmulateViewport(375, 700))

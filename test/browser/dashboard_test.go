@@ -35,7 +35,7 @@ func (b *browser) showsMarkupAsText(selector string) {
 	check.Equal(b, "images", len(b.texts("img")), 0)
 }
 
-// stepsThroughAPass starts on the page of a game.
+// stepsThroughAPass steps through a game, whose page must be open, until just after its first pass.
 func (b *browser) stepsThroughAPass(g harness.Game) {
 	b.Helper()
 	p, err := record.ParsePosition(g.Start)

@@ -18,7 +18,8 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
-// recordSounds has a page note the loudest voice that it plays, and count the notes of its sounds.
+// recordSounds is a script that has a page note the loudest voice that it plays, and count the notes of
+// its sounds.
 const recordSounds = `(() => {
 	window.heard = {voice: 0, notes: 0};
 	const [buffer, oscillator] = [AudioBufferSourceNode.prototype.start, OscillatorNode.prototype.start];
@@ -30,10 +31,11 @@ const recordSounds = `(() => {
 	return true;
 })()`
 
-func withMicrophone(allowed bool) []chromedp.ExecAllocatorOption {
-	answer := map[bool]string{true: "use-fake-ui-for-media-stream", false: "deny-permission-prompts"}[allowed]
-	return []chromedp.ExecAllocatorOption{chromedp.Flag("use-fake-device-for-media-stream", true), chromedp.Flag(answer, true)}
-}
+var (
+	fakeMicrophone    = chromedp.Flag("use-fake-device-for-media-stream", true)
+	microphoneAllowed = []chromedp.ExecAllocatorOption{fakeMicrophone, chromedp.Flag("use-fake-ui-for-media-stream", true)}
+	microphoneRefused = []chromedp.ExecAllocatorOption{fakeMicrophone, chromedp.Flag("deny-permission-prompts", true)}
+)
 
 func (b *browser) joinRoom(link, name string) {
 	b.Helper()
@@ -51,11 +53,12 @@ func (b *browser) signUp(s harness.Dashboard, name string) {
 	b.await(".ladder .pill", "you")
 }
 
+// roomDiscs reads a room's board as the API writes a position.
 func (b *browser) roomDiscs() string {
 	return evaluate[string](b, `[...document.querySelectorAll('.squares button')].map((s) => s.querySelector('.stone.X') ? 'X' : s.querySelector('.stone.O') ? 'O' : '-').join('')`)
 }
 
-// holdTalk keeps the button down until a condition holds.
+// holdTalk keeps the TALK button down until a condition holds.
 func (b *browser) holdTalk(what string, holds func() bool) {
 	b.Helper()
 	at := b.centreOf(".talk", "TALK")
@@ -64,7 +67,7 @@ func (b *browser) holdTalk(what string, holds func() bool) {
 	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, at[0], at[1], chromedp.ButtonLeft, chromedp.ClickCount(1)))
 }
 
-// byColour waits for a game, and gives its players by colour, and then the others.
+// byColour waits for a game to begin, and sorts the browsers: Black, White, then the spectators.
 func byColour(all ...*browser) []*browser {
 	colour := func(b *browser) int {
 		b.await(".plate.to-move")
@@ -75,7 +78,8 @@ func byColour(all ...*browser) []*browser {
 	return all
 }
 
-// playOn has the players click the first legal move, and everyone see it, up to so many empty squares.
+// playOn has the players click the first legal move, and everyone see it, until so many squares are
+// empty. The browsers are in byColour's order.
 func playOn(p board.Position, empties int, all ...*browser) (_ board.Position, passes int) {
 	for !p.Over() && p.Empties() > empties {
 		if p.Moves() == 0 {
@@ -95,7 +99,7 @@ func playOn(p board.Position, empties int, all ...*browser) (_ board.Position, p
 func TestThreePeopleInARoom(t *testing.T) {
 	harness.Parallel(t)
 	const odd = "<img src=x>"
-	ann, bob, cy := newBrowser(t, withMicrophone(true)...), newBrowser(t, withMicrophone(true)...), newBrowser(t, withMicrophone(false)...)
+	ann, bob, cy := newBrowser(t, microphoneAllowed...), newBrowser(t, microphoneAllowed...), newBrowser(t, microphoneRefused...)
 	c := harness.NewCluster(harness.NewDir(t))
 	defer func() { ann.closePage(); bob.closePage(); cy.closePage() }()
 	ann.open(c.Coordinator.Dashboard().URL + "/rooms")
@@ -109,7 +113,7 @@ func TestThreePeopleInARoom(t *testing.T) {
 	}
 	notes := func(b *browser) int { return evaluate[int](b, `heard.notes`) }
 
-	// Talk. Nobody has clicked the chat's field.
+	// Chat, sounds and voice. Typing reaches the chat without a click on its field.
 	cy.press("hello <b>all</b>\r")
 	ann.await(".log", odd+" hello <b>all</b>")
 	check.Equal(t, "images", len(ann.texts("img")), 0)
@@ -136,7 +140,7 @@ func TestThreePeopleInARoom(t *testing.T) {
 	bob.await(".log", "Ann moos")
 	check.Equal(t, "the lines after a reload", strings.Contains(bob.text(".log"), "hello <b>"), false)
 
-	// What is said while a page is out of the room reaches it once.
+	// A line that is sent while a page is away appears once when the page is back.
 	evaluate[bool](bob, `dispatchEvent(new Event('pagehide'))`)
 	ann.await(".people", "away")
 	ann.press("meanwhile\r")
@@ -265,7 +269,7 @@ func TestAnEntrantIsCalledOutOfAnyRoom(t *testing.T) {
 	b.click("nav a", "Rooms")
 	b.click("button", "Open")
 	b.await(".people", "Bob", "moderator")
-	time.Sleep(time.Second) // or the entry could be too late for the second at which it begins
+	time.Sleep(time.Second) // or the entry could be too late for the second at which the knockout begins
 	b.expected, c.Env = []string{"WebSocket connection", "net::ERR_"}, append(c.Env, "OUTFLANK_DAILY=* * * * * *")
 	c.RestartCoordinator()
 	b.await("title", "Your room is ready")
@@ -302,7 +306,7 @@ func TestEachSoundIsItsOwn(t *testing.T) {
 	b := newBrowser(t)
 	b.open(harness.NewCluster(harness.NewDir(t)).Coordinator.Dashboard().URL + "/help")
 	defer b.closePage()
-	// Each is told by when it falls silent, and by how often it crosses zero.
+	// Sounds are told apart by when they fall silent, and by how often they cross zero.
 	sounds := evaluate[[][3]float64](b, `import('/assets/club/sounds.js').then(({sounds, playSound}) => Promise.all(Object.keys(sounds).map(async (name) => {
 		const audio = new OfflineAudioContext(1, 88200, 44100);
 		playSound(audio, name);

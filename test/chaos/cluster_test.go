@@ -18,7 +18,7 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// tournament is a config in which the engine "bot" waits at a turnstile.
+// tournament is a config in which the engine "bot" waits in a gameQueue before each game.
 type tournament struct {
 	name, settings, opponents string
 
@@ -37,7 +37,7 @@ func (c *tournament) dir(t testing.TB) *harness.Dir {
 	return harness.DirWithConfig(t, fmt.Sprintf("%s\ntimeouts: {start: 10m, move: 10m}\nengines: [{name: bot, protocol: gtp, command: ['%s']}, %s]\n", c.settings, programs.QueueBot(t), c.opponents))
 }
 
-// undisturbed is the outcome of "outflank run".
+// undisturbed gives the report and the games of a plain "outflank run", which is played only once.
 func (c *tournament) undisturbed(t testing.TB) (report.Report, []harness.Game) {
 	c.once.Do(func() { _, c.report, c.games = c.dir(t).Play() })
 	if len(c.games) == 0 {
@@ -46,7 +46,7 @@ func (c *tournament) undisturbed(t testing.TB) (report.Report, []harness.Game) {
 	return c.report, c.games
 }
 
-// service is a process that can be started again, with its connections.
+// service is a process that can be started again, with the proxy that carries its connections.
 type service struct {
 	*harness.Process
 	name  string
@@ -54,18 +54,19 @@ type service struct {
 	start func()
 }
 
-// proxiedCluster is a cluster in the middle of a contest, with every connection through a proxy.
+// proxiedCluster is a cluster in the middle of a tournament, with every connection through a proxy.
 type proxiedCluster struct {
 	*harness.Dir
 	tournament                   *tournament
 	queue                        *gameQueue
 	nodes, coordinators, workers []*service
 	submit                       *service
-	// Where each NATS server listens for clients and for the others.
+	// Where each NATS server listens for clients, and for the other servers.
 	clientPorts, routePorts [3]atomic.Value
 }
 
-// newProxiedCluster has 0 nodes for an embedded server, 1, or 3 with a standby.
+// newProxiedCluster starts so many stand-alone NATS nodes: 0 for an embedded server, 1, or 3. With 3
+// there is also a standby coordinator.
 func newProxiedCluster(t testing.TB, c *tournament, nodes int) *proxiedCluster {
 	c.undisturbed(t)
 	r := &proxiedCluster{Dir: c.dir(t), tournament: c, queue: newGameQueue(t)}
@@ -97,7 +98,8 @@ func newProxiedCluster(t testing.TB, c *tournament, nodes int) *proxiedCluster {
 	return r
 }
 
-// command yields, in a crowd of scenarios, to the one process that has all their proxies.
+// command prepares a process. When many scenarios run at once it gets a low priority, so that the test's
+// process, which has all the proxies, keeps up.
 func (r *proxiedCluster) command(path string, args ...string) *harness.Process {
 	if os.Getenv("OUTFLANK_TEST_AT_ONCE") == "" {
 		return r.Command(path, args...)
@@ -116,7 +118,8 @@ func (m *service) exited() bool {
 	}
 }
 
-// submitUntil repeats the command if it has tired of waiting, as it may on a busy machine.
+// submitUntil waits until done holds or the submit command exits. If the command gave up on finding a
+// coordinator, as it may on a busy machine, it is started again.
 func (r *proxiedCluster) submitUntil(what string, done func() bool) {
 	r.Helper()
 	check.Eventually(r, what, func() bool {
@@ -144,8 +147,8 @@ func (r *proxiedCluster) startNode(i int) {
 		for _, node := range r.nodes {
 			routes = append(routes, "nats://"+node.proxy.addresses[0])
 		}
-		// Nobody must learn of a way round the proxies.
-		args = append(args, "--cluster_name", "rig", "--cluster", "nats://127.0.0.1:-1", "--routes", strings.Join(routes, ","),
+		// The servers must not advertise their own addresses, or clients would bypass the proxies.
+		args = append(args, "--cluster_name", "test", "--cluster", "nats://127.0.0.1:-1", "--routes", strings.Join(routes, ","),
 			"--no_advertise", "--cluster_advertise", m.proxy.addresses[0])
 	}
 	m.Process = r.command(programs.NATSServer(r), args...).Start()
@@ -162,20 +165,21 @@ func (r *proxiedCluster) newProxy() (p *proxy, urls string) {
 
 func (r *proxiedCluster) client(name, role string, args ...string) *service {
 	p, urls := r.newProxy()
-	if args = append(args, "--nats", urls); len(r.nodes) == 0 {
+	args = append(args, "--nats", urls)
+	if len(r.nodes) == 0 {
 		args = append(args, "--token-file", filepath.Join("outflank-data", role+".token"))
 	}
 	m := &service{name: name, proxy: p}
 	m.start = func() {
 		m.Process = r.command(programs.Outflank(r), args...)
-		m.Cmd.Env = append(m.Cmd.Env, "BOT_TURNSTILE="+r.queue.address, "BOT_NAME="+name)
+		m.Cmd.Env = append(m.Cmd.Env, "BOT_QUEUE="+r.queue.address, "BOT_NAME="+name)
 		m.Start()
 	}
 	m.start()
 	return m
 }
 
-// forgetPorts comes before a server's end, as its ports may then go to anyone.
+// forgetPorts must be called before a server ends, since another test's server may then get its ports.
 func (r *proxiedCluster) forgetPorts(m *service) {
 	if i := slices.Index(r.nodes, m); i >= 0 {
 		r.clientPorts[i].Store("")
@@ -206,7 +210,7 @@ func (r *proxiedCluster) standbyOf(leader *service) *service {
 	return r.coordinators[1-slices.Index(r.coordinators, leader)]
 }
 
-// finishAndCompare plays the rest, and compares all with "outflank run".
+// finishAndCompare plays the remaining games, and compares the outcome with the undisturbed run's.
 func (r *proxiedCluster) finishAndCompare() {
 	r.Helper()
 	wantReport, want := r.tournament.undisturbed(r)

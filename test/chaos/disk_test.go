@@ -24,13 +24,10 @@ func TestAFullDiskStopsWorkAndLosesNothing(t *testing.T) {
 	_, _, want := harness.DirWithConfig(t, config).Play()
 	d := harness.DirWithConfig(t, config)
 	check.NoError(t, os.Mkdir(d.Path("disk"), 0o755))
-	d.Write("listen", ":0")
 	d.Write("again", "")
-	d.Write("loop.sh", `while rm again; do sh -c 'echo $$ > pid; exec "$0" coordinator --listen $(cat listen) --data disk' "$1"; done`)
-	c := &harness.Cluster{Dir: d}
-	c.Coordinator = d.Command(bwrap, "--dev-bind", "/", "/", "--size", fmt.Sprint(64<<20), "--tmpfs", d.Path("disk"), "--die-with-parent", "sh", "loop.sh", programs.Outflank(t)).Start()
-	c.URL = c.Coordinator.AwaitStderr(`url=(nats://\S+)`)
-	d.Write("listen", strings.TrimPrefix(c.URL, "nats://"))
+	d.Write("loop.sh", `while rm again; do sh -c 'echo $$ > pid; exec "$0" coordinator --listen "$1" --data disk' "$1" "$2"; done`)
+	c := harness.NewStoppedCluster(d)
+	c.Coordinator = d.Command(bwrap, "--dev-bind", "/", "/", "--size", fmt.Sprint(64<<20), "--tmpfs", d.Path("disk"), "--die-with-parent", "sh", "loop.sh", programs.Outflank(t), strings.TrimPrefix(c.URL, "nats://")).Start()
 	c.Coordinator.AwaitStderr("the coordinator is ready")
 	pid := func() int { pid, _ := strconv.Atoi(strings.TrimSpace(d.Read("pid"))); return pid }
 	kill := func() {

@@ -21,7 +21,8 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
-// clusterWithStandby has committed games, and has more in play.
+// clusterWithStandby starts three nodes and two coordinators, and waits until some games are committed
+// and more are in play.
 func clusterWithStandby(t testing.TB) *proxiedCluster {
 	r := newProxiedCluster(t, tournaments[0], 3)
 	r.queue.release(10)
@@ -29,7 +30,7 @@ func clusterWithStandby(t testing.TB) *proxiedCluster {
 	return r
 }
 
-// stream asks until the cluster answers.
+// stream waits until a JetStream stream has a leader, and gives the stream.
 func (r *proxiedCluster) stream(name string) (stream jetstream.Stream) {
 	_, urls := r.newProxy()
 	conn, err := nats.Connect(urls, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
@@ -102,7 +103,7 @@ func TestAFrozenLeaderThatWakesCannotWrite(t *testing.T) {
 			if bytes.Contains(chunk, []byte("PUB "+wire.LogPrefix)) && old.CompareAndSwap(nil, m) {
 				_ = m.Cmd.Process.Signal(syscall.SIGSTOP)
 				for _, w := range r.workers {
-					w.proxy.set(linkState{cut: true}) // so only a fence can be in the append's way
+					w.proxy.set(linkState{cut: true}) // so that only the new leader's fence can make the held append fail
 				}
 				<-held
 			} else if old.Load() == m && bytes.Contains(chunk, []byte("wrong last sequence")) {
@@ -121,9 +122,9 @@ func TestAFrozenLeaderThatWakesCannotWrite(t *testing.T) {
 
 	release()
 	check.Eventually(t, "the late append is refused", refused.Load)
-	said := len(frozen.Stderr.String())
+	logged := len(frozen.Stderr.String())
 	frozen.Signal(syscall.SIGCONT)
-	check.Eventually(t, "the old leader stands by", func() bool { return strings.Contains(frozen.Stderr.String()[said:], "standing by") })
+	check.Eventually(t, "the old leader stands by", func() bool { return strings.Contains(frozen.Stderr.String()[logged:], "standing by") })
 	log := r.stream(wire.LogStream)
 	for position := before + 1; position <= log.CachedInfo().State.LastSeq; position++ {
 		entry, err := log.GetMsg(t.Context(), position)
@@ -147,7 +148,10 @@ func BenchmarkTakeover(b *testing.B) {
 				standby, began := r.standbyOf(leader), time.Now()
 				if fault == "freeze" {
 					leader.Signal(syscall.SIGSTOP)
-				} else if leader.Kill(); fault == "kill-with-node" {
+				} else {
+					leader.Kill()
+				}
+				if fault == "kill-with-node" {
 					r.killNodeOf(lease)
 				}
 				r.queue.releaseAll()

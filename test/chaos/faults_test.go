@@ -17,18 +17,18 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
-// fault is something done to a role, and later undone.
+// fault is a kind of failure, and the role of the process that suffers it.
 type fault struct{ kind, role string }
 
-// outage is faults that strike together, once so many more games have begun.
+// outage is faults that begin together, after so many more games have begun, and are undone together.
 type outage struct {
 	after  int
 	faults []fault
 	lasts  time.Duration
 }
 
-func (b outage) String() string {
-	return fmt.Sprintf("after %d games %v for %v;", b.after, b.faults, b.lasts)
+func (o outage) String() string {
+	return fmt.Sprintf("after %d games %v for %v;", o.after, o.faults, o.lasts)
 }
 
 type scenario struct {
@@ -37,24 +37,25 @@ type scenario struct {
 	outages    []outage
 }
 
-// Any nine seeds in a row have each topology with each contest, and any three each topology.
+// scenarioOf makes a random scenario. Any three seeds in a row cover each number of nodes, and any nine
+// cover each number with each tournament.
 func scenarioOf(seed int) scenario {
 	rng := rand.New(rand.NewPCG(uint64(seed), 0))
 	s := scenario{nodes: []int{0, 1, 3}[seed%3], tournament: tournaments[(seed+seed/3)%3]}
 	// Servers come first, so that they are back when a client starts again.
 	roles := []string{"node", "coordinator", "worker", "submit"}
 	for range 3 {
-		// Either side of the leases of 5 s and 6 s, and of the pings' 8 s.
-		b := outage{after: 3 + rng.IntN(5), lasts: time.Duration(rng.IntN([]int{300, 3000, 10000}[rng.IntN(3)])) * time.Millisecond}
-		for len(b.faults) == 0 {
+		// Outages are both shorter and longer than the leases (5 s and 6 s) and the limit on unanswered pings (8 s).
+		o := outage{after: 3 + rng.IntN(5), lasts: time.Duration(rng.IntN([]int{300, 3000, 10000}[rng.IntN(3)])) * time.Millisecond}
+		for len(o.faults) == 0 {
 			for i, role := range roles {
 				f := fault{[]string{"kill", "kill", "restart", "freeze", "freeze", "cut", "stall", "delay"}[rng.IntN(8)], role}
 				if rng.IntN(10) < []int{5, 5, 5, 1}[i] && s.allows(f) {
-					b.faults = append(b.faults, f)
+					o.faults = append(o.faults, f)
 				}
 			}
 		}
-		s.outages = append(s.outages, b)
+		s.outages = append(s.outages, o)
 	}
 	return s
 }
@@ -84,12 +85,12 @@ func TestFaults(t *testing.T) {
 		return n
 	}
 	// Scenarios mostly wait, so more of them than there are cores run at once.
-	first, room := setting("OUTFLANK_TEST_SEED", 0), make(chan struct{}, setting("OUTFLANK_TEST_AT_ONCE", 3))
+	first, places := setting("OUTFLANK_TEST_SEED", 0), make(chan struct{}, setting("OUTFLANK_TEST_AT_ONCE", 3))
 	var running sync.WaitGroup
 	for i := range setting("OUTFLANK_TEST_SCENARIOS", 3) {
-		room <- struct{}{}
+		places <- struct{}{}
 		running.Go(func() {
-			defer func() { <-room }()
+			defer func() { <-places }()
 			t.Run(fmt.Sprint("seed=", first+i), func(t *testing.T) { playScenario(t, first+i) })
 		})
 	}
@@ -100,38 +101,38 @@ func playScenario(t *testing.T, seed int) {
 	s := scenarioOf(seed)
 	t.Logf("%d nodes, %s, %v", s.nodes, s.tournament.name, s.outages)
 	r, rng := newProxiedCluster(t, s.tournament, s.nodes), rand.New(rand.NewPCG(uint64(seed), 1))
-	for _, b := range s.outages {
-		r.playOutage(b, rng)
+	for _, o := range s.outages {
+		r.playOutage(o, rng)
 	}
 	r.queue.release(1)
 	r.finishAndCompare()
 }
 
-func (r *proxiedCluster) playOutage(b outage, rng *rand.Rand) {
-	r.queue.release(b.after)
+func (r *proxiedCluster) playOutage(o outage, rng *rand.Rand) {
+	r.queue.release(o.after)
 	victims := map[string]*service{"coordinator": r.leader(), "submit": r.submit}
 	busy := r.queue.awaitGame()
 	victims["worker"] = r.workers[slices.IndexFunc(r.workers, func(m *service) bool { return m.name == busy })]
 	if len(r.nodes) > 0 {
 		victims["node"] = r.nodes[rng.IntN(len(r.nodes))]
 	}
-	// Results are then on their way, or being committed, as the faults land.
+	// Releasing a game now has results on their way, or being committed, when the faults begin.
 	r.queue.releaseOne()
 	time.Sleep(time.Duration(rng.IntN(8000)) * time.Microsecond)
-	var cures []func()
-	for _, f := range b.faults {
-		cures = append(cures, r.inject(f.kind, victims[f.role], rng))
+	var undos []func()
+	for _, f := range o.faults {
+		undos = append(undos, r.inject(f.kind, victims[f.role], rng))
 	}
 	for range 2 {
 		r.queue.releaseOne()
-		time.Sleep(b.lasts / 2)
+		time.Sleep(o.lasts / 2)
 	}
-	for _, cure := range cures {
-		cure()
+	for _, undo := range undos {
+		undo()
 	}
 }
 
-func (r *proxiedCluster) inject(kind string, m *service, rng *rand.Rand) (cure func()) {
+func (r *proxiedCluster) inject(kind string, m *service, rng *rand.Rand) (undo func()) {
 	if m.exited() {
 		r.Fatalf("%s has exited by itself", m.name)
 	}

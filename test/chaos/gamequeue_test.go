@@ -13,8 +13,8 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/check"
 )
 
-// gameQueue holds each game of testdata/queuer at its first move. A test thus
-// knows that games are in play, however slow the machine, and they cost no CPU.
+// gameQueue holds each game of programs.QueueBot at its first move. A test thus knows that games are in
+// play, however slow the machine, and they cost no CPU.
 type gameQueue struct {
 	testing.TB
 	address string
@@ -31,64 +31,66 @@ type heldGame struct {
 }
 
 func newGameQueue(t testing.TB) *gameQueue {
-	s := &gameQueue{TB: t}
-	s.address = serveLoopback(t, func(conn net.Conn) {
+	q := &gameQueue{TB: t}
+	q.address = serveLoopback(t, func(conn net.Conn) {
 		defer conn.Close()
 		input := bufio.NewReader(conn)
 		name, err := input.ReadString('\n')
 		game := heldGame{strings.TrimSpace(name), conn}
-		s.mu.Lock()
-		if err == nil && !s.opened {
-			s.waiting = append(s.waiting, game)
-			s.mu.Unlock()
-			_, _ = input.ReadByte() // until it is let through, or dies
-			s.mu.Lock()
-			s.waiting = slices.DeleteFunc(s.waiting, func(g heldGame) bool { return g == game })
+		q.mu.Lock()
+		if err == nil && !q.opened {
+			q.waiting = append(q.waiting, game)
+			q.mu.Unlock()
+			_, _ = input.ReadByte() // returns when the game is released, or the bot dies
+			q.mu.Lock()
+			q.waiting = slices.DeleteFunc(q.waiting, func(g heldGame) bool { return g == game })
 		}
-		s.mu.Unlock()
+		q.mu.Unlock()
 	})
-	return s
+	return q
 }
 
-// awaitGame waits for a game, and names the worker that has it.
-func (s *gameQueue) awaitGame() (worker string) {
-	s.Helper()
-	check.Eventually(s, "a game is in play", func() bool {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if len(s.waiting) > 0 {
-			worker = s.waiting[0].worker
+// awaitGame waits until a game is held, and names the worker that has it.
+func (q *gameQueue) awaitGame() (worker string) {
+	q.Helper()
+	check.Eventually(q, "a game is in play", func() bool {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if len(q.waiting) > 0 {
+			worker = q.waiting[0].worker
 		}
 		return worker != ""
 	})
 	return worker
 }
 
-// releaseOne lets the oldest game through, if there is one.
-func (s *gameQueue) releaseOne() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.waiting) == 0 {
+// releaseOne lets the oldest held game go on, and reports whether there was one.
+func (q *gameQueue) releaseOne() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) == 0 {
 		return false
 	}
-	s.waiting[0].conn.Close()
-	s.waiting = s.waiting[1:]
-	s.released++
+	q.waiting[0].conn.Close()
+	q.waiting = q.waiting[1:]
+	q.released++
 	return true
 }
 
-func (s *gameQueue) release(games int) {
-	s.Helper()
+// release lets so many games go on, waiting for each to begin.
+func (q *gameQueue) release(games int) {
+	q.Helper()
 	for range games {
-		check.Eventually(s, "another game begins", s.releaseOne)
+		check.Eventually(q, "another game begins", q.releaseOne)
 	}
 }
 
-func (s *gameQueue) releaseAll() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.opened = true
-	for _, game := range s.waiting {
+// releaseAll lets the held games go on, and holds no more.
+func (q *gameQueue) releaseAll() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.opened = true
+	for _, game := range q.waiting {
 		game.conn.Close()
 	}
 }

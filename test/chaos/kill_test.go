@@ -13,7 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
-// Long enough to be killed in the middle, with four engines.
+// fourEngines takes long enough to be killed in the middle.
 const fourEngines = `games: 1000
 limit: {nodes: 150}
 engines: [{builtin: random}, {builtin: greedy}, {builtin: positional}, {builtin: search}]
@@ -69,7 +69,7 @@ func TestKilledClusterEndsWithTheSameGames(t *testing.T) {
 	})
 }
 
-// Each example is cut down, run once in peace, and once with a kill every so often.
+// Each example is cut down, and is run once undisturbed and once with five kills.
 func TestEveryFormatRunsFromItsExampleAndSurvivesKills(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ settings, want string }{
@@ -85,10 +85,10 @@ func TestEveryFormatRunsFromItsExampleAndSurvivesKills(t *testing.T) {
 			harness.Parallel(t)
 			config, err := os.ReadFile(filepath.Join(testenv.Root(t), "configs", name+".yaml"))
 			check.NoError(t, err)
-			calm, began := harness.DirWithConfig(t, string(config)), time.Now()
-			_, wantReport, want := calm.Play(harness.SetFlags(c.settings + " name=t")...)
+			undisturbed, began := harness.DirWithConfig(t, string(config)), time.Now()
+			_, wantReport, want := undisturbed.Play(harness.SetFlags(c.settings + " name=t")...)
 			took, rng := time.Since(began), rand.New(rand.NewPCG(1, 1))
-			check.Contains(t, calm.Run(0, "status", "t").Stdout.String(), c.want)
+			check.Contains(t, undisturbed.Run(0, "status", "t").Stdout.String(), c.want)
 			d := harness.DirWithConfig(t, string(config))
 			for slots := range 5 {
 				p := d.Start(append(harness.SetFlags(c.settings+" name=t"), "run", "t.yaml", "--slots", fmt.Sprint(1+slots))...)

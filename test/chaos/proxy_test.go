@@ -27,19 +27,19 @@ func serveLoopback(t testing.TB, serve func(net.Conn)) (address string) {
 	return listener.Addr().String()
 }
 
-// linkState is what a proxy does to its connections. The zero value passes them on.
+// linkState is what a proxy does to its connections. With the zero value they work normally.
 type linkState struct {
-	// cut closes them, and any new ones.
+	// cut closes the connections, and any new ones.
 	cut bool
-	// stalled keeps them open, and delivers nothing until it ends.
+	// stalled keeps the connections open, but delivers nothing until the state changes.
 	stalled bool
 	delay   time.Duration
-	// tap sees each chunk first, and may hold it up.
+	// tap is called with each chunk before its delivery, and may block.
 	tap func(chunk []byte)
 }
 
-// proxy is a process's way to the servers. Its ports outlive theirs, so that a
-// server restarts on any free port and nobody ever reaches another test's.
+// proxy carries one process's connections to the servers. Its ports stay open while a server restarts on
+// any free port, so the process never reaches another test's server.
 type proxy struct {
 	addresses []string
 
@@ -49,7 +49,8 @@ type proxy struct {
 	conns   map[net.Conn]bool
 }
 
-// newProxy has a port for each target, which is "" while that server is down.
+// newProxy listens on so many ports. target gives the address to which a port forwards, or "" while that
+// server is down.
 func newProxy(t testing.TB, ports int, target func(port int) string) *proxy {
 	p := &proxy{conns: map[net.Conn]bool{}}
 	p.changed = sync.NewCond(&p.mu)
@@ -60,10 +61,11 @@ func newProxy(t testing.TB, ports int, target func(port int) string) *proxy {
 	return p
 }
 
-func (p *proxy) set(w linkState) {
+func (p *proxy) set(state linkState) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.state = w; w.cut {
+	p.state = state
+	if state.cut {
 		for conn := range p.conns {
 			conn.Close()
 		}
@@ -100,12 +102,12 @@ func (p *proxy) forward(to, from net.Conn) {
 	chunks := make(chan chunk, 1024)
 	go func() {
 		defer close(chunks)
-		for room := make([]byte, 16<<10); ; {
-			n, err := from.Read(room)
+		for buffer := make([]byte, 16<<10); ; {
+			n, err := from.Read(buffer)
 			if err != nil {
 				return
 			}
-			chunks <- chunk{append([]byte(nil), room[:n]...), time.Now()}
+			chunks <- chunk{append([]byte(nil), buffer[:n]...), time.Now()}
 		}
 	}()
 	defer to.Close()
@@ -114,10 +116,11 @@ func (p *proxy) forward(to, from net.Conn) {
 		for p.state.stalled {
 			p.changed.Wait()
 		}
-		w := p.state
+		state := p.state
 		p.mu.Unlock()
-		if time.Sleep(time.Until(c.read.Add(w.delay))); w.tap != nil {
-			w.tap(c.data)
+		time.Sleep(time.Until(c.read.Add(state.delay)))
+		if state.tap != nil {
+			state.tap(c.data)
 		}
 		if _, err := to.Write(c.data); err != nil {
 			from.Close()

@@ -25,7 +25,7 @@ type composeProject struct {
 	Secrets map[string]struct{ File string }
 }
 
-// resolveCompose has Compose check its file and resolve it.
+// resolveCompose has Docker Compose check and resolve the shipped file.
 func resolveCompose(d *harness.Dir) (project composeProject) {
 	d.Helper()
 	program := condaProgram(d, "docker-compose", "docker-compose")
@@ -65,10 +65,10 @@ func TestComposeAcceptsItsFile(t *testing.T) {
 func TestComposesCommandsPlayATournament(t *testing.T) {
 	harness.Parallel(t)
 	d := newDeployDir(t)
-	project, ports := resolveCompose(d), freePorts(d, 2)
-	url := "nats://127.0.0.1:" + ports[0]
+	project, clientPort := resolveCompose(d), harness.ReservePort(t)
+	url := "nats://127.0.0.1:" + clientPort
 	r := localContainers{d, []string{
-		"nats://nats:4222", url, "4222", ports[0], "8222", ports[1],
+		"nats://nats:4222", url, "4222", clientPort, "8222", harness.ReservePort(t),
 		"0.0.0.0:8420", "127.0.0.1:0", "0.0.0.0:8421", "127.0.0.1:0", "0.0.0.0", "127.0.0.1",
 		"/etc/nats", "deploy/nats", "/run/secrets", "deploy/compose/secrets", "/data", d.Path("data"),
 	}}

@@ -1,17 +1,15 @@
 package deploy
 
 import (
-	"net"
 	"slices"
 	"strings"
 
-	"github.com/outflank-reversi/outflank/test/internal/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// localContainers runs containers' commands as local processes, with their addresses
-// moved to loopback and their paths into the desk.
+// localContainers runs containers' commands as local processes, with their addresses moved to loopback
+// and their paths into the test's directory.
 type localContainers struct {
 	*harness.Dir
 	// replacements holds pairs: what a container sees, and what stands in for it.
@@ -20,7 +18,8 @@ type localContainers struct {
 
 func (r localContainers) localise(text string) string {
 	r.Helper()
-	if text = strings.NewReplacer(r.replacements...).Replace(text); strings.Contains(text, "0.0.0.0") {
+	text = strings.NewReplacer(r.replacements...).Replace(text)
+	if strings.Contains(text, "0.0.0.0") {
 		r.Fatalf("this would listen beyond loopback: %s", text)
 	}
 	return text
@@ -28,7 +27,7 @@ func (r localContainers) localise(text string) string {
 
 func (r localContainers) start(program string, args []string, env map[string]string) *harness.Process {
 	r.Helper()
-	// On loopback the program would not miss it.
+	// On loopback Outflank would start without the flag, so its absence would go unnoticed.
 	if program == programs.Outflank(r) && !slices.Contains(args, "--allow-plaintext") {
 		r.Errorf("%v lacks --allow-plaintext", args)
 	}
@@ -45,17 +44,4 @@ func (r localContainers) start(program string, args []string, env map[string]str
 func submitAndCompare(d *harness.Dir, url, creds string) {
 	d.Helper()
 	playAndCompare(d, programs.Outflank(d), "submit", "--wait", "--nats", url, "--creds", creds)
-}
-
-// freePorts is for programs that must know their ports before they start.
-func freePorts(d *harness.Dir, n int) (ports []string) {
-	d.Helper()
-	for range n {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		check.NoError(d, err)
-		defer listener.Close()
-		_, port, _ := net.SplitHostPort(listener.Addr().String())
-		ports = append(ports, port)
-	}
-	return ports
 }

@@ -12,8 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// newDeployDir is for tests of files and scripts, which a second pass under the
-// race detector would only repeat.
+// newDeployDir skips the test under -race, which has nothing to find in files and scripts.
 func newDeployDir(t *testing.T) *harness.Dir {
 	if programs.Race() {
 		t.Skip("runs without -race only")

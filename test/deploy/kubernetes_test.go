@@ -18,7 +18,7 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// kustomize writes the manifests to all.yaml.
+// kustomize builds the manifests, writes them to all.yaml, and gives them.
 func kustomize(d *harness.Dir) string {
 	d.Helper()
 	program := condaProgram(d, "kustomize", "kustomize")
@@ -32,19 +32,19 @@ func startAPIServer(d *harness.Dir) func(args ...string) *harness.Process {
 	d.Helper()
 	etcd := condaProgram(d, "etcd", "etcd")
 	server, kubectl := condaProgram(d, "kube-apiserver", "kubernetes-server"), condaProgram(d, "kubectl", "kubernetes-client")
-	ports, token := freePorts(d, 3), rand.Text()
-	store, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
+	port, token := harness.ReservePort(d), rand.Text()
+	store, peer := "http://127.0.0.1:"+harness.ReservePort(d), "http://127.0.0.1:"+harness.ReservePort(d)
 	d.Command(etcd, "--listen-client-urls", store, "--advertise-client-urls", store, "--listen-peer-urls", peer,
 		"--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer).Start()
 	d.Write("tokens.csv", token+",admin,admin,system:masters\n")
 	// The server makes this key for TLS before it needs one for service accounts.
 	const key = "certs/apiserver.key"
-	d.Command(server, "--etcd-servers", store, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port", ports[2],
+	d.Command(server, "--etcd-servers", store, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port", port,
 		"--endpoint-reconciler-type=none", "--cert-dir=certs", "--token-auth-file=tokens.csv",
 		"--service-account-issuer=test", "--service-account-key-file", key, "--service-account-signing-key-file", key).Start()
 	d.Write("kubeconfig", "")
 	client := func(args ...string) *harness.Process {
-		return d.Command(kubectl, append([]string{"--kubeconfig=kubeconfig", "--cache-dir=kubectl", "--server=https://127.0.0.1:" + ports[2],
+		return d.Command(kubectl, append([]string{"--kubeconfig=kubeconfig", "--cache-dir=kubectl", "--server=https://127.0.0.1:" + port,
 			"--certificate-authority=certs/apiserver.crt", "--token", token}, args...)...)
 	}
 	check.Eventually(d, "the API server is ready", func() bool { return d.Exists(key) && client("get", "--raw=/readyz").Cmd.Run() == nil })
@@ -106,7 +106,7 @@ type probe struct {
 	Get struct{ Path string } `yaml:"httpGet"`
 }
 
-// readManifests indexes them by kind and name, and decodes secrets.
+// readManifests indexes manifests by kind and name, and decodes their secrets.
 func readManifests(t *testing.T, text string) map[string]manifest {
 	all := map[string]manifest{}
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
@@ -164,11 +164,7 @@ func TestThePodsCommandsPassTheirProbesAndPlayATournament(t *testing.T) {
 	d := newDeployDir(t)
 	all := readManifests(t, kustomize(d))
 	nodes := all["StatefulSet/nats"].Spec
-	ports := freePorts(d, 3*nodes.Replicas+3)
-	address := func() (next string) {
-		next, ports = "127.0.0.1:"+ports[0], ports[1:]
-		return next
-	}
+	address := func() string { return "127.0.0.1:" + harness.ReservePort(t) }
 	var names, clients, routes, probes []string
 	for i := range nodes.Replicas {
 		clients, routes = append(clients, address()), append(routes, address())

@@ -66,7 +66,7 @@ func (p prometheus) count(query string) int {
 func (p prometheus) await(query string) {
 	p.Helper()
 	check.Eventually(p, query+" has an answer", func() bool {
-		time.Sleep(100 * time.Millisecond) // Prometheus needs the CPU more
+		time.Sleep(100 * time.Millisecond) // leaves the CPU to Prometheus
 		return p.count(query) > 0
 	})
 }
@@ -77,9 +77,9 @@ var (
 	legendLabel  = regexp.MustCompile(`\{\{(\w+)\}\}`)
 )
 
-// check runs a query, and each of its selectors alone: Prometheus takes a
+// checkQuery runs a query, and each of its selectors alone: Prometheus takes a
 // misspelt name for a metric without data.
-func (p prometheus) check(query string) {
+func (p prometheus) checkQuery(query string) {
 	p.Helper()
 	p.count(query)
 	selectors := selector.FindAllString(notSelectors.ReplaceAllString(query, " "), -1)
@@ -104,7 +104,7 @@ func (p prometheus) checkRules() {
 	check.Equal(p, "rules loaded", len(rules.Groups[0].Rules), strings.Count(p.Read("prometheus/alerts.yml"), "- alert:"))
 	for _, rule := range rules.Groups[0].Rules {
 		check.Equal(p, "the health of "+rule.Name, rule.Health+rule.LastError, "ok")
-		p.check(rule.Query)
+		p.checkQuery(rule.Query)
 	}
 }
 
@@ -124,7 +124,7 @@ func (p prometheus) checkDashboard() {
 	for _, v := range dashboard.Templating.List {
 		if v.Type == "query" {
 			metric, label, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(v.Query, "label_values("), ")"), ", ")
-			p.check(metric + "{" + label + `!=""}`)
+			p.checkQuery(metric + "{" + label + `!=""}`)
 			variables = append(variables, "$"+v.Name, v.AllValue)
 		}
 	}
@@ -132,7 +132,7 @@ func (p prometheus) checkDashboard() {
 		check.Equal(p, panel.Title+" has queries", len(panel.Targets) > 0, panel.Type != "row")
 		for _, target := range panel.Targets {
 			query := strings.NewReplacer(variables...).Replace(target.Expr)
-			p.check(query)
+			p.checkQuery(query)
 			check.Equal(p, query+" has data", p.count(query) > 0, true)
 			for _, label := range legendLabel.FindAllStringSubmatch(target.LegendFormat, -1) {
 				unlabelled := "(" + query + ") and on (" + label[1] + ") vector(1)"
@@ -154,8 +154,8 @@ func (p prometheus) checkAutoscaler() {
 	}
 	check.NoError(p, yaml.Unmarshal([]byte(readRepo(p, "deploy/prometheus/adapter.yml")), &adapter))
 	rule := adapter.Rules.External[0]
-	p.check(rule.Series)
-	p.check(strings.ReplaceAll(rule.Metrics, "<<.LabelMatchers>>", `job="outflank-coordinator"`))
+	p.checkQuery(rule.Series)
+	p.checkQuery(strings.ReplaceAll(rule.Metrics, "<<.LabelMatchers>>", `job="outflank-coordinator"`))
 	check.Contains(p, readRepo(p, "deploy/kubernetes/autoscaler.yaml"), "{name: "+rule.Series+"}")
 }
 

@@ -15,9 +15,9 @@ func TestPromtoolAcceptsTheMetrics(t *testing.T) {
 	c, w, _ := harness.FinishedCluster(t)
 	for _, p := range []*harness.Process{c.Coordinator, w} {
 		_, text := p.Get("/metrics")
-		check := c.Command(promtool, "check", "metrics")
-		check.Cmd.Stdin = strings.NewReader(text)
-		check.Start().Wait(0)
+		lint := c.Command(promtool, "check", "metrics")
+		lint.Cmd.Stdin = strings.NewReader(text)
+		lint.Start().Wait(0)
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
-// playAndCompare gives a tournament to a command that takes the
-// arguments of run.
+// playAndCompare gives a tournament to a command that takes the arguments of "outflank run", and expects
+// the games that the checkout's binary plays.
 func playAndCompare(d *harness.Dir, program string, args ...string) {
 	d.Helper()
 	_, _, want := harness.DirWithConfig(d, harness.ThreeEngines).Play()
@@ -24,7 +24,7 @@ func playAndCompare(d *harness.Dir, program string, args ...string) {
 	check.Equal(d, "games", games, want)
 }
 
-// runBuild is tool without a deadline, because a cold build can outlast patience.
+// runBuild is runTool without a deadline, because a cold build can outlast check.Timeout.
 func runBuild(d *harness.Dir, program string, args ...string) {
 	d.Helper()
 	p := d.Command(program, args...).Start()

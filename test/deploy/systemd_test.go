@@ -28,8 +28,8 @@ func TestSystemdAcceptsTheUnits(t *testing.T) {
 		d.Write(name, strings.ReplaceAll(unit, installedBinary, programs.Outflank(t)))
 		check.NoError(t, os.Chmod(d.Path(name), 0o644))
 		// A misspelt key is only a warning.
-		if said := d.Command(analyse, "verify", "--recursive-errors=no", d.Path(name)).Start().Wait(0).Stderr.String(); strings.Contains(said, name) {
-			t.Error(said)
+		if stderr := d.Command(analyse, "verify", "--recursive-errors=no", d.Path(name)).Start().Wait(0).Stderr.String(); strings.Contains(stderr, name) {
+			t.Error(stderr)
 		}
 	}
 }

@@ -48,41 +48,42 @@ func writeCertificate(d *harness.Dir) *x509.CertPool {
 	return pool
 }
 
-// securedCluster is a cluster under TLS and permissions, on the embedded server or on the shipped config.
+// securedCluster is a cluster with TLS and permissions.
 type securedCluster struct {
 	*harness.Cluster
 	flags func(role string) []string
 	login func(role string) nats.Option
 }
 
+// newSecuredCluster uses the coordinator's embedded server.
 func newSecuredCluster(d *harness.Dir) *securedCluster {
 	writeCertificate(d)
-	g := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
-	g.Coordinator = d.Start("coordinator", "--listen", "127.0.0.1:0", "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--http", "off")
-	g.URL = g.Coordinator.AwaitStderr(`url=(tls://\S+)`)
-	g.flags = func(role string) []string { return []string{"--token-file", "outflank-data/" + role + ".token"} }
-	g.login = func(role string) nats.Option {
+	c := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
+	c.Coordinator = d.Start("coordinator", "--listen", "127.0.0.1:0", "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--http", "off")
+	c.URL = c.Coordinator.AwaitStderr(`url=(tls://\S+)`)
+	c.flags = func(role string) []string { return []string{"--token-file", "outflank-data/" + role + ".token"} }
+	c.login = func(role string) nats.Option {
 		return nats.Token(strings.TrimSpace(d.Read("outflank-data/" + role + ".token")))
 	}
-	g.Coordinator.AwaitStderr("the coordinator is ready")
-	return g
+	c.Coordinator.AwaitStderr("the coordinator is ready")
+	return c
 }
 
 // newSecuredClusterWithNATS uses a stand-alone server with the config that is shipped in deploy/.
 func newSecuredClusterWithNATS(d *harness.Dir) *securedCluster {
 	writeCertificate(d)
-	g := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
+	c := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
 	d.Env = append(d.Env, "NATS_STORE_DIR=nats", "OUTFLANK_ADMIN_PASSWORD=adminsecret", "OUTFLANK_WORKER_PASSWORD=workersecret")
 	config := filepath.Join(testenv.Root(d), "deploy", "nats", "nats.conf")
-	g.NATS = d.Command(programs.NATSServer(d), "-c", config, "-a", "127.0.0.1", "-p", "-1", "--tls", "--tlscert", "cert.pem", "--tlskey", "key.pem").Start()
-	g.URL = "tls://" + g.NATS.AwaitStderr(`client connections on (\S+)`)
+	c.NATS = d.Command(programs.NATSServer(d), "-c", config, "-a", "127.0.0.1", "-p", "-1", "--tls", "--tlscert", "cert.pem", "--tlskey", "key.pem").Start()
+	c.URL = "tls://" + c.NATS.AwaitStderr(`client connections on (\S+)`)
 	d.Write("admin.creds", "admin:adminsecret\r\n")
 	d.Write("worker.creds", "worker:workersecret\n")
-	g.flags = func(role string) []string { return []string{"--creds", role + ".creds"} }
-	g.login = func(role string) nats.Option { return nats.UserInfo(role, role+"secret") }
-	g.Coordinator = g.StartAs("admin", "coordinator")
-	g.Coordinator.AwaitStderr("the coordinator is ready")
-	return g
+	c.flags = func(role string) []string { return []string{"--creds", role + ".creds"} }
+	c.login = func(role string) nats.Option { return nats.UserInfo(role, role+"secret") }
+	c.Coordinator = c.StartAs("admin", "coordinator")
+	c.Coordinator.AwaitStderr("the coordinator is ready")
+	return c
 }
 
 func onBothSecuredServers(t *testing.T, test func(t *testing.T, newCluster func(*harness.Dir) *securedCluster)) {
@@ -91,31 +92,31 @@ func onBothSecuredServers(t *testing.T, test func(t *testing.T, newCluster func(
 	t.Run("stand-alone", func(t *testing.T) { test(t, newSecuredClusterWithNATS) })
 }
 
-func (g *securedCluster) StartAs(role string, args ...string) *harness.Process {
-	return g.Start(append(append(args, "--nats", g.URL, "--tls-ca", "cert.pem"), g.flags(role)...)...)
+func (c *securedCluster) StartAs(role string, args ...string) *harness.Process {
+	return c.Start(append(append(args, "--nats", c.URL, "--tls-ca", "cert.pem"), c.flags(role)...)...)
 }
 
-func (g *securedCluster) connect(role string) *nats.Conn {
-	conn, err := nats.Connect(g.URL, g.login(role), nats.RootCAs(g.Path("cert.pem")), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
-	check.NoError(g, err)
-	g.Cleanup(conn.Close)
+func (c *securedCluster) connect(role string) *nats.Conn {
+	conn, err := nats.Connect(c.URL, c.login(role), nats.RootCAs(c.Path("cert.pem")), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
+	check.NoError(c, err)
+	c.Cleanup(conn.Close)
 	return conn
 }
 
 func TestAWorkersCredentialOnlyPlays(t *testing.T) {
 	onBothSecuredServers(t, func(t *testing.T, newCluster func(*harness.Dir) *securedCluster) {
 		harness.Parallel(t)
-		g := newCluster(harness.DirWithConfig(t, harness.ThreeEngines+"openings: {file: book.txt}\n"))
-		g.Write("book.txt", "f5d6\nf5f6\nf5f4\n")
-		g.StartAs("worker", "worker", "--slots", "1")
-		g.Finish(g.StartAs("admin", "submit", "t.yaml", "--wait", "--json", "--out", "games.jsonl"))
+		c := newCluster(harness.DirWithConfig(t, harness.ThreeEngines+"openings: {file: book.txt}\n"))
+		c.Write("book.txt", "f5d6\nf5f6\nf5f4\n")
+		c.StartAs("worker", "worker", "--slots", "1")
+		c.Finish(c.StartAs("admin", "submit", "t.yaml", "--wait", "--json", "--out", "games.jsonl"))
 		for _, args := range [][]string{{"submit", "t.yaml"}, {"cancel", "t"}, {"delete", "t", "--yes"}, {"backup", "b.zip"}, {"status"}, {"coordinator"}} {
-			g.StartAs("worker", args...).Wait(2).StderrHas("need admin.token")
+			c.StartAs("worker", args...).Wait(2).StderrHas("need admin.token")
 		}
-		g.Run(2, "worker", "--nats", g.URL, "--tls-ca", "cert.pem").StderrHas("refused the connection")
-		g.Run(2, append([]string{"status", "--nats", g.URL}, g.flags("admin")...)...).StderrHas("pass --tls-ca")
+		c.Run(2, "worker", "--nats", c.URL, "--tls-ca", "cert.pem").StderrHas("refused the connection")
+		c.Run(2, append([]string{"status", "--nats", c.URL}, c.flags("admin")...)...).StderrHas("pass --tls-ca")
 
-		js, err := jetstream.New(g.connect("admin"))
+		js, err := jetstream.New(c.connect("admin"))
 		check.NoError(t, err)
 		const files = "OBJ_" + wire.FileBucket
 		stored := func() (states []string) {
@@ -134,8 +135,9 @@ func TestAWorkersCredentialOnlyPlays(t *testing.T) {
 			"$O." + wire.FileBucket + ".C.x", "$O." + wire.FileBucket + ".M.x", "$KV." + wire.LeaseBucket + ".leader",
 		}
 		refused := func(what string, try func(*nats.Conn) error) {
-			conn := g.connect("worker")
-			if check.NoError(t, errors.Join(try(conn), conn.Flush())); !errors.Is(conn.LastError(), nats.ErrPermissionViolation) {
+			conn := c.connect("worker")
+			check.NoError(t, errors.Join(try(conn), conn.Flush()))
+			if !errors.Is(conn.LastError(), nats.ErrPermissionViolation) {
 				t.Errorf("%s was not refused: %v", what, conn.LastError())
 			}
 		}
@@ -147,7 +149,7 @@ func TestAWorkersCredentialOnlyPlays(t *testing.T) {
 		}
 
 		// NATS does not check where a request wants its reply.
-		conn := g.connect("worker")
+		conn := c.connect("worker")
 		for _, request := range broker.WorkerRequests() {
 			for _, target := range targets {
 				check.NoError(t, conn.PublishRequest(strings.NewReplacer("*", "x", ">", "x").Replace(request), target, []byte(`{"seq":1}`)))
@@ -157,7 +159,7 @@ func TestAWorkersCredentialOnlyPlays(t *testing.T) {
 			_, err := conn.Request(request, []byte(`{"seq":1}`), check.Timeout)
 			check.NoError(t, err)
 		}
-		check.Contains(t, g.StartAs("admin", "status", "t").Wait(0).Stdout.String(), "finished, 60 of 60")
+		check.Contains(t, c.StartAs("admin", "status", "t").Wait(0).Stdout.String(), "finished, 60 of 60")
 		check.Equal(t, "the log and the files", stored(), before)
 	})
 }
@@ -211,10 +213,10 @@ func TestOpenPortsNeedTLSOrAFlag(t *testing.T) {
 func TestPlayedJobsLeaveTheQueue(t *testing.T) {
 	onBothSecuredServers(t, func(t *testing.T, newCluster func(*harness.Dir) *securedCluster) {
 		harness.Parallel(t)
-		g := newCluster(harness.DirWithConfig(t, harness.EndlessMatch))
-		g.StartAs("worker", "worker", "--slots", "1")
-		g.StartAs("admin", "submit", "t.yaml").Wait(0)
-		js, err := jetstream.New(g.connect("admin"))
+		c := newCluster(harness.DirWithConfig(t, harness.EndlessMatch))
+		c.StartAs("worker", "worker", "--slots", "1")
+		c.StartAs("admin", "submit", "t.yaml").Wait(0)
+		js, err := jetstream.New(c.connect("admin"))
 		check.NoError(t, err)
 		check.Eventually(t, "the first jobs have gone", func() bool {
 			queue, err := js.Stream(t.Context(), wire.JobStream)

@@ -43,7 +43,7 @@ func TestOtherSitesAreKeptOut(t *testing.T) {
 
 func TestEveryRouteNeedsItsToken(t *testing.T) {
 	harness.Parallel(t)
-	membersOwn := strings.Fields("/rooms /members /members/sign-in /ladder/claims /ladder/claims/{id}/confirm /ladder/claims/{id}/dispute /daily/enter /daily/leave")
+	memberRoutes := strings.Fields("/rooms /members /members/sign-in /ladder/claims /ladder/claims/{id}/confirm /ladder/claims/{id}/dispute /daily/enter /daily/leave")
 	d := harness.NewDir(t)
 	d.Env = append(d.Env, "OUTFLANK_READ_TOKEN_FILE=read.token")
 	c := harness.NewCluster(d)
@@ -54,7 +54,7 @@ func TestEveryRouteNeedsItsToken(t *testing.T) {
 	for route := range s.Operations() {
 		method, path, _ := strings.Cut(route, " ")
 		refused := [][]string{{}, {"Authorization", "Bearer "}, {"Authorization", "Bearer " + d.Read("outflank-data/worker.token")}, {"Cookie", cookie + "0"}}
-		if method != http.MethodGet && !slices.Contains(membersOwn, path) {
+		if method != http.MethodGet && !slices.Contains(memberRoutes, path) {
 			refused = append(refused, []string{"Authorization", read}, []string{"Cookie", cookie})
 		} else if path == "/session" || path == "/openapi.json" {
 			continue
@@ -116,7 +116,7 @@ func TestEnvValuesAppearNowhere(t *testing.T) {
 engines:
   - {name: leaks, command: [sh, leak.sh, '%[1]s', crash, %[2]s], env: {KEY: %[2]s}}
   - {name: by-param, command: [sh, leak.sh, '%[1]s', crash], params: {key: %[2]s-2}, env: {KEY: "{key}"}}
-  - {name: stillborn, command: [sh, leak.sh, "false"], env: {KEY: %[2]s-3}}
+  - {name: never-starts, command: [sh, leak.sh, "false"], env: {KEY: %[2]s-3}}
   - use: own
   - builtin: greedy
 `, programs.Bot(t), secret))
@@ -144,38 +144,38 @@ func TestWorkersSendMovesOnlyWhileSomebodyWatches(t *testing.T) {
 	conn, err := nats.Connect(c.URL)
 	check.NoError(t, err)
 	defer conn.Close()
-	hellos, err := conn.SubscribeSync(wire.WorkerSubject)
+	heartbeats, err := conn.SubscribeSync(wire.WorkerSubject)
 	check.NoError(t, err)
-	hear := func() (hello wire.Heartbeat) {
-		msg, err := hellos.NextMsg(check.Timeout)
+	nextHeartbeat := func() (heartbeat wire.Heartbeat) {
+		msg, err := heartbeats.NextMsg(check.Timeout)
 		check.NoError(t, err)
-		check.NoError(t, json.Unmarshal(msg.Data, &hello))
-		return hello
+		check.NoError(t, json.Unmarshal(msg.Data, &heartbeat))
+		return heartbeat
 	}
 	c.StartWorker("w", "--trust")
 	c.Admin("submit", "t.yaml")
 	awaitBot()
 	for busy := 0; busy < 2; {
-		hello := hear()
-		check.Equal(t, "boards before anyone looks", len(hello.Boards), 0)
-		busy += hello.Busy
+		heartbeat := nextHeartbeat()
+		check.Equal(t, "boards before anyone looks", len(heartbeat.Boards), 0)
+		busy += heartbeat.Busy
 	}
 	// The game began unwatched, and its engine is still thinking.
 	next, stop := c.Coordinator.Dashboard().Watch("/live")
-	var wall struct{ Boards []struct{ Game harness.Game } }
-	for len(wall.Boards) == 0 {
-		check.NoError(t, json.Unmarshal(next().Body, &wall))
+	var livePage struct{ Boards []struct{ Game harness.Game } }
+	for len(livePage.Boards) == 0 {
+		check.NoError(t, json.Unmarshal(next().Body, &livePage))
 	}
-	for len(hear().Boards) == 0 {
+	for len(nextHeartbeat().Boards) == 0 {
 		continue
 	}
 	stop()
-	for deadline := time.Now().Add(check.Timeout); len(hear().Boards) > 0; {
+	for deadline := time.Now().Add(check.Timeout); len(nextHeartbeat().Boards) > 0; {
 		check.Equal(t, "in time", time.Now().Before(deadline), true)
 	}
 	open()
 	_, _, games := c.Finish(c.SubmitAndWait())
-	live := wall.Boards[0].Game
+	live := livePage.Boards[0].Game
 	for _, g := range games {
 		if g.ID == live.ID && g.Black == live.Black && live.Moves != "" && strings.HasPrefix(g.Moves, live.Moves) {
 			return

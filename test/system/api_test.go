@@ -19,7 +19,7 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
-// promisedRoutes spells them out again, so that removing or renaming one fails here.
+// promisedRoutes repeats the documented routes, so that removing or renaming one fails a test.
 const promisedRoutes = `GET /events, GET /live, GET /openapi.json, GET /overview, GET /session, GET /tournaments, GET /tournaments/{name}, ` +
 	`GET /tournaments/{name}/config.yaml, GET /tournaments/{name}/crosstable, GET /tournaments/{name}/engine, GET /tournaments/{name}/export, ` +
 	`GET /tournaments/{name}/forfeits, GET /tournaments/{name}/games, GET /tournaments/{name}/games/{id}, GET /tournaments/{name}/games/{id}/analysis, ` +
@@ -27,7 +27,7 @@ const promisedRoutes = `GET /events, GET /live, GET /openapi.json, GET /overview
 	`GET /tournaments/{name}/report.html, GET /tournaments/{name}/rounds, GET /tournaments/{name}/standings.csv, GET /tournaments/{name}/summary, GET /workers, ` +
 	`POST /check, POST /tournaments, POST /tournaments/{name}/cancel, POST /tournaments/{name}/pause, POST /tournaments/{name}/resume, PUT /tournaments/{name}/priority`
 
-// forbidOthers makes the schemas refuse a field that they do not describe.
+// forbidOthers changes a document's schemas to refuse any field that they do not describe.
 func forbidOthers(node any) {
 	if object, ok := node.(map[string]any); ok {
 		for _, child := range object {
@@ -39,7 +39,7 @@ func forbidOthers(node any) {
 	}
 }
 
-// schemaChecker gives a function that holds a reply to what the OpenAPI document says of it.
+// schemaChecker gives a function that checks a reply against the OpenAPI document.
 func schemaChecker(s harness.Dashboard) func(op harness.Operation, response, text string, header http.Header) {
 	document, compiler := harness.Fetch[any](s, "/openapi.json"), jsonschema.NewCompiler()
 	forbidOthers(document)
@@ -83,8 +83,9 @@ func TestTheOpenAPIDocumentHoldsToTheRoutes(t *testing.T) {
 			text, header := s.Expect(status, method, path+query, body, "Authorization", admin)
 			checkSchema(op, response, text, header)
 		}
-		if conforms(http.StatusBadRequest, "default", "?nonsense=1"); route == "GET /events" {
-			continue // it never ends, and has a test of its own
+		conforms(http.StatusBadRequest, "default", "?nonsense=1")
+		if route == "GET /events" {
+			continue // the stream never ends, and has a test of its own
 		}
 		conforms(http.StatusOK, "200", "")
 		for _, p := range op.Parameters {
@@ -107,7 +108,7 @@ func TestTheOpenAPIDocumentHoldsToTheRoutes(t *testing.T) {
 	s.Expect(http.StatusMethodNotAllowed, http.MethodDelete, "/api/v1/tournaments/t", "")
 }
 
-// checkAPIAgainstGames checks what the API says of a run against its exported games.
+// checkAPIAgainstGames checks what the API says of a run against the run's exported games.
 func checkAPIAgainstGames(s harness.Dashboard, d *harness.Dir, run string) {
 	s.Helper()
 	at := "/tournaments/" + run

@@ -29,7 +29,7 @@ func TestARestoredBackupGoesOnAsTheOriginalDoes(t *testing.T) {
 		_, wantReport, want := c.Finish(p)
 		w.Kill()
 
-		restored := &harness.Cluster{Dir: harness.NewDir(t), URL: "nats://127.0.0.1:0"}
+		restored := harness.NewStoppedCluster(harness.NewDir(t))
 		args := []string{"restore", d.Path("live.zip")}
 		if c.NATS == nil { // each kind of store is restored into the other
 			restored.StartNATS()

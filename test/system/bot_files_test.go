@@ -74,7 +74,7 @@ func awaitEnd(c *harness.Cluster) (report.Report, []harness.Game) {
 func TestFilesTravelToWorkersAndAreVerified(t *testing.T) {
 	harness.Parallel(t)
 	c := harness.NewCluster(harness.NewDir(t))
-	handIn := func(args ...string) {
+	submitAndPlay := func(args ...string) {
 		c.Write("home/t.yaml", "games: 2\nengines: [{name: bot, command: bin/bot, files: [data, tool]}, {builtin: greedy}]")
 		writeBotScript(c.Dir, "home/bin/bot", `./tool && [ "$(cat data/net.txt)" = weights ] && [ ! -x data/net.txt ] && [ ! -e t.yaml ] || exit 9`)
 		c.Write("home/tool", "#!/bin/sh\n")
@@ -85,13 +85,13 @@ func TestFilesTravelToWorkersAndAreVerified(t *testing.T) {
 		harness.CheckTerminations(t, games, "normal")
 	}
 	startRemoteWorker(c, "far", "--trust")
-	handIn()
+	submitAndPlay()
 	cached, _ := filepath.Glob(c.Path("far/cache/files/*"))
 	check.Equal(t, "three files and their list", len(cached), 4)
 	for _, path := range cached {
 		check.NoError(t, os.WriteFile(path, []byte("spoilt"), 0o600))
 	}
-	handIn("--set", "seed=2")
+	submitAndPlay("--set", "seed=2")
 
 	c.Write("home/t.yaml", "engines: [{command: x, files: [../secret]}, {builtin: greedy}]")
 	c.StartAs("admin", "submit", "home/t.yaml").Wait(2).StderrHas(`"../secret" leads out of the engine's directory`)

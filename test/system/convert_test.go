@@ -13,7 +13,8 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// commonFields is what every format that has players keeps of each game in a .jsonl file.
+// commonFields reads a .jsonl file, and gives the fields of each game that every format with players
+// keeps.
 func commonFields(d *harness.Dir, file string) (list []any) {
 	d.Helper()
 	for line := range strings.Lines(d.Read(file)) {

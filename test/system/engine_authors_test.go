@@ -16,7 +16,7 @@ import (
 
 const twoOpenings = "f5d6c3\n" + openingToPass + "\n"
 
-// playAgainstGreedy gives the games of an engine and greedy.
+// playAgainstGreedy gives the transcripts of four games between an engine and greedy.
 func playAgainstGreedy(d *harness.Dir, engine string) []string {
 	d.Helper()
 	d.Write("book.txt", twoOpenings)
@@ -37,7 +37,7 @@ func TestServedEnginesPlayAlikeInEveryProtocol(t *testing.T) {
 	})
 }
 
-// The three are translations of each other.
+// The three starter bots are translations of each other.
 func TestStarterBotsPlayAlike(t *testing.T) {
 	harness.Parallel(t)
 	testenv.Program(t, "python3", "python3")
@@ -50,7 +50,8 @@ func TestStarterBotsPlayAlike(t *testing.T) {
 		d.Write("book.txt", openingToPass)
 		p, _, games := d.Play("--set", "games=2", "--set", "openings.file=book.txt", "--set", "timeouts.start=3m")
 		harness.CheckTerminations(t, games, "normal")
-		if check.Equal(t, "warnings", strings.Contains(p.Stderr.String(), "warning"), false); want == nil {
+		check.Equal(t, "warnings", strings.Contains(p.Stderr.String(), "warning"), false)
+		if want == nil {
 			want = transcripts(games)
 		}
 		check.Equal(t, language, transcripts(games), want)
@@ -118,7 +119,7 @@ func TestGaugePlacesAnEngine(t *testing.T) {
 
 func TestALevelPlaysAndJudgesAlikeWhenServed(t *testing.T) {
 	harness.Parallel(t)
-	told := func(engine string) (all []any) {
+	movesAndDepths := func(engine string) (all []any) {
 		d := harness.DirWithConfig(t, "games: 2\nopenings: {file: book.txt}\nengines: [{builtin: greedy}, {name: it, "+engine+"}]")
 		d.Write("book.txt", "f5d6\n")
 		_, _, games := d.Play()
@@ -131,6 +132,6 @@ func TestALevelPlaysAndJudgesAlikeWhenServed(t *testing.T) {
 		}
 		return all
 	}
-	check.Equal(t, "moves and depths", told(fmt.Sprintf("protocol: nboard, command: ['%s', engine, serve, --level, 5]", programs.Outflank(t))), told("builtin: search, level: 5"))
-	check.Equal(t, "a flag against a variable", told(fmt.Sprintf("protocol: nboard, env: {OUTFLANK_LEVEL: 1}, command: ['%s', engine, serve, --depth, 2]", programs.Outflank(t))), told("builtin: search, level: 5"))
+	check.Equal(t, "moves and depths", movesAndDepths(fmt.Sprintf("protocol: nboard, command: ['%s', engine, serve, --level, 5]", programs.Outflank(t))), movesAndDepths("builtin: search, level: 5"))
+	check.Equal(t, "a flag against a variable", movesAndDepths(fmt.Sprintf("protocol: nboard, env: {OUTFLANK_LEVEL: 1}, command: ['%s', engine, serve, --depth, 2]", programs.Outflank(t))), movesAndDepths("builtin: search, level: 5"))
 }

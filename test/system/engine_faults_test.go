@@ -11,7 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
-// Black must pass after this opening.
+// openingToPass is an opening after which Black must pass.
 const openingToPass = "d3c3b3b2f5a3a1c1"
 
 // The bot misbehaves only as Black, so its games as White show that nothing
@@ -47,7 +47,10 @@ func TestAFaultLosesThatGameAndNothingElse(t *testing.T) {
 				for _, g := range games {
 					if g.White == "bot" || c.termination == "normal" {
 						harness.CheckTerminations(t, []harness.Game{g}, "normal")
-					} else if check.Contains(t, g.Cause, c.cause); g.Termination != c.termination || g.Margin != -64 || len(g.Dialogue) == 0 {
+						continue
+					}
+					check.Contains(t, g.Cause, c.cause)
+					if g.Termination != c.termination || g.Margin != -64 || len(g.Dialogue) == 0 {
 						t.Errorf("%s: got %+v", protocol, g)
 					}
 				}
@@ -56,6 +59,7 @@ func TestAFaultLosesThatGameAndNothingElse(t *testing.T) {
 	}
 }
 
+// forfeitOf gives the first game that did not end normally.
 func forfeitOf(t testing.TB, games []harness.Game) harness.Game {
 	t.Helper()
 	at := slices.IndexFunc(games, func(g harness.Game) bool { return g.Termination != "normal" })
@@ -111,7 +115,8 @@ func TestTheRightSideMovesAfterAPass(t *testing.T) {
 	}
 }
 
-// transcripts gives the same list for the same games under other names and ids.
+// transcripts gives the games' moves in sorted order, for comparing games that have different names and
+// IDs.
 func transcripts(games []harness.Game) (list []string) {
 	for _, g := range games {
 		list = append(list, g.Moves)
@@ -122,7 +127,7 @@ func transcripts(games []harness.Game) (list []string) {
 
 func TestAnEngineThatMovesWhenItMustPassForfeits(t *testing.T) {
 	harness.Parallel(t)
-	for _, protocol := range []string{"gtp", "nboard"} { // CodinGame's never hears of it
+	for _, protocol := range []string{"gtp", "nboard"} { // a CodinGame bot is never told that it must pass
 		d := harness.DirWithConfig(t, harness.BotConfigIn(t, protocol, "will-not-pass")+"openings: {file: book.txt}\n")
 		d.Write("book.txt", openingToPass+"e3\n")
 		_, _, games := d.Play("--set", "games=2")

@@ -14,7 +14,7 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// writeBotScript writes a program that runs some shell commands and then is the bot.
+// writeBotScript writes a script that runs some shell commands, and then becomes the test bot.
 func writeBotScript(d *harness.Dir, name, commands string) {
 	testenv.Unix(d)
 	d.Write(name, "#!/bin/sh\n"+commands+"\nexec "+programs.Bot(d)+"\n")

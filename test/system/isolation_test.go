@@ -14,7 +14,8 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// exploreArguments has the bot look for a file, a port and a variable of this test's.
+// exploreArguments sets up a file, a port and a variable of the test's, and gives the arguments that
+// have the bot look for them.
 func exploreArguments(d *harness.Dir) (arguments string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check.NoError(d, err)

@@ -27,14 +27,15 @@ func TestAWrittenPassIsTakenOnlyWhereItIsForced(t *testing.T) {
 func TestABookIsUsedUpBeforeItRepeats(t *testing.T) {
 	harness.Parallel(t)
 	d := harness.DirWithConfig(t, harness.BotConfig(t, "ok")+"openings: {file: book.txt}\n")
-	// The last two are a mirror image and a transposition.
+	// The last two lines are a mirror image and a transposition.
 	d.Write("book.txt", "f5d6\nf5f6\nf5d6c3d3c4\ne6f4\nf5d6c4d3c3\n")
 	p, r, games := d.Play("--set", "games=12")
 	p.StderrHas("book.txt:4: warning: ", "duplicates left out: 2", "6 pairs but there are only 3 different openings")
 	check.Contains(t, fmt.Sprint(r.Warnings), "50% of the games repeat")
 	seen := map[string]int{}
 	for i, g := range games {
-		if seen[g.Moves[:2*g.OpeningPlies]]++; i == 5 {
+		seen[g.Moves[:2*g.OpeningPlies]]++
+		if i == 5 {
 			check.Equal(t, "the first three pairs", seen, map[string]int{"f5d6": 2, "f5f6": 2, "f5d6c3d3c4": 2})
 		}
 	}
@@ -49,7 +50,7 @@ func TestDeterministicProgramsWithoutOpeningsProveNothing(t *testing.T) {
 	check.Equal(t, "the interval", many.Pairings[0].Estimate, one.Pairings[0].Estimate)
 }
 
-// In the second, White has to pass first.
+// setUpPositions is a book of three positions. In the second, White has to pass first.
 const setUpPositions = `--------------------X------XX-----OOX------O-------------------- X;
 --------X-------OX------O--XX---X--XX----------------------XO--- O;
 -------------------XO------XOO-----OOX-------------------------- O; f6:+2;
@@ -62,7 +63,8 @@ func TestGamesStartFromThePositionsOfABook(t *testing.T) {
 	for _, protocol := range []string{"gtp", "nboard", "codingame"} {
 		d := harness.DirWithConfig(t, strings.Replace(harness.BotConfigIn(t, protocol, "ok"), "games: 4\n", book, 1))
 		d.AnyStart = true
-		if d.Write("book.obf", setUpPositions); protocol == "gtp" {
+		d.Write("book.obf", setUpPositions)
+		if protocol == "gtp" {
 			d.Run(2, "run", "t.yaml").StderrHas("a GTP engine cannot start from the set-up positions")
 			continue
 		}
@@ -71,7 +73,8 @@ func TestGamesStartFromThePositionsOfABook(t *testing.T) {
 		for _, g := range games {
 			check.Contains(t, setUpPositions, g.Start+";")
 		}
-		if check.Equal(t, "warnings", r.Warnings, []string{}); want == nil {
+		check.Equal(t, "warnings", r.Warnings, []string{})
+		if want == nil {
 			want = transcripts(games)
 		}
 		check.Equal(t, protocol, transcripts(games), want)

@@ -43,7 +43,7 @@ func TestSlotsAreSharedByPriority(t *testing.T) {
 	c := harness.NewCluster(harness.DirWithConfig(t, harness.EndlessMatch))
 	c.Write("short.yaml", harness.ThreeEngines)
 	w := c.StartWorker("one")
-	// It is time that is shared, and the first job's includes unpacking the evaluation.
+	// Slots are shared by time, and a worker's first job also pays for unpacking the evaluation's weights.
 	c.Admin("submit", "t.yaml", "--wait", "--set", "name=first", "--set", "games=2")
 	c.Admin("submit", "t.yaml", "--set", "name=low")
 	c.Admin("submit", "t.yaml", "--set", "name=high", "--set", "priority=4")
@@ -51,7 +51,7 @@ func TestSlotsAreSharedByPriority(t *testing.T) {
 	const playing = `outflank_worker_game_duration_seconds_sum`
 	low, high := c.Played("low"), c.Played("high")
 	w.AwaitMetric(playing, w.Metric(playing)+8)
-	// A stall of the machine is charged to one of them, and takes a while to even out.
+	// A stall of the machine is charged to one of the tournaments, and takes a while to even out.
 	check.Eventually(t, "priority 4 has played 2 to 8 times as much as priority 1", func() bool {
 		ratio := (c.Played("high") - high) / (c.Played("low") - low)
 		return ratio >= 2 && ratio <= 8

@@ -51,7 +51,8 @@ func TestRateOnPublishedFiles(t *testing.T) {
 	}
 	var games int64
 	for name, s := range rate("wthor/WTH_2021.wtb") {
-		if games += s.Games; strings.HasPrefix(name, "#") || s.Elo == nil && s.Note == "" {
+		games += s.Games
+		if strings.HasPrefix(name, "#") || s.Elo == nil && s.Note == "" {
 			t.Errorf("got %s", check.JSON(s))
 		}
 	}

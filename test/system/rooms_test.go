@@ -149,7 +149,7 @@ func TestRoomsHaveLimits(t *testing.T) {
 	s.Expect(http.StatusForbidden, http.MethodGet, "/api/v1/rooms/"+room+"/socket", "", "Origin", "http://other.example.org", "Upgrade", "websocket")
 	check.Equal(t, "people", s.Server.Metric("outflank_room_people"), 32)
 
-	// The others never read, and hold up neither the game nor its players.
+	// The spectators never read their sockets, which must hold up neither the game nor its players.
 	a := all[0]
 	a.Send(`{"type": "launch"}`)
 	a.ReadUntil(func() bool { return a.Table.ID != "" })
@@ -224,7 +224,7 @@ func TestTheDailyKnockout(t *testing.T) {
 		tokens[name] = s.SignUp(name)
 		s.Post(http.StatusOK, "/daily/enter", "", tokens[name])
 	}
-	time.Sleep(time.Second) // or the last entry could be too late for the second at which it begins
+	time.Sleep(time.Second) // or the last entry could be too late for the second at which the knockout begins
 	c.Env = append(c.Env, "OUTFLANK_DAILY=* * * * * *")
 	c.RestartCoordinator()
 	type daily struct {

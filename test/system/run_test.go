@@ -194,7 +194,8 @@ func TestAdjudicationGivesTheResultOfPerfectPlay(t *testing.T) {
 		_, _, games := d.Play(args...)
 		byStart := map[string]int{}
 		for _, g := range games {
-			if byStart[g.Moves[:100]] = g.Margin; args != nil && (g.Termination != "adjudicated" || len(g.Moves) != 100) {
+			byStart[g.Moves[:100]] = g.Margin
+			if args != nil && (g.Termination != "adjudicated" || len(g.Moves) != 100) {
 				t.Errorf("got %+v", g)
 			}
 		}

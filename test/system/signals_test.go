@@ -29,7 +29,8 @@ func botPIDs(d *harness.Dir) (pids []int) {
 	return pids
 }
 
-// A zombie counts as gone: in a container nobody may be there to reap it.
+// awaitNoBots waits until every process in the file "pids" has ended. A zombie counts as ended: in a
+// container nobody may be there to reap it.
 func awaitNoBots(d *harness.Dir) {
 	d.Helper()
 	for _, pid := range botPIDs(d) {
@@ -113,7 +114,7 @@ func TestAClosedTerminalStopsARunCleanly(t *testing.T) {
 	harness.Alone(t)
 	d := harness.DirWithConfig(t, harness.BotConfig(t, "ok"))
 	awaitBot, _ := d.GateBot()
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // so that the child does not inherit nohup's choice
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // under nohup, the child would otherwise inherit an ignored SIGHUP
 	defer signal.Reset(syscall.SIGHUP)
 	p := d.Start("run", "t.yaml")
 	awaitBot()
@@ -148,7 +149,7 @@ func TestAWaiterDoesNotTakeANamesakeForItsTournament(t *testing.T) {
 	p := c.SubmitAndWait()
 	p.AwaitStderr("games to play")
 	p.Signal(syscall.SIGSTOP)
-	c.Admin("status") // by now its last question has been answered
+	c.Admin("status") // by now the frozen command's last request has been answered
 	c.Admin("cancel", "t")
 	c.Admin("delete", "t", "--yes")
 	c.StartWorker("one")

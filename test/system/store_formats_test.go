@@ -41,7 +41,7 @@ func TestANewerStoreIsRefusedUntouched(t *testing.T) {
 	}
 	check.Equal(t, "the directory", readTree(d, "outflank-data"), before)
 
-	c := &harness.Cluster{Dir: d, URL: "nats://127.0.0.1:0"}
+	c := harness.NewStoppedCluster(d)
 	c.StartNATS()
 	conn, err := nats.Connect(c.URL)
 	check.NoError(t, err)
@@ -56,7 +56,7 @@ func TestANewerStoreIsRefusedUntouched(t *testing.T) {
 }
 
 // Each testdata/formatN.zip is a data directory in which this config was run with
-// each of the settings below. Never make one again: it stands for what users have.
+// each of the settings below. Never regenerate these files: they stand for what users have on disk.
 const storedConfig = "name: t\ngames: 6\nengines: [{builtin: random}, {builtin: greedy}]\n"
 
 var storedRuns = map[string][]string{
@@ -122,7 +122,7 @@ func TestStoredFormat(t *testing.T) {
 		for _, run := range runs {
 			p, storedReport, stored := old.Play(harness.SetFlags(run)...)
 			p.StderrHas(": nothing to play, ")
-			// A run keeps the default openings of its day.
+			// A stored run keeps the default openings of the release that made it.
 			_, r, games := fresh.Play(harness.SetFlags(strings.Replace(run, "=default", "=default openings.random=8", 1))...)
 			check.Equal(t, "games", stored, games)
 			check.Equal(t, "report", storedReport, r)
@@ -144,7 +144,8 @@ func TestRunsOfAnEarlierBuiltinStayApart(t *testing.T) {
 	d.Run(0, "export", "t@1", "--out", "old.jsonl")
 	var margins []int
 	for i, g := range d.Games("old.jsonl") {
-		if margins = append(margins, g.Margin); g.ID == fresh[i].ID {
+		margins = append(margins, g.Margin)
+		if g.ID == fresh[i].ID {
 			t.Errorf("both versions have a game %s", g.ID)
 		}
 	}

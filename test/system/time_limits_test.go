@@ -21,7 +21,10 @@ func TestALateAnswerLosesOnTimeAndTheNextGameIsClean(t *testing.T) {
 			for _, g := range games {
 				if g.White == "bot" {
 					harness.CheckTerminations(t, []harness.Game{g}, "normal")
-				} else if check.Contains(t, g.Cause, cause); g.Termination != "time" {
+					continue
+				}
+				check.Contains(t, g.Cause, cause)
+				if g.Termination != "time" {
 					t.Errorf("got %+v", g)
 				}
 			}

@@ -1,7 +1,9 @@
 package harness
 
 import (
+	"net"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,38 +22,39 @@ type Cluster struct {
 	NATS *Process
 }
 
+// NewStoppedCluster chooses the NATS address, and starts nothing.
+func NewStoppedCluster(d *Dir) *Cluster {
+	return &Cluster{Dir: d, URL: "nats://127.0.0.1:" + ReservePort(d)}
+}
+
 // NewCluster starts a coordinator with an embedded NATS server.
 func NewCluster(d *Dir) *Cluster {
-	c := &Cluster{Dir: d, URL: "nats://127.0.0.1:0"}
+	c := NewStoppedCluster(d)
 	c.StartCoordinator()
 	return c
 }
 
 // NewClusterWithNATS starts a stand-alone NATS server, and a coordinator that uses it.
 func NewClusterWithNATS(d *Dir) *Cluster {
-	c := &Cluster{Dir: d, URL: "nats://127.0.0.1:0"}
+	c := NewStoppedCluster(d)
 	c.StartNATS()
 	c.StartCoordinator()
 	return c
 }
 
-// StartNATS starts a stand-alone NATS server, on the same port as the last if there was one.
+// StartNATS starts a stand-alone NATS server at the cluster's address.
 func (c *Cluster) StartNATS() {
 	port := c.URL[strings.LastIndex(c.URL, ":")+1:]
-	if port == "0" {
-		port = "-1"
-	}
 	c.NATS = c.Command(programs.NATSServer(c), "-js", "-sd", "nats", "-a", "127.0.0.1", "-p", port).Start()
-	c.URL = "nats://" + c.NATS.AwaitStderr(`client connections on (\S+)`)
+	c.NATS.AwaitStderr("client connections on")
 }
 
-// StartCoordinator starts a coordinator and waits until it is ready. The NATS address stays the same.
+// StartCoordinator starts a coordinator and waits until it is ready.
 func (c *Cluster) StartCoordinator() {
 	if c.NATS != nil {
 		c.Coordinator = c.Start("coordinator", "--nats", c.URL)
 	} else {
 		c.Coordinator = c.Start("coordinator", "--listen", strings.TrimPrefix(c.URL, "nats://"))
-		c.URL = c.Coordinator.AwaitStderr(`url=(nats://\S+)`)
 	}
 	c.Coordinator.AwaitStderr("the coordinator is ready")
 }
@@ -122,4 +125,21 @@ func (c *Cluster) RestartCoordinator() {
 	c.Env = append(c.Env, "OUTFLANK_HTTP="+strings.TrimPrefix(c.Coordinator.Dashboard().URL, "http://"))
 	c.Coordinator.Kill()
 	c.StartCoordinator()
+}
+
+// ReservePort gives a loopback port for a server that must know its port before it
+// starts, or that starts twice. A closed connection leaves the port in TIME_WAIT,
+// so for a minute the system gives it to no other test that asks for any free port.
+func ReservePort(t testing.TB) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check.NoError(t, err)
+	defer listener.Close()
+	client, err := net.Dial("tcp", listener.Addr().String())
+	check.NoError(t, err)
+	defer client.Close()
+	server, err := listener.Accept()
+	check.NoError(t, err)
+	check.NoError(t, server.Close())
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }

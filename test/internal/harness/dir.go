@@ -3,6 +3,7 @@ package harness
 import (
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 )
 
@@ -38,6 +39,10 @@ func (d *Dir) Write(name, content string) {
 	if err := os.MkdirAll(filepath.Dir(d.Path(name)), 0o755); err != nil {
 		d.Fatal(err)
 	}
+	// A process that another test forked now would inherit the open file, and so
+	// make running it fail with "text file busy".
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	if err := os.WriteFile(d.Path(name), []byte(content), 0o755); err != nil {
 		d.Fatal(err)
 	}

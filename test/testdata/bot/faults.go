@@ -13,7 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-func misstart() {
+func misbehaveAtStart() {
 	switch mode {
 	case "dies-at-start":
 		fmt.Fprintln(os.Stderr, "cannot open weights.bin")
@@ -76,12 +76,12 @@ func answer(move, fault string) {
 	case "slow":
 		time.Sleep(1500 * time.Millisecond)
 		say(move)
-	case "holds-worker-up": // whose process id is in the file "worker"
+	case "holds-worker-up": // the worker's process ID is in the file "worker"
 		signalWorker("STOP")
 		say(move)
 		time.Sleep(1500 * time.Millisecond)
 		signalWorker("CONT")
-	case "explore": // the file and the address in its further arguments
+	case "explore": // tries the file and the address in the next two arguments
 		_, file := os.ReadFile(os.Args[2])
 		_, network := net.DialTimeout("tcp", os.Args[3], 5*time.Second)
 		log.Fatalf("file=%v network=%v variable=%v", file == nil, network == nil, os.Getenv("BOT_PRIVATE") != "")

@@ -35,7 +35,7 @@ func main() {
 		fmt.Fprintln(f, os.Getpid())
 		f.Close()
 	}
-	misstart()
+	misbehaveAtStart()
 	switch first := next(); first {
 	case "0", "1":
 		after = "\n"
@@ -60,7 +60,8 @@ func next() string {
 }
 
 func newGame(start board.Position) {
-	if position, moved = start, 0; mode == "one-game" && played {
+	position, moved = start, 0
+	if mode == "one-game" && played {
 		os.Exit(0)
 	}
 }
@@ -68,7 +69,8 @@ func newGame(start board.Position) {
 func play(word string) {
 	move, _ := board.ParseSquare(word)
 	var legal bool
-	if position, legal = position.Play(move); !legal {
+	position, legal = position.Play(move)
+	if !legal {
 		log.Fatalf("%s is illegal", word)
 	}
 }
@@ -89,7 +91,8 @@ func think() string {
 	if mode == "aims" {
 		move = aim().String()
 	}
-	if moved++; moved == 3 && position.Turn == board.Black {
+	moved++
+	if moved == 3 && position.Turn == board.Black {
 		fault = mode
 	}
 	played = true

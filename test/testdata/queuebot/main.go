@@ -1,6 +1,6 @@
-// Queuer is a GTP engine for tests. It plays like the positional built-in, but
+// Queuebot is a GTP engine for tests. It plays like the positional built-in, but
 // before its first move of a game it says $BOT_NAME to the address
-// $BOT_TURNSTILE, if that is set, and waits until the connection is closed.
+// $BOT_QUEUE, if that is set, and waits until the connection is closed.
 package main
 
 import (
@@ -46,7 +46,7 @@ func main() {
 }
 
 func queue() {
-	address := os.Getenv("BOT_TURNSTILE")
+	address := os.Getenv("BOT_QUEUE")
 	if address == "" {
 		return
 	}
