@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -26,11 +27,23 @@ type browser struct {
 	expected []string
 }
 
+// chromium prefers the headless shell, which has the same engine as the full
+// browser and needs much less CPU.
+func chromium(t testing.TB) string {
+	// Debian's script of this name on PATH would leave the browser running when it is killed.
+	if path, err := exec.LookPath("/usr/lib/chromium/chromium-headless-shell"); err == nil {
+		return path
+	}
+	return testenv.Program(t, "chromium", "chromium-headless-shell or chromium")
+}
+
 func newBrowser(t testing.TB, more ...chromedp.ExecAllocatorOption) *browser {
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(testenv.Program(t, "chromium", "chromium")), chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(check.Timeout), chromedp.DisableGPU,
+		chromedp.ExecPath(chromium(t)), chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(check.Timeout), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		// The full browser would otherwise spend CPU on an address bar that nobody sees.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"),
 	}, more)
 	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, end := chromedp.NewContext(allocator)

@@ -87,7 +87,7 @@ func hasPass(g harness.Game) bool {
 func TestABrowserFollowsATournamentThroughARestart(t *testing.T) {
 	harness.Parallel(t)
 	b := newBrowser(t)
-	c := harness.NewCluster(harness.DirWithConfig(t, markupConfig+"  - {name: slow, builtin: mcts, limit: {move_time: 2ms}}\n"))
+	c := harness.NewCluster(harness.DirWithConfig(t, markupConfig+fmt.Sprintf("  - {name: slow, command: ['%s', unhurried]}\n", programs.Bot(t))))
 	site := c.Coordinator.Dashboard()
 	b.open(site.URL)
 	defer b.closePage()
@@ -97,7 +97,7 @@ func TestABrowserFollowsATournamentThroughARestart(t *testing.T) {
 	b.click("h3 a", "<b>a/b?#")
 	b.await("main", "No games yet")
 
-	w := c.StartWorker("<i>w")
+	w := c.StartWorker("<i>w", "--trust")
 	changes := func() {
 		t.Helper()
 		before := b.text(".standings tbody")
@@ -204,7 +204,8 @@ func TestABrowserSubmitsAndPausesAsAdmin(t *testing.T) {
 	b, d := newBrowser(t), harness.NewDir(t)
 	d.Env = append(d.Env, "OUTFLANK_READ_TOKEN_FILE=read.token")
 	c := harness.NewCluster(d)
-	c.StartWorker("w")
+	d.Write("engines.yaml", fmt.Sprintf("engines: [{name: slow, command: ['%s', unhurried]}]", programs.Bot(t)))
+	c.StartWorker("w", "--engines", "engines.yaml")
 	b.open(c.Coordinator.Dashboard().URL + "/admin")
 	defer b.closePage()
 	b.await("main", "This dashboard is private")
@@ -220,7 +221,7 @@ func TestABrowserSubmitsAndPausesAsAdmin(t *testing.T) {
 	check.Equal(t, "the marked line", evaluate[int](b, `[...document.querySelectorAll('.editor li')].findIndex((li) => li.matches('.error')) + 1`), 3)
 	check.Equal(t, "tournaments", len(c.Status().Tournaments), 0)
 	b.checkFitsPhone()
-	b.fill("#config", "name: <i>club\ngames: 1000000\nengines: [{builtin: greedy}, {builtin: mcts}]\n")
+	b.fill("#config", "name: <i>club\ngames: 1000000\nengines: [{builtin: greedy}, {use: slow}]\n")
 	b.until("the mistake goes", func() bool { return !strings.Contains(b.text(".remarks"), "gredy") })
 	b.click("button", "Submit")
 	b.await("main", "Submitted. See <i>club")

@@ -34,7 +34,7 @@ const recordSounds = `(() => {
 var (
 	fakeMicrophone    = chromedp.Flag("use-fake-device-for-media-stream", true)
 	microphoneAllowed = []chromedp.ExecAllocatorOption{fakeMicrophone, chromedp.Flag("use-fake-ui-for-media-stream", true)}
-	microphoneRefused = []chromedp.ExecAllocatorOption{fakeMicrophone, chromedp.Flag("deny-permission-prompts", true)}
+	microphoneRefused = []chromedp.ExecAllocatorOption{fakeMicrophone, chromedp.Flag("use-fake-ui-for-media-stream", "deny")}
 )
 
 func (b *browser) joinRoom(link, name string) {

@@ -14,7 +14,7 @@ import (
 )
 
 // fourEngines takes long enough to be killed in the middle.
-const fourEngines = `games: 1000
+const fourEngines = `games: 600
 limit: {nodes: 150}
 engines: [{builtin: random}, {builtin: greedy}, {builtin: positional}, {builtin: search}]
 `

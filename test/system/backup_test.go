@@ -1,7 +1,6 @@
 package system
 
 import (
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -13,19 +12,20 @@ import (
 func TestARestoredBackupGoesOnAsTheOriginalDoes(t *testing.T) {
 	harness.OnBothServers(t, func(t *testing.T, newCluster func(*harness.Dir) *harness.Cluster) {
 		harness.Parallel(t)
-		d := harness.DirWithConfig(t, strings.Replace(harness.BotConfig(t, "ok"), "games: 4", "games: 2000\nopenings: {file: book.txt}", 1))
+		d := harness.DirWithConfig(t, strings.Replace(harness.BotConfig(t, "ok"), "games: 4", "games: 200\nopenings: {file: book.txt}", 1))
 		d.Write("book.txt", "f5d6\nf5f6\nf5f4\n")
 		d.Write("done.yaml", harness.ThreeEngines)
-		d.Env = append(d.Env, "BOT_GATE="+d.Path("gate"))
+		d.Env = append(d.Env, "BOT_FREE_MOVES=600") // about 20 games
+		awaitBot, open := d.GateBot()
 		c := newCluster(d)
 		w := c.StartWorker("one", "--trust")
 		done := c.Admin("submit", "done.yaml", "--wait", "--json")
 		p := c.SubmitAndWait()
 		check.Eventually(t, "it has begun", func() bool { return c.Played("t") > 0 })
-		d.Write("gate", "")
+		awaitBot()
 		before := c.Played("t")
 		c.StartAs("admin", "backup", "live.zip").Wait(0).StderrHas("Saved 2 tournaments")
-		check.NoError(t, os.Remove(d.Path("gate")))
+		open()
 		_, wantReport, want := c.Finish(p)
 		w.Kill()
 
@@ -39,11 +39,11 @@ func TestARestoredBackupGoesOnAsTheOriginalDoes(t *testing.T) {
 		restored.Run(2, args...).StderrHas("tournaments")
 		restored.StartCoordinator()
 		check.Equal(t, "the finished report", restored.Admin("status", "done", "--json"), done)
-		if got := restored.Played("t"); got < before || got >= 2000 {
+		if got := restored.Played("t"); got < before || got >= 200 {
 			t.Fatalf("the backup has %v games, and %v had been played before it", got, before)
 		}
 		restored.StartWorker("two", "--trust")
-		awaitFinish(restored, "t", 2000)
+		awaitFinish(restored, "t", 200)
 		restored.Admin("export", "t", "--out", "games.jsonl")
 		check.Equal(t, "games", restored.Games("games.jsonl"), want)
 		check.Equal(t, "the report", restored.StartAs("admin", "status", "t", "--json").Wait(0).Report(), wantReport)

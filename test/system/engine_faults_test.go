@@ -35,12 +35,14 @@ func TestAFaultLosesThatGameAndNothingElse(t *testing.T) {
 		{"noisy", "normal", "", ""},
 		{"one-game", "normal", "", "gtp nboard"},
 	} {
-		t.Run(c.mode, func(t *testing.T) {
-			harness.Parallel(t)
-			for _, protocol := range strings.Fields(cmp.Or(c.only, "gtp nboard codingame")) {
+		for _, protocol := range strings.Fields(cmp.Or(c.only, "gtp nboard codingame")) {
+			t.Run(c.mode+" in "+protocol, func(t *testing.T) {
 				args := []string{"--slots", "1"}
 				if c.termination == "time" {
+					harness.ParallelWaiting(t)
 					args = append(args, "--set", "timeouts.move=2s")
+				} else {
+					harness.Parallel(t)
 				}
 				_, _, games := harness.DirWithConfig(t, harness.BotConfigIn(t, protocol, c.mode)).Play(args...)
 				check.Equal(t, "games", len(games), 4)
@@ -51,11 +53,11 @@ func TestAFaultLosesThatGameAndNothingElse(t *testing.T) {
 					}
 					check.Contains(t, g.Cause, c.cause)
 					if g.Termination != c.termination || g.Margin != -64 || len(g.Dialogue) == 0 {
-						t.Errorf("%s: got %+v", protocol, g)
+						t.Errorf("got %+v", g)
 					}
 				}
-			}
-		})
+			})
+		}
 	}
 }
 

@@ -30,7 +30,7 @@ func TestATuneOfAProgramFindsItsOptimum(t *testing.T) {
 	d := harness.DirWithConfig(t, fmt.Sprintf(`format: tune
 games: 1200
 tune: {params: {x: {min: 0, max: 20, step: 2}}}
-engines: [{name: bot, command: ['%s', aims, "{x}"], params: {x: 15}}]`, programs.Bot(t)))
+engines: [{name: bot, command: ['%s', "{x}"], params: {x: 15}}]`, programs.TuneBot(t)))
 	_, r, _ := d.Play()
 	if p := r.Tune.Params[0]; math.Abs(p.Value-7) > 1 || p.Path[0] != 15 || len(p.Path) != len(r.Tune.Games) {
 		t.Errorf("got %s", check.JSON(r.Tune))

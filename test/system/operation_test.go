@@ -50,7 +50,7 @@ func TestSlotsAreSharedByPriority(t *testing.T) {
 	check.Eventually(t, "both have begun", func() bool { return c.Played("low") > 0 && c.Played("high") > 0 })
 	const playing = `outflank_worker_game_duration_seconds_sum`
 	low, high := c.Played("low"), c.Played("high")
-	w.AwaitMetric(playing, w.Metric(playing)+8)
+	w.AwaitMetric(playing, w.Metric(playing)+4)
 	// A stall of the machine is charged to one of the tournaments, and takes a while to even out.
 	check.Eventually(t, "priority 4 has played 2 to 8 times as much as priority 1", func() bool {
 		ratio := (c.Played("high") - high) / (c.Played("low") - low)

@@ -4,7 +4,7 @@
 //
 // It appends its process id to $BOT_PIDS. While the file $BOT_GATE exists it
 // does not move, and it marks its arrival by making a file of that name with
-// ".waiting" added.
+// ".waiting" added. It ignores that file for its first $BOT_FREE_MOVES moves.
 package main
 
 import (
@@ -88,8 +88,8 @@ func pass() {
 func think() string {
 	waitAtGate()
 	move, fault := board.Square(bits.TrailingZeros64(position.Moves())).String(), ""
-	if mode == "aims" {
-		move = aim().String()
+	if mode == "unhurried" { // keeps a tournament going with little CPU
+		time.Sleep(3 * time.Millisecond)
 	}
 	moved++
 	if moved == 3 && position.Turn == board.Black {
@@ -100,8 +100,14 @@ func think() string {
 	return move
 }
 
+var freeMoves, _ = strconv.Atoi(os.Getenv("BOT_FREE_MOVES"))
+
 func waitAtGate() {
-	for gate := os.Getenv("BOT_GATE"); gate != ""; time.Sleep(5 * time.Millisecond) {
+	if freeMoves > 0 {
+		freeMoves--
+		return
+	}
+	for gate := os.Getenv("BOT_GATE"); gate != ""; time.Sleep(20 * time.Millisecond) {
 		if _, err := os.Stat(gate); err != nil {
 			return
 		}
