@@ -60,6 +60,8 @@ linters:
             - "**/dashboard/index/*.go"
             - "**/internal/club/*.go"
             - "**/club/room/*.go"
+            - "**/club/ladder/*.go"
+            - "**/club/query/*.go"
             - "**/config/cron/*.go"
             - "**/game/referee/*.go"
             - "**/internal/stats/**"
@@ -74,7 +76,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(tournament/|dashboard/index/|club/[^/]+$|club/room/|config/cron/|game/referee/|stats/)
+        path-except: internal/(tournament/|dashboard/index/|club/[^/]+$|club/(room|ladder|query)/|config/cron/|game/referee/|stats/)
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -77,7 +77,6 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 	if options.CheckDisk == nil {
 		options.CheckDisk = options.Room
 	}
-	options.Room = options.CheckDisk // openLobby reads the check under this name
 	c := &Coordinator{options: options, conn: conn, fleet: dispatch.NewFleet()}
 	catalog, err := c.openStore(ctx)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 	"github.com/outflank-reversi/outflank/internal/input"
@@ -59,7 +60,7 @@ func exported(t *testing.T, conn *broker.Conn) (games []string) {
 }
 
 func TestATournamentIsPlayedShownBackedUpAndDeleted(t *testing.T) {
-	conn := coordtest.Connect(t)
+	conn := brokertest.Connect(t)
 	_, registry := start(t, conn, Options{})
 	assignment := submitAndJoin(t, conn)
 	first, second := coordtest.PlayJob(t, conn, assignment, "w"), coordtest.PlayJob(t, conn, assignment, "w")
@@ -92,7 +93,7 @@ func TestATournamentIsPlayedShownBackedUpAndDeleted(t *testing.T) {
 	file, err := zip.NewReader(bytes.NewReader(saved.Bytes()), int64(saved.Len()))
 	must(t, err)
 	must(t, CheckBackup("saved", file))
-	other := coordtest.Connect(t)
+	other := brokertest.Connect(t)
 	if count, err := Restore(t.Context(), other, file, 1); err != nil || count != 1 || !slices.Equal(exported(t, other), games) {
 		t.Errorf("%d tournaments were restored, or their games differ; %v", count, err)
 	}
@@ -107,7 +108,7 @@ func TestATournamentIsPlayedShownBackedUpAndDeleted(t *testing.T) {
 func TestEitherOptionChecksTheDisk(t *testing.T) {
 	full := func() error { return errors.New("the disk is full") }
 	for name, options := range map[string]Options{"CheckDisk": {CheckDisk: full}, "Room": {Room: full}} {
-		conn := coordtest.Connect(t)
+		conn := brokertest.Connect(t)
 		c, _ := start(t, conn, options)
 		reply := coordtest.Send(t, conn, coordtest.PlayJob(t, conn, submitAndJoin(t, conn), "w"))
 		if err := c.Ready(); reply != wire.ResultRetry || err == nil || !strings.Contains(err.Error(), "the disk is full") {
@@ -117,7 +118,7 @@ func TestEitherOptionChecksTheDisk(t *testing.T) {
 }
 
 func TestAWorkerOfAnotherProtocolIsRefused(t *testing.T) {
-	conn := coordtest.Connect(t)
+	conn := brokertest.Connect(t)
 	start(t, conn, Options{})
 	_, err := broker.Call[wire.HeartbeatReply](t.Context(), conn, wire.WorkerSubject, wire.Heartbeat{Protocol: wire.Protocol + 1})
 	if !input.IsError(err) || !strings.Contains(err.Error(), "run the same release on both") {

@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/download"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reportfile"
+	"github.com/outflank-reversi/outflank/coordinator/internal/export"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
@@ -20,7 +21,7 @@ type DashboardOptions = web.Options
 
 // Dashboard serves the pages and the API for whichever coordinator leads on conn, until ctx ends.
 func Dashboard(ctx context.Context, conn *broker.Conn, options DashboardOptions) http.Handler {
-	return web.New(ctx, conn, download.Exporters{Run: publish, Rooms: ExportRooms}, options)
+	return web.New(ctx, conn, download.Exporters{Run: export.PublicGames, Rooms: ExportRooms}, options)
 }
 
 // WriteReport writes run NAME or NAME@N as one self-contained page. The anchor is the engine that is rated 0, or "" for the mean.

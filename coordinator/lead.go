@@ -65,8 +65,10 @@ func (c *Candidate) Run(ctx context.Context, ownsServer bool) error {
 			err = journal.Inspect(ctx, c.conn.JS) // before claiming the lease writes to the store
 		}
 		checked = err == nil
-		if checked {
-			err = c.lease.Claim(ctx, ownsServer)
+		if checked && ownsServer {
+			err = c.lease.Seize(ctx)
+		} else if checked {
+			err = c.lease.Claim(ctx)
 		}
 		// A full disk keeps the lease from being written, but not the log from being read.
 		if err == nil || ownsServer && checked {
@@ -103,7 +105,7 @@ func (c *Candidate) lead(ctx context.Context, ownsServer bool) error {
 		// after a NATS election no other candidate may have led.
 		for renewed := time.Now(); retry.Sleep(ctx, broker.LeasePoll) == nil; {
 			if ownsServer {
-				_ = c.lease.Claim(ctx, true) // only so that other candidates see a leader
+				_ = c.lease.Seize(ctx) // only so that other candidates see a leader
 			} else if err := c.lease.Renew(ctx); err == nil {
 				renewed = time.Now()
 			} else if errors.Is(err, broker.ErrNotLeader) || time.Since(renewed) > 2*broker.Timeout {

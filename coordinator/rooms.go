@@ -34,8 +34,8 @@ func (c *Coordinator) openLobby(ctx context.Context) (err error) {
 	canStore := func() error {
 		if c.deposed() {
 			return broker.ErrNotLeader
-		} else if c.options.Room != nil {
-			return c.options.Room()
+		} else if c.options.CheckDisk != nil {
+			return c.options.CheckDisk()
 		}
 		return nil
 	}

@@ -31,6 +31,3 @@ func Restore(ctx context.Context, conn *broker.Conn, file *zip.Reader, replicas 
 func Export(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
 	return export.Games(ctx, conn, name, engine, visit)
 }
-
-// publish is the dashboard's export, in which the engines' secrets are masked.
-var publish = export.PublicGames

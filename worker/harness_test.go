@@ -17,6 +17,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -68,17 +69,12 @@ func receive[T any](t *testing.T, what string, from <-chan T) (value T) {
 
 func newTestCoordinator(t *testing.T) *testCoordinator {
 	t.Helper()
-	server, err := broker.Embed(t.TempDir(), nil, slog.New(slog.DiscardHandler))
-	check(t, err)
-	t.Cleanup(server.Close)
 	c := &testCoordinator{
-		t: t, heartbeats: make(chan wire.Heartbeat, 1000), results: make(chan *nats.Msg, 1000),
+		t: t, conn: brokertest.Connect(t), heartbeats: make(chan wire.Heartbeat, 1000), results: make(chan *nats.Msg, 1000),
 		polls: make(chan wire.BotMovePoll, 1000), botMoves: make(chan *wire.BotMoveRequest, 1),
 	}
 	c.reply.Store(new(wire.HeartbeatReply))
-	c.conn, err = server.Connect()
-	check(t, err)
-	t.Cleanup(c.conn.Close)
+	var err error
 	c.jobs, err = c.conn.JS.CreateStream(t.Context(), jetstream.StreamConfig{
 		Name: wire.JobStream, Subjects: []string{wire.JobPrefix + "*"}, Storage: jetstream.MemoryStorage, Retention: jetstream.WorkQueuePolicy,
 	})

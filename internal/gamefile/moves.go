@@ -7,6 +7,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
 // setPlay sets the rules, the start and the moves from their text. Any of the three
@@ -59,8 +60,7 @@ func rulesOfMoves(moves string) board.Rules {
 // rulesOf infers the rules from a start position: only reversi starts with an empty
 // centre square.
 func rulesOf(start board.Position) board.Rules {
-	const centre = 0x0000001818000000
-	if centre&^(start.Mover|start.Other) != 0 {
+	if !referee.CentreFilled(start) {
 		return board.Reversi
 	}
 	return board.Othello

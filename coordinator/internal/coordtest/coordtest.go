@@ -1,11 +1,10 @@
-// Package coordtest has what the coordinator's tests share: a NATS server, configs, and a stand-in for a
+// Package coordtest has what the coordinator's tests share: configs, and a stand-in for a
 // worker that plays real games at random.
 package coordtest
 
 import (
 	"context"
 	"encoding/json"
-	"log/slog"
 	"math/bits"
 	"math/rand/v2"
 	"testing"
@@ -28,17 +27,6 @@ func Must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-}
-
-// Connect starts a NATS server for the test, and connects to it.
-func Connect(t testing.TB) *broker.Conn {
-	server, err := broker.Embed(t.TempDir(), nil, slog.New(slog.DiscardHandler))
-	Must(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	Must(t, err)
-	t.Cleanup(conn.Close)
-	return conn
 }
 
 // Config returns a round robin named "t", with so many games in each pairing.

@@ -18,6 +18,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
@@ -115,11 +116,11 @@ func expectRefusal(t *testing.T, err error, want string) {
 
 func TestARestartAndARepeatedResultChangeNothing(t *testing.T) {
 	config := coordtest.Config(8, "a", "b", "c")
-	undisturbed := lead(t, coordtest.Connect(t), Config{})
+	undisturbed := lead(t, brokertest.Connect(t), Config{})
 	undisturbed.submit(config)
 	want := undisturbed.finish("w")
 
-	conn := coordtest.Connect(t)
+	conn := brokertest.Connect(t)
 	first := lead(t, conn, Config{NoWorkersReason: "no workers"})
 	if p := first.submit(config); p.Reason != "no workers" || p.PlannedGames != 24 || p.ID == "" {
 		t.Errorf("the submission gave %+v", p)
@@ -142,7 +143,7 @@ func TestARestartAndARepeatedResultChangeNothing(t *testing.T) {
 }
 
 func TestALongerRunKeepsTheGamesOfTheLast(t *testing.T) {
-	l := lead(t, coordtest.Connect(t), Config{})
+	l := lead(t, brokertest.Connect(t), Config{})
 	l.submit(coordtest.Config(4, "a", "b"))
 	first := l.finish("w")
 	if p := l.submit(coordtest.Config(6, "a", "b")); p.Run != 2 || p.Games != 4 {
@@ -163,7 +164,7 @@ func TestALongerRunKeepsTheGamesOfTheLast(t *testing.T) {
 }
 
 func TestAResultThatDoesNotReplayIsPlayedAgain(t *testing.T) {
-	l := lead(t, coordtest.Connect(t), Config{})
+	l := lead(t, brokertest.Connect(t), Config{})
 	l.submit(coordtest.Config(2, "a", "b"))
 	result := l.play("w")
 	var changed []byte
@@ -186,7 +187,7 @@ func TestAResultThatDoesNotReplayIsPlayedAgain(t *testing.T) {
 
 func TestAFullDiskHoldsResultsUpUntilThereIsSpace(t *testing.T) {
 	var full atomic.Bool
-	l := lead(t, coordtest.Connect(t), Config{CheckDisk: func() error {
+	l := lead(t, brokertest.Connect(t), Config{CheckDisk: func() error {
 		if full.Load() {
 			return errors.New("the disk is full")
 		}
@@ -208,7 +209,7 @@ func TestAFullDiskHoldsResultsUpUntilThereIsSpace(t *testing.T) {
 }
 
 func TestPauseResumeAndPriority(t *testing.T) {
-	l := lead(t, coordtest.Connect(t), Config{})
+	l := lead(t, brokertest.Connect(t), Config{})
 	l.submit(coordtest.Config(4, "a", "b"))
 	late := l.play("w")
 	_, err := l.SetState(wire.StateRequest{Run: "t", State: string(report.Paused)})
@@ -233,7 +234,7 @@ func TestPauseResumeAndPriority(t *testing.T) {
 }
 
 func TestVoidedGamesArePlayedAgainByAnotherWorker(t *testing.T) {
-	l := lead(t, coordtest.Connect(t), Config{})
+	l := lead(t, brokertest.Connect(t), Config{})
 	l.submit(coordtest.Config(4, "a", "b"))
 	l.finish("bad")
 	_, err := l.Void(wire.VoidRequest{Run: "t", Worker: "good"})
@@ -248,7 +249,7 @@ func TestVoidedGamesArePlayedAgainByAnotherWorker(t *testing.T) {
 }
 
 func TestALoneCoordinatorWithdrawsAnEngineThatCannotStart(t *testing.T) {
-	l := lead(t, coordtest.Connect(t), Config{Alone: true})
+	l := lead(t, brokertest.Connect(t), Config{Alone: true})
 	l.submit(coordtest.Config(2, "a", "b", "c"))
 	l.offer("w", wire.Offer{Broken: map[int]wire.StartFailure{1: {Cause: "no such file"}}})
 	want := []report.Withdrawal{{Name: "b", Reason: `engine "b" did not start on worker w: no such file`}}
@@ -258,7 +259,7 @@ func TestALoneCoordinatorWithdrawsAnEngineThatCannotStart(t *testing.T) {
 }
 
 func TestABrowsedStoreIsNeitherPlayedNorChanged(t *testing.T) {
-	conn := coordtest.Connect(t)
+	conn := brokertest.Connect(t)
 	first := lead(t, conn, Config{})
 	first.submit(coordtest.Config(2, "a", "b"))
 	first.Close()
@@ -271,7 +272,7 @@ func TestABrowsedStoreIsNeitherPlayedNorChanged(t *testing.T) {
 }
 
 func TestEraseKeepsATournamentThatHasChanged(t *testing.T) {
-	l := lead(t, coordtest.Connect(t), Config{})
+	l := lead(t, brokertest.Connect(t), Config{})
 	id := l.submit(coordtest.Config(2, "a", "b")).ID
 	before, err := l.config.Journal.Last(t.Context(), id)
 	must(t, err)
@@ -288,14 +289,14 @@ func TestEraseKeepsATournamentThatHasChanged(t *testing.T) {
 }
 
 func TestAFormerLeaderCannotAppendOnceItsSuccessorHasRead(t *testing.T) {
-	conn := coordtest.Connect(t)
+	conn := brokertest.Connect(t)
 	former := lead(t, conn, Config{})
 	id := former.submit(coordtest.Config(2, "a", "b")).ID
 	former.Close()
 	stale, err := former.config.Journal.Replay(t.Context(), id)
 	must(t, err)
 	lease := conn.Lease(1)
-	must(t, lease.Claim(t.Context(), true))
+	must(t, lease.Seize(t.Context()))
 	lead(t, conn, Config{Lease: lease})
 	if err := stale.Record(t.Context(), tournament.Event{Priority: 2}); !errors.Is(err, journal.ErrWrite) {
 		t.Errorf("got %v", err)

@@ -10,6 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
@@ -20,7 +21,7 @@ import (
 var must = coordtest.Must
 
 func newLog(t *testing.T) *Log {
-	log, err := Create(t.Context(), coordtest.Connect(t).JS, 1)
+	log, err := Create(t.Context(), brokertest.Connect(t).JS, 1)
 	must(t, err)
 	return log
 }

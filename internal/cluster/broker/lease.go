@@ -74,11 +74,17 @@ func (l *Lease) hold(until time.Time) {
 	l.until = until
 }
 
-// Claim renews the lease, or takes it if it is free or has expired, or if told to seize it.
-func (l *Lease) Claim(ctx context.Context, seize bool) error {
+// Claim renews the lease, or takes it if it is free or has expired.
+func (l *Lease) Claim(ctx context.Context) error {
 	return l.write(ctx, l.id, func(holder string) bool {
-		return seize || holder == l.id || holder == vacant || time.Since(l.since) > leaseExpiry
+		return holder == l.id || holder == vacant || time.Since(l.since) > leaseExpiry
 	})
+}
+
+// Seize takes the lease whoever holds it. It is for the coordinator that embeds
+// the NATS server, since no earlier leader can have outlived that server.
+func (l *Lease) Seize(ctx context.Context) error {
+	return l.write(ctx, l.id, func(string) bool { return true })
 }
 
 // Renew extends the lease, and fails with ErrNotLeader if this coordinator was not its last holder.

@@ -5,7 +5,6 @@ package clubtest
 import (
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 )
 
 // Must stops the test if err is not nil.
@@ -45,12 +45,7 @@ func Equal(t *testing.T, what string, got, want any) {
 // NewJournal starts a NATS server that lasts as long as the test, and creates an empty log on it.
 func NewJournal(t *testing.T) (*broker.Conn, *journal.Log) {
 	t.Helper()
-	server, err := broker.Embed(t.TempDir(), nil, slog.New(slog.DiscardHandler))
-	Must(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	Must(t, err)
-	t.Cleanup(conn.Close)
+	conn := brokertest.Connect(t)
 	log, err := journal.Create(t.Context(), conn.JS, 1)
 	Must(t, err)
 	return conn, log

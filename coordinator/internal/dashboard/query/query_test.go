@@ -19,6 +19,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
@@ -37,7 +38,7 @@ type store struct {
 }
 
 func newStore(t *testing.T, config *spec.Tournament) *store {
-	conn := coordtest.Connect(t)
+	conn := brokertest.Connect(t)
 	log, err := journal.Create(t.Context(), conn.JS, 1)
 	must(t, err)
 	s := &store{t: t}

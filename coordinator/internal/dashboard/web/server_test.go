@@ -12,12 +12,13 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend/backendtest"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/download"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // start returns a server whose coordinator answers each request with the request itself.
 func start(t *testing.T, options Options) *server {
-	conn := backendtest.Connect(t)
+	conn := brokertest.Connect(t)
 	backendtest.Answer(t, conn, wire.QuerySubject, func(q api.Query) any { return q })
 	backendtest.Answer(t, conn, wire.ClubSubject, func(request api.Visit) any { return request })
 	options.AdminToken = func() string { return "admin" }

@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend/backendtest"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -19,7 +20,7 @@ import (
 const goodConfig = "name: t\ngames: 2\nengines:\n  - builtin: greedy\n  - builtin: positional\n"
 
 func TestAdminRoutes(t *testing.T) {
-	conn := backendtest.Connect(t)
+	conn := brokertest.Connect(t)
 	if _, err := conn.JS.CreateObjectStore(t.Context(), jetstream.ObjectStoreConfig{Bucket: wire.FileBucket}); err != nil {
 		t.Fatal(err)
 	}

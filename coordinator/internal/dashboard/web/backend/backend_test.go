@@ -10,11 +10,12 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend/backendtest"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 func TestAnswersBecomeValuesAndErrors(t *testing.T) {
-	conn := backendtest.Connect(t)
+	conn := brokertest.Connect(t)
 	client := New(conn)
 	if _, err := client.Query(t.Context(), api.Query{}); !errors.Is(err, broker.ErrNoCoordinator) {
 		t.Errorf("with no coordinator: %v", err)
@@ -35,7 +36,7 @@ func TestAnswersBecomeValuesAndErrors(t *testing.T) {
 }
 
 func TestSlowQueriesKeepNobodyOutOfTheClub(t *testing.T) {
-	conn := backendtest.Connect(t)
+	conn := brokertest.Connect(t)
 	client, arrived, finish := New(conn), make(chan struct{}), make(chan struct{})
 	backendtest.Answer(t, conn, wire.QuerySubject, func(api.Query) any {
 		arrived <- struct{}{}

@@ -14,13 +14,14 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend/backendtest"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 )
 
 // start serves the downloads of a tournament whose latest run is its third. Exporting the engine "broken" fails after one game.
 func start(t *testing.T) *httptest.Server {
-	conn := backendtest.Connect(t)
+	conn := brokertest.Connect(t)
 	backendtest.Answer(t, conn, wire.QuerySubject, func(q api.Query) any {
 		if q.Topic == api.OfConfig {
 			return "name: t\n"

@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend/backendtest"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -19,7 +20,7 @@ const markup = "</script><b>"
 
 // start plays a coordinator with one tournament, "t". It answers most queries with the query itself.
 func start(t *testing.T) *backend.Client {
-	conn := backendtest.Connect(t)
+	conn := brokertest.Connect(t)
 	backendtest.Answer(t, conn, wire.QuerySubject, func(q api.Query) any {
 		var summary api.Summary
 		summary.Name, summary.Run = "t", 2

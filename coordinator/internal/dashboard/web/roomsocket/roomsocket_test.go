@@ -16,6 +16,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/access"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend/backendtest"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
@@ -33,7 +34,7 @@ type browser struct {
 func dial(t *testing.T, roomID, hello string) *browser {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
-	conn := backendtest.Connect(t)
+	conn := brokertest.Connect(t)
 	b := &browser{T: t, ctx: ctx, nats: conn.NATS, entries: make(chan api.Entry, 1)}
 	backendtest.Answer(t, conn, wire.ClubSubject, func(request api.Visit) any {
 		var entry api.Entry

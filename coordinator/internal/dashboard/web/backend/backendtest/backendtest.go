@@ -4,28 +4,11 @@ package backendtest
 import (
 	"encoding/json"
 	"errors"
-	"log/slog"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 )
-
-// Connect starts a NATS server that lasts as long as the test, and connects to it.
-func Connect(t *testing.T) *broker.Conn {
-	t.Helper()
-	server, err := broker.Embed(t.TempDir(), nil, slog.New(slog.DiscardHandler))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(conn.Close)
-	return conn
-}
 
 // Answer serves the dashboard's requests on a subject. The function
 // returns the answer's body, or an error of package api in its place.
