@@ -100,31 +100,31 @@ func TestFaults(t *testing.T) {
 func playScenario(t *testing.T, seed int) {
 	s := scenarioOf(seed)
 	t.Logf("%d nodes, %s, %v", s.nodes, s.tournament.name, s.outages)
-	r, rng := newProxiedCluster(t, s.tournament, s.nodes), rand.New(rand.NewPCG(uint64(seed), 1))
+	c, rng := newProxiedCluster(t, s.tournament, s.nodes), rand.New(rand.NewPCG(uint64(seed), 1))
 	for _, o := range s.outages {
-		r.playOutage(o, rng)
+		c.playOutage(o, rng)
 	}
-	r.queue.release(1)
-	r.finishAndCompare()
+	c.queue.release(1)
+	c.finishAndCompare()
 }
 
-func (r *proxiedCluster) playOutage(o outage, rng *rand.Rand) {
-	r.queue.release(o.after)
-	victims := map[string]*service{"coordinator": r.leader(), "submit": r.submit}
-	busy := r.queue.awaitGame()
-	victims["worker"] = r.workers[slices.IndexFunc(r.workers, func(m *service) bool { return m.name == busy })]
-	if len(r.nodes) > 0 {
-		victims["node"] = r.nodes[rng.IntN(len(r.nodes))]
+func (c *proxiedCluster) playOutage(o outage, rng *rand.Rand) {
+	c.queue.release(o.after)
+	victims := map[string]*service{"coordinator": c.leader(), "submit": c.submit}
+	busy := c.queue.awaitGame()
+	victims["worker"] = c.workers[slices.IndexFunc(c.workers, func(s *service) bool { return s.name == busy })]
+	if len(c.nodes) > 0 {
+		victims["node"] = c.nodes[rng.IntN(len(c.nodes))]
 	}
 	// Releasing a game now has results on their way, or being committed, when the faults begin.
-	r.queue.releaseOne()
+	c.queue.releaseOne()
 	time.Sleep(time.Duration(rng.IntN(8000)) * time.Microsecond)
 	var undos []func()
 	for _, f := range o.faults {
-		undos = append(undos, r.inject(f.kind, victims[f.role], rng))
+		undos = append(undos, c.inject(f.kind, victims[f.role], rng))
 	}
 	for range 2 {
-		r.queue.releaseOne()
+		c.queue.releaseOne()
 		time.Sleep(o.lasts / 2)
 	}
 	for _, undo := range undos {
@@ -132,29 +132,29 @@ func (r *proxiedCluster) playOutage(o outage, rng *rand.Rand) {
 	}
 }
 
-func (r *proxiedCluster) inject(kind string, m *service, rng *rand.Rand) (undo func()) {
-	if m.exited() {
-		r.Fatalf("%s has exited by itself", m.name)
+func (c *proxiedCluster) inject(kind string, s *service, rng *rand.Rand) (undo func()) {
+	if s.exited() {
+		c.Fatalf("%s has exited by itself", s.name)
 	}
 	switch kind {
 	case "kill":
-		r.forgetPorts(m)
-		m.Kill()
-		return m.start
+		c.forgetPorts(s)
+		s.Kill()
+		return s.start
 	case "restart":
-		r.forgetPorts(m)
-		m.Signal(os.Interrupt)
+		c.forgetPorts(s)
+		s.Signal(os.Interrupt)
 		return func() {
-			check.Eventually(r, m.name+" stops", m.exited)
-			m.start()
+			check.Eventually(c, s.name+" stops", s.exited)
+			s.start()
 		}
 	case "freeze":
-		m.Signal(syscall.SIGSTOP)
-		return func() { m.Signal(syscall.SIGCONT) }
+		s.Signal(syscall.SIGSTOP)
+		return func() { s.Signal(syscall.SIGCONT) }
 	case "delay":
-		m.proxy.set(linkState{delay: time.Duration(20+rng.IntN(1500)) * time.Millisecond})
+		s.proxy.set(linkState{delay: time.Duration(20+rng.IntN(1500)) * time.Millisecond})
 	default:
-		m.proxy.set(linkState{cut: kind == "cut", stalled: kind == "stall"})
+		s.proxy.set(linkState{cut: kind == "cut", stalled: kind == "stall"})
 	}
-	return func() { m.proxy.set(linkState{}) }
+	return func() { s.proxy.set(linkState{}) }
 }

@@ -67,13 +67,13 @@ func TestComposesCommandsPlayATournament(t *testing.T) {
 	d := newDeployDir(t)
 	project, clientPort := resolveCompose(d), harness.ReservePort(t)
 	url := "nats://127.0.0.1:" + clientPort
-	r := localContainers{d, []string{
+	l := localContainers{d, []string{
 		"nats://nats:4222", url, "4222", clientPort, "8222", harness.ReservePort(t),
 		"0.0.0.0:8420", "127.0.0.1:0", "0.0.0.0:8421", "127.0.0.1:0", "0.0.0.0", "127.0.0.1",
 		"/etc/nats", "deploy/nats", "/run/secrets", "deploy/compose/secrets", "/data", d.Path("data"),
 	}}
 	up := func(program, name string) *harness.Process {
-		return r.start(program, project.Services[name].Command, project.Services[name].Environment)
+		return l.start(program, project.Services[name].Command, project.Services[name].Environment)
 	}
 	up(programs.NATSServer(t), "nats").AwaitStderr("Server is ready")
 	for range 2 {

@@ -16,27 +16,27 @@ type localContainers struct {
 	replacements []string
 }
 
-func (r localContainers) localise(text string) string {
-	r.Helper()
-	text = strings.NewReplacer(r.replacements...).Replace(text)
+func (l localContainers) localise(text string) string {
+	l.Helper()
+	text = strings.NewReplacer(l.replacements...).Replace(text)
 	if strings.Contains(text, "0.0.0.0") {
-		r.Fatalf("this would listen beyond loopback: %s", text)
+		l.Fatalf("this would listen beyond loopback: %s", text)
 	}
 	return text
 }
 
-func (r localContainers) start(program string, args []string, env map[string]string) *harness.Process {
-	r.Helper()
+func (l localContainers) start(program string, args []string, env map[string]string) *harness.Process {
+	l.Helper()
 	// On loopback Outflank would start without the flag, so its absence would go unnoticed.
-	if program == programs.Outflank(r) && !slices.Contains(args, "--allow-plaintext") {
-		r.Errorf("%v lacks --allow-plaintext", args)
+	if program == programs.Outflank(l) && !slices.Contains(args, "--allow-plaintext") {
+		l.Errorf("%v lacks --allow-plaintext", args)
 	}
-	p := r.Command(program)
+	p := l.Command(program)
 	for _, arg := range args {
-		p.Cmd.Args = append(p.Cmd.Args, r.localise(arg))
+		p.Cmd.Args = append(p.Cmd.Args, l.localise(arg))
 	}
 	for name, value := range env {
-		p.Cmd.Env = append(p.Cmd.Env, name+"="+r.localise(value))
+		p.Cmd.Env = append(p.Cmd.Env, name+"="+l.localise(value))
 	}
 	return p.Start()
 }

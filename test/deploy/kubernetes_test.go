@@ -129,16 +129,16 @@ func readManifests(t *testing.T, text string) map[string]manifest {
 
 // startPod mounts a pod's volumes in a directory of its name, starts its container,
 // and gives the paths of its probes.
-func (r localContainers) startPod(all map[string]manifest, spec podSpec, name, program string) (probes []string) {
-	r.Helper()
+func (l localContainers) startPod(all map[string]manifest, spec podSpec, name, program string) (probes []string) {
+	l.Helper()
 	c := spec.Containers[0]
 	for _, mount := range c.Mounts {
-		r.replacements = append(r.replacements, mount.Path, r.Path(name+mount.Path))
+		l.replacements = append(l.replacements, mount.Path, l.Path(name+mount.Path))
 		for _, volume := range spec.Volumes {
 			for _, source := range []string{"ConfigMap/" + volume.ConfigMap.Name, "Secret/" + volume.Secret.Name} {
 				for file, content := range all[source].Data {
 					if volume.Name == mount.Name {
-						r.Write(name+mount.Path+"/"+file, r.localise(content))
+						l.Write(name+mount.Path+"/"+file, l.localise(content))
 					}
 				}
 			}
@@ -148,14 +148,14 @@ func (r localContainers) startPod(all map[string]manifest, spec podSpec, name, p
 	for _, from := range c.EnvFrom {
 		for variable, value := range all["Secret/"+from.SecretRef.Name].Data {
 			env[variable] = value
-			r.replacements = append(r.replacements, "$("+variable+")", value)
+			l.replacements = append(l.replacements, "$("+variable+")", value)
 		}
 	}
 	for _, variable := range c.Env {
 		env[variable.Name] = variable.Value
 	}
 	env["POD_NAME"] = name
-	r.start(program, c.Args, env)
+	l.start(program, c.Args, env)
 	return []string{c.Startup.Get.Path, c.Liveness.Get.Path, c.Readiness.Get.Path}
 }
 
@@ -172,8 +172,8 @@ func TestThePodsCommandsPassTheirProbesAndPlayATournament(t *testing.T) {
 	}
 	start := func(spec podSpec, name, program, httpPort string, moves ...string) {
 		web := address()
-		r := localContainers{d, append(append(moves, "0.0.0.0:"+httpPort, web), names...)}
-		for _, path := range r.startPod(all, spec, name, program) {
+		l := localContainers{d, append(append(moves, "0.0.0.0:"+httpPort, web), names...)}
+		for _, path := range l.startPod(all, spec, name, program) {
 			probes = append(probes, "http://"+web+path)
 		}
 	}
