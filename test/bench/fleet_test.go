@@ -36,7 +36,7 @@ func BenchmarkFleet(b *testing.B) {
 					}
 				})
 				for range slots {
-					fleet.Go(func() { idleThroughJobs(p, ctx, &games) })
+					fleet.Go(func() { idleThroughJobs(ctx, p, &games) })
 				}
 			}
 			time.Sleep(warmUp)
@@ -60,7 +60,7 @@ func BenchmarkFleet(b *testing.B) {
 
 // idleThroughJobs is a slot that sleeps for its games. As in a worker, one result
 // may await its commit while the next job is played.
-func idleThroughJobs(p *harness.FakeWorker, ctx context.Context, games *atomic.Int64) {
+func idleThroughJobs(ctx context.Context, p *harness.FakeWorker, games *atomic.Int64) {
 	var report sync.WaitGroup
 	defer report.Wait()
 	jobs := p.Conn.Puller()
