@@ -131,7 +131,7 @@ func (a *assignment) maintainOffer() {
 		last, due := a.offer, !a.playable() && time.Now().After(a.retryAt)
 		w.mu.Unlock()
 		if last != nil && len(last.Broken) > 0 && time.Since(tried) > restartAfter {
-			a.cannotStart(nil)
+			a.surveyAgain()
 			tried = time.Now()
 		} else if due {
 			if offer, err := a.makeOffer(); err == nil {

@@ -15,8 +15,7 @@ import (
 const surveyStagger = time.Second
 
 // cannotStart stops this worker from playing the run, and tells the
-// coordinator, which withdraws an engine that no worker can start. The failure
-// is nil if the offer already lists a broken engine.
+// coordinator, which withdraws an engine that no worker can start.
 //
 // It first looks for other engines that cannot start. Otherwise a run would wait
 // for its broken engines one after another, and workers that each stopped at a
@@ -24,15 +23,28 @@ const surveyStagger = time.Second
 func (a *assignment) cannotStart(failure *player.StartError) {
 	a.surveying.Lock()
 	defer a.surveying.Unlock()
-	a.worker.mu.Lock()
-	known := a.offer.Broken
-	a.worker.mu.Unlock()
 	failures := []*player.StartError{failure}
-	if failure == nil {
-		failures = a.survey(known)
-	} else if len(known) == 0 && !errors.Is(failure, player.ErrOtherBuild) && !errors.Is(failure, player.ErrNoFiles) {
+	if len(a.knownBroken()) == 0 && !errors.Is(failure, player.ErrOtherBuild) && !errors.Is(failure, player.ErrNoFiles) {
 		failures = append(failures, a.survey(map[int]wire.StartFailure{failure.Engine.Index: {}})...)
 	}
+	a.offerFailures(failures)
+}
+
+// surveyAgain looks for more engines that cannot start, when the offer already lists some.
+func (a *assignment) surveyAgain() {
+	a.surveying.Lock()
+	defer a.surveying.Unlock()
+	a.offerFailures(a.survey(a.knownBroken()))
+}
+
+func (a *assignment) knownBroken() map[int]wire.StartFailure {
+	a.worker.mu.Lock()
+	defer a.worker.mu.Unlock()
+	return a.offer.Broken
+}
+
+// offerFailures puts engines' failures to start into this worker's offer.
+func (a *assignment) offerFailures(failures []*player.StartError) {
 	if a.ctx.Err() != nil {
 		return // the engines failed only because the run ended
 	}

@@ -8,14 +8,6 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// LoadEngine calls LoadModule if module is set, and otherwise LoadCommand.
-func LoadEngine(words []string, module bool, sets []string) (*Config, error) {
-	if module {
-		return LoadModule(words, sets)
-	}
-	return LoadCommand(words, sets)
-}
-
 // LoadCommand reads one engine from a command line: the words of its command,
 // and KEY=VALUE in sets for any other key.
 func LoadCommand(words, sets []string) (*Config, error) {

@@ -18,6 +18,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
@@ -34,7 +35,9 @@ var errNegativeTimeout = input.Errorf("--timeout cannot be negative")
 
 func (s *subject) addFlags(flags *pflag.FlagSet, setUsage string) {
 	flags.SetInterspersed(false)
-	flags.StringVar(&s.protocol, "protocol", "", "the engine speaks `P`: gtp, nboard or codingame (default gtp)")
+	names := registry.Names()
+	last := len(names) - 1
+	flags.StringVar(&s.protocol, "protocol", "", fmt.Sprintf("the engine speaks `P`: %s or %s (default %s)", strings.Join(names[:last], ", "), names[last], registry.Default().Name))
 	flags.StringArrayVar(&s.sets, "set", nil, setUsage)
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show every line, on stderr")
 }
@@ -45,7 +48,10 @@ func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config,
 	} else if s.protocol != "" {
 		s.sets = append(s.sets, "protocol="+s.protocol)
 	}
-	return config.LoadEngine(args, strings.EqualFold(filepath.Ext(args[0]), ".wasm"), s.sets)
+	if strings.EqualFold(filepath.Ext(args[0]), ".wasm") {
+		return config.LoadModule(args, s.sets)
+	}
+	return config.LoadCommand(args, s.sets)
 }
 
 // site sets up what a worker would give an engine, with a temporary cache that cleanUp removes.
