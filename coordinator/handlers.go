@@ -34,7 +34,7 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(broker.Serve(c.conn, wire.StateSubject, c.drivers.SetState))
 	keep(broker.Serve(c.conn, wire.PrioritySubject, c.drivers.SetPriority))
 	keep(broker.Serve(c.conn, wire.QuerySubject, c.query))
-	keep(broker.Serve(c.conn, wire.ClubSubject, c.visit))
+	keep(broker.Serve(c.conn, wire.ClubSubject, c.answerClubRequest))
 	keep(broker.Serve(c.conn, wire.RemovalPreviewSubject, func(r wire.RemovalPreviewRequest) (report.Removal, error) { return remover.Preview(c.ctx, r) }))
 	keep(broker.Serve(c.conn, wire.RemoveSubject, func(plan report.Removal) ([]string, error) { return remover.Remove(c.ctx, plan) }))
 	keep(broker.Serve(c.conn, wire.ProgressSubject, c.drivers.Progress))

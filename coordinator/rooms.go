@@ -55,8 +55,8 @@ func (c *Coordinator) openLobby(ctx context.Context) (err error) {
 	return nil
 }
 
-// visit answers one of the dashboard's requests about the rooms and the ladder.
-func (c *Coordinator) visit(request api.Visit) (api.Answer, error) {
+// answerClubRequest answers one of the dashboard's requests about the rooms and the ladder.
+func (c *Coordinator) answerClubRequest(request api.ClubRequest) (api.Answer, error) {
 	switch {
 	case c.deposed():
 		return api.Answer{}, broker.ErrNotLeader

@@ -79,7 +79,7 @@ func (c *Coordinator) workersForDashboard() (connected, gone []query.Worker) {
 		for i, w := range workers {
 			list[i] = query.Worker{Worker: w.Status(), Games: w.Games, Seen: w.Seen, Leaving: w.Leaving}
 			for _, incident := range c.fleet.Incidents(w.Name) {
-				list[i].Incidents = append(list[i].Incidents, api.Incident(incident))
+				list[i].Incidents = append(list[i].Incidents, api.WorkerError(incident))
 			}
 		}
 		return list

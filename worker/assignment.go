@@ -56,9 +56,9 @@ func (a *assignment) playable() bool {
 }
 
 func (a *assignment) newPlayer(engine int, params map[string]string) player.Player {
-	return a.worker.site.New(a.engines[engine], player.Conditions{
+	return a.worker.host.NewPlayer(a.engines[engine], player.Options{
 		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, Params: params, Timed: a.timed, StartTries: startTries, Warn: a.warn,
-		Slow: func(engine string, cause error) {
+		OnSlowStart: func(engine string, cause error) {
 			a.worker.options.Log.Warn("an engine is not starting, trying twice more", "engine", engine, "cause", cause)
 		},
 	})

@@ -93,10 +93,10 @@ func (m *botMover) move(ctx context.Context, request *wire.BotMoveRequest) (repl
 		return reply, errors.New("its slots are busy")
 	}
 	// The game so far is given as an opening, so that any worker can make any move.
-	if err := m.player.NewGame(ctx, &player.Game{Seed: request.Seed, Colour: p.Turn, Start: request.Spec.Rules.Start(), Opening: request.Moves, Cores: claim.Cores}); err != nil {
+	if err := m.player.NewGame(ctx, &player.GameSetup{Seed: request.Seed, Colour: p.Turn, Start: request.Spec.Rules.Start(), Opening: request.Moves, Cores: claim.Cores}); err != nil {
 		return reply, err
 	}
-	defer m.player.Rest()
+	defer m.player.Pause()
 	defer m.player.EndGame()
 	return m.player.Move(ctx, p, request.Moves)
 }
@@ -107,8 +107,8 @@ func (m *botMover) preparePlayer(t *spec.Tournament) error {
 		return nil
 	}
 	m.closePlayer()
-	site := &m.worker.site
-	e, _, err := site.Admit(t, 0)
+	host := &m.worker.host
+	e, _, err := host.Accept(t, 0)
 	if err != nil {
 		return err
 	}
@@ -116,12 +116,12 @@ func (m *botMover) preparePlayer(t *spec.Tournament) error {
 	build, err := e.Inspect()
 	if err != nil {
 		return err
-	} else if err := e.CanStart(t, 0); err != nil {
+	} else if err := e.CheckOpenings(t, 0); err != nil {
 		return err
 	} else if build.Hash != "" {
 		e.Build = build
 	}
 	m.identity = t.Engines[0].Identity()
-	m.player = site.New(e, player.Conditions{Timeouts: t.Timeouts, StartTries: 1, Warn: func(string) {}})
+	m.player = host.NewPlayer(e, player.Options{Timeouts: t.Timeouts, StartTries: 1, Warn: func(string) {}})
 	return nil
 }

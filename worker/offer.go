@@ -61,12 +61,12 @@ func (a *assignment) admitEngines() error {
 		if slices.Contains(a.Withdrawn, i) {
 			continue
 		}
-		e, warnings, err := w.site.Admit(a.Spec, i)
+		e, warnings, err := w.host.Accept(a.Spec, i)
 		if err != nil {
 			return err
 		}
 		if e.Slots() > w.options.Slots {
-			return fmt.Errorf("engine %q has %d threads, and the worker only %s", e.Name, e.Threads, report.Counted(int64(w.options.Slots), "slot"))
+			return fmt.Errorf("engine %q has %d threads, and the worker only %s", e.Name, e.Threads, report.Plural(int64(w.options.Slots), "slot"))
 		}
 		for _, warning := range warnings {
 			a.warn(warning)
@@ -78,7 +78,7 @@ func (a *assignment) admitEngines() error {
 	}
 	if have := runtime.GOMAXPROCS(0); timed && w.options.Slots > have {
 		a.warn(fmt.Sprintf("worker %s has %d slots on %s, so its engines get less than their time; lower --slots",
-			w.options.Name, w.options.Slots, report.Counted(int64(have), "core")))
+			w.options.Name, w.options.Slots, report.Plural(int64(have), "core")))
 	}
 	// A game takes the slots of the engine that needs more, so the smallest game is that of the two smallest engines.
 	a.engines, a.minSlots, a.timed = engines, slices.Sorted(slices.Values(slotsNeeded))[1], timed
@@ -113,7 +113,7 @@ func (a *assignment) checkOpeningsAndSpeed() error {
 		if e == nil {
 			continue
 		}
-		if err := cmp.Or(e.CanStart(a.Spec, shortest), e.CanScale(a.timeScale)); err != nil {
+		if err := cmp.Or(e.CheckOpenings(a.Spec, shortest), e.CheckTimeScale(a.timeScale)); err != nil {
 			return err
 		}
 	}

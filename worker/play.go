@@ -96,7 +96,7 @@ func (s *slot) playGame(a *assignment, i int, players [2]pooledPlayer, opening [
 
 // playOnce starts both players, given by colour, and has the referee conduct game i of the pair.
 func (s *slot) playOnce(a *assignment, i int, players [2]pooledPlayer, opening []board.Square) error {
-	s.game = player.Game{Start: s.start, Opening: opening, Cores: s.claim.Cores}
+	s.game = player.GameSetup{Start: s.start, Opening: opening, Cores: s.claim.Cores}
 	ready := func(colour board.Colour) error {
 		s.game.Colour, s.game.Seed = colour, s.pair.Key.Seed(s.pair.Rep, uint64(2*i)+uint64(colour))
 		return players[colour].NewGame(a.ctx, &s.game)

@@ -47,7 +47,7 @@ func (p *playerPool) take(s *slot, a *assignment, engine int, params map[string]
 // the pool is too full, the players that have been idle longest.
 func (p *playerPool) put(players ...pooledPlayer) {
 	for _, s := range players {
-		s.Rest()
+		s.Pause()
 	}
 	var unwanted []pooledPlayer
 	p.mu.Lock()

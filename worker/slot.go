@@ -37,7 +37,7 @@ type slot struct {
 
 	// The game in play uses these fields, so that it allocates nothing.
 	pair    referee.Pair
-	game    player.Game
+	game    player.GameSetup
 	start   board.Position
 	opening [64]board.Square
 }

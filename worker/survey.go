@@ -70,7 +70,7 @@ func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*playe
 	var all sync.WaitGroup
 	for i, e := range a.engines {
 		_, started := a.started.Load(i)
-		if _, known := broken[i]; known || started || e == nil || !e.Bound() || e.Builtin != "" || a.ctx.Err() != nil {
+		if _, known := broken[i]; known || started || e == nil || !e.BuildKnown() || e.Builtin != "" || a.ctx.Err() != nil {
 			continue
 		}
 		done := make(chan struct{})
@@ -95,7 +95,7 @@ func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*playe
 func (a *assignment) tryStart(engine int) error {
 	p := a.newPlayer(engine, nil)
 	defer p.Close()
-	if err := p.NewGame(a.ctx, &player.Game{Start: board.Othello.Start()}); err != nil {
+	if err := p.NewGame(a.ctx, &player.GameSetup{Start: board.Othello.Start()}); err != nil {
 		return err
 	}
 	defer p.EndGame()

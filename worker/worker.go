@@ -34,7 +34,7 @@ type Worker struct {
 	id      string
 	metrics *metrics
 	stalls  stallDetector
-	site    player.Site
+	host    player.Host
 	slots   *cores.Slots
 	pool    playerPool
 	// background waits for the goroutines that maintain offers and make bots' moves.
@@ -69,7 +69,7 @@ func New(conn *broker.Conn, options Options) *Worker {
 		assignments: map[string]*assignment{}, heldJobs: map[uint64]bool{}, playableChanged: make(chan struct{}),
 	}
 	w.liveBoards = make([]liveBoard, options.Slots)
-	w.site = player.Site{
+	w.host = player.Host{
 		Trust: options.Trust, Roster: options.Roster, Trace: player.NewTrace(options.EngineLog),
 		Cache: cache.New(options.CacheDir, options.CacheBytes, conn.Download),
 	}
@@ -130,7 +130,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	time.AfterFunc(drainTime, abandon)
 	slots.Wait()
 	w.background.Wait()
-	w.site.Cache.Close()
+	w.host.Cache.Close()
 
 	goodbye := w.heartbeat()
 	goodbye.Leaving = true

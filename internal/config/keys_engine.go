@@ -331,7 +331,7 @@ func readBuiltinParams(r *reader, f field, e *engineEntry) {
 	}
 	given := r.Mapping(f.node, yamlread.Section{Name: "the params of " + b.Name, Keys: known, Example: fmt.Sprintf("{%s: 1}", known[0])})
 	for name, n := range given.Values {
-		e.Engine = e.With(map[string]string{name: fmt.Sprint(r.Whole(n, name, -maxBuiltinParam, maxBuiltinParam))})
+		e.Engine = e.WithParams(map[string]string{name: fmt.Sprint(r.Whole(n, name, -maxBuiltinParam, maxBuiltinParam))})
 	}
 }
 

@@ -93,20 +93,20 @@ func readBounds(r *reader, f field, t *sprt.Test) {
 
 const blockDoc = "How many pairs are planned at a time. Twice as many can be in play."
 
-var adaptiveKeys = &section[spec.Adaption]{
+var adaptiveKeys = &section[spec.AdaptiveSettings]{
 	id: "adaptive", name: "adaptive", example: "{precision: 30, budget: 20000}",
-	keys: []key[spec.Adaption]{
+	keys: []key[spec.AdaptiveSettings]{
 		{
 			name: "precision", doc: "Stops once every gap between neighbours is known to so many Elo either way.",
-			value: store(number(schema{ExclusiveMinimum: new(0.0)}, checkPrecision), func(a *spec.Adaption) *float64 { return &a.Precision }),
+			value: store(number(schema{ExclusiveMinimum: new(0.0)}, checkPrecision), func(a *spec.AdaptiveSettings) *float64 { return &a.Precision }),
 		},
 		{
 			name: "budget", doc: "The most games that a run adds.",
-			value: store(evenGames(), func(a *spec.Adaption) *int64 { return &a.Budget }),
+			value: store(evenGames(), func(a *spec.AdaptiveSettings) *int64 { return &a.Budget }),
 		},
 		{
 			name: "block", doc: blockDoc,
-			value: store(whole[int64](1, spec.MaxBlock), func(a *spec.Adaption) *int64 { return &a.Block }),
+			value: store(whole[int64](1, spec.MaxBlock), func(a *spec.AdaptiveSettings) *int64 { return &a.Block }),
 		},
 	},
 }

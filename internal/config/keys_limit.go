@@ -89,7 +89,7 @@ func (r *reader) raiseMoveTimeout() {
 	t := &r.config.Spec
 	for _, e := range t.Engines {
 		if e.Limit.Clock > 0 && !r.moveTimeoutSet {
-			t.Timeouts.Move = max(t.Timeouts.Move, min(yamlread.MaxDuration, e.Limit.Longest()))
+			t.Timeouts.Move = max(t.Timeouts.Move, min(yamlread.MaxDuration, e.Limit.LongestMove()))
 		}
 	}
 }

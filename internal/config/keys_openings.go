@@ -48,7 +48,7 @@ func openingsValue() value[spec.Tournament] {
 			switch isWord, word := f.node.Kind == yaml.ScalarNode, yamlread.Simplify(f.node.Value); {
 			case isWord && word == noOpenings:
 			case isWord && word == opening.Balanced:
-				t.Openings, r.config.Book = opening.OwnBook()
+				t.Openings, r.config.Book = opening.BalancedBook()
 				if t.Rules == board.Reversi {
 					r.Fail(f.node, "the balanced book is for rules: othello; leave openings out, or write it like {random: 12}")
 				}

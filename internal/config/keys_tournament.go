@@ -104,7 +104,7 @@ var tournamentKeys = &section[spec.Tournament]{
 		},
 		{
 			name: "adaptive", only: []string{spec.Adaptive},
-			value: store(optional(nested(adaptiveKeys)), func(t *spec.Tournament) **spec.Adaption { return &t.Adaptive }).orWhenAbsent(setBudget),
+			value: store(optional(nested(adaptiveKeys)), func(t *spec.Tournament) **spec.AdaptiveSettings { return &t.Adaptive }).orWhenAbsent(setBudget),
 			then:  func(r *reader, f field, t *spec.Tournament) { setBudget(r, f.in, t) },
 		},
 		{

@@ -31,7 +31,7 @@ func (r *reader) checkOpenings(n *yaml.Node) {
 		}
 	}
 	for i := range t.Engines {
-		if err := t.Engines[i].CanStart(t, shortest); err != nil {
+		if err := t.Engines[i].CheckOpenings(t, shortest); err != nil {
 			r.Fail(r.engineNodes[i], "%v", err)
 		}
 	}

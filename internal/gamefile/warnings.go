@@ -48,7 +48,7 @@ func (s *warningSummary) warningLines() (lines []string) {
 		if k.count == 1 {
 			line += fmt.Sprintf(" (1 game, at %s %d%s)", s.unit, k.first, k.detail)
 		} else if k.count > 1 {
-			line += fmt.Sprintf(" (%s, the first at %s %d%s)", report.Counted(k.count, "game"), s.unit, k.first, k.detail)
+			line += fmt.Sprintf(" (%s, the first at %s %d%s)", report.Plural(k.count, "game"), s.unit, k.first, k.detail)
 		}
 		lines = append(lines, line)
 	}

@@ -37,16 +37,16 @@ func Count(n int64) string {
 	return digits
 }
 
-// Counted writes a count with its noun: "1 game" or "1,200 games".
-func Counted(n int64, noun string) string {
+// Plural writes a count with its noun: "1 game" or "1,200 games".
+func Plural(n int64, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
 	return Count(n) + " " + noun + "s"
 }
 
-// When writes a time as this machine's clock will show it.
-func When(t time.Time) string { return t.Local().Format("2006-01-02 15:04 MST") }
+// LocalTime writes a time as this machine's clock will show it.
+func LocalTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04 MST") }
 
 // TimeLeft writes 45s, 3m05s or 26h10m.
 func TimeLeft(seconds int64) string {

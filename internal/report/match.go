@@ -83,7 +83,7 @@ func (s *SPRT) Text(engine, opponent string) string {
 	}
 	fmt.Fprintf(&text, "SPRT of %v against %v %s: %s", s.Bounds[0], s.Bounds[1], s.Unit(), s.Brief())
 	if s.IndependentPairs < s.Pairs {
-		fmt.Fprintf(&text, "; as openings recur, %s count as %s", Counted(s.Pairs, "pair"), Count(s.IndependentPairs))
+		fmt.Fprintf(&text, "; as openings recur, %s count as %s", Plural(s.Pairs, "pair"), Count(s.IndependentPairs))
 	}
 	text.WriteString("\n")
 	if s.Verdict != sprt.Undecided {

@@ -7,15 +7,15 @@ import (
 
 // Removal is what delete or prune would take away.
 type Removal struct {
-	Tournaments []Doomed `json:"tournaments"`
-	Files       int      `json:"files"`
-	Bytes       int64    `json:"bytes"`
+	Tournaments []TournamentToRemove `json:"tournaments"`
+	Files       int                  `json:"files"`
+	Bytes       int64                `json:"bytes"`
 }
 
-// Doomed is a tournament that would be removed. Changed and Position are the time and
+// TournamentToRemove is a tournament that would be removed. Changed and Position are the time and
 // position of its last entry in the log, which show whether the tournament changes
 // before the user confirms.
-type Doomed struct {
+type TournamentToRemove struct {
 	Progress
 	Changed  time.Time `json:"changed"`
 	Position uint64    `json:"position"`
@@ -28,10 +28,10 @@ func (r *Removal) Text() string {
 	}
 	text := "This removes:\n"
 	for _, t := range r.Tournaments {
-		text += fmt.Sprintf("  %s: %s, the last with %s, %s on %s\n", Printable(t.Name), Counted(int64(t.Run), "run"), Counted(t.Games, "game"), t.State, t.Changed.Local().Format(time.DateOnly))
+		text += fmt.Sprintf("  %s: %s, the last with %s, %s on %s\n", Printable(t.Name), Plural(int64(t.Run), "run"), Plural(t.Games, "game"), t.State, t.Changed.Local().Format(time.DateOnly))
 	}
 	if r.Files > 0 {
-		text += fmt.Sprintf("  %s of books and engines that no other tournament needs, %.1f MB\n", Counted(int64(r.Files), "file"), float64(r.Bytes)/1e6)
+		text += fmt.Sprintf("  %s of books and engines that no other tournament needs, %.1f MB\n", Plural(int64(r.Files), "file"), float64(r.Bytes)/1e6)
 	}
 	return text
 }

@@ -64,7 +64,7 @@ func (f *Field) Standings(ahead func(a, b int) int) (standings []Standing, order
 			s.Rank = standings[i-1].Rank
 		}
 		if i+1 < len(order) {
-			s.AboveNext = f.Table.Above(engine, order[i+1])
+			s.AboveNext = f.Table.ChanceStronger(engine, order[i+1])
 		}
 		if groups > 1 {
 			s.Group = r.Scale
@@ -176,7 +176,7 @@ type Ratings struct {
 
 // Text writes the ratings for people.
 func (r *Ratings) Text() string {
-	text := fmt.Sprintf("%s between %s\n\n%s", Counted(r.Games, "game"), Counted(int64(len(r.Standings)), "player"), standingsText(r.Standings))
+	text := fmt.Sprintf("%s between %s\n\n%s", Plural(r.Games, "game"), Plural(int64(len(r.Standings)), "player"), standingsText(r.Standings))
 	for _, warning := range r.Warnings {
 		text += "Warning: " + Printable(warning) + "\n"
 	}

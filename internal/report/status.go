@@ -54,7 +54,7 @@ func (s *Status) Text() string {
 		}
 		note := cmp.Or(p.Reason, p.SPRT.Brief())
 		if !p.NextRun.IsZero() {
-			note = strings.TrimPrefix(note+"; next run at "+When(p.NextRun), "; ")
+			note = strings.TrimPrefix(note+"; next run at "+LocalTime(p.NextRun), "; ")
 		}
 		tournaments.add(p.Title(), string(p.State), Count(p.Games), planned, strconv.Itoa(p.Priority), left, note)
 	}

@@ -44,11 +44,11 @@ func (r *Report) Text() string {
 func (p Progress) GamesText() string {
 	switch {
 	case !p.MayStopEarly:
-		return Count(p.Games) + " of " + Counted(p.PlannedGames, "game")
+		return Count(p.Games) + " of " + Plural(p.PlannedGames, "game")
 	case p.PlannedGames > 0:
-		return Count(p.Games) + " of at most " + Counted(p.PlannedGames, "game")
+		return Count(p.Games) + " of at most " + Plural(p.PlannedGames, "game")
 	}
-	return Counted(p.Games, "game")
+	return Plural(p.Games, "game")
 }
 
 func (r *Report) sections() []string {

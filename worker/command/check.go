@@ -74,14 +74,14 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	site, cleanUp, err := c.site(cmd, loaded)
+	host, cleanUp, err := c.host(cmd, loaded)
 	if err != nil {
 		return err
 	}
 	defer cleanUp()
 	var unfit []string
 	for _, i := range chosen {
-		if fit, err := c.checkEngine(cmd, site, &loaded.Spec, i); err != nil {
+		if fit, err := c.checkEngine(cmd, host, &loaded.Spec, i); err != nil {
 			return err
 		} else if !fit {
 			unfit = append(unfit, loaded.Spec.Engines[i].Name)
@@ -116,9 +116,9 @@ func chooseEngines(engines []spec.Engine, names []string) (chosen []int, err err
 	return chosen, nil
 }
 
-func (c *checkCommand) checkEngine(cmd *cobra.Command, site *player.Site, t *spec.Tournament, index int) (fit bool, err error) {
+func (c *checkCommand) checkEngine(cmd *cobra.Command, host *player.Host, t *spec.Tournament, index int) (fit bool, err error) {
 	out := cmd.OutOrStdout()
-	e, _, err := site.Admit(t, index)
+	e, _, err := host.Accept(t, index)
 	if err != nil {
 		return false, err
 	}
@@ -128,7 +128,7 @@ func (c *checkCommand) checkEngine(cmd *cobra.Command, site *player.Site, t *spe
 		fmt.Fprintf(out, "FAIL  can be found\n      %s\n", report.Printable(err.Error()))
 		return false, nil
 	}
-	p := site.New(e, c.conditions(t, out))
+	p := host.NewPlayer(e, c.playerOptions(t, out))
 	defer p.Close()
 	failed, err := check.Run(cmd.Context(), out, p, e.Protocol)
 	return failed == 0, err

@@ -54,24 +54,24 @@ func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config,
 	return config.LoadCommand(args, s.sets)
 }
 
-// site sets up what a worker would give an engine, with a temporary cache that cleanUp removes.
-func (s *subject) site(cmd *cobra.Command, loaded *config.Config) (site *player.Site, cleanUp func(), err error) {
+// host sets up what a worker would give an engine, with a temporary cache that cleanUp removes.
+func (s *subject) host(cmd *cobra.Command, loaded *config.Config) (host *player.Host, cleanUp func(), err error) {
 	scratch, err := os.MkdirTemp("", "outflank-check-")
 	if err != nil {
 		return nil, nil, err
 	}
-	site = &player.Site{Trust: true, Cache: cache.New(scratch, 1<<30, fromDisk(loaded))}
+	host = &player.Host{Trust: true, Cache: cache.New(scratch, 1<<30, fromDisk(loaded))}
 	if s.verbose {
-		site.Trace = player.NewTrace(cmd.ErrOrStderr())
+		host.Trace = player.NewTrace(cmd.ErrOrStderr())
 	}
-	return site, func() {
-		site.Cache.Close()
+	return host, func() {
+		host.Cache.Close()
 		_ = os.RemoveAll(scratch)
 	}, nil
 }
 
-func (s *subject) conditions(t *spec.Tournament, notes io.Writer) player.Conditions {
-	return player.Conditions{
+func (s *subject) playerOptions(t *spec.Tournament, notes io.Writer) player.Options {
+	return player.Options{
 		Timeouts: spec.Timeouts{Start: cmp.Or(s.timeout, t.Timeouts.Start), Move: cmp.Or(s.timeout, t.Timeouts.Move)}, StartTries: 1,
 		Warn: func(warning string) { fmt.Fprintln(notes, "note ", warning) },
 	}

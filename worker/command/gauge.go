@@ -75,18 +75,18 @@ func (c *gaugeCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *gaugeCommand) measure(cmd *cobra.Command, loaded *config.Config) (*gauge.Gauge, error) {
-	site, cleanUp, err := c.site(cmd, loaded)
+	host, cleanUp, err := c.host(cmd, loaded)
 	if err != nil {
 		return nil, err
 	}
 	defer cleanUp()
-	e, _, err := site.Admit(&loaded.Spec, 0)
+	e, _, err := host.Accept(&loaded.Spec, 0)
 	if err != nil {
 		return nil, err
 	}
-	p := site.New(e, c.conditions(&loaded.Spec, cmd.ErrOrStderr()))
+	p := host.NewPlayer(e, c.playerOptions(&loaded.Spec, cmd.ErrOrStderr()))
 	defer p.Close()
-	g, err := gauge.New(site, p, c.seed)
+	g, err := gauge.New(host, p, c.seed)
 	if err == nil {
 		err = c.play(cmd.Context(), g, cmd.ErrOrStderr())
 	}

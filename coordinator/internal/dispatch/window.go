@@ -104,7 +104,7 @@ func (w *Window) nextJob(slots int) *job {
 		}
 		span := wire.Span{Key: p.Key, Engines: p.Engines}
 		if tuning := w.score.Run().Spec.Tune; tuning != nil {
-			span.Params = [2]map[string]string{tuning.Texts(turn.Bout.Params[p.Engines[0]]), tuning.Texts(turn.Bout.Params[p.Engines[1]])}
+			span.Params = [2]map[string]string{tuning.FormatValues(turn.Bout.Params[p.Engines[0]]), tuning.FormatValues(turn.Bout.Params[p.Engines[1]])}
 		}
 		spans.add(span, turn.Rep)
 	}

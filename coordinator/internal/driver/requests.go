@@ -74,7 +74,7 @@ func (s *Set) check(t *spec.Tournament) error {
 	}
 	t.OpeningCount = openings.Count()
 	for i := range t.Engines {
-		if err := t.Engines[i].CanStart(t, openings.Shortest()); err != nil {
+		if err := t.Engines[i].CheckOpenings(t, openings.Shortest()); err != nil {
 			return input.Errorf("%v", err)
 		}
 	}
@@ -88,7 +88,7 @@ func (d *Driver) submission(t *spec.Tournament) []tournament.Event {
 	if run != nil && run.State == report.Finished && !complete {
 		d.log.Warn("the store has lost games of a finished run")
 	}
-	t.Occasion = (spec.Occasion{})
+	t.Occasion = (spec.ScheduledRun{})
 	if t.Repeat != nil {
 		// A clock that has been put back must not bring an occurrence round again.
 		t.Occasion.At = time.Now().UTC()

@@ -47,7 +47,7 @@ func (r *Remover) Preview(ctx context.Context, request wire.RemovalPreviewReques
 		case active && request.Tournament != "":
 			return plan, input.Errorf(`%s is %s; "outflank cancel" it first`, v.Progress.Title(), v.Progress.State)
 		case request.Tournament != "" || !active && v.NextRun.IsZero() && v.Err == nil && time.Since(last.Written) >= request.OlderThan:
-			plan.Tournaments = append(plan.Tournaments, report.Doomed{Progress: v.Progress, Changed: last.Written, Position: last.Position})
+			plan.Tournaments = append(plan.Tournaments, report.TournamentToRemove{Progress: v.Progress, Changed: last.Written, Position: last.Position})
 		}
 	}
 	files, err := r.unneededFiles(ctx, plan.Tournaments)
@@ -59,14 +59,14 @@ func (r *Remover) Preview(ctx context.Context, request wire.RemovalPreviewReques
 
 // unneededFiles returns, by hash, the size of each stored file that nothing would need once the given
 // tournaments were removed.
-func (r *Remover) unneededFiles(ctx context.Context, removed []report.Doomed) (map[string]int64, error) {
+func (r *Remover) unneededFiles(ctx context.Context, removed []report.TournamentToRemove) (map[string]int64, error) {
 	files, err := r.Conn.Files(ctx, time.Now().Add(-broker.FileGrace))
 	if err != nil {
 		return nil, err
 	}
 	lists := map[string]bool{}
 	for _, v := range r.Drivers.Views() {
-		if slices.ContainsFunc(removed, func(d report.Doomed) bool { return d.Name == v.Progress.Name }) {
+		if slices.ContainsFunc(removed, func(d report.TournamentToRemove) bool { return d.Name == v.Progress.Name }) {
 			continue
 		} else if v.History == nil {
 			return nil, nil // an unreadable tournament may need any of the files

@@ -19,7 +19,7 @@ func configure(t *spec.Tournament) *spec.Tournament {
 	case spec.Swiss, spec.Ladder:
 		t.Rounds = map[string]int{spec.Swiss: 5, spec.Ladder: len(t.Engines)}[t.Format]
 	case spec.Adaptive:
-		t.Games, t.Adaptive = 0, &spec.Adaption{Precision: 60, Budget: 4000}
+		t.Games, t.Adaptive = 0, &spec.AdaptiveSettings{Precision: 60, Budget: 4000}
 	case spec.Tune:
 		t.Games, t.Tune = 400, &spec.Tuning{Block: 20, Params: []spec.Param{{Name: "x", Start: 1, Max: 9, Step: 1}}}
 	}
@@ -133,7 +133,7 @@ func TestTheOthersFinishWithoutAWithdrawnEngine(t *testing.T) {
 func TestANewEngineInAPoolCostsOnlyItsOwnPlace(t *testing.T) {
 	w := &world{elo: spread(12, 1500)}
 	c, config := restarting(t, w, 1), w.config(spec.Adaptive, 0, 1)
-	config.Adaptive = &spec.Adaption{Precision: 40, Budget: 100_000}
+	config.Adaptive = &spec.AdaptiveSettings{Precision: 40, Budget: 100_000}
 	smaller := *config
 	smaller.Engines = config.Engines[:11]
 	first := c.run(&smaller)
@@ -152,7 +152,7 @@ func TestANewEngineInAPoolCostsOnlyItsOwnPlace(t *testing.T) {
 func TestAPoolGetsBackWhatIsVoidedOrWithdrawn(t *testing.T) {
 	w := &world{elo: spread(5, 400), workers: []int{1, 1}}
 	c, config := restarting(t, w, 1), w.config(spec.Adaptive, 0, 1)
-	config.Adaptive, c.broken = &spec.Adaption{Budget: 1000}, []int{4}
+	config.Adaptive, c.broken = &spec.AdaptiveSettings{Budget: 1000}, []int{4}
 	first := c.run(config)
 	c.record(tournament.Event{Reopened: &tournament.Reopened{}})
 	same(t, c.finish(), first)

@@ -220,7 +220,7 @@ func TestAdaptiveNeedsFewerGamesThanRoundRobin(t *testing.T) {
 		for seed := range trials(c.trials) {
 			r := w.cluster(t, seed).run(w.config(spec.RoundRobin, 100, seed))
 			config := w.config(spec.Adaptive, 0, seed)
-			config.Adaptive = &spec.Adaption{Budget: int64(float64(r.Games)/c.fewer) &^ 1}
+			config.Adaptive = &spec.AdaptiveSettings{Budget: int64(float64(r.Games)/c.fewer) &^ 1}
 			plain, adaptive = plain+w.gapError(r), adaptive+w.gapError(w.cluster(t, seed).run(config))
 		}
 		t.Logf("%d engines over %v Elo: as precise in %.1f times fewer games", c.engines, c.width, c.fewer*plain/adaptive)

@@ -28,7 +28,7 @@ func (h History) Latest() *Run {
 // Find returns the run with a number, or the latest run for 0. The tournament's name is for the error.
 func (h History) Find(name string, number int) (*Run, error) {
 	if len(h) == 0 || number > len(h) {
-		return nil, input.Errorf("tournament %q has no run %d; it has %s", name, max(1, number), report.Counted(int64(len(h)), "run"))
+		return nil, input.Errorf("tournament %q has no run %d; it has %s", name, max(1, number), report.Plural(int64(len(h)), "run"))
 	}
 	return h[cmp.Or(number, len(h))-1], nil
 }

@@ -33,7 +33,7 @@ func (r *Run) NextOccurrence(now time.Time) []Event {
 	if s, ok := r.cronSchedule(); ok && r.State.Over() {
 		if at := s.Due(r.Spec.Occasion.At, now); !at.IsZero() {
 			// Workers report the builds afresh for each run.
-			next := r.Spec.Occurrence(at)
+			next := r.Spec.ScheduledAt(at)
 			next.Engines = slices.Clone(next.Engines)
 			for engine, build := range r.Unbound {
 				next.Engines[engine].Build = build

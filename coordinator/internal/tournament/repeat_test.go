@@ -59,7 +59,7 @@ func TestAnOccurrenceStartsOnceWhateverTheClockDoes(t *testing.T) {
 	for _, run := range h {
 		keys[schedule.NewPlan(&run.Spec).Pairings[0].Key] = true
 	}
-	if again := config.Occurrence(h[3].Spec.Occasion.At); len(keys) != 4 || again.Seed != h[3].Spec.Seed {
+	if again := config.ScheduledAt(h[3].Spec.Occasion.At); len(keys) != 4 || again.Seed != h[3].Spec.Seed {
 		t.Errorf("the runs have %d keys, and the last the seed %d where its time gives %d", len(keys), h[3].Spec.Seed, again.Seed)
 	}
 }

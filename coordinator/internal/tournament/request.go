@@ -30,7 +30,7 @@ func (h History) Submit(t *spec.Tournament, complete bool) []Event {
 		return nil
 	case run.Halted:
 		return []Event{{Halted: new(false)}}
-	case len(run.Withdrawn) > 0 && !t.Anew():
+	case len(run.Withdrawn) > 0 && !t.ReusesNoGames():
 	case run.State == report.Finished && complete, run.State == report.Running && run.Spec.Dir == t.Dir:
 		return nil
 	}

@@ -61,7 +61,7 @@ func (r *Run) Plays(p schedule.Pairing) bool { return r.Active(p.Engines[0]) && 
 // BuildsKnown reports whether every engine's build is known, so that play can begin.
 func (r *Run) BuildsKnown() bool {
 	for i := range r.Spec.Engines {
-		if r.Active(i) && !r.Spec.Engines[i].Bound() {
+		if r.Active(i) && !r.Spec.Engines[i].BuildKnown() {
 			return false
 		}
 	}
@@ -119,7 +119,7 @@ func (r *Run) apply(e Event, position uint64) error {
 		r.Withdrawn = all
 	case e.Reopened != nil:
 		r.State, r.Reason, r.Spec.Dir, r.Halted = report.Running, "", e.Reopened.Dir, false
-		if !r.Spec.Anew() {
+		if !r.Spec.ReusesNoGames() {
 			r.Withdrawn = nil
 		}
 	case e.Ended != nil:

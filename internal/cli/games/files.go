@@ -40,6 +40,6 @@ func addFormatFlag(cmd *cobra.Command, format *string) {
 
 func sayWritten(cmd *cobra.Command, games int64, to gamefile.Target) {
 	if to.Path != "-" {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s to %s\n", report.Counted(games, "game"), report.Printable(to.Path))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s to %s\n", report.Plural(games, "game"), report.Printable(to.Path))
 	}
 }

@@ -50,7 +50,7 @@ func newBackup() *cobra.Command {
 			if err != nil {
 				return cmp.Or(context.Cause(ctx), err)
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Saved %s to %s, with any members and their ladder\n", report.Counted(int64(count), "tournament"), args[0])
+			fmt.Fprintf(cmd.ErrOrStderr(), "Saved %s to %s, with any members and their ladder\n", report.Plural(int64(count), "tournament"), args[0])
 			return nil
 		},
 	}
@@ -90,7 +90,7 @@ func newRestore() *cobra.Command {
 			if err != nil {
 				return cmp.Or(context.Cause(ctx), err)
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Restored %s, with any members and their ladder\n", report.Counted(int64(count), "tournament"))
+			fmt.Fprintf(cmd.ErrOrStderr(), "Restored %s, with any members and their ladder\n", report.Plural(int64(count), "tournament"))
 			return nil
 		},
 	}

@@ -97,7 +97,7 @@ func (r *removeCommand) run(cmd *cobra.Command, request wire.RemovalPreviewReque
 	if err != nil {
 		return err
 	} else if len(kept) > 0 {
-		return fmt.Errorf("kept %q for having changed since; removed the other %s", kept, report.Counted(int64(len(plan.Tournaments)-len(kept)), "tournament"))
+		return fmt.Errorf("kept %q for having changed since; removed the other %s", kept, report.Plural(int64(len(plan.Tournaments)-len(kept)), "tournament"))
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), "Removed.")
 	return err

@@ -151,14 +151,14 @@ func identifyRosterEngines(t *spec.Tournament, roster spec.Roster) error {
 		if t.Engines[i].Use == "" {
 			continue
 		}
-		e, _, err := roster.Define(&t.Engines[i])
+		e, _, err := roster.Resolve(&t.Engines[i])
 		if err != nil {
 			return input.Errorf("%v", err)
 		}
 		// The worker reports a program that is missing or unreadable.
 		if p, err := program.Find(roster.Dir, &e, e.Values(0)); err == nil {
 			if build, err := p.Identify(); err == nil {
-				t.Engines[i].Build = spec.Build{Hash: e.Seal(build), Files: build.Files}
+				t.Engines[i].Build = spec.Build{Hash: e.HashWithSettings(build), Files: build.Files}
 			}
 		}
 	}

@@ -103,14 +103,14 @@ func submit(cmd *cobra.Command, conn *broker.Conn, subject string, c *config.Con
 	if err != nil {
 		return p, err
 	}
-	plan := report.Counted(p.PlannedGames-p.Games, "game") + " to play"
+	plan := report.Plural(p.PlannedGames-p.Games, "game") + " to play"
 	if p.State == report.Finished {
 		plan = "nothing to play"
 	} else if p.State == report.Paused {
 		plan = p.Reason
 	} else if p.PlannedGames == 0 {
 		plan = "playing until the test decides"
-	} else if p.MayStopEarly || p.Run > 1 && slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return !e.Bound() && e.Unfit == "" }) {
+	} else if p.MayStopEarly || p.Run > 1 && slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return !e.BuildKnown() && e.Unfit == "" }) {
 		plan = "up to " + plan // more stored games may count once a worker has identified the engines' builds
 	}
 	if p.Games > 0 {

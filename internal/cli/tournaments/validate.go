@@ -51,13 +51,13 @@ func describeConfig(c *config.Config) string {
 	fmt.Fprintf(&text, "Watchdogs: %v to start, %v a move\n", t.Timeouts.Start, t.Timeouts.Move)
 	if r := t.Repeat; r != nil {
 		s, _ := r.Schedule() // loading the config has checked the schedule
-		fmt.Fprintf(&text, "Repeats:   %s in %s, next at %s\n", r.Cron, r.Zone, report.When(s.Next(time.Now())))
+		fmt.Fprintf(&text, "Repeats:   %s in %s, next at %s\n", r.Cron, r.Zone, report.LocalTime(s.Next(time.Now())))
 	}
 	if t.ScaleTime {
 		text.WriteString("Time:      scaled by each worker's speed\n")
 	}
 	if t.Adjudicate > 0 {
-		fmt.Fprintf(&text, "Endgames:  solved at %s\n", report.Counted(int64(t.Adjudicate), "empty square"))
+		fmt.Fprintf(&text, "Endgames:  solved at %s\n", report.Plural(int64(t.Adjudicate), "empty square"))
 	}
 	return text.String() + "Engines:\n" + describeEngines(c)
 }
@@ -76,10 +76,10 @@ func describeEngines(c *config.Config) string {
 
 func describeGames(t *spec.Tournament) string {
 	meetings, unit := t.Meetings(len(t.Engines)), "pairing"
-	if t.Steered() {
+	if t.PlannedFromResults() {
 		unit = "meeting"
 	}
-	text := fmt.Sprintf("Games:     %s (%s of %s, each opening with both colours)\n", report.Count(meetings*t.Games), report.Counted(meetings, unit), report.Counted(t.Games, "game"))
+	text := fmt.Sprintf("Games:     %s (%s of %s, each opening with both colours)\n", report.Count(meetings*t.Games), report.Plural(meetings, unit), report.Plural(t.Games, "game"))
 	switch {
 	case t.Rounds > 0:
 		text += fmt.Sprintf("Rounds:    %d\n", t.Rounds)
@@ -139,10 +139,10 @@ func describeEngine(e spec.Engine, files bundle.Bundle) string {
 	add(e.Wasm != "", "%s, wasm %s in %d MiB", e.Protocol, quoteWords(append([]string{e.Wasm}, values.ExpandAll(e.Args)...)), e.MemoryMiB)
 	add(e.Command != nil, "%s, %s", e.Protocol, quoteWords(values.ExpandAll(slices.Concat(e.Wrapper, e.Command))))
 	add(e.Dir != "", "in %s", e.Dir)
-	add(e.Command != nil && e.Files != "", "with %s", report.Counted(int64(len(files)), "file"))
+	add(e.Command != nil && e.Files != "", "with %s", report.Plural(int64(len(files)), "file"))
 	add(e.Threads > 1, "%d threads", e.Threads)
 	add(l.Depth > 0, "depth %d", l.Depth)
-	add(l.Nodes > 0, "%s", report.Counted(l.Nodes, "node"))
+	add(l.Nodes > 0, "%s", report.Plural(l.Nodes, "node"))
 	add(l.MoveTime > 0, "%v a move", l.MoveTime)
 	add(l.Clock > 0, "clock %s", l.ClockText())
 	add(l.Grace > 0, "%v of grace", l.Grace)

@@ -38,7 +38,7 @@ decided from them. The worker gets no more of its games until it is restarted.`,
 			if store.Embedded() {
 				advice = "Run its config to play them again."
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Voided %s of %s, which now has %s. %s\n", report.Counted(v.Voided, "game"), v.Title(), v.GamesText(), advice)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Voided %s of %s, which now has %s. %s\n", report.Plural(v.Voided, "game"), v.Title(), v.GamesText(), advice)
 			return err
 		},
 	}

@@ -62,14 +62,14 @@ func (b Build) Extends(other Build) bool {
 	return b.Hash != "" && (other.Hash == "" || len(b.Files) > len(other.Files))
 }
 
-// Bound reports whether it is known which build of the engine plays.
-func (e *Engine) Bound() bool { return e.Builtin != "" || e.Wasm != "" || e.Build.Hash != "" }
+// BuildKnown reports whether it is known which build of the engine plays.
+func (e *Engine) BuildKnown() bool { return e.Builtin != "" || e.Wasm != "" || e.Build.Hash != "" }
 
 // Slots is how many of a worker's slots a game of this engine takes.
 func (e *Engine) Slots() int { return max(1, e.Threads) }
 
-// Player returns the built-in that the engine is, at the engine's level if it has one.
-func (e *Engine) Player() (engine.Builtin, bool) {
+// LookupBuiltin returns the built-in that the engine is, at the engine's level if it has one.
+func (e *Engine) LookupBuiltin() (engine.Builtin, bool) {
 	if e.Level == 0 {
 		return engine.Lookup(e.Builtin)
 	}
@@ -80,7 +80,7 @@ func (e *Engine) Player() (engine.Builtin, bool) {
 // Deterministic is true if the engine is known to answer a position always
 // with the same move.
 func (e *Engine) Deterministic() bool {
-	b, ok := e.Player()
+	b, ok := e.LookupBuiltin()
 	return ok && !b.Seeded && !e.Limit.Timed()
 }
 
@@ -93,7 +93,7 @@ func (e *Engine) check() error {
 		}
 	}
 	l := e.Limit
-	_, known := e.Player()
+	_, known := e.LookupBuiltin()
 	switch {
 	case kinds != 1:
 		return errors.New("needs one of a built-in, a command, a module and a worker's engine")

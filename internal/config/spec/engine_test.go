@@ -67,11 +67,11 @@ func TestAProtocolIsSentOnlyWhatItTakes(t *testing.T) {
 
 func TestScalingMustNotChangeWhetherATimeIsSent(t *testing.T) {
 	e := Engine{Protocol: "gtp", Limit: Limit{MoveTime: 1500 * time.Millisecond}}
-	if err := e.CanScale(0.5); err == nil || !strings.Contains(err.Error(), "across 1s, below which gtp") {
+	if err := e.CheckTimeScale(0.5); err == nil || !strings.Contains(err.Error(), "across 1s, below which gtp") {
 		t.Errorf("halving gave %v", err)
 	}
 	builtin := Engine{Builtin: "search", Limit: e.Limit}
-	for i, err := range []error{e.CanScale(0), e.CanScale(2), builtin.CanScale(0.5)} {
+	for i, err := range []error{e.CheckTimeScale(0), e.CheckTimeScale(2), builtin.CheckTimeScale(0.5)} {
 		if err != nil {
 			t.Errorf("case %d: %v", i, err)
 		}
@@ -95,7 +95,7 @@ func TestWhichOpeningsAProtocolCanStartFrom(t *testing.T) {
 		{"", reversi, 0, "<nil>"},
 	} {
 		e := Engine{Protocol: c.protocol}
-		if got := fmt.Sprint(e.CanStart(c.tournament, c.plies)); !strings.Contains(got, c.want) {
+		if got := fmt.Sprint(e.CheckOpenings(c.tournament, c.plies)); !strings.Contains(got, c.want) {
 			t.Errorf("%q with %d plies: got %s, want %s", c.protocol, c.plies, got, c.want)
 		}
 	}
@@ -105,12 +105,12 @@ func TestWhichOpeningsAProtocolCanStartFrom(t *testing.T) {
 func TestAWorkersEngineTakesOnlyNumbersFromAConfig(t *testing.T) {
 	roster := Roster{Engines: []Engine{{Name: "lab", Protocol: "gtp", Command: []string{"x", "{level}", "{book}"}, Params: map[string]string{"level": "1", "book": "b.dat"}}}}
 	asked := Engine{Name: "n", Use: "lab", Params: map[string]string{"level": "-2.5"}, Env: map[string]string{"A": "b"}, Wrapper: []string{"sh"}, Init: []string{"i"}, Dir: "/", Files: "f"}
-	e, _, err := roster.Define(&asked)
+	e, _, err := roster.Resolve(&asked)
 	if got := e.Values(0).ExpandAll(e.Command); err != nil || fmt.Sprint(got, e.Env, e.Wrapper, e.Init, e.Dir+e.Files) != "[x -2.5 b.dat] map[] [] []" || roster.Engines[0].Params["level"] != "1" {
 		t.Errorf("got %+v, %v", e, err)
 	}
 	for name, value := range map[string]string{"level": "1\nquit", "book": "1", "other": "1"} {
-		if _, _, err := roster.Define(&Engine{Use: "lab", Params: map[string]string{name: value}}); err == nil {
+		if _, _, err := roster.Resolve(&Engine{Use: "lab", Params: map[string]string{name: value}}); err == nil {
 			t.Errorf("%s: %q was let through", name, value)
 		}
 	}

@@ -36,8 +36,8 @@ const (
 	MaxParam      = 1e12
 )
 
-// Adaption holds the settings of the adaptive format.
-type Adaption struct {
+// AdaptiveSettings holds the settings of the adaptive format.
+type AdaptiveSettings struct {
 	// Precision is half the width of the interval, in Elo, that every gap between neighbours must reach, or 0.
 	Precision float64 `json:"precision,omitempty"`
 	// Budget is the most games that one run adds.
@@ -73,8 +73,8 @@ func (p Param) Round(value float64) float64 {
 	return max(p.Min, min(p.Max, math.Round(value*scale)/scale)) + 0
 }
 
-// Texts turns one value for each of Params into the texts that an engine gets, by name.
-func (t *Tuning) Texts(values []float64) map[string]string {
+// FormatValues turns one value for each of Params into the texts that an engine gets, by name.
+func (t *Tuning) FormatValues(values []float64) map[string]string {
 	texts := map[string]string{}
 	for i, p := range t.Params {
 		texts[p.Name] = strconv.FormatFloat(values[i], 'f', -1, 64)
@@ -82,14 +82,14 @@ func (t *Tuning) Texts(values []float64) map[string]string {
 	return texts
 }
 
-// Duel reports whether the format is for exactly two engines.
-func (t *Tournament) Duel() bool { return t.Format == Match || t.Format == Tune }
+// HeadToHead reports whether the format is for exactly two engines.
+func (t *Tournament) HeadToHead() bool { return t.Format == Match || t.Format == Tune }
 
-// Steered reports whether the format is planned in blocks, from the results so far.
-func (t *Tournament) Steered() bool { return t.Anew() || t.Format == Adaptive }
+// PlannedFromResults reports whether the format is planned in blocks, from the results so far.
+func (t *Tournament) PlannedFromResults() bool { return t.ReusesNoGames() || t.Format == Adaptive }
 
-// Anew reports whether each run of the format plays all its games itself, reusing none from earlier runs.
-func (t *Tournament) Anew() bool {
+// ReusesNoGames reports whether each run of the format plays all its games itself, reusing none from earlier runs.
+func (t *Tournament) ReusesNoGames() bool {
 	return t.Format == Swiss || t.Format == Knockout || t.Format == Ladder || t.Format == Tune
 }
 

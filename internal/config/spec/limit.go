@@ -26,9 +26,9 @@ type Limit struct {
 // Timed reports whether the limit has a move time or a clock.
 func (l Limit) Timed() bool { return l.MoveTime > 0 || l.Clock > 0 }
 
-// Longest returns a time, in whole seconds, that is longer than any one move
+// LongestMove returns a time, in whole seconds, that is longer than any one move
 // can take under the limit. It is 0 for a limit with no time.
-func (l Limit) Longest() time.Duration {
+func (l Limit) LongestMove() time.Duration {
 	const moves = 60
 	if !l.Timed() {
 		return 0

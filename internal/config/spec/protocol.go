@@ -79,9 +79,9 @@ func (e *Engine) FitLimit(asked Limit) (warnings []string) {
 	return warnings
 }
 
-// CanScale returns an error if scaling the engine's time by factor would
+// CheckTimeScale returns an error if scaling the engine's time by factor would
 // change whether its protocol can tell it that time.
-func (e Engine) CanScale(factor float64) error {
+func (e Engine) CheckTimeScale(factor float64) error {
 	before := e.LimitToSend()
 	e.Limit = e.Limit.Scaled(factor)
 	if factor > 0 && e.LimitToSend().Timed() != before.Timed() {
@@ -91,9 +91,9 @@ func (e Engine) CanScale(factor float64) error {
 	return nil
 }
 
-// CanStart returns an error if the engine's protocol cannot begin the
+// CheckOpenings returns an error if the engine's protocol cannot begin the
 // tournament's games, whose shortest opening has the given number of plies.
-func (e *Engine) CanStart(t *Tournament, plies int) error {
+func (e *Engine) CheckOpenings(t *Tournament, plies int) error {
 	switch p := e.Speaks(); {
 	case e.Protocol == "":
 	case t.Openings.Positions && !p.Takes.Position:

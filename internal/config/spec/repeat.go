@@ -21,26 +21,26 @@ func (r Repeat) Schedule() (cron.Schedule, error) {
 	return cron.Parse(r.Cron, zone)
 }
 
-// Occasion is a run's place in its tournament's schedule.
-type Occasion struct {
+// ScheduledRun is a run's place in its tournament's schedule.
+type ScheduledRun struct {
 	// At is the run's time in the schedule, or when it was submitted. Only later times are still due.
 	At time.Time `json:"at"`
 	// ConfigSeed is the config's own seed. It is set only if the schedule started the run.
 	ConfigSeed *int64 `json:"config_seed,omitempty"`
 }
 
-// Occurrence returns the tournament as it is played at one time of its schedule.
+// ScheduledAt returns the tournament as it is played at one time of its schedule.
 // The seed depends on that time, so the run shares no games with any other.
-func (t Tournament) Occurrence(at time.Time) *Tournament {
+func (t Tournament) ScheduledAt(at time.Time) *Tournament {
 	seed := t.AsSubmitted().Seed
-	t.Seed, t.Occasion = int64(Mix(Mix(uint64(seed))+uint64(at.Unix()))>>11), Occasion{at.UTC(), &seed}
+	t.Seed, t.Occasion = int64(Mix(Mix(uint64(seed))+uint64(at.Unix()))>>11), ScheduledRun{at.UTC(), &seed}
 	return &t
 }
 
 // AsSubmitted returns the tournament with its config's seed, even if a schedule started the run.
 func (t Tournament) AsSubmitted() *Tournament {
 	if seed := t.Occasion.ConfigSeed; seed != nil {
-		t.Seed, t.Occasion = *seed, Occasion{}
+		t.Seed, t.Occasion = *seed, ScheduledRun{}
 	}
 	return &t
 }

@@ -41,8 +41,8 @@ func (e *Engine) CheckParams(params map[string]string) error {
 	return nil
 }
 
-// With returns the engine with some of its params replaced.
-func (e Engine) With(params map[string]string) Engine {
+// WithParams returns the engine with some of its params replaced.
+func (e Engine) WithParams(params map[string]string) Engine {
 	if len(params) > 0 {
 		e.Params = maps.Collect(maps.All(e.Params))
 		maps.Copy(e.Params, params)
@@ -50,8 +50,8 @@ func (e Engine) With(params map[string]string) Engine {
 	return e
 }
 
-// Numbers returns a built-in's params as integers.
-func (e Engine) Numbers() map[string]int {
+// IntParams returns a built-in's params as integers.
+func (e Engine) IntParams() map[string]int {
 	numbers := map[string]int{}
 	for name, text := range e.Params {
 		numbers[name], _ = strconv.Atoi(text) // the config's reader lets only whole numbers through
@@ -59,9 +59,9 @@ func (e Engine) Numbers() map[string]int {
 	return numbers
 }
 
-// Define returns the worker's engine that a config's `use` names, with FitLimit's
+// Resolve returns the worker's engine that a config's `use` names, with FitLimit's
 // warnings. From the config's entry it takes only the name, the limit and the params.
-func (r Roster) Define(asked *Engine) (Engine, []string, error) {
+func (r Roster) Resolve(asked *Engine) (Engine, []string, error) {
 	at := slices.IndexFunc(r.Engines, func(e Engine) bool { return e.Name == asked.Use })
 	if at < 0 {
 		return Engine{}, nil, fmt.Errorf("engine %q needs %q in the worker's --engines file, which has %s", asked.Name, asked.Use, ListNames(r.Names()))
@@ -70,7 +70,7 @@ func (r Roster) Define(asked *Engine) (Engine, []string, error) {
 	if err := e.CheckParams(asked.Params); err != nil {
 		return Engine{}, nil, fmt.Errorf("engine %q sets %w of the worker's %q", asked.Name, err, asked.Use)
 	}
-	e = e.With(asked.Params)
+	e = e.WithParams(asked.Params)
 	e.Name, e.Use, e.Build = asked.Name, asked.Use, asked.Build
 	limit := asked.Limit
 	if !limit.Timed() {
@@ -87,9 +87,9 @@ func (r Roster) Define(asked *Engine) (Engine, []string, error) {
 	return e, warnings, nil
 }
 
-// Seal hashes a program's build together with a worker's settings for it, so that
+// HashWithSettings hashes a program's build together with a worker's settings for it, so that
 // workers with different settings never mix their games. Paths are left out.
-func (e Engine) Seal(program Build) string {
+func (e Engine) HashWithSettings(program Build) string {
 	e.Command = slices.Clone(e.Command)
 	for _, i := range append([]int{0}, program.Files...) {
 		e.Command[i] = ""

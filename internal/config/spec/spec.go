@@ -45,10 +45,10 @@ type Tournament struct {
 	Repeat *Repeat `json:"schedule,omitempty"`
 
 	// The next four are each for some formats only.
-	SPRT     *sprt.Test `json:"sprt,omitempty"`
-	Rounds   int        `json:"rounds,omitempty"`
-	Adaptive *Adaption  `json:"adaptive,omitempty"`
-	Tune     *Tuning    `json:"tune,omitempty"`
+	SPRT     *sprt.Test        `json:"sprt,omitempty"`
+	Rounds   int               `json:"rounds,omitempty"`
+	Adaptive *AdaptiveSettings `json:"adaptive,omitempty"`
+	Tune     *Tuning           `json:"tune,omitempty"`
 	// Steps has the training step of each engine that is a checkpoint, by name.
 	Steps map[string]int64 `json:"steps,omitempty"`
 
@@ -67,7 +67,7 @@ type Circumstances struct {
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
 	// Occasion is the run's place in the schedule, and zero without a schedule.
-	Occasion Occasion `json:"occasion,omitzero"`
+	Occasion ScheduledRun `json:"occasion,omitzero"`
 }
 
 // Openings is a book, a number of random plies, or neither.
@@ -117,7 +117,7 @@ func (t *Tournament) Check() error {
 		return fmt.Errorf("unknown format %q", t.Format)
 	case t.Rules != board.Othello && t.Rules != board.Reversi:
 		return fmt.Errorf("unknown rules %q", t.Rules)
-	case n < 2 || n > MaxEngines || t.Duel() && n != 2 || t.Format == Adaptive && n > MaxAdaptive:
+	case n < 2 || n > MaxEngines || t.HeadToHead() && n != 2 || t.Format == Adaptive && n > MaxAdaptive:
 		return fmt.Errorf("a %s cannot have %d engines", t.Format, n)
 	case !t.formatSettingsValid():
 		return fmt.Errorf("its settings do not suit a %s", t.Format)

@@ -13,8 +13,8 @@ import (
 // Balanced is the name, in configs, of the book that Outflank ships.
 const Balanced = "balanced"
 
-// OwnBook returns the balanced book, which is for othello: its entry in a spec, and its stored form.
-func OwnBook() (spec.Openings, []byte) {
+// BalancedBook returns the balanced book, which is for othello: its entry in a spec, and its stored form.
+func BalancedBook() (spec.Openings, []byte) {
 	book := &Book{data: balanced.Book()}
 	return spec.Openings{Book: book.Hash(), Name: Balanced, Version: balanced.Version}, book.data
 }
@@ -23,7 +23,7 @@ func OwnBook() (spec.Openings, []byte) {
 func Default(rules board.Rules) (o spec.Openings, book []byte) {
 	o.Random = longestListed(rules)
 	if rules == board.Othello {
-		o, book = OwnBook()
+		o, book = BalancedBook()
 	}
 	o.Default = true
 	return o, book

@@ -69,7 +69,7 @@ func appendGame(data []byte, g *referee.Game, notes []referee.Note) []byte {
 		data = binary.AppendUvarint(data, uint64(notes[i].Micros))
 	}
 	for i := 0; parts&hasEvaluations != 0 && i < len(notes); i++ {
-		if v := notes[i].Verdict; v.Evaluated {
+		if v := notes[i].Evaluation; v.Evaluated {
 			data = binary.LittleEndian.AppendUint16(append(data, v.Depth<<1|1), uint16(v.Eval))
 		} else {
 			data = append(data, v.Depth<<1)
@@ -159,7 +159,7 @@ func (r *reader) text(maxLength int) string {
 	return string(text)
 }
 
-func (r *reader) evaluation() (v referee.Verdict) {
+func (r *reader) evaluation() (v referee.Evaluation) {
 	if head := r.take(1); !r.failed {
 		v.Depth, v.Evaluated = head[0]>>1, head[0]&1 != 0
 	}
@@ -191,7 +191,7 @@ func (r *reader) game(g *referee.Game, opening int) {
 		g.Notes[i].Micros = uint32(r.number())
 	}
 	for i := opening; head[0]&hasEvaluations != 0 && i < g.Plies; i++ {
-		g.Notes[i].Verdict = r.evaluation()
+		g.Notes[i].Evaluation = r.evaluation()
 	}
 	if head[0]&hasEvidence != 0 {
 		g.Evidence = referee.Evidence{Dialogue: r.text(referee.MaxEvidence), Stderr: r.text(referee.MaxEvidence)}

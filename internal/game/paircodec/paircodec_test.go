@@ -18,7 +18,7 @@ var example = referee.Pair{Key: 0x0102030405060708, Rep: 300, OpeningPlies: 1, G
 // annotated has every optional part.
 var annotated = func() referee.Pair {
 	p := example
-	p.Games[0].Notes[1] = referee.Note{Micros: 300, Verdict: referee.Verdict{Eval: -2, Evaluated: true, Depth: 8}}
+	p.Games[0].Notes[1] = referee.Note{Micros: 300, Evaluation: referee.Evaluation{Eval: -2, Evaluated: true, Depth: 8}}
 	p.Games[1].Evidence, p.Games[1].TimeScale = referee.Evidence{Dialogue: "> a", Stderr: "b"}, 1500
 	return p
 }()

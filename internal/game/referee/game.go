@@ -55,11 +55,11 @@ type Evidence struct {
 // Note is what is known of a move apart from its square.
 type Note struct {
 	Micros uint32 // the move's time in microseconds, up to 71 minutes
-	Verdict
+	Evaluation
 }
 
-// Verdict is an engine's own evaluation of its move, and the depth that it searched.
-type Verdict struct {
+// Evaluation is an engine's own evaluation of its move, and the depth that it searched.
+type Evaluation struct {
 	Eval      int16 // the mover's lead, in hundredths of a disc
 	Evaluated bool
 	Depth     uint8 // 0 if unknown

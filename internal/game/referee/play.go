@@ -23,7 +23,7 @@ type Terms struct {
 // Reply is a player's move.
 type Reply struct {
 	Move board.Square
-	Verdict
+	Evaluation
 	// Took is the move's time, if the player times itself. It is set even if Move returns an error.
 	Took time.Duration
 }
@@ -87,7 +87,7 @@ func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, pla
 			return g.lose(p.Turn, &Fault{Termination: IllegalMove, Cause: fmt.Sprintf("played %v, which is illegal", reply.Move)})
 		}
 		g.Squares[g.Plies] = reply.Move
-		g.Notes[g.Plies] = Note{uint32(min(took.Microseconds(), math.MaxUint32)), reply.Verdict}
+		g.Notes[g.Plies] = Note{uint32(min(took.Microseconds(), math.MaxUint32)), reply.Evaluation}
 		g.Plies++
 		p = next
 	}

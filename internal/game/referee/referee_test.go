@@ -15,7 +15,7 @@ type playerFunc func(p board.Position) (board.Square, error)
 
 func (f playerFunc) Move(_ context.Context, p board.Position, _ []board.Square) (Reply, error) {
 	move, err := f(p)
-	return Reply{Move: move, Verdict: Verdict{Depth: uint8(p.Empties())}}, err
+	return Reply{Move: move, Evaluation: Evaluation{Depth: uint8(p.Empties())}}, err
 }
 
 var firstMove playerFunc = func(p board.Position) (board.Square, error) {
@@ -68,7 +68,7 @@ func TestOnlyASideWithAMoveIsAsked(t *testing.T) {
 func TestEachMoveKeepsItsTimeAndEvaluation(t *testing.T) {
 	g := play(t, firstMove, firstMove).Games[0]
 	for ply, note := range g.Notes[:g.Plies] {
-		want := Note{1_000_000, Verdict{Depth: uint8(60 - ply)}}
+		want := Note{1_000_000, Evaluation{Depth: uint8(60 - ply)}}
 		if ply < len(opening) {
 			want = Note{}
 		}

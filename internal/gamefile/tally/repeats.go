@@ -81,7 +81,7 @@ func (r *repeatFinder) addPair(g *gamefile.Game, pairing int32, halves int) {
 // evidence. It returns the share of all compared games that are repeats.
 func (r *repeatFinder) discount(results []rating.Result) (share float64) {
 	for at, h := range r.pairings {
-		results[at].Distinct = min(1-h.repeats/h.games, h.clusters.Share())
+		results[at].Distinct = min(1-h.repeats/h.games, h.clusters.IndependentShare())
 		share += h.repeats / float64(r.compared)
 	}
 	return share

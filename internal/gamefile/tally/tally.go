@@ -151,11 +151,11 @@ func (t *Tally) Rate(anchor string) (*report.Ratings, error) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 		}
 	}
-	warn(t.nameless > 0, "left out %s without both names", report.Counted(t.nameless, "game"))
-	warn(t.selfPlayed > 0, "left out %s of a player against itself", report.Counted(t.selfPlayed, "game"))
+	warn(t.nameless > 0, "left out %s without both names", report.Plural(t.nameless, "game"))
+	warn(t.selfPlayed > 0, "left out %s of a player against itself", report.Plural(t.selfPlayed, "game"))
 	warn(repeated > 0.05, "%.0f%% of the games repeat earlier ones and do not narrow the intervals", math.Floor(100*repeated))
 	field := report.Field{Names: t.names, Totals: t.totals, Table: rating.Rate(len(t.names), t.results, anchorIndex), Listed: func(int) bool { return true }}
-	r.Standings, _ = field.Standings(field.Table.Ahead)
+	r.Standings, _ = field.Standings(field.Table.Compare)
 	r.Warnings = append(append(r.Warnings, t.similarNameWarnings()...), report.Unconnected(r.Standings)...)
 	return r, nil
 }

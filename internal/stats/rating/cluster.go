@@ -36,10 +36,10 @@ func (c *Clusters) Add(opening int, value int64) (asBefore bool) {
 	return asBefore
 }
 
-// Share returns the share of the pairs that counts as independent evidence: the variance of the total if pairs
+// IndependentShare returns the share of the pairs that counts as independent evidence: the variance of the total if pairs
 // were independent, divided by its variance with the opening as the independent unit. The share is 1 until an
 // opening recurs, and while there is only one opening or one outcome.
-func (c *Clusters) Share() float64 {
+func (c *Clusters) IndependentShare() float64 {
 	if c.Used == c.Pairs || c.Used < 2 {
 		return 1
 	}

@@ -23,9 +23,9 @@ type Fit struct {
 // that the games have settled.
 const weakPriorElo = 2000
 
-// Guess fits n engines under a weak prior, so that any results give finite strengths, however few or one-sided
+// FitWithWeakPrior fits n engines under a weak prior, so that any results give finite strengths, however few or one-sided
 // they are. It is for planning what to play; reports use Rate.
-func Guess(n int, results []Result) *Fit {
+func FitWithWeakPrior(n int, results []Result) *Fit {
 	return fit(n, results, eloPerLogit*eloPerLogit/(weakPriorElo*weakPriorElo))
 }
 

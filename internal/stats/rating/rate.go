@@ -45,9 +45,9 @@ func Rate(n int, results []Result, anchor int) *Table {
 	return newTable(n, fitGroups(n, results), anchor)
 }
 
-// RateSteered is Rate for a tournament whose pairings were planned from earlier results. Its intervals allow for
+// RatePlannedFromResults is Rate for a tournament whose pairings were planned from earlier results. Its intervals allow for
 // the bias that such planning causes.
-func RateSteered(n int, results []Result, anchor int) *Table {
+func RatePlannedFromResults(n int, results []Result, anchor int) *Table {
 	groups := fitGroups(n, results)
 	for _, g := range groups {
 		g.fit.addPosterior()
@@ -171,14 +171,14 @@ func (t *Table) listAboveSwept(engines map[int]float64) {
 	}
 }
 
-// Ahead compares two engines for sorting: by scale, and then from the strongest down.
-func (t *Table) Ahead(a, b int) int {
+// Compare compares two engines for sorting: by scale, and then from the strongest down.
+func (t *Table) Compare(a, b int) int {
 	x, y := &t.Ratings[a], &t.Ratings[b]
 	return cmp.Or(cmp.Compare(uint(x.listScale-1), uint(y.listScale-1)), cmp.Compare(*elo(y.listStrength), *elo(x.listStrength)))
 }
 
-// Above is the chance that a is stronger than b, or nil if the games cannot say.
-func (t *Table) Above(a, b int) *float64 {
+// ChanceStronger is the chance that a is stronger than b, or nil if the games cannot say.
+func (t *Table) ChanceStronger(a, b int) *float64 {
 	x, y := &t.Ratings[a], &t.Ratings[b]
 	if f := x.group.fit; x.group == y.group {
 		return new(chancePositive(f.leadDistribution(x.indexInGroup, y.indexInGroup)))

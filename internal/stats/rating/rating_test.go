@@ -77,7 +77,7 @@ func TestGapMatchesFishtestOnLargeSamples(t *testing.T) {
 		near(t, row[0]+" high", gap.High, number(row[12]), tolerance)
 		near(t, row[0]+" superiority", new(r.Superiority()), number(row[13]), 0.005)
 		near(t, row[0]+" anchored", Rate(2, []Result{r}, 1).Ratings[0].High, *gap.High, 0.02)
-		near(t, row[0]+" above", Rate(2, []Result{r}, NoAnchor).Above(0, 1), r.Superiority(), 0.0002)
+		near(t, row[0]+" above", Rate(2, []Result{r}, NoAnchor).ChanceStronger(0, 1), r.Superiority(), 0.0002)
 		// With two engines about zero, each has half of the gap.
 		near(t, row[0]+" as a table", rate(2, []Result{r})[0].High, *gap.High/2, 0.02)
 	}
@@ -156,7 +156,7 @@ func TestUnconnectedEnginesAreOnScalesOfTheirOwn(t *testing.T) {
 			}
 		}
 		near(t, "the local rating", table.Ratings[3].Local, 200*math.Log10(3), 0.01)
-		if table.Above(0, 3) != nil || *table.Above(3, 5) > 0.001 || table.Ahead(5, 3) >= 0 || table.Ahead(7, 6) >= 0 || table.Ahead(2, 7) >= 0 {
+		if table.ChanceStronger(0, 3) != nil || *table.ChanceStronger(3, 5) > 0.001 || table.Compare(5, 3) >= 0 || table.Compare(7, 6) >= 0 || table.Compare(2, 7) >= 0 {
 			t.Errorf("anchor %d: the order is wrong", anchor)
 		}
 	}
@@ -164,7 +164,7 @@ func TestUnconnectedEnginesAreOnScalesOfTheirOwn(t *testing.T) {
 
 func TestAnEngineIsListedAboveOneThatItSwept(t *testing.T) {
 	table := Rate(4, []Result{level(0, 1), sweep(0, 2), sweep(3, 2)}, NoAnchor)
-	if x := table.Ratings[3]; x.Scale != 2 || x.Estimate != (Estimate{}) || table.Ahead(3, 2) >= 0 {
+	if x := table.Ratings[3]; x.Scale != 2 || x.Estimate != (Estimate{}) || table.Compare(3, 2) >= 0 {
 		t.Errorf("got %+v", table.Ratings)
 	}
 }
@@ -177,13 +177,13 @@ func TestClustersCountARepeatedBookOnce(t *testing.T) {
 		if i < len(book) {
 			book[i] = rng.Int64N(5)
 		}
-		if repeated.Add(i%len(book), book[i%len(book)]) != (i >= len(book)) || i < len(book) && repeated.Share() != 1 {
+		if repeated.Add(i%len(book), book[i%len(book)]) != (i >= len(book)) || i < len(book) && repeated.IndependentShare() != 1 {
 			t.Fatalf("pair %d is misjudged", i)
 		}
 		fresh.Add(i%len(book), rng.Int64N(5))
 	}
-	near(t, "repeats", new(repeated.Share()), 0.2, 0.001)
-	near(t, "fresh results", new(fresh.Share()), 1, 0.06)
+	near(t, "repeats", new(repeated.IndependentShare()), 0.2, 0.001)
+	near(t, "fresh results", new(fresh.IndependentShare()), 1, 0.06)
 }
 
 func TestAnyResultsGiveFiniteOrderedFigures(t *testing.T) {

@@ -120,7 +120,7 @@ func (s *slowest) Lap(own time.Duration) time.Duration {
 func (s step) run(ctx context.Context, p player.Player, number uint64) (detail string, err error) {
 	opening, _, _ := record.ParseTranscript(board.Othello.Start(), s.opening)
 	began := time.Now()
-	if err := p.NewGame(ctx, &player.Game{Seed: spec.Mix(number), Colour: s.colour, Start: board.Othello.Start(), Opening: opening}); err != nil {
+	if err := p.NewGame(ctx, &player.GameSetup{Seed: spec.Mix(number), Colour: s.colour, Start: board.Othello.Start(), Opening: opening}); err != nil {
 		return "", err
 	}
 	defer p.EndGame()

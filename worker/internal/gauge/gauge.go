@@ -30,14 +30,14 @@ type Gauge struct {
 }
 
 // New prepares to gauge an engine with the balanced book's openings, in an order that the seed decides.
-func New(site *player.Site, gauged player.Player, seed uint64) (*Gauge, error) {
-	name, book := opening.OwnBook()
+func New(host *player.Host, gauged player.Player, seed uint64) (*Gauge, error) {
+	name, book := opening.BalancedBook()
 	openings, err := opening.NewSource(board.Othello, name, book)
 	g := &Gauge{engine: gauged, openings: openings, key: spec.Key(spec.Mix(seed))}
 	for i := range g.levels {
 		b, _ := engine.Level(i + 1)
 		e := &player.Engine{Engine: spec.Engine{Builtin: b.Name, Level: i + 1}}
-		g.levels[i] = site.New(e, player.Conditions{Timeouts: spec.Timeouts{Move: time.Hour}})
+		g.levels[i] = host.NewPlayer(e, player.Options{Timeouts: spec.Timeouts{Move: time.Hour}})
 	}
 	return g, err
 }
@@ -73,7 +73,7 @@ func (g *Gauge) play(ctx context.Context, game *referee.Game, opponent player.Pl
 	var players [2]referee.Player
 	for i, p := range [...]player.Player{g.engine, opponent} {
 		colour := side ^ board.Colour(i)
-		setup := &player.Game{Seed: g.key.Seed(int64(g.Pairs), uint64(side)), Colour: colour, Start: board.Othello.Start(), Opening: moves}
+		setup := &player.GameSetup{Seed: g.key.Seed(int64(g.Pairs), uint64(side)), Colour: colour, Start: board.Othello.Start(), Opening: moves}
 		if err := p.NewGame(ctx, setup); err != nil {
 			return err
 		}

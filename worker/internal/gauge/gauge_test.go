@@ -54,8 +54,8 @@ func TestASweepGetsOnlyABound(t *testing.T) {
 
 func gauged(t *testing.T, e spec.Engine, pairs int) *Report {
 	t.Helper()
-	site := new(player.Site)
-	g, err := New(site, site.New(&player.Engine{Engine: e}, player.Conditions{Timeouts: spec.Timeouts{Move: time.Hour}}), 1)
+	host := new(player.Host)
+	g, err := New(host, host.NewPlayer(&player.Engine{Engine: e}, player.Options{Timeouts: spec.Timeouts{Move: time.Hour}}), 1)
 	for err == nil && g.Pairs < pairs {
 		err = g.PlayPair(t.Context())
 	}

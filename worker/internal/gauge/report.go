@@ -75,10 +75,10 @@ func (r *Report) Write(w io.Writer) error {
 	fmt.Fprintf(&b, "The nearest level is %d, at %.0f.\n", r.NearestLevel, levelRatings[r.NearestLevel-1])
 	if e := r.Endgames; e != nil {
 		fmt.Fprintf(&b, "In the last %d empty squares it throws away %.1f discs a game, and a win or a draw in %d of %s.\n",
-			e.Empties, e.DiscsLost, e.Spoilt, report.Counted(int64(e.Games), "game"))
+			e.Empties, e.DiscsLost, e.Spoilt, report.Plural(int64(e.Games), "game"))
 	}
 	if r.Forfeits > 0 {
-		fmt.Fprintf(&b, "It forfeited %s. The first cause: %s\n", report.Counted(int64(r.Forfeits), "game"), report.Printable(r.FirstForfeit))
+		fmt.Fprintf(&b, "It forfeited %s. The first cause: %s\n", report.Plural(int64(r.Forfeits), "game"), report.Printable(r.FirstForfeit))
 	}
 	_, err := io.WriteString(w, b.String())
 	return err

@@ -15,7 +15,7 @@ import (
 // no watchdog.
 type instant struct{ player engine.Player }
 
-func (b instant) NewGame(_ context.Context, g *Game) error {
+func (b instant) NewGame(_ context.Context, g *GameSetup) error {
 	b.player.NewGame(g.Seed)
 	return nil
 }
@@ -26,7 +26,7 @@ func (b instant) Move(ctx context.Context, p board.Position, _ []board.Square) (
 
 func (instant) EndGame() {}
 
-func (instant) Rest() {}
+func (instant) Pause() {}
 
 func (instant) Close() {}
 
@@ -62,7 +62,7 @@ func newSearching(p engine.Player, limit spec.Limit, w watchdog) *searching {
 	return b
 }
 
-func (b *searching) NewGame(ctx context.Context, g *Game) error {
+func (b *searching) NewGame(ctx context.Context, g *GameSetup) error {
 	b.player.NewGame(g.Seed)
 	b.clock = referee.NewClock(b.limit)
 	b.game, b.stop = context.WithCancel(ctx)
@@ -83,7 +83,7 @@ func (b *searching) Move(ctx context.Context, p board.Position, _ []board.Square
 		reply.Move = b.player.Move(b.game, p)
 	}
 	if discs, depth := b.verdict(); depth > 0 {
-		reply.Verdict = referee.Verdict{Eval: int16(math.Round(100 * discs)), Evaluated: true, Depth: uint8(depth)}
+		reply.Evaluation = referee.Evaluation{Eval: int16(math.Round(100 * discs)), Evaluated: true, Depth: uint8(depth)}
 	}
 	switch inTime := b.timer.Stop(); {
 	case ctx.Err() != nil:
@@ -96,6 +96,6 @@ func (b *searching) Move(ctx context.Context, p board.Position, _ []board.Square
 
 func (b *searching) EndGame() { b.stop() }
 
-func (*searching) Rest() {}
+func (*searching) Pause() {}
 
 func (*searching) Close() {}

@@ -18,10 +18,10 @@ import (
 // external plays a command or a module. Its process keeps running between
 // games, and is replaced after any fault so that the next game starts clean.
 type external struct {
-	host     *Site
+	host     *Host
 	engine   *Engine
 	protocol protocol.Protocol
-	options  Conditions
+	options  Options
 	// scaled is the engine with its time scaled for this worker, and with options.Params applied.
 	scaled   spec.Engine
 	watchdog watchdog
@@ -33,14 +33,14 @@ type external struct {
 	dialogue protocol.Dialogue
 	paused   bool
 
-	game     Game
+	game     GameSetup
 	clock    referee.Clock
 	moved    bool          // whether the engine has moved in this game
 	lastTook time.Duration // the time charged for the engine's last move
 }
 
-func newExternal(host *Site, e *Engine, options Conditions, limit spec.Limit, w watchdog) *external {
-	x := &external{host: host, engine: e, protocol: e.Speaks(), options: options, scaled: e.With(options.Params), watchdog: w}
+func newExternal(host *Host, e *Engine, options Options, limit spec.Limit, w watchdog) *external {
+	x := &external{host: host, engine: e, protocol: e.Speaks(), options: options, scaled: e.WithParams(options.Params), watchdog: w}
 	x.scaled.Limit = limit
 	for _, line := range e.Init {
 		if spec.Mentions(spec.Seed, line) {
@@ -52,8 +52,8 @@ func newExternal(host *Site, e *Engine, options Conditions, limit spec.Limit, w 
 	return x
 }
 
-func (x *external) NewGame(ctx context.Context, g *Game) error {
-	x.setPaused(false)
+func (x *external) NewGame(ctx context.Context, g *GameSetup) error {
+	x.resume()
 	if x.process != nil && !slices.Equal(g.Cores, x.game.Cores) {
 		x.process.Pin(g.Cores)
 	}
@@ -84,7 +84,7 @@ func (x *external) retryStart(ctx context.Context, step func() error) error {
 			}
 			// The other tries take as long again, so the user should hear now.
 			if tries == 1 && x.options.StartTries > 1 {
-				x.options.Slow(x.engine.Name, failure.Cause)
+				x.options.OnSlowStart(x.engine.Name, failure.Cause)
 			}
 		}
 		if ctx.Err() != nil {
@@ -225,7 +225,7 @@ func (x *external) stopForFault(err error) *referee.Fault {
 	}
 	exit := x.stop()
 	if fault.Termination == referee.Crash {
-		fault.Cause, fault.Doubtful = exit.Description, exit.Outside
+		fault.Cause, fault.Doubtful = exit.Description, exit.KilledFromOutside
 	}
 	// The env is hidden here because the coordinator does not know that of a worker's own engine.
 	hide := spec.HideEnv(x.scaled)
@@ -245,12 +245,29 @@ func (x *external) EndGame() {
 	}
 }
 
-func (x *external) Rest() { x.setPaused(true) }
+// Pause suspends the engine between games. Under a time limit it also looks for
+// children that have left the process group, since they would take another game's CPU.
+func (x *external) Pause() {
+	if x.process == nil || x.paused {
+		return
+	}
+	x.paused = true
+	if x.options.Timed {
+		x.process.PauseTree()
+	} else {
+		x.process.PauseGroup()
+	}
+}
 
-func (x *external) setPaused(paused bool) {
-	if x.process != nil && x.paused != paused {
-		x.process.Pause(paused, x.options.Timed)
-		x.paused = paused
+func (x *external) resume() {
+	if x.process == nil || !x.paused {
+		return
+	}
+	x.paused = false
+	if x.options.Timed {
+		x.process.ResumeTree()
+	} else {
+		x.process.ResumeGroup()
 	}
 }
 
@@ -259,7 +276,7 @@ func (x *external) quit() {
 	if x.process == nil {
 		return
 	}
-	x.setPaused(false)
+	x.resume()
 	x.process.Allow(context.Background(), time.Second, false)
 	if !x.dialogue.Quit() {
 		x.process.Kill()

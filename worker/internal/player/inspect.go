@@ -23,19 +23,19 @@ type Engine struct {
 	minWatchdog time.Duration
 }
 
-// Admit makes the Engine for one of a tournament's engines, or refuses an engine
+// Accept makes the Engine for one of a tournament's engines, or refuses an engine
 // that this worker may not or cannot run. It looks at no file, so that its
 // errors tell an untrusted submitter nothing about this machine's files.
-func (s *Site) Admit(t *spec.Tournament, index int) (_ *Engine, warnings []string, err error) {
+func (s *Host) Accept(t *spec.Tournament, index int) (_ *Engine, warnings []string, err error) {
 	e := &Engine{Engine: t.Engines[index], Index: index, home: t.Dir}
 	switch {
 	case e.Builtin != "":
 		err = checkBuiltin(&e.Engine)
 	case e.Use != "":
 		e.home = s.Roster.Dir
-		e.Engine, warnings, err = s.Roster.Define(&e.Engine)
+		e.Engine, warnings, err = s.Roster.Resolve(&e.Engine)
 		if !t.Engines[index].Limit.Timed() {
-			e.minWatchdog = e.Limit.Longest()
+			e.minWatchdog = e.Limit.LongestMove()
 		}
 	case e.Wasm == "" && !s.Trust:
 		err = fmt.Errorf("engine %q is a command, and the worker was started without --trust", e.Name)
@@ -68,7 +68,7 @@ func (e *Engine) Inspect() (spec.Build, error) {
 	}
 	p, err := program.Find(e.home, &e.Engine, e.Values(0))
 	var build spec.Build
-	if err == nil && e.Bound() {
+	if err == nil && e.BuildKnown() {
 		err = e.checkBuild(p)
 	}
 	if err == nil {
@@ -87,7 +87,7 @@ func (e *Engine) Inspect() (spec.Build, error) {
 // withSettings adds the settings of a worker's own engine to its build's hash.
 func (e *Engine) withSettings(build spec.Build) spec.Build {
 	if e.Use != "" {
-		build.Hash = e.Seal(build)
+		build.Hash = e.HashWithSettings(build)
 	}
 	return build
 }

@@ -19,18 +19,18 @@ import (
 type Player interface {
 	referee.Player
 	// NewGame gets the engine ready for a game. If it fails, neither side has lost.
-	NewGame(ctx context.Context, g *Game) error
+	NewGame(ctx context.Context, g *GameSetup) error
 	// EndGame must be called once after each NewGame that succeeded.
 	EndGame()
-	// Rest keeps the engine from using the CPU until its next game.
-	Rest()
+	// Pause keeps the engine from using the CPU until its next game.
+	Pause()
 	// Close frees the engine's process and files. A later NewGame starts afresh.
 	Close()
 }
 
-// Game is what a player needs before a game. It is not a record of play, and
+// GameSetup is what a player needs before a game. It is not a record of play, and
 // holds more than the protocol.GameStart that an external engine is sent.
-type Game struct {
+type GameSetup struct {
 	Seed    uint64
 	Colour  board.Colour
 	Start   board.Position
@@ -56,8 +56,8 @@ var (
 	ErrNoFiles    = errors.New("could not get its files")
 )
 
-// Site is what a worker provides to all its engines. It makes their players.
-type Site struct {
+// Host is what a worker provides to all its engines. It makes their players.
+type Host struct {
 	// Trust allows running the commands that configs name.
 	Trust  bool
 	Roster spec.Roster
@@ -66,8 +66,8 @@ type Site struct {
 	Trace *Trace
 }
 
-// Conditions holds a player's settings that are not part of its engine.
-type Conditions struct {
+// Options holds a player's settings that are not part of its engine.
+type Options struct {
 	Timeouts spec.Timeouts
 	// TimeScale multiplies the engine's time, unless it is 0.
 	TimeScale float64
@@ -79,21 +79,21 @@ type Conditions struct {
 	StartTries int
 	// Warn is called, from any goroutine, with a problem that does not stop play.
 	Warn func(warning string)
-	// Slow is called, from any goroutine, when a start has timed out and will be tried again.
-	Slow func(engine string, cause error)
+	// OnSlowStart is called, from any goroutine, when a start has timed out and will be tried again.
+	OnSlowStart func(engine string, cause error)
 }
 
-// New makes a player for an engine. No process starts before its first game.
-func (s *Site) New(e *Engine, c Conditions) Player {
+// NewPlayer makes a player for an engine. No process starts before its first game.
+func (s *Host) NewPlayer(e *Engine, c Options) Player {
 	limit, watchdog := e.Limit, watchdog{c.Timeouts.Move, max(c.Timeouts.Move, e.minWatchdog)}
 	if c.TimeScale > 0 {
 		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
 	}
-	b, ok := e.Player()
+	b, ok := e.LookupBuiltin()
 	if !ok {
 		return newExternal(s, e, c, limit, watchdog)
 	}
-	params := e.With(c.Params).Numbers()
+	params := e.WithParams(c.Params).IntParams()
 	if limit == (spec.Limit{}) && e.Level == 0 {
 		return instant{b.NewWith(engine.Limit{}, params)}
 	}

@@ -63,33 +63,33 @@ type fixture struct {
 
 func (f *fixture) processes() int { return strings.Count(f.trace.String(), " $ [") }
 
-var patient = Conditions{Timeouts: spec.Timeouts{Start: time.Minute, Move: time.Minute}, StartTries: 1}
+var patient = Options{Timeouts: spec.Timeouts{Start: time.Minute, Move: time.Minute}, StartTries: 1}
 
-func newPlayer(t *testing.T, site *Site, e spec.Engine, options Conditions) Player {
+func newPlayer(t *testing.T, host *Host, e spec.Engine, options Options) Player {
 	t.Helper()
-	site.Trust = true
-	accepted, _, err := site.Admit(&spec.Tournament{Engines: []spec.Engine{e}}, 0)
+	host.Trust = true
+	accepted, _, err := host.Accept(&spec.Tournament{Engines: []spec.Engine{e}}, 0)
 	if err == nil {
 		accepted.Build, err = accepted.Inspect()
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := site.New(accepted, options)
+	p := host.NewPlayer(accepted, options)
 	t.Cleanup(p.Close)
 	return p
 }
 
-func newFixture(t *testing.T, e spec.Engine, options Conditions) *fixture {
+func newFixture(t *testing.T, e spec.Engine, options Options) *fixture {
 	t.Helper()
 	f := new(fixture)
-	f.Player = newPlayer(t, &Site{Trace: NewTrace(&f.trace)}, e, options)
+	f.Player = newPlayer(t, &Host{Trace: NewTrace(&f.trace)}, e, options)
 	return f
 }
 
 // openGame starts a game, and asks p for Black's first move.
 func openGame(ctx context.Context, p Player, seed uint64) (referee.Reply, error) {
-	if err := p.NewGame(ctx, &Game{Seed: seed, Start: board.Othello.Start()}); err != nil {
+	if err := p.NewGame(ctx, &GameSetup{Seed: seed, Start: board.Othello.Start()}); err != nil {
 		return referee.Reply{}, err
 	}
 	defer p.EndGame()
@@ -123,7 +123,7 @@ func TestAProcessPlaysEveryGameThatItsProtocolAllows(t *testing.T) {
 		e.Restart = c.restart
 		f := newFixture(t, e, patient)
 		for _, colour := range []board.Colour{board.Black, board.White} {
-			if err := f.NewGame(t.Context(), &Game{Colour: colour, Start: board.Othello.Start()}); err != nil {
+			if err := f.NewGame(t.Context(), &GameSetup{Colour: colour, Start: board.Othello.Start()}); err != nil {
 				t.Fatal(err)
 			}
 			positions, histories := turns(colour)
@@ -133,7 +133,7 @@ func TestAProcessPlaysEveryGameThatItsProtocolAllows(t *testing.T) {
 				}
 			}
 			f.EndGame()
-			f.Rest()
+			f.Pause()
 		}
 		f.Close()
 		if f.processes() != c.processes {
@@ -144,8 +144,8 @@ func TestAProcessPlaysEveryGameThatItsProtocolAllows(t *testing.T) {
 
 func TestAMoveAllocatesNothing(t *testing.T) {
 	testenv.Linux(t)
-	p := newPlayer(t, new(Site), realEngine(t, "gtp"), patient)
-	if err := p.NewGame(t.Context(), &Game{Start: board.Othello.Start()}); err != nil {
+	p := newPlayer(t, new(Host), realEngine(t, "gtp"), patient)
+	if err := p.NewGame(t.Context(), &GameSetup{Start: board.Othello.Start()}); err != nil {
 		t.Fatal(err)
 	}
 	positions, histories := turns(board.Black)
@@ -204,7 +204,7 @@ func TestAFaultHidesTheEnv(t *testing.T) {
 func TestASilentEngineIsTriedAgainAndFailsInItsProtocolsWords(t *testing.T) {
 	for protocol, want := range map[string]string{"gtp": "no GTP reply within timeouts.start of 20ms", "nboard": "no pong within timeouts.start of 20ms"} {
 		options, notices := patient, 0
-		options.Timeouts.Start, options.StartTries, options.Slow = 20*time.Millisecond, 3, func(string, error) { notices++ }
+		options.Timeouts.Start, options.StartTries, options.OnSlowStart = 20*time.Millisecond, 3, func(string, error) { notices++ }
 		f := newFixture(t, scriptEngine(t, protocol, "*) :"), options)
 		_, err := openGame(t.Context(), f, 0)
 		if _, ok := errors.AsType[*StartError](err); !ok || !strings.HasPrefix(err.Error(), want) || f.processes() != 3 || notices != 1 {
@@ -216,7 +216,7 @@ func TestASilentEngineIsTriedAgainAndFailsInItsProtocolsWords(t *testing.T) {
 func TestAnEvalAndADepthReachTheReferee(t *testing.T) {
 	e := scriptEngine(t, "nboard", `ping*) echo "pong ${line#ping }";; go) echo search D3 0 0 7; echo === D3/-1.5/0`)
 	reply, err := openGame(t.Context(), newFixture(t, e, patient), 0)
-	if want := (referee.Verdict{Eval: -150, Evaluated: true, Depth: 7}); err != nil || reply.Verdict != want {
+	if want := (referee.Evaluation{Eval: -150, Evaluated: true, Depth: 7}); err != nil || reply.Evaluation != want {
 		t.Errorf("got %+v, %v", reply, err)
 	}
 }
@@ -271,7 +271,7 @@ func TestAChangedFileIsAnotherBuildAndIsNotRetried(t *testing.T) {
 
 func TestWhichEnginesAnUntrustingWorkerAccepts(t *testing.T) {
 	greedy, _ := engine.Lookup("greedy")
-	site := &Site{Roster: spec.Roster{Engines: []spec.Engine{{Name: "lab", Protocol: "gtp", Command: []string{"x"}}}}}
+	host := &Host{Roster: spec.Roster{Engines: []spec.Engine{{Name: "lab", Protocol: "gtp", Command: []string{"x"}}}}}
 	for _, c := range []struct {
 		engine spec.Engine
 		want   string
@@ -283,7 +283,7 @@ func TestWhichEnginesAnUntrustingWorkerAccepts(t *testing.T) {
 		{spec.Engine{Use: "other"}, `needs "other" in the worker's --engines file`},
 		{spec.Engine{Builtin: "greedy", Version: greedy.Version + 1}, "run the same Outflank everywhere"},
 	} {
-		_, _, err := site.Admit(&spec.Tournament{Engines: []spec.Engine{c.engine}}, 0)
+		_, _, err := host.Accept(&spec.Tournament{Engines: []spec.Engine{c.engine}}, 0)
 		if !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%+v: got %v, want %s", c.engine, err, c.want)
 		}

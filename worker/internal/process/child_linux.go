@@ -138,7 +138,7 @@ func (c *child) wait() Exit {
 	if err != nil {
 		k.socket.Close()
 		killGroup(c.pid)
-		return Exit{Description: "ended with its keeper, which was killed", Outside: true}
+		return Exit{Description: "ended with its keeper, which was killed", KilledFromOutside: true}
 	}
 	k.release()
 	return exitOf(ended.Status)

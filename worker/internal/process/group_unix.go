@@ -27,7 +27,7 @@ func exitOf(status syscall.WaitStatus) Exit {
 		signal, how = status.Signal(), fmt.Sprint("signal: ", status.Signal())
 	}
 	return Exit{
-		Description: "exited (" + how + ")",
-		Outside:     signal == syscall.SIGKILL || signal == syscall.SIGTERM || signal == syscall.SIGINT || signal == syscall.SIGHUP,
+		Description:       "exited (" + how + ")",
+		KilledFromOutside: signal == syscall.SIGKILL || signal == syscall.SIGTERM || signal == syscall.SIGINT || signal == syscall.SIGHUP,
 	}
 }

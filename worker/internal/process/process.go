@@ -70,8 +70,8 @@ type Process struct {
 // Exit is how a program ended.
 type Exit struct {
 	Description string
-	// Outside means that something other than the worker killed the program.
-	Outside bool
+	// KilledFromOutside means that something other than the worker killed the program.
+	KilledFromOutside bool
 	// Forced means that the worker had to kill the program.
 	Forced   bool
 	Evidence referee.Evidence
@@ -165,20 +165,6 @@ func (p *Process) PauseTree() { p.signalWith(p.child.signalTree, pauseSignal) }
 
 // ResumeTree undoes PauseTree.
 func (p *Process) ResumeTree() { p.signalWith(p.child.signalTree, resumeSignal) }
-
-// Pause calls one of PauseGroup, ResumeGroup, PauseTree and ResumeTree.
-func (p *Process) Pause(paused, thorough bool) {
-	switch {
-	case paused && thorough:
-		p.PauseTree()
-	case paused:
-		p.PauseGroup()
-	case thorough:
-		p.ResumeTree()
-	default:
-		p.ResumeGroup()
-	}
-}
 
 func (p *Process) signalWith(send func(syscall.Signal), signal syscall.Signal) {
 	if !p.hasExited() {

@@ -65,7 +65,7 @@ func (m *Mover) Move(ctx context.Context, turn room.BotTurn, report func(room.Bo
 
 func (m *Mover) tryOnce(ctx context.Context, request wire.BotMoveRequest) room.BotAnswer {
 	bot, offer := &request.Spec.Engines[0], engineOffer
-	builtin, isBuiltin := bot.Player()
+	builtin, isBuiltin := bot.LookupBuiltin()
 	if isBuiltin {
 		offer = builtinOffer
 	}
@@ -92,7 +92,7 @@ func (m *Mover) moveLocally(ctx context.Context, builtin engine.Builtin, request
 	}
 	bot := &request.Spec.Engines[0]
 	position, _ := request.Position() // the room has checked every move
-	player := builtin.NewWith(bot.Limit.PerMove(), bot.Numbers())
+	player := builtin.NewWith(bot.Limit.PerMove(), bot.IntParams())
 	player.NewGame(request.Seed)
 	ctx, cancel := context.WithTimeout(ctx, builtinTimeout)
 	defer cancel()

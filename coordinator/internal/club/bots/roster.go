@@ -84,7 +84,7 @@ func (r *Roster) Find(name string, rules board.Rules) (room.Identity, error) {
 		return room.Identity{}, input.Errorf("there is no bot %.70q", name)
 	}
 	bot := &match.Engines[0]
-	if bot.CanStart(&spec.Tournament{Rules: rules}, 0) != nil {
+	if bot.CheckOpenings(&spec.Tournament{Rules: rules}, 0) != nil {
 		return room.Identity{}, input.Errorf("the bot %s cannot play from the empty board of reversi", bot.Name)
 	}
 	return room.Bot(bot.Name), nil

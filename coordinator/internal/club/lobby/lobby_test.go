@@ -41,7 +41,7 @@ func newFixture(t *testing.T, members ...string) *fixture {
 	f.start()
 	t.Cleanup(func() { f.Wait() })
 	for _, name := range members {
-		f.tokens[name] = ask[api.Pass](f, api.Visit{Topic: api.ToSignUp, Body: asJSON(api.Account{Name: name, Password: "correct horse"})}).Token
+		f.tokens[name] = ask[api.Pass](f, api.ClubRequest{Topic: api.ToSignUp, Body: asJSON(api.Account{Name: name, Password: "correct horse"})}).Token
 	}
 	return f
 }
@@ -69,7 +69,7 @@ func guest(name string) api.Guest {
 }
 
 // ask makes a request that must succeed.
-func ask[Reply any](f *fixture, request api.Visit) Reply {
+func ask[Reply any](f *fixture, request api.ClubRequest) Reply {
 	f.t.Helper()
 	request.Limit = 1000
 	reply, err := f.Handle(request)
@@ -79,20 +79,20 @@ func ask[Reply any](f *fixture, request api.Visit) Reply {
 
 // try makes a request in somebody's name, and returns only its error.
 func (f *fixture) try(name string, topic api.Topic, id string, body any) error {
-	_, err := f.Handle(api.Visit{Topic: topic, ID: id, Member: f.tokens[name], Body: asJSON(body)})
+	_, err := f.Handle(api.ClubRequest{Topic: topic, ID: id, Member: f.tokens[name], Body: asJSON(body)})
 	return err
 }
 
 func (f *fixture) open(name string, asked api.NewRoom) string {
 	f.t.Helper()
 	asked.Guest = guest(name)
-	return ask[room.Listing](f, api.Visit{Topic: api.ToOpen, Member: f.tokens[name], Body: asJSON(asked)}).ID
+	return ask[room.Listing](f, api.ClubRequest{Topic: api.ToOpenRoom, Member: f.tokens[name], Body: asJSON(asked)}).ID
 }
 
 func (f *fixture) enter(name, id string) *clubtest.Browser {
 	f.t.Helper()
 	b := clubtest.NewBrowser(f.t, f.deps.Conn.NATS, func(inbox string) (string, error) {
-		return ask[string](f, api.Visit{Topic: api.ToEnter, ID: id, Member: f.tokens[name], Body: asJSON(api.Entry{Guest: guest(name), Inbox: inbox})}), nil
+		return ask[string](f, api.ClubRequest{Topic: api.ToEnterRoom, ID: id, Member: f.tokens[name], Body: asJSON(api.EnterRoom{Guest: guest(name), Inbox: inbox})}), nil
 	})
 	b.See(`"you"`)
 	return b
@@ -100,7 +100,7 @@ func (f *fixture) enter(name, id string) *clubtest.Browser {
 
 // members lists the ladder without its bots.
 func (f *fixture) members() (rungs []string) {
-	for _, r := range ask[api.Page[api.Rung]](f, api.Visit{Topic: api.OfLadder}).Items {
+	for _, r := range ask[api.Page[api.Rung]](f, api.ClubRequest{Topic: api.OfLadder}).Items {
 		if !r.Bot {
 			rungs = append(rungs, fmt.Sprint(r.Place, " ", r.Name, " ", r.Elo))
 		}
@@ -131,7 +131,7 @@ func TestALadderGameSurvivesRestartsAndCountsOnce(t *testing.T) {
 	browsers = map[string]*clubtest.Browser{"Ann": f.enter("Ann", id), "Bob": f.enter("Bob", id)}
 	browsers[white].Do(`{"type": "move", "square": "f6", "ply": 1}`)
 	browsers["Ann"].See(`"moves":"f5f6"`)
-	equal(t, "the rooms", ask[api.Rooms](f, api.Visit{Topic: api.OfRooms}).Items, []room.Listing{
+	equal(t, "the rooms", ask[api.Rooms](f, api.ClubRequest{Topic: api.OfRooms}).Items, []room.Listing{
 		{ID: id, Title: "Ann’s room", Rules: "othello", ClockSeconds: 600, Ladder: true, People: 2, Playing: []string{black, white}},
 	})
 	browsers["Ann"].Do(`{"type": "resign"}`)
@@ -140,10 +140,10 @@ func TestALadderGameSurvivesRestartsAndCountsOnce(t *testing.T) {
 	f.restart()
 	f.enter("Ann", id).See("\"people\"") // by now the room has offered its result to the club again
 	equal(t, "the ladder", f.members(), "[11 Bob 1516 12 Ann 1484]")
-	career := ask[api.Career](f, api.Visit{Topic: api.OfPlayer, Player: "ann"})
+	career := ask[api.Career](f, api.ClubRequest{Topic: api.OfPlayer, Player: "ann"})
 	equal(t, "Ann's career", []any{career.Losses, career.Elos, career.Rungs}, "[1 [1500 1484] [11 12]]")
-	equal(t, "Bob's games", ask[api.Page[api.ClubGame]](f, api.Visit{Topic: api.OfClubGames, Player: "Bob"}).Total, 1)
-	equal(t, "the game's moves", ask[api.Game](f, api.Visit{Topic: api.OfClubGame, ID: id + "-1"}).Moves, "f5f6")
+	equal(t, "Bob's games", ask[api.Page[api.ClubGame]](f, api.ClubRequest{Topic: api.OfClubGames, Player: "Bob"}).Total, 1)
+	equal(t, "the game's moves", ask[api.Game](f, api.ClubRequest{Topic: api.OfClubGame, ID: id + "-1"}).Moves, "f5f6")
 
 	state, err := store.ReplayClub(t.Context(), f.deps.Journal)
 	must(t, err)
@@ -176,22 +176,22 @@ func TestAGuestPlaysOnAfterTheNameIsSignedUp(t *testing.T) {
 	ann.Do(`{"type": "launch"}`)
 	ann.See("moves first")
 	must(t, f.try("", api.ToSignUp, "", api.Account{Name: "Bob", Password: "correct horse"}))
-	fails(t, f.try("", api.ToEnter, id, api.Entry{Guest: api.Guest{Name: "bob", Secret: "not the secret of bob"}}), "that name is a member's")
+	fails(t, f.try("", api.ToEnterRoom, id, api.EnterRoom{Guest: api.Guest{Name: "bob", Secret: "not the secret of bob"}}), "that name is a member's")
 	bob := f.enter("bob", id)
 	bob.Do(`{"type": "resign"}`)
 	bob.See("bob resigned")
-	fails(t, f.try("", api.ToEnter, id, api.Entry{Guest: guest("bob")}), "that name is a member's")
+	fails(t, f.try("", api.ToEnterRoom, id, api.EnterRoom{Guest: guest("bob")}), "that name is a member's")
 }
 
 func TestBadRequests(t *testing.T) {
 	f, ann := newFixture(t), guest("ann")
-	fails(t, f.try("", api.ToOpen, "", "text"), "the body must be a JSON object")
-	fails(t, f.try("", api.ToOpen, "", api.NewRoom{Guest: ann, Rules: "chess"}), `unknown rules "chess"`)
-	fails(t, f.try("", api.ToOpen, "", api.NewRoom{Guest: ann, IncrementSeconds: 61}), "up to 60 a move")
-	fails(t, f.try("", api.ToOpen, "", api.NewRoom{Guest: ann, Ladder: true}), "only a member")
-	fails(t, f.try("", api.ToEnter, "none", api.Entry{Guest: ann}), "no such room")
+	fails(t, f.try("", api.ToOpenRoom, "", "text"), "the body must be a JSON object")
+	fails(t, f.try("", api.ToOpenRoom, "", api.NewRoom{Guest: ann, Rules: "chess"}), `unknown rules "chess"`)
+	fails(t, f.try("", api.ToOpenRoom, "", api.NewRoom{Guest: ann, IncrementSeconds: 61}), "up to 60 a move")
+	fails(t, f.try("", api.ToOpenRoom, "", api.NewRoom{Guest: ann, Ladder: true}), "only a member")
+	fails(t, f.try("", api.ToEnterRoom, "none", api.EnterRoom{Guest: ann}), "no such room")
 	fails(t, f.try("", api.ToSignIn, "", nil), "a name is needed")
-	fails(t, f.try("", api.ToEnrol, "", nil), "signed in")
+	fails(t, f.try("", api.ToEnterDaily, "", nil), "signed in")
 	fails(t, f.try("", api.OfPlayer, "", nil), "nobody on the ladder")
 	fails(t, f.try("", "a later topic", "", nil), "run the same release")
 	equal(t, "open rooms", len(f.Listings()), 0)
@@ -216,7 +216,7 @@ func TestANewRoomReplacesTheLongestEmpty(t *testing.T) {
 		f.open("ann", api.NewRoom{})
 		equal(t, id+" is closed", server.Stopping(), true)
 	}
-	fails(t, f.try("", api.ToOpen, "", api.NewRoom{Guest: guest("ann")}), "all 200 rooms are in use")
+	fails(t, f.try("", api.ToOpenRoom, "", api.NewRoom{Guest: guest("ann")}), "all 200 rooms are in use")
 	f.eventually("the closed rooms are off the list", func() bool { return len(f.Listings()) == maxRooms+1 })
 }
 
@@ -232,29 +232,29 @@ func TestReportedGames(t *testing.T) {
 	must(t, f.try("Bob", api.ToClaim, "", won))
 	must(t, f.try("Bob", api.ToDispute, "2", nil)) // which takes the report back
 	must(t, f.try("Ann", api.ToDispute, "3", nil))
-	claims := ask[api.Page[api.Claim]](f, api.Visit{Topic: api.OfClaims, Player: "Ann"})
+	claims := ask[api.Page[api.Claim]](f, api.ClubRequest{Topic: api.OfClaims, Player: "Ann"})
 	equal(t, "the open claims", []any{claims.Total, claims.Items[0].ID, claims.Items[0].Disputed}, "[1 3 true]")
 	fails(t, f.try("", api.ToSettle, "3", api.Ruling{Result: "maybe"}), "use won, drawn, lost or void")
 	must(t, f.try("", api.ToSettle, "3", api.Ruling{Result: "lost"}))
 	equal(t, "the ladder after the ruling", f.members(), "[11 Ann 1501 12 Bob 1499]")
-	games := ask[api.Page[api.ClubGame]](f, api.Visit{Topic: api.OfClubGames})
+	games := ask[api.Page[api.ClubGame]](f, api.ClubRequest{Topic: api.OfClubGames})
 	equal(t, "the games", []any{games.Total, games.Items[0].ID, games.Items[0].Changes}, "[2 reported-3 [{11 12 -17} {12 11 17}]]")
 }
 
 func TestEnteringTheKnockout(t *testing.T) {
 	f := newFixture(t, "Ann")
-	fails(t, f.try("Ann", api.ToEnrol, "", nil), "holds no daily knockout")
+	fails(t, f.try("Ann", api.ToEnterDaily, "", nil), "holds no daily knockout")
 	schedule, err := cron.Parse("0 19 * * *", time.UTC)
 	must(t, err)
 	f.options.Daily = &schedule
 	f.restart()
-	fails(t, f.try("Ann", api.ToWithdraw, "", nil), "you have not signed up")
-	must(t, f.try("Ann", api.ToEnrol, "", nil))
-	fails(t, f.try("Ann", api.ToEnrol, "", nil), "you have already signed up")
-	view := ask[api.Daily](f, api.Visit{Topic: api.OfDaily})
+	fails(t, f.try("Ann", api.ToLeaveDaily, "", nil), "you have not signed up")
+	must(t, f.try("Ann", api.ToEnterDaily, "", nil))
+	fails(t, f.try("Ann", api.ToEnterDaily, "", nil), "you have already signed up")
+	view := ask[api.Daily](f, api.ClubRequest{Topic: api.OfDaily})
 	equal(t, "the entrants and the hour", []any{view.Entrants, view.Next.Hour()}, "[[Ann] 19]")
-	must(t, f.try("Ann", api.ToWithdraw, "", nil))
-	equal(t, "the entrants after withdrawing", ask[api.Daily](f, api.Visit{Topic: api.OfDaily}).Entrants, "[]")
+	must(t, f.try("Ann", api.ToLeaveDaily, "", nil))
+	equal(t, "the entrants after withdrawing", ask[api.Daily](f, api.ClubRequest{Topic: api.OfDaily}).Entrants, "[]")
 }
 
 func TestAKnockoutGetsItsRoomAndItsWinner(t *testing.T) {
@@ -264,7 +264,7 @@ func TestAKnockoutGetsItsRoomAndItsWinner(t *testing.T) {
 	must(t, err)
 	f.options = Options{Daily: &everySecond, ShowUp: time.Hour}
 	f.restart()
-	view := func() api.Daily { return ask[api.Daily](f, api.Visit{Topic: api.OfDaily}) }
+	view := func() api.Daily { return ask[api.Daily](f, api.ClubRequest{Topic: api.OfDaily}) }
 	f.eventually("the final has a room", func() bool { return len(view().Rounds) > 0 && view().Rounds[0][0].Room != "" })
 	id := view().Rounds[0][0].Room
 	equal(t, "the room is listed", strings.HasSuffix(f.Listings()[0].Title, "round 1: Ann and Bob"), true)

@@ -73,7 +73,7 @@ func (l *Lobby) openKnockoutRoom(state room.State, now time.Time) {
 }
 
 // openRoom opens a new room, whose moderator is the sender of the request.
-func (l *Lobby) openRoom(request api.Visit) (room.Listing, error) {
+func (l *Lobby) openRoom(request api.ClubRequest) (room.Listing, error) {
 	asked, err := decodeBody[api.NewRoom](request)
 	if err != nil {
 		return room.Listing{}, err
@@ -134,12 +134,12 @@ func (l *Lobby) enforceRoomLimit(newRoom *roomserver.Server) error {
 }
 
 // enterRoom connects a browser to a room, and returns the NATS subject on which the room listens to that browser.
-func (l *Lobby) enterRoom(request api.Visit) (subject string, err error) {
+func (l *Lobby) enterRoom(request api.ClubRequest) (subject string, err error) {
 	server := l.findRoom(request.ID)
 	if server == nil {
 		return "", api.NotFound("there is no such room; it may have been closed")
 	}
-	entry, err := decodeBody[api.Entry](request)
+	entry, err := decodeBody[api.EnterRoom](request)
 	if err != nil {
 		return "", err
 	}

@@ -15,20 +15,20 @@ import (
 
 // Handle answers one of the dashboard's requests about the club. The web server has
 // already checked the admin's token for the topics that need it.
-func (l *Lobby) Handle(request api.Visit) (any, error) {
+func (l *Lobby) Handle(request api.ClubRequest) (any, error) {
 	switch request.Topic {
 	case api.OfRooms:
-		return api.Cut(l.Listings(), request.Window), nil
-	case api.ToOpen:
+		return api.PageOf(l.Listings(), request.Window), nil
+	case api.ToOpenRoom:
 		return l.openRoom(request)
-	case api.ToEnter:
+	case api.ToEnterRoom:
 		return l.enterRoom(request)
 
 	case api.ToSignUp:
 		return withBody(request, func(given api.Account) (api.Pass, error) { return l.accounts.SignUp(given, request.Address) })
 	case api.ToSignIn:
 		return withBody(request, func(given api.Account) (api.Pass, error) { return l.accounts.SignIn(given, request.Address) })
-	case api.ToReset:
+	case api.ToResetPassword:
 		return withBody(request, l.accounts.ResetPassword)
 
 	case api.ToClaim:
@@ -42,9 +42,9 @@ func (l *Lobby) Handle(request api.Visit) (any, error) {
 	case api.ToSettle:
 		return api.Done{}, l.settleClaim(request)
 
-	case api.ToEnrol:
+	case api.ToEnterDaily:
 		return l.updateAsMember(request, l.daily.Enter)
-	case api.ToWithdraw:
+	case api.ToLeaveDaily:
 		return l.updateAsMember(request, daily.Withdraw)
 	case api.OfDaily:
 		return store.Read(l.club, func(c *club.Club) (api.Daily, error) { return l.daily.View(c), nil })
@@ -52,7 +52,7 @@ func (l *Lobby) Handle(request api.Visit) (any, error) {
 	return store.Read(l.club, func(c *club.Club) (any, error) { return query.Answer(c, request) })
 }
 
-func decodeBody[Body any](request api.Visit) (body Body, _ error) {
+func decodeBody[Body any](request api.ClubRequest) (body Body, _ error) {
 	if err := json.Unmarshal(request.Body, &body); err != nil {
 		example, _ := json.Marshal(body) // a request's body has only strings, numbers and booleans
 		return body, input.Errorf("the body must be a JSON object with fields of the right types, like %s", example)
@@ -61,7 +61,7 @@ func decodeBody[Body any](request api.Visit) (body Body, _ error) {
 }
 
 // withBody decodes a request's body and passes it to handle.
-func withBody[Body, Reply any](request api.Visit, handle func(Body) (Reply, error)) (reply Reply, _ error) {
+func withBody[Body, Reply any](request api.ClubRequest, handle func(Body) (Reply, error)) (reply Reply, _ error) {
 	body, err := decodeBody[Body](request)
 	if err != nil {
 		return reply, err
@@ -70,7 +70,7 @@ func withBody[Body, Reply any](request api.Visit, handle func(Body) (Reply, erro
 }
 
 // updateAsMember checks the member's token in a request, and stores the event that decide returns.
-func (l *Lobby) updateAsMember(request api.Visit, decide func(*club.Club, *club.Player) (club.Event, error)) (api.Done, error) {
+func (l *Lobby) updateAsMember(request api.ClubRequest, decide func(*club.Club, *club.Player) (club.Event, error)) (api.Done, error) {
 	return api.Done{}, l.club.Update(func(c *club.Club) ([]club.Event, error) {
 		member, err := accounts.Member(c, request.Member)
 		if err != nil {
@@ -82,7 +82,7 @@ func (l *Lobby) updateAsMember(request api.Visit, decide func(*club.Club, *club.
 }
 
 // answerClaim stores a member's answer to the claim that a request names.
-func (l *Lobby) answerClaim(request api.Visit, answer func(*club.Claim, *club.Player) (club.Event, error)) (api.Done, error) {
+func (l *Lobby) answerClaim(request api.ClubRequest, answer func(*club.Claim, *club.Player) (club.Event, error)) (api.Done, error) {
 	return l.updateAsMember(request, func(c *club.Club, member *club.Player) (club.Event, error) {
 		claim, err := findClaim(c, request.ID)
 		if err != nil {
@@ -93,7 +93,7 @@ func (l *Lobby) answerClaim(request api.Visit, answer func(*club.Claim, *club.Pl
 }
 
 // settleClaim stores the admin's ruling on the claim that a request names.
-func (l *Lobby) settleClaim(request api.Visit) error {
+func (l *Lobby) settleClaim(request api.ClubRequest) error {
 	return l.club.Update(func(c *club.Club) ([]club.Event, error) {
 		claim, err := findClaim(c, request.ID)
 		if err != nil {

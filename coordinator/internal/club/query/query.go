@@ -19,7 +19,7 @@ const careerGames = 200
 
 // Answer returns the reply to a request that only reads. The reply does not point
 // into the club, so it may be encoded after the club has been unlocked.
-func Answer(c *club.Club, request api.Visit) (any, error) {
+func Answer(c *club.Club, request api.ClubRequest) (any, error) {
 	player, games := c.Player(request.Player), c.Games()
 	if player != nil {
 		games = player.Games
@@ -28,18 +28,18 @@ func Answer(c *club.Club, request api.Visit) (any, error) {
 	}
 	switch request.Topic {
 	case api.OfLadder:
-		return api.Convert(api.Cut(c.Standings(), request.Window), func(s *ladder.Standing) api.Rung { return rung(c.Player(s.Name)) }), nil
+		return api.MapPage(api.PageOf(c.Standings(), request.Window), func(s *ladder.Standing) api.Rung { return rung(c.Player(s.Name)) }), nil
 	case api.OfPlayer:
 		return career(player), nil
 	case api.OfClaims:
 		claims := slices.DeleteFunc(slices.Clone(c.Claims()), func(claim *club.Claim) bool {
 			return player != nil && claim.By != player.Name && claim.Against != player.Name
 		})
-		return api.Convert(api.Cut(claims, request.Window), func(claim *club.Claim) api.Claim { return *claim }), nil
+		return api.MapPage(api.PageOf(claims, request.Window), func(claim *club.Claim) api.Claim { return *claim }), nil
 	case api.OfClubGames:
 		games = slices.Clone(games)
 		slices.Reverse(games)
-		return api.Convert(api.Cut(games, request.Window), gameWithChanges), nil
+		return api.MapPage(api.PageOf(games, request.Window), gameWithChanges), nil
 	case api.OfClubGame:
 		if game := c.Game(request.ID); game != nil && !game.PlayedElsewhere() {
 			return gameWithMoves(game), nil
@@ -79,11 +79,11 @@ func gameLine(r *club.GameRecord) api.GameLine {
 }
 
 func gameWithChanges(r *club.GameRecord) api.ClubGame {
-	g := api.ClubGame{GameLine: gameLine(r), At: r.At.Truncate(time.Second), Rules: string(r.Rules), Elsewhere: r.PlayedElsewhere(), Guests: r.Guests, Changes: []api.Change{}}
+	g := api.ClubGame{GameLine: gameLine(r), At: r.At.Truncate(time.Second), Rules: string(r.Rules), Elsewhere: r.PlayedElsewhere(), Guests: r.Guests, Changes: []api.RatingChange{}}
 	for colour := 0; r.Rated && colour < 2; colour++ {
 		// Adding 0 turns the -0 of a small loss into 0, which JSON would otherwise show as "-0".
 		elo := math.Round(r.After[colour].Elo-r.Before[colour].Elo) + 0
-		g.Changes = append(g.Changes, api.Change{From: r.Before[colour].Rung, To: r.After[colour].Rung, Elo: elo})
+		g.Changes = append(g.Changes, api.RatingChange{From: r.Before[colour].Rung, To: r.After[colour].Rung, Elo: elo})
 	}
 	return g
 }

@@ -121,7 +121,7 @@ func (s *Server) receive(from *connection, frame []byte) {
 	now := time.Now()
 	from.lastHeard = now
 	switch frame[0] {
-	case api.FrameBeat:
+	case api.FrameHeartbeat:
 		s.send(from, frame)
 	case api.FrameEnd:
 		s.disconnect(from)

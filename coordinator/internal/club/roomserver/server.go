@@ -145,7 +145,7 @@ func (s *Server) Run() {
 
 func (s *Server) tick(now time.Time) {
 	for _, conn := range s.connections {
-		if now.Sub(conn.lastHeard) > 3*api.BeatEvery {
+		if now.Sub(conn.lastHeard) > 3*api.HeartbeatEvery {
 			s.disconnect(conn)
 		}
 	}

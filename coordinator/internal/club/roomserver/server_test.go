@@ -129,8 +129,8 @@ func TestFramesFromABrowser(t *testing.T) {
 	bob.Await(api.FrameVoice, guest("ann").ID+"samples")
 	ann.Do("nonsense")
 	equal(t, "a speaker hears their own voice", strings.Contains(ann.See("not JSON"), "samples"), false)
-	ann.Send(api.FrameBeat, "")
-	ann.Await(api.FrameBeat, "")
+	ann.Send(api.FrameHeartbeat, "")
+	ann.Await(api.FrameHeartbeat, "")
 	bob.Send(api.FrameEnd, "")
 	ann.See(`"name":"bob","away":true`)
 }
@@ -156,7 +156,7 @@ func TestAnEmptyRoomIsClosedAndDeleted(t *testing.T) {
 		f := newFixture(t)
 		enter(f)
 		// The browsers send no heartbeats, so the first tick empties the room.
-		equal(t, "open after the silence", f.tickAfter(3*api.BeatEvery+time.Second), true)
+		equal(t, "open after the silence", f.tickAfter(3*api.HeartbeatEvery+time.Second), true)
 		equal(t, "open a minute before its time", f.tickAfter(keep-time.Minute), true)
 		if f.tickAfter(keep + time.Minute) {
 			t.Fatalf("the room is still open after %v", keep)

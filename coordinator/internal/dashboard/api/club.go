@@ -21,21 +21,21 @@ const (
 
 // The topics of club requests that change something.
 const (
-	ToOpen     Topic = "open-room"
-	ToEnter    Topic = "enter-room"
-	ToSignUp   Topic = "sign-up"
-	ToSignIn   Topic = "sign-in"
-	ToReset    Topic = "reset-password"
-	ToClaim    Topic = "claim"
-	ToConfirm  Topic = "confirm"
-	ToDispute  Topic = "dispute"
-	ToSettle   Topic = "settle"
-	ToEnrol    Topic = "enter-daily"
-	ToWithdraw Topic = "leave-daily"
+	ToOpenRoom      Topic = "open-room"
+	ToEnterRoom     Topic = "enter-room"
+	ToSignUp        Topic = "sign-up"
+	ToSignIn        Topic = "sign-in"
+	ToResetPassword Topic = "reset-password"
+	ToClaim         Topic = "claim"
+	ToConfirm       Topic = "confirm"
+	ToDispute       Topic = "dispute"
+	ToSettle        Topic = "settle"
+	ToEnterDaily    Topic = "enter-daily"
+	ToLeaveDaily    Topic = "leave-daily"
 )
 
-// Visit is a request to the rooms or the ladder. For a topic that needs the admin token, the web server has checked the token.
-type Visit struct {
+// ClubRequest is a request to the rooms or the ladder. For a topic that needs the admin token, the web server has checked the token.
+type ClubRequest struct {
 	Topic Topic `json:"topic"`
 	// ID identifies a room, a game or a claim.
 	ID     string `json:"id,omitempty"`
@@ -71,22 +71,22 @@ type NewRoom struct {
 	Ladder           bool   `json:"ladder,omitempty"`
 }
 
-// Entry is the body of a request to enter a room. The room sends its frames to the NATS subject Inbox.
-type Entry struct {
+// EnterRoom is the body of a request to enter a room. The room sends its frames to the NATS subject Inbox.
+type EnterRoom struct {
 	Guest
 	Inbox string `json:"inbox"`
 }
 
 // Each NATS message between a room and a browser's socket starts with one of these bytes.
 const (
-	FrameText  = 't' // JSON
-	FrameVoice = 'v'
-	FrameBeat  = 'b'
-	FrameEnd   = 'e'
+	FrameText      = 't' // JSON
+	FrameVoice     = 'v'
+	FrameHeartbeat = 'b'
+	FrameEnd       = 'e'
 )
 
-// BeatEvery is how often the web server tells a room that a browser is still connected. The room answers each heartbeat.
-const BeatEvery = 4 * time.Second
+// HeartbeatEvery is how often the web server tells a room that a browser is still connected. The room answers each heartbeat.
+const HeartbeatEvery = 4 * time.Second
 
 // Account is a member's name and password.
 type Account struct {
@@ -122,15 +122,15 @@ type Career struct {
 // It adds to GameLine what tournament games lack: a date, guests and changes of rating.
 type ClubGame struct {
 	GameLine
-	At        time.Time `json:"at"`
-	Rules     string    `json:"rules,omitempty" jsonschema:"unknown if it was played elsewhere"`
-	Elsewhere bool      `json:"elsewhere" jsonschema:"it was reported; black then names who did, and margin has only its sign"`
-	Guests    [2]bool   `json:"guests"`
-	Changes   []Change  `json:"changes" jsonschema:"Black's and White's, or none if it was not rated"`
+	At        time.Time      `json:"at"`
+	Rules     string         `json:"rules,omitempty" jsonschema:"unknown if it was played elsewhere"`
+	Elsewhere bool           `json:"elsewhere" jsonschema:"it was reported; black then names who did, and margin has only its sign"`
+	Guests    [2]bool        `json:"guests"`
+	Changes   []RatingChange `json:"changes" jsonschema:"Black's and White's, or none if it was not rated"`
 }
 
-// Change is how one game moved a player's rung and Elo.
-type Change struct {
+// RatingChange is how one game moved a player's rung and Elo.
+type RatingChange struct {
 	From int     `json:"from_rung"`
 	To   int     `json:"to_rung"`
 	Elo  float64 `json:"elo"`

@@ -31,15 +31,15 @@ const (
 // Worker is a worker that is sending heartbeats, or was until lately.
 type Worker struct {
 	report.Worker
-	State    string     `json:"state" jsonschema:"playing, idle, draining, left or lost"`
-	Games    int64      `json:"games" jsonschema:"played since it started"`
-	LastSeen time.Time  `json:"last_seen"`
-	Silence  float64    `json:"seconds_since_seen"`
-	Errors   []Incident `json:"errors" jsonschema:"the latest, oldest first"`
+	State    string        `json:"state" jsonschema:"playing, idle, draining, left or lost"`
+	Games    int64         `json:"games" jsonschema:"played since it started"`
+	LastSeen time.Time     `json:"last_seen"`
+	Silence  float64       `json:"seconds_since_seen"`
+	Errors   []WorkerError `json:"errors" jsonschema:"the latest, oldest first"`
 }
 
-// Incident is something that went wrong on a worker.
-type Incident struct {
+// WorkerError is something that went wrong on a worker.
+type WorkerError struct {
 	At         time.Time `json:"at"`
 	Tournament string    `json:"tournament"`
 	Text       string    `json:"text"`
@@ -47,12 +47,12 @@ type Incident struct {
 
 // Wall is the games in progress that the Live page shows.
 type Wall struct {
-	Boards []Board `json:"boards"`
-	Busy   int     `json:"busy" jsonschema:"slots that are playing, shown or not"`
+	Boards []LiveBoard `json:"boards"`
+	Busy   int         `json:"busy" jsonschema:"slots that are playing, shown or not"`
 }
 
-// Board is one slot's current game, and the game that the slot played before.
-type Board struct {
+// LiveBoard is one slot's current game, and the game that the slot played before.
+type LiveBoard struct {
 	Key      string    `json:"key" jsonschema:"the same for as long as the slot is shown"`
 	Worker   string    `json:"worker"`
 	Game     LiveGame  `json:"game"`

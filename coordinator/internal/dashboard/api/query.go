@@ -19,7 +19,7 @@ const (
 	OfOverview    Topic = "overview"
 	OfTournaments Topic = "tournaments"
 	OfWorkers     Topic = "workers"
-	OfWall        Topic = "live"
+	OfLive        Topic = "live"
 	OfReport      Topic = "report"
 	OfSummary     Topic = "summary"
 	OfConfig      Topic = "config"
@@ -82,8 +82,8 @@ type Window struct {
 	Newest bool `json:"newest,omitempty"`
 }
 
-// Has reports whether item i of the whole list is in the window.
-func (w Window) Has(i int) bool { return i >= w.Offset && i-w.Offset < w.Limit }
+// Contains reports whether item i of the whole list is in the window.
+func (w Window) Contains(i int) bool { return i >= w.Offset && i-w.Offset < w.Limit }
 
 // Page is a part of a list of Total items.
 type Page[T any] struct {
@@ -93,14 +93,14 @@ type Page[T any] struct {
 	Items  []T `json:"items"`
 }
 
-// Cut returns the part of a list that is in the window.
-func Cut[T any](all []T, w Window) Page[T] {
+// PageOf returns the part of a list that is in the window.
+func PageOf[T any](all []T, w Window) Page[T] {
 	from := max(0, min(w.Offset, len(all)))
 	return Page[T]{len(all), w.Offset, w.Limit, append([]T{}, all[from:from+max(0, min(w.Limit, len(all)-from))]...)}
 }
 
-// Convert returns the same page with convert applied to each item.
-func Convert[From, To any](p Page[From], convert func(From) To) Page[To] {
+// MapPage returns the same page with convert applied to each item.
+func MapPage[From, To any](p Page[From], convert func(From) To) Page[To] {
 	items := make([]To, len(p.Items))
 	for i, item := range p.Items {
 		items[i] = convert(item)

@@ -19,9 +19,9 @@ type Location struct {
 
 // Games returns a page of the games that pass a filter.
 func (ix *Index) Games(f api.Filter, w api.Window) (api.Page[Location], error) {
-	page := api.Cut([]Location{}, w)
+	page := api.PageOf([]Location{}, w)
 	err := ix.each(f, order(w.Newest), func(row, game int) {
-		if w.Has(page.Total) {
+		if w.Contains(page.Total) {
 			page.Items = append(page.Items, ix.locate(row, game))
 		}
 		page.Total++

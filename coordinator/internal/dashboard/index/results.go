@@ -84,8 +84,8 @@ func (ix *Index) ranking() (order []int) {
 
 // Crosstable gives the results among the engines in a window of the standings.
 func (ix *Index) Crosstable(w api.Window) api.Page[api.CrossRow] {
-	shown := api.Cut(ix.ranking(), w)
-	return api.Convert(shown, func(engine int) api.CrossRow {
+	shown := api.PageOf(ix.ranking(), w)
+	return api.MapPage(shown, func(engine int) api.CrossRow {
 		row := api.CrossRow{Name: ix.Run().Spec.Engines[engine].Name}
 		for _, opponent := range shown.Items {
 			record := ix.score.Versus(engine, opponent).Record()

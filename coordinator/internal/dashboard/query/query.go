@@ -52,7 +52,7 @@ func (s *Service) Answer(ctx context.Context, q api.Query) (any, error) {
 		return s.tournaments(ctx, q), nil
 	case api.OfWorkers:
 		return s.workers(q.Window), nil
-	case api.OfWall:
+	case api.OfLive:
 		return s.wall(), nil
 	}
 	return s.answerAboutRun(ctx, q)

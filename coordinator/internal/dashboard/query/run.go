@@ -57,10 +57,10 @@ func (s *Service) answerAboutRun(ctx context.Context, asked api.Query) (any, err
 		return q.fullReport()
 	case api.OfPairings:
 		r, err := q.fullReport()
-		return api.Cut(r.Pairings, q.Window), err
+		return api.PageOf(r.Pairings, q.Window), err
 	case api.OfRounds:
 		r, err := q.fullReport()
-		return api.Cut(r.Rounds, q.Window), err
+		return api.PageOf(r.Rounds, q.Window), err
 	}
 	var body any
 	err = s.withIndex(ctx, v, q.run.Number, func(ix *index.Index, log journal.Reader) (err error) {
@@ -133,13 +133,13 @@ func (q *runQuery) answerFromIndex(ix *index.Index, log journal.Reader) (any, er
 		return q.engine(ix, engine)
 	case api.OfOpponents:
 		list, err := ix.Opponents(engine)
-		return api.Cut(list, q.Window), err
+		return api.PageOf(list, q.Window), err
 	case api.OfOpenings:
 		list, err := ix.Openings(engine, q.Opening)
-		return api.Cut(list, q.Window), err
+		return api.PageOf(list, q.Window), err
 	case api.OfGames:
 		page, err := ix.Games(q.Filter, q.Window)
-		return api.Convert(page, func(p index.Location) api.GameLine { return p.GameLine }), err
+		return api.MapPage(page, func(p index.Location) api.GameLine { return p.GameLine }), err
 	case api.OfSample:
 		return q.readGames(ix, log, ix.Sample(q.Limit, api.ReportEngines)...)
 	case api.OfForfeits:

@@ -45,7 +45,7 @@ func lineOf(v *view.Tournament) api.Tournament {
 func (s *Service) tournaments(ctx context.Context, q api.Query) api.Page[api.Tournament] {
 	s.from.Tournaments.LoadAll(ctx)
 	views := slices.DeleteFunc(s.from.Tournaments.AllViews(), func(v *view.Tournament) bool { return q.Phase != "" && phaseOf(v) != q.Phase })
-	return api.Convert(api.Cut(views, q.Window), lineOf)
+	return api.MapPage(api.PageOf(views, q.Window), lineOf)
 }
 
 func (s *Service) overview(ctx context.Context) api.Overview {

@@ -20,7 +20,7 @@ func (s *Service) wall() api.Wall {
 	if first {
 		s.from.Wake()
 	}
-	wall, runs := api.Wall{Boards: []api.Board{}, Busy: s.from.BusySlots()}, map[string]*view.Tournament{}
+	wall, runs := api.Wall{Boards: []api.LiveBoard{}, Busy: s.from.BusySlots()}, map[string]*view.Tournament{}
 	for _, v := range s.from.Tournaments.AllViews() {
 		if v.Assignment != nil {
 			runs[v.Assignment.ID] = v
@@ -31,7 +31,7 @@ func (s *Service) wall() api.Wall {
 			if game := liveGame(runs, &b.Game); game != nil {
 				// The whole id stays secret, since whoever knows it can send messages as that worker.
 				key := fmt.Sprintf("%.6s-%d", panel.ID, b.Slot)
-				wall.Boards = append(wall.Boards, api.Board{Key: key, Worker: panel.Name, Game: *game, Previous: liveGame(runs, b.Previous)})
+				wall.Boards = append(wall.Boards, api.LiveBoard{Key: key, Worker: panel.Name, Game: *game, Previous: liveGame(runs, b.Previous)})
 			}
 		}
 	}

@@ -18,17 +18,17 @@ type Worker struct {
 	// Seen is the time of the worker's last heartbeat, and Leaving says that the worker stopped cleanly.
 	Seen      time.Time
 	Leaving   bool
-	Incidents []api.Incident
+	Incidents []api.WorkerError
 }
 
 func (s *Service) workers(window api.Window) api.Page[api.Worker] {
-	return api.Convert(api.Cut(slices.Concat(s.from.Workers()), window), describeWorker)
+	return api.MapPage(api.PageOf(slices.Concat(s.from.Workers()), window), describeWorker)
 }
 
 func describeWorker(from Worker) api.Worker {
 	silence := time.Since(from.Seen)
 	w := api.Worker{
-		Worker: from.Worker, State: api.Idle, Games: from.Games, Errors: []api.Incident{},
+		Worker: from.Worker, State: api.Idle, Games: from.Games, Errors: []api.WorkerError{},
 		LastSeen: from.Seen.UTC().Truncate(time.Second), Silence: math.Floor(silence.Seconds()),
 	}
 	switch {

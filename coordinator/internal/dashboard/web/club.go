@@ -29,10 +29,10 @@ func (s *server) clubRoutes() []route.Route {
 	noBody, done, account, pass := route.Body{}, route.JSON[api.Done](), route.JSON[api.Account](), route.JSON[api.Pass]()
 	return []route.Route{
 		get("/rooms", api.OfRooms, route.JSON[api.Rooms](), "The open rooms, the fullest first.", route.Paged(50, 500)...),
-		post("/rooms", api.ToOpen, access.Reader, route.JSON[api.NewRoom](), route.JSON[room.Listing](), "Open a room, as a guest or with a member's token in "+memberHeader+"."),
+		post("/rooms", api.ToOpenRoom, access.Reader, route.JSON[api.NewRoom](), route.JSON[room.Listing](), "Open a room, as a guest or with a member's token in "+memberHeader+"."),
 		post("/members", api.ToSignUp, access.Reader, account, pass, "Sign up for the ladder."),
 		post("/members/sign-in", api.ToSignIn, access.Reader, account, pass, "Get a member's token."),
-		post("/members/password", api.ToReset, access.Admin, account, pass, "Give a member a new password, which ends their tokens."),
+		post("/members/password", api.ToResetPassword, access.Admin, account, pass, "Give a member a new password, which ends their tokens."),
 
 		get("/ladder", api.OfLadder, pageOf[api.Rung](), "The ladder from the top.", route.Paged(50, 500)...),
 		get("/ladder/player", api.OfPlayer, route.JSON[api.Career](), "A player's rung and Elo after each of their latest games.", route.OfPlayer),
@@ -50,13 +50,13 @@ func (s *server) clubRoutes() []route.Route {
 		post("/ladder/claims/{id}/settle", api.ToSettle, access.Admin, route.JSON[api.Ruling](), done, "Settle it."),
 
 		get("/daily", api.OfDaily, route.JSON[api.Daily](), "The next knockout's entrants, and the latest one's rounds."),
-		post("/daily/enter", api.ToEnrol, access.Reader, noBody, done, "Sign up for the next knockout."+asMember),
-		post("/daily/leave", api.ToWithdraw, access.Reader, noBody, done, "Withdraw from it."+asMember),
+		post("/daily/enter", api.ToEnterDaily, access.Reader, noBody, done, "Sign up for the next knockout."+asMember),
+		post("/daily/leave", api.ToLeaveDaily, access.Reader, noBody, done, "Withdraw from it."+asMember),
 	}
 }
 
-func clubRequest(r *http.Request, q api.Query) api.Visit {
-	return api.Visit{Topic: q.Topic, ID: q.Game, Player: q.Engine, Window: q.Window, Member: r.Header.Get(memberHeader), Address: access.ClientAddress(r)}
+func clubRequest(r *http.Request, q api.Query) api.ClubRequest {
+	return api.ClubRequest{Topic: q.Topic, ID: q.Game, Player: q.Engine, Window: q.Window, Member: r.Header.Get(memberHeader), Address: access.ClientAddress(r)}
 }
 
 func (s *server) forwardClubRead(w http.ResponseWriter, r *http.Request, q api.Query) error {
@@ -75,7 +75,7 @@ func (s *server) forwardClubChange(w http.ResponseWriter, r *http.Request, q api
 	return s.forwardToClub(w, r, request)
 }
 
-func (s *server) forwardToClub(w http.ResponseWriter, r *http.Request, request api.Visit) error {
+func (s *server) forwardToClub(w http.ResponseWriter, r *http.Request, request api.ClubRequest) error {
 	body, err := s.backend.Club(r.Context(), request)
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (s *server) forwardToClub(w http.ResponseWriter, r *http.Request, request a
 }
 
 func (s *server) analyseClubGame(w http.ResponseWriter, r *http.Request, q api.Query) error {
-	game, err := s.backend.Club(r.Context(), api.Visit{Topic: api.OfClubGame, ID: q.Game})
+	game, err := s.backend.Club(r.Context(), api.ClubRequest{Topic: api.OfClubGame, ID: q.Game})
 	if err != nil {
 		return err
 	}

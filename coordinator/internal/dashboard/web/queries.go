@@ -25,7 +25,7 @@ func (s *server) queryRoutes() []route.Route {
 		get("/overview", api.OfOverview, route.JSON[api.Overview](), "Counts of tournaments, games and workers."),
 		get("/tournaments", api.OfTournaments, pageOf[api.Tournament](), "The latest run of each tournament, newest first.", route.Paged(50, 500, phase)...),
 		get("/workers", api.OfWorkers, pageOf[api.Worker](), "The workers by name, and then those that have gone.", route.Paged(50, 500)...),
-		get("/live", api.OfWall, route.JSON[api.Wall](), "Games in progress. Workers send them only while this is being asked for, so the first answer is empty."),
+		get("/live", api.OfLive, route.JSON[api.Wall](), "Games in progress. Workers send them only while this is being asked for, so the first answer is empty."),
 
 		get(run, api.OfReport, route.JSON[report.Report](), "The report, as --json prints it. Its pairings are null above 100 engines.", brief, route.Anchor),
 		get(run+"/summary", api.OfSummary, route.JSON[api.Summary](), "Progress, pace and the engines' names."),

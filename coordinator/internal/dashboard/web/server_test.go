@@ -20,7 +20,7 @@ import (
 func start(t *testing.T, options Options) *server {
 	conn := brokertest.Connect(t)
 	backendtest.Answer(t, conn, wire.QuerySubject, func(q api.Query) any { return q })
-	backendtest.Answer(t, conn, wire.ClubSubject, func(request api.Visit) any { return request })
+	backendtest.Answer(t, conn, wire.ClubSubject, func(request api.ClubRequest) any { return request })
 	options.AdminToken = func() string { return "admin" }
 	return New(t.Context(), conn, download.Exporters{}, options).(*server)
 }

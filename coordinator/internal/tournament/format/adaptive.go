@@ -29,7 +29,7 @@ type Pool struct {
 
 // NewPool rates n engines on their results, and ranks the active ones.
 func NewPool(n int, active func(int) bool, results []rating.Result) *Pool {
-	fit := rating.Guess(n, results)
+	fit := rating.FitWithWeakPrior(n, results)
 	// Rounding keeps a CPU's last digits from breaking ties.
 	return &Pool{fit, ranked(n, active, func(a, b int) int {
 		return cmp.Compare(math.Round(1e4*fit.Strength[b]), math.Round(1e4*fit.Strength[a]))

@@ -47,8 +47,8 @@ type Contest interface {
 	Next(active func(engine int) bool) (bouts [][2]int, byes []int, over bool)
 	// Winner returns the index in engines of a bout's winner, or -1 for a draw.
 	Winner(engines [2]int, lead Lead) int
-	// Ahead compares two engines, and is negative if a ranks above b.
-	Ahead(a, b int) int
+	// CompareRanks compares two engines, and is negative if a ranks above b.
+	CompareRanks(a, b int) int
 }
 
 // NewContest returns the start of a Swiss, knockout or ladder, and nil for other formats.

@@ -18,7 +18,7 @@ func play(t *testing.T, c Contest, n int, lead func(a, b int) Lead, visit func(b
 	for {
 		bouts, byes, over := c.Next(active)
 		if over {
-			return ranked(n, active, c.Ahead)
+			return ranked(n, active, c.CompareRanks)
 		}
 		round, busy := Round{Block: Block{Byes: byes}}, slices.Clone(byes)
 		for _, engines := range bouts {

@@ -62,5 +62,5 @@ func (k *knockout) Next(active func(int) bool) (bouts [][2]int, byes []int, over
 	return bouts, byes, len(k.bracket) == 1
 }
 
-// Ahead gives the same rank to engines that went out in the same round.
-func (k *knockout) Ahead(a, b int) int { return cmp.Compare(k.survived[b], k.survived[a]) }
+// CompareRanks gives the same rank to engines that went out in the same round.
+func (k *knockout) CompareRanks(a, b int) int { return cmp.Compare(k.survived[b], k.survived[a]) }

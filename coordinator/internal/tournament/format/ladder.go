@@ -35,14 +35,14 @@ func (l *ladder) Record(r Round) {
 }
 
 func (l *ladder) Next(active func(int) bool) (bouts [][2]int, byes []int, over bool) {
-	order := ranked(len(l.rung), active, l.Ahead)
+	order := ranked(len(l.rung), active, l.CompareRanks)
 	for i := min(1+l.round%2, len(order)-1); i < len(order); i += 2 {
 		bouts = append(bouts, [2]int{order[i-1], order[i]})
 	}
 	return bouts, nil, l.round == l.total
 }
 
-func (l *ladder) Ahead(a, b int) int { return cmp.Compare(l.rung[a], l.rung[b]) }
+func (l *ladder) CompareRanks(a, b int) int { return cmp.Compare(l.rung[a], l.rung[b]) }
 
 // ranked returns the active ones of n engines, best first.
 func ranked(n int, active func(int) bool, ahead func(a, b int) int) []int {

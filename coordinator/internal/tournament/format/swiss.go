@@ -57,8 +57,8 @@ func (s *Swiss) Record(r Round) {
 	s.round++
 }
 
-// Ahead implements Contest.
-func (s *Swiss) Ahead(a, b int) int {
+// CompareRanks implements Contest.
+func (s *Swiss) CompareRanks(a, b int) int {
 	return cmp.Or(
 		cmp.Compare(s.Halves[b], s.Halves[a]), cmp.Compare(s.Buchholz[b], s.Buchholz[a]),
 		cmp.Compare(s.lead[b].Wins, s.lead[a].Wins), cmp.Compare(s.lead[b].Discs, s.lead[a].Discs))
@@ -69,7 +69,7 @@ func (s *Swiss) Next(active func(int) bool) (bouts [][2]int, byes []int, over bo
 	if s.round == s.total {
 		return nil, nil, true
 	}
-	order := ranked(len(s.Halves), active, s.Ahead)
+	order := ranked(len(s.Halves), active, s.CompareRanks)
 	n := len(order)
 	met := s.meetings(order)
 	m := newMatching(len(met), func(a, b int) bool { return met[a][b] == 0 })

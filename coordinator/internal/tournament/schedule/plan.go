@@ -40,7 +40,7 @@ func NewPlan(t *spec.Tournament) *Plan {
 	for i := range t.Engines {
 		p.Identities = append(p.Identities, t.Engines[i].Identity())
 	}
-	if t.Steered() {
+	if t.PlannedFromResults() {
 		p.Pairs = spec.MaxGames
 	}
 	conditions := t.Conditions()

@@ -22,7 +22,7 @@ const openingsUsedUp = "more games on these openings would add nothing; use more
 func (s *Score) Decide() *tournament.Event {
 	t := &s.run.Spec
 	switch {
-	case !t.Steered() && !s.Complete():
+	case !t.PlannedFromResults() && !s.Complete():
 		return nil
 	case t.SPRT != nil:
 		e := finish("")
@@ -31,7 +31,7 @@ func (s *Score) Decide() *tournament.Event {
 			e.Ended.Reason = openingsUsedUp
 		}
 		return e
-	case !t.Steered():
+	case !t.PlannedFromResults():
 		return finish("")
 	}
 	settled, blocks, ahead := s.settledBlocks(), len(s.run.Blocks), 1
@@ -39,7 +39,7 @@ func (s *Score) Decide() *tournament.Event {
 		ahead = lag
 	}
 	switch {
-	case blocks > settled+ahead && t.Anew():
+	case blocks > settled+ahead && t.ReusesNoGames():
 		return &tournament.Event{Rewound: settled + ahead}
 	case blocks >= settled+ahead || !s.run.BuildsKnown() || s.idleAt == settled+1:
 		return nil

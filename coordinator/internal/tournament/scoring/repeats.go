@@ -30,7 +30,7 @@ func (s *Score) share(pairing int, overall float64, clusters *rating.Clusters) f
 		share = overall
 	}
 	if clusters != nil {
-		share = min(share, clusters.Share())
+		share = min(share, clusters.IndependentShare())
 	}
 	return share
 }

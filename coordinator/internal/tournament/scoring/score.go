@@ -103,7 +103,7 @@ func (s *Score) locate(pair *referee.Pair, from Origin) (pairing, bout int, ok b
 	pairing, ok = s.plan.Wants(pair)
 	if !ok || len(s.run.Voided) > 0 && from.Position < s.run.Voided[from.Worker] {
 		return 0, 0, false
-	} else if !s.run.Spec.Steered() {
+	} else if !s.run.Spec.PlannedFromResults() {
 		return pairing, -1, true
 	}
 	// A bout counts only the pairs that were logged after its block.
@@ -111,7 +111,7 @@ func (s *Score) locate(pair *referee.Pair, from Origin) (pairing, bout int, ok b
 	if bout >= 0 {
 		return pairing, bout, from.Position > s.run.Blocks[s.blocks.Bouts[bout].Block].At
 	}
-	return pairing, -1, !s.run.Spec.Anew() && from.Position < s.run.From
+	return pairing, -1, !s.run.Spec.ReusesNoGames() && from.Position < s.run.From
 }
 
 // Add counts a stored pair, and reports whether the run needed it.

@@ -109,15 +109,15 @@ func (s *Reporter) rate(anchor int) *report.Report {
 		if !s.run.Active(i) {
 			r.Withdrawn = append(r.Withdrawn, report.Withdrawal{Name: e.Name, Reason: s.run.Withdrawn[i]})
 		} else if n := field.Totals[i].Forfeits; n > 0 {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("engine %q forfeited %s, the first by %s", e.Name, report.Counted(n, "game"), s.engines[i].Forfeit))
+			r.Warnings = append(r.Warnings, fmt.Sprintf("engine %q forfeited %s, the first by %s", e.Name, report.Plural(n, "game"), s.engines[i].Forfeit))
 		}
 	}
 	if r.SPRT != nil {
 		r.Warnings = append(r.Warnings, r.SPRT.Disagreement(results[0].Gap())...)
 	}
 	rate := rating.Rate
-	if t.Steered() {
-		rate = rating.RateSteered
+	if t.PlannedFromResults() {
+		rate = rating.RatePlannedFromResults
 	}
 	field.Table = rate(len(t.Engines), results, anchor)
 	s.rank(r, &field)
@@ -133,9 +133,9 @@ func (s *Reporter) rate(anchor int) *report.Report {
 func (s *Reporter) rank(r *report.Report, field *report.Field) {
 	t, ahead := &s.run.Spec, field.ByPoints
 	if s.contest != nil {
-		ahead = s.contest.Ahead
+		ahead = s.contest.CompareRanks
 	} else if t.Format == spec.Gauntlet || t.Format == spec.Adaptive {
-		ahead = field.Table.Ahead // points against different opponents cannot be compared
+		ahead = field.Table.Compare // points against different opponents cannot be compared
 	}
 	var order []int
 	r.Standings, order = field.Standings(ahead)
@@ -163,7 +163,7 @@ func (s *Reporter) warnOfSuspects(r *report.Report) {
 func (s *Reporter) listPairings() []report.Pairing {
 	engines, list := s.run.Spec.Engines, []report.Pairing{}
 	for i, p := range s.pairings {
-		if t := &s.tallies[i]; s.run.Plays(p) && (t.pairs() > 0 || !s.run.Spec.Steered()) {
+		if t := &s.tallies[i]; s.run.Plays(p) && (t.pairs() > 0 || !s.run.Spec.PlannedFromResults()) {
 			result := t.result(p, s.shares[i])
 			list = append(list, report.Pairing{
 				Engine: engines[result.A].Name, Opponent: engines[result.B].Name,

@@ -33,7 +33,7 @@ type Turn struct {
 
 // FirstOpenTurn returns a turn before which no pair is missing.
 func (s *Score) FirstOpenTurn() int64 {
-	if s.run.Spec.Steered() {
+	if s.run.Spec.PlannedFromResults() {
 		if first := s.blocks.Start(s.settledBlocks()); first < len(s.blocks.Bouts) {
 			return s.blocks.Bouts[first].FirstTurn
 		}
@@ -51,7 +51,7 @@ func (s *Score) FirstOpenTurn() int64 {
 // TurnLimit returns the first turn that cannot be played yet.
 func (s *Score) TurnLimit() int64 {
 	switch {
-	case s.run.Spec.Steered():
+	case s.run.Spec.PlannedFromResults():
 		return s.blocks.Turns
 	case s.run.Spec.SPRT != nil:
 		return min(s.testCap(), s.Pairs+lookahead)
@@ -72,7 +72,7 @@ func (s *Score) AtTurn(turn int64) Turn {
 // TurnOf returns a pair's turn, or false if the pair is not in the schedule.
 func (s *Score) TurnOf(pair *referee.Pair) (int64, bool) {
 	at, ok := s.plan.Index(pair.Key)
-	if !ok || !s.run.Spec.Steered() {
+	if !ok || !s.run.Spec.PlannedFromResults() {
 		return s.plan.Turn(at, pair.Rep), ok && pair.Rep < s.plan.Pairs
 	}
 	bout := s.blocks.Find(at, pair.Rep)
@@ -100,7 +100,7 @@ func (s *Score) Order(pair *referee.Pair, from Origin) (int64, bool) {
 // Complete reports whether the run has every pair that it has planned so far.
 func (s *Score) Complete() bool {
 	switch {
-	case s.run.Spec.Steered():
+	case s.run.Spec.PlannedFromResults():
 		return s.settledBlocks() == len(s.run.Blocks)
 	case s.run.Spec.SPRT != nil:
 		return s.testStopped()

@@ -49,7 +49,7 @@ func (h handlers) submit(w http.ResponseWriter, r *http.Request, _ api.Query) er
 		return err
 	}
 	if c == nil {
-		return &reply.Failure{Status: http.StatusBadRequest, Message: "the config has " + report.Counted(int64(len(checked.Problems)), "mistake"), Problems: checked.Problems}
+		return &reply.Failure{Status: http.StatusBadRequest, Message: "the config has " + report.Plural(int64(len(checked.Problems)), "mistake"), Problems: checked.Problems}
 	}
 	if c.Book != nil {
 		if err := h.conn.PutFile(r.Context(), c.Spec.Openings.Book, c.Book); err != nil {

@@ -36,7 +36,7 @@ func (c *Client) Query(ctx context.Context, q api.Query) (json.RawMessage, error
 }
 
 // Club returns the JSON that answers a request to the rooms or the ladder.
-func (c *Client) Club(ctx context.Context, request api.Visit) (json.RawMessage, error) {
+func (c *Client) Club(ctx context.Context, request api.ClubRequest) (json.RawMessage, error) {
 	return c.call(ctx, c.club, wire.ClubSubject, request)
 }
 

@@ -43,7 +43,7 @@ func TestSlowQueriesKeepNobodyOutOfTheClub(t *testing.T) {
 		<-finish
 		return nil
 	})
-	backendtest.Answer(t, conn, wire.ClubSubject, func(api.Visit) any { return "welcome" })
+	backendtest.Answer(t, conn, wire.ClubSubject, func(api.ClubRequest) any { return "welcome" })
 	viewers, leave := context.WithCancel(t.Context())
 	var queries sync.WaitGroup
 	for range maxQueries {
@@ -55,7 +55,7 @@ func TestSlowQueriesKeepNobodyOutOfTheClub(t *testing.T) {
 		<-arrived
 	}
 	leave()
-	if body, err := client.Club(t.Context(), api.Visit{}); err != nil || string(body) != `"welcome"` {
+	if body, err := client.Club(t.Context(), api.ClubRequest{}); err != nil || string(body) != `"welcome"` {
 		t.Errorf("the club answered %s, %v", body, err)
 	}
 	if client.queries.TryAcquire(1) {

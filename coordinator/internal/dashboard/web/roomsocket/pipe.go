@@ -27,7 +27,7 @@ const (
 )
 
 // roomSilence is how long a room may leave heartbeats unanswered before the socket is closed.
-const roomSilence = 3 * api.BeatEvery
+const roomSilence = 3 * api.HeartbeatEvery
 
 var errClosed = errors.New("the link has ended")
 
@@ -71,7 +71,7 @@ func (p *pipe) copyToBrowser() {
 				err = p.write(websocket.MessageText, frame[1:])
 			case api.FrameVoice:
 				err = p.write(websocket.MessageBinary, frame[1:])
-			case api.FrameBeat:
+			case api.FrameHeartbeat:
 				silence.Reset(roomSilence)
 				err = p.write(websocket.MessageText, []byte("{}"))
 			default:
@@ -113,7 +113,7 @@ func (p *pipe) copyToRoom() error {
 
 // sendHeartbeats tells the room that the browser is there, for as long as the browser answers pings and is allowed in.
 func (p *pipe) sendHeartbeats(allowed func() bool) error {
-	tick := time.NewTicker(api.BeatEvery)
+	tick := time.NewTicker(api.HeartbeatEvery)
 	defer tick.Stop()
 	for allowed() {
 		select {
@@ -121,13 +121,13 @@ func (p *pipe) sendHeartbeats(allowed func() bool) error {
 		case <-p.ctx.Done():
 			return nil
 		}
-		ctx, cancel := context.WithTimeout(p.ctx, 2*api.BeatEvery)
+		ctx, cancel := context.WithTimeout(p.ctx, 2*api.HeartbeatEvery)
 		err := p.socket.Ping(ctx)
 		cancel()
 		if err != nil {
 			return err
 		}
-		p.sendToRoom(api.FrameBeat, nil)
+		p.sendToRoom(api.FrameHeartbeat, nil)
 	}
 	return errClosed
 }

@@ -72,7 +72,7 @@ func (s server) connect(socket *websocket.Conn, r *http.Request, roomID string) 
 	inbox, err := s.nats.Subscribe(s.nats.NewInbox(), p.enqueue)
 	if err == nil {
 		defer func() { _ = inbox.Unsubscribe() }() // fails only on a closed connection
-		err = s.enter(p, api.Visit{Topic: api.ToEnter, ID: roomID, Address: access.ClientAddress(r)}, inbox.Subject)
+		err = s.enter(p, api.ClubRequest{Topic: api.ToEnterRoom, ID: roomID, Address: access.ClientAddress(r)}, inbox.Subject)
 	}
 	if err != nil {
 		_ = p.write(websocket.MessageText, refusal(err)) // the socket is closed next in any case
@@ -86,7 +86,7 @@ func (s server) connect(socket *websocket.Conn, r *http.Request, roomID string) 
 
 // enter asks the room to let the browser in, and sets p.roomSubject. The browser's
 // first message says who is entering, so that no secret is ever put in a URL.
-func (s server) enter(p *pipe, request api.Visit, inbox string) error {
+func (s server) enter(p *pipe, request api.ClubRequest, inbox string) error {
 	ctx, cancel := context.WithTimeout(p.ctx, reply.StallTimeout)
 	defer cancel()
 	_, data, err := p.socket.Read(ctx)
@@ -101,7 +101,7 @@ func (s server) enter(p *pipe, request api.Visit, inbox string) error {
 		return input.Errorf(`the first message is {"name": NAME, "secret": SECRET}, or {"member": TOKEN}`)
 	}
 	request.Member = hello.Member
-	request.Body, _ = json.Marshal(api.Entry{Guest: hello.Guest, Inbox: inbox}) // strings always encode
+	request.Body, _ = json.Marshal(api.EnterRoom{Guest: hello.Guest, Inbox: inbox}) // strings always encode
 	body, err := s.backend.Club(ctx, request)
 	if err != nil {
 		return err

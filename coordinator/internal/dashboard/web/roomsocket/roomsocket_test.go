@@ -28,16 +28,16 @@ type browser struct {
 	nats   *nats.Conn
 	// room gets what the browser sends, and entries gets the browser's request to enter.
 	room    *nats.Subscription
-	entries chan api.Entry
+	entries chan api.EnterRoom
 }
 
 func dial(t *testing.T, roomID, hello string) *browser {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	conn := brokertest.Connect(t)
-	b := &browser{T: t, ctx: ctx, nats: conn.NATS, entries: make(chan api.Entry, 1)}
-	backendtest.Answer(t, conn, wire.ClubSubject, func(request api.Visit) any {
-		var entry api.Entry
+	b := &browser{T: t, ctx: ctx, nats: conn.NATS, entries: make(chan api.EnterRoom, 1)}
+	backendtest.Answer(t, conn, wire.ClubSubject, func(request api.ClubRequest) any {
+		var entry api.EnterRoom
 		switch {
 		case request.ID == "full":
 			return &api.Refusal{Status: http.StatusConflict, Reason: "full"}
@@ -75,7 +75,7 @@ func (b *browser) nextInRoom() string {
 	for {
 		msg, err := b.room.NextMsgWithContext(b.ctx)
 		b.check(err)
-		if msg.Data[0] != api.FrameBeat {
+		if msg.Data[0] != api.FrameHeartbeat {
 			return string(msg.Data)
 		}
 	}
