@@ -221,6 +221,7 @@ func TestBounds(t *testing.T) {
 		"engines":   {engines(spec.MaxEngines + 1), "limit of 1000"},
 		"games":     {engines(100) + "games: 1000000", "use at most 202020"},
 		"commands":  {two + "  - command: [x, " + strings.Repeat("y", 900_000) + "]", "limit of 768 KiB"},
+		"name":      {"name: " + strings.Repeat("y", 900_000), "64"},
 	} {
 		if _, err := parse(c[0]); err == nil || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%s: got %.200v, want %q", name, err, c[1])

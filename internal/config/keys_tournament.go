@@ -151,7 +151,7 @@ func (r *reader) readTournament(root *yaml.Node) {
 	d.readRest(t)
 	r.checkOpenings(cmp.Or(d.Values["openings"], root))
 	if encoded, _ := json.Marshal(t); len(encoded) > spec.MaxSize {
-		r.Fail(d.Values["engines"], "the engines' settings add up to more than the limit of %d KiB; move long commands into scripts", spec.MaxSize>>10)
+		r.Fail(cmp.Or(d.Values["engines"], root), "the engines' settings add up to more than the limit of %d KiB; move long commands into scripts", spec.MaxSize>>10)
 	}
 }
 
