@@ -25,15 +25,18 @@ func Retry(ctx context.Context, js jetstream.JetStream, request func(context.Con
 		return request(ctx)
 	}
 	timeout := 400 * time.Millisecond
-	return retry.Policy{If: isTemporary, Within: clusterTimeout}.Do(ctx, func() error {
+	// The request's own error is returned even if ctx ends between tries, since it says more.
+	var err error
+	_ = retry.Policy{If: isTemporary, Within: clusterTimeout}.Do(ctx, func() error {
 		attempt, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		err := request(attempt)
+		err = request(attempt)
 		if attempt.Err() != nil {
 			timeout += timeout / 4
 		}
 		return err
 	})
+	return err
 }
 
 // isTemporary reports whether an election or a reconnection may end the failure.

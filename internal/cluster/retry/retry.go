@@ -24,15 +24,17 @@ type Policy struct {
 // Do calls try until it succeeds or the policy gives up, and returns its last
 // error. If ctx ends between tries, Do returns the cause.
 func (p Policy) Do(ctx context.Context, try func() error) error {
+	// A final error is kept here, because backoff.Permanent can leak to an enclosing Do and stop that too.
+	var final error
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := try()
 		if err != nil && p.If != nil && !p.If(err) {
-			err = backoff.Permanent(err)
+			final, err = err, nil
 		}
 		return struct{}{}, err
 	}, backoff.WithBackOff(backoff.NewConstantBackOff(cmp.Or(p.Every, 100*time.Millisecond))),
 		backoff.WithMaxElapsedTime(p.Within), backoff.WithMaxTries(p.Tries))
-	return err
+	return cmp.Or(final, err)
 }
 
 // Sleep waits for d. If ctx ends first, it returns the cause.

@@ -3,6 +3,7 @@ package retry
 import (
 	"context"
 	"errors"
+	"io"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -39,4 +40,17 @@ func TestDo(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAnInnerPolicysFinalErrorIsRetriedByAnOuterOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		inner, tries := Policy{If: func(error) bool { return false }, Tries: 1}, 0
+		err := Policy{Tries: 3}.Do(t.Context(), func() error {
+			tries++
+			return inner.Do(t.Context(), func() error { return io.EOF })
+		})
+		if tries != 3 || !errors.Is(err, io.EOF) {
+			t.Errorf("%d tries, then %v", tries, err)
+		}
+	})
 }
