@@ -37,11 +37,15 @@ func chromium(t testing.TB) string {
 	return testenv.Program(t, "chromium", "chromium-headless-shell or chromium")
 }
 
+const reducedMotion = "force-prefers-reduced-motion"
+
 func newBrowser(t testing.TB, more ...chromedp.ExecAllocatorOption) *browser {
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(chromium(t)), chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(check.Timeout), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		// Drawing animations without a GPU would take most of a test's CPU time.
+		chromedp.Flag(reducedMotion, true),
 		// The full browser would otherwise spend CPU on an address bar that nobody sees.
 		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"),
 	}, more)
@@ -109,7 +113,7 @@ func (b *browser) text(selector string) string { return strings.Join(b.texts(sel
 
 func (b *browser) until(what string, holds func() bool) {
 	b.Helper()
-	for deadline := time.Now().Add(check.Timeout); !holds(); time.Sleep(30 * time.Millisecond) {
+	for deadline := time.Now().Add(check.Timeout); !holds(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			b.Fatalf("gave up waiting until %s; the page says: %s", what, b.text("#app"))
 		}

@@ -99,7 +99,8 @@ func playOn(p board.Position, empties int, all ...*browser) (_ board.Position, p
 func TestThreePeopleInARoom(t *testing.T) {
 	harness.Parallel(t)
 	const odd = "<img src=x>"
-	ann, bob, cy := newBrowser(t, microphoneAllowed...), newBrowser(t, microphoneAllowed...), newBrowser(t, microphoneRefused...)
+	ann := newBrowser(t, append(microphoneAllowed, chromedp.Flag(reducedMotion, false))...)
+	bob, cy := newBrowser(t, microphoneAllowed...), newBrowser(t, microphoneRefused...)
 	c := harness.NewCluster(harness.NewDir(t))
 	defer func() { ann.closePage(); bob.closePage(); cy.closePage() }()
 	ann.open(c.Coordinator.Dashboard().URL + "/rooms")

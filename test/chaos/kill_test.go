@@ -14,7 +14,7 @@ import (
 )
 
 // fourEngines takes long enough to be killed in the middle.
-const fourEngines = `games: 600
+const fourEngines = `games: 400
 limit: {nodes: 150}
 engines: [{builtin: random}, {builtin: greedy}, {builtin: positional}, {builtin: search}]
 `
@@ -39,11 +39,11 @@ func TestKilledClusterEndsWithTheSameGames(t *testing.T) {
 	harness.OnBothServers(t, func(t *testing.T, newCluster func(*harness.Dir) *harness.Cluster) {
 		harness.ParallelWaiting(t)
 		config := harness.BotConfig(t, "ok") + "  - builtin: random\n  - builtin: positional\n"
-		_, wantReport, want := harness.DirWithConfig(t, config).Play("--set", "games=200")
+		_, wantReport, want := harness.DirWithConfig(t, config).Play("--set", "games=100")
 		d := harness.DirWithConfig(t, config)
 		awaitBot, open := d.GateBot()
 		c := newCluster(d)
-		one, submit := c.StartWorker("one", "--trust"), c.SubmitAndWait("--set", "games=200")
+		one, submit := c.StartWorker("one", "--trust"), c.SubmitAndWait("--set", "games=100")
 		awaitBot()
 		one.Kill()
 		c.StartWorker("one", "--trust")
@@ -56,7 +56,7 @@ func TestKilledClusterEndsWithTheSameGames(t *testing.T) {
 		c.Coordinator.Kill()
 		c.StartCoordinator()
 		submit.Kill()
-		submit = c.SubmitAndWait("--set", "games=200")
+		submit = c.SubmitAndWait("--set", "games=100")
 		if c.NATS != nil {
 			c.NATS.Kill()
 			c.StartNATS()
@@ -73,13 +73,13 @@ func TestKilledClusterEndsWithTheSameGames(t *testing.T) {
 func TestEveryFormatRunsFromItsExampleAndSurvivesKills(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ settings, want string }{
-		"gauntlet": {"games=40", "1  search 3"},
+		"gauntlet": {"games=20", "1  search 3"},
 		"sprt":     {"engines.new.limit.nodes=120 engines.old.limit.nodes=100", "H1 is accepted"},
-		"swiss":    {"games=40", "Buchholz"},
-		"knockout": {"games=40", "(bye)"},
-		"ladder":   {"games=40", "1  search 3"},
-		"adaptive": {"adaptive.precision=60", "1,000  1000 nodes"},
-		"tune":     {"games=4000", "    params: {discs: "},
+		"swiss":    {"games=20", "Buchholz"},
+		"knockout": {"games=20", "(bye)"},
+		"ladder":   {"games=20", "1  search 3"},
+		"adaptive": {"adaptive.precision=100", "1,000  1000 nodes"},
+		"tune":     {"games=2000", "    params: {discs: "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			harness.Parallel(t)

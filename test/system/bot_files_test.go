@@ -120,11 +120,10 @@ func TestEveryKindOfEngineOnWorkersThatShareNoFiles(t *testing.T) {
 	testenv.Linux(t)
 	d := harness.NewDir(t)
 	d.Env = append(d.Env, "BOT_PIDS="+d.Path("pids"))
-	for name, path := range map[string]string{"bot": programs.Bot(t), "bot.wasm": programs.WasmBot(t)} {
-		data, err := os.ReadFile(path)
-		check.NoError(t, err)
-		d.Write("home/"+name, string(data))
-	}
+	bot, err := os.ReadFile(programs.Bot(t))
+	check.NoError(t, err)
+	d.Write("home/bot", string(bot))
+	compileModule(d, "home/bot.wasm")
 	d.Run(0, "init", "--bot", "python", "home/starter.yaml")
 	d.Write("home/t.yaml", `games: 2
 timeouts: {start: 3m, move: 2s}
@@ -132,7 +131,7 @@ engines:
   - use: rhino
   - {name: nboard, protocol: nboard, command: ./bot, files: bot}
   - {name: python, protocol: codingame, command: python3 bot.py, files: bot.py}
-  - {name: wasm, wasm: bot.wasm}
+  - {name: wasm, protocol: codingame, wasm: bot.wasm}
   - builtin: positional
   - {name: crashes, command: ./bot crash, files: bot}
   - {name: hangs, command: ./bot hang, files: bot}

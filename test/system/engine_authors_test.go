@@ -2,7 +2,6 @@ package system
 
 import (
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,15 +57,20 @@ func TestStarterBotsPlayAlike(t *testing.T) {
 	}
 }
 
+// compileModule makes a WebAssembly module from C, which speaks CodinGame's protocol. A
+// worker loads it in a moment, where programs.WasmBot takes seconds to compile.
+func compileModule(d *harness.Dir, name string) {
+	d.Helper()
+	clang := testenv.Program(d, "clang", "clang")
+	testenv.Program(d, "wasm-ld", "lld, with wasi-libc and libclang-rt-dev-wasm32")
+	source := filepath.Join(testenv.Root(d), "test", "system", "testdata", "first.c")
+	d.Command(clang, "--target=wasm32-wasi", "-O2", "-o", name, source).Start().Wait(0)
+}
+
 func TestAModuleFromC(t *testing.T) {
 	harness.Parallel(t)
-	clang := testenv.Program(t, "clang", "clang")
-	testenv.Program(t, "wasm-ld", "lld, with wasi-libc and libclang-rt-dev-wasm32")
 	d := harness.NewDir(t)
-	build := exec.Command(clang, "--target=wasm32-wasi", "-O2", "-o", d.Path("bot.wasm"), filepath.Join("testdata", "first.c"))
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	compileModule(d, "bot.wasm")
 	check.Equal(t, "games", playAgainstGreedy(d, "protocol: codingame, wasm: bot.wasm"), playAgainstGreedy(d, fmt.Sprintf("command: ['%s']", programs.Bot(t))))
 }
 
