@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -80,20 +79,12 @@ func TestTheBinaryFromAGitURLRunsATournament(t *testing.T) {
 		runTool(d, git, append([]string{"--git-dir", "origin", "--work-tree", testenv.Root(t)}, args...)...)
 	}
 
-	// A module cache of its own keeps the made-up version out of the user's. The
-	// dependencies stay in it between runs, since unpacking them is slow.
-	modules := inRepo(t, ".build/test/modules")
-	forgetOutflank := func() {
-		for _, dir := range []string{"cache/vcs", "cache/download/" + module, path.Dir(module)} {
-			check.NoError(t, os.RemoveAll(filepath.Join(modules, dir)))
-		}
-	}
-	forgetOutflank()
+	// A module cache of its own keeps the made-up version out of the user's.
 	// The build flags are the release's, whose compiled packages it can reuse.
-	d.Env = append(d.Env, "GOMODCACHE="+modules, "GOPROXY=file://"+downloads, "GONOPROXY="+module, "GOSUMDB=off",
+	d.Env = append(d.Env, "GOMODCACHE="+d.Path("modules"), "GOPROXY=file://"+downloads, "GONOPROXY="+module, "GOSUMDB=off",
 		"GOBIN="+d.Path("bin"), "GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0")
 	runBuild(d, "go", "install", module+"@v0.4.5")
-	forgetOutflank()
+	check.NoError(t, os.RemoveAll(d.Path("modules")))
 	check.Equal(t, "the version", runTool(d, d.Path("bin/outflank"), "--version"), "outflank v0.4.5\n")
 	playAndCompare(d, d.Path("bin/outflank"), "run")
 }
