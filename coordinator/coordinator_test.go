@@ -21,9 +21,10 @@ import (
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
-var must = coordtest.Must
+var must = check.NoError
 
 func start(t *testing.T, conn *broker.Conn, options Options) (*Coordinator, *prometheus.Registry) {
 	registry := prometheus.NewRegistry()

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )

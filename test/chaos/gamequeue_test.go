@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 // gameQueue holds each game of programs.QueueBot at its first move. A test thus knows that games are in

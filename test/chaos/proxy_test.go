@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 func serveLoopback(t testing.TB, serve func(net.Conn)) (address string) {

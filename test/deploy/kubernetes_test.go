@@ -13,7 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/internal/testenv"
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )

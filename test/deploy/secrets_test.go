@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/testenv"
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/testenv"
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 

@@ -19,15 +19,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
-
-// Must fails the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // Config returns a round robin named "t", with so many games in each pairing.
 func Config(games int64, engines ...string) *spec.Tournament {
@@ -44,12 +37,12 @@ func Config(games int64, engines ...string) *spec.Tournament {
 // Play returns a pair of legal games, which depend only on the arguments. Each move takes a millisecond.
 func Play(t testing.TB, config *spec.Tournament, key spec.Key, rep int64) *referee.Pair {
 	openings, err := opening.NewSource(config.Rules, config.Openings, nil)
-	Must(t, err)
+	check.NoError(t, err)
 	start, moves := openings.Append(nil, key, rep)
 	pair := &referee.Pair{Key: key, Rep: rep, OpeningPlies: len(moves)}
 	player := randomPlayer{rand.New(rand.NewPCG(uint64(key), uint64(rep)))}
 	for i := range pair.Games {
-		Must(t, referee.Play(t.Context(), &pair.Games[i], referee.Terms{Start: start}, moves, [2]referee.Player{player, player}, fixedStopwatch{}))
+		check.NoError(t, referee.Play(t.Context(), &pair.Games[i], referee.Terms{Start: start}, moves, [2]referee.Player{player, player}, fixedStopwatch{}))
 	}
 	return pair
 }
@@ -76,9 +69,9 @@ func PlayJob(t testing.TB, conn *broker.Conn, assignment *wire.Assignment, worke
 	puller := conn.Puller()
 	defer puller.Close()
 	msg, err := puller.Pull(assignment.ID, time.Minute)
-	Must(t, err)
+	check.NoError(t, err)
 	var job wire.Job
-	Must(t, json.Unmarshal(msg.Data, &job))
+	check.NoError(t, json.Unmarshal(msg.Data, &job))
 	result := wire.Result{Job: job.ID, Tournament: assignment.Tournament, Worker: worker}
 	for _, span := range job.Spans {
 		for rep := span.From; rep < span.To; rep++ {
@@ -92,7 +85,7 @@ func PlayJob(t testing.TB, conn *broker.Conn, assignment *wire.Assignment, worke
 func Send(t testing.TB, conn *broker.Conn, result wire.Result) string {
 	t.Helper()
 	reply, err := conn.NATS.Request(wire.ResultPrefix+result.Worker, result.Encode(), time.Minute)
-	Must(t, err)
+	check.NoError(t, err)
 	return string(reply.Data)
 }
 
@@ -100,7 +93,7 @@ func Send(t testing.TB, conn *broker.Conn, result wire.Result) string {
 func ExpectMetric(t testing.TB, registry *prometheus.Registry, name string, want float64) {
 	t.Helper()
 	families, err := registry.Gather()
-	Must(t, err)
+	check.NoError(t, err)
 	for _, family := range families {
 		if family.GetName() != name {
 			continue

@@ -25,9 +25,10 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
-var must = coordtest.Must
+var must = check.NoError
 
 // leader is a Set on a real NATS server, which takes results as a coordinator's does.
 type leader struct {

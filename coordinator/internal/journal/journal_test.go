@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/coordtest"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -16,9 +15,10 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
-var must = coordtest.Must
+var must = check.NoError
 
 func newLog(t *testing.T) *Log {
 	log, err := Create(t.Context(), brokertest.Connect(t).JS, 1)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 // Dashboard is a client of a process's HTTP API.

@@ -21,7 +21,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 // FakeWorker speaks a worker's protocol on a connection of its own, for one tournament with random

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 func TestMain(m *testing.M) { Main(m) }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
-	"github.com/outflank-reversi/outflank/test/internal/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 // RoomGame is a room's current game. It repeats the promised JSON names, so that renaming one in the

@@ -17,11 +17,12 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/store"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 const password, address = "correct horse", "an address"
 
-var must, fails, equal = clubtest.Must, clubtest.Fails, clubtest.Equal
+var must, fails, equal = check.NoError, clubtest.Fails, clubtest.Equal
 
 // newAccounts stores the members with the cheapest hash that bcrypt has, to keep the tests quick.
 func newAccounts(t *testing.T, members ...string) *Accounts {

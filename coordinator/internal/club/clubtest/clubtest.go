@@ -16,15 +16,8 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
-
-// Must stops the test if err is not nil.
-func Must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // Fails stops the test unless err has the given text in its message.
 func Fails(t *testing.T, err error, text string) {
@@ -47,7 +40,7 @@ func NewJournal(t *testing.T) (*broker.Conn, *journal.Log) {
 	t.Helper()
 	conn := brokertest.Connect(t)
 	log, err := journal.Create(t.Context(), conn.JS, 1)
-	Must(t, err)
+	check.NoError(t, err)
 	return conn, log
 }
 
@@ -67,16 +60,16 @@ type Browser struct {
 func NewBrowser(t *testing.T, conn *nats.Conn, connect func(inbox string) (string, error)) *Browser {
 	t.Helper()
 	inbox, err := conn.SubscribeSync(conn.NewInbox())
-	Must(t, err)
+	check.NoError(t, err)
 	subject, err := connect(inbox.Subject)
-	Must(t, err)
+	check.NoError(t, err)
 	return &Browser{t: t, conn: conn, inbox: inbox, subject: subject}
 }
 
 // Send sends a frame to the room.
 func (b *Browser) Send(kind byte, data string) {
 	b.t.Helper()
-	Must(b.t, b.conn.Publish(b.subject, append([]byte{kind}, data...)))
+	check.NoError(b.t, b.conn.Publish(b.subject, append([]byte{kind}, data...)))
 }
 
 // Do sends an action, in JSON, to the room.
@@ -96,7 +89,7 @@ func (b *Browser) Await(kind byte, text string) (frames string) {
 		frames += string(msg.Data) + "\n"
 		var message struct{ Table *room.TableView }
 		if msg.Data[0] == api.FrameText {
-			Must(b.t, json.Unmarshal(msg.Data[1:], &message))
+			check.NoError(b.t, json.Unmarshal(msg.Data[1:], &message))
 		}
 		if message.Table != nil {
 			b.Table = *message.Table

@@ -19,9 +19,10 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/config/cron"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
-var must, fails, equal = clubtest.Must, clubtest.Fails, clubtest.Equal
+var must, fails, equal = check.NoError, clubtest.Fails, clubtest.Equal
 
 // fixture is a lobby that can be restarted. A name that has signed up is a member's, and any other is a guest's.
 type fixture struct {

@@ -15,9 +15,10 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/store"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
-var must, fails, equal = clubtest.Must, clubtest.Fails, clubtest.Equal
+var must, fails, equal = check.NoError, clubtest.Fails, clubtest.Equal
 
 // fixture is a running room whose moderator is ann.
 type fixture struct {

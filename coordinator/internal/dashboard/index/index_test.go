@@ -16,6 +16,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 var everything = api.Window{Limit: 1000}
@@ -35,7 +36,7 @@ func (p played) lead(engine string) int {
 
 func newIndex(t *testing.T, config *spec.Tournament) (*Index, tournament.History) {
 	history, err := tournament.History{}.Apply(tournament.Event{Started: config}, 1)
-	coordtest.Must(t, err)
+	check.NoError(t, err)
 	return New(history.Latest(), nil, 0), history
 }
 
@@ -65,7 +66,7 @@ func roundRobin(t *testing.T) (*Index, []played) {
 func list(t *testing.T, ix *Index, filter api.Filter, window api.Window) (ids []string) {
 	t.Helper()
 	page, err := ix.Games(filter, window)
-	coordtest.Must(t, err)
+	check.NoError(t, err)
 	for _, game := range page.Items {
 		ids = append(ids, game.ID)
 	}
@@ -129,14 +130,14 @@ func TestSumsAgreeWithTheGames(t *testing.T) {
 		t.Errorf("with a millisecond a move after two plies of opening, b's times are %+v", e.Time)
 	}
 	opponents, err := ix.Opponents("b")
-	coordtest.Must(t, err)
+	check.NoError(t, err)
 	for _, o := range opponents {
 		if want := recordOf(games, "b", func(g played) bool { return g.black == o.Opponent || g.white == o.Opponent }); o.Record != want {
 			t.Errorf("got %+v, want %+v", o, want)
 		}
 	}
 	openings, err := ix.Openings("b", "")
-	coordtest.Must(t, err)
+	check.NoError(t, err)
 	var inOpenings int64
 	for _, o := range openings {
 		inOpenings += o.Games
@@ -210,7 +211,7 @@ func TestOnlyEventsThatChangeWhichGamesCountNeedANewIndex(t *testing.T) {
 	for i, event := range []tournament.Event{{Priority: 2}, {Withdrawn: map[int]string{1: "broken"}}, {Voided: &tournament.Voided{Worker: "w"}}} {
 		ix, history := newIndex(t, coordtest.Config(2, "a", "b", "c"))
 		history, err := history.Apply(event, 2)
-		coordtest.Must(t, err)
+		check.NoError(t, err)
 		if got := ix.Follow(history.Latest()); got != (i == 0) {
 			t.Errorf("after %+v, Follow gave %v", event, got)
 		}

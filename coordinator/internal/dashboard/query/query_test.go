@@ -25,10 +25,11 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/internal/version"
 )
 
-var must = coordtest.Must
+var must = check.NoError
 
 // store is one tournament in a real log. It stands in for the drivers, which this package may not import.
 type store struct {

@@ -1,4 +1,4 @@
-// Package check has the assertions of the black-box tests.
+// Package check has the assertions that tests share.
 package check
 
 import (
