@@ -1,6 +1,8 @@
 package games
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
@@ -38,7 +40,7 @@ hold is a warning, and the game is kept.`,
 
 func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 	c.to.Path, c.to.Stdout = args[1], cmd.OutOrStdout()
-	if err := c.to.Check(); err != nil {
+	if err := cmp.Or(c.to.Check(), output.CheckNotInput("writing", c.to.Path, args[0])); err != nil {
 		return err
 	}
 	games, err := output.WriteGames(cmd, c.to, func(put func(*gamefile.Game) error) error {

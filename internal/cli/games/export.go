@@ -55,7 +55,7 @@ func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
 		return input.Errorf("give either a tournament's NAME or --room-games")
 	}
 	e.to.Path, e.to.Stdout = cmp.Or(e.to.Path, "-"), cmd.OutOrStdout()
-	if err := e.to.Check(); err != nil {
+	if err := cmp.Or(e.to.Check(), output.CheckNotInput("--out", e.to.Path, output.StoreFiles(e.store.Data, e.store.Access)...)); err != nil {
 		return err
 	}
 	conn, closeStore, err := e.store.OpenExisting(cmd, console.Logger(cmd, slog.LevelWarn))

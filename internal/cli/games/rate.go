@@ -1,6 +1,7 @@
 package games
 
 import (
+	"cmp"
 	"errors"
 	"os"
 
@@ -45,7 +46,7 @@ A .csv may be a plain black,white,result table from a spreadsheet. - is stdin.`,
 }
 
 func (c *rateCommand) run(cmd *cobra.Command, paths []string) error {
-	if err := c.output.Check(); err != nil {
+	if err := cmp.Or(c.output.Check(), output.CheckNotInput("--standings", c.output.Standings, paths...)); err != nil {
 		return err
 	}
 	var games tally.Tally

@@ -15,6 +15,9 @@ import (
 
 // Replace writes a file whole or not at all, so that a failure or a kill
 // leaves the old one in place. A device or pipe is written directly.
+//
+// A new file gets mode, less the umask. A replaced file keeps its own mode, except that
+// other users get no more access than mode allows, so that a secret stays private.
 func Replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	f, target, err := create(path, mode)
 	if err != nil {
@@ -84,10 +87,25 @@ func create(path string, mode fs.FileMode) (f *os.File, target string, err error
 		if err != nil {
 			target = path
 		}
-		f, err = os.OpenFile(filepath.Join(filepath.Dir(target), tempPrefix(target)+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		f, err = createBeside(target, mode)
 	}
 	if err != nil {
 		return nil, "", fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
 	}
 	return f, target, nil
+}
+
+// createBeside creates the temporary file that is to replace target.
+func createBeside(target string, mode fs.FileMode) (*os.File, error) {
+	name := filepath.Join(filepath.Dir(target), tempPrefix(target)+rand.Text())
+	old, err := os.Stat(target)
+	if err != nil {
+		return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	}
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		copyOwner(f, old)
+		_ = f.Chmod(old.Mode().Perm() & (mode | 0o711)) // some file systems have no modes
+	}
+	return f, err
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
 func TestReplaceLeavesOneWholeFile(t *testing.T) {
@@ -26,6 +28,20 @@ func TestReplaceLeavesOneWholeFile(t *testing.T) {
 		content, _ := os.ReadFile(path)
 		if entries, _ := os.ReadDir(dir); !errors.Is(err, outcome) || string(content) != "old" || len(entries) != 1 {
 			t.Errorf("got %q in %v, %v", content, entries, err)
+		}
+	}
+}
+
+func TestReplaceKeepsTheMode(t *testing.T) {
+	testenv.Unix(t)
+	for _, c := range []struct{ old, asked, want os.FileMode }{{0o600, 0o666, 0o600}, {0o666, 0o666, 0o666}, {0o750, 0o666, 0o750}, {0o644, 0o600, 0o600}} {
+		path := filepath.Join(t.TempDir(), "file")
+		err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chmod(path, c.old), Replace(path, c.asked, func(io.Writer) error { return nil }))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if info, _ := os.Stat(path); info.Mode() != c.want {
+			t.Errorf("%v became %v, want %v", c.old, info.Mode(), c.want)
 		}
 	}
 }
