@@ -9,7 +9,7 @@ import (
 // StoreFormat is the version of the stored data. It rises when a store may hold
 // something that an earlier release would misread. Each version only adds to the one
 // before, so one reader serves all.
-const StoreFormat = 3
+const StoreFormat = 4
 
 // CheckFormat refuses a store or backup whose format is later than StoreFormat.
 // An empty format is accepted, since the first release recorded none.

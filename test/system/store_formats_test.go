@@ -13,6 +13,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/internal/version"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
@@ -157,4 +159,27 @@ func TestRunsOfAnEarlierBuiltinStayApart(t *testing.T) {
 	_, r, _ = d.Finish(c.SubmitAndWait("--set", "name=cut"))
 	check.Equal(t, "the run that follows it", r.Run, 2)
 	check.Equal(t, "the interrupted run's games", c.StartAs("admin", "status", "cut@1", "--json").Wait(0).Report().Games, 2)
+}
+
+func TestAGameWithFieldsOfALaterReleaseCounts(t *testing.T) {
+	harness.Parallel(t)
+	c, ctx := harness.NewCluster(harness.DirWithConfig(t, harness.FakeWorkerMatch)), t.Context()
+	c.Admin("submit", "t.yaml")
+	w := c.NewFakeWorker(ctx, "later", 1)
+	jobs := w.Conn.Puller()
+	var job wire.Job
+	check.Eventually(t, "there is a job", func() bool {
+		check.NoError(t, w.SendHeartbeat(ctx))
+		_, job = w.PullJob(ctx, jobs)
+		return len(job.Spans) > 0
+	})
+	// A false result makes the encoder end the last game with an extension, which is then replaced.
+	pair := w.Pair(job.Spans[0].Key, job.Spans[0].From)
+	truth := referee.MostDiscsWin(pair.Games[1].Margin)
+	pair.Games[1].Result = truth%referee.BlackWon + 1
+	result := w.Result(job.ID, pair)
+	w.SendResult(ctx, paircodec.AppendField(append(result[:len(result)-2], byte(truth)), []byte("\x07\x05hello")))
+	check.Eventually(t, "the pair counts", func() bool { return c.Played("t") == 2 })
+	c.Admin("export", "t", "--out", "games.jsonl")
+	check.Equal(t, "its margin in the store", c.Games("games.jsonl")[1].Margin, pair.Games[1].Margin)
 }

@@ -16,11 +16,15 @@ var ErrMalformed = errors.New("malformed message")
 
 // The high bits of a game's first byte say which optional parts follow. The low bits are its termination.
 const (
-	hasTimes = 0x10 << iota
+	hasExtension = 0x08 << iota
+	hasTimes
 	hasEvaluations
 	hasEvidence
 	hasTimeScale
 )
+
+// maxFields bounds the bytes of a game's tagged fields, so that a pair always fits in what is left of a job's result.
+const maxFields = 64 << 10
 
 // Append encodes a pair, at about 70 bytes a game and a few for each timed
 // move. The log stores this form; docs/architecture.md gives its layout.
@@ -49,6 +53,10 @@ func partsOf(g *referee.Game, notes []referee.Note) (parts byte) {
 	}
 	if g.TimeScale != 0 {
 		parts |= hasTimeScale
+	}
+	// A game that needs no extension has the bytes of format 3, which a coordinator of that format can still take.
+	if !g.ResultFollowsMargin() {
+		parts |= hasExtension
 	}
 	return parts
 }
@@ -80,6 +88,9 @@ func appendGame(data []byte, g *referee.Game, notes []referee.Note) []byte {
 	}
 	if parts&hasTimeScale != 0 {
 		data = binary.AppendUvarint(data, uint64(g.TimeScale))
+	}
+	if parts&hasExtension != 0 {
+		data = AppendField(append(data, byte(g.Result)), nil) // no tag is in use
 	}
 	return data
 }
@@ -173,12 +184,13 @@ func (r *reader) evaluation() (v referee.Evaluation) {
 
 func (r *reader) game(g *referee.Game, opening int) {
 	head := r.take(3)
-	if r.failed || head[0]%hasTimes >= byte(referee.Terminations) || int(head[2]) > len(g.Squares) {
+	if r.failed || head[0]%hasExtension >= byte(referee.Terminations) || int(head[2]) > len(g.Squares) {
 		r.failed = true
 		return
 	}
 	*g = referee.Game{}
-	g.Termination, g.Margin, g.Plies = referee.Termination(head[0]%hasTimes), int(int8(head[1])), int(head[2])
+	g.Termination, g.Margin, g.Plies = referee.Termination(head[0]%hasExtension), int(int8(head[1])), int(head[2])
+	g.Result = referee.MostDiscsWin(g.Margin)
 	for i, move := range r.take(int64(g.Plies)) {
 		g.Squares[i&63] = board.Square(move)
 	}
@@ -199,4 +211,23 @@ func (r *reader) game(g *referee.Game, opening int) {
 	if head[0]&hasTimeScale != 0 {
 		g.TimeScale = int(r.number())
 	}
+	if head[0]&hasExtension != 0 {
+		r.extension(g)
+	}
+}
+
+// extension reads a game's result, and skips its tagged fields, which are for later releases. The result has no tag,
+// so that no reader can skip it.
+func (r *reader) extension(g *referee.Game) {
+	result, fields := r.take(1), reader{rest: r.take(r.number())}
+	if r.failed || len(fields.rest) > maxFields {
+		r.failed = true
+		return
+	}
+	g.Result = referee.Result(result[0])
+	for len(fields.rest) > 0 && !fields.failed {
+		fields.number() // the tag
+		fields.take(fields.number())
+	}
+	r.failed = fields.failed || g.Result < referee.WhiteWon || g.Result > referee.BlackWon
 }

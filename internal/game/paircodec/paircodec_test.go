@@ -1,8 +1,10 @@
 package paircodec
 
 import (
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,8 +13,8 @@ import (
 )
 
 var example = referee.Pair{Key: 0x0102030405060708, Rep: 300, OpeningPlies: 1, Games: [2]referee.Game{
-	{Squares: [64]board.Square{37, 43}, Plies: 2, Margin: -4, Think: [2]time.Duration{1, 2}},
-	{Squares: [64]board.Square{37}, Plies: 1, Margin: 64, Termination: referee.Time, Watchdog: 5, Cause: "late"},
+	{Squares: [64]board.Square{37, 43}, Plies: 2, Margin: -4, Result: referee.WhiteWon, Think: [2]time.Duration{1, 2}},
+	{Squares: [64]board.Square{37}, Plies: 1, Margin: 64, Result: referee.BlackWon, Termination: referee.Time, Watchdog: 5, Cause: "late"},
 }}
 
 // annotated has every optional part.
@@ -49,17 +51,73 @@ func TestStoredLayoutOfTheOptionalParts(t *testing.T) {
 	}
 }
 
+func TestAResultThatTheMarginDoesNotGiveIsStored(t *testing.T) {
+	const want = "0807060504030201" + "ac02" + "01" + "08fc02252b0102" + "0300" + "02400125000005046c617465"
+	p := example
+	p.Games[0].Result = referee.BlackWon
+	data := Append(nil, &p)
+	if got := fmt.Sprintf("%x", data); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if pairs, err := decode(data); err != nil || pairs[0] != p {
+		t.Errorf("got %+v, %v", pairs, err)
+	}
+}
+
+// extended returns the example as a later release might write it, with an extension on its first game.
+func extended(result byte, fields string) []byte {
+	before, _ := hex.DecodeString("0807060504030201" + "ac02" + "01" + "08fc02252b0102")
+	after, _ := hex.DecodeString("02400125000005046c617465")
+	return append(AppendField(append(before, result), []byte(fields)), after...)
+}
+
+// laterFields has tag 1 with five bytes, and tag 300 with none.
+const laterFields = "\x01\x05hello" + "\xac\x02\x00"
+
+func TestTaggedFieldsAreSkippedAndKept(t *testing.T) {
+	data := append(extended(1, laterFields), Append(nil, &example)...)
+	var kept []byte
+	err := Each(data, func(p *referee.Pair, encoded []byte) error {
+		if *p != example {
+			t.Errorf("got %+v", p)
+		}
+		kept = append(kept, encoded...)
+		return nil
+	})
+	if err != nil || !slices.Equal(kept, data) {
+		t.Errorf("got %x, %v", kept, err)
+	}
+}
+
+func TestABadExtensionIsMalformed(t *testing.T) {
+	for name, data := range map[string][]byte{
+		"no result":              extended(0, ""),
+		"an unknown result":      extended(4, ""),
+		"a tag alone":            extended(1, "\x01"),
+		"a field that runs over": extended(1, "\x01\x06hello"),
+		"too many bytes":         extended(1, string(AppendField([]byte{1}, make([]byte, maxFields)))),
+	} {
+		if _, err := decode(data); !errors.Is(err, ErrMalformed) {
+			t.Errorf("%s gave %v", name, err)
+		}
+	}
+}
+
 func TestEveryTruncationIsMalformed(t *testing.T) {
-	data := Append(nil, &annotated)
-	for n := 1; n < len(data); n++ {
-		if _, err := decode(data[:n]); !errors.Is(err, ErrMalformed) {
-			t.Errorf("%d bytes gave %v", n, err)
+	last := annotated
+	last.Games[1].Result = referee.Drawn
+	for _, data := range [][]byte{Append(nil, &annotated), Append(nil, &last), extended(1, laterFields)} {
+		for n := 1; n < len(data); n++ {
+			if _, err := decode(data[:n]); !errors.Is(err, ErrMalformed) {
+				t.Errorf("%x gave %v", data[:n], err)
+			}
 		}
 	}
 }
 
 func FuzzEach(f *testing.F) {
 	f.Add(Append(Append(nil, &example), &annotated))
+	f.Add(extended(2, laterFields))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		pairs, _ := decode(data)
 		for _, p := range pairs {

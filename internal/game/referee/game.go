@@ -36,6 +36,19 @@ func (t Termination) Forfeit() bool { return t.GivenUp() && t != Resign }
 // GivenUp reports whether the game ended in a forfeit or a resignation, and not on the board.
 func (t Termination) GivenUp() bool { return t != Normal && t != Adjudicated }
 
+// Result is who won a game. The numbers are stored.
+type Result uint8
+
+// The results of a game. The zero Result states none, and leaves it to the margin.
+const (
+	WhiteWon Result = iota + 1
+	Drawn
+	BlackWon
+)
+
+// MostDiscsWin returns the result of a game in which Black leads by margin, if the side with the most discs wins.
+func MostDiscsWin(margin int) Result { return WhiteWon + Result(Halves(margin)) }
+
 // forfeitMargin is the margin of a game that is given up. It is every disc, so that crashing is never better than
 // playing on.
 const forfeitMargin = 64
@@ -75,6 +88,7 @@ type Game struct {
 	Notes       [64]Note // zero for the opening
 	Plies       int
 	Margin      int // Black's lead
+	Result      Result
 	Termination Termination
 	Think       [2]time.Duration // by colour
 	TimeScale   int              // in thousandths; 0 if limits were not scaled
@@ -86,6 +100,11 @@ type Game struct {
 
 // Moves returns the moves from the start, with the opening and without passes.
 func (g *Game) Moves() []board.Square { return g.Squares[:g.Plies] }
+
+// ResultFollowsMargin reports whether the side with the most discs has won.
+func (g *Game) ResultFollowsMargin() bool { return g.Result == 0 || g.Result == MostDiscsWin(g.Margin) }
+
+func (g *Game) finish(margin int) { g.Margin, g.Result = margin, MostDiscsWin(margin) }
 
 // Halves returns a side's score in half points (0, 1 or 2), given its final lead in discs.
 func Halves(margin int) int { return 1 + max(-1, min(1, margin)) }
@@ -99,8 +118,8 @@ type Pair struct {
 	Games        [2]Game
 }
 
-// Verify replays both games, and checks their opening, moves and margins. It does not solve an adjudicated game
-// again, which would take as long as it took the worker.
+// Verify replays both games, and checks their opening, moves, margins and results. It does not solve an adjudicated
+// game again, which would take as long as it took the worker.
 func (p *Pair) Verify(terms Terms, opening []board.Square) error {
 	for i := range p.Games {
 		g := &p.Games[i]
@@ -133,6 +152,8 @@ func (g *Game) verify(terms Terms) error {
 	}
 	if p.Over() != (g.Termination == Normal) || g.Margin != want {
 		return fmt.Errorf("the moves do not end in a %v margin of %d", g.Termination, g.Margin)
+	} else if !g.ResultFollowsMargin() {
+		return fmt.Errorf("its result contradicts its margin of %d", g.Margin)
 	}
 	return nil
 }

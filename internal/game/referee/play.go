@@ -69,7 +69,7 @@ func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, pla
 		if p.Moves() == 0 {
 			p = p.Pass()
 			if p.Moves() == 0 {
-				g.Margin = p.Margin(board.Black)
+				g.finish(p.Margin(board.Black))
 				return nil
 			}
 		}
@@ -93,12 +93,13 @@ func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, pla
 	}
 }
 
-func (g *Game) adjudicate(ctx context.Context, p board.Position) (err error) {
-	g.Termination = Adjudicated
-	g.Margin, err = engine.Solve(ctx, p)
+func (g *Game) adjudicate(ctx context.Context, p board.Position) error {
+	margin, err := engine.Solve(ctx, p)
 	if p.Turn == board.White {
-		g.Margin = -g.Margin
+		margin = -margin
 	}
+	g.Termination = Adjudicated
+	g.finish(margin)
 	return err
 }
 
@@ -108,7 +109,8 @@ func (g *Game) lose(loser board.Colour, err error) error {
 	if !ok {
 		return err
 	}
-	g.Margin, g.Termination, g.Watchdog, g.Doubtful = marginOfLoss(loser), fault.Termination, fault.Watchdog, fault.Doubtful
+	g.finish(marginOfLoss(loser))
+	g.Termination, g.Watchdog, g.Doubtful = fault.Termination, fault.Watchdog, fault.Doubtful
 	g.Cause = strings.ToValidUTF8(fault.Cause[:min(len(fault.Cause), MaxCause)], "")
 	g.Evidence = Evidence{evidenceTail(fault.Evidence.Dialogue), evidenceTail(fault.Evidence.Stderr)}
 	return nil

@@ -111,10 +111,10 @@ func TestAdjudicationGivesBlacksMarginUnderPerfectPlay(t *testing.T) {
 func TestFaultsLoseByEveryDisc(t *testing.T) {
 	flipsNothing := playerFunc(func(board.Position) (board.Square, error) { return 63, nil })
 	crashes := playerFunc(func(board.Position) (board.Square, error) { return 0, &Fault{Termination: Crash} })
-	if g := play(t, firstMove, flipsNothing).Games[0]; g.Termination != IllegalMove || g.Margin != 64 || Halves(g.Margin) != 2 || g.Plies != 8 {
+	if g := play(t, firstMove, flipsNothing).Games[0]; g.Termination != IllegalMove || g.Margin != 64 || g.Result != BlackWon || g.Plies != 8 {
 		t.Errorf("got %+v", g)
 	}
-	if g := play(t, crashes, firstMove).Games[0]; g.Termination != Crash || g.Margin != -64 || Halves(g.Margin) != 0 {
+	if g := play(t, crashes, firstMove).Games[0]; g.Termination != Crash || g.Margin != -64 || g.Result != WhiteWon {
 		t.Errorf("got %+v", g)
 	}
 }
@@ -129,6 +129,7 @@ func TestOtherErrorsAbandonTheGame(t *testing.T) {
 func TestVerifyRejects(t *testing.T) {
 	for name, spoil := range map[string]func(*Pair){
 		"another margin":   func(p *Pair) { p.Games[1].Margin += 2 },
+		"another result":   func(p *Pair) { p.Games[1].Result = p.Games[1].Result%BlackWon + 1 },
 		"an early end":     func(p *Pair) { p.Games[1].Plies-- },
 		"an illegal move":  func(p *Pair) { p.Games[1].Squares[20] = 27 },
 		"another opening":  func(p *Pair) { p.Games[0].Squares[0] = 37 },
