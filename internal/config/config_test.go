@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 const two = "engines:\n  - builtin: greedy\n  - builtin: search\n"
@@ -254,6 +255,19 @@ func TestCommandStringIsSplitWithoutAShell(t *testing.T) {
 	if want := []string{"./bots/my bot.py", "two words", "$HOME; *", ""}; !reflect.DeepEqual(got.Command, want) || got.Name != "my bot" {
 		t.Errorf("got %q, named %q", got.Command, got.Name)
 	}
+}
+
+func TestSharedOpeningsMakeOtherGamesOnlyWhenSet(t *testing.T) {
+	plain, off, on := valid(t, two).Spec, valid(t, two+"shared_openings: no").Spec, valid(t, two+"shared_openings: yes").Spec
+	check.Equal(t, "when off", off, plain)
+	check.Equal(t, "the needs", on.Needs(), []string{"shared_openings"})
+	check.Equal(t, "the same games", on.Conditions() == plain.Conditions(), false)
+	reseeded := valid(t, "shared_openings: yes\nseed: 2\n"+two).Spec
+	check.Equal(t, "the same order for another seed", reseeded.Openings.Shared == on.Openings.Shared, false)
+
+	none := valid(t, two+"shared_openings: yes\nopenings: none")
+	check.Equal(t, "without openings", none.Spec.Openings, spec.Openings{})
+	check.Contains(t, none.Warnings.Error(), "shared_openings does nothing")
 }
 
 func TestOpeningsFile(t *testing.T) {

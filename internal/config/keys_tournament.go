@@ -65,6 +65,14 @@ var tournamentKeys = &section[spec.Tournament]{
 			value: openingsValue(),
 		},
 		{
+			name: "shared_openings", doc: "Every pairing takes the openings in one order.",
+			value: value[spec.Tournament]{
+				schema: new(boolean().showDefault(false).schema),
+				read:   readSharedOpenings,
+				write:  func(t *spec.Tournament, _ hider) any { return t.Openings.Shared != 0 },
+			},
+		},
+		{
 			name: "limit",
 			value: value[spec.Tournament]{
 				schema: limitKeys.ref(),
@@ -122,7 +130,7 @@ var tournamentKeys = &section[spec.Tournament]{
 			value:    engineListValue(),
 		},
 	},
-	writeFirst: strings.Fields("name format rules priority games rounds seed openings scale_time timeouts adjudicate schedule"),
+	writeFirst: strings.Fields("name format rules priority games rounds seed openings shared_openings scale_time timeouts adjudicate schedule"),
 	rules: schema{
 		Description: "The usual spelling of a config. Outflank also reads variations such as Round_Robin and games: '4', and checks more than a schema can.",
 		AllOf: []*schema{
@@ -153,6 +161,18 @@ func (r *reader) readTournament(root *yaml.Node) {
 	if encoded, _ := json.Marshal(t); len(encoded) > spec.MaxSize {
 		r.Fail(cmp.Or(d.Values["engines"], root), "the engines' settings add up to more than the limit of %d KiB; move long commands into scripts", spec.MaxSize>>10)
 	}
+}
+
+// readSharedOpenings depends on the keys seed and openings, which are declared before it.
+func readSharedOpenings(r *reader, f field, t *spec.Tournament) {
+	if !boolean().read(r, f) {
+		return
+	}
+	if t.Openings == (spec.Openings{}) {
+		r.Warn(f.node, "shared_openings does nothing, as there are no openings")
+		return
+	}
+	t.ShareOpenings()
 }
 
 // seed is any 64-bit number. The schema leaves its bounds out, as JSON cannot hold them exactly.

@@ -11,7 +11,9 @@ import (
 // Add returns the tournament with another config's engines added. An added
 // engine replaces any engine of the same name.
 func (t Tournament) Add(other *Tournament) (*Tournament, error) {
-	if t.HeadToHead() || t.ReusesNoGames() {
+	if len(other.UnmetNeeds) > 0 {
+		return nil, other.needsError()
+	} else if t.HeadToHead() || t.ReusesNoGames() {
 		return nil, fmt.Errorf("it is a %s, and only a round robin, a gauntlet or an adaptive pool can take more engines", t.Format)
 	} else if t.Limited && !other.Limited {
 		return nil, errors.New("its engines play under a limit, and this config has none; add the limit that the new ones should have")

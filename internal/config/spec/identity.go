@@ -21,7 +21,7 @@ func digest(v any) [sha256.Size]byte {
 // Fingerprint is equal for configs that ask for the same run.
 func (t Tournament) Fingerprint() string {
 	t.Circumstances = Circumstances{}
-	sum := digest(t)
+	sum := digest(plain(t))
 	return hex.EncodeToString(sum[:16])
 }
 

@@ -46,6 +46,7 @@ func TestWhatAKeyDependsOn(t *testing.T) {
 		"rules":    {func(t *Tournament) { t.Rules = "reversi" }, false},
 		"seed":     {func(t *Tournament) { t.Seed++ }, false},
 		"openings": {func(t *Tournament) { t.Openings.Random++ }, false},
+		"shared":   {(*Tournament).ShareOpenings, false},
 		"name":     {func(t *Tournament) { t.Engines[0].Name = "c" }, false},
 		"limit":    {func(t *Tournament) { t.Engines[0].Limit.Depth++ }, false},
 		"version":  {func(t *Tournament) { t.Engines[0].Version++ }, false},
@@ -71,10 +72,25 @@ func TestOnlyAChoiceLeftToOutflankIsKept(t *testing.T) {
 	for _, c := range [][3]Openings{
 		{byDefault(old), byDefault(current), byDefault(old)}, {old, current, old}, {old, byDefault(current), byDefault(old)},
 		{{Random: 8, Default: true}, current, current}, {{Random: 8}, byDefault(current), byDefault(current)}, {byDefault(old), {Book: "3"}, {Book: "3"}},
+		{{Book: "1", Default: true}, {Book: "2", Default: true, Shared: 5}, {Book: "1", Default: true, Shared: 5}},
+		{{Book: "1", Default: true, Shared: 5}, {Book: "2", Default: true}, {Book: "1", Default: true}},
 	} {
 		now := Tournament{Openings: c[1]}
 		if changed := now.KeepOpenings(&Tournament{Openings: c[0]}); now.Openings != c[2] || changed != (c[1] != c[2]) {
 			t.Errorf("after %+v, %+v became %+v", c[0], c[1], now.Openings)
 		}
+	}
+}
+
+func TestEachScheduledRunSharesItsOwnOrderOfOpenings(t *testing.T) {
+	config := example()
+	config.ShareOpenings()
+	first := config.ScheduledAt(time.Unix(60, 0))
+	second := first.ScheduledAt(time.Unix(120, 0))
+	if orders := map[Key]bool{0: true, config.Openings.Shared: true, first.Openings.Shared: true, second.Openings.Shared: true}; len(orders) != 4 {
+		t.Errorf("the orders are %v", orders)
+	}
+	if second.AsSubmitted().Fingerprint() != config.Fingerprint() {
+		t.Error("the config no longer finds its scheduled run")
 	}
 }

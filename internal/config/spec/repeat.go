@@ -33,14 +33,16 @@ type ScheduledRun struct {
 // The seed depends on that time, so the run shares no games with any other.
 func (t Tournament) ScheduledAt(at time.Time) *Tournament {
 	seed := t.AsSubmitted().Seed
-	t.Seed, t.Occasion = int64(Mix(Mix(uint64(seed))+uint64(at.Unix()))>>11), ScheduledRun{at.UTC(), &seed}
+	t.setSeed(int64(Mix(Mix(uint64(seed))+uint64(at.Unix())) >> 11))
+	t.Occasion = ScheduledRun{at.UTC(), &seed}
 	return &t
 }
 
 // AsSubmitted returns the tournament with its config's seed, even if a schedule started the run.
 func (t Tournament) AsSubmitted() *Tournament {
 	if seed := t.Occasion.ConfigSeed; seed != nil {
-		t.Seed, t.Occasion = *seed, ScheduledRun{}
+		t.setSeed(*seed)
+		t.Occasion = ScheduledRun{}
 	}
 	return &t
 }

@@ -2,7 +2,8 @@
 // derives the identities and seeds that make a game a function of its id.
 //
 // These types are stored in the log and hashed. A new field must be left out
-// of the JSON at its default, or every stored game would be played again.
+// of the JSON at its default, or every stored game would be played again. Its
+// "need" tag names its config key, so that a release that lacks it refuses by name.
 package spec
 
 import (
@@ -68,6 +69,8 @@ type Circumstances struct {
 	Limited bool `json:"limited,omitempty"`
 	// Occasion is the run's place in the schedule, and zero without a schedule.
 	Occasion ScheduledRun `json:"occasion,omitzero"`
+	// UnmetNeeds has the keys that a later release's config needs and this build lacks.
+	UnmetNeeds []string `json:"-"`
 }
 
 // Openings is a book, a number of random plies, or neither.
@@ -81,6 +84,8 @@ type Openings struct {
 	Version int    `json:"version,omitempty"`
 	// Default marks a choice that the config left to Outflank.
 	Default bool `json:"default,omitempty"`
+	// Shared, unless it is 0, chooses the openings in place of each pairing's own key. ShareOpenings sets it.
+	Shared Key `json:"shared,omitempty" need:"shared_openings"`
 }
 
 // Timeouts bound how long an engine may take to start, and to make one move.
@@ -92,13 +97,24 @@ type Timeouts struct {
 // Pairs is the most pairs that two engines play each time that they meet.
 func (t *Tournament) Pairs() int64 { return cmp.Or(t.Games, MaxGames) / 2 }
 
+// ShareOpenings has every pairing take the openings in one order, which only the seed decides.
+func (t *Tournament) ShareOpenings() { t.Openings.Shared = Key(Mix(uint64(t.Seed)) | 1) }
+
+// setSeed changes the seed, and with it the order of shared openings.
+func (t *Tournament) setSeed(seed int64) {
+	t.Seed = seed
+	if t.Openings.Shared != 0 {
+		t.ShareOpenings()
+	}
+}
+
 // KeepOpenings takes over the openings of the tournament's last run where both
 // configs left the choice to Outflank, whose choice may have changed since. It
 // reports whether that made a difference.
 func (t *Tournament) KeepOpenings(last *Tournament) bool {
 	now, then := t.Openings, last.Openings
 	if t.Rules == last.Rules && (now.Default && then.Default || now.Name != "" && now.Name == then.Name) {
-		t.Openings, t.Openings.Default = then, now.Default
+		t.Openings, t.Openings.Default, t.Openings.Shared = then, now.Default, now.Shared
 	}
 	return t.Openings != now
 }
@@ -106,18 +122,35 @@ func (t *Tournament) KeepOpenings(last *Tournament) bool {
 // Pairings counts the pairings among n engines.
 func Pairings(n int) int64 { return int64(n) * int64(n-1) / 2 }
 
-// Check returns an error if the tournament is malformed. It guards against one that
-// did not come from a config file; package config gives better messages.
-func (t *Tournament) Check() error {
-	n := len(t.Engines)
+// CheckStored returns an error if this build cannot score the tournament's games. It is for a config that some
+// release has accepted, and so must never grow stricter, as Check may.
+func (t *Tournament) CheckStored() error {
 	switch {
-	case t.Name == "":
-		return errors.New("it has no name")
+	case len(t.UnmetNeeds) > 0:
+		return t.needsError()
 	case !slices.Contains(Formats(), t.Format):
 		return fmt.Errorf("unknown format %q", t.Format)
 	case t.Rules != board.Othello && t.Rules != board.Reversi:
 		return fmt.Errorf("unknown rules %q", t.Rules)
-	case n < 2 || n > MaxEngines || t.HeadToHead() && n != 2 || t.Format == Adaptive && n > MaxAdaptive:
+	case len(t.Engines) < 2:
+		return fmt.Errorf("a %s cannot have %d engines", t.Format, len(t.Engines))
+	case t.Format == Adaptive && t.Adaptive == nil, t.Format == Tune && t.Tune == nil:
+		return fmt.Errorf("its settings do not suit a %s", t.Format)
+	}
+	return nil
+}
+
+// Check returns an error if the tournament is malformed, or needs a later release. It guards against one that
+// did not come from a config file; package config gives better messages.
+func (t *Tournament) Check() error {
+	if err := t.CheckStored(); err != nil {
+		return err
+	}
+	n := len(t.Engines)
+	switch {
+	case t.Name == "":
+		return errors.New("it has no name")
+	case n > MaxEngines || t.HeadToHead() && n != 2 || t.Format == Adaptive && n > MaxAdaptive:
 		return fmt.Errorf("a %s cannot have %d engines", t.Format, n)
 	case !t.formatSettingsValid():
 		return fmt.Errorf("its settings do not suit a %s", t.Format)

@@ -34,11 +34,14 @@ type Source struct {
 	rules board.Rules
 	book  *Book // nil for random walks
 	plies int
+	// shared, unless it is 0, takes the place of each pairing's key.
+	shared spec.Key
 }
 
 // NewSource returns the source of the openings o. If o names a book, stored must be that book's stored form.
 func NewSource(rules board.Rules, o spec.Openings, stored []byte) (*Source, error) {
-	s := &Source{rules: rules, plies: o.Random}
+	s := &Source{rules: rules, plies: o.Random, shared: o.Shared}
+	o.Shared = 0 // the caches hold one book for all orders
 	switch {
 	case o.Book != "":
 		if known, ok := balancedBooks.Load(o); ok && rules == board.Othello {
@@ -55,7 +58,7 @@ func NewSource(rules board.Rules, o spec.Openings, stored []byte) (*Source, erro
 			balancedBooks.Store(o, s.book)
 		}
 	case o.Random <= longestListed(rules):
-		list, _ := listedBooks.LoadOrStore(*s, sync.OnceValue(func() *Book { return listAll(rules, o.Random) }))
+		list, _ := listedBooks.LoadOrStore(Source{rules: rules, plies: o.Random}, sync.OnceValue(func() *Book { return listAll(rules, o.Random) }))
 		s.book = list.(func() *Book)()
 	}
 	return s, nil
@@ -91,6 +94,9 @@ func (s *Source) Shortest() int {
 
 // Append appends the opening of a pair to moves. It also returns the position that the opening starts from.
 func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) (board.Position, []board.Square) {
+	if s.shared != 0 {
+		key = s.shared
+	}
 	if s.book != nil {
 		n := uint64(s.book.Len())
 		i := int(shuffled(uint64(key), uint64(rep)%n, n))
