@@ -2,11 +2,15 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
@@ -14,26 +18,40 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
+// writerHeader names the leader's term in which a room's state was stored.
+const writerHeader = "Outflank-Writer"
+
 // Rooms keeps the latest state of each open room, in a stream with one subject for each
 // room. The log gets only finished games, because it would keep every move for ever.
-// Rooms is safe for concurrent use once Load has returned.
+//
+// A Rooms lasts for one leader's term. Each write is conditional on the one before, so a leader that has been
+// deposed unawares cannot undo its successor's. Once Load has returned, different rooms may be used concurrently.
 type Rooms struct {
 	js       jetstream.JetStream
 	replicas int
 	canStore func() error
+	writer   string
 
 	mu sync.Mutex
 	// stream is nil until the first room is stored.
-	stream jetstream.Stream
+	stream    jetstream.Stream
+	revisions map[string]revision // by subject
+}
+
+// revision is the last state of a room that this leader knows of.
+type revision struct {
+	position uint64
+	// written says that this leader has stored the room, after which no earlier leader can.
+	written bool
 }
 
 // NewRooms returns a store whose stream has the given number of replicas. No state is stored while canStore fails.
 func NewRooms(js jetstream.JetStream, replicas int, canStore func() error) *Rooms {
-	return &Rooms{js: js, replicas: replicas, canStore: canStore}
+	return &Rooms{js: js, replicas: replicas, canStore: canStore, writer: rand.Text(), revisions: map[string]revision{}}
 }
 
-// Load returns the state of every stored room.
-func (s *Rooms) Load(ctx context.Context) (states []room.State, err error) {
+// Load returns the state of every stored room. It stores each again, which shuts the last leader out.
+func (s *Rooms) Load(ctx context.Context) ([]room.State, error) {
 	stream, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, wire.RoomStream) })
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		return nil, nil
@@ -41,12 +59,13 @@ func (s *Rooms) Load(ctx context.Context) (states []room.State, err error) {
 		return nil, err
 	}
 	s.stream = stream
+	states, writable := map[string]room.State{}, true
 	for next := uint64(1); ; {
 		msg, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
 			return stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(wire.RoomPrefix+"*"))
 		})
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
-			return states, nil
+			return slices.Collect(maps.Values(states)), nil
 		} else if err != nil {
 			return nil, err
 		}
@@ -54,7 +73,16 @@ func (s *Rooms) Load(ctx context.Context) (states []room.State, err error) {
 		if err := json.Unmarshal(msg.Data, &state); err != nil {
 			return nil, fmt.Errorf("%s: %w", msg.Subject, err)
 		}
-		states, next = append(states, state), msg.Sequence+1
+		states[msg.Subject], next = state, msg.Sequence+1
+		s.setRevision(msg.Subject, revision{msg.Sequence, s.wrote(msg)})
+		if s.wrote(msg) || !writable {
+			continue
+		}
+		if err := s.write(ctx, msg.Subject, msg.Data); isConflict(err) {
+			delete(states, msg.Subject) // the room has been closed since, or its new state comes later in the stream
+		} else if err != nil {
+			writable = false // rooms can still be read on a full disk
+		}
 	}
 }
 
@@ -69,25 +97,108 @@ func (s *Rooms) ensureStream(ctx context.Context) (_ jetstream.Stream, err error
 	return s.stream, err
 }
 
-// Save replaces a room's state, which is the JSON of a room.State.
+// Save replaces a room's state, which is the JSON of a room.State. It fails if a later leader has stored the room.
 func (s *Rooms) Save(ctx context.Context, id string, state []byte) error {
+	subject := wire.RoomPrefix + id
+	err := s.write(ctx, subject, state)
+	if !isConflict(err) {
+		return err
+	}
+	// A write of this leader's may have been stored without an answer, or the last leader's after Load.
+	if err := s.catchUp(ctx, subject); err != nil {
+		return err
+	}
+	return s.write(ctx, subject, state)
+}
+
+// Delete removes a room's state, unless a later leader has stored the room.
+func (s *Rooms) Delete(ctx context.Context, id string) error {
+	subject := wire.RoomPrefix + id
+	defer s.forget(subject)
+	if err := s.catchUp(ctx, subject); err != nil {
+		return err
+	}
+	last := s.revision(subject)
+	if last.position == 0 {
+		return nil
+	}
+	if !last.written {
+		if err := s.canStore(); err != nil {
+			return err // only the lease tells whose state this is
+		}
+	}
+	stream, err := s.ensureStream(ctx)
+	if err != nil {
+		return err
+	}
+	return stream.Purge(ctx, jetstream.WithPurgeSubject(subject), jetstream.WithPurgeSequence(last.position+1))
+}
+
+// write stores a room's state if the room's revision is still the latest. It asks canStore after that revision
+// was read, so a leader that holds the lease here cannot have read its successor's.
+func (s *Rooms) write(ctx context.Context, subject string, state []byte) error {
 	if err := s.canStore(); err != nil {
 		return err
 	}
 	if _, err := s.ensureStream(ctx); err != nil {
 		return err
 	}
-	_, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.PubAck, error) {
-		return s.js.Publish(ctx, wire.RoomPrefix+id, state)
+	after := jetstream.WithExpectLastSequencePerSubject(s.revision(subject).position)
+	ack, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.PubAck, error) {
+		return s.js.PublishMsg(ctx, &nats.Msg{Subject: subject, Data: state, Header: nats.Header{writerHeader: {s.writer}}}, after)
 	})
+	if err == nil {
+		s.setRevision(subject, revision{ack.Sequence, true})
+	}
 	return err
 }
 
-// Delete removes a room's state.
-func (s *Rooms) Delete(ctx context.Context, id string) error {
+// catchUp reads a room's latest revision. It fails if that is a later leader's.
+func (s *Rooms) catchUp(ctx context.Context, subject string) error {
 	stream, err := s.ensureStream(ctx)
 	if err != nil {
 		return err
 	}
-	return stream.Purge(ctx, jetstream.WithPurgeSubject(wire.RoomPrefix+id))
+	msg, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		return stream.GetLastMsgForSubject(ctx, subject)
+	})
+	switch known := s.revision(subject); {
+	case errors.Is(err, jetstream.ErrMsgNotFound):
+		s.forget(subject)
+	case err != nil:
+		return err
+	case known.written && !s.wrote(msg) && msg.Sequence > known.position:
+		return broker.ErrNotLeader
+	default:
+		s.setRevision(subject, revision{msg.Sequence, s.wrote(msg)})
+	}
+	return nil
+}
+
+func (s *Rooms) wrote(msg *jetstream.RawStreamMsg) bool {
+	return msg.Header.Get(writerHeader) == s.writer
+}
+
+// isConflict reports whether a write was refused because its room has another revision.
+func isConflict(err error) bool {
+	api, ok := errors.AsType[*jetstream.APIError](err)
+	return ok && (api.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence || api.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequenceConstant)
+}
+
+func (s *Rooms) revision(subject string) revision {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.revisions[subject]
+}
+
+func (s *Rooms) setRevision(subject string, r revision) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.revisions[subject] = r
+}
+
+func (s *Rooms) forget(subject string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.revisions, subject)
 }
