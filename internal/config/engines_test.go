@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 func TestMistakesInAnEngine(t *testing.T) {
@@ -63,6 +64,34 @@ func folder(t *testing.T, files fstest.MapFS) string {
 		t.Fatal(err)
 	}
 	return dir
+}
+
+func TestAPathThatSplittingBreaksIsNamed(t *testing.T) {
+	dir := folder(t, fstest.MapFS{"my": {Mode: 0o755}, "my bots/bot": {Mode: 0o755}, "my bot": {Mode: 0o755}, "bots/bot.py": {}, "bots/net 2": {}})
+	load := func(entry string) (*Config, error) {
+		check.NoError(t, os.WriteFile(filepath.Join(dir, "t.yaml"), []byte(two+"  - "+entry), 0o600))
+		return Load(filepath.Join(dir, "t.yaml"), nil, nil)
+	}
+	for entry, list := range map[string]string{
+		`command: ./my bots/bot`:                    `command: [./my bots/bot]`,
+		`command: ./my bots/bot --level 2 'a b'`:    `command: [./my bots/bot, --level, "2", a b]`,
+		`command: my bot`:                           `command: [./my bot]`,
+		`command: ./my bots\bot.py`:                 `command: [./my, bots/bot.py]`,
+		`command: '".\my bots\bot" -v'`:             `command: [./my bots/bot, -v]`,
+		`{command: ../my net 2, dir: bots}`:         `command: [../my, net 2]`,
+		`{command: ./my, wrapper: ./my bots/bot -}`: `wrapper: [./my bots/bot, '-']`,
+	} {
+		_, err := load(entry)
+		check.Contains(t, fmt.Sprint(err), "t.yaml:4:", "is a file, but", "write it as a list, "+list)
+	}
+	for _, command := range []string{`[./my, bots/bot]`, `"'./my bots/bot'"`, `./my\ bots/bot`, `./my 'bots/bot'`, `./my "a\"b" 'C:\x' a\nb`, `./my --level 2`} {
+		c, err := load("command: " + command)
+		check.NoError(t, err)
+		check.Equal(t, "the warnings for "+command, c.Warnings.Error(), "")
+	}
+	c, err := load(`command: C:\Engines\edax.exe -l 2`)
+	check.NoError(t, err)
+	check.Contains(t, c.Warnings.Error(), `drops its backslashes; to keep them write it as a list, command: ['C:\Engines\edax.exe', -l, "2"]`)
 }
 
 func TestAGlobNamesItsMatchesAndTakesTheirFiles(t *testing.T) {

@@ -26,6 +26,8 @@ func (r *reader) finishExternal(in yamlread.Fields, e *engineEntry, mistakesBefo
 	} else if e.Command != nil {
 		e.Name = cmp.Or(e.Name, nameFromFile(filepath.Base(e.Command[0])))
 	}
+	r.checkSplitPaths("command", in.Values["command"], e.Command, e.Dir)
+	r.checkSplitPaths("wrapper", in.Values["wrapper"], e.Wrapper, "")
 	r.checkPlaceholders(in, &e.Engine)
 	if r.Mistakes() > mistakesBefore {
 		return
