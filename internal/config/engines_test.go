@@ -25,6 +25,8 @@ func TestMistakesInAnEngine(t *testing.T) {
 		"{command: x, protocol: codingame, restart: never}":      "must restart for each game, as CodinGame",
 		"{command: 'x {seed}', restart: never}":                  "move it into init",
 		"{command: x, limit: {clock: 10+1}}":                     "clock needs a unit",
+		"{command: x, limit: {clock: 0+0s}}":                     "this clock has no time at all",
+		"{command: x, limit: {clock: 0+1}}":                      "increment needs a unit",
 		"{command: x, limit: {grace: 1s}}":                       "grace does nothing without a time",
 		"{command: x, files: [none.bin]}":                        `"none.bin" does not exist in`,
 		"{command: x, files: [/etc/hosts]}":                      "leads out of the engine's directory",
@@ -54,6 +56,13 @@ func TestAClockRaisesOnlyTheDefaultWatchdog(t *testing.T) {
 	}
 	if got := valid(t, two+"limit: {clock: 5m}\ntimeouts: {move: 9s}").Spec.Timeouts.Move; got != 9*time.Second {
 		t.Errorf("the watchdog is %v", got)
+	}
+}
+
+func TestAClockOfZeroStartsWithItsIncrement(t *testing.T) {
+	for _, clock := range []string{"0+2s", "0s + 2s", "0 min + 2 seconds"} {
+		got := valid(t, two+"  - command: x\nlimit: {clock: "+clock+"}").Spec.Engines[2].Limit
+		check.Equal(t, clock, got, spec.Limit{Clock: 2 * time.Second, Increment: 2 * time.Second, Grace: spec.DefaultGrace})
 	}
 }
 

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -25,14 +26,8 @@ var limitKeys = &section[spec.Limit]{
 		{
 			name: "clock", doc: "Time for the whole game, and an increment for each move.",
 			value: value[spec.Limit]{
-				schema: &schema{Type: "string", Pattern: `^([0-9.]+(ms|s|m|h))+(\+(0|([0-9.]+(ms|s|m|h))+))?$`, Examples: []any{"10s+100ms", "5m"}},
-				read: func(r *reader, f field, l *spec.Limit) {
-					main, increment, hasIncrement := strings.Cut(f.node.Value, "+")
-					l.Clock = r.Duration(r.WithText(f.node, main), f.label)
-					if hasIncrement && l.Clock > 0 {
-						l.Increment = r.DurationOrZero(r.WithText(f.node, increment), "the clock's increment")
-					}
-				},
+				schema: &schema{Type: "string", Pattern: `^(([0-9.]+(ms|s|m|h))+(\+(0|([0-9.]+(ms|s|m|h))+))?|0\+([0-9.]+(ms|s|m|h))+)$`, Examples: []any{"10s+100ms", "5m"}},
+				read:   readClock,
 				write: func(l *spec.Limit, _ hider) any {
 					if l.Clock <= 0 {
 						return nil
@@ -66,6 +61,26 @@ var limitKeys = &section[spec.Limit]{
 		},
 	},
 	rules: schema{Description: "The work for one move. The first bound reached ends the move."},
+}
+
+// readClock reads a time, or a time and an increment. The increment follows each move, so a clock of 0 starts with
+// one increment, without which the first move would have no time.
+func readClock(r *reader, f field, l *spec.Limit) {
+	main, increment, hasIncrement := strings.Cut(f.node.Value, "+")
+	if !hasIncrement {
+		l.Clock = r.Duration(f.node, f.label)
+		return
+	}
+	before := r.Mistakes()
+	l.Clock = r.DurationOrZero(r.WithText(f.node, main), f.label)
+	if r.Mistakes() > before {
+		return
+	}
+	l.Increment = r.DurationOrZero(r.WithText(f.node, increment), "the clock's increment")
+	l.Clock = cmp.Or(l.Clock, l.Increment)
+	if l.Clock == 0 && r.Mistakes() == before {
+		r.Fail(f.node, "this clock has no time at all; write it like 10s+100ms or 0+1s")
+	}
 }
 
 var timeoutsKeys = &section[spec.Timeouts]{

@@ -54,6 +54,8 @@ type Takes struct {
 	Depth, Nodes, MoveTime, Clock bool
 	// ShortestTime is the least move time or clock that can be sent.
 	ShortestTime time.Duration
+	// TimeLeftUnit is what the time left on a clock is rounded down to, where that is sent before each move.
+	TimeLeftUnit time.Duration
 	// Position means that a game can begin from any position that has the four
 	// centre discs, and not only from Othello's start.
 	Position bool

@@ -21,6 +21,9 @@ func TestExpand(t *testing.T) {
 
 func TestALimitThatCannotBeTakenIsAWarning(t *testing.T) {
 	short, long := Limit{MoveTime: 150 * time.Millisecond}, Limit{Clock: time.Minute}
+	clock := func(main, increment int) Limit {
+		return Limit{Clock: time.Duration(main) * time.Millisecond, Increment: time.Duration(increment) * time.Millisecond}
+	}
 	for _, c := range []struct {
 		protocol, command string
 		asked, kept       Limit
@@ -31,6 +34,11 @@ func TestALimitThatCannotBeTakenIsAWarning(t *testing.T) {
 		{"gtp", "x", short, short, "cannot be told a move_time of 150ms"},
 		{"gtp", "x {move_time_s}", short, short, ""},
 		{"gtp", "x", long, long, ""},
+		{"gtp", "x", clock(900, 0), clock(900, 0), "cannot be told a clock of 900ms"},
+		{"gtp", "x", clock(2000, 100), clock(2000, 100), "has 0 left whenever its clock of 2s+100ms is under 1s; allow 10s or more"},
+		{"gtp", "x", clock(1000, 1000), clock(1000, 1000), ""},
+		{"gtp", "x", clock(10_000, 100), clock(10_000, 100), ""},
+		{"nboard", "x {nodes}", Limit{Nodes: 9}, Limit{Depth: 8, Nodes: 9}, ""},
 		{"nboard", "x", Limit{Depth: 3}, Limit{Depth: 3}, ""},
 		{"nboard", "x", Limit{}, Limit{Depth: 8}, "needs a depth over nboard"},
 		{"codingame", "x", short, short, ""},

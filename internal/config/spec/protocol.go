@@ -9,6 +9,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 )
 
+// shortClock is how many of a protocol's units of time a clock needs, if its last unit is to matter little.
+const shortClock = 10
+
 // Speaks returns the declaration of the engine's protocol. It is zero for a
 // built-in, and for a "use" engine that no worker has resolved yet.
 func (e *Engine) Speaks() protocol.Protocol {
@@ -59,7 +62,9 @@ func (e *Engine) FitLimit(asked Limit) (warnings []string) {
 	}
 	if p.DefaultDepth > 0 && asked.Depth == 0 && !e.initSetsDepth() {
 		e.Limit.Depth = p.DefaultDepth
-		warn("needs a depth over %s, and gets %d; choose one with limit.depth", e.Protocol, p.DefaultDepth)
+		if asked.Nodes == 0 || !e.Uses(Nodes) {
+			warn("needs a depth over %s, and gets %d; choose one with limit.depth", e.Protocol, p.DefaultDepth)
+		}
 	}
 	sent := e.LimitToSend()
 	if asked.Depth > 0 && sent.Depth == 0 && !e.Uses(Depth) {
@@ -75,6 +80,11 @@ func (e *Engine) FitLimit(asked Limit) (warnings []string) {
 	}
 	if asked.Clock > 0 && sent.Clock == 0 {
 		warn(notSent, "a clock of "+asked.ClockText(), e.Protocol, "")
+	}
+	// Any clock can run low, but only a short one is low for much of the game. An increment of a unit keeps it up.
+	if unit := p.Takes.TimeLeftUnit; sent.Clock > 0 && sent.Clock < shortClock*unit && sent.Increment < unit {
+		warn("is told over %s that it has 0 left whenever its clock of %s is under %v; allow %v or more, add an increment of %[3]v, or use move_time",
+			e.Protocol, asked.ClockText(), unit, shortClock*unit)
 	}
 	return warnings
 }

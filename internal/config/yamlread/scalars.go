@@ -86,9 +86,14 @@ const MaxDuration = 24 * time.Hour
 var unitWords = strings.NewReplacer(" ", "", "milliseconds", "ms", "msec", "ms", "seconds", "s", "second", "s",
 	"secs", "s", "sec", "s", "minutes", "m", "minute", "m", "mins", "m", "min", "m", "hours", "h", "hour", "h")
 
+// durationText spells a time as package time does.
+func durationText(n *yaml.Node) string {
+	return unitWords.Replace(strings.ToLower(norm.NFKC.String(strings.TrimSpace(n.Value))))
+}
+
 // Duration reads a time with its unit, such as 50ms or "1.5 seconds". It returns 0 after a mistake.
 func (r *Reader) Duration(n *yaml.Node, what string) time.Duration {
-	text := unitWords.Replace(strings.ToLower(norm.NFKC.String(n.Value)))
+	text := durationText(n)
 	value, err := time.ParseDuration(text)
 	switch {
 	case err != nil && decimal.MatchString(text):
@@ -105,7 +110,7 @@ func (r *Reader) Duration(n *yaml.Node, what string) time.Duration {
 
 // DurationOrZero is Duration, but also takes 0.
 func (r *Reader) DurationOrZero(n *yaml.Node, what string) time.Duration {
-	if value, err := time.ParseDuration(strings.TrimSpace(n.Value)); err == nil && value == 0 {
+	if value, err := time.ParseDuration(durationText(n)); err == nil && value == 0 {
 		return 0
 	}
 	return r.Duration(n, what)

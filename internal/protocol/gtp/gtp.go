@@ -19,7 +19,7 @@ var Protocol = protocol.Protocol{
 	Name:                "gtp",
 	Title:               "GTP",
 	NewDialogue:         newDialogue,
-	Takes:               protocol.Takes{MoveTime: true, Clock: true, ShortestTime: time.Second},
+	Takes:               protocol.Takes{MoveTime: true, Clock: true, ShortestTime: time.Second, TimeLeftUnit: time.Second},
 	StartTimeoutMessage: "no GTP reply within timeouts.start of %v; check that it speaks GTP and flushes its output",
 	PassAdvice:          "Over GTP it is not told of a pass either: the same colour just moves again.",
 }
