@@ -77,6 +77,8 @@ func (c *Club) Apply(e Event) error {
 		}
 	case e.Settled != nil:
 		c.closeClaim(*e.Settled, e.At)
+	case e.Entered != "" && c.Player(e.Entered) == nil:
+		// A repair has dropped the member.
 	case e.Entered != "":
 		c.removeEntrant(e.Entered)
 		c.entrants = append(c.entrants, entrant{e.Entered, e.At})

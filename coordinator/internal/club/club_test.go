@@ -188,3 +188,12 @@ func TestStoredEventsKeepTheirJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestTheEntryOfAMemberWhoWasLostIsDropped(t *testing.T) {
+	s := newFixture(t, "a")
+	s.apply(Event{Entered: "a"}, nil)
+	s.apply(Event{Entered: "lost"}, nil)
+	if got := fmt.Sprint(s.Entrants()); got != "[a]" {
+		t.Errorf("the entrants are %s", got)
+	}
+}
