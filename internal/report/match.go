@@ -20,6 +20,8 @@ type SPRT struct {
 	// recur.
 	IndependentPairs int64  `json:"independent_pairs"`
 	Verdict          string `json:"verdict"`
+	// ForfeitsCouldDecide means that the verdict may rest on the games that its Loser forfeited.
+	ForfeitsCouldDecide bool `json:"forfeits_could_decide,omitempty"`
 	// Margin is the tested engine's mean margin. It is set only under the discs model.
 	Margin *rating.Margin `json:"margin,omitempty"`
 }
@@ -30,6 +32,15 @@ func NewSPRT(test sprt.Test, llr float64, pairs int64) *SPRT {
 	round := func(x float64) float64 { return math.Round(x*1e6)/1e6 + 0 }
 	lower, upper := test.Thresholds()
 	return &SPRT{Test: test, LLR: round(llr), Lower: round(lower), Upper: round(upper), Pairs: pairs, IndependentPairs: pairs, Verdict: test.Verdict(llr)}
+}
+
+// Loser returns the engine that a verdict of H0 or H1 goes against: 0 for the tested
+// engine, and 1 for its opponent.
+func (s *SPRT) Loser() int {
+	if s.Verdict == sprt.H1 {
+		return 1
+	}
+	return 0
 }
 
 // Brief gives the log-likelihood ratio and its thresholds, short enough for a progress
@@ -56,6 +67,13 @@ func (s *SPRT) Disagreement(elo rating.Estimate) []string {
 
 // Sentence says what the verdict means for the tested engine.
 func (s *SPRT) Sentence(engine, opponent string) string {
+	if s.ForfeitsCouldDecide {
+		return fmt.Sprintf("%s But the forfeits of %s could have decided that.", s.finding(engine, opponent), []string{engine, opponent}[s.Loser()])
+	}
+	return s.finding(engine, opponent)
+}
+
+func (s *SPRT) finding(engine, opponent string) string {
 	lead := func(i int) string { return fmt.Sprintf("%v %s", s.Bounds[i], s.Unit()) }
 	claim := map[bool]string{false: "is stronger than", true: "takes more discs than"}[s.Model == sprt.Discs]
 	switch {

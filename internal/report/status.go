@@ -53,6 +53,9 @@ func (s *Status) Text() string {
 			planned = "-"
 		}
 		note := cmp.Or(p.Reason, p.SPRT.Brief())
+		if p.SPRT != nil && p.SPRT.ForfeitsCouldDecide {
+			note += "; forfeits could have decided it"
+		}
 		if !p.NextRun.IsZero() {
 			note = strings.TrimPrefix(note+"; next run at "+LocalTime(p.NextRun), "; ")
 		}

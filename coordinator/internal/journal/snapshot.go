@@ -14,7 +14,7 @@ import (
 
 const (
 	// snapshotVersion must rise whenever replaying gives another result, or a stored field changes.
-	snapshotVersion = 4
+	snapshotVersion = 5
 	// Replaying snapshotAfter bytes takes about a quarter of a second.
 	snapshotAfter = 64 << 20
 	// Fetching an entry takes as long as replaying entryCost bytes.

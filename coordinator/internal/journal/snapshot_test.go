@@ -1,8 +1,10 @@
 package journal
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -67,14 +69,40 @@ func startTestWithGaps(t *testing.T, s *State) {
 	add(t, s, 25, 30, 5)
 }
 
+// storedSnapshot returns the snapshot that was once made after startTestWithGaps.
+func storedSnapshot(t *testing.T) (saved snapshot) {
+	data, err := os.ReadFile(fmt.Sprintf("testdata/snapshot-%d.gob", snapshotVersion))
+	must(t, err)
+	decoder := gob.NewDecoder(bytes.NewReader(data))
+	must(t, errors.Join(decoder.Decode(new(int)), decoder.Decode(&saved)))
+	return saved
+}
+
+// putSnapshot stores a snapshot as that of a State's last entry, whose bytes differ between store formats.
+func putSnapshot(t *testing.T, s *State, version int, saved snapshot) []byte {
+	saved.Last = s.last
+	var data bytes.Buffer
+	encoder := gob.NewEncoder(&data)
+	must(t, errors.Join(encoder.Encode(version), encoder.Encode(&saved)))
+	_, err := s.log.snapshots.PutBytes(t.Context(), "ID", data.Bytes())
+	must(t, err)
+	return data.Bytes()
+}
+
+func TestASnapshotOfAnotherVersionIsIgnored(t *testing.T) {
+	live := load(t, newLog(t))
+	startTestWithGaps(t, live)
+	putSnapshot(t, live, snapshotVersion-1, storedSnapshot(t))
+	if replayed := load(t, live.log); replayed.savedSize != 0 || replayed.Score.Pairs != 20 {
+		t.Errorf("%d bytes of snapshot were used, and gave %d pairs", replayed.savedSize, replayed.Score.Pairs)
+	}
+}
+
 func TestAStoredSnapshotGivesTheSameAnswersAsTheLog(t *testing.T) {
 	log := newLog(t)
 	live := load(t, log)
 	startTestWithGaps(t, live)
-	stored, err := os.ReadFile("testdata/snapshot-4.gob")
-	must(t, err)
-	_, err = log.snapshots.PutBytes(t.Context(), "ID", stored)
-	must(t, err)
+	stored := putSnapshot(t, live, snapshotVersion, storedSnapshot(t))
 	restored := load(t, log)
 	same(t, restored, live)
 	if restored.savedSize != len(stored) || !reflect.DeepEqual(restored.Score.Workers, live.Score.Workers) {

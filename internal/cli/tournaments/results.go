@@ -28,6 +28,8 @@ type resultFlags struct {
 	games  string // --out
 	page   string // --report
 	expect string
+	// allowForfeits lets a verdict satisfy --expect even if forfeits could have decided it.
+	allowForfeits bool
 }
 
 // addGames declares --out. Its help starts with verb and lists the formats.
@@ -41,6 +43,7 @@ func (o *resultFlags) addPage(cmd *cobra.Command) {
 
 func (o *resultFlags) addExpect(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.expect, "expect", "", "exit with 1 unless the match's sprt gives the `VERDICT` h1 or h0")
+	cmd.Flags().BoolVar(&o.allowForfeits, "allow-forfeits", false, "let --expect accept a verdict that forfeits could have decided")
 }
 
 // checkAgainst refuses an --expect or --anchor that the tournament could never satisfy.
@@ -110,8 +113,22 @@ func (o *resultFlags) printFinalReport(cmd *cobra.Command, conn *broker.Conn, en
 	if end.State != report.Finished {
 		return fmt.Errorf("%s %s: %s\nIts games are kept, and the same command goes on from them", end.Title(), end.State, end.Reason)
 	}
-	if err == nil && o.expect != "" && end.SPRT.Verdict != o.expect {
-		return fmt.Errorf("the verdict is %s, and %s was expected", end.SPRT.Verdict, o.expect)
+	if err != nil {
+		return err
 	}
-	return err
+	return o.checkVerdict(end.SPRT)
+}
+
+// checkVerdict fails unless a finished test satisfies --expect.
+func (o *resultFlags) checkVerdict(test *report.SPRT) error {
+	switch {
+	case o.expect == "":
+	case test == nil: // under --add the stored config is played, and not the one that was checked
+		return errors.New("--expect needs a verdict, and the tournament has no sprt")
+	case test.Verdict != o.expect:
+		return fmt.Errorf("the verdict is %s, and %s was expected", test.Verdict, o.expect)
+	case test.ForfeitsCouldDecide && !o.allowForfeits:
+		return fmt.Errorf("the verdict is %s, but forfeits could have decided it; mend their cause, or accept them with --allow-forfeits", test.Verdict)
+	}
+	return nil
 }

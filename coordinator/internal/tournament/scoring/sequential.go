@@ -26,6 +26,8 @@ type sequentialTest struct {
 	// by opening.
 	Margins  [sprt.MarginCells]int64
 	Clusters rating.Clusters
+	// Reversed has, by engine, the pairs as they would be had that engine won the games that it forfeited.
+	Reversed [2]pairCounts
 	// Same counts the pairs that ended as the earlier pairs of their opening did.
 	Same int64
 	// Evidence is how many independent pairs there were at the last check for stagnation.
@@ -62,8 +64,9 @@ func (s *Score) queueForTest(o outcome) {
 func (s *Score) feedTest(o *outcome) {
 	test, openings := &s.test, int64(s.run.Spec.OpeningCount)
 	s.count(0, o)
-	margin := (int64(o.Margins[0]) + int64(o.Margins[1])) / 2 * int64(1-2*s.plan.Pairings[0].Engines[0])
-	test.Margins[max(-64, min(64, margin))+64]++
+	s.countReversed(o)
+	margin := s.testedMargin(o.Margins)
+	test.Margins[marginCell(margin)]++
 	if openings > 0 && test.Clusters.Add(int(o.Rep%openings), margin) {
 		test.Same++
 	}
@@ -79,6 +82,14 @@ func (s *Score) feedTest(o *outcome) {
 		test.Verdict = verdict
 	}
 }
+
+// testedMargin returns the tested engine's mean margin, given an outcome's margins.
+func (s *Score) testedMargin(margins [2]int8) int64 {
+	return (int64(margins[0]) + int64(margins[1])) / 2 * int64(1-2*s.plan.Pairings[0].Engines[0])
+}
+
+// marginCell returns a mean margin's index in a histogram.
+func marginCell(margin int64) int64 { return max(-64, min(64, margin)) + 64 }
 
 // exhausted reports whether more pairs on the same openings would add nothing.
 func (s *Score) exhausted(openings int64) bool {
@@ -127,5 +138,6 @@ func (s *Score) testReport() *report.SPRT {
 	if r.Model == sprt.Discs && s.Pairs > 0 {
 		r.Margin = rating.MeanMargin(s.test.Margins[:], s.testShare())
 	}
+	r.ForfeitsCouldDecide = s.forfeitsCouldDecide(r)
 	return r
 }

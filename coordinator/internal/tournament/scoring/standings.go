@@ -108,10 +108,9 @@ func (s *Reporter) rate(anchor int) *report.Report {
 		field.Names = append(field.Names, e.Name)
 		if !s.run.Active(i) {
 			r.Withdrawn = append(r.Withdrawn, report.Withdrawal{Name: e.Name, Reason: s.run.Withdrawn[i]})
-		} else if n := field.Totals[i].Forfeits; n > 0 {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("engine %q forfeited %s, the first by %s", e.Name, report.Plural(n, "game"), s.engines[i].Forfeit))
 		}
 	}
+	r.Warnings = append(r.Warnings, s.forfeitWarnings(field.Totals)...)
 	if r.SPRT != nil {
 		r.Warnings = append(r.Warnings, r.SPRT.Disagreement(results[0].Gap())...)
 	}

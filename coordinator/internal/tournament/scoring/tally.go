@@ -42,8 +42,10 @@ func outcomeOf(pair *referee.Pair, worker string, salt uint64) outcome {
 	return o
 }
 
-func (o *outcome) halves() int {
-	return referee.Halves(int(o.Margins[0])) + referee.Halves(int(o.Margins[1]))
+func (o *outcome) halves() int { return halvesOf(o.Margins) }
+
+func halvesOf(margins [2]int8) int {
+	return referee.Halves(int(margins[0])) + referee.Halves(int(margins[1]))
 }
 
 // loser returns the side of the pairing, 0 or 1, that lost a game.

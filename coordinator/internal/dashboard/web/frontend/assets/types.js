@@ -11,7 +11,7 @@
  * @typedef {{elo: number | null, elo_low: number | null, elo_high: number | null}} Estimate
  * @typedef {Results & Estimate & {rank: number, name: string, note?: string, step?: number, match_points?: number, buchholz?: number}} Standing
  * @typedef {Results & Estimate & {engine: string, opponent: string, pentanomial: number[], los: number}} Pairing
- * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string}} SequentialTest
+ * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string, forfeits_could_decide?: boolean}} SequentialTest
  * @typedef {{name: string, run: number, state: string, reason?: string, games: number, planned_games: number, may_stop_early?: boolean, sprt?: SequentialTest}} Progress
  * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
  * @typedef {{params: TunedParam[], games: number[]}} Tune

@@ -30,7 +30,7 @@ function sequentialTest(view, s, test) {
   const unit = { logistic: 'Elo', discs: 'discs' }[test.model] ?? 'normalized Elo';
   const unfinished = s.phase !== 'finished';
   return card('Sequential test', { about: `Is the lead ${test.bounds[0]} (H0) or ${test.bounds[1]} (H1) ${unit}? It stops when the log-likelihood ratio reaches a bound.` },
-    notice(test.verdict === 'h1' ? 'good' : test.verdict === 'h0' ? 'warning' : 'info', unfinished ? 'No verdict yet.' : s.verdict ?? ''),
+    notice(test.verdict === 'h0' || test.forfeits_could_decide ? 'warning' : test.verdict === 'h1' ? 'good' : 'info', unfinished ? 'No verdict yet.' : s.verdict ?? ''),
     h('div.gauge', { role: 'meter', 'aria-label': 'Log-likelihood ratio', 'aria-valuemin': test.lower, 'aria-valuemax': test.upper, 'aria-valuenow': test.llr },
       h('span', {}, h('b', {}, 'H0'), signed(test.lower, 2)),
       h('div.track', {}, h('i.origin', { style: at(0) }), h('i.needle', { style: at(test.llr) }, h('b', {}, `LLR ${signed(test.llr, 2)}`))),

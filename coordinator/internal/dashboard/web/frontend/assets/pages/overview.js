@@ -9,7 +9,7 @@ import { latestRunPath, withQuery } from '../paths.js';
 /** @param {Tournament} t */
 function testStatus({ sprt, phase }) {
   if (!sprt) return '';
-  return sprt.verdict === 'undecided' ? `${phase === 'finished' ? 'undecided at ' : ''}LLR ${signed(sprt.llr, 2)} (${signed(sprt.lower, 2)} to ${signed(sprt.upper, 2)})` : `${sprt.verdict.toUpperCase()} accepted`;
+  return sprt.verdict === 'undecided' ? `${phase === 'finished' ? 'undecided at ' : ''}LLR ${signed(sprt.llr, 2)} (${signed(sprt.lower, 2)} to ${signed(sprt.upper, 2)})` : `${sprt.verdict.toUpperCase()} accepted${sprt.forfeits_could_decide ? ', but forfeits could have decided it' : ''}`;
 }
 
 /**

@@ -1,0 +1,66 @@
+package scoring
+
+import (
+	"fmt"
+
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/stats/sprt"
+)
+
+// pairCounts counts a match's pairs by the tested engine's half points, and by its mean margin. Snapshots
+// store it by its fields' names.
+type pairCounts struct {
+	Halves  [5]int64
+	Margins [sprt.MarginCells]int64
+}
+
+// countReversed counts a match's pair for each of its engines as if that engine had won the games that it
+// forfeited.
+func (s *Score) countReversed(o *outcome) {
+	engines := s.plan.Pairings[0].Engines
+	for side, engine := range engines {
+		margins := o.Margins
+		for game := range margins {
+			if o.Forfeits[game] != "" && o.loser(game) == side {
+				margins[game] = -margins[game]
+			}
+		}
+		halves, counts := halvesOf(margins), &s.test.Reversed[engine]
+		if engines[0] != 0 {
+			halves = 4 - halves
+		}
+		counts.Halves[halves]++
+		counts.Margins[marginCell(s.testedMargin(margins))]++
+	}
+}
+
+// forfeitsCouldDecide reports whether the test would have come less than halfway to its verdict, had the
+// engine that the verdict goes against won the games that it forfeited. The whole way would be too much to
+// ask: a test stops just past its threshold, so any one game would count as deciding.
+func (s *Score) forfeitsCouldDecide(test *report.SPRT) bool {
+	if test.Verdict == sprt.Undecided {
+		return false
+	}
+	loser, threshold := test.Loser(), test.Upper
+	if test.Verdict == sprt.H0 {
+		threshold = test.Lower
+	}
+	counts := s.test.Reversed[loser].Halves[:]
+	if test.Model == sprt.Discs {
+		counts = s.test.Reversed[loser].Margins[:]
+	}
+	return s.Versus(loser, 1-loser).Forfeits > 0 && test.Test.LLR(counts)*s.testShare()/threshold < 0.5
+}
+
+// forfeitWarnings describes the forfeits of the engines that are still in the run, given each engine's totals.
+func (s *Reporter) forfeitWarnings(totals []report.Totals) (warnings []string) {
+	for i, e := range s.run.Spec.Engines {
+		if n := totals[i].Forfeits; n > 0 {
+			warnings = append(warnings, fmt.Sprintf("engine %q forfeited %s, the first by %s", e.Name, report.Plural(n, "game"), s.engines[i].Forfeit))
+		}
+	}
+	if test := s.base.SPRT; test != nil && test.ForfeitsCouldDecide {
+		warnings = append(warnings, fmt.Sprintf("the forfeits of engine %q could have decided the verdict", s.run.Spec.Engines[test.Loser()].Name))
+	}
+	return warnings
+}

@@ -1,0 +1,85 @@
+package scoring
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/stats/sprt"
+)
+
+// crashed stands among margins for a game that the second engine forfeits, and -crashed for one that the first does.
+const crashed = 64
+
+func match(games int64, names ...string) *spec.Tournament {
+	t := config(games, names...)
+	t.Format = spec.Match
+	return t
+}
+
+// pairWith returns a pair in which the pairing's earlier engine in the config has these margins. No two games have the same moves.
+func pairWith(s *Score, pairing int, rep int64, margins [2]int) *referee.Pair {
+	at := s.Plan().Pairings[pairing]
+	p := &referee.Pair{Key: at.Key, Rep: rep}
+	for i, margin := range margins {
+		p.Games[i] = referee.Game{Plies: 3, Squares: [64]board.Square{board.Square(i), board.Square(rep % 64), board.Square(rep / 64 % 64)}, Margin: margin}
+		if at.Engines[i] > at.Engines[1-i] {
+			p.Games[i].Margin = -margin
+		}
+		if margin == crashed || margin == -crashed {
+			p.Games[i].Termination, p.Games[i].Cause = referee.Crash, "it exited"
+		}
+	}
+	return p
+}
+
+func reportOf(t *testing.T, s *Score) *report.Report {
+	t.Helper()
+	r, err := throughSnapshot(t, s).Reporter().Report(ReportOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestAVerdictSaysWhetherForfeitsCouldHaveDecidedIt(t *testing.T) {
+	level, ahead := [][2]int{{8, -8}, {8, 8}, {-8, -8}, {-8, 8}}, [][2]int{{8, -8}, {8, 8}, {-8, -8}, {8, 8}, {-8, 8}}
+	for name, c := range map[string]struct {
+		usual   [][2]int
+		every   int64 // pairs from one forfeit to the next
+		forfeit int
+		verdict string
+		doubted string
+	}{
+		"the baseline always crashes":        {[][2]int{{0, crashed}}, 1, crashed, sprt.H1, "the second"},
+		"the baseline often crashes":         {level, 3, crashed, sprt.H1, "the second"},
+		"the tested engine often crashes":    {ahead[:2], 1, -crashed, sprt.H0, "the first"},
+		"the baseline crashes once":          {ahead, 1 << 20, crashed, sprt.H1, ""},
+		"the winner wins in spite of itself": {[][2]int{{20, 20}}, 5, -crashed, sprt.H1, ""},
+	} {
+		for model, bound := range map[string]float64{sprt.Normalized: 20, sprt.Logistic: 20, sprt.Discs: 0.5} {
+			// Which engine has Black first depends on the names.
+			for _, names := range [][]string{{"a", "b"}, {"b", "a"}} {
+				cfg := match(0, names...)
+				cfg.SPRT = &sprt.Test{Model: model, Bounds: [2]float64{0, bound}, Alpha: 0.05, Beta: 0.05}
+				s := New(apply(t, nil, tournament.Event{Started: cfg}).Latest())
+				for rep := int64(0); !s.Complete(); rep++ {
+					margins := c.usual[rep%int64(len(c.usual))]
+					if rep%c.every == 0 {
+						margins[0] = c.forfeit
+					}
+					s.Add(pairWith(s, 0, rep, margins), Origin{})
+				}
+				r, doubted := reportOf(t, s), map[string]string{"the first": names[0], "the second": names[1]}[c.doubted]
+				said := strings.Contains(r.Text(), "But the forfeits of "+doubted+" could have decided that.")
+				if r.SPRT.Verdict != c.verdict || r.SPRT.ForfeitsCouldDecide != (doubted != "") || said != (doubted != "") {
+					t.Errorf("%s: %s", name, r.Text())
+				}
+			}
+		}
+	}
+}
