@@ -2,6 +2,7 @@ package system
 
 import (
 	"fmt"
+	"os"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
@@ -33,4 +34,37 @@ func TestAVerdictThatForfeitsDecidedFails(t *testing.T) {
 	check.Contains(t, p.Stdout.String(), "H1 is accepted: new is stronger than old. But the forfeits of old could have decided that.")
 	_, r, _ := d.Play("--expect", "h1", "--allow-forfeits")
 	check.Equal(t, "forfeits_could_decide", r.SPRT.ForfeitsCouldDecide, true)
+}
+
+func TestVoidedForfeitsArePlayedAgain(t *testing.T) {
+	harness.Parallel(t)
+	mended := crashingBaseline(t)
+	check.NoError(t, os.Remove(mended.Path("broken")))
+	_, want, wantGames := mended.Play()
+	mended.Run(2, "void", "t", "--forfeits").StderrHas("t has no forfeits")
+
+	d := crashingBaseline(t)
+	_, broken, _ := d.Play()
+	check.Contains(t, fmt.Sprint(broken.Warnings), `"outflank void --forfeits" has those pairs played again`)
+	check.NoError(t, os.Remove(d.Path("broken")))
+	d.Run(2, "void", "t").StderrHas("either --worker WORKER or --forfeits")
+	d.Run(2, "void", "t", "--forfeits", "--worker", "local").StderrHas("either --worker WORKER or --forfeits")
+	d.Run(2, "void", "t", "--forfeits", "--engine", "new").StderrHas(`no forfeits by an engine "new"; those with forfeits are "old"`)
+	check.Contains(t, d.Run(0, "void", "t", "--forfeits", "--engine", "old").Stdout.String(), fmt.Sprintf("Voided %d games of t, which now has 0 of", broken.Games))
+	_, r, games := d.Play()
+	check.Equal(t, "the report", r, want)
+	check.Equal(t, "the games", games, wantGames)
+
+	const swiss = "name: swiss\nformat: swiss\nrounds: 3\ngames: 2\nengines: [{builtin: random}, {command: ./old.sh}]\n"
+	mended.Write("t.yaml", swiss)
+	_, want, _ = mended.Play()
+	d.Write("t.yaml", swiss)
+	d.Write("broken", "")
+	d.Play()
+	check.NoError(t, os.Remove(d.Path("broken")))
+	c := harness.NewCluster(d)
+	check.Contains(t, c.Admin("void", "swiss", "--forfeits"), "Voided 6 games of swiss")
+	c.StartWorker("w", "--trust")
+	_, r, _ = c.Finish(c.SubmitAndWait())
+	check.Equal(t, "the Swiss", r, want)
 }

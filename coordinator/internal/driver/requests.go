@@ -2,8 +2,6 @@ package driver
 
 import (
 	"encoding/json"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
@@ -157,24 +155,4 @@ func (s *Set) SetPriority(request wire.PriorityRequest) (report.Progress, error)
 		}
 		return []tournament.Event{{Priority: request.Priority}}, nil
 	})
-}
-
-// Void has a worker's games played again, and bars the worker's present process from the run.
-func (s *Set) Void(request wire.VoidRequest) (reply report.Voided, err error) {
-	reply.Progress, err = s.changeLatest(request.Run, func(d *Driver) ([]tournament.Event, error) {
-		pairs := d.state.Score.Workers.Pairs
-		reply.Voided = 2 * pairs[request.Worker]
-		if reply.Voided == 0 {
-			names := slices.Sorted(maps.Keys(pairs))
-			return nil, input.Errorf("%s has no games by a worker %q; its workers are %s", d.name, request.Worker, spec.ListNames(names))
-		}
-		voided := &tournament.Voided{Worker: request.Worker}
-		for _, w := range s.config.Fleet.Workers(time.Now()) {
-			if w.Name == request.Worker {
-				voided.Barred = append(voided.Barred, w.ID)
-			}
-		}
-		return []tournament.Event{{Voided: voided}}, nil
-	})
-	return reply, err
 }

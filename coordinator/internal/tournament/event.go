@@ -25,6 +25,8 @@ type Event struct {
 	// void.
 	Rewound int     `json:"rewound,omitempty"`
 	Voided  *Voided `json:"voided,omitempty"`
+	// VoidedForfeits is a kind of its own, so that a release that lacks it cannot take it for Voided.
+	VoidedForfeits *VoidedForfeits `json:"voided_forfeits,omitempty"`
 	// Priority replaces the priority in the run's config.
 	Priority int `json:"priority,omitempty"`
 	// Halted stops a repeating tournament from starting further runs (true), or lets it go on (false).
@@ -44,6 +46,12 @@ type Voided struct {
 	Worker string `json:"worker"`
 	// Barred has the ids under which the worker is connected. Their further results are dropped.
 	Barred []string `json:"barred,omitempty"`
+}
+
+// VoidedForfeits annuls the pairs so far that have a forfeit, for this run and later ones.
+type VoidedForfeits struct {
+	// Engine names the engine whose forfeits are meant, or is empty for every engine's.
+	Engine string `json:"engine,omitempty"`
 }
 
 // Decision is where a sequential test stopped.

@@ -44,7 +44,7 @@ func (h History) Apply(e Event, position uint64) (History, error) {
 	if e.Started != nil {
 		next := &Run{Number: len(h) + 1, Spec: *e.Started, Submitted: e.Started.AsSubmitted().Fingerprint(), State: report.Running, From: position, Recount: position}
 		if run != nil {
-			run.Until, next.Voided, next.Barred = position, run.Voided, run.Barred
+			run.Until, next.Voided, next.VoidedForfeits, next.Barred = position, run.Voided, run.VoidedForfeits, run.Barred
 		}
 		return append(h, next), e.Started.Check()
 	}

@@ -38,6 +38,9 @@ type Run struct {
 	Unbound map[int]spec.Build
 	// Voided has, by worker name, the log position before which that worker's games do not count.
 	Voided map[string]uint64
+	// VoidedForfeits has, by engine name, the log position before which a pair does not count if that engine
+	// forfeited a game of it. The empty name stands for every engine.
+	VoidedForfeits map[string]uint64
 	// Barred has the ids of the worker processes whose results are dropped.
 	Barred []string
 	// Recount is the position of the last event that changed which stored games count.
@@ -99,11 +102,12 @@ func (r *Run) apply(e Event, position uint64) error {
 		r.Blocks, r.Recount = slices.Clip(r.Blocks[:min(e.Rewound, len(r.Blocks))]), position
 	case e.Voided != nil:
 		r.Voided, r.Barred = maps.Collect(maps.All(r.Voided)), slices.Concat(r.Barred, e.Voided.Barred)
-		r.Voided[e.Voided.Worker], r.Recount = position, position
-		r.Decision = (Decision{})
-		if r.State == report.Finished {
-			r.State, r.Reason = report.Running, ""
-		}
+		r.Voided[e.Voided.Worker] = position
+		r.decideAgain(position)
+	case e.VoidedForfeits != nil:
+		r.VoidedForfeits = maps.Collect(maps.All(r.VoidedForfeits))
+		r.VoidedForfeits[e.VoidedForfeits.Engine] = position
+		r.decideAgain(position)
 	case e.Bound != nil:
 		r.Spec.Engines, r.Recount = slices.Clone(r.Spec.Engines), position
 		r.Unbound = maps.Collect(maps.All(r.Unbound))
@@ -128,4 +132,12 @@ func (r *Run) apply(e Event, position uint64) error {
 		return errors.New("an event of an unknown kind; it needs a later Outflank")
 	}
 	return nil
+}
+
+// decideAgain drops the run's verdict and reopens it if it had finished, after games were voided at a position.
+func (r *Run) decideAgain(position uint64) {
+	r.Recount, r.Decision = position, Decision{}
+	if r.State == report.Finished {
+		r.State, r.Reason = report.Running, ""
+	}
 }

@@ -128,7 +128,8 @@ func (o *resultFlags) checkVerdict(test *report.SPRT) error {
 	case test.Verdict != o.expect:
 		return fmt.Errorf("the verdict is %s, and %s was expected", test.Verdict, o.expect)
 	case test.ForfeitsCouldDecide && !o.allowForfeits:
-		return fmt.Errorf("the verdict is %s, but forfeits could have decided it; mend their cause, or accept them with --allow-forfeits", test.Verdict)
+		return fmt.Errorf("the verdict is %s, but forfeits could have decided it; "+
+			`mend their cause and use "outflank void --forfeits", or accept them with --allow-forfeits`, test.Verdict)
 	}
 	return nil
 }

@@ -30,8 +30,18 @@ type RemovalPreviewRequest struct {
 	OlderThan  time.Duration `json:"older_than,omitempty"`
 }
 
-// VoidRequest asks for a worker's games in a tournament to be played again.
+// VoidRequest asks for a worker's games in a tournament to be played again, or else for Forfeits.
 type VoidRequest struct {
 	Run    string `json:"run"`
 	Worker string `json:"worker"`
+	// Forfeits names its own run and leaves Run empty, so that a coordinator that does not know this field
+	// finds no tournament and voids nothing.
+	Forfeits *VoidForfeits `json:"forfeits,omitempty"`
+}
+
+// VoidForfeits asks for the pairs that have a forfeit to be played again.
+type VoidForfeits struct {
+	Run string `json:"run"`
+	// Engine names the engine whose forfeits are meant, or is empty for every engine's.
+	Engine string `json:"engine,omitempty"`
 }

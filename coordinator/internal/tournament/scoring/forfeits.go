@@ -3,9 +3,47 @@ package scoring
 import (
 	"fmt"
 
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
 )
+
+// countForfeits counts a pair that has a forfeit.
+func (s *Score) countForfeits(pairing int, o *outcome) {
+	s.ForfeitedPairs++
+	for side, engine := range s.plan.Pairings[pairing].Engines {
+		game := 0
+		if !o.forfeitedBy(side, game) {
+			game = 1
+		}
+		if !o.forfeitedBy(side, game) {
+			continue
+		}
+		stats, at := &s.Engines[engine], 2*s.plan.Turn(pairing, o.Rep)+int64(game)
+		stats.ForfeitedPairs++
+		if stats.Forfeit == "" || at < stats.ForfeitAt {
+			stats.Forfeit, stats.ForfeitAt = o.Forfeits[game], at
+		}
+	}
+}
+
+// hasVoidedForfeit reports whether a pair has a forfeit that was voided after the pair was logged.
+func (s *Score) hasVoidedForfeit(pair *referee.Pair, pairing int, from Origin) bool {
+	voided := s.run.VoidedForfeits
+	for game := 0; len(voided) > 0 && game < len(pair.Games); game++ {
+		if g := &pair.Games[game]; g.Termination.Forfeit() {
+			loser := game // the side that has Black
+			if g.Margin > 0 {
+				loser = 1 - game
+			}
+			name := s.run.Spec.Engines[s.plan.Pairings[pairing].Engines[loser]].Name
+			if from.Position < max(voided[""], voided[name]) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // pairCounts counts a match's pairs by the tested engine's half points, and by its mean margin. Snapshots
 // store it by its fields' names.
@@ -21,7 +59,7 @@ func (s *Score) countReversed(o *outcome) {
 	for side, engine := range engines {
 		margins := o.Margins
 		for game := range margins {
-			if o.Forfeits[game] != "" && o.loser(game) == side {
+			if o.forfeitedBy(side, game) {
 				margins[game] = -margins[game]
 			}
 		}
@@ -54,9 +92,10 @@ func (s *Score) forfeitsCouldDecide(test *report.SPRT) bool {
 
 // forfeitWarnings describes the forfeits of the engines that are still in the run, given each engine's totals.
 func (s *Reporter) forfeitWarnings(totals []report.Totals) (warnings []string) {
+	const advice = `; once the cause is mended, "outflank void --forfeits" has those pairs played again`
 	for i, e := range s.run.Spec.Engines {
 		if n := totals[i].Forfeits; n > 0 {
-			warnings = append(warnings, fmt.Sprintf("engine %q forfeited %s, the first by %s", e.Name, report.Plural(n, "game"), s.engines[i].Forfeit))
+			warnings = append(warnings, fmt.Sprintf("engine %q forfeited %s, the first by %s"+advice, e.Name, report.Plural(n, "game"), s.engines[i].Forfeit))
 		}
 	}
 	if test := s.base.SPRT; test != nil && test.ForfeitsCouldDecide {

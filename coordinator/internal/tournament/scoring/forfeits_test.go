@@ -83,3 +83,28 @@ func TestAVerdictSaysWhetherForfeitsCouldHaveDecidedIt(t *testing.T) {
 		}
 	}
 }
+
+func TestVoidedForfeitsStayVoidInLaterRuns(t *testing.T) {
+	// The pairings are a-b, a-c and b-c. In the first both engines forfeit, in the second c does, and in the third nobody.
+	margins := [][2]int{{crashed, -crashed}, {crashed, crashed}, {2, -2}}
+	for engine, want := range map[string][3]bool{"": {false, false, true}, "a": {false, true, true}, "b": {false, true, true}, "c": {true, false, true}} {
+		h := apply(t, nil, tournament.Event{Started: config(2, "a", "b", "c")}, tournament.Event{Ended: &tournament.Ended{State: report.Finished}},
+			tournament.Event{VoidedForfeits: &tournament.VoidedForfeits{Engine: engine}})
+		if state := h.Latest().State; state != report.Running {
+			t.Errorf("the run is %s", state)
+		}
+		for _, run := range apply(t, h, tournament.Event{Started: config(4, "a", "b", "c")}) {
+			s := New(run)
+			for pairing, counts := range want {
+				pair := pairWith(s, pairing, 0, margins[pairing])
+				if before, after := s.Add(pair, Origin{Position: 8}), s.Add(pair, Origin{Position: 10}); before != counts || after == counts {
+					t.Errorf("with %q voided, pairing %d of run %d counts %v before and %v after", engine, pairing, run.Number, before, after)
+				}
+			}
+			s = throughSnapshot(t, s)
+			if got := [4]int64{s.ForfeitedPairs, s.Engines[0].ForfeitedPairs, s.Engines[1].ForfeitedPairs, s.Engines[2].ForfeitedPairs}; got != [4]int64{2, 1, 1, 1} {
+				t.Errorf("the forfeited pairs are %v", got)
+			}
+		}
+	}
+}

@@ -22,6 +22,8 @@ const maxClusters = 1 << 22
 type EngineStats struct {
 	Games int64
 	Think time.Duration
+	// ForfeitedPairs counts the pairs in which the engine forfeited a game.
+	ForfeitedPairs int64
 	// Forfeit describes the engine's earliest forfeit in the schedule, and ForfeitAt is that game's place
 	// there.
 	Forfeit   string
@@ -38,10 +40,12 @@ type Origin struct {
 // of the pairs. Every standing of a tournament comes from a Score. Callers only read its exported fields.
 type Score struct {
 	// Pairs is the number of pairs counted, including those of withdrawn engines.
-	Pairs    int64
-	Finished []schedule.RepSet // by pairing
-	Engines  []EngineStats
-	Workers  suspect.Tally
+	Pairs int64
+	// ForfeitedPairs counts those of them in which a game was forfeited.
+	ForfeitedPairs int64
+	Finished       []schedule.RepSet // by pairing
+	Engines        []EngineStats
+	Workers        suspect.Tally
 
 	run    *tournament.Run
 	plan   *schedule.Plan
@@ -101,7 +105,7 @@ func (s *Score) Plan() *schedule.Plan { return s.plan }
 // locate returns a pair's pairing, its bout or -1, and whether the pair belongs in the run.
 func (s *Score) locate(pair *referee.Pair, from Origin) (pairing, bout int, ok bool) {
 	pairing, ok = s.plan.Wants(pair)
-	if !ok || len(s.run.Voided) > 0 && from.Position < s.run.Voided[from.Worker] {
+	if !ok || len(s.run.Voided) > 0 && from.Position < s.run.Voided[from.Worker] || s.hasVoidedForfeit(pair, pairing, from) {
 		return 0, 0, false
 	} else if !s.run.Spec.PlannedFromResults() {
 		return pairing, -1, true
@@ -156,9 +160,9 @@ func (s *Score) count(at int, o *outcome) {
 		s.Engines[engine].Games += 2
 		s.Engines[engine].Think += o.Think[i]
 		s.distinct.Add(at, o.Hashes[i])
-		if o.Forfeits[i] != "" {
-			s.Engines[engines[o.loser(i)]].noteForfeit(2*s.plan.Turn(at, o.Rep)+int64(i), o.Forfeits[i])
-		}
+	}
+	if o.Forfeits[0] != "" || o.Forfeits[1] != "" {
+		s.countForfeits(at, o)
 	}
 	if n := int64(s.run.Spec.OpeningCount); n > 0 && n < s.plan.Pairs && n*int64(len(s.tallies)) <= maxClusters {
 		if s.clusters[at] == nil {
@@ -175,12 +179,6 @@ func with[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 	}
 	m[key] = value
 	return m
-}
-
-func (c *EngineStats) noteForfeit(at int64, forfeit string) {
-	if c.Forfeit == "" || at < c.ForfeitAt {
-		c.Forfeit, c.ForfeitAt = forfeit, at
-	}
 }
 
 // Progress says how far the run has come.

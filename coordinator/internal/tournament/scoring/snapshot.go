@@ -12,8 +12,9 @@ import (
 // that it does not find. So no field here, or in a type that is used here, may be renamed unless the
 // journal's snapshot version is raised.
 type Snapshot struct {
-	Recount uint64
-	Pairs   int64
+	Recount        uint64
+	Pairs          int64
+	ForfeitedPairs int64
 	// Done is Score.Finished.
 	Done    []storedRepSet
 	Tallies []tally
@@ -46,7 +47,7 @@ func (s *Score) Snapshot() *Snapshot {
 		finished[i] = storedRepSet{set.Contiguous, set.Ranges}
 	}
 	return &Snapshot{
-		Recount: s.recount, Pairs: s.Pairs, Done: finished, Tallies: s.tallies, Bouts: s.boutTallies, Conduct: s.Engines,
+		Recount: s.recount, Pairs: s.Pairs, ForfeitedPairs: s.ForfeitedPairs, Done: finished, Tallies: s.tallies, Bouts: s.boutTallies, Conduct: s.Engines,
 		Distinct: s.distinct, Clusters: s.clusters, Labour: storedWorkers{s.Workers.Pairs, s.Workers.Sums}, Test: s.test,
 	}
 }
@@ -54,7 +55,7 @@ func (s *Score) Snapshot() *Snapshot {
 // Restore returns the score that a snapshot was made from, or false if the snapshot does not fit the run.
 func Restore(run *tournament.Run, from *Snapshot) (*Score, bool) {
 	s := &Score{
-		Pairs: from.Pairs, Finished: make([]schedule.RepSet, len(from.Done)), Engines: from.Conduct,
+		Pairs: from.Pairs, ForfeitedPairs: from.ForfeitedPairs, Finished: make([]schedule.RepSet, len(from.Done)), Engines: from.Conduct,
 		Workers: suspect.Tally{Pairs: from.Labour.Pairs, Sums: from.Labour.Shifts},
 		plan:    schedule.NewPlan(&run.Spec), recount: from.Recount, tallies: from.Tallies, boutTallies: from.Bouts,
 		distinct: from.Distinct, clusters: from.Clusters, test: from.Test,

@@ -51,6 +51,11 @@ func halvesOf(margins [2]int8) int {
 // loser returns the side of the pairing, 0 or 1, that lost a game.
 func (o *outcome) loser(game int) int { return max(0, min(1, int(o.Margins[game]))) }
 
+// forfeitedBy reports whether a side of the pairing forfeited a game.
+func (o *outcome) forfeitedBy(side, game int) bool {
+	return o.Forfeits[game] != "" && o.loser(game) == side
+}
+
 // tally adds up some of a pairing's games, from the side of its first engine. Unlike report.Totals it
 // counts pairs by their score, which ratings need. A run can have half a million tallies, so the counts
 // have 32 bits, which hold spec.MaxGames. Snapshots store a tally by its fields' names.
