@@ -122,14 +122,18 @@ func GapText(e rating.Estimate, los float64) string {
 	return gap + "\nLikelihood of superiority: " + percentText(los) + "\n"
 }
 
-func (p *Pairing) text(test *SPRT) string {
+func (r *Report) matchText() string {
+	p := &r.Pairings[0]
 	counts := make([]string, len(p.Pentanomial))
 	for i, n := range p.Pentanomial {
 		counts[i] = Count(n)
 	}
 	text := fmt.Sprintf("%s against %s: %sPairs worth 0, ½, 1, 1½ and 2 points: %s\n", p.Engine, p.Opponent, GapText(p.Estimate, p.LOS), strings.Join(counts, "  "))
-	if test != nil {
-		text += test.Text(p.Engine, p.Opponent)
+	if n := r.IdenticalPairs; n != nil && *n > 0 {
+		text += fmt.Sprintf("Identical pairs, whose two games have the same moves: %s of %s\n", Count(*n), Count(p.Games/2))
+	}
+	if r.SPRT != nil {
+		text += r.SPRT.Text(p.Engine, p.Opponent)
 	}
 	return text
 }

@@ -40,7 +40,8 @@ type Progress struct {
 	// MayStopEarly means that PlannedGames is only an upper bound, or no bound if it is 0.
 	MayStopEarly bool  `json:"may_stop_early,omitempty"`
 	SPRT         *SPRT `json:"sprt,omitempty"`
-	// Warnings come from workers. Report.Warnings includes them.
+	// Warnings are those that should not wait for the report, such as the workers'. Report.Warnings
+	// includes them.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -65,6 +66,8 @@ type Report struct {
 	Pairings               []Pairing    `json:"pairings"`
 	Withdrawn              []Withdrawal `json:"withdrawn"`
 	Warnings               []string     `json:"warnings"`
+	// IdenticalPairs counts the pairs whose two games have the same moves. Only a match has it.
+	IdenticalPairs *int64 `json:"identical_pairs,omitempty"`
 	// SuspectWorkers names the workers whose results do not fit those of the other
 	// workers.
 	SuspectWorkers []string `json:"suspect_workers,omitempty"`

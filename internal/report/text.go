@@ -58,7 +58,7 @@ func (r *Report) sections() []string {
 	case r.Tune != nil:
 		return []string{r.Tune.text()}
 	case r.Format == spec.Match:
-		return []string{standingsText(r.Standings), r.Pairings[0].text(r.SPRT)}
+		return []string{standingsText(r.Standings), r.matchText()}
 	case r.Format == spec.Swiss, r.Format == spec.Knockout, r.Format == spec.Ladder:
 		return []string{standingsText(r.Standings), stepsText(r.Standings), roundsText(r.Rounds)}
 	case r.Format == spec.Adaptive:

@@ -68,3 +68,13 @@ func TestVoidedForfeitsArePlayedAgain(t *testing.T) {
 	_, r, _ = c.Finish(c.SubmitAndWait())
 	check.Equal(t, "the Swiss", r, want)
 }
+
+func TestIdenticalEnginesAreWarnedOfAsTheyPlay(t *testing.T) {
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, "format: match\ngames: 100000000\nengines: [{name: a, builtin: greedy}, {name: b, builtin: greedy}]\n")
+	p := d.Start("run", "t.yaml", "--slots", "1")
+	p.AwaitStderr(`Warning: engines "a" and "b" may be the same`)
+	p.Signal(os.Interrupt).Wait(130)
+	r := d.Run(0, "status", "t", "--json").Report()
+	check.Equal(t, "identical_pairs", *r.IdenticalPairs, r.Games/2)
+}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -75,7 +76,7 @@ type progressDisplay struct {
 	samples  []sample  // one for each change in the count of games
 	printed  time.Time // when the last plain line was written
 	reason   string    // the Progress.Reason last shown
-	warned   int       // how many warnings have been printed
+	warned   []string  // the warnings that have been printed
 }
 
 type sample struct {
@@ -88,9 +89,12 @@ func newProgressDisplay(w io.Writer, start report.Progress) *progressDisplay {
 }
 
 func (d *progressDisplay) show(p report.Progress, now time.Time) {
-	for ; d.warned < len(p.Warnings); d.warned++ {
-		d.clear()
-		fmt.Fprintln(d.w, "Warning:", report.Printable(p.Warnings[d.warned]))
+	for _, warning := range p.Warnings {
+		if !slices.Contains(d.warned, warning) {
+			d.warned = append(d.warned, warning)
+			d.clear()
+			fmt.Fprintln(d.w, "Warning:", report.Printable(warning))
+		}
 	}
 	line := d.line(p, now)
 	if d.terminal != nil {

@@ -64,6 +64,8 @@ type Score struct {
 	// clusters has the half points by opening, for each pairing whose openings may recur.
 	clusters map[int]*rating.Clusters
 	test     sequentialTest
+	// identical counts the pairs whose two games have the same moves.
+	identical int64
 }
 
 // New returns a run's score with no games.
@@ -154,6 +156,9 @@ func (s *Score) Accept(pair *referee.Pair, from Origin) bool {
 func (s *Score) count(at int, o *outcome) {
 	engines := s.plan.Pairings[at].Engines
 	s.Pairs++
+	if o.Identical {
+		s.identical++
+	}
 	s.tallies[at].add(o)
 	s.Workers.Add(suspect.Key{Worker: o.Worker, Pairing: at}, o.halves(), min(1, len(o.Forfeits[0]))+min(1, len(o.Forfeits[1])))
 	for i, engine := range engines {
@@ -186,7 +191,7 @@ func (s *Score) Progress() report.Progress {
 	run := s.run
 	p := report.Progress{
 		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason,
-		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Warnings: run.Warnings,
+		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Warnings: s.earlyWarnings(),
 	}
 	if run.State == report.Finished && s.Complete() {
 		p.PlannedGames = p.Games

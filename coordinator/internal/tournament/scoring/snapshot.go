@@ -15,6 +15,7 @@ type Snapshot struct {
 	Recount        uint64
 	Pairs          int64
 	ForfeitedPairs int64
+	Identical      int64
 	// Done is Score.Finished.
 	Done    []storedRepSet
 	Tallies []tally
@@ -48,7 +49,7 @@ func (s *Score) Snapshot() *Snapshot {
 	}
 	return &Snapshot{
 		Recount: s.recount, Pairs: s.Pairs, ForfeitedPairs: s.ForfeitedPairs, Done: finished, Tallies: s.tallies, Bouts: s.boutTallies, Conduct: s.Engines,
-		Distinct: s.distinct, Clusters: s.clusters, Labour: storedWorkers{s.Workers.Pairs, s.Workers.Sums}, Test: s.test,
+		Distinct: s.distinct, Clusters: s.clusters, Labour: storedWorkers{s.Workers.Pairs, s.Workers.Sums}, Test: s.test, Identical: s.identical,
 	}
 }
 
@@ -58,7 +59,7 @@ func Restore(run *tournament.Run, from *Snapshot) (*Score, bool) {
 		Pairs: from.Pairs, ForfeitedPairs: from.ForfeitedPairs, Finished: make([]schedule.RepSet, len(from.Done)), Engines: from.Conduct,
 		Workers: suspect.Tally{Pairs: from.Labour.Pairs, Sums: from.Labour.Shifts},
 		plan:    schedule.NewPlan(&run.Spec), recount: from.Recount, tallies: from.Tallies, boutTallies: from.Bouts,
-		distinct: from.Distinct, clusters: from.Clusters, test: from.Test,
+		distinct: from.Distinct, clusters: from.Clusters, test: from.Test, identical: from.Identical,
 	}
 	for i, set := range from.Done {
 		s.Finished[i] = schedule.RepSet{Contiguous: set.Watermark, Ranges: set.Ahead}

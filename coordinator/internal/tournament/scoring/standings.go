@@ -56,6 +56,7 @@ func (s *Score) Reporter() *Reporter {
 		base: report.Report{
 			Progress: s.Progress(), Format: s.run.Spec.Format, Rules: string(s.run.Spec.Rules),
 			DistinctGames: s.distinctGames(), DistinctGamesEstimated: s.distinct.SampleEvery() > 1, Tune: s.tuneReport(),
+			IdenticalPairs: s.identicalPairs(),
 		},
 	}
 	r.rounds = s.roundReports(r.contest)
@@ -93,7 +94,7 @@ func (s *Reporter) withPairings(r report.Report, options ReportOptions) *report.
 
 func (s *Reporter) rate(anchor int) *report.Report {
 	t, r := &s.run.Spec, new(s.base)
-	r.Withdrawn, r.Warnings = []report.Withdrawal{}, append([]string{}, s.run.Warnings...)
+	r.Withdrawn, r.Warnings = []report.Withdrawal{}, append([]string{}, s.base.Progress.Warnings...)
 	field := report.Field{Totals: make([]report.Totals, len(t.Engines)), Listed: s.run.Active}
 	results := make([]rating.Result, 0, len(s.pairings))
 	for i, p := range s.pairings {

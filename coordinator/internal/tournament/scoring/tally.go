@@ -23,12 +23,14 @@ type outcome struct {
 	Forfeits [2]string
 	Hashes   [2]uint64
 	Think    [2]time.Duration // by engine
+	// Identical means that both games have the same moves.
+	Identical bool
 }
 
 // outcomeOf reduces a pair to its outcome. The salt tells apart games with the same moves from different
 // start positions.
 func outcomeOf(pair *referee.Pair, worker string, salt uint64) outcome {
-	o := outcome{Rep: pair.Rep, Worker: worker}
+	o := outcome{Rep: pair.Rep, Worker: worker, Identical: slices.Equal(pair.Games[0].Moves(), pair.Games[1].Moves())}
 	// In game i, engine i of the pairing has Black.
 	for i := range pair.Games {
 		g := &pair.Games[i]

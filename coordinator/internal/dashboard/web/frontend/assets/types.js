@@ -15,7 +15,7 @@
  * @typedef {{name: string, run: number, state: string, reason?: string, games: number, planned_games: number, may_stop_early?: boolean, sprt?: SequentialTest}} Progress
  * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
  * @typedef {{params: TunedParam[], games: number[]}} Tune
- * @typedef {Progress & {format: string, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], tune?: Tune}} Report
+ * @typedef {Progress & {format: string, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], identical_pairs?: number, tune?: Tune}} Report
  * @typedef {Progress & {priority: number, games_per_second?: number, seconds_left?: number, phase: string, format: string, engines: number, leader?: string, next_run?: string}} Tournament
  * @typedef {Tournament & {rules: string, runs: number, names: string[], verdict?: string}} Summary
  * @typedef {{version: string, running: number, queued: number, finished: number, games: number, games_per_second: number, workers: number, slots: number, busy: number}} Overview

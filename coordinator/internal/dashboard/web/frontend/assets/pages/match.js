@@ -52,6 +52,7 @@ export function match(view, s, r) {
   /** @type {Engine | undefined} */
   const tested = view.watch(path);
   const names = ['0', '½', '1', '1½', '2'];
+  const identical = r.identical_pairs ? ` Both games have the same moves in ${counted(r.identical_pairs, 'pair')}.` : '';
   return p && [
     h('p.lead', { 'data-key': 'sides' }, h('b', {}, h('bdi', {}, p.engine)), ' against ', h('b', {}, h('bdi', {}, p.opponent))),
     statTiles([
@@ -62,7 +63,7 @@ export function match(view, s, r) {
     ]),
     r.sprt ? sequentialTest(view, s, r.sprt) : ratingsOverTime(view, s),
     h('div.pair', { 'data-key': 'histograms' },
-      card('Pairs', { about: ['Pairs by the points of ', h('bdi', {}, p.engine), ', who plays each opening with both colours.'] }, barChart({
+      card('Pairs', { about: ['Pairs by the points of ', h('bdi', {}, p.engine), ', who plays each opening with both colours.', identical] }, barChart({
         label: `Pentanomial counts: ${p.pentanomial.join(', ')}`, xTitle: 'Points', names, integers: true,
         bars: p.pentanomial.map((pairs, i) => ({ x: i, y: pairs, tone: tone(i - 2), tip: `${names[i]}: ${counted(pairs, 'pair')}` })),
       })),
