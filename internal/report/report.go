@@ -68,6 +68,9 @@ type Report struct {
 	Warnings               []string     `json:"warnings"`
 	// IdenticalPairs counts the pairs whose two games have the same moves. Only a match has it.
 	IdenticalPairs *int64 `json:"identical_pairs,omitempty"`
+	// SuspectEngines names the engines that forfeited most of their games. If there are
+	// any, the first of Warnings is about them.
+	SuspectEngines []string `json:"suspect_engines,omitempty"`
 	// SuspectWorkers names the workers whose results do not fit those of the other
 	// workers.
 	SuspectWorkers []string `json:"suspect_workers,omitempty"`

@@ -23,18 +23,23 @@ func (r *Report) Text() string {
 	if r.Reason != "" {
 		fmt.Fprintln(&text, Printable(r.Reason))
 	}
+	warnings := r.Warnings
+	if len(r.SuspectEngines) > 0 && len(warnings) > 0 {
+		fmt.Fprintln(&text, "\nWarning:", Printable(warnings[0])) // to be read before the standings
+		warnings = warnings[1:]
+	}
 	for _, part := range r.sections() {
 		if part != "" {
 			text.WriteString("\n" + part)
 		}
 	}
-	if len(r.Withdrawn)+len(r.Warnings) > 0 {
+	if len(r.Withdrawn)+len(warnings) > 0 {
 		text.WriteString("\n")
 	}
 	for _, w := range r.Withdrawn {
 		fmt.Fprintln(&text, "Withdrawn:", Printable(w.Reason))
 	}
-	for _, warning := range r.Warnings {
+	for _, warning := range warnings {
 		fmt.Fprintln(&text, "Warning:", Printable(warning))
 	}
 	return text.String()

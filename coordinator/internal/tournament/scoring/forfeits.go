@@ -2,7 +2,9 @@ package scoring
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
@@ -102,4 +104,18 @@ func (s *Reporter) forfeitWarnings(totals []report.Totals) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("the forfeits of engine %q could have decided the verdict", s.run.Spec.Engines[test.Loser()].Name))
 	}
 	return warnings
+}
+
+// warnOfMismatch puts a warning before all others if most of an engine's games are forfeits. A built-in
+// has no command or protocol that could be wrong, and so is left out.
+func (s *Reporter) warnOfMismatch(r *report.Report, totals []report.Totals) {
+	for i, e := range s.run.Spec.Engines {
+		if e.Builtin == "" && 2*totals[i].Forfeits > totals[i].Games {
+			r.SuspectEngines = append(r.SuspectEngines, e.Name)
+		}
+	}
+	if len(r.SuspectEngines) > 0 {
+		r.Warnings = slices.Insert(r.Warnings, 0, fmt.Sprintf("this looks like a mismatch of protocol, board or limits: most games of %s are forfeits, "+
+			`so the ratings say little of strength; give its command to "outflank engine check" to find the cause`, spec.ListNames(r.SuspectEngines)))
+	}
 }

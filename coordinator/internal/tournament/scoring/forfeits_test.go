@@ -108,3 +108,20 @@ func TestVoidedForfeitsStayVoidInLaterRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestMostlyForfeitsLookLikeAMismatch(t *testing.T) {
+	cfg := config(4, "a", "b")
+	cfg.Engines[1] = spec.Engine{Name: "b", Use: "b", Build: spec.Build{Hash: "b"}}
+	s := New(apply(t, nil, tournament.Event{Started: cfg}, tournament.Event{Warned: []string{"a worker's"}}).Latest())
+	s.Add(pairWith(s, 0, 0, [2]int{crashed, 2}), Origin{})
+	if r := reportOf(t, s); r.SuspectEngines != nil || strings.Contains(r.Text(), "mismatch") {
+		t.Errorf("half is not most: %s", r.Text())
+	}
+	s.Add(pairWith(s, 0, 1, [2]int{crashed, crashed}), Origin{})
+	r := reportOf(t, s)
+	before, after, _ := strings.Cut(r.Text(), "#  Engine")
+	if strings.Join(r.SuspectEngines, ",") != "b" || !strings.HasPrefix(r.Warnings[0], "this looks like a mismatch") ||
+		!strings.Contains(before, `"outflank engine check"`) || strings.Contains(after, "mismatch") || !strings.Contains(after, "Warning: a worker's") {
+		t.Error(r.Text())
+	}
+}

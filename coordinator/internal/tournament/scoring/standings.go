@@ -112,6 +112,7 @@ func (s *Reporter) rate(anchor int) *report.Report {
 		}
 	}
 	r.Warnings = append(r.Warnings, s.forfeitWarnings(field.Totals)...)
+	s.warnOfMismatch(r, field.Totals)
 	if r.SPRT != nil {
 		r.Warnings = append(r.Warnings, r.SPRT.Disagreement(results[0].Gap())...)
 	}
