@@ -37,6 +37,8 @@ type Progress struct {
 	Reason       string `json:"reason,omitempty"`
 	Games        int64  `json:"games"`
 	PlannedGames int64  `json:"planned_games"`
+	// WaitingGames are stored, but a sequential test cannot count them until an earlier pair has finished.
+	WaitingGames int64 `json:"waiting_games,omitempty"`
 	// MayStopEarly means that PlannedGames is only an upper bound, or no bound if it is 0.
 	MayStopEarly bool  `json:"may_stop_early,omitempty"`
 	SPRT         *SPRT `json:"sprt,omitempty"`

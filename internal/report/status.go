@@ -56,6 +56,9 @@ func (s *Status) Text() string {
 		if p.SPRT != nil && p.SPRT.ForfeitsCouldDecide {
 			note += "; forfeits could have decided it"
 		}
+		if p.WaitingGames > 0 {
+			note += "; " + p.WaitingText()
+		}
 		if !p.NextRun.IsZero() {
 			note = strings.TrimPrefix(note+"; next run at "+LocalTime(p.NextRun), "; ")
 		}

@@ -23,6 +23,9 @@ func (r *Report) Text() string {
 	if r.Reason != "" {
 		fmt.Fprintln(&text, Printable(r.Reason))
 	}
+	if r.WaitingGames > 0 {
+		fmt.Fprintln(&text, r.WaitingText())
+	}
 	warnings := r.Warnings
 	if len(r.SuspectEngines) > 0 && len(warnings) > 0 {
 		fmt.Fprintln(&text, "\nWarning:", Printable(warnings[0])) // to be read before the standings
@@ -54,6 +57,11 @@ func (p Progress) GamesText() string {
 		return Count(p.Games) + " of at most " + Plural(p.PlannedGames, "game")
 	}
 	return Plural(p.Games, "game")
+}
+
+// WaitingText writes the count of WaitingGames.
+func (p Progress) WaitingText() string {
+	return Count(p.WaitingGames) + " more games wait for an earlier pair"
 }
 
 func (r *Report) sections() []string {

@@ -78,3 +78,19 @@ func TestIdenticalEnginesAreWarnedOfAsTheyPlay(t *testing.T) {
 	r := d.Run(0, "status", "t", "--json").Report()
 	check.Equal(t, "identical_pairs", *r.IdenticalPairs, r.Games/2)
 }
+
+func TestASlowWorkerDoesNotHoldUpATest(t *testing.T) {
+	harness.ParallelWaiting(t)
+	d := harness.DirWithConfig(t, "format: match\nsprt: {bounds: [0, 1]}\ntimeouts: {move: 1h}\n"+harness.BotConfig(t, "plain"))
+	c, usual := harness.NewCluster(d), d.Env
+	awaitBot, _ := d.GateBot()
+	c.StartWorker("slow", "--trust")
+	d.Env = usual
+	submit := c.SubmitAndWait("--set", "games=8")
+	awaitBot()
+	c.StartWorker("fast", "--trust")
+	c.Finish(submit)
+	for _, g := range d.GamesAsExported("games.jsonl") {
+		check.Equal(t, "the worker", g.Worker, "fast")
+	}
+}

@@ -28,7 +28,7 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 			continue
 		}
 		if j.taken.IsZero() {
-			j.taken, j.claimed = now, now
+			j.taken, j.claimed, j.settledBefore = now, now, w.settled
 		}
 		if claim, ok := claims[id]; ok {
 			j.holder = claim.Worker

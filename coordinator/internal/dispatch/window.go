@@ -35,6 +35,8 @@ type Window struct {
 	cursor  int64
 	out     map[uint64]*job
 	retries []*job
+	// settled counts the jobs that have brought a result.
+	settled int
 }
 
 type job struct {
@@ -46,6 +48,12 @@ type job struct {
 	// last listed the job in a heartbeat.
 	taken, claimed time.Time
 	holder         string
+	// settledBefore is the window's count of settled jobs when this one was taken.
+	settledBefore int
+	// copied means that a copy of the job has taken over the duty to get its pairs played. earlierCopies
+	// counts the jobs that had these pairs before this copy.
+	copied        bool
+	earlierCopies int
 }
 
 // NewWindow returns a window with no jobs out. Its jobs are numbered from firstID, and those numbers must
@@ -133,8 +141,12 @@ func (w *Window) Queued(id, position uint64) { w.out[id].position = position }
 // unplayed. Such pairs go out again, and the job does not count as lost.
 func (w *Window) Settle(id uint64) bool {
 	j := w.out[id]
+	if j == nil {
+		return false
+	}
 	delete(w.out, id)
-	return j != nil && w.requeueMissing(j) != nil
+	w.settled++
+	return !j.copied && w.requeueMissing(j) != nil
 }
 
 // Lose closes a job that will bring no result, and has its pairs go out again. It fails once a pair has
@@ -145,6 +157,9 @@ func (w *Window) Lose(id uint64, cause string) error {
 		return nil
 	}
 	delete(w.out, id)
+	if j.copied {
+		return nil
+	}
 	j.losses++
 	if first := w.requeueMissing(j); first != nil && j.losses >= maxLosses {
 		engines := w.score.Run().Spec.Engines
@@ -157,18 +172,8 @@ func (w *Window) Lose(id uint64, cause string) error {
 // requeueMissing splits a job's unfinished pairs into four new jobs, so that a pair that keeps getting
 // lost ends up in a job of its own. It returns the first span of those pairs, or nil if all are finished.
 func (w *Window) requeueMissing(j *job) *wire.Span {
-	missing := func(visit func(span wire.Span, rep int64)) {
-		for _, span := range j.spans {
-			at, _ := w.plan.Index(span.Key)
-			for rep := max(span.From, w.score.Finished[at].Contiguous); rep < span.To; rep++ {
-				if !w.score.Finished[at].Has(rep) {
-					visit(span, rep)
-				}
-			}
-		}
-	}
 	var count int64
-	missing(func(wire.Span, int64) { count++ })
+	w.eachMissing(j, func(wire.Span, int64) { count++ })
 	if count == 0 {
 		return nil
 	}
@@ -177,7 +182,7 @@ func (w *Window) requeueMissing(j *job) *wire.Span {
 	if j.losses >= maxLosses-1 {
 		each = 1
 	}
-	missing(func(span wire.Span, rep int64) {
+	w.eachMissing(j, func(span wire.Span, rep int64) {
 		if len(parts) == 0 || parts[len(parts)-1].pairs == each {
 			parts = append(parts, new(spanList))
 		}
@@ -187,6 +192,18 @@ func (w *Window) requeueMissing(j *job) *wire.Span {
 		w.retries = append(w.retries, &job{spans: part.list, losses: j.losses})
 	}
 	return &parts[0].list[0]
+}
+
+// eachMissing visits a job's unfinished pairs.
+func (w *Window) eachMissing(j *job, visit func(span wire.Span, rep int64)) {
+	for _, span := range j.spans {
+		at, _ := w.plan.Index(span.Key)
+		for rep := max(span.From, w.score.Finished[at].Contiguous); rep < span.To; rep++ {
+			if !w.score.Finished[at].Has(rep) {
+				visit(span, rep)
+			}
+		}
+	}
 }
 
 // spanList gathers pairs into few spans.

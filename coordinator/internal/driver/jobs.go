@@ -112,6 +112,7 @@ func (d *Driver) checkJobs(ctx context.Context) error {
 			return err
 		}
 	}
+	jobs.window.CopySlowJobs(jobs.assessment.Slots)
 	return d.actOnOffers(ctx)
 }
 

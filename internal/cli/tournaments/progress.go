@@ -143,6 +143,9 @@ func (d *progressDisplay) line(p report.Progress, now time.Time) string {
 	} else if rate > 0 {
 		parts = append(parts, formatRate(rate)+" games/s", report.TimeLeft(int64(math.Ceil(float64(p.PlannedGames-p.Games)/rate)))+" left")
 	}
+	if p.WaitingGames > 0 {
+		parts = append(parts, p.WaitingText())
+	}
 	return strings.Join(parts, ", ")
 }
 

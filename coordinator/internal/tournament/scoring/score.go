@@ -193,6 +193,9 @@ func (s *Score) Progress() report.Progress {
 		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason,
 		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Warnings: s.earlyWarnings(),
 	}
+	if !run.State.Over() {
+		p.WaitingGames = 2 * int64(len(s.test.Waiting))
+	}
 	if run.State == report.Finished && s.Complete() {
 		p.PlannedGames = p.Games
 	} else {

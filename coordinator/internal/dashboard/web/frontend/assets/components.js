@@ -45,10 +45,11 @@ export const statePill = (t) => pill(t.state === 'running' && t.phase === 'queue
 /** @param {Tournament} t */
 export function progress(t) {
   const left = t.seconds_left && `${t.may_stop_early ? 'up to ' : ''}${timeSpan(t.seconds_left)} left`;
+  const waiting = t.waiting_games && `${counted(t.waiting_games, 'more game')} wait for an earlier pair`;
   const unfinished = t.phase !== 'finished';
   return h('div.progress', {},
     unfinished && t.planned_games > 0 && h('progress', { max: t.planned_games, value: t.games, 'aria-label': 'Games played' }),
-    h('p.quiet', {}, [gamesSoFar(t), t.games_per_second && `${rate(t.games_per_second)} games/s`, left, t.next_run && `next run ${dateTime(t.next_run)}`].filter(Boolean).join(' · ')));
+    h('p.quiet', {}, [gamesSoFar(t), waiting, t.games_per_second && `${rate(t.games_per_second)} games/s`, left, t.next_run && `next run ${dateTime(t.next_run)}`].filter(Boolean).join(' · ')));
 }
 
 /**
