@@ -38,6 +38,15 @@ type Worker struct {
 	Engines  []string `json:"engines"`
 	Draining bool     `json:"draining,omitempty"`
 	Speed    float64  `json:"speed,omitempty"`
+	// CannotPlay has the running tournaments that the worker takes no part in.
+	CannotPlay []Obstacle `json:"cannot_play,omitempty"`
+}
+
+// Obstacle says why a worker cannot play a tournament, such as that it has another build
+// of an engine.
+type Obstacle struct {
+	Tournament string `json:"tournament"`
+	Reason     string `json:"reason"`
 }
 
 // Text writes the status for people.
@@ -87,5 +96,18 @@ func (s *Status) Text() string {
 		}
 		return t.String()
 	}
-	return tableOr(tournaments, "No tournaments.\n") + "\n" + tableOr(workers, "No workers.\n")
+	return tableOr(tournaments, "No tournaments.\n") + "\n" + tableOr(workers, "No workers.\n") + s.obstaclesText()
+}
+
+func (s *Status) obstaclesText() string {
+	var text strings.Builder
+	for _, w := range s.Workers {
+		for _, o := range w.CannotPlay {
+			text.WriteString(Printable(fmt.Sprintf("Worker %s cannot play %s: %s", w.Name, o.Tournament, o.Reason)) + "\n")
+		}
+	}
+	if text.Len() == 0 {
+		return ""
+	}
+	return "\n" + text.String()
 }

@@ -39,13 +39,15 @@ func NewFleet() *Fleet {
 type Worker struct {
 	wire.Heartbeat
 	Seen time.Time
+	// Obstacles says which runs the worker's offers do not let it play.
+	Obstacles []report.Obstacle
 }
 
 // Status describes the worker for users.
 func (w *Worker) Status() report.Worker {
 	return report.Worker{
 		Name: w.Name, Version: w.Version, Slots: w.Slots, Busy: w.Busy,
-		Trust: w.Trust, Engines: append([]string{}, w.Engines...), Speed: w.Speed, Draining: w.Draining,
+		Trust: w.Trust, Engines: append([]string{}, w.Engines...), Speed: w.Speed, Draining: w.Draining, CannotPlay: w.Obstacles,
 	}
 }
 
@@ -57,7 +59,7 @@ func (f *Fleet) Record(beat wire.Heartbeat, now time.Time) (joined, changed bool
 	before, known := f.workers[beat.ID]
 	if beat.Leaving {
 		if known {
-			f.markGone(Worker{beat, now})
+			f.markGone(Worker{Heartbeat: beat, Seen: now})
 		}
 		return false, known
 	}
@@ -65,8 +67,18 @@ func (f *Fleet) Record(beat wire.Heartbeat, now time.Time) (joined, changed bool
 		f.gone.Remove(beat.Name)
 	}
 	beat.Boards = nil
-	f.workers[beat.ID] = Worker{beat, now}
+	f.workers[beat.ID] = Worker{beat, now, before.Obstacles}
 	return !known, !known || !reflect.DeepEqual(before.Offers, beat.Offers)
+}
+
+// SetObstacles replaces the obstacles of the connected worker with an id.
+func (f *Fleet) SetObstacles(id string, obstacles []report.Obstacle) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if w, known := f.workers[id]; known {
+		w.Obstacles = obstacles
+		f.workers[id] = w
+	}
 }
 
 // markGone moves a worker to the list of those that have gone, unless a worker of the same name is
@@ -78,7 +90,7 @@ func (f *Fleet) markGone(w Worker) {
 			return
 		}
 	}
-	w.Offers, w.Jobs, w.Boards, w.Busy = nil, nil, nil, 0
+	w.Offers, w.Obstacles, w.Jobs, w.Boards, w.Busy = nil, nil, nil, nil, 0
 	f.gone.Add(w.Name, w)
 }
 

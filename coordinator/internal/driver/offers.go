@@ -1,8 +1,11 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
@@ -31,31 +34,50 @@ func (s *Set) Assignments(beat wire.Heartbeat) (assignments []wire.Assignment) {
 
 // OffersChanged has the drivers assess the workers again, after a heartbeat that changed what can be played.
 func (s *Set) OffersChanged(beat wire.Heartbeat) {
+	var obstacles []report.Obstacle
 	for _, d := range s.started() {
 		v := d.View()
 		if v == nil || v.Assignment == nil {
 			continue
 		}
-		d.recordProblems(beat.Name, beat.Offers[v.Assignment.ID], v.Assignment.Spec.Engines)
+		offer, engines := beat.Offers[v.Assignment.ID], v.Assignment.Spec.Engines
+		problems := problemsOf(offer, engines)
+		d.recordProblems(beat.Name, offer, problems)
+		if len(problems) > 0 {
+			obstacles = append(obstacles, report.Obstacle{Tournament: d.name, Reason: problems[0]})
+		}
 		select {
 		case d.offersChanged <- struct{}{}:
 		default: // the driver has been told already
 		}
 	}
+	slices.SortFunc(obstacles, func(a, b report.Obstacle) int { return cmp.Compare(a.Tournament, b.Tournament) })
+	s.config.Fleet.SetObstacles(beat.ID, obstacles)
 }
 
-// recordProblems keeps an offer's failures as incidents of the worker, since the offer lasts only as long as the assignment.
-func (d *Driver) recordProblems(worker string, offer wire.Offer, engines []spec.Engine) {
-	add := func(text string) {
-		d.config.Fleet.AddIncident(worker, dispatch.Incident{At: time.Now(), Tournament: d.name, Text: spec.HideEnv(engines...)(text)})
-	}
+// problemsOf lists what keeps an offer from allowing play, with the engines' secrets hidden.
+func problemsOf(offer wire.Offer, engines []spec.Engine) (problems []string) {
+	hide := spec.HideEnv(engines...)
+	add := func(text string) { problems = append(problems, fmt.Sprintf("%.600s", hide(text))) }
 	if offer.Refusal != "" {
-		add("it cannot play: " + offer.Refusal)
+		add(offer.Refusal)
+		return problems
 	}
-	for engine, broken := range offer.Broken {
+	for _, engine := range slices.Sorted(maps.Keys(offer.Broken)) {
 		if engine >= 0 && engine < len(engines) {
-			add(fmt.Sprintf("engine %q did not start: %s", engines[engine].Name, broken.Cause))
+			add(fmt.Sprintf("engine %q did not start: %s", engines[engine].Name, offer.Broken[engine].Cause))
 		}
+	}
+	return problems
+}
+
+// recordProblems keeps an offer's problems as incidents of the worker, since the offer lasts only as long as the assignment.
+func (d *Driver) recordProblems(worker string, offer wire.Offer, problems []string) {
+	for _, text := range problems {
+		if offer.Refusal != "" {
+			text = "it cannot play: " + text
+		}
+		d.config.Fleet.AddIncident(worker, dispatch.Incident{At: time.Now(), Tournament: d.name, Text: text})
 	}
 }
 

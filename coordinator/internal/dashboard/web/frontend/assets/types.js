@@ -35,7 +35,7 @@
  * @typedef {{key: string, worker: string, game: LiveGame, previous?: LiveGame}} LiveBoard
  * @typedef {{boards: LiveBoard[], busy: number}} Wall
  * @typedef {{at: string, tournament: string, text: string}} Incident
- * @typedef {{name: string, version: string, slots: number, busy: number, trust: boolean, engines: string[], speed?: number, state: string, games: number, last_seen: string, seconds_since_seen: number, errors: Incident[]}} FleetWorker
+ * @typedef {{name: string, version: string, slots: number, busy: number, trust: boolean, engines: string[], speed?: number, cannot_play?: {tournament: string, reason: string}[], state: string, games: number, last_seen: string, seconds_since_seen: number, errors: Incident[]}} FleetWorker
  * @typedef {{line: number, column: number, message: string}} Problem
  * @typedef {{read: boolean, admin: boolean, admin_enabled: boolean, rooms: boolean}} Session
  */

@@ -9,6 +9,9 @@ import { withQuery } from '../paths.js';
 /** @param {FleetWorker} w */
 const engines = (w) => [w.trust ? 'Any command' : 'Built-ins and WebAssembly', ...w.engines].join(', ');
 
+/** @param {FleetWorker} w */
+const obstacles = (w) => w.cannot_play?.map((o) => `It cannot play ${o.tournament}: ${o.reason}.`).join(' ');
+
 /** @param {FleetWorker[]} workers */
 function errorsCard(workers) {
   const all = workers.flatMap((w) => w.errors.map((error) => ({ ...error, worker: w.name }))).sort((a, b) => b.at.localeCompare(a.at));
@@ -30,7 +33,7 @@ const workersCard = (view, page) => card('Fleet', { about: 'Speed is against a r
     ['Errors', (w) => count(w.errors.length), 'number wide'],
     ['Last seen', (w) => h('span', { title: dateTime(w.last_seen) }, w.seconds_since_seen < 3 ? 'now' : `${timeSpan(w.seconds_since_seen)} ago`), 'number'],
     ['Version', (w) => h('span.clip', { title: w.version }, w.version), 'wide'],
-  ]), pager(view, 'from', page));
+  ], obstacles), pager(view, 'from', page));
 
 /**
  * @param {View} view
