@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,14 +12,31 @@ import (
 )
 
 // WriteStandings writes the standings as CSV. A rating that does not exist is an empty
-// cell.
+// cell. The columns of a Swiss and of checkpoints come last, and only where they apply.
 func WriteStandings(w io.Writer, standings []Standing) error {
 	rows := [][]string{{"rank", "name", "games", "wins", "draws", "losses", "points", "forfeits", "mean_margin", "elo", "elo_low", "elo_high"}}
+	swiss := slices.ContainsFunc(standings, func(s Standing) bool { return s.MatchPoints != nil })
+	if swiss {
+		rows[0] = append(rows[0], "match_points", "buchholz")
+	}
+	steps := slices.ContainsFunc(standings, func(s Standing) bool { return s.Step != nil })
+	if steps {
+		rows[0] = append(rows[0], "step")
+	}
 	for _, s := range standings {
-		rows = append(rows, []string{
+		row := []string{
 			strconv.Itoa(s.Rank), textfile.GuardCell(strings.TrimSpace(s.Name)), fmt.Sprint(s.Games), fmt.Sprint(s.Wins), fmt.Sprint(s.Draws), fmt.Sprint(s.Losses),
 			numberText(&s.Points), fmt.Sprint(s.Forfeits), numberText(&s.MeanMargin), numberText(s.Elo), numberText(s.Low), numberText(s.High),
-		})
+		}
+		if swiss {
+			row = append(row, numberText(s.MatchPoints), numberText(s.Buchholz))
+		}
+		if s.Step != nil {
+			row = append(row, fmt.Sprint(*s.Step))
+		} else if steps {
+			row = append(row, "")
+		}
+		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

@@ -50,3 +50,17 @@ func TestNamesStayTextInASpreadsheet(t *testing.T) {
 		}
 	}
 }
+
+func TestTheColumnsOfASwissAndOfCheckpointsComeLast(t *testing.T) {
+	const header, zeros = "rank,name,games,wins,draws,losses,points,forfeits,mean_margin,elo,elo_low,elo_high", "0,,0,0,0,0,0,0,0,,,"
+	for want, standings := range map[string][]Standing{
+		header + "\n" + zeros + "\n":                                       {{}},
+		header + ",step\n" + zeros + ",\n" + zeros + ",0\n":                {{}, {Step: new(int64(0))}},
+		header + ",match_points,buchholz,step\n" + zeros + ",2.5,4,1000\n": {{MatchPoints: new(2.5), Buchholz: new(4.0), Step: new(int64(1000))}},
+	} {
+		var text strings.Builder
+		if err := WriteStandings(&text, standings); err != nil || text.String() != want {
+			t.Errorf("got %q, %v; want %q", text.String(), err, want)
+		}
+	}
+}
