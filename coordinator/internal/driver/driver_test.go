@@ -98,7 +98,7 @@ func (l *leader) finish(worker string) *report.Report {
 	}
 	r, err := l.Report(wire.ReportRequest{Run: "t"})
 	must(l.t, err)
-	return r
+	return &r.Report
 }
 
 func (l *leader) expect(state report.State, games int64) {
@@ -151,7 +151,7 @@ func TestALongerRunKeepsTheGamesOfTheLast(t *testing.T) {
 		t.Errorf("the second submission gave %+v", p)
 	}
 	l.finish("w")
-	if earlier, err := l.Report(wire.ReportRequest{Run: "t@1"}); err != nil || !reflect.DeepEqual(earlier, first) {
+	if earlier, err := l.Report(wire.ReportRequest{Run: "t@1"}); err != nil || !reflect.DeepEqual(&earlier.Report, first) {
 		t.Errorf("the first run is now %+v, %v", earlier, err)
 	}
 	_, err := l.Progress("t@3")

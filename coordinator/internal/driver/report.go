@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"iter"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
@@ -34,13 +35,23 @@ func (d *Driver) withID(p report.Progress) report.Progress {
 }
 
 // Report rates the run that a request names.
-func (s *Set) Report(request wire.ReportRequest) (*report.Report, error) {
+func (s *Set) Report(request wire.ReportRequest) (*report.Packed, error) {
 	name, number := spec.SplitRun(request.Run)
 	d, err := s.Find(name)
 	if err != nil {
 		return nil, err
 	}
-	return d.Report(s.ctx, number, scoring.ReportOptions{AllPairings: request.Pairings, Anchor: request.Anchor})
+	var zipped []byte
+	var zipErr error
+	options := scoring.ReportOptions{AllPairings: request.Pairings, Anchor: request.Anchor}
+	if request.Zip {
+		options.TakePairings = func(pairings iter.Seq[report.Pairing]) { zipped, zipErr = report.ZipPairings(pairings) }
+	}
+	r, err := d.Report(s.ctx, number, options)
+	if err != nil {
+		return nil, err
+	}
+	return &report.Packed{Report: *r, ZippedPairings: zipped}, zipErr
 }
 
 // Report rates the run with a number, or the latest run for 0. The slow part runs on the caller's goroutine.

@@ -94,7 +94,7 @@ func (o *resultFlags) writePage(cmd *cobra.Command, conn *broker.Conn, run strin
 
 // printReport fetches a run's report, writes the files that the flags name, and prints the report.
 func (o *resultFlags) printReport(cmd *cobra.Command, conn *broker.Conn, run string) error {
-	r, err := broker.Call[*report.Report](cmd.Context(), conn, wire.ReportSubject, wire.ReportRequest{Run: run, Pairings: o.JSON, Anchor: o.Anchor})
+	r, err := broker.Call[*report.Packed](cmd.Context(), conn, wire.ReportSubject, wire.ReportRequest{Run: run, Pairings: o.JSON, Zip: o.JSON, Anchor: o.Anchor})
 	if err != nil {
 		return err
 	}
@@ -102,6 +102,9 @@ func (o *resultFlags) printReport(cmd *cobra.Command, conn *broker.Conn, run str
 	err = o.WriteStandings(r.Standings)
 	if err == nil {
 		err = errors.Join(o.exportGames(cmd, conn, run), o.writePage(cmd, conn, run))
+	}
+	if o.JSON {
+		return errors.Join(err, r.WriteJSON(cmd.OutOrStdout()))
 	}
 	return errors.Join(err, o.Print(cmd, r, r.Text))
 }

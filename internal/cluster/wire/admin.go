@@ -7,6 +7,8 @@ type ReportRequest struct {
 	Run string `json:"run"`
 	// Pairings asks for every pairing's score, even where there are too many for a crosstable.
 	Pairings bool `json:"pairings,omitempty"`
+	// Zip asks for the pairings as report.Packed's ZippedPairings. An earlier coordinator lists them instead.
+	Zip bool `json:"zip,omitempty"`
 	// Anchor names the engine that is rated 0, if any.
 	Anchor string `json:"anchor,omitempty"`
 }

@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"sync"
@@ -44,6 +45,8 @@ type anchoredReport struct {
 type ReportOptions struct {
 	// AllPairings lists the pairings and rounds even of a field that is too large for a crosstable.
 	AllPairings bool
+	// TakePairings, if set, is given the pairings that the report would list, which then lists none.
+	TakePairings func(iter.Seq[report.Pairing])
 	// Anchor names the engine that is rated 0, or is empty.
 	Anchor string
 }
@@ -86,8 +89,14 @@ func (s *Reporter) Report(options ReportOptions) (*report.Report, error) {
 func (s *Reporter) Brief() *report.Report { return s.unanchored() }
 
 func (s *Reporter) withPairings(r report.Report, options ReportOptions) *report.Report {
-	if options.AllPairings || len(r.Standings) <= report.MaxCrosstable {
-		r.Pairings, r.Rounds = s.listPairings(), s.rounds
+	if !options.AllPairings && len(r.Standings) > report.MaxCrosstable {
+		return &r
+	}
+	r.Rounds = s.rounds
+	if options.TakePairings != nil {
+		options.TakePairings(s.eachPairing)
+	} else {
+		r.Pairings = slices.AppendSeq([]report.Pairing{}, s.eachPairing)
 	}
 	return &r
 }
@@ -160,17 +169,19 @@ func (s *Reporter) warnOfSuspects(r *report.Report) {
 	}
 }
 
-// listPairings leaves out the pairings that a run planned in blocks has not played.
-func (s *Reporter) listPairings() []report.Pairing {
-	engines, list := s.run.Spec.Engines, []report.Pairing{}
+// eachPairing leaves out the pairings that a run planned in blocks has not played.
+func (s *Reporter) eachPairing(yield func(report.Pairing) bool) {
+	engines := s.run.Spec.Engines
 	for i, p := range s.pairings {
 		if t := &s.tallies[i]; s.run.Plays(p) && (t.pairs() > 0 || !s.run.Spec.PlannedFromResults()) {
 			result := t.result(p, s.shares[i])
-			list = append(list, report.Pairing{
+			pairing := report.Pairing{
 				Engine: engines[result.A].Name, Opponent: engines[result.B].Name,
 				Record: t.totals(p, result.A).Record(), Pentanomial: result.Pairs, Estimate: result.Gap(), LOS: result.Superiority(),
-			})
+			}
+			if !yield(pairing) {
+				return
+			}
 		}
 	}
-	return list
 }
