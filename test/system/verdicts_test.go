@@ -3,6 +3,7 @@ package system
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
@@ -92,5 +93,32 @@ func TestASlowWorkerDoesNotHoldUpATest(t *testing.T) {
 	c.Finish(submit)
 	for _, g := range d.GamesAsExported("games.jsonl") {
 		check.Equal(t, "the worker", g.Worker, "fast")
+	}
+}
+
+func TestRunSubmitAndStatusKeepTheirInputs(t *testing.T) {
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, `games: 2
+openings: {file: book.txt}
+engines:
+  - {name: a, command: [./bot, --eval=weights.csv]}
+  - {name: b, command: ./bot, files: [page.html]}
+`)
+	const content = "f5d6\n"
+	inputs := []string{"book.txt", "bot", "weights.csv", "page.html", "token.csv"}
+	for _, name := range inputs {
+		d.Write(name, content)
+	}
+	check.NoError(t, os.Symlink("book.txt", d.Path("link.txt")))
+	unused := " --nats " + harness.NewStoppedCluster(d).URL
+	for _, command := range []string{
+		"run t.yaml --out book.txt", "run t.yaml --out ./link.txt", "run t.yaml --standings weights.csv", "run t.yaml --report page.html",
+		"run t.yaml --engine-log t.yaml", "run t.yaml --out new.csv --standings ./new.csv",
+		"submit t.yaml --wait --out book.txt" + unused, "status t --standings token.csv --token-file token.csv" + unused,
+	} {
+		d.Run(2, strings.Fields(command)...).StderrHas("would overwrite")
+	}
+	for _, name := range inputs {
+		check.Equal(t, name, d.Read(name), content)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,6 +63,9 @@ func (o *resultFlags) checkAll() error {
 	o.expect = strings.ToLower(o.expect)
 	if o.expect != "" && o.expect != sprt.H0 && o.expect != sprt.H1 {
 		return input.Errorf("--expect is %q; use h1 or h0", o.expect)
+	}
+	if o.games != "" && filepath.Clean(o.games) == filepath.Clean(o.Standings) {
+		return input.Errorf("--out and --standings both name %s, and one would overwrite the other; name two files", o.games)
 	}
 	return cmp.Or(o.checkGames(), o.Check(), output.CheckPath("--report", o.page, ".html", ".htm"))
 }

@@ -67,7 +67,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	ctx, log, metrics := cmd.Context(), console.Logger(cmd, slog.LevelWarn), monitor.NewRegistry()
 	c, err := r.config.Load(cmd, args[0])
 	if err == nil {
-		err = cmp.Or(r.results.checkAll(), r.results.checkAgainst(&c.Spec), r.http.Check())
+		err = cmp.Or(checkOutputs(cmd, filesOf(c, args[0])...), r.results.checkAll(), r.results.checkAgainst(&c.Spec), r.http.Check())
 	}
 	if err == nil && r.stay && r.http.Off() {
 		err = input.Errorf("--stay keeps the dashboard up, and --http is off; leave one out")

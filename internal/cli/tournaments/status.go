@@ -1,6 +1,8 @@
 package tournaments
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/cli/internal/connect"
@@ -28,7 +30,7 @@ reads a data directory that no other process is using.`,
 			if len(args) == 0 && results.Standings+results.page+results.Anchor != "" {
 				return input.Errorf("--standings, --report and --anchor need a tournament's NAME")
 			}
-			if err := results.checkAll(); err != nil {
+			if err := cmp.Or(checkOutputs(cmd), results.checkAll()); err != nil {
 				return err
 			}
 			open := store.OpenForAllTournaments

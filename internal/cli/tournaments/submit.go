@@ -1,6 +1,7 @@
 package tournaments
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -61,7 +62,7 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	c, err := load(cmd, args[0])
 	if err == nil {
-		err = s.results.checkAll()
+		err = cmp.Or(checkOutputs(cmd, filesOf(c, args[0])...), s.results.checkAll())
 	}
 	if err == nil && (!s.add || s.results.expect != "") {
 		err = s.results.checkAgainst(&c.Spec)
