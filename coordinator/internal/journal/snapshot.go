@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
@@ -28,6 +29,17 @@ type snapshot struct {
 	Score    *scoring.Snapshot
 	HasGames bool
 	Last     mark
+	// Needs is needsOf(History) as its writer saw it. Gob drops the settings that this build lacks without a
+	// word, which then shows as a difference.
+	Needs []string
+}
+
+// needsOf lists the needs of each run's config in turn.
+func needsOf(h tournament.History) (needs []string) {
+	for _, run := range h {
+		needs = append(needs, run.Spec.Needs()...)
+	}
+	return needs
 }
 
 // SaveSnapshot writes a snapshot if enough has been logged since the last. The State stays usable if this fails.
@@ -47,7 +59,7 @@ func (s *State) saveIfWorth(ctx context.Context, worth int) error {
 	s.unsaved = 0
 	var data bytes.Buffer
 	encoder := gob.NewEncoder(&data)
-	if err := errors.Join(encoder.Encode(snapshotVersion), encoder.Encode(&snapshot{s.History, s.Score.Snapshot(), s.hasGames, s.last})); err != nil {
+	if err := errors.Join(encoder.Encode(snapshotVersion), encoder.Encode(&snapshot{s.History, s.Score.Snapshot(), s.hasGames, s.last, needsOf(s.History)})); err != nil {
 		return fmt.Errorf("encoding a snapshot: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*timeout)
@@ -76,6 +88,9 @@ func (s *State) loadSnapshot(ctx context.Context) {
 	decoder := gob.NewDecoder(bytes.NewReader(data))
 	if decoder.Decode(&version) != nil || version != snapshotVersion || decoder.Decode(&saved) != nil || len(saved.History) == 0 || saved.Score == nil {
 		return
+	}
+	if !slices.Equal(saved.Needs, needsOf(saved.History)) || saved.History.Latest().Spec.CheckStored() != nil {
+		return // a later release wrote it, and replaying will say what this one lacks
 	}
 	score, fits := scoring.Restore(saved.History.Latest(), saved.Score)
 	if !fits {

@@ -112,3 +112,13 @@ func TestAStoredSnapshotGivesTheSameAnswersAsTheLog(t *testing.T) {
 	must(t, log.snapshots.Delete(t.Context(), "ID"))
 	same(t, restored, load(t, log))
 }
+
+func TestASnapshotThatLostASettingIsIgnored(t *testing.T) {
+	live, saved := load(t, newLog(t)), storedSnapshot(t)
+	startTestWithGaps(t, live)
+	saved.Needs = []string{"later_key"}
+	putSnapshot(t, live, snapshotVersion, saved)
+	if used := load(t, live.log).savedSize; used != 0 {
+		t.Errorf("%d bytes of snapshot were used", used)
+	}
+}

@@ -46,7 +46,8 @@ func (h History) Apply(e Event, position uint64) (History, error) {
 		if run != nil {
 			run.Until, next.Voided, next.VoidedForfeits, next.Barred = position, run.Voided, run.VoidedForfeits, run.Barred
 		}
-		return append(h, next), e.Started.Check()
+		// The config was checked when it was submitted. Today's rules may be stricter, and must not lose its games.
+		return append(h, next), e.Started.CheckStored()
 	}
 	if run == nil {
 		return nil, fmt.Errorf("event %d comes before any run", position)

@@ -1,6 +1,7 @@
 package tournament
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -66,4 +67,19 @@ func TestSubmitJoinsReopensOrReplaces(t *testing.T) {
 	submit(second, 1, 2)
 	h = apply(t, h, Event{Ended: &Ended{State: report.Finished}})
 	submit(first, 1, 3)
+}
+
+func TestAStoredConfigIsNotCheckedByTodaysRules(t *testing.T) {
+	stored := config(2, "a", "b")
+	stored.Adjudicate, stored.Engines[1].Threads = spec.MaxAdjudicated+1, spec.MaxThreads+1
+	if stored.Check() == nil {
+		t.Fatal("the config would be accepted today")
+	}
+	if run := apply(t, nil, Event{Started: stored}).Latest(); run.Spec.Adjudicate != stored.Adjudicate {
+		t.Errorf("the run is %+v", run)
+	}
+	stored.UnmetNeeds = []string{"later_key"}
+	if _, err := (History{}).Apply(Event{Started: stored}, 1); err == nil || !strings.Contains(err.Error(), "later_key") {
+		t.Errorf("a config from a later release gave %v", err)
+	}
 }
