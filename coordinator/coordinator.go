@@ -31,6 +31,9 @@ type Options struct {
 	Alone bool
 	// ReadOnly makes the coordinator play nothing and refuse every change.
 	ReadOnly bool
+	// Offline is for a command that opens a data directory only to answer a request. The coordinator then writes
+	// nothing, and leaves the store's format as it is, unless a request changes something.
+	Offline bool
 	// Watched means that a dashboard may send queries, so that games are worth indexing ahead.
 	Watched bool
 	// Serving makes the coordinator start the runs of repeating tournaments when they are due.
@@ -88,10 +91,11 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 		Replicas: options.Replicas, Lease: options.lease, Wake: c.wake, CheckDisk: options.CheckDisk,
 		Alone: options.Alone, ReadOnly: options.ReadOnly, NoWorkersReason: options.Idle,
 		// A dashboard reads every tournament, which must not set them all playing.
-		StartDormant: options.ReadOnly || options.Alone && options.Watched,
+		StartDormant: options.ReadOnly || options.Offline || options.Alone && options.Watched,
 	}, catalog)
 	c.queries = query.New(query.Sources{Conn: conn, Tournaments: c.drivers, Workers: c.workersForDashboard, BusySlots: c.fleet.BusySlots, Wake: c.wake})
 	metrics.RegisterGauges(c.ctx, options.Metrics, c.drivers.Views, c.fleet)
+	c.watchDamage(ctx)
 	if err := c.serve(ctx); err != nil {
 		c.Close()
 		return nil, err
@@ -102,8 +106,13 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 // openStore opens the log, lists its tournaments, and drops the jobs of any earlier coordinator.
 func (c *Coordinator) openStore(ctx context.Context) (catalog journal.Catalog, err error) {
 	err = c.conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
-		if c.journal, err = journal.Create(ctx, c.conn.JS, c.options.Replicas); err != nil {
+		if c.journal, err = journal.Prepare(ctx, c.conn.JS, c.options.Replicas); err != nil {
 			return err
+		}
+		if !c.options.ReadOnly && !c.options.Offline {
+			if err := c.journal.MarkAll(ctx); err != nil {
+				return err
+			}
 		}
 		if catalog, err = c.journal.Catalog(ctx); err != nil {
 			return err
@@ -144,7 +153,7 @@ func (c *Coordinator) Ready() error {
 		return broker.ErrDisconnected
 	}
 	for _, v := range c.drivers.Views() {
-		if v.Err != nil {
+		if v.Err != nil && !v.Damaged() { // the sound tournaments must stay in service
 			return fmt.Errorf("tournament %q: %w", v.Progress.Name, v.Err)
 		}
 	}

@@ -50,3 +50,9 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The log cannot be read or written, as on a full disk. The leader's /readyz gives the cause.
+
+      - alert: OutflankStoreDamaged
+        expr: max(outflank_store_damaged) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: The store is damaged. "outflank verify" says what is lost, and "outflank repair" keeps the rest.

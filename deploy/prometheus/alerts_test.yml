@@ -117,3 +117,17 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: The log cannot be read or written, as on a full disk. The leader's /readyz gives the cause.
+
+  - name: damage is reported at once, and until it is repaired
+    interval: 1m
+    input_series:
+      - {series: 'outflank_store_damaged{instance="a"}', values: 0x4 1x4 0x4}
+    alert_rule_test:
+      - {alertname: OutflankStoreDamaged, eval_time: 4m}
+      - alertname: OutflankStoreDamaged
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: The store is damaged. "outflank verify" says what is lost, and "outflank repair" keeps the rest.
+      - {alertname: OutflankStoreDamaged, eval_time: 10m}

@@ -76,18 +76,10 @@ func (s scenario) allows(f fault) bool {
 // TestFaults plays OUTFLANK_TEST_SCENARIOS seeds, from OUTFLANK_TEST_SEED on, OUTFLANK_TEST_AT_ONCE at a time.
 func TestFaults(t *testing.T) {
 	harness.ParallelWaiting(t)
-	setting := func(name string, otherwise int) int {
-		if os.Getenv(name) == "" {
-			return otherwise
-		}
-		n, err := strconv.Atoi(os.Getenv(name))
-		check.NoError(t, err)
-		return n
-	}
 	// Scenarios mostly wait, so more of them than there are cores run at once.
-	first, places := setting("OUTFLANK_TEST_SEED", 0), make(chan struct{}, setting("OUTFLANK_TEST_AT_ONCE", 3))
+	first, places := setting(t, "OUTFLANK_TEST_SEED", 0), make(chan struct{}, setting(t, "OUTFLANK_TEST_AT_ONCE", 3))
 	var running sync.WaitGroup
-	for i := range setting("OUTFLANK_TEST_SCENARIOS", 3) {
+	for i := range setting(t, "OUTFLANK_TEST_SCENARIOS", 3) {
 		places <- struct{}{}
 		running.Go(func() {
 			defer func() { <-places }()
@@ -157,4 +149,14 @@ func (c *proxiedCluster) inject(kind string, s *service, rng *rand.Rand) (undo f
 		s.proxy.set(linkState{cut: kind == "cut", stalled: kind == "stall"})
 	}
 	return func() { s.proxy.set(linkState{}) }
+}
+
+// setting reads a number from the environment.
+func setting(t *testing.T, name string, otherwise int) int {
+	if os.Getenv(name) == "" {
+		return otherwise
+	}
+	n, err := strconv.Atoi(os.Getenv(name))
+	check.NoError(t, err)
+	return n
 }

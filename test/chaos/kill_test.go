@@ -30,6 +30,7 @@ func TestKilledRunEndsWithTheSameGames(t *testing.T) {
 		p.Kill()
 	}
 	_, r, games := d.Play()
+	d.Run(0, "verify") // a kill is no damage
 	check.Equal(t, "games", games, want)
 	check.Equal(t, "report", r, wantReport)
 }

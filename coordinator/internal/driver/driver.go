@@ -136,6 +136,7 @@ func (d *Driver) step(ctx context.Context, action func() error) (err error) {
 		err = d.advance(ctx)
 	}
 	if err != nil {
+		err = journal.Named(err, d.name)
 		d.state, d.dispatcher = nil, nil
 		if ctx.Err() == nil {
 			d.publishFailure(err)
@@ -233,6 +234,7 @@ func (d *Driver) close(ctx context.Context) {
 	if d.state != nil && d.config.Conn.NATS.IsConnected() && !d.set.LeaseLapsed() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
 		defer cancel()
+		d.state.Mark(ctx)
 		d.saveSnapshot(ctx, d.state.SaveFinalSnapshot)
 	}
 }

@@ -53,6 +53,10 @@ func (d *Driver) publish() {
 
 // publishFailure counts a failure, and publishes the last view again with the failure as its reason.
 func (d *Driver) publishFailure(err error) {
+	if journal.IsDamage(err) {
+		d.publishDamage(err)
+		return
+	}
 	if !d.config.Conn.NATS.IsConnected() {
 		err = broker.ErrDisconnected
 	}
@@ -69,4 +73,20 @@ func (d *Driver) publishFailure(err error) {
 		v.Progress.State, v.Progress.Reason = report.Failed, err.Error()
 	}
 	d.view.Store(v)
+}
+
+// publishDamage shows the tournament as failed and without games, since any count would be a part given as the
+// whole. Waiting mends nothing, so the driver reads the log again only when it gets a request.
+func (d *Driver) publishDamage(err error) {
+	before := d.View()
+	if before == nil || !journal.IsDamage(before.Err) {
+		d.log.Error("the tournament cannot be used", "cause", err)
+	}
+	d.failures = 0
+	d.view.Store(&view.Tournament{
+		ID: d.id, Driver: d, Dormant: d.dormant, Err: err, Progress: report.Progress{Name: d.name, Run: 1, State: report.Failed, Reason: err.Error()},
+	})
+	if before != nil && before.Assignment != nil {
+		d.config.Wake()
+	}
 }

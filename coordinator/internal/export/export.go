@@ -41,10 +41,12 @@ func PublicGames(ctx context.Context, conn *broker.Conn, name, engine string, vi
 	})
 }
 
-func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor func(*spec.Tournament) func(*gamefile.Game) error) error {
+func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor func(*spec.Tournament) func(*gamefile.Game) error) (err error) {
+	tournament, _ := spec.SplitRun(name)
+	defer func() { err = journal.Named(err, tournament) }()
 	var reader journal.Reader
 	var score *scoring.Score
-	err := conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
+	err = conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
 		reader, score, err = findRun(ctx, conn, name)
 		return err
 	})

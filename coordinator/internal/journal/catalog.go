@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,31 +31,89 @@ func (c Catalog) ID(name string) (string, error) {
 	return "", input.Errorf("no tournament is named %q; the names are %s", name, spec.ListNames(slices.Sorted(maps.Keys(c))))
 }
 
-// Catalog lists the stored tournaments.
+// Catalog lists the stored tournaments, with those that are damaged or wholly lost.
 func (l *Log) Catalog(ctx context.Context) (Catalog, error) {
-	info, err := broker.RetryValue(ctx, l.js, func(ctx context.Context) (*jetstream.StreamInfo, error) {
-		return l.stream.Info(ctx, jetstream.WithSubjectFilter(wire.LogPrefix+"*"))
-	})
+	list, err := l.list(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("listing tournaments: %w", err)
+		return nil, err
 	}
 	ids := Catalog{}
-	delete(info.State.Subjects, wire.LogPrefix+clubID)
-	for subject := range info.State.Subjects {
-		first, err := l.next(ctx, subject, 1)
-		if err != nil {
-			return nil, fmt.Errorf("reading %s: %w", subject, err)
-		}
-		err = entryOf(first).readEvent(func(e tournament.Event) error {
-			if e.Started == nil {
-				return errors.New("it should start a run")
-			}
-			ids[e.Started.Name] = strings.TrimPrefix(subject, wire.LogPrefix)
-			return nil
-		})
-		if err != nil {
-			return nil, err
+	for _, t := range list {
+		if t.id != clubID && !t.mark.Deleted {
+			ids[t.name] = t.id
 		}
 	}
 	return ids, nil
+}
+
+// listed is an id that has entries or a mark.
+type listed struct {
+	id string
+	// name is unique among the tournaments that have not been deleted.
+	name    string
+	mark    endMark
+	marked  bool
+	entries uint64
+}
+
+// unnamedPrefix and its id stand for the name of a tournament that has lost it.
+const unnamedPrefix = "unnamed-"
+
+func (l *Log) list(ctx context.Context) ([]listed, error) {
+	marks, err := l.readMarks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	counts, err := broker.CountMessages(ctx, l.js, wire.LogStream, wire.LogPrefix+"*")
+	if err != nil {
+		return nil, fmt.Errorf("listing tournaments: %w", err)
+	}
+	// The newest come first, and so keep their names if damage has brought back a deleted namesake.
+	ids := slices.SortedFunc(maps.Keys(marks), func(a, b string) int { return cmp.Or(cmp.Compare(marks[b].Last, marks[a].Last), cmp.Compare(a, b)) })
+	for _, subject := range slices.Sorted(maps.Keys(counts)) {
+		id := strings.TrimPrefix(subject, wire.LogPrefix)
+		if _, marked := marks[id]; !marked {
+			ids = append(ids, id)
+		}
+	}
+	list, taken := make([]listed, len(ids)), map[string]bool{}
+	for i, id := range ids {
+		t := listed{id: id, entries: counts[wire.LogPrefix+id]}
+		t.mark, t.marked = marks[id]
+		if id != clubID && !t.mark.Deleted {
+			t.name = t.mark.Name
+			if t.name == "" {
+				if t.name, err = l.firstName(ctx, id); err != nil {
+					return nil, err
+				}
+			}
+			if t.name == "" || taken[t.name] {
+				t.name = unnamedPrefix + id
+			}
+			taken[t.name] = true
+		}
+		list[i] = t
+	}
+	return list, nil
+}
+
+// firstName returns the name in the first of a tournament's configs that can be read, or "" if none can.
+func (l *Log) firstName(ctx context.Context, id string) (name string, err error) {
+	for from := uint64(1); name == ""; {
+		msg, err := l.next(ctx, wire.LogPrefix+id, from)
+		if errors.Is(err, jetstream.ErrMsgNotFound) {
+			break
+		} else if err != nil {
+			return "", fmt.Errorf("listing tournaments: %w", err)
+		}
+		from = msg.Sequence + 1
+		// Replaying the tournament will report an entry that cannot be read.
+		_ = entryOf(msg).readEvent(func(e tournament.Event) error {
+			if e.Started != nil {
+				name = e.Started.Name
+			}
+			return nil
+		})
+	}
+	return name, nil
 }

@@ -13,14 +13,16 @@ const clubID = "club"
 type ClubLog struct {
 	log   *Log
 	last  uint64
+	count count
 	apply func(event []byte) error
 }
 
 // ReplayClub calls apply for each stored event of the club, and later for each that is appended.
 func (l *Log) ReplayClub(ctx context.Context, apply func(event []byte) error) (*ClubLog, error) {
 	c := &ClubLog{log: l, apply: apply}
-	last, err := l.Last(ctx, clubID)
+	last, err := l.checkedLast(ctx, clubID)
 	if err == nil {
+		c.count = last.count
 		err = l.scan(ctx, clubID, 1, last.Position, c.read)
 	}
 	if err != nil {
@@ -40,9 +42,11 @@ func (c *ClubLog) read(e Entry) error {
 
 // Append stores an event and then applies it.
 func (c *ClubLog) Append(ctx context.Context, event []byte) error {
-	e, err := c.log.append(ctx, clubID, c.last, append([]byte{formatVersion, kindClub}, event...), nil)
+	e, err := c.log.append(ctx, clubID, c.last, c.count, append([]byte{formatVersion, kindClub}, event...), nil)
 	if err != nil {
 		return err
 	}
+	c.count = e.count
+	_ = c.log.writeMark(ctx, clubID, endMark{Last: e.Position}) // the earlier mark stays true
 	return c.read(e)
 }

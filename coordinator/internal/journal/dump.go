@@ -15,7 +15,6 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
@@ -38,10 +37,19 @@ func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err 
 	if err != nil {
 		return nil, err
 	}
-	ids := map[string]bool{}
-	err = l.scan(ctx, "*", 1, last.Position, func(e Entry) error {
-		id := strings.TrimPrefix(e.subject, wire.LogPrefix)
-		ids[id] = true
+	marks, err := l.readMarks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ids, seen := map[string]bool{}, map[string]uint64{}
+	err = l.scanUnchecked(ctx, "*", 1, last.Position, func(e Entry) error {
+		id := e.id()
+		if marks[id].Deleted {
+			return nil
+		} else if e.followsGap(seen[id]) {
+			return l.explainLoss(ctx, id, e.previous)
+		}
+		ids[id], seen[id] = true, e.Position
 		head := paircodec.AppendField(paircodec.AppendField(nil, []byte(id)), []byte(e.Written.UTC().Format(time.RFC3339Nano)))
 		_, err := w.Write(paircodec.AppendField(head, e.data))
 		return err
@@ -57,7 +65,7 @@ func (l *Log) StillHas(ctx context.Context, tournaments []string) error {
 		if last, err := l.Last(ctx, id); err != nil {
 			return err
 		} else if last.Position == 0 {
-			return errors.New("a tournament was deleted meanwhile, so nothing was saved; try again")
+			return errDeleted
 		}
 	}
 	return nil
@@ -73,20 +81,25 @@ func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*L
 	}
 	if l, err = create(ctx, js, replicas); err != nil {
 		return nil, err
+	} else if err := l.upgrade(ctx); err != nil {
+		return nil, err
 	}
 	if err := l.setMetadata(ctx, restoringKey, "yes"); err != nil {
 		return nil, err
 	}
-	return l, l.stream.Purge(ctx)
+	return l, errors.Join(l.purgeMarks(ctx, "*"), l.stream.Purge(ctx))
 }
 
 // FinishRestore appends what Dump wrote, and marks the log as fit for use.
 func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (tournaments int, err error) {
-	r, last := bufio.NewReader(dump), map[string]uint64{}
+	r, last := bufio.NewReader(dump), map[string]Entry{}
 	for {
 		id, err := readField(r)
 		if errors.Is(err, io.EOF) {
 			delete(last, clubID)
+			if err := l.MarkAll(ctx); err != nil {
+				return 0, err
+			}
 			return len(last), l.setMetadata(ctx, restoringKey, "")
 		}
 		var at, data []byte
@@ -99,11 +112,11 @@ func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (tournaments in
 		if err != nil || strings.ContainsAny(string(id), ".*> \t\r\n") {
 			return 0, fmt.Errorf("the backup's log: %w", errors.Join(paircodec.ErrMalformed, err))
 		}
-		e, err := l.append(ctx, string(id), last[string(id)], data, nats.Header{timeHeader: {string(at)}})
+		e, err := l.append(ctx, string(id), last[string(id)].Position, last[string(id)].count, data, nats.Header{timeHeader: {string(at)}})
 		if err != nil {
 			return 0, err
 		}
-		last[string(id)] = e.Position
+		last[string(id)] = Entry{Position: e.Position, count: e.count}
 	}
 }
 

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -25,9 +26,12 @@ const (
 type Entry struct {
 	Position uint64
 	data     []byte
-	// subject and Written are set only in an entry that has been read back from the log.
+	count    count
+	// The other fields are set only in an entry that has been read back from the log.
 	subject string
 	Written time.Time
+	// previous is the position of the tournament's entry before this one, or 0.
+	previous uint64
 }
 
 func encodeEvent(e tournament.Event) ([]byte, error) {
@@ -53,6 +57,8 @@ func (e Entry) readEvent(visit func(tournament.Event) error) error {
 		var event tournament.Event
 		if err = json.Unmarshal(e.data[2:], &event); err == nil {
 			err = visit(event)
+		} else if !json.Valid(e.data[2:]) { // valid JSON may be a later release's, which a repair must not drop
+			err = paircodec.ErrMalformed
 		}
 	}
 	return e.locate(err)
@@ -69,7 +75,9 @@ func (e Entry) readPairs(visit pairVisitor) error {
 
 // locate adds the entry's position to an error, and passes nil through.
 func (e Entry) locate(err error) error {
-	if err != nil {
+	if errors.Is(err, paircodec.ErrMalformed) {
+		return e.damage("entry %d of the log is unreadable", e.Position)
+	} else if err != nil {
 		return fmt.Errorf("entry %d of the log: %w", e.Position, err)
 	}
 	return nil

@@ -6,12 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/filestore"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
@@ -26,17 +29,30 @@ type Log struct {
 	js        jetstream.JetStream
 	stream    jetstream.Stream
 	snapshots jetstream.ObjectStore // nil if there is no such bucket
+	// fileDamage is what an embedded server found in its files when it started.
+	fileDamage []filestore.Damage
+	// upgraded is set once the store is known to have this release's format.
+	upgraded atomic.Bool
 }
 
-// append adds an entry, but only if the tournament's last entry is still at position `after`.
-func (l *Log) append(ctx context.Context, id string, after uint64, data []byte, header nats.Header) (Entry, error) {
+// append adds an entry, but only if the tournament's last entry is still at position `after`. The tournament
+// has `before` entries so far.
+func (l *Log) append(ctx context.Context, id string, after uint64, before count, data []byte, header nats.Header) (Entry, error) {
+	if err := l.upgrade(ctx); err != nil {
+		return Entry{}, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	if header == nil {
+		header = nats.Header{}
+	}
+	counted := before.with(data)
+	header.Set(countHeader, counted.String())
 	ack, err := l.js.PublishMsg(ctx, &nats.Msg{Subject: wire.LogPrefix + id, Data: data, Header: header}, jetstream.WithExpectLastSequencePerSubject(after))
 	if err != nil {
 		return Entry{}, fmt.Errorf("%w (if the disk is full, make room and restart NATS, or the command that embeds it): %w", ErrWrite, err)
 	}
-	return Entry{Position: ack.Sequence, data: data}, nil
+	return Entry{Position: ack.Sequence, data: data, count: counted}, nil
 }
 
 // next returns a subject's first message at or after a position.
@@ -60,5 +76,13 @@ func (l *Log) Last(ctx context.Context, id string) (Entry, error) {
 }
 
 func entryOf(msg *jetstream.RawStreamMsg) Entry {
-	return Entry{msg.Sequence, msg.Data, msg.Subject, writtenAt(msg.Header, msg.Time)}
+	return readEntry(msg.Sequence, msg.Subject, msg.Header, msg.Data, msg.Time)
+}
+
+func readEntry(position uint64, subject string, header nats.Header, data []byte, stored time.Time) Entry {
+	previous, _ := strconv.ParseUint(header.Get(jetstream.ExpectedLastSubjSeqHeader), 10, 64) // every release has written it
+	return Entry{
+		Position: position, data: data, count: parseCount(header.Get(countHeader)),
+		subject: subject, Written: writtenAt(header, stored), previous: previous,
+	}
 }

@@ -95,7 +95,6 @@ func TestSnapshotsChangeNoAnswer(t *testing.T) {
 	add(t, s, 10, 40, 30)
 	s.unsaved = snapshotAfter
 	must(t, s.SaveSnapshot(t.Context()))
-	saved := s.last.Position
 	add(t, s, 0, 50, 20)
 	restored := load(t, log)
 	same(t, restored, s)
@@ -103,14 +102,9 @@ func TestSnapshotsChangeNoAnswer(t *testing.T) {
 		t.Error("the snapshot was not used")
 	}
 
-	// As if the server had lost the entry that the snapshot was made from.
-	must(t, log.stream.DeleteMsg(t.Context(), saved))
-	if got := load(t, log).Score.Pairs; got != 20 {
-		t.Errorf("%d pairs, but the log has 20", got)
-	}
 	_, err := log.snapshots.PutString(t.Context(), "ID", "junk")
 	must(t, err)
-	if got := load(t, log).Score.Pairs; got != 20 {
+	if got := load(t, log).Score.Pairs; got != 50 {
 		t.Errorf("%d pairs with a damaged snapshot", got)
 	}
 }
@@ -158,7 +152,7 @@ func TestPairsComeInScheduleOrderAcrossPages(t *testing.T) {
 
 func TestALaterFormatIsRefused(t *testing.T) {
 	log := newLog(t)
-	_, err := log.append(t.Context(), "ID", 0, []byte{formatVersion + 1, kindEvent}, nil)
+	_, err := log.append(t.Context(), "ID", 0, count{}, []byte{formatVersion + 1, kindEvent}, nil)
 	must(t, err)
 	if _, err := log.Replay(t.Context(), "ID"); err == nil || !strings.Contains(err.Error(), "use a later Outflank") {
 		t.Errorf("got %v", err)
@@ -174,5 +168,15 @@ func TestADumpIsNotTrustedAfterAnErase(t *testing.T) {
 	must(t, log.Erase(t.Context(), "ID"))
 	if log.StillHas(t.Context(), ids) == nil {
 		t.Error("the erase was not noticed")
+	}
+}
+
+func TestOnlyTheLatestRunNeedsItsEnginesFiles(t *testing.T) {
+	run := func(book, list string) *tournament.Run {
+		return &tournament.Run{Spec: spec.Tournament{Openings: spec.Openings{Book: book}, Engines: []spec.Engine{{Files: list}}}}
+	}
+	books, lists := NeededFiles(tournament.History{run("old book", "old list"), run("book", "list")})
+	if !reflect.DeepEqual([][]string{books, lists}, [][]string{{"old book", "book"}, {"list"}}) {
+		t.Errorf("it needs %q and %q", books, lists)
 	}
 }

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
@@ -52,7 +55,9 @@ func (r Reader) Since(ctx context.Context, run *tournament.Run, position uint64,
 // At visits the pairs of the entry at a log position.
 func (r Reader) At(ctx context.Context, position uint64, visit func(scoring.Origin, *referee.Pair)) error {
 	msg, err := r.log.next(ctx, wire.LogPrefix+r.id, position)
-	if err != nil {
+	if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && msg.Sequence != position {
+		return r.log.explainLoss(ctx, r.id, position)
+	} else if err != nil {
 		return fmt.Errorf("reading the log: %w", err)
 	}
 	return entryOf(msg).readPairs(func(from scoring.Origin, p *referee.Pair, _ []byte) { visit(from, p) })

@@ -2,17 +2,40 @@ package journal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// scan visits a tournament's entries at positions from `from` to `to`. The tournament must have an entry
-// at `to`.
+// scan visits a tournament's entries at positions from `from` to `to`. It must have had an entry at
+// `to`. It fails with a *Damage at the first sign that an entry is missing.
 func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(Entry) error) error {
+	var before uint64
+	return l.scanUnchecked(ctx, id, from, to, func(e Entry) error {
+		switch {
+		case before > 0 && e.count.entries == 1:
+			return e.damage("the log has entries from before a repair")
+		case e.followsGap(max(before, from-1)):
+			return l.explainLoss(ctx, e.id(), e.previous)
+		}
+		before = e.Position
+		return visit(e)
+	})
+}
+
+// scanUnchecked is scan without looking for gaps. The id "*" takes all tournaments.
+func (l *Log) scanUnchecked(ctx context.Context, id string, from, to uint64, visit func(Entry) error) error {
+	if from > to {
+		return nil
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go l.stopIfGone(ctx, stop, id, to)
 	var visitErr error
 	step := func(e Entry) (more bool) {
 		from, visitErr = e.Position+1, visit(e)
@@ -29,11 +52,24 @@ func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(E
 		if err != nil && clustered {
 			err = l.fetch(ctx, id, from, wait, step)
 		}
-		if err != nil {
+		if err != nil && ctx.Err() != nil {
+			return context.Cause(ctx)
+		} else if errors.Is(err, jetstream.ErrMsgNotFound) {
+			return l.explainLoss(ctx, id, to)
+		} else if err != nil {
 			return fmt.Errorf("reading the log: %w", err)
 		}
 	}
 	return visitErr
+}
+
+// stopIfGone ends a scan whose last entry has gone, since a consumer would simply wait for it.
+func (l *Log) stopIfGone(ctx context.Context, stop context.CancelCauseFunc, id string, last uint64) {
+	for retry.Sleep(ctx, 250*time.Millisecond) == nil {
+		if _, err := l.next(ctx, wire.LogPrefix+id, last); errors.Is(err, jetstream.ErrMsgNotFound) {
+			stop(l.explainLoss(ctx, id, last))
+		}
+	}
 }
 
 // consume streams entries while step returns true, and fails if the next entry takes longer than wait.
@@ -60,7 +96,7 @@ func (l *Log) consume(ctx context.Context, id string, from uint64, wait time.Dur
 		if err == nil {
 			meta, err = msg.Metadata()
 		}
-		if err != nil || !step(Entry{meta.Sequence.Stream, msg.Data(), msg.Subject(), writtenAt(msg.Headers(), meta.Timestamp)}) {
+		if err != nil || !step(readEntry(meta.Sequence.Stream, msg.Subject(), msg.Headers(), msg.Data(), meta.Timestamp)) {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"hash/crc32"
+	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
@@ -23,6 +24,10 @@ type State struct {
 	// hasGames says that the log has pairs, which a new run may take over.
 	hasGames bool
 	last     mark
+	count    count
+	// unmarked says that the State has appended since markedAt, when it last wrote the tournament's endMark.
+	unmarked bool
+	markedAt time.Time
 	// unsaved is the work, in bytes of log, that a replay from the last snapshot would have to do.
 	unsaved int
 	// savedSize is the size of that snapshot.
@@ -38,12 +43,14 @@ type mark struct {
 
 func (e Entry) mark() mark { return mark{e.Position, crc32.ChecksumIEEE(e.data)} }
 
-// Replay reads a tournament's log, starting from its snapshot if there is a usable one.
+// Replay reads a tournament's log, starting from its snapshot if there is a usable one. It fails with a *Damage
+// if the log is not whole.
 func (l *Log) Replay(ctx context.Context, id string) (*State, error) {
 	s := &State{log: l, id: id}
 	s.loadSnapshot(ctx)
-	last, err := l.Last(ctx, id)
+	last, err := l.checkedLast(ctx, id)
 	if err == nil {
+		s.count = last.count
 		err = l.scan(ctx, id, s.last.Position+1, last.Position, s.apply)
 	}
 	if err == nil {
@@ -104,17 +111,36 @@ func (s *State) IsCurrent(ctx context.Context) (bool, error) {
 	return err == nil && last.mark() == s.last, err
 }
 
+func (s *State) append(ctx context.Context, data []byte) (Entry, error) {
+	e, err := s.log.append(ctx, s.id, s.last.Position, s.count, data, nil)
+	if err == nil {
+		s.count, s.unmarked = e.count, true
+	}
+	return e, err
+}
+
+// Mark records, outside the log, how far this State has appended. If that fails, the earlier mark stays true.
+func (s *State) Mark(ctx context.Context) {
+	if run := s.History.Latest(); run != nil && s.unmarked {
+		s.unmarked = s.log.writeMark(ctx, s.id, endMark{Name: run.Spec.Name, Last: s.last.Position}) != nil
+		s.markedAt = time.Now()
+	}
+}
+
 // Record appends an event and applies it.
 func (s *State) Record(ctx context.Context, event tournament.Event) error {
 	data, err := encodeEvent(event)
 	if err != nil {
 		return err
 	}
-	e, err := s.log.append(ctx, s.id, s.last.Position, data, nil)
+	e, err := s.append(ctx, data)
 	if err == nil {
 		err = s.apply(e)
 	}
 	if err == nil {
+		if event.Started != nil || event.Ended != nil || event.Voided != nil {
+			s.Mark(ctx)
+		}
 		err = s.rescore(ctx)
 	}
 	return err
@@ -122,7 +148,7 @@ func (s *State) Record(ctx context.Context, event tournament.Event) error {
 
 // Fence appends an empty entry, after which no State that was replayed earlier can append.
 func (s *State) Fence(ctx context.Context) error {
-	e, err := s.log.append(ctx, s.id, s.last.Position, []byte{formatVersion, kindPairs}, nil)
+	e, err := s.append(ctx, []byte{formatVersion, kindPairs})
 	if err == nil {
 		s.advanceTo(e)
 	}
@@ -158,10 +184,13 @@ func (s *State) Commit(ctx context.Context, results []wire.Result, seen func(p *
 	if len(data) == 2 {
 		return nil
 	}
-	e, err := s.log.append(ctx, s.id, s.last.Position, data, nil)
+	e, err := s.append(ctx, data)
 	if err == nil {
 		s.hasGames = true
 		s.advanceTo(e)
+		if time.Since(s.markedAt) > markEvery {
+			s.Mark(ctx)
+		}
 	}
 	return err
 }

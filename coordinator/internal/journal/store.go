@@ -36,7 +36,17 @@ func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
 	snapshots, _ := broker.RetryValue(ctx, js, func(ctx context.Context) (jetstream.ObjectStore, error) {
 		return js.ObjectStore(ctx, wire.SnapshotBucket) // snapshots are only a cache, so the log works without them
 	})
-	return &Log{js: js, stream: stream, snapshots: snapshots}, version.CheckFormat("the store", stream.CachedInfo().Config.Metadata[formatKey])
+	l := &Log{js: js, stream: stream, snapshots: snapshots}
+	if err := version.CheckFormat("the store", stream.CachedInfo().Config.Metadata[formatKey]); err != nil {
+		return nil, err
+	}
+	return l, l.loadFileDamage(ctx)
+}
+
+// HasCurrentFormat reports whether the log exists and has this release's format.
+func HasCurrentFormat(ctx context.Context, js jetstream.JetStream) bool {
+	stream, err := js.Stream(ctx, wire.LogStream)
+	return err == nil && stream.CachedInfo().Config.Metadata[formatKey] == strconv.Itoa(version.StoreFormat)
 }
 
 func (l *Log) restoring() bool { return l.stream.CachedInfo().Config.Metadata[restoringKey] != "" }
@@ -58,9 +68,19 @@ func Inspect(ctx context.Context, js jetstream.JetStream) error {
 	return nil
 }
 
-// Create opens the log, after making any stream or bucket that is missing. It keeps the settings of those
-// that exist, since an operator may have given them replicas or limits.
+// Create is Prepare for a caller that means to write, and gives the store this release's format at once.
 func Create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
+	l, err := Prepare(ctx, js, replicas)
+	if err != nil {
+		return nil, err
+	}
+	return l, l.upgrade(ctx)
+}
+
+// Prepare opens the log, after making any stream or bucket that is missing. It keeps the settings of those
+// that exist, since an operator may have given them replicas or limits. A store of an earlier format keeps
+// that format until something is written.
+func Prepare(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, error) {
 	if err := Inspect(ctx, js); err != nil {
 		return nil, err
 	}
@@ -93,29 +113,52 @@ func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 		}
 		l, err = find(ctx, js)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return l, l.setMetadata(ctx, formatKey, format)
+	return l, err
 }
 
-func (l *Log) setMetadata(ctx context.Context, key, value string) (err error) {
-	config := l.stream.CachedInfo().Config
+// upgrade gives the store this release's format, and must come before any write.
+func (l *Log) upgrade(ctx context.Context) error {
+	if l.upgraded.Load() {
+		return nil
+	}
+	err := l.setMetadata(ctx, formatKey, strconv.Itoa(version.StoreFormat))
+	if err == nil {
+		err = l.createMarks(ctx)
+	}
+	l.upgraded.Store(err == nil)
+	return err
+}
+
+func (l *Log) setMetadata(ctx context.Context, key, value string) error {
+	stream, err := broker.RetryValue(ctx, l.js, func(ctx context.Context) (jetstream.Stream, error) { return l.js.Stream(ctx, wire.LogStream) })
+	if err != nil {
+		return fmt.Errorf("marking the log: %w", err)
+	}
+	config := stream.CachedInfo().Config
 	if config.Metadata[key] == value {
 		return nil
 	}
 	config.Metadata = maps.Collect(maps.All(config.Metadata))
 	config.Metadata[key] = value
-	stream, err := l.js.UpdateStream(ctx, config)
-	if err != nil {
+	if _, err := l.js.UpdateStream(ctx, config); err != nil {
 		return fmt.Errorf("marking the log: %w", err)
 	}
-	l.stream = stream
 	return nil
 }
 
 // Erase removes a tournament for good.
 func (l *Log) Erase(ctx context.Context, id string) error {
+	// The mark comes first, so that what a kill leaves of the tournament is not taken for damage. A full disk may
+	// refuse a new mark, and deleting is the way to make room.
+	if err := l.writeMark(ctx, id, endMark{Deleted: true}); err != nil {
+		if err := l.purgeMarks(ctx, id); err != nil {
+			return err
+		}
+	}
+	return l.purge(ctx, id)
+}
+
+func (l *Log) purge(ctx context.Context, id string) error {
 	if err := l.stream.Purge(ctx, jetstream.WithPurgeSubject(wire.LogPrefix+id)); err != nil {
 		return fmt.Errorf("deleting from the log: %w", err)
 	}

@@ -39,6 +39,7 @@ var (
 	runningDesc     = prometheus.NewDesc("outflank_tournament_running", "1 while the latest run is running.", []string{"tournament"}, nil)
 	backlogDesc     = prometheus.NewDesc("outflank_backlog_games", "Games left in running tournaments.", nil, nil)
 	heldUpDesc      = prometheus.NewDesc("outflank_held_up_tournaments", "Tournaments that cannot use the log or the job queue.", nil, nil)
+	damagedDesc     = prometheus.NewDesc("outflank_damaged_tournaments", "Tournaments whose log is not whole.", nil, nil)
 	eloDesc         = prometheus.NewDesc("outflank_engine_elo", "An engine's Elo in the latest run, if it has a finite one.", []string{"tournament", "engine"}, nil)
 )
 
@@ -65,7 +66,7 @@ func RegisterGauges(ctx context.Context, registry prometheus.Registerer, views f
 // Describe implements prometheus.Collector.
 func (*gauges) Describe(ch chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
-		workersDesc, slotsDesc, busyDesc, queuedDesc, outDesc, backlogDesc, heldUpDesc, tournamentsDesc,
+		workersDesc, slotsDesc, busyDesc, queuedDesc, outDesc, backlogDesc, heldUpDesc, damagedDesc, tournamentsDesc,
 		runningDesc, playedDesc, plannedDesc, pointsDesc, llrDesc, lowerDesc, upperDesc, eloDesc,
 	} {
 		ch <- desc
@@ -78,7 +79,7 @@ func (g *gauges) Collect(ch chan<- prometheus.Metric) {
 		ch <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
 	}
 	workers, views := g.fleet.Workers(time.Now()), g.views()
-	var slots, busy, queued, out, backlog, heldUp int
+	var slots, busy, queued, out, backlog, heldUp, damaged int
 	for _, worker := range workers {
 		slots, busy = slots+worker.Slots, busy+worker.Busy
 	}
@@ -86,7 +87,9 @@ func (g *gauges) Collect(ch chan<- prometheus.Metric) {
 	for _, v := range views {
 		queued, out = queued+v.QueuedJobs, out+v.OutstandingJobs
 		states[v.Progress.State]++
-		if v.Err != nil {
+		if v.Damaged() {
+			damaged++
+		} else if v.Err != nil {
 			heldUp++
 		}
 		if p := v.Progress; p.State == report.Running && p.PlannedGames == 0 {
@@ -98,6 +101,7 @@ func (g *gauges) Collect(ch chan<- prometheus.Metric) {
 	for desc, n := range map[*prometheus.Desc]int{workersDesc: len(workers), slotsDesc: slots, busyDesc: busy, queuedDesc: queued, outDesc: out, backlogDesc: backlog, heldUpDesc: heldUp} {
 		gauge(desc, float64(n))
 	}
+	gauge(damagedDesc, float64(damaged))
 	for state, n := range states {
 		gauge(tournamentsDesc, n, string(state))
 	}
@@ -106,6 +110,9 @@ func (g *gauges) Collect(ch chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(g.ctx, 2*time.Second)
 	defer cancel()
 	for _, v := range views[:min(len(views), labelledTournaments)] {
+		if v.Damaged() {
+			continue // it has no figures, and asking for them would read its log at every scrape
+		}
 		name := v.Progress.Name
 		gauge(runningDesc, map[bool]float64{true: 1}[v.Progress.State == report.Running], name)
 		gauge(playedDesc, float64(v.Progress.Games), name)

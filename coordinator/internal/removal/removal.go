@@ -71,11 +71,12 @@ func (r *Remover) unneededFiles(ctx context.Context, removed []report.Tournament
 		} else if v.History == nil {
 			return nil, nil // an unreadable tournament may need any of the files
 		}
-		for _, run := range v.History {
-			delete(files, run.Spec.Openings.Book)
-			for _, e := range run.Spec.Engines {
-				lists[e.Files] = true
-			}
+		books, engineLists := journal.NeededFiles(v.History)
+		for _, hash := range books {
+			delete(files, hash)
+		}
+		for _, hash := range engineLists {
+			lists[hash] = true
 		}
 	}
 	for _, e := range r.RoomEngines {
@@ -84,7 +85,7 @@ func (r *Remover) unneededFiles(ctx context.Context, removed []report.Tournament
 	delete(lists, "")
 	for hash := range lists {
 		data, err := r.Conn.File(ctx, hash)
-		if err != nil {
+		if err != nil && !errors.Is(err, broker.ErrNoFile) {
 			return nil, err
 		}
 		list, _ := bundle.Decode(data) // no worker can use the files of a damaged list

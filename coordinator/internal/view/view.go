@@ -49,6 +49,9 @@ type Driver interface {
 	Report(ctx context.Context, run int, options scoring.ReportOptions) (*report.Report, error)
 }
 
+// Damaged reports whether the tournament's log is not whole.
+func (t *Tournament) Damaged() bool { return journal.IsDamage(t.Err) }
+
 // Priority returns the latest run's priority, which is at least 1.
 func (t *Tournament) Priority() int {
 	if t.History == nil {

@@ -85,13 +85,8 @@ func (r *removeCommand) run(cmd *cobra.Command, request wire.RemovalPreviewReque
 	if len(plan.Tournaments)+plan.Files == 0 {
 		return nil
 	}
-	if !r.yes {
-		fmt.Fprint(cmd.ErrOrStderr(), "This cannot be undone. Go on? [y/N] ")
-		answer, _ := bufio.NewReader(console.Stdin(cmd)).ReadString('\n') // a failed read counts as "no"
-		answer = strings.ToLower(strings.TrimSpace(answer))
-		if answer != "y" && answer != "yes" {
-			return input.Errorf("nothing was removed; answer y, or pass --yes")
-		}
+	if !r.yes && !confirm(cmd) {
+		return input.Errorf("nothing was removed; answer y, or pass --yes")
 	}
 	kept, err := broker.Call[[]string](cmd.Context(), conn, wire.RemoveSubject, plan)
 	if err != nil {
@@ -101,4 +96,12 @@ func (r *removeCommand) run(cmd *cobra.Command, request wire.RemovalPreviewReque
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), "Removed.")
 	return err
+}
+
+// confirm asks the user whether to go on.
+func confirm(cmd *cobra.Command) bool {
+	fmt.Fprint(cmd.ErrOrStderr(), "This cannot be undone. Go on? [y/N] ")
+	answer, _ := bufio.NewReader(console.Stdin(cmd)).ReadString('\n') // a failed read counts as "no"
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
 }

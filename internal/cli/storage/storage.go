@@ -1,5 +1,5 @@
 // Package storage holds the commands that look after stored data: backup,
-// restore, delete, prune and token.
+// restore, verify, repair, delete, prune and token.
 package storage
 
 import (
@@ -8,5 +8,5 @@ import (
 
 // Commands returns the commands of this package.
 func Commands() []*cobra.Command {
-	return []*cobra.Command{newBackup(), newRestore(), newDelete(), newPrune(), newToken()}
+	return []*cobra.Command{newBackup(), newRestore(), newVerify(), newRepair(), newDelete(), newPrune(), newToken()}
 }

@@ -108,3 +108,14 @@ func TestRedact(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheStoreMayFillTheDisk(t *testing.T) {
+	server, err := Embed(t.TempDir(), nil, quiet)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer server.Close()
+	if limit := server.nats.JetStreamConfig().MaxStore; limit < 1<<50 {
+		t.Errorf("the store stops at %d bytes", limit)
+	}
+}

@@ -19,7 +19,7 @@ import (
 
 // Files are read a chunk at a time by direct gets. The object store's own Get makes a
 // consumer, and a worker that may make one can have messages delivered to any subject.
-const getFileSubject = "$JS.API.DIRECT.GET.OBJ_" + wire.FileBucket
+const getFileSubject = "$JS.API.DIRECT.GET." + FileStream
 
 // File fetches a file that PutFile stored. For an empty hash it returns nil.
 func (c *Conn) File(ctx context.Context, hash string) (data []byte, err error) {
@@ -58,12 +58,16 @@ func (d *download) passTo(hash string, use func(io.Reader) error) error {
 	if err != nil {
 		return err
 	} else if d.info.Deleted {
-		return errNoFile
+		return ErrNoFile
 	}
 	return use(d)
 }
 
-var errNoFile = errors.New("it has no such file; submit the config again")
+// Errors of reading a stored file.
+var (
+	ErrNoFile      = errors.New("it has no such file; submit the config again")
+	ErrFileDamaged = errors.New(`a stored book or engine's file is damaged; submit the config again, or run "outflank repair"`)
+)
 
 // download reads one stored file.
 type download struct {
@@ -85,11 +89,11 @@ func (d *download) get(request string, args ...any) (msg *nats.Msg, err error) {
 		defer cancel()
 		msg, err = d.conn.NATS.RequestWithContext(attempt, getFileSubject, fmt.Appendf(nil, request, args...))
 		if err == nil && msg.Header.Get("Status") != "" {
-			return errNoFile
+			return ErrNoFile
 		}
 		return err
 	})
-	d.notFound = errors.Is(err, errNoFile)
+	d.notFound = errors.Is(err, ErrNoFile)
 	return msg, err
 }
 
@@ -102,7 +106,9 @@ func (d *download) Read(buffer []byte) (int, error) {
 		if err == nil {
 			d.position, err = strconv.ParseUint(msg.Header.Get(jetstream.SequenceHeader), 10, 64)
 		}
-		if err != nil {
+		if errors.Is(err, ErrNoFile) {
+			return 0, ErrFileDamaged
+		} else if err != nil {
 			return 0, err
 		}
 		d.chunk, d.info.Chunks = msg.Data, d.info.Chunks-1

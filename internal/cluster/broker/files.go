@@ -41,9 +41,13 @@ func (c *Conn) Upload(ctx context.Context, hash, path string) error {
 func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadCloser, error)) error {
 	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
 		info, err := RetryValue(ctx, c.JS, func(ctx context.Context) (*jetstream.ObjectInfo, error) { return files.GetInfo(ctx, hash) })
-		if err == nil && hasHash(info, hash) && time.Since(info.ModTime) > renewAfter {
+		stored := false
+		if err == nil && hasHash(info, hash) {
+			stored, err = c.hasChunks(ctx, info)
+		}
+		if stored && time.Since(info.ModTime) > renewAfter {
 			return files.UpdateMeta(ctx, hash, info.ObjectMeta) // starts its FileGrace again
-		} else if err == nil && hasHash(info, hash) || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
+		} else if stored || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
 			return err
 		}
 		content, err := open()
@@ -56,6 +60,13 @@ func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadClo
 		}
 		return err
 	})
+}
+
+// hasChunks reports whether the store has all of a file. Damage may have taken a part.
+func (c *Conn) hasChunks(ctx context.Context, info *jetstream.ObjectInfo) (bool, error) {
+	subject := "$O." + wire.FileBucket + ".C." + info.NUID
+	counts, err := CountMessages(ctx, c.JS, FileStream, subject)
+	return err == nil && counts[subject] == uint64(info.Chunks), err
 }
 
 func hasHash(info *jetstream.ObjectInfo, hash string) bool {
@@ -99,9 +110,31 @@ func (c *Conn) CopyFile(ctx context.Context, hash string, w io.Writer) error {
 		return err
 	})
 	if err == nil && hex.EncodeToString(sum.Sum(nil)) != hash {
-		return fmt.Errorf("the stored file %s does not match its hash; try again", hash)
+		return fmt.Errorf("%s does not match its hash: %w", hash, ErrFileDamaged)
 	}
 	return err
+}
+
+// VerifyFile reads a stored file, and fails with ErrFileDamaged unless it is whole.
+func (c *Conn) VerifyFile(ctx context.Context, hash string) error {
+	// Counting first spares the seconds that a download waits for a missing chunk.
+	err := c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
+		info, err := files.GetInfo(ctx, hash)
+		whole := false
+		if err == nil {
+			whole, err = c.hasChunks(ctx, info)
+		}
+		if err == nil && !whole {
+			if now, err := files.GetInfo(ctx, hash); err == nil && now.NUID == info.NUID { // it was not replaced meanwhile
+				return ErrFileDamaged
+			}
+		}
+		return nil // the download meets any other failure, and retries
+	})
+	if err != nil {
+		return err
+	}
+	return c.CopyFile(ctx, hash, io.Discard)
 }
 
 // GetObject is store.GetBytes, except that it returns when ctx is cancelled. The

@@ -42,11 +42,23 @@ func Embed(dir string, port *Port, log *slog.Logger) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{unlock: unlock, log: log}
-	if err := s.start(dir, port); err != nil {
+	if err := s.open(dir, port); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
+}
+
+// open checks the files before the server can change them, and then starts it.
+func (s *Server) open(dir string, port *Port) error {
+	damage, err := salvage(dir)
+	if err != nil {
+		return err
+	}
+	if err := s.start(dir, port); err != nil {
+		return err
+	}
+	return s.announce(damage)
 }
 
 // HasStore reports whether a server has been started on dir.
@@ -60,6 +72,8 @@ func (s *Server) start(dir string, port *Port) (err error) {
 		ServerName: "outflank", JetStream: true, StoreDir: dir, NoSigs: true, DontListen: port == nil,
 		// The default syncs every two minutes, long after a result is acknowledged.
 		SyncAlways: true,
+		// The default stops at three quarters of the free space, before any check or alert sees a full disk.
+		JetStreamMaxStore: 1 << 60,
 	}
 	var auth *authenticator
 	if port != nil {

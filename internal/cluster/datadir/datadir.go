@@ -20,13 +20,10 @@ import (
 // The format is in a file, because NATS changes a directory merely by starting on it.
 const formatFile = "format"
 
-// Lock creates dir if need be, keeps other processes out of it until unlock is
-// called, and marks it with this release's format. It refuses a later format.
+// Lock creates dir if need be, and keeps other processes out of it until unlock is called. It refuses a later format.
 func Lock(dir string) (unlock func(), err error) {
-	text, _ := textfile.Open(filepath.Join(dir, formatFile), 1) // the first release wrote no such file
-	format := strings.TrimSpace(text.Content)
-	if err := version.CheckFormat("the data directory "+dir, format); err != nil {
-		return nil, err
+	if err := version.CheckFormat("the data directory "+dir, readFormat(dir)); err != nil {
+		return nil, input.Errorf("%v\nIf no later release has used it, %s is damaged; delete that file", err, filepath.Join(dir, formatFile))
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, input.Errorf("cannot use the data directory: %v; choose another with --data", err)
@@ -39,17 +36,25 @@ func Lock(dir string) (unlock func(), err error) {
 		return nil, input.Errorf("the data directory %s is in use by another outflank process; wait for it, or choose another with --data\n"+
 			"If that is a coordinator, reach it with --nats URL --token-file %s", dir, token.File(dir, token.Admin))
 	}
-	unlock = func() { _ = lock.Unlock() } // the lock ends with the process in any case
-	if format != strconv.Itoa(version.StoreFormat) {
-		if err := writeFormat(dir); err != nil {
-			unlock()
-			return nil, err
-		}
-	}
-	return unlock, nil
+	return func() { _ = lock.Unlock() }, nil // the lock ends with the process in any case
 }
 
-func writeFormat(dir string) error {
+// readFormat returns "" if the file is missing, as with the first release, or holds no number. The log has the
+// format too, so a later store is still refused.
+func readFormat(dir string) string {
+	text, _ := textfile.Open(filepath.Join(dir, formatFile), 1)
+	format := strings.TrimSpace(text.Content)
+	if _, err := strconv.Atoi(format); err != nil {
+		return ""
+	}
+	return format
+}
+
+// Upgrade marks a locked directory with this release's format, so that earlier releases refuse it.
+func Upgrade(dir string) error {
+	if readFormat(dir) == strconv.Itoa(version.StoreFormat) {
+		return nil
+	}
 	return textfile.Replace(filepath.Join(dir, formatFile), 0o644, func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, version.StoreFormat)
 		return err

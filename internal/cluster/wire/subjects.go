@@ -6,10 +6,16 @@ package wire
 const (
 	LogStream  = "OUTFLANK_LOG"
 	LogPrefix  = "outflank.log." // + tournament id
+	MarkStream = "OUTFLANK_MARKS"
+	MarkPrefix = "outflank.mark." // + tournament id
 	RoomStream = "OUTFLANK_ROOMS"
 	RoomPrefix = "outflank.room." // + room id
 	JobStream  = "OUTFLANK_JOBS"
 	JobPrefix  = "outflank.job." // + assignment id
+
+	// DamageStream exists only while an embedded server's files have unrepaired damage, which it lists.
+	DamageStream  = "OUTFLANK_DAMAGE"
+	DamageSubject = "outflank.damage"
 
 	// FileBucket holds opening books and engines' files by hash.
 	FileBucket = "outflank-files"

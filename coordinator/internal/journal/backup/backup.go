@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/integrity"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -31,6 +32,10 @@ func Write(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int
 	if err != nil {
 		return 0, err
 	}
+	if err := integrity.RefuseKnownDamage(ctx, conn, log); err != nil {
+		return 0, err
+	}
+	defer func() { err = integrity.Explain(ctx, conn, err) }()
 	var ids []string
 	archive := zip.NewWriter(w)
 	add := func(name string, write func(io.Writer) error) error {

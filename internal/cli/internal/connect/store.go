@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"context"
 	"log/slog"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -9,6 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/datadir"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -54,7 +56,7 @@ func (f *Store) Replicas(conn *broker.Conn) (int, error) {
 // Embedded reports whether this process runs the NATS server itself, on the data directory.
 func (f *Store) Embedded() bool { return f.URL == "" }
 
-// Open connects to the store, and creates the data directory if it is missing.
+// Open connects to the store in order to write, and creates the data directory if it is missing.
 // No other process can reach an embedded server.
 func (f *Store) Open(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
 	return f.OpenAndListen(cmd, nil, log)
@@ -62,6 +64,71 @@ func (f *Store) Open(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func()
 
 // OpenAndListen is Open with an embedded server that accepts workers and clients on port.
 func (f *Store) OpenAndListen(cmd *cobra.Command, port *broker.Port, log *slog.Logger) (*broker.Conn, func(), error) {
+	conn, closeStore, err := f.open(cmd, log, func() (*broker.Server, error) {
+		server, err := broker.Embed(f.Data, port, log)
+		if err == nil && port != nil {
+			log.Info("NATS is listening", "url", server.URL(), "tokens", f.Data)
+		}
+		return server, err
+	})
+	if err != nil || !f.Embedded() {
+		return conn, closeStore, err
+	}
+	if err := datadir.Upgrade(f.Data); err != nil {
+		closeStore()
+		return nil, nil, err
+	}
+	warnOfDamage(cmd, conn, log)
+	return conn, closeStore, nil
+}
+
+// OpenExisting connects to a store that exists. One of an earlier format keeps it, unless something is written.
+func (f *Store) OpenExisting(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
+	conn, closeStore, err := f.OpenQuietly(cmd, log)
+	if err == nil && f.Embedded() {
+		warnOfDamage(cmd, conn, log)
+	}
+	return conn, closeStore, err
+}
+
+// OpenQuietly is OpenExisting without the warning about damage, for a command that reports damage itself.
+func (f *Store) OpenQuietly(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
+	conn, closeStore, err := f.open(cmd, log, func() (*broker.Server, error) {
+		if err := f.checkExists(); err != nil {
+			return nil, err
+		}
+		return broker.Embed(f.Data, nil, log)
+	})
+	if err != nil || !f.Embedded() {
+		return conn, closeStore, err
+	}
+	return conn, func() {
+		if coordinator.HasCurrentFormat(context.WithoutCancel(cmd.Context()), conn) {
+			_ = datadir.Upgrade(f.Data) // earlier releases also refuse the log itself
+		}
+		closeStore()
+	}, nil
+}
+
+// OpenUntouched is OpenQuietly for reading only, and changes no byte of a data directory.
+func (f *Store) OpenUntouched(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
+	return f.open(cmd, log, func() (*broker.Server, error) {
+		if err := f.checkExists(); err != nil {
+			return nil, err
+		}
+		return broker.EmbedCopy(f.Data, log)
+	})
+}
+
+func (f *Store) checkExists() error {
+	if !broker.HasStore(f.Data) {
+		return input.Errorf("%s is not a data directory; name one with --data, or a running coordinator with --nats", f.Data)
+	}
+	return nil
+}
+
+// open dials the server of --nats, or else connects to the one that embed starts.
+func (f *Store) open(cmd *cobra.Command, log *slog.Logger, embed func() (*broker.Server, error)) (*broker.Conn, func(), error) {
 	if !f.Embedded() {
 		for _, other := range []string{"data", "listen"} {
 			if cmd.Flags().Changed(other) {
@@ -74,7 +141,7 @@ func (f *Store) OpenAndListen(cmd *cobra.Command, port *broker.Port, log *slog.L
 		}
 		return conn, conn.Close, nil
 	}
-	server, err := broker.Embed(f.Data, port, log)
+	server, err := embed()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -83,18 +150,14 @@ func (f *Store) OpenAndListen(cmd *cobra.Command, port *broker.Port, log *slog.L
 		server.Close()
 		return nil, nil, err
 	}
-	if port != nil {
-		log.Info("NATS is listening", "url", server.URL(), "tokens", f.Data)
-	}
 	return conn, func() { conn.Close(); server.Close() }, nil
 }
 
-// OpenExisting is Open, but refuses a data directory that holds no store.
-func (f *Store) OpenExisting(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
-	if f.Embedded() && !broker.HasStore(f.Data) {
-		return nil, nil, input.Errorf("%s is not a data directory; name one with --data, or a running coordinator with --nats", f.Data)
+// warnOfDamage tells of damaged files even if the command will use only tournaments that are sound.
+func warnOfDamage(cmd *cobra.Command, conn *broker.Conn, log *slog.Logger) {
+	if damage := coordinator.FileDamage(cmd.Context(), conn); damage != nil {
+		log.Warn(damage.Error())
 	}
-	return f.Open(cmd, log)
 }
 
 // OpenForAllTournaments is OpenExisting for a command that sends requests to a
@@ -116,6 +179,7 @@ func (f *Store) openWithCoordinator(cmd *cobra.Command, options coordinator.Opti
 	if err != nil || !f.Embedded() {
 		return conn, closeStore, err
 	}
+	options.Offline = true
 	options.Idle, options.Log, options.Metrics = report.Stopped, log, prometheus.NewRegistry()
 	c, err := coordinator.Start(cmd.Context(), conn, options)
 	if err != nil {

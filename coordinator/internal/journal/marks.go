@@ -1,0 +1,139 @@
+package journal
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+)
+
+// markEvery is how often a tournament that is taking games is marked. Marking every append would double the
+// writes to disk.
+const markEvery = time.Second
+
+// endMark says how far a tournament's log has reached. It is kept in another stream, since the log cannot show
+// that its own end is missing. It is written after the entry, so a kill can leave it behind but never ahead.
+type endMark struct {
+	Name string `json:"name,omitempty"`
+	Last uint64 `json:"last,omitempty"`
+	// Deleted stays for good, since damage can bring deleted entries back.
+	Deleted bool `json:"deleted,omitempty"`
+	// Repairing has the positions of the entries that a repair is copying, until it has finished.
+	Repairing *span `json:"repairing,omitempty"`
+}
+
+// span is the positions of the log from First to Last.
+type span struct {
+	First uint64 `json:"first"`
+	Last  uint64 `json:"last"`
+}
+
+func (l *Log) markStream(ctx context.Context) (jetstream.Stream, error) {
+	return broker.RetryValue(ctx, l.js, func(ctx context.Context) (jetstream.Stream, error) { return l.js.Stream(ctx, wire.MarkStream) })
+}
+
+func (l *Log) createMarks(ctx context.Context) error {
+	_, err := l.markStream(ctx)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		_, err = broker.RetryValue(ctx, l.js, func(ctx context.Context) (jetstream.Stream, error) {
+			return l.js.CreateStream(ctx, jetstream.StreamConfig{
+				Name: wire.MarkStream, Subjects: []string{wire.MarkPrefix + "*"}, MaxMsgsPerSubject: 1, Replicas: l.stream.CachedInfo().Config.Replicas,
+			})
+		})
+	}
+	if err != nil {
+		return fmt.Errorf("creating the log's marks: %w", err)
+	}
+	return nil
+}
+
+func (l *Log) writeMark(ctx context.Context, id string, m endMark, options ...jetstream.PublishOpt) error {
+	if err := l.upgrade(ctx); err != nil {
+		return err
+	}
+	// Play waits for this write, and goes on without it, so it gets less time than an append.
+	ctx, cancel := context.WithTimeout(ctx, timeout/4)
+	defer cancel()
+	data, _ := json.Marshal(m) // it has only strings and numbers
+	if _, err := l.js.Publish(ctx, wire.MarkPrefix+id, data, options...); err != nil {
+		return fmt.Errorf("marking the log's end: %w", err)
+	}
+	return nil
+}
+
+// readMark returns the zero endMark for a tournament that has none, as in a store of format 3 or earlier.
+func (l *Log) readMark(ctx context.Context, id string) (m endMark, err error) {
+	stream, err := l.markStream(ctx)
+	var msg *jetstream.RawStreamMsg
+	if err == nil {
+		msg, err = broker.RetryValue(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+			return stream.GetLastMsgForSubject(ctx, wire.MarkPrefix+id)
+		})
+	}
+	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrMsgNotFound) {
+		return m, nil
+	} else if err != nil {
+		return m, fmt.Errorf("reading the log's marks: %w", err)
+	}
+	_ = json.Unmarshal(msg.Data, &m) // an unreadable mark proves nothing, like a missing one
+	return m, nil
+}
+
+// readMarks returns all marks by tournament id.
+func (l *Log) readMarks(ctx context.Context) (map[string]endMark, error) {
+	marks := map[string]endMark{}
+	return marks, broker.EachMessage(ctx, l.js, wire.MarkStream, func(msg *jetstream.RawStreamMsg) error {
+		var m endMark
+		if json.Unmarshal(msg.Data, &m) == nil {
+			marks[strings.TrimPrefix(msg.Subject, wire.MarkPrefix)] = m
+		}
+		return nil
+	})
+}
+
+func (l *Log) purgeMarks(ctx context.Context, id string) error {
+	stream, err := l.markStream(ctx)
+	if err == nil {
+		err = stream.Purge(ctx, jetstream.WithPurgeSubject(wire.MarkPrefix+id))
+	}
+	if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+		return fmt.Errorf("deleting the log's marks: %w", err)
+	}
+	return nil
+}
+
+// MarkAll gives the store this release's format, marks the tournaments that have no mark, and finishes any
+// deletion that was interrupted.
+func (l *Log) MarkAll(ctx context.Context) error {
+	if err := l.upgrade(ctx); err != nil {
+		return err
+	}
+	list, err := l.list(ctx)
+	if err != nil {
+		return err
+	}
+	for _, t := range list {
+		if t.mark.Deleted && t.entries > 0 {
+			if err := l.purge(ctx, t.id); err != nil {
+				return err
+			}
+		} else if !t.marked {
+			last, err := l.Last(ctx, t.id)
+			if err != nil {
+				return err
+			}
+			// The store works without the mark, and must open on a full disk.
+			if l.writeMark(ctx, t.id, endMark{Name: t.name, Last: last.Position}, jetstream.WithExpectLastSequencePerSubject(0)) != nil {
+				break
+			}
+		}
+	}
+	return nil
+}
