@@ -33,8 +33,8 @@ func NewSolve(read func(cmd *cobra.Command, path string) (name string, problems 
 
 A line has 64 squares from a1 (X black, O white, - empty), a space, and X or O
 to move. The score is that side's final lead under perfect play, with the empty
-squares going to the winner. Scores after a semicolon, such as "; G8:+18", are
-checked against the result.
+squares going to the winner. A score after the position, such as "+18" or
+"; G8:+18", is checked against the result.
 
 A position with 20 empty squares takes a fraction of a second, and each further
 square more than doubles that. On one thread the move and the node count are
@@ -76,8 +76,8 @@ the same every time; on several, only the score is.`,
 					return err
 				}
 				if i := slices.IndexFunc(g.Scores, found.contradicts); i >= 0 {
-					fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s:%d: the file gives %v %+d, but perfect play gives %s %+d\n",
-						name, g.Place, g.Scores[i].Move, g.Scores[i].Lead, found.Move, found.Score)
+					fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s:%d: the file gives %s, but perfect play gives %s %+d\n",
+						name, g.Place, scoreText(g.Scores[i]), found.Move, found.Score)
 				}
 			}
 			return out.finish()
@@ -137,7 +137,14 @@ func moveName(p board.Position, move board.Square) string {
 // The file may score only some of the moves, so a lower score for another move is
 // no contradiction.
 func (s solution) contradicts(given record.Score) bool {
-	return given.Lead > s.Score || given.Lead < s.Score && given.Move.String() == s.Move
+	return given.Lead > s.Score || given.Lead < s.Score && (given.Move == record.BestMove || given.Move.String() == s.Move)
+}
+
+func scoreText(s record.Score) string {
+	if s.Move == record.BestMove {
+		return fmt.Sprintf("%+d", s.Lead)
+	}
+	return fmt.Sprintf("%v %+d", s.Move, s.Lead)
 }
 
 type solutionWriter interface {

@@ -1,5 +1,5 @@
-// Package record reads and writes records of games: transcripts, OBF, GGF, PGN and
-// WTHOR.
+// Package record reads and writes records of games: transcripts, OBF, GGF, PGN, SGF
+// and WTHOR.
 //
 // The Read functions stream their input, and check every move against the rules.
 // They yield either a new Game or an error. After an *Error they go on with the

@@ -45,6 +45,7 @@ func fuzzText(f *testing.F, read reader, seeds map[string][]string) {
 
 func FuzzGGF(f *testing.F) { fuzzText(f, record.ReadGGF, ggfCases) }
 func FuzzPGN(f *testing.F) { fuzzText(f, record.ReadPGN, pgnCases) }
+func FuzzSGF(f *testing.F) { fuzzText(f, record.ReadSGF, sgfCases) }
 func FuzzOBF(f *testing.F) { fuzzText(f, record.ReadOBF, obfCases) }
 
 func FuzzWTHOR(f *testing.F) {

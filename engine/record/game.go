@@ -36,6 +36,10 @@ type Game struct {
 	// Tags holds the record's other facts under their PGN names, such as Site and
 	// BlackElo.
 	Tags []Tag
+
+	// ScoreOrder says how the result was read, if the record names White first. Writers
+	// ignore it.
+	ScoreOrder ScoreOrder
 }
 
 // Note is the time, evaluation and search depth that a record gives for a move.
@@ -51,9 +55,12 @@ type Tag struct{ Name, Value string }
 
 // Score is the mover's final lead in discs after a move and perfect play.
 type Score struct {
-	Move board.Square
+	Move board.Square // or BestMove
 	Lead int
 }
+
+// BestMove is the Move of a Score that is given for a position, without a move.
+const BestMove board.Square = 64
 
 // Loss is a part of a game that a format cannot hold.
 type Loss struct {

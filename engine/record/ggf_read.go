@@ -200,11 +200,8 @@ func (g *ggfParser) move(side board.Colour, value string) error {
 		}
 		return g.pass()
 	}
-	if err := g.play(move); err != nil {
+	if err := g.playAs(side, move); err != nil {
 		return err
-	}
-	if g.position.Turn == side {
-		return fmt.Errorf("move %d, %v, is given to %v, but it is %v's turn", len(g.moves), move, side, side.Opponent())
 	}
 	note, ok := ggfNote(rest)
 	if !ok {

@@ -14,7 +14,8 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// ReadPGN reads Portable Game Notation. Comments and variations are left out.
+// ReadPGN reads Portable Game Notation. Comments and variations are left out. If
+// the White tag comes before the Black tag, the result is read by Game.ChooseScoreOrder.
 func ReadPGN(r io.Reader) iter.Seq2[*Game, error] {
 	var g *pgnParser
 	return readRecords(r, func(s *scanner) (*Game, error) {
@@ -43,6 +44,9 @@ type pgnParser struct {
 	margin   *int
 	err      error // the first mistake
 	overlong bool
+
+	result     string // as it is written
+	whiteFirst bool   // the White tag comes before the Black tag
 }
 
 func (g *pgnParser) keepFirstError(line int, err error) {
@@ -58,6 +62,9 @@ func (g *pgnParser) read() {
 	g.Moves = g.moves
 	if g.margin != nil && g.HasResult {
 		g.Margin, g.HasMargin = *g.margin, true
+	}
+	if g.whiteFirst {
+		g.ChooseScoreOrder(g.result)
 	}
 	g.overlong = g.s.recordBytes >= maxRecordBytes
 	// Comments after the result must not be read as the start of another game.
@@ -149,12 +156,13 @@ func (g *pgnParser) setTag(name, value string) (err error) {
 			g.Date = value
 		}
 	case "black":
-		g.Black = value
+		g.Black, g.whiteFirst = value, g.seen["white"]
 	case "white":
 		g.White = value
 	case "pair":
 		g.Pair = value
 	case "result":
+		g.result = value
 		return g.SetResult(value)
 	case "margin":
 		lead, err := strconv.Atoi(value)
@@ -234,6 +242,9 @@ func (g *pgnParser) setFinalResult(word string) error {
 	}
 	if g.HasResult && (g.Result != last.Result || g.HasMargin && last.HasMargin && g.Margin != last.Margin) {
 		return fmt.Errorf("the moves end in %s, but the Result tag says otherwise", word)
+	}
+	if !g.HasResult {
+		g.result = word
 	}
 	g.Margin, g.HasMargin = cmp.Or(g.Margin, last.Margin), g.HasMargin || last.HasMargin
 	g.setScore(last.Result)

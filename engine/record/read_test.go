@@ -92,8 +92,50 @@ var pgnCases = map[string][]string{
 }
 
 var obfCases = map[string][]string{
+	obfStart[:64] + "\nBlack\nA title\n" + obfStart + " 60 +2":            {"1 /", "4 /"},
 	"% title\n\n" + obfStart + "; F5:+0; note;\n" + obfStart + " % start": {"3 /", "4 /"},
 	obfStart[1:] + ";\n" + obfStart + "; A1:+2;\n" + obfStart + "; F5:99": {"error 1: the position has 64", "error 2: a1 has a score", "error 3: the score of f5"},
+}
+
+var sgfCases = map[string][]string{
+	"(;FF[4]GM[2]SZ[8]PB[a\\]]PW[b]RE[W+18]C[(;x)]\n;B[fe];W[df])\n(;RE[0];B[f5])": {"1 a]/b f5d6 0 -18", "3 / f5 0.5"},
+	"(;RE[B+R];B[fe](;W[df](;B[cc])(;B[aa]))(;W[ff]))(;RE[Void])":                  {"1 / f5d6c3 1 resign", "1 /"},
+	"(;B[dc];W[cc];B[bc];W[bb];B[fe];W[ac];B[aa];W[ca];B[];W[ec])":                 {"1 / " + earlyPass + "e3"},
+	"(;AB[dd][ee]AW[de][ed];B[ec])(;AB[de:fe];W[df])(;PL[W];W[ec])":                {"1 / e3", "1 / d6", "1 / e3"},
+	"(;GM[1](;B[aa])(;B[bb]))\n(;SZ[10])\n(;W[fe])\n(;B[zz])\n(;)\n(;C[])x\n(;B[fe]": {
+		"error 1: the game is GM[1]", "error 2: the board size is 10", "error 3: move 1, f5, is given to white", `error 4: "zz" is not`,
+		"error 5: the game is empty", "6 /", `error 6: "x`, "error 7: the game is cut off",
+	},
+}
+
+func TestSGFDialectsAndDamage(t *testing.T) { expectOutlines(t, record.ReadSGF, sgfCases) }
+
+func TestLayoutsOfTestSuites(t *testing.T) {
+	squares := obfStart[:64]
+	for text, want := range map[string]string{
+		squares + " X +18":          "1 black [{?? 18}];",
+		squares + " O 10":           "1 white [{?? 10}];",
+		squares + "\tWhite\t60\t-2": "1 white [{?? -2}];",
+		squares + " Black 60":       "1 black [];",
+		squares + ",black,60,F5,+2": "1 black [{f5 2}];",
+		squares + " Black; F5:+0":   "1 black [{f5 0}];",
+		squares + " Black 14 +18":   "1: the line counts 14 empty squares, but the position has 60;",
+		squares + " X +70":          `1: the score of the position is "+70", not a number from -64 to +64;`,
+		squares + "\nWhite\n\nBook 1\n" + squares + "\nBlack to move\nBook 2": "1 white [];5 black [];",
+		squares + "\n" + obfStart: "1: the position has 64 characters, not the 64 squares of an 8x8 board and X or O to move;2 black [];",
+	} {
+		var got strings.Builder
+		for g, err := range record.ReadOBF(strings.NewReader(text)) {
+			if err != nil {
+				fmt.Fprintf(&got, "%v;", err)
+			} else {
+				fmt.Fprintf(&got, "%d %v %v;", g.Place, g.Start.Turn, g.Scores)
+			}
+		}
+		if got.String() != want {
+			t.Errorf("%q: got %s, want %s", text, &got, want)
+		}
+	}
 }
 
 func TestGGFDialectsAndDamage(t *testing.T) { expectOutlines(t, record.ReadGGF, ggfCases) }
@@ -171,11 +213,12 @@ func TestResults(t *testing.T) {
 	for want, spellings := range map[string][]string{
 		"1":            {"1", "1.0", "1,00", "1-0", "1 – 0", "1:0", "2-0", "Black", "1.00E+00", "1,0-0,0"},
 		"0.5":          {"0.5", "0,5", ".5", "½", "1/2", "½-½", "½ : ½", "1/2-1/2", "0,5-0,5", "draw", "1-1", "5e-1"},
-		"0":            {"0", "0.0", "0-1", "white"},
+		"0":            {"0", "0.0", "0-1", "white", "W+R", "w+Time", "W+", "White wins"},
 		"1 +4":         {"34-30", "34 : 30", "B+4"},
 		"0 -54":        {"5-59", "05-59", "w+54"},
-		"0.5 +0":       {"32-32"},
-		"1 +13":        {"13-0"},
+		"0.5 +0":       {"32-32", "31-31"},
+		"1 +64":        {"13-0", "43-0", "B+64.0"},
+		"0 -8":         {"28-35", "２８－３６"},
 		"none":         {"", "*", "?", "0-0"},
 		"a date":       {"Jan-00", "02-Jan", "1-Feb", "Dec-52", "01. Feb", "1/2/2024", "01.02.2024", "2000-01-01", "45659", "01:00", "12-01", "34:30:00"},
 		"not a result": {"2", "-1", "+1", "0.75", "1-2", "60-40", "NaN", "1-0-", "0x1p0", "#N/A", "1-½", "b+65"},

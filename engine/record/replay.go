@@ -27,6 +27,17 @@ func (r *replay) play(move board.Square) error {
 	return nil
 }
 
+// playAs is play for a record that says whose move it is.
+func (r *replay) playAs(side board.Colour, move board.Square) error {
+	if err := r.play(move); err != nil {
+		return err
+	}
+	if r.position.Turn == side {
+		return fmt.Errorf("move %d, %v, is given to %v, but it is %v's turn", len(r.moves), move, side, side.Opponent())
+	}
+	return nil
+}
+
 func (r *replay) pass() error {
 	if r.position.Moves() != 0 {
 		return fmt.Errorf("%v cannot pass here, because it has a move", r.position.Turn)
@@ -40,6 +51,11 @@ func (r *replay) pass() error {
 func (r *replay) step(text string) (int, error) {
 	if move, ok := board.ParseSquare(text[:min(2, len(text))]); ok {
 		return 2, r.play(move)
+	}
+	if sign := strings.IndexByte("+-", text[0]); sign >= 0 {
+		if move, ok := board.ParseSquare(text[1:min(3, len(text))]); ok {
+			return 3, r.playAs(board.Colour(sign), move)
+		}
 	}
 	if n := passLength(text); n > 0 {
 		return n, r.pass()

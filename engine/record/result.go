@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // fewestDiscs is the number of discs after the shortest possible game. Two numbers
@@ -13,7 +15,7 @@ import (
 const fewestDiscs = 13
 
 var (
-	resultSpelling = strings.NewReplacer(" ", "", "–", "-", "—", "-", "−", "-", "‑", "-", ":", "-", ",", ".", "½", "0.5", "1/2", "0.5")
+	resultSpelling = strings.NewReplacer(" ", "", "\u00a0", "", "–", "-", "—", "-", "−", "-", "‑", "-", "ー", "-", ":", "-", ",", ".", "½", "0.5", "1/2", "0.5")
 	dateOrTime     = regexp.MustCompile(`^(\d{1,2}[-./ ]+\pL{3,}.*|\pL{3,}[-./ ]+\d+.*|\d+([-./:] ?\d+){2}.*|0\d[-./:]\d\d|\d\d[-./:]0\d|\d{4}-\d\d|\d{5})$`)
 )
 
@@ -21,12 +23,13 @@ var (
 //
 //   - Black's score: 1, 0, 0.5, 0,5, ½ or 1/2;
 //   - both scores: 1-0, 0:1, ½-½, 1/2-1/2 or 2-0;
-//   - both disc counts, which give the margin too: 34-30;
+//   - both disc counts, which give the margin too: 34-30. Empty squares go to the winner;
 //   - black, white or draw, or B+4 or W+4;
-//   - none: nothing, *, ? or 0-0.
+//   - B+R, B+T or B+F, a win by resignation, time or forfeit, which sets Termination if that is empty;
+//   - none: nothing, *, ?, void or 0-0.
 func (g *Game) SetResult(text string) error {
 	g.Result, g.Margin, g.HasResult, g.HasMargin = 0, 0, false, false
-	if g.readResult(text) || g.readResult(resultSpelling.Replace(strings.ToLower(strings.TrimSpace(text)))) {
+	if g.readResult(text) || g.readResult(resultSpelling.Replace(foldResult(text))) {
 		return nil
 	}
 	if dateOrTime.MatchString(strings.TrimSpace(text)) {
@@ -35,23 +38,42 @@ func (g *Game) SetResult(text string) error {
 	return fmt.Errorf("%.30q is not a result; write Black's score (1, 0.5 or 0), 1-0, ½-½, 0-1, or the discs of an 8x8 board such as 34-30", text)
 }
 
+// foldResult puts a result in lower case, and its full-width characters in ASCII.
+func foldResult(text string) string {
+	return strings.ToLower(strings.TrimSpace(width.Fold.String(text)))
+}
+
+// winEndings maps what may follow B+ or W+, other than a margin, to a Termination.
+var winEndings = map[string]string{
+	"": "", "r": "resign", "resign": "resign", "resignation": "resign", "t": "time", "time": "time", "f": "forfeit", "forfeit": "forfeit",
+}
+
+// readWin reads the rest of a result that starts with B+, for sign 1, or W+, for sign -1.
+func (g *Game) readWin(sign int, how string) bool {
+	if ending, ok := winEndings[how]; ok {
+		g.Termination = cmp.Or(g.Termination, ending)
+		return g.setScore(scoreOf(sign))
+	}
+	whole, fraction, _ := strings.Cut(how, ".")
+	discs, ok := parseDiscs(whole)
+	return ok && strings.Trim(fraction, "0") == "" && g.setMargin(sign*discs)
+}
+
 func (g *Game) readResult(text string) bool {
 	switch text {
-	case "1", "1-0", "2-0", "black", "b":
+	case "1", "1-0", "2-0", "black", "b", "blackwins", "blackwon":
 		return g.setScore(1)
-	case "0", "0-1", "0-2", "white", "w":
+	case "0", "0-1", "0-2", "white", "w", "whitewins", "whitewon":
 		return g.setScore(0)
-	case "0.5", "0,5", "1/2-1/2", "½-½", "0.5-0.5", "1-1", "draw", "=":
+	case "0.5", "0,5", "1/2-1/2", "½-½", "0.5-0.5", "1-1", "draw", "drawn", "tie", "=":
 		return g.setScore(0.5)
-	case "", "*", "?", "-", "0-0":
+	case "", "*", "?", "-", "0-0", "void":
 		return true
 	}
-	if side, lead, ok := strings.Cut(text, "+"); ok && (side == "b" || side == "w") {
-		discs, ok := parseDiscs(lead)
-		if side == "w" {
-			discs = -discs
-		}
-		return ok && g.setMargin(discs)
+	if how, ok := strings.CutPrefix(text, "b+"); ok {
+		return g.readWin(1, how)
+	} else if how, ok := strings.CutPrefix(text, "w+"); ok {
+		return g.readWin(-1, how)
 	}
 	left, right, both := strings.Cut(text, "-")
 	if !both || strings.HasSuffix(left, "e") {
@@ -68,7 +90,7 @@ func (g *Game) readResult(text string) bool {
 	// With a leading zero the counts must add up to 64: 05-59 is a score, but 12-01 is
 	// a date.
 	padded := len(left) > 1 && left[0] == '0' || len(right) > 1 && right[0] == '0'
-	return okBlack && okWhite && (b+w == 64 || b+w >= fewestDiscs && b+w < 64 && !padded) && g.setMargin(b-w)
+	return okBlack && okWhite && (b+w == 64 || b+w >= fewestDiscs && b+w < 64 && !padded) && g.setMargin(b-w+cmp.Compare(b, w)*(64-b-w))
 }
 
 var decimal = regexp.MustCompile(`^(\d|\d?\.\d+(e[-+]?\d+)?|\de[-+]?\d+)$`)

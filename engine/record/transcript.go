@@ -29,7 +29,8 @@ func FormatTranscript(moves []board.Square) string {
 // ParseTranscript plays a transcript such as "f5d6c3" or "1. F5 D6 2. C3" from
 // start. It returns the moves, passes left out, and the position after the
 // last of them. A pass may be left out or written as pass, pa, ps or --, but
-// only where it is forced. The error is a *TranscriptError.
+// only where it is forced. A move may have its player's sign, as in Logistello's
+// "+f5-d6". The error is a *TranscriptError.
 func ParseTranscript(start board.Position, text string) ([]board.Square, board.Position, error) {
 	r, last := replay{position: start}, start
 	for at := skipSeparators(text, 0); at < len(text); at = skipSeparators(text, at) {

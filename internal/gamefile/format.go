@@ -13,23 +13,31 @@ import (
 // Extensions lists the formats that are read and written, for a user to see.
 const Extensions = ".jsonl, .csv, .tsv, .txt, .ggf, .pgn or .wtb"
 
+// ReadOnlyExtensions lists the formats that are only read.
+const ReadOnlyExtensions = ".json, .sgf, .gam, .obf or .pos"
+
 // format is a file format, with its reader and writer.
 type format struct {
 	names  []string // the usual extension, then its synonyms
 	binary bool
+	strict bool // a book with this extension is never read as lines of moves
 	read   func(*fileReader, io.Reader) error
 	write  func(*fileWriter, Source) error // nil for a format that can only be read
 }
 
 var formats = []format{
 	{names: []string{"jsonl", "ndjson"}, read: readJSONL, write: writeJSONL},
+	{names: []string{"json"}, read: readJSON},
 	{names: []string{"csv"}, read: readTable, write: writeTable(',')},
 	{names: []string{"tsv", "tab"}, read: readTable, write: writeTable('\t')},
 	{names: []string{"txt", "transcript", "transcripts"}, read: readText, write: writeTranscripts},
-	{names: []string{"ggf"}, read: readRecords(record.ReadGGF), write: writeRecords("GGF", record.AppendGGF)},
-	{names: []string{"pgn"}, read: readRecords(record.ReadPGN), write: writeRecords("PGN", record.AppendPGN)},
+	{names: []string{"ggf"}, read: readRecords(record.ReadGGF), write: writeRecords("GGF", record.AppendGGF), strict: true},
+	{names: []string{"pgn"}, read: readRecords(record.ReadPGN), write: writeRecords("PGN", record.AppendPGN), strict: true},
 	{names: []string{"wtb", "wthor"}, read: readWTHOR, write: writeWTHOR, binary: true},
-	{names: []string{"obf"}, read: readRecords(record.ReadOBF)},
+	{names: []string{"obf"}, read: readRecords(record.ReadOBF), strict: true},
+	{names: []string{"pos"}, read: readRecords(record.ReadOBF)},
+	{names: []string{"sgf"}, read: readRecords(record.ReadSGF)},
+	{names: []string{"gam"}, read: readTranscripts},
 }
 
 // chooseFormat returns the format called name or, if name is empty, the format of the

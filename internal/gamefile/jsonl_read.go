@@ -20,6 +20,9 @@ import (
 
 func readJSONL(r *fileReader, in io.Reader) error {
 	text := newLineReader(in)
+	if arrayOfObjects.Match(text.top()) {
+		return readJSON(r, text.Reader)
+	}
 	var g Game
 	var fields jsonObject
 	return r.eachLine(text, func(line []byte) error {
@@ -28,7 +31,7 @@ func readJSONL(r *fileReader, in io.Reader) error {
 			return nil
 		}
 		g = Game{namesClean: true}
-		return r.deliver(text.number, &g, r.parseLine(&g, &fields, line))
+		return r.deliver(text.number, &g, r.parseObject(text.number, &g, &fields, line))
 	})
 }
 
@@ -39,21 +42,40 @@ type jsonObject struct {
 	others [][2]gjson.Result
 }
 
-func (r *fileReader) parseLine(g *Game, o *jsonObject, line []byte) error {
+func (o *jsonObject) namesWhiteFirst() bool {
+	return o.known[white].Exists() && o.known[white].Index < o.known[black].Index
+}
+
+func (o *jsonObject) winner() string {
+	for _, field := range o.others {
+		if field[0].Str == "winner" {
+			return field[1].String()
+		}
+	}
+	return ""
+}
+
+func (r *fileReader) parseObject(place int, g *Game, o *jsonObject, line []byte) error {
 	if line[0] != '{' {
 		return fmt.Errorf("%.20q is not a JSON object; the file should have one on each line", line)
 	}
-	if r.ResultsOnly && o.collectHead(line) {
+	if r.ResultsOnly && o.collectHead(line) && !o.namesWhiteFirst() {
 		return r.parseResult(g, o)
 	}
 	if !gjson.ValidBytes(line) {
 		return fmt.Errorf("the line is not one whole JSON object: %w", cmp.Or(json.Unmarshal(line, new(any)), io.ErrUnexpectedEOF))
 	}
 	o.collect(string(line))
-	if err := r.parseResult(g, o); err != nil || r.ResultsOnly && g.HasMargin {
+	if err := r.parseResult(g, o); err != nil || r.ResultsOnly && g.HasMargin && !o.namesWhiteFirst() {
 		return err
 	}
-	if err := g.setPlay(o.known[rules].Str, o.known[start].Str, o.known[moves].Str); err != nil || r.ResultsOnly {
+	if err := g.setPlay(o.known[rules].Str, o.known[start].Str, o.known[moves].String()); err != nil {
+		return err
+	}
+	if o.namesWhiteFirst() {
+		g.ChooseScoreOrder(scalarText(&o.known[result]))
+	}
+	if err := r.setWinner(place, g, o.winner()); err != nil || r.ResultsOnly {
 		return err
 	}
 	g.Event, g.Date = o.known[event].String(), o.known[date].String()
@@ -93,7 +115,7 @@ func (r *fileReader) parseResult(g *Game, o *jsonObject) (err error) {
 	for c := range columnCount {
 		v := &o.known[c]
 		mustBeText := c == rules || c == start || c == moves
-		if v.Type == gjson.JSON || v.IsBool() || mustBeText && v.Type == gjson.Number {
+		if v.Type == gjson.JSON && (c != moves || !v.IsArray()) || v.IsBool() || mustBeText && v.Type == gjson.Number {
 			return fmt.Errorf("%s cannot be %.20s", columnNames[c], v.Raw)
 		}
 	}

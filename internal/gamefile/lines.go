@@ -20,6 +20,12 @@ func newLineReader(in io.Reader) *lineReader {
 	return &lineReader{Reader: bufio.NewReaderSize(in, maxRecordBytes)}
 }
 
+// top returns the next maxTitleBytes of the text, without consuming them.
+func (in *lineReader) top() []byte {
+	top, _ := in.Peek(maxTitleBytes) // the next read meets any error again
+	return top
+}
+
 // eachLine calls visit with each line, its line end included, until visit fails. The
 // line is valid until the next read. A line that is too long counts as a damaged
 // record.

@@ -10,12 +10,19 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
+// listPunctuation turns the inside of a list, as JSON or Python writes it, into a
+// transcript.
+var listPunctuation = strings.NewReplacer(`"`, "", "'", "", "null", "pass", "None", "pass")
+
 // setPlay sets the rules, the start and the moves from their text. Any of the three
 // may be empty.
 func (g *Game) setPlay(rules, start, moves string) (err error) {
 	g.Rules = board.Rules(strings.ToLower(strings.TrimSpace(rules)))
 	if g.Rules != "" && g.Rules != board.Othello && g.Rules != board.Reversi {
 		return fmt.Errorf("the rules are %.20q, not othello or reversi", rules)
+	}
+	if strings.HasPrefix(moves, "[") && strings.HasSuffix(moves, "]") {
+		moves = listPunctuation.Replace(moves[1 : len(moves)-1])
 	}
 	if start == "" {
 		start, moves = cutPosition(moves)
@@ -50,7 +57,7 @@ func cutPosition(text string) (position, moves string) {
 // rulesOfMoves infers the rules from the first move, which is in the centre only under
 // reversi.
 func rulesOfMoves(moves string) board.Rules {
-	moves = strings.TrimLeft(moves, "1. \t")
+	moves = strings.TrimLeft(moves, "1. \t\n")
 	if first, ok := board.ParseSquare(moves[:min(2, len(moves))]); ok && board.Reversi.Start().Moves()&first.Bit() != 0 {
 		return board.Reversi
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
@@ -37,6 +38,7 @@ func Read(path string, o Options, visit func(*Game) error) (warnings []string, e
 		return nil, err
 	}
 	r := &fileReader{Options: o, warningSummary: warningSummary{file: "stdin", unit: "line"}, path: path, visit: visit, names: nameCache{}}
+	r.accept = r.acceptInOrder
 	in := o.Stdin
 	if path != "-" {
 		r.file = path
@@ -54,19 +56,27 @@ func Read(path string, o Options, visit func(*Game) error) (warnings []string, e
 	} else {
 		err = r.readDecoded(f, in)
 	}
+	if err == nil {
+		err = r.releaseHeld()
+	}
 	if err == nil && r.place == 0 {
 		r.warnAboutFile("it holds no games")
 	}
 	return r.warningLines(), err
 }
 
-// fileReader is the state of one call of Read.
+// fileReader is the state of one call of Read or ReadBook.
 type fileReader struct {
 	Options
 	warningSummary
 	path  string
 	visit func(*Game) error
 	names nameCache
+	order scoreOrder
+	// accept takes each record, or the reason why it cannot be parsed.
+	accept func(place int, g *Game, damage error) error
+	// lineRules are the rules of lines of moves, or empty if their first move tells.
+	lineRules board.Rules
 }
 
 // readDecoded reads a text format, after decoding the file to UTF-8 and refusing one
@@ -90,9 +100,15 @@ func (r *fileReader) readDecoded(f *format, in io.Reader) error {
 	return err
 }
 
-// deliver passes the game at a place in the file to the visitor. If the record could
-// not be parsed, damage says why, and deliver fails or, under SkipBad, warns.
+// deliver passes on the game at a place in the file. If the record could not be parsed,
+// damage says why.
 func (r *fileReader) deliver(place int, g *Game, damage error) error {
+	r.place = place
+	return r.accept(place, g, damage)
+}
+
+// acceptGame completes a game and visits it. On damage it fails or, under SkipBad, warns.
+func (r *fileReader) acceptGame(place int, g *Game, damage error) error {
 	r.place = place
 	if damage == nil {
 		g.Place, damage = place, r.completeGame(g)

@@ -64,7 +64,7 @@ func utf16(text string) string {
 var sameTable = []string{
 	"black,white,result\nJosé,Ann,1\nAnn,José,0.5",
 	"\ufeffsep=;\r\nBlack;White;Result\r\nJosé;Ann;1,0\r\n;;\r\nAnn;José;0,5\r\n\x1a",
-	"Club night, 3 May\n\"Black, white\",,\n,,\n,Result,Round,White (name),BLACK\n,1-0,1,Ann,José\n\n,½-½,2,José,Ann\n",
+	"Club night, 3 May\n\"Black, white\",,\n,,\n,Result,Round,White (name),BLACK\n,0-1,1,Ann,José\n\n,½-½,2,José,Ann\n",
 	"black;white;result\rJos\xe9;Ann;1:0\rAnn;Jos\xe9;\xbd\x96\xbd\r",
 	utf16("black\twhite\tresult\tnote\r\nJosé\tAnn\t1-0\t\"two\r\nlines, \"\"quoted\"\"\"\r\nAnn\tJosé\t1/2-1/2\r\n"),
 	"black, white, result\n \"José\" ,\u00a0Ann , '1-0\nblack,white,result\n# second file\nAnn,Jose\u0301,0,5,,\n",
@@ -86,7 +86,12 @@ func TestTablesAsSpreadsheetsSaveThem(t *testing.T) {
 	}
 }
 
-const header = "black,white,result\n"
+const (
+	header      = "black,white,result\n"
+	whiteHeader = "white,black,result\n"
+	whiteTags   = "[White \"w\"]\n[Black \"b\"]\n"
+	jsonGame    = "{\n \"black\": \"a\",\n \"white\": \"b\",\n \"result\": 1\n}"
+)
 
 var readable = []struct{ format, text, want, warning string }{
 	{"csv", header + "a,b,34-30\n\"Big\" Bob,'=1+1,0", `a/b 1 +4; "Big" Bob/=1+1 0`, ""},
@@ -101,6 +106,34 @@ var readable = []struct{ format, text, want, warning string }{
 	{"txt", "2\n" + wipeout + "  Shortest game\n# aside\n1. f5 d6 30-34", "/ 1 +64; / 0 -4", "the moves stop before the end"},
 	{"pgn", wipeout + " 13-0\n" + wipeout + " 1-0", "/ 1 +64; / 1 +64", ""},
 	{"pgn", wipeout + " 0-1", "/ 0", "not that of the final position"},
+
+	{"csv", whiteHeader + "w,b,40-24\nw,b,0-1\nw,b,32-32\nw,b,B+2", "b/w 0 -16; b/w 1; b/w 0.5 +0; b/w 1 +2", "left score is taken as White's; if it is Black's, name Black first (2 games"},
+	{"csv", whiteHeader + "w,b,1", "b/w 1", "a single score is taken as Black's"},
+	{"csv", "white,black,result,margin\nw,b,1-0,-4\nw,b,1-0,4", "b/w 0 -4; b/w 0 -4", "taken as White's"},
+	{"csv", "white,black,result,moves\nw,b,40-24,\nw,b,64-0," + wipeout + "\nw,b,0-1,", "b/w 1 +16; b/w 1 +64; b/w 0", ""},
+	{"csv", "white,black,result,moves\nw,b,1,\nw,b,0," + wipeout, "b/w 0; b/w 1 +64", ""},
+	{"pgn", whiteTags + "1-0\n" + whiteTags + `[Result "0-1"]`, "b/w 0; b/w 1", "taken as White's"},
+	{"pgn", whiteTags + "1-0\n" + whiteTags + wipeout + " 0-1", "b/w 0; b/w 1 +64", ""},
+	{"pgn", whiteTags + "1-0\n" + whiteTags + wipeout + " 1-0", "b/w 1; b/w 1 +64", ""},
+	{"pgn", whiteTags + `[Termination "time forfeit"]` + wipeout + " 1-0", "b/w 0", "taken as White's"},
+	{"jsonl", `{"white":"w","black":"b","result":"40-24"}`, "b/w 0 -16", "taken as White's"},
+
+	{"csv", header + "a,b,50-0\na,b,20-41\na,b,31-31", "a/b 1 +64; a/b 0 -24; a/b 0.5 +0", ""},
+	{"csv", header + "a,b,３４－３０\na,b,W+R\na,b,b+time\nann,bob,Bob\nbob,ann,Bob\nTotal,,5\nSum:,5,\ntotal,b,1", "a/b 1 +4; a/b 0; a/b 1; ann/bob 0; bob/ann 1; total/b 1", ""},
+	{"csv", "result,black,white,note\n1,a,b\n1,Total,,checked", "a/b 1", ""},
+	{"csv", "White,Black,Winner\nw,b,W\nblack,b,black\nw,b,Black\nw,b,draw", "b/w 0; b/black 0; b/w 1; b/w 0.5", ""},
+	{"csv", "black,white,winner\na,b,1\na,b,-1\na,b,0", "a/b 1; a/b 0; a/b 0.5", "-1 as White and 0 as a draw (3 games, the first at line 2)"},
+	{"csv", "id,winner,game_moves\n1,1," + wipeout + "\n2,0," + wipeout, "/ 1 +64; / 1 +64", ""},
+	{"csv", "white,white score,black,black score\nw,24,b,40", "b/w 1 +16", ""},
+	{"csv", "id,moves\n1,\"['e6', 'f4', 'e3', 'f6', 'g5', 'd6', 'e7', 'f5', 'c5']\"", "/ 1 +64", ""},
+	{"csv", wipeout + "\n" + wipeout, "/ 1 +64; / 1 +64", ""},
+	{"gam", "+e6-f4+e3-f6+g5-d6+e7-f5+c5: +13 10\n+f5-d6: -06 10", "/ 1 +64; / 0 -6", "the moves stop before the end"},
+	{"sgf", "(;GM[2]PB[a]PW[b]RE[B+13];B[ef];W[fd];B[ec];W[ff];B[ge];W[df];B[eg];W[fe];B[ce])", "a/b 1 +64", ""},
+	{"jsonl", `{"moves":["e6","f4","e3","f6","g5","d6","e7","f5","c5"]}` + "\n" + `{"black":"a","white":"b","winner":"b"}`, "/ 1 +64; a/b 0", ""},
+	{"jsonl", "[\n" + jsonGame + ",\n" + jsonGame + "]", "a/b 1; a/b 1", ""},
+	{"json", "[] [" + jsonGame + "]\n[" + jsonGame + "]", "a/b 1; a/b 1", ""},
+	{"json", jsonGame + jsonGame, "a/b 1; a/b 1", ""},
+	{"json", " []", "", "holds no games"},
 }
 
 func TestWhatRecordsImply(t *testing.T) {
@@ -136,6 +169,10 @@ var damaged = []struct{ format, line, cause string }{
 	{"jsonl", `{"moves":"f5","rules":"go"}`, "the rules are"},
 	{"txt", "f5d6  c33", `"3" is not a move`},
 	{"txt", "f5d6 xx", `"xx" is not a move`},
+	{"txt", "+f5+d6", "is given to black"},
+	{"csv", "Total,b,junk", "is not a result"},
+	{"jsonl", `{"moves":[37,43]}`, "is not a move"},
+	{"jsonl", `{"black":"a","white":"b","winner":"c"}`, `the winner "c" is not`},
 	{"txt", "f5j10", `"j10" is not a move`},
 }
 
@@ -156,6 +193,32 @@ func TestDamageIsNamedOrSkipped(t *testing.T) {
 		if games, warnings, err := collect("-", o); err != nil || len(games) != 2 || games[1].Place != 4 || !strings.Contains(warnings, "(1 game, at line 3: ") {
 			t.Errorf("skipping %.80s: %d games, %q, %v", c.line, len(games), warnings, err)
 		}
+	}
+}
+
+func TestAJSONArrayIsReadWholeOrRefused(t *testing.T) {
+	for text, cause := range map[string]string{
+		"[" + jsonGame:            "damaged at game 2",
+		"[" + jsonGame + ",":      "damaged at game 2",
+		"[" + jsonGame + jsonGame: "damaged at game 2",
+		"[" + jsonGame + "] {}":   "more after the array",
+		"[" + jsonGame + ", 7]":   "stdin: game 2: ",
+		`[{"black":"` + strings.Repeat("x", 3*maxRecordBytes): "limit of 1 MiB",
+	} {
+		if _, _, err := collect("-", from("json", text)); !input.IsError(err) || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%.80q: got %v, want %q", text, err, cause)
+		}
+	}
+}
+
+func TestAResultSaysHowTheGameEnded(t *testing.T) {
+	games, _, err := collect("-", from("csv", header+"a,b,W+R\na,b,B+T\na,b,W+R\na,b,1"))
+	var got []string
+	for _, g := range games {
+		got = append(got, g.Termination)
+	}
+	if err != nil || !slices.Equal(got, []string{"resign", "time", "resign", ""}) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
@@ -264,10 +327,14 @@ func TestEdgeCases(t *testing.T) {
 
 func fuzzFormat(f *testing.F, format string, seeds ...string) {
 	for _, c := range readable {
-		seeds = append(seeds, c.text)
+		if c.format == format {
+			seeds = append(seeds, c.text)
+		}
 	}
 	for _, c := range damaged {
-		seeds = append(seeds, c.line, header+c.line)
+		if c.format == format {
+			seeds = append(seeds, c.line, header+c.line)
+		}
 	}
 	for _, seed := range seeds {
 		f.Add(seed, false)
@@ -295,8 +362,9 @@ func fuzzFormat(f *testing.F, format string, seeds ...string) {
 
 func FuzzTable(f *testing.F) { fuzzFormat(f, "csv", sameTable...) }
 func FuzzText(f *testing.F) {
-	fuzzFormat(f, "txt", "d4e4", board.Othello.Start().Pass().String()+" e3")
+	fuzzFormat(f, "txt", "d4e4", "Tiger: f5d6 +0.5", "+f5-d6: +02 10", header+"a,b,1", board.Othello.Start().Pass().String()+" e3")
 }
+func FuzzJSON(f *testing.F) { fuzzFormat(f, "json") }
 func FuzzJSONL(f *testing.F) {
 	fuzzFormat(f, "jsonl", `{"id":"a","moves":"f5d6","opening_plies":1,"move_ms":[1.5],"evals":[null],"tags":{"KM":"2"},"stderr":["x"]}`)
 }

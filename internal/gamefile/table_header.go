@@ -38,7 +38,23 @@ var headingAliases = map[string]column{
 	"blackplayer": black, "playerblack": black, "blackname": black, "schwarz": black, "noir": black, "noirs": black, "zwart": black, "nero": black, "negras": black,
 	"whiteplayer": white, "playerwhite": white, "whitename": white, "weiß": white, "weiss": white, "blanc": white, "blancs": white, "wit": white, "bianco": white, "blancas": white,
 	"score": result, "results": result, "outcome": result, "ergebnis": result, "résultat": result, "uitslag": result, "risultato": result, "resultado": result,
-	"transcript": moves, "tournament": event,
+	"transcript": moves, "gamemoves": moves, "movelist": moves, "movesequence": moves, "tournament": event,
+}
+
+// resultPart is a column that gives the result, alone or with another, in a row that has
+// no result of its own.
+type resultPart int
+
+const (
+	winner resultPart = iota
+	blackScore
+	whiteScore
+)
+
+var resultPartHeadings = map[string]resultPart{
+	"winner": winner, "wonby": winner, "sieger": winner, "gewinner": winner, "vainqueur": winner, "gagnant": winner, "winnaar": winner, "vincitore": winner, "ganador": winner,
+	"blackscore": blackScore, "scoreblack": blackScore, "blackdiscs": blackScore, "blackdisks": blackScore, "blackpoints": blackScore,
+	"whitescore": whiteScore, "scorewhite": whiteScore, "whitediscs": whiteScore, "whitedisks": whiteScore, "whitepoints": whiteScore,
 }
 
 // maxTitleBytes is how far into a file the header is looked for.
@@ -50,12 +66,15 @@ type table struct {
 	headings   []string // nil if the file has no header
 	keys       []string // by position, the key under which Game.setField gets a cell
 	headerLine int
-	gameAbove  bool             // a line above the header looks like a game
-	index      [columnCount]int // each column's position in a row, or -1
-	headerErr  error            // what is wrong with the header
+	gameAbove  bool               // a line above the header looks like a game
+	index      [columnCount]int   // each column's position in a row, or -1
+	parts      map[resultPart]int // the position of each that the table has
+	headerErr  error              // what is wrong with the header
 }
 
 func (t *table) hasPlayers() bool { return t.index[black] >= 0 && t.index[white] >= 0 }
+
+func (t *table) namesWhiteFirst() bool { return t.hasPlayers() && t.index[white] < t.index[black] }
 
 var separatorLine = regexp.MustCompile(`(?i)^"?sep=([[:ascii:]])`)
 
@@ -63,12 +82,11 @@ var separatorLine = regexp.MustCompile(`(?i)^"?sep=([[:ascii:]])`)
 // no header, the first row may itself be black, white and a result. It returns nil if
 // it finds neither.
 func findTable(in *lineReader) *table {
-	top, _ := in.Peek(maxTitleBytes) // the next read meets any error again
 	const usual = ",;\t|"
 	separators, number := usual, 0
 	var headerless, movesOnly *table
 	first := true
-	for line := range bytes.Lines(top) {
+	for line := range bytes.Lines(in.top()) {
 		number++
 		if m := separatorLine.FindSubmatch(line); m != nil {
 			separators = string(m[1]) + usual
@@ -108,6 +126,7 @@ func (t *table) parseHeader() bool {
 	if len(t.cells) < 2 && normaliseHeading(string(t.cells[0])) != columnNames[moves] {
 		return false
 	}
+	t.parts = map[resultPart]int{}
 	var plain []string
 	for i, cell := range t.cells {
 		t.headings, plain = append(t.headings, string(cell)), append(plain, normaliseHeading(string(cell)))
@@ -121,6 +140,8 @@ func (t *table) parseHeader() bool {
 		t.keys = append(t.keys, cmp.Or(t.headings[i], fmt.Sprint("column", i+1)))
 		if c, ok := headingAliases[heading]; ok && t.index[c] < 0 {
 			t.index[c] = i
+		} else if part, ok := resultPartHeadings[heading]; ok {
+			t.parts[part] = i
 		}
 	}
 	if (t.index[black] < 0) != (t.index[white] < 0) {
@@ -131,7 +152,10 @@ func (t *table) parseHeader() bool {
 			t.keys[i] = e.key
 		}
 	}
-	return t.index[moves] >= 0 || t.hasPlayers() && (t.index[result] >= 0 || t.index[margin] >= 0)
+	_, hasWinner := t.parts[winner]
+	_, hasBlackScore := t.parts[blackScore]
+	_, hasWhiteScore := t.parts[whiteScore]
+	return t.index[moves] >= 0 || t.hasPlayers() && (t.index[result] >= 0 || t.index[margin] >= 0 || hasWinner || hasBlackScore && hasWhiteScore)
 }
 
 // parseHeaderlessRow reports whether t.cells are two names and a result, and if so
@@ -144,7 +168,7 @@ func (t *table) parseHeaderlessRow() bool {
 	for c := range columnCount {
 		t.index[c] = -1
 	}
-	t.index[black], t.index[white], t.index[result], t.headings, t.keys, t.headerErr = 0, 1, 2, nil, nil, nil
+	t.index[black], t.index[white], t.index[result], t.headings, t.keys, t.parts, t.headerErr = 0, 1, 2, nil, nil, nil, nil
 	t.headerLine--
 	return true
 }

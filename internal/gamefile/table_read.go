@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
@@ -19,6 +21,9 @@ func readTable(r *fileReader, in io.Reader) error {
 	text := newLineReader(in)
 	if t := findTable(text); t != nil {
 		return t.read(r, text)
+	}
+	if r.lineRules != "" || r.beginsWithMoves(text.top()) || beginsWithPosition(text.top()) {
+		return readText(r, text.Reader)
 	}
 	return r.eachLine(text, func(line []byte) error {
 		if len(bytes.TrimSpace(line)) == 0 {
@@ -37,6 +42,7 @@ type rowReader struct {
 	results            map[string]parsedResult
 	// The previous row's pair and termination, which the next row often repeats.
 	pair, termination string
+	byName            bool // the row's result cell names the winner
 }
 
 // parsedResult is the meaning of a result cell, cached by the cell's spelling.
@@ -44,6 +50,7 @@ type parsedResult struct {
 	result               float64
 	margin               int
 	hasResult, hasMargin bool
+	termination          string
 }
 
 func (t *table) read(r *fileReader, in *lineReader) error {
@@ -64,7 +71,7 @@ func (t *table) read(r *fileReader, in *lineReader) error {
 		}
 		err := t.splitRow(line, in)
 		if err == nil {
-			err = s.parse()
+			err = s.parse(place)
 			if err != nil && s.isFiller() {
 				return nil
 			}
@@ -73,11 +80,24 @@ func (t *table) read(r *fileReader, in *lineReader) error {
 	})
 }
 
-// isFiller reports whether the row is blank, a comment, or a repeated header, as when
-// files have been joined.
+var totalsLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?( games| points)?|sum|summe|gesamt|totaal|totale|average|合計)\PL*$`)
+
+// isTotals reports whether the row has a label such as "Total", and no player or move.
+func (s *rowReader) isTotals() bool {
+	for _, c := range [...]column{black, white, moves} {
+		if cell := s.cell(c); bytes.ContainsFunc(cell, unicode.IsLetter) && !totalsLabel.Match(cell) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(s.cells, totalsLabel.Match)
+}
+
+// isFiller reports whether the row is blank, a comment, a row of totals, or a repeated
+// header, as when files have been joined.
 func (s *rowReader) isFiller() bool {
 	filled := slices.DeleteFunc(slices.Clone(s.cells), func(cell []byte) bool { return len(cell) == 0 })
 	return len(filled) == 0 || len(filled) == 1 && (filled[0][0] == '#' || separatorLine.Match(filled[0])) ||
+		s.isTotals() ||
 		slices.EqualFunc(s.cells, s.headings, func(cell []byte, heading string) bool { return strings.EqualFold(string(cell), heading) })
 }
 
@@ -100,7 +120,7 @@ func (s *rowReader) cachedText(c column, last *string) string {
 
 var errBlank = errors.New("the row is blank")
 
-func (s *rowReader) parse() (err error) {
+func (s *rowReader) parse(place int) (err error) {
 	if err := s.checkWidth(); err != nil {
 		return err
 	}
@@ -124,12 +144,49 @@ func (s *rowReader) parse() (err error) {
 	if err := s.parseResult(); err != nil {
 		return err
 	}
-	g.Start, g.Pair, g.Termination = board.Othello.Start(), s.cachedText(pair, &s.pair), s.cachedText(termination, &s.termination)
-	if s.ResultsOnly && g.HasResult && (g.HasMargin || len(s.cell(moves)) == 0) {
+	g.Start, g.Pair, g.Termination = board.Othello.Start(), s.cachedText(pair, &s.pair), cmp.Or(s.cachedText(termination, &s.termination), g.Termination)
+	if s.ResultsOnly && g.HasResult && (g.HasMargin && !s.namesWhiteFirst() || len(s.cell(moves)) == 0) {
 		g.Rules = board.Othello
-		return nil
+	} else if err := s.parseRest(); err != nil {
+		return err
 	}
-	return s.parseRest()
+	if !g.HasResult && len(g.Moves) == 0 && s.isFiller() {
+		return errBlank
+	} else if !g.HasResult {
+		return s.parseResultParts(place)
+	}
+	if s.namesWhiteFirst() && !s.byName {
+		g.ChooseScoreOrder(unquoteResult(string(s.cell(result))))
+	}
+	return nil
+}
+
+func (s *rowReader) part(p resultPart) string {
+	if at, ok := s.parts[p]; ok && at < len(s.cells) {
+		return textfile.UnguardCell(string(s.cells[at]))
+	}
+	return ""
+}
+
+// parseResultParts takes the result from a score for each side, or from the winner.
+func (s *rowReader) parseResultParts(place int) error {
+	g := &s.game
+	if b, w := s.part(blackScore), s.part(whiteScore); b != "" && w != "" && !g.End().Over() {
+		if err := g.SetResult(b + "-" + w); err != nil && len(g.Moves) == 0 {
+			return err
+		}
+	}
+	return s.setWinner(place, g, s.part(winner))
+}
+
+// unquoteResult undoes the ways in which people stop a spreadsheet from turning a score
+// into a date: '1-0 and ="1-0".
+func unquoteResult(cell string) string {
+	cell = strings.TrimPrefix(cell, "'")
+	if formula, ok := strings.CutPrefix(cell, `="`); ok {
+		return strings.TrimSuffix(formula, `"`)
+	}
+	return cell
 }
 
 func (s *rowReader) checkWidth() error {
@@ -156,22 +213,21 @@ func (s *rowReader) checkWidth() error {
 func (s *rowReader) parseResult() error {
 	g := &s.game
 	v, ok := s.results[string(s.cell(result))]
+	s.byName = false
 	if !ok {
-		// People stop a spreadsheet from turning a score into a date by typing '1-0 or ="1-0".
 		spelling := string(s.cell(result))
-		text := strings.TrimPrefix(spelling, "'")
-		if formula, ok := strings.CutPrefix(text, `="`); ok {
-			text = strings.TrimSuffix(formula, `"`)
+		if err := g.SetResult(unquoteResult(spelling)); err != nil {
+			s.byName = g.setWinnerByName(s.text(result))
+			if !s.byName {
+				return err
+			}
 		}
-		if err := g.SetResult(text); err != nil {
-			return err
-		}
-		v = parsedResult{g.Result, g.Margin, g.HasResult, g.HasMargin}
-		if len(s.results) < maxCacheEntries && len(spelling) < 32 {
+		v = parsedResult{g.Result, g.Margin, g.HasResult, g.HasMargin, g.Termination}
+		if len(s.results) < maxCacheEntries && len(spelling) < 32 && !s.byName {
 			s.results[spelling] = v
 		}
 	}
-	g.Result, g.Margin, g.HasResult, g.HasMargin = v.result, v.margin, v.hasResult, v.hasMargin
+	g.Result, g.Margin, g.HasResult, g.HasMargin, g.Termination = v.result, v.margin, v.hasResult, v.hasMargin, v.termination
 	if cell := s.cell(margin); len(cell) > 0 && !g.HasMargin {
 		return g.setMargin(string(cell))
 	}

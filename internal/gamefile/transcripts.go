@@ -1,7 +1,7 @@
 package gamefile
 
 import (
-	"errors"
+	"bytes"
 	"io"
 	"regexp"
 	"strings"
@@ -11,52 +11,56 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// readText reads a .txt file, which is either a table or a list of transcripts.
+// readText reads a .txt file, which is a table, a list of transcripts or a list of
+// positions.
 func readText(r *fileReader, in io.Reader) error {
 	text := newLineReader(in)
-	if t := findTable(text); t != nil && t.hasPlayers() {
+	t, hasMoves := findTable(text), r.beginsWithMoves(text.top())
+	switch {
+	case t != nil && (t.hasPlayers() || len(t.headings) > 1 && !hasMoves):
 		return t.read(r, text)
+	case !hasMoves && beginsWithPosition(text.top()):
+		return r.deliverRecords(record.ReadOBF(text.Reader))
 	}
+	return readTranscripts(r, text.Reader)
+}
+
+func readTranscripts(r *fileReader, in io.Reader) error {
+	lines := newLineReader(in)
 	var g Game
-	return r.eachLine(text, func(raw []byte) error {
-		line, _, _ := strings.Cut(string(raw), "#")
-		line = strings.Trim(line, "\"',; \t\n")
-		if line == "" || line == "---" || line == "..." || r.place == 0 && listHeading.MatchString(line) {
+	return r.eachLine(lines, func(raw []byte) error {
+		line := string(raw)
+		text, name := stripLine(line)
+		if text == "" || r.place == 0 && listHeading.MatchString(text) {
 			return nil
 		}
 		g = Game{}
-		return r.deliver(text.number, &g, g.setTranscript(line))
+		return r.deliver(lines.number, &g, g.setLine(r.lineRules, line, text, name))
 	})
 }
 
 // listHeading matches a first line that is no transcript: a count of the lines, or a
 // spreadsheet's heading.
-var listHeading = regexp.MustCompile(`(?i)^(\d+|moves?|games?|openings?|transcripts?)$`)
+var listHeading = regexp.MustCompile(`(?i)^(\d+|(game.?)?moves?|games?|openings?|transcripts?|positions?)$`)
 
-// setTranscript parses a line of moves, which may end with a result or the name of an
-// opening.
-func (g *Game) setTranscript(line string) error {
-	position, moves := cutPosition(line)
-	err := g.setPlay("", position, moves)
-	bad, ok := errors.AsType[*record.TranscriptError](err)
-	if !ok {
-		return err
+// beginsWithMoves reports whether the first record at the top of a file is a line of
+// moves.
+func (r *fileReader) beginsWithMoves(top []byte) bool {
+	for line := range strings.Lines(string(top)) {
+		if text, name := stripLine(line); text != "" && !listHeading.MatchString(text) {
+			return new(Game).setLine(r.lineRules, line, text, name) == nil
+		}
 	}
-	split := strings.LastIndexAny(moves[:bad.Offset], " \t") + 1
-	played, rest := moves[:split], moves[split:]
-	word, _, _ := strings.Cut(rest, " ")
-	wideGap := strings.HasSuffix(played, "  ") || strings.HasSuffix(played, "\t")
-	switch {
-	case split == 0:
-		return err
-	case strings.Contains(rest, "-") && g.SetResult(rest) == nil && g.HasResult:
-	case wideGap && len(word) > 2 && !strings.ContainsAny(word, "0123456789") && !strings.EqualFold(word, "pass"):
-		// A word without a digit cannot be a mistyped move, so it names an opening.
-		g.Tags = []record.Tag{{Name: "Opening", Value: rest}}
-	default:
-		return err
+	return false
+}
+
+// beginsWithPosition reports whether the first record at the top of a file is a position
+// as test suites write it.
+func beginsWithPosition(top []byte) bool {
+	for _, err := range record.ReadOBF(bytes.NewReader(top)) {
+		return err == nil
 	}
-	return g.setPlay("", position, played)
+	return false
 }
 
 func writeTranscripts(w *fileWriter, games Source) error {

@@ -25,6 +25,8 @@ func (t Target) format() (*format, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case f.write == nil && f.names[0] != "obf" && f.names[0] != "pos":
+		return nil, input.Errorf("%s: .%s is read but not written; use a name ending in %s", t.Path, f.names[0], Extensions)
 	case f.write == nil:
 		return nil, input.Errorf("%s: .%s holds positions, not games; write %s", t.Path, f.names[0], Extensions)
 	case t.Path == "-" && t.Stdout == nil:

@@ -148,7 +148,7 @@ func TestJSONLLosesNothing(t *testing.T) {
 }
 
 func TestResultsWithoutMoves(t *testing.T) {
-	games, _, _ := collect("-", from("csv", header+"a,b,1\na,b,0.5\na,b,30-33\na,b,*"))
+	games, _, _ := collect("-", from("csv", header+"a,b,1\na,b,0.5\na,b,W+3\na,b,*"))
 	for format, want := range map[string][2]string{
 		"pgn": {"a/b 1; a/b 0.5; a/b 0 -3; a/b", ""},
 		"ggf": {"a/b 1; a/b 0.5 +0; a/b 0 -3; a/b", "half a disc (1 game, at game 1)"},

@@ -23,9 +23,9 @@ func newConvert() *cobra.Command {
 		Long: `Rewrite a file of games in another format.
 
 The extensions choose the formats: ` + gamefile.Extensions + `.
-IN may also be .obf, or a black,white,result table from a spreadsheet. - is
-stdin or stdout. OUT is replaced whole or not at all. What its format cannot
-hold is a warning, and the game is kept.`,
+IN may also be ` + gamefile.ReadOnlyExtensions + `, or a black,white,result
+table from a spreadsheet. - is stdin or stdout. OUT is replaced whole or not at
+all. What its format cannot hold is a warning, and the game is kept.`,
 		Example: `  outflank convert WTH_2021.wtb games.pgn
   outflank convert archive.ggf games.csv --skip-bad
   zcat archive.ggf.gz | outflank convert - - --from ggf --to txt`,

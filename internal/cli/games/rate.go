@@ -30,7 +30,8 @@ func newRate() *cobra.Command {
 		Long: `Rate the players in files of games or results, taken together.
 
 The extensions choose the formats: ` + gamefile.Extensions + `.
-A .csv may be a plain black,white,result table from a spreadsheet. - is stdin.`,
+.json and .sgf are read too. A .csv may be a plain black,white,result table
+from a spreadsheet. - is stdin.`,
 		Example: `  outflank rate WTH_2021.wtb
   outflank rate spring.jsonl club.csv --anchor greedy --json`,
 		Args: func(cmd *cobra.Command, args []string) error {

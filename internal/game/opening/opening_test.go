@@ -2,6 +2,7 @@ package opening
 
 import (
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/gamefile"
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
@@ -29,6 +31,11 @@ func TestRealFilesReadAsMeant(t *testing.T) {
 		"---\n\n  F5D6  \n# note\nf5 f6 # parallel\nd3c3b3b2f5a3a1c1--e3\n...\n",
 		"3\nF5d6    Perpendicular\nF5f6\tParallel / X-square\nd3c3b3b2f5a3a1c1  pass  e3\n",
 		"moves\n\"f5d6\",\n\"f5,f6\";\n1. d3  c3 2. b3  b2 3. f5  a3 4. a1  c1 5. pa  e3\n",
+		"Perpendicular: F5 D6\nParallel 2 = f5f6 +0.5\nd3c3b3b2f5a3a1c1e3 -12 Early pass",
+		"Perpendicular\tf5d6\t4\nThe parallel one F5 F6\n\"Early, short\": d3c3b3b2f5a3a1c1e3",
+		"f5d6,Perpendicular\nf5f6 (Parallel)\nd3c3b3b2f5a3a1c1e3; 0,5",
+		"name,moves\nPerpendicular,f5d6\nParallel,f5f6\n,d3c3b3b2f5a3a1c1e3",
+		"# black, white, result\nf5d6\tPerpendicular\t1\nf5f6\nd3c3b3b2f5a3a1c1e3",
 	} {
 		if parsed := parse(text); len(parsed.Mistakes) > 0 || !slices.Equal(lines(parsed.Book), want) {
 			t.Errorf("%q gave %v, %v", text, lines(parsed.Book), parsed.Mistakes)
@@ -38,13 +45,18 @@ func TestRealFilesReadAsMeant(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]Mistake{
-		"f5d6\n  f5z9":       {2, 5, "is not a move"},
-		"f5d6  x9":           {1, 7, "is not a move"},
-		"f5d6\n17":           {2, 1, "is not a move"},
-		"f5pa":               {1, 3, "cannot pass"},
-		"d4e4e5d5":           {1, 1, "needs rules: reversi"},
-		"e6f4e3f6g5d6e7f5c5": {1, 1, "the game is over"},
-		"# only this\n":      {1, 1, "holds no openings"},
+		"f5d6\n  f5z9":                 {2, 5, "is not a move"},
+		"f5d6  x9":                     {1, 7, "is not a move"},
+		"f5d6\n17":                     {2, 1, "is not a move"},
+		"f5pa":                         {1, 3, "cannot pass"},
+		"d4e4e5d5":                     {1, 1, "needs rules: reversi"},
+		"Tiger: f5d6z9":                {1, 12, "is not a move"},
+		"f5 +0.5 d6 -0.5":              {1, 4, "is not a move"},
+		"f5 d6 3":                      {1, 7, "is not a move"},
+		"f5,d6,xxx":                    {1, 7, "is not a move"},
+		"z5 f5":                        {1, 1, "is not a move"},
+		strings.Repeat("X", 64) + " O": {1, 1, "the game is over"},
+		"# only this\n":                {1, 1, "holds no openings"},
 	} {
 		got := parse(text).Mistakes
 		if len(got) != 1 || got[0].Line != want.Line || got[0].Column != want.Column || !strings.Contains(got[0].Cause, want.Cause) {
@@ -91,6 +103,42 @@ func TestBooksOfRecords(t *testing.T) {
 		}
 		if stored, err := decode(board.Othello, p.Book.Bytes()); err != nil || !reflect.DeepEqual(stored, p.Book) {
 			t.Errorf("%s was stored as %+v, %v", name, stored, err)
+		}
+	}
+}
+
+func TestEveryFormatGivesTheSameBook(t *testing.T) {
+	const wipeout = "e6f4e3f6g5d6e7f5c5"
+	var game gamefile.Game
+	game.Start, game.Rules = board.Othello.Start(), board.Othello
+	game.Moves, _, _ = record.ParseTranscript(game.Start, wipeout)
+	books := map[string]string{
+		"a.json": `[{"moves": "` + wipeout + `"}]`, "a.gam": "+e6-f4+e3-f6+g5-d6+e7-f5+c5: +13 10", "b.csv": "e6,f4,e3,f6,g5,d6,e7,f5,c5", "book": wipeout,
+		"a.sgf": "(;GM[2];B[ef];W[fd];B[ec];W[ff];B[ge];W[df];B[eg];W[fe];B[ce])",
+	}
+	for _, format := range []string{"jsonl", "csv", "tsv", "txt", "ggf", "pgn", "wtb"} {
+		path := filepath.Join(t.TempDir(), "a."+format)
+		_, _, err := gamefile.Target{Path: path}.Write(func(put func(*gamefile.Game) error) error { return put(&game) })
+		if err == nil {
+			books[path], err = gamefile.LoadBook(path, MaxFileMiB)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	for name, content := range books {
+		if p := ParseFile(board.Othello, name, content, 0); len(p.Mistakes) > 0 || p.Shortened != 1 || !slices.Equal(lines(p.Book), []string{wipeout[:16]}) {
+			t.Errorf("%s gave %v, %v", name, lines(p.Book), p.Mistakes)
+		}
+	}
+}
+
+func TestPositionsInATextFile(t *testing.T) {
+	const squares = "--------------------X------XX------XO---------------------------"
+	want := ParseFile(board.Othello, "a.obf", squares+" O;", 0).Book
+	for _, text := range []string{squares + " O", squares + " O +2\n" + squares + " O 2", squares + " White", squares + " O; C5:+0", squares + "\nWhite\nA title", "Mine: " + squares + " O"} {
+		if p := parse(text); len(p.Mistakes) > 0 || !p.Book.HasPositions() || p.Book.Hash() != want.Hash() {
+			t.Errorf("%q gave %v, %v", text, p.Book, p.Mistakes)
 		}
 	}
 }
@@ -188,7 +236,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("--------------------X------XX------XO--------------------------- O;")
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = decode(board.Othello, []byte(text))
-		for _, name := range []string{".txt", ".obf", ".ggf", ".pgn"} {
+		for _, name := range []string{".txt", ".obf", ".ggf", ".pgn", ".csv", ".json", ".sgf", ".wtb"} {
 			if parsed := ParseFile(board.Othello, name, text, 0); len(parsed.Mistakes) == 0 {
 				if _, err := decode(board.Othello, parsed.Book.Bytes()); err != nil {
 					t.Fatal(err)

@@ -2,10 +2,10 @@ package opening
 
 import (
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/gamefile"
 )
 
 // Bounds on a file of openings.
@@ -14,6 +14,9 @@ const (
 	MaxOpenings = 1_000_000
 	maxMistakes = 20
 )
+
+// wholeGamePlies is how many plies of a finished game make its opening, unless the config sets plies.
+const wholeGamePlies = 8
 
 // Mistake says where and why a file of openings is wrong.
 type Mistake struct {
@@ -42,7 +45,7 @@ type parser struct {
 // addMistake records a mistake, and reports whether to read on.
 func (p *parser) addMistake(m Mistake) bool {
 	if len(p.Mistakes) == maxMistakes {
-		m.Cause = "too many mistakes, so the rest was not read; a book is .obf, .ggf, .pgn, or lines of moves such as f5d6c3"
+		m.Cause = "too many mistakes, so the rest was not read; a book is a file of games or positions, or lines of moves such as f5d6c3"
 	}
 	p.Mistakes = append(p.Mistakes, m)
 	return len(p.Mistakes) <= maxMistakes
@@ -79,17 +82,41 @@ func (p *parser) addOpening(line int, start board.Position, moves []board.Square
 	return true
 }
 
-// ParseFile reads a book in the format that the name's extension stands for, or else as lines of moves. If plies
-// is not 0, each opening is cut to that many.
+// ParseFile reads a book in the format that the name's extension stands for, or else as lines of moves. text is
+// what gamefile.LoadBook returns. If plies is not 0, each opening is cut to that many.
 func ParseFile(rules board.Rules, name, text string, plies int) Parsed {
 	p := &parser{Parsed: Parsed{Book: new(Book)}, rules: rules, plies: plies, seen: positionSet{}}
-	if read := recordReaders[strings.ToLower(filepath.Ext(name))]; read != nil {
-		p.readRecords(read(strings.NewReader(text)))
-	} else {
-		p.readTranscripts(text)
-	}
+	gamefile.ReadBook(name, text, rules, p.addGame, p.addBadRecord)
 	if p.Book.Len() == 0 && len(p.Mistakes) == 0 {
 		p.Mistakes = []Mistake{{1, 1, "the file holds no openings; write one a line, such as f5d6c3"}}
 	}
 	return p.Parsed
+}
+
+func (p *parser) addGame(g *gamefile.Game) bool {
+	if p.plies == 0 && len(g.Moves) > wholeGamePlies && (g.HasResult || g.End().Over()) {
+		g.Moves = g.Moves[:wholeGamePlies]
+		p.Shortened++
+	}
+	return p.addOpening(g.Place, g.Start, g.Moves)
+}
+
+func (p *parser) addBadRecord(bad gamefile.BadRecord) bool {
+	advice := "; correct or remove the record"
+	if bad.Moves != "" {
+		advice = rulesHint(p.rules, bad.Moves)
+	}
+	return p.addMistake(Mistake{bad.Place, bad.Column, bad.Cause + advice})
+}
+
+// rulesHint returns the advice for a transcript that cannot be played, which may be one for the other rules.
+func rulesHint(rules board.Rules, transcript string) string {
+	other := board.Reversi
+	if rules == board.Reversi {
+		other = board.Othello
+	}
+	if _, _, err := record.ParseTranscript(other.Start(), transcript); err == nil {
+		return fmt.Sprintf("; this line needs rules: %s", other)
+	}
+	return "; correct or remove the line"
 }

@@ -31,15 +31,33 @@ func Open(path string, maxMiB int64) (Text, error) {
 	return Read(f, maxMiB)
 }
 
+// OpenRaw is Open for a file that is not text.
+func OpenRaw(path string, maxMiB int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	defer f.Close()
+	return readLimited(f, maxMiB)
+}
+
+func readLimited(r io.Reader, maxMiB int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxMiB<<20+1))
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	if int64(len(data)) > maxMiB<<20 {
+		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", maxMiB)
+	}
+	return data, nil
+}
+
 // Read decodes all of r. It refuses more than maxMiB mebibytes, without reading
 // further.
 func Read(r io.Reader, maxMiB int64) (Text, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxMiB<<20+1))
+	data, err := readLimited(r, maxMiB)
 	if err != nil {
-		return Text{}, withoutPath(err)
-	}
-	if int64(len(data)) > maxMiB<<20 {
-		return Text{}, fmt.Errorf("the file is larger than the limit of %d MiB", maxMiB)
+		return Text{}, err
 	}
 	decoder := NewDecoder(bytes.NewReader(data))
 	var content strings.Builder
