@@ -24,11 +24,15 @@ func (l *losses) addNotes(notes []Note) {
 	l.addIf(slices.ContainsFunc(notes, func(n Note) bool { return n.Depth != 0 }), "depths")
 }
 
+// literalQuestionMark is how the text "?" is written, since in GGF and PGN a bare "?"
+// means unknown.
+const literalQuestionMark = "? "
+
 // formatTagValue makes text fit to be a GGF or PGN tag's value, and records what
-// that loses. In both formats "?" means unknown.
+// that loses.
 func (l *losses) formatTagValue(text string) string {
 	if text == "?" {
-		l.add(`the name "?"`, "it reads back as unknown")
+		return literalQuestionMark
 	}
 	if !strings.ContainsFunc(text, unicode.IsControl) {
 		return text
@@ -39,6 +43,9 @@ func (l *losses) formatTagValue(text string) string {
 
 // parseTagValue trims a GGF or PGN tag's value, and turns "?" (unknown) into "".
 func parseTagValue(value string) string {
+	if value == literalQuestionMark {
+		return "?"
+	}
 	value = strings.TrimSpace(value)
 	if value == "?" {
 		return ""

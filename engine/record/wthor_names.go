@@ -129,7 +129,8 @@ func (l *nameList) name(number uint16) string {
 // number returns a name's number, and adds the name if it is new.
 func (l *nameList) number(name string, lost *losses) (uint16, error) {
 	if name == unknownName {
-		lost.add(`the name "???"`, "it reads back as unknown")
+		lost.add(`the name "???"`, "it ends in a code that keeps it from meaning unknown")
+		name += nameCode(name)
 	}
 	name = cmp.Or(name, unknownName)
 	if number, ok := l.numbers[name]; ok {
@@ -156,7 +157,7 @@ func (l *nameList) encode(name string) []byte {
 	if len(entry) < l.width && !bytes.ContainsRune(entry, 0) {
 		return entry
 	}
-	code := fmt.Sprintf("~%06s", strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))>>1), 36))
+	code := nameCode(name)
 	runes := []rune(strings.ReplaceAll(name, "\x00", " "))
 	for n := min(len(runes), l.width); ; n-- {
 		entry = encodeName(string(runes[:n]) + code)
@@ -164,6 +165,11 @@ func (l *nameList) encode(name string) []byte {
 			return entry
 		}
 	}
+}
+
+// nameCode returns the ending that keeps a changed name distinct.
+func nameCode(name string) string {
+	return fmt.Sprintf("~%06s", strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(name))>>1), 36))
 }
 
 // encodeName uses Windows-1252, the format's own encoding, if decodeName would

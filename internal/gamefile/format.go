@@ -21,18 +21,19 @@ type format struct {
 	names  []string // the usual extension, then its synonyms
 	binary bool
 	strict bool // a book with this extension is never read as lines of moves
+	spaces spaceRule // nil if every no-break space becomes a space
 	read   func(*fileReader, io.Reader) error
 	write  func(*fileWriter, Source) error // nil for a format that can only be read
 }
 
 var formats = []format{
-	{names: []string{"jsonl", "ndjson"}, read: readJSONL, write: writeJSONL},
-	{names: []string{"json"}, read: readJSON},
-	{names: []string{"csv"}, read: readTable, write: writeTable(',')},
-	{names: []string{"tsv", "tab"}, read: readTable, write: writeTable('\t')},
-	{names: []string{"txt", "transcript", "transcripts"}, read: readText, write: writeTranscripts},
-	{names: []string{"ggf"}, read: readRecords(record.ReadGGF), write: writeRecords("GGF", record.AppendGGF), strict: true},
-	{names: []string{"pgn"}, read: readRecords(record.ReadPGN), write: writeRecords("PGN", record.AppendPGN), strict: true},
+	{names: []string{"jsonl", "ndjson"}, read: readJSONL, write: writeJSONL, spaces: jsonNames},
+	{names: []string{"json"}, read: readJSON, spaces: jsonNames},
+	{names: []string{"csv"}, read: readTable, write: writeTable(','), spaces: tableNames},
+	{names: []string{"tsv", "tab"}, read: readTable, write: writeTable('\t'), spaces: tableNames},
+	{names: []string{"txt", "transcript", "transcripts"}, read: readText, write: writeTranscripts, spaces: tableNames},
+	{names: []string{"ggf"}, read: readRecords(record.ReadGGF), write: writeRecords("GGF", record.AppendGGF), spaces: ggfNames, strict: true},
+	{names: []string{"pgn"}, read: readRecords(record.ReadPGN), write: writeRecords("PGN", record.AppendPGN), spaces: pgnNames, strict: true},
 	{names: []string{"wtb", "wthor"}, read: readWTHOR, write: writeWTHOR, binary: true},
 	{names: []string{"obf"}, read: readRecords(record.ReadOBF), strict: true},
 	{names: []string{"pos"}, read: readRecords(record.ReadOBF)},

@@ -83,6 +83,9 @@ type fileReader struct {
 // that is not text.
 func (r *fileReader) readDecoded(f *format, in io.Reader) error {
 	decoder := textfile.NewDecoder(in)
+	if f.spaces != nil {
+		decoder.Spaces = f.spaces()
+	}
 	text := bufio.NewReaderSize(decoder, maxRecordBytes)
 	start, _ := text.Peek(64) // the next read meets any error again
 	switch {

@@ -22,6 +22,9 @@ const chunkSize = 1 << 16
 type Decoder struct {
 	// GuessedLine is the first line so far that was read as Windows-1252, or 0.
 	GuessedLine int
+	// Spaces replaces the no-break spaces in each stretch of lines. The default is
+	// PlainSpaces.
+	Spaces func(text []byte) []byte
 
 	in    *bufio.Reader
 	ready []byte
@@ -39,7 +42,7 @@ func NewDecoder(r io.Reader) *Decoder {
 	if detected := detectUTF16Or32(start); detected != nil {
 		in = bufio.NewReaderSize(detected.NewDecoder().Reader(in), chunkSize)
 	}
-	return &Decoder{in: in}
+	return &Decoder{in: in, Spaces: PlainSpaces}
 }
 
 func (d *Decoder) Read(p []byte) (int, error) {
@@ -93,8 +96,14 @@ func (d *Decoder) decode(chunk []byte) []byte {
 	if bytes.Contains(chunk, []byte("```")) {
 		chunk = codeFence.ReplaceAll(chunk, nil)
 	}
-	return replace(chunk, "\u00a0", " ")
+	return d.Spaces(chunk)
 }
+
+// NoBreakSpace is U+00A0.
+const NoBreakSpace = "\u00a0"
+
+// PlainSpaces turns every no-break space into a space.
+func PlainSpaces(text []byte) []byte { return replace(text, NoBreakSpace, " ") }
 
 func replace(text []byte, old, with string) []byte {
 	if !bytes.Contains(text, []byte(old)) {
