@@ -16,7 +16,7 @@ import (
 )
 
 // ReadGGF reads the Generic Game Format. The two games of a synchro match get the
-// same Pair. If a game has komi, Result takes the komi into account and Margin
+// same Pair, unless a comment from AppendGGF gives it. If a game has komi, Result takes the komi into account and Margin
 // does not.
 func ReadGGF(r io.Reader) iter.Seq2[*Game, error] {
 	var unpaired Game // the first game of a pair, until the second is read
@@ -29,7 +29,7 @@ func ReadGGF(r io.Reader) iter.Seq2[*Game, error] {
 			return nil, err
 		}
 		switch {
-		case !g.synchro:
+		case !g.synchro || g.Pair != "":
 		case previous.Pair != "" && previous.Start == g.Start && previous.Black == g.White && previous.White == g.Black:
 			g.Pair = previous.Pair
 		default:
@@ -147,6 +147,12 @@ func (g *ggfParser) setTag(key, value string, line int) error {
 		return g.setGameType(value)
 	case "BO":
 		return g.setBoard(value)
+	case "CO":
+		if pair, ok := strings.CutPrefix(value, ggfPairComment); ok {
+			g.Pair = pair
+			return nil
+		}
+		return g.addTag(key, value)
 	default:
 		if name, ok := ggfTagNames[key]; ok {
 			key = name

@@ -18,8 +18,12 @@ var ggfEscape = strings.NewReplacer(`\`, `\\`, `]`, `\]`, `(;`, `(\;`, `;)`, `\;
 // refuse a game with a tag that they do not know.
 var ggfWritableTags = []string{"TI", "TB", "TW", "KM", "KB", "KW", "CO"}
 
+// ggfPairComment starts the comment that holds a game's Pair.
+const ggfPairComment = "outflank pair "
+
 // AppendGGF appends g to text as one line of GGF, and reports what GGF cannot
-// hold. A game with a Pair is marked as synchro.
+// hold. A Pair goes in a comment. It also marks a game as synchro, but only from
+// another start than Othello's, since NBoard's database drops any type but TY[8].
 func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 	var lost losses
 	put := func(key, value string) {
@@ -35,7 +39,7 @@ func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 	}
 	putText("PB", g.Black)
 	putText("PW", g.White)
-	gameType := ggfGameType(g.Start, g.Pair != "")
+	gameType := ggfGameType(g.Start, g.Pair != "" && g.Start != board.Othello.Start())
 	for _, tag := range g.Tags {
 		switch {
 		case tag.Name == "Site":
@@ -50,6 +54,9 @@ func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 		default:
 			lost.add(tag.Name, "")
 		}
+	}
+	if g.Pair != "" {
+		putText("CO", ggfPairComment+g.Pair)
 	}
 	putText("TY", gameType)
 	put("RE", ggfResult(g, &lost))

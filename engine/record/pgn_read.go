@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -140,6 +141,9 @@ func (g *pgnParser) setTag(name, value string) (err error) {
 	key := strings.ToLower(name)
 	if !pgnFieldTags[key] {
 		if value == "-" && (key == "round" || key == "timecontrol") { // the standard's "none"
+			return nil
+		}
+		if slices.Contains(pgnPlaceholders, Tag{name, value}) {
 			return nil
 		}
 		return g.addTag(name, value)

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,13 +17,17 @@ var pgnFieldTags = map[string]bool{
 	"pair": true, "termination": true, "setup": true, "fen": true, "size": true, "boardsize": true,
 }
 
+// pgnPlaceholders has the tags without which NBoard refuses a game, and their values
+// when unknown. NBoard needs the ratings to be numbers.
+var pgnPlaceholders = []Tag{{"Time", "??:??:??"}, {"BlackElo", "0"}, {"WhiteElo", "0"}}
+
 var pgnEscape = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 const pgnWidth = 79
 
 // AppendPGN appends g and a blank line to text, and reports what PGN cannot hold.
-// The result is written as the two disc counts if they are known. Passes are left
-// out, and a start other than Othello's becomes a FEN tag.
+// The result is written as the two disc counts if they are known. A pass is
+// "--", and a start other than Othello's becomes a FEN tag.
 func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
 	var lost losses
 	put := func(name, value, unknown string) {
@@ -40,6 +45,9 @@ func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
 	put("White", g.White, "?")
 	put("Result", result, "")
 	put("Margin", margin, "")
+	for _, tag := range pgnPlaceholders {
+		put(tag.Name, g.tag(tag.Name), tag.Value)
+	}
 	if !g.normalEnd() {
 		put("Termination", g.Termination, "")
 	}
@@ -51,13 +59,13 @@ func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
 	for _, tag := range g.Tags {
 		if tag.Name == "" || pgnFieldTags[strings.ToLower(tag.Name)] || strings.ContainsFunc(tag.Name, func(r rune) bool { return !inName(int(r)) }) {
 			lost.add(tag.Name, "")
-		} else if tag.Name != "Site" && tag.Name != "Round" {
+		} else if tag.Name != "Site" && tag.Name != "Round" && !slices.ContainsFunc(pgnPlaceholders, func(p Tag) bool { return p.Name == tag.Name }) {
 			put(tag.Name, tag.Value, "")
 		}
 	}
 	lost.addNotes(g.Notes)
 	lost.addIf(len(g.Scores) > 0, "scores")
-	return appendPGNMoves(append(text, '\n'), g.Moves, result), lost
+	return appendPGNMoves(append(text, '\n'), g, result), lost
 }
 
 // pgnResult returns the values of the Result and Margin tags. margin is empty if
@@ -75,7 +83,7 @@ func pgnResult(g *Game) (result, margin string) {
 	return [...]string{"0-1", "1/2-1/2", "1-0"}[int(2*g.Result)], margin
 }
 
-func appendPGNMoves(text []byte, moves []board.Square, result string) []byte {
+func appendPGNMoves(text []byte, g *Game, result string) []byte {
 	lineStart := len(text)
 	gap := func(next int) {
 		if width := len(text) - lineStart; width+1+next > pgnWidth {
@@ -85,12 +93,23 @@ func appendPGNMoves(text []byte, moves []board.Square, result string) []byte {
 			text = append(text, ' ')
 		}
 	}
-	for i, move := range moves {
+	i := 0
+	put := func(word string) {
 		if i%2 == 0 {
 			gap(len("10. f5 d6"))
 			text = append(strconv.AppendInt(text, int64(i/2+1), 10), '.')
 		}
-		text = append(append(text, ' '), move.String()...)
+		text = append(append(text, ' '), word...)
+		i++
+	}
+	p := g.Start
+	for _, move := range g.Moves {
+		if p.Moves() == 0 {
+			put("--")
+			p = p.Pass()
+		}
+		put(move.String())
+		p, _ = p.Play(move)
 	}
 	gap(len(result))
 	return append(append(text, result...), "\n\n"...)

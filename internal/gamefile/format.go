@@ -20,7 +20,7 @@ const ReadOnlyExtensions = ".json, .sgf, .gam, .obf or .pos"
 type format struct {
 	names  []string // the usual extension, then its synonyms
 	binary bool
-	strict bool // a book with this extension is never read as lines of moves
+	strict bool      // a book with this extension is never read as lines of moves
 	spaces spaceRule // nil if every no-break space becomes a space
 	read   func(*fileReader, io.Reader) error
 	write  func(*fileWriter, Source) error // nil for a format that can only be read
@@ -32,8 +32,8 @@ var formats = []format{
 	{names: []string{"csv"}, read: readTable, write: writeTable(','), spaces: tableNames},
 	{names: []string{"tsv", "tab"}, read: readTable, write: writeTable('\t'), spaces: tableNames},
 	{names: []string{"txt", "transcript", "transcripts"}, read: readText, write: writeTranscripts, spaces: tableNames},
-	{names: []string{"ggf"}, read: readRecords(record.ReadGGF), write: writeRecords("GGF", record.AppendGGF), spaces: ggfNames, strict: true},
-	{names: []string{"pgn"}, read: readRecords(record.ReadPGN), write: writeRecords("PGN", record.AppendPGN), spaces: pgnNames, strict: true},
+	{names: []string{"ggf"}, read: readRecords(record.ReadGGF), write: writeRecords("GGF", ggfOtherStart, record.AppendGGF), spaces: ggfNames, strict: true},
+	{names: []string{"pgn"}, read: readRecords(record.ReadPGN), write: writeRecords("PGN", pgnOtherStart, record.AppendPGN), spaces: pgnNames, strict: true},
 	{names: []string{"wtb", "wthor"}, read: readWTHOR, write: writeWTHOR, binary: true},
 	{names: []string{"obf"}, read: readRecords(record.ReadOBF), strict: true},
 	{names: []string{"pos"}, read: readRecords(record.ReadOBF)},

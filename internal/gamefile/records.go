@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
@@ -41,10 +42,21 @@ func (g *Game) setExtraFromTag(tag record.Tag) bool {
 	return at >= 0 && extraFields[at].set(g, tag.Value) == nil
 }
 
-func writeRecords(title string, add func([]byte, *record.Game) ([]byte, []record.Loss)) func(*fileWriter, Source) error {
+// Warnings about games that do not begin at Othello's start.
+const (
+	ggfOtherStart = "NBoard's database leaves out games from another start than Othello's, though it opens one that is pasted"
+	pgnOtherStart = "Edax and NBoard ignore the FEN tag, and so misread games from another start than Othello's; give them .ggf"
+)
+
+// writeRecords adapts a writer of package record. otherStart is its warning about a game
+// that does not begin at Othello's start.
+func writeRecords(title, otherStart string, add func([]byte, *record.Game) ([]byte, []record.Loss)) func(*fileWriter, Source) error {
 	return func(w *fileWriter, games Source) error {
 		var text []byte
 		return w.putRecords(title, games, func(g *record.Game) (lost []record.Loss, err error) {
+			if g.Start != board.Othello.Start() {
+				w.warn(otherStart)
+			}
 			text, lost = add(text[:0], g)
 			_, err = w.out.Write(text)
 			return lost, err

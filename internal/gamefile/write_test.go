@@ -121,7 +121,7 @@ func checkRoundTrip(t *testing.T, format string, games []Game) {
 		check(g.HasResult == h.HasResult && g.Result == h.Result && g.Margin == h.Margin || !g.HasResult, tables+"ggf pgn wtb", "result")
 		check(g.Termination == h.Termination || g.Termination == "", tables+"pgn", map[bool]string{true: "forfeit", false: "termination"}[format == "ggf" && g.Forfeit()])
 		check(g.ID == h.ID && g.Worker == h.Worker && g.Cause == h.Cause && g.OpeningPlies == h.OpeningPlies, tables+"pgn", "id")
-		check(g.Pair == h.Pair || format == "ggf" && h.Pair != "", tables+"pgn", "pair")
+		check(g.Pair == h.Pair, tables+"ggf pgn", "pair")
 		check(slices.EqualFunc(g.Notes, h.Notes, func(a, b record.Note) bool { return a.Time == b.Time && a.Eval == b.Eval }) || len(g.Moves) == g.OpeningPlies, "jsonl ggf", "times, evals")
 	}
 }
@@ -159,6 +159,26 @@ func TestResultsWithoutMoves(t *testing.T) {
 		warnings := save(t, path, games)
 		if got := results(load(t, path)); got != want[0] || !strings.Contains(warnings, want[1]) {
 			t.Errorf("%s: %s, %q", format, got, warnings)
+		}
+	}
+}
+
+func TestWhatNBoardAndEdaxNeedIsWrittenOrWarnedOf(t *testing.T) {
+	games, _, _ := collect("-", from("csv", "black,white,pair,moves\na,b,p1,d3c3b3b2f5a3a1c1e3"))
+	for format, want := range map[string][]string{
+		"ggf": {"TY[8]", "CO[outflank pair p1]"},
+		"pgn": {"\n[Site \"?\"]\n[Date ", "\n[Time \"??:??:??\"]\n[BlackElo \"0\"]\n[WhiteElo \"0\"]\n", " c1 5. -- e3 *"},
+	} {
+		path := filepath.Join(t.TempDir(), "games."+format)
+		warnings := save(t, path, games)
+		content, _ := os.ReadFile(path)
+		missing := slices.ContainsFunc(want, func(part string) bool { return !strings.Contains(string(content), part) })
+		if again := load(t, path)[0]; missing || warnings != "" || again.Pair != "p1" || len(again.Tags) > 0 {
+			t.Errorf("%s warned %q, and read back as %+v", content, warnings, again)
+		}
+		setUp := Game{Game: record.Game{Start: games[0].End()}, Rules: board.Othello}
+		if warnings := save(t, path, []Game{setUp}); !strings.Contains(warnings, "NBoard") {
+			t.Errorf("%s from a position warned %q", format, warnings)
 		}
 	}
 }
