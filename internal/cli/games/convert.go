@@ -44,7 +44,11 @@ func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	games, err := output.WriteGames(cmd, c.to, func(put func(*gamefile.Game) error) error {
-		return readFile(cmd, args[0], c.from, put)
+		warnings, err := readFile(cmd, args[0], c.from, put)
+		if err == nil {
+			output.Warn(cmd, warnings)
+		}
+		return err
 	})
 	if err == nil {
 		sayWritten(cmd, games, c.to)

@@ -8,14 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
-	"github.com/outflank-reversi/outflank/internal/cli/internal/output"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // readFile calls visit with each game of a file, or of stdin for "-", until a
-// signal comes. It then prints the file's warnings.
-func readFile(cmd *cobra.Command, path string, options gamefile.Options, visit func(*gamefile.Game) error) error {
+// signal comes. It returns the file's warnings.
+func readFile(cmd *cobra.Command, path string, options gamefile.Options, visit func(*gamefile.Game) error) ([]string, error) {
 	ctx := cmd.Context()
 	if path == "-" {
 		options.Stdin = console.Stdin(cmd)
@@ -27,11 +26,7 @@ func readFile(cmd *cobra.Command, path string, options gamefile.Options, visit f
 		return visit(g)
 	})
 	// Ctrl-C also ends the program that feeds a pipe, which looks like the end of the file.
-	err = cmp.Or(context.Cause(ctx), err)
-	if err == nil {
-		output.Warn(cmd, warnings)
-	}
-	return err
+	return warnings, cmp.Or(context.Cause(ctx), err)
 }
 
 func addFormatFlag(cmd *cobra.Command, format *string) {

@@ -11,11 +11,15 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cli/internal/output"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 	"github.com/outflank-reversi/outflank/internal/gamefile/tally"
+	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // In a file larger than maxReplayedBytes the moves are not read, as replaying
 // them would take minutes.
 const maxReplayedBytes = 512 << 20
+
+// gamesPerProgress keeps the clock from being read for every game.
+const gamesPerProgress = 10_000
 
 type rateCommand struct {
 	from   gamefile.Options
@@ -50,17 +54,31 @@ func (c *rateCommand) run(cmd *cobra.Command, paths []string) error {
 	if err := cmp.Or(c.output.Check(), output.CheckNotInput("--standings", c.output.Standings, paths...)); err != nil {
 		return err
 	}
-	var games tally.Tally
+	progress := newProgress(cmd.ErrOrStderr())
+	defer progress.erase()
+	games := tally.Tally{Progress: func(share float64) { progress.show("Fitting the ratings: %.0f%%", 100*share) }}
+	var count int64
+	add := func(g *gamefile.Game) error {
+		count++
+		if count%gamesPerProgress == 0 {
+			progress.show("Reading: %s", report.Plural(count, "game"))
+		}
+		return games.Add(g)
+	}
 	for _, path := range paths {
 		info, err := os.Stat(path) // readFile reports a file that cannot be read
 		c.from.ResultsOnly = err == nil && info.Size() > maxReplayedBytes
-		if err := readFile(cmd, path, c.from, games.Add); err != nil {
+		warnings, err := readFile(cmd, path, c.from, add)
+		if err != nil {
 			return err
 		}
+		progress.erase()
+		output.Warn(cmd, warnings)
 	}
 	r, err := games.Rate(c.output.Anchor)
 	if err != nil {
 		return err
 	}
+	progress.erase()
 	return errors.Join(c.output.WriteStandings(r.Standings), c.output.Print(cmd, r, r.Text))
 }

@@ -26,6 +26,9 @@ const maxPlayers = 5000
 
 // Tally sums the results of games. Its zero value is ready to use.
 type Tally struct {
+	// Progress, unless nil, is told the share of Rate's work that is done.
+	Progress func(share float64)
+
 	names   []string
 	totals  []report.Totals
 	players map[string]int
@@ -154,7 +157,12 @@ func (t *Tally) Rate(anchor string) (*report.Ratings, error) {
 	warn(t.nameless > 0, "left out %s without both names", report.Plural(t.nameless, "game"))
 	warn(t.selfPlayed > 0, "left out %s of a player against itself", report.Plural(t.selfPlayed, "game"))
 	warn(repeated > 0.05, "%.0f%% of the games repeat earlier ones and do not narrow the intervals", math.Floor(100*repeated))
-	field := report.Field{Names: t.names, Totals: t.totals, Table: rating.Rate(len(t.names), t.results, anchorIndex), Listed: func(int) bool { return true }}
+	progress := t.Progress
+	if progress == nil {
+		progress = func(float64) {}
+	}
+	table := rating.RateWithProgress(len(t.names), t.results, anchorIndex, progress)
+	field := report.Field{Names: t.names, Totals: t.totals, Table: table, Listed: func(int) bool { return true }}
 	r.Standings, _ = field.Standings(field.Table.Compare)
 	r.Warnings = append(append(r.Warnings, t.similarNameWarnings()...), report.Unconnected(r.Standings)...)
 	return r, nil

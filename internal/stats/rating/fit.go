@@ -3,7 +3,9 @@ package rating
 import (
 	"math"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/outflank-reversi/outflank/internal/stats/matrix"
 )
 
 // Fit is the Bradley-Terry strengths of a set of engines, in logits with mean zero.
@@ -11,10 +13,10 @@ type Fit struct {
 	Strength []float64
 	// Inverse is the inverse of the likelihood's curvature. It is the strengths' covariance if all games were
 	// independent, up to a constant that cancels in any gap.
-	Inverse mat.SymDense
+	Inverse *matrix.Square
 	// inverseTimesVariance is Inverse times the observed variance of the scores. Multiplied by Inverse again, it
 	// gives the sandwich estimate of the covariance, with the pair as the independent unit.
-	inverseTimesVariance mat.Dense
+	inverseTimesVariance *matrix.Square
 	// posterior is set by addPosterior, and is otherwise nil.
 	posterior *posterior
 }
@@ -26,50 +28,51 @@ const weakPriorElo = 2000
 // FitWithWeakPrior fits n engines under a weak prior, so that any results give finite strengths, however few or one-sided
 // they are. It is for planning what to play; reports use Rate.
 func FitWithWeakPrior(n int, results []Result) *Fit {
-	return fit(n, results, eloPerLogit*eloPerLogit/(weakPriorElo*weakPriorElo))
+	return fit(n, results, eloPerLogit*eloPerLogit/(weakPriorElo*weakPriorElo), ignoreProgress)
 }
+
+func ignoreProgress(float64) {}
 
 // fit finds the likeliest strengths under a normal prior with the given precision. A precision of 0 means no
 // prior, and the engines must then form one group.
-func fit(n int, results []Result, precision float64) *Fit {
+func fit(n int, results []Result, precision float64, progress func(share float64)) *Fit {
 	f := &Fit{Strength: make([]float64, n)}
-	var curvature mat.Cholesky
-	scratch := mat.NewSymDense(n, nil)
+	// The constant pins the mean, which the games leave free.
+	curvature := newLaplacian(n, results, 1, precision)
 	for range 200 {
 		// The error left is about the square of the last step.
-		if f.newtonStep(results, precision, scratch, &curvature) < 1e-6 {
+		if f.newtonStep(results, curvature) < 1e-6 {
 			break
 		}
 	}
+	f.Inverse = curvature.dense()
+	f.Inverse.Invert(func(share float64) { progress(share / 2) })
 
 	var evidence float64
 	for i := range results {
 		evidence += results[i].independentUnits()
 	}
-	spread := scratch
-	spread.Zero()
-	for i := range n {
-		spread.SetSym(i, i, precision)
-	}
+	spread := curvature // the same edges, with other weights
+	spread.constant = 0
 	for i := range results {
 		r := &results[i]
-		addEdge(spread, r, r.variance(expectedScore(f.Strength[r.A]-f.Strength[r.B]), max(0, 1-float64(n-1)/evidence)))
+		spread.edges[i].weight = r.variance(expectedScore(f.Strength[r.A]-f.Strength[r.B]), max(0, 1-float64(n-1)/evidence))
 	}
-	_ = curvature.InverseTo(&f.Inverse) // only warns of poor conditioning, which shows as a wide interval
-	// The product of dense matrices is many times faster.
-	f.inverseTimesVariance.Mul(mat.DenseCopyOf(&f.Inverse), mat.DenseCopyOf(spread))
+	f.inverseTimesVariance = spread.after(f.Inverse, func(share float64) { progress((1 + share) / 2) })
 	return f
 }
 
 // Deviation returns the standard error of a's strength minus b's. If b is NoAnchor, the mean strength takes its place.
 func (f *Fit) Deviation(a, b int) float64 {
 	var variance float64
-	for j := range f.Strength {
-		left, right := f.inverseTimesVariance.At(a, j), f.Inverse.At(j, a)
-		if b >= 0 {
-			left, right = left-f.inverseTimesVariance.At(b, j), right-f.Inverse.At(j, b)
+	leftA, rightA := f.inverseTimesVariance.Row(a), f.Inverse.Row(a)
+	if b < 0 {
+		variance = floats.Dot(leftA, rightA)
+	} else {
+		leftB, rightB := f.inverseTimesVariance.Row(b), f.Inverse.Row(b)
+		for j := range leftA {
+			variance += (leftA[j] - leftB[j]) * (rightA[j] - rightB[j])
 		}
-		variance += left * right
 	}
 	return math.Sqrt(max(0, variance))
 }
@@ -85,20 +88,10 @@ func (f *Fit) Information(a, b int) float64 {
 	return 2 * p * (1 - p)
 }
 
-// newtonStep improves the strengths and returns how far they moved.
-func (f *Fit) newtonStep(results []Result, precision float64, hessian *mat.SymDense, curvature *mat.Cholesky) float64 {
+// newtonStep sets the weights of curvature, improves the strengths, and returns how far they moved.
+func (f *Fit) newtonStep(results []Result, curvature *laplacian) float64 {
 	strength := f.Strength
-	n := len(strength)
-	// The constant pins the mean, which the games leave free.
-	ones := hessian.RawSymmetric().Data
-	for i := range ones {
-		ones[i] = 1
-	}
-	surplus := make([]float64, n)
-	for i := range surplus {
-		surplus[i] = -precision * strength[i]
-		hessian.SetSym(i, i, 1+precision)
-	}
+	surplus := floats.ScaleTo(make([]float64, len(strength)), -curvature.ridge, strength)
 	for i := range results {
 		r := &results[i]
 		games, points, _ := r.totals()
@@ -106,21 +99,12 @@ func (f *Fit) newtonStep(results []Result, precision float64, hessian *mat.SymDe
 		surplus[r.A] += points - games*p
 		surplus[r.B] -= points - games*p
 		// The floor keeps the matrix positive definite when p rounds to 0 or 1.
-		addEdge(hessian, r, games*max(p*(1-p), 1e-10))
+		curvature.edges[i].weight = games * max(p*(1-p), 1e-10)
 	}
-	curvature.Factorize(hessian)
-	var step mat.VecDense
-	_ = curvature.SolveVecTo(&step, mat.NewVecDense(n, surplus)) // only warns of poor conditioning
-	size := step.Norm(math.Inf(1))
+	step := curvature.solve(surplus)
+	size := floats.Norm(step, math.Inf(1))
 	for i := range strength {
-		strength[i] += step.AtVec(i) / max(1, size/2)
+		strength[i] += step[i] / max(1, size/2)
 	}
 	return size
-}
-
-// addEdge adds a weighted edge between a result's engines to a graph Laplacian.
-func addEdge(m *mat.SymDense, r *Result, weight float64) {
-	m.SetSym(r.A, r.A, m.At(r.A, r.A)+weight)
-	m.SetSym(r.B, r.B, m.At(r.B, r.B)+weight)
-	m.SetSym(r.A, r.B, m.At(r.A, r.B)-weight)
 }

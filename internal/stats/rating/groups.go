@@ -60,23 +60,33 @@ func splitIntoGroups(n int, results []Result) []*group {
 
 // reachable sets bit j of row i if a chain of points scored leads from i to j.
 func reachable(n int, results []Result) []big.Int {
-	reach := make([]big.Int, n)
-	for i := range reach {
-		reach[i].SetBit(&reach[i], i, 1)
-	}
-	for _, r := range results {
+	scoredAgainst := make([][]int32, n)
+	for i := range results {
+		r := &results[i]
 		games, points, _ := r.totals()
 		if points > 0 {
-			reach[r.A].SetBit(&reach[r.A], r.B, 1)
+			scoredAgainst[r.A] = append(scoredAgainst[r.A], int32(r.B))
 		}
 		if points < games {
-			reach[r.B].SetBit(&reach[r.B], r.A, 1)
+			scoredAgainst[r.B] = append(scoredAgainst[r.B], int32(r.A))
 		}
 	}
-	for via := range reach {
-		for i := range reach {
-			if reach[i].Bit(via) == 1 {
-				reach[i].Or(&reach[i], &reach[via])
+	reach := make([]big.Int, n)
+	var pending []int32
+	for i := range reach {
+		row := &reach[i]
+		row.SetBit(row, i, 1)
+		pending = append(pending, scoredAgainst[i]...)
+		for len(pending) > 0 {
+			j := int(pending[len(pending)-1])
+			pending = pending[:len(pending)-1]
+			switch {
+			case row.Bit(j) == 1:
+			case j < i: // its row is complete
+				row.Or(row, &reach[j])
+			default:
+				row.SetBit(row, j, 1)
+				pending = append(pending, scoredAgainst[j]...)
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (f *Fit) addPosterior() {
 		return
 	}
 	var covariance mat.Dense
-	covariance.Mul(&f.inverseTimesVariance, mat.DenseCopyOf(&f.Inverse))
+	covariance.Mul(f.inverseTimesVariance.Dense(), f.Inverse.Dense())
 	var eigen mat.EigenSym
 	if !eigen.Factorize(mat.NewSymDense(n, covariance.RawMatrix().Data), true) {
 		return

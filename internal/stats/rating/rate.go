@@ -42,13 +42,18 @@ type Table struct{ Ratings []Rating }
 // swept by it, has no finite best estimate and gets a bound instead. Rate may
 // overwrite results.
 func Rate(n int, results []Result, anchor int) *Table {
-	return newTable(n, fitGroups(n, results), anchor)
+	return RateWithProgress(n, results, anchor, ignoreProgress)
+}
+
+// RateWithProgress is Rate for a field that may be large. It tells progress the share of the work that is done.
+func RateWithProgress(n int, results []Result, anchor int, progress func(share float64)) *Table {
+	return newTable(n, fitGroups(n, results, progress), anchor)
 }
 
 // RatePlannedFromResults is Rate for a tournament whose pairings were planned from earlier results. Its intervals allow for
 // the bias that such planning causes.
 func RatePlannedFromResults(n int, results []Result, anchor int) *Table {
-	groups := fitGroups(n, results)
+	groups := fitGroups(n, results, ignoreProgress)
 	for _, g := range groups {
 		g.fit.addPosterior()
 	}
@@ -56,11 +61,17 @@ func RatePlannedFromResults(n int, results []Result, anchor int) *Table {
 }
 
 // fitGroups splits the engines into groups, and fits each group on its own.
-func fitGroups(n int, results []Result) []*group {
+func fitGroups(n int, results []Result, progress func(share float64)) []*group {
 	results = slices.DeleteFunc(results, func(r Result) bool { return r.Pairs == [5]int64{} && r.Singles == [3]int64{} })
 	groups := splitIntoGroups(n, results)
+	work := func(g *group) float64 { return math.Pow(float64(len(g.members)), 3) }
+	var done, total float64
 	for _, g := range groups {
-		g.fit = fit(len(g.members), g.within, 0)
+		total += work(g)
+	}
+	for _, g := range groups {
+		g.fit = fit(len(g.members), g.within, 0, func(share float64) { progress((done + share*work(g)) / total) })
+		done += work(g)
 	}
 	return groups
 }
