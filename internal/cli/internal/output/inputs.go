@@ -15,14 +15,14 @@ import (
 // path. An input that is a directory stands for every file below it. "-" is stdout as
 // the path and stdin as an input, and empty paths are passed over.
 func CheckNotInput(label, path string, inputs ...string) error {
-	written, err := statPath(path, os.Stdout)
-	if err != nil || !written.Mode().IsRegular() {
+	written := statPath(path, os.Stdout)
+	if written == nil || !written.Mode().IsRegular() {
 		return nil // there is nothing to lose yet, or it is a device or a pipe
 	}
 	for _, name := range inputs {
-		read, err := statPath(name, os.Stdin)
+		read := statPath(name, os.Stdin)
 		switch {
-		case err != nil: // whatever reads it reports that
+		case read == nil: // whatever reads it reports that
 		case os.SameFile(read, written):
 			if name == "-" {
 				name = "stdin"
@@ -44,11 +44,14 @@ func StoreFiles(dataDir string, access broker.Access) []string {
 	}
 }
 
-func statPath(path string, standard *os.File) (fs.FileInfo, error) {
+// statPath describes a file, or standard for "-". It returns nil if it cannot.
+func statPath(path string, standard *os.File) (info fs.FileInfo) {
 	if path == "-" {
-		return standard.Stat()
+		info, _ = standard.Stat()
+	} else {
+		info, _ = os.Stat(path)
 	}
-	return os.Stat(path)
+	return info
 }
 
 // isBelow reports whether the file that path leads to is in dir, at any depth.
