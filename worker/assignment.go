@@ -14,8 +14,8 @@ import (
 const (
 	// reinspectEvery is how often the worker looks again for a program that is missing or is the wrong build.
 	reinspectEvery = 2 * time.Second
-	// refetchAfter is the wait before fetching an engine's files again after a failure.
-	refetchAfter = 10 * time.Second
+	// refuseFor is how long the worker refuses a run after a failure of its own, such as in fetching files.
+	refuseFor = 10 * time.Second
 	// restartAfter is the wait before trying again an engine that would not start.
 	restartAfter = time.Minute
 	// startTries is how many times in a row an engine may fail to start before it counts as broken.
@@ -47,6 +47,8 @@ type assignment struct {
 	offer    *wire.Offer
 	warnings []string
 	retryAt  time.Time // the earliest time to reconsider an offer that does not allow play
+	// obstacles keep the worker from playing for as long as any of them returns an error. They are by their first error's text.
+	obstacles map[string]func() error
 	usage
 }
 
@@ -84,7 +86,7 @@ func (w *Worker) updateAssignments(ctx context.Context, listed []wire.Assignment
 	for _, assigned := range listed {
 		current[assigned.ID] = true
 		if w.assignments[assigned.ID] == nil && assigned.Spec != nil {
-			a := &assignment{Assignment: assigned, worker: w}
+			a := &assignment{Assignment: assigned, worker: w, obstacles: map[string]func() error{}}
 			a.ctx, a.end = context.WithCancel(ctx)
 			w.assignments[assigned.ID] = a
 			w.background.Go(a.maintainOffer)

@@ -9,8 +9,9 @@ import (
 
 // The reasons for playing a game again, as values of a metric's label.
 const (
-	replayKilled  = "engine-killed"
-	replayStalled = "worker-stalled"
+	replayKilled   = "engine-killed"
+	replayStalled  = "worker-stalled"
+	replayShortage = "machine-short"
 )
 
 type metrics struct {
@@ -39,6 +40,7 @@ func newMetrics(w *Worker) *metrics {
 	}
 	m.replays.WithLabelValues(replayKilled)
 	m.replays.WithLabelValues(replayStalled)
+	m.replays.WithLabelValues(replayShortage)
 	return m
 }
 

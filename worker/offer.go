@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"runtime"
 	"slices"
@@ -14,12 +15,13 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/worker/internal/machine"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
 // makeOffer works out whether this worker can play the run. An error means that the worker cannot tell yet.
 func (a *assignment) makeOffer() (wire.Offer, error) {
-	refusal := a.admitEngines()
+	refusal := cmp.Or(a.admitEngines(), a.remainingObstacle())
 	offer := wire.Offer{Builds: map[int]spec.Build{}, Broken: map[int]wire.StartFailure{}}
 	for i := 0; refusal == nil && i < len(a.engines); i++ {
 		if a.engines[i] == nil {
@@ -28,6 +30,8 @@ func (a *assignment) makeOffer() (wire.Offer, error) {
 		switch build, err := a.engines[i].Inspect(); {
 		case errors.Is(err, player.ErrOtherBuild):
 			refusal = err
+		case machine.ShortageIn(err) != nil:
+			return offer, err
 		case err != nil:
 			offer.Broken[i] = wire.StartFailure{Cause: err.Error(), Missing: true}
 		case build.Hash != "":
@@ -144,6 +148,32 @@ func (a *assignment) maintainOffer() {
 			return
 		}
 	}
+}
+
+// refuseWhile refuses the run for refuseFor, and after that for as long as obstacle returns an error.
+func (a *assignment) refuseWhile(cause error, obstacle func() error) {
+	if a.ctx.Err() == nil {
+		a.revise(func(o *wire.Offer) {
+			o.Refusal, a.retryAt, a.obstacles[cause.Error()] = cause.Error(), time.Now().Add(refuseFor), obstacle
+		})
+	}
+}
+
+// remainingObstacle forgets the obstacles that have gone, until it finds one that has not.
+func (a *assignment) remainingObstacle() error {
+	w := a.worker
+	w.mu.Lock()
+	obstacles := maps.Clone(a.obstacles)
+	w.mu.Unlock()
+	for _, cause := range slices.Sorted(maps.Keys(obstacles)) {
+		if err := obstacles[cause](); err != nil {
+			return err
+		}
+		w.mu.Lock()
+		delete(a.obstacles, cause)
+		w.mu.Unlock()
+	}
+	return nil
 }
 
 // revise applies change to a copy of the offer. If that alters the offer, it tells the slots and the coordinator.

@@ -68,14 +68,20 @@ func (s *slot) overran(a *assignment) bool {
 }
 
 // playGame plays game i of the pair, and reports whether it has an outcome. It plays the game again if an outside
-// kill or a stall of the worker may have decided it.
+// kill, a stall of the worker or a shortage on its machine may have decided it.
 func (s *slot) playGame(a *assignment, i int, players [2]pooledPlayer, opening []board.Square) bool {
 	g := &s.pair.Games[i]
 	timed := a.engines[players[0].engine].Limit.Timed() || a.engines[players[1].engine].Limit.Timed()
-	for kills, stalls := 0, 0; a.ctx.Err() == nil; {
+	for kills, stalls, shortages := 0, 0, 0; a.ctx.Err() == nil; {
 		if err := s.playOnce(a, i, players, opening); err != nil {
 			if failure, ok := errors.AsType[*player.StartError](err); ok {
 				a.cannotStart(failure)
+			} else if failure, ok := errors.AsType[*player.MachineError](err); ok {
+				shortages++
+				again := a.recoverMachine(failure, shortages, players)
+				if again {
+					continue
+				}
 			}
 			return false
 		}

@@ -58,16 +58,28 @@ func (p *playerPool) put(players ...pooledPlayer) {
 		}
 		return ended
 	})
-	if extra := len(p.idle) - p.size; extra > 0 {
-		unwanted, p.idle = append(unwanted, p.idle[:extra]...), slices.Delete(p.idle, 0, extra)
-	}
 	p.mu.Unlock()
-	if len(unwanted) == 1 {
-		unwanted[0].Close()
+	closeAll(unwanted)
+	p.shrinkTo(p.size)
+}
+
+// shrinkTo closes the players that have been idle longest, until no more than size are left.
+func (p *playerPool) shrinkTo(size int) {
+	p.mu.Lock()
+	extra := max(0, len(p.idle)-size)
+	unwanted := slices.Clone(p.idle[:extra])
+	p.idle = slices.Delete(p.idle, 0, extra)
+	p.mu.Unlock()
+	closeAll(unwanted)
+}
+
+func closeAll(players []pooledPlayer) {
+	if len(players) == 1 {
+		players[0].Close()
 		return
 	}
 	var closing sync.WaitGroup
-	for _, s := range unwanted {
+	for _, s := range players {
 		closing.Go(s.Close)
 	}
 	closing.Wait()

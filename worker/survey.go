@@ -54,7 +54,7 @@ func (a *assignment) offerFailures(failures []*player.StartError) {
 			case errors.Is(failure, player.ErrOtherBuild):
 				o.Refusal = failure.Error()
 			case errors.Is(failure, player.ErrNoFiles):
-				o.Refusal, a.retryAt = failure.Error(), time.Now().Add(refetchAfter)
+				o.Refusal, a.retryAt = failure.Error(), time.Now().Add(refuseFor)
 			default:
 				broken := map[int]wire.StartFailure{failure.Engine.Index: {Cause: failure.Error()}}
 				maps.Copy(broken, o.Broken)

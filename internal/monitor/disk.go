@@ -20,7 +20,7 @@ func WatchDisk(registry prometheus.Registerer, dir string) (check func() error) 
 		{Name: "outflank_disk_size_bytes", Help: "Size of the data directory's file system."},
 	} {
 		promauto.With(registry).NewGaugeFunc(opts, func() float64 {
-			free, size, err := diskSpace(dir)
+			free, size, err := DiskSpace(dir)
 			if err != nil {
 				return math.NaN()
 			}
@@ -28,7 +28,7 @@ func WatchDisk(registry prometheus.Registerer, dir string) (check func() error) 
 		})
 	}
 	return func() error {
-		if free, size, err := diskSpace(dir); err == nil && size > 0 && free < diskReserve {
+		if free, size, err := DiskSpace(dir); err == nil && size > 0 && free < diskReserve {
 			return fmt.Errorf("the disk of %s is full, with under %d MiB free; make room", dir, diskReserve>>20)
 		}
 		return nil

@@ -2,7 +2,8 @@ package monitor
 
 import "golang.org/x/sys/windows"
 
-func diskSpace(dir string) (free, size uint64, err error) {
+// DiskSpace returns the free and total bytes of the file system that holds dir.
+func DiskSpace(dir string) (free, size uint64, err error) {
 	name, err := windows.UTF16PtrFromString(dir)
 	if err == nil {
 		err = windows.GetDiskFreeSpaceEx(name, &free, &size, nil)

@@ -42,11 +42,20 @@ type Cache struct {
 	mu   sync.Mutex
 	work string // this worker's folder in workDir
 	lock *flock.Flock
+	// users has, for each copy in use, the name of its engine.
+	users map[*Copy]string
 }
 
 // New returns a cache in dir that holds up to maxBytes. The copies in use do not count towards that limit.
 func New(dir string, maxBytes int64, download Download) *Cache {
-	return &Cache{dir: dir, maxBytes: maxBytes, download: download, downloading: make(chan struct{}, 1)}
+	return &Cache{dir: dir, maxBytes: maxBytes, download: download, downloading: make(chan struct{}, 1), users: map[*Copy]string{}}
+}
+
+// Dir returns the cache's directory.
+func (c *Cache) Dir() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.dir
 }
 
 // newCopyDir makes an empty folder in this worker's work folder, which it creates and locks on first use.

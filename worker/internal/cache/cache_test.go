@@ -46,7 +46,7 @@ func setUp(t *testing.T, maxBytes int64) (*store, *Cache) {
 
 func checkout(t *testing.T, c *Cache, hash string) *Copy {
 	t.Helper()
-	cp, err := c.Checkout(t.Context(), hash)
+	cp, err := c.Checkout(t.Context(), hash, "bot")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,16 +99,16 @@ func TestTheLeastRecentlyUsedIsEvicted(t *testing.T) {
 func TestBadFilesAreRefused(t *testing.T) {
 	s, c := setUp(t, 1<<20)
 	for _, path := range []string{"../out", "/etc/out", "a/../../out", "", "."} {
-		if _, err := c.Checkout(t.Context(), s.putBundle(path, "x")); !errors.Is(err, ErrRefused) {
+		if _, err := c.Checkout(t.Context(), s.putBundle(path, "x"), "bot"); !errors.Is(err, ErrRefused) {
 			t.Errorf("%q gave %v", path, err)
 		}
 	}
-	if _, err := c.Checkout(t.Context(), "../files"); !errors.Is(err, ErrRefused) {
+	if _, err := c.Checkout(t.Context(), "../files", "bot"); !errors.Is(err, ErrRefused) {
 		t.Errorf("a path for a hash gave %v", err)
 	}
 	hash := s.putBundle("f", "right")
 	s.files[bundle.Hash([]byte("right"))] = "wrong"
-	if _, err := c.Checkout(t.Context(), hash); err == nil || !strings.Contains(err.Error(), "does not match its hash") {
+	if _, err := c.Checkout(t.Context(), hash, "bot"); err == nil || !strings.Contains(err.Error(), "does not match its hash") {
 		t.Errorf("other content gave %v", err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -27,14 +28,15 @@ type Copy struct {
 	// Compiled is a folder in the cache for machine code that is compiled from these files.
 	Compiled string
 	original map[string]fs.FileInfo
+	cache    *Cache
 }
 
-// Checkout makes a new copy of the bundle with the given hash.
-func (c *Cache) Checkout(ctx context.Context, hash string) (_ *Copy, err error) {
+// Checkout makes a new copy of the bundle with the given hash, for the named engine.
+func (c *Cache) Checkout(ctx context.Context, hash, engine string) (_ *Copy, err error) {
 	if !bundle.IsHash(hash) {
 		return nil, fmt.Errorf("%w: %.70q is not a hash", ErrRefused, hash)
 	}
-	cp := &Copy{original: map[string]fs.FileInfo{}}
+	cp := &Copy{original: map[string]fs.FileInfo{}, cache: c}
 	if cp.Dir, err = c.newCopyDir(); err != nil {
 		return nil, err
 	}
@@ -54,7 +56,30 @@ func (c *Cache) Checkout(ctx context.Context, hash string) (_ *Copy, err error) 
 		cp.Remove()
 		return nil, err
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.users[cp] = engine
 	return cp, nil
+}
+
+// Written returns, by engine, how many bytes have been added to the copies in use.
+func (c *Cache) Written() map[string]int64 {
+	const leastForAFile = 4096 // empty files can fill a disk too
+	c.mu.Lock()
+	users := maps.Clone(c.users)
+	c.mu.Unlock()
+	written := map[string]int64{}
+	for cp, engine := range users {
+		_ = filepath.Walk(cp.Dir, func(path string, now fs.FileInfo, err error) error { // a file that has been removed counts as empty
+			if original := cp.original[path]; err == nil && original == nil {
+				written[engine] += max(leastForAFile, now.Size())
+			} else if err == nil {
+				written[engine] += max(0, now.Size()-original.Size())
+			}
+			return nil
+		})
+	}
+	return written
 }
 
 // Reset removes the files that the engine has added, and reports whether the original files are all unchanged.
@@ -77,7 +102,12 @@ func (cp *Copy) Reset() bool {
 }
 
 // Remove deletes the copy. If that fails, Cache.Close tries again.
-func (cp *Copy) Remove() { _ = os.RemoveAll(cp.Dir) }
+func (cp *Copy) Remove() {
+	_ = os.RemoveAll(cp.Dir)
+	cp.cache.mu.Lock()
+	defer cp.cache.mu.Unlock()
+	delete(cp.cache.users, cp)
+}
 
 func (c *Cache) fetchFileList(ctx context.Context, dir, hash string) (bundle.Bundle, error) {
 	if err := c.fill(ctx, dir, bundle.Bundle{{Path: hash, Hash: hash, Size: maxListSize}}); err != nil {

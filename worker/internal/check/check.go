@@ -68,6 +68,8 @@ func Run(ctx context.Context, w io.Writer, p player.Player, protocol string) (fa
 		detail, err := s.run(ctx, p, uint64(i))
 		if ctx.Err() != nil {
 			return failed, context.Cause(ctx)
+		} else if _, short := errors.AsType[*player.MachineError](err); short {
+			return failed, err
 		} else if err == nil {
 			fmt.Fprintf(w, "ok    %s%s\n", s.what, detail)
 			continue

@@ -29,6 +29,7 @@ type external struct {
 	initOnce, initEachGame []string
 
 	files    *cache.Copy
+	dir      string // where the last process ran
 	process  *process.Process
 	dialogue protocol.Dialogue
 	paused   bool
@@ -73,9 +74,15 @@ func (x *external) retryStart(ctx context.Context, step func() error) error {
 			return nil
 		}
 		failure := &StartError{Engine: x.engine, Cause: err}
-		if x.process != nil {
+		var shortage *MachineError
+		if x.process == nil {
+			shortage = x.shortageAtLaunch(err)
+		} else {
 			fault := x.stopForFault(err)
 			failure.Cause, failure.Evidence = errors.New(fault.Cause), fault.Evidence
+			if tries >= x.options.StartTries {
+				shortage = x.shortageAfterFault()
+			}
 		}
 		if errors.Is(err, process.ErrLate) {
 			failure.Cause = fmt.Errorf(x.protocol.StartTimeoutMessage, x.options.Timeouts.Start)
@@ -89,6 +96,8 @@ func (x *external) retryStart(ctx context.Context, step func() error) error {
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
+		} else if shortage != nil {
+			return shortage
 		} else if tries >= x.options.StartTries || errors.Is(err, ErrOtherBuild) {
 			return failure
 		}
@@ -153,9 +162,16 @@ func (x *external) Move(ctx context.Context, p board.Position, moves []board.Squ
 		return reply, nil
 	}
 	fault := x.stopForFault(err)
-	switch evidence := fault.Evidence; {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
 		return reply, ctx.Err()
+	}
+	if fault.Termination.Forfeit() {
+		if shortage := x.shortageAfterFault(); shortage != nil {
+			shortage.InPlay = true
+			return reply, shortage
+		}
+	}
+	switch evidence := fault.Evidence; {
 	case fault.Termination == referee.Time:
 		fault = x.clock.Overrun()
 		if allowance+extra > x.watchdog.limit {
@@ -286,5 +302,5 @@ func (x *external) quit() {
 
 func (x *external) Close() {
 	x.quit()
-	x.removeFiles()
+	x.releaseFiles()
 }

@@ -28,6 +28,7 @@ func (x *external) launch(ctx context.Context) (*process.Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	x.dir = command.Dir
 	command.Cores, command.Log = x.game.Cores, x.host.Trace.open(x.engine.Name, command.Args)
 	return process.Start(command)
 }
@@ -37,15 +38,15 @@ func (x *external) checkout(ctx context.Context) (err error) {
 	if x.engine.Files == "" || x.files != nil && x.files.Reset() {
 		return nil
 	}
-	x.removeFiles()
-	x.files, err = x.host.Cache.Checkout(ctx, x.engine.Files)
+	x.releaseFiles()
+	x.files, err = x.host.Cache.Checkout(ctx, x.engine.Files, x.engine.Name)
 	if err != nil && !errors.Is(err, cache.ErrRefused) {
 		return fmt.Errorf("engine %q %w: %w", x.engine.Name, ErrNoFiles, err)
 	}
 	return err
 }
 
-func (x *external) removeFiles() {
+func (x *external) releaseFiles() {
 	if x.files != nil {
 		x.files.Remove()
 		x.files = nil

@@ -47,6 +47,13 @@ func (k *keeper) release() {
 	idleKeepers.keepers = append(idleKeepers.keepers, k)
 }
 
+// EndIdleKeepers frees the processes that wait to run later programs.
+func EndIdleKeepers() {
+	for k := takeIdleKeeper(); k != nil; k = takeIdleKeeper() {
+		k.socket.Close()
+	}
+}
+
 func newKeeper() (*keeper, error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
@@ -108,7 +115,7 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 		fresh := k == nil
 		if fresh {
 			if k, err = newKeeper(); err != nil {
-				return nil, fmt.Errorf("starting its keeper: %v", err) //nolint:errorlint // not wrapped, or a missing file would be blamed on the engine
+				return nil, fmt.Errorf("%w: %w", ErrNoKeeper, err)
 			}
 		}
 		var started keeperReport
@@ -124,7 +131,7 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 		}
 		k.socket.Close()
 		if fresh {
-			return nil, fmt.Errorf("its keeper has gone: %w", err)
+			return nil, fmt.Errorf("%w: it ended at once", ErrNoKeeper)
 		}
 	}
 }

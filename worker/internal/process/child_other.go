@@ -14,6 +14,9 @@ type child struct{ cmd *exec.Cmd }
 // Self returns a path that starts this executable again.
 func Self() (string, error) { return os.Executable() }
 
+// EndIdleKeepers does nothing, as only Linux has keepers.
+func EndIdleKeepers() {}
+
 func spawn(c Command, files [3]*os.File) (*child, error) {
 	cmd := &exec.Cmd{
 		Path: c.Path, Args: c.Args, Dir: c.Dir, Env: c.environment(), SysProcAttr: ownGroup(),

@@ -25,6 +25,9 @@ const (
 	killWait = 5 * time.Second
 )
 
+// ErrNoKeeper means that a program was not tried, because the worker's own process that runs it did not start.
+var ErrNoKeeper = errors.New("the worker could not start an engine-keeper")
+
 // Command says how to start a program.
 type Command struct {
 	Path string
@@ -104,6 +107,8 @@ func Start(c Command) (*Process, error) {
 
 func addStartHint(err error) error {
 	switch {
+	case errors.Is(err, ErrNoKeeper):
+		return err
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%w; if it is a script, check its #! line and its line ends", err)
 	case errors.Is(err, syscall.ENOEXEC):
