@@ -20,6 +20,8 @@ const (
 	restartAfter = time.Minute
 	// startTries is how many times in a row an engine may fail to start before it counts as broken.
 	startTries = 3
+	// prepareTries is how many times the worker may fail to make an offer before it tells the coordinator why.
+	prepareTries = 3
 )
 
 // assignment is the worker's state for a run that the coordinator wants played.
@@ -104,14 +106,12 @@ func (w *Worker) updateAssignments(ctx context.Context, listed []wire.Assignment
 	}
 }
 
-// playableAssignment returns nil if the assignment is unknown or cannot be played.
-func (w *Worker) playableAssignment(id string) *assignment {
+// findAssignment returns nil if the assignment has ended.
+func (w *Worker) findAssignment(id string) (_ *assignment, playable bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if a := w.assignments[id]; a != nil && a.playable() {
-		return a
-	}
-	return nil
+	a := w.assignments[id]
+	return a, a != nil && a.playable()
 }
 
 // wakeSlots makes idle slots look at the assignments again. The caller must hold w.mu.

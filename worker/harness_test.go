@@ -24,6 +24,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/testenv"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 // testTimeout ends a test that hangs. No passing test waits for it.
@@ -35,7 +36,8 @@ type testCoordinator struct {
 	conn *broker.Conn
 	jobs jetstream.Stream
 
-	// reply answers every heartbeat, unless refusal is set.
+	// reply answers every heartbeat, unless refusal or rawReply is set.
+	rawReply   atomic.Pointer[json.RawMessage]
 	reply      atomic.Pointer[wire.HeartbeatReply]
 	refusal    atomic.Pointer[error]
 	heartbeats chan wire.Heartbeat
@@ -48,13 +50,6 @@ type testCoordinator struct {
 	metrics    *prometheus.Registry
 	stopWorker context.CancelFunc
 	runError   chan error
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func receive[T any](t *testing.T, what string, from <-chan T) (value T) {
@@ -78,11 +73,11 @@ func newTestCoordinator(t *testing.T) *testCoordinator {
 	c.jobs, err = c.conn.JS.CreateStream(t.Context(), jetstream.StreamConfig{
 		Name: wire.JobStream, Subjects: []string{wire.JobPrefix + "*"}, Storage: jetstream.MemoryStorage, Retention: jetstream.WorkQueuePolicy,
 	})
-	check(t, err)
+	check.NoError(t, err)
 	_, err = broker.Serve(c.conn, wire.WorkerSubject, c.answer)
-	check(t, err)
+	check.NoError(t, err)
 	_, err = c.conn.NATS.ChanSubscribe(wire.ResultPrefix+"*", c.results)
-	check(t, err)
+	check.NoError(t, err)
 	return c
 }
 
@@ -104,6 +99,9 @@ func (c *testCoordinator) answer(message json.RawMessage) (any, error) {
 	if refusal := c.refusal.Load(); refusal != nil {
 		return nil, *refusal
 	}
+	if raw := c.rawReply.Load(); raw != nil {
+		return raw, err
+	}
 	return c.reply.Load(), err
 }
 
@@ -119,7 +117,7 @@ func (c *testCoordinator) startWorker(options Options) {
 		defer close(c.runError)
 		c.runError <- c.worker.Run(ctx)
 	}()
-	c.t.Cleanup(func() { check(c.t, <-c.runError) })
+	c.t.Cleanup(func() { check.NoError(c.t, <-c.runError) })
 }
 
 // awaitHeartbeat returns the first unread heartbeat that matches. It wakes the worker so as not to wait for the next.
@@ -132,7 +130,7 @@ func (c *testCoordinator) awaitHeartbeat(what string, matches func(wire.Heartbea
 				return beat
 			}
 		case <-time.After(10 * time.Millisecond):
-			check(c.t, c.conn.NATS.Publish(wire.WakeSubject, nil))
+			check.NoError(c.t, c.conn.NATS.Publish(wire.WakeSubject, nil))
 		case <-timeout:
 			c.t.Fatalf("still waiting for a heartbeat with %s", what)
 		}
@@ -146,7 +144,7 @@ func (c *testCoordinator) assign(reply wire.HeartbeatReply) {
 		_, err := c.jobs.CreateOrUpdateConsumer(c.t.Context(), jetstream.ConsumerConfig{
 			Durable: a.ID, FilterSubject: wire.JobPrefix + a.ID, AckPolicy: jetstream.AckExplicitPolicy, MaxDeliver: 1,
 		})
-		check(c.t, err)
+		check.NoError(c.t, err)
 	}
 	c.reply.Store(&reply)
 }
@@ -163,19 +161,19 @@ const testKey spec.Key = 42
 func (c *testCoordinator) queueJob(id uint64, engines [2]int, from, to int64) {
 	c.t.Helper()
 	data, err := json.Marshal(wire.Job{ID: id, Assignment: "run", Spans: []wire.Span{{Key: testKey, Engines: engines, From: from, To: to}}})
-	check(c.t, err)
+	check.NoError(c.t, err)
 	_, err = c.conn.JS.Publish(c.t.Context(), wire.JobPrefix+"run", data)
-	check(c.t, err)
+	check.NoError(c.t, err)
 }
 
 // answerResult waits for a result, and gives the worker the answer.
 func (c *testCoordinator) answerResult(answer string) (result wire.Result, pairs []referee.Pair) {
 	c.t.Helper()
 	msg := receive(c.t, "a result", c.results)
-	check(c.t, msg.Respond([]byte(answer)))
+	check.NoError(c.t, msg.Respond([]byte(answer)))
 	result, err := wire.DecodeResult(msg.Data)
-	check(c.t, err)
-	check(c.t, paircodec.Each(result.Pairs, func(p *referee.Pair, _ []byte) error {
+	check.NoError(c.t, err)
+	check.NoError(c.t, paircodec.Each(result.Pairs, func(p *referee.Pair, _ []byte) error {
 		pairs = append(pairs, *p)
 		return nil
 	}))
@@ -186,7 +184,7 @@ func (c *testCoordinator) answerResult(answer string) (result wire.Result, pairs
 func (c *testCoordinator) counter(name string) (sum float64) {
 	c.t.Helper()
 	families, err := c.metrics.Gather()
-	check(c.t, err)
+	check.NoError(c.t, err)
 	for _, family := range families {
 		for _, metric := range family.GetMetric() {
 			if family.GetName() == name {
@@ -202,7 +200,7 @@ func against(t *testing.T, engine string) *spec.Tournament {
 	t.Helper()
 	text := fmt.Sprintf("name: test\ngames: 100\nopenings: {random: 4}\nengines:\n- %s\n- {builtin: random}\n", engine)
 	loaded, err := config.Load("-", strings.NewReader(text), nil)
-	check(t, err)
+	check.NoError(t, err)
 	return &loaded.Spec
 }
 
@@ -214,7 +212,7 @@ func gtpScript(t *testing.T, onMove string) string {
 	testenv.Unix(t)
 	path := filepath.Join(t.TempDir(), "engine.sh")
 	script := `while read -r line; do case $line in genmove*) ` + onMove + `;; *) printf '=\n\n';; esac; done`
-	check(t, os.WriteFile(path, []byte(script), 0o600))
+	check.NoError(t, os.WriteFile(path, []byte(script), 0o600))
 	return fmt.Sprintf("{name: script, command: [/bin/sh, %q]}", path)
 }
 

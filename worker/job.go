@@ -2,7 +2,10 @@ package worker
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -52,16 +55,41 @@ func (s *slot) pull(ctx context.Context) (*nats.Msg, []*assignment) {
 	return msg, nil
 }
 
-// validJob reports whether a job names only engines and params that the assignment has.
-func (a *assignment) validJob(job wire.Job) bool {
+// readJob decodes a job and returns it with its assignment, or with nil if the assignment has ended. A job that
+// this worker cannot play comes without spans, so that its pairs are handed back.
+func (w *Worker) readJob(msg *nats.Msg) (job wire.Job, _ *assignment) {
+	a, playable := w.findAssignment(strings.TrimPrefix(msg.Subject, wire.JobPrefix))
+	err := json.Unmarshal(msg.Data, &job)
+	if !playable {
+		return wire.Job{ID: job.ID}, a
+	}
+	if err == nil {
+		err = a.checkJob(job)
+	}
+	if err != nil {
+		// The next job is likely to be no better, and is left to other workers for a while.
+		err = unreadable("a job", err)
+		w.options.Log.Warn("a job was not played", "tournament", a.Spec.Name, "cause", err)
+		a.warn(fmt.Sprintf("worker %s left jobs unplayed: %v", w.options.Name, err))
+		a.refuseWhile(err, func() error { return nil })
+		job.Spans = nil
+	}
+	return job, a
+}
+
+// checkJob fails if a job names engines or params that the assignment does not have.
+func (a *assignment) checkJob(job wire.Job) error {
 	for _, span := range job.Spans {
 		for side, engine := range span.Engines {
-			if engine < 0 || engine >= len(a.engines) || a.engines[engine] == nil || a.engines[engine].CheckParams(span.Params[side]) != nil {
-				return false
+			if engine < 0 || engine >= len(a.engines) || a.engines[engine] == nil {
+				return fmt.Errorf("the run has no engine %d", engine)
+			}
+			if err := a.engines[engine].CheckParams(span.Params[side]); err != nil {
+				return err
 			}
 		}
 	}
-	return true
+	return nil
 }
 
 // sendResult sends a result until the coordinator has settled it. It reports false if ctx ends first.

@@ -15,6 +15,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/version"
 	"github.com/outflank-reversi/outflank/worker/internal/machine"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
@@ -54,6 +55,9 @@ func (a *assignment) makeOffer() (wire.Offer, error) {
 // sets a.engines.
 func (a *assignment) admitEngines() error {
 	w := a.worker
+	if a.Unreadable != nil {
+		return unreadable("the run's settings", a.Unreadable)
+	}
 	if slices.Contains(a.Barred, w.id) {
 		return errors.New("its games were voided; restart it once it has been put right")
 	}
@@ -87,6 +91,11 @@ func (a *assignment) admitEngines() error {
 	// A game takes the slots of the engine that needs more, so the smallest game is that of the two smallest engines.
 	a.engines, a.minSlots, a.timed = engines, slices.Sorted(slices.Values(slotsNeeded))[1], timed
 	return nil
+}
+
+// unreadable explains that something from the coordinator makes no sense to this worker.
+func unreadable(what string, cause error) error {
+	return fmt.Errorf("it cannot read %s (%.200v); it is Outflank %s, so run the coordinator's release there", what, cause, version.String())
 }
 
 // prepare sets the time scale and fetches the openings, unless that is done already.
@@ -130,7 +139,7 @@ func (a *assignment) maintainOffer() {
 	w := a.worker
 	defer w.pool.put() // closes the idle players of the ended assignment
 	var tried time.Time
-	for {
+	for failures := 0; ; {
 		w.mu.Lock()
 		last, due := a.offer, !a.playable() && time.Now().After(a.retryAt)
 		w.mu.Unlock()
@@ -142,6 +151,10 @@ func (a *assignment) maintainOffer() {
 				a.revise(func(o *wire.Offer) { *o = offer })
 			} else if a.ctx.Err() == nil {
 				w.options.Log.Warn("cannot prepare yet", "tournament", a.Spec.Name, "cause", err)
+				failures++
+				if failures >= prepareTries {
+					a.revise(func(o *wire.Offer) { *o = wire.Offer{Refusal: "it could not get ready: " + err.Error()} })
+				}
 			}
 		}
 		if retry.Sleep(a.ctx, reinspectEvery) != nil {

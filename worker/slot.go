@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"encoding/json"
 	"runtime"
 	"slices"
 	"sync"
@@ -83,10 +82,8 @@ func (s *slot) run(playing, reporting context.Context) {
 		if msg == nil {
 			continue
 		}
-		var job wire.Job
-		err := json.Unmarshal(msg.Data, &job)
-		a := s.worker.playableAssignment(job.Assignment)
-		if err != nil || a == nil || !a.validJob(job) {
+		job, a := s.worker.readJob(msg)
+		if a == nil || job.ID == 0 {
 			continue // if the coordinator still wants the job, it counts it as lost and queues it again
 		}
 		endJob := s.worker.beginJob(a, passedOver)

@@ -1,7 +1,9 @@
 package worker
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,12 +18,13 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/testenv"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 func openingOf(t *testing.T, tournament *spec.Tournament, rep int64) []board.Square {
 	t.Helper()
 	source, err := opening.NewSource(tournament.Rules, tournament.Openings, nil)
-	check(t, err)
+	check.NoError(t, err)
 	_, moves := source.Append(nil, testKey, rep)
 	return moves
 }
@@ -51,7 +54,7 @@ func TestHeartbeatsOfferEachAssignmentUntilItEnds(t *testing.T) {
 			t.Errorf("%s: got %+v, want the refusal %q", id, got, want)
 		}
 	}
-	check(t, c.worker.Ready())
+	check.NoError(t, c.worker.Ready())
 
 	// A coordinator leaves the spec out once it has an offer.
 	c.assign(wire.HeartbeatReply{Assignments: []wire.Assignment{{ID: "builtins"}}})
@@ -94,7 +97,7 @@ func TestAResultIsSentAgainUntilItIsSettled(t *testing.T) {
 		if pair.Key != testKey || pair.Rep != int64(5+i) {
 			t.Errorf("pair %d is %s", i, pair.Key.PairID(pair.Rep))
 		}
-		check(t, pair.Verify(referee.Terms{Start: board.Othello.Start()}, openingOf(t, tournament, pair.Rep)))
+		check.NoError(t, pair.Verify(referee.Terms{Start: board.Othello.Start()}, openingOf(t, tournament, pair.Rep)))
 	}
 	c.awaitHeartbeat("the job, played and still held", func(h wire.Heartbeat) bool { return h.Games == 6 && slices.Equal(h.Jobs, []uint64{7}) })
 
@@ -116,16 +119,45 @@ func TestAResultIsSentAgainUntilItIsSettled(t *testing.T) {
 	}
 }
 
-func TestAJobForAnUnknownEngineIsDropped(t *testing.T) {
+func TestAJobThatCannotBeReadIsReported(t *testing.T) {
 	t.Parallel()
-	c := newTestCoordinator(t)
-	c.assignRun(against(t, greedy))
-	c.queueJob(1, [2]int{0, 2}, 0, 1)
-	c.queueJob(2, [2]int{0, 1}, 0, 1)
-	c.startWorker(Options{})
-	if result, _ := c.answerResult(wire.ResultSettled); result.Job != 2 {
-		t.Errorf("job %d was played", result.Job)
+	for name, test := range map[string]struct {
+		job, cause string
+		handedBack bool
+	}{
+		"an unknown engine": {`{"id": 7, "spans": [{"engines": [0, 2], "to": 1}]}`, "the run has no engine 2", true},
+		"another type":      {`{"id": 7, "spans": "all"}`, "cannot unmarshal string", true},
+		"not JSON":          {"\x07", "invalid character", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c := newTestCoordinator(t)
+			c.assignRun(against(t, greedy))
+			_, err := c.conn.JS.Publish(t.Context(), wire.JobPrefix+"run", []byte(test.job))
+			check.NoError(t, err)
+			c.startWorker(Options{})
+			offer := c.awaitHeartbeat("a refusal", func(h wire.Heartbeat) bool { return h.Offers["run"].Refusal != "" }).Offers["run"]
+			check.Contains(t, offer.Refusal, "it cannot read a job", test.cause)
+			check.Equal(t, "warnings", offer.Warnings, []string{"worker lab left jobs unplayed: " + offer.Refusal})
+			if test.handedBack {
+				result, pairs := c.answerResult(wire.ResultSettled)
+				check.Equal(t, "the job and its pairs", []int{int(result.Job), len(pairs)}, []int{7, 0})
+			}
+		})
 	}
+}
+
+func TestARunThatCannotBeReadIsRefusedAndSpoilsNoOther(t *testing.T) {
+	t.Parallel()
+	c, lostBook := newTestCoordinator(t), against(t, greedy)
+	lostBook.Openings = spec.Openings{Book: strings.Repeat("0", 64)}
+	c.rawReply.Store(new(json.RawMessage(fmt.Sprintf(`{"assignments": [{"id": "odd", "spec": {"engines": 2, "name": "next"}}, %s, %s]}`,
+		check.JSON(wire.Assignment{ID: "sound", Spec: against(t, greedy)}), check.JSON(wire.Assignment{ID: "book", Spec: lostBook})))))
+	c.startWorker(Options{})
+	offers := c.awaitHeartbeat("every offer", func(h wire.Heartbeat) bool { return len(h.Offers) == 3 }).Offers
+	check.Contains(t, offers["odd"].Refusal, "it cannot read the run's settings", "engines")
+	check.Contains(t, offers["book"].Refusal, "it could not get ready: the file store")
+	check.Equal(t, "the sound run's refusal", offers["sound"].Refusal, "")
 }
 
 func TestDrainingFinishesThePairInPlayAndHandsTheRestBack(t *testing.T) {
@@ -138,7 +170,7 @@ func TestDrainingFinishesThePairInPlayAndHandsTheRestBack(t *testing.T) {
 	if _, pairs := c.answerResult(wire.ResultSettled); len(pairs) != 1 || pairs[0].Games[0].Margin != -64 || pairs[0].Games[1].Margin != 64 {
 		t.Errorf("got %+v, want one pair in which the first engine resigns with each colour", pairs)
 	}
-	check(t, receive(t, "the worker to stop", c.runError))
+	check.NoError(t, receive(t, "the worker to stop", c.runError))
 	if goodbye := c.awaitHeartbeat("a goodbye", func(h wire.Heartbeat) bool { return h.Leaving }); !goodbye.Draining || len(goodbye.Jobs) > 0 || goodbye.Games != 2 {
 		t.Errorf("the last heartbeat is %+v", goodbye)
 	}
@@ -155,7 +187,7 @@ func TestStoppingAbandonsThePairInPlayAndReportsTheCompletePairs(t *testing.T) {
 		t.Errorf("got %d pairs", len(pairs))
 	}
 	c.stopWorker() // on a slow machine the job may have overrun before the fourth move
-	check(t, receive(t, "the worker to stop", c.runError))
+	check.NoError(t, receive(t, "the worker to stop", c.runError))
 }
 
 func TestAGameIsPlayedAgainOnceIfItsEngineWasKilled(t *testing.T) {

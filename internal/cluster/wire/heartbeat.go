@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -88,6 +89,22 @@ type Assignment struct {
 	Priority int `json:"priority,omitempty"`
 	// Barred has the ids of workers whose games were voided.
 	Barred []string `json:"barred,omitempty"`
+	// Unreadable is why the assignment could not be decoded. It then has only its ids and its Spec's name.
+	Unreadable error `json:"-"`
+}
+
+// UnmarshalJSON keeps an assignment that cannot be decoded from spoiling the others in a reply.
+func (a *Assignment) UnmarshalJSON(data []byte) error {
+	type plain Assignment
+	if err := json.Unmarshal(data, (*plain)(a)); err != nil {
+		var head struct {
+			ID, Tournament string
+			Spec           struct{ Name string }
+		}
+		_ = json.Unmarshal(data, &head) // it fills in what it can
+		*a = Assignment{ID: head.ID, Tournament: head.Tournament, Spec: &spec.Tournament{Name: head.Spec.Name}, Unreadable: err}
+	}
+	return nil
 }
 
 // Offer says whether a worker can play an assignment.
