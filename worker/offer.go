@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"runtime"
 	"slices"
 	"time"
 
@@ -84,7 +83,9 @@ func (a *assignment) admitEngines() error {
 	if len(slotsNeeded) < 2 {
 		return errors.New("it has no two engines left")
 	}
-	if have := runtime.GOMAXPROCS(0); timed && w.options.Slots > have {
+	if have := machine.Cores(); timed && have < 1 {
+		a.warn(fmt.Sprintf("worker %s may use only %.2g of a core, so its engines get less than their time; raise its CPU limit", w.options.Name, have))
+	} else if timed && w.options.Slots > int(have) {
 		a.warn(fmt.Sprintf("worker %s has %d slots on %s, so its engines get less than their time; lower --slots",
 			w.options.Name, w.options.Slots, report.Plural(int64(have), "core")))
 	}

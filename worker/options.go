@@ -9,6 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
+	"github.com/outflank-reversi/outflank/worker/internal/machine"
 )
 
 // Options configures a Worker.
@@ -39,6 +40,10 @@ type Options struct {
 	Log     *slog.Logger
 	Metrics prometheus.Registerer
 }
+
+// DefaultSlots is one for each core that this process may use in full, as a container's CPU limit may allow fewer
+// than the machine has.
+func DefaultSlots() int { return machine.WholeCores() }
 
 // Check returns an error for an option that this machine cannot honour.
 func (o *Options) Check() error {

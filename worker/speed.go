@@ -2,9 +2,9 @@ package worker
 
 import (
 	"context"
-	"runtime"
 
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
+	"github.com/outflank-reversi/outflank/worker/internal/machine"
 )
 
 // measureSpeed returns the machine's speed. The first call measures it, holding every slot so that no game interferes.
@@ -16,7 +16,7 @@ func (w *Worker) measureSpeed(ctx context.Context) (float64, error) {
 			return 0, err
 		}
 		if w.speed.Load() == nil {
-			w.speed.Store(new(cores.Speed(min(w.options.Slots, runtime.GOMAXPROCS(0)))))
+			w.speed.Store(new(cores.Speed(min(w.options.Slots, machine.WholeCores()))))
 			w.options.Log.Info("measured this machine", "speed", *w.speed.Load())
 		}
 	}

@@ -63,6 +63,23 @@ func TestFreeThreadsAndMemory(t *testing.T) {
 	}
 }
 
+func TestTheCoresOfAContainer(t *testing.T) {
+	for want, all := range map[float64]files{
+		unlimited: {"proc/self/cgroup": "1:cpu:/\n0::/\n", "sys/fs/cgroup/cpu.max": "max 100000\n", "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n"},
+		0.5:       {"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/cpu.max": "50000 100000\n"},
+		1:         {"proc/self/cgroup": "0::/a/b\n", "sys/fs/cgroup/a/cpu.max": "100000 100000\n", "sys/fs/cgroup/a/b/cpu.max": "400000 100000\n"},
+		2.5: {
+			"proc/self/cgroup":                            "3:cpuset:/\n2:cpu,cpuacct:/docker/1f\n",
+			"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us":  "25000\n",
+			"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us": "10000\n",
+		},
+	} {
+		if got := limitsOf(0, all).cores(); got != want {
+			t.Errorf("got %v cores, want %v", got, want)
+		}
+	}
+}
+
 func FuzzLimits(f *testing.F) {
 	f.Add("0::/../a\n1:pids,memory:b\n", "max 100000\n")
 	f.Fuzz(func(t *testing.T, groups, text string) {
