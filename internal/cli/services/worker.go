@@ -18,6 +18,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/monitor"
+	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/worker"
 )
 
@@ -82,7 +83,7 @@ hands them back at once.`,
 	return cmd
 }
 
-// nameWorker checks --name, and sets its default.
+// nameWorker checks --name, sets its default, and replaces its control characters.
 func nameWorker(name *string) error {
 	if *name == "" {
 		host, _ := os.Hostname() // without a host name, the process id is enough
@@ -91,6 +92,7 @@ func nameWorker(name *string) error {
 	if utf8.RuneCountInString(*name) > spec.MaxNameLength || !utf8.ValidString(*name) {
 		return input.Errorf("--name must be text of at most %d characters", spec.MaxNameLength)
 	}
+	*name = report.Printable(*name)
 	return nil
 }
 
