@@ -45,6 +45,10 @@ type assignment struct {
 	// surveying is held while the engines are tried, so that one trial serves every slot that meets a broken engine.
 	surveying sync.Mutex
 
+	// playerPool.mu guards these two.
+	players     map[int]int // by engine, how many players it has, idle or in play
+	lastPairing [2]int      // the engines that a slot took last
+
 	// Worker.mu guards the fields below. An offer is never modified, only replaced.
 	offer    *wire.Offer
 	warnings []string
@@ -88,7 +92,7 @@ func (w *Worker) updateAssignments(ctx context.Context, listed []wire.Assignment
 	for _, assigned := range listed {
 		current[assigned.ID] = true
 		if w.assignments[assigned.ID] == nil && assigned.Spec != nil {
-			a := &assignment{Assignment: assigned, worker: w, obstacles: map[string]func() error{}}
+			a := &assignment{Assignment: assigned, worker: w, players: map[int]int{}, obstacles: map[string]func() error{}}
 			a.ctx, a.end = context.WithCancel(ctx)
 			w.assignments[assigned.ID] = a
 			w.background.Go(a.maintainOffer)

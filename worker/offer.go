@@ -12,7 +12,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/version"
 	"github.com/outflank-reversi/outflank/worker/internal/machine"
@@ -112,10 +111,7 @@ func (a *assignment) prepare() (err error) {
 		}
 		a.timeScale = 1 / speed
 	}
-	book, err := w.conn.File(a.ctx, a.Spec.Openings.Book)
-	if err == nil {
-		a.openings, err = opening.NewSource(a.Spec.Rules, a.Spec.Openings, book)
-	}
+	a.openings, err = w.openings.source(a.ctx, a.Spec)
 	return err
 }
 

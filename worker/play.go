@@ -34,7 +34,7 @@ func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, 
 		return pairs, false
 	}
 	pool, pair := &s.worker.pool, &s.pair
-	players := [2]pooledPlayer{pool.take(s, a, span.Engines[0], span.Params[0]), pool.take(s, a, span.Engines[1], span.Params[1])}
+	players := pool.take(s, a, span)
 	defer pool.put(players[:]...)
 	var games int64
 	defer func() { s.worker.played.Add(games) }()

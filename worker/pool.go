@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
@@ -25,10 +26,21 @@ type pooledPlayer struct {
 	player.Player
 }
 
-// take returns an idle player of the engine, preferably one that s used last, or else a new player.
-func (p *playerPool) take(s *slot, a *assignment, engine int, params map[string]string) pooledPlayer {
+// take returns the players of a span. Only then does it trim the pool, which may have held them.
+func (p *playerPool) take(s *slot, a *assignment, span wire.Span) (players [2]pooledPlayer) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
+	for side, engine := range span.Engines {
+		players[side] = p.takeOne(s, a, engine, span.Params[side])
+	}
+	a.lastPairing = span.Engines
+	p.mu.Unlock()
+	p.trim()
+	return players
+}
+
+// takeOne returns an idle player of the engine, preferably one that s used last, or else a new player. The caller
+// must hold p.mu.
+func (p *playerPool) takeOne(s *slot, a *assignment, engine int, params map[string]string) pooledPlayer {
 	best := -1
 	for i, idle := range p.idle {
 		if idle.assignment == a && idle.engine == engine && (best < 0 || p.idle[best].lastSlot != s) {
@@ -36,6 +48,7 @@ func (p *playerPool) take(s *slot, a *assignment, engine int, params map[string]
 		}
 	}
 	if best < 0 || params != nil {
+		a.players[engine]++
 		return pooledPlayer{a, engine, s, params != nil, a.newPlayer(engine, params)}
 	}
 	taken := p.idle[best]
@@ -43,8 +56,8 @@ func (p *playerPool) take(s *slot, a *assignment, engine int, params map[string]
 	return taken
 }
 
-// put returns players to the pool. It then closes the players that are single-use or whose runs have ended and, if
-// the pool is too full, the players that have been idle longest.
+// put returns players to the pool. It then closes the players that are single-use or whose runs have ended, or
+// all of them if the pool has no room at all.
 func (p *playerPool) put(players ...pooledPlayer) {
 	for _, s := range players {
 		s.Pause()
@@ -52,23 +65,29 @@ func (p *playerPool) put(players ...pooledPlayer) {
 	var unwanted []pooledPlayer
 	p.mu.Lock()
 	p.idle = slices.DeleteFunc(append(p.idle, players...), func(s pooledPlayer) bool {
-		ended := s.singleUse || s.assignment.ctx.Err() != nil
+		ended := p.size == 0 || s.singleUse || s.assignment.ctx.Err() != nil
 		if ended {
 			unwanted = append(unwanted, s)
+			s.assignment.players[s.engine]--
 		}
 		return ended
 	})
 	p.mu.Unlock()
 	closeAll(unwanted)
-	p.shrinkTo(p.size)
 }
 
-// shrinkTo closes the players that have been idle longest, until no more than size are left.
+// trim closes the idle players that the pool has no room for.
+func (p *playerPool) trim() { p.shrinkTo(p.size) }
+
 func (p *playerPool) shrinkTo(size int) {
+	var unwanted []pooledPlayer
 	p.mu.Lock()
-	extra := max(0, len(p.idle)-size)
-	unwanted := slices.Clone(p.idle[:extra])
-	p.idle = slices.Delete(p.idle, 0, extra)
+	for len(p.idle) > size {
+		i := p.leastNeeded()
+		p.idle[i].assignment.players[p.idle[i].engine]--
+		unwanted = append(unwanted, p.idle[i])
+		p.idle = slices.Delete(p.idle, i, i+1)
+	}
 	p.mu.Unlock()
 	closeAll(unwanted)
 }

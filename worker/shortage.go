@@ -53,5 +53,6 @@ func (a *assignment) recoverMachine(failure *player.MachineError, times int, pla
 // freeIdle gives up the processes and files that the worker keeps only to save time.
 func (w *Worker) freeIdle() {
 	w.pool.shrinkTo(0)
+	w.host.Cache.RemoveSpares()
 	process.EndIdleKeepers()
 }

@@ -80,6 +80,7 @@ func (s *slot) run(playing, reporting context.Context) {
 		s.claim.Release() // even after an empty pull, so that other claims get their turn
 		msg, passedOver := s.pull(playing)
 		if msg == nil {
+			s.worker.pool.trim()
 			continue
 		}
 		job, a := s.worker.readJob(msg)

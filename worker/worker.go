@@ -29,14 +29,15 @@ const drainTime = 3 * time.Second
 
 // Worker plays games for one coordinator.
 type Worker struct {
-	options Options
-	conn    *broker.Conn
-	id      string
-	metrics *metrics
-	stalls  stallDetector
-	host    player.Host
-	slots   *cores.Slots
-	pool    playerPool
+	options  Options
+	conn     *broker.Conn
+	id       string
+	metrics  *metrics
+	stalls   stallDetector
+	host     player.Host
+	slots    *cores.Slots
+	pool     playerPool
+	openings *openingCache
 	// background waits for the goroutines that maintain offers and make bots' moves.
 	background sync.WaitGroup
 
@@ -65,7 +66,7 @@ type Worker struct {
 // New makes a worker that does nothing until Run.
 func New(conn *broker.Conn, options Options) *Worker {
 	w := &Worker{
-		options: options, conn: conn, id: rand.Text(), heartbeatNow: make(chan struct{}, 1),
+		options: options, conn: conn, id: rand.Text(), openings: newOpeningCache(conn), heartbeatNow: make(chan struct{}, 1),
 		assignments: map[string]*assignment{}, heldJobs: map[uint64]bool{}, playableChanged: make(chan struct{}),
 	}
 	w.liveBoards = make([]liveBoard, options.Slots)

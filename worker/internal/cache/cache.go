@@ -44,9 +44,11 @@ type Cache struct {
 	lock *flock.Flock
 	// users has, for each copy in use, the name of its engine.
 	users map[*Copy]string
+	// spares are the copies that are not in use, the oldest first.
+	spares []*Copy
 }
 
-// New returns a cache in dir that holds up to maxBytes. The copies in use do not count towards that limit.
+// New returns a cache in dir that holds up to maxBytes. Copies do not count towards that limit.
 func New(dir string, maxBytes int64, download Download) *Cache {
 	return &Cache{dir: dir, maxBytes: maxBytes, download: download, downloading: make(chan struct{}, 1), users: map[*Copy]string{}}
 }

@@ -7,12 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 // store is a file store that counts its downloads.
@@ -69,6 +71,27 @@ func TestACopyThatIsSpoiltSpoilsNoOther(t *testing.T) {
 	if got, _ := os.ReadFile(filepath.Join(checkout(t, c, hash).Dir, "a", "net")); string(got) != "weights" || s.fetched != 2 {
 		t.Errorf("got %q after %d downloads", got, s.fetched)
 	}
+}
+
+func TestACopyIsUsedAgainIfItIsUnchangedAndFits(t *testing.T) {
+	s, c := setUp(t, 2*40_000) // room for two spare copies
+	hash := s.putBundle("f", strings.Repeat("a", 15_000))
+	first, second, third := checkout(t, c, hash), checkout(t, c, hash), checkout(t, c, hash)
+	check.NoError(t, os.WriteFile(filepath.Join(second.Dir, "log"), make([]byte, 5000), 0o600))
+	check.Equal(t, "written", c.Written()["bot"] >= 5000, true)
+	for _, cp := range []*Copy{first, second, third} {
+		cp.Release()
+	}
+	check.Equal(t, "written after release", len(c.Written()), 0)
+	check.Equal(t, "bytes in each copy", []int64{sizeOf(first.Dir), sizeOf(second.Dir), sizeOf(third.Dir)}, []int64{0, 15_000, 15_000})
+	check.Equal(t, "other files share a copy", slices.Contains([]*Copy{second, third}, checkout(t, c, s.putBundle("f", "b"))), false)
+	check.Equal(t, "the next copy", checkout(t, c, hash).Dir, second.Dir)
+
+	check.NoError(t, os.WriteFile(filepath.Join(third.Dir, "f"), []byte("junk"), 0o600))
+	check.Equal(t, "bytes after a spare was spoilt", sizeOf(checkout(t, c, hash).Dir), 15_000)
+	second.Release()
+	c.RemoveSpares()
+	check.Equal(t, "bytes left", sizeOf(second.Dir)+sizeOf(third.Dir), 0)
 }
 
 func TestTheLeastRecentlyUsedIsEvicted(t *testing.T) {

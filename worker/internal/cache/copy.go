@@ -29,14 +29,30 @@ type Copy struct {
 	Compiled string
 	original map[string]fs.FileInfo
 	cache    *Cache
+	hash     string
+	size     int64
 }
 
-// Checkout makes a new copy of the bundle with the given hash, for the named engine.
-func (c *Cache) Checkout(ctx context.Context, hash, engine string) (_ *Copy, err error) {
+// Checkout gives the named engine a copy of the bundle with the given hash.
+func (c *Cache) Checkout(ctx context.Context, hash, engine string) (cp *Copy, err error) {
+	cp = c.takeSpare(hash)
+	if cp == nil {
+		if cp, err = c.newCopy(ctx, hash); err != nil {
+			return nil, err
+		}
+	}
+	touch(cp.Compiled)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.users[cp] = engine
+	return cp, nil
+}
+
+func (c *Cache) newCopy(ctx context.Context, hash string) (_ *Copy, err error) {
 	if !bundle.IsHash(hash) {
 		return nil, fmt.Errorf("%w: %.70q is not a hash", ErrRefused, hash)
 	}
-	cp := &Copy{original: map[string]fs.FileInfo{}, cache: c}
+	cp := &Copy{original: map[string]fs.FileInfo{}, cache: c, hash: hash}
 	if cp.Dir, err = c.newCopyDir(); err != nil {
 		return nil, err
 	}
@@ -48,7 +64,9 @@ func (c *Cache) Checkout(ctx context.Context, hash, engine string) (_ *Copy, err
 	}
 	if err == nil {
 		err = filepath.Walk(cp.Dir, func(path string, info fs.FileInfo, err error) error {
-			cp.original[path] = info
+			if err == nil {
+				cp.original[path], cp.size = info, cp.size+diskSize(info)
+			}
 			return err
 		})
 	}
@@ -56,15 +74,14 @@ func (c *Cache) Checkout(ctx context.Context, hash, engine string) (_ *Copy, err
 		cp.Remove()
 		return nil, err
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.users[cp] = engine
 	return cp, nil
 }
 
+// diskSize counts an empty file as a block, since such files can fill a disk too.
+func diskSize(info fs.FileInfo) int64 { return max(4096, info.Size()) }
+
 // Written returns, by engine, how many bytes have been added to the copies in use.
 func (c *Cache) Written() map[string]int64 {
-	const leastForAFile = 4096 // empty files can fill a disk too
 	c.mu.Lock()
 	users := maps.Clone(c.users)
 	c.mu.Unlock()
@@ -72,7 +89,7 @@ func (c *Cache) Written() map[string]int64 {
 	for cp, engine := range users {
 		_ = filepath.Walk(cp.Dir, func(path string, now fs.FileInfo, err error) error { // a file that has been removed counts as empty
 			if original := cp.original[path]; err == nil && original == nil {
-				written[engine] += max(leastForAFile, now.Size())
+				written[engine] += diskSize(now)
 			} else if err == nil {
 				written[engine] += max(0, now.Size()-original.Size())
 			}

@@ -48,7 +48,7 @@ func (x *external) checkout(ctx context.Context) (err error) {
 
 func (x *external) releaseFiles() {
 	if x.files != nil {
-		x.files.Remove()
+		x.files.Release()
 		x.files = nil
 	}
 }
