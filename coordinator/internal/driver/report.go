@@ -56,6 +56,12 @@ func (s *Set) Report(request wire.ReportRequest) (*report.Packed, error) {
 
 // Report rates the run with a number, or the latest run for 0. The slow part runs on the caller's goroutine.
 func (d *Driver) Report(ctx context.Context, number int, options scoring.ReportOptions) (*report.Report, error) {
+	// Reading a run that has ended publishes a copy of its score, which spares making a second below.
+	if d.View() == nil {
+		if err := d.refresh(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if v := d.View(); v != nil && v.Final != nil && v.Err == nil && (number == 0 || number == v.Progress.Run) {
 		r, err := v.Final.Report(options)
 		if err == nil {

@@ -2,6 +2,8 @@ package tournaments
 
 import (
 	"cmp"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +14,10 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
+
+// reportMemory is a soft limit, a little above what a report on the largest field has in use at once. Without
+// it, garbage would double the peak.
+const reportMemory = 200 << 20
 
 func newStatus() *cobra.Command {
 	var store connect.Store
@@ -32,6 +38,9 @@ reads a data directory that no other process is using.`,
 			}
 			if err := cmp.Or(checkOutputs(cmd), results.checkAll()); err != nil {
 				return err
+			}
+			if len(args) > 0 && os.Getenv("GOMEMLIMIT") == "" {
+				debug.SetMemoryLimit(reportMemory)
 			}
 			open := store.OpenForAllTournaments
 			if len(args) > 0 {

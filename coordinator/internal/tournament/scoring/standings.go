@@ -27,7 +27,7 @@ type Reporter struct {
 	tallies  []tally
 	shares   []float64
 	engines  []EngineStats
-	workers  suspect.Tally
+	workers  suspect.Evidence
 	contest  format.Contest
 	rounds   []report.Round
 
@@ -55,7 +55,7 @@ type ReportOptions struct {
 func (s *Score) Reporter() *Reporter {
 	r := &Reporter{
 		run: s.run, pairings: s.plan.Pairings, tallies: slices.Clone(s.tallies), engines: slices.Clone(s.Engines), shares: s.shares(),
-		workers: s.Workers.Clone(), contest: s.contest(),
+		workers: s.Workers.Evidence(), contest: s.contest(),
 		base: report.Report{
 			Progress: s.Progress(), Format: s.run.Spec.Format, Rules: string(s.run.Spec.Rules),
 			DistinctGames: s.distinctGames(), DistinctGamesEstimated: s.distinct.SampleEvery() > 1, Tune: s.tuneReport(),

@@ -54,8 +54,28 @@ func (t *Tally) Add(key Key, halves, forfeits int) {
 	}
 }
 
-// Clone returns a copy that later calls of Add do not change.
-func (t *Tally) Clone() Tally { return Tally{maps.Clone(t.Pairs), maps.Clone(t.Sums)} }
+// Evidence is a Tally at one moment. It has a list, which takes half the memory of the Tally's map.
+type Evidence struct {
+	workers []string // sorted
+	parts   []part
+}
+
+type part struct {
+	key  Key
+	sums Sums
+}
+
+// Evidence copies what Find needs, which for a lone worker is nothing.
+func (t *Tally) Evidence() Evidence {
+	if len(t.Pairs) < 2 {
+		return Evidence{}
+	}
+	e := Evidence{slices.Sorted(maps.Keys(t.Pairs)), make([]part, 0, len(t.Sums))}
+	for key, sums := range t.Sums {
+		e.parts = append(e.parts, part{key, sums})
+	}
+	return e
+}
 
 // Deviation is how far one worker's results are from all workers', in one engine's score or in forfeits.
 type Deviation struct {
@@ -97,11 +117,11 @@ func (d *Deviation) surprise() float64 {
 
 // Find returns the workers whose results do not fit, worst first. Each suspect is set aside before the
 // next is looked for, since its results would make honest workers look odd.
-func (t *Tally) Find(pairings []schedule.Pairing, engines []spec.Engine) (found []Deviation) {
-	timed := slices.ContainsFunc(engines, func(e spec.Engine) bool { return e.Limit.Timed() })
-	workers := slices.Sorted(maps.Keys(t.Pairs))
+func (e Evidence) Find(pairings []schedule.Pairing, engines []spec.Engine) (found []Deviation) {
+	timed := slices.ContainsFunc(engines, func(engine spec.Engine) bool { return engine.Limit.Timed() })
+	workers := slices.Clone(e.workers)
 	for len(workers) > 1 && len(found) < maxSuspects {
-		deviations := t.compare(pairings, timed, workers)
+		deviations := e.compare(pairings, timed, workers)
 		var worst *Deviation
 		for _, d := range deviations {
 			if worst == nil || d.surprise() > worst.surprise()+1e-6 {
@@ -122,14 +142,14 @@ func (t *Tally) Find(pairings []schedule.Pairing, engines []spec.Engine) (found 
 
 // compare returns the deviation of each of the workers, for forfeits and for each engine. If the engines
 // have time limits, it allows for machines of different speeds.
-func (t *Tally) compare(pairings []schedule.Pairing, timed bool, workers []string) (list []*Deviation) {
+func (e Evidence) compare(pairings []schedule.Pairing, timed bool, workers []string) (list []*Deviation) {
 	place, all := map[string]int{}, map[int]Sums{}
 	for i, worker := range workers {
 		place[worker] = i + 1
 	}
-	for key, sums := range t.Sums {
-		if place[key.Worker] > 0 {
-			all[key.Pairing] = all[key.Pairing].plus(sums)
+	for _, p := range e.parts {
+		if place[p.key.Worker] > 0 {
+			all[p.key.Pairing] = all[p.key.Pairing].plus(p.sums)
 		}
 	}
 	deviations := map[[2]int]*Deviation{}
@@ -141,8 +161,8 @@ func (t *Tally) compare(pairings []schedule.Pairing, timed bool, workers []strin
 		sum := deviations[key]
 		sum.excess, sum.slack, sum.variance, sum.pairs = sum.excess+d.excess, sum.slack+d.slack, sum.variance+d.variance, sum.pairs+d.pairs
 	}
-	for key, own := range t.Sums {
-		total := all[key.Pairing]
+	for _, p := range e.parts {
+		key, own, total := p.key, p.sums, all[p.key.Pairing]
 		if place[key.Worker] == 0 || own.Pairs == total.Pairs {
 			continue
 		}
