@@ -145,7 +145,9 @@ func (s *rowReader) parse(place int) (err error) {
 		return err
 	}
 	g.Start, g.Pair, g.Termination = board.Othello.Start(), s.cachedText(pair, &s.pair), cmp.Or(s.cachedText(termination, &s.termination), g.Termination)
-	if s.ResultsOnly && g.HasResult && (g.HasMargin && !s.namesWhiteFirst() || len(s.cell(moves)) == 0) {
+	// A row of two names and a result has no more to parse.
+	bare := s.maxCells == 3 && s.hasPlayers() && s.index[result] >= 0
+	if bare || s.ResultsOnly && g.HasResult && (g.HasMargin && !s.namesWhiteFirst() || len(s.cell(moves)) == 0) {
 		g.Rules = board.Othello
 	} else if err := s.parseRest(); err != nil {
 		return err
