@@ -1,6 +1,6 @@
 // Components that many pages share: cards, tables, notices, pagers and buttons.
 import { h } from './dom.js';
-import { capitalise, count, gamesSoFar, rate, timeSpan, dateTime } from './format.js';
+import { capitalise, count, counted, gamesSoFar, rate, timeSpan, dateTime } from './format.js';
 /** @import { Child, Children } from './dom.js' */
 /** @import { View } from './app.js' */
 /** @import { Paged, Results, Tournament } from './types.js' */
