@@ -14,12 +14,15 @@ import (
 // EraseLine moves a terminal's cursor to the start of its line and clears the line.
 const EraseLine = "\r\x1b[K"
 
-// Terminal returns w as a file if w is a terminal that can redraw a line, and otherwise nil.
+// Terminal returns w as a file if w is a terminal that can redraw a line, and otherwise nil. On Windows it
+// switches on the escape sequences that redrawing needs.
 func Terminal(w io.Writer) *os.File {
-	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
-		return f
+	f, ok := w.(*os.File)
+	canRedraw := ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(f)
+	if !canRedraw {
+		return nil
 	}
-	return nil
+	return f
 }
 
 // Stdin returns the command's stdin, wrapped so that a signal ends a blocked read.
