@@ -95,7 +95,7 @@ func (a *assignment) admitEngines() error {
 
 // unreadable explains that something from the coordinator makes no sense to this worker.
 func unreadable(what string, cause error) error {
-	return fmt.Errorf("it cannot read %s (%.200v); it is Outflank %s, so run the coordinator's release there", what, cause, version.String())
+	return fmt.Errorf("it cannot read %s (%.200s); it is Outflank %s, so run the coordinator's release there", what, cause.Error(), version.String())
 }
 
 // prepare sets the time scale and fetches the openings, unless that is done already.

@@ -63,7 +63,7 @@ func BenchmarkProcessStarts(b *testing.B) {
 	const engines = 12
 	for _, slots := range []int{1, 2} {
 		b.Run(fmt.Sprint(slots), func(b *testing.B) {
-			starts := len(checkpoints(b, engines, 0, "--slots", fmt.Sprint(slots), "--set", "games=10"))
+			starts := len(checkpoints(b, engines, 0, "--slots", fmt.Sprint(slots), "--set", "games=20"))
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(starts), "starts")
 			b.ReportMetric(float64(starts)/float64(engines*slots), "ratio")
