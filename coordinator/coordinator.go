@@ -24,6 +24,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
+// readAhead is how many of the newest tournaments are read for a dashboard before it asks.
+const readAhead = 8
+
 // Options configures a Coordinator.
 type Options struct {
 	// Alone means that no worker will come but the one in this process. The coordinator then plays only the
@@ -81,7 +84,7 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 		options.CheckDisk = options.Room
 	}
 	c := &Coordinator{options: options, conn: conn, fleet: dispatch.NewFleet()}
-	catalog, err := c.openStore(ctx)
+	contents, err := c.openStore(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -92,11 +95,11 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 		Alone: options.Alone, ReadOnly: options.ReadOnly, NoWorkersReason: options.Idle,
 		// A dashboard reads every tournament, which must not set them all playing.
 		StartDormant: options.ReadOnly || options.Offline || options.Alone && options.Watched,
-	}, catalog)
+	}, contents.Catalog)
 	c.queries = query.New(query.Sources{Conn: conn, Tournaments: c.drivers, Workers: c.workersForDashboard, BusySlots: c.fleet.BusySlots, Wake: c.wake})
 	metrics.RegisterGauges(c.ctx, options.Metrics, c.drivers.Views, c.fleet)
 	c.watchDamage(ctx)
-	if err := c.serve(ctx); err != nil {
+	if err := c.serve(ctx, contents.Summaries); err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -104,30 +107,33 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 }
 
 // openStore opens the log, lists its tournaments, and drops the jobs of any earlier coordinator.
-func (c *Coordinator) openStore(ctx context.Context) (catalog journal.Catalog, err error) {
+func (c *Coordinator) openStore(ctx context.Context) (contents journal.Contents, err error) {
 	err = c.conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
 		if c.journal, err = journal.Prepare(ctx, c.conn.JS, c.options.Replicas); err != nil {
 			return err
 		}
+		if contents, err = c.journal.Contents(ctx); err != nil {
+			return err
+		}
 		if !c.options.ReadOnly && !c.options.Offline {
-			if err := c.journal.MarkAll(ctx); err != nil {
+			if err := c.journal.MarkListed(ctx, contents); err != nil {
 				return err
 			}
 		}
-		if catalog, err = c.journal.Catalog(ctx); err != nil {
-			return err
-		}
 		return dispatch.ResetQueues(ctx, c.conn.JS, c.options.Replicas)
 	})
-	return catalog, err
+	return contents, err
 }
 
-func (c *Coordinator) serve(ctx context.Context) error {
+func (c *Coordinator) serve(ctx context.Context, summaries map[string]*journal.Summary) error {
 	if !c.options.Alone {
-		c.drivers.LoadAll(ctx) // before answering, so that workers are not told that their runs have gone
+		c.drivers.LoadUnfinished(ctx, summaries) // before answering, so that workers are not told that their runs have gone
 	}
 	if c.options.Watched {
-		c.running.Go(func() { c.queries.MaintainIndexes(c.ctx) })
+		c.running.Go(func() {
+			c.drivers.LoadNewest(c.ctx, readAhead)
+			c.queries.MaintainIndexes(c.ctx)
+		})
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

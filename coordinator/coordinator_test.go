@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -124,5 +125,33 @@ func TestAWorkerOfAnotherProtocolIsRefused(t *testing.T) {
 	_, err := broker.Call[wire.HeartbeatReply](t.Context(), conn, wire.WorkerSubject, wire.Heartbeat{Protocol: wire.Protocol + 1})
 	if !input.IsError(err) || !strings.Contains(err.Error(), "run the same release on both") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEndedTournamentIsListedWithoutBeingRead(t *testing.T) {
+	conn := brokertest.Connect(t)
+	first, _ := start(t, conn, Options{})
+	assignment := submitAndJoin(t, conn)
+	for range 2 {
+		coordtest.Send(t, conn, coordtest.PlayJob(t, conn, assignment, "w"))
+	}
+	call[report.Report](t, conn, wire.ReportSubject, wire.ReportRequest{Run: "t"})
+	want := call[report.Status](t, conn, wire.StatusSubject, struct{}{}).Tournaments
+	first.Close()
+
+	second, registry := start(t, conn, Options{})
+	got := call[report.Status](t, conn, wire.StatusSubject, struct{}{}).Tournaments
+	if read := second.drivers.Views()[0].History != nil; read || got[0].State != report.Finished || !reflect.DeepEqual(got, want) {
+		t.Errorf("listed %+v, want %+v; its log was read: %v", got, want, read)
+	}
+	coordtest.ExpectMetric(t, registry, "outflank_engine_points", 4)
+	second.Close()
+
+	log, err := conn.JS.Stream(t.Context(), wire.LogStream)
+	must(t, err)
+	must(t, log.DeleteMsg(t.Context(), 2))
+	start(t, conn, Options{})
+	if got := call[report.Status](t, conn, wire.StatusSubject, struct{}{}).Tournaments[0]; got.State != report.Failed || !strings.Contains(got.Reason, "damaged") {
+		t.Errorf("after a loss it is listed as %+v", got)
 	}
 }

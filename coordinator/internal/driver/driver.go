@@ -188,6 +188,7 @@ func (d *Driver) advance(ctx context.Context) error {
 	}
 	if d.dispatcher == nil {
 		d.publish()
+		d.state.Mark(ctx)
 		d.saveSnapshot(ctx, d.state.SaveFinalSnapshot)
 		d.state = nil
 		return nil

@@ -36,6 +36,7 @@ func (d *Driver) erase(position uint64) error {
 	defer s.mu.Unlock()
 	delete(s.catalog, d.name)
 	delete(s.drivers, d.id)
+	delete(s.unread, d.id)
 	d.state, d.dispatcher = nil, nil
 	d.stop()
 	d.log.Info("tournament deleted")

@@ -54,6 +54,8 @@ type Set struct {
 	mu      sync.Mutex
 	catalog journal.Catalog
 	drivers map[string]*Driver // by tournament id
+	// unread has, by id, views made from summaries. Each stands in until its tournament's driver has one.
+	unread map[string]*view.Tournament
 }
 
 // NewSet returns the drivers for the tournaments in a catalogue, which the Set keeps and changes. The
@@ -120,12 +122,16 @@ func (s *Set) LoadAll(ctx context.Context) {
 		s.mu.Lock()
 		names := slices.Collect(maps.Keys(s.catalog))
 		s.mu.Unlock()
-		for _, name := range names {
-			if d, err := s.Find(name); err == nil {
-				_ = d.refresh(ctx)
-			}
-		}
+		s.load(ctx, names)
 	})
+}
+
+func (s *Set) load(ctx context.Context, names []string) {
+	for _, name := range names {
+		if d, err := s.Find(name); err == nil && d.View() == nil {
+			_ = d.refresh(ctx)
+		}
+	}
 }
 
 // View returns a tournament's view, after reading the tournament if need be. It returns nil if no tournament has the name.
@@ -142,13 +148,17 @@ func (s *Set) View(ctx context.Context, name string) (*view.Tournament, error) {
 	return d.View(), nil
 }
 
-// AllViews returns the view of each tournament that has been read, the most recently started first.
+// AllViews returns the view of each tournament that has been read or has a summary, the most recently started first.
 func (s *Set) AllViews() (views []*view.Tournament) {
-	for _, d := range s.started() {
+	s.mu.Lock()
+	for id, d := range s.drivers {
 		if v := d.View(); v != nil {
 			views = append(views, v)
+			delete(s.unread, id)
 		}
 	}
+	views = slices.AppendSeq(views, maps.Values(s.unread))
+	s.mu.Unlock()
 	slices.SortFunc(views, func(a, b *view.Tournament) int {
 		return cmp.Or(cmp.Compare(b.Started, a.Started), cmp.Compare(a.Progress.Name, b.Progress.Name))
 	})

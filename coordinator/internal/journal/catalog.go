@@ -31,19 +31,10 @@ func (c Catalog) ID(name string) (string, error) {
 	return "", input.Errorf("no tournament is named %q; the names are %s", name, spec.ListNames(slices.Sorted(maps.Keys(c))))
 }
 
-// Catalog lists the stored tournaments, with those that are damaged or wholly lost.
+// Catalog is Contents without the summaries.
 func (l *Log) Catalog(ctx context.Context) (Catalog, error) {
-	list, err := l.list(ctx)
-	if err != nil {
-		return nil, err
-	}
-	ids := Catalog{}
-	for _, t := range list {
-		if t.id != clubID && !t.mark.Deleted {
-			ids[t.name] = t.id
-		}
-	}
-	return ids, nil
+	contents, err := l.Contents(ctx)
+	return contents.Catalog, err
 }
 
 // listed is an id that has entries or a mark.

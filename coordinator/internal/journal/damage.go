@@ -108,14 +108,23 @@ func (l *Log) loadFileDamage(ctx context.Context) error {
 // FileDamage returns the unrepaired damage to an embedded server's files.
 func (l *Log) FileDamage() []filestore.Damage { return l.fileDamage }
 
+func (l *Log) hasFileDamage(id string) bool {
+	return slices.ContainsFunc(l.fileDamage, func(d filestore.Damage) bool { return slices.Contains(d.Subjects, wire.LogPrefix+id) })
+}
+
 // checkedLast is Last after the checks that need not read the log, so that they also hold under a snapshot. The
 // entry has a count even if it was stored without one.
 func (l *Log) checkedLast(ctx context.Context, id string) (Entry, error) {
-	// The order of reading makes each figure at least the one before, even while another process appends.
 	m, err := l.readMark(ctx, id)
 	if err != nil {
 		return Entry{}, err
 	}
+	return l.lastAgainst(ctx, id, m)
+}
+
+// lastAgainst is checkedLast for a mark that has been read.
+func (l *Log) lastAgainst(ctx context.Context, id string, m endMark) (Entry, error) {
+	// The order of reading makes each figure at least the one before, even while another process appends.
 	last, err := l.Last(ctx, id)
 	if err != nil {
 		return Entry{}, err
@@ -137,7 +146,7 @@ func (l *Log) checkedLast(ctx context.Context, id string) (Entry, error) {
 		fault = "the end of its log is lost"
 	case counts[subject] < last.count.entries:
 		fault = fmt.Sprintf("its log has lost %d of %d entries", last.count.entries-counts[subject], last.count.entries)
-	case slices.ContainsFunc(l.fileDamage, func(d filestore.Damage) bool { return slices.Contains(d.Subjects, subject) }):
+	case l.hasFileDamage(id):
 		fault = "a part of its log is unreadable or missing"
 	case last.count.entries == 0:
 		last.count.entries = counts[subject]

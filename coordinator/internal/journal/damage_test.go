@@ -116,6 +116,16 @@ func TestVoidGamesStayVoidWhenTheirRunIsLost(t *testing.T) {
 	add(t, s, 0, 30, 26)
 }
 
+func TestVoidedForfeitsOutlastALostEvent(t *testing.T) {
+	log := finishedLog(t)
+	must(t, load(t, log).Record(t.Context(), tournament.Event{VoidedForfeits: &tournament.VoidedForfeits{Engine: "a"}}))
+	lose(t, log, 5)
+	must(t, log.Repair(t.Context(), auditOne(t, log)))
+	if load(t, log).History.Latest().VoidedForfeits["a"] == 0 {
+		t.Error("the forfeits count again")
+	}
+}
+
 func TestAnInterruptedRepairCanBeRepeated(t *testing.T) {
 	log := finishedLog(t)
 	lose(t, log, 3)

@@ -21,8 +21,9 @@ const markEvery = time.Second
 // endMark says how far a tournament's log has reached. It is kept in another stream, since the log cannot show
 // that its own end is missing. It is written after the entry, so a kill can leave it behind but never ahead.
 type endMark struct {
-	Name string `json:"name,omitempty"`
-	Last uint64 `json:"last,omitempty"`
+	Name    string   `json:"name,omitempty"`
+	Last    uint64   `json:"last,omitempty"`
+	Summary *Summary `json:"summary,omitempty"`
 	// Deleted stays for good, since damage can bring deleted entries back.
 	Deleted bool `json:"deleted,omitempty"`
 	// Repairing has the positions of the entries that a repair is copying, until it has finished.
@@ -61,8 +62,11 @@ func (l *Log) writeMark(ctx context.Context, id string, m endMark, options ...je
 	// Play waits for this write, and goes on without it, so it gets less time than an append.
 	ctx, cancel := context.WithTimeout(ctx, timeout/4)
 	defer cancel()
-	data, _ := json.Marshal(m) // it has only strings and numbers
-	if _, err := l.js.Publish(ctx, wire.MarkPrefix+id, data, options...); err != nil {
+	data, err := json.Marshal(m)
+	if err == nil {
+		_, err = l.js.Publish(ctx, wire.MarkPrefix+id, data, options...)
+	}
+	if err != nil {
 		return fmt.Errorf("marking the log's end: %w", err)
 	}
 	return nil
@@ -112,14 +116,19 @@ func (l *Log) purgeMarks(ctx context.Context, id string) error {
 // MarkAll gives the store this release's format, marks the tournaments that have no mark, and finishes any
 // deletion that was interrupted.
 func (l *Log) MarkAll(ctx context.Context) error {
-	if err := l.upgrade(ctx); err != nil {
-		return err
-	}
-	list, err := l.list(ctx)
+	contents, err := l.Contents(ctx)
 	if err != nil {
 		return err
 	}
-	for _, t := range list {
+	return l.MarkListed(ctx, contents)
+}
+
+// MarkListed is MarkAll for a caller that has the contents already.
+func (l *Log) MarkListed(ctx context.Context, contents Contents) error {
+	if err := l.upgrade(ctx); err != nil {
+		return err
+	}
+	for _, t := range contents.list {
 		if t.mark.Deleted && t.entries > 0 {
 			if err := l.purge(ctx, t.id); err != nil {
 				return err
@@ -129,9 +138,8 @@ func (l *Log) MarkAll(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			// The store works without the mark, and must open on a full disk.
 			if l.writeMark(ctx, t.id, endMark{Name: t.name, Last: last.Position}, jetstream.WithExpectLastSequencePerSubject(0)) != nil {
-				break
+				return nil //nolint:nilerr // the store works without marks, and must open on a full disk
 			}
 		}
 	}

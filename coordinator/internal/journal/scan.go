@@ -12,6 +12,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
+// The costs of asking for one entry and of making a consumer, in bytes of entries.
+const fetchCost, consumerCost = 4 << 10, 64 << 10
+
 // scan visits a tournament's entries at positions from `from` to `to`. It must have had an entry at
 // `to`. It fails with a *Damage at the first sign that an entry is missing.
 func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(Entry) error) error {
@@ -41,6 +44,13 @@ func (l *Log) scanUnchecked(ctx context.Context, id string, from, to uint64, vis
 		from, visitErr = e.Position+1, visit(e)
 		return visitErr == nil && from <= to
 	}
+	// A consumer costs more than asking for a few small entries, and stays in the server's memory for a while.
+	// Any failure here is met again below.
+	work := 0
+	_ = l.fetch(ctx, id, from, timeout, func(e Entry) bool {
+		work += fetchCost + len(e.data)
+		return step(e) && work < consumerCost
+	})
 	// A cluster may put a consumer on a node that has died, and makes none during
 	// an election. The stream's leader can still be asked, one entry at a time.
 	wait, clustered := 3*timeout, l.stream.CachedInfo().Config.Replicas > 1

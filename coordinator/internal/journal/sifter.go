@@ -62,7 +62,7 @@ func (s *sifter) sift(e Entry) (kept [][]byte, err error) {
 		kept = append(kept, data)
 	}
 	if !s.keeps(event) {
-		if event.Voided != nil {
+		if voids(event) {
 			s.voidedBefore = e.Position
 		}
 		return kept, nil
@@ -91,7 +91,7 @@ func (s *sifter) keeps(event *tournament.Event) bool {
 	case event.Ended != nil && event.Ended.State == report.Finished:
 		// Without its end the run plays what it lacks, and then ends again.
 		return !s.runUnknown && run.GamesAfter() >= s.gap
-	case !s.runUnknown, event.Voided != nil, event.Halted != nil:
+	case !s.runUnknown, voids(event), event.Halted != nil:
 		return true
 	case event.Ended != nil, event.Reopened != nil:
 		// What an admin has stopped stays stopped.
@@ -99,3 +99,5 @@ func (s *sifter) keeps(event *tournament.Event) bool {
 	}
 	return false
 }
+
+func voids(event *tournament.Event) bool { return event.Voided != nil || event.VoidedForfeits != nil }

@@ -25,7 +25,7 @@ type State struct {
 	hasGames bool
 	last     mark
 	count    count
-	// unmarked says that the State has appended since markedAt, when it last wrote the tournament's endMark.
+	// unmarked says that the tournament's endMark is out of date. The State last wrote it at markedAt.
 	unmarked bool
 	markedAt time.Time
 	// unsaved is the work, in bytes of log, that a replay from the last snapshot would have to do.
@@ -48,7 +48,11 @@ func (e Entry) mark() mark { return mark{e.Position, crc32.ChecksumIEEE(e.data)}
 func (l *Log) Replay(ctx context.Context, id string) (*State, error) {
 	s := &State{log: l, id: id}
 	s.loadSnapshot(ctx)
-	last, err := l.checkedLast(ctx, id)
+	m, err := l.readMark(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	last, err := l.lastAgainst(ctx, id, m)
 	if err == nil {
 		s.count = last.count
 		err = l.scan(ctx, id, s.last.Position+1, last.Position, s.apply)
@@ -59,6 +63,7 @@ func (l *Log) Replay(ctx context.Context, id string) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.unmarked = !m.Summary.fits(s.count.entries) && s.summary() != nil
 	return s, nil
 }
 
@@ -122,7 +127,7 @@ func (s *State) append(ctx context.Context, data []byte) (Entry, error) {
 // Mark records, outside the log, how far this State has appended. If that fails, the earlier mark stays true.
 func (s *State) Mark(ctx context.Context) {
 	if run := s.History.Latest(); run != nil && s.unmarked {
-		s.unmarked = s.log.writeMark(ctx, s.id, endMark{Name: run.Spec.Name, Last: s.last.Position}) != nil
+		s.unmarked = s.log.writeMark(ctx, s.id, endMark{Name: run.Spec.Name, Last: s.last.Position, Summary: s.summary()}) != nil
 		s.markedAt = time.Now()
 	}
 }
@@ -138,7 +143,7 @@ func (s *State) Record(ctx context.Context, event tournament.Event) error {
 		err = s.apply(e)
 	}
 	if err == nil {
-		if event.Started != nil || event.Ended != nil || event.Voided != nil {
+		if event.Started != nil || event.Ended != nil || voids(&event) {
 			s.Mark(ctx)
 		}
 		err = s.rescore(ctx)

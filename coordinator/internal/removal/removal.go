@@ -61,11 +61,12 @@ func (r *Remover) Preview(ctx context.Context, request wire.RemovalPreviewReques
 // tournaments were removed.
 func (r *Remover) unneededFiles(ctx context.Context, removed []report.TournamentToRemove) (map[string]int64, error) {
 	files, err := r.Conn.Files(ctx, time.Now().Add(-broker.FileGrace))
-	if err != nil {
+	if err != nil || len(files) == 0 {
 		return nil, err
 	}
+	r.Drivers.LoadAll(ctx) // only a tournament's log says which files it needs
 	lists := map[string]bool{}
-	for _, v := range r.Drivers.Views() {
+	for _, v := range r.Drivers.AllViews() {
 		if slices.ContainsFunc(removed, func(d report.TournamentToRemove) bool { return d.Name == v.Progress.Name }) {
 			continue
 		} else if v.History == nil {

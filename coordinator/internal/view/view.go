@@ -22,8 +22,10 @@ type Tournament struct {
 	Progress report.Progress
 	// Started is the log position at which the latest run started.
 	Started uint64
-	// History is nil if the tournament's log could not be read.
+	// History is nil if the tournament's log could not be read, or has not been.
 	History tournament.History
+	// UnreadPriority is the latest run's priority while History is nil.
+	UnreadPriority int
 	// Log reads the games that had been stored at this moment.
 	Log   journal.Reader
 	Speed Speed
@@ -55,7 +57,7 @@ func (t *Tournament) Damaged() bool { return journal.IsDamage(t.Err) }
 // Priority returns the latest run's priority, which is at least 1.
 func (t *Tournament) Priority() int {
 	if t.History == nil {
-		return 1
+		return max(1, t.UnreadPriority)
 	}
 	return max(1, t.History.Latest().Spec.Priority)
 }

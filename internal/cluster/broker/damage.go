@@ -85,7 +85,12 @@ func FileDamage(ctx context.Context, js jetstream.JetStream) (damage []filestore
 // EachMessage visits a stream's messages in order. A stream that does not exist has none.
 func EachMessage(ctx context.Context, js jetstream.JetStream, name string, visit func(*jetstream.RawStreamMsg) error) error {
 	stream, err := RetryValue(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.Stream(ctx, name) })
-	for next := uint64(1); err == nil; {
+	next := uint64(1)
+	// A cluster makes no consumer during an election, and a few messages are quicker to ask for.
+	if err == nil && stream.CachedInfo().State.Msgs > 16 && js.Conn().ConnectedClusterName() == "" {
+		next, err = consumeAll(ctx, stream, visit)
+	}
+	for err == nil {
 		var msg *jetstream.RawStreamMsg
 		msg, err = RetryValue(ctx, js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
 			return stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(">"))
@@ -98,6 +103,38 @@ func EachMessage(ctx context.Context, js jetstream.JetStream, name string, visit
 		return nil
 	}
 	return fmt.Errorf("reading %s: %w", name, err)
+}
+
+// consumeAll visits the messages that a consumer delivers, and returns the position from which to ask for any
+// others. Only visit can make it fail.
+func consumeAll(ctx context.Context, stream jetstream.Stream, visit func(*jetstream.RawStreamMsg) error) (next uint64, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	next = 1
+	consumer, err := stream.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{InactiveThreshold: Timeout, MaxResetAttempts: 1})
+	var messages jetstream.MessagesContext
+	if err == nil {
+		messages, err = consumer.Messages()
+	}
+	if err != nil {
+		return next, nil
+	}
+	defer messages.Stop()
+	for {
+		msg, err := messages.Next(jetstream.NextContext(ctx))
+		var meta *jetstream.MsgMetadata
+		if err == nil {
+			meta, err = msg.Metadata()
+		}
+		if err != nil {
+			return next, nil
+		}
+		next = meta.Sequence.Stream + 1
+		err = visit(&jetstream.RawStreamMsg{Subject: msg.Subject(), Sequence: meta.Sequence.Stream, Data: msg.Data()})
+		if err != nil || meta.NumPending == 0 {
+			return next, err
+		}
+	}
 }
 
 // CountMessages returns the number of messages on each of a stream's subjects that match a filter.
