@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -67,6 +68,7 @@ var storedRuns = map[string][]string{
 		"name=sprt openings.random=8 format=match games=1000 sprt.bounds=[0,100]", "name=swiss openings.random=8 format=swiss rounds=2",
 		"name=pool openings.random=8 format=adaptive adaptive.budget=80", "name=solved adjudicate.empties=8 openings.file=book.obf",
 	},
+	"format4": {"name=repaired openings.random=8", "name=shared openings.file=book.txt shared_openings=true", "name=walks openings.random=20 shared_openings=true"},
 }
 
 func storedDir(t *testing.T) *harness.Dir {
@@ -121,6 +123,7 @@ func TestStoredFormat(t *testing.T) {
 	harness.Parallel(t)
 	for format, runs := range storedRuns {
 		old, fresh := withStore(storedDir(t), format), storedDir(t)
+		old.Run(0, "verify")
 		for _, run := range runs {
 			p, storedReport, stored := old.Play(harness.SetFlags(run)...)
 			p.StderrHas(": nothing to play, ")
@@ -134,6 +137,32 @@ func TestStoredFormat(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Beside its storedRuns, of which "repaired" had lost its tail, testdata/format4.zip has a deleted tournament, an open room,
+// and "voided", in which search forfeited four games that were then voided. testdata/backup4.zip is its backup.
+func TestAStoreAndABackupOfFormat4(t *testing.T) {
+	harness.Parallel(t)
+	stored, restored := withStore(storedDir(t), "format4"), storedDir(t)
+	backup, err := filepath.Abs("testdata/backup4.zip")
+	check.NoError(t, err)
+	restored.Run(0, "restore", backup)
+	restored.Run(0, "verify")
+	clusters := []*harness.Cluster{harness.NewCluster(stored), harness.NewCluster(restored)}
+	var exports [2][]harness.Game
+	for i, c := range clusters {
+		listed := map[string]string{}
+		for _, p := range c.Status().Tournaments {
+			listed[p.Name] = fmt.Sprint(p.State, " ", p.Games)
+			c.Admin("export", p.Name, "--out", p.Name+".jsonl")
+			exports[i] = append(exports[i], c.Games(p.Name+".jsonl")...)
+		}
+		check.Equal(t, "the tournaments", listed, map[string]string{"repaired": "finished 6", "shared": "finished 6", "walks": "finished 6", "voided": "running 2"})
+		check.Contains(t, c.Coordinator.Dashboard().Get("/tournaments/walks/config.yaml"), "shared_openings: true")
+	}
+	check.Equal(t, "the number of games", len(exports[0]), 20)
+	check.Equal(t, "the restored games", exports[1], exports[0])
+	check.Contains(t, clusters[0].Coordinator.Dashboard().Get("/rooms"), "Ann’s room")
 }
 
 // testdata/search1.zip has runs of version 1 of search: this config, and "cut", which was interrupted.
