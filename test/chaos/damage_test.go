@@ -219,3 +219,19 @@ func TestACoordinatorServesADamagedStore(t *testing.T) {
 	c.StartCoordinator()
 	check.Equal(t, "the metric after the repair", c.Coordinator.Metric("outflank_store_damaged"), 0)
 }
+
+func TestALostBookIsNamed(t *testing.T) {
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, "games: 4\nopenings: {file: book.txt}\n"+harness.InstantGames)
+	d.Write("book.txt", "f5d6\nf5f6\n")
+	d.Play()
+	check.NoError(t, os.RemoveAll(d.Path(dataDir+"/jetstream/$G/streams/OBJ_outflank-files")))
+	check.Contains(t, d.Run(1, "verify").Stdout.String(), `tournament "t" needs a book`)
+	d.Run(1, "backup", "b.zip").StderrHas(`a file of tournament "t"`)
+	d.Run(0, "repair", "--yes")
+	d.Run(0, "backup", "b.zip")
+	d.Run(0, "restore", "b.zip", "--data", "new")
+	d.Run(0, "verify", "--data", "new")
+	d.Run(0, "run", "t.yaml").StderrHas("nothing to play")
+	check.Contains(t, d.Run(0, "verify").Stdout.String(), "1 stored file")
+}

@@ -210,6 +210,8 @@ func (d *Driver) record(ctx context.Context, event tournament.Event) error {
 		d.log.Info("run started", "run", run.Number, "games_kept", 2*d.state.Score.Played())
 	case event.Voided != nil:
 		d.log.Info("games voided", "worker", event.Voided.Worker)
+	case event.VoidedForfeits != nil:
+		d.log.Info("forfeits voided", "engine", event.VoidedForfeits.Engine)
 	case event.Ended != nil && run.Reason == "":
 		d.log.Info("run "+string(run.State), "run", run.Number)
 	case event.Ended != nil:

@@ -25,7 +25,7 @@ import (
 type Findings struct {
 	disk []filestore.Damage
 	logs []journal.Audit
-	// files counts the stored files. badFiles has the hashes of those that cannot be read.
+	// files counts the sound stored files. badFiles has the hashes of those that are damaged or lost.
 	files    int
 	badFiles []string
 	// lackFiles names the tournaments that need a file which is damaged or lost.
@@ -50,7 +50,6 @@ func (f *Findings) verifyFiles(ctx context.Context, conn *broker.Conn) error {
 	if err != nil && !errors.Is(err, jetstream.ErrBucketNotFound) {
 		return err
 	}
-	f.files = len(sound)
 	for _, hash := range slices.Sorted(maps.Keys(sound)) {
 		err := conn.VerifyFile(ctx, hash)
 		if errors.Is(err, broker.ErrFileDamaged) {
@@ -60,16 +59,28 @@ func (f *Findings) verifyFiles(ctx context.Context, conn *broker.Conn) error {
 			return err
 		}
 	}
-	// A file that is simply absent is no damage: a repair drops files, and the config brings them back.
-	if f.badFiles == nil && !slices.ContainsFunc(f.disk, func(d filestore.Damage) bool { return d.Stream == broker.FileStream }) {
-		return nil
-	}
-	absent := func(hash string) bool {
-		_, has := sound[hash]
-		return hash != "" && !has
-	}
+	f.files = len(sound)
+	return f.findLostFiles(ctx, conn, sound)
+}
+
+// findLostFiles takes a file that was removed for no damage: a repair drops files, and the config brings them back.
+func (f *Findings) findLostFiles(ctx context.Context, conn *broker.Conn, sound map[string]int64) error {
 	for _, a := range f.logs {
-		if slices.ContainsFunc(neededFiles(ctx, conn, a.History, sound), absent) {
+		lacks := false
+		for _, hash := range neededFiles(ctx, conn, a.History, sound) {
+			if _, has := sound[hash]; has || hash == "" {
+				continue
+			}
+			lost, err := conn.FileIsLost(ctx, hash)
+			if err != nil {
+				return err
+			}
+			if lost && !slices.Contains(f.badFiles, hash) {
+				f.badFiles = append(f.badFiles, hash)
+			}
+			lacks = lacks || slices.Contains(f.badFiles, hash)
+		}
+		if lacks {
 			f.lackFiles = append(f.lackFiles, a.Name)
 		}
 	}
@@ -101,7 +112,7 @@ func Repair(ctx context.Context, conn *broker.Conn) error {
 	if err != nil {
 		return err
 	}
-	log, err := journal.Open(ctx, conn.JS)
+	log, err := journal.Prepare(ctx, conn.JS, 1) // the bucket of files may be lost
 	if err != nil {
 		return err
 	}
@@ -112,16 +123,38 @@ func Repair(ctx context.Context, conn *broker.Conn) error {
 			}
 		}
 	}
-	for _, hash := range f.badFiles {
-		if err := conn.RemoveFile(ctx, hash); err != nil {
-			return err
-		}
+	if err := f.dropBadFiles(ctx, conn); err != nil {
+		return err
 	}
 	return log.MarkAll(ctx)
 }
 
-// RefuseKnownDamage fails, naming all that is damaged, if any damage shows without the log being read.
-func RefuseKnownDamage(ctx context.Context, conn *broker.Conn, log *journal.Log) error {
+func (f *Findings) dropBadFiles(ctx context.Context, conn *broker.Conn) error {
+	for _, hash := range f.badFiles {
+		if err := conn.DropFile(ctx, hash); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AcceptAbsentFiles is for a store that has just been restored. A backup lacks the files that a repair had
+// dropped, and without a note of their removal they would count as lost again.
+func AcceptAbsentFiles(ctx context.Context, conn *broker.Conn) error {
+	f, err := Verify(ctx, conn)
+	if err != nil {
+		return nil //nolint:nilerr // a restore also takes configs that only a later release can read
+	}
+	return f.dropBadFiles(ctx, conn)
+}
+
+// RefuseDamage fails, naming all that is damaged, unless the store is sound.
+func RefuseDamage(ctx context.Context, conn *broker.Conn, log *journal.Log) error {
+	f, err := Verify(ctx, conn)
+	if err == nil {
+		return f.Err()
+	}
+	// The store may have a config that only a later release can read, which is no reason to refuse it.
 	known, err := log.KnownDamage(ctx)
 	if err != nil || len(known)+len(log.FileDamage()) == 0 {
 		return err

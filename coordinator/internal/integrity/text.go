@@ -72,13 +72,13 @@ func (f *Findings) Text() string {
 		}
 	}
 	for _, hash := range f.badFiles {
-		line("stored file %s is damaged.", hash)
+		line("stored file %s is damaged or lost.", hash)
 	}
 	for _, name := range f.lackFiles {
 		line("tournament %q needs a book or an engine's file that is damaged or lost.", name)
 		line("  Its games are not affected. Running or submitting its config stores the file again.")
 	}
-	line("Sound: %s with %s, and %s.", report.Plural(tournaments, "tournament"), report.Plural(games, "game"), report.Plural(int64(f.files-len(f.badFiles)), "stored file"))
+	line("Sound: %s with %s, and %s.", report.Plural(tournaments, "tournament"), report.Plural(games, "game"), report.Plural(int64(f.files), "stored file"))
 	return b.String()
 }
 

@@ -97,6 +97,30 @@ func (c *Conn) RemoveFile(ctx context.Context, hash string) error {
 	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error { return files.Delete(ctx, hash) })
 }
 
+// FileIsLost reports whether the store has neither a file nor a note of its removal.
+func (c *Conn) FileIsLost(ctx context.Context, hash string) (bool, error) {
+	err := c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
+		_, err := RetryValue(ctx, c.JS, func(ctx context.Context) (*jetstream.ObjectInfo, error) {
+			return files.GetInfo(ctx, hash, jetstream.GetObjectInfoShowDeleted())
+		})
+		return err
+	})
+	if errors.Is(err, jetstream.ErrObjectNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) {
+		return true, nil
+	}
+	return false, err
+}
+
+// DropFile removes what is left of a file that is damaged or lost, and leaves a note of its removal.
+func (c *Conn) DropFile(ctx context.Context, hash string) error {
+	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
+		if _, err := files.PutBytes(ctx, hash, nil); err != nil { // only a file that exists can be deleted
+			return err
+		}
+		return files.Delete(ctx, hash)
+	})
+}
+
 // CopyFile writes a stored file to w, and fails if the bytes written do not match the hash.
 func (c *Conn) CopyFile(ctx context.Context, hash string, w io.Writer) error {
 	sum, written := sha256.New(), int64(0)

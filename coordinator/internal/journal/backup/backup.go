@@ -32,7 +32,7 @@ func Write(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int
 	if err != nil {
 		return 0, err
 	}
-	if err := integrity.RefuseKnownDamage(ctx, conn, log); err != nil {
+	if err := integrity.RefuseDamage(ctx, conn, log); err != nil {
 		return 0, err
 	}
 	defer func() { err = integrity.Explain(ctx, conn, err) }()
@@ -114,5 +114,8 @@ func Restore(ctx context.Context, conn *broker.Conn, backup *zip.Reader, replica
 		return 0, err
 	}
 	defer entries.Close()
-	return log.FinishRestore(ctx, entries)
+	if tournaments, err = log.FinishRestore(ctx, entries); err != nil {
+		return 0, err
+	}
+	return tournaments, integrity.AcceptAbsentFiles(ctx, conn)
 }
