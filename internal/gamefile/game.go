@@ -4,6 +4,7 @@ package gamefile
 
 import (
 	"slices"
+	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
@@ -28,6 +29,13 @@ type Game struct {
 
 	BlackIdentity, WhiteIdentity string
 	Dialogue, Stderr             []string
+
+	// Tournament and Began are the name of an exported game's tournament, and when its run
+	// began. They stand in for Event and Date in the formats of other programs, which sort
+	// by them. JSON Lines and tables leave them out, so that the same games give the same
+	// records.
+	Tournament string
+	Began      time.Time
 
 	namesClean bool // Black and White have already been through cleanName
 }

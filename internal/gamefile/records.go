@@ -1,6 +1,7 @@
 package gamefile
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"iter"
@@ -77,7 +78,10 @@ func (w *fileWriter) putRecords(title string, games Source, put func(*record.Gam
 			}
 		}
 		out = g.Game
-		out.Tags = tags
+		out.Tags, out.Event = tags, cmp.Or(g.Event, g.Tournament)
+		if out.Date == "" && !g.Began.IsZero() {
+			out.Date = g.Began.UTC().Format("2006.01.02")
+		}
 		lost, err := put(&out)
 		for i, loss := range lost {
 			// Users know the extra fields by their keys, not their tags.

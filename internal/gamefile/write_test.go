@@ -183,6 +183,18 @@ func TestWhatNBoardAndEdaxNeedIsWrittenOrWarnedOf(t *testing.T) {
 	}
 }
 
+func TestOtherProgramsGetTheTournamentAndItsDate(t *testing.T) {
+	games := randomGames(1)
+	games[0].Tournament, games[0].Began = "spring", time.Date(2025, 3, 9, 23, 30, 0, 0, time.FixedZone("", -3600))
+	for format, want := range map[string]string{"pgn": "spring/2025.03.10", "ggf": "/2025.03.10", "wtb": "spring/2025", "jsonl": "/", "csv": "/"} {
+		path := filepath.Join(t.TempDir(), "games."+format)
+		save(t, path, games)
+		if g := load(t, path)[0]; !strings.HasPrefix(g.Event+"/"+g.Date, want) || want == "/" && g.Date != "" {
+			t.Errorf("%s has %q and %q, want %s", format, g.Event, g.Date, want)
+		}
+	}
+}
+
 func TestSpreadsheetsFindNoFormula(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "games.csv")
 	save(t, path, randomGames(100))

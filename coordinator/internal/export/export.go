@@ -46,8 +46,12 @@ func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor f
 	defer func() { err = journal.Named(err, tournament) }()
 	var reader journal.Reader
 	var score *scoring.Score
+	var began time.Time
 	err = conn.RetryOnReconnect(ctx, func(ctx context.Context) (err error) {
 		reader, score, err = findRun(ctx, conn, name)
+		if err == nil {
+			began, err = reader.Began(ctx, score.Run())
+		}
 		return err
 	})
 	if err != nil {
@@ -64,7 +68,7 @@ func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor f
 			return err
 		}
 	}
-	out, visit := gamefile.Game{Rules: t.Rules}, visitor(t)
+	out, visit := gamefile.Game{Rules: t.Rules, Tournament: t.Name, Began: began}, visitor(t)
 	out.Start, out.Notes, out.HasResult, out.HasMargin = t.Rules.Start(), make([]record.Note, 64), true, true
 	return reader.Pairs(ctx, score, func(worker string, p *referee.Pair) error {
 		at, _ := plan.Index(p.Key)

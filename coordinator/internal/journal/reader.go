@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -50,6 +51,15 @@ func (r Reader) Since(ctx context.Context, run *tournament.Run, position uint64,
 		return err
 	})
 	return position, err
+}
+
+// Began returns the time at which a run started.
+func (r Reader) Began(ctx context.Context, run *tournament.Run) (time.Time, error) {
+	msg, err := r.log.next(ctx, wire.LogPrefix+r.id, run.From)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("reading the log: %w", err)
+	}
+	return entryOf(msg).Written, nil
 }
 
 // At visits the pairs of the entry at a log position.
