@@ -22,7 +22,7 @@ var openingsKeys = &section[openingsEntry]{
 	id: "openings", name: "openings", example: "{file: xot.txt}, {random: 8}, balanced or none",
 	keys: []key[openingsEntry]{
 		{
-			name: "file", doc: ".obf, .ggf, .pgn, or one transcript a line. The path is relative to the config.", needsFiles: true,
+			name: "file", doc: "Any file of games or positions, or one transcript a line. The path is relative to the config.", needsFiles: true,
 			value: value[openingsEntry]{
 				schema: &schema{Type: "string", MinLength: new(1)},
 				read:   func(r *reader, f field, o *openingsEntry) { o.Openings = r.readBook(f.node, o.plies) },

@@ -14,7 +14,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
-	"github.com/outflank-reversi/outflank/internal/input/textfile"
+	"github.com/outflank-reversi/outflank/internal/gamefile"
 )
 
 // checkOpenings counts the openings, and checks that each engine can take over
@@ -78,18 +78,18 @@ func (r *reader) readBook(n *yaml.Node, plies int) spec.Openings {
 		return spec.Openings{}
 	}
 	path := r.locate(name)
-	text, err := textfile.Open(path, opening.MaxFileMiB)
+	content, err := gamefile.LoadBook(path, opening.MaxFileMiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		r.Fail(n, "the openings file %q does not exist; %s", path, nearbyFile(path))
 		return spec.Openings{}
 	} else if err != nil {
-		r.Fail(n, "cannot read the openings file %q: %v; name a text file with one opening a line", path, err)
+		r.Fail(n, "cannot read the openings file %q: %v; name a file of games, or a text file with one opening a line", path, err)
 		return spec.Openings{}
 	}
 	if c.Spec.Rules == "" {
 		return spec.Openings{} // the rules are unknown, so the lines cannot be checked
 	}
-	parsed := opening.ParseFile(c.Spec.Rules, path, text.Content, plies)
+	parsed := opening.ParseFile(c.Spec.Rules, path, content, plies)
 	for _, m := range parsed.Mistakes {
 		r.AddMistake(yamlread.Problem{File: path, Line: m.Line, Column: m.Column, Message: m.Cause})
 	}
