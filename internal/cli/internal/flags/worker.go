@@ -3,7 +3,6 @@ package flags
 import (
 	"cmp"
 	"os"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -27,7 +26,7 @@ type Worker struct {
 // AddTo declares the flags on cmd. cacheHelp describes the default of --cache.
 func (f *Worker) AddTo(cmd *cobra.Command, cacheHelp string) {
 	set := cmd.Flags()
-	set.IntVar(&f.Slots, "slots", runtime.GOMAXPROCS(0), "play `N` games at once")
+	set.IntVar(&f.Slots, "slots", worker.DefaultSlots(), "play `N` games at once")
 	set.BoolVar(&f.Pin, "pin", false, "keep each slot and its engines on one core (Linux)")
 	set.IntVar(&f.Pool, "pool", 0, "keep up to `N` engines warm beside those in play (default 8 for each slot)")
 	set.Float64Var(&f.Speed, "speed", 0, "for scale_time, take this machine to be `X` times as fast as the reference (default: measure it)")
