@@ -10,6 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/version"
 )
 
@@ -57,6 +58,7 @@ func (c *Coordinator) heartbeat(beat wire.Heartbeat) (reply wire.HeartbeatReply,
 		return reply, err
 	}
 	reply.BotMovesWanted = c.lobby != nil && c.lobby.WantsBotMoves(beat.ID)
+	beat.Name = report.Printable(beat.Name) // a worker of an earlier release sends any name
 	beat.Slots = max(0, min(beat.Slots, maxSlots))
 	joined, changed := c.fleet.Record(beat, time.Now())
 	if joined {

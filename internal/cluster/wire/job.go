@@ -7,6 +7,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
+	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // A worker ends a job early, and hands back the pairs that it has not begun, at either limit.
@@ -65,6 +66,6 @@ func DecodeResult(data []byte) (r Result, err error) {
 	if len(pairs) > 2*MaxResult || json.Unmarshal(header, &r) != nil || len(r.Worker) > 4*spec.MaxNameLength {
 		return r, fmt.Errorf("result: %w", paircodec.ErrMalformed)
 	}
-	r.Pairs = pairs
+	r.Pairs, r.Worker = pairs, report.Printable(r.Worker) // a worker of an earlier release sends any name
 	return r, nil
 }
