@@ -56,7 +56,7 @@ func (r *reader) packFiles(e *engineEntry) error {
 
 func addPattern(collector *bundle.Collector, dir, name string) error {
 	if _, err := os.Lstat(filepath.Join(dir, name)); err == nil || !glob.HasWildcard(name) {
-		return collector.Add(name)
+		return collector.Add(program.WithExtension(dir, name))
 	}
 	paths, err := fs.Glob(os.DirFS(dir), filepath.ToSlash(name))
 	if err != nil || len(paths) == 0 {
@@ -73,7 +73,7 @@ func addPattern(collector *bundle.Collector, dir, name string) error {
 // addCommand adds the command's program, and each argument that names a file in dir.
 func addCommand(collector *bundle.Collector, dir string, words []string) (err error) {
 	if program.IsRelative(words[0]) {
-		err = collector.AddProgram(words[0])
+		err = collector.AddProgram(program.WithExtension(dir, words[0]))
 	}
 	for _, word := range words[1:] {
 		path := program.FileOf(word)

@@ -101,6 +101,17 @@ func lookUp(dir, name string) (string, error) {
 	}
 }
 
+// WithExtension returns name, which is a path from dir, with the extension such as .exe that Windows lets a
+// program's name leave out. It adds none if a file has just that name.
+func WithExtension(dir, name string) string {
+	path := filepath.Join(dir, name)
+	_, missing := os.Lstat(path)
+	if found, err := exec.LookPath(path); missing != nil && err == nil {
+		return name + filepath.Ext(found)
+	}
+	return name
+}
+
 // ExpandHome reads a leading ~/ as a shell would.
 func ExpandHome(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
