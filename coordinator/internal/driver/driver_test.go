@@ -209,6 +209,18 @@ func TestAFullDiskHoldsResultsUpUntilThereIsSpace(t *testing.T) {
 	}
 }
 
+func TestGamesOfACancelledRunCanBeVoided(t *testing.T) {
+	l := lead(t, brokertest.Connect(t), Config{})
+	l.submit(coordtest.Config(4000, "a", "b"))
+	l.send(l.play("bad"), wire.ResultSettled)
+	_, err := l.SetState(wire.StateRequest{Run: "t", State: string(report.Cancelled)})
+	must(t, err)
+	if voided, err := l.Void(wire.VoidRequest{Run: "t", Worker: "bad"}); err != nil || voided.Voided == 0 {
+		t.Fatalf("got %+v, %v", voided, err)
+	}
+	l.expect(report.Cancelled, 0)
+}
+
 func TestPauseResumeAndPriority(t *testing.T) {
 	l := lead(t, brokertest.Connect(t), Config{})
 	l.submit(coordtest.Config(4, "a", "b"))

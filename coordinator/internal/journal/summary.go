@@ -19,10 +19,10 @@ type Summary struct {
 	Priority int    `json:"priority,omitempty"`
 }
 
-// summary returns nil for a tournament that a coordinator may have to play.
+// summary returns nil for a tournament that a coordinator may have to play, or whose score is yet to be worked out.
 func (s *State) summary() *Summary {
 	run := s.History.Latest()
-	if run == nil || !run.State.Over() || run.Spec.Repeat != nil {
+	if run == nil || s.Score == nil || !run.State.Over() || run.Spec.Repeat != nil {
 		return nil
 	}
 	return &Summary{snapshotVersion, s.count.entries, s.Score.Progress(), run.From, run.Spec.Priority}
