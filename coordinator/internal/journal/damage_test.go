@@ -4,6 +4,9 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -132,12 +135,39 @@ func TestAnInterruptedRepairCanBeRepeated(t *testing.T) {
 	must(t, log.writeMark(t.Context(), "ID", endMark{Name: "a.b *", Repairing: &span{1, 5}}))
 	first, err := log.stream.GetMsg(t.Context(), 1)
 	must(t, err)
-	_, err = log.append(t.Context(), "ID", 5, count{}, first.Data, nil)
+	_, err = log.append(t.Context(), "ID", 5, count{}, first.Data, nats.Header{timeHeader: {first.Time.Format(time.RFC3339Nano)}})
 	must(t, err)
 	wantDamage(t, log, "interrupted")
 	must(t, log.Repair(t.Context(), auditOne(t, log)))
 	if s := load(t, log); len(s.History) != 1 || s.Score.Pairs != 20 {
 		t.Errorf("%d runs and %d pairs", len(s.History), s.Score.Pairs)
+	}
+}
+
+func TestTheMarkOfAFinishedRepairCostsNoGamesWhenItComesBack(t *testing.T) {
+	for _, c := range []struct {
+		name      string
+		source    span
+		playedOn  bool
+		wantPairs int64
+	}{
+		{"of the old entries", span{1, 5}, false, 20},
+		{"of the old entries, after more games", span{1, 5}, true, 30},
+		{"of the copy, after more games", span{6, 8}, true, 30},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			log := finishedLog(t)
+			lose(t, log, 3)
+			must(t, log.Repair(t.Context(), auditOne(t, log)))
+			if c.playedOn {
+				add(t, load(t, log), 10, 20, 10)
+			}
+			must(t, log.writeMark(t.Context(), "ID", endMark{Name: "a.b *", Repairing: &c.source}))
+			must(t, log.Repair(t.Context(), auditOne(t, log)))
+			if s := load(t, log); s.Score.Pairs != c.wantPairs {
+				t.Errorf("%d pairs, want %d", s.Score.Pairs, c.wantPairs)
+			}
+		})
 	}
 }
 

@@ -32,6 +32,8 @@ type Entry struct {
 	Written time.Time
 	// previous is the position of the tournament's entry before this one, or 0.
 	previous uint64
+	// copied means that a repair or a restore wrote the entry.
+	copied bool
 }
 
 func encodeEvent(e tournament.Event) ([]byte, error) {

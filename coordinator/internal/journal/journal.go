@@ -83,6 +83,6 @@ func readEntry(position uint64, subject string, header nats.Header, data []byte,
 	previous, _ := strconv.ParseUint(header.Get(jetstream.ExpectedLastSubjSeqHeader), 10, 64) // every release has written it
 	return Entry{
 		Position: position, data: data, count: parseCount(header.Get(countHeader)),
-		subject: subject, Written: writtenAt(header, stored), previous: previous,
+		subject: subject, Written: writtenAt(header, stored), previous: previous, copied: header.Get(timeHeader) != "",
 	}
 }

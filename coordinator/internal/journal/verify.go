@@ -98,7 +98,11 @@ func (l *Log) audit(ctx context.Context, t listed) (a Audit, err error) {
 	}
 	a.span = span{1, last.Position}
 	if t.mark.Repairing != nil {
-		a.span = *t.mark.Repairing
+		if done, err := l.repairWasFinished(ctx, *t.mark.Repairing, last); err != nil {
+			return a, err
+		} else if !done {
+			a.span = *t.mark.Repairing
+		}
 	}
 	var s sifter
 	first := a.span.First
@@ -122,6 +126,18 @@ func (l *Log) audit(ctx context.Context, t listed) (a Audit, err error) {
 	a.span.First, a.Games, a.History, a.voidedBefore = first, s.games, s.history, s.voidedBefore
 	a.EventsLost = s.eventsLost || t.mark.Last > last.Position
 	return a, nil
+}
+
+// repairWasFinished reports whether the log has moved on from a repair that was copying a span. Damage to the
+// marks can bring back the mark of such a repair, and going on with it would delete the later games.
+func (l *Log) repairWasFinished(ctx context.Context, source span, last Entry) (bool, error) {
+	if last.Position <= max(source.Last, source.First-1) {
+		return false, nil
+	} else if !last.copied {
+		return true, nil
+	}
+	first, err := l.next(ctx, last.subject, 1)
+	return err == nil && first.Sequence > source.Last, err
 }
 
 // check reads an entry to the end, and returns its event if it has one, and its number of games.
