@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/datadir"
@@ -148,6 +149,10 @@ func CountMessages(ctx context.Context, js jetstream.JetStream, name, filter str
 		info, err := stream.Info(ctx, jetstream.WithSubjectFilter(filter))
 		if err != nil {
 			return nil, err
+		}
+		// During an election every replica answers for itself, and one that lags would seem to have lost messages.
+		if info.Config.Replicas > 1 && info.Cluster != nil && info.Cluster.Leader == "" {
+			return nil, nats.ErrNoResponders
 		}
 		return info.State.Subjects, nil
 	})

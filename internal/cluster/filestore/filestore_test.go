@@ -122,6 +122,25 @@ func TestADeletionUnderAnOldIndexIsNoDamage(t *testing.T) {
 	check.Equal(t, "damage", damage, nil)
 }
 
+func TestACompressedStreamIsNoDamage(t *testing.T) {
+	dir := t.TempDir()
+	withServer(t, dir, func(js jetstream.JetStream) {
+		_, err := js.CreateStream(t.Context(), jetstream.StreamConfig{Name: "S", Subjects: []string{"s.*"}, MaxBytes: 120_000, Compression: jetstream.S2Compression})
+		check.NoError(t, err)
+		for range 100 {
+			_, err := js.Publish(t.Context(), "s.early", bytes.Repeat([]byte{'x'}, 1000))
+			check.NoError(t, err)
+		}
+		check.Eventually(t, "the first block is compressed", func() bool {
+			data, _ := os.ReadFile(filepath.Join(dir, blockPath("S", 1)))
+			return bytes.HasPrefix(data, []byte(compressedPrefix))
+		})
+	})
+	damage, err := Salvage(dir, testStreams)
+	check.NoError(t, err)
+	check.Equal(t, "damage", damage, nil)
+}
+
 func FuzzReadBlock(f *testing.F) {
 	data, err := os.ReadFile(filepath.Join(newStore(f), blockPath("S", 1)))
 	check.NoError(f, err)

@@ -56,6 +56,9 @@ type survey struct {
 	unfinished int
 }
 
+// compressedPrefix starts a block that NATS has compressed. As a record's length it would be 24 MB, so no record starts so.
+const compressedPrefix = "cmp\x01"
+
 // surveyStream reads a stream's blocks and index, and changes nothing.
 func surveyStream(dir string, of Stream) (s survey, err error) {
 	stream := of.Config.Name
@@ -73,6 +76,9 @@ func surveyStream(dir string, of Stream) (s survey, err error) {
 			return s, err
 		}
 		data := buffer.Bytes()
+		if bytes.HasPrefix(data, []byte(compressedPrefix)) {
+			return survey{}, nil // an operator has turned on compression, so checking the blocks is left to NATS
+		}
 		stretches := readBlock(data, newChecksum(blockKey(stream, number)), func(r record) {
 			last, lastChecksum = max(last, r.sequence), [sumSize]byte(r.bytes[len(r.bytes)-sumSize:])
 			if count := found[string(r.subject)]; count != nil {
