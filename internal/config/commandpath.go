@@ -27,6 +27,9 @@ func (r *reader) checkSplitPaths(key string, n *yaml.Node, words []string, engin
 	}
 	written := wordsAsWritten(n.Value)
 	for from := range min(len(written), maxPathWords) {
+		if from > 0 && strings.HasSuffix(written[from-1], `\`) {
+			continue // an escaped space joins this word to the one before
+		}
 		for to := min(len(written), maxPathWords); to > from; to-- {
 			path := strings.Join(written[from:to], " ")
 			if slices.Contains(words, path) || !strings.Contains(n.Value, path) || strings.HasSuffix(path, `\`) {

@@ -93,7 +93,7 @@ func TestAPathThatSplittingBreaksIsNamed(t *testing.T) {
 		_, err := load(entry)
 		check.Contains(t, fmt.Sprint(err), "t.yaml:4:", "is a file, but", "write it as a list, "+list)
 	}
-	for _, command := range []string{`[./my, bots/bot]`, `"'./my bots/bot'"`, `./my\ bots/bot`, `./my 'bots/bot'`, `./my "a\"b" 'C:\x' a\nb`, `./my --level 2`} {
+	for _, command := range []string{`[./my, bots/bot]`, `"'./my bots/bot'"`, `./my\ bots/bot`, `./my 'bots/bot'`, `./my "a\"b" 'C:\x' a\nb`, `./my --level 2`, `./my old\ my`} {
 		c, err := load("command: " + command)
 		check.NoError(t, err)
 		check.Equal(t, "the warnings for "+command, c.Warnings.Error(), "")

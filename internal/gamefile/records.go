@@ -78,7 +78,10 @@ func (w *fileWriter) putRecords(title string, games Source, put func(*record.Gam
 			}
 		}
 		out = g.Game
-		out.Tags, out.Event = tags, cmp.Or(g.Event, g.Tournament)
+		out.Tags = tags
+		if title != "GGF" { // GGF has no event, and would report the tournament's name as lost
+			out.Event = cmp.Or(g.Event, g.Tournament)
+		}
 		if out.Date == "" && !g.Began.IsZero() {
 			out.Date = g.Began.UTC().Format("2006.01.02")
 		}

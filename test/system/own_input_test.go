@@ -16,7 +16,7 @@ func TestFileCommandsKeepTheirInput(t *testing.T) {
 	d := harness.NewDir(t)
 	d.Write("a.csv", table)
 	for _, args := range []string{
-		"rate a.csv --standings ./a.csv", "convert a.csv a.csv", "export t --out a.csv --token-file a.csv",
+		"rate a.csv --standings ./a.csv", "export t --out a.csv --token-file a.csv",
 	} {
 		d.Run(2, strings.Fields(args)...).StderrHas("would overwrite a.csv, which this command reads")
 	}
@@ -27,4 +27,7 @@ func TestFileCommandsKeepTheirInput(t *testing.T) {
 	p.Cmd.Stdin = stdin
 	p.Start().Wait(2).StderrHas("would overwrite stdin")
 	check.Equal(t, "the input", d.Read("a.csv"), table)
+
+	d.Run(0, "convert", "a.csv", "a.csv", "--to", "jsonl")
+	check.Contains(t, d.Read("a.csv"), `"black":"a","white":"b"`, `"black":"b","white":"a"`)
 }

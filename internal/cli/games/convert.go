@@ -1,8 +1,6 @@
 package games
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
@@ -40,8 +38,14 @@ all. What its format cannot hold is a warning, and the game is kept.`,
 
 func (c *convertCommand) run(cmd *cobra.Command, args []string) error {
 	c.to.Path, c.to.Stdout = args[1], cmd.OutOrStdout()
-	if err := cmp.Or(c.to.Check(), output.CheckNotInput("writing", c.to.Path, args[0])); err != nil {
+	if err := c.to.Check(); err != nil {
 		return err
+	}
+	// A named file may be converted in place, since it is replaced only after it has been read.
+	if c.to.Path == "-" {
+		if err := output.CheckNotInput("writing", c.to.Path, args[0]); err != nil {
+			return err
+		}
 	}
 	games, err := output.WriteGames(cmd, c.to, func(put func(*gamefile.Game) error) error {
 		warnings, err := readFile(cmd, args[0], c.from, put)
