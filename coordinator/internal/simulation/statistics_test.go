@@ -7,6 +7,7 @@ package simulation
 import (
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +17,16 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
+	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
-// needsManyTrials skips a test under -short. Fewer trials could not tell a right rate from a wrong one.
+// needsManyTrials leaves a test to CI unless it is asked for. Together these tests take over a minute of CPU,
+// and fewer trials could not tell a right rate from a wrong one.
 func needsManyTrials(t *testing.T) {
 	if testing.Short() {
-		t.Skip("measures a rate over many tournaments")
+		t.Skip("too slow for -short")
+	} else if os.Getenv("OUTFLANK_TEST_TRIALS") == "" {
+		testenv.Missing(t, "needs OUTFLANK_TEST_TRIALS=1, since it measures a rate over many tournaments")
 	}
 }
 
