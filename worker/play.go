@@ -20,15 +20,19 @@ const maxStallReplays = 3
 func (s *slot) playJob(a *assignment, job wire.Job) (pairs []byte) {
 	defer s.worker.metrics.collect(s)
 	s.jobBegan = elapsed()
+	encode := paircodec.AppendUntagged
+	if job.Tagged {
+		encode = paircodec.Append
+	}
 	more := true
 	for i := 0; more && i < len(job.Spans); i++ {
-		pairs, more = s.playSpan(a, job.Spans[i], pairs)
+		pairs, more = s.playSpan(a, job.Spans[i], pairs, encode)
 	}
 	return pairs
 }
 
 // playSpan appends the span's pairs to pairs, and reports whether the job should go on.
-func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, more bool) {
+func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte, encode func([]byte, *referee.Pair) []byte) (_ []byte, more bool) {
 	// Only one engine thinks at a time, so the two share their slots.
 	if !s.acquire(a.ctx, max(a.engines[span.Engines[0]].Slots(), a.engines[span.Engines[1]].Slots())) {
 		return pairs, false
@@ -51,7 +55,7 @@ func (s *slot) playSpan(a *assignment, span wire.Span, pairs []byte) (_ []byte, 
 			a.started.LoadOrStore(span.Engines[0], true)
 			a.started.LoadOrStore(span.Engines[1], true)
 		}
-		pairs = paircodec.Append(pairs, pair)
+		pairs = encode(pairs, pair)
 		if len(pairs) > wire.MaxResult || s.overran(a) || s.worker.draining() {
 			return pairs, false
 		}

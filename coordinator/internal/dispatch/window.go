@@ -88,7 +88,7 @@ func (w *Window) Fill(slots int) (jobs []wire.Job) {
 		}
 		w.nextID++
 		w.out[w.nextID] = j
-		jobs = append(jobs, wire.Job{ID: w.nextID, Spans: j.spans})
+		jobs = append(jobs, wire.Job{ID: w.nextID, Spans: j.spans, Tagged: true})
 	}
 	return jobs
 }

@@ -23,6 +23,8 @@ type Job struct {
 	ID         uint64 `json:"id"`
 	Assignment string `json:"assignment"`
 	Spans      []Span `json:"spans"`
+	// Tagged says that the coordinator reads games with tagged fields. One of store format 3 does not.
+	Tagged bool `json:"tagged,omitempty"`
 }
 
 // Span is consecutive repetitions of one pairing.

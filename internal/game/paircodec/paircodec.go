@@ -2,6 +2,7 @@
 package paircodec
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"time"
@@ -23,23 +24,29 @@ const (
 	hasTimeScale
 )
 
-// maxFields bounds the bytes of a game's tagged fields, so that a pair always fits in what is left of a job's result.
-const maxFields = 64 << 10
-
 // Append encodes a pair, at about 70 bytes a game and a few for each timed
 // move. The log stores this form; docs/architecture.md gives its layout.
-func Append(data []byte, p *referee.Pair) []byte {
+func Append(data []byte, p *referee.Pair) []byte { return appendPair(data, p, true) }
+
+// AppendUntagged is Append without the tagged fields, which a coordinator of store format 3 takes for malformed.
+func AppendUntagged(data []byte, p *referee.Pair) []byte { return appendPair(data, p, false) }
+
+func appendPair(data []byte, p *referee.Pair, tagged bool) []byte {
 	data = binary.LittleEndian.AppendUint64(data, uint64(p.Key))
 	data = binary.AppendUvarint(data, uint64(p.Rep))
 	data = append(data, byte(p.OpeningPlies))
 	for i := range p.Games {
 		g := &p.Games[i]
-		data = appendGame(data, g, g.Notes[min(p.OpeningPlies, g.Plies):g.Plies])
+		var fields []byte
+		if tagged {
+			fields = encodeTagged(g)
+		}
+		data = appendGame(data, g, g.Notes[min(p.OpeningPlies, g.Plies):g.Plies], fields)
 	}
 	return data
 }
 
-func partsOf(g *referee.Game, notes []referee.Note) (parts byte) {
+func partsOf(g *referee.Game, notes []referee.Note, fields []byte) (parts byte) {
 	for _, note := range notes {
 		if note.Micros != 0 {
 			parts |= hasTimes
@@ -55,14 +62,14 @@ func partsOf(g *referee.Game, notes []referee.Note) (parts byte) {
 		parts |= hasTimeScale
 	}
 	// A game that needs no extension has the bytes of format 3, which a coordinator of that format can still take.
-	if !g.ResultFollowsMargin() {
+	if fields != nil || !g.ResultFollowsMargin() {
 		parts |= hasExtension
 	}
 	return parts
 }
 
-func appendGame(data []byte, g *referee.Game, notes []referee.Note) []byte {
-	parts := partsOf(g, notes)
+func appendGame(data []byte, g *referee.Game, notes []referee.Note, fields []byte) []byte {
+	parts := partsOf(g, notes, fields)
 	data = append(data, parts|byte(g.Termination), byte(g.Margin), byte(g.Plies))
 	for _, move := range g.Moves() {
 		data = append(data, byte(move))
@@ -90,7 +97,7 @@ func appendGame(data []byte, g *referee.Game, notes []referee.Note) []byte {
 		data = binary.AppendUvarint(data, uint64(g.TimeScale))
 	}
 	if parts&hasExtension != 0 {
-		data = AppendField(append(data, byte(g.Result)), nil) // no tag is in use
+		data = AppendField(append(data, byte(cmp.Or(g.Result, referee.MostDiscsWin(g.Margin)))), fields)
 	}
 	return data
 }
@@ -212,22 +219,6 @@ func (r *reader) game(g *referee.Game, opening int) {
 		g.TimeScale = int(r.number())
 	}
 	if head[0]&hasExtension != 0 {
-		r.extension(g)
+		r.extension(g, opening)
 	}
-}
-
-// extension reads a game's result, and skips its tagged fields, which are for later releases. The result has no tag,
-// so that no reader can skip it.
-func (r *reader) extension(g *referee.Game) {
-	result, fields := r.take(1), reader{rest: r.take(r.number())}
-	if r.failed || len(fields.rest) > maxFields {
-		r.failed = true
-		return
-	}
-	g.Result = referee.Result(result[0])
-	for len(fields.rest) > 0 && !fields.failed {
-		fields.number() // the tag
-		fields.take(fields.number())
-	}
-	r.failed = fields.failed || g.Result < referee.WhiteWon || g.Result > referee.BlackWon
 }

@@ -71,8 +71,8 @@ func extended(result byte, fields string) []byte {
 	return append(AppendField(append(before, result), []byte(fields)), after...)
 }
 
-// laterFields has tag 1 with five bytes, and tag 300 with none.
-const laterFields = "\x01\x05hello" + "\xac\x02\x00"
+// laterFields has tag 99 with five bytes, and tag 300 with none.
+const laterFields = "\x63\x05hello" + "\xac\x02\x00"
 
 func TestTaggedFieldsAreSkippedAndKept(t *testing.T) {
 	data := append(extended(1, laterFields), Append(nil, &example)...)
@@ -89,13 +89,41 @@ func TestTaggedFieldsAreSkippedAndKept(t *testing.T) {
 	}
 }
 
+func TestNotesAreATaggedField(t *testing.T) {
+	p := example
+	p.Games[0].Comments = p.Games[0].Comments.With(1, "hi")
+	data := Append(nil, &p)
+	if want := extended(1, "\x01\x04\x01\x02hi"); !slices.Equal(data, want) {
+		t.Errorf("got %x, want %x", data, want)
+	}
+	if pairs, err := decode(data); err != nil || pairs[0] != p {
+		t.Errorf("got %+v, %v", pairs, err)
+	}
+	if got := AppendUntagged(nil, &p); !slices.Equal(got, Append(nil, &example)) {
+		t.Errorf("without tags, got %x", got)
+	}
+}
+
+func TestAPairWithoutTaggedFieldsAllocatesNothing(t *testing.T) {
+	data := make([]byte, 0, 1024)
+	if n := testing.AllocsPerRun(10, func() { Append(data, &annotated) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
 func TestABadExtensionIsMalformed(t *testing.T) {
 	for name, data := range map[string][]byte{
-		"no result":              extended(0, ""),
-		"an unknown result":      extended(4, ""),
-		"a tag alone":            extended(1, "\x01"),
-		"a field that runs over": extended(1, "\x01\x06hello"),
-		"too many bytes":         extended(1, string(AppendField([]byte{1}, make([]byte, maxFields)))),
+		"no result":               extended(0, ""),
+		"an unknown result":       extended(4, ""),
+		"a tag alone":             extended(1, "\x01"),
+		"a field that runs over":  extended(1, "\x01\x06hello"),
+		"a note on the opening":   extended(1, "\x01\x03\x00\x01a"),
+		"a note past the end":     extended(1, "\x01\x03\x02\x01a"),
+		"two notes on one move":   extended(1, "\x01\x06\x01\x01a\x01\x01b"),
+		"a note that runs over":   extended(1, "\x01\x03\x01\x02a"),
+		"a note that is not text": extended(1, "\x01\x03\x01\x01\xff"),
+		"a note that is too long": extended(1, string(AppendField([]byte{1}, append([]byte{1, 201}, make([]byte, 201)...)))),
+		"too many bytes":          extended(1, string(AppendField([]byte{99}, make([]byte, maxFields)))),
 	} {
 		if _, err := decode(data); !errors.Is(err, ErrMalformed) {
 			t.Errorf("%s gave %v", name, err)
@@ -118,6 +146,7 @@ func TestEveryTruncationIsMalformed(t *testing.T) {
 func FuzzEach(f *testing.F) {
 	f.Add(Append(Append(nil, &example), &annotated))
 	f.Add(extended(2, laterFields))
+	f.Add(extended(1, "\x01\x04\x01\x02hi"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		pairs, _ := decode(data)
 		for _, p := range pairs {

@@ -86,6 +86,7 @@ type Evaluation struct {
 type Game struct {
 	Squares     [64]board.Square
 	Notes       [64]Note // zero for the opening
+	Comments    Comments
 	Plies       int
 	Margin      int // Black's lead
 	Result      Result

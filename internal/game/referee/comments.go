@@ -1,0 +1,51 @@
+package referee
+
+import (
+	"iter"
+	"strings"
+	"unicode/utf8"
+)
+
+// MaxComment bounds what is kept of a player's note on one move, in bytes.
+const MaxComment = 200
+
+// Comments is the notes that players gave with their moves. It is one string, so that a Game stays small and
+// comparable. For each note in order it has a byte with the index of the move, a byte with the length, and the text.
+// That form is stored.
+type Comments string
+
+// With adds a note on a move that comes after those already noted. It keeps the valid UTF-8 in the first MaxComment
+// bytes.
+func (c Comments) With(ply int, text string) Comments {
+	text = strings.ToValidUTF8(text[:min(len(text), MaxComment)], "")
+	if text == "" {
+		return c
+	}
+	return c + Comments([]byte{byte(ply), byte(len(text))}) + Comments(text)
+}
+
+// All yields each note after the index of its move.
+func (c Comments) All() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for len(c) >= 2 && len(c) >= 2+int(c[1]) {
+			end := 2 + int(c[1])
+			if !yield(int(c[0]), string(c[2:end])) {
+				return
+			}
+			c = c[end:]
+		}
+	}
+}
+
+// Valid reports whether With could have made c from notes on the moves with indexes from first up to, but not
+// including, end.
+func (c Comments) Valid(first, end int) bool {
+	size := 0
+	for ply, text := range c.All() {
+		if ply < first || ply >= end || text == "" || len(text) > MaxComment || !utf8.ValidString(text) {
+			return false
+		}
+		first, size = ply+1, size+2+len(text)
+	}
+	return size == len(c)
+}
