@@ -101,6 +101,7 @@ func (claim *Claim) Settle(result string) (Event, error) {
 
 func (c *Club) addClaim(claim Claim, at time.Time) {
 	if claim.ID > c.lastClaimID {
+		c.keepMembers(claim.By, claim.Against)
 		claim.At = at
 		c.openClaims, c.lastClaimID = append(c.openClaims, &claim), claim.ID
 	}

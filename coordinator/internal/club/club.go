@@ -64,9 +64,9 @@ func New() *Club {
 func (c *Club) Apply(e Event) error {
 	switch {
 	case e.Joined != nil:
-		c.findOrAddPlayer(*e.Joined)
+		c.join(*e.Joined)
 	case e.Password != nil:
-		c.findOrAddPlayer(*e.Password).Hash = e.Password.Hash
+		c.findOrAddPlayer(e.Password.Name, false).Hash = e.Password.Hash
 	case e.Played != nil:
 		c.addGame(*e.Played, e.At)
 	case e.Claimed != nil:
@@ -77,9 +77,8 @@ func (c *Club) Apply(e Event) error {
 		}
 	case e.Settled != nil:
 		c.closeClaim(*e.Settled, e.At)
-	case e.Entered != "" && c.Player(e.Entered) == nil:
-		// A repair has dropped the member.
 	case e.Entered != "":
+		c.keepMembers(e.Entered)
 		c.removeEntrant(e.Entered)
 		c.entrants = append(c.entrants, entrant{e.Entered, e.At})
 	case e.Withdrew != "":

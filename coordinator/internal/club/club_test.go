@@ -189,11 +189,14 @@ func TestStoredEventsKeepTheirJSON(t *testing.T) {
 	}
 }
 
-func TestTheEntryOfAMemberWhoWasLostIsDropped(t *testing.T) {
+// Earlier releases let a member sign up again after a repair had dropped the first sign-up.
+func TestASecondSignUpCountsOnlyIfTheFirstIsLost(t *testing.T) {
 	s := newFixture(t, "a")
-	s.apply(Event{Entered: "a"}, nil)
-	s.apply(Event{Entered: "lost"}, nil)
-	if got := fmt.Sprint(s.Entrants()); got != "[a]" {
-		t.Errorf("the entrants are %s", got)
+	s.apply(Event{Entered: "b"}, nil)
+	for _, name := range []string{"a", "b"} {
+		s.apply(Event{Joined: &Account{name, "second"}}, nil)
+	}
+	if a, b := s.Player("a").Hash, s.Player("b").Hash; a != "hash" || b != "second" {
+		t.Errorf("the hashes are %q and %q", a, b)
 	}
 }

@@ -81,16 +81,17 @@ func (c *Club) addGame(g Game, at time.Time) {
 }
 
 // creditPlayer adds a game to the list of the player who had the given colour, and returns
-// the player, or nil if that side is not on the ladder. A bot joins with its first rated game.
+// the player, or nil if that side is not on the ladder. A bot joins with its first rated game,
+// and a member whose sign-up is lost with any game.
 func (c *Club) creditPlayer(r *GameRecord, colour board.Colour) *Player {
 	name := r.Names[colour]
 	switch p := c.Player(name); {
-	case r.Guests[colour], p == nil && !r.Rated:
+	case r.Guests[colour], p == nil && r.Bots[colour] && !r.Rated:
 		return nil
 	case p != nil && p.IsBot() != r.Bots[colour]:
 		return nil // the admin has listed an engine under a name that a member already had
 	}
-	p := c.findOrAddPlayer(Account{Name: name})
+	p := c.findOrAddPlayer(name, r.Bots[colour])
 	p.Games = append(p.Games, r)
 	return p
 }

@@ -106,6 +106,7 @@ func (c *Club) KnockoutDue(s cron.Schedule, now time.Time) (Event, bool) {
 }
 
 func (c *Club) startKnockout(seeding Seeding) {
+	c.keepMembers(seeding.Seeds...)
 	for _, name := range seeding.Seeds {
 		c.removeEntrant(name)
 	}

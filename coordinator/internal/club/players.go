@@ -15,16 +15,18 @@ type Account struct {
 	Hash string `json:"hash,omitempty"`
 }
 
-// IsBot reports whether the account is a bot's, which has no password.
-func (a Account) IsBot() bool { return a.Hash == "" }
-
 // Player is a member or a bot on the ladder.
 type Player struct {
+	// Account has no Hash for a bot, or for a member whose sign-up has been lost to damage.
 	Account
+	bot      bool
 	Standing *ladder.Standing
 	// Games holds the player's games, rated or not, oldest first.
 	Games []*GameRecord
 }
+
+// IsBot reports whether the player is a bot, and so no member.
+func (p *Player) IsBot() bool { return p.bot }
 
 // NameKey returns the same key for names that differ only in case, spacing or Unicode form.
 func NameKey(name string) string {
@@ -37,10 +39,24 @@ func (c *Club) Player(name string) *Player { return c.players[NameKey(name)] }
 // Standings lists the ladder from the top rung down.
 func (c *Club) Standings() []*ladder.Standing { return c.ladder.Standings() }
 
-func (c *Club) findOrAddPlayer(a Account) *Player {
-	key := NameKey(a.Name)
+func (c *Club) findOrAddPlayer(name string, bot bool) *Player {
+	key := NameKey(name)
 	if c.players[key] == nil {
-		c.players[key] = &Player{Account: a, Standing: c.ladder.Add(a.Name)}
+		c.players[key] = &Player{Account: Account{Name: name}, bot: bot, Standing: c.ladder.Add(name)}
 	}
 	return c.players[key]
+}
+
+func (c *Club) join(a Account) {
+	if p := c.findOrAddPlayer(a.Name, a.Hash == ""); !p.bot && p.Hash == "" {
+		p.Hash = a.Hash
+	}
+}
+
+// keepMembers is for the members that an event names. One whose sign-up has been lost to damage stays a member,
+// without a password until the admin sets one, so that nobody else can take the name and what goes with it.
+func (c *Club) keepMembers(names ...string) {
+	for _, name := range names {
+		c.findOrAddPlayer(name, false)
+	}
 }

@@ -158,3 +158,38 @@ func TestGuests(t *testing.T) {
 	_, err = a.Identify("not a token", api.Guest{Name: "Cy", Secret: secret})
 	fails(t, err, "signed in")
 }
+
+func TestAMemberWhoseSignUpIsLostWaitsForANewPassword(t *testing.T) {
+	a := newAccounts(t, "Bob")
+	game := func(name string, rated bool) club.Event {
+		return club.Event{Played: &club.Game{ID: name, Names: [2]string{name, "Bob"}, Rules: "othello", Margin: 2, Rated: rated}}
+	}
+	traces := map[string]club.Event{
+		"Ann": game("Ann", true),
+		"Cy":  game("Cy", false),
+		"Di":  {Claimed: &club.Claim{ID: 1, By: "Bob", Against: "Di", Result: "won"}},
+		"Ed":  {Entered: "Ed"},
+		"Flo": {Began: &club.Seeding{Seeds: []string{"Bob", "Flo"}}},
+	}
+	for name, event := range traces {
+		must(t, a.club.Update(func(*club.Club) ([]club.Event, error) { return []club.Event{event}, nil }))
+		_, err := a.Identify("", api.Guest{Name: name, Secret: "the secret of a guest"})
+		equal(t, "a guest called "+name, err, ErrNameTaken)
+		fails(t, signIn(a, name, ""), "do not match")
+		_, err = a.Identify(newPass(club.Account{Name: name}).Token, api.Guest{})
+		fails(t, err, "signed in")
+		bot, _ := store.Read(a.club, func(c *club.Club) (bool, error) { return c.Player(name).IsBot(), nil })
+		equal(t, name+" is a bot", bot, false)
+	}
+
+	_, err := a.SignUp(api.Account{Name: "Ann", Password: password}, address)
+	fails(t, err, "that name is taken")
+	pass, err := a.ResetPassword(api.Account{Name: "Ann", Password: password})
+	must(t, err)
+	wins, err := store.Read(a.club, func(c *club.Club) (int, error) {
+		ann, err := Member(c, pass.Token)
+		must(t, err)
+		return ann.Standing.Wins, nil
+	})
+	equal(t, "her wins", []any{wins, err}, []any{1, nil})
+}

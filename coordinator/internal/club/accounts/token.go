@@ -37,7 +37,8 @@ func Member(c *club.Club, token string) (*club.Player, error) {
 		name, _ := base64.RawURLEncoding.DecodeString(parts[0])
 		expiry, _ := strconv.ParseInt(parts[1], 10, 64)
 		p := c.Player(string(name))
-		if p != nil && !p.IsBot() && time.Now().Unix() < expiry && hmac.Equal([]byte(token), []byte(signToken(p.Account, expiry))) {
+		// Without a hash the signing key would be empty, and anybody could sign.
+		if p != nil && p.Hash != "" && time.Now().Unix() < expiry && hmac.Equal([]byte(token), []byte(signToken(p.Account, expiry))) {
 			return p, nil
 		}
 	}
