@@ -1,7 +1,6 @@
 package coordinator
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
@@ -18,19 +17,11 @@ import (
 const maxSlots = 4096
 
 // workerMessage answers either of the two requests that workers send on one subject.
-func (c *Coordinator) workerMessage(message json.RawMessage) (any, error) {
-	if wire.IsBotMovePoll(message) {
-		return decodeFor(c.botMovePoll, message)
+func (c *Coordinator) workerMessage(message wire.WorkerMessage) (any, error) {
+	if poll, is := message.Poll(); is {
+		return c.botMovePoll(poll)
 	}
-	return decodeFor(c.heartbeat, message)
-}
-
-func decodeFor[Request, Reply any](handle func(Request) (Reply, error), message []byte) (any, error) {
-	var request Request
-	if err := json.Unmarshal(message, &request); err != nil {
-		return nil, err
-	}
-	return handle(request)
+	return c.heartbeat(message.Heartbeat)
 }
 
 // canServe fails if a worker is of an incompatible release, or another coordinator leads.

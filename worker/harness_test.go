@@ -81,28 +81,25 @@ func newTestCoordinator(t *testing.T) *testCoordinator {
 	return c
 }
 
-func (c *testCoordinator) answer(message json.RawMessage) (any, error) {
-	if wire.IsBotMovePoll(message) {
-		var poll wire.BotMovePoll
-		err := json.Unmarshal(message, &poll)
+func (c *testCoordinator) answer(message wire.WorkerMessage) (any, error) {
+	if poll, is := message.Poll(); is {
 		c.polls <- poll
 		select {
 		case request := <-c.botMoves:
-			return wire.BotMovePollReply{BotMovesWanted: true, Request: request}, err
+			return wire.BotMovePollReply{BotMovesWanted: true, Request: request}, nil
 		case <-c.t.Context().Done():
-			return wire.BotMovePollReply{}, err
+			return wire.BotMovePollReply{}, nil
 		}
 	}
-	var beat wire.Heartbeat
-	err := json.Unmarshal(message, &beat)
+	beat := message.Heartbeat
 	c.heartbeats <- beat
 	if refusal := c.refusal.Load(); refusal != nil {
 		return nil, *refusal
 	}
 	if raw := c.rawReply.Load(); raw != nil {
-		return raw, err
+		return raw, nil
 	}
-	return c.reply.Load(), err
+	return c.reply.Load(), nil
 }
 
 // startWorker runs a worker with one slot until the test ends.

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -35,13 +34,21 @@ type BotMovePollReply struct {
 	Request *BotMoveRequest `json:"errand,omitempty"`
 }
 
-// IsBotMovePoll tells a BotMovePoll from a Heartbeat. Both go to WorkerSubject,
+// WorkerMessage decodes either a Heartbeat or a BotMovePoll. Both go to WorkerSubject,
 // because deployed NATS servers let workers publish to no other.
-func IsBotMovePoll(message []byte) bool {
-	var poll struct {
-		Last *struct{} `json:"errand"`
+type WorkerMessage struct {
+	Heartbeat
+	Last *BotMoveResult `json:"errand"`
+}
+
+// Poll returns the message as a BotMovePoll, or false if it is a Heartbeat.
+func (m *WorkerMessage) Poll() (BotMovePoll, bool) {
+	if m.Last == nil {
+		return BotMovePoll{}, false
 	}
-	return json.Unmarshal(message, &poll) == nil && poll.Last != nil
+	return BotMovePoll{
+		Protocol: m.Protocol, ID: m.ID, Name: m.Name, Version: m.Version, Trust: m.Trust, Engines: m.Engines, Draining: m.Draining, Last: *m.Last,
+	}, true
 }
 
 // BotMoveRequest asks a worker for one move of a bot that sits in a room.

@@ -44,8 +44,24 @@ func TestWorkerMessagesKeepTheirJSON(t *testing.T) {
 		{BotMovePollReply{BotMovesWanted: true}, `{"errands":true}`, false},
 	} {
 		got, err := json.Marshal(c.message)
-		if err != nil || string(got) != c.want || IsBotMovePoll(got) != c.isPoll {
-			t.Errorf("%T: got %s, %v, taken for a poll: %v", c.message, got, err, IsBotMovePoll(got))
+		if _, isPoll := decodeWorkerMessage(t, got).Poll(); err != nil || string(got) != c.want || isPoll != c.isPoll {
+			t.Errorf("%T: got %s, %v, taken for a poll: %v", c.message, got, err, isPoll)
 		}
+	}
+}
+
+func decodeWorkerMessage(t *testing.T, data []byte) (m *WorkerMessage) {
+	t.Helper()
+	if err := json.Unmarshal(data, &m); err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestEveryFieldOfAPollSurvivesTheTrip(t *testing.T) {
+	sent := BotMovePoll{2, "W", "name", "v1", true, []string{"edax"}, true, BotMoveResult{ID: "R"}} // without keys, so that a new field must be added
+	data, _ := json.Marshal(sent)
+	if got, _ := decodeWorkerMessage(t, data).Poll(); !reflect.DeepEqual(got, sent) {
+		t.Errorf("got %+v", got)
 	}
 }
