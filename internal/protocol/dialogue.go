@@ -18,7 +18,7 @@ type Conn interface {
 }
 
 // Dialogue is Outflank's side of the talk with one engine. It cannot be used
-// after an error. Ask and Answer run for every move, and must not allocate.
+// after an error other than a Retry. Ask and Answer run for every move, and should not allocate.
 type Dialogue interface {
 	// Greet does the handshake, and sends the config's init lines and the limit.
 	// If the engine refuses the time, Greet returns ErrNoClock and play can go on.
@@ -31,6 +31,16 @@ type Dialogue interface {
 	Answer() (Answer, error)
 	// Quit asks the engine to exit, and reports whether that request could be sent.
 	Quit() bool
+}
+
+// BatchDialogue is the Dialogue of a Stateless protocol, which can have many turns out at once.
+type BatchDialogue interface {
+	Dialogue
+	// AskMany is Ask for the turns of several games. All earlier turns must have been answered.
+	AskMany([]Turn) error
+	// AnswerAny is Answer for whichever of those turns is answered next. The index is -1 for an error that belongs
+	// to no one turn. After any other error the dialogue can go on.
+	AnswerAny() (index int, _ Answer, _ error)
 }
 
 // Limit is the part of an engine's limit that is sent to it: only what its
@@ -62,6 +72,12 @@ type Turn struct {
 	Moves    []board.Square // the whole game so far
 	// Left is the time on the engine's clock, and Took the time of its previous move.
 	Left, Took time.Duration
+	// MoveTime is what this move may take: the move time, or a fair share of the clock. It is 0 without either.
+	MoveTime time.Duration
+	// Start, Seed and Limit stay the same throughout a game. They are for protocols that keep no state.
+	Start board.Position // the board before Moves
+	Seed  uint64
+	Limit Limit
 }
 
 // Answer is an engine's move, with what the engine reported about it.
@@ -70,6 +86,7 @@ type Answer struct {
 	Eval    int16 // the mover's lead, in hundredths of a disc
 	HasEval bool
 	Depth   uint8 // 0 if not reported
+	Note    string
 }
 
 var (
@@ -78,6 +95,15 @@ var (
 	// ErrNoClock means that the engine refused the command that tells it its time.
 	ErrNoClock = errors.New("refuses to be told its time, but loses if it overruns it")
 )
+
+// Retry means that an engine cannot move now, through no fault of its own, and should be asked again.
+type Retry struct {
+	Why string
+	// After is the least time to wait, if the engine named one.
+	After time.Duration
+}
+
+func (r *Retry) Error() string { return r.Why }
 
 // Violation is a reply that the protocol or the position does not allow.
 type Violation struct{ Command, Reply, Why string }

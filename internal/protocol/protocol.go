@@ -32,12 +32,15 @@ type Protocol struct {
 	// told, so that a move_time of exactly this needs no warning.
 	AssumedMoveTime time.Duration
 
+	// Stateless means that each turn stands alone, so that one process can play many games at once. The
+	// Dialogue is then a BatchDialogue.
+	Stateless bool
 	// OneGame means that a process can play only one game.
 	OneGame bool
 	// NoHandshake means that an engine says nothing before its first move. It
 	// counts as started once it has read its first turn.
 	NoHandshake bool
-	// FirstMoveExtra is added to the time for the first move of each game. It
+	// FirstMoveExtra is added to the time for the first move of each process. It
 	// applies only with NoHandshake.
 	FirstMoveExtra time.Duration
 

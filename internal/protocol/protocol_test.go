@@ -196,6 +196,7 @@ func FuzzReplies(f *testing.F) {
 	f.Add("=\n\n=\n\n=\n\n= d6\n\n")
 	f.Add("pong 1\npong 2\nsearch D6 1.5 0 100%W\n=== D6/1/2\n")
 	f.Add("EXPERT d6 MSG hi\n")
+	f.Add(`{"id":1,"move":"d6","eval":1.5,"depth":8,"note":"hi"}` + "\n")
 	f.Fuzz(func(t *testing.T, output string) {
 		for _, p := range registry.All() {
 			game := begin(p, output, board.White, protocol.Limit{}).ask("f5")

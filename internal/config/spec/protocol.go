@@ -30,10 +30,12 @@ func (e *Engine) LimitToSend() (sent protocol.Limit) {
 	if takes.Nodes {
 		sent.Nodes = l.Nodes
 	}
-	switch shortest := max(1, takes.ShortestTime); {
-	case takes.Clock && l.Clock >= shortest:
+	shortest := max(1, takes.ShortestTime)
+	if takes.Clock && l.Clock >= shortest {
 		sent.Clock, sent.Increment = l.Clock, l.Increment
-	case takes.MoveTime && l.MoveTime >= shortest && !e.usesMoveTime():
+	}
+	// A turn that stands alone has room for both times, and states them whatever the command has.
+	if takes.MoveTime && l.MoveTime >= shortest && (e.Speaks().Stateless || sent.Clock == 0 && !e.usesMoveTime()) {
 		sent.MoveTime = l.MoveTime
 	}
 	return sent
@@ -111,7 +113,7 @@ func (e *Engine) CheckOpenings(t *Tournament, plies int) error {
 	case t.Rules == board.Othello:
 	case !p.Takes.Position:
 		return fmt.Errorf("a %s engine cannot start from the empty board of rules: reversi; use rules: othello, or another protocol for %q", p.Title, e.Name)
-	case plies < 4:
+	case plies < 4 && !p.Stateless:
 		return fmt.Errorf("engine %q cannot place the first four discs of rules: reversi over %s; use openings of at least 4 plies", e.Name, e.Protocol)
 	}
 	return nil

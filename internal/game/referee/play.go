@@ -24,9 +24,17 @@ type Terms struct {
 type Reply struct {
 	Move board.Square
 	Evaluation
+	// Note is the player's remark on its move, of at most MaxNote bytes.
+	Note string
 	// Took is the move's time, if the player times itself. It is set even if Move returns an error.
 	Took time.Duration
 }
+
+// MaxNote is how many bytes of a move's note are kept.
+const MaxNote = 200
+
+// ClipNote cuts a note to MaxNote bytes of valid UTF-8.
+func ClipNote(note string) string { return strings.ToValidUTF8(note[:min(len(note), MaxNote)], "") }
 
 // Player is one side of a game.
 type Player interface {

@@ -36,6 +36,7 @@ type dialogue struct {
 	// expert is set once the bot has answered EXPERT. Each later turn then has a
 	// line with the opponent's moves.
 	expert bool
+	note   string
 	out    []byte
 }
 
@@ -101,13 +102,26 @@ func (d *dialogue) Answer() (protocol.Answer, error) {
 		}
 	}
 	word, expert := bytes.CutPrefix(word, []byte("expert"))
-	word, _, _ = bytes.Cut(word, []byte("msg"))
+	word, _, hasNote := bytes.Cut(word, []byte("msg"))
 	move, _, why := protocol.ParseMove(d.position, word)
 	d.expert = d.expert || expert
 	if why != "" {
 		return protocol.Answer{}, &protocol.Violation{Reply: string(line), Why: why}
 	}
-	return protocol.Answer{Move: move}, nil
+	if !hasNote {
+		return protocol.Answer{Move: move}, nil
+	}
+	return protocol.Answer{Move: move, Note: d.readNote(line)}, nil
+}
+
+// readNote returns the text after MSG. It allocates only when that text changes.
+func (d *dialogue) readNote(line []byte) string {
+	// Nothing that can stand before MSG has an S.
+	fromG := bytes.TrimSpace(line[bytes.IndexAny(line, "sS")+1:])
+	if note := bytes.TrimSpace(fromG[1:]); string(note) != d.note {
+		d.note = string(note)
+	}
+	return d.note
 }
 
 func (*dialogue) Quit() bool { return false }

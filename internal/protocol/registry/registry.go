@@ -5,6 +5,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/codingame"
 	"github.com/outflank-reversi/outflank/internal/protocol/gtp"
+	"github.com/outflank-reversi/outflank/internal/protocol/jsonl"
 	"github.com/outflank-reversi/outflank/internal/protocol/nboard"
 )
 
@@ -14,6 +15,7 @@ func All() []protocol.Protocol {
 		gtp.Protocol,
 		nboard.Protocol,
 		codingame.Protocol,
+		jsonl.Protocol,
 	}
 }
 

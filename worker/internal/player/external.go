@@ -18,12 +18,21 @@ import (
 // external plays a command or a module. Its process keeps running between
 // games, and is replaced after any fault so that the next game starts clean.
 type external struct {
+	*runner
+	game     GameSetup
+	clock    referee.Clock
+	lastTook time.Duration // the time charged for the engine's last move
+}
+
+// runner is the part of an external that outlasts a game. A stateless engine has one for all the games of a slot.
+type runner struct {
 	host     *Host
 	engine   *Engine
 	protocol protocol.Protocol
 	options  Options
 	// scaled is the engine with its time scaled for this worker, and with options.Params applied.
 	scaled   spec.Engine
+	told     protocol.Limit // the part of the scaled limit that the protocol sends
 	watchdog watchdog
 	// Init lines that use {seed} are sent for each game, and the others once for each process.
 	initOnce, initEachGame []string
@@ -33,16 +42,13 @@ type external struct {
 	process  *process.Process
 	dialogue protocol.Dialogue
 	paused   bool
-
-	game     GameSetup
-	clock    referee.Clock
-	moved    bool          // whether the engine has moved in this game
-	lastTook time.Duration // the time charged for the engine's last move
+	answered bool // whether the process has answered a turn
 }
 
 func newExternal(host *Host, e *Engine, options Options, limit spec.Limit, w watchdog) *external {
-	x := &external{host: host, engine: e, protocol: e.Speaks(), options: options, scaled: e.WithParams(options.Params), watchdog: w}
+	x := &external{runner: &runner{host: host, engine: e, protocol: e.Speaks(), options: options, scaled: e.WithParams(options.Params), watchdog: w}}
 	x.scaled.Limit = limit
+	x.told = x.scaled.LimitToSend()
 	for _, line := range e.Init {
 		if spec.Mentions(spec.Seed, line) {
 			x.initEachGame = append(x.initEachGame, line)
@@ -58,7 +64,7 @@ func (x *external) NewGame(ctx context.Context, g *GameSetup) error {
 	if x.process != nil && !slices.Equal(g.Cores, x.game.Cores) {
 		x.process.Pin(g.Cores)
 	}
-	x.game, x.clock, x.moved = *g, referee.NewClock(x.scaled.Limit), false
+	x.game, x.clock = *g, referee.NewClock(x.scaled.Limit)
 	return x.retryStart(ctx, func() error { return x.beginGame(ctx) })
 }
 
@@ -114,8 +120,8 @@ func (x *external) beginGame(ctx context.Context) (err error) {
 	}
 	x.process.Allow(ctx, x.options.Timeouts.Start, false)
 	if fresh {
-		x.dialogue = x.protocol.NewDialogue(x.process)
-		err := x.dialogue.Greet(x.scaled.Values(0).ExpandAll(x.initOnce), x.scaled.LimitToSend())
+		x.dialogue, x.answered = x.protocol.NewDialogue(x.process), false
+		err := x.dialogue.Greet(x.scaled.Values(0).ExpandAll(x.initOnce), x.told)
 		if errors.Is(err, protocol.ErrNoClock) {
 			x.options.Warn(fmt.Sprintf("engine %q %v", x.engine.Name, err))
 		} else if err != nil {
@@ -138,11 +144,12 @@ func (x *external) beginGame(ctx context.Context) (err error) {
 }
 
 func (x *external) Move(ctx context.Context, p board.Position, moves []board.Square) (reply referee.Reply, err error) {
-	turn := protocol.Turn{Position: p, Moves: moves, Left: x.clock.Left(), Took: x.lastTook}
+	turn := x.game.turn(p, moves, &x.clock, x.told)
+	turn.Took = x.lastTook
 	allowance, timed := x.clock.Allowance(), x.scaled.Limit.Timed()
 	// extra is time that is not charged to the engine. It includes startUp.
 	var extra, startUp time.Duration
-	if x.protocol.NoHandshake && !x.moved {
+	if x.protocol.NoHandshake && (x.process == nil || !x.answered) {
 		if startUp, err = x.askFirstTurn(ctx, turn); err != nil {
 			return reply, err
 		}
@@ -153,13 +160,18 @@ func (x *external) Move(ctx context.Context, p board.Position, moves []board.Squ
 		err = x.dialogue.Ask(turn)
 	}
 	if err == nil {
-		reply, err = x.readReply()
+		var answer protocol.Answer
+		answer, err = x.dialogue.Answer()
+		reply = toReply(answer, x.protocol.Reports)
 	}
 	reply.Took = max(1, x.process.Used())
 	if err == nil {
-		x.moved, x.lastTook = true, max(0, reply.Took-extra)
+		x.answered, x.lastTook = true, max(0, reply.Took-extra)
 		x.clock.Charge(x.lastTook)
 		return reply, nil
+	} else if _, retry := errors.AsType[*protocol.Retry](err); retry {
+		x.answered = true
+		return reply, err
 	}
 	fault := x.stopForFault(err)
 	if ctx.Err() != nil {
@@ -184,19 +196,6 @@ func (x *external) Move(ctx context.Context, p board.Position, moves []board.Squ
 		return reply, &StartError{x.engine, errors.New(fault.Cause), evidence} // the engine was never seen to start
 	}
 	return reply, fault
-}
-
-// readReply reads the engine's move, with as much as its protocol can report.
-func (x *external) readReply() (reply referee.Reply, err error) {
-	answer, err := x.dialogue.Answer()
-	reply.Move = answer.Move
-	if x.protocol.Reports.Eval {
-		reply.Eval, reply.Evaluated = answer.Eval, answer.HasEval
-	}
-	if x.protocol.Reports.Depth {
-		reply.Depth = answer.Depth
-	}
-	return reply, err
 }
 
 // askFirstTurn asks an engine that has no handshake for its first move, and

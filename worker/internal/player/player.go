@@ -37,6 +37,10 @@ type GameSetup struct {
 	Opening []board.Square
 	// Cores, if set, are the only CPU cores that the engine may use.
 	Cores []int
+	// Scheduler is set if the slot has other games going. Waiting then has a place for each of the engine's games
+	// that may be in Await at once.
+	Scheduler *Scheduler
+	Waiting   chan struct{}
 }
 
 // StartError means that an engine failed to start. No game is scored for it.

@@ -79,7 +79,7 @@ func (p *Process) AwaitReader() (seen bool, err error) {
 	for ended := false; ; {
 		unread, known := p.pipes.unread()
 		switch {
-		case !known || unread < p.lastSent:
+		case !known || unread < max(1, p.lastSent):
 			return known, nil
 		case ended:
 			return false, io.EOF
