@@ -57,9 +57,7 @@ func (l *Log) append(ctx context.Context, id string, after uint64, before count,
 
 // next returns a subject's first message at or after a position.
 func (l *Log) next(ctx context.Context, subject string, from uint64) (*jetstream.RawStreamMsg, error) {
-	return broker.RetryValue(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
-		return l.stream.GetMsg(ctx, from, jetstream.WithGetMsgSubject(subject))
-	})
+	return broker.NextMessage(ctx, l.js, l.stream, subject, from)
 }
 
 // Last returns the last entry of the tournament with an id, or the zero Entry if it has none.
@@ -76,13 +74,9 @@ func (l *Log) Last(ctx context.Context, id string) (Entry, error) {
 }
 
 func entryOf(msg *jetstream.RawStreamMsg) Entry {
-	return readEntry(msg.Sequence, msg.Subject, msg.Header, msg.Data, msg.Time)
-}
-
-func readEntry(position uint64, subject string, header nats.Header, data []byte, stored time.Time) Entry {
-	previous, _ := strconv.ParseUint(header.Get(jetstream.ExpectedLastSubjSeqHeader), 10, 64) // every release has written it
+	previous, _ := strconv.ParseUint(msg.Header.Get(jetstream.ExpectedLastSubjSeqHeader), 10, 64) // every release has written it
 	return Entry{
-		Position: position, data: data, count: parseCount(header.Get(countHeader)),
-		subject: subject, Written: writtenAt(header, stored), previous: previous, copied: header.Get(timeHeader) != "",
+		Position: msg.Sequence, data: msg.Data, count: parseCount(msg.Header.Get(countHeader)),
+		subject: msg.Subject, Written: writtenAt(msg.Header, msg.Time), previous: previous, copied: msg.Header.Get(timeHeader) != "",
 	}
 }

@@ -74,31 +74,23 @@ func (l *Log) writeMark(ctx context.Context, id string, m endMark, options ...je
 
 // readMark returns the zero endMark for a tournament that has none, as in a store of format 3 or earlier.
 func (l *Log) readMark(ctx context.Context, id string) (m endMark, err error) {
-	stream, err := l.markStream(ctx)
-	var msg *jetstream.RawStreamMsg
-	if err == nil {
-		msg, err = broker.RetryValue(ctx, l.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
-			return stream.GetLastMsgForSubject(ctx, wire.MarkPrefix+id)
-		})
-	}
-	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrMsgNotFound) {
-		return m, nil
-	} else if err != nil {
+	msg, err := broker.LastMessage(ctx, l.js, wire.MarkStream, wire.MarkPrefix+id)
+	if err != nil {
 		return m, fmt.Errorf("reading the log's marks: %w", err)
+	} else if msg != nil {
+		_ = json.Unmarshal(msg.Data, &m) // an unreadable mark proves nothing, like a missing one
 	}
-	_ = json.Unmarshal(msg.Data, &m) // an unreadable mark proves nothing, like a missing one
 	return m, nil
 }
 
 // readMarks returns all marks by tournament id.
 func (l *Log) readMarks(ctx context.Context) (map[string]endMark, error) {
 	marks := map[string]endMark{}
-	return marks, broker.EachMessage(ctx, l.js, wire.MarkStream, func(msg *jetstream.RawStreamMsg) error {
+	return marks, broker.EachMessage(ctx, l.js, wire.MarkStream, func(msg *jetstream.RawStreamMsg) {
 		var m endMark
 		if json.Unmarshal(msg.Data, &m) == nil {
 			marks[strings.TrimPrefix(msg.Subject, wire.MarkPrefix)] = m
 		}
-		return nil
 	})
 }
 

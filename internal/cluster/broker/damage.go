@@ -3,14 +3,11 @@ package broker
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
 
 	"github.com/nats-io/nats-server/v2/server"
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/datadir"
@@ -76,86 +73,12 @@ func (s *Server) announce(damage []filestore.Damage) error {
 
 // FileDamage returns the unrepaired damage to an embedded server's files. An outside server reports none.
 func FileDamage(ctx context.Context, js jetstream.JetStream) (damage []filestore.Damage, err error) {
-	err = EachMessage(ctx, js, wire.DamageStream, func(msg *jetstream.RawStreamMsg) error {
-		damage = append(damage, filestore.Damage{})
-		return json.Unmarshal(msg.Data, &damage[len(damage)-1])
+	err = EachMessage(ctx, js, wire.DamageStream, func(msg *jetstream.RawStreamMsg) {
+		var d filestore.Damage
+		_ = json.Unmarshal(msg.Data, &d) // announce encoded it, and an unreadable one would still count
+		damage = append(damage, d)
 	})
 	return damage, err
-}
-
-// EachMessage visits a stream's messages in order. A stream that does not exist has none.
-func EachMessage(ctx context.Context, js jetstream.JetStream, name string, visit func(*jetstream.RawStreamMsg) error) error {
-	stream, err := RetryValue(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.Stream(ctx, name) })
-	next := uint64(1)
-	// A cluster makes no consumer during an election, and a few messages are quicker to ask for.
-	if err == nil && stream.CachedInfo().State.Msgs > 16 && js.Conn().ConnectedClusterName() == "" {
-		next, err = consumeAll(ctx, stream, visit)
-	}
-	for err == nil {
-		var msg *jetstream.RawStreamMsg
-		msg, err = RetryValue(ctx, js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
-			return stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(">"))
-		})
-		if err == nil {
-			next, err = msg.Sequence+1, visit(msg)
-		}
-	}
-	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrMsgNotFound) {
-		return nil
-	}
-	return fmt.Errorf("reading %s: %w", name, err)
-}
-
-// consumeAll visits the messages that a consumer delivers, and returns the position from which to ask for any
-// others. Only visit can make it fail.
-func consumeAll(ctx context.Context, stream jetstream.Stream, visit func(*jetstream.RawStreamMsg) error) (next uint64, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
-	next = 1
-	consumer, err := stream.OrderedConsumer(ctx, jetstream.OrderedConsumerConfig{InactiveThreshold: Timeout, MaxResetAttempts: 1})
-	var messages jetstream.MessagesContext
-	if err == nil {
-		messages, err = consumer.Messages()
-	}
-	if err != nil {
-		return next, nil
-	}
-	defer messages.Stop()
-	for {
-		msg, err := messages.Next(jetstream.NextContext(ctx))
-		var meta *jetstream.MsgMetadata
-		if err == nil {
-			meta, err = msg.Metadata()
-		}
-		if err != nil {
-			return next, nil
-		}
-		next = meta.Sequence.Stream + 1
-		err = visit(&jetstream.RawStreamMsg{Subject: msg.Subject(), Sequence: meta.Sequence.Stream, Data: msg.Data()})
-		if err != nil || meta.NumPending == 0 {
-			return next, err
-		}
-	}
-}
-
-// CountMessages returns the number of messages on each of a stream's subjects that match a filter.
-func CountMessages(ctx context.Context, js jetstream.JetStream, name, filter string) (map[string]uint64, error) {
-	return RetryValue(ctx, js, func(ctx context.Context) (map[string]uint64, error) {
-		// Info changes its receiver, so it cannot be called on a Stream that goroutines share.
-		stream, err := js.Stream(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		info, err := stream.Info(ctx, jetstream.WithSubjectFilter(filter))
-		if err != nil {
-			return nil, err
-		}
-		// During an election every replica answers for itself, and one that lags would seem to have lost messages.
-		if info.Config.Replicas > 1 && info.Cluster != nil && info.Cluster.Leader == "" {
-			return nil, nats.ErrNoResponders
-		}
-		return info.State.Subjects, nil
-	})
 }
 
 // EmbedCopy starts a server on a temporary copy of dir's store, and keeps other processes out of dir meanwhile.
