@@ -85,6 +85,7 @@ func Open(ctx, lifetime context.Context, deps Dependencies, options Options) (*L
 	for _, state := range stored {
 		l.startRoom(state, time.Now())
 	}
+	l.running.Go(func() { roomStore.KeepMarked(lifetime) })
 	// A stored room may belong to a knockout that began before the schedule was turned off.
 	if options.Daily != nil || len(stored) > 0 {
 		l.running.Go(func() { l.daily.Run(lifetime) })
@@ -92,5 +93,12 @@ func Open(ctx, lifetime context.Context, deps Dependencies, options Options) (*L
 	return l, nil
 }
 
-// Wait returns once the lobby's lifetime has ended and its rooms have stopped.
-func (l *Lobby) Wait() { l.running.Wait() }
+// Wait returns once the lobby's lifetime has ended, and its rooms have stopped and been marked.
+func (l *Lobby) Wait() {
+	l.running.Wait()
+	if l.services.NATS.IsConnected() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(l.ctx), 3*time.Second)
+		defer cancel()
+		_ = l.services.Rooms.Mark(ctx) // the earlier mark stays true
+	}
+}

@@ -35,7 +35,14 @@ type Rooms struct {
 	mu sync.Mutex
 	// stream is nil until the first room is stored.
 	stream    jetstream.Stream
-	revisions map[string]revision // by subject
+	revisions map[string]revision // by subject, of the rooms and of their mark
+
+	// marking is held while the mark is written.
+	marking sync.Mutex
+	// marked is the mark that is known to be stored, or nil.
+	marked []byte
+	// damage is what Load has found.
+	damage RoomDamage
 }
 
 // revision is the last state of a room that this leader knows of.
@@ -50,8 +57,30 @@ func NewRooms(js jetstream.JetStream, replicas int, canStore func() error) *Room
 	return &Rooms{js: js, replicas: replicas, canStore: canStore, writer: rand.Text(), revisions: map[string]revision{}}
 }
 
-// Load returns the state of every stored room. It stores each again, which shuts the last leader out.
+// Load returns the state of every stored room. It stores each again, and their mark, which shuts the last leader out.
 func (s *Rooms) Load(ctx context.Context) ([]room.State, error) {
+	last, err := readMark(ctx, s.js)
+	if err == nil {
+		s.damage, err = CheckRooms(ctx, s.js)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(last.Open) == 0 {
+		s.marked = last.encode()
+	}
+	// Rooms can still be read on a full disk, so no mark has to succeed.
+	if len(s.damage) > 0 {
+		_ = s.Mark(ctx) // before the rooms are stored again, which hides what they have lost
+	}
+	states, err := s.takeOver(ctx)
+	if err == nil {
+		_ = s.Mark(ctx)
+	}
+	return states, err
+}
+
+func (s *Rooms) takeOver(ctx context.Context) ([]room.State, error) {
 	stream, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (jetstream.Stream, error) { return s.js.Stream(ctx, wire.RoomStream) })
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		return nil, nil
@@ -61,9 +90,7 @@ func (s *Rooms) Load(ctx context.Context) ([]room.State, error) {
 	s.stream = stream
 	states, writable := map[string]room.State{}, true
 	for next := uint64(1); ; {
-		msg, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
-			return stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(wire.RoomPrefix+"*"))
-		})
+		msg, err := broker.NextMessage(ctx, s.js, stream, wire.RoomPrefix+"*", next)
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
 			return slices.Collect(maps.Values(states)), nil
 		} else if err != nil {
@@ -79,7 +106,9 @@ func (s *Rooms) Load(ctx context.Context) ([]room.State, error) {
 			continue
 		}
 		if err := s.write(ctx, msg.Subject, msg.Data); isConflict(err) {
-			delete(states, msg.Subject) // the room has been closed since, or its new state comes later in the stream
+			// The room has been closed since, or its new state comes later in the stream.
+			delete(states, msg.Subject)
+			s.forget(msg.Subject)
 		} else if err != nil {
 			writable = false // rooms can still be read on a full disk
 		}
@@ -99,7 +128,10 @@ func (s *Rooms) ensureStream(ctx context.Context) (_ jetstream.Stream, err error
 
 // Save replaces a room's state, which is the JSON of a room.State. It fails if a later leader has stored the room.
 func (s *Rooms) Save(ctx context.Context, id string, state []byte) error {
-	subject := wire.RoomPrefix + id
+	return s.replace(ctx, wire.RoomPrefix+id, state)
+}
+
+func (s *Rooms) replace(ctx context.Context, subject string, state []byte) error {
 	err := s.write(ctx, subject, state)
 	if !isConflict(err) {
 		return err
@@ -127,6 +159,10 @@ func (s *Rooms) Delete(ctx context.Context, id string) error {
 			return err // only the lease tells whose state this is
 		}
 	}
+	s.forget(subject)
+	if err := s.Mark(ctx); err != nil {
+		return err // the room would count as lost
+	}
 	stream, err := s.ensureStream(ctx)
 	if err != nil {
 		return err
@@ -134,14 +170,16 @@ func (s *Rooms) Delete(ctx context.Context, id string) error {
 	return stream.Purge(ctx, jetstream.WithPurgeSubject(subject), jetstream.WithPurgeSequence(last.position+1))
 }
 
-// write stores a room's state if the room's revision is still the latest. It asks canStore after that revision
+// write stores a room's state, or the mark, if its revision is still the latest. It asks canStore after that revision
 // was read, so a leader that holds the lease here cannot have read its successor's.
 func (s *Rooms) write(ctx context.Context, subject string, state []byte) error {
 	if err := s.canStore(); err != nil {
 		return err
 	}
-	if _, err := s.ensureStream(ctx); err != nil {
-		return err
+	if subject != markSubject {
+		if _, err := s.ensureStream(ctx); err != nil {
+			return err
+		}
 	}
 	after := jetstream.WithExpectLastSequencePerSubject(s.revision(subject).position)
 	ack, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.PubAck, error) {
@@ -153,20 +191,18 @@ func (s *Rooms) write(ctx context.Context, subject string, state []byte) error {
 	return err
 }
 
-// catchUp reads a room's latest revision. It fails if that is a later leader's.
+// catchUp reads the latest revision of a room, or of the mark. It fails if that is a later leader's.
 func (s *Rooms) catchUp(ctx context.Context, subject string) error {
-	stream, err := s.ensureStream(ctx)
-	if err != nil {
-		return err
+	stream := wire.RoomStream
+	if subject == markSubject {
+		stream = wire.MarkStream
 	}
-	msg, err := broker.RetryValue(ctx, s.js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
-		return stream.GetLastMsgForSubject(ctx, subject)
-	})
+	msg, err := broker.LastMessage(ctx, s.js, stream, subject)
 	switch known := s.revision(subject); {
-	case errors.Is(err, jetstream.ErrMsgNotFound):
-		s.forget(subject)
 	case err != nil:
 		return err
+	case msg == nil:
+		s.forget(subject)
 	case known.written && !s.wrote(msg) && msg.Sequence > known.position:
 		return broker.ErrNotLeader
 	default:

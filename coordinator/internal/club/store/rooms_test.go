@@ -7,9 +7,9 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/clubtest"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
@@ -18,6 +18,11 @@ import (
 type leader struct {
 	*Rooms
 	t *testing.T
+}
+
+func newStore(t *testing.T) jetstream.JetStream {
+	conn, _ := clubtest.NewJournal(t)
+	return conn.JS
 }
 
 func leading() error { return nil }
@@ -45,7 +50,7 @@ func stored(t *testing.T, js jetstream.JetStream) []string {
 }
 
 func TestADeposedLeaderCannotChangeARoom(t *testing.T) {
-	js := brokertest.Connect(t).JS
+	js := newStore(t)
 	old, _ := takeOver(t, js, leading)
 	check.NoError(t, old.save("first"))
 	next, titles := takeOver(t, js, leading)
@@ -58,7 +63,7 @@ func TestADeposedLeaderCannotChangeARoom(t *testing.T) {
 }
 
 func TestADeposedLeaderCannotBringBackAClosedRoom(t *testing.T) {
-	js, asked := brokertest.Connect(t).JS, 0
+	js, asked := newStore(t), 0
 	// The lease lapses just after the check for the second save.
 	old, _ := takeOver(t, js, func() error {
 		asked++
@@ -76,7 +81,7 @@ func TestADeposedLeaderCannotBringBackAClosedRoom(t *testing.T) {
 
 // Both leaders open a room with the same id for a pairing of the knockout.
 func TestARoomThatTheLastLeaderOpenedLateIsTakenOver(t *testing.T) {
-	js := brokertest.Connect(t).JS
+	js := newStore(t)
 	old, _ := takeOver(t, js, leading)
 	next, _ := takeOver(t, js, leading)
 	check.NoError(t, old.save("stale"))
@@ -86,7 +91,7 @@ func TestARoomThatTheLastLeaderOpenedLateIsTakenOver(t *testing.T) {
 }
 
 func TestASaveWhoseAnswerWasLostHoldsUpNoOther(t *testing.T) {
-	js := brokertest.Connect(t).JS
+	js := newStore(t)
 	l, _ := takeOver(t, js, leading)
 	check.NoError(t, l.save("first"))
 	for i := range 2 {
