@@ -8,6 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/store"
 	"github.com/outflank-reversi/outflank/coordinator/internal/export"
 	"github.com/outflank-reversi/outflank/coordinator/internal/integrity"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
@@ -46,8 +47,15 @@ func Verify(ctx context.Context, conn *broker.Conn) (*Findings, error) {
 	return integrity.Verify(ctx, conn)
 }
 
-// Repair drops what is unreadable from a store that no coordinator is using. If it is interrupted, it can be run again.
-func Repair(ctx context.Context, conn *broker.Conn) error { return integrity.Repair(ctx, conn) }
+// Repair drops what is unreadable from a store that no coordinator is using. If it is interrupted, it can be run
+// again. A caller that has verified the store already can use the method of its Findings.
+func Repair(ctx context.Context, conn *broker.Conn) error {
+	found, err := Verify(ctx, conn)
+	if err != nil {
+		return err
+	}
+	return found.Repair(ctx, conn)
+}
 
 // FileDamage returns an error that names what is touched by the damage to a data directory's files, or nil if
 // there is none.
@@ -58,13 +66,17 @@ func HasCurrentFormat(ctx context.Context, conn *broker.Conn) bool {
 	return journal.HasCurrentFormat(ctx, conn.JS)
 }
 
-// watchDamage registers the gauge of damage, and logs any to the club, which no tournament's driver would.
+// watchDamage registers the gauge of damage, and logs any to the club and its rooms, which no tournament's driver would.
 func (c *Coordinator) watchDamage(ctx context.Context) {
 	club := c.journal.CheckClub(ctx)
 	if journal.IsDamage(club) {
 		c.options.Log.Error("members and the ladder cannot be used", "cause", club)
 	}
-	atStart := journal.IsDamage(club) || len(c.journal.FileDamage()) > 0
+	rooms, _ := store.CheckRooms(ctx, c.conn.JS) // opening the rooms meets any failure again
+	for id, fault := range rooms {
+		c.options.Log.Error("a room is damaged", "room", id, "cause", fault+"; "+journal.Advice)
+	}
+	atStart := journal.IsDamage(club) || len(rooms) > 0 || len(c.journal.FileDamage()) > 0
 	opts := prometheus.GaugeOpts{Name: "outflank_store_damaged", Help: "1 if the store is known to have damage that has not been repaired."}
 	c.options.Metrics.MustRegister(prometheus.NewGaugeFunc(opts, func() float64 {
 		if atStart || slices.ContainsFunc(c.drivers.AllViews(), (*view.Tournament).Damaged) {

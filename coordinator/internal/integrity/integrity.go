@@ -6,25 +6,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/store"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
-	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/filestore"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
-	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Findings is what reading a whole store has found.
 type Findings struct {
-	disk []filestore.Damage
-	logs []journal.Audit
+	disk  []filestore.Damage
+	logs  []journal.Audit
+	rooms store.RoomDamage
 	// files counts the sound stored files. badFiles has the hashes of those that are damaged or lost.
 	files    int
 	badFiles []string
@@ -42,124 +37,62 @@ func Verify(ctx context.Context, conn *broker.Conn) (*Findings, error) {
 	if f.logs, err = log.Verify(ctx); err != nil {
 		return nil, err
 	}
+	if f.rooms, err = store.CheckRooms(ctx, conn.JS); err != nil {
+		return nil, err
+	}
 	return f, f.verifyFiles(ctx, conn)
 }
 
-func (f *Findings) verifyFiles(ctx context.Context, conn *broker.Conn) error {
-	sound, err := conn.Files(ctx, time.Time{})
-	if err != nil && !errors.Is(err, jetstream.ErrBucketNotFound) {
-		return err
-	}
-	for _, hash := range slices.Sorted(maps.Keys(sound)) {
-		err := conn.VerifyFile(ctx, hash)
-		if errors.Is(err, broker.ErrFileDamaged) {
-			f.badFiles = append(f.badFiles, hash)
-			delete(sound, hash)
-		} else if err != nil && !errors.Is(err, broker.ErrNoFile) { // a prune may have removed it
-			return err
-		}
-	}
-	f.files = len(sound)
-	return f.findLostFiles(ctx, conn, sound)
-}
-
-// findLostFiles takes a file that was removed for no damage: a repair drops files, and the config brings them back.
-func (f *Findings) findLostFiles(ctx context.Context, conn *broker.Conn, sound map[string]int64) error {
-	for _, a := range f.logs {
-		lacks := false
-		for _, hash := range neededFiles(ctx, conn, a.History, sound) {
-			if _, has := sound[hash]; has || hash == "" {
-				continue
-			}
-			lost, err := conn.FileIsLost(ctx, hash)
-			if err != nil {
-				return err
-			}
-			if lost && !slices.Contains(f.badFiles, hash) {
-				f.badFiles = append(f.badFiles, hash)
-			}
-			lacks = lacks || slices.Contains(f.badFiles, hash)
-		}
-		if lacks {
-			f.lackFiles = append(f.lackFiles, a.Name)
-		}
-	}
-	return nil
-}
-
-// neededFiles returns the hashes of the files that a tournament needs, with those in its sound lists.
-func neededFiles(ctx context.Context, conn *broker.Conn, history tournament.History, sound map[string]int64) []string {
-	hashes, lists := journal.NeededFiles(history)
-	for _, hash := range lists {
-		hashes = append(hashes, hash)
-		if _, has := sound[hash]; has {
-			data, _ := conn.File(ctx, hash) // it has just been read whole
-			list, _ := bundle.Decode(data)
-			for _, file := range list {
-				hashes = append(hashes, file.Hash)
-			}
-		}
-	}
-	return hashes
-}
-
-// Repair drops what is unreadable. No coordinator may be running.
-func Repair(ctx context.Context, conn *broker.Conn) error {
+// Repair drops what Verify has found to be unreadable. No coordinator may be running. The store may have changed
+// since, so what was damaged is read again.
+func (f *Findings) Repair(ctx context.Context, conn *broker.Conn) error {
 	if _, err := broker.CallOnce[struct{}](ctx, conn, wire.PingSubject, nil); err == nil {
 		return input.Errorf("a coordinator is using this NATS server; stop it first")
-	}
-	f, err := Verify(ctx, conn)
-	if err != nil {
-		return err
 	}
 	log, err := journal.Prepare(ctx, conn.JS, 1) // the bucket of files may be lost
 	if err != nil {
 		return err
 	}
-	for _, a := range f.logs {
+	audits, err := log.VerifyAgain(ctx, f.logs)
+	if err != nil {
+		return err
+	}
+	for _, a := range audits {
 		if a.Damage != nil {
 			if err := log.Repair(ctx, a); err != nil {
 				return fmt.Errorf("repairing %s, which stays damaged: %w", a.Damage.Subject(), err)
 			}
 		}
 	}
-	if err := f.dropBadFiles(ctx, conn); err != nil {
+	if err := dropBadFiles(ctx, conn, f.badFiles); err != nil {
 		return err
 	}
-	return log.MarkAll(ctx)
+	if err := log.MarkAll(ctx); err != nil || len(f.rooms) == 0 {
+		return err
+	}
+	return store.RepairRooms(ctx, conn.JS)
 }
 
-func (f *Findings) dropBadFiles(ctx context.Context, conn *broker.Conn) error {
-	for _, hash := range f.badFiles {
-		if err := conn.DropFile(ctx, hash); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// AcceptAbsentFiles is for a store that has just been restored. A backup lacks the files that a repair had
-// dropped, and without a note of their removal they would count as lost again.
-func AcceptAbsentFiles(ctx context.Context, conn *broker.Conn) error {
-	f, err := Verify(ctx, conn)
-	if err != nil {
-		return nil //nolint:nilerr // a restore also takes configs that only a later release can read
-	}
-	return f.dropBadFiles(ctx, conn)
-}
-
-// RefuseDamage fails, naming all that is damaged, unless the store is sound.
-func RefuseDamage(ctx context.Context, conn *broker.Conn, log *journal.Log) error {
-	f, err := Verify(ctx, conn)
-	if err == nil {
-		return f.Err()
-	}
-	// The store may have a config that only a later release can read, which is no reason to refuse it.
-	known, err := log.KnownDamage(ctx)
-	if err != nil || len(known)+len(log.FileDamage()) == 0 {
+// RefuseKnownDamage fails, naming all that is damaged, if any damage shows without reading the log.
+func RefuseKnownDamage(ctx context.Context, conn *broker.Conn, log *journal.Log) error {
+	f, err := glance(ctx, conn, log)
+	if err != nil || !f.Damaged() {
 		return err
 	}
 	return describe(ctx, conn)
+}
+
+// glance finds the damage that shows without reading the log. Even if it fails, it has that to the files.
+func glance(ctx context.Context, conn *broker.Conn, log *journal.Log) (*Findings, error) {
+	f := &Findings{disk: log.FileDamage()}
+	known, err := log.KnownDamage(ctx)
+	for _, damage := range known {
+		f.logs = append(f.logs, journal.Audit{Damage: damage})
+	}
+	if err == nil {
+		f.rooms, err = store.CheckRooms(ctx, conn.JS)
+	}
+	return f, err
 }
 
 // Explain replaces an error about damage with one that names all that is damaged, and passes any other through.
@@ -185,10 +118,6 @@ func FileDamage(ctx context.Context, conn *broker.Conn) error {
 	if err != nil || len(log.FileDamage()) == 0 {
 		return nil //nolint:nilerr // whoever opens the log next reports that
 	}
-	f := &Findings{disk: log.FileDamage()}
-	known, _ := log.KnownDamage(ctx) // the files are named in any case
-	for _, damage := range known {
-		f.logs = append(f.logs, journal.Audit{Damage: damage})
-	}
+	f, _ := glance(ctx, conn, log) // the files are named in any case
 	return f.Err()
 }

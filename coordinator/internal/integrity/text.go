@@ -2,6 +2,7 @@ package integrity
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,14 +12,14 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-const storedFiles = "stored books or engines' files"
+const storedFiles, openRooms = "stored books or engines' files", "open rooms"
 
 // touched says what the damage to a stream's files touches, unless the log's own checks do.
-var touched = map[string]string{wire.RoomStream: "open rooms", broker.FileStream: storedFiles}
+var touched = map[string]string{wire.RoomStream: openRooms, broker.FileStream: storedFiles}
 
 // Damaged reports whether any damage was found.
 func (f *Findings) Damaged() bool {
-	return len(f.disk)+len(f.badFiles) > 0 || slices.ContainsFunc(f.logs, func(a journal.Audit) bool { return a.Damage != nil })
+	return len(f.disk)+len(f.badFiles)+len(f.rooms) > 0 || slices.ContainsFunc(f.logs, func(a journal.Audit) bool { return a.Damage != nil })
 }
 
 // Err names all that is damaged in one line, and is nil for a sound store.
@@ -42,6 +43,9 @@ func (f *Findings) Err() error {
 	}
 	if f.badFiles != nil {
 		add(storedFiles)
+	}
+	if len(f.rooms) > 0 {
+		add(openRooms)
 	}
 	for _, d := range f.disk {
 		add(touched[d.Stream])
@@ -70,6 +74,10 @@ func (f *Findings) Text() string {
 		} else if a.Name != "" {
 			tournaments, games = tournaments+1, games+a.Games
 		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(f.rooms)) {
+		line("room %q is damaged: %s.", id, f.rooms[id])
+		line("  It has gone back to an earlier move, or has closed. A repair leaves it so.")
 	}
 	for _, hash := range f.badFiles {
 		line("stored file %s is damaged or lost.", hash)

@@ -16,6 +16,9 @@ import (
 // Advice ends every error about damage.
 const Advice = `"outflank verify" says what is lost, and "outflank repair" keeps the rest`
 
+// faultBeforeRepair means that damage has brought back what a repair had deleted.
+const faultBeforeRepair = "the log has entries from before a repair"
+
 var errDeleted = errors.New("a tournament was deleted meanwhile, so nothing was saved; try again")
 
 // Damage is the error for a tournament, or the club, whose log is not whole.

@@ -7,14 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
@@ -29,10 +29,46 @@ func writtenAt(header nats.Header, stored time.Time) time.Time {
 	return stored
 }
 
-// Dump writes the log as it stands, and returns the ids of its tournaments. Each entry is three fields,
+// Histories has the runs of each tournament, by its id. One that only a later release can read has none.
+type Histories map[string]tournament.History
+
+// checker reads the entries of all tournaments, in the order of the log, as Verify does those of one.
+type checker map[string]*sifter
+
+// check returns the fault that an entry shows, or "".
+func (c checker) check(e Entry) (fault string) {
+	s, seen := c[e.id()]
+	switch {
+	case !seen:
+		s = new(sifter)
+		c[e.id()] = s
+	case s == nil:
+		return ""
+	case e.count.entries == 1:
+		return faultBeforeRepair
+	}
+	if _, err := s.sift(e); err != nil {
+		c[e.id()] = nil // a later release may have written it, which is no reason to refuse it
+	}
+	return s.fault
+}
+
+func (c checker) histories() Histories {
+	histories := Histories{}
+	for id, s := range c {
+		histories[id] = nil
+		if s != nil {
+			histories[id] = s.history
+		}
+	}
+	delete(histories, clubID)
+	return histories
+}
+
+// Dump writes the log as it stands, and fails with a *Damage if it meets any. Each entry is three fields,
 // each after its length: the tournament's id, the time and the data. Positions are left out, since only
 // the entries' order matters.
-func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err error) {
+func (l *Log) Dump(ctx context.Context, w io.Writer) (Histories, error) {
 	last, err := l.Last(ctx, "*")
 	if err != nil {
 		return nil, err
@@ -41,27 +77,28 @@ func (l *Log) Dump(ctx context.Context, w io.Writer) (tournaments []string, err 
 	if err != nil {
 		return nil, err
 	}
-	ids, seen := map[string]bool{}, map[string]uint64{}
+	checked, seen := checker{}, map[string]uint64{}
 	err = l.scanUnchecked(ctx, "*", 1, last.Position, func(e Entry) error {
 		id := e.id()
 		if marks[id].Deleted {
 			return nil
 		} else if e.followsGap(seen[id]) {
 			return l.explainLoss(ctx, id, e.previous)
+		} else if fault := checked.check(e); fault != "" {
+			return l.unlessDeleted(ctx, &Damage{id: id, Fault: fault})
 		}
-		ids[id], seen[id] = true, e.Position
+		seen[id] = e.Position
 		head := paircodec.AppendField(paircodec.AppendField(nil, []byte(id)), []byte(e.Written.UTC().Format(time.RFC3339Nano)))
 		_, err := w.Write(paircodec.AppendField(head, e.data))
 		return err
 	})
-	delete(ids, clubID)
-	return slices.Collect(maps.Keys(ids)), err
+	return checked.histories(), err
 }
 
 // StillHas fails if any of the tournaments has been erased, because a dump made meanwhile may have only
 // that tournament's first entries.
-func (l *Log) StillHas(ctx context.Context, tournaments []string) error {
-	for _, id := range tournaments {
+func (l *Log) StillHas(ctx context.Context, tournaments Histories) error {
+	for id := range tournaments {
 		if last, err := l.Last(ctx, id); err != nil {
 			return err
 		} else if last.Position == 0 {
@@ -91,16 +128,15 @@ func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*L
 }
 
 // FinishRestore appends what Dump wrote, and marks the log as fit for use.
-func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (tournaments int, err error) {
-	r, last := bufio.NewReader(dump), map[string]Entry{}
+func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (Histories, error) {
+	r, last, checked := bufio.NewReader(dump), map[string]Entry{}, checker{}
 	for {
 		id, err := readField(r)
 		if errors.Is(err, io.EOF) {
-			delete(last, clubID)
 			if err := l.MarkAll(ctx); err != nil {
-				return 0, err
+				return nil, err
 			}
-			return len(last), l.setMetadata(ctx, restoringKey, "")
+			return checked.histories(), l.setMetadata(ctx, restoringKey, "")
 		}
 		var at, data []byte
 		if err == nil {
@@ -110,12 +146,14 @@ func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (tournaments in
 			data, err = readField(r)
 		}
 		if err != nil || strings.ContainsAny(string(id), ".*> \t\r\n") {
-			return 0, fmt.Errorf("the backup's log: %w", errors.Join(paircodec.ErrMalformed, err))
+			return nil, fmt.Errorf("the backup's log: %w", errors.Join(paircodec.ErrMalformed, err))
 		}
 		e, err := l.append(ctx, string(id), last[string(id)].Position, last[string(id)].count, data, nats.Header{timeHeader: {string(at)}})
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
+		e.subject = wire.LogPrefix + string(id)
+		checked.check(e) // only for the histories: whoever opens a tournament reports any fault
 		last[string(id)] = Entry{Position: e.Position, count: e.count}
 	}
 }

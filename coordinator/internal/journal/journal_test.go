@@ -175,8 +175,8 @@ func TestOnlyTheLatestRunNeedsItsEnginesFiles(t *testing.T) {
 	run := func(book, list string) *tournament.Run {
 		return &tournament.Run{Spec: spec.Tournament{Openings: spec.Openings{Book: book}, Engines: []spec.Engine{{Files: list}}}}
 	}
-	books, lists := NeededFiles(tournament.History{run("old book", "old list"), run("book", "list")})
-	if !reflect.DeepEqual([][]string{books, lists}, [][]string{{"old book", "book"}, {"list"}}) {
-		t.Errorf("it needs %q and %q", books, lists)
+	needed := NeededFiles(tournament.History{run("old book", "old list"), run("book", "list")})
+	if !reflect.DeepEqual(needed, Files{[]string{"old book", "book"}, []string{"list"}}) {
+		t.Errorf("it needs %q", needed)
 	}
 }

@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
@@ -19,14 +20,28 @@ func LoadOpenings(ctx context.Context, conn *broker.Conn, t *spec.Tournament) (*
 	return opening.NewSource(t.Rules, t.Openings, book)
 }
 
-// NeededFiles returns the hashes of the books and of the lists of engines' files that a tournament needs. Exports
-// need every run's book, but only the latest run can still be played.
-func NeededFiles(history tournament.History) (books, lists []string) {
+// Files has the hashes of the books, and of the lists of engines' files, that a tournament needs.
+type Files struct {
+	Books []string `json:"books,omitempty"`
+	Lists []string `json:"lists,omitempty"`
+}
+
+// NeededFiles returns every run's book, which exports need, but only the latest run's lists, as only that run can
+// still be played.
+func NeededFiles(history tournament.History) (f Files) {
+	add := func(hashes []string, hash string) []string {
+		if hash == "" || slices.Contains(hashes, hash) {
+			return hashes
+		}
+		return append(hashes, hash)
+	}
 	for _, run := range history {
-		books, lists = append(books, run.Spec.Openings.Book), nil
+		f.Books = add(f.Books, run.Spec.Openings.Book)
+	}
+	if run := history.Latest(); run != nil {
 		for _, e := range run.Spec.Engines {
-			lists = append(lists, e.Files)
+			f.Lists = add(f.Lists, e.Files)
 		}
 	}
-	return books, lists
+	return f
 }

@@ -18,7 +18,7 @@ func (l *Log) scan(ctx context.Context, id string, from, to uint64, visit func(E
 	return l.scanUnchecked(ctx, id, from, to, func(e Entry) error {
 		switch {
 		case before > 0 && e.count.entries == 1:
-			return e.damage("the log has entries from before a repair")
+			return e.damage(faultBeforeRepair)
 		case e.followsGap(max(before, from-1)):
 			return l.explainLoss(ctx, e.id(), e.previous)
 		}

@@ -67,13 +67,26 @@ func (l *Log) quickCheck(ctx context.Context, t listed) (*Damage, error) {
 }
 
 // Verify reads every entry of the log, and changes nothing.
-func (l *Log) Verify(ctx context.Context) (audits []Audit, err error) {
+func (l *Log) Verify(ctx context.Context) ([]Audit, error) {
+	return l.verify(ctx, func(string) bool { return true })
+}
+
+// VerifyAgain is Verify for only those tournaments that earlier audits have found damaged.
+func (l *Log) VerifyAgain(ctx context.Context, earlier []Audit) ([]Audit, error) {
+	damaged := map[string]bool{}
+	for _, a := range earlier {
+		damaged[a.id] = a.Damage != nil
+	}
+	return l.verify(ctx, func(id string) bool { return damaged[id] })
+}
+
+func (l *Log) verify(ctx context.Context, wanted func(id string) bool) (audits []Audit, err error) {
 	list, err := l.list(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, t := range list {
-		if t.mark.Deleted {
+		if t.mark.Deleted || !wanted(t.id) {
 			continue
 		}
 		a, err := l.audit(ctx, t)
@@ -108,8 +121,7 @@ func (l *Log) audit(ctx context.Context, t listed) (a Audit, err error) {
 	first := a.span.First
 	err = l.scanUnchecked(ctx, t.id, a.span.First, a.span.Last, func(e Entry) error {
 		if e.count.entries == 1 && s.last.Position > 0 {
-			// Damage has brought back what an earlier repair had deleted.
-			s, first = sifter{fault: "the log has entries from before a repair"}, e.Position
+			s, first = sifter{fault: faultBeforeRepair}, e.Position
 		}
 		_, err := s.sift(e)
 		return err

@@ -72,11 +72,11 @@ func (r *Remover) unneededFiles(ctx context.Context, removed []report.Tournament
 		} else if v.History == nil {
 			return nil, nil // an unreadable tournament may need any of the files
 		}
-		books, engineLists := journal.NeededFiles(v.History)
-		for _, hash := range books {
+		needed := journal.NeededFiles(v.History)
+		for _, hash := range needed.Books {
 			delete(files, hash)
 		}
-		for _, hash := range engineLists {
+		for _, hash := range needed.Lists {
 			lists[hash] = true
 		}
 	}

@@ -23,9 +23,9 @@ func newVerify() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Check a store for damage",
-		Long: `Read every tournament, book and engine's file, and the ladder, and say what is
-damaged. It changes nothing, and exits with 1 if it finds damage. With --nats,
-play goes on meanwhile.`,
+		Long: `Read every tournament, book and engine's file, the ladder and the rooms, and say
+what is damaged. It changes nothing, and exits with 1 if it finds damage. With
+--nats, play goes on meanwhile.`,
 		Example: "  outflank verify --data outflank-data\n  outflank verify" + connect.AdminExample,
 		Args:    flags.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -77,7 +77,7 @@ folder ` + filestore.SetAsideDir + ` of the data directory. Stop any coordinator
 			} else if !yes && !confirm(cmd) {
 				return input.Errorf("the damage was not repaired; answer y, or pass --yes")
 			}
-			return repair(cmd, &store)
+			return repair(cmd, &store, found)
 		},
 	}
 	store.AddTo(cmd)
@@ -85,7 +85,7 @@ folder ` + filestore.SetAsideDir + ` of the data directory. Stop any coordinator
 	return cmd
 }
 
-func repair(cmd *cobra.Command, store *connect.Store) error {
+func repair(cmd *cobra.Command, store *connect.Store, found *coordinator.Findings) error {
 	conn, closeStore, err := store.OpenQuietly(cmd, console.Logger(cmd, slog.LevelWarn))
 	if err != nil {
 		return err
@@ -93,7 +93,7 @@ func repair(cmd *cobra.Command, store *connect.Store) error {
 	defer closeStore()
 	ctx, cancel := conn.UntilRefused(cmd.Context())
 	defer cancel()
-	if err := coordinator.Repair(ctx, conn); err != nil {
+	if err := found.Repair(ctx, conn); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	done := "Repaired. Run or submit the same configs to play what was lost."

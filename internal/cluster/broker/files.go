@@ -75,6 +75,7 @@ func hasHash(info *jetstream.ObjectInfo, hash string) bool {
 }
 
 // Files returns the sizes, by hash, of the files stored before a time. A zero time takes all files.
+// A store that has lost its bucket has none.
 func (c *Conn) Files(ctx context.Context, before time.Time) (sizes map[string]int64, err error) {
 	err = c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
 		list, err := files.List(ctx)
@@ -89,6 +90,9 @@ func (c *Conn) Files(ctx context.Context, before time.Time) (sizes map[string]in
 		}
 		return err
 	})
+	if errors.Is(err, jetstream.ErrBucketNotFound) {
+		return nil, nil
+	}
 	return sizes, err
 }
 

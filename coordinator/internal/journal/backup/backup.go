@@ -32,11 +32,11 @@ func Write(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int
 	if err != nil {
 		return 0, err
 	}
-	if err := integrity.RefuseDamage(ctx, conn, log); err != nil {
+	if err := integrity.RefuseKnownDamage(ctx, conn, log); err != nil {
 		return 0, err
 	}
 	defer func() { err = integrity.Explain(ctx, conn, err) }()
-	var ids []string
+	var dumped journal.Histories
 	archive := zip.NewWriter(w)
 	add := func(name string, write func(io.Writer) error) error {
 		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
@@ -51,7 +51,7 @@ func Write(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int
 	})
 	if err == nil {
 		err = add(logMember, func(w io.Writer) (err error) {
-			ids, err = log.Dump(ctx, w)
+			dumped, err = log.Dump(ctx, w)
 			return err
 		})
 	}
@@ -65,10 +65,13 @@ func Write(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int
 			err = add(filesFolder+hash, func(w io.Writer) error { return conn.CopyFile(ctx, hash, w) })
 		}
 	}
-	if err = cmp.Or(log.StillHas(ctx, ids), err); err != nil {
+	if err == nil {
+		err = integrity.RefuseLostFiles(ctx, conn, dumped)
+	}
+	if err = cmp.Or(log.StillHas(ctx, dumped), err); err != nil {
 		return 0, err
 	}
-	return len(ids), archive.Close()
+	return len(dumped), archive.Close()
 }
 
 // Check reads a whole backup, so that damage shows before anything is changed. The name is for errors.
@@ -114,8 +117,9 @@ func Restore(ctx context.Context, conn *broker.Conn, backup *zip.Reader, replica
 		return 0, err
 	}
 	defer entries.Close()
-	if tournaments, err = log.FinishRestore(ctx, entries); err != nil {
+	restored, err := log.FinishRestore(ctx, entries)
+	if err != nil {
 		return 0, err
 	}
-	return tournaments, integrity.AcceptAbsentFiles(ctx, conn)
+	return len(restored), integrity.AcceptAbsentFiles(ctx, conn, restored)
 }
