@@ -93,13 +93,13 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 		Conn: conn, Journal: c.journal, Fleet: c.fleet, Counters: metrics.NewCounters(options.Metrics), Log: options.Log,
 		Replicas: options.Replicas, Lease: options.lease, Wake: c.wake, CheckDisk: options.CheckDisk,
 		Alone: options.Alone, ReadOnly: options.ReadOnly, NoWorkersReason: options.Idle,
-		// A dashboard reads every tournament, which must not set them all playing.
+		// A dashboard reads other tournaments, which must not set them all playing.
 		StartDormant: options.ReadOnly || options.Offline || options.Alone && options.Watched,
-	}, contents.Catalog)
+	}, contents)
 	c.queries = query.New(query.Sources{Conn: conn, Tournaments: c.drivers, Workers: c.workersForDashboard, BusySlots: c.fleet.BusySlots, Wake: c.wake})
 	metrics.RegisterGauges(c.ctx, options.Metrics, c.drivers.Views, c.fleet)
 	c.watchDamage(ctx)
-	if err := c.serve(ctx, contents.Summaries); err != nil {
+	if err := c.serve(ctx); err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -125,9 +125,9 @@ func (c *Coordinator) openStore(ctx context.Context) (contents journal.Contents,
 	return contents, err
 }
 
-func (c *Coordinator) serve(ctx context.Context, summaries map[string]*journal.Summary) error {
+func (c *Coordinator) serve(ctx context.Context) error {
 	if !c.options.Alone {
-		c.drivers.LoadUnfinished(ctx, summaries) // before answering, so that workers are not told that their runs have gone
+		c.drivers.LoadUnfinished(ctx) // before answering, so that workers are not told that their runs have gone
 	}
 	if c.options.Watched {
 		c.running.Go(func() {

@@ -155,3 +155,27 @@ func TestAnEndedTournamentIsListedWithoutBeingRead(t *testing.T) {
 		t.Errorf("after a loss it is listed as %+v", got)
 	}
 }
+
+func TestTheDashboardReadsOnlyTheTournamentsOfItsPage(t *testing.T) {
+	conn := brokertest.Connect(t)
+	first, _ := start(t, conn, Options{})
+	for _, name := range []string{"old", "new"} {
+		config := coordtest.Config(4, "a", "b")
+		config.Name = name
+		call[report.Progress](t, conn, wire.SubmitSubject, config)
+		call[report.Progress](t, conn, wire.StateSubject, wire.StateRequest{Run: name, State: string(report.Cancelled)})
+	}
+	newest := api.Query{Topic: api.OfTournaments, Window: api.Window{Limit: 1}}
+	want := string(call[api.Answer](t, conn, wire.QuerySubject, newest).Body)
+	check.Contains(t, want, `"total":2`, `"name":"new"`, `"engines":2`)
+	first.Close()
+
+	for _, options := range []Options{{}, {Alone: true, ReadOnly: true}} {
+		c, _ := start(t, conn, options)
+		check.Contains(t, string(call[api.Answer](t, conn, wire.QuerySubject, api.Query{Topic: api.OfOverview}).Body), `"finished":2`)
+		check.Equal(t, "the page", string(call[api.Answer](t, conn, wire.QuerySubject, newest).Body), want)
+		views := c.drivers.AllViews()
+		check.Equal(t, "whether each was read", []bool{views[0].History != nil, views[1].History != nil}, []bool{true, false})
+		c.Close()
+	}
+}

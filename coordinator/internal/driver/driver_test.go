@@ -41,14 +41,14 @@ func lead(t *testing.T, conn *broker.Conn, config Config) *leader {
 	var err error
 	config.Journal, err = journal.Create(t.Context(), conn.JS, 1)
 	must(t, err)
-	catalog, err := config.Journal.Catalog(t.Context())
+	contents, err := config.Journal.Contents(t.Context())
 	must(t, err)
 	registry := prometheus.NewRegistry()
 	config.Conn, config.Fleet, config.Counters = conn, dispatch.NewFleet(), metrics.NewCounters(registry)
 	config.Log, config.Replicas, config.Wake = slog.New(slog.DiscardHandler), 1, func() {}
-	set := NewSet(t.Context(), config, catalog)
+	set := NewSet(t.Context(), config, contents)
 	t.Cleanup(set.Close)
-	set.LoadAll(t.Context())
+	set.LoadUnfinished(t.Context())
 	return &leader{set, t, registry}
 }
 

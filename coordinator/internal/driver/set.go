@@ -45,23 +45,25 @@ type Config struct {
 
 // Set has a driver for each tournament, started when the tournament is first needed. It is safe for concurrent use.
 type Set struct {
-	config  Config
-	ctx     context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
-	loadAll sync.Once
+	config         Config
+	ctx            context.Context
+	stop           context.CancelFunc
+	running        sync.WaitGroup
+	loadUnfinished sync.Once
 
 	mu      sync.Mutex
 	catalog journal.Catalog
 	drivers map[string]*Driver // by tournament id
+	// summaries has those that the store had when it was opened, by id, until they are turned into unread.
+	summaries map[string]*journal.Summary
 	// unread has, by id, views made from summaries. Each stands in until its tournament's driver has one.
 	unread map[string]*view.Tournament
 }
 
-// NewSet returns the drivers for the tournaments in a catalogue, which the Set keeps and changes. The
+// NewSet returns the drivers for the contents of a store, which the Set keeps and changes. The
 // drivers run until ctx ends or Close is called.
-func NewSet(ctx context.Context, config Config, catalog journal.Catalog) *Set {
-	s := &Set{config: config, catalog: catalog, drivers: map[string]*Driver{}}
+func NewSet(ctx context.Context, config Config, contents journal.Contents) *Set {
+	s := &Set{config: config, catalog: contents.Catalog, summaries: contents.Summaries, drivers: map[string]*Driver{}}
 	s.ctx, s.stop = context.WithCancel(ctx)
 	return s
 }
@@ -113,17 +115,6 @@ func (s *Set) started() []*Driver {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Collect(maps.Values(s.drivers))
-}
-
-// LoadAll reads every tournament, the first time that it is called. It reads one at a time, to hold only
-// one snapshot in memory. A tournament that cannot be read shows that in its view, and holds up no other.
-func (s *Set) LoadAll(ctx context.Context) {
-	s.loadAll.Do(func() {
-		s.mu.Lock()
-		names := slices.Collect(maps.Keys(s.catalog))
-		s.mu.Unlock()
-		s.load(ctx, names)
-	})
 }
 
 func (s *Set) load(ctx context.Context, names []string) {

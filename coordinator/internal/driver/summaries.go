@@ -3,29 +3,34 @@ package driver
 import (
 	"context"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// LoadUnfinished reads the tournaments that have no summary. The others are listed from their summaries, and
-// get a driver only when they are needed, so that opening a store does not cost more as it ages.
-func (s *Set) LoadUnfinished(ctx context.Context, summaries map[string]*journal.Summary) {
-	var names []string
+// LoadUnfinished makes AllViews complete, the first time that it is called. It reads only the tournaments that
+// have no summary, one at a time, to hold only one snapshot in memory. One that cannot be read shows that in its
+// view, and holds up no other. The rest get a driver when they are needed, so that a store costs no more as it ages.
+func (s *Set) LoadUnfinished(ctx context.Context) {
+	s.loadUnfinished.Do(func() { s.load(ctx, s.listSummaries()) })
+}
+
+// listSummaries gives a view to each tournament that has a summary, and returns the names of the others.
+func (s *Set) listSummaries() (others []string) {
 	s.mu.Lock()
-	s.unread = make(map[string]*view.Tournament, len(summaries))
+	defer s.mu.Unlock()
+	s.unread = make(map[string]*view.Tournament, len(s.summaries))
 	for name, id := range s.catalog {
-		summary := summaries[id]
+		summary := s.summaries[id]
 		if summary == nil {
-			names = append(names, name)
+			others = append(others, name)
 			continue
 		}
-		v := &view.Tournament{ID: id, Progress: summary.Progress, Started: summary.Started, UnreadPriority: summary.Priority}
+		v := &view.Tournament{ID: id, Progress: summary.Progress, Started: summary.Started, Summary: summary, Dormant: s.config.StartDormant}
 		v.Driver, s.unread[id] = unstarted{s, v}, v
 	}
-	s.mu.Unlock()
-	s.load(ctx, names)
+	s.summaries = nil
+	return others
 }
 
 // LoadNewest reads so many of the most recently started tournaments.

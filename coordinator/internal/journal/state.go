@@ -63,7 +63,7 @@ func (l *Log) Replay(ctx context.Context, id string) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.unmarked = !m.Summary.fits(s.count.entries) && s.summary() != nil
+	s.unmarked = (!m.Summary.fits(s.count.entries) || m.Summary.Files == nil) && s.summary() != nil
 	return s, nil
 }
 

@@ -17,6 +17,8 @@ type Summary struct {
 	// Started is the position at which the latest run started.
 	Started  uint64 `json:"started"`
 	Priority int    `json:"priority,omitempty"`
+	// Files is nil in a summary of an earlier release.
+	Files *Files `json:"files,omitempty"`
 }
 
 // summary returns nil for a tournament that a coordinator may have to play, or whose score is yet to be worked out.
@@ -25,7 +27,7 @@ func (s *State) summary() *Summary {
 	if run == nil || s.Score == nil || !run.State.Over() || run.Spec.Repeat != nil {
 		return nil
 	}
-	return &Summary{snapshotVersion, s.count.entries, s.Score.Progress(), run.From, run.Spec.Priority}
+	return &Summary{snapshotVersion, s.count.entries, s.Score.Progress(), run.From, run.Spec.Priority, new(NeededFiles(s.History))}
 }
 
 // fits reports whether a Summary, which may be nil, is true of a tournament with so many entries.

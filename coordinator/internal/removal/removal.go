@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/driver"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
@@ -64,15 +64,19 @@ func (r *Remover) unneededFiles(ctx context.Context, removed []report.Tournament
 	if err != nil || len(files) == 0 {
 		return nil, err
 	}
-	r.Drivers.LoadAll(ctx) // only a tournament's log says which files it needs
-	lists := map[string]bool{}
+	gone, lists := map[string]bool{}, map[string]bool{}
+	for _, t := range removed {
+		gone[t.Name] = true
+	}
+	r.Drivers.LoadUnfinished(ctx)
 	for _, v := range r.Drivers.AllViews() {
-		if slices.ContainsFunc(removed, func(d report.TournamentToRemove) bool { return d.Name == v.Progress.Name }) {
+		if gone[v.Progress.Name] {
 			continue
-		} else if v.History == nil {
+		}
+		needed, known := r.neededFiles(ctx, v)
+		if !known {
 			return nil, nil // an unreadable tournament may need any of the files
 		}
-		needed := journal.NeededFiles(v.History)
 		for _, hash := range needed.Books {
 			delete(files, hash)
 		}
@@ -95,6 +99,19 @@ func (r *Remover) unneededFiles(ctx context.Context, removed []report.Tournament
 		}
 	}
 	return files, nil
+}
+
+// neededFiles reads a tournament only if its summary is of an earlier release, and so does not list its files.
+func (r *Remover) neededFiles(ctx context.Context, v *view.Tournament) (_ journal.Files, known bool) {
+	if v.Summary != nil && v.Summary.Files != nil {
+		return *v.Summary.Files, true
+	} else if v.Summary != nil {
+		v, _ = r.Drivers.View(ctx, v.Progress.Name) // nil after a failure
+	}
+	if v == nil || v.History == nil {
+		return journal.Files{}, false
+	}
+	return journal.NeededFiles(v.History), true
 }
 
 // Remove carries out a plan from Preview. It keeps any tournament that has changed since, and returns the

@@ -24,8 +24,8 @@ type Tournament struct {
 	Started uint64
 	// History is nil if the tournament's log could not be read, or has not been.
 	History tournament.History
-	// UnreadPriority is the latest run's priority while History is nil.
-	UnreadPriority int
+	// Summary stands in for the log of a tournament that has ended and has not been read, and is nil otherwise.
+	Summary *journal.Summary
 	// Log reads the games that had been stored at this moment.
 	Log   journal.Reader
 	Speed Speed
@@ -56,10 +56,13 @@ func (t *Tournament) Damaged() bool { return journal.IsDamage(t.Err) }
 
 // Priority returns the latest run's priority, which is at least 1.
 func (t *Tournament) Priority() int {
-	if t.History == nil {
-		return max(1, t.UnreadPriority)
+	switch {
+	case t.History != nil:
+		return max(1, t.History.Latest().Spec.Priority)
+	case t.Summary != nil:
+		return max(1, t.Summary.Priority)
 	}
-	return max(1, t.History.Latest().Spec.Priority)
+	return 1
 }
 
 // Listed returns the tournament's line in a list, with its speed and the time left.

@@ -24,9 +24,9 @@ type Sources struct {
 
 // Tournaments is the part of the drivers that a Service may use.
 type Tournaments interface {
-	// LoadAll reads every tournament, so that AllViews has them all.
-	LoadAll(ctx context.Context)
-	// AllViews returns the tournaments that have been read, newest first.
+	// LoadUnfinished reads the tournaments that have no summary, so that AllViews has them all.
+	LoadUnfinished(ctx context.Context)
+	// AllViews returns the tournaments that have been read or have a summary, newest first.
 	AllViews() []*view.Tournament
 	// View reads one tournament if need be. It returns nil if no tournament has the name.
 	View(ctx context.Context, name string) (*view.Tournament, error)

@@ -70,7 +70,7 @@ func (s *store) commit(pairs ...*referee.Pair) {
 	must(s.t, s.state.Commit(s.t.Context(), []wire.Result{result}, func(*referee.Pair, bool) {}))
 }
 
-func (s *store) LoadAll(context.Context) {}
+func (s *store) LoadUnfinished(context.Context) {}
 
 func (s *store) AllViews() []*view.Tournament { return []*view.Tournament{stateDriver{s.state}.View()} }
 

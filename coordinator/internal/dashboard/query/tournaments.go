@@ -28,7 +28,9 @@ func phaseOf(v *view.Tournament) string {
 
 func lineOf(v *view.Tournament) api.Tournament {
 	line := api.Tournament{Listed: v.Listed(time.Now()), Phase: phaseOf(v)}
-	if v.History != nil {
+	if v.Summary != nil {
+		line.Reason, line.Warnings = "", nil // only the config tells which secrets to hide
+	} else if v.History != nil {
 		t := &v.History.Latest().Spec
 		line.Format, line.Engines = t.Format, len(t.Engines)
 		hideProgress(spec.HideEnv(t.Engines...), &line.Progress)
@@ -42,14 +44,23 @@ func lineOf(v *view.Tournament) api.Tournament {
 	return line
 }
 
+// tournaments orders and filters by the summaries, and reads only the tournaments of the page.
 func (s *Service) tournaments(ctx context.Context, q api.Query) api.Page[api.Tournament] {
-	s.from.Tournaments.LoadAll(ctx)
-	views := slices.DeleteFunc(s.from.Tournaments.AllViews(), func(v *view.Tournament) bool { return q.Phase != "" && phaseOf(v) != q.Phase })
-	return api.MapPage(api.PageOf(views, q.Window), lineOf)
+	s.from.Tournaments.LoadUnfinished(ctx)
+	page := func() api.Page[*view.Tournament] {
+		views := slices.DeleteFunc(s.from.Tournaments.AllViews(), func(v *view.Tournament) bool { return q.Phase != "" && phaseOf(v) != q.Phase })
+		return api.PageOf(views, q.Window)
+	}
+	for _, v := range page().Items {
+		if v.Summary != nil {
+			_, _ = s.from.Tournaments.View(ctx, v.Progress.Name) // a failure shows in the tournament's next view
+		}
+	}
+	return api.MapPage(page(), lineOf)
 }
 
 func (s *Service) overview(ctx context.Context) api.Overview {
-	s.from.Tournaments.LoadAll(ctx)
+	s.from.Tournaments.LoadUnfinished(ctx)
 	o, phases := api.Overview{Version: version.String()}, map[string]int{}
 	for _, v := range s.from.Tournaments.AllViews() {
 		phases[phaseOf(v)]++
