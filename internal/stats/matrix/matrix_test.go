@@ -38,6 +38,27 @@ func TestInverseAndProductAgreeWithGonum(t *testing.T) {
 	}
 }
 
+func TestASparseProductAgreesWithGonum(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, n := range []int{1, 7, BlockRows + 1, 2 * BlockRows, 203} {
+		a, b, entries := randomPositive(rng, n), randomPositive(rng, n), make([][]Entry, n)
+		for i := range n {
+			for j, value := range b.Row(i) {
+				if value > 0.5 {
+					entries[i] = append(entries[i], Entry{j, value})
+				} else {
+					b.Row(i)[j] = 0
+				}
+			}
+		}
+		var want mat.Dense
+		want.Mul(a.Dense(), b.Dense())
+		if !mat.EqualApprox(SparseProduct(a, entries, func(float64) {}).Dense(), &want, 1e-12) {
+			t.Errorf("the product of %d rows differs", n)
+		}
+	}
+}
+
 func TestTilesAreTheSameOnEveryCPU(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	x, y, got := randomPositive(rng, 16).data, randomPositive(rng, 16).data, randomPositive(rng, 16).data
@@ -46,5 +67,22 @@ func TestTilesAreTheSameOnEveryCPU(t *testing.T) {
 	addTilePortable(want[3:], 16, x[tileRows:], y, 24)
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestWeightedSumsAreTheSameOnEveryCPU(t *testing.T) {
+	rng, columns := rand.New(rand.NewPCG(1, 1)), make([]stripColumn, 9)
+	for i := range columns {
+		copy(columns[i][:], randomPositive(rng, stripRows).data)
+	}
+	var entries []Entry
+	var got, want stripColumn
+	for range 20 {
+		weightedSum(&got, columns, entries)
+		weightedSumPortable(&want, columns, entries)
+		if got != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+		entries = append(entries, Entry{rng.IntN(len(columns)), rng.NormFloat64()})
 	}
 }

@@ -59,20 +59,33 @@ func (l *laplacian) apply(product, x []float64) {
 }
 
 // sparseShare is the share of a matrix's entries up to which a product is quicker edge by edge.
-const sparseShare = 0.04
+const sparseShare = 0.1
 
-// after returns the symmetric matrix m times l.
+// after returns the symmetric matrix m times l, whose constant must be 0.
 func (l *laplacian) after(m *matrix.Square, progress func(share float64)) *matrix.Square {
 	if l.n <= matrix.BlockRows || float64(len(l.edges)) > sparseShare*float64(l.n)*float64(l.n) {
 		return matrix.Product(m, l.dense(), progress)
 	}
-	product := matrix.New(l.n)
-	for first := 0; first < l.n; first += matrix.BlockRows {
-		rows := min(matrix.BlockRows, l.n-first)
-		matrix.EachRow(rows, func(i int) { l.apply(product.Row(first+i), m.Row(first+i)) })
-		progress(float64(first+rows) / float64(l.n))
+	return matrix.SparseProduct(m, l.rows(), progress)
+}
+
+// rows returns the entries of each row, without the constant. The first is on the diagonal.
+func (l *laplacian) rows() [][]matrix.Entry {
+	degrees, rows := make([]int, l.n), make([][]matrix.Entry, l.n)
+	for _, e := range l.edges {
+		degrees[e.a]++
+		degrees[e.b]++
 	}
-	return product
+	for i := range rows {
+		rows[i] = append(make([]matrix.Entry, 0, 1+degrees[i]), matrix.Entry{Column: i, Value: l.ridge})
+	}
+	for _, e := range l.edges {
+		rows[e.a][0].Value += e.weight
+		rows[e.b][0].Value += e.weight
+		rows[e.a] = append(rows[e.a], matrix.Entry{Column: int(e.b), Value: -e.weight})
+		rows[e.b] = append(rows[e.b], matrix.Entry{Column: int(e.a), Value: -e.weight})
+	}
+	return rows
 }
 
 // solve returns the x for which l times x is b. l must be positive definite.
