@@ -60,7 +60,7 @@ func (w *Worker) heartbeat() wire.Heartbeat {
 	defer w.mu.Unlock()
 	beat := wire.Heartbeat{
 		Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
-		Slots: w.options.Slots, Busy: int(w.busy.Load()), Trust: w.options.Trust, Engines: w.options.Roster.Names(),
+		Slots: w.options.Slots, Pool: w.options.Pool, Busy: int(w.busy.Load()), Trust: w.options.Trust, Engines: w.options.Roster.Names(),
 		Jobs: slices.Collect(maps.Keys(w.heldJobs)), Offers: map[string]wire.Offer{}, Draining: w.draining(), Games: w.played.Load(),
 	}
 	for id, a := range w.assignments {

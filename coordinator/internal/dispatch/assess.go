@@ -15,6 +15,8 @@ import (
 type Assessment struct {
 	// Slots counts the slots of the workers that can play the run.
 	Slots int
+	// Pool is how many engines each of those workers can keep warm, if it shares its pool evenly among its runs.
+	Pool int
 	// Builds has, by engine, the builds that one of those workers reports and that the run should record.
 	Builds map[int]spec.Build
 	// Warnings has the workers' warnings that the run does not have yet.
@@ -43,6 +45,9 @@ func Assess(run *tournament.Run, score *scoring.Score, assignment string, worker
 			}
 		case len(offer.Broken) == 0:
 			a.addWarnings(run, offer.Warnings)
+			if pool := w.Pool / len(w.Offers); a.Slots == 0 || pool < a.Pool {
+				a.Pool = pool
+			}
 			a.Slots += w.Slots
 			if len(a.Builds) == 0 {
 				a.Builds = newBuilds(run, score, offer)

@@ -31,7 +31,10 @@ type Window struct {
 	score  *scoring.Score
 	plan   *schedule.Plan
 	nextID uint64
-	// Every turn before cursor is finished, out, or waiting in retries.
+	// order is that of the repetition at the cursor. pool is from SetPool.
+	order jobOrder
+	pool  int
+	// Every place in order before cursor is finished, out, or waiting in retries.
 	cursor  int64
 	out     map[uint64]*job
 	retries []*job
@@ -65,7 +68,7 @@ func NewWindow(score *scoring.Score, firstID uint64) *Window {
 // Asked reports whether any job so far has asked for a pair.
 func (w *Window) Asked(pair *referee.Pair) bool {
 	turn, ok := w.score.TurnOf(pair)
-	return ok && turn < w.cursor
+	return ok && w.order.placeOf(turn) < w.cursor
 }
 
 // Has reports whether a job is out.
@@ -101,7 +104,8 @@ func (w *Window) nextJob(slots int) *job {
 	var spans spanList
 	var cost time.Duration
 	for ; w.cursor < end && spans.pairs < most; w.cursor++ {
-		turn := w.score.AtTurn(w.cursor)
+		w.chooseOrder()
+		turn := w.score.AtTurn(w.order.turnAt(w.cursor))
 		p := w.plan.Pairings[turn.Pairing]
 		if w.score.Finished[turn.Pairing].Has(turn.Rep) || !w.score.Run().Plays(p) {
 			continue

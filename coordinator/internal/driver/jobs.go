@@ -78,6 +78,7 @@ func (d *dispatcher) fill(ctx context.Context) error {
 	if !d.run.BuildsKnown() || len(d.assessment.Builds) > 0 {
 		return nil
 	}
+	d.window.SetPool(d.assessment.Pool)
 	return d.queue.Put(ctx, d.window.Fill(d.assessment.Slots), d.window.Queued)
 }
 

@@ -31,6 +31,8 @@ type Heartbeat struct {
 	Slots    int      `json:"slots"`
 	Busy     int      `json:"busy"`
 	Jobs     []uint64 `json:"jobs,omitempty"` // taken, and not yet committed
+	// Pool is how many idle engines the worker keeps running.
+	Pool int `json:"pool,omitempty"`
 	// Trust means that the worker runs any command that a config gives.
 	Trust bool `json:"trust,omitempty"`
 	// Engines names the engines that are listed on the worker's own machine.
