@@ -66,17 +66,25 @@ func (r *fileReader) parseObject(place int, g *Game, o *jsonObject, line []byte)
 		return fmt.Errorf("the line is not one whole JSON object: %w", cmp.Or(json.Unmarshal(line, new(any)), io.ErrUnexpectedEOF))
 	}
 	o.collect(string(line))
-	if err := r.parseResult(g, o); err != nil || r.ResultsOnly && g.HasMargin && !o.namesWhiteFirst() {
+	if err := r.parseResult(g, o); err != nil || r.ResultsOnly && g.HasResult && g.HasMargin && !o.namesWhiteFirst() {
 		return err
 	}
 	if err := g.setPlay(o.known[rules].Str, o.known[start].Str, o.known[moves].String()); err != nil {
 		return err
 	}
-	if o.namesWhiteFirst() {
-		g.ChooseScoreOrder(scalarText(&o.known[result]))
-	}
-	if err := r.setWinner(place, g, o.winner()); err != nil || r.ResultsOnly {
+	stated := g.HasResult
+	if err := r.setWinner(place, g, o.winner()); err != nil {
 		return err
+	}
+	byWinner := !stated && g.HasResult
+	if err := o.setMargin(g); err != nil {
+		return err
+	}
+	if o.namesWhiteFirst() && !byWinner {
+		r.chooseScoreOrder(place, g, scalarText(&o.known[result]))
+	}
+	if r.ResultsOnly {
+		return nil
 	}
 	g.Event, g.Date = o.known[event].String(), o.known[date].String()
 	return g.setJSONFields(o.others)
@@ -133,8 +141,15 @@ func (r *fileReader) parseResult(g *Game, o *jsonObject) (err error) {
 	}
 	g.Pair, g.Termination = strings.Clone(o.known[pair].String()), strings.Clone(o.known[termination].String())
 	g.Start = board.Othello.Start()
-	if err := g.SetResult(scalarText(&o.known[result])); err != nil || o.known[margin].Type == gjson.Null {
-		return err
+	if err := g.SetResult(scalarText(&o.known[result])); err != nil || !g.HasResult {
+		return err // without a result, a winner comes before the margin
+	}
+	return o.setMargin(g)
+}
+
+func (o *jsonObject) setMargin(g *Game) error {
+	if o.known[margin].Type == gjson.Null {
+		return nil
 	}
 	return g.setMargin(scalarText(&o.known[margin]))
 }

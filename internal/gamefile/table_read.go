@@ -147,18 +147,29 @@ func (s *rowReader) parse(place int) (err error) {
 	g.Start, g.Pair, g.Termination = board.Othello.Start(), s.cachedText(pair, &s.pair), cmp.Or(s.cachedText(termination, &s.termination), g.Termination)
 	// A row of two names and a result has no more to parse.
 	bare := s.maxCells == 3 && s.hasPlayers() && s.index[result] >= 0
-	if bare || s.ResultsOnly && g.HasResult && (g.HasMargin && !s.namesWhiteFirst() || len(s.cell(moves)) == 0) {
+	hasMargin := g.HasMargin || len(s.cell(margin)) > 0
+	if bare || s.ResultsOnly && g.HasResult && (hasMargin && !s.namesWhiteFirst() || len(s.cell(moves)) == 0) {
 		g.Rules = board.Othello
 	} else if err := s.parseRest(); err != nil {
 		return err
 	}
 	if !g.HasResult && len(g.Moves) == 0 && s.isFiller() {
 		return errBlank
-	} else if !g.HasResult {
-		return s.parseResultParts(place)
 	}
-	if s.namesWhiteFirst() && !s.byName {
-		g.ChooseScoreOrder(unquoteResult(string(s.cell(result))))
+	stated := g.HasResult
+	if !stated {
+		if err := s.parseResultParts(place); err != nil {
+			return err
+		}
+	}
+	byParts := !stated && g.HasResult
+	if cell := s.cell(margin); len(cell) > 0 && !g.HasMargin {
+		if err := g.setMargin(string(cell)); err != nil {
+			return err
+		}
+	}
+	if s.namesWhiteFirst() && !s.byName && !byParts {
+		s.chooseScoreOrder(place, g, unquoteResult(string(s.cell(result))))
 	}
 	return nil
 }
@@ -230,9 +241,6 @@ func (s *rowReader) parseResult() error {
 		}
 	}
 	g.Result, g.Margin, g.HasResult, g.HasMargin, g.Termination = v.result, v.margin, v.hasResult, v.hasMargin, v.termination
-	if cell := s.cell(margin); len(cell) > 0 && !g.HasMargin {
-		return g.setMargin(string(cell))
-	}
 	return nil
 }
 
