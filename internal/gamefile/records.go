@@ -43,21 +43,30 @@ func (g *Game) setExtraFromTag(tag record.Tag) bool {
 	return at >= 0 && extraFields[at].set(g, tag.Value) == nil
 }
 
-// Warnings about games that do not begin at Othello's start.
-const (
-	ggfOtherStart = "NBoard's database leaves out games from another start than Othello's, though it opens one that is pasted"
-	pgnOtherStart = "Edax and NBoard ignore the FEN tag, and so misread games from another start than Othello's; give them .ggf"
+// recordFormat is what writing needs to know of a format of package record.
+type recordFormat struct {
+	title      string // its name in warnings
+	hasEvent   bool   // it has a place for a tournament's name
+	otherStart string // any warning about a game that does not begin at Othello's start
+}
+
+var (
+	ggfFormat = recordFormat{
+		title:      "GGF",
+		otherStart: "NBoard's database leaves out games from another start than Othello's, though it opens one that is pasted",
+	}
+	pgnFormat = recordFormat{
+		title: "PGN", hasEvent: true,
+		otherStart: "Edax and NBoard ignore the FEN tag, and so misread games from another start than Othello's; give them .ggf",
+	}
+	wthorFormat = recordFormat{title: "WTHOR", hasEvent: true}
 )
 
-// writeRecords adapts a writer of package record. otherStart is its warning about a game
-// that does not begin at Othello's start.
-func writeRecords(title, otherStart string, add func([]byte, *record.Game) ([]byte, []record.Loss)) func(*fileWriter, Source) error {
+// writeRecords adapts a writer of package record.
+func writeRecords(f recordFormat, add func([]byte, *record.Game) ([]byte, []record.Loss)) func(*fileWriter, Source) error {
 	return func(w *fileWriter, games Source) error {
 		var text []byte
-		return w.putRecords(title, games, func(g *record.Game) (lost []record.Loss, err error) {
-			if g.Start != board.Othello.Start() {
-				w.warn(otherStart)
-			}
+		return w.putRecords(f, games, func(g *record.Game) (lost []record.Loss, err error) {
 			text, lost = add(text[:0], g)
 			_, err = w.out.Write(text)
 			return lost, err
@@ -66,8 +75,8 @@ func writeRecords(title, otherStart string, add func([]byte, *record.Game) ([]by
 }
 
 // putRecords passes each game to put as a record.Game, with its extraFields as tags,
-// and notes what the format loses. title names the format in warnings.
-func (w *fileWriter) putRecords(title string, games Source, put func(*record.Game) ([]record.Loss, error)) error {
+// and notes what the format loses.
+func (w *fileWriter) putRecords(f recordFormat, games Source, put func(*record.Game) ([]record.Loss, error)) error {
 	var out record.Game
 	var tags []record.Tag
 	return games(func(g *Game) error {
@@ -79,7 +88,10 @@ func (w *fileWriter) putRecords(title string, games Source, put func(*record.Gam
 		}
 		out = g.Game
 		out.Tags = tags
-		if title != "GGF" { // GGF has no event, and would report the tournament's name as lost
+		if f.otherStart != "" && g.Start != board.Othello.Start() {
+			w.warn(f.otherStart)
+		}
+		if f.hasEvent {
 			out.Event = cmp.Or(g.Event, g.Tournament)
 		}
 		if out.Date == "" && !g.Began.IsZero() {
@@ -92,9 +104,9 @@ func (w *fileWriter) putRecords(title string, games Source, put func(*record.Gam
 				lost[i].Field = extraFields[at].key
 			}
 		}
-		w.noteLosses(title, lost...)
-		w.noteOmittedLogs(title, g)
-		w.noteOmitted(title, "rules", g.Rules != rulesOf(g.Start))
+		w.noteLosses(f.title, lost...)
+		w.noteOmittedLogs(f.title, g)
+		w.noteOmitted(f.title, "rules", g.Rules != rulesOf(g.Start))
 		return err
 	})
 }

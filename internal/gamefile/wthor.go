@@ -110,7 +110,7 @@ func writeWTHOR(w *fileWriter, games Source) error {
 	defer spool.Close()
 	buffer := bufio.NewWriterSize(spool, 1<<16)
 	writer := record.NewWTHORWriter(buffer, names)
-	err = w.putRecords("WTHOR", games, func(g *record.Game) ([]record.Loss, error) {
+	err = w.putRecords(wthorFormat, games, func(g *record.Game) ([]record.Loss, error) {
 		if len(g.Moves) > 0 && g.Moves[0].String() != "f5" && g.Start == board.Othello.Start() {
 			w.warn("the first move is kept as it is, though some programs expect every WTHOR game to start with f5")
 		}
