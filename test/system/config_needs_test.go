@@ -27,6 +27,7 @@ func TestSharedOpenings(t *testing.T) {
 		}
 		return len(seen)
 	}
+	check.Contains(t, d.Run(0, "validate", "t.yaml").Stdout.String(), ", shared by all pairings")
 	check.Equal(t, "from a book", countOpenings("openings=balanced"), 4)
 	check.Equal(t, "of random plies", countOpenings("openings.random=20"), 4)
 	check.Equal(t, "when not shared", countOpenings("shared_openings=false"), 12)

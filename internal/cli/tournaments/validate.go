@@ -47,7 +47,11 @@ func describeConfig(c *config.Config) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: %s of %d engines, %s rules, seed %d\n", t.Name, t.Format, len(t.Engines), t.Rules, t.Seed)
 	text.WriteString(describeGames(t))
-	fmt.Fprintf(&text, "Openings:  %s\n", describeOpenings(c))
+	openings := describeOpenings(c)
+	if t.Openings.Shared != 0 {
+		openings += ", shared by all pairings"
+	}
+	fmt.Fprintf(&text, "Openings:  %s\n", openings)
 	fmt.Fprintf(&text, "Watchdogs: %v to start, %v a move\n", t.Timeouts.Start, t.Timeouts.Move)
 	if r := t.Repeat; r != nil {
 		s, _ := r.Schedule() // loading the config has checked the schedule
