@@ -54,17 +54,12 @@ func Find(home, pattern string) (matches []Match, warnings []string, err error) 
 	for _, p := range paths {
 		name, own := nameAndOwn(root, parts, strings.Split(p, "/"))
 		m := Match{Name: name, Path: filepath.Join(root, p), Own: filepath.Join(root, own), Dir: filepath.Join(base, own)}
-		if !isDir(m.Own) {
+		if !program.IsDir(m.Own) {
 			m.Dir = filepath.Dir(m.Dir)
 		}
 		matches, owned[own] = append(matches, m), true
 	}
 	return matches, foldersWithoutMatch(root, parts, owned), nil
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // visible is fs.Glob, except that wildcards skip what bundle.IsIgnored names.
@@ -90,7 +85,7 @@ func nameAndOwn(root string, parts, steps []string) (name, own string) {
 			continue
 		}
 		soFar := path.Join(steps[:i+1]...)
-		if isDir(filepath.Join(root, soFar)) {
+		if program.IsDir(filepath.Join(root, soFar)) {
 			own = soFar
 		} else {
 			own, step = cmp.Or(own, soFar), strings.TrimSuffix(step, path.Ext(step))
@@ -108,7 +103,7 @@ func foldersWithoutMatch(root string, parts []string, owned map[string]bool) (wa
 	}
 	folders, _ := visible(root, parts[:1])
 	for _, folder := range folders {
-		if !owned[folder] && isDir(filepath.Join(root, folder)) {
+		if !owned[folder] && program.IsDir(filepath.Join(root, folder)) {
 			warnings = append(warnings, fmt.Sprintf("the folder %q has no %s, and so no engine", folder, path.Join(parts[1:]...)))
 		}
 	}

@@ -30,7 +30,7 @@ type Program struct {
 // engine's directory and then in home, which is the config's directory. On a
 // machine that lacks home, the working directory takes its place.
 func Find(home string, e *spec.Engine, values spec.Values) (p Program, err error) {
-	if !isDir(home) {
+	if !IsDir(home) {
 		if home, err = os.Getwd(); err != nil {
 			return p, err
 		}
@@ -38,7 +38,7 @@ func Find(home string, e *spec.Engine, values spec.Values) (p Program, err error
 	p.Args = values.ExpandAll(e.Command)
 	if e.Files == "" {
 		p.Dir = Resolve(home, ExpandHome(e.Dir))
-		if !isDir(p.Dir) {
+		if !IsDir(p.Dir) {
 			return p, fmt.Errorf("%s: no such directory", p.Dir)
 		}
 	}
@@ -130,7 +130,8 @@ func Resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-func isDir(path string) bool {
+// IsDir reports whether path is a directory, or a link to one.
+func IsDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
