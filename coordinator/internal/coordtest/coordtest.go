@@ -12,6 +12,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -32,6 +33,17 @@ func Config(games int64, engines ...string) *spec.Tournament {
 		config.Engines = append(config.Engines, spec.Engine{Name: name, Builtin: "random"})
 	}
 	return config
+}
+
+// Apply returns a history after the events, which must be valid.
+func Apply(t testing.TB, h tournament.History, events ...tournament.Event) tournament.History {
+	t.Helper()
+	for _, e := range events {
+		var err error
+		h, err = h.Apply(e, 9)
+		check.NoError(t, err)
+	}
+	return h
 }
 
 // Play returns a pair of legal games, which depend only on the arguments. Each move takes a millisecond.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/coordtest"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -16,7 +17,7 @@ import (
 const crashed = 64
 
 func match(games int64, names ...string) *spec.Tournament {
-	t := config(games, names...)
+	t := coordtest.Config(games, names...)
 	t.Format = spec.Match
 	return t
 }
@@ -66,7 +67,7 @@ func TestAVerdictSaysWhetherForfeitsCouldHaveDecidedIt(t *testing.T) {
 			for _, names := range [][]string{{"a", "b"}, {"b", "a"}} {
 				cfg := match(0, names...)
 				cfg.SPRT = &sprt.Test{Model: model, Bounds: [2]float64{0, bound}, Alpha: 0.05, Beta: 0.05}
-				s := New(apply(t, nil, tournament.Event{Started: cfg}).Latest())
+				s := New(coordtest.Apply(t, nil, tournament.Event{Started: cfg}).Latest())
 				for rep := int64(0); !s.Complete(); rep++ {
 					margins := c.usual[rep%int64(len(c.usual))]
 					if rep%c.every == 0 {
@@ -88,12 +89,12 @@ func TestVoidedForfeitsStayVoidInLaterRuns(t *testing.T) {
 	// The pairings are a-b, a-c and b-c. In the first both engines forfeit, in the second c does, and in the third nobody.
 	margins := [][2]int{{crashed, -crashed}, {crashed, crashed}, {2, -2}}
 	for engine, want := range map[string][3]bool{"": {false, false, true}, "a": {false, true, true}, "b": {false, true, true}, "c": {true, false, true}} {
-		h := apply(t, nil, tournament.Event{Started: config(2, "a", "b", "c")}, tournament.Event{Ended: &tournament.Ended{State: report.Finished}},
+		h := coordtest.Apply(t, nil, tournament.Event{Started: coordtest.Config(2, "a", "b", "c")}, tournament.Event{Ended: &tournament.Ended{State: report.Finished}},
 			tournament.Event{VoidedForfeits: &tournament.VoidedForfeits{Engine: engine}})
 		if state := h.Latest().State; state != report.Running {
 			t.Errorf("the run is %s", state)
 		}
-		for _, run := range apply(t, h, tournament.Event{Started: config(4, "a", "b", "c")}) {
+		for _, run := range coordtest.Apply(t, h, tournament.Event{Started: coordtest.Config(4, "a", "b", "c")}) {
 			s := New(run)
 			for pairing, counts := range want {
 				pair := pairWith(s, pairing, 0, margins[pairing])
@@ -110,9 +111,9 @@ func TestVoidedForfeitsStayVoidInLaterRuns(t *testing.T) {
 }
 
 func TestMostlyForfeitsLookLikeAMismatch(t *testing.T) {
-	cfg := config(4, "a", "b")
+	cfg := coordtest.Config(4, "a", "b")
 	cfg.Engines[1] = spec.Engine{Name: "b", Use: "b", Build: spec.Build{Hash: "b"}}
-	s := New(apply(t, nil, tournament.Event{Started: cfg}, tournament.Event{Warned: []string{"a worker's"}}).Latest())
+	s := New(coordtest.Apply(t, nil, tournament.Event{Started: cfg}, tournament.Event{Warned: []string{"a worker's"}}).Latest())
 	s.Add(pairWith(s, 0, 0, [2]int{crashed, 2}), Origin{})
 	if r := reportOf(t, s); r.SuspectEngines != nil || strings.Contains(r.Text(), "mismatch") {
 		t.Errorf("half is not most: %s", r.Text())

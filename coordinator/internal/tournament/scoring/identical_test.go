@@ -5,11 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/coordtest"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 )
 
 func TestIdenticalPairsAreCountedAndWarnedOf(t *testing.T) {
-	s := New(apply(t, nil, tournament.Event{Started: match(100, "a", "b")}).Latest())
+	s := New(coordtest.Apply(t, nil, tournament.Event{Started: match(100, "a", "b")}).Latest())
 	for rep := range int64(10) {
 		pair := pairWith(s, 0, rep, [2]int{2, -2})
 		if rep != 5 {

@@ -7,36 +7,16 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"testing"
-	"time"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/coordtest"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-func config(games int64, names ...string) *spec.Tournament {
-	t := &spec.Tournament{Name: "t", Format: spec.RoundRobin, Rules: board.Othello, Games: games, Timeouts: spec.Timeouts{Start: time.Second, Move: time.Second}}
-	for _, name := range names {
-		t.Engines = append(t.Engines, spec.Engine{Name: name, Builtin: "random"})
-	}
-	return t
-}
-
-func apply(t *testing.T, h tournament.History, events ...tournament.Event) tournament.History {
-	t.Helper()
-	for _, e := range events {
-		var err error
-		if h, err = h.Apply(e, 9); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return h
-}
-
 func TestReportIgnoresOrderAndCopies(t *testing.T) {
-	run := apply(t, nil, tournament.Event{Started: config(40, "a", "b", "c", "d")}).Latest()
+	run := coordtest.Apply(t, nil, tournament.Event{Started: coordtest.Config(40, "a", "b", "c", "d")}).Latest()
 	empty, rng := New(run), rand.New(rand.NewPCG(2, 2))
 	var pairs []referee.Pair
 	for turn := range empty.TurnLimit() + 9 { // some past the end
@@ -85,11 +65,11 @@ func throughSnapshot(t *testing.T, s *Score) *Score {
 }
 
 func TestAWithdrawnEnginesPairsAreNotPlannedUntilItIsBack(t *testing.T) {
-	h := apply(t, nil, tournament.Event{Started: config(4, "a", "b", "c")}, tournament.Event{Withdrawn: map[int]string{1: "b broke"}})
+	h := coordtest.Apply(t, nil, tournament.Event{Started: coordtest.Config(4, "a", "b", "c")}, tournament.Event{Withdrawn: map[int]string{1: "b broke"}})
 	if got := New(h.Latest()).plannedPairs(); got != 2 {
 		t.Errorf("%d pairs are planned without b", got)
 	}
-	h = apply(t, h, tournament.Event{Reopened: &tournament.Reopened{}})
+	h = coordtest.Apply(t, h, tournament.Event{Reopened: &tournament.Reopened{}})
 	if got := New(h.Latest()).plannedPairs(); got != 6 {
 		t.Errorf("%d pairs are planned with b back", got)
 	}
