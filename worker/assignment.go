@@ -63,8 +63,8 @@ func (a *assignment) playable() bool {
 	return a.offer != nil && a.offer.Refusal == "" && len(a.offer.Broken) == 0
 }
 
-func (a *assignment) newPlayer(engine int, params map[string]string) player.Player {
-	return a.worker.host.NewPlayer(a.engines[engine], player.Options{
+func (a *assignment) newGroup(engine int, params map[string]string) *player.Group {
+	return a.worker.host.NewGroup(a.engines[engine], player.Options{
 		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, Params: params, Timed: a.timed, StartTries: startTries, Warn: a.warn,
 		OnSlowStart: func(engine string, cause error) {
 			a.worker.options.Log.Warn("an engine is not starting, trying twice more", "engine", engine, "cause", cause)

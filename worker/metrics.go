@@ -47,5 +47,7 @@ func newMetrics(w *Worker) *metrics {
 // collect moves what a slot has counted during a job into the metrics.
 func (m *metrics) collect(s *slot) {
 	m.games.Take(&s.games)
-	m.moves.Take(&s.stopwatch.moves)
+	for _, r := range s.runners {
+		m.moves.Take(&r.stopwatch.moves)
+	}
 }

@@ -23,7 +23,7 @@ type pooledPlayer struct {
 	lastSlot *slot
 	// singleUse is true if the player has params that no other job will ask for.
 	singleUse bool
-	player.Player
+	*player.Group
 }
 
 // take returns the players of a span. Only then does it trim the pool, which may have held them.
@@ -49,7 +49,7 @@ func (p *playerPool) takeOne(s *slot, a *assignment, engine int, params map[stri
 	}
 	if best < 0 || params != nil {
 		a.players[engine]++
-		return pooledPlayer{a, engine, s, params != nil, a.newPlayer(engine, params)}
+		return pooledPlayer{a, engine, s, params != nil, a.newGroup(engine, params)}
 	}
 	taken := p.idle[best]
 	taken.lastSlot, p.idle = s, slices.Delete(p.idle, best, best+1)

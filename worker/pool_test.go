@@ -16,14 +16,14 @@ func playersMade(t *testing.T, n, leaders, slots int) (made int) {
 	for range n {
 		a.engines = append(a.engines, &player.Engine{Engine: spec.Engine{Builtin: "random"}})
 	}
-	playing, seen, turn := make([][]pooledPlayer, slots), map[player.Player]bool{}, 0
+	playing, seen, turn := make([][]pooledPlayer, slots), map[*player.Group]bool{}, 0
 	for range 10 {
 		for first := range leaders {
 			for second := first + 1; second < n; second++ {
 				turn = (turn + 1) % slots
 				w.pool.put(playing[turn]...)
 				players := w.pool.take(nil, a, wire.Span{Engines: [2]int{second, first}})
-				playing[turn], seen[players[0].Player], seen[players[1].Player] = players[:], true, true
+				playing[turn], seen[players[0].Group], seen[players[1].Group] = players[:], true, true
 				if len(w.pool.idle) > w.pool.size {
 					t.Fatalf("%d players are idle", len(w.pool.idle))
 				}

@@ -20,7 +20,7 @@ const (
 
 // recoverMachine frees what it can after the machine has stopped a game for the given time in a row, and reports
 // whether to play the game again now. If not, the worker has refused the run.
-func (a *assignment) recoverMachine(failure *player.MachineError, times int, players [2]pooledPlayer) bool {
+func (a *assignment) recoverMachine(failure *player.MachineError, times int, players [2]player.Player) bool {
 	w := a.worker
 	w.options.Log.Warn("the machine stopped a game", "tournament", a.Spec.Name, "cause", failure)
 	a.warn(fmt.Sprintf("worker %s stopped a game, and charged it to no engine, because %v", w.options.Name, failure))

@@ -7,16 +7,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
-	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/monitor"
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-// slot pulls jobs and plays them, one game at a time, on a goroutine of its own.
+// slot pulls jobs and plays them, on a goroutine of its own.
 type slot struct {
 	worker *Worker
 	// nextToWaitOn rotates through the assignments, to choose which to wait on when none has a job.
@@ -26,19 +24,18 @@ type slot struct {
 	// pinned lists the cores that the slot's thread is pinned to.
 	pinned []int
 	// busy is how many of the worker's slots the current job takes. An engine with threads needs several.
-	busy      int
-	jobBegan  time.Duration // from elapsed
-	stopwatch stopwatch
-	games     monitor.GameBatch
+	busy     int
+	jobBegan time.Duration // from elapsed
+	games    monitor.GameBatch
 
 	liveBoard   *liveBoard
 	liveBoardAt time.Duration // when liveBoard last began a game, from elapsed
 
-	// The game in play uses these fields, so that it allocates nothing.
-	pair    referee.Pair
-	game    player.GameSetup
-	start   board.Position
-	opening [64]board.Square
+	runners []*gameRunner
+	// scheduler is set while several runners play at once.
+	scheduler *player.Scheduler
+	// sparePairs are kept so that a game allocates nothing.
+	sparePairs []*pairInPlay
 }
 
 // acquire waits for the slots that a game takes, and moves the thread to their cores. It reports false if ctx ends

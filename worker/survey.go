@@ -93,7 +93,7 @@ func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*playe
 }
 
 func (a *assignment) tryStart(engine int) error {
-	p := a.newPlayer(engine, nil)
+	p := a.newGroup(engine, nil).Player(0)
 	defer p.Close()
 	if err := p.NewGame(a.ctx, &player.GameSetup{Start: board.Othello.Start()}); err != nil {
 		return err

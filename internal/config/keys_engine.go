@@ -155,6 +155,17 @@ var engineKeys = &section[engineEntry]{
 			value: restartValue(),
 		},
 		{
+			name: "concurrency", doc: "How many games go on at once against one process or URL, within one slot.", only: notRosters,
+			value: store(whole(1, spec.MaxConcurrency).showDefault(1), func(e *engineEntry) *int { return &e.Concurrency }),
+			then: func(r *reader, f field, e *engineEntry) {
+				if e.Concurrency == 1 {
+					e.Concurrency = 0 // so that a release without the key can play it
+				} else if err := e.CheckConcurrency(); err != nil && r.Mistakes() == f.mistakesBefore {
+					r.Fail(f.node, "this engine %v", err)
+				}
+			},
+		},
+		{
 			name: "step", doc: "Its training step; under a glob, {name} takes the number in each name.", only: notRosters,
 			value: value[engineEntry]{
 				schema: &schema{AnyOf: []*schema{{Type: "integer", Minimum: new(0.0)}, enum("{" + matchName + "}")}},

@@ -41,7 +41,7 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 			losses = append(losses, Loss{id, j.position, "", "the worker that took it was not heard from"})
 		case silent:
 			losses = append(losses, Loss{id, j.position, j.holder, fmt.Sprintf("worker %s went silent", j.holder)})
-		case now.Sub(j.taken) > w.deadline():
+		case now.Sub(j.taken)/time.Duration(w.pairsAtOnce(j.spans[0].Engines)) > w.deadline():
 			losses = append(losses, Loss{id, j.position, j.holder, fmt.Sprintf("worker %s kept it past its deadline", j.holder)})
 		}
 	}
@@ -49,7 +49,8 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 }
 
 // deadline is longer than a working slot can take over a job: a worker begins no pair after JobOverrun,
-// and its last pair's two games, each played twice, could use up every timeout.
+// and its last pair's two games, each played twice, could use up every timeout. Pairs that are played at once each have
+// that long.
 func (w *Window) deadline() time.Duration {
 	const plies, starts = 64, 2 * 4
 	t := w.score.Run().Spec.Timeouts

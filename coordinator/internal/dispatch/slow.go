@@ -28,7 +28,7 @@ func (w *Window) CopySlowJobs(slots int) {
 		}
 	}
 	slices.SortFunc(slow, func(a, b *job) int { return cmp.Compare(a.spans[0].From, b.spans[0].From) })
-	idle := slots - len(w.out) - len(w.retries)
+	idle := slots - len(w.out) - len(w.planned)
 	for _, j := range slow {
 		if len(copies) >= idle && w.settled-j.settledBefore < slowAfter*slots {
 			continue
@@ -40,5 +40,5 @@ func (w *Window) CopySlowJobs(slots int) {
 			copies = append(copies, &job{spans: missing.list, losses: j.losses, earlierCopies: j.earlierCopies + 1})
 		}
 	}
-	w.retries = append(copies, w.retries...)
+	w.planned = append(copies, w.planned...)
 }

@@ -34,10 +34,11 @@ type Window struct {
 	// order is that of the repetition at the cursor. pool is from SetPool.
 	order jobOrder
 	pool  int
-	// Every place in order before cursor is finished, out, or waiting in retries.
-	cursor  int64
-	out     map[uint64]*job
-	retries []*job
+	// Every place in order before cursor is finished, out, gathered, or waiting in planned.
+	cursor   int64
+	out      map[uint64]*job
+	planned  []*job
+	gathered map[spec.Key]*spanList
 	// settled counts the jobs that have brought a result.
 	settled int
 }
@@ -62,7 +63,7 @@ type job struct {
 // NewWindow returns a window with no jobs out. Its jobs are numbered from firstID, and those numbers must
 // not collide with the jobs of an earlier window, which workers may still hold.
 func NewWindow(score *scoring.Score, firstID uint64) *Window {
-	return &Window{score: score, plan: score.Plan(), nextID: firstID, cursor: score.FirstOpenTurn(), out: map[uint64]*job{}}
+	return &Window{score: score, plan: score.Plan(), nextID: firstID, cursor: score.FirstOpenTurn(), out: map[uint64]*job{}, gathered: map[spec.Key]*spanList{}}
 }
 
 // Asked reports whether any job so far has asked for a pair.
@@ -80,15 +81,14 @@ func (w *Window) Out() int { return len(w.out) }
 // Fill returns the new jobs that are needed to keep so many slots busy, and counts them as out.
 func (w *Window) Fill(slots int) (jobs []wire.Job) {
 	for len(w.out) < jobsPerSlot*slots {
-		var j *job
-		if len(w.retries) > 0 {
-			j, w.retries = w.retries[0], w.retries[1:]
-		} else {
-			j = w.nextJob(slots)
+		if len(w.planned) == 0 {
+			w.planJobs(slots)
 		}
-		if j == nil {
+		if len(w.planned) == 0 {
 			break
 		}
+		j := w.planned[0]
+		w.planned = w.planned[1:]
 		w.nextID++
 		w.out[w.nextID] = j
 		jobs = append(jobs, wire.Job{ID: w.nextID, Spans: j.spans, Tagged: true})
@@ -96,34 +96,40 @@ func (w *Window) Fill(slots int) (jobs []wire.Job) {
 	return jobs
 }
 
-// nextJob takes the next job off the schedule, or returns nil if nothing can be played now. Jobs shrink
+// planJobs takes at least one job off the schedule, unless nothing can be played now. Jobs shrink
 // towards the end, so that all slots finish together.
-func (w *Window) nextJob(slots int) *job {
+func (w *Window) planJobs(slots int) {
 	end := w.score.TurnLimit()
 	most := max(1, min(maxJobPairs, (end-w.cursor)/int64(2*slots)))
 	var spans spanList
 	var cost time.Duration
-	for ; w.cursor < end && spans.pairs < most; w.cursor++ {
+	for ; w.cursor < end && spans.pairs < most && len(w.planned) == 0; w.cursor++ {
 		w.chooseOrder()
 		turn := w.score.AtTurn(w.order.turnAt(w.cursor))
 		p := w.plan.Pairings[turn.Pairing]
 		if w.score.Finished[turn.Pairing].Has(turn.Rep) || !w.score.Run().Plays(p) {
 			continue
 		}
-		cost += w.cost(p)
-		if cost > jobTime && spans.pairs > 0 {
-			break
-		}
 		span := wire.Span{Key: p.Key, Engines: p.Engines}
 		if tuning := w.score.Run().Spec.Tune; tuning != nil {
 			span.Params = [2]map[string]string{tuning.FormatValues(turn.Bout.Params[p.Engines[0]]), tuning.FormatValues(turn.Bout.Params[p.Engines[1]])}
 		}
+		if w.pairsAtOnce(p.Engines) > 1 {
+			w.gather(p, span, turn.Rep, most)
+			continue
+		}
+		cost += w.cost(p)
+		if cost > jobTime && spans.pairs > 0 {
+			break
+		}
 		spans.add(span, turn.Rep)
 	}
-	if spans.pairs == 0 {
-		return nil
+	if spans.pairs > 0 {
+		w.planned = append(w.planned, &job{spans: spans.list})
 	}
-	return &job{spans: spans.list}
+	if w.cursor == end {
+		w.releaseGathered()
+	}
 }
 
 // cost estimates a pair's time. A pair with an engine that has not played yet fills a whole job.
@@ -193,7 +199,7 @@ func (w *Window) requeueMissing(j *job) *wire.Span {
 		parts[len(parts)-1].add(span, rep)
 	})
 	for _, part := range parts {
-		w.retries = append(w.retries, &job{spans: part.list, losses: j.losses})
+		w.planned = append(w.planned, &job{spans: part.list, losses: j.losses})
 	}
 	return &parts[0].list[0]
 }

@@ -12,8 +12,9 @@ import (
 
 // Bounds on an engine.
 const (
-	MaxThreads   = 1024
-	MaxMemoryMiB = 2048
+	MaxThreads     = 1024
+	MaxConcurrency = 1024
+	MaxMemoryMiB   = 2048
 )
 
 // Engine is one of: a built-in player, a command, a WebAssembly module, or the
@@ -46,6 +47,9 @@ type Engine struct {
 	Params  map[string]string `json:"params,omitempty"`
 	Threads int               `json:"threads,omitempty"` // 0 means 1
 	Restart bool              `json:"restart,omitempty"` // a new process for each game
+	// Concurrency is how many games go on at once against one process or URL, where 0 means 1. It changes no
+	// game, and so is no part of the engine's identity.
+	Concurrency int `json:"concurrency,omitempty" need:"concurrency"`
 	// Unfit says why a glob's match cannot play. Such an engine is withdrawn, so
 	// that it does not hold up the others.
 	Unfit string `json:"unfit,omitempty"`
@@ -67,6 +71,24 @@ func (e *Engine) BuildKnown() bool { return e.Builtin != "" || e.Wasm != "" || e
 
 // Slots is how many of a worker's slots a game of this engine takes.
 func (e *Engine) Slots() int { return max(1, e.Threads) }
+
+// GamesAtOnce is how many games one slot keeps going for this engine.
+func (e *Engine) GamesAtOnce() int { return max(1, e.Concurrency) }
+
+// CheckConcurrency returns an error, worded to follow the engine's name, if the engine cannot play as many games at
+// once as it is set to. Only a worker can tell that of an engine of its own.
+func (e *Engine) CheckConcurrency() error {
+	switch {
+	case e.Concurrency > MaxConcurrency:
+		return fmt.Errorf("has a concurrency above the limit of %d", MaxConcurrency)
+	case e.Concurrency <= 1, e.Use != "" && e.Protocol == "":
+	case !e.Speaks().Stateless:
+		return errors.New("can play only one game at a time; remove concurrency, which is for python, url, model and protocol: jsonl")
+	case e.Restart:
+		return errors.New("starts a process for each game, and so cannot have concurrency; remove restart, or {seed} from its command and env")
+	}
+	return nil
+}
 
 // LookupBuiltin returns the built-in that the engine is, at the engine's level if it has one.
 func (e *Engine) LookupBuiltin() (engine.Builtin, bool) {
@@ -101,6 +123,8 @@ func (e *Engine) check() error {
 		return fmt.Errorf("speaks the unknown protocol %.70q", e.Protocol)
 	case e.Level != 0 && !known, e.Threads < 0 || e.Threads > MaxThreads || min(int64(l.Depth), l.Nodes) < 0 || min(l.MoveTime, l.Clock, l.Increment, l.Grace) < 0:
 		return errors.New("has a setting that is out of range")
+	case e.CheckConcurrency() != nil:
+		return e.CheckConcurrency()
 	case e.Wasm == "" || e.Unfit != "":
 		return nil
 	// A worker runs a module without trusting whoever sent it.

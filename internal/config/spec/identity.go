@@ -26,7 +26,8 @@ func (t Tournament) Fingerprint() string {
 }
 
 // Identity hashes an engine's name, settings and build.
-func (e *Engine) Identity() string {
+func (e Engine) Identity() string {
+	e.Concurrency = 0
 	sum := digest(e)
 	return hex.EncodeToString(sum[:8])
 }

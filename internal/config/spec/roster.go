@@ -60,7 +60,7 @@ func (e Engine) IntParams() map[string]int {
 }
 
 // Resolve returns the worker's engine that a config's `use` names, with FitLimit's
-// warnings. From the config's entry it takes only the name, the limit and the params.
+// warnings. From the config's entry it takes only the name, limit, params and concurrency.
 func (r Roster) Resolve(asked *Engine) (Engine, []string, error) {
 	at := slices.IndexFunc(r.Engines, func(e Engine) bool { return e.Name == asked.Use })
 	if at < 0 {
@@ -71,7 +71,10 @@ func (r Roster) Resolve(asked *Engine) (Engine, []string, error) {
 		return Engine{}, nil, fmt.Errorf("engine %q sets %w of the worker's %q", asked.Name, err, asked.Use)
 	}
 	e = e.WithParams(asked.Params)
-	e.Name, e.Use, e.Build = asked.Name, asked.Use, asked.Build
+	e.Name, e.Use, e.Build, e.Concurrency = asked.Name, asked.Use, asked.Build, asked.Concurrency
+	if err := e.CheckConcurrency(); err != nil {
+		return Engine{}, nil, fmt.Errorf("engine %q %w", asked.Name, err)
+	}
 	limit := asked.Limit
 	if !limit.Timed() {
 		limit = e.Limit
@@ -94,7 +97,7 @@ func (e Engine) HashWithSettings(program Build) string {
 	for _, i := range append([]int{0}, program.Files...) {
 		e.Command[i] = ""
 	}
-	e.Dir, e.Wrapper, e.Build = "", nil, program
+	e.Dir, e.Wrapper, e.Concurrency, e.Build = "", nil, 0, program
 	sum := digest(e)
 	return hex.EncodeToString(sum[:16])
 }

@@ -43,10 +43,14 @@ type runner struct {
 	dialogue protocol.Dialogue
 	paused   bool
 	answered bool // whether the process has answered a turn
+
+	// waiting has the turns for the next batch.
+	waiting       []*request
+	warnedOfBatch bool
 }
 
-func newExternal(host *Host, e *Engine, options Options, limit spec.Limit, w watchdog) *external {
-	x := &external{runner: &runner{host: host, engine: e, protocol: e.Speaks(), options: options, scaled: e.WithParams(options.Params), watchdog: w}}
+func newRunner(host *Host, e *Engine, options Options, limit spec.Limit, w watchdog) *runner {
+	x := &runner{host: host, engine: e, protocol: e.Speaks(), options: options, scaled: e.WithParams(options.Params), watchdog: w}
 	x.scaled.Limit = limit
 	x.told = x.scaled.LimitToSend()
 	for _, line := range e.Init {
@@ -143,13 +147,28 @@ func (x *external) beginGame(ctx context.Context) (err error) {
 	return err
 }
 
-func (x *external) Move(ctx context.Context, p board.Position, moves []board.Square) (reply referee.Reply, err error) {
+func (x *external) Move(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
 	turn := x.game.turn(p, moves, &x.clock, x.told)
 	turn.Took = x.lastTook
+	if x.game.Scheduler != nil && x.engine.GamesAtOnce() > 1 {
+		return x.moveInBatch(ctx, turn)
+	}
+	return x.moveAlone(ctx, turn)
+}
+
+// starting reports whether the next turn must wait for a process to start.
+func (x *runner) starting() bool { return x.process == nil || x.protocol.NoHandshake && !x.answered }
+
+func (x *external) moveAlone(ctx context.Context, turn protocol.Turn) (reply referee.Reply, err error) {
+	if x.process == nil && !x.protocol.NoHandshake { // another game has ended the process that they share
+		if err := x.retryStart(ctx, func() error { return x.beginGame(ctx) }); err != nil {
+			return reply, err
+		}
+	}
 	allowance, timed := x.clock.Allowance(), x.scaled.Limit.Timed()
 	// extra is time that is not charged to the engine. It includes startUp.
 	var extra, startUp time.Duration
-	if x.protocol.NoHandshake && (x.process == nil || !x.answered) {
+	if x.starting() {
 		if startUp, err = x.askFirstTurn(ctx, turn); err != nil {
 			return reply, err
 		}

@@ -88,14 +88,20 @@ type Options struct {
 }
 
 // NewPlayer makes a player for an engine. No process starts before its first game.
-func (s *Host) NewPlayer(e *Engine, c Options) Player {
+func (s *Host) NewPlayer(e *Engine, c Options) Player { return s.NewGroup(e, c).Player(0) }
+
+func (g *Group) newPlayer() Player {
+	s, e, c := g.host, g.engine, g.options
 	limit, watchdog := e.Limit, watchdog{c.Timeouts.Move, max(c.Timeouts.Move, e.minWatchdog)}
 	if c.TimeScale > 0 {
 		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
 	}
 	b, ok := e.LookupBuiltin()
 	if !ok {
-		return newExternal(s, e, c, limit, watchdog)
+		if g.runner == nil || !e.Speaks().Stateless || e.Restart {
+			g.runner = newRunner(s, e, c, limit, watchdog)
+		}
+		return &external{runner: g.runner}
 	}
 	params := e.WithParams(c.Params).IntParams()
 	if limit == (spec.Limit{}) && e.Level == 0 {
@@ -105,7 +111,10 @@ func (s *Host) NewPlayer(e *Engine, c Options) Player {
 	if perMove.MoveTime == 0 {
 		perMove.MoveTime = limit.Clock + 60*limit.Increment // an upper bound; searching.Move stops the search sooner
 	}
-	return newSearching(b.NewWith(perMove, params), limit, watchdog)
+	if g.builtin == nil || b.Seeded {
+		g.builtin = b.NewWith(perMove, params)
+	}
+	return newSearching(g.builtin, limit, watchdog)
 }
 
 // watchdog is timeouts.move: nominal as the config has it, and limit as this worker enforces it.

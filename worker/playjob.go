@@ -1,0 +1,145 @@
+package worker
+
+import (
+	"context"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/paircodec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
+)
+
+// jobInPlay hands a job's games to a slot's game runners, span by span, and collects the pairs that they complete.
+type jobInPlay struct {
+	slot       *slot
+	assignment *assignment
+	encode     func([]byte, *referee.Pair) []byte
+	// encoded has the completed pairs.
+	encoded []byte
+	// stopped means that no further pair is to be begun.
+	stopped bool
+
+	// span has the repetitions that have not begun, and sides has its engines.
+	span  wire.Span
+	sides [2]pooledPlayer
+	// half is the pair whose second game has not begun, if there is one.
+	half *pairInPlay
+	// completed counts the span's pairs.
+	completed int64
+}
+
+// pairInPlay is a pair with what its games start from.
+type pairInPlay struct {
+	referee.Pair
+	start   board.Position
+	opening []board.Square
+	ended   int // how many of its games
+}
+
+// playJob plays a job, and returns the encoded pairs that it completed. It stops early if the run ends, the worker
+// stops or drains, an engine cannot start, or the job takes too long or its result grows too large.
+func (s *slot) playJob(a *assignment, job wire.Job) []byte {
+	defer s.worker.metrics.collect(s)
+	s.jobBegan = elapsed()
+	j := jobInPlay{slot: s, assignment: a, encode: paircodec.AppendUntagged}
+	if job.Tagged {
+		j.encode = paircodec.Append
+	}
+	for i := 0; !j.stopped && i < len(job.Spans); i++ {
+		j.playSpan(job.Spans[i])
+	}
+	return j.encoded
+}
+
+func (j *jobInPlay) playSpan(span wire.Span) {
+	s, a := j.slot, j.assignment
+	first, second := a.engines[span.Engines[0]], a.engines[span.Engines[1]]
+	// Only one engine thinks at a time, so the two share their slots.
+	if !s.acquire(a.ctx, max(first.Slots(), second.Slots())) {
+		j.stopped = true
+		return
+	}
+	j.span, j.sides, j.completed = span, s.worker.pool.take(s, a, span), 0
+	defer s.worker.pool.put(j.sides[:]...)
+	atOnce := int(min(int64(max(first.GamesAtOnce(), second.GamesAtOnce())), 2*(span.To-span.From)))
+	for len(s.runners) < atOnce {
+		s.runners = append(s.runners, &gameRunner{slot: s, number: len(s.runners)})
+	}
+	if atOnce == 1 {
+		j.playGames(a.ctx, s.runners[0])
+	} else {
+		j.playAtOnce(atOnce)
+	}
+	s.worker.played.Add(2 * j.completed)
+}
+
+// playAtOnce gives up all the games once one has no outcome, as the others would meet the same obstacle one by one.
+func (j *jobInPlay) playAtOnce(games int) {
+	s := j.slot
+	ctx, giveUp := context.WithCancel(j.assignment.ctx)
+	defer giveUp()
+	s.scheduler = new(player.Scheduler)
+	s.scheduler.Run(games, func(i int) {
+		if !j.playGames(ctx, s.runners[i]) {
+			giveUp()
+		}
+	})
+	s.scheduler = nil
+}
+
+// playGames plays the span's games until none is left to begin, and reports whether each had an outcome.
+func (j *jobInPlay) playGames(ctx context.Context, r *gameRunner) bool {
+	for pair, i := j.nextGame(); pair != nil; pair, i = j.nextGame() {
+		if !r.playGame(ctx, j.assignment, pair, i, [2]pooledPlayer{j.sides[i], j.sides[1-i]}) {
+			j.stopped, j.half = true, nil
+			return false
+		}
+		if pair.ended++; pair.ended == len(pair.Games) {
+			j.complete(pair)
+			j.stopped = j.stopped || len(j.encoded) > wire.MaxResult || j.overran(r) || j.slot.worker.draining()
+		}
+	}
+	return true
+}
+
+// nextGame returns a pair and the number of its game to play, or nil.
+func (j *jobInPlay) nextGame() (pair *pairInPlay, i int) {
+	if pair, j.half = j.half, nil; pair != nil {
+		return pair, 1
+	} else if j.stopped || j.span.From >= j.span.To {
+		return nil, 0
+	}
+	if spare := &j.slot.sparePairs; len(*spare) > 0 {
+		pair, *spare = (*spare)[len(*spare)-1], (*spare)[:len(*spare)-1]
+	} else {
+		pair = new(pairInPlay)
+	}
+	pair.start, pair.opening = j.assignment.openings.Append(pair.opening[:0], j.span.Key, j.span.From)
+	pair.Key, pair.Rep, pair.OpeningPlies, pair.ended = j.span.Key, j.span.From, len(pair.opening), 0
+	j.span.From++
+	j.half = pair
+	return pair, 0
+}
+
+func (j *jobInPlay) complete(pair *pairInPlay) {
+	if j.completed == 0 {
+		j.assignment.started.LoadOrStore(j.span.Engines[0], true)
+		j.assignment.started.LoadOrStore(j.span.Engines[1], true)
+	}
+	// Many games at once can bring more than a result may hold. The pairs that are left out are played again.
+	if with := j.encode(j.encoded, &pair.Pair); len(with) <= 2*wire.MaxResult {
+		j.encoded = with
+		j.completed++
+		j.slot.games.Observe(&pair.Pair)
+	}
+	j.slot.sparePairs = append(j.slot.sparePairs, pair)
+}
+
+// overran reports whether the job has taken too long. Where it can, it uses the stopwatch's last reading of the clock.
+func (j *jobInPlay) overran(r *gameRunner) bool {
+	if j.assignment.Spec.Adjudicate > 0 {
+		return elapsed()-j.slot.jobBegan > wire.JobOverrun // solving the game came after the stopwatch's last reading
+	}
+	return r.stopwatch.last-j.slot.jobBegan > wire.JobOverrun
+}
