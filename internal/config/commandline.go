@@ -22,6 +22,11 @@ func LoadModule(words, sets []string) (*Config, error) {
 	return loadOneEngine(map[string]any{"wasm": words[0], "args": words[1:]}, sets)
 }
 
+// LoadPython is LoadCommand for the value of the key "python".
+func LoadPython(bot string, sets []string) (*Config, error) {
+	return loadOneEngine(map[string]any{"python": bot}, sets)
+}
+
 func loadOneEngine(keys map[string]any, sets []string) (*Config, error) {
 	r, entry := newReader("the command line", commandLine), new(yaml.Node)
 	t := &r.config.Spec

@@ -102,7 +102,7 @@ func (r *reader) load(stdin io.Reader, sets []string) (*Config, error) {
 		r.readTournament(root)
 	}
 	t := &r.config.Spec
-	if r.source == pastedText || !slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.Command != nil }) {
+	if r.source == pastedText || !slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.RunsProgram() }) {
 		t.Dir = ""
 	}
 	return r.result()

@@ -39,7 +39,7 @@ func DescribeEngine(t *spec.Tournament, engine int) ([]byte, error) {
 
 func describeEntry(e *engineEntry, hide hider) *yaml.Node {
 	mapping := engineKeys.write(e, hide)
-	if e.Files != "" {
+	if e.Files != "" && e.Entry == "" {
 		mapping.Content[1].LineComment = "its files travelled with it; name them again"
 	}
 	return mapping

@@ -19,9 +19,12 @@ import (
 const (
 	builtinKind = "builtin"
 	commandKind = "command"
+	pythonKind  = "python"
 	wasmKind    = "wasm"
 	useKind     = "use"
 	rosterKind  = "roster" // a command in a worker's engines file
+
+	rosterPythonKind = "roster python"
 )
 
 // engineKind is a kind of engine: its id, the key that makes an entry one of
@@ -33,6 +36,7 @@ var (
 	engineKinds = []engineKind{
 		{builtinKind, "builtin", "a built-in"},
 		{commandKind, "command", "a command"},
+		{pythonKind, "python", "a Python bot"},
 		{wasmKind, "wasm", "a wasm engine"},
 		{useKind, "use", "an engine that workers define"},
 	}
@@ -156,6 +160,8 @@ func (r *reader) findKind(node *yaml.Node, in yamlread.Fields) (kind engineKind,
 		misspelt = misspelt || in.Misspelt[k.key]
 	}
 	switch {
+	case r.source == rosterFile && kind.id == pythonKind:
+		return engineKind{rosterPythonKind, kind.key, "a worker's own Python bot"}, true
 	case r.source == rosterFile && kind.key != rosterEngine.key && !misspelt:
 		r.Fail(node, "a worker's own engine needs a command; add command: ./your-engine")
 		return kind, false

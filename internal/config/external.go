@@ -23,6 +23,8 @@ func (r *reader) finishExternal(in yamlread.Fields, e *engineEntry, mistakesBefo
 	if e.kind.id == wasmKind {
 		e.modulePath = spec.Values(e.Params).Expand(e.modulePath)
 		e.Name, e.Wasm = cmp.Or(e.Name, nameFromFile(e.modulePath)), filepath.Base(e.modulePath)
+	} else if e.Python != "" {
+		r.finishPython(in.Values["python"], e)
 	} else if e.Command != nil {
 		e.Name = cmp.Or(e.Name, nameFromFile(filepath.Base(e.Command[0])))
 	}
@@ -40,7 +42,7 @@ func (r *reader) finishExternal(in yamlread.Fields, e *engineEntry, mistakesBefo
 			return
 		}
 	}
-	if e.Command != nil && r.source != pastedText {
+	if e.RunsProgram() && r.source != pastedText {
 		r.hashBuild(at, &e.Engine)
 	}
 }
@@ -63,6 +65,8 @@ func (r *reader) attachFiles(at *yaml.Node, e *engineEntry) bool {
 		err = r.config.packModule(e)
 	} else if e.fileList != nil || e.match != nil {
 		at, err = cmp.Or(e.fileList, at), r.packFiles(e)
+	} else if e.Python != "" && r.source != pastedText {
+		r.packSources(e)
 	}
 	if err != nil && e.match == nil {
 		r.Fail(at, "%v", err)

@@ -47,10 +47,14 @@ func (r *reader) packFiles(e *engineEntry) error {
 			return err
 		}
 	}
-	if err := addCommand(collector, dir, values.ExpandAll(e.Command)); err != nil {
+	if e.Python != "" {
+		err = addSources(collector, dir, &e.Engine)
+	} else {
+		e.Dir, err = "", addCommand(collector, dir, values.ExpandAll(e.Command))
+	}
+	if err != nil {
 		return err
 	}
-	e.Dir = ""
 	return r.config.addBundle(collector, &e.Engine)
 }
 

@@ -45,7 +45,7 @@ type engineEntry struct {
 var (
 	commands   = []string{commandKind, rosterKind}
 	externals  = []string{commandKind, rosterKind, wasmKind}
-	notRosters = []string{builtinKind, commandKind, wasmKind, useKind}
+	notRosters = []string{builtinKind, commandKind, pythonKind, wasmKind, useKind}
 )
 
 // engineKeys declares the keys of an item in the list of engines.
@@ -73,6 +73,7 @@ var engineKeys = &section[engineEntry]{
 			name: "command", label: "the command", doc: "A list, or one string that is split as a shell would. No shell is run.", only: commands,
 			value: store(command(), func(e *engineEntry) *[]string { return &e.Command }),
 		},
+		pythonKey,
 		{
 			name: "wasm", doc: "A WASI module, which runs with no files and no network.", only: []string{wasmKind}, needsFiles: true,
 			value: value[engineEntry]{
@@ -93,19 +94,20 @@ var engineKeys = &section[engineEntry]{
 		},
 		{
 			name: "protocol", only: externals,
-			value: store(choice(registry.Names()...).orElse(registry.Default().Name), func(e *engineEntry) *string { return &e.Protocol }),
+			value: store(choice(registry.Names()...).orElse(registry.Default().Name), func(e *engineEntry) *string { return &e.Protocol }).writtenAs(writeProtocol),
 		},
+		styleKey, interpreterKey,
 		{
 			name: "limit", doc: "Replaces the tournament's limit.",
 			value: store(nested(limitKeys), func(e *engineEntry) *spec.Limit { return &e.Limit }).
 				orWhenAbsent(func(r *reader, _ yamlread.Fields, e *engineEntry) { e.Limit = r.sharedLimit }),
 		},
 		{
-			name: "glob", doc: "Makes an engine of each match, which is {file}.", only: []string{commandKind, wasmKind}, needsFiles: true,
+			name: "glob", doc: "Makes an engine of each match, which is {file}.", only: []string{commandKind, pythonKind, wasmKind}, needsFiles: true,
 			value: value[engineEntry]{schema: &schema{Type: "string", Pattern: `[*?\[]`, Examples: []any{"bots/*/bot.py"}}, read: readGlob},
 		},
 		{
-			name: "files", doc: "Files, folders or patterns under dir that travel to workers.", only: []string{commandKind}, needsFiles: true,
+			name: "files", doc: "Files, folders or patterns under dir that travel to workers.", only: []string{commandKind, pythonKind}, needsFiles: true,
 			value: value[engineEntry]{
 				schema: new(wordList(nil).schema),
 				// packFiles checks the list, once the placeholders in it have their values.
@@ -113,11 +115,11 @@ var engineKeys = &section[engineEntry]{
 			},
 		},
 		{
-			name: "dir", doc: "Where it runs. The default is the config's directory.", only: commands,
+			name: "dir", doc: "Where it runs. The default is the config's directory.", only: programs,
 			value: store(text(schema{MinLength: new(1)}), func(e *engineEntry) *string { return &e.Dir }),
 		},
 		{
-			name: "wrapper", label: "the wrapper", doc: "Goes before the command, such as a sandbox. {dir} is where the engine runs.", only: commands,
+			name: "wrapper", label: "the wrapper", doc: "Goes before the command, such as a sandbox. {dir} is where the engine runs.", only: programs,
 			value: store(command(), func(e *engineEntry) *[]string { return &e.Wrapper }),
 		},
 		{
@@ -129,7 +131,7 @@ var engineKeys = &section[engineEntry]{
 			value: store(memory().orElse(defaultMemoryMiB), func(e *engineEntry) *int { return &e.MemoryMiB }),
 		},
 		{
-			name: "env", doc: "Environment variables.", only: externals,
+			name: "env", doc: "Environment variables.", only: processes,
 			value: store(table("{OMP_NUM_THREADS: 1}", checkEnv), func(e *engineEntry) *map[string]string { return &e.Env }).writtenAs(writeEnv),
 		},
 		{
@@ -142,7 +144,7 @@ var engineKeys = &section[engineEntry]{
 			requires: keyMatches("builtin", enum(builtinNames(hasParams)...)),
 		},
 		{
-			name: "threads", doc: "Its games take so many slots.", only: commands,
+			name: "threads", doc: "Its games take so many slots.", only: programs,
 			value: store(whole(1, spec.MaxThreads).showDefault(1), func(e *engineEntry) *int { return &e.Threads }),
 			then: func(_ *reader, _ field, e *engineEntry) {
 				if e.Threads == 1 {
@@ -151,7 +153,7 @@ var engineKeys = &section[engineEntry]{
 			},
 		},
 		{
-			name: "restart", doc: "The default is never, unless the protocol or {seed} needs a process for each game.", only: externals,
+			name: "restart", doc: "The default is never, unless the protocol or {seed} needs a process for each game.", only: processes,
 			value: restartValue(),
 		},
 		{
@@ -174,7 +176,15 @@ var engineKeys = &section[engineEntry]{
 			},
 		},
 	},
-	writeFirst: strings.Fields("name builtin level use wasm command protocol args dir wrapper init env params threads limit"),
+	writeFirst: strings.Fields("name builtin level use wasm command python style interpreter protocol args dir wrapper init env params threads limit"),
+}
+
+// writeProtocol leaves out a protocol that the engine's kind implies.
+func writeProtocol(e *engineEntry, _ hider) any {
+	if _, chosen := registry.Lookup(e.Protocol); !chosen {
+		return nil
+	}
+	return e.Protocol
 }
 
 func readEngineName(r *reader, f field, e *engineEntry) {

@@ -17,6 +17,11 @@ type Conn interface {
 	ReadLine() ([]byte, error)
 }
 
+// QuietConn is a Conn that can keep what it sends out of logs, where a whole program would be noise.
+type QuietConn interface {
+	SendUnlogged(data []byte) error
+}
+
 // Dialogue is Outflank's side of the talk with one engine. It cannot be used
 // after an error other than a Retry. Ask and Answer run for every move, and should not allocate.
 type Dialogue interface {
@@ -62,6 +67,9 @@ type GameStart struct {
 	Position board.Position
 	// Plies counts the moves of Turn.Moves that Position already includes.
 	Plies int
+	// Seed is that of the game's turns, and Games is how many games the process may have going at once.
+	Seed  uint64
+	Games int
 	// Init has the config's init lines that are sent again for each game.
 	Init []string
 }
@@ -104,6 +112,15 @@ type Retry struct {
 }
 
 func (r *Retry) Error() string { return r.Why }
+
+// Failure is an engine's own account of why it is exiting, such as an exception.
+type Failure struct {
+	Cause string
+	// LacksFile is true if the engine could not find a file or a module.
+	LacksFile bool
+}
+
+func (f *Failure) Error() string { return f.Cause }
 
 // Violation is a reply that the protocol or the position does not allow.
 type Violation struct{ Command, Reply, Why string }

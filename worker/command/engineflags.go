@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,7 +52,18 @@ func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config,
 	if strings.EqualFold(filepath.Ext(args[0]), ".wasm") {
 		return config.LoadModule(args, s.sets)
 	}
+	// With a protocol or arguments, a Python file is a script that is run as a command.
+	speaks := slices.ContainsFunc(s.sets, func(set string) bool { return strings.HasPrefix(set, "protocol") })
+	if file, _ := (&spec.Engine{Python: args[0]}).PythonBot(); len(args) == 1 && !speaks && isPythonFile(file) {
+		return config.LoadPython(args[0], s.sets)
+	}
 	return config.LoadCommand(args, s.sets)
+}
+
+// isPythonFile is false of a whole command in quotes, such as "python3 bot.py".
+func isPythonFile(word string) bool {
+	_, err := os.Stat(word)
+	return strings.EqualFold(filepath.Ext(word), ".py") && (err == nil || !strings.Contains(word, " "))
 }
 
 // host sets up what a worker would give an engine, with a temporary cache that cleanUp removes.

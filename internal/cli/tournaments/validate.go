@@ -1,6 +1,7 @@
 package tournaments
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -142,8 +143,10 @@ func describeEngine(e spec.Engine, files bundle.Bundle) string {
 	add(e.Use != "", "the workers' %q", e.Use)
 	add(e.Wasm != "", "%s, wasm %s in %d MiB", e.Protocol, quoteWords(append([]string{e.Wasm}, values.ExpandAll(e.Args)...)), e.MemoryMiB)
 	add(e.Command != nil, "%s, %s", e.Protocol, quoteWords(values.ExpandAll(slices.Concat(e.Wrapper, e.Command))))
+	add(e.Python != "", "%s", quoteWords(slices.Concat(values.ExpandAll(e.Wrapper), []string{cmp.Or(e.Interpreter, "python"), e.Python})))
+	add(e.Style != "", "style %s", e.Style)
 	add(e.Dir != "", "in %s", e.Dir)
-	add(e.Command != nil && e.Files != "", "with %s", report.Plural(int64(len(files)), "file"))
+	add(e.RunsProgram() && e.Files != "", "with %s", report.Plural(int64(len(files)), "file"))
 	add(e.Threads > 1, "%d threads", e.Threads)
 	add(l.Depth > 0, "depth %d", l.Depth)
 	add(l.Nodes > 0, "%s", report.Plural(l.Nodes, "node"))

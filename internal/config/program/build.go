@@ -41,7 +41,13 @@ func (p Program) Identify() (spec.Build, error) {
 }
 
 // Hash hashes the executable, and the files that the arguments at the given indexes name.
+// For a Python bot it hashes only the sources, and nothing if those travel.
 func (p Program) Hash(files []int) (string, error) {
+	if p.script != nil {
+		return p.script.hash()
+	} else if p.bot != nil {
+		return "", nil
+	}
 	paths := []string{p.local(cmp.Or(p.Path, p.wrapper))}
 	for _, i := range files {
 		if i < 0 || i >= len(p.Args) {

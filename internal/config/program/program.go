@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/protocol/python"
 )
 
 // Program is an engine's command as found on this machine.
@@ -24,6 +25,11 @@ type Program struct {
 	Dir string
 
 	wrapper string // the path of the wrapper's executable
+
+	// A Python bot has these in place of Args. It has a script only if its files do not travel.
+	interpreter string
+	bot         *python.Bot
+	script      *Script
 }
 
 // Find locates an engine's executable: a bare name in PATH, and any other in the
@@ -48,6 +54,9 @@ func Find(home string, e *spec.Engine, values spec.Values) (p Program, err error
 			return p, fmt.Errorf("its wrapper: %w", err)
 		}
 	}
+	if e.Python != "" {
+		return p.findPython(home, e)
+	}
 	name := p.Args[0]
 	if e.Files != "" && IsRelative(name) {
 		p.Path = name
@@ -65,6 +74,9 @@ func Find(home string, e *spec.Engine, values spec.Values) (p Program, err error
 
 // Launch returns the executable and the arguments that start the program in dir, through its wrapper if it has one.
 func (p Program) Launch(dir string, wrapper []string) (path string, args []string) {
+	if p.bot != nil {
+		p.Args = slices.Concat([]string{p.interpreter}, p.hostArguments(dir))
+	}
 	if p.wrapper == "" {
 		return Resolve(dir, p.Path), p.Args
 	}

@@ -22,7 +22,7 @@ func (t Tournament) Add(other *Tournament) (*Tournament, error) {
 	for _, e := range other.Engines {
 		if t.Dir == "" {
 			t.Dir = other.Dir
-		} else if e.Command != nil && e.Files == "" && other.Dir != t.Dir && !filepath.IsAbs(e.Dir) {
+		} else if (e.Command != nil && e.Files == "" || e.Python != "") && other.Dir != t.Dir && !filepath.IsAbs(e.Dir) {
 			e.Dir = filepath.Join(other.Dir, e.Dir)
 		}
 		if at := slices.IndexFunc(t.Engines, func(old Engine) bool { return old.Name == e.Name }); at >= 0 {

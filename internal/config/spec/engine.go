@@ -17,7 +17,7 @@ const (
 	MaxMemoryMiB   = 2048
 )
 
-// Engine is one of: a built-in player, a command, a WebAssembly module, or the
+// Engine is one of: a built-in player, a command, a Python bot, a WebAssembly module, or the
 // name of an engine that workers have.
 type Engine struct {
 	Name     string   `json:"name"`
@@ -37,8 +37,16 @@ type Engine struct {
 	Args      []string `json:"args,omitempty"`
 	MemoryMiB int      `json:"memory_mib,omitempty"`
 
-	// Files is the hash of the list of files that travel with the engine. Such
-	// an engine runs in a copy of those files, and has no Dir.
+	// Python is a bot's file, with an optional ":name".
+	Python      string `json:"python,omitempty" need:"python"`
+	Style       string `json:"style,omitempty" need:"style"`
+	Interpreter string `json:"interpreter,omitempty" need:"interpreter"`
+	// Entry is the bot's path among Files, if those are just its sources. It then runs in Dir on a worker that has
+	// the same sources there.
+	Entry string `json:"entry,omitempty" need:"python"`
+
+	// Files is the hash of the list of files that travel with the engine. Such an engine runs in a copy of those
+	// files, and has no Dir unless it is a Python bot, whose .venv is found from there.
 	Files   string            `json:"files,omitempty"`
 	Dir     string            `json:"dir,omitempty"`
 	Wrapper []string          `json:"wrapper,omitempty"`
@@ -67,7 +75,9 @@ func (b Build) Extends(other Build) bool {
 }
 
 // BuildKnown reports whether it is known which build of the engine plays.
-func (e *Engine) BuildKnown() bool { return e.Builtin != "" || e.Wasm != "" || e.Build.Hash != "" }
+func (e *Engine) BuildKnown() bool {
+	return e.Builtin != "" || e.Wasm != "" || e.Python != "" && e.Files != "" || e.Build.Hash != ""
+}
 
 // Slots is how many of a worker's slots a game of this engine takes.
 func (e *Engine) Slots() int { return max(1, e.Threads) }
@@ -109,7 +119,7 @@ func (e *Engine) Deterministic() bool {
 // check returns an error, worded to follow the engine's name, if the engine is malformed.
 func (e *Engine) check() error {
 	kinds := 0
-	for _, is := range []bool{e.Builtin != "", len(e.Command) > 0, e.Wasm != "", e.Use != ""} {
+	for _, is := range []bool{e.Builtin != "", len(e.Command) > 0, e.Python != "", e.Wasm != "", e.Use != ""} {
 		if is {
 			kinds++
 		}
@@ -118,8 +128,8 @@ func (e *Engine) check() error {
 	_, known := e.LookupBuiltin()
 	switch {
 	case kinds != 1:
-		return errors.New("needs one of a built-in, a command, a module and a worker's engine")
-	case e.Builtin == "" && e.Use == "" && !slices.Contains(registry.Names(), e.Protocol):
+		return errors.New("needs one of a built-in, a command, a Python bot, a module and a worker's engine")
+	case e.Builtin == "" && e.Use == "" && e.Python == "" && !slices.Contains(registry.Names(), e.Protocol):
 		return fmt.Errorf("speaks the unknown protocol %.70q", e.Protocol)
 	case e.Level != 0 && !known, e.Threads < 0 || e.Threads > MaxThreads || min(int64(l.Depth), l.Nodes) < 0 || min(l.MoveTime, l.Clock, l.Increment, l.Grace) < 0:
 		return errors.New("has a setting that is out of range")

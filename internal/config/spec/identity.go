@@ -28,6 +28,9 @@ func (t Tournament) Fingerprint() string {
 // Identity hashes an engine's name, settings and build.
 func (e Engine) Identity() string {
 	e.Concurrency = 0
+	if e.Python != "" && e.Files != "" {
+		e.Dir = "" // its files say what it is, wherever they were found
+	}
 	sum := digest(e)
 	return hex.EncodeToString(sum[:8])
 }

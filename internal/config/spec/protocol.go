@@ -6,6 +6,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/protocol"
+	"github.com/outflank-reversi/outflank/internal/protocol/python"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 )
 
@@ -15,6 +16,9 @@ const shortClock = 10
 // Speaks returns the declaration of the engine's protocol. It is zero for a
 // built-in, and for a "use" engine that no worker has resolved yet.
 func (e *Engine) Speaks() protocol.Protocol {
+	if e.Python != "" {
+		return python.Protocol
+	}
 	p, _ := registry.Lookup(e.Protocol)
 	return p
 }

@@ -95,9 +95,12 @@ func (r Roster) Resolve(asked *Engine) (Engine, []string, error) {
 func (e Engine) HashWithSettings(program Build) string {
 	e.Command = slices.Clone(e.Command)
 	for _, i := range append([]int{0}, program.Files...) {
-		e.Command[i] = ""
+		if i < len(e.Command) {
+			e.Command[i] = ""
+		}
 	}
-	e.Dir, e.Wrapper, e.Concurrency, e.Build = "", nil, 0, program
+	_, e.Python = e.PythonBot()
+	e.Interpreter, e.Dir, e.Wrapper, e.Concurrency, e.Build = "", "", nil, 0, program
 	sum := digest(e)
 	return hex.EncodeToString(sum[:16])
 }

@@ -33,19 +33,21 @@ func Append(out []byte, id uint64, t protocol.Turn) []byte {
 			out = append(out, ',')
 		}
 	}
-	out = appendLimit(append(out, `],"time_ms":`...), milliseconds(t.MoveTime))
+	out = appendLimit(append(out, `],"time_ms":`...), Milliseconds(t.MoveTime))
 	out = appendLimit(append(out, `,"depth":`...), int64(t.Limit.Depth))
 	out = appendLimit(append(out, `,"nodes":`...), t.Limit.Nodes)
 	if t.Limit.Clock > 0 {
 		out = strconv.AppendInt(append(out, `,"clock_ms":`...), t.Left.Milliseconds(), 10)
 		out = strconv.AppendInt(append(out, `,"increment_ms":`...), t.Limit.Increment.Milliseconds(), 10)
 	}
-	// The seed is cut to 31 bits, which any language can read.
-	return append(strconv.AppendUint(append(out, `,"seed":`...), t.Seed>>33, 10), '}')
+	return append(strconv.AppendUint(append(out, `,"seed":`...), Seed(t.Seed), 10), '}')
 }
 
-// milliseconds rounds down, but not to the 0 that stands for no limit.
-func milliseconds(d time.Duration) int64 {
+// Seed cuts a game's seed to 31 bits, which any language can read.
+func Seed(seed uint64) uint64 { return seed >> 33 }
+
+// Milliseconds rounds down, but not to the 0 that stands for no limit.
+func Milliseconds(d time.Duration) int64 {
 	if d <= 0 {
 		return 0
 	}

@@ -44,6 +44,8 @@ type runner struct {
 	paused   bool
 	answered bool // whether the process has answered a turn
 
+	// games counts the players that share the runner.
+	games int
 	// waiting has the turns for the next batch.
 	waiting       []*request
 	warnedOfBatch bool
@@ -132,7 +134,7 @@ func (x *external) beginGame(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	start := protocol.GameStart{Colour: x.game.Colour, Position: x.game.Start}
+	start := protocol.GameStart{Colour: x.game.Colour, Position: x.game.Start, Seed: x.game.Seed, Games: x.games}
 	// No protocol can send the moves of reversi rules that fill the centre.
 	for ; start.Position.Empties() > 60 && start.Plies < len(x.game.Opening); start.Plies++ {
 		start.Position, _ = start.Position.Play(x.game.Opening[start.Plies])
@@ -260,6 +262,9 @@ func (x *external) stopForFault(err error) *referee.Fault {
 	exit := x.stop()
 	if fault.Termination == referee.Crash {
 		fault.Cause, fault.Doubtful = exit.Description, exit.KilledFromOutside
+	}
+	if failure, ok := errors.AsType[*protocol.Failure](err); ok {
+		fault.Cause = x.explain(failure)
 	}
 	// The env is hidden here because the coordinator does not know that of a worker's own engine.
 	hide := spec.HideEnv(x.scaled)

@@ -37,6 +37,8 @@ func (s *Host) Accept(t *spec.Tournament, index int) (_ *Engine, warnings []stri
 		if !t.Engines[index].Limit.Timed() {
 			e.minWatchdog = e.Limit.LongestMove()
 		}
+	case e.Python != "" && !s.Trust:
+		err = fmt.Errorf("engine %q is a Python bot, and the worker was started without --trust", e.Name)
 	case e.Wasm == "" && !s.Trust:
 		err = fmt.Errorf("engine %q is a command, and the worker was started without --trust", e.Name)
 	}
@@ -98,6 +100,9 @@ func (e *Engine) checkBuild(p program.Program) error {
 		return err
 	}
 	what := "a file that its command names"
+	if e.Python != "" {
+		p.Path, what = e.Python, "a module that it imports"
+	}
 	if e.Use != "" {
 		what = "its entry in the --engines file, or " + what
 	}

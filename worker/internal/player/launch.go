@@ -8,6 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/process"
 	"github.com/outflank-reversi/outflank/worker/internal/sandbox"
@@ -16,15 +17,12 @@ import (
 // launch starts the engine's process for a game. It checks the build and the
 // files every time, since either may have changed during the run.
 func (x *external) launch(ctx context.Context) (*process.Process, error) {
-	if err := x.checkout(ctx); err != nil {
-		return nil, err
-	}
 	values := x.scaled.Values(x.game.Seed)
 	makeCommand := x.nativeCommand
 	if x.engine.Wasm != "" {
 		makeCommand = x.moduleCommand
 	}
-	command, err := makeCommand(values)
+	command, err := makeCommand(ctx, values)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +33,7 @@ func (x *external) launch(ctx context.Context) (*process.Process, error) {
 
 // checkout makes sure of an unchanged copy of the files that travel with the engine.
 func (x *external) checkout(ctx context.Context) (err error) {
-	if x.engine.Files == "" || x.files != nil && x.files.Reset() {
+	if x.files != nil && x.files.Reset() {
 		return nil
 	}
 	x.releaseFiles()
@@ -46,6 +44,14 @@ func (x *external) checkout(ctx context.Context) (err error) {
 	return err
 }
 
+// explain returns the cause of a failure, with advice if the engine may lack a file that did not travel.
+func (x *external) explain(f *protocol.Failure) string {
+	if f.LacksFile && x.files != nil {
+		return f.Cause + "; it runs in a copy of its files, so list any that it lacks under files"
+	}
+	return f.Cause
+}
+
 func (x *external) releaseFiles() {
 	if x.files != nil {
 		x.files.Release()
@@ -53,7 +59,7 @@ func (x *external) releaseFiles() {
 	}
 }
 
-func (x *external) nativeCommand(values spec.Values) (c process.Command, err error) {
+func (x *external) nativeCommand(ctx context.Context, values spec.Values) (c process.Command, err error) {
 	e := x.engine
 	// The build was hashed with the config's own values, not this game's seed and params.
 	p, err := program.Find(e.home, &e.Engine, e.Values(0))
@@ -64,7 +70,11 @@ func (x *external) nativeCommand(values spec.Values) (c process.Command, err err
 		return c, err
 	}
 	c.Dir = p.Dir
-	if x.files != nil {
+	if p.Dir != "" {
+		x.releaseFiles()
+	} else if err := x.checkout(ctx); err != nil {
+		return c, err
+	} else {
 		c.Dir = x.files.Dir
 	}
 	p.Args, values[spec.WorkDir] = values.ExpandAll(e.Command), c.Dir
@@ -77,7 +87,10 @@ func (x *external) nativeCommand(values spec.Values) (c process.Command, err err
 
 // moduleCommand passes the config's args and env only to the module. The process
 // that runs the module must get none of them, as their author may not be trusted.
-func (x *external) moduleCommand(values spec.Values) (process.Command, error) {
+func (x *external) moduleCommand(ctx context.Context, values spec.Values) (process.Command, error) {
+	if err := x.checkout(ctx); err != nil {
+		return process.Command{}, err
+	}
 	e := x.engine
 	guest := sandbox.Guest{
 		Path: filepath.Join(x.files.Dir, e.Wasm), Args: append([]string{e.Wasm}, values.ExpandAll(e.Args)...),

@@ -101,6 +101,7 @@ func (g *Group) newPlayer() Player {
 		if g.runner == nil || !e.Speaks().Stateless || e.Restart {
 			g.runner = newRunner(s, e, c, limit, watchdog)
 		}
+		g.runner.games++
 		return &external{runner: g.runner}
 	}
 	params := e.WithParams(c.Params).IntParams()

@@ -20,6 +20,11 @@ func (p *Process) Send(data []byte) error {
 	for line := range bytes.Lines(data) {
 		p.logLine('>', line)
 	}
+	return p.SendUnlogged(data)
+}
+
+// SendUnlogged is Send for lines that belong neither in the log nor in the evidence of a fault.
+func (p *Process) SendUnlogged(data []byte) error {
 	for p.lastSent = len(data); len(data) > 0; {
 		n, err := p.pipes.write(data, p.pollInterval)
 		data = data[n:]

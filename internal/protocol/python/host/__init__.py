@@ -1,0 +1,1 @@
+"""Hosts a Python bot for Outflank. It needs only the standard library of Python 3.8 or later."""
