@@ -22,8 +22,8 @@ func TestAFaultLosesThatGameAndNothingElse(t *testing.T) {
 		{"illegal", "illegal-move", "which is illegal", ""},
 		{"flips-nothing", "illegal-move", "which is illegal", ""},
 		{"pass", "illegal-move", "although it has a move", ""},
-		{"blank", "illegal-move", "which is not a move", ""},
-		{"nonsense", "illegal-move", `"hello \x1b[2J there"`, "gtp codingame"},
+		{"blank", "illegal-move", "which is not a", ""},
+		{"nonsense", "illegal-move", `"hello \x1b[2J there"`, "gtp codingame jsonl"},
 		{"long-line", "illegal-move", "longer than 64 KiB", ""},
 		{"crash", "crash", `exit status 7); stderr ends "out of cheese"`, ""},
 		{"exits-between-moves", "crash", "exit status 0", ""},
@@ -35,7 +35,7 @@ func TestAFaultLosesThatGameAndNothingElse(t *testing.T) {
 		{"noisy", "normal", "", ""},
 		{"one-game", "normal", "", "gtp nboard"},
 	} {
-		for _, protocol := range strings.Fields(cmp.Or(c.only, "gtp nboard codingame")) {
+		for _, protocol := range strings.Fields(cmp.Or(c.only, "gtp nboard codingame jsonl")) {
 			t.Run(c.mode+" in "+protocol, func(t *testing.T) {
 				args := []string{"--slots", "1"}
 				if c.termination == "time" {

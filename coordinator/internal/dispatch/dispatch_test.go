@@ -174,3 +174,31 @@ func TestAssess(t *testing.T) {
 		}
 	}
 }
+
+func TestAPairingThatPlaysGamesAtOnceGetsWholeSets(t *testing.T) {
+	run := newWindow(200, "abcd").score.Run()
+	run.Spec.Engines[0].Concurrency = 64
+	w := NewWindow(scoring.New(run), 0)
+	var sizes []int
+	for !w.score.Complete() {
+		jobs := w.Fill(1)
+		if len(jobs) == 0 {
+			t.Fatalf("no job after %d pairs", w.score.Pairs)
+		}
+		for _, job := range jobs {
+			pairs := pairsOf(job, time.Second)
+			if slices.Contains(job.Spans[0].Engines[:], 0) && len(job.Spans) == 1 {
+				sizes = append(sizes, len(pairs))
+			}
+			for _, p := range pairs {
+				if !w.score.Add(&p, scoring.Origin{}) {
+					t.Fatalf("pair %d was issued twice", p.Rep)
+				}
+			}
+			w.Settle(job.ID)
+		}
+	}
+	if want := append(slices.Repeat([]int{32}, 9), 4, 4, 4); !slices.Equal(sizes, want) {
+		t.Errorf("jobs of %v pairs, want %v", sizes, want)
+	}
+}

@@ -34,6 +34,8 @@ var (
 	ServedBot = lazily(program{file: "served", pkg: "./test/testdata/served"})
 	// QueueBot is an engine that waits for the test's permission to begin each game.
 	QueueBot = lazily(program{file: "queuebot", pkg: "./test/testdata/queuebot"})
+	// BatchBot is an engine that answers many turns at once.
+	BatchBot = lazily(program{file: "batchbot", pkg: "./test/testdata/batchbot"})
 	// TuneBot is an engine that plays the better the nearer its argument is to 7.
 	TuneBot = lazily(program{file: "tunebot", pkg: "./test/testdata/tunebot"})
 	// NATSServer is the stand-alone server, at the version in go.mod.

@@ -1,5 +1,5 @@
-// Bot is an engine for tests, in GTP, NBoard or CodinGame as its first line
-// asks. It plays its first legal move, and exits at a move for the wrong side.
+// Bot is an engine for tests, in whichever protocol its first line is
+// in. It plays its first legal move, and exits at a move for the wrong side.
 // Its argument makes it misbehave, mostly at its third move of a game as Black.
 //
 // It appends its process id to $BOT_PIDS. While the file $BOT_GATE exists it
@@ -44,6 +44,9 @@ func main() {
 		before, after = "=== ", "/1.5/0\n"
 		nboard()
 	default:
+		if strings.HasPrefix(first, "{") {
+			jsonLines(first)
+		}
 		before, after = "= ", "\n\n"
 		gtp(first)
 	}

@@ -17,11 +17,11 @@ type request struct {
 	player *external
 	turn   protocol.Turn
 	task   *task
-	// answered is false if the batch brought nothing that counts, and the turn must be asked alone.
+	// answered is false unless a batch brought an answer in time.
 	answered bool
 	answer   protocol.Answer
 	err      error
-	took     time.Duration
+	took     time.Duration // 0 if the turn was in no batch
 }
 
 // moveInBatch suspends the game until the slot's other games wait too, and their turns have been answered together.
@@ -38,8 +38,10 @@ func (x *external) moveInBatch(ctx context.Context, turn protocol.Turn) (referee
 	switch violation, wrong := errors.AsType[*protocol.Violation](r.err); {
 	case ctx.Err() != nil:
 		return referee.Reply{}, ctx.Err()
-	case !r.answered:
+	case r.took == 0:
 		return x.moveAlone(ctx, turn)
+	case !r.answered:
+		return x.askAgain(ctx, turn)
 	case wrong:
 		hide := spec.HideEnv(x.scaled)
 		return referee.Reply{Took: r.took}, &referee.Fault{
@@ -52,6 +54,18 @@ func (x *external) moveInBatch(ctx context.Context, turn protocol.Turn) (referee
 	reply.Took, x.lastTook = r.took, r.took
 	x.clock.Charge(r.took)
 	return reply, nil
+}
+
+// askAgain asks a turn of a failed batch alone. A new process may have extra time for its first turn, which would
+// excuse every late move. So a turn that needed that time is asked once more.
+func (x *external) askAgain(ctx context.Context, turn protocol.Turn) (referee.Reply, error) {
+	clock := x.clock
+	reply, err := x.moveAlone(ctx, turn)
+	if err != nil || reply.Took <= clock.Allowance() {
+		return reply, err
+	}
+	x.clock = clock
+	return x.moveAlone(ctx, turn)
 }
 
 // sendWaiting sends the turns that wait, and lets their games go on.

@@ -29,13 +29,29 @@ func (p *Process) SendUnlogged(data []byte) error {
 		n, err := p.pipes.write(data, p.pollInterval)
 		data = data[n:]
 		if err == nil {
-			err = p.charge(n > 0)
+			err = p.charge(n > 0 || p.readEarly())
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// maxEarly bounds the output that is kept while a program has yet to read all that it is sent.
+const maxEarly = 16 << 20
+
+// readEarly keeps some of the program's output for ReadLine, and reports whether there was any. A program that
+// answers the start of a long batch would otherwise wait for the worker to read, while the worker waits for it to.
+func (p *Process) readEarly() bool {
+	if p.early.Len() > maxEarly || !p.pipes.readable(0) {
+		return false
+	}
+	p.early.Grow(MaxLine)
+	space := p.early.AvailableBuffer()[:MaxLine]
+	n, _ := p.pipes.read(space) // the next read meets the same error
+	p.early.Write(space[:n])
+	return n > 0
 }
 
 // ReadLine returns the next line of stdout, trimmed. The line is valid until the next call.
@@ -64,6 +80,9 @@ func (p *Process) logLine(mark byte, line []byte) {
 type stdoutReader struct{ p *Process }
 
 func (o stdoutReader) Read(buffer []byte) (int, error) {
+	if o.p.early.Len() > 0 {
+		return o.p.early.Read(buffer)
+	}
 	for p := o.p; ; {
 		gone := p.hasExited()
 		ready := p.pipes.readable(p.pollInterval)

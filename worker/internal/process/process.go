@@ -56,6 +56,7 @@ type Process struct {
 	child *child
 	pipes *pipes
 	lines *bufio.Reader
+	early bytes.Buffer // see readEarly
 	meter
 	log      func(mark byte, line []byte)
 	lastSent int
