@@ -12,12 +12,13 @@ import (
 )
 
 // Serve runs the function move as an engine on stdin and stdout, until it is told
-// to quit or the input ends. It speaks GTP, NBoard or CodinGame, and detects which
-// from the first line. The program must write nothing else to stdout.
+// to quit or the input ends. It speaks GTP, NBoard, CodinGame, UCI, UGI or JSON
+// Lines, and detects which from the first line. The program must write nothing else
+// to stdout.
 //
 // move is called only when the side to move has a legal move. Its limit has the
-// depth that the controller asked for and the time to spend on this move; either
-// may be zero. ctx ends when that time is up.
+// depth and nodes that the controller asked for and the time to spend on this move;
+// any may be zero. ctx ends when that time is up, or the controller says to stop.
 func Serve(move func(ctx context.Context, p board.Position, limit Limit) board.Square) error {
 	return serve.Run(context.Background(), os.Stdin, os.Stdout, "", serve.Bot{
 		Name: filepath.Base(os.Args[0]),

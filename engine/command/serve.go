@@ -23,16 +23,16 @@ func NewServe() *cobra.Command {
 		names = append(names, b.Name)
 	}
 	builtin := &choiceFlag{value: "search", known: names}
-	protocol := &choiceFlag{known: []string{serve.GTP, serve.NBoard, serve.CodinGame}}
+	protocol := &choiceFlag{known: serve.Protocols()}
 	s, level, overridesLevel := new(servedPlayer), 0, false
 	cmd := &cobra.Command{
 		Use:   "serve [BUILTIN]",
-		Short: "Offer a built-in player over GTP, NBoard or CodinGame",
+		Short: "Offer a built-in player over GTP, UCI or another protocol",
 		Long: `Offer a built-in player on stdin and stdout, to a GUI or another runner.
 
 BUILTIN is ` + strings.Join(names, ", ") + `; the default is search.
-A limit given here replaces a depth that the protocol asks for. A clock can
-only shorten a move.`,
+A limit given here replaces the depth and nodes that the protocol asks for. A
+clock can only shorten a move.`,
 		Example: `  outflank engine serve
   outflank engine serve --level 3
   outflank engine serve mcts --protocol codingame --nodes 5000`,
@@ -68,7 +68,7 @@ only shorten a move.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(protocol, "protocol", "speak `P`: gtp, nboard or codingame (default: tell from the first line)")
+	flags.Var(protocol, "protocol", "speak `P`: "+strings.Join(protocol.known, ", ")+" (default: tell from the first line)")
 	flags.Var(intRangeFlag{&level, 1, engine.Levels}, "level", fmt.Sprintf("play search at level `N`, from 1 for a beginner to %d", engine.Levels))
 	flags.IntVar(&s.limit.Depth, "depth", 0, "search `N` plies deep")
 	flags.Int64Var(&s.limit.Nodes, "nodes", 0, "search `N` nodes a move")
@@ -86,12 +86,13 @@ type servedPlayer struct {
 
 	player      engine.Player
 	playerLimit engine.Limit // the limit that player was made with
+	playerSeed  uint64
 }
 
 // bot adapts s to package serve. It makes the player now, so that no game clock
 // runs while the weights are unpacked.
 func (s *servedPlayer) bot() serve.Bot {
-	b := serve.Bot{Name: "Outflank-" + s.builtin.Name, NewGame: s.newGame, Move: s.move}
+	b := serve.Bot{Name: "Outflank-" + s.builtin.Name, NewGame: s.newGame, Reseed: s.reseed, Move: s.move}
 	s.player, s.playerLimit = s.builtin.New(s.limit), s.limit
 	if p, ok := s.player.(*bots.Search); ok {
 		b.MoveTime = p.Share
@@ -102,20 +103,26 @@ func (s *servedPlayer) bot() serve.Bot {
 
 func (s *servedPlayer) newGame() {
 	s.seed += 0x9e3779b97f4a7c15
-	s.player.NewGame(s.seed)
+	s.playerSeed = s.seed
+	s.player.NewGame(s.playerSeed)
+}
+
+func (s *servedPlayer) reseed(seed uint64) {
+	s.playerSeed = s.seed + seed*0x9e3779b97f4a7c15
+	s.player.NewGame(s.playerSeed)
 }
 
 func (s *servedPlayer) move(ctx context.Context, p board.Position, asked search.Limit) board.Square {
 	limit := s.limit
 	if limit == (engine.Limit{}) {
-		limit.Depth = asked.Depth
+		limit.Depth, limit.Nodes = asked.Depth, asked.Nodes
 		if asked.MoveTime > 0 {
 			limit.MoveTime = 24 * time.Hour // in effect unlimited: the deadline of ctx ends the move
 		}
 	}
 	if limit != s.playerLimit {
 		s.player, s.playerLimit = s.builtin.New(limit), limit
-		s.player.NewGame(s.seed)
+		s.player.NewGame(s.playerSeed)
 	}
 	return s.player.Move(ctx, p)
 }

@@ -14,7 +14,9 @@ import (
 
 var (
 	gtpCommands = strings.Fields(`protocol_version name version known_command list_commands quit boardsize clear_board
-		komi play genmove reg_genmove undo showboard time_settings time_left set_game list_games`)
+		komi play genmove reg_genmove undo showboard time_settings time_left set_game list_games final_score
+		gogui-rules_game_id gogui-rules_board_size gogui-rules_board gogui-rules_legal_moves gogui-rules_side_to_move
+		gogui-rules_final_result`)
 
 	errSyntax  = errors.New("syntax error")
 	errIllegal = errors.New("illegal move")
@@ -121,7 +123,7 @@ func (g *gtp) answerQuery(command, arg string) (string, error) {
 		}
 		return strings.Join(rows, "\n"), nil
 	}
-	return "", errors.New("unknown command")
+	return g.answerRulesQuery(command)
 }
 
 func gtpColour(word string) (board.Colour, bool) {

@@ -47,7 +47,7 @@ func (c *gtpClock) spend(d time.Duration) {
 func (c *gtpClock) moveTime(bot Bot, p board.Position) time.Duration {
 	switch {
 	case c.moves > 0:
-		return max(time.Microsecond, c.left/time.Duration(c.moves)*9/10)
+		return max(time.Microsecond, withReserve(c.left/time.Duration(c.moves)))
 	case c.estimated:
 		return bot.MoveTime(p, max(0, c.left-lagReserve), 0)
 	case c.enabled:

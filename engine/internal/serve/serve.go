@@ -1,5 +1,5 @@
-// Package serve makes a function into an engine: it answers GTP, NBoard or
-// CodinGame commands with the function's moves.
+// Package serve makes a function into an engine: it answers the commands of any
+// of Protocols with the function's moves.
 package serve
 
 import (
@@ -22,14 +22,22 @@ const (
 	GTP       = "gtp"
 	NBoard    = "nboard"
 	CodinGame = "codingame"
+	UCI       = "uci"
+	UGI       = "ugi"
+	JSONL     = "jsonl"
 )
+
+// Protocols lists the protocols that Run speaks.
+func Protocols() []string { return []string{GTP, NBoard, CodinGame, UCI, UGI, JSONL} }
 
 // Bot is the player that Run serves.
 type Bot struct {
 	Name string
 	// NewGame is called at the start of each game. It may be nil.
 	NewGame func()
-	Move    func(ctx context.Context, p board.Position, limit search.Limit) board.Square
+	// Reseed is called before each move of a protocol that has turns but no games. It may be nil.
+	Reseed func(seed uint64)
+	Move   func(ctx context.Context, p board.Position, limit search.Limit) board.Square
 	// MoveTime returns the time to spend on a move. The default is
 	// search.EvenMoveTime.
 	MoveTime func(p board.Position, left, increment time.Duration) time.Duration
@@ -42,7 +50,11 @@ type Bot struct {
 // io.EOF when told to quit.
 type handler interface{ handleLine(line string) error }
 
-const maxLine = 64 << 10
+const (
+	maxLine = 64 << 10
+	// longestTime caps any time that a controller sends.
+	longestTime = 24 * time.Hour
+)
 
 // Run answers the commands in r until they end or say to quit. If protocol is
 // empty, it is detected from the first line.
@@ -50,7 +62,7 @@ func Run(ctx context.Context, r io.Reader, w io.Writer, protocol string, bot Bot
 	if bot.MoveTime == nil {
 		bot.MoveTime = search.EvenMoveTime
 	}
-	s := &session{ctx: ctx, bot: bot, out: bufio.NewWriter(w)}
+	s := &session{ctx: ctx, bot: bot, raw: w, out: bufio.NewWriter(w)}
 	s.newGame(board.Othello.Start())
 	// Replies are flushed only before a read, so a batch of commands costs one write.
 	lines := bufio.NewScanner(flushingReader{r, s.out})
@@ -63,6 +75,9 @@ func Run(ctx context.Context, r io.Reader, w io.Writer, protocol string, bot Bot
 		}
 		if h == nil {
 			h = s.newHandler(cmp.Or(protocol, detectProtocol(line)))
+			if background, ok := h.(interface{ finish() }); ok {
+				defer background.finish()
+			}
 		}
 		if err := h.handleLine(line); errors.Is(err, io.EOF) {
 			break
@@ -94,6 +109,7 @@ func (f flushingReader) Read(p []byte) (int, error) {
 type session struct {
 	ctx      context.Context
 	bot      Bot
+	raw      io.Writer // what out writes to
 	out      *bufio.Writer
 	position board.Position
 }
@@ -105,6 +121,10 @@ func detectProtocol(firstLine string) string {
 		return CodinGame
 	case word == "nboard" || word == "set" || word == "ping":
 		return NBoard
+	case word == UCI || word == UGI:
+		return word
+	case firstLine[0] == '{':
+		return JSONL
 	}
 	return GTP
 }
@@ -115,6 +135,12 @@ func (s *session) newHandler(protocol string) handler {
 		return &codinGame{session: s}
 	case NBoard:
 		return &nboard{session: s}
+	case UCI:
+		return &uci{session: s, pass: "pass"}
+	case UGI:
+		return &uci{session: s, pass: "0000"}
+	case JSONL:
+		return jsonl{s}
 	}
 	return &gtp{session: s}
 }
@@ -127,13 +153,30 @@ func (s *session) newGame(start board.Position) {
 }
 
 func (s *session) chooseMove(p board.Position, limit search.Limit) board.Square {
-	ctx := s.ctx
+	return s.chooseMoveUntil(s.ctx, p, limit)
+}
+
+func (s *session) chooseMoveUntil(ctx context.Context, p board.Position, limit search.Limit) board.Square {
 	if limit.MoveTime > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, limit.MoveTime)
 		defer cancel()
 	}
 	return s.bot.Move(ctx, p, limit)
+}
+
+func (s *session) lastScore() (discs float64, depth int) {
+	if s.bot.LastScore == nil {
+		return 0, 0
+	}
+	return s.bot.LastScore()
+}
+
+// withReserve returns how much of a move's time to think for. The rest is for answering.
+func withReserve(moveTime time.Duration) time.Duration { return moveTime * 9 / 10 }
+
+func milliseconds(n int64) time.Duration {
+	return time.Duration(min(n, longestTime.Milliseconds())) * time.Millisecond
 }
 
 // write buffers output. An error shows at the next flush.
@@ -153,7 +196,7 @@ func parseSeconds(text string) (time.Duration, bool) {
 		}
 		total = 60*total + value
 	}
-	return time.Duration(min(total, 24*60*60) * float64(time.Second)), true
+	return time.Duration(min(total, longestTime.Seconds()) * float64(time.Second)), true
 }
 
 // parseBoard reads 64 squares from a1, given the characters for Black and White.

@@ -33,7 +33,11 @@ const (
 	gtpToPass = "play b d3\nplay w c3\nplay b b3\nplay w b2\nplay b f5\nplay w a3\nplay b a1\nplay w c1\n"
 	ggfStart  = "BO[8 ---------------------------O*------*O--------------------------- *]"
 	ggfToPass = "set game (;GM[Othello]" + ggfStart + "B[D3]W[C3]B[B3]W[B2]B[F5]W[A3]B[A1]W[C1/1.5/0.2];)\n"
-	cgTurn    = "........\n........\n........\n...10...\n...01...\n........\n........\n........\n4\nd3\nc4\nf5\ne6\n"
+	uciToPass = "position startpos moves d3 C3 b3 b2 f5 a3 a1 c1"
+	jsonStart = `{"id":7,"position":"---------------------------OX------XO--------------------------- X"`
+	// Black has all 13 discs after these moves.
+	gtpWipeOut = "play b d3\nplay w c3\nplay b b3\nplay w d2\nplay b e1\nplay w d6\nplay b d7\nplay w e3\nplay b f4\n"
+	cgTurn     = "........\n........\n........\n...10...\n...01...\n........\n........\n........\n4\nd3\nc4\nf5\ne6\n"
 )
 
 func TestDialogues(t *testing.T) {
@@ -53,6 +57,20 @@ func TestDialogues(t *testing.T) {
 		"nboard 2\nmove A1\nmove f5/0.5/1\ngo\n":                                "status \"A1\" is not a legal move\n=== F4\n",
 		"set game (;" + strings.Replace(ggfStart, " *]", " O]", 1) + ";)\ngo\n": "=== E3\n",
 
+		"gogui-rules_game_id\ngogui-rules_board_size\ngogui-rules_legal_moves\nfinal_score\n": "= Othello\n\n= 8\n\n= D3 C4 F5 E6\n\n= 0\n\n",
+		"play B D3\ngogui-rules_side_to_move\ngogui-rules_board\n":                            "=\n\n= white\n\n= ........\n........\n........\n...XO...\n...XX...\n...X....\n........\n........\n\n",
+		gtpToPass + "gogui-rules_side_to_move\ngogui-rules_legal_moves\n":                     eight + "= black\n\n= pass\n\n",
+		gtpWipeOut + "gogui-rules_legal_moves\nfinal_score\ngogui-rules_final_result\n":       eight + "=\n\n=\n\n= B+64\n\n= Black wins by 64. Black has 13 discs and White 0.\n\n",
+
+		"uci\nsetoption name Hash value 1\nisready\nucinewgame\ngo\n":                                 "id name bot\nuciok\nreadyok\nbestmove d3\n",
+		"uci\n" + uciToPass + "\ngo\n" + uciToPass + " pass\ngo\n":                                    "id name bot\nuciok\nbestmove pass\nbestmove e3\n",
+		"ugi\n" + uciToPass + "\ngo\n" + uciToPass + " 0000\ngo\n":                                    "id name bot\nugiok\nbestmove 0000\nbestmove e3\n",
+		"uci\nposition startpos moves pass\ngo infinite\n":                                            "id name bot\nuciok\ninfo string error: \"pass\" is not a legal move\nbestmove d3\n",
+		"ugi\nposition fen 8/8/8/3ox3/3xo3/8/8/8 o\nquery p1turn\nquery gameover\nquery result\ngo\n": "id name bot\nugiok\nresponse false\nresponse false\nresponse none\nbestmove e3\n",
+		"ugi\nposition startpos moves d3 c3 b3 d2 e1 d6 d7 e3 f4\nquery gameover\nquery result\n":     "id name bot\nugiok\nresponse true\nresponse p1win\n",
+
+		jsonStart + `,"time_ms":null}`: `{"id":7,"move":"d3"}` + "\n",
+
 		"0\n8\n" + cgTurn + cgTurn: "d3\nd3\n",
 		"1\n8\n" + cgTurn:          "e3\n",
 	} {
@@ -65,12 +83,16 @@ func TestDialogues(t *testing.T) {
 func TestLimitsReachTheBot(t *testing.T) {
 	for input, want := range map[string]search.Limit{
 		"genmove b\n": {},
-		"time_settings 64 0 0\nclear_board\ngenmove b\n":      {MoveTime: 2 * time.Second},
-		"time_settings 64 0 0\ntime_left b 32 0\ngenmove b\n": {MoveTime: time.Second},
-		"time_settings 0 10 1\ngenmove b\n":                   {MoveTime: 9 * time.Second},
-		"time_settings 0 1 0\ngenmove b\n":                    {},
-		"set depth 5\nset game (;TI[1:04/4];)\ngo\n":          {Depth: 5, MoveTime: 5 * time.Second},
-		"set game (;TI[1:04]B[f5//33];)\nmove F4//60\ngo\n":   {MoveTime: time.Second},
+		"uci\ngo depth 5 nodes 70 movetime 1000\n":                    {Depth: 5, Nodes: 70, MoveTime: 900 * time.Millisecond},
+		"uci\ngo wtime 1 btime 64000 winc 0 binc 0\n":                 {MoveTime: 2 * time.Second},
+		"ugi\nposition startpos moves f5\ngo p1time 1 p2time 31000\n": {MoveTime: time.Second},
+		jsonStart + `,"time_ms":100,"depth":3,"nodes":9}`:             {Depth: 3, Nodes: 9, MoveTime: 90 * time.Millisecond},
+		"time_settings 64 0 0\nclear_board\ngenmove b\n":              {MoveTime: 2 * time.Second},
+		"time_settings 64 0 0\ntime_left b 32 0\ngenmove b\n":         {MoveTime: time.Second},
+		"time_settings 0 10 1\ngenmove b\n":                           {MoveTime: 9 * time.Second},
+		"time_settings 0 1 0\ngenmove b\n":                            {},
+		"set depth 5\nset game (;TI[1:04/4];)\ngo\n":                  {Depth: 5, MoveTime: 5 * time.Second},
+		"set game (;TI[1:04]B[f5//33];)\nmove F4//60\ngo\n":           {MoveTime: time.Second},
 	} {
 		if _, got, _ := talk(t, input); got != want {
 			t.Errorf("%q gave %+v, want %+v", input, got, want)
@@ -116,6 +138,8 @@ func TestNBoardReportsTheScore(t *testing.T) {
 
 func TestBadInputIsNamed(t *testing.T) {
 	for input, want := range map[string]string{
+		"{oops\n":                    `"{oops" is not a turn`,
+		`{"id":3,"position":"X"}`:    "turn 3: the position has 1 characters",
 		"0\n6\n":                     `"6" does not start a game`,
 		"0\n8\n....\n":               `"...." is not a row`,
 		strings.Repeat("x", maxLine): "longer than 64 KiB",
@@ -129,7 +153,8 @@ func TestBadInputIsNamed(t *testing.T) {
 // The bot in talk fails the test if it is asked to move when there is no legal
 // move.
 func FuzzRun(f *testing.F) {
-	for _, seed := range []string{gtpToPass + "time_left w 3 1\ngenmove w\nshowboard\n", ggfToPass + "hint 1\n", "0\n8\n" + cgTurn} {
+	for _, seed := range []string{gtpToPass + "time_left w 3 1\ngenmove w\nshowboard\n", ggfToPass + "hint 1\n", "0\n8\n" + cgTurn,
+		"uci\n" + uciToPass + " pass\ngo wtime 5\n", jsonStart + "}\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, input string) {
