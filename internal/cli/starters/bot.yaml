@@ -5,9 +5,9 @@ games: 20                 # in each pairing; more games give a narrower interval
 
 engines:
   - name: my bot
-    protocol: codingame
+    protocol: jsonl
     command: COMMAND
     files: [FILE]         # what it needs; these travel to workers
-    # limit: {move_time: 150ms}   # CodinGame's own limit
+    # limit: {move_time: 100ms}   # each turn then has it as time_ms
   - builtin: greedy
   - builtin: positional

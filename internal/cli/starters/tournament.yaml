@@ -23,5 +23,5 @@ engines:
 
   # Your own program; try it first with "outflank engine check". A path is relative to this file.
   # - name: my engine
-  #   protocol: gtp       # or nboard, or codingame
+  #   protocol: gtp       # "outflank engine check ./my-engine" finds which it speaks
   #   command: [./my-engine, --level, "2"]

@@ -1,23 +1,30 @@
-// An Othello bot in CodinGame's protocol. Make value cleverer.
-// Stdout is only for moves; print anything else to os.Stderr.
+// An Othello bot in Outflank's jsonl protocol. Make value cleverer.
+// One process plays every game, so load anything large once, before the loop in main.
+// Stdout is only for replies; print anything else to os.Stderr.
 package main
 
 import (
-	"bufio"
+	"encoding/json"
 	"fmt"
 	"os"
-	"strconv"
 )
 
-// value prefers a corner, and then the most flips. a1 is board[0][0].
-func value(board [8]string, me byte, column, row int) (total int) {
+// turn is a request for a move. It also has moves, time_ms, depth, nodes and seed.
+type turn struct {
+	ID       int64    `json:"id"`
+	Position string   `json:"position"` // 64 squares, a space and the side to move; X is Black and O is White
+	Legal    []string `json:"legal"`
+}
+
+// value prefers a corner, and then the most flips. a1 is board[0], and h1 is board[7].
+func value(board string, me byte, column, row int) (total int) {
 	if column%7 == 0 && row%7 == 0 {
 		total = 100
 	}
 	for direction := range 9 {
 		dx, dy := direction%3-1, direction/3-1
-		for x, y, run := column+dx, row+dy, 0; x >= 0 && x < 8 && y >= 0 && y < 8 && board[y][x] != '.'; run++ {
-			if board[y][x] == me {
+		for x, y, run := column+dx, row+dy, 0; x >= 0 && x < 8 && y >= 0 && y < 8 && board[8*y+x] != '-'; run++ {
+			if board[8*y+x] == me {
 				total += run
 				break
 			}
@@ -28,27 +35,14 @@ func value(board [8]string, me byte, column, row int) (total int) {
 }
 
 func main() {
-	in := bufio.NewScanner(os.Stdin)
-	next := func() string {
-		if !in.Scan() {
-			os.Exit(0)
-		}
-		return in.Text()
-	}
-	me := next()[0] // '0' for Black, '1' for White
-	next()          // the size of the board, always 8
-	for {
-		var board [8]string
-		for row := range board {
-			board[row] = next()
-		}
+	in := json.NewDecoder(os.Stdin)
+	for t := (turn{}); in.Decode(&t) == nil; {
 		best, most := "", -1
-		for moves, _ := strconv.Atoi(next()); moves > 0; moves-- {
-			move := next()
-			if v := value(board, me, int(move[0]-'a'), int(move[1]-'1')); v > most {
+		for _, move := range t.Legal {
+			if v := value(t.Position, t.Position[65], int(move[0]-'a'), int(move[1]-'1')); v > most {
 				best, most = move, v
 			}
 		}
-		fmt.Println(best)
+		fmt.Printf("{\"id\": %d, \"move\": %q}\n", t.ID, best)
 	}
 }
