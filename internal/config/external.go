@@ -112,6 +112,7 @@ func (r *reader) checkPlaceholders(in yamlread.Fields, e *spec.Engine) {
 	values := e.Values(0)
 	for key, texts := range map[string][]string{
 		"command": e.Command, "args": e.Args, "wrapper": e.Wrapper, "init": e.Init, "env": slices.Collect(maps.Values(e.Env)),
+		"options": slices.Collect(maps.Values(e.Options)),
 	} {
 		for _, name := range spec.Placeholders(strings.Join(texts, " ")) {
 			_, known := values[name]
@@ -128,7 +129,7 @@ func (r *reader) checkPlaceholders(in yamlread.Fields, e *spec.Engine) {
 	}
 	for name := range e.Params {
 		if !e.Uses(name) && name != matchFile && name != matchName {
-			r.Warn(in.Values["params"], "the param %q does nothing; put {%[1]s} in the command, init or env", name)
+			r.Warn(in.Values["params"], "the param %q does nothing; put {%[1]s} in the command, options, init or env", name)
 		}
 	}
 }

@@ -138,6 +138,9 @@ var engineKeys = &section[engineEntry]{
 			name: "init", doc: "Lines that are sent after the handshake.", only: externals,
 			value: store(wordList((*reader).readLines), func(e *engineEntry) *[]string { return &e.Init }),
 		},
+		optionsKey,
+		viewKey,
+		passesKey,
 		{
 			name: "params", doc: "Values for placeholders of your own, or the weights of positional.",
 			value:    paramsValue(),

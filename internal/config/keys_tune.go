@@ -153,7 +153,7 @@ func (r *reader) readTunedParam(name string, n *yaml.Node, e *spec.Engine) spec.
 	case e.Builtin != "" && (!p.Whole || max(-p.Min, p.Max) > maxBuiltinParam):
 		r.Fail(n, "a built-in's params are whole numbers within ±%d; write min, max and step so", maxBuiltinParam)
 	case e.Protocol != "" && !e.Uses(name):
-		r.Fail(n, "the engine never gets the param %.70s; put {%.70[1]s} in its command, init or env", name)
+		r.Fail(n, "the engine never gets the param %.70s; put {%.70[1]s} in its command, options, init or env", name)
 	case p.Min >= p.Max || p.Start < p.Min || p.Start > p.Max || max(-p.Min, p.Max) > spec.MaxParam:
 		r.Fail(n, "the param %.70s starts at %v; make min lower than max, with that between them and both within ±%g", name, p.Start, spec.MaxParam)
 	case p.Step < 1/spec.MaxParam || p.Step > p.Max-p.Min:

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,7 +27,7 @@ type QuietConn interface {
 // after an error other than a Retry. Ask and Answer run for every move, and should not allocate.
 type Dialogue interface {
 	// Greet does the handshake, and sends the config's init lines and the limit.
-	// If the engine refuses the time, Greet returns ErrNoClock and play can go on.
+	// Greet and NewGame may return a Warning, after which play can go on.
 	Greet(init []string, limit Limit) error
 	NewGame(GameStart) error
 	// Ask sends what the engine has not seen and asks for its move, in one
@@ -72,7 +73,14 @@ type GameStart struct {
 	Games int
 	// Init has the config's init lines that are sent again for each game.
 	Init []string
+	// View has already been applied to all that the engine is told.
+	View View
+	// Passes is one of the protocol's Passes, or "" for its default.
+	Passes string
 }
+
+// UsualStart returns the position that the engine sets up when it is told of no other.
+func (g GameStart) UsualStart() board.Position { return g.View.Position(board.Othello.Start()) }
 
 // Turn is a request for a move.
 type Turn struct {
@@ -101,7 +109,7 @@ var (
 	// ErrResigned means that the engine gave the game up.
 	ErrResigned = errors.New("resigned")
 	// ErrNoClock means that the engine refused the command that tells it its time.
-	ErrNoClock = errors.New("refuses to be told its time, but loses if it overruns it")
+	ErrNoClock error = Warning("refuses to be told its time, but loses if it overruns it")
 )
 
 // Retry means that an engine cannot move now, through no fault of its own, and should be asked again.
@@ -121,6 +129,11 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string { return f.Cause }
+
+// Warning is a problem that does not stop play. It is worded to follow the engine's name.
+type Warning string
+
+func (w Warning) Error() string { return string(w) }
 
 // Violation is a reply that the protocol or the position does not allow.
 type Violation struct{ Command, Reply, Why string }
@@ -142,10 +155,19 @@ func ParseMove(p board.Position, word []byte) (move board.Square, next board.Pos
 		}
 		return 0, p, "which is illegal"
 	}
-	if slices.Contains([]string{"pass", "pa", "ps", "--"}, strings.ToLower(string(word))) {
+	if slices.Contains([]string{"pass", "pa", "ps", "--", "0000", "(none)"}, strings.ToLower(string(word))) {
 		return 0, p, "although it has a move"
 	}
 	return 0, p, "which is not a move"
+}
+
+// CutWord returns the first word of text and what follows it, without the space around either.
+func CutWord(text []byte) (word, rest []byte) {
+	text = bytes.TrimSpace(text)
+	if at := bytes.IndexAny(text, " \t"); at >= 0 {
+		return text[:at], bytes.TrimSpace(text[at:])
+	}
+	return text, nil
 }
 
 // AppendLines appends each line to out, with a newline after it.

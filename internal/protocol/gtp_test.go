@@ -18,6 +18,20 @@ func TestGTPIsNeverSentAPass(t *testing.T) {
 	}
 }
 
+func TestGTPCanBeSentPasses(t *testing.T) {
+	for transcript, want := range map[string]string{
+		toPass:        "play black c1\nplay white pass\ngenmove black\n",
+		toPass + "e3": "play black c1\nplay white pass\nplay black e3\ngenmove white\n",
+	} {
+		game, turn := begin(gtp.Protocol, strings.Repeat("=\n\n", 3), board.Black, protocol.Limit{}), turnAfter(transcript)
+		game.err = game.NewGame(protocol.GameStart{View: protocol.Swapped, Passes: protocol.PassesSent})
+		turn.Position = protocol.Swapped.Position(turn.Position)
+		if sent := game.turn(turn).lastWrite(); !strings.HasPrefix(sent, "play white d3\n") || !strings.HasSuffix(sent, want) {
+			t.Errorf("sent %q", sent)
+		}
+	}
+}
+
 func TestGTPReplies(t *testing.T) {
 	const ready = "=\n\n=\n\n=\n\n" // to boardsize, clear_board and play
 	replies(t, gtp.Protocol, map[string]string{

@@ -25,6 +25,8 @@ type Protocol struct {
 
 	// DefaultDepth is sent, with a warning, when the config gives no depth.
 	DefaultDepth int
+	// DefaultMoveTime is the limit of an engine whose config gives it none.
+	DefaultMoveTime time.Duration
 	// DepthCommand is how an init line that sets the depth begins. An engine
 	// with such a line is sent no other depth.
 	DepthCommand string
@@ -44,12 +46,20 @@ type Protocol struct {
 	// applies only with NoHandshake.
 	FirstMoveExtra time.Duration
 
+	// OptionLine returns the init line that sets one of the config's options.
+	OptionLine func(name, value string) string
+	// Passes lists the values that the config key "passes" can have, the default first.
+	Passes []string
+
 	// StartTimeoutMessage says what an engine failed to do within
 	// timeouts.start, for which it has one %v.
 	StartTimeoutMessage string
 	// PassAdvice is a sentence that `engine check` adds to its advice on passes.
 	PassAdvice string
 }
+
+// PassesSent is the way to treat passes in which an engine is told of each one.
+const PassesSent = "sent"
 
 // Takes says what an engine can be told.
 type Takes struct {

@@ -18,6 +18,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/protocol/gtp"
 	"github.com/outflank-reversi/outflank/internal/protocol/nboard"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
+	"github.com/outflank-reversi/outflank/internal/protocol/uci"
 	"github.com/outflank-reversi/outflank/internal/testenv"
 )
 
@@ -160,6 +161,7 @@ func TestAMoveAllocatesNothing(t *testing.T) {
 	}{
 		"gtp":       {gtp.Protocol, "=\n\n=\n\n", "=\n\n= %v\n\n"},
 		"nboard":    {nboard.Protocol, "pong 1\npong 2\n", "status thinking\nsearch %v 1.5 0 8\n=== %[1]v/1.50/0.1\n"},
+		"uci":       {uci.UCI, uciReady, "info depth 8 score cp 150 nodes 9 pv %v\nbestmove %[1]v\n"},
 		"codingame": {codingame.Protocol, "", "EXPERT %v MSG hello\n"},
 	} {
 		output, turns := c.ready, []protocol.Turn{}
@@ -195,6 +197,7 @@ func TestEveryProtocolIsDeclaredInFull(t *testing.T) {
 func FuzzReplies(f *testing.F) {
 	f.Add("=\n\n=\n\n=\n\n= d6\n\n")
 	f.Add("pong 1\npong 2\nsearch D6 1.5 0 100%W\n=== D6/1/2\n")
+	f.Add("option name A type spin min 1 max 2\n" + uciReady + "info depth 3 score cp 5 pv d6\nbestmove d6\n")
 	f.Add("EXPERT d6 MSG hi\n")
 	f.Add(`{"id":1,"move":"d6","eval":1.5,"depth":8,"note":"hi"}` + "\n")
 	f.Fuzz(func(t *testing.T, output string) {

@@ -29,11 +29,17 @@ func TestServedEnginesPlayAlikeInEveryProtocol(t *testing.T) {
 	harness.Parallel(t)
 	builtin := playAgainstGreedy(harness.NewDir(t), "builtin: search, limit: {depth: 3}")
 	own := playAgainstGreedy(harness.NewDir(t), fmt.Sprintf("command: ['%s']", programs.Bot(t)))
-	eachProtocol(t, func(t *testing.T, protocol string) {
+	playServed := func(t *testing.T, protocol string) {
+		if protocol == "uci" || protocol == "ugi" {
+			protocol += ", limit: {clock: 10m}" // in place of their default time, which a busy machine can overrun
+		}
 		served := fmt.Sprintf("protocol: %s, command: ['%s', engine, serve, search, --depth, 3]", protocol, programs.Outflank(t))
 		check.Equal(t, "engine serve", playAgainstGreedy(harness.NewDir(t), served), builtin)
 		check.Equal(t, "engine.Serve", playAgainstGreedy(harness.NewDir(t), fmt.Sprintf("protocol: %s, command: ['%s']", protocol, programs.ServedBot(t))), own)
-	})
+	}
+	for _, protocol := range []string{"gtp", "nboard", "codingame", "uci", "ugi", "jsonl"} {
+		t.Run(protocol, func(t *testing.T) { t.Parallel(); playServed(t, protocol) })
+	}
 }
 
 // The three starter bots are translations of each other.

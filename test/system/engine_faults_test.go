@@ -30,12 +30,12 @@ func TestAFaultLosesThatGameAndNothingElse(t *testing.T) {
 		{"kills-itself", "crash", "exited", "gtp"},
 		{"hang", "time", "no move within timeouts.move of 2s", ""},
 		{"stderr-only", "time", "no move within", "gtp"},
-		{"resign", "resign", "resigned", "gtp"},
+		{"resign", "resign", "resigned", "gtp uci"},
 		{"split", "normal", "", ""},
 		{"noisy", "normal", "", ""},
-		{"one-game", "normal", "", "gtp nboard"},
+		{"one-game", "normal", "", "gtp nboard uci"},
 	} {
-		for _, protocol := range strings.Fields(cmp.Or(c.only, "gtp nboard codingame jsonl")) {
+		for _, protocol := range strings.Fields(cmp.Or(c.only, "gtp nboard codingame jsonl uci")) {
 			t.Run(c.mode+" in "+protocol, func(t *testing.T) {
 				args := []string{"--slots", "1"}
 				if c.termination == "time" {
@@ -105,7 +105,7 @@ func TestTheRightSideMovesAfterAPass(t *testing.T) {
 	harness.Parallel(t)
 	const book = "games: 4\nopenings: {file: book.txt}\n"
 	var want []string
-	for _, protocol := range []string{"gtp", "nboard", "codingame"} {
+	for _, protocol := range []string{"gtp", "nboard", "codingame", "uci", "ugi"} {
 		d := harness.DirWithConfig(t, strings.Replace(harness.BotConfigIn(t, protocol, "ok"), "games: 4\n", book, 1))
 		d.Write("book.txt", openingToPass+"\n"+openingToPass+"e3\n")
 		_, _, games := d.Play()

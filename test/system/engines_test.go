@@ -18,7 +18,7 @@ import (
 )
 
 func eachProtocol(t *testing.T, test func(t *testing.T, protocol string)) {
-	for _, protocol := range []string{"gtp", "nboard", "codingame"} {
+	for _, protocol := range []string{"gtp", "nboard", "codingame", "uci"} {
 		t.Run(protocol, func(t *testing.T) { t.Parallel(); test(t, protocol) })
 	}
 }

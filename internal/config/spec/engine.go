@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 )
 
@@ -58,6 +59,11 @@ type Engine struct {
 	// Concurrency is how many games go on at once against one process or URL, where 0 means 1. It changes no
 	// game, and so is no part of the engine's identity.
 	Concurrency int `json:"concurrency,omitempty" need:"concurrency"`
+
+	Options map[string]string `json:"options,omitempty" need:"options"`
+	View    protocol.View     `json:"view,omitempty" need:"view"`
+	Passes  string            `json:"passes,omitempty" need:"passes"` // "" is the protocol's default
+
 	// Unfit says why a glob's match cannot play. Such an engine is withdrawn, so
 	// that it does not hold up the others.
 	Unfit string `json:"unfit,omitempty"`
@@ -131,6 +137,8 @@ func (e *Engine) check() error {
 		return errors.New("needs one of a built-in, a command, a Python bot, a module and a worker's engine")
 	case e.Builtin == "" && e.Use == "" && e.Python == "" && !slices.Contains(registry.Names(), e.Protocol):
 		return fmt.Errorf("speaks the unknown protocol %.70q", e.Protocol)
+	case e.View != "" && !slices.Contains(protocol.Views(), e.View), e.Passes != "" && !slices.Contains(e.Speaks().Passes, e.Passes):
+		return errors.New("has an unknown view or way to pass")
 	case e.Level != 0 && !known, e.Threads < 0 || e.Threads > MaxThreads || min(int64(l.Depth), l.Nodes) < 0 || min(l.MoveTime, l.Clock, l.Increment, l.Grace) < 0:
 		return errors.New("has a setting that is out of range")
 	case e.CheckConcurrency() != nil:

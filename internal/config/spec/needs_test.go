@@ -91,13 +91,13 @@ func TestAnEarlierReleaseRefusesOnlyAConfigWithNeeds(t *testing.T) {
 }
 
 func TestALaterReleasesConfigIsRefusedByName(t *testing.T) {
-	const text = `{"name": "t", "needs": ["shared_openings", "view"], "config": {"name": "t", "engines": [{"view": "mirrored", "protocol": {}}]}}`
+	const text = `{"name": "t", "needs": ["shared_openings", "teleport"], "config": {"name": "t", "engines": [{"teleport": "far", "protocol": {}}]}}`
 	later, pool := roundTrip[Tournament](t, json.RawMessage(text)), example()
 	pool.Format = RoundRobin
 	_, added := pool.Add(&later)
 	passedOn := roundTrip[Tournament](t, later)
 	for _, err := range []error{later.Check(), later.CheckStored(), added, passedOn.Check()} {
-		check.Contains(t, fmt.Sprint(err), `its config needs "view", which Outflank`)
+		check.Contains(t, fmt.Sprint(err), `its config needs "teleport", which Outflank`)
 	}
 }
 
@@ -111,7 +111,7 @@ func TestAStoredConfigIsNotHeldToTodaysBounds(t *testing.T) {
 }
 
 func FuzzTournamentJSON(f *testing.F) {
-	f.Add(`{"name": "t", "needs": ["view"], "config": {"name": "t", "openings": {"shared": 1}}}`)
+	f.Add(`{"name": "t", "needs": ["teleport"], "config": {"name": "t", "openings": {"shared": 1}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var config Tournament
 		if json.Unmarshal([]byte(text), &config) == nil {

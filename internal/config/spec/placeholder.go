@@ -91,4 +91,6 @@ func (e *Engine) UsesAtStart(name string) bool {
 }
 
 // Uses reports whether any of the engine's settings has the named placeholder.
-func (e *Engine) Uses(name string) bool { return e.UsesAtStart(name) || Mentions(name, e.Init...) }
+func (e *Engine) Uses(name string) bool {
+	return e.UsesAtStart(name) || Mentions(name, e.InitLines()...)
+}

@@ -1,7 +1,10 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -45,6 +48,16 @@ func (e *Engine) LimitToSend() (sent protocol.Limit) {
 	return sent
 }
 
+// InitLines returns the lines that follow the handshake: those that set the engine's options, by name, and then its init.
+func (e *Engine) InitLines() (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(e.Options)) {
+		if line := e.Speaks().OptionLine; line != nil {
+			lines = append(lines, line(name, e.Options[name]))
+		}
+	}
+	return append(lines, e.Init...)
+}
+
 func (e *Engine) usesMoveTime() bool { return e.Uses(MoveTimeMS) || e.Uses(MoveTimeS) }
 
 func (e *Engine) initSetsDepth() bool {
@@ -62,6 +75,9 @@ func (e *Engine) FitLimit(asked Limit) (warnings []string) {
 	const dropped = "cannot take a limit on %s over %s and plays at its own settings; pass {%[1]s} in its command or init"
 	const notSent = "cannot be told %s over %s, but loses if it overruns it%s"
 	p := e.Speaks()
+	if p.DefaultMoveTime > 0 && !asked.Timed() && asked.Depth == 0 && asked.Nodes == 0 {
+		asked.MoveTime, asked.Grace = p.DefaultMoveTime, cmp.Or(asked.Grace, DefaultGrace)
+	}
 	e.Limit = asked
 	if !asked.Timed() {
 		e.Limit.Grace = 0

@@ -1,6 +1,6 @@
 // Package gtp speaks the part of the Go Text Protocol that Othello engines
-// agree on: no ids, colours in lower case, and never a pass, which some
-// engines refuse and all can work out for themselves.
+// agree on: no ids, colours in lower case, and no pass unless the config asks
+// for them, since some engines refuse one and most work it out for themselves.
 package gtp
 
 import (
@@ -20,8 +20,9 @@ var Protocol = protocol.Protocol{
 	Title:               "GTP",
 	NewDialogue:         newDialogue,
 	Takes:               protocol.Takes{MoveTime: true, Clock: true, ShortestTime: time.Second, TimeLeftUnit: time.Second},
+	Passes:              []string{"omitted", protocol.PassesSent},
 	StartTimeoutMessage: "no GTP reply within timeouts.start of %v; check that it speaks GTP and flushes its output",
-	PassAdvice:          "Over GTP it is not told of a pass either: the same colour just moves again.",
+	PassAdvice:          "Over GTP it is not told of a pass either: the same colour just moves again. For an engine that must be told, set passes: sent.",
 }
 
 // refusal is the Why of the Violation for a reply that starts with "?".
@@ -31,8 +32,9 @@ type dialogue struct {
 	conn  protocol.Conn
 	limit protocol.Limit
 	// known counts the moves that the engine has seen, and position is the board after them.
-	known    int
-	position board.Position
+	known      int
+	position   board.Position
+	sendPasses bool
 	// inReply is true until the blank line that ends the last reply.
 	inReply bool
 	out     []byte
@@ -90,7 +92,7 @@ func (d *dialogue) command(lines ...string) error {
 }
 
 func (d *dialogue) NewGame(g protocol.GameStart) error {
-	d.known, d.position = 0, board.Othello.Start()
+	d.known, d.position, d.sendPasses = 0, g.UsualStart(), g.Passes == protocol.PassesSent
 	if err := d.command("clear_board"); err != nil {
 		return err
 	}
@@ -100,10 +102,12 @@ func (d *dialogue) NewGame(g protocol.GameStart) error {
 func (d *dialogue) Ask(turn protocol.Turn) error {
 	out := d.out[:0]
 	for _, move := range turn.Moves[d.known:] {
+		out = d.appendPass(out)
 		d.position, _ = d.position.Follow(move)
 		out = append(append(out, "play "...), d.position.Turn.Opponent().String()...)
 		out = append(append(append(out, ' '), move.String()...), '\n')
 	}
+	out = d.appendPass(out)
 	d.known, d.position = len(turn.Moves), turn.Position
 	colour := turn.Position.Turn.String()
 	if d.limit.Timed() {
@@ -116,6 +120,14 @@ func (d *dialogue) Ask(turn protocol.Turn) error {
 	}
 	d.out = append(append(append(out, "genmove "...), colour...), '\n')
 	return d.conn.Send(d.out)
+}
+
+// appendPass tells an engine that wants passes if the side to move must pass.
+func (d *dialogue) appendPass(out []byte) []byte {
+	if !d.sendPasses || d.position.Moves() != 0 {
+		return out
+	}
+	return append(append(append(out, "play "...), d.position.Turn.String()...), " pass\n"...)
 }
 
 func (d *dialogue) Answer() (protocol.Answer, error) {

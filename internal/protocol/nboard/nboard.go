@@ -22,6 +22,7 @@ var Protocol = protocol.Protocol{
 	Reports:             protocol.Reports{Eval: true, Depth: true},
 	DefaultDepth:        8, // an engine may refuse to move until it is given a depth
 	DepthCommand:        "set depth ",
+	Passes:              []string{protocol.PassesSent},
 	StartTimeoutMessage: "no pong within timeouts.start of %v; check that it speaks NBoard and flushes its output",
 }
 
@@ -61,7 +62,7 @@ func (d *dialogue) sendAndPing() error {
 		if err != nil {
 			return err
 		}
-		word, rest := cutWord(bytes.TrimPrefix(line, []byte("\ufeff")))
+		word, rest := protocol.CutWord(bytes.TrimPrefix(line, []byte("\ufeff")))
 		if string(word) == "pong" && string(rest) == number {
 			return nil
 		}
@@ -120,7 +121,7 @@ func (d *dialogue) Answer() (protocol.Answer, error) {
 		if err != nil {
 			return protocol.Answer{}, err
 		}
-		word, rest := cutWord(line)
+		word, rest := protocol.CutWord(line)
 		if string(word) == "search" || string(word) == "book" {
 			if report, ok := readReport(rest, d.position.Empties()); ok {
 				reports[report.Move] = report

@@ -9,22 +9,14 @@ import (
 	"github.com/outflank-reversi/outflank/internal/protocol"
 )
 
-func cutWord(text []byte) (word, rest []byte) {
-	text = bytes.TrimSpace(text)
-	if at := bytes.IndexAny(text, " \t"); at >= 0 {
-		return text[:at], bytes.TrimSpace(text[at:])
-	}
-	return text, nil
-}
-
 // splitAnswer reads "F5/1.5/0.1", or "f5 1.5 0.1" as Edax writes it.
 func splitAnswer(text []byte) (move, eval []byte) {
-	word, rest := cutWord(text)
+	word, rest := protocol.CutWord(text)
 	if move, rest, slashed := bytes.Cut(word, []byte("/")); slashed {
 		eval, _, _ = bytes.Cut(rest, []byte("/"))
 		return move, eval
 	}
-	eval, _ = cutWord(rest)
+	eval, _ = protocol.CutWord(rest)
 	return word, eval
 }
 
@@ -44,10 +36,10 @@ func readEval(text []byte) (int16, bool) {
 // readReport reads the "PV EVAL GAMES DEPTH" of a search or book line. A depth
 // such as 100% or 97%W is a search to the end of the game.
 func readReport(text []byte, empties int) (report protocol.Answer, ok bool) {
-	line, text := cutWord(text)
-	eval, text := cutWord(text)
-	_, text = cutWord(text)
-	depth, _ := cutWord(text)
+	line, text := protocol.CutWord(text)
+	eval, text := protocol.CutWord(text)
+	_, text = protocol.CutWord(text)
+	depth, _ := protocol.CutWord(text)
 	report.Eval, report.HasEval = readEval(eval)
 	plies, digits := 0, 0
 	for ; digits < min(3, len(depth)) && depth[digits]-'0' < 10; digits++ {

@@ -7,6 +7,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/protocol/gtp"
 	"github.com/outflank-reversi/outflank/internal/protocol/jsonl"
 	"github.com/outflank-reversi/outflank/internal/protocol/nboard"
+	"github.com/outflank-reversi/outflank/internal/protocol/uci"
 )
 
 // All lists every protocol, the default first.
@@ -16,6 +17,8 @@ func All() []protocol.Protocol {
 		nboard.Protocol,
 		codingame.Protocol,
 		jsonl.Protocol,
+		uci.UCI,
+		uci.UGI,
 	}
 }
 

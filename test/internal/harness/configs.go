@@ -24,7 +24,11 @@ func BotConfig(t testing.TB, mode string) string { return BotConfigIn(t, "gtp", 
 
 // BotConfigIn is BotConfig in any protocol.
 func BotConfigIn(t testing.TB, protocol, mode string) string {
-	return fmt.Sprintf("games: 4\nengines:\n  - {name: bot, protocol: %s, command: ['%s', %s]}\n  - builtin: greedy\n", protocol, programs.Bot(t), mode)
+	limit := ""
+	if protocol == "uci" || protocol == "ugi" {
+		limit = ", limit: {depth: 1}" // in place of their default time, which a busy machine can overrun
+	}
+	return fmt.Sprintf("games: 4\nengines:\n  - {name: bot, protocol: %s, command: ['%s', %s]%s}\n  - builtin: greedy\n", protocol, programs.Bot(t), mode, limit)
 }
 
 // GateBot makes the test bot stop before each move until open is called. awaitBot waits until the bot

@@ -5,10 +5,15 @@
 // It appends its process id to $BOT_PIDS. While the file $BOT_GATE exists it
 // does not move, and it marks its arrival by making a file of that name with
 // ".waiting" added. It ignores that file for its first $BOT_FREE_MOVES moves.
+//
+// $BOT_START changes the position that it starts from: its letters are the discs
+// on d4 and e4, and the side to move. With $BOT_PASSES=sent it needs passes over
+// GTP, and over UCI or UGI that variable is its word for one.
 package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"log"
 	"math/bits"
@@ -43,6 +48,9 @@ func main() {
 	case "nboard 2":
 		before, after = "=== ", "/1.5/0\n"
 		nboard()
+	case "uci", "ugi":
+		before, after = "bestmove ", "\n"
+		uci(first)
 	default:
 		if strings.HasPrefix(first, "{") {
 			jsonLines(first)
@@ -60,6 +68,12 @@ func next() string {
 		os.Exit(0)
 	}
 	return input.Text()
+}
+
+func ownStart() board.Position {
+	letters := cmp.Or(os.Getenv("BOT_START"), "OXX")
+	rows := strings.Repeat("-", 27)
+	return diagram(rows+letters[:2]+"------"+letters[1:2]+letters[:1]+rows, "X", "O", letters[2:])
 }
 
 func newGame(start board.Position) {
@@ -119,18 +133,26 @@ func waitAtGate() {
 }
 
 func gtp(line string) {
+	needsPasses := os.Getenv("BOT_PASSES") == "sent"
 	for ; ; line = next() {
 		words := strings.Fields(line)
 		if words[0] == "play" || words[0] == "genmove" {
-			if position.Turn.String() != words[1] {
+			if position.Turn.String() != words[1] && needsPasses {
+				fmt.Print("? it is the other side's turn\n\n")
+				continue
+			} else if position.Turn.String() != words[1] {
 				pass()
 			}
 		}
 		switch words[0] {
 		case "clear_board":
-			newGame(board.Othello.Start())
+			newGame(ownStart())
 		case "play":
-			play(words[2])
+			if words[2] == "pass" && needsPasses {
+				pass()
+			} else {
+				play(words[2])
+			}
 		case "genmove":
 			play(think())
 			continue
@@ -170,6 +192,9 @@ func nboard() {
 		case strings.HasPrefix(rest, "game "):
 			_, start, _ := strings.Cut(rest, "BO[8 ")
 			newGame(diagram(start, "*", "O", start[65:66]))
+			if os.Getenv("BOT_START") != "" && position != ownStart() {
+				log.Fatal("it can only begin from its own start")
+			}
 		}
 	}
 }

@@ -55,7 +55,7 @@ func newRunner(host *Host, e *Engine, options Options, limit spec.Limit, w watch
 	x := &runner{host: host, engine: e, protocol: e.Speaks(), options: options, scaled: e.WithParams(options.Params), watchdog: w}
 	x.scaled.Limit = limit
 	x.told = x.scaled.LimitToSend()
-	for _, line := range e.Init {
+	for _, line := range e.InitLines() {
 		if spec.Mentions(spec.Seed, line) {
 			x.initEachGame = append(x.initEachGame, line)
 		} else {
@@ -128,13 +128,11 @@ func (x *external) beginGame(ctx context.Context) (err error) {
 	if fresh {
 		x.dialogue, x.answered = x.protocol.NewDialogue(x.process), false
 		err := x.dialogue.Greet(x.scaled.Values(0).ExpandAll(x.initOnce), x.told)
-		if errors.Is(err, protocol.ErrNoClock) {
-			x.options.Warn(fmt.Sprintf("engine %q %v", x.engine.Name, err))
-		} else if err != nil {
+		if err := x.unlessWarning(err); err != nil {
 			return err
 		}
 	}
-	start := protocol.GameStart{Colour: x.game.Colour, Position: x.game.Start, Seed: x.game.Seed, Games: x.games}
+	start := protocol.GameStart{Colour: x.game.Colour, Position: x.game.Start, Seed: x.game.Seed, Games: x.games, View: x.engine.View, Passes: x.engine.Passes}
 	// No protocol can send the moves of reversi rules that fill the centre.
 	for ; start.Position.Empties() > 60 && start.Plies < len(x.game.Opening); start.Plies++ {
 		start.Position, _ = start.Position.Play(x.game.Opening[start.Plies])
@@ -142,9 +140,18 @@ func (x *external) beginGame(ctx context.Context) (err error) {
 	if x.initEachGame != nil {
 		start.Init = x.scaled.Values(x.game.Seed).ExpandAll(x.initEachGame)
 	}
-	err = x.dialogue.NewGame(start)
+	err = x.unlessWarning(x.dialogue.NewGame(start))
 	if err == nil && x.protocol.NoHandshake {
 		_, err = x.process.AwaitReader()
+	}
+	return err
+}
+
+// unlessWarning returns err, unless it is a warning, which it passes on.
+func (x *external) unlessWarning(err error) error {
+	if warning, ok := errors.AsType[protocol.Warning](err); ok {
+		x.options.Warn(spec.HideEnv(x.scaled)(fmt.Sprintf("engine %q %v", x.engine.Name, warning)))
+		return nil
 	}
 	return err
 }

@@ -102,7 +102,7 @@ func (g *Group) newPlayer() Player {
 			g.runner = newRunner(s, e, c, limit, watchdog)
 		}
 		g.runner.games++
-		return &external{runner: g.runner}
+		return withView(&external{runner: g.runner}, e.View)
 	}
 	params := e.WithParams(c.Params).IntParams()
 	if limit == (spec.Limit{}) && e.Level == 0 {

@@ -116,6 +116,7 @@ func (s *Reporter) warnOfMismatch(r *report.Report, totals []report.Totals) {
 	}
 	if len(r.SuspectEngines) > 0 {
 		r.Warnings = slices.Insert(r.Warnings, 0, fmt.Sprintf("this looks like a mismatch of protocol, board or limits: most games of %s are forfeits, "+
-			`so the ratings say little of strength; give its command to "outflank engine check" to find the cause`, spec.ListNames(r.SuspectEngines)))
+			`so the ratings say little of strength; give its command to "outflank engine check" to find the cause, `+
+			`such as another start, which needs a view, or passes that must be sent (passes: sent)`, spec.ListNames(r.SuspectEngines)))
 	}
 }
