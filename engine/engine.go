@@ -44,22 +44,43 @@ type Builtin struct {
 	limit  func(Limit) Limit
 	params map[string]int
 	player func(search.Limit, map[string]int) Player
+	// antiPlayer takes the place of player under anti-othello. It is nil if there is none.
+	antiPlayer func(search.Limit, map[string]int) Player
 }
 
-// Builtins lists the built-in players, weakest first.
+// Builtins lists the built-in players, weakest first. They play to have the most
+// discs; see Under.
 func Builtins() []Builtin {
 	return []Builtin{
-		{Name: "random", Version: 1, Seeded: true, player: func(search.Limit, map[string]int) Player { return new(bots.Random) }},
-		{Name: "greedy", Version: 1, player: func(search.Limit, map[string]int) Player { return bots.Greedy{} }},
-		{Name: "positional", Version: 1, player: newPositional, params: positionalParams},
-		{Name: "mcts", Version: 1, Seeded: true, limit: mctsLimit, player: func(l search.Limit, _ map[string]int) Player { return &bots.MCTS{Limit: l} }},
-		{Name: "search", Version: 2, limit: searchLimit, player: func(l search.Limit, _ map[string]int) Player { return bots.NewSearch(l, 0) }},
+		{Name: "random", Version: 1, Seeded: true, player: newRandom, antiPlayer: newRandom},
+		{
+			Name: "greedy", Version: 1,
+			player:     func(search.Limit, map[string]int) Player { return bots.Greedy{} },
+			antiPlayer: func(search.Limit, map[string]int) Player { return bots.AntiGreedy{} },
+		},
+		{
+			Name: "positional", Version: 1, params: positionalParams,
+			player:     func(_ search.Limit, p map[string]int) Player { return newPositional(p) },
+			antiPlayer: func(_ search.Limit, p map[string]int) Player { return bots.AntiPositional(newPositional(p)) },
+		},
+		{
+			Name: "mcts", Version: 1, Seeded: true, limit: mctsLimit,
+			player:     func(l search.Limit, _ map[string]int) Player { return &bots.MCTS{Limit: l} },
+			antiPlayer: func(l search.Limit, _ map[string]int) Player { return &bots.MCTS{Limit: l, Rules: board.AntiOthello} },
+		},
+		{
+			Name: "search", Version: 2, limit: searchLimit,
+			player:     func(l search.Limit, _ map[string]int) Player { return bots.NewSearch(l, 0) },
+			antiPlayer: func(l search.Limit, _ map[string]int) Player { return bots.NewAntiSearch(l) },
+		},
 	}
 }
 
+func newRandom(search.Limit, map[string]int) Player { return new(bots.Random) }
+
 var positionalParams = map[string]int{"forced_pass": 60, "discs": 0, "offered_corner": 70}
 
-func newPositional(_ search.Limit, p map[string]int) Player {
+func newPositional(p map[string]int) bots.Positional {
 	return bots.Positional{ForcedPass: p["forced_pass"], Discs: p["discs"], OfferedCorner: p["offered_corner"]}
 }
 
@@ -71,6 +92,15 @@ func Lookup(name string) (Builtin, bool) {
 		}
 	}
 	return Builtin{}, false
+}
+
+// Under returns the built-in, from Builtins, Lookup or Level, as it plays to win under
+// rules. It returns false if it cannot: a Level does not play anti-othello.
+func (b Builtin) Under(rules board.Rules) (Builtin, bool) {
+	if rules == board.AntiOthello {
+		b.player = b.antiPlayer
+	}
+	return b, b.player != nil
 }
 
 // Limit returns the limit that the player really uses when given asked. It fills
@@ -98,8 +128,8 @@ func (b Builtin) NewWith(limit Limit, params map[string]int) Player {
 }
 
 // Solve returns the final margin in discs of the side to move, if both sides play
-// perfectly. The four centre squares of p must be taken. Solve fails only if ctx
-// ends.
+// perfectly to have the most discs. The four centre squares of p must be taken. Solve
+// fails only if ctx ends.
 func Solve(ctx context.Context, p board.Position) (margin int, err error) {
 	margin, solved := solve.Margin(ctx, p.Mover, p.Other)
 	if !solved {

@@ -45,7 +45,7 @@ func play(t *testing.T, rules board.Rules, seed uint64, black, white engine.Play
 		}
 		p, moves = next, append(moves, move)
 	}
-	return record.FormatTranscript(moves), p.Margin(board.Black)
+	return record.FormatTranscript(moves), rules.Margin(p, board.Black)
 }
 
 // Stored games are reused for as long as a built-in keeps its version. If a

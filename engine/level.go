@@ -22,7 +22,7 @@ func Level(level int) (Builtin, bool) {
 	}
 	b, _ := Lookup("search")
 	l := levels[level-1]
-	b.limit = nil
+	b.limit, b.antiPlayer = nil, nil
 	b.player = func(search.Limit, map[string]int) Player {
 		return bots.NewSearch(search.Limit{Depth: l.depth}, l.noise)
 	}

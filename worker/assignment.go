@@ -65,6 +65,7 @@ func (a *assignment) playable() bool {
 
 func (a *assignment) newGroup(engine int, params map[string]string) *player.Group {
 	return a.worker.host.NewGroup(a.engines[engine], player.Options{
+		Rules:    a.Spec.Rules,
 		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, Params: params, Timed: a.timed, StartTries: startTries, Warn: a.warn,
 		OnSlowStart: func(engine string, cause error) {
 			a.worker.options.Log.Warn("an engine is not starting, trying twice more", "engine", engine, "cause", cause)

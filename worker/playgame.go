@@ -78,7 +78,7 @@ func (r *gameRunner) playOnce(ctx context.Context, a *assignment, pair *pairInPl
 		return err
 	}
 	defer players[board.White].EndGame()
-	terms := referee.Terms{Start: pair.start, Adjudicate: a.Spec.Adjudicate}
+	terms := referee.Terms{Rules: a.Spec.Rules, Start: pair.start, Adjudicate: a.Spec.Adjudicate}
 	g, movers := &pair.Games[i], [2]referee.Player{players[0], players[1]}
 	if r.number > 0 || s.liveBoardAt > 0 && r.stopwatch.last-s.liveBoardAt < liveBoardEvery {
 		return referee.Play(ctx, g, terms, pair.opening, movers, &r.stopwatch)

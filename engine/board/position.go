@@ -6,8 +6,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/bitboard"
 )
 
-// Rules names a rule set, Othello or Reversi. The two differ only in how a game
-// starts.
+// Rules names a rule set. They differ only in how a game starts and in who wins it.
 type Rules string
 
 const (
@@ -16,6 +15,8 @@ const (
 	// Reversi starts empty. White moves first, and the first four discs go on
 	// the centre squares in turn, without captures.
 	Reversi Rules = "reversi"
+	// AntiOthello is played as Othello, but the side with the fewest discs wins.
+	AntiOthello Rules = "anti-othello"
 )
 
 // Start returns the position before the first move.
@@ -24,6 +25,16 @@ func (r Rules) Start() Position {
 		return Position{Turn: White}
 	}
 	return Position{Mover: 0x0000000810000000, Other: 0x0000001008000000, Turn: Black}
+}
+
+// Margin returns side's lead in a game that ends at p. Under all rules the winner's
+// is positive, and the empty squares add to it. So under AntiOthello it says how many
+// discs fewer side has.
+func (r Rules) Margin(p Position, side Colour) int {
+	if r == AntiOthello {
+		return -p.Margin(side)
+	}
+	return p.Margin(side)
 }
 
 // Position is a board and the side to move.
@@ -88,6 +99,7 @@ func (p Position) Over() bool { return p.Moves() == 0 && p.Pass().Moves() == 0 }
 func (p Position) Empties() int { return bits.OnesCount64(^(p.Mover | p.Other)) }
 
 // Margin returns side's lead in discs, with the empty squares going to the leader.
+// Rules.Margin says who has won.
 func (p Position) Margin(side Colour) int {
 	lead := bitboard.Margin(p.Mover, p.Other)
 	if side != p.Turn {

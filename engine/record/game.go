@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"regexp"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -20,12 +21,16 @@ type Game struct {
 	// Pair is an id shared by two games on one opening with the colours swapped.
 	Pair string
 
+	// Rules is board.AntiOthello if the fewest discs win. Readers leave it empty
+	// otherwise, as Start then tells the rules.
+	Rules board.Rules
+
 	Start board.Position
 	Moves []board.Square // legal from Start, passes left out
 	Notes []Note         // nil, or one for each move
 
 	Result               float64 // Black's score: 1, 0.5 or 0
-	Margin               int     // Black's lead in discs
+	Margin               int     // Black's lead in discs, as board.Rules.Margin counts it
 	HasResult, HasMargin bool
 	// Termination is normal, illegal-move, time, crash, resign, adjudicated,
 	// or a PGN file's own words.
@@ -76,6 +81,12 @@ func (g *Game) End() board.Position {
 	}
 	return p
 }
+
+// isAnti reports whether the fewest discs win.
+func (g *Game) isAnti() bool { return g.Rules == board.AntiOthello }
+
+// antiName matches what files call anti-othello.
+var antiName = regexp.MustCompile(`(?i)^(anti|reversed?|mis[eè]re)([-_ ]?(othello|reversi))?$`)
 
 // normalEnd is true if the moves alone tell how the game ended.
 func (g *Game) normalEnd() bool {

@@ -173,7 +173,13 @@ func ggfDate(value string) string {
 // that number follows an r and so counts the discs of a random start.
 var ggfSize = regexp.MustCompile(`^[^r\d]*(\d+)`)
 
+// ggfAnti matches the TY tag of an anti game, which has an a among its letters.
+var ggfAnti = regexp.MustCompile(`(?i)^[sbwkr\d]*a[sbwkr\d]*$`)
+
 func (g *ggfParser) setGameType(value string) error {
+	if ggfAnti.MatchString(value) {
+		g.Rules = board.AntiOthello
+	}
 	g.gameType, g.synchro = value, strings.ContainsAny(value, "sS")
 	if size := ggfSize.FindStringSubmatch(value); size != nil && size[1] != "8" {
 		return unsupportedSize(size[1])
@@ -257,7 +263,7 @@ func (g *ggfParser) finish() error {
 	if !g.hasNotes {
 		g.Notes = nil
 	}
-	if g.gameType != ggfGameType(g.Start, g.synchro) {
+	if g.gameType != g.ggfGameType(g.synchro) {
 		if err := g.addTag("TY", g.gameType); err != nil {
 			return errorAt(g.Place, err)
 		}

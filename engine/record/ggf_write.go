@@ -39,7 +39,7 @@ func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 	}
 	putText("PB", g.Black)
 	putText("PW", g.White)
-	gameType := ggfGameType(g.Start, g.Pair != "" && g.Start != board.Othello.Start())
+	gameType := g.ggfGameType(g.Pair != "" && g.Start != board.Othello.Start())
 	for _, tag := range g.Tags {
 		switch {
 		case tag.Name == "Site":
@@ -47,7 +47,7 @@ func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 			putText("RB", tag.Value)
 		case tag.Name == "WhiteElo":
 			putText("RW", tag.Value)
-		case tag.Name == "TY" && new(ggfParser).setGameType(tag.Value) == nil:
+		case tag.Name == "TY" && new(ggfParser).setGameType(tag.Value) == nil && (!g.isAnti() || ggfAnti.MatchString(tag.Value)):
 			gameType = tag.Value
 		case slices.Contains(ggfWritableTags, tag.Name):
 			putText(tag.Name, tag.Value)
@@ -69,12 +69,15 @@ func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 	return append(text, ";)\n"...), lost
 }
 
-func ggfGameType(start board.Position, synchro bool) string {
+func (g *Game) ggfGameType(synchro bool) string {
 	gameType := "8"
 	if synchro {
 		gameType = "s8"
 	}
-	if discs := 64 - start.Empties(); discs > 4 {
+	if g.isAnti() {
+		gameType += "a"
+	}
+	if discs := 64 - g.Start.Empties(); discs > 4 {
 		gameType += "r" + strconv.Itoa(discs)
 	}
 	return gameType

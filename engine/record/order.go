@@ -39,7 +39,7 @@ func (g *Game) ChooseScoreOrder(result string) {
 		g.ScoreOrder = g.orderOfTwoScores(result)
 	}
 	if end := g.End(); end.Over() && strings.EqualFold(cmp.Or(g.Termination, "normal"), "normal") {
-		switch scoreOf(end.Margin(board.Black)) {
+		switch scoreOf(g.Rules.Margin(end, board.Black)) {
 		case g.Result:
 			g.ScoreOrder = BlackByMoves
 		case 1 - g.Result:

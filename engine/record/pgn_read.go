@@ -58,6 +58,9 @@ func (g *pgnParser) keepFirstError(line int, err error) {
 
 func (g *pgnParser) read() {
 	g.readTags()
+	if g.isAnti() {
+		_ = g.SetResult(g.result) // again, as disc counts may have come before the rules; setTag has reported any mistake
+	}
 	g.position = g.Start
 	g.readMoves()
 	g.Moves = g.moves
@@ -139,6 +142,10 @@ var pgnEndings = map[string]string{
 
 func (g *pgnParser) setTag(name, value string) (err error) {
 	key := strings.ToLower(name)
+	if (key == "variant" || key == "rules") && antiName.MatchString(value) {
+		g.Rules = board.AntiOthello
+		return nil
+	}
 	if !pgnFieldTags[key] {
 		if value == "-" && (key == "round" || key == "timecontrol") { // the standard's "none"
 			return nil
@@ -240,7 +247,7 @@ func isAnnotation(r rune) bool {
 // setFinalResult reads the result that follows the moves, which must agree with
 // the Result tag.
 func (g *pgnParser) setFinalResult(word string) error {
-	var last Game
+	last := Game{Rules: g.Rules}
 	if err := last.SetResult(word); err != nil || !last.HasResult {
 		return err
 	}

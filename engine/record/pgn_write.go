@@ -27,7 +27,8 @@ const pgnWidth = 79
 
 // AppendPGN appends g and a blank line to text, and reports what PGN cannot hold.
 // The result is written as the two disc counts if they are known. A pass is
-// "--", and a start other than Othello's becomes a FEN tag.
+// "--", and a start other than Othello's becomes a FEN tag. Anti-othello gets
+// a Variant tag, and its result is written as 1-0 with a Margin tag.
 func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
 	var lost losses
 	put := func(name, value, unknown string) {
@@ -47,6 +48,9 @@ func AppendPGN(text []byte, g *Game) ([]byte, []Loss) {
 	put("Margin", margin, "")
 	for _, tag := range pgnPlaceholders {
 		put(tag.Name, g.tag(tag.Name), tag.Value)
+	}
+	if g.isAnti() {
+		put("Variant", string(g.Rules), "")
 	}
 	if !g.normalEnd() {
 		put("Termination", g.Termination, "")

@@ -23,7 +23,8 @@ var (
 //
 //   - Black's score: 1, 0, 0.5, 0,5, ½ or 1/2;
 //   - both scores: 1-0, 0:1, ½-½, 1/2-1/2 or 2-0;
-//   - both disc counts, which give the margin too: 34-30. Empty squares go to the winner;
+//   - both disc counts, which give the margin too: 34-30. Empty squares go to the winner,
+//     who has the smaller count if Rules is board.AntiOthello;
 //   - black, white or draw, or B+4 or W+4;
 //   - B+R, B+T or B+F, a win by resignation, time or forfeit, which sets Termination if that is empty;
 //   - none: nothing, *, ?, void or 0-0.
@@ -90,6 +91,9 @@ func (g *Game) readResult(text string) bool {
 	// With a leading zero the counts must add up to 64: 05-59 is a score, but 12-01 is
 	// a date.
 	padded := len(left) > 1 && left[0] == '0' || len(right) > 1 && right[0] == '0'
+	if g.isAnti() {
+		b, w = w, b
+	}
 	return okBlack && okWhite && (b+w == 64 || b+w >= fewestDiscs && b+w < 64 && !padded) && g.setMargin(b-w+cmp.Compare(b, w)*(64-b-w))
 }
 
@@ -120,7 +124,8 @@ func (g *Game) setMargin(lead int) bool {
 func scoreOf[T int | float64](lead T) float64 { return float64(1+cmp.Compare(lead, 0)) / 2 }
 
 // blackDiscs returns the result as Black's share of 64 discs. It returns false if
-// that number cannot express both the result and the margin.
+// that number cannot express both the result and the margin, or if a reader who
+// missed the rules would take it for the other side's win.
 func (g *Game) blackDiscs() (int, bool) {
-	return 32 + g.Margin/2, g.HasResult && g.HasMargin && g.Margin%2 == 0 && scoreOf(g.Margin) == g.Result
+	return 32 + g.Margin/2, !g.isAnti() && g.HasResult && g.HasMargin && g.Margin%2 == 0 && scoreOf(g.Margin) == g.Result
 }

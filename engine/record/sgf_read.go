@@ -33,7 +33,8 @@ func ReadSGF(r io.Reader) iter.Seq2[*Game, error] {
 type sgfParser struct {
 	Game
 	replay
-	s *scanner
+	s      *scanner
+	result string // as it is written
 	// started is set by the first move or pass, and turnGiven by the property PL.
 	started, turnGiven bool
 	setUp              bool  // a property has changed the start's discs
@@ -122,10 +123,16 @@ func (g *sgfParser) setProperty(key, value string) error {
 		g.Event = value
 	case "DT":
 		g.Date = value
+	case "RU":
+		if antiName.MatchString(value) {
+			g.Rules = board.AntiOthello
+			return g.SetResult(g.result) // again, as disc counts may have come before the rules
+		}
 	case "RE":
 		if value == "0" { // a draw in SGF, not Black's score
 			value = "draw"
 		}
+		g.result = value
 		return g.SetResult(value)
 	default:
 		if name, ok := sgfTagNames[key]; ok {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -34,10 +35,14 @@ func NewWTHORWriter(w io.Writer, names *WTHORNames) *WTHORWriter {
 var yearInDate = regexp.MustCompile(`\b\d{4}`)
 
 // Write writes a game, and reports what WTHOR cannot hold. The moves are written
-// as they are, not reflected to start with f5 as is usual in WTHOR.
+// as they are, not reflected to start with f5 as is usual in WTHOR. A game of
+// anti-othello is an error.
 func (w *WTHORWriter) Write(g *Game) ([]Loss, error) {
 	var lost losses
 	var data [wthorGameSize]byte
+	if g.isAnti() {
+		return nil, errors.New("WTHOR cannot hold a game of anti-othello")
+	}
 	if w.games == math.MaxUint32 {
 		return nil, fmt.Errorf("a WTHOR file holds at most %d games", w.games)
 	}

@@ -51,6 +51,8 @@ func openingsValue() value[spec.Tournament] {
 				t.Openings, r.config.Book = opening.BalancedBook()
 				if t.Rules == board.Reversi {
 					r.Fail(f.node, "the balanced book is for rules: othello; leave openings out, or write it like {random: 12}")
+				} else if t.Rules == board.AntiOthello {
+					r.Fail(f.node, "the balanced book is level only under rules: othello, not anti-othello; leave openings out, or write it like {random: 8}")
 				}
 			default:
 				t.Openings = r.readOpeningsMapping(f.node)

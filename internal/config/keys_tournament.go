@@ -43,8 +43,8 @@ var tournamentKeys = &section[spec.Tournament]{
 			value: store(choice(spec.Formats()...).orElse(spec.RoundRobin), func(t *spec.Tournament) *string { return &t.Format }),
 		},
 		{
-			name:  "rules",
-			value: store(choice(board.Othello, board.Reversi).orElse(board.Othello), func(t *spec.Tournament) *board.Rules { return &t.Rules }),
+			name: "rules", doc: "Under anti-othello the fewest discs win.",
+			value: store(choice(spec.RuleSets()...).orElse(board.Othello), func(t *spec.Tournament) *board.Rules { return &t.Rules }),
 		},
 		{
 			name: "games", doc: "Games each time that two engines meet, with both colours of each opening. Under sprt it is a cap, with none by default.",
@@ -61,7 +61,7 @@ var tournamentKeys = &section[spec.Tournament]{
 				writtenAs(func(t *spec.Tournament, _ hider) any { return asNode(t.Seed) }),
 		},
 		{
-			name: "openings", doc: "The default is balanced, or 12 random plies under reversi rules.",
+			name: "openings", doc: "The default is balanced, or 12 random plies under reversi rules and 8 under anti-othello.",
 			value: openingsValue(),
 		},
 		{
@@ -96,9 +96,11 @@ var tournamentKeys = &section[spec.Tournament]{
 		{
 			name:  "adjudicate",
 			value: store(nested(adjudicateKeys), func(t *spec.Tournament) *int { return &t.Adjudicate }),
-			then: func(r *reader, f field, _ *spec.Tournament) {
+			then: func(r *reader, f field, t *spec.Tournament) {
 				if f.node.Kind == yaml.MappingNode && len(f.node.Content) == 0 {
 					r.Fail(f.node, "adjudicate is empty; write it like %s", adjudicateKeys.example)
+				} else if t.Adjudicate > 0 && t.Rules == board.AntiOthello {
+					r.Fail(f.node, "%v", spec.ErrAntiAdjudication)
 				}
 			},
 		},

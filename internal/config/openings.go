@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,7 +32,7 @@ func (r *reader) checkOpenings(n *yaml.Node) {
 		}
 	}
 	for i := range t.Engines {
-		if err := t.Engines[i].CheckOpenings(t, shortest); err != nil {
+		if err := cmp.Or(t.Engines[i].CheckRules(t.Rules), t.Engines[i].CheckOpenings(t, shortest)); err != nil {
 			r.Fail(r.engineNodes[i], "%v", err)
 		}
 	}

@@ -55,13 +55,13 @@ func standardTermination(termination string) string {
 // compareWithBoard takes a missing result or margin from the final position, and warns
 // if a stated one differs from the position's.
 func (r *fileReader) compareWithBoard(g *Game, end board.Position) {
-	margin := end.Margin(board.Black)
+	margin := g.Rules.Margin(end, board.Black)
 	if !g.HasResult {
 		g.Result, g.HasResult = float64(referee.Halves(margin))/2, true
 	}
 	// Some programs leave the empty squares out of the score.
 	onBoard := bits.OnesCount64(end.Mover) - bits.OnesCount64(end.Other)
-	if end.Turn == board.White {
+	if onBoard*margin < 0 { // it is White's turn, or the fewest discs win
 		onBoard = -onBoard
 	}
 	agrees := g.Halves() == referee.Halves(margin)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
@@ -39,6 +40,15 @@ var formats = []format{
 	{names: []string{"pos"}, read: readRecords(record.ReadOBF)},
 	{names: []string{"sgf"}, read: readRecords(record.ReadSGF)},
 	{names: []string{"gam"}, read: readTranscripts},
+}
+
+// checkRules returns an error if games under the rules cannot be written in the format. WTHOR's score is
+// Black's discs, so every reader would give a game of anti-othello to its loser.
+func (f *format) checkRules(path string, rules board.Rules) error {
+	if rules == board.AntiOthello && f.names[0] == "wtb" {
+		return input.Errorf("%s: WTHOR cannot hold games of anti-othello; use a name ending in .jsonl, .csv, .ggf or .pgn", path)
+	}
+	return nil
 }
 
 // chooseFormat returns the format called name or, if name is empty, the format of the

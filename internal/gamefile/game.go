@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
@@ -21,7 +20,6 @@ type Game struct {
 	record.Game
 
 	ID           string
-	Rules        board.Rules
 	OpeningPlies int
 	Cause        string // why an engine forfeited or resigned
 	Worker       string
@@ -29,6 +27,8 @@ type Game struct {
 
 	BlackIdentity, WhiteIdentity string
 	Dialogue, Stderr             []string
+	// Comments has the players' notes: none, or one for each move, which may be empty.
+	Comments []string
 
 	// Tournament and Began are the name of an exported game's tournament, and when its run
 	// began. They stand in for Event and Date in the formats of other programs, which sort

@@ -140,7 +140,8 @@ func (r *fileReader) parseResult(g *Game, o *jsonObject) (err error) {
 		return err
 	}
 	g.Pair, g.Termination = strings.Clone(o.known[pair].String()), strings.Clone(o.known[termination].String())
-	g.Start = board.Othello.Start()
+	g.Rules = parseRules(o.known[rules].Str)
+	g.Start = g.Rules.Start()
 	if err := g.SetResult(scalarText(&o.known[result])); err != nil || !g.HasResult {
 		return err // without a result, a winner comes before the margin
 	}
@@ -167,6 +168,12 @@ func (g *Game) setJSONFields(others [][2]gjson.Result) (err error) {
 		switch key, value := field[0].Str, field[1]; key {
 		case "move_ms", "evals", "depths":
 			perMove = append(perMove, field)
+		case "notes":
+			if value.IsArray() {
+				perMove = append(perMove, field)
+			} else { // another program's remark on the whole game
+				err = g.addTag(key, value.String())
+			}
 		case "dialogue":
 			g.Dialogue = stringList(value)
 		case "stderr":
@@ -184,10 +191,26 @@ func (g *Game) setJSONFields(others [][2]gjson.Result) (err error) {
 		}
 	}
 	for _, field := range perMove {
-		if err := g.setNotes(field[0].Str, field[1]); err != nil {
+		set := g.setNotes
+		if field[0].Str == "notes" {
+			set = g.setComments
+		}
+		if err := set(field[0].Str, field[1]); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// setComments takes a list with a text or null for each move after the opening as the
+// players' notes. Any other list is another program's, and becomes a tag.
+func (g *Game) setComments(key string, list gjson.Result) error {
+	comments := stringList(list)
+	notText := func(v gjson.Result) bool { return v.Type != gjson.String && v.Type != gjson.Null }
+	if len(comments) != len(g.Moves)-g.OpeningPlies || slices.ContainsFunc(list.Array(), notText) {
+		return g.addTag(key, list.String())
+	}
+	g.Comments = append(make([]string, g.OpeningPlies, len(g.Moves)), comments...)
 	return nil
 }
 

@@ -26,10 +26,11 @@ type gameLine struct {
 	Worker        string      `json:"worker,omitempty"`
 	BlackIdentity string      `json:"black_identity,omitempty"`
 	WhiteIdentity string      `json:"white_identity,omitempty"`
-	// MoveMS, Evals and Depths have an entry for each move after the opening.
+	// MoveMS, Evals, Depths and Notes have an entry for each move after the opening.
 	MoveMS []float64  `json:"move_ms,omitzero"`
 	Evals  []*float64 `json:"evals,omitempty"`
 	Depths []*int     `json:"depths,omitempty"`
+	Notes  []*string  `json:"notes,omitempty"`
 
 	TimeScale float64  `json:"time_scale,omitempty"`
 	Dialogue  []string `json:"dialogue,omitempty"`
@@ -75,6 +76,11 @@ func (l *gameLine) fill(g *Game) {
 	}
 	if g.Notes != nil {
 		l.annotate(g.Notes[g.OpeningPlies:])
+	}
+	for i := g.OpeningPlies; i < len(g.Comments); i++ {
+		if g.Comments[i] != "" {
+			l.Notes = setAt(l.Notes, len(g.Moves)-g.OpeningPlies, i-g.OpeningPlies, &g.Comments[i])
+		}
 	}
 }
 

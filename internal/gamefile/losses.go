@@ -43,9 +43,10 @@ func (w *fileWriter) noteOmitted(title, field string, present bool) {
 	}
 }
 
-// noteOmittedLogs records the loss of the engines' dialogue and stderr, which only
-// JSON Lines holds.
+// noteOmittedLogs records the loss of the engines' notes, dialogue and stderr, which
+// only JSON Lines holds.
 func (w *fileWriter) noteOmittedLogs(title string, g *Game) {
+	w.noteOmitted(title, "notes", len(g.Comments) > 0)
 	w.noteOmitted(title, "dialogue", len(g.Dialogue) > 0)
 	w.noteOmitted(title, "stderr", len(g.Stderr) > 0)
 }

@@ -3,10 +3,12 @@ package gamefile
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
@@ -14,12 +16,23 @@ import (
 // transcript.
 var listPunctuation = strings.NewReplacer(`"`, "", "'", "", "null", "pass", "None", "pass")
 
+// parseRules returns the rules that text names, known or not.
+func parseRules(text string) board.Rules {
+	text = strings.TrimSpace(text)
+	for _, rules := range spec.RuleSets() {
+		if strings.EqualFold(text, string(rules)) {
+			return rules
+		}
+	}
+	return board.Rules(text)
+}
+
 // setPlay sets the rules, the start and the moves from their text. Any of the three
 // may be empty.
 func (g *Game) setPlay(rules, start, moves string) (err error) {
-	g.Rules = board.Rules(strings.ToLower(strings.TrimSpace(rules)))
-	if g.Rules != "" && g.Rules != board.Othello && g.Rules != board.Reversi {
-		return fmt.Errorf("the rules are %.20q, not othello or reversi", rules)
+	g.Rules = parseRules(rules)
+	if g.Rules != "" && !slices.Contains(spec.RuleSets(), g.Rules) {
+		return fmt.Errorf("the rules are %.20q, not othello, reversi or anti-othello", rules)
 	}
 	if strings.HasPrefix(moves, "[") && strings.HasSuffix(moves, "]") {
 		moves = listPunctuation.Replace(moves[1 : len(moves)-1])

@@ -20,8 +20,8 @@ type Options struct {
 	Stdin   io.Reader // read when the path is "-"
 	SkipBad bool      // count damaged records in a warning, and go on
 	// ResultsOnly lets a reader leave out, unchecked, all but the players, the
-	// pair, the result, the margin and the termination. Rules, Start and Moves
-	// then mean nothing.
+	// pair, the stated rules, the result, the margin and the termination. Start
+	// and Moves then mean nothing.
 	ResultsOnly bool
 }
 

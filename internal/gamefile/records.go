@@ -106,7 +106,7 @@ func (w *fileWriter) putRecords(f recordFormat, games Source, put func(*record.G
 		}
 		w.noteLosses(f.title, lost...)
 		w.noteOmittedLogs(f.title, g)
-		w.noteOmitted(f.title, "rules", g.Rules != rulesOf(g.Start))
+		w.noteOmitted(f.title, "rules", g.Rules != rulesOf(g.Start) && g.Rules != board.AntiOthello)
 		return err
 	})
 }

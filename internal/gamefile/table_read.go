@@ -40,9 +40,9 @@ type rowReader struct {
 	maxCells, minCells int
 	game               Game
 	results            map[string]parsedResult
-	// The previous row's pair and termination, which the next row often repeats.
-	pair, termination string
-	byName            bool // the row's result cell names the winner
+	// The previous row's pair, rules and termination, which the next row often repeats.
+	pair, rules, termination string
+	byName                   bool // the row's result cell names the winner
 }
 
 // parsedResult is the meaning of a result cell, cached by the cell's spelling.
@@ -126,6 +126,9 @@ func (s *rowReader) parse(place int) (err error) {
 	}
 	g := &s.game
 	*g = Game{namesClean: true}
+	if s.index[rules] >= 0 {
+		g.Rules = parseRules(s.cachedText(rules, &s.rules))
+	}
 	g.Black, err = s.names.clean(s.cell(black), textfile.UnguardCell)
 	if err != nil {
 		return err
@@ -149,7 +152,7 @@ func (s *rowReader) parse(place int) (err error) {
 	bare := s.maxCells == 3 && s.hasPlayers() && s.index[result] >= 0
 	hasMargin := g.HasMargin || len(s.cell(margin)) > 0
 	if bare || s.ResultsOnly && g.HasResult && (hasMargin && !s.namesWhiteFirst() || len(s.cell(moves)) == 0) {
-		g.Rules = board.Othello
+		g.Rules = cmp.Or(g.Rules, board.Othello)
 	} else if err := s.parseRest(); err != nil {
 		return err
 	}
@@ -227,7 +230,8 @@ func (s *rowReader) parseResult() error {
 	g := &s.game
 	v, ok := s.results[string(s.cell(result))]
 	s.byName = false
-	if !ok {
+	anti := g.Rules == board.AntiOthello // disc counts then mean the opposite, so the cache is not used
+	if !ok || anti {
 		spelling := string(s.cell(result))
 		if err := g.SetResult(unquoteResult(spelling)); err != nil {
 			s.byName = g.setWinnerByName(s.text(result))
@@ -236,7 +240,7 @@ func (s *rowReader) parseResult() error {
 			}
 		}
 		v = parsedResult{g.Result, g.Margin, g.HasResult, g.HasMargin, g.Termination}
-		if len(s.results) < maxCacheEntries && len(spelling) < 32 && !s.byName {
+		if len(s.results) < maxCacheEntries && len(spelling) < 32 && !s.byName && !anti {
 			s.results[spelling] = v
 		}
 	}

@@ -73,13 +73,17 @@ func writeTranscripts(w *fileWriter, games Source) error {
 			line = strings.TrimSpace(g.Start.String() + " " + line)
 		}
 		end := g.End()
-		margin := end.Margin(board.Black)
+		margin := g.Rules.Margin(end, board.Black)
 		w.noteOmitted(title, "black", g.Black != "")
 		w.noteOmitted(title, "white", g.White != "")
 		w.noteOmitted(title, "pair", g.Pair != "")
 		w.noteOmitted(title, "event", g.Event != "")
 		w.noteOmitted(title, "date", g.Date != "")
-		w.noteOmitted(title, "rules", g.Rules != rulesOf(g.Start))
+		if g.Rules == board.AntiOthello {
+			w.noteLosses(title, record.Loss{Field: "the rules of anti-othello", Instead: "it will be read as othello, with the OTHER side winning"})
+		} else {
+			w.noteOmitted(title, "rules", g.Rules != rulesOf(g.Start))
+		}
 		w.noteOmitted(title, "termination", g.Termination != "" && (g.Termination != "normal" || !end.Over()))
 		if g.HasResult && (!end.Over() || g.Halves() != referee.Halves(margin) || g.HasMargin && g.Margin != margin) {
 			w.noteLosses(title, record.Loss{Field: "a result that the moves do not show", Instead: "only the moves are kept"})

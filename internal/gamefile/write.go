@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
@@ -52,6 +53,15 @@ func (t Target) Check() error {
 	return err
 }
 
+// CheckRules returns the error that Write would give for a game under the rules.
+func (t Target) CheckRules(rules board.Rules) error {
+	f, err := t.format()
+	if err != nil {
+		return err
+	}
+	return f.checkRules(t.Path, rules)
+}
+
 // Write replaces the file whole or not at all, and counts the games. The
 // warnings say what the format could not hold.
 func (t Target) Write(games Source) (count int64, warnings []string, err error) {
@@ -65,6 +75,9 @@ func (t Target) Write(games Source) (count int64, warnings []string, err error) 
 		return f.write(w, func(put func(*Game) error) error {
 			return games(func(g *Game) error {
 				w.place++
+				if err := f.checkRules(t.Path, g.Rules); err != nil {
+					return err
+				}
 				return put(g)
 			})
 		})

@@ -66,7 +66,7 @@ var awkwardNames = []string{"=1+1", "'=x", "a;@b", `q"r\`, "(;GM[x];)", "Zoë, A
 // randomGame is a game of a tournament, under either rules, that ends in any way.
 func randomGame(rng *rand.Rand, i int) Game {
 	pick := func(list ...string) string { return list[rng.IntN(len(list))] }
-	g := Game{ID: fmt.Sprint("g", i), Rules: board.Rules(pick("othello", "othello", "reversi")), Worker: pick(awkwardNames...)}
+	g := Game{ID: fmt.Sprint("g", i), Game: record.Game{Rules: board.Rules(pick("othello", "othello", "reversi"))}, Worker: pick(awkwardNames...)}
 	g.Black, g.White, g.Pair, g.Start = pick(awkwardNames...), pick(awkwardNames...), fmt.Sprint("p", i), g.Rules.Start()
 	if g.Rules == board.Othello && rng.IntN(3) == 0 {
 		_, g.Start = playOut(rng, g.Start, 1+rng.IntN(50))

@@ -204,7 +204,7 @@ func TestAGameWithFieldsOfALaterReleaseCounts(t *testing.T) {
 	})
 	// A false result makes the encoder end the last game with an extension, which is then replaced.
 	pair := w.Pair(job.Spans[0].Key, job.Spans[0].From)
-	truth := referee.MostDiscsWin(pair.Games[1].Margin)
+	truth := referee.ResultOf(pair.Games[1].Margin)
 	pair.Games[1].Result = truth%referee.BlackWon + 1
 	result := w.Result(job.ID, pair)
 	w.SendResult(ctx, paircodec.AppendField(append(result[:len(result)-2], byte(truth)), []byte("\x07\x05hello")))

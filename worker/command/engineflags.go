@@ -84,6 +84,7 @@ func (s *subject) host(cmd *cobra.Command, loaded *config.Config) (host *player.
 
 func (s *subject) playerOptions(t *spec.Tournament, notes io.Writer) player.Options {
 	return player.Options{
+		Rules:    t.Rules,
 		Timeouts: spec.Timeouts{Start: cmp.Or(s.timeout, t.Timeouts.Start), Move: cmp.Or(s.timeout, t.Timeouts.Move)}, StartTries: 1,
 		Warn: func(warning string) { fmt.Fprintln(notes, "note ", warning) },
 	}

@@ -54,7 +54,7 @@ func Play(t testing.TB, config *spec.Tournament, key spec.Key, rep int64) *refer
 	pair := &referee.Pair{Key: key, Rep: rep, OpeningPlies: len(moves)}
 	player := randomPlayer{rand.New(rand.NewPCG(uint64(key), uint64(rep)))}
 	for i := range pair.Games {
-		check.NoError(t, referee.Play(t.Context(), &pair.Games[i], referee.Terms{Start: start}, moves, [2]referee.Player{player, player}, fixedStopwatch{}))
+		check.NoError(t, referee.Play(t.Context(), &pair.Games[i], referee.Terms{Rules: config.Rules, Start: start}, moves, [2]referee.Player{player, player}, fixedStopwatch{}))
 	}
 	return pair
 }

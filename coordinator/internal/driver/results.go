@@ -149,7 +149,7 @@ func (d *Driver) verify(pairs []byte) ([]byte, error) {
 			return nil
 		}
 		start, opening := jobs.openings.Append(buffer[:0], p.Key, p.Rep)
-		if err := p.Verify(referee.Terms{Start: start, Adjudicate: jobs.run.Spec.Adjudicate}, opening); err != nil {
+		if err := p.Verify(referee.Terms{Rules: jobs.run.Spec.Rules, Start: start, Adjudicate: jobs.run.Spec.Adjudicate}, opening); err != nil {
 			return fmt.Errorf("pair %s: %w", p.Key.PairID(p.Rep), err)
 		}
 		if _, wanted := plan.Wants(p); !wanted {

@@ -31,7 +31,7 @@ func PublicGames(ctx context.Context, conn *broker.Conn, name, engine string, vi
 		hide := spec.HideEnv(t.Engines...)
 		return func(g *gamefile.Game) error {
 			g.Cause = hide(g.Cause)
-			for _, lines := range [][]string{g.Dialogue, g.Stderr} {
+			for _, lines := range [][]string{g.Comments, g.Dialogue, g.Stderr} {
 				for i, line := range lines {
 					lines[i] = hide(line)
 				}
@@ -68,7 +68,7 @@ func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor f
 			return err
 		}
 	}
-	out, visit := gamefile.Game{Rules: t.Rules, Tournament: t.Name, Began: began}, visitor(t)
+	out, visit := gamefile.Game{Game: record.Game{Rules: t.Rules}, Tournament: t.Name, Began: began}, visitor(t)
 	out.Start, out.Notes, out.HasResult, out.HasMargin = t.Rules.Start(), make([]record.Note, 64), true, true
 	return reader.Pairs(ctx, score, func(worker string, p *referee.Pair) error {
 		at, _ := plan.Index(p.Key)
@@ -130,6 +130,7 @@ func copyPlay(out *gamefile.Game, g *referee.Game) {
 		}
 	}
 	out.Result, out.Margin, out.Termination, out.Cause = float64(referee.Halves(g.Margin))/2, g.Margin, g.Termination.String(), g.Cause
+	out.Comments = g.Comments.ByMove(g.Plies)
 	out.TimeScale, out.Dialogue, out.Stderr = float64(g.TimeScale)/1000, Lines(g.Evidence.Dialogue), Lines(g.Evidence.Stderr)
 }
 

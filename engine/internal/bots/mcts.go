@@ -18,6 +18,7 @@ const maxTreeNodes = 1 << 20
 type MCTS struct {
 	Random
 	Limit search.Limit
+	Rules board.Rules
 	tree  []node
 }
 
@@ -68,7 +69,7 @@ func (m *MCTS) simulate(at int32, p board.Position, depth int) board.Position {
 		p = m.playout(p)
 	}
 	m.tree[at].visits++
-	m.tree[at].halfPoints += uint32(1 + max(-1, min(1, p.Margin(n.side))))
+	m.tree[at].halfPoints += uint32(1 + max(-1, min(1, m.Rules.Margin(p, n.side))))
 	return p
 }
 

@@ -3,6 +3,7 @@ package engines
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
@@ -31,8 +33,8 @@ func newPerft() *cobra.Command {
 				return input.Errorf("DEPTH is %q; use a whole number from 0 to %d", args[0], maxPerftDepth)
 			}
 			r := board.Rules(strings.ToLower(rules))
-			if r != board.Othello && r != board.Reversi {
-				return input.Errorf("unknown rules %q; use othello or reversi", rules)
+			if !slices.Contains(spec.RuleSets(), r) {
+				return input.Errorf("unknown rules %q; use othello, reversi or anti-othello", rules)
 			}
 			began, counted := time.Now(), make(chan uint64, 1)
 			go func() { counted <- r.Start().Perft(depth) }()
@@ -45,6 +47,6 @@ func newPerft() *cobra.Command {
 			}
 		},
 	}
-	cmd.Flags().StringVar(&rules, "rules", string(board.Othello), "the rule set `R`: othello or reversi")
+	cmd.Flags().StringVar(&rules, "rules", string(board.Othello), "the rule set `R`: othello, reversi or anti-othello")
 	return cmd
 }

@@ -47,13 +47,16 @@ func (o *resultFlags) addExpect(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.allowForfeits, "allow-forfeits", false, "let --expect accept a verdict that forfeits could have decided")
 }
 
-// checkAgainst refuses an --expect or --anchor that the tournament could never satisfy.
+// checkAgainst refuses an --expect, --anchor or --out that the tournament could never satisfy.
 func (o *resultFlags) checkAgainst(t *spec.Tournament) error {
 	if o.expect != "" && t.SPRT == nil {
 		return input.Errorf("--expect needs a verdict; add format: match and sprt: {bounds: [0, 5]} to the config")
 	}
 	if o.Anchor != "" && !slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.Name == o.Anchor }) {
 		return input.Errorf(`--anchor: the config has no engine %q; "outflank validate" lists them`, o.Anchor)
+	}
+	if o.games != "" {
+		return gamefile.Target{Path: o.games}.CheckRules(t.Rules)
 	}
 	return nil
 }

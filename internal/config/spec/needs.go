@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/version"
 )
 
@@ -14,6 +15,9 @@ import (
 // tags of the fields that are set, at any depth, and whatever a later release has listed.
 func (t *Tournament) Needs() []string {
 	needs := appendNeeds(slices.Clone(t.UnmetNeeds), reflect.ValueOf(t))
+	if t.Rules == board.AntiOthello {
+		needs = append(needs, antiOthelloNeed)
+	}
 	slices.Sort(needs)
 	return slices.Compact(needs)
 }
@@ -41,7 +45,7 @@ func appendNeeds(needs []string, v reflect.Value) []string {
 }
 
 // knownNeeds has every need that this build meets.
-var knownNeeds = declaredNeeds(reflect.TypeFor[Tournament]())
+var knownNeeds = append(declaredNeeds(reflect.TypeFor[Tournament]()), antiOthelloNeed)
 
 func declaredNeeds(t reflect.Type) (needs []string) {
 	switch t.Kind() {

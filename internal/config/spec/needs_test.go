@@ -120,3 +120,12 @@ func FuzzTournamentJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestAntiOthelloIsANeed(t *testing.T) {
+	config := example()
+	config.Rules, config.Adjudicate = "anti-othello", 0
+	check.Equal(t, "the needs", config.Needs(), []string{"rules: anti-othello"})
+	check.Equal(t, "in this release", roundTrip[Tournament](t, config), config)
+	seen := Tournament(roundTrip[plain](t, config))
+	check.Contains(t, fmt.Sprint(seen.Check()), "rules: anti-othello needs a later Outflank")
+}

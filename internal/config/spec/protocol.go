@@ -130,7 +130,7 @@ func (e *Engine) CheckOpenings(t *Tournament, plies int) error {
 	case e.Protocol == "":
 	case t.Openings.Positions && !p.Takes.Position:
 		return fmt.Errorf("a %s engine cannot start from the set-up positions in these openings; use openings that are moves, or another protocol for %q", p.Title, e.Name)
-	case t.Rules == board.Othello:
+	case t.Rules != board.Reversi:
 	case !p.Takes.Position:
 		return fmt.Errorf("a %s engine cannot start from the empty board of rules: reversi; use rules: othello, or another protocol for %q", p.Title, e.Name)
 	case plies < 4 && !p.Stateless:

@@ -130,7 +130,7 @@ func (t *Tournament) CheckStored() error {
 		return t.needsError()
 	case !slices.Contains(Formats(), t.Format):
 		return fmt.Errorf("unknown format %q", t.Format)
-	case t.Rules != board.Othello && t.Rules != board.Reversi:
+	case !slices.Contains(RuleSets(), t.Rules):
 		return fmt.Errorf("unknown rules %q", t.Rules)
 	case len(t.Engines) < 2:
 		return fmt.Errorf("a %s cannot have %d engines", t.Format, len(t.Engines))
@@ -160,6 +160,8 @@ func (t *Tournament) Check() error {
 		return fmt.Errorf("cannot play %d random plies", t.Openings.Random)
 	case t.Adjudicate < 0 || t.Adjudicate > MaxAdjudicated:
 		return fmt.Errorf("cannot adjudicate at %d empty squares", t.Adjudicate)
+	case t.Adjudicate > 0 && t.Rules == board.AntiOthello:
+		return ErrAntiAdjudication
 	case t.Timeouts.Start <= 0 || t.Timeouts.Move <= 0:
 		return errors.New("its timeouts must be above zero")
 	}
@@ -175,6 +177,9 @@ func (t *Tournament) Check() error {
 		}
 		if err := e.check(); err != nil {
 			return fmt.Errorf("engine %q %w", e.Name, err)
+		}
+		if err := e.CheckRules(t.Rules); err != nil {
+			return err
 		}
 		names[e.Name] = true
 	}

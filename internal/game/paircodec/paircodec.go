@@ -97,7 +97,7 @@ func appendGame(data []byte, g *referee.Game, notes []referee.Note, fields []byt
 		data = binary.AppendUvarint(data, uint64(g.TimeScale))
 	}
 	if parts&hasExtension != 0 {
-		data = AppendField(append(data, byte(cmp.Or(g.Result, referee.MostDiscsWin(g.Margin)))), fields)
+		data = AppendField(append(data, byte(cmp.Or(g.Result, referee.ResultOf(g.Margin)))), fields)
 	}
 	return data
 }
@@ -197,7 +197,7 @@ func (r *reader) game(g *referee.Game, opening int) {
 	}
 	*g = referee.Game{}
 	g.Termination, g.Margin, g.Plies = referee.Termination(head[0]%hasExtension), int(int8(head[1])), int(head[2])
-	g.Result = referee.MostDiscsWin(g.Margin)
+	g.Result = referee.ResultOf(g.Margin)
 	for i, move := range r.take(int64(g.Plies)) {
 		g.Squares[i&63] = board.Square(move)
 	}

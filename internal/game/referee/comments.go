@@ -24,8 +24,8 @@ func (c Comments) With(ply int, text string) Comments {
 	return c + Comments([]byte{byte(ply), byte(len(text))}) + Comments(text)
 }
 
-// All yields each note after the index of its move.
-func (c Comments) All() iter.Seq2[int, string] {
+// all yields each note after the index of its move.
+func (c Comments) all() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for len(c) >= 2 && len(c) >= 2+int(c[1]) {
 			end := 2 + int(c[1])
@@ -37,11 +37,23 @@ func (c Comments) All() iter.Seq2[int, string] {
 	}
 }
 
+// ByMove returns the note on each of a game's moves, or nil if there is none at all. c must be Valid for that many.
+func (c Comments) ByMove(plies int) []string {
+	if c == "" {
+		return nil
+	}
+	notes := make([]string, plies)
+	for ply, text := range c.all() {
+		notes[ply] = text
+	}
+	return notes
+}
+
 // Valid reports whether With could have made c from notes on the moves with indexes from first up to, but not
 // including, end.
 func (c Comments) Valid(first, end int) bool {
 	size := 0
-	for ply, text := range c.All() {
+	for ply, text := range c.all() {
 		if ply < first || ply >= end || text == "" || len(text) > MaxComment || !utf8.ValidString(text) {
 			return false
 		}

@@ -46,8 +46,8 @@ const (
 	BlackWon
 )
 
-// MostDiscsWin returns the result of a game in which Black leads by margin, if the side with the most discs wins.
-func MostDiscsWin(margin int) Result { return WhiteWon + Result(Halves(margin)) }
+// ResultOf returns the result of a game in which Black leads by margin.
+func ResultOf(margin int) Result { return WhiteWon + Result(Halves(margin)) }
 
 // forfeitMargin is the margin of a game that is given up. It is every disc, so that crashing is never better than
 // playing on.
@@ -88,7 +88,7 @@ type Game struct {
 	Notes       [64]Note // zero for the opening
 	Comments    Comments
 	Plies       int
-	Margin      int // Black's lead
+	Margin      int // Black's lead, as board.Rules.Margin counts it: positive if Black won, under any rules
 	Result      Result
 	Termination Termination
 	Think       [2]time.Duration // by colour
@@ -102,10 +102,10 @@ type Game struct {
 // Moves returns the moves from the start, with the opening and without passes.
 func (g *Game) Moves() []board.Square { return g.Squares[:g.Plies] }
 
-// ResultFollowsMargin reports whether the side with the most discs has won.
-func (g *Game) ResultFollowsMargin() bool { return g.Result == 0 || g.Result == MostDiscsWin(g.Margin) }
+// ResultFollowsMargin reports whether the side that leads has won.
+func (g *Game) ResultFollowsMargin() bool { return g.Result == 0 || g.Result == ResultOf(g.Margin) }
 
-func (g *Game) finish(margin int) { g.Margin, g.Result = margin, MostDiscsWin(margin) }
+func (g *Game) finish(margin int) { g.Margin, g.Result = margin, ResultOf(margin) }
 
 // Halves returns a side's score in half points (0, 1 or 2), given its final lead in discs.
 func Halves(margin int) int { return 1 + max(-1, min(1, margin)) }
@@ -142,7 +142,7 @@ func (g *Game) verify(terms Terms) error {
 			return fmt.Errorf("move %d, %v, is illegal", i+1, move)
 		}
 	}
-	want := p.Margin(board.Black)
+	want := terms.Rules.Margin(p, board.Black)
 	if g.Termination.GivenUp() {
 		want = marginOfLoss(ToMove(p).Turn)
 	} else if g.Termination == Adjudicated {

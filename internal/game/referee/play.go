@@ -14,9 +14,12 @@ import (
 
 // Terms is how a game starts and ends.
 type Terms struct {
+	// Rules decide who wins.
+	Rules board.Rules
 	// Start is the board before the opening.
 	Start board.Position
 	// Adjudicate is the number of empty squares at which the game is ended by solving it. 0 means never.
+	// The solver knows nothing of anti-othello.
 	Adjudicate int
 }
 
@@ -77,7 +80,7 @@ func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, pla
 		if p.Moves() == 0 {
 			p = p.Pass()
 			if p.Moves() == 0 {
-				g.finish(p.Margin(board.Black))
+				g.finish(terms.Rules.Margin(p, board.Black))
 				return nil
 			}
 		}

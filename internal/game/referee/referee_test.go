@@ -144,3 +144,18 @@ func TestVerifyRejects(t *testing.T) {
 		}
 	}
 }
+
+func TestUnderAntiOthelloTheFewestDiscsWinAndAForfeitLoses(t *testing.T) {
+	anti := Terms{Rules: board.AntiOthello, Start: board.AntiOthello.Start()}
+	most, fewest := play(t, firstMove, firstMove), playUnder(t, anti, firstMove, firstMove)
+	if a, b := most.Games[0], fewest.Games[0]; a.Margin == 0 || b.Margin != -a.Margin || b.Result == a.Result || b.Squares != a.Squares {
+		t.Errorf("the same moves gave %+v and %+v", a, b)
+	}
+	if most.Verify(anti, opening) == nil || fewest.Verify(othello, opening) == nil {
+		t.Error("a game that was scored by other rules passed")
+	}
+	var crash playerFunc = func(board.Position) (board.Square, error) { return 0, &Fault{Termination: Crash} }
+	if g := playUnder(t, anti, crash, firstMove).Games[0]; g.Margin != -64 || g.Result != WhiteWon {
+		t.Errorf("Black's crash gave %+v", g)
+	}
+}

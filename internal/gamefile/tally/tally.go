@@ -37,6 +37,7 @@ type Tally struct {
 	pairings [][]int32
 	results  []rating.Result
 	repeats  repeatFinder
+	rules    ruleCounts
 
 	// previous is the last game added. Its pair is empty unless the next game could
 	// complete that pair.
@@ -75,6 +76,9 @@ func (t *Tally) Add(g *gamefile.Game) error {
 		return nil
 	case t.players == nil:
 		t.players = map[string]int{}
+	}
+	if err := t.rules.add(g.Rules); err != nil {
+		return err
 	}
 	black, err := t.playerIndex(g.Black)
 	if err != nil {
@@ -156,6 +160,7 @@ func (t *Tally) Rate(anchor string) (*report.Ratings, error) {
 	}
 	warn(t.nameless > 0, "left out %s without both names", report.Plural(t.nameless, "game"))
 	warn(t.selfPlayed > 0, "left out %s of a player against itself", report.Plural(t.selfPlayed, "game"))
+	warn(t.rules.othello > 0 && t.rules.reversi > 0, "%s of reversi and %s of othello are rated together", report.Plural(t.rules.reversi, "game"), report.Count(t.rules.othello))
 	warn(repeated > 0.05, "%.0f%% of the games repeat earlier ones and do not narrow the intervals", math.Floor(100*repeated))
 	progress := t.Progress
 	if progress == nil {

@@ -114,3 +114,16 @@ func TestPlayersAreBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestRulesAreNotMixedInSilence(t *testing.T) {
+	const table = "black,white,result,rules\na,b,1,othello\nb,a,1,"
+	if warnings := rate(t, table+"reversi\n", "").Warnings; !slices.Contains(warnings, "1 game of reversi and 1 of othello are rated together") {
+		t.Errorf("got %q", warnings)
+	}
+	for _, resultsOnly := range []bool{false, true} {
+		_, err := gamefile.Read("-", gamefile.Options{Format: "csv", Stdin: strings.NewReader(table + "anti-othello\n"), ResultsOnly: resultsOnly}, new(Tally).Add)
+		if !input.IsError(err) || !strings.Contains(err.Error(), "rate them apart") {
+			t.Errorf("got %v", err)
+		}
+	}
+}

@@ -33,6 +33,7 @@ type Game struct {
 	MoveMS    []float64  `json:"move_ms"`
 	Evals     []*float64 `json:"evals"`
 	Depths    []*int     `json:"depths"`
+	Notes     []string   `json:"notes"`
 	TimeScale float64    `json:"time_scale"`
 	Dialogue  []string   `json:"dialogue"`
 	Stderr    []string   `json:"stderr"`
@@ -60,8 +61,12 @@ func (d *Dir) GamesAsExported(file string) (games []Game) {
 		start, err := record.ParsePosition(g.Start)
 		check.NoError(d, err)
 		_, end, err := record.ParseTranscript(start, g.Moves)
+		sign := 1
+		if g.Rules == "anti-othello" {
+			sign = -1
+		}
 		if err != nil || ids[g.ID] || g.Worker == "" || g.BlackIdentity == g.WhiteIdentity || start != board.Rules(g.Rules).Start() && !d.AnyStart ||
-			g.Termination == "normal" && (!end.Over() || end.Margin(board.Black) != g.Margin) ||
+			g.Termination == "normal" && (!end.Over() || end.Margin(board.Black)*sign != g.Margin) ||
 			len(g.MoveMS) != len(g.Moves)/2-g.OpeningPlies || g.Result != float64(1+max(-1, min(1, g.Margin)))/2 {
 			d.Fatalf("a bad or repeated game: %s%v", line, err)
 		}

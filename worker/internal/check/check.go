@@ -63,9 +63,9 @@ var steps = []step{
 // Run reports each step to w, and counts those that failed. It stops if the
 // engine does not start, fails its first move or runs out of time, as the
 // remaining steps would fail in the same way.
-func Run(ctx context.Context, w io.Writer, p player.Player, protocol string) (failed int, err error) {
+func Run(ctx context.Context, w io.Writer, p player.Player, protocol string, rules board.Rules) (failed int, err error) {
 	for i, s := range steps {
-		detail, err := s.run(ctx, p, uint64(i))
+		detail, err := s.run(ctx, p, rules, uint64(i))
 		if ctx.Err() != nil {
 			return failed, context.Cause(ctx)
 		} else if _, short := errors.AsType[*player.MachineError](err); short {
@@ -119,7 +119,7 @@ func (s *slowest) Lap(own time.Duration) time.Duration {
 	return own
 }
 
-func (s step) run(ctx context.Context, p player.Player, number uint64) (detail string, err error) {
+func (s step) run(ctx context.Context, p player.Player, rules board.Rules, number uint64) (detail string, err error) {
 	opening, _, _ := record.ParseTranscript(board.Othello.Start(), s.opening)
 	began := time.Now()
 	if err := p.NewGame(ctx, &player.GameSetup{Seed: spec.Mix(number), Colour: s.colour, Start: board.Othello.Start(), Opening: opening}); err != nil {
@@ -130,11 +130,12 @@ func (s step) run(ctx context.Context, p player.Player, number uint64) (detail s
 		return fmt.Sprintf(" (%v)", time.Since(began).Round(time.Millisecond)), nil
 	}
 	opponent, _ := engine.Lookup("greedy")
+	opponent, _ = opponent.Under(rules)
 	var players [2]referee.Player
 	players[s.colour], players[s.colour.Opponent()] = &moveLimiter{p, s.moves}, builtinOpponent{opponent.New(engine.Limit{})}
 	var g referee.Game
 	var watch slowest
-	switch err := referee.Play(ctx, &g, referee.Terms{Start: board.Othello.Start()}, opening, players, &watch); {
+	switch err := referee.Play(ctx, &g, referee.Terms{Rules: rules, Start: board.Othello.Start()}, opening, players, &watch); {
 	case errors.Is(err, errStepDone):
 		return "", nil
 	case err != nil:

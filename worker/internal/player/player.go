@@ -72,6 +72,8 @@ type Host struct {
 
 // Options holds a player's settings that are not part of its engine.
 type Options struct {
+	// Rules are the tournament's. If they are empty, the most discs win.
+	Rules    board.Rules
 	Timeouts spec.Timeouts
 	// TimeScale multiplies the engine's time, unless it is 0.
 	TimeScale float64
@@ -104,6 +106,7 @@ func (g *Group) newPlayer() Player {
 		g.runner.games++
 		return withView(&external{runner: g.runner}, e.View)
 	}
+	b, _ = b.Under(c.Rules) // spec.Tournament.Check has refused one that cannot
 	params := e.WithParams(c.Params).IntParams()
 	if limit == (spec.Limit{}) && e.Level == 0 {
 		return instant{b.NewWith(engine.Limit{}, params)}

@@ -100,6 +100,8 @@ func (l *Lobby) openRoom(request api.ClubRequest) (room.Listing, error) {
 func roomSettings(asked api.NewRoom, moderator room.Identity) (room.Settings, error) {
 	rules := board.Rules(cmp.Or(asked.Rules, string(board.Othello)))
 	switch {
+	case rules == board.AntiOthello:
+		return room.Settings{}, input.Errorf("a room cannot play anti-othello; use othello or reversi")
 	case rules != board.Othello && rules != board.Reversi:
 		return room.Settings{}, input.Errorf("unknown rules %.20q; use othello or reversi", rules)
 	case asked.ClockSeconds < 0 || asked.ClockSeconds > maxClockSeconds || asked.IncrementSeconds < 0 || asked.IncrementSeconds > maxIncrementSeconds:

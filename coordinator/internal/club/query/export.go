@@ -28,7 +28,7 @@ func Export(c *club.Club, player string, write func(*gamefile.Game) error) error
 
 // fileGame converts a room's game to the form that every game file is written from.
 func fileGame(r *club.GameRecord) (g *gamefile.Game, err error) {
-	g = &gamefile.Game{ID: r.ID, Rules: r.Rules, Cause: r.Cause}
+	g = &gamefile.Game{Game: record.Game{Rules: r.Rules}, ID: r.ID, Cause: r.Cause}
 	g.Event, g.Date = "rooms", r.At.Format("2006.01.02")
 	g.Black, g.White = r.Names[0], r.Names[1]
 	g.Result, g.HasResult = blackScore(r), true

@@ -90,7 +90,7 @@ func gameWithChanges(r *club.GameRecord) api.ClubGame {
 
 func gameWithMoves(r *club.GameRecord) api.Game {
 	n := len(r.MoveMS)
-	g := api.Game{GameLine: gameLine(r), Start: r.Rules.Start().String(), Moves: r.Moves, Cause: r.Cause, MoveMS: make([]float64, n), Evals: make([]*float64, n), Depths: make([]int, n)}
+	g := api.Game{GameLine: gameLine(r), Rules: string(r.Rules), Start: r.Rules.Start().String(), Moves: r.Moves, Cause: r.Cause, MoveMS: make([]float64, n), Evals: make([]*float64, n), Depths: make([]int, n)}
 	for i, ms := range r.MoveMS {
 		g.MoveMS[i] = float64(ms)
 	}

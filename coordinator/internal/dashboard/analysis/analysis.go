@@ -17,6 +17,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const (
@@ -73,6 +74,9 @@ func Start(ctx context.Context) *Analyser {
 
 // Analyse returns the verdicts so far, and queues the game if it is new. Callers ask again until the state is "done".
 func (a *Analyser) Analyse(g *api.Game) (api.Analysis, error) {
+	if board.Rules(g.Rules) == board.AntiOthello {
+		return api.Analysis{}, input.Errorf("a game of anti-othello cannot be analysed, as the analysis plays to have the most discs")
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	key := cacheKey{g.Start, g.Moves, g.OpeningPlies}

@@ -67,6 +67,7 @@ type LiveGame struct {
 	ID           string `json:"id"`
 	Black        string `json:"black"`
 	White        string `json:"white"`
+	Rules        string `json:"rules"`
 	Start        string `json:"start"`
 	Moves        string `json:"moves"`
 	OpeningPlies int    `json:"opening_plies"`

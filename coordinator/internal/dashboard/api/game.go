@@ -8,7 +8,7 @@ type GameLine struct {
 	White       string  `json:"white"`
 	Opening     string  `json:"opening"`
 	Result      float64 `json:"result" jsonschema:"Black's score"`
-	Margin      int     `json:"margin" jsonschema:"Black's lead in discs"`
+	Margin      int     `json:"margin" jsonschema:"Black's lead in discs; under anti-othello, how many fewer it has"`
 	Termination string  `json:"termination"`
 }
 
@@ -17,14 +17,16 @@ type GameLine struct {
 type Game struct {
 	GameLine
 	Twin         string `json:"twin" jsonschema:"the id of the game with the colours swapped"`
+	Rules        string `json:"rules"`
 	Start        string `json:"start"`
 	Moves        string `json:"moves" jsonschema:"from start, with the opening and without passes"`
 	OpeningPlies int    `json:"opening_plies"`
 	Worker       string `json:"worker"`
-	// MoveMS, Evals and Depths have an entry for each move after the opening, as in a .jsonl file.
+	// MoveMS, Evals, Depths and Notes have an entry for each move after the opening, as in a .jsonl file.
 	MoveMS []float64  `json:"move_ms"`
 	Evals  []*float64 `json:"evals" jsonschema:"the mover's own view of its lead, in discs"`
 	Depths []int      `json:"depths" jsonschema:"0 if unknown"`
+	Notes  []string   `json:"notes,omitempty" jsonschema:"what the mover said of each move, as plain text; absent if neither said anything"`
 
 	Cause    string   `json:"cause,omitempty"`
 	Dialogue []string `json:"dialogue,omitempty"`

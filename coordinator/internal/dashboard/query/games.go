@@ -58,7 +58,7 @@ func (q *runQuery) describeGame(location index.Location, p *referee.Pair) api.Ga
 	g := &p.Games[location.Game]
 	out := api.Game{
 		GameLine: location.GameLine, Twin: p.Key.GameID(p.Rep, 1-location.Game), Moves: record.FormatTranscript(g.Moves()), OpeningPlies: p.OpeningPlies,
-		MoveMS: []float64{}, Evals: []*float64{}, Depths: []int{},
+		Rules: string(q.run.Spec.Rules), MoveMS: []float64{}, Evals: []*float64{}, Depths: []int{},
 		Cause: q.hide(g.Cause), Dialogue: export.Lines(q.hide(g.Evidence.Dialogue)), Stderr: export.Lines(q.hide(g.Evidence.Stderr)),
 	}
 	for _, note := range g.Notes[p.OpeningPlies:g.Plies] {
@@ -67,6 +67,9 @@ func (q *runQuery) describeGame(location index.Location, p *referee.Pair) api.Ga
 			eval = new(float64(note.Eval) / 100)
 		}
 		out.MoveMS, out.Evals, out.Depths = append(out.MoveMS, float64(note.Micros)/1000), append(out.Evals, eval), append(out.Depths, int(note.Depth))
+	}
+	if notes := g.Comments.ByMove(g.Plies); notes != nil {
+		out.Notes = hideAll(q.hide, notes[p.OpeningPlies:])
 	}
 	return out
 }

@@ -56,6 +56,6 @@ func liveGame(runs map[string]*view.Tournament, g *wire.LiveGame) *api.LiveGame 
 	}
 	return &api.LiveGame{
 		Tournament: v.Progress.Name, Run: v.Progress.Run, ID: g.ID, Black: engines[g.Engines[board.Black]].Name, White: engines[g.Engines[board.White]].Name,
-		Start: start.String(), Moves: record.FormatTranscript(moves), OpeningPlies: min(g.Opening, len(moves)), Termination: g.Termination, Margin: g.Margin,
+		Rules: string(v.Assignment.Spec.Rules), Start: start.String(), Moves: record.FormatTranscript(moves), OpeningPlies: min(g.Opening, len(moves)), Termination: g.Termination, Margin: g.Margin,
 	}
 }

@@ -10,6 +10,12 @@
 const centre = [27, 28, 35, 36];
 const directions = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
+/**
+ * Says whether the fewest discs win. A margin needs no such care, since the winner's is positive under all rules.
+ * @param {{rules: string}} game a game, or a run's summary
+ */
+export const fewestWin = ({ rules }) => rules === 'anti-othello';
+
 /** @param {string} side */
 export const opponent = (side) => (side === 'X' ? 'O' : 'X');
 

@@ -28,10 +28,10 @@
  * @typedef {Results & {opponent: string}} Versus
  * @typedef {Results & {opening: string, whole: boolean}} Opening
  * @typedef {{id: string, number: number, black: string, white: string, opening: string, result: number, margin: number, termination: string}} GameLine
- * @typedef {GameLine & {twin: string, start: string, moves: string, opening_plies: number, worker: string, move_ms: number[], evals: (number | null)[], depths: number[], cause?: string, dialogue?: string[], stderr?: string[]}} Game
+ * @typedef {GameLine & {twin: string, rules: string, start: string, moves: string, opening_plies: number, worker: string, move_ms: number[], evals: (number | null)[], depths: number[], notes?: string[], cause?: string, dialogue?: string[], stderr?: string[]}} Game
  * @typedef {{ply: number, played: string, best: string, lead: number, loss: number, exact: boolean, mark?: string}} Verdict
  * @typedef {{state: string, total: number, moves: Verdict[]}} Analysis
- * @typedef {{tournament: string, run: number, id: string, black: string, white: string, start: string, moves: string, opening_plies: number, termination?: string, margin: number}} LiveGame
+ * @typedef {{tournament: string, run: number, id: string, black: string, white: string, rules: string, start: string, moves: string, opening_plies: number, termination?: string, margin: number}} LiveGame
  * @typedef {{key: string, worker: string, game: LiveGame, previous?: LiveGame}} LiveBoard
  * @typedef {{boards: LiveBoard[], busy: number}} Wall
  * @typedef {{at: string, tournament: string, text: string}} Incident

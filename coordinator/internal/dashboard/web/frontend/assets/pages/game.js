@@ -4,7 +4,7 @@ import { h, svg } from '../dom.js';
 import { count, duration, terminationNames, outcome, signed } from '../format.js';
 import { card, notice, placeholder } from '../components.js';
 import { enginePath, gamePath, gamesPath } from '../paths.js';
-import { colourName, legalMoves, replay, squareName, squareOf } from '../rules.js';
+import { colourName, fewestWin, legalMoves, replay, squareName, squareOf } from '../rules.js';
 import { lastLines } from './last-lines.js';
 import { analysisCard, gameGraphs, moveList, stepName, verdictText } from './replay-panels.js';
 import { withBreadcrumbs } from './run-header.js';
@@ -34,6 +34,16 @@ function caption(game, step) {
     game.move_ms[i] > 0 && `in ${duration(game.move_ms[i])}`, game.depths[i] > 0 && `at depth ${game.depths[i]}`, expected !== null && `expecting ${signed(expected, 1)}`,
   ];
   return `${step.ply}. ${[`${colourName(step.by)} plays ${squareName(step.square)}`, ...notes].filter(Boolean).join(' ')}.`;
+}
+
+/**
+ * Draws what the engine said of a step's move.
+ * @param {Game} game
+ * @param {Step} step
+ */
+function noteOn(game, step) {
+  const note = !step.pass && game.notes?.[step.ply - 1 - game.opening_plies];
+  return note && h('p.move-note', {}, h('span.quiet', {}, `${colourName(step.by)}’s note: `), h('bdi', {}, note));
 }
 
 /**
@@ -95,7 +105,7 @@ export function replayPage(view, { path, withHeader, playerName, renderUnstored 
     view.title(`${game.black} against ${game.white}`, parentTitle);
     if (!steps.length) steps = replay(game.start, game.moves);
     /** @type {Analysis | undefined} */
-    const analysis = view.live && view.query('analyse') ? view.watch(`${path}/analysis`) : undefined;
+    const analysis = view.live && !fewestWin(game) && view.query('analyse') ? view.watch(`${path}/analysis`) : undefined;
     const step = steps[currentIndex()];
     const verdict = step.pass ? undefined : analysis?.moves.find((v) => v.ply === step.ply);
     const over = step === steps.at(-1);
@@ -104,7 +114,8 @@ export function replayPage(view, { path, withHeader, playerName, renderUnstored 
       h('div.heading', {},
         h('div', {},
           h('h1', {}, h('bdi', {}, game.black), h('span.versus', {}, ' against '), h('bdi', {}, game.white)),
-          h('p.quiet', {}, `Game ${count(game.number)} · ${outcome(game)} · ${terminationNames[game.termination]}`, game.worker && [' · worker ', h('bdi', {}, game.worker)])),
+          h('p.quiet', {}, `Game ${count(game.number)} · ${outcome(game)} · ${terminationNames[game.termination]}`, fewestWin(game) && ' · the fewest discs win',
+            game.worker && [' · worker ', h('bdi', {}, game.worker)])),
         game.twin && h('a.button', { href: view.href(path.replace(/[^/]+$/, game.twin)) }, 'Colours swapped')),
       game.cause && h('div.notices', {}, notice('error', `${terminationNames[game.termination]}:`, h('bdi', {}, game.margin > 0 ? game.white : game.black), ' ', game.cause, '.'), lastLines(game, false)),
       h('div.replay', { 'data-key': 'replay' },
@@ -112,7 +123,8 @@ export function replayPage(view, { path, withHeader, playerName, renderUnstored 
           h('div.players', {}, [['X', game.black], ['O', game.white]].map(([side, name]) => playerLine(step.position, side, playerName(name), over))),
           board(step.position, { last: step.square, legal: legalMoves(step.position), best: verdict?.mark ? squareOf(verdict.best) : -1, labels: true }),
           h('p.said', { 'aria-live': timer ? 'off' : 'polite' }, caption(game, step), verdict?.mark && [' ', h('b', {}, verdictText(verdict))], over && [' ', h('b', {}, outcome(game), '.')]),
-          controls()),
+          controls(),
+          noteOn(game, step)),
         h('div.stack', {}, card('Moves', {}, moveList(state)), view.live && analysisCard(state))),
       gameGraphs(state),
     ];

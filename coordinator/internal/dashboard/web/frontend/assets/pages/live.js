@@ -4,7 +4,7 @@ import { h } from '../dom.js';
 import { counted, terminationNames, outcome } from '../format.js';
 import { emptyState, placeholder } from '../components.js';
 import { gamePath, runName } from '../paths.js';
-import { colourName, replay } from '../rules.js';
+import { colourName, fewestWin, replay } from '../rules.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Step } from '../rules.js' */
 /** @import { LiveBoard, LiveGame, Wall } from '../types.js' */
@@ -77,7 +77,7 @@ function drawTile(view, key, { game, steps, stepIndex, latest }) {
     playerLine(step.position, 'X', h('bdi', {}, game.black), over),
     playerLine(step.position, 'O', h('bdi', {}, game.white), over),
     board(step.position, { last: step.square }),
-    h('p.caption', {}, h(over ? 'b' : 'span', {}, state), h('span.quiet', {}, h('bdi', {}, game.tournament), ' · ', h('bdi', {}, latest.worker))));
+    h('p.caption', {}, h(over ? 'b' : 'span', {}, state), h('span.quiet', {}, fewestWin(game) && 'fewest win · ', h('bdi', {}, game.tournament), ' · ', h('bdi', {}, latest.worker))));
 }
 
 /**

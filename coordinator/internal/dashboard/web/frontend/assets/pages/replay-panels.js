@@ -5,7 +5,7 @@ import { h } from '../dom.js';
 import { capitalise, count, duration, signed } from '../format.js';
 import { card, emptyState, placeholder, table } from '../components.js';
 import { withQuery } from '../paths.js';
-import { colourName, squareName } from '../rules.js';
+import { colourName, fewestWin, squareName } from '../rules.js';
 /** @import { View } from '../app.js' */
 /** @import { Series } from '../charts.js' */
 /** @import { Step } from '../rules.js' */
@@ -39,9 +39,11 @@ const stepLink = ({ view, path }, step, props, ...text) =>
 export const moveList = (state) => h('ol.move-list', {}, state.steps.slice(1).map((step) => {
   const mark = step.pass ? undefined : state.analysis?.moves.find((v) => v.ply === step.ply)?.mark;
   const current = step === state.step;
+  const note = !step.pass && state.game.notes?.[step.ply - 1 - state.game.opening_plies];
   return h('li', {}, stepLink(state, step,
-    { class: mark ?? (step.ply <= state.game.opening_plies && 'book'), title: mark, 'aria-current': current && 'step', tabindex: current ? 0 : -1 },
-    h('small', {}, step.pass ? '' : step.ply), swatch(step.by), step.pass ? 'pass' : squareName(step.square), mark && h('b', {}, mark === 'blunder' ? '??' : '?')));
+    { class: mark ?? (step.ply <= state.game.opening_plies && 'book'), title: mark ?? note, 'aria-current': current && 'step', tabindex: current ? 0 : -1 },
+    h('small', {}, step.pass ? '' : step.ply), swatch(step.by), step.pass ? 'pass' : h(note ? 'span.noted' : 'span', {}, squareName(step.square)),
+    mark && h('b', {}, mark === 'blunder' ? '??' : '?')));
 }));
 
 /**
@@ -53,6 +55,7 @@ const stepIndexOf = ({ steps }, ply) => steps.findIndex((step) => step.ply === p
 /** @param {ReplayState} state */
 export function analysisCard(state) {
   const { view, analysis, steps, game } = state;
+  if (fewestWin(game)) return card('Analysis', { about: 'There is none for anti-othello, as it assumes that the most discs win.' });
   if (!view.query('analyse')) {
     return card('Analysis', { about: 'Our own engine marks the mistakes, exactly in the endgame.' },
       h('button.primary', { type: 'button', onclick: () => view.setQuery({ analyse: 1 }) }, 'Analyse'));
@@ -94,9 +97,9 @@ export function gameGraphs(state) {
   ];
   const series = all.filter((s) => s.points.some((p) => p[1] !== null));
   return h('div.pair', { 'data-key': 'graphs' },
-    card('Evaluation', { about: `Black’s expected lead in discs${series.length === 1 ? `: ${series[0].name}` : ''}.` }, series.length
+    card('Evaluation', { about: `Black’s expected lead${fewestWin(game) ? ', in discs fewer than White' : ' in discs'}${series.length === 1 ? `: ${series[0].name}` : ''}.` }, series.length
       ? lineChart({ ...options, label: 'Black’s expected lead after each move', series, colourOrder: all.map((s) => s.name), include: [-2, 2], xs: [played[0].ply, last], yText: (y) => signed(y) })
-      : emptyState('Neither side gave one', view.live && 'Analyse the game to see ours.')),
+      : emptyState('Neither side gave one', view.live && !fewestWin(game) && 'Analyse the game to see ours.')),
     card('Time', { about: ['For each move of ', swatch('X'), ' Black and ', swatch('O'), ' White.'] }, played.some((s) => s.ms > 0)
       ? barChart({
         ...options, label: 'Time for each move', yText: duration,

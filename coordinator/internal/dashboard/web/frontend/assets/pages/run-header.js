@@ -3,6 +3,7 @@ import { h } from '../dom.js';
 import { counted, formatName, gamesSoFar } from '../format.js';
 import { notice, placeholder, progress, statePill, hiddenHeading } from '../components.js';
 import { gamesPath, latestRunPath, runName, runPath, withQuery } from '../paths.js';
+import { fewestWin } from '../rules.js';
 import { tabs } from '../layout.js';
 import { anchorMenu, anchorOf } from './anchor.js';
 /** @import { View } from '../app.js' */
@@ -66,7 +67,7 @@ export const withRunHeader = (view, tab, body) => withSummary(view, (s) => {
   return [
     h('div', {},
       h('h1.titled', {}, h('bdi', {}, s.name), statePill(s)),
-      h('p.quiet', {}, `${formatName(s.format)} · ${s.rules} · ${counted(s.engines, 'engine')}`, over && ` · ${gamesSoFar(s)}`, otherRuns(view, s))),
+      h('p.quiet', {}, `${formatName(s.format)} · ${s.rules}${fewestWin(s) ? ' (the fewest discs win)' : ''} · ${counted(s.engines, 'engine')}`, over && ` · ${gamesSoFar(s)}`, otherRuns(view, s))),
     !over && progress(s),
     h('div.toolbar', {}, tabs(view, [[runPath(run), 'Results', tab === 'results'], [gamesPath(run), 'Games', tab === 'games']], 'Tournament'),
       tab === 'results' && anchorMenu(view, s), downloads(view)),
