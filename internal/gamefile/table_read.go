@@ -147,7 +147,7 @@ func (s *rowReader) parse(place int) (err error) {
 	if err := s.parseResult(); err != nil {
 		return err
 	}
-	g.Start, g.Pair, g.Termination = board.Othello.Start(), s.cachedText(pair, &s.pair), cmp.Or(s.cachedText(termination, &s.termination), g.Termination)
+	g.Start, g.Pair, g.Termination = g.Rules.Start(), s.cachedText(pair, &s.pair), cmp.Or(s.cachedText(termination, &s.termination), g.Termination)
 	// A row of two names and a result has no more to parse.
 	bare := s.maxCells == 3 && s.hasPlayers() && s.index[result] >= 0
 	hasMargin := g.HasMargin || len(s.cell(margin)) > 0

@@ -176,7 +176,7 @@ func TestWhatNBoardAndEdaxNeedIsWrittenOrWarnedOf(t *testing.T) {
 		if again := load(t, path)[0]; missing || warnings != "" || again.Pair != "p1" || len(again.Tags) > 0 {
 			t.Errorf("%s warned %q, and read back as %+v", content, warnings, again)
 		}
-		setUp := Game{Game: record.Game{Start: games[0].End()}, Rules: board.Othello}
+		setUp := Game{Game: record.Game{Rules: board.Othello, Start: games[0].End()}}
 		if warnings := save(t, path, []Game{setUp}); !strings.Contains(warnings, "NBoard") {
 			t.Errorf("%s from a position warned %q", format, warnings)
 		}

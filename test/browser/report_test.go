@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
@@ -69,4 +71,26 @@ func TestEachFormatHasItsPicture(t *testing.T) {
 		}
 		b.checkFitsPhone()
 	}
+}
+
+func TestAReplayShowsNotesAsTextAndTheWinnerOfAntiOthello(t *testing.T) {
+	harness.Parallel(t)
+	b := newBrowser(t)
+	d := harness.DirWithConfig(t, "rules: anti-othello\ngames: 2\nengines:\n  - {name: bot, protocol: jsonl, command: [./bot.sh, '"+markup+strings.Repeat("x", 200)+"']}\n  - builtin: search\n")
+	d.Write("bot.sh", harness.NoteBot)
+	_, _, games := d.Play("--report", "report.html", "--http", "off")
+	g := games[slices.IndexFunc(games, func(g harness.Game) bool { return g.Black == "search" })]
+	b.open(fileURL(d, "report.html"))
+	b.await("main", "anti-othello (the fewest discs win)")
+	b.click(".toolbar a", "Games")
+	b.click(fmt.Sprintf(`tbody a[href$="%s"]`, g.ID), "")
+	b.await(".said", fmt.Sprintf("Black by %d", g.Margin))
+	var black int
+	_, err := fmt.Sscanf(b.text(".players .discs"), "%d", &black)
+	check.NoError(t, err)
+	check.Equal(t, "Black's lead on the board", 64-2*black, g.Margin)
+	b.click(".move-list .noted", "")
+	b.showsMarkupAsText(".move-note")
+	b.await(".move-note", "White’s note: "+b.text(".move-list [aria-current] .noted"))
+	b.checkFitsPhone()
 }

@@ -6,18 +6,20 @@ import (
 	"unicode/utf8"
 )
 
-// MaxComment bounds what is kept of a player's note on one move, in bytes.
-const MaxComment = 200
+// MaxNote is how many bytes of a move's note are kept.
+const MaxNote = 200
+
+// ClipNote cuts a note to MaxNote bytes of valid UTF-8.
+func ClipNote(note string) string { return strings.ToValidUTF8(note[:min(len(note), MaxNote)], "") }
 
 // Comments is the notes that players gave with their moves. It is one string, so that a Game stays small and
 // comparable. For each note in order it has a byte with the index of the move, a byte with the length, and the text.
 // That form is stored.
 type Comments string
 
-// With adds a note on a move that comes after those already noted. It keeps the valid UTF-8 in the first MaxComment
-// bytes.
+// With adds a note on a move that comes after those already noted. It clips the note.
 func (c Comments) With(ply int, text string) Comments {
-	text = strings.ToValidUTF8(text[:min(len(text), MaxComment)], "")
+	text = ClipNote(text)
 	if text == "" {
 		return c
 	}
@@ -54,7 +56,7 @@ func (c Comments) ByMove(plies int) []string {
 func (c Comments) Valid(first, end int) bool {
 	size := 0
 	for ply, text := range c.all() {
-		if ply < first || ply >= end || text == "" || len(text) > MaxComment || !utf8.ValidString(text) {
+		if ply < first || ply >= end || text == "" || len(text) > MaxNote || !utf8.ValidString(text) {
 			return false
 		}
 		first, size = ply+1, size+2+len(text)

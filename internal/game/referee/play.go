@@ -33,12 +33,6 @@ type Reply struct {
 	Took time.Duration
 }
 
-// MaxNote is how many bytes of a move's note are kept.
-const MaxNote = 200
-
-// ClipNote cuts a note to MaxNote bytes of valid UTF-8.
-func ClipNote(note string) string { return strings.ToValidUTF8(note[:min(len(note), MaxNote)], "") }
-
 // Player is one side of a game.
 type Player interface {
 	// Move is called only when the player has a move in p. The game so far is in moves. Returning a *Fault loses
@@ -99,6 +93,9 @@ func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, pla
 		}
 		g.Squares[g.Plies] = reply.Move
 		g.Notes[g.Plies] = Note{uint32(min(took.Microseconds(), math.MaxUint32)), reply.Evaluation}
+		if reply.Note != "" {
+			g.Comments = g.Comments.With(g.Plies, reply.Note)
+		}
 		g.Plies++
 		p = next
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/bits"
+	"strings"
 	"testing"
 	"time"
 
@@ -157,5 +158,42 @@ func TestUnderAntiOthelloTheFewestDiscsWinAndAForfeitLoses(t *testing.T) {
 	var crash playerFunc = func(board.Position) (board.Square, error) { return 0, &Fault{Termination: Crash} }
 	if g := playUnder(t, anti, crash, firstMove).Games[0]; g.Margin != -64 || g.Result != WhiteWon {
 		t.Errorf("Black's crash gave %+v", g)
+	}
+}
+
+// talker gives the same note with every move.
+type talker string
+
+func (note talker) Move(_ context.Context, p board.Position, _ []board.Square) (Reply, error) {
+	move, err := firstMove(p)
+	return Reply{Move: move, Note: string(note)}, err
+}
+
+func TestNotesAreKeptWithTheirMovesAndBounded(t *testing.T) {
+	g := play(t, talker("a\xff"+strings.Repeat("€", 100)), firstMove).Games[0]
+	if !g.Comments.Valid(len(opening), g.Plies) {
+		t.Fatalf("%q is not valid", g.Comments)
+	}
+	p := othello.Start
+	for ply, note := range g.Comments.ByMove(g.Plies) {
+		want := ""
+		if ply >= len(opening) && ToMove(p).Turn == board.Black {
+			want = "a" + strings.Repeat("€", 66)
+		}
+		if note != want {
+			t.Errorf("ply %d has %q, want %q", ply, note, want)
+		}
+		p, _ = p.Follow(g.Squares[ply])
+	}
+	if p.Empties() > 20 {
+		t.Errorf("the notes end at %v", p)
+	}
+}
+
+func TestAGameWithoutNotesAllocatesNothing(t *testing.T) {
+	var g Game
+	players, ctx := [2]Player{firstMove, firstMove}, t.Context()
+	if n := testing.AllocsPerRun(5, func() { _ = Play(ctx, &g, othello, opening, players, oneSecondStopwatch{}) }); n != 0 || g.Comments != "" {
+		t.Errorf("%v allocations, and the notes %q", n, g.Comments)
 	}
 }

@@ -65,3 +65,13 @@ func SetFlags(settings string) (args []string) {
 	}
 	return args
 }
+
+// NoteBot is a shell script that speaks jsonl. It plays the first legal move, and its note is that move, $NOTE
+// and its argument.
+const NoteBot = `#!/bin/sh
+while read -r turn; do
+  id=${turn#*'"id":'} move=${turn#*'"legal":["'}
+  move=${move%%'"'*}
+  printf '{"id": %s, "move": "%s", "note": "%s %s"}\n' "${id%%,*}" "$move" "$move" "$NOTE$1"
+done
+`
