@@ -125,6 +125,9 @@ func (a *assignment) checkOpeningsAndSpeed() error {
 		}
 		if err := cmp.Or(e.CheckOpenings(a.Spec, shortest), e.CheckTimeScale(a.timeScale)); err != nil {
 			return err
+		} else if told := &a.Spec.Engines[e.Index]; told.BuildKnown() && e.Speaks().FirstPositionOnly && !told.FirstPositionOnly() {
+			return fmt.Errorf("engine %q can only start from the first position, which the run does not allow for; "+
+				"run this release on the coordinator, and give the engine a new name", e.Name)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 )
@@ -53,4 +54,12 @@ func (c *openingCache) source(ctx context.Context, t *spec.Tournament) (*opening
 		c.books[key] = weak.Make(source)
 	}
 	return source, err
+}
+
+// opening appends the opening of a span's pair to moves, and returns the position that it starts from.
+func (a *assignment) opening(moves []board.Square, span *wire.Span, rep int64) (board.Position, []board.Square) {
+	if a.engines[span.Engines[0]].FirstPositionOnly() || a.engines[span.Engines[1]].FirstPositionOnly() {
+		return a.openings.None(moves)
+	}
+	return a.openings.Append(moves, span.Key, rep)
 }

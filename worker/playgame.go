@@ -7,6 +7,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
@@ -65,9 +66,10 @@ func (r *gameRunner) players(sides [2]pooledPlayer) [2]player.Player {
 // playOnce starts both players, given by colour, and has the referee conduct game i of the pair.
 func (r *gameRunner) playOnce(ctx context.Context, a *assignment, pair *pairInPlay, i int, sides [2]pooledPlayer) error {
 	s, players := r.slot, r.players(sides)
-	r.setup = player.GameSetup{Start: pair.start, Opening: pair.opening, Cores: s.claim.Cores, Scheduler: s.scheduler}
+	r.setup = player.GameSetup{Start: pair.start, Opening: pair.opening, Record: &pair.Games[i], Cores: s.claim.Cores, Scheduler: s.scheduler}
 	ready := func(colour board.Colour) error {
 		r.setup.Colour, r.setup.Seed, r.setup.Waiting = colour, pair.Key.Seed(pair.Rep, uint64(2*i)+uint64(colour)), sides[colour].Waiting
+		r.setup.Symmetry = opening.SymmetryOf(pair.Rep, colour)
 		return players[colour].NewGame(ctx, &r.setup)
 	}
 	if err := ready(board.Black); err != nil {

@@ -115,7 +115,7 @@ func (j *jobInPlay) nextGame() (pair *pairInPlay, i int) {
 	} else {
 		pair = new(pairInPlay)
 	}
-	pair.start, pair.opening = j.assignment.openings.Append(pair.opening[:0], j.span.Key, j.span.From)
+	pair.start, pair.opening = j.assignment.opening(pair.opening[:0], &j.span, j.span.From)
 	pair.Key, pair.Rep, pair.OpeningPlies, pair.ended = j.span.Key, j.span.From, len(pair.opening), 0
 	j.span.From++
 	j.half = pair

@@ -15,7 +15,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/glob"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
-	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 )
 
 const (
@@ -93,8 +92,8 @@ var engineKeys = &section[engineEntry]{
 			value: store(displayName(), func(e *engineEntry) *string { return &e.Use }),
 		},
 		{
-			name: "protocol", only: externals,
-			value: store(choice(registry.Names()...).orElse(registry.Default().Name), func(e *engineEntry) *string { return &e.Protocol }).writtenAs(writeProtocol),
+			name: "protocol", doc: "A protocol or a preset by name, or a dialect of your own.", only: externals,
+			value: protocolValue(),
 		},
 		styleKey, interpreterKey,
 		{
@@ -180,14 +179,6 @@ var engineKeys = &section[engineEntry]{
 		},
 	},
 	writeFirst: strings.Fields("name builtin level use wasm command python style interpreter protocol args dir wrapper init env params threads limit"),
-}
-
-// writeProtocol leaves out a protocol that the engine's kind implies.
-func writeProtocol(e *engineEntry, _ hider) any {
-	if _, chosen := registry.Lookup(e.Protocol); !chosen {
-		return nil
-	}
-	return e.Protocol
 }
 
 func readEngineName(r *reader, f field, e *engineEntry) {

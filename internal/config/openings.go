@@ -36,6 +36,18 @@ func (r *reader) checkOpenings(n *yaml.Node) {
 			r.Fail(r.engineNodes[i], "%v", err)
 		}
 	}
+	r.warnOfFirstPosition()
+}
+
+// warnOfFirstPosition warns, once for each entry, of the engines that can play no opening.
+func (r *reader) warnOfFirstPosition() {
+	var warned *yaml.Node
+	for i := range r.config.Spec.Engines {
+		if e := &r.config.Spec.Engines[i]; e.FirstPositionOnly() && r.engineNodes[i] != warned {
+			warned = r.engineNodes[i]
+			r.Warn(warned, "%s", e.FirstPositionWarning())
+		}
+	}
 }
 
 // warnOfRepeats warns if a pairing has more pairs than there are openings.

@@ -49,6 +49,9 @@ func (k valueType[V]) showDefault(fallback V) valueType[V] {
 	if k.write != nil {
 		shown = k.write(fallback, hideNothing)
 	}
+	if n, ok := shown.(*yaml.Node); ok {
+		shown = n.Value
+	}
 	k.schema.Default = rawJSON(shown)
 	return k
 }

@@ -33,6 +33,11 @@ type Protocol struct {
 	// AssumedMoveTime is the time a move that engines keep to without being
 	// told, so that a move_time of exactly this needs no warning.
 	AssumedMoveTime time.Duration
+	// FamilyLimit is what engines were written for. Its depth applies if the config gives no depth, and its time
+	// if the config gives no time.
+	FamilyLimit Limit
+	// FirstPositionOnly means that an engine is told only its opponent's moves, and so can play no opening.
+	FirstPositionOnly bool
 
 	// Stateless means that each turn stands alone, so that one process can play many games at once. The
 	// Dialogue is then a BatchDialogue.
@@ -65,6 +70,8 @@ const PassesSent = "sent"
 type Takes struct {
 	// Depth, Nodes, MoveTime and Clock are the parts of a Limit that can be sent.
 	Depth, Nodes, MoveTime, Clock bool
+	// TimeEachTurn means that each Turn's own times are sent.
+	TimeEachTurn bool
 	// ShortestTime is the least move time or clock that can be sent.
 	ShortestTime time.Duration
 	// TimeLeftUnit is what the time left on a clock is rounded down to, where that is sent before each move.

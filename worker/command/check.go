@@ -130,6 +130,6 @@ func (c *checkCommand) checkEngine(cmd *cobra.Command, host *player.Host, t *spe
 	}
 	p := host.NewPlayer(e, c.playerOptions(t, out))
 	defer p.Close()
-	failed, err := check.Run(cmd.Context(), out, p, e.Protocol, t.Rules)
+	failed, err := check.Run(cmd.Context(), out, p, e.Speaks(), t.Rules)
 	return failed == 0, err
 }

@@ -36,7 +36,7 @@ var errNegativeTimeout = input.Errorf("--timeout cannot be negative")
 
 func (s *subject) addFlags(flags *pflag.FlagSet, setUsage string) {
 	flags.SetInterspersed(false)
-	names := registry.Names()
+	names := registry.NamesWithPresets()
 	last := len(names) - 1
 	flags.StringVar(&s.protocol, "protocol", "", fmt.Sprintf("the engine speaks `P`: %s or %s (default %s)", strings.Join(names[:last], ", "), names[last], registry.Default().Name))
 	flags.StringArrayVar(&s.sets, "set", nil, setUsage)

@@ -87,6 +87,9 @@ func (c *gaugeCommand) measure(cmd *cobra.Command, loaded *config.Config) (*gaug
 	p := host.NewPlayer(e, c.playerOptions(&loaded.Spec, cmd.ErrOrStderr()))
 	defer p.Close()
 	g, err := gauge.New(host, p, c.seed)
+	if e.FirstPositionOnly() {
+		g.SkipOpenings()
+	}
 	if err == nil {
 		err = c.play(cmd.Context(), g, cmd.ErrOrStderr())
 	}

@@ -148,7 +148,7 @@ func (d *Driver) verify(pairs []byte) ([]byte, error) {
 			d.config.Counters.UnneededPairs.Inc()
 			return nil
 		}
-		start, opening := jobs.openings.Append(buffer[:0], p.Key, p.Rep)
+		start, opening := plan.Opening(jobs.openings, buffer[:0], p.Key, p.Rep)
 		if err := p.Verify(referee.Terms{Rules: jobs.run.Spec.Rules, Start: start, Adjudicate: jobs.run.Spec.Adjudicate}, opening); err != nil {
 			return fmt.Errorf("pair %s: %w", p.Key.PairID(p.Rep), err)
 		}

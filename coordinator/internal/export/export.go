@@ -77,7 +77,7 @@ func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor f
 			return nil
 		}
 		if openings != nil {
-			out.Start, _ = openings.Append(nil, p.Key, p.Rep)
+			out.Start, _ = plan.Opening(openings, nil, p.Key, p.Rep)
 		}
 		out.Pair, out.OpeningPlies, out.Worker = p.Key.PairID(p.Rep), p.OpeningPlies, worker
 		for i := range p.Games {

@@ -23,6 +23,7 @@ func Command() *cobra.Command {
 	cmd.AddCommand(workercommand.NewCheck(), enginecommand.NewServe(), enginecommand.NewOpenings(textfile.CanReplace, textfile.Replace), newPerft())
 	cmd.AddCommand(workercommand.NewGauge(), enginecommand.NewTrain(textfile.Replace, input.Errorf))
 	cmd.AddCommand(enginecommand.NewSolve(readProblems), enginecommand.NewBench())
+	cmd.AddCommand(newDialect())
 	return cmd
 }
 

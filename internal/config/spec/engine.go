@@ -8,6 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/protocol"
+	"github.com/outflank-reversi/outflank/internal/protocol/dialect"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 )
 
@@ -28,6 +29,9 @@ type Engine struct {
 	Protocol string   `json:"protocol,omitempty"`
 	Command  []string `json:"command,omitempty"`
 	Limit    Limit    `json:"limit,omitzero"` // what it plays under, which may be less than the config asked for
+	// Dialect describes the protocol, if that is a preset or the config's own. A preset is written out, so that
+	// every worker speaks it alike, and a change to it makes another engine.
+	Dialect dialect.Dialect `json:"dialect,omitempty" need:"protocol as a dialect"`
 	// Build is zero until some machine that has the program has hashed it.
 	Build Build `json:"build,omitzero"`
 
@@ -73,6 +77,8 @@ type Engine struct {
 type Build struct {
 	Hash  string `json:"hash"`
 	Files []int  `json:"files,omitempty"` // the arguments whose files went into Hash
+	// FirstPositionOnly is how a coordinator learns this of an engine that only workers define.
+	FirstPositionOnly bool `json:"first_position_only,omitempty" need:"protocol as a dialect"`
 }
 
 // Extends reports whether b covers more files than other, which may be zero.
@@ -83,6 +89,11 @@ func (b Build) Extends(other Build) bool {
 // BuildKnown reports whether it is known which build of the engine plays.
 func (e *Engine) BuildKnown() bool {
 	return e.Builtin != "" || e.Wasm != "" || e.Python != "" && e.Files != "" || e.Build.Hash != ""
+}
+
+// FirstPositionOnly reports whether the engine can play no opening. Its pairings then have none.
+func (e *Engine) FirstPositionOnly() bool {
+	return e.Build.FirstPositionOnly || e.Dialect != nil && e.Speaks().FirstPositionOnly
 }
 
 // Slots is how many of a worker's slots a game of this engine takes.
@@ -135,7 +146,9 @@ func (e *Engine) check() error {
 	switch {
 	case kinds != 1:
 		return errors.New("needs one of a built-in, a command, a Python bot, a module and a worker's engine")
-	case e.Builtin == "" && e.Use == "" && e.Python == "" && !slices.Contains(registry.Names(), e.Protocol):
+	case e.Dialect != nil && (len(e.Dialect.Check()) > 0 || e.Wasm != "" && e.Dialect.NeedsMachine()):
+		return errors.New("has a dialect that cannot be spoken")
+	case e.Builtin == "" && e.Use == "" && e.Python == "" && e.Dialect == nil && !slices.Contains(registry.Names(), e.Protocol):
 		return fmt.Errorf("speaks the unknown protocol %.70q", e.Protocol)
 	case e.View != "" && !slices.Contains(protocol.Views(), e.View), e.Passes != "" && !slices.Contains(e.Speaks().Passes, e.Passes):
 		return errors.New("has an unknown view or way to pass")

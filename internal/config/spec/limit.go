@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 )
 
 // DefaultGrace covers an engine's lag between choosing a move and writing it.
@@ -34,6 +35,15 @@ func (l Limit) LongestMove() time.Duration {
 		return 0
 	}
 	return (cmp.Or(l.MoveTime, l.Clock+moves*l.Increment) + l.Grace).Truncate(time.Second) + time.Second
+}
+
+// orFamily fills in the depth and the time that l lacks from those of a family of engines.
+func (l Limit) orFamily(family protocol.Limit) Limit {
+	l.Depth = cmp.Or(l.Depth, family.Depth)
+	if !l.Timed() && family.Timed() {
+		l.MoveTime, l.Clock, l.Increment, l.Grace = family.MoveTime, family.Clock, family.Increment, DefaultGrace
+	}
+	return l
 }
 
 // PerMove returns the part of the limit that a built-in takes for one move.

@@ -22,6 +22,9 @@ func (e *Engine) Speaks() protocol.Protocol {
 	if e.Python != "" {
 		return python.Protocol
 	}
+	if len(e.Dialect) > 0 {
+		return e.Dialect.Protocol(e.Protocol)
+	}
 	p, _ := registry.Lookup(e.Protocol)
 	return p
 }
@@ -42,7 +45,7 @@ func (e *Engine) LimitToSend() (sent protocol.Limit) {
 		sent.Clock, sent.Increment = l.Clock, l.Increment
 	}
 	// A turn that stands alone has room for both times, and states them whatever the command has.
-	if takes.MoveTime && l.MoveTime >= shortest && (e.Speaks().Stateless || sent.Clock == 0 && !e.usesMoveTime()) {
+	if takes.MoveTime && l.MoveTime >= shortest && (e.Speaks().Stateless || takes.TimeEachTurn || sent.Clock == 0 && !e.usesMoveTime()) {
 		sent.MoveTime = l.MoveTime
 	}
 	return sent
@@ -78,6 +81,7 @@ func (e *Engine) FitLimit(asked Limit) (warnings []string) {
 	if p.DefaultMoveTime > 0 && !asked.Timed() && asked.Depth == 0 && asked.Nodes == 0 {
 		asked.MoveTime, asked.Grace = p.DefaultMoveTime, cmp.Or(asked.Grace, DefaultGrace)
 	}
+	asked = asked.orFamily(p.FamilyLimit)
 	e.Limit = asked
 	if !asked.Timed() {
 		e.Limit.Grace = 0
@@ -123,12 +127,18 @@ func (e Engine) CheckTimeScale(factor float64) error {
 	return nil
 }
 
+// FirstPositionWarning says what follows for an engine that is FirstPositionOnly.
+func (e *Engine) FirstPositionWarning() string {
+	return fmt.Sprintf("engine %q is sent no board over %s, so it can only start from the first position: its games have no openings, "+
+		"and vary only by the start's four symmetries; repeats do not narrow the intervals", e.Name, e.Protocol)
+}
+
 // CheckOpenings returns an error if the engine's protocol cannot begin the
 // tournament's games, whose shortest opening has the given number of plies.
 func (e *Engine) CheckOpenings(t *Tournament, plies int) error {
 	switch p := e.Speaks(); {
 	case e.Protocol == "":
-	case t.Openings.Positions && !p.Takes.Position:
+	case t.Openings.Positions && !p.Takes.Position && !p.FirstPositionOnly:
 		return fmt.Errorf("a %s engine cannot start from the set-up positions in these openings; use openings that are moves, or another protocol for %q", p.Title, e.Name)
 	case t.Rules != board.Reversi:
 	case !p.Takes.Position:

@@ -92,6 +92,11 @@ func (s *Source) Shortest() int {
 	return shortest
 }
 
+// None is Append for a pairing whose engines cannot both play an opening.
+func (s *Source) None(moves []board.Square) (board.Position, []board.Square) {
+	return s.rules.Start(), moves
+}
+
 // Append appends the opening of a pair to moves. It also returns the position that the opening starts from.
 func (s *Source) Append(moves []board.Square, key spec.Key, rep int64) (board.Position, []board.Square) {
 	if s.shared != 0 {

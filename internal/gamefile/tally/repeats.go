@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
@@ -57,7 +58,13 @@ func (r *repeatFinder) historyFor(g *gamefile.Game, pairing int32) *pairingHisto
 func (r *repeatFinder) addGame(g *gamefile.Game, pairing int32, black int) {
 	if h := r.historyFor(g, pairing); h != nil {
 		before := len(r.games)
-		r.games[hash(g.Start, g.Moves, pairing, black)] = struct{}{}
+		var turned [64]board.Square
+		moves := g.Moves
+		// Symmetry is all that varies the games of an engine that can play no opening.
+		if g.OpeningPlies == 0 && g.Start == board.Othello.Start() {
+			moves = opening.AppendCanonical(turned[:0], moves)
+		}
+		r.games[hash(g.Start, moves, pairing, black)] = struct{}{}
 		if len(r.games) == before {
 			h.repeats++
 		}

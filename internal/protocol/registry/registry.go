@@ -4,6 +4,7 @@ package registry
 import (
 	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/codingame"
+	"github.com/outflank-reversi/outflank/internal/protocol/dialect"
 	"github.com/outflank-reversi/outflank/internal/protocol/gtp"
 	"github.com/outflank-reversi/outflank/internal/protocol/jsonl"
 	"github.com/outflank-reversi/outflank/internal/protocol/nboard"
@@ -32,6 +33,10 @@ func Names() (names []string) {
 	}
 	return names
 }
+
+// NamesWithPresets lists every name that the config key "protocol" takes. A preset is no part of All, since the
+// config's reader turns it into a dialect.
+func NamesWithPresets() []string { return append(Names(), dialect.Presets()...) }
 
 // Lookup finds a protocol by its name.
 func Lookup(name string) (protocol.Protocol, bool) {

@@ -36,6 +36,8 @@ var (
 	QueueBot = lazily(program{file: "queuebot", pkg: "./test/testdata/queuebot"})
 	// BatchBot is an engine that answers many turns at once.
 	BatchBot = lazily(program{file: "batchbot", pkg: "./test/testdata/batchbot"})
+	// FamilyBot is a strict bot of whichever family with a preset its first argument names.
+	FamilyBot = lazily(program{file: "familybot", pkg: "./test/testdata/familybot"})
 	// TuneBot is an engine that plays the better the nearer its argument is to 7.
 	TuneBot = lazily(program{file: "tunebot", pkg: "./test/testdata/tunebot"})
 	// NATSServer is the stand-alone server, at the version in go.mod.

@@ -14,6 +14,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
@@ -27,6 +28,8 @@ type step struct {
 	moves int
 	// advice is shown if the engine makes an illegal move in this step.
 	advice string
+	// opponent, if set, takes the place of greedy.
+	opponent referee.Player
 }
 
 const (
@@ -50,21 +53,25 @@ func passAdvice() string {
 }
 
 var steps = []step{
-	{"starts and answers the handshake", board.Black, "", 0, ""},
-	{"makes the first move as Black", board.Black, "", 1, firstAdvice},
-	{"answers as White", board.White, "", 1, firstAdvice},
-	{"takes over after an opening", board.Black, "f5d6c3d3c4f4f6f3", 2, openingAdvice},
-	{"moves after its opponent has passed", board.White, toPass, 1, passAdvice()},
-	{"moves again after it has had to pass", board.Black, toPass, 1, passAdvice()},
-	{"plays a whole game as Black", board.Black, "", wholeGame, ""},
-	{"plays a whole game as White", board.White, "", wholeGame, ""},
+	{"starts and answers the handshake", board.Black, "", 0, "", nil},
+	{"makes the first move as Black", board.Black, "", 1, firstAdvice, nil},
+	{"answers as White", board.White, "", 1, firstAdvice, nil},
+	{"takes over after an opening", board.Black, "f5d6c3d3c4f4f6f3", 2, openingAdvice, nil},
+	{"moves after its opponent has passed", board.White, toPass, 1, passAdvice(), nil},
+	{"moves again after it has had to pass", board.Black, toPass, 1, passAdvice(), nil},
+	{"plays a whole game as Black", board.Black, "", wholeGame, "", nil},
+	{"plays a whole game as White", board.White, "", wholeGame, "", nil},
 }
 
 // Run reports each step to w, and counts those that failed. It stops if the
 // engine does not start, fails its first move or runs out of time, as the
 // remaining steps would fail in the same way.
-func Run(ctx context.Context, w io.Writer, p player.Player, protocol string, rules board.Rules) (failed int, err error) {
-	for i, s := range steps {
+func Run(ctx context.Context, w io.Writer, p player.Player, speaks protocol.Protocol, rules board.Rules) (failed int, err error) {
+	chosen := steps
+	if speaks.FirstPositionOnly {
+		chosen = stepsWithoutOpenings()
+	}
+	for i, s := range chosen {
 		detail, err := s.run(ctx, p, rules, uint64(i))
 		if ctx.Err() != nil {
 			return failed, context.Cause(ctx)
@@ -76,7 +83,7 @@ func Run(ctx context.Context, w io.Writer, p player.Player, protocol string, rul
 		}
 		failed++
 		fmt.Fprintf(w, "FAIL  %s\n", s.what)
-		s.explain(w, err, protocol)
+		s.explain(w, err, speaks.Name)
 		_, unstarted := errors.AsType[*player.StartError](err)
 		lost, isForfeit := errors.AsType[*forfeit](err)
 		if unstarted || i < 2 || isForfeit && lost.Termination == referee.Time {
@@ -121,8 +128,9 @@ func (s *slowest) Lap(own time.Duration) time.Duration {
 
 func (s step) run(ctx context.Context, p player.Player, rules board.Rules, number uint64) (detail string, err error) {
 	opening, _, _ := record.ParseTranscript(board.Othello.Start(), s.opening)
+	var g referee.Game
 	began := time.Now()
-	if err := p.NewGame(ctx, &player.GameSetup{Seed: spec.Mix(number), Colour: s.colour, Start: board.Othello.Start(), Opening: opening}); err != nil {
+	if err := p.NewGame(ctx, &player.GameSetup{Seed: spec.Mix(number), Colour: s.colour, Start: board.Othello.Start(), Opening: opening, Record: &g}); err != nil {
 		return "", err
 	}
 	defer p.EndGame()
@@ -133,7 +141,9 @@ func (s step) run(ctx context.Context, p player.Player, rules board.Rules, numbe
 	opponent, _ = opponent.Under(rules)
 	var players [2]referee.Player
 	players[s.colour], players[s.colour.Opponent()] = &moveLimiter{p, s.moves}, builtinOpponent{opponent.New(engine.Limit{})}
-	var g referee.Game
+	if s.opponent != nil {
+		players[s.colour.Opponent()] = s.opponent
+	}
 	var watch slowest
 	switch err := referee.Play(ctx, &g, referee.Terms{Rules: rules, Start: board.Othello.Start()}, opening, players, &watch); {
 	case errors.Is(err, errStepDone):
@@ -142,6 +152,8 @@ func (s step) run(ctx context.Context, p player.Player, rules board.Rules, numbe
 		return "", err
 	case g.Termination.Forfeit():
 		return "", &forfeit{&g}
+	case s.opponent != nil:
+		return fmt.Sprintf(" (passes in it: %d)", countPasses(g.Moves())), nil
 	}
 	return fmt.Sprintf(" (%+d against greedy; slowest move %v)", g.Margin*(1-2*int(s.colour)), watch.Round(10*time.Microsecond)), nil
 }

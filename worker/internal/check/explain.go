@@ -38,7 +38,7 @@ func (s step) explain(w io.Writer, err error, protocol string) {
 	} else if failure, ok := errors.AsType[*player.StartError](err); ok {
 		say(6, "It did not start: "+err.Error()+".")
 		if failure.Evidence.Dialogue != "" {
-			say(6, fmt.Sprintf("It was spoken to in %s. --protocol chooses among %s.", protocol, strings.Join(registry.Names(), ", ")))
+			say(6, fmt.Sprintf("It was spoken to in %s. --protocol chooses among %s.", protocol, strings.Join(registry.NamesWithPresets(), ", ")))
 		}
 		evidence = failure.Evidence
 	}

@@ -20,6 +20,8 @@ type Report struct {
 	Endgames     *Endgames `json:"endgames"`
 	Forfeits     int       `json:"forfeits"`
 	FirstForfeit string    `json:"first_forfeit,omitempty"`
+	// Repeats counts the games that repeat earlier ones, and so are in neither Opponents nor the rating.
+	Repeats int `json:"repeats,omitempty"`
 }
 
 // Opponent is a level that was played, and the engine's score against that level.
@@ -40,6 +42,7 @@ type Endgames struct {
 // Report sums up the games so far.
 func (g *Gauge) Report(name string) *Report {
 	r := &Report{Name: name, Games: 2 * g.Pairs, Estimate: g.Scores.Estimate(), NearestLevel: g.Scores.NearestLevel(), Forfeits: g.Forfeits, FirstForfeit: g.FirstForfeit}
+	r.Repeats = g.Repeats
 	for i, score := range g.Scores {
 		if score.Games() > 0 {
 			r.Opponents = append(r.Opponents, Opponent{i + 1, levelRatings[i], score})
@@ -76,6 +79,9 @@ func (r *Report) Write(w io.Writer) error {
 	if e := r.Endgames; e != nil {
 		fmt.Fprintf(&b, "In the last %d empty squares it throws away %.1f discs a game, and a win or a draw in %d of %s.\n",
 			e.Empties, e.DiscsLost, e.Spoilt, report.Plural(int64(e.Games), "game"))
+	}
+	if r.Repeats > 0 {
+		fmt.Fprintf(&b, "Of its %d games, which had no openings, %d repeated earlier ones and were left out.\n", r.Games, r.Repeats)
 	}
 	if r.Forfeits > 0 {
 		fmt.Fprintf(&b, "It forfeited %s. The first cause: %s\n", report.Plural(int64(r.Forfeits), "game"), report.Printable(r.FirstForfeit))

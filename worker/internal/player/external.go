@@ -40,6 +40,7 @@ type runner struct {
 	files    *cache.Copy
 	dir      string // where the last process ran
 	process  *process.Process
+	extras   extras // for the next launch
 	dialogue protocol.Dialogue
 	paused   bool
 	answered bool // whether the process has answered a turn
@@ -201,29 +202,37 @@ func (x *external) moveAlone(ctx context.Context, turn protocol.Turn) (reply ref
 		x.answered = true
 		return reply, err
 	}
+	return reply, x.failMove(ctx, err, extra, startUp)
+}
+
+// failMove ends the process after a move failed with err, and returns the engine's fault, or why it is not to blame.
+// The move had extra time, which includes startUp if the engine was not seen to start.
+func (x *external) failMove(ctx context.Context, err error, extra, startUp time.Duration) error {
 	fault := x.stopForFault(err)
 	if ctx.Err() != nil {
-		return reply, ctx.Err()
+		return ctx.Err()
 	}
 	if fault.Termination.Forfeit() {
 		if shortage := x.shortageAfterFault(); shortage != nil {
 			shortage.InPlay = true
-			return reply, shortage
+			return shortage
 		}
 	}
 	switch evidence := fault.Evidence; {
 	case fault.Termination == referee.Time:
 		fault = x.clock.Overrun()
-		if allowance+extra > x.watchdog.limit {
+		if x.clock.Allowance()+extra > x.watchdog.limit {
 			fault = x.watchdog.expired()
+		} else if extra > 0 && x.engine.Dialect != nil {
+			fault.Cause += fmt.Sprintf(", and %v more to start up", extra)
 		} else if extra > 0 {
 			fault.Cause += fmt.Sprintf(", and %v more for its first turn", extra)
 		}
 		fault.Evidence = evidence
 	case fault.Termination == referee.Crash && startUp > 0:
-		return reply, &StartError{x.engine, errors.New(fault.Cause), evidence} // the engine was never seen to start
+		return &StartError{x.engine, errors.New(fault.Cause), evidence} // the engine was never seen to start
 	}
-	return reply, fault
+	return fault
 }
 
 // askFirstTurn asks an engine that has no handshake for its first move, and

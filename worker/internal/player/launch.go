@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -17,12 +18,7 @@ import (
 // launch starts the engine's process for a game. It checks the build and the
 // files every time, since either may have changed during the run.
 func (x *external) launch(ctx context.Context) (*process.Process, error) {
-	values := x.scaled.Values(x.game.Seed)
-	makeCommand := x.nativeCommand
-	if x.engine.Wasm != "" {
-		makeCommand = x.moduleCommand
-	}
-	command, err := makeCommand(ctx, values)
+	command, err := x.command(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -31,9 +27,29 @@ func (x *external) launch(ctx context.Context) (*process.Process, error) {
 	return process.Start(command)
 }
 
+// extras is what a dialect adds to the launch of an engine.
+type extras struct {
+	args        []string
+	stdoutToLog bool
+	skip        func(line []byte) bool
+	// keepFiles leaves the engine's files as its last process left them.
+	keepFiles bool
+}
+
+// command gets the engine's files ready, and returns how to start it.
+func (x *external) command(ctx context.Context) (process.Command, error) {
+	makeCommand := x.nativeCommand
+	if x.engine.Wasm != "" {
+		makeCommand = x.moduleCommand
+	}
+	c, err := makeCommand(ctx, x.scaled.Values(x.game.Seed))
+	c.StdoutToLog, c.Skip = x.extras.stdoutToLog, x.extras.skip
+	return c, err
+}
+
 // checkout makes sure of an unchanged copy of the files that travel with the engine.
 func (x *external) checkout(ctx context.Context) (err error) {
-	if x.files != nil && x.files.Reset() {
+	if x.files != nil && (x.extras.keepFiles || x.files.Reset()) {
 		return nil
 	}
 	x.releaseFiles()
@@ -77,7 +93,7 @@ func (x *external) nativeCommand(ctx context.Context, values spec.Values) (c pro
 	} else {
 		c.Dir = x.files.Dir
 	}
-	p.Args, values[spec.WorkDir] = values.ExpandAll(e.Command), c.Dir
+	p.Args, values[spec.WorkDir] = append(values.ExpandAll(e.Command), x.extras.args...), c.Dir
 	c.Path, c.Args = p.Launch(c.Dir, values.ExpandAll(e.Wrapper))
 	for name, value := range e.Env {
 		c.Env = append(c.Env, name+"="+values.Expand(value))
@@ -93,7 +109,7 @@ func (x *external) moduleCommand(ctx context.Context, values spec.Values) (proce
 	}
 	e := x.engine
 	guest := sandbox.Guest{
-		Path: filepath.Join(x.files.Dir, e.Wasm), Args: append([]string{e.Wasm}, values.ExpandAll(e.Args)...),
+		Path: filepath.Join(x.files.Dir, e.Wasm), Args: slices.Concat([]string{e.Wasm}, values.ExpandAll(e.Args), x.extras.args),
 		Env: map[string]string{}, MemoryMiB: e.MemoryMiB, Seed: x.game.Seed, Compiled: x.files.Compiled,
 	}
 	for name, value := range e.Env {

@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 )
@@ -35,6 +36,10 @@ type GameSetup struct {
 	Colour  board.Colour
 	Start   board.Position
 	Opening []board.Square
+	// Symmetry turns the board for an engine that can only start from the first position.
+	Symmetry opening.Symmetry
+	// Record, if set, is where the referee writes the game, so that EndGame can tell the engine how it ended.
+	Record *referee.Game
 	// Cores, if set, are the only CPU cores that the engine may use.
 	Cores []int
 	// Scheduler is set if the slot has other games going. Waiting then has a place for each of the engine's games
@@ -104,7 +109,7 @@ func (g *Group) newPlayer() Player {
 			g.runner = newRunner(s, e, c, limit, watchdog)
 		}
 		g.runner.games++
-		return withView(&external{runner: g.runner}, e.View)
+		return withView(withDialect(&external{runner: g.runner}), e.View)
 	}
 	b, _ = b.Under(c.Rules) // spec.Tournament.Check has refused one that cannot
 	params := e.WithParams(c.Params).IntParams()

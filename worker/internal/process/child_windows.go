@@ -92,7 +92,7 @@ func runInJob(p *os.Process, job windows.Handle) error {
 func (c *child) wait() Exit {
 	_ = c.cmd.Wait() // the outcome is in ProcessState
 	c.kill()
-	return Exit{Description: fmt.Sprintf("exited (exit status %d)", c.cmd.ProcessState.ExitCode())}
+	return Exit{Description: fmt.Sprintf("exited (exit status %d)", c.cmd.ProcessState.ExitCode()), Succeeded: c.cmd.ProcessState.Success()}
 }
 
 // Windows cannot pause a job, so these signals are never sent.

@@ -27,6 +27,7 @@ func exitOf(status syscall.WaitStatus) Exit {
 		signal, how = status.Signal(), fmt.Sprint("signal: ", status.Signal())
 	}
 	return Exit{
+		Succeeded:         status.Exited() && status.ExitStatus() == 0,
 		Description:       "exited (" + how + ")",
 		KilledFromOutside: signal == syscall.SIGKILL || signal == syscall.SIGTERM || signal == syscall.SIGINT || signal == syscall.SIGHUP,
 	}

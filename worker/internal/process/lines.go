@@ -108,9 +108,9 @@ func (p *Process) AwaitReader() (seen bool, err error) {
 		case ended:
 			return false, io.EOF
 		case p.lines.Buffered() > 0 || p.pipes.readable(time.Millisecond):
-			_, err := p.lines.Peek(1)
+			spoke, err := p.peekOutput()
 			ended = errors.Is(err, io.EOF)
-			if !ended {
+			if !ended && (spoke || err != nil) {
 				return true, err
 			}
 		default:
@@ -119,4 +119,25 @@ func (p *Process) AwaitReader() (seen bool, err error) {
 			}
 		}
 	}
+}
+
+// peekOutput reports whether the program has written anything but lines to skip. It takes those out of the way.
+func (p *Process) peekOutput() (spoke bool, err error) {
+	if _, err := p.lines.Peek(1); err != nil || p.skip == nil {
+		return true, err
+	}
+	waiting, _ := p.lines.Peek(p.lines.Buffered()) // cannot fail
+	switch line, _, whole := bytes.Cut(waiting, []byte("\n")); {
+	case whole && p.skip(bytes.TrimSpace(line)):
+		_, err = p.ReadLine()
+		return false, err
+	case whole || len(waiting) == MaxLine:
+		return true, nil
+	case !p.pipes.readable(time.Millisecond):
+		return false, p.charge(false) // half a line may be a prompt
+	}
+	if _, err = p.lines.Peek(len(waiting) + 1); errors.Is(err, io.EOF) {
+		return true, nil
+	}
+	return false, err
 }

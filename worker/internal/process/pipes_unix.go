@@ -5,6 +5,7 @@ package process
 import (
 	"errors"
 	"io"
+	"net"
 	"os"
 	"syscall"
 	"time"
@@ -31,6 +32,26 @@ func openPipes() (*pipes, [2]*os.File, error) {
 	}
 	_ = unix.SetNonblock(in[1], true) // fails only for a closed descriptor
 	return &pipes{in[1], out[0]}, [2]*os.File{os.NewFile(uintptr(in[0]), "stdin"), os.NewFile(uintptr(out[1]), "stdout")}, nil
+}
+
+// pipesOver takes over a connection, to use it in both directions.
+func pipesOver(conn *net.TCPConn) (*pipes, error) {
+	defer conn.Close()
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return nil, err
+	}
+	p := &pipes{-1, -1}
+	controlErr := raw.Control(func(fd uintptr) {
+		if p.in, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0); err == nil {
+			p.out, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0)
+		}
+	})
+	if err = errors.Join(controlErr, err); err != nil {
+		p.close()
+		return nil, err
+	}
+	return p, nil
 }
 
 // ready polls fd for the event. It returns false only after the whole wait, even if a signal interrupts it.

@@ -3,6 +3,7 @@ package process
 import (
 	"errors"
 	"io"
+	"net"
 	"os"
 	"slices"
 	"sync"
@@ -27,6 +28,13 @@ func openPipes() (*pipes, [2]*os.File, error) {
 	if err != nil {
 		return nil, [2]*os.File{}, errors.Join(err, in.Close(), theirIn.Close())
 	}
+	return servePipes(in, out), [2]*os.File{theirIn, theirOut}, nil
+}
+
+// pipesOver takes over a connection, to use it in both directions.
+func pipesOver(conn *net.TCPConn) (*pipes, error) { return servePipes(conn, conn), nil }
+
+func servePipes(in io.WriteCloser, out io.ReadCloser) *pipes {
 	p, closed := &pipes{in: make(chan []byte), out: make(chan []byte)}, make(chan struct{})
 	p.closeInput = sync.OnceFunc(func() { close(p.in) })
 	p.close = sync.OnceFunc(func() { p.closeInput(); close(closed) })
@@ -51,7 +59,7 @@ func openPipes() (*pipes, [2]*os.File, error) {
 			}
 		}
 	}()
-	return p, [2]*os.File{theirIn, theirOut}, nil
+	return p
 }
 
 func (p *pipes) readable(wait time.Duration) bool {

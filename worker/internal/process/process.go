@@ -39,6 +39,11 @@ type Command struct {
 	Cores []int
 	// Log, if set, gets every line: sent (>), received (<) or from stderr (!).
 	Log func(mark byte, line []byte) `json:"-"`
+	// StdoutToLog treats the program's stdout as its stderr, for one that answers in another way. ReadLine then
+	// only waits for the program to exit.
+	StdoutToLog bool `json:"-"`
+	// Skip, if set, says which lines of stdout do not show that the program has started up, such as a banner.
+	Skip func(line []byte) bool `json:"-"`
 }
 
 // environment returns the program's environment: the worker's, without the variables that give access to NATS. It
@@ -59,6 +64,7 @@ type Process struct {
 	early bytes.Buffer // see readEarly
 	meter
 	log      func(mark byte, line []byte)
+	skip     func(line []byte) bool
 	lastSent int
 	dialogue tail
 	killed   bool
@@ -74,6 +80,8 @@ type Process struct {
 // Exit is how a program ended.
 type Exit struct {
 	Description string
+	// Succeeded means that the program exited by itself, with status 0.
+	Succeeded bool
 	// KilledFromOutside means that something other than the worker killed the program.
 	KilledFromOutside bool
 	// Forced means that the worker had to kill the program.
@@ -88,13 +96,18 @@ func Start(c Command) (*Process, error) {
 		return nil, err
 	}
 	defer theirStderr.Close()
-	p := &Process{log: c.Log, exited: make(chan struct{})}
+	p := &Process{log: c.Log, skip: c.Skip, exited: make(chan struct{})}
 	var theirs [2]*os.File
+	var unused *os.File // the other end of what ReadLine reads, if the program does not get it
 	if p.pipes, theirs, err = openPipes(); err == nil {
 		defer theirs[0].Close()
+		if c.StdoutToLog {
+			unused, theirs[1] = theirs[1], theirStderr
+		}
 		defer theirs[1].Close()
 		if p.child, err = spawn(c, [3]*os.File{theirs[0], theirs[1], theirStderr}); err != nil {
 			p.pipes.close()
+			unused.Close()
 		}
 	}
 	if err != nil {
@@ -102,7 +115,10 @@ func Start(c Command) (*Process, error) {
 		return nil, addStartHint(err)
 	}
 	p.lines = bufio.NewReaderSize(stdoutReader{p}, MaxLine)
-	go p.waitForExit(stderr)
+	go func() {
+		p.waitForExit(stderr)
+		unused.Close() // does nothing to nil
+	}()
 	return p, nil
 }
 

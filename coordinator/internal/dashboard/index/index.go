@@ -108,7 +108,7 @@ func (ix *Index) Start(p *referee.Pair) board.Position {
 	if t := &ix.Run().Spec; !t.Openings.Positions {
 		return t.Rules.Start()
 	}
-	start, _ := ix.source.Append(nil, p.Key, p.Rep)
+	start, _ := ix.score.Plan().Opening(ix.source, nil, p.Key, p.Rep)
 	return start
 }
 

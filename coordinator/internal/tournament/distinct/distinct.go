@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/bits"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
@@ -36,13 +37,16 @@ func New(pairings int) *Counter {
 
 // HashGame hashes a game's moves. The salt tells apart games with the same moves but other players or
 // another start.
-func HashGame(g *referee.Game, salt uint64) uint64 {
+func HashGame(g *referee.Game, salt uint64) uint64 { return HashMoves(g.Moves(), salt) }
+
+// HashMoves is HashGame for the moves alone.
+func HashMoves(played []board.Square, salt uint64) uint64 {
 	var moves [64]byte
-	for i, move := range g.Moves() {
+	for i, move := range played {
 		moves[i&63] = byte(move) + 1
 	}
 	hash := spec.Mix(salt)
-	for at := 0; at < g.Plies; at += 8 {
+	for at := 0; at < len(played); at += 8 {
 		hash = spec.Mix(hash ^ binary.LittleEndian.Uint64(moves[at:]))
 	}
 	return hash

@@ -5,7 +5,9 @@ package schedule
 import (
 	"time"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
@@ -24,6 +26,8 @@ type Plan struct {
 	Pairs       int64 // the most pairs that one pairing can have
 	moveTimeout time.Duration
 	index       map[spec.Key]int32
+	// firstPositionOnly marks the engines that can play no opening. It is nil if there are none.
+	firstPositionOnly []bool
 }
 
 // NewPlan pairs every engine with every other. In a gauntlet it pairs only the first engine with the
@@ -39,6 +43,12 @@ func NewPlan(t *spec.Tournament) *Plan {
 	}
 	for i := range t.Engines {
 		p.Identities = append(p.Identities, t.Engines[i].Identity())
+		if t.Engines[i].FirstPositionOnly() {
+			if p.firstPositionOnly == nil {
+				p.firstPositionOnly = make([]bool, len(t.Engines))
+			}
+			p.firstPositionOnly[i] = true
+		}
 	}
 	if t.PlannedFromResults() {
 		p.Pairs = spec.MaxGames
@@ -61,6 +71,24 @@ func NewPlan(t *spec.Tournament) *Plan {
 func (p *Plan) Index(key spec.Key) (int, bool) {
 	i, ok := p.index[key]
 	return int(i), ok
+}
+
+// WithoutOpenings reports whether a pairing has an engine that can only start from the first position. All its
+// games then do, whatever the run's openings.
+func (p *Plan) WithoutOpenings(key spec.Key) bool {
+	if p.firstPositionOnly == nil {
+		return false
+	}
+	at, ok := p.Index(key)
+	return ok && (p.firstPositionOnly[p.Pairings[at].Engines[0]] || p.firstPositionOnly[p.Pairings[at].Engines[1]])
+}
+
+// Opening appends the opening of a pair to moves, and returns the position that it starts from.
+func (p *Plan) Opening(source *opening.Source, moves []board.Square, key spec.Key, rep int64) (board.Position, []board.Square) {
+	if p.WithoutOpenings(key) {
+		return source.None(moves)
+	}
+	return source.Append(moves, key, rep)
 }
 
 // Between returns the index of the pairing of two engines.

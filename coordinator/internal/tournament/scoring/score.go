@@ -131,6 +131,9 @@ func (s *Score) Add(pair *referee.Pair, from Origin) bool {
 		salt = uint64(pair.Rep % int64(max(1, t.OpeningCount)))
 	}
 	o := outcomeOf(pair, from.Worker, salt)
+	if s.plan.WithoutOpenings(pair.Key) {
+		o.ignoreSymmetry(pair)
+	}
 	if bout >= 0 {
 		s.boutTallies[bout].add(&o)
 	}
@@ -169,12 +172,20 @@ func (s *Score) count(at int, o *outcome) {
 	if o.Forfeits[0] != "" || o.Forfeits[1] != "" {
 		s.countForfeits(at, o)
 	}
-	if n := int64(s.run.Spec.OpeningCount); n > 0 && n < s.plan.Pairs && n*int64(len(s.tallies)) <= maxClusters {
+	if n := int64(s.openingCount(at)); n > 0 && n < s.plan.Pairs && n*int64(len(s.tallies)) <= maxClusters {
 		if s.clusters[at] == nil {
 			s.clusters = with(s.clusters, at, new(rating.Clusters))
 		}
 		s.clusters[at].Add(int(o.Rep%n), int64(o.halves()))
 	}
+}
+
+// openingCount returns the number of different openings that a pairing has, or 0 if there are too many to count.
+func (s *Score) openingCount(pairing int) int {
+	if s.plan.WithoutOpenings(s.plan.Pairings[pairing].Key) {
+		return 1
+	}
+	return s.run.Spec.OpeningCount
 }
 
 // with sets a key of a map that may be nil, as an empty one is after a snapshot.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
@@ -63,6 +64,9 @@ func (s *Score) queueForTest(o outcome) {
 
 func (s *Score) feedTest(o *outcome) {
 	test, openings := &s.test, int64(s.run.Spec.OpeningCount)
+	if s.plan.WithoutOpenings(s.plan.Pairings[0].Key) {
+		openings = opening.Symmetries // engines that always play alike then repeat a pair after so many
+	}
 	s.count(0, o)
 	s.countReversed(o)
 	margin := s.testedMargin(o.Margins)
@@ -112,7 +116,7 @@ func (s *Score) exhausted(openings int64) bool {
 
 // testShare returns the fraction of the pairs that is independent evidence for the test's model.
 func (s *Score) testShare() float64 {
-	if openings := int64(s.run.Spec.OpeningCount); openings == 0 || s.Pairs <= openings {
+	if openings := int64(s.openingCount(0)); openings == 0 || s.Pairs <= openings {
 		return 1
 	} else if s.run.Spec.SPRT.Model == sprt.Discs {
 		return s.share(0, 1, &s.test.Clusters)

@@ -7,6 +7,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/distinct"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/schedule"
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
@@ -42,6 +43,17 @@ func outcomeOf(pair *referee.Pair, worker string, salt uint64) outcome {
 		}
 	}
 	return o
+}
+
+// ignoreSymmetry makes games that differ only by a symmetry count as the same game. It is for a pair without an opening.
+func (o *outcome) ignoreSymmetry(pair *referee.Pair) {
+	var buffers [2][64]board.Square
+	var moves [2][]board.Square
+	for i := range pair.Games {
+		moves[i] = opening.AppendCanonical(buffers[i][:0], pair.Games[i].Moves())
+		o.Hashes[i] = distinct.HashMoves(moves[i], uint64(pair.Key)+uint64(i))
+	}
+	o.Identical = slices.Equal(moves[0], moves[1])
 }
 
 func (o *outcome) halves() int { return halvesOf(o.Margins) }

@@ -1,0 +1,124 @@
+package player
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/game/opening"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/protocol"
+	"github.com/outflank-reversi/outflank/internal/protocol/dialect"
+)
+
+// withDialect adds to x what its engine's dialect needs, if it has one.
+func withDialect(x *external) Player {
+	forms := x.engine.Dialect
+	if forms == nil {
+		return x
+	} else if forms[0].EachMove {
+		return newEachMove(x)
+	}
+	g := &eachGame{external: x, script: forms[0].Compile()}
+	newDialogue := x.protocol.NewDialogue
+	x.protocol.NewDialogue = func(conn protocol.Conn) protocol.Dialogue {
+		g.talk = newDialogue(conn).(*dialect.Dialogue)
+		return dialled{g.talk, g}
+	}
+	return g
+}
+
+// eachGame plays a dialect that has a process for each game.
+type eachGame struct {
+	*external
+	script *dialect.Script
+	talk   *dialect.Dialogue
+	// listener is where a bot that dials a port connects. It is open only within NewGame.
+	listener *net.TCPListener
+	// known counts the game's moves up to and including the bot's last.
+	known    int
+	symmetry opening.Symmetry
+	turned   [64]board.Square
+}
+
+// dialled is a dialogue that first waits for its bot to connect, if it is one that does.
+type dialled struct {
+	protocol.Dialogue
+	player *eachGame
+}
+
+func (d dialled) Greet(init []string, limit protocol.Limit) error {
+	if g := d.player; g.listener != nil {
+		if err := g.process.Accept(g.listener); err != nil {
+			return err
+		}
+	}
+	return d.Dialogue.Greet(init, limit)
+}
+
+func (g *eachGame) NewGame(ctx context.Context, setup *GameSetup) error {
+	var places dialect.Places
+	if g.script.Dials() {
+		err := g.retryStart(ctx, func() (err error) {
+			g.listener, err = net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		places.Port = g.listener.Addr().(*net.TCPAddr).Port
+		defer g.listener.Close()
+	}
+	g.extras = extras{args: g.script.Arguments(dialect.GameTurn(setup.Colour, g.told), places), stdoutToLog: g.script.Dials(), skip: g.script.Skips}
+	g.known = len(setup.Opening)
+	if g.protocol.FirstPositionOnly {
+		g.known, g.symmetry = 0, setup.Symmetry
+	}
+	return g.external.NewGame(ctx, setup)
+}
+
+func (g *eachGame) Move(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
+	if g.symmetry == 0 {
+		return g.catchUpAndMove(ctx, p, moves)
+	}
+	reply, err := g.catchUpAndMove(ctx, g.symmetry.Position(p), g.symmetry.AppendMoves(g.turned[:0], moves))
+	reply.Move = g.symmetry.Square(reply.Move)
+	if fault, ok := errors.AsType[*referee.Fault](err); ok {
+		fault.Cause += fmt.Sprintf(" (its board was turned, so that its b1 is the game's %v)", g.symmetry.Square(1))
+	}
+	return reply, err
+}
+
+// catchUpAndMove first gives the bot the turns that it has missed. Those are the ones in which it had to pass, and for a bot
+// that can only start from the first position, also any of a game that it has taken over.
+func (g *eachGame) catchUpAndMove(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
+	g.resume()
+	for _, missed := range dialect.TurnsOf(g.game.Colour, g.game.Start, moves, g.known) {
+		mustPass := missed.Position.Moves() == 0
+		if mustPass && !g.script.AskToPass {
+			continue
+		}
+		reply, err := g.external.Move(ctx, missed.Position, moves[:missed.Plies])
+		if err != nil {
+			return reply, err
+		} else if played := moves[missed.Plies]; !mustPass && reply.Move != played {
+			return reply, fmt.Errorf("it can only start from the first position, and in playing the game again chose %v where it had played %v", reply.Move, played)
+		}
+	}
+	g.known = len(moves) + 1
+	return g.external.Move(ctx, p, moves)
+}
+
+func (g *eachGame) EndGame() {
+	if g.process != nil && g.game.Record != nil && g.script.End != "" {
+		final := g.game.Start
+		for _, move := range g.game.Record.Moves() {
+			final, _ = final.Follow(move)
+		}
+		g.process.Allow(context.Background(), lingerTime, false)
+		_ = g.talk.End(g.game.Colour, g.symmetry.Position(final)) // the game is over, whatever the bot does now
+	}
+	g.external.EndGame()
+}
