@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash"
+	"io"
 	"slices"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/minio/highwayhash"
 )
 
@@ -99,4 +101,24 @@ type stretch struct{ from, to int }
 func (s stretch) isUnfinishedWrite(block []byte) bool {
 	rest := block[s.from:]
 	return s.to == len(block) && (len(rest) < headSize || recordLength(rest) > len(rest) || !slices.ContainsFunc(rest, func(b byte) bool { return b != 0 }))
+}
+
+// compressedPrefix starts a block that NATS has compressed, as it does if an operator asks. As a record's length it
+// would be 24 MB, so no record starts so. Then come the block's size, all but its last checksum in S2, and that checksum.
+const compressedPrefix = "cmp\x01"
+
+func isCompressed(file []byte) bool { return bytes.HasPrefix(file, []byte(compressedPrefix)) }
+
+// unpack returns the records in a block's file. If it fails, it returns the bytes before the damage.
+func unpack(file []byte) ([]byte, error) {
+	if !isCompressed(file) {
+		return file, nil
+	}
+	_, n := binary.Uvarint(file[len(compressedPrefix):])
+	start, end := len(compressedPrefix)+n, len(file)-sumSize
+	if n <= 0 || start > end {
+		return nil, io.ErrUnexpectedEOF
+	}
+	data, err := io.ReadAll(s2.NewReader(bytes.NewReader(file[start:end])))
+	return append(data, file[end:]...), err
 }

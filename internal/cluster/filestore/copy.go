@@ -15,13 +15,13 @@ func Copy(dir, to string, streams []Stream) error {
 	if err != nil {
 		return err
 	}
+	surveys, err := surveyStreams(dir, streams)
+	if err != nil {
+		return err
+	}
 	files := []string{unrepairedFile}
-	for _, stream := range streams {
-		name := stream.Config.Name
-		found, err := surveyStream(dir, stream)
-		if err != nil {
-			return err
-		}
+	for i, stream := range streams {
+		name, found := stream.Config.Name, surveys[i]
 		numbers, err := blockNumbers(dir, name)
 		if err == nil && len(numbers) > 0 {
 			err = os.MkdirAll(filepath.Join(to, StreamDir(name), blocksDir), 0o700)

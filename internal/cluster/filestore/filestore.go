@@ -57,13 +57,16 @@ func Salvage(dir string, streams []Stream) ([]Damage, error) {
 	if !errors.Is(err, fs.ErrNotExist) && json.Unmarshal(data, &s.damage) != nil {
 		s.damage = []Damage{{File: unrepairedFile, Fault: "this list of earlier damage is unreadable"}}
 	}
-	for _, stream := range streams {
-		if _, err := os.Stat(filepath.Join(dir, StreamDir(stream.Config.Name))); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err := s.stream(stream); err != nil {
-			return nil, fmt.Errorf("checking the store for damage: %w", err)
-		}
+	streams = slices.DeleteFunc(slices.Clone(streams), func(stream Stream) bool {
+		_, err := os.Stat(filepath.Join(dir, StreamDir(stream.Config.Name)))
+		return errors.Is(err, fs.ErrNotExist)
+	})
+	surveys, err := surveyStreams(dir, streams)
+	for i := 0; err == nil && i < len(streams); i++ {
+		err = s.stream(streams[i], surveys[i])
+	}
+	if err != nil {
+		return nil, fmt.Errorf("checking the store for damage: %w", err)
 	}
 	return s.damage, nil
 }
@@ -76,12 +79,8 @@ type salvage struct {
 	damage     []Damage
 }
 
-func (s *salvage) stream(stream Stream) error {
+func (s *salvage) stream(stream Stream, found survey) error {
 	name := stream.Config.Name
-	found, err := surveyStream(s.dir, stream)
-	if err != nil {
-		return err
-	}
 	// Settings hold nothing that cannot be written again, and a kill can leave them without their checksum.
 	if !hasSoundSettings(s.dir, name) {
 		settings, sum := settingsPaths(name)
@@ -113,7 +112,7 @@ func (s *salvage) stream(stream Stream) error {
 	if err := s.note(found.damage); err != nil {
 		return err
 	}
-	err = removeIfThere(filepath.Join(s.dir, indexPath(name)))
+	err := removeIfThere(filepath.Join(s.dir, indexPath(name)))
 	for _, number := range found.damaged {
 		if err == nil {
 			err = dropUnreadable(s.dir, name, number)

@@ -2,6 +2,7 @@ package filestore
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -122,7 +123,7 @@ func TestADeletionUnderAnOldIndexIsNoDamage(t *testing.T) {
 	check.Equal(t, "damage", damage, nil)
 }
 
-func TestACompressedStreamIsNoDamage(t *testing.T) {
+func TestACompressedStreamIsChecked(t *testing.T) {
 	dir := t.TempDir()
 	withServer(t, dir, func(js jetstream.JetStream) {
 		_, err := js.CreateStream(t.Context(), jetstream.StreamConfig{Name: "S", Subjects: []string{"s.*"}, MaxBytes: 120_000, Compression: jetstream.S2Compression})
@@ -139,13 +140,56 @@ func TestACompressedStreamIsNoDamage(t *testing.T) {
 	damage, err := Salvage(dir, testStreams)
 	check.NoError(t, err)
 	check.Equal(t, "damage", damage, nil)
+
+	path := filepath.Join(dir, blockPath("S", 1))
+	data, err := os.ReadFile(path)
+	check.NoError(t, err)
+	records, err := unpack(data)
+	check.NoError(t, err)
+	data[len(data)/2] ^= 1
+	check.NoError(t, os.WriteFile(path, data, 0o600))
+	damage, err = Salvage(dir, testStreams)
+	check.NoError(t, err)
+	check.Contains(t, check.JSON(damage), "it is compressed, and unreadable", "s.early")
+	withServer(t, dir, func(js jetstream.JetStream) {
+		stream, err := js.Stream(t.Context(), "S")
+		check.NoError(t, err)
+		check.Equal(t, "the messages of the other blocks", int(stream.CachedInfo().State.Msgs), 100-len(records)/recordLength(records))
+	})
+}
+
+// BenchmarkSalvage checks 64 MB that the system has cached: in entries of one pair, as slow games leave, and of a thousand.
+func BenchmarkSalvage(b *testing.B) {
+	for _, size := range []int{200, 72_000} {
+		b.Run(fmt.Sprint(size, " bytes"), func(b *testing.B) {
+			const total = 64 << 20
+			dir := b.TempDir()
+			withServer(b, dir, func(js jetstream.JetStream) {
+				_, err := js.CreateStream(b.Context(), jetstream.StreamConfig{Name: "S", Subjects: []string{"s.*"}})
+				check.NoError(b, err)
+				for range total / (headSize + len("s.a") + size + sumSize) {
+					_, err := js.PublishAsync("s.a", make([]byte, size), jetstream.WithStallWait(time.Minute))
+					check.NoError(b, err)
+				}
+				<-js.PublishAsyncComplete()
+			})
+			b.SetBytes(total)
+			for b.Loop() {
+				damage, err := Salvage(dir, testStreams)
+				check.NoError(b, err)
+				check.Equal(b, "damage", damage, nil)
+			}
+		})
+	}
 }
 
 func FuzzReadBlock(f *testing.F) {
 	data, err := os.ReadFile(filepath.Join(newStore(f), blockPath("S", 1)))
 	check.NoError(f, err)
 	f.Add(data[:2500])
+	f.Add([]byte(compressedPrefix + "\x10\xff\x06\x00\x00S2sTwO12345678"))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		data, _ = unpack(data)
 		covered := 0
 		for _, s := range readBlock(data, newChecksum(blockKey("S", 1)), func(r record) { covered += len(r.bytes) }) {
 			covered += s.to - s.from
