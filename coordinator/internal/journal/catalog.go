@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
@@ -51,39 +52,49 @@ type listed struct {
 const unnamedPrefix = "unnamed-"
 
 func (l *Log) list(ctx context.Context) ([]listed, error) {
+	var counts map[string]uint64
+	var counting errgroup.Group
+	counting.Go(func() (err error) {
+		counts, err = broker.CountMessages(ctx, l.js, wire.LogStream, wire.LogPrefix+"*")
+		return err
+	})
 	marks, err := l.readMarks(ctx)
-	if err != nil {
-		return nil, err
-	}
-	counts, err := broker.CountMessages(ctx, l.js, wire.LogStream, wire.LogPrefix+"*")
-	if err != nil {
+	if err = cmp.Or(counting.Wait(), err); err != nil {
 		return nil, fmt.Errorf("listing tournaments: %w", err)
 	}
-	// The newest come first, and so keep their names if damage has brought back a deleted namesake.
-	ids := slices.SortedFunc(maps.Keys(marks), func(a, b string) int { return cmp.Or(cmp.Compare(marks[b].Last, marks[a].Last), cmp.Compare(a, b)) })
-	for _, subject := range slices.Sorted(maps.Keys(counts)) {
+	list := make([]listed, 0, len(marks)+1)
+	for id, m := range marks {
+		list = append(list, listed{id: id, mark: m, marked: true, entries: counts[wire.LogPrefix+id]})
+	}
+	for subject, entries := range counts {
 		id := strings.TrimPrefix(subject, wire.LogPrefix)
 		if _, marked := marks[id]; !marked {
-			ids = append(ids, id)
+			list = append(list, listed{id: id, entries: entries})
 		}
 	}
-	list, taken := make([]listed, len(ids)), map[string]bool{}
-	for i, id := range ids {
-		t := listed{id: id, entries: counts[wire.LogPrefix+id]}
-		t.mark, t.marked = marks[id]
-		if id != clubID && !t.mark.Deleted {
-			t.name = t.mark.Name
-			if t.name == "" {
-				if t.name, err = l.firstName(ctx, id); err != nil {
-					return nil, err
-				}
-			}
-			if t.name == "" || taken[t.name] {
-				t.name = unnamedPrefix + id
-			}
-			taken[t.name] = true
+	// The newest come first, and so keep their names if damage has brought back a deleted namesake.
+	slices.SortFunc(list, func(a, b listed) int {
+		if a.mark.Last != b.mark.Last {
+			return cmp.Compare(b.mark.Last, a.mark.Last)
 		}
-		list[i] = t
+		return cmp.Compare(a.id, b.id)
+	})
+	taken := make(map[string]bool, len(list))
+	for i := range list {
+		t := &list[i]
+		if t.id == clubID || t.mark.Deleted {
+			continue
+		}
+		t.name = t.mark.Name
+		if t.name == "" {
+			if t.name, err = l.firstName(ctx, t.id); err != nil {
+				return nil, err
+			}
+		}
+		if t.name == "" || taken[t.name] {
+			t.name = unnamedPrefix + t.id
+		}
+		taken[t.name] = true
 	}
 	return list, nil
 }

@@ -49,7 +49,7 @@ func (l *Log) Contents(ctx context.Context) (Contents, error) {
 	if err != nil {
 		return Contents{}, err
 	}
-	ids, summaries := Catalog{}, map[string]*Summary{}
+	ids, summaries := make(Catalog, len(list)), make(map[string]*Summary, len(list))
 	for _, t := range list {
 		if t.id == clubID || t.mark.Deleted {
 			continue

@@ -13,6 +13,8 @@ import (
 // The costs of asking for one message and of making a consumer, in bytes of messages.
 const fetchCost, consumerCost = 4 << 10, 64 << 10
 
+const readAheadBytes = 4 << 20
+
 // NextMessage returns a stream's first message that matches a filter, at or after a position.
 func NextMessage(ctx context.Context, js jetstream.JetStream, stream jetstream.Stream, filter string, from uint64) (*jetstream.RawStreamMsg, error) {
 	return RetryValue(ctx, js, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
@@ -23,8 +25,26 @@ func NextMessage(ctx context.Context, js jetstream.JetStream, stream jetstream.S
 // Read visits in order the messages that match a filter, from a position on, until visit returns false. If the
 // messages run out first, it fails with jetstream.ErrMsgNotFound.
 func Read(ctx context.Context, js jetstream.JetStream, stream jetstream.Stream, filter string, from uint64, visit func(*jetstream.RawStreamMsg) (more bool)) error {
-	r := &reader{js: js, stream: stream, filter: filter, from: from, visit: visit}
-	wait, clustered := 3*Timeout, stream.CachedInfo().Config.Replicas > 1
+	r := &reader{js: js, stream: stream, filter: filter, from: from, visit: visit, readAhead: jetstream.PullMaxBytes(readAheadBytes)}
+	return r.read(ctx)
+}
+
+type reader struct {
+	js     jetstream.JetStream
+	stream jetstream.Stream
+	filter string
+	visit  func(*jetstream.RawStreamMsg) bool
+	// readAhead bounds what a consumer holds.
+	readAhead jetstream.PullMessagesOpt
+	// from is the position after the last message that was visited.
+	from uint64
+	// work is what the messages have cost since it was last reset.
+	work int
+	done bool
+}
+
+func (r *reader) read(ctx context.Context) error {
+	wait, clustered := 3*Timeout, r.stream.CachedInfo().Config.Replicas > 1
 	if clustered {
 		wait = time.Second
 	}
@@ -46,18 +66,6 @@ func Read(ctx context.Context, js jetstream.JetStream, stream jetstream.Stream, 
 			return err
 		}
 	}
-}
-
-type reader struct {
-	js     jetstream.JetStream
-	stream jetstream.Stream
-	filter string
-	visit  func(*jetstream.RawStreamMsg) bool
-	// from is the position after the last message that was visited.
-	from uint64
-	// work is what the messages have cost since it was last reset.
-	work int
-	done bool
 }
 
 func (r *reader) step(msg *jetstream.RawStreamMsg) {
@@ -90,13 +98,36 @@ func (r *reader) consume(ctx context.Context, wait time.Duration) error {
 	} else if info := consumer.CachedInfo(); info != nil && info.NumPending == 0 {
 		return nil
 	}
-	messages, err := consumer.Messages(jetstream.PullMaxBytes(4 << 20))
+	messages, err := consumer.Messages(r.readAhead)
 	if err != nil {
 		return err
 	}
 	defer messages.Stop()
+	// A consumer would simply wait for messages that have been deleted, so the stream is asked while none comes.
+	const askEvery = 250 * time.Millisecond
+	for idle := time.Duration(0); ; {
+		from := r.from
+		err := r.receive(ctx, messages, askEvery)
+		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+			return err
+		} else if r.from > from {
+			idle = 0
+			continue
+		}
+		if idle += askEvery; idle >= wait {
+			return err
+		} else if _, err := NextMessage(ctx, r.js, r.stream, r.filter, r.from); err != nil {
+			return err
+		}
+	}
+}
+
+// receive visits a consumer's messages until it has no more, and fails once a period is over.
+func (r *reader) receive(ctx context.Context, messages jetstream.MessagesContext, period time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, period)
+	defer cancel()
 	for {
-		msg, err := r.await(ctx, messages, wait)
+		msg, err := messages.Next(jetstream.NextContext(ctx))
 		var meta *jetstream.MsgMetadata
 		if err == nil {
 			meta, err = msg.Metadata()
@@ -111,31 +142,17 @@ func (r *reader) consume(ctx context.Context, wait time.Duration) error {
 	}
 }
 
-// await returns a consumer's next message. Meanwhile it asks whether there still is one, since a consumer would
-// simply wait for messages that have been deleted.
-func (r *reader) await(ctx context.Context, messages jetstream.MessagesContext, wait time.Duration) (jetstream.Msg, error) {
-	const askEvery = 250 * time.Millisecond
-	for ; ; wait -= askEvery {
-		waiting, cancel := context.WithTimeout(ctx, askEvery)
-		msg, err := messages.Next(jetstream.NextContext(waiting))
-		cancel()
-		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil || wait <= askEvery {
-			return msg, err
-		}
-		if _, err := NextMessage(ctx, r.js, r.stream, r.filter, r.from); err != nil {
-			return nil, err
-		}
-	}
-}
-
-// EachMessage visits a stream's messages in order. A stream that does not exist has none.
+// EachMessage visits in order the messages of a stream whose messages are small. A stream that does not exist has none.
 func EachMessage(ctx context.Context, js jetstream.JetStream, name string, visit func(*jetstream.RawStreamMsg)) error {
 	stream, err := RetryValue(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.Stream(ctx, name) })
 	if err == nil {
-		err = Read(ctx, js, stream, ">", 1, func(msg *jetstream.RawStreamMsg) bool {
+		r := &reader{js: js, stream: stream, filter: ">", from: 1, visit: func(msg *jetstream.RawStreamMsg) bool {
 			visit(msg)
 			return true
-		})
+		}}
+		// With a bound on bytes alone, the library allocates room for a million messages.
+		r.readAhead = jetstream.PullMaxMessagesWithBytesLimit(2048, readAheadBytes)
+		err = r.read(ctx)
 	}
 	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrMsgNotFound) {
 		return nil
