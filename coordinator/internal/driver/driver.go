@@ -18,6 +18,8 @@ import (
 const (
 	// checkEvery is how often a driver looks for lost jobs, or tries again after a failure.
 	checkEvery = 500 * time.Millisecond
+	// rereadEvery is how often a damaged tournament is read again on a cluster, where another node may answer by then.
+	rereadEvery = 5 * time.Second
 	// A coordinator that runs alone shows a run as failed after maxFailures failures in a row.
 	maxFailures = 3
 )
@@ -96,6 +98,8 @@ func (d *Driver) loop(ctx context.Context) {
 		var due <-chan time.Time
 		if !d.idle() {
 			due = ticker.C
+		} else if v := d.View(); v != nil && v.Damaged() && d.config.Replicas > 1 {
+			due = time.After(rereadEvery)
 		}
 		// A step that fails publishes its error, and the next tick tries again.
 		select {

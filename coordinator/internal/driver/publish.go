@@ -76,7 +76,7 @@ func (d *Driver) publishFailure(err error) {
 }
 
 // publishDamage shows the tournament as failed and without games, since any count would be a part given as the
-// whole. Waiting mends nothing, so the driver reads the log again only when it gets a request.
+// whole. On a single server waiting mends nothing, so the driver reads the log again only when it gets a request.
 func (d *Driver) publishDamage(err error) {
 	before := d.View()
 	if before == nil || !journal.IsDamage(before.Err) {

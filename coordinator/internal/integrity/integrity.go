@@ -17,6 +17,8 @@ import (
 
 // Findings is what reading a whole store has found.
 type Findings struct {
+	// node is the NATS node whose copy of the log was read, or "" if there is only one copy.
+	node  string
 	disk  []filestore.Damage
 	logs  []journal.Audit
 	rooms store.RoomDamage
@@ -33,7 +35,7 @@ func Verify(ctx context.Context, conn *broker.Conn) (*Findings, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Findings{disk: log.FileDamage()}
+	f := &Findings{node: log.Node(), disk: log.FileDamage()}
 	if f.logs, err = log.Verify(ctx); err != nil {
 		return nil, err
 	}

@@ -87,6 +87,12 @@ func (f *Findings) Text() string {
 		line("  Its games are not affected. Running or submitting its config stores the file again.")
 	}
 	line("Sound: %s with %s, and %s.", report.Plural(tournaments, "tournament"), report.Plural(games, "game"), report.Plural(int64(f.files), "stored file"))
+	if f.node != "" {
+		line("This is the copy of NATS node %q, which leads the log. The other nodes' copies were not checked.", f.node)
+		if f.Damaged() {
+			line("  They may be sound: stop that node and verify again, before any repair.")
+		}
+	}
 	return b.String()
 }
 

@@ -126,7 +126,15 @@ func (l *Log) checkedLast(ctx context.Context, id string) (Entry, error) {
 }
 
 // lastAgainst is checkedLast for a mark that has been read.
-func (l *Log) lastAgainst(ctx context.Context, id string, m endMark) (Entry, error) {
+func (l *Log) lastAgainst(ctx context.Context, id string, m endMark) (last Entry, err error) {
+	broker.Confirm(ctx, l.js, func() bool {
+		last, err = l.lookAtLast(ctx, id, m)
+		return IsDamage(err)
+	})
+	return last, err
+}
+
+func (l *Log) lookAtLast(ctx context.Context, id string, m endMark) (Entry, error) {
 	// The order of reading makes each figure at least the one before, even while another process appends.
 	last, err := l.Last(ctx, id)
 	if err != nil {

@@ -220,3 +220,16 @@ func TestTheClubKeepsWhatFollowsDamage(t *testing.T) {
 		t.Errorf("the events are %q, %v", events, err)
 	}
 }
+
+func TestALateMarkDoesNotBringBackADeletedTournament(t *testing.T) {
+	log := newLog(t)
+	deposed := load(t, log)
+	start(t, deposed, 60)
+	add(t, deposed, 0, 10, 10)
+	must(t, log.Erase(t.Context(), "ID"))
+	deposed.unmarked = true
+	deposed.Mark(t.Context())
+	if damage, err := log.KnownDamage(t.Context()); len(damage) > 0 || err != nil {
+		t.Errorf("there are %v, %v", damage, err)
+	}
+}

@@ -2,12 +2,12 @@ package journal
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	json "github.com/go-json-experiment/json/v1" // as encoding/json, at twice the speed: opening a store decodes every mark
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
@@ -17,6 +17,9 @@ import (
 // markEvery is how often a tournament that is taking games is marked. Marking every append would double the
 // writes to disk.
 const markEvery = time.Second
+
+// markTimeout is less than an append gets, since play waits for a mark and can go on without it.
+const markTimeout = timeout / 4
 
 // endMark says how far a tournament's log has reached. It is kept in another stream, since the log cannot show
 // that its own end is missing. It is written after the entry, so a kill can leave it behind but never ahead.
@@ -28,6 +31,8 @@ type endMark struct {
 	Deleted bool `json:"deleted,omitempty"`
 	// Repairing has the positions of the entries that a repair is copying, until it has finished.
 	Repairing *span `json:"repairing,omitempty"`
+	// position is where readMark found the mark in its stream.
+	position uint64
 }
 
 // span is the positions of the log from First to Last.
@@ -59,8 +64,7 @@ func (l *Log) writeMark(ctx context.Context, id string, m endMark, options ...je
 	if err := l.upgrade(ctx); err != nil {
 		return err
 	}
-	// Play waits for this write, and goes on without it, so it gets less time than an append.
-	ctx, cancel := context.WithTimeout(ctx, timeout/4)
+	ctx, cancel := context.WithTimeout(ctx, markTimeout)
 	defer cancel()
 	data, err := json.Marshal(m)
 	if err == nil {
@@ -72,12 +76,25 @@ func (l *Log) writeMark(ctx context.Context, id string, m endMark, options ...je
 	return nil
 }
 
+// advanceMark is writeMark for a writer that may have been deposed unawares. It leaves a tournament deleted, which
+// would otherwise seem to have been lost.
+func (l *Log) advanceMark(ctx context.Context, id string, m endMark) error {
+	ctx, cancel := context.WithTimeout(ctx, markTimeout)
+	defer cancel()
+	stored, err := l.readMark(ctx, id)
+	if err != nil || stored.Deleted {
+		return err
+	}
+	return l.writeMark(ctx, id, m, jetstream.WithExpectLastSequencePerSubject(stored.position))
+}
+
 // readMark returns the zero endMark for a tournament that has none, as in a store of format 3 or earlier.
 func (l *Log) readMark(ctx context.Context, id string) (m endMark, err error) {
 	msg, err := broker.LastMessage(ctx, l.js, wire.MarkStream, wire.MarkPrefix+id)
 	if err != nil {
 		return m, fmt.Errorf("reading the log's marks: %w", err)
 	} else if msg != nil {
+		m.position = msg.Sequence
 		_ = json.Unmarshal(msg.Data, &m) // an unreadable mark proves nothing, like a missing one
 	}
 	return m, nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
@@ -64,7 +65,12 @@ func (r Reader) Began(ctx context.Context, run *tournament.Run) (time.Time, erro
 
 // At visits the pairs of the entry at a log position.
 func (r Reader) At(ctx context.Context, position uint64, visit func(scoring.Origin, *referee.Pair)) error {
-	msg, err := r.log.next(ctx, wire.LogPrefix+r.id, position)
+	var msg *jetstream.RawStreamMsg
+	var err error
+	broker.Confirm(ctx, r.log.js, func() bool {
+		msg, err = r.log.next(ctx, wire.LogPrefix+r.id, position)
+		return errors.Is(err, jetstream.ErrMsgNotFound)
+	})
 	if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && msg.Sequence != position {
 		return r.log.explainLoss(ctx, r.id, position)
 	} else if err != nil {

@@ -32,10 +32,30 @@ func (l *Log) scanUnchecked(ctx context.Context, id string, from, to uint64, vis
 	if from > to {
 		return nil
 	}
-	var visitErr error
-	err := broker.Read(ctx, l.js, l.stream, wire.LogPrefix+id, from, func(msg *jetstream.RawStreamMsg) bool {
-		visitErr = visit(entryOf(msg))
-		return visitErr == nil && msg.Sequence < to
+	var err, visitErr error
+	step := func(e Entry) (more bool) {
+		from, visitErr = e.Position+1, visit(e)
+		return visitErr == nil && from <= to
+	}
+	broker.Confirm(ctx, l.js, func() bool {
+		err = broker.Read(ctx, l.js, l.stream, wire.LogPrefix+id, from, func(msg *jetstream.RawStreamMsg) bool {
+			// A cluster may serve a read from any copy. What that skips is asked of the log's leader, so that
+			// damage always means the leader's copy.
+			e := entryOf(msg)
+			for l.replicated() && (e.previous >= from || id == "*" && e.Position > from) {
+				skipped, err := l.next(ctx, wire.LogPrefix+id, from)
+				if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && skipped.Sequence >= e.Position {
+					break
+				} else if err != nil {
+					visitErr = fmt.Errorf("reading the log: %w", err)
+					return false
+				} else if !step(entryOf(skipped)) {
+					return false
+				}
+			}
+			return step(e)
+		})
+		return errors.Is(err, jetstream.ErrMsgNotFound)
 	})
 	switch {
 	case err == nil:

@@ -127,7 +127,7 @@ func (s *State) append(ctx context.Context, data []byte) (Entry, error) {
 // Mark records, outside the log, how far this State has appended. If that fails, the earlier mark stays true.
 func (s *State) Mark(ctx context.Context) {
 	if run := s.History.Latest(); run != nil && s.unmarked {
-		s.unmarked = s.log.writeMark(ctx, s.id, endMark{Name: run.Spec.Name, Last: s.last.Position, Summary: s.summary()}) != nil
+		s.unmarked = s.log.advanceMark(ctx, s.id, endMark{Name: run.Spec.Name, Last: s.last.Position, Summary: s.summary()}) != nil
 		s.markedAt = time.Now()
 	}
 }

@@ -167,3 +167,13 @@ func (l *Log) purge(ctx context.Context, id string) error {
 	}
 	return nil
 }
+
+func (l *Log) replicated() bool { return l.stream.CachedInfo().Config.Replicas > 1 }
+
+// Node names the NATS node that led the log when it was opened, or is "" unless the log has several copies.
+func (l *Log) Node() string {
+	if cluster := l.stream.CachedInfo().Cluster; cluster != nil && l.replicated() {
+		return cluster.Leader
+	}
+	return ""
+}

@@ -62,3 +62,12 @@ func RetryValue[T any](ctx context.Context, js jetstream.JetStream, request func
 	})
 	return value, err
 }
+
+// Confirm calls look, and on a cluster calls it again for a second while it finds something missing. A node that
+// wakes from a freeze answers as the leader of its streams, with their old state, until it hears of its successor.
+func Confirm(ctx context.Context, js jetstream.JetStream, look func() (missing bool)) {
+	const tries, every = 4, 300 * time.Millisecond
+	for try := 1; look() && try < tries && js.Conn().ConnectedClusterName() != "" && retry.Sleep(ctx, every) == nil; {
+		try++
+	}
+}

@@ -55,7 +55,15 @@ func readMark(ctx context.Context, js jetstream.JetStream) (m mark, err error) {
 }
 
 // CheckRooms returns the damage to rooms that has not been repaired. It changes nothing, and rooms may be in use.
-func CheckRooms(ctx context.Context, js jetstream.JetStream) (RoomDamage, error) {
+func CheckRooms(ctx context.Context, js jetstream.JetStream) (damage RoomDamage, err error) {
+	broker.Confirm(ctx, js, func() bool {
+		damage, err = compareWithMark(ctx, js)
+		return len(damage) > 0
+	})
+	return damage, err
+}
+
+func compareWithMark(ctx context.Context, js jetstream.JetStream) (RoomDamage, error) {
 	before, err := readMark(ctx, js)
 	if err != nil || len(before.Open) == 0 {
 		return before.Damaged, err
