@@ -70,13 +70,7 @@ type proxiedCluster struct {
 func newProxiedCluster(t testing.TB, tt *tournament, nodes int) *proxiedCluster {
 	tt.undisturbed(t)
 	c := &proxiedCluster{Dir: tt.dir(t), tournament: tt, queue: newGameQueue(t)}
-	for i := range nodes {
-		c.nodes = append(c.nodes, &service{name: fmt.Sprint("node", i), start: func() { c.startNode(i) },
-			proxy: newProxy(t, 1, func(int) string { return loadAddress(&c.routePorts[i]) })})
-	}
-	for _, node := range c.nodes {
-		node.start()
-	}
+	c.startNodes(nodes)
 	if nodes == 0 {
 		s := &service{name: "coordinator0"}
 		s.start = func() {
@@ -96,6 +90,16 @@ func newProxiedCluster(t testing.TB, tt *tournament, nodes int) *proxiedCluster 
 	c.submit = c.client("submit", "admin", "submit", "t.yaml", "--wait", "--json", "--out", "games.jsonl")
 	c.submitUntil("the tournament is submitted", func() bool { return strings.HasPrefix(c.submit.Stderr.String(), "t: ") })
 	return c
+}
+
+func (c *proxiedCluster) startNodes(nodes int) {
+	for i := range nodes {
+		c.nodes = append(c.nodes, &service{name: fmt.Sprint("node", i), start: func() { c.startNode(i) },
+			proxy: newProxy(c, 1, func(int) string { return loadAddress(&c.routePorts[i]) })})
+	}
+	for _, node := range c.nodes {
+		node.start()
+	}
 }
 
 // command prepares a process. When many scenarios run at once it gets a low priority, so that the test's

@@ -12,8 +12,10 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/outflank-reversi/outflank/internal/testenv"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
+	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
 const (
@@ -25,6 +27,7 @@ const (
 var storedConfigs = []struct{ name, text string }{
 	{"league", "games: 120\nopenings: {file: book.txt}\n" + harness.InstantGames},
 	{"swiss", "format: swiss\nrounds: 2\ngames: 8\nengines: [{builtin: random}, {builtin: greedy}, {builtin: positional}, {name: r, builtin: random}]\n"},
+	{"bot", botWithFiles},
 	{"test", "format: match\ngames: 200\nsprt: {bounds: [0, 100]}\nengines: [{builtin: positional}, {builtin: random}]\n"},
 }
 
@@ -34,6 +37,8 @@ type soundStore struct {
 	games map[string][]harness.Game
 	// roomGames is the export of the games of rooms.
 	roomGames string
+	// openRoom is in the middle of a game, which has openMoves.
+	openRoom, openMoves string
 }
 
 func readFiles(d *harness.Dir, dir string) map[string]string {
@@ -47,9 +52,29 @@ func readFiles(d *harness.Dir, dir string) map[string]string {
 	return files
 }
 
+const botWithFiles = "games: 2\nengines: [{name: bot, protocol: gtp, command: sh bot.sh, dir: bot, files: [bot.sh, weights]}, {builtin: greedy}]\n"
+
+// writeBot writes that engine, which starts only if its file of weights is whole.
+func writeBot(d *harness.Dir, version string) {
+	weights := strings.Repeat(version, 30_000)
+	d.Write("bot/weights", weights)
+	d.Write("bot/bot.sh", fmt.Sprintf("[ \"$(cat weights | wc -c)\" -eq %d ] && [ -z \"$(sed 's/%s//g' weights)\" ] && exec '%s'\n", len(weights), version, programs.Bot(d)))
+}
+
+// playInARoom opens a room, and leaves it in the middle of a game.
+func playInARoom(web harness.Dashboard) (room, moves string) {
+	room = web.OpenRoom(harness.AsGuest("a"), "")
+	a, b := web.JoinRoom(room, harness.AsGuest("a")), web.JoinRoom(room, harness.AsGuest("b"))
+	a.Send(`{"type": "launch"}`)
+	harness.PlayUpTo(3, a, b)
+	return room, a.Table.Moves
+}
+
 func newSoundStore(t *testing.T) *soundStore {
+	testenv.Unix(t)
 	d, s := harness.NewDir(t), &soundStore{games: map[string][]harness.Game{}}
 	d.Write("book.txt", "f5d6\nf5f6\nf5f4\n")
+	writeBot(d, "first")
 	for _, config := range storedConfigs {
 		d.Write(config.name+".yaml", config.text)
 	}
@@ -68,18 +93,25 @@ func newSoundStore(t *testing.T) *soundStore {
 	harness.PlayUpTo(4, players...)
 	players[0].Send(`{"type": "resign"}`)
 	check.Eventually(t, "the game is stored", func() bool { return web.Get("/ladder/export") != "" })
+	s.openRoom, s.openMoves = playInARoom(web)
 	c.Admin("delete", "deleted", "--yes")
 	<-c.Coordinator.Signal(syscall.SIGTERM).Exited
 	s.roomGames = d.Run(0, "export", "--room-games", "--out", "-").Stdout.String()
 	d.Run(0, "verify")
 	s.files = readFiles(d, ".")
+	check.Equal(t, "a hundred seeds reach every file", 2*len(storeFiles(s.files)) <= 100, true)
 	return s
+}
+
+// storeFiles lists the files of the data directory that have anything to lose.
+func storeFiles(files map[string]string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return !strings.HasPrefix(name, dataDir) || files[name] == "" })
 }
 
 // damage changes one file of the store, and says how. Even seeds strike the log, and odd ones each file in turn.
 func damage(seed int, files map[string]string) (file, how string) {
 	rng := rand.New(rand.NewPCG(uint64(seed), 2))
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return !strings.HasPrefix(name, dataDir) || files[name] == "" })
+	names := storeFiles(files)
 	file = []string{logBlock, names[seed/2%len(names)]}[seed%2]
 	data, at := []byte(files[file]), rng.IntN(len(files[file]))
 	switch rng.IntN(7) {
@@ -179,6 +211,53 @@ func (s *soundStore) damageAndRepair(d *harness.Dir, seed int) {
 	}
 	d.Run(0, "export", "--room-games", "--out", "-")
 	d.Run(0, "backup", "b.zip")
+	s.checkFilesAndRooms(d, file, verify.Stdout.String())
+}
+
+// checkFilesAndRooms uses what the same configs did not need again: the engine's files, and the open room.
+func (s *soundStore) checkFilesAndRooms(d *harness.Dir, file, findings string) {
+	_, r, _ := d.Finish(d.Start("run", "bot.yaml", "--set", "games=4", "--json", "--out", "games.jsonl"))
+	check.Equal(d, "the forfeits of more games", harness.Forfeits(r), map[string]int64{"bot": 0, "greedy": 0})
+
+	if role, isToken := strings.CutSuffix(path.Base(file), ".token"); isToken {
+		d.Run(0, "token", role)
+	}
+	c := harness.NewCluster(d)
+	check.Equal(d, "the metric", c.Coordinator.Metric("outflank_store_damaged"), 0)
+	if !strings.Contains(findings, fmt.Sprintf("room %q is damaged", s.openRoom)) {
+		check.Equal(d, "the open room's moves", c.Coordinator.Dashboard().JoinRoom(s.openRoom, harness.AsGuest("a")).Table.Moves, s.openMoves)
+	}
+}
+
+// NATS's own files cannot show either loss: a room's blocks also go when it closes, and a kill leaves no index.
+func TestALostRoomIsNamed(t *testing.T) {
+	harness.Parallel(t)
+	const blocks = dataDir + "/jetstream/$G/streams/OUTFLANK_ROOMS/msgs/"
+	c := harness.NewCluster(harness.NewDir(t))
+	web := c.Coordinator.Dashboard()
+	room, _ := playInARoom(web)
+	<-c.Coordinator.Signal(syscall.SIGTERM).Exited
+	whole := c.Read(blocks + "1.blk")
+
+	for fault, block := range map[string]string{"it is lost": "", "its latest state is lost": whole[:len(whole)-1]} {
+		d := harness.NewDir(t)
+		for name, content := range readFiles(c.Dir, dataDir) {
+			if !strings.HasPrefix(name, blocks) {
+				d.Write(name, content)
+			}
+		}
+		if block != "" {
+			d.Write(blocks+"1.blk", block)
+		}
+		want := fmt.Sprintf("room %q is damaged: %s", room, fault)
+		check.Contains(t, d.Run(1, "verify").Stdout.String(), want)
+		damaged := harness.NewCluster(d)
+		damaged.Coordinator.StderrHas("a room is damaged", room)
+		check.Equal(t, "the metric", damaged.Coordinator.Metric("outflank_store_damaged"), 1)
+		damaged.Coordinator.Kill()
+		check.Contains(t, d.Run(0, "repair", "--yes").Stdout.String(), want)
+		d.Run(0, "verify")
+	}
 }
 
 func TestACoordinatorServesADamagedStore(t *testing.T) {
