@@ -42,6 +42,7 @@ type assignment struct {
 
 	// started has the indexes of the engines that have started on this worker.
 	started sync.Map
+	busy    *busyEngines
 	// surveying is held while the engines are tried, so that one trial serves every slot that meets a broken engine.
 	surveying sync.Mutex
 
@@ -64,13 +65,18 @@ func (a *assignment) playable() bool {
 }
 
 func (a *assignment) newGroup(engine int, params map[string]string) *player.Group {
-	return a.worker.host.NewGroup(a.engines[engine], player.Options{
+	return a.worker.host.NewGroup(a.engines[engine], a.playerOptions(params))
+}
+
+func (a *assignment) playerOptions(params map[string]string) player.Options {
+	return player.Options{
 		Rules:    a.Spec.Rules,
 		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, Params: params, Timed: a.timed, StartTries: startTries, Warn: a.warn,
+		Waiter: a.busy,
 		OnSlowStart: func(engine string, cause error) {
 			a.worker.options.Log.Warn("an engine is not starting, trying twice more", "engine", engine, "cause", cause)
 		},
-	})
+	}
 }
 
 // warn sends the coordinator a warning for the run's report.
@@ -94,6 +100,7 @@ func (w *Worker) updateAssignments(ctx context.Context, listed []wire.Assignment
 		current[assigned.ID] = true
 		if w.assignments[assigned.ID] == nil && assigned.Spec != nil {
 			a := &assignment{Assignment: assigned, worker: w, players: map[int]int{}, obstacles: map[string]func() error{}}
+			a.busy = &busyEngines{assignment: a, engines: map[int]*busyEngine{}}
 			a.ctx, a.end = context.WithCancel(ctx)
 			w.assignments[assigned.ID] = a
 			w.background.Go(a.maintainOffer)

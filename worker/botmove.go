@@ -25,7 +25,7 @@ const (
 // used running, as the next move is likely to be the same bot's.
 type botMover struct {
 	worker   *Worker
-	identity string // of the player's engine
+	identity string // of the player's engine, followed by its rules
 	player   player.Player
 }
 
@@ -103,7 +103,8 @@ func (m *botMover) move(ctx context.Context, request *wire.BotMoveRequest) (repl
 
 // preparePlayer sets m.player to the first engine of t, unless it is that engine already.
 func (m *botMover) preparePlayer(t *spec.Tournament) error {
-	if identity := t.Engines[0].Identity(); identity == m.identity {
+	identity := t.Engines[0].Identity() + string(t.Rules)
+	if identity == m.identity {
 		return nil
 	}
 	m.closePlayer()
@@ -121,7 +122,10 @@ func (m *botMover) preparePlayer(t *spec.Tournament) error {
 	} else if build.Hash != "" {
 		e.Build = build
 	}
-	m.identity = t.Engines[0].Identity()
-	m.player = host.NewPlayer(e, player.Options{Timeouts: t.Timeouts, StartTries: 1, Warn: func(string) {}})
+	m.identity = identity
+	m.player = host.NewPlayer(e, player.Options{Rules: t.Rules, Timeouts: t.Timeouts, StartTries: 1, Warn: func(string) {}, Waiter: player.WaitWhile(isBrief)})
 	return nil
 }
+
+// isBrief reports whether a bot's move should go on waiting. If not, the room shows why, and asks again.
+func isBrief(d *player.Delay) bool { return d.Waited+d.Next < reportDelayAfter }

@@ -67,6 +67,7 @@ func (w *Worker) heartbeat() wire.Heartbeat {
 		if a.offer != nil {
 			offer := *a.offer
 			offer.Warnings = a.warnings
+			offer.Busy, offer.Waited = a.busy.report()
 			beat.Offers[id] = offer
 		}
 	}

@@ -56,7 +56,7 @@ func (j *jobInPlay) playSpan(span wire.Span) {
 	s, a := j.slot, j.assignment
 	first, second := a.engines[span.Engines[0]], a.engines[span.Engines[1]]
 	// Only one engine thinks at a time, so the two share their slots.
-	if !s.acquire(a.ctx, max(first.Slots(), second.Slots())) {
+	if a.busy.turnsAway(span) || !s.acquire(a.ctx, max(first.Slots(), second.Slots())) {
 		j.stopped = true
 		return
 	}

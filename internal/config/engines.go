@@ -38,6 +38,8 @@ var (
 		{commandKind, "command", "a command"},
 		{pythonKind, "python", "a Python bot"},
 		{wasmKind, "wasm", "a wasm engine"},
+		{modelKind, "model", "a model"},
+		{urlKind, "url", "a service"},
 		{useKind, "use", "an engine that workers define"},
 	}
 	rosterEngine = engineKind{rosterKind, "command", "a worker's own engine"}
@@ -151,7 +153,9 @@ func (r *reader) expandEntry(node *yaml.Node, d *decoder[engineEntry]) (entries 
 func (r *reader) findKind(node *yaml.Node, in yamlread.Fields) (kind engineKind, ok bool) {
 	misspelt := false
 	for _, k := range engineKinds {
-		if in.Has(k.key) && kind.key != "" {
+		if k.id == urlKind && kind.id == modelKind {
+			continue // a model has a url too
+		} else if in.Has(k.key) && kind.key != "" {
 			r.Fail(in.Values[k.key], "an engine has either %s or %s, not both; remove one", kind.key, k.key)
 			return kind, false
 		} else if in.Has(k.key) {
@@ -162,6 +166,7 @@ func (r *reader) findKind(node *yaml.Node, in yamlread.Fields) (kind engineKind,
 	switch {
 	case r.source == rosterFile && kind.id == pythonKind:
 		return engineKind{rosterPythonKind, kind.key, "a worker's own Python bot"}, true
+	case kind.id == urlKind || kind.id == modelKind:
 	case r.source == rosterFile && kind.key != rosterEngine.key && !misspelt:
 		r.Fail(node, "a worker's own engine needs a command; add command: ./your-engine")
 		return kind, false
@@ -186,6 +191,8 @@ func (r *reader) readEngine(d decoder[engineEntry], e *engineEntry) {
 	case useKind:
 		// The whole limit stays, as only a worker knows what the engine can take.
 		e.Name = cmp.Or(e.Name, e.Use)
+	case urlKind, modelKind:
+		r.finishService(d.Fields, e, mistakesBefore)
 	default:
 		r.finishExternal(d.Fields, e, mistakesBefore)
 	}

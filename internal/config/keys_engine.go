@@ -44,7 +44,7 @@ type engineEntry struct {
 var (
 	commands   = []string{commandKind, rosterKind}
 	externals  = []string{commandKind, rosterKind, wasmKind}
-	notRosters = []string{builtinKind, commandKind, pythonKind, wasmKind, useKind}
+	notRosters = []string{builtinKind, commandKind, pythonKind, wasmKind, useKind, urlKind, modelKind}
 )
 
 // engineKeys declares the keys of an item in the list of engines.
@@ -91,6 +91,12 @@ var engineKeys = &section[engineEntry]{
 			name: "use", doc: "An engine in the workers' --engines file.", only: []string{useKind},
 			value: store(displayName(), func(e *engineEntry) *string { return &e.Use }),
 		},
+		modelKey,
+		urlKey,
+		keyEnvKey,
+		promptKey,
+		triesKey,
+		requestKey,
 		{
 			name: "protocol", doc: "A protocol or a preset by name, or a dialect of your own.", only: externals,
 			value: protocolValue(),
@@ -141,7 +147,7 @@ var engineKeys = &section[engineEntry]{
 		viewKey,
 		passesKey,
 		{
-			name: "params", doc: "Values for placeholders of your own, or the weights of positional.",
+			name: "params", doc: "Values for placeholders of your own, or the weights of positional.", only: notServices,
 			value:    paramsValue(),
 			requires: keyMatches("builtin", enum(builtinNames(hasParams)...)),
 		},
@@ -178,7 +184,7 @@ var engineKeys = &section[engineEntry]{
 			},
 		},
 	},
-	writeFirst: strings.Fields("name builtin level use wasm command python style interpreter protocol args dir wrapper init env params threads limit"),
+	writeFirst: strings.Fields("name builtin level use model url wasm command python style interpreter protocol args dir wrapper init env params threads limit"),
 }
 
 func readEngineName(r *reader, f field, e *engineEntry) {

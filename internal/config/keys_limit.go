@@ -99,12 +99,15 @@ var timeoutsKeys = &section[spec.Timeouts]{
 }
 
 // raiseMoveTimeout lifts the default of timeouts.move above every engine's
-// clock, so that an engine may spend its clock as it likes.
+// clock, so that an engine may spend its clock as it likes, and for a model.
 func (r *reader) raiseMoveTimeout() {
 	t := &r.config.Spec
 	for _, e := range t.Engines {
 		if e.Limit.Clock > 0 && !r.moveTimeoutSet {
 			t.Timeouts.Move = max(t.Timeouts.Move, min(yamlread.MaxDuration, e.Limit.LongestMove()))
+		}
+		if e.IsModel() && !r.moveTimeoutSet {
+			t.Timeouts.Move = max(t.Timeouts.Move, modelMoveTimeout)
 		}
 	}
 }

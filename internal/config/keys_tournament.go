@@ -89,6 +89,7 @@ var tournamentKeys = &section[spec.Tournament]{
 				}
 			},
 		},
+		tokenCapKey,
 		{
 			name:  "timeouts",
 			value: store(nested(timeoutsKeys), func(t *spec.Tournament) *spec.Timeouts { return &t.Timeouts }),

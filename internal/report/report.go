@@ -39,6 +39,8 @@ type Progress struct {
 	PlannedGames int64  `json:"planned_games"`
 	// WaitingGames are stored, but a sequential test cannot count them until an earlier pair has finished.
 	WaitingGames int64 `json:"waiting_games,omitempty"`
+	// AtTokenCap means that the run is paused until its config's token_cap is raised.
+	AtTokenCap bool `json:"at_token_cap,omitempty"`
 	// MayStopEarly means that PlannedGames is only an upper bound, or no bound if it is 0.
 	MayStopEarly bool  `json:"may_stop_early,omitempty"`
 	SPRT         *SPRT `json:"sprt,omitempty"`
@@ -111,6 +113,8 @@ type Standing struct {
 	Step        *int64   `json:"step,omitempty"`
 	MatchPoints *float64 `json:"match_points,omitempty"`
 	Buchholz    *float64 `json:"buchholz,omitempty"`
+	// Usage is set for a language model.
+	Usage *Usage `json:"usage,omitempty"`
 }
 
 // Pairing is how Engine, the earlier in the config, did against Opponent.

@@ -31,7 +31,7 @@ func (r *Report) Text() string {
 		fmt.Fprintln(&text, "\nWarning:", Printable(warnings[0])) // to be read before the standings
 		warnings = warnings[1:]
 	}
-	for _, part := range r.sections() {
+	for _, part := range append(r.sections(), usageText(r.Standings)) {
 		if part != "" {
 			text.WriteString("\n" + part)
 		}

@@ -28,7 +28,7 @@ type checkCommand struct {
 func NewCheck() *cobra.Command {
 	c := new(checkCommand)
 	cmd := &cobra.Command{
-		Use:   "check {COMMAND... | FILE.wasm | --config CONFIG [NAME...]}",
+		Use:   "check {COMMAND... | FILE.wasm | URL | --config CONFIG [NAME...]}",
 		Short: "Find out whether an engine is fit to play, and if not why",
 		Long: `Put an engine through the handshake, openings, passes and whole games, and say
 what goes wrong, with the lines exchanged. The exit status is 1 if anything does.
@@ -38,6 +38,7 @@ and modules of a tournament, all or those named.`,
 		Example: `  outflank engine check gtp-rhino -l 1
   outflank engine check --protocol codingame python3 bot.py
   outflank engine check --protocol nboard --set limit.depth=4 ./ntest x
+  outflank engine check http://127.0.0.1:8000/move
   outflank engine check --config class.yaml alice`,
 		RunE: c.run,
 	}
@@ -57,8 +58,11 @@ func (c *checkCommand) load(cmd *cobra.Command, args []string) (*config.Config, 
 	case c.config != "":
 		return config.Load(c.config, cmd.InOrStdin(), c.sets)
 	}
-	c.timeout = cmp.Or(c.timeout, 10*time.Second)
-	return c.loadEngine(cmd, args)
+	loaded, err := c.loadEngine(cmd, args)
+	if err == nil && !loaded.Spec.Engines[0].IsModel() { // a model may think for minutes
+		c.timeout = cmp.Or(c.timeout, 10*time.Second)
+	}
+	return loaded, err
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
@@ -128,7 +132,9 @@ func (c *checkCommand) checkEngine(cmd *cobra.Command, host *player.Host, t *spe
 		fmt.Fprintf(out, "FAIL  can be found\n      %s\n", report.Printable(err.Error()))
 		return false, nil
 	}
-	p := host.NewPlayer(e, c.playerOptions(t, out))
+	options := c.playerOptions(t, out)
+	options.Waiter = waitAloud(out, func(d *player.Delay) bool { return d.Waited+d.Next < options.Timeouts.Start })
+	p := host.NewPlayer(e, options)
 	defer p.Close()
 	failed, err := check.Run(cmd.Context(), out, p, e.Speaks(), t.Rules)
 	return failed == 0, err

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
+	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
@@ -49,6 +51,11 @@ func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config,
 	} else if s.protocol != "" {
 		s.sets = append(s.sets, "protocol="+s.protocol)
 	}
+	if isURL(args[0]) && len(args) > 1 {
+		return nil, input.Errorf("a URL takes no arguments; put flags before it")
+	} else if isURL(args[0]) {
+		return config.LoadURL(args[0], s.sets)
+	}
 	if strings.EqualFold(filepath.Ext(args[0]), ".wasm") {
 		return config.LoadModule(args, s.sets)
 	}
@@ -64,6 +71,23 @@ func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config,
 func isPythonFile(word string) bool {
 	_, err := os.Stat(word)
 	return strings.EqualFold(filepath.Ext(word), ".py") && (err == nil || !strings.Contains(word, " "))
+}
+
+func isURL(word string) bool {
+	return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
+}
+
+// waitAloud waits for a busy engine while keep returns true, and writes each new reason once the wait is noticeable.
+func waitAloud(notes io.Writer, keep func(*player.Delay) bool) player.Waiter {
+	shown := ""
+	return player.WaitWhile(func(d *player.Delay) bool {
+		waits := keep(d)
+		if waits && d.Why != shown && d.Waited+d.Next >= time.Second {
+			shown = d.Why
+			fmt.Fprintf(notes, "note  waiting: engine %q %s\n", d.Engine.Name, report.Printable(d.Why))
+		}
+		return waits
+	})
 }
 
 // host sets up what a worker would give an engine, with a temporary cache that cleanUp removes.
@@ -83,10 +107,15 @@ func (s *subject) host(cmd *cobra.Command, loaded *config.Config) (host *player.
 }
 
 func (s *subject) playerOptions(t *spec.Tournament, notes io.Writer) player.Options {
+	var warned sync.Map
 	return player.Options{
 		Rules:    t.Rules,
 		Timeouts: spec.Timeouts{Start: cmp.Or(s.timeout, t.Timeouts.Start), Move: cmp.Or(s.timeout, t.Timeouts.Move)}, StartTries: 1,
-		Warn: func(warning string) { fmt.Fprintln(notes, "note ", warning) },
+		Warn: func(warning string) {
+			if _, again := warned.LoadOrStore(warning, true); !again {
+				fmt.Fprintln(notes, "note ", warning)
+			}
+		},
 	}
 }
 

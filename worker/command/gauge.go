@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/worker/internal/gauge"
+	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
 const maxGaugeGames = 100_000
@@ -27,7 +28,7 @@ type gaugeCommand struct {
 func NewGauge() *cobra.Command {
 	c := new(gaugeCommand)
 	cmd := &cobra.Command{
-		Use:   "gauge {COMMAND... | FILE.wasm}",
+		Use:   "gauge {COMMAND... | FILE.wasm | URL}",
 		Short: "Find out how strong an engine is",
 		Long: `Play an engine against the levels of the built-in search that are closest to
 it, and print its rating, the nearest level, and how many discs it throws away
@@ -84,7 +85,9 @@ func (c *gaugeCommand) measure(cmd *cobra.Command, loaded *config.Config) (*gaug
 	if err != nil {
 		return nil, err
 	}
-	p := host.NewPlayer(e, c.playerOptions(&loaded.Spec, cmd.ErrOrStderr()))
+	options := c.playerOptions(&loaded.Spec, cmd.ErrOrStderr())
+	options.Waiter = waitAloud(cmd.ErrOrStderr(), func(d *player.Delay) bool { return d.HasMoved || d.Waited+d.Next < options.Timeouts.Start })
+	p := host.NewPlayer(e, options)
 	defer p.Close()
 	g, err := gauge.New(host, p, c.seed)
 	if e.FirstPositionOnly() {

@@ -21,6 +21,10 @@ type Assessment struct {
 	Builds map[int]spec.Build
 	// Warnings has the workers' warnings that the run does not have yet.
 	Warnings []string
+	// Busy has the engines that keep every one of those workers waiting, each with a sentence that says why.
+	Busy map[int]string
+	// Waited is true if a game of any worker has just waited for a busy engine.
+	Waited bool
 	// Obstacle says why no worker can play the run. It is empty if some worker can, if there are no
 	// workers, or if a worker has yet to make its offer.
 	Obstacle string
@@ -48,6 +52,7 @@ func Assess(run *tournament.Run, score *scoring.Score, assignment string, worker
 			if pool := w.Pool / len(w.Offers); a.Slots == 0 || pool < a.Pool {
 				a.Pool = pool
 			}
+			a.addBusy(run, w.Name, offer)
 			a.Slots += w.Slots
 			if len(a.Builds) == 0 {
 				a.Builds = newBuilds(run, score, offer)
@@ -72,6 +77,21 @@ func Assess(run *tournament.Run, score *scoring.Score, assignment string, worker
 		a.Obstacle, a.Unstartable = obstacle, reasons
 	}
 	return a
+}
+
+// addBusy must be called before the worker's slots are counted.
+func (a *Assessment) addBusy(run *tournament.Run, worker string, offer wire.Offer) {
+	a.Waited = a.Waited || offer.Waited
+	if a.Slots > 0 {
+		maps.DeleteFunc(a.Busy, func(engine int, _ string) bool { return offer.Busy[engine] == "" })
+		return
+	}
+	a.Busy = map[int]string{}
+	for engine, why := range offer.Busy {
+		if run.Active(engine) {
+			a.Busy[engine] = fmt.Sprintf("on worker %s, engine %q %.500s", worker, run.Spec.Engines[engine].Name, why)
+		}
+	}
 }
 
 func (a *Assessment) addWarnings(run *tournament.Run, warnings []string) {

@@ -64,3 +64,13 @@ func (w *Window) RestartTimeouts() {
 		j.taken = time.Time{}
 	}
 }
+
+// RestartDeadlines gives every job its whole time again, while games wait for a busy engine. A worker that falls
+// silent still loses its jobs.
+func (w *Window) RestartDeadlines() {
+	for _, j := range w.out {
+		if !j.taken.IsZero() {
+			j.taken = j.claimed
+		}
+	}
+}

@@ -34,11 +34,12 @@ type Window struct {
 	// order is that of the repetition at the cursor. pool is from SetPool.
 	order jobOrder
 	pool  int
-	// Every place in order before cursor is finished, out, gathered, or waiting in planned.
+	// Every place in order before cursor is finished, out, gathered, waiting in planned, or skipped by holds.
 	cursor   int64
 	out      map[uint64]*job
 	planned  []*job
 	gathered map[spec.Key]*spanList
+	holds
 	// settled counts the jobs that have brought a result.
 	settled int
 }
@@ -69,7 +70,7 @@ func NewWindow(score *scoring.Score, firstID uint64) *Window {
 // Asked reports whether any job so far has asked for a pair.
 func (w *Window) Asked(pair *referee.Pair) bool {
 	turn, ok := w.score.TurnOf(pair)
-	return ok && w.order.placeOf(turn) < w.cursor
+	return ok && w.order.placeOf(turn) < max(w.cursor, w.asked)
 }
 
 // Has reports whether a job is out.
@@ -89,6 +90,9 @@ func (w *Window) Fill(slots int) (jobs []wire.Job) {
 		}
 		j := w.planned[0]
 		w.planned = w.planned[1:]
+		if j.spans = w.withoutHeld(j.spans); len(j.spans) == 0 {
+			continue
+		}
 		w.nextID++
 		w.out[w.nextID] = j
 		jobs = append(jobs, wire.Job{ID: w.nextID, Spans: j.spans, Tagged: true})
@@ -103,11 +107,12 @@ func (w *Window) planJobs(slots int) {
 	most := max(1, min(maxJobPairs, (end-w.cursor)/int64(2*slots)))
 	var spans spanList
 	var cost time.Duration
-	for ; w.cursor < end && spans.pairs < most && len(w.planned) == 0; w.cursor++ {
+	pending := w.pendingAhead()
+	for ; !w.allHeld && w.cursor < end && spans.pairs < most && len(w.planned) == 0; w.cursor++ {
 		w.chooseOrder()
 		turn := w.score.AtTurn(w.order.turnAt(w.cursor))
 		p := w.plan.Pairings[turn.Pairing]
-		if w.score.Finished[turn.Pairing].Has(turn.Rep) || !w.score.Run().Plays(p) {
+		if w.score.Finished[turn.Pairing].Has(turn.Rep) || !w.score.Run().Plays(p) || w.skip(p.Engines) || pending.has(p.Key, turn.Rep) {
 			continue
 		}
 		span := wire.Span{Key: p.Key, Engines: p.Engines}
@@ -132,11 +137,12 @@ func (w *Window) planJobs(slots int) {
 	}
 }
 
-// cost estimates a pair's time. A pair with an engine that has not played yet fills a whole job.
+// cost estimates a pair's time. A pair with an engine that has not played yet fills a whole job. So does one
+// with a model, which bounds how far a run can overshoot its token_cap.
 func (w *Window) cost(p schedule.Pairing) (cost time.Duration) {
 	for _, engine := range p.Engines {
 		c := &w.score.Engines[engine]
-		if c.Games == 0 {
+		if c.Games == 0 || c.Usage.Tokens() > 0 {
 			return jobTime
 		}
 		cost += 2 * c.Think / time.Duration(c.Games)

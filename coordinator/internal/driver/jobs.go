@@ -30,7 +30,7 @@ type dispatcher struct {
 	queue      *dispatch.Queue
 
 	assessment       dispatch.Assessment
-	idleReason       string // why nothing is being played, or empty
+	idleReason       string // why nothing, or not everything, is being played; or empty
 	unstartableSince time.Time
 	opened, checked  time.Time
 	// reconnects is how often the NATS connection had been re-established at the last check.
@@ -101,6 +101,9 @@ func (d *Driver) checkJobs(ctx context.Context) error {
 		jobs.window.RestartTimeouts() // the coordinator was cut off or stalled, not the workers
 	}
 	jobs.checked, jobs.reconnects = now, reconnects
+	if jobs.assessment.Waited {
+		jobs.window.RestartDeadlines()
+	}
 
 	taken, waiting, err := jobs.queue.Inspect(ctx)
 	if err != nil {

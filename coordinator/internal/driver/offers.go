@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
@@ -68,6 +69,11 @@ func problemsOf(offer wire.Offer, engines []spec.Engine) (problems []string) {
 			add(fmt.Sprintf("engine %q did not start: %s", engines[engine].Name, offer.Broken[engine].Cause))
 		}
 	}
+	for _, engine := range slices.Sorted(maps.Keys(offer.Busy)) {
+		if engine >= 0 && engine < len(engines) {
+			add(fmt.Sprintf("engine %q %s", engines[engine].Name, offer.Busy[engine]))
+		}
+	}
 	return problems
 }
 
@@ -81,6 +87,9 @@ func (d *Driver) recordProblems(worker string, offer wire.Offer, problems []stri
 	}
 }
 
+// maxBusyShown bounds how many busy engines a run's reason names.
+const maxBusyShown = 3
+
 // assess works out what the workers' offers mean for the run that is being played.
 func (d *Driver) assess() {
 	jobs, workers := d.dispatcher, d.config.Fleet.Workers(time.Now())
@@ -92,7 +101,10 @@ func (d *Driver) assess() {
 		jobs.idleReason = d.config.NoWorkersReason
 	} else if jobs.assessment.Obstacle != "" {
 		jobs.idleReason = "waiting: " + jobs.assessment.Obstacle
+	} else if busy := slices.Sorted(maps.Values(jobs.assessment.Busy)); len(busy) > 0 {
+		jobs.idleReason = "waiting: " + strings.Join(busy[:min(len(busy), maxBusyShown)], "; ")
 	}
+	jobs.window.Hold(jobs.assessment.Busy)
 }
 
 // actOnOffers records what the workers' offers call for: warnings, builds, and the withdrawal of engines

@@ -29,6 +29,8 @@ type Event struct {
 	VoidedForfeits *VoidedForfeits `json:"voided_forfeits,omitempty"`
 	// Priority replaces the priority in the run's config.
 	Priority int `json:"priority,omitempty"`
+	// TokenCap replaces the cap in the run's config, where 0 is none. A run that its cap had paused goes on.
+	TokenCap *int64 `json:"token_cap,omitempty"`
 	// Halted stops a repeating tournament from starting further runs (true), or lets it go on (false).
 	Halted *bool `json:"halted,omitempty"`
 	// Reopened sets the run going again, with its withdrawn engines if the format allows.
@@ -65,6 +67,8 @@ type Ended struct {
 	State    report.State `json:"state"`
 	Reason   string       `json:"reason,omitempty"`
 	Decision Decision     `json:"decision,omitzero"`
+	// AtTokenCap marks a pause that the run's token_cap caused.
+	AtTokenCap bool `json:"at_token_cap,omitempty"`
 }
 
 // engines returns every engine index that the event mentions.

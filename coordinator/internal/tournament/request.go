@@ -1,6 +1,7 @@
 package tournament
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,6 +27,10 @@ func (h History) Submit(t *spec.Tournament, complete bool) []Event {
 		same := *t
 		same.Priority = run.Spec.Priority
 		return append(h.Submit(&same, complete), Event{Priority: max(1, t.Priority)})
+	case run.Spec.TokenCap != t.TokenCap:
+		same := *t
+		same.TokenCap = run.Spec.TokenCap
+		return append(h.Submit(&same, complete), Event{TokenCap: new(t.TokenCap)})
 	case run.State == report.Paused:
 		return nil
 	case run.Halted:
@@ -49,6 +54,8 @@ func (r *Run) ChangeState(state report.State) ([]Event, error) {
 		return nil, nil
 	case r.State == report.Finished || r.State.Over() && state != report.Running:
 		return nil, fmt.Errorf("it is %s", r.State)
+	case state == report.Running && r.AtTokenCap:
+		return nil, errors.New(r.Reason)
 	case state == report.Running:
 		return []Event{{Reopened: &Reopened{r.Spec.Dir}}}, nil
 	case state == report.Paused:

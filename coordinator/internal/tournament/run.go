@@ -32,6 +32,8 @@ type Run struct {
 	Warnings  []string
 	Blocks    []Block
 	Decision  Decision
+	// AtTokenCap is true while the run is paused for having used up its token_cap.
+	AtTokenCap bool
 	// Halted keeps a repeating tournament from starting its next run.
 	Halted bool
 	// Unbound has, by engine, the submitted build that a worker's build has replaced in Spec.
@@ -81,7 +83,7 @@ func (r *Run) GamesAfter() uint64 {
 }
 
 func (r *Run) apply(e Event, position uint64) error {
-	if e.Warned == nil && e.Planned == nil && e.Priority == 0 && e.Halted == nil {
+	if e.Warned == nil && e.Planned == nil && e.Priority == 0 && e.Halted == nil && e.TokenCap == nil {
 		r.Revision++
 	}
 	for _, engine := range e.engines() {
@@ -96,6 +98,11 @@ func (r *Run) apply(e Event, position uint64) error {
 		r.Halted = *e.Halted
 	case e.Priority > 0:
 		r.Spec.Priority = e.Priority
+	case e.TokenCap != nil:
+		r.Spec.TokenCap = *e.TokenCap
+		if r.AtTokenCap {
+			return r.apply(Event{Reopened: &Reopened{r.Spec.Dir}}, position)
+		}
 	case e.Planned != nil:
 		r.Blocks = append(r.Blocks, Block{*e.Planned, position}) // safe to share: earlier copies of the run never look past their own length
 	case e.Rewound > 0:
@@ -122,22 +129,23 @@ func (r *Run) apply(e Event, position uint64) error {
 		maps.Copy(all, r.Withdrawn)
 		r.Withdrawn = all
 	case e.Reopened != nil:
-		r.State, r.Reason, r.Spec.Dir, r.Halted = report.Running, "", e.Reopened.Dir, false
+		r.State, r.Reason, r.Spec.Dir, r.Halted, r.AtTokenCap = report.Running, "", e.Reopened.Dir, false, false
 		if !r.Spec.ReusesNoGames() {
 			r.Withdrawn = nil
 		}
 	case e.Ended != nil:
-		r.State, r.Reason, r.Decision = e.Ended.State, e.Ended.Reason, e.Ended.Decision
+		r.State, r.Reason, r.Decision, r.AtTokenCap = e.Ended.State, e.Ended.Reason, e.Ended.Decision, e.Ended.AtTokenCap
 	default:
 		return errors.New("an event of an unknown kind; it needs a later Outflank")
 	}
 	return nil
 }
 
-// decideAgain drops the run's verdict and reopens it if it had finished, after games were voided at a position.
+// decideAgain drops the run's verdict and reopens it if it had finished or used up its tokens, after games
+// were voided at a position.
 func (r *Run) decideAgain(position uint64) {
 	r.Recount, r.Decision = position, Decision{}
-	if r.State == report.Finished {
-		r.State, r.Reason = report.Running, ""
+	if r.State == report.Finished || r.AtTokenCap {
+		r.State, r.Reason, r.AtTokenCap = report.Running, "", false
 	}
 }

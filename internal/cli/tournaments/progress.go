@@ -30,7 +30,7 @@ const (
 	rateWindow = 30 * time.Second
 )
 
-// follow shows a run's progress until the run ends, and waits through a coordinator's restart.
+// follow shows a run's progress until the run ends or uses up its tokens, and waits through a coordinator's restart.
 func follow(ctx context.Context, conn *broker.Conn, w io.Writer, p report.Progress) (report.Progress, error) {
 	woken := make(chan struct{}, 1)
 	wake, err := conn.NATS.Subscribe(wire.WakeSubject, func(*nats.Msg) {
@@ -44,7 +44,7 @@ func follow(ctx context.Context, conn *broker.Conn, w io.Writer, p report.Progre
 	}
 	d := newProgressDisplay(w, p)
 	defer d.clear()
-	for !p.State.Over() {
+	for !p.State.Over() && !p.AtTokenCap {
 		latest, err := broker.CallOnce[report.Progress](ctx, conn, wire.ProgressSubject, spec.RunName(p.Name, p.Run))
 		switch {
 		case errors.Is(err, broker.ErrNoCoordinator):
@@ -53,7 +53,7 @@ func follow(ctx context.Context, conn *broker.Conn, w io.Writer, p report.Progre
 			return p, fmt.Errorf("%s has been deleted", p.Title())
 		case err != nil:
 			return p, err
-		case latest.State.Over():
+		case latest.State.Over(), latest.AtTokenCap:
 			return latest, nil
 		default:
 			p = latest

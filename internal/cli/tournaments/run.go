@@ -155,6 +155,10 @@ func identifyRosterEngines(t *spec.Tournament, roster spec.Roster) error {
 		if err != nil {
 			return input.Errorf("%v", err)
 		}
+		if e.IsService() {
+			t.Engines[i].Build = spec.Build{Hash: e.HashWithSettings(spec.Build{})}
+			continue
+		}
 		// The worker reports a program that is missing or unreadable.
 		if p, err := program.Find(roster.Dir, &e, e.Values(0)); err == nil {
 			if build, err := p.Identify(); err == nil {

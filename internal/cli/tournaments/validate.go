@@ -61,6 +61,11 @@ func describeConfig(c *config.Config) string {
 	if t.ScaleTime {
 		text.WriteString("Time:      scaled by each worker's speed\n")
 	}
+	if t.TokenCap > 0 {
+		fmt.Fprintf(&text, "Tokens:    paused at %s\n", report.Count(t.TokenCap))
+	} else if slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.IsModel() }) {
+		text.WriteString("Tokens:    no cap; token_cap sets one\n")
+	}
 	if t.Adjudicate > 0 {
 		fmt.Fprintf(&text, "Endgames:  solved at %s\n", report.Plural(int64(t.Adjudicate), "empty square"))
 	}
@@ -145,6 +150,9 @@ func describeEngine(e spec.Engine, files bundle.Bundle) string {
 	add(e.Command != nil, "%s, %s", e.Protocol, quoteWords(values.ExpandAll(slices.Concat(e.Wrapper, e.Command))))
 	add(e.Python != "", "%s", quoteWords(slices.Concat(values.ExpandAll(e.Wrapper), []string{cmp.Or(e.Interpreter, "python"), e.Python})))
 	add(e.Style != "", "style %s", e.Style)
+	add(e.IsService() && !e.IsModel(), "posts to %s", e.ShownURL())
+	add(e.IsModel(), "model %s at %s, tries: %d", e.Model.Name, e.ShownURL(), e.Model.Tries)
+	add(e.KeyEnv != "", "key from $%s", e.KeyEnv)
 	add(e.Dir != "", "in %s", e.Dir)
 	add(e.RunsProgram() && e.Files != "", "with %s", report.Plural(int64(len(files)), "file"))
 	add(e.Threads > 1, "%d threads", e.Threads)

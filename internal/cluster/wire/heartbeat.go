@@ -117,6 +117,10 @@ type Offer struct {
 	Builds map[int]spec.Build `json:"builds,omitempty"`
 	// Broken has the engines that cannot start on the worker, by index.
 	Broken map[int]StartFailure `json:"broken,omitempty"`
+	// Busy says, by index, why an engine keeps the worker's games waiting. It is worded to follow the engine's name.
+	Busy map[int]string `json:"busy,omitempty"`
+	// Waited means that a game has just waited for a busy engine, so that jobs may outlast their timeouts.
+	Waited bool `json:"waited,omitempty"`
 	// Warnings are for the run's report.
 	Warnings []string `json:"warnings,omitempty"`
 }

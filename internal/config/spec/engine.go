@@ -19,7 +19,7 @@ const (
 	MaxMemoryMiB   = 2048
 )
 
-// Engine is one of: a built-in player, a command, a Python bot, a WebAssembly module, or the
+// Engine is one of: a built-in player, a command, a Python bot, a WebAssembly module, a service, or the
 // name of an engine that workers have.
 type Engine struct {
 	Name     string   `json:"name"`
@@ -41,6 +41,12 @@ type Engine struct {
 	Wasm      string   `json:"wasm,omitempty"`
 	Args      []string `json:"args,omitempty"`
 	MemoryMiB int      `json:"memory_mib,omitempty"`
+
+	// URL is where a service takes turns, or with a Model the base of its API.
+	URL   string `json:"url,omitempty" need:"url"`
+	Model Model  `json:"model,omitzero" need:"model"`
+	// KeyEnv names the worker's variable that has the engine's key. It is no part of the engine's identity.
+	KeyEnv string `json:"key_env,omitempty" need:"key_env"`
 
 	// Python is a bot's file, with an optional ":name".
 	Python      string `json:"python,omitempty" need:"python"`
@@ -88,13 +94,16 @@ func (b Build) Extends(other Build) bool {
 
 // BuildKnown reports whether it is known which build of the engine plays.
 func (e *Engine) BuildKnown() bool {
-	return e.Builtin != "" || e.Wasm != "" || e.Python != "" && e.Files != "" || e.Build.Hash != ""
+	return e.Builtin != "" || e.Wasm != "" || e.IsService() || e.Python != "" && e.Files != "" || e.Build.Hash != ""
 }
 
 // FirstPositionOnly reports whether the engine can play no opening. Its pairings then have none.
 func (e *Engine) FirstPositionOnly() bool {
 	return e.Build.FirstPositionOnly || e.Dialect != nil && e.Speaks().FirstPositionOnly
 }
+
+// NeedsTrust reports whether only a worker with --trust may play the engine, as a config has it.
+func (e *Engine) NeedsTrust() bool { return e.Builtin == "" && e.Use == "" && e.Wasm == "" }
 
 // Slots is how many of a worker's slots a game of this engine takes.
 func (e *Engine) Slots() int { return max(1, e.Threads) }
@@ -136,7 +145,7 @@ func (e *Engine) Deterministic() bool {
 // check returns an error, worded to follow the engine's name, if the engine is malformed.
 func (e *Engine) check() error {
 	kinds := 0
-	for _, is := range []bool{e.Builtin != "", len(e.Command) > 0, e.Python != "", e.Wasm != "", e.Use != ""} {
+	for _, is := range []bool{e.Builtin != "", len(e.Command) > 0, e.Python != "", e.Wasm != "", e.Use != "", e.IsService()} {
 		if is {
 			kinds++
 		}
@@ -145,10 +154,10 @@ func (e *Engine) check() error {
 	_, known := e.LookupBuiltin()
 	switch {
 	case kinds != 1:
-		return errors.New("needs one of a built-in, a command, a Python bot, a module and a worker's engine")
+		return errors.New("needs one of a built-in, a command, a Python bot, a module, a url and a worker's engine")
 	case e.Dialect != nil && (len(e.Dialect.Check()) > 0 || e.Wasm != "" && e.Dialect.NeedsMachine()):
 		return errors.New("has a dialect that cannot be spoken")
-	case e.Builtin == "" && e.Use == "" && e.Python == "" && e.Dialect == nil && !slices.Contains(registry.Names(), e.Protocol):
+	case e.Builtin == "" && e.Use == "" && e.Python == "" && !e.IsService() && e.Dialect == nil && !slices.Contains(registry.Names(), e.Protocol):
 		return fmt.Errorf("speaks the unknown protocol %.70q", e.Protocol)
 	case e.View != "" && !slices.Contains(protocol.Views(), e.View), e.Passes != "" && !slices.Contains(e.Speaks().Passes, e.Passes):
 		return errors.New("has an unknown view or way to pass")
@@ -156,6 +165,10 @@ func (e *Engine) check() error {
 		return errors.New("has a setting that is out of range")
 	case e.CheckConcurrency() != nil:
 		return e.CheckConcurrency()
+	case e.KeyEnv != "" && (!e.NeedsTrust() || !IsVariableName(e.KeyEnv)):
+		return errors.New("cannot have this key_env")
+	case e.IsService() || e.IsModel():
+		return e.checkService()
 	case e.Wasm == "" || e.Unfit != "":
 		return nil
 	// A worker runs a module without trusting whoever sent it.

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// Hidden stands in for a value of an engine's env.
+// Hidden stands in for a value of an engine's env, or a secret in its URL.
 const Hidden = "[hidden]"
 
 const (
@@ -19,7 +19,7 @@ const (
 	fragment = 12
 )
 
-// HideEnv returns a function that takes the values of the engines' env out of a
+// HideEnv returns a function that takes the values of the engines' env, and the secrets in their URLs, out of a
 // text. Engines print their keys, and configs reuse them in commands.
 func HideEnv(engines ...Engine) func(string) string {
 	secrets := sync.OnceValue(func() map[string]int { return secretPieces(engines) })
@@ -39,17 +39,25 @@ func HideEnv(engines ...Engine) func(string) string {
 // secretPieces returns the texts to look for, each with how many bytes at its end to hide.
 func secretPieces(engines []Engine) map[string]int {
 	found := map[string]int{}
+	add := func(name, value string) {
+		if len(value) < shortestSecret || len(value) < shortestNumber && IsNumber(value) {
+			named := name + "=" + value
+			found[named[max(0, len(named)-fragment):]] = len(value)
+			return
+		}
+		for size, i := min(len(value), fragment), 0; i+size <= len(value); i++ {
+			found[value[i:i+size]] = size
+		}
+	}
 	for _, e := range engines {
 		for name, template := range e.Env {
 			for _, value := range e.secretForms(template) {
-				if len(value) < shortestSecret || len(value) < shortestNumber && IsNumber(value) {
-					named := name + "=" + value
-					found[named[max(0, len(named)-fragment):]] = len(value)
-					continue
-				}
-				for size, i := min(len(value), fragment), 0; i+size <= len(value); i++ {
-					found[value[i:i+size]] = size
-				}
+				add(name, value)
+			}
+		}
+		for _, secret := range e.urlSecrets() {
+			if secret[1] != "" {
+				add(secret[0], secret[1])
 			}
 		}
 	}

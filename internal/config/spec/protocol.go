@@ -21,6 +21,8 @@ const shortClock = 10
 func (e *Engine) Speaks() protocol.Protocol {
 	if e.Python != "" {
 		return python.Protocol
+	} else if e.IsService() {
+		return e.serviceProtocol()
 	}
 	if len(e.Dialect) > 0 {
 		return e.Dialect.Protocol(e.Protocol)
@@ -85,6 +87,9 @@ func (e *Engine) FitLimit(asked Limit) (warnings []string) {
 	e.Limit = asked
 	if !asked.Timed() {
 		e.Limit.Grace = 0
+	}
+	if e.IsModel() {
+		return e.fitModelLimit()
 	}
 	if p.DefaultDepth > 0 && asked.Depth == 0 && !e.initSetsDepth() {
 		e.Limit.Depth = p.DefaultDepth

@@ -96,6 +96,11 @@ func (r Roster) Resolve(asked *Engine) (Engine, []string, error) {
 // HashWithSettings hashes a program's build together with a worker's settings for it, so that
 // workers with different settings never mix their games. Paths are left out.
 func (e Engine) HashWithSettings(program Build) string {
+	e.KeyEnv = ""
+	if e.IsService() {
+		e.Build = Build{}
+		return e.Identity()
+	}
 	e.Command = slices.Clone(e.Command)
 	for _, i := range append([]int{0}, program.Files...) {
 		if i < len(e.Command) {

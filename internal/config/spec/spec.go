@@ -65,6 +65,8 @@ type Circumstances struct {
 	OpeningCount int `json:"opening_count,omitempty"`
 	// Priority weighs the tournament's share of the slots; 0 counts as 1.
 	Priority int `json:"priority,omitempty"`
+	// TokenCap pauses the run once models have used so many tokens in its games; 0 is no cap.
+	TokenCap int64 `json:"token_cap,omitempty" need:"token_cap"`
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
 	// Occasion is the run's place in the schedule, and zero without a schedule.
@@ -162,6 +164,8 @@ func (t *Tournament) Check() error {
 		return fmt.Errorf("cannot adjudicate at %d empty squares", t.Adjudicate)
 	case t.Adjudicate > 0 && t.Rules == board.AntiOthello:
 		return ErrAntiAdjudication
+	case t.TokenCap < 0:
+		return errors.New("its token_cap is below zero")
 	case t.Timeouts.Start <= 0 || t.Timeouts.Move <= 0:
 		return errors.New("its timeouts must be above zero")
 	}

@@ -1,6 +1,10 @@
 package paircodec
 
-import "github.com/outflank-reversi/outflank/internal/game/referee"
+import (
+	"encoding/binary"
+
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+)
 
 // maxFields bounds the bytes of a game's tagged fields, so that a pair always fits in what is left of a job's result.
 const maxFields = 64 << 10
@@ -17,6 +21,7 @@ type taggedField struct {
 // taggedFields has every tag in use. docs/architecture.md lists them.
 var taggedFields = [...]taggedField{
 	{1, encodeComments, decodeComments},
+	{2, encodeUsage, decodeUsage},
 }
 
 func encodeComments(g *referee.Game) []byte {
@@ -29,6 +34,28 @@ func encodeComments(g *referee.Game) []byte {
 func decodeComments(r *reader, g *referee.Game, openingPlies int) {
 	g.Comments = referee.Comments(r.rest)
 	r.failed = !g.Comments.Valid(openingPlies, g.Plies)
+}
+
+// maxUsage bounds a game's counts, so that a run's sums cannot overflow.
+const maxUsage = 1 << 36
+
+func encodeUsage(g *referee.Game) (field []byte) {
+	if g.Usage == [2]referee.Usage{} {
+		return nil
+	}
+	for _, u := range g.Usage {
+		for _, count := range [...]int64{u.InputTokens, u.OutputTokens, u.IllegalTries} {
+			field = binary.AppendUvarint(field, uint64(count))
+		}
+	}
+	return field
+}
+
+func decodeUsage(r *reader, g *referee.Game, _ int) {
+	for colour := range g.Usage {
+		u := referee.Usage{InputTokens: r.number(), OutputTokens: r.number(), IllegalTries: r.number()}
+		g.Usage[colour], r.failed = u, r.failed || max(u.InputTokens, u.OutputTokens, u.IllegalTries) > maxUsage
+	}
 }
 
 // encodeTagged returns a game's tagged fields, or nil if it has none.

@@ -92,6 +92,7 @@ type Game struct {
 	Result      Result
 	Termination Termination
 	Think       [2]time.Duration // by colour
+	Usage       [2]Usage         // by colour
 	TimeScale   int              // in thousandths; 0 if limits were not scaled
 	Cause       string           // why the game was given up
 	Evidence    Evidence

@@ -29,6 +29,8 @@ type Reply struct {
 	Evaluation
 	// Note is the player's remark on its move, of at most MaxNote bytes.
 	Note string
+	// Usage is set by a language model, even if Move returns an error.
+	Usage *Usage
 	// Took is the move's time, if the player times itself. It is set even if Move returns an error.
 	Took time.Duration
 }
@@ -84,6 +86,9 @@ func Play(ctx context.Context, g *Game, terms Terms, opening []board.Square, pla
 		reply, err := players[p.Turn].Move(ctx, p, g.Moves())
 		took := watch.Lap(reply.Took)
 		g.Think[p.Turn] += took
+		if reply.Usage != nil {
+			g.Usage[p.Turn].Add(*reply.Usage)
+		}
 		if err != nil {
 			return g.lose(p.Turn, err)
 		}

@@ -72,6 +72,9 @@ func Run(ctx context.Context, w io.Writer, p player.Player, speaks protocol.Prot
 		chosen = stepsWithoutOpenings()
 	}
 	for i, s := range chosen {
+		if s.moves == 0 && speaks.Remote {
+			continue // nothing starts, and nothing is sent
+		}
 		detail, err := s.run(ctx, p, rules, uint64(i))
 		if ctx.Err() != nil {
 			return failed, context.Cause(ctx)
@@ -83,10 +86,11 @@ func Run(ctx context.Context, w io.Writer, p player.Player, speaks protocol.Prot
 		}
 		failed++
 		fmt.Fprintf(w, "FAIL  %s\n", s.what)
-		s.explain(w, err, speaks.Name)
+		s.explain(w, err, speaks)
 		_, unstarted := errors.AsType[*player.StartError](err)
 		lost, isForfeit := errors.AsType[*forfeit](err)
-		if unstarted || i < 2 || isForfeit && lost.Termination == referee.Time {
+		_, busy := errors.AsType[*player.Delay](err)
+		if unstarted || busy || i < 2 || isForfeit && lost.Termination == referee.Time {
 			break
 		}
 	}

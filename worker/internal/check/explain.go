@@ -8,6 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
@@ -17,7 +18,7 @@ import (
 const shownLines = 24
 
 // explain writes why the step failed, with the last lines exchanged.
-func (s step) explain(w io.Writer, err error, protocol string) {
+func (s step) explain(w io.Writer, err error, speaks protocol.Protocol) {
 	say := func(indent int, text string) {
 		for line := range strings.Lines(text) {
 			fmt.Fprintf(w, "%*s%s\n", indent, "", report.PrintableLine(line))
@@ -26,7 +27,9 @@ func (s step) explain(w io.Writer, err error, protocol string) {
 	var evidence referee.Evidence
 	if f, ok := errors.AsType[*forfeit](err); ok {
 		evidence = f.Evidence
-		if f.Termination == referee.Time {
+		if f.Termination == referee.Time && speaks.Remote {
+			say(6, "It made "+f.Cause+".")
+		} else if f.Termination == referee.Time {
 			say(6, "It made "+f.Cause+".\nIs it still thinking, waiting for more input, or not flushing its output? Each answer needs a line end, on stdout.")
 		} else {
 			say(6, "It "+f.Cause+".")
@@ -35,10 +38,15 @@ func (s step) explain(w io.Writer, err error, protocol string) {
 			say(6, s.advice)
 		}
 		say(6, diagram(f.Moves()))
-	} else if failure, ok := errors.AsType[*player.StartError](err); ok {
+	} else if d, ok := errors.AsType[*player.Delay](err); ok {
+		say(6, "The engine "+d.Why+".\nA tournament would go on waiting for it; --timeout says how long this check does.")
+	} else if failure, ok := errors.AsType[*player.StartError](err); ok && speaks.Remote {
+		say(6, err.Error()+".")
+		evidence = failure.Evidence
+	} else if ok {
 		say(6, "It did not start: "+err.Error()+".")
 		if failure.Evidence.Dialogue != "" {
-			say(6, fmt.Sprintf("It was spoken to in %s. --protocol chooses among %s.", protocol, strings.Join(registry.NamesWithPresets(), ", ")))
+			say(6, fmt.Sprintf("It was spoken to in %s. --protocol chooses among %s.", speaks.Name, strings.Join(registry.NamesWithPresets(), ", ")))
 		}
 		evidence = failure.Evidence
 	}

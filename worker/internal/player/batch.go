@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/protocol"
 )
@@ -43,7 +42,7 @@ func (x *external) moveInBatch(ctx context.Context, turn protocol.Turn) (referee
 	case !r.answered:
 		return x.askAgain(ctx, turn)
 	case wrong:
-		hide := spec.HideEnv(x.scaled)
+		hide := x.engine.hider(x.options.Params)
 		return referee.Reply{Took: r.took}, &referee.Fault{
 			Termination: referee.IllegalMove, Cause: hide(violation.Error()), Evidence: referee.Evidence{Dialogue: hide("< " + violation.Reply)},
 		}

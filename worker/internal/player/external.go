@@ -283,7 +283,7 @@ func (x *external) stopForFault(err error) *referee.Fault {
 		fault.Cause = x.explain(failure)
 	}
 	// The env is hidden here because the coordinator does not know that of a worker's own engine.
-	hide := spec.HideEnv(x.scaled)
+	hide := x.engine.hider(x.options.Params)
 	fault.Cause, fault.Evidence = hide(fault.Cause), referee.Evidence{Dialogue: hide(exit.Evidence.Dialogue), Stderr: hide(exit.Evidence.Stderr)}
 	return fault
 }

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/worker/internal/endpoint"
 )
 
 // Engine is an engine of a tournament as this worker would run it.
@@ -21,6 +23,15 @@ type Engine struct {
 	// minWatchdog raises timeouts.move above a time limit from the worker's
 	// engines file, which the config's author could not know of.
 	minWatchdog time.Duration
+
+	// key is the value of KeyEnv. withheld names the variables that have other engines' keys.
+	key      string
+	withheld []string
+	// endpoint is set for a service, and turns counts those that it was sent.
+	endpoint *endpoint.Endpoint
+	turns    atomic.Uint64
+	// hasMoved is for Delay.HasMoved.
+	hasMoved atomic.Bool
 }
 
 // Accept makes the Engine for one of a tournament's engines, or refuses an engine
@@ -39,12 +50,21 @@ func (s *Host) Accept(t *spec.Tournament, index int) (_ *Engine, warnings []stri
 		}
 	case e.Python != "" && !s.Trust:
 		err = fmt.Errorf("engine %q is a Python bot, and the worker was started without --trust", e.Name)
-	case e.Wasm == "" && !s.Trust:
+	case e.IsService() && !s.Trust:
+		err = fmt.Errorf("engine %q calls a URL, and the worker was started without --trust", e.Name)
+	case e.NeedsTrust() && !s.Trust:
 		err = fmt.Errorf("engine %q is a command, and the worker was started without --trust", e.Name)
+	}
+	if err == nil {
+		err = e.readKey()
+	}
+	if err == nil && e.IsService() {
+		err = e.openEndpoint()
 	}
 	if err != nil {
 		return nil, nil, err
 	}
+	e.withheld = e.othersKeys(t.Engines, s.Roster.Engines)
 	return e, warnings, nil
 }
 
@@ -67,6 +87,8 @@ func (e *Engine) Inspect() (spec.Build, error) {
 		return spec.Build{}, errors.New(e.Unfit)
 	} else if e.Builtin != "" || e.Wasm != "" {
 		return spec.Build{}, nil
+	} else if e.IsService() {
+		return e.inspectService()
 	}
 	p, err := program.Find(e.home, &e.Engine, e.Values(0))
 	var build spec.Build

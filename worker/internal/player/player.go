@@ -67,7 +67,7 @@ var (
 
 // Host is what a worker provides to all its engines. It makes their players.
 type Host struct {
-	// Trust allows running the commands that configs name.
+	// Trust allows running the commands, and calling the URLs, that configs name.
 	Trust  bool
 	Roster spec.Roster
 	Cache  *cache.Cache
@@ -90,6 +90,8 @@ type Options struct {
 	StartTries int
 	// Warn is called, from any goroutine, with a problem that does not stop play.
 	Warn func(warning string)
+	// Waiter decides how long a move waits for a busy engine. If it is nil, there is no end to that.
+	Waiter Waiter
 	// OnSlowStart is called, from any goroutine, when a start has timed out and will be tried again.
 	OnSlowStart func(engine string, cause error)
 }
@@ -103,13 +105,16 @@ func (g *Group) newPlayer() Player {
 	if c.TimeScale > 0 {
 		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
 	}
+	if e.IsService() {
+		return withRetries(newService(s, e, c, limit, watchdog), e, c)
+	}
 	b, ok := e.LookupBuiltin()
 	if !ok {
 		if g.runner == nil || !e.Speaks().Stateless || e.Restart {
 			g.runner = newRunner(s, e, c, limit, watchdog)
 		}
 		g.runner.games++
-		return withView(withDialect(&external{runner: g.runner}), e.View)
+		return withRetries(withView(withDialect(&external{runner: g.runner}), e.View), e, c)
 	}
 	b, _ = b.Under(c.Rules) // spec.Tournament.Check has refused one that cannot
 	params := e.WithParams(c.Params).IntParams()

@@ -35,6 +35,8 @@ type Command struct {
 	Dir  string
 	// Env adds to the worker's environment.
 	Env []string
+	// Withheld names variables of the worker's that the program does not get.
+	Withheld []string `json:"-"`
 	// Cores restricts the program to these cores. Empty means no restriction.
 	Cores []int
 	// Log, if set, gets every line: sent (>), received (<) or from stderr (!).
@@ -46,12 +48,17 @@ type Command struct {
 	Skip func(line []byte) bool `json:"-"`
 }
 
-// environment returns the program's environment: the worker's, without the variables that give access to NATS. It
+// IsWorkersOwn reports whether a variable gives access to NATS, so that no engine may have it.
+func IsWorkersOwn(name string) bool {
+	return slices.Contains([]string{"OUTFLANK_NATS", "OUTFLANK_TOKEN_FILE", "OUTFLANK_CREDS", "OUTFLANK_CLIENT_KEY", "OUTFLANK_TLS_KEY"}, name)
+}
+
+// environment returns the program's environment: the worker's, without its own variables and those withheld. It
 // turns Python's buffering off, because bots that were written for CodinGame count on that.
 func (c *Command) environment() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"OUTFLANK_NATS", "OUTFLANK_TOKEN_FILE", "OUTFLANK_CREDS", "OUTFLANK_CLIENT_KEY", "OUTFLANK_TLS_KEY"}, name)
+		return IsWorkersOwn(name) || slices.Contains(c.Withheld, name)
 	})
 	return slices.Concat(inherited, []string{"PYTHONUNBUFFERED=1"}, c.Env)
 }

@@ -122,7 +122,7 @@ func (q *Queue) pollOnce(poll wire.BotMovePoll) (next *wire.BotMoveRequest, next
 	defer q.mu.Unlock()
 	for _, move := range q.moves {
 		bot := &move.request.Spec.Engines[0]
-		canRun := !poll.Draining && (!bot.RunsProgram() || poll.Trust) && (bot.Use == "" || slices.Contains(poll.Engines, bot.Use))
+		canRun := !poll.Draining && (!bot.NeedsTrust() || poll.Trust) && (bot.Use == "" || slices.Contains(poll.Engines, bot.Use))
 		if move.worker == poll.ID && move.request.ID == poll.Last.ID && len(move.result) == 0 {
 			move.result <- poll.Last
 		} else if move.worker == "" && next == nil && canRun {

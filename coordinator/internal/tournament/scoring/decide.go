@@ -20,6 +20,13 @@ const openingsUsedUp = "more games on these openings would add nothing; use more
 
 // Decide returns the next event that follows from the games of a running run, or nil if none does yet.
 func (s *Score) Decide() *tournament.Event {
+	if e := s.decideFromResults(); e != nil {
+		return e
+	}
+	return s.pauseAtTokenCap()
+}
+
+func (s *Score) decideFromResults() *tournament.Event {
 	t := &s.run.Spec
 	switch {
 	case !t.PlannedFromResults() && !s.Complete():

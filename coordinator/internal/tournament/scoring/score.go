@@ -28,6 +28,8 @@ type EngineStats struct {
 	// there.
 	Forfeit   string
 	ForfeitAt int64
+	// Usage is zero unless the engine is a language model.
+	Usage referee.Usage
 }
 
 // Origin is the name of the worker that played a pair, and the pair's position in the log.
@@ -126,6 +128,7 @@ func (s *Score) Add(pair *referee.Pair, from Origin) bool {
 	if !ok || s.run.Spec.SPRT != nil && s.testStopped() || !s.Finished[at].Add(pair.Rep) {
 		return false
 	}
+	s.countUsage(at, pair)
 	var salt uint64
 	if t := &s.run.Spec; t.Openings.Positions {
 		salt = uint64(pair.Rep % int64(max(1, t.OpeningCount)))
@@ -201,7 +204,7 @@ func with[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 func (s *Score) Progress() report.Progress {
 	run := s.run
 	p := report.Progress{
-		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason,
+		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason, AtTokenCap: run.AtTokenCap,
 		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Warnings: s.earlyWarnings(),
 	}
 	if !run.State.Over() {

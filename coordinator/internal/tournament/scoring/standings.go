@@ -150,6 +150,7 @@ func (s *Reporter) rank(r *report.Report, field *report.Field) {
 	var order []int
 	r.Standings, order = field.Standings(ahead)
 	for i, engine := range order {
+		r.Standings[i].Usage = s.usageOf(engine)
 		if step, ok := t.Steps[t.Engines[engine].Name]; ok {
 			r.Standings[i].Step = &step
 		}

@@ -9,7 +9,8 @@
 /**
  * @typedef {{games: number, wins: number, draws: number, losses: number, points: number, forfeits: number, mean_margin: number}} Results
  * @typedef {{elo: number | null, elo_low: number | null, elo_high: number | null}} Estimate
- * @typedef {Results & Estimate & {rank: number, name: string, note?: string, step?: number, match_points?: number, buchholz?: number}} Standing
+ * @typedef {{tokens: number, input_tokens: number, output_tokens: number, illegal_tries: number}} Usage
+ * @typedef {Results & Estimate & {rank: number, name: string, note?: string, step?: number, match_points?: number, buchholz?: number, usage?: Usage}} Standing
  * @typedef {Results & Estimate & {engine: string, opponent: string, pentanomial: number[], los: number}} Pairing
  * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string, forfeits_could_decide?: boolean}} SequentialTest
  * @typedef {{name: string, run: number, state: string, reason?: string, games: number, planned_games: number, waiting_games?: number, may_stop_early?: boolean, sprt?: SequentialTest}} Progress

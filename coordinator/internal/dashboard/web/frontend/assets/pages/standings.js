@@ -50,6 +50,24 @@ export function standings(view, all) {
     ], (s) => s.note), pager(view, 'rank', page));
 }
 
+/**
+ * Draws what the language models have used, or nothing if the run has none.
+ * @param {View} view
+ * @param {Standing[]} all
+ */
+export function modelUsage(view, all) {
+  const models = all.flatMap((s) => (s.usage ? [{ name: s.name, ...s.usage }] : []));
+  const page = pageOf(models, view.offset('models'), 100);
+  return models.length > 0 && card('Models', { about: 'An illegal try is an answer without a legal move.' },
+    table(page.items, [
+      ['Engine', (m) => view.link(enginePath(view.params[0], m.name), m.name), 'name'],
+      ['Tokens', (m) => count(m.tokens), 'number'],
+      ['Input', (m) => count(m.input_tokens), 'number wide'],
+      ['Output', (m) => count(m.output_tokens), 'number wide'],
+      ['Illegal tries', (m) => count(m.illegal_tries), 'number'],
+    ]), pager(view, 'models', page));
+}
+
 /** @param {View} view */
 export function crosstable(view) {
   const run = view.params[0];

@@ -7,7 +7,7 @@ import { anchorOf } from './anchor.js';
 import { match } from './match.js';
 import { bracket, rounds, rungs } from './rounds.js';
 import { withRunHeader } from './run-header.js';
-import { crosstable, standings } from './standings.js';
+import { crosstable, modelUsage, standings } from './standings.js';
 import { checkpoints, ratingsOverTime, tune } from './trends.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Report, Standing, Summary } from '../types.js' */
@@ -26,11 +26,12 @@ const notices = (r) => h('div.notices', { 'data-key': 'notices' },
  */
 function results(view, s, r, table) {
   if (r.tune) return tune(r.tune);
-  if (r.format === 'match') return [match(view, s, r), standings(view, table)];
+  if (r.format === 'match') return [match(view, s, r), standings(view, table), modelUsage(view, table)];
   return [
     r.format === 'knockout' && bracket(view, s, r),
     r.format === 'ladder' && h('div.pair', { 'data-key': 'ladder' }, rungs(view, s, table), rounds(view)),
     standings(view, table),
+    modelUsage(view, table),
     checkpoints(table),
     r.format === 'swiss' && rounds(view),
     h('div.pair', { 'data-key': 'plots', class: table.length > 12 && 'stacked' }, crosstable(view), ratingsOverTime(view, s)),
