@@ -13,7 +13,7 @@
  * @typedef {Results & Estimate & {rank: number, name: string, note?: string, step?: number, match_points?: number, buchholz?: number, usage?: Usage}} Standing
  * @typedef {Results & Estimate & {engine: string, opponent: string, pentanomial: number[], los: number}} Pairing
  * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string, forfeits_could_decide?: boolean}} SequentialTest
- * @typedef {{name: string, run: number, state: string, reason?: string, games: number, planned_games: number, waiting_games?: number, may_stop_early?: boolean, sprt?: SequentialTest}} Progress
+ * @typedef {{name: string, run: number, state: string, reason?: string, games: number, planned_games: number, waiting_games?: number, may_stop_early?: boolean, sprt?: SequentialTest, warnings?: string[]}} Progress
  * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
  * @typedef {{params: TunedParam[], games: number[]}} Tune
  * @typedef {Progress & {format: string, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], identical_pairs?: number, tune?: Tune}} Report

@@ -21,8 +21,9 @@ function tournamentRow(view, t) {
   const leader = t.phase === 'finished' && t.leader && h('p', {}, t.state === 'finished' ? 'Won by ' : 'Led by ', h('b', {}, h('bdi', {}, t.leader)));
   return h('li', { 'data-key': t.name },
     h('div', {}, h('h3', {}, view.link(latestRunPath(t), t.name), statePill(t)), h('p.quiet', {}, facts.filter(Boolean).join(' · '))),
-    h('div', {}, leader, progress(t)),
-    t.reason && h('p.reason', {}, capitalise(t.reason)));
+    h('div', {}, leader, t.format && progress(t)), // a tournament that cannot be read has no format, and no count of its games
+    t.reason && h('p.reason', {}, capitalise(t.reason)),
+    t.warnings?.[0] && h('p.reason', {}, h('b', {}, 'Warning. '), capitalise(t.warnings[0])));
 }
 
 /**

@@ -18,6 +18,12 @@ const notices = (r) => h('div.notices', { 'data-key': 'notices' },
   r.withdrawn.map((w) => notice('error', 'Withdrawn.', capitalise(w.reason), '. Its games do not count.')),
   r.warnings.map((warning) => notice('warning', 'Warning.', capitalise(warning), '.')));
 
+/** @param {Summary} s */
+function noResults(s) {
+  if (s.waiting_games) return emptyState('No games count yet', 'A sequential test counts its pairs in order, and the first has not ended.');
+  return emptyState('No games yet', s.phase === 'finished' ? 'It ended before any game was stored.' : 'Results appear here as soon as the first pair of games ends.');
+}
+
 /**
  * @param {View} view
  * @param {Summary} s
@@ -48,7 +54,6 @@ export const tournamentPage = (view) => ({
     /** @type {Report | undefined} */
     const r = view.watch(path);
     if (!r) return placeholder(view, path);
-    const waiting = s.phase === 'finished' ? 'It ended before any game was stored.' : 'Results appear here as soon as the first pair of games ends.';
-    return [notices(r), r.games > 0 ? results(view, s, r, r.standings ?? []) : h('section.card', {}, emptyState('No games yet', waiting))];
+    return [notices(r), r.games > 0 ? results(view, s, r, r.standings ?? []) : h('section.card', {}, noResults(s))];
   }),
 });

@@ -10,7 +10,7 @@ import { withQuery } from '../paths.js';
 const engines = (w) => [w.trust ? 'Any command' : 'Built-ins and WebAssembly', ...w.engines].join(', ');
 
 /** @param {FleetWorker} w */
-const obstacles = (w) => w.cannot_play?.map((o) => `It cannot play ${o.tournament}: ${o.reason}.`).join(' ');
+const obstacles = (w) => w.cannot_play?.map((o) => `It cannot play "${o.tournament}": ${o.reason}.`).join(' ');
 
 /** @param {FleetWorker[]} workers */
 function errorsCard(workers) {
@@ -28,7 +28,7 @@ const workersCard = (view, page) => card('Fleet', { about: 'Speed is against a r
     ['Worker', (w) => [h('b', {}, h('bdi', {}, w.name)), h('div.quiet', {}, engines(w))], 'name'],
     ['State', (w) => pill(w.state)],
     ['Busy slots', (w) => `${count(w.busy)} of ${count(w.slots)}`, 'number'],
-    ['Speed', (w) => (w.speed ? `${count(w.speed, 2)}×` : '–'), 'number'],
+    ['Speed', (w) => (w.speed ? `${count(w.speed, 2)}×` : '–'), 'number wide'],
     ['Games', (w) => count(w.games), 'number wide'],
     ['Errors', (w) => count(w.errors.length), 'number wide'],
     ['Last seen', (w) => h('span', { title: dateTime(w.last_seen) }, w.seconds_since_seen < 3 ? 'now' : `${timeSpan(w.seconds_since_seen)} ago`), 'number'],
