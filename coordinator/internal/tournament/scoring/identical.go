@@ -7,7 +7,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
-// A match is warned of once it has identicalAfter pairs, if at least identicalShare of them are identical.
+// A run of two engines is warned of once it has identicalAfter pairs, if at least identicalShare of them are identical.
 const identicalAfter, identicalShare = 5, 0.9
 
 // identicalPairs counts a match's pairs whose two games have the same moves. It returns nil in other formats.
@@ -22,7 +22,7 @@ func (s *Score) identicalPairs() *int64 {
 // each is shown once.
 func (s *Score) earlyWarnings() []string {
 	t := &s.run.Spec
-	if t.Format != spec.Match || s.Pairs < identicalAfter || float64(s.identical) < identicalShare*float64(s.Pairs) {
+	if len(t.Engines) != 2 || t.Tune != nil || s.Pairs < identicalAfter || float64(s.identical) < identicalShare*float64(s.Pairs) {
 		return s.run.Warnings
 	}
 	return append(slices.Clip(s.run.Warnings), fmt.Sprintf(

@@ -26,3 +26,15 @@ func TestIdenticalPairsAreCountedAndWarnedOf(t *testing.T) {
 		t.Error(r.Text())
 	}
 }
+
+func TestARoundRobinOfTwoIdenticalEnginesIsWarnedOf(t *testing.T) {
+	s := New(coordtest.Apply(t, nil, tournament.Event{Started: coordtest.Config(100, "a", "b")}).Latest())
+	for rep := range int64(identicalAfter) {
+		pair := pairWith(s, 0, rep, [2]int{2, -2})
+		pair.Games[1] = pair.Games[0]
+		s.Add(pair, Origin{})
+	}
+	if early := s.Progress().Warnings; len(early) != 1 || !strings.Contains(early[0], "may be the same") {
+		t.Errorf("the warnings are %q", early)
+	}
+}
