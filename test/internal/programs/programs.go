@@ -40,6 +40,9 @@ var (
 	FamilyBot = lazily(program{file: "familybot", pkg: "./test/testdata/familybot"})
 	// TuneBot is an engine that plays the better the nearer its argument is to 7.
 	TuneBot = lazily(program{file: "tunebot", pkg: "./test/testdata/tunebot"})
+	// WindowsOutflank and WindowsBot are for Wine.
+	WindowsOutflank = lazily(forWindows("outflank.exe", "."))
+	WindowsBot      = lazily(forWindows("bot.exe", "./test/testdata/bot"))
 	// NATSServer is the stand-alone server, at the version in go.mod.
 	NATSServer = lazily(program{file: "nats-server", pkg: "github.com/nats-io/nats-server/v2"})
 )
@@ -54,6 +57,14 @@ func outflank() program {
 		return program{file: "race/outflank", pkg: ".", flags: []string{"-race"}}
 	}
 	return program{file: "outflank", pkg: "."}
+}
+
+// forWindows does without optimisation, as .ci/run does, so that the two share their compiled packages.
+func forWindows(file, pkg string) program {
+	return program{
+		file: "windows/" + file, pkg: pkg, flags: []string{"-gcflags=all=-N -l -dwarf=false"},
+		env: []string{"GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0"},
+	}
 }
 
 // Race reports whether the tests were built with the race detector.
