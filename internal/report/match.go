@@ -24,6 +24,8 @@ type SPRT struct {
 	ForfeitsCouldDecide bool `json:"forfeits_could_decide,omitempty"`
 	// Margin is the tested engine's mean margin. It is set only under the discs model.
 	Margin *rating.Margin `json:"margin,omitempty"`
+	// FewestDiscsWin is set under the discs model in anti-othello, where a lead is so many discs fewer.
+	FewestDiscsWin bool `json:"fewest_discs_win,omitempty"`
 }
 
 // NewSPRT returns the state of test at a log-likelihood ratio. It rounds off the last
@@ -76,6 +78,9 @@ func (s *SPRT) Sentence(engine, opponent string) string {
 func (s *SPRT) finding(engine, opponent string) string {
 	lead := func(i int) string { return fmt.Sprintf("%v %s", s.Bounds[i], s.Unit()) }
 	claim := map[bool]string{false: "is stronger than", true: "takes more discs than"}[s.Model == sprt.Discs]
+	if s.FewestDiscsWin {
+		claim = "ends with fewer discs than"
+	}
 	switch {
 	case s.Verdict == sprt.Undecided:
 		return fmt.Sprintf("Undecided: these games cannot tell a lead of %s from one of %s.", lead(0), lead(1))

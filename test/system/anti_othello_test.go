@@ -41,6 +41,12 @@ func TestAntiOthelloFromConfigToFiles(t *testing.T) {
 	check.Contains(t, refusal, "anti-othello cannot be analysed")
 }
 
+func TestTheDiscsModelFavoursTheEngineWithFewerDiscs(t *testing.T) {
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, "rules: anti-othello\nformat: match\nsprt: {model: discs, bounds: [0, 4]}\nengines: [{builtin: greedy}, {builtin: random}]\n")
+	check.Contains(t, d.Run(0, "run", "t.yaml", "--expect", "h1").Stdout.String(), "greedy ends with fewer discs than random")
+}
+
 func TestWhatCannotPlayAntiOthelloRefuses(t *testing.T) {
 	harness.Parallel(t)
 	d := harness.DirWithConfig(t, "rules: anti-othello\n"+harness.InstantGames)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
@@ -142,6 +143,7 @@ func (s *Score) testReport() *report.SPRT {
 	if r.Model == sprt.Discs && s.Pairs > 0 {
 		r.Margin = rating.MeanMargin(s.test.Margins[:], s.testShare())
 	}
+	r.FewestDiscsWin = r.Model == sprt.Discs && s.run.Spec.Rules == board.AntiOthello
 	r.ForfeitsCouldDecide = s.forfeitsCouldDecide(r)
 	return r
 }

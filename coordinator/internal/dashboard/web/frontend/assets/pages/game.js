@@ -37,13 +37,13 @@ function caption(game, step) {
 }
 
 /**
- * Draws what the engine said of a step's move.
+ * Draws what the engine said of a step's move. A game with notes always has room for one, so that the page does not jump.
  * @param {Game} game
  * @param {Step} step
  */
 function noteOn(game, step) {
   const note = !step.pass && game.notes?.[step.ply - 1 - game.opening_plies];
-  return note && h('p.move-note', {}, h('span.quiet', {}, `${colourName(step.by)}’s note: `), h('bdi', {}, note));
+  return game.notes && h('p.move-note', {}, note && [h('span.quiet', {}, `${colourName(step.by)}’s note: `), h('bdi', {}, note)]);
 }
 
 /**

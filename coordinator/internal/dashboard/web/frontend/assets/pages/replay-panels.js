@@ -55,7 +55,7 @@ const stepIndexOf = ({ steps }, ply) => steps.findIndex((step) => step.ply === p
 /** @param {ReplayState} state */
 export function analysisCard(state) {
   const { view, analysis, steps, game } = state;
-  if (fewestWin(game)) return card('Analysis', { about: 'There is none for anti-othello, as it assumes that the most discs win.' });
+  if (fewestWin(game)) return card('Analysis', { about: 'There is none for anti-othello: the analysis assumes that the most discs win.' });
   if (!view.query('analyse')) {
     return card('Analysis', { about: 'Our own engine marks the mistakes, exactly in the endgame.' },
       h('button.primary', { type: 'button', onclick: () => view.setQuery({ analyse: 1 }) }, 'Analyse'));
