@@ -51,14 +51,14 @@ type listed struct {
 // unnamedPrefix and its id stand for the name of a tournament that has lost it.
 const unnamedPrefix = "unnamed-"
 
-func (l *Log) list(ctx context.Context) ([]listed, error) {
+func (l *Log) list(ctx context.Context, readMarks func(context.Context) (map[string]endMark, error)) ([]listed, error) {
 	var counts map[string]uint64
 	var counting errgroup.Group
 	counting.Go(func() (err error) {
 		counts, err = broker.CountMessages(ctx, l.js, wire.LogStream, wire.LogPrefix+"*")
 		return err
 	})
-	marks, err := l.readMarks(ctx)
+	marks, err := readMarks(ctx)
 	if err = cmp.Or(counting.Wait(), err); err != nil {
 		return nil, fmt.Errorf("listing tournaments: %w", err)
 	}

@@ -33,6 +33,8 @@ type Log struct {
 	fileDamage []filestore.Damage
 	// upgraded is set once the store is known to have this release's format.
 	upgraded atomic.Bool
+	// marksWritten tells when to see whether the marks need a new snapshot.
+	marksWritten atomic.Int64
 }
 
 // append adds an entry, but only if the tournament's last entry is still at position `after`. The tournament

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	json "github.com/go-json-experiment/json/v1" // as encoding/json, at twice the speed: opening a store decodes every mark
@@ -85,7 +84,13 @@ func (l *Log) advanceMark(ctx context.Context, id string, m endMark) error {
 	if err != nil || stored.Deleted {
 		return err
 	}
-	return l.writeMark(ctx, id, m, jetstream.WithExpectLastSequencePerSubject(stored.position))
+	err = l.writeMark(ctx, id, m, jetstream.WithExpectLastSequencePerSubject(stored.position))
+	if l.marksWritten.Add(1)%marksSnapshotAfter == 0 {
+		if marks, err := l.currentMarks(ctx); err == nil {
+			l.saveMarksSnapshot(ctx, marks)
+		}
+	}
+	return err
 }
 
 // readMark returns the zero endMark for a tournament that has none, as in a store of format 3 or earlier.
@@ -100,15 +105,22 @@ func (l *Log) readMark(ctx context.Context, id string) (m endMark, err error) {
 	return m, nil
 }
 
-// readMarks returns all marks by tournament id.
+// readMarks returns all marks by tournament id, and does not use their snapshot.
 func (l *Log) readMarks(ctx context.Context) (map[string]endMark, error) {
-	marks := map[string]endMark{}
-	return marks, broker.EachMessage(ctx, l.js, wire.MarkStream, func(msg *jetstream.RawStreamMsg) {
+	var s marksSnapshot
+	err := s.readOn(ctx, l.js)
+	return s.decode(), err
+}
+
+func (s *marksSnapshot) decode() map[string]endMark {
+	marks := make(map[string]endMark, len(s.Marks))
+	for id, data := range s.Marks {
 		var m endMark
-		if json.Unmarshal(msg.Data, &m) == nil {
-			marks[strings.TrimPrefix(msg.Subject, wire.MarkPrefix)] = m
+		if json.Unmarshal(data, &m) == nil {
+			marks[id] = m
 		}
-	})
+	}
+	return marks
 }
 
 func (l *Log) purgeMarks(ctx context.Context, id string) error {
@@ -137,6 +149,7 @@ func (l *Log) MarkListed(ctx context.Context, contents Contents) error {
 	if err := l.upgrade(ctx); err != nil {
 		return err
 	}
+	l.saveMarksSnapshot(ctx, contents.marks)
 	for _, t := range contents.list {
 		if t.mark.Deleted && t.entries > 0 {
 			if err := l.purge(ctx, t.id); err != nil {

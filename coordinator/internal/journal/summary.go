@@ -41,11 +41,16 @@ type Contents struct {
 	// Summaries has, by id, those that have ended and have neither gained nor lost an entry since.
 	Summaries map[string]*Summary
 	list      []listed
+	marks     marksSnapshot
 }
 
 // Contents lists the tournaments.
 func (l *Log) Contents(ctx context.Context) (Contents, error) {
-	list, err := l.list(ctx)
+	var marks marksSnapshot
+	list, err := l.list(ctx, func(ctx context.Context) (_ map[string]endMark, err error) {
+		marks, err = l.currentMarks(ctx)
+		return marks.decode(), err
+	})
 	if err != nil {
 		return Contents{}, err
 	}
@@ -59,5 +64,5 @@ func (l *Log) Contents(ctx context.Context) (Contents, error) {
 			summaries[t.id] = t.mark.Summary
 		}
 	}
-	return Contents{ids, summaries, list}, nil
+	return Contents{ids, summaries, list, marks}, nil
 }

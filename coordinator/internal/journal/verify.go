@@ -32,7 +32,7 @@ type Audit struct {
 
 // KnownDamage returns the damage that shows without reading the log.
 func (l *Log) KnownDamage(ctx context.Context) (found []*Damage, err error) {
-	list, err := l.list(ctx)
+	list, err := l.list(ctx, l.readMarks)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (l *Log) VerifyAgain(ctx context.Context, earlier []Audit) ([]Audit, error)
 }
 
 func (l *Log) verify(ctx context.Context, wanted func(id string) bool) (audits []Audit, err error) {
-	list, err := l.list(ctx)
+	list, err := l.list(ctx, l.readMarks)
 	if err != nil {
 		return nil, err
 	}

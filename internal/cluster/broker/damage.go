@@ -73,7 +73,7 @@ func (s *Server) announce(damage []filestore.Damage) error {
 
 // FileDamage returns the unrepaired damage to an embedded server's files. An outside server reports none.
 func FileDamage(ctx context.Context, js jetstream.JetStream) (damage []filestore.Damage, err error) {
-	err = EachMessage(ctx, js, wire.DamageStream, func(msg *jetstream.RawStreamMsg) {
+	err = EachMessage(ctx, js, wire.DamageStream, 1, func(msg *jetstream.RawStreamMsg) {
 		var d filestore.Damage
 		_ = json.Unmarshal(msg.Data, &d) // announce encoded it, and an unreadable one would still count
 		damage = append(damage, d)

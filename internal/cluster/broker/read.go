@@ -142,11 +142,12 @@ func (r *reader) receive(ctx context.Context, messages jetstream.MessagesContext
 	}
 }
 
-// EachMessage visits in order the messages of a stream whose messages are small. A stream that does not exist has none.
-func EachMessage(ctx context.Context, js jetstream.JetStream, name string, visit func(*jetstream.RawStreamMsg)) error {
+// EachMessage visits in order the messages of a stream whose messages are small, from a position on.
+// A stream that does not exist has none.
+func EachMessage(ctx context.Context, js jetstream.JetStream, name string, from uint64, visit func(*jetstream.RawStreamMsg)) error {
 	stream, err := RetryValue(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.Stream(ctx, name) })
 	if err == nil {
-		r := &reader{js: js, stream: stream, filter: ">", from: 1, visit: func(msg *jetstream.RawStreamMsg) bool {
+		r := &reader{js: js, stream: stream, filter: ">", from: from, visit: func(msg *jetstream.RawStreamMsg) bool {
 			visit(msg)
 			return true
 		}}

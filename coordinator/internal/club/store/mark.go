@@ -69,7 +69,7 @@ func compareWithMark(ctx context.Context, js jetstream.JetStream) (RoomDamage, e
 		return before.Damaged, err
 	}
 	stored := map[string]uint64{}
-	err = broker.EachMessage(ctx, js, wire.RoomStream, func(msg *jetstream.RawStreamMsg) {
+	err = broker.EachMessage(ctx, js, wire.RoomStream, 1, func(msg *jetstream.RawStreamMsg) {
 		stored[strings.TrimPrefix(msg.Subject, wire.RoomPrefix)] = msg.Sequence
 	})
 	if err != nil {
