@@ -9,6 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -59,6 +60,10 @@ func (r *reader) finishPython(at *yaml.Node, e *engineEntry) {
 	if strings.EqualFold(filepath.Ext(file), ".ipynb") {
 		r.Fail(at, `%.200s is a notebook; make a Python file of it with "jupyter nbconvert --to script"`, file)
 	}
+	// A worker's own engine plays under the rules of each tournament that uses it.
+	if r.source != rosterFile && r.config.Spec.Rules != board.AntiOthello && r.looksSustech(&e.Engine) {
+		r.Warn(at, "engine %q is in the style of SUSTech, where most bots play to have the fewest discs; if it does, add rules: anti-othello", cmp.Or(e.pattern, e.Name))
+	}
 }
 
 // packSources has a bot with no "files" take its file and modules to the workers that lack them. If they cannot
@@ -93,5 +98,5 @@ func (r *reader) looksSustech(e *spec.Engine) bool {
 	}
 	file, _ := e.PythonBot()
 	source, _ := program.ReadSource(program.Locate(program.Resolve(r.config.Spec.Dir, program.ExpandHome(e.Dir)), file).File) // a missing file has its own warning
-	return !slices.ContainsFunc([]string{"def go(", "candidate_list"}, func(mark string) bool { return !strings.Contains(source, mark) })
+	return strings.Contains(source, "def go(") && strings.Contains(source, "candidate_list")
 }

@@ -49,6 +49,15 @@ type BatchDialogue interface {
 	AnswerAny() (index int, _ Answer, _ error)
 }
 
+// AnytimeDialogue is a Dialogue with a program that may stop its bot at the limit, and answer for it. If that program
+// is then slow to answer, as on a busy machine, the bot is not to blame.
+type AnytimeDialogue interface {
+	// Slack is how long after the limit such an answer may come. It is 0 if the bot is never stopped.
+	Slack() time.Duration
+	// Stopped reports whether the last answer was the one that the bot had ready at its limit.
+	Stopped() bool
+}
+
 // Limit is the part of an engine's limit that is sent to it: only what its
 // protocol Takes. A zero field is not sent.
 type Limit struct {

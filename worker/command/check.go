@@ -28,7 +28,7 @@ type checkCommand struct {
 func NewCheck() *cobra.Command {
 	c := new(checkCommand)
 	cmd := &cobra.Command{
-		Use:   "check {COMMAND... | FILE.wasm | URL | --config CONFIG [NAME...]}",
+		Use:   "check {COMMAND... | FILE.py | FILE.wasm | URL | --config CONFIG [NAME...]}",
 		Short: "Find out whether an engine is fit to play, and if not why",
 		Long: `Put an engine through the handshake, openings, passes and whole games, and say
 what goes wrong, with the lines exchanged. The exit status is 1 if anything does.

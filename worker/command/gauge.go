@@ -28,7 +28,7 @@ type gaugeCommand struct {
 func NewGauge() *cobra.Command {
 	c := new(gaugeCommand)
 	cmd := &cobra.Command{
-		Use:   "gauge {COMMAND... | FILE.wasm | URL}",
+		Use:   "gauge {COMMAND... | FILE.py | FILE.wasm | URL}",
 		Short: "Find out how strong an engine is",
 		Long: `Play an engine against the levels of the built-in search that are closest to
 it, and print its rating, the nearest level, and how many discs it throws away

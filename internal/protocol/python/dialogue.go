@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/jsonl"
@@ -14,15 +15,16 @@ import (
 // dialogue is that of JSON Lines, with a handshake, and a notice of each game for a bot that is a class.
 type dialogue struct {
 	protocol.BatchDialogue
-	conn       *hostConn
-	limit      protocol.Limit
-	keepsGames bool
+	conn  *hostConn
+	limit protocol.Limit
+	bot   hostMessage // the host's first, which says what kind of bot it has found
 }
 
 // hostMessage is a line from the host that is no reply to a turn.
 type hostMessage struct {
 	Ready      bool   `json:"ready"`
 	KeepsGames bool   `json:"keeps_games"`
+	Anytime    bool   `json:"anytime"`
 	Error      string `json:"error"`
 	Missing    bool   `json:"missing"`
 }
@@ -33,7 +35,7 @@ func newDialogue(conn protocol.Conn) protocol.Dialogue {
 }
 
 // Greet starts the host, which answers once it has imported the bot.
-func (d *dialogue) Greet(_ []string, limit protocol.Limit) error {
+func (d *dialogue) Greet(_ []string, limit protocol.Limit) (err error) {
 	send := d.conn.Conn.Send
 	if conn, ok := d.conn.Conn.(protocol.QuietConn); ok {
 		send = conn.SendUnlogged
@@ -41,14 +43,14 @@ func (d *dialogue) Greet(_ []string, limit protocol.Limit) error {
 	if err := send(hostLine()); err != nil {
 		return err
 	}
-	ready, err := d.awaitReady()
-	d.limit, d.keepsGames = limit, ready.KeepsGames
+	d.limit = limit
+	d.bot, err = d.awaitReady()
 	return err
 }
 
 // NewGame has the instance for the game made now, so that its constructor is on no clock.
 func (d *dialogue) NewGame(g protocol.GameStart) error {
-	if !d.keepsGames {
+	if !d.bot.KeepsGames {
 		return nil
 	}
 	// Under a clock, each turn brings the time for its own move.
@@ -62,6 +64,15 @@ func (d *dialogue) NewGame(g protocol.GameStart) error {
 	_, err := d.awaitReady()
 	return err
 }
+
+func (d *dialogue) Slack() time.Duration {
+	if d.bot.Anytime {
+		return time.Second
+	}
+	return 0
+}
+
+func (d *dialogue) Stopped() bool { return d.conn.stopped }
 
 // awaitReady skips other lines, which a wrapper or Python's own start-up may print.
 func (d *dialogue) awaitReady() (hostMessage, error) {
@@ -78,6 +89,8 @@ func (d *dialogue) awaitReady() (hostMessage, error) {
 type hostConn struct {
 	protocol.Conn
 	out []byte
+	// stopped is true if the last line was the answer of a bot that the host stopped at its limit.
+	stopped bool
 }
 
 // Send ends each line but the last with a comma. The host then knows when it has a whole batch, which may be more
@@ -96,6 +109,7 @@ func (c *hostConn) Send(lines []byte) error {
 // ReadLine turns the host's report of an exception, after which it exits, into a *protocol.Failure.
 func (c *hostConn) ReadLine() ([]byte, error) {
 	line, err := c.Conn.ReadLine()
+	c.stopped = bytes.HasSuffix(line, []byte(`"stopped":true}`))
 	if at := bytes.Index(line, []byte(`{"error":`)); at >= 0 {
 		var message hostMessage
 		if json.Unmarshal(line[at:], &message) == nil {

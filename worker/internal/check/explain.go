@@ -45,7 +45,7 @@ func (s step) explain(w io.Writer, err error, speaks protocol.Protocol) {
 		evidence = failure.Evidence
 	} else if ok {
 		say(6, "It did not start: "+err.Error()+".")
-		if failure.Evidence.Dialogue != "" {
+		if failure.Evidence.Dialogue != "" && failure.Engine.Python == "" {
 			say(6, fmt.Sprintf("It was spoken to in %s. --protocol chooses among %s.", speaks.Name, strings.Join(registry.NamesWithPresets(), ", ")))
 		}
 		evidence = failure.Evidence

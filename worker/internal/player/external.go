@@ -185,7 +185,7 @@ func (x *external) moveAlone(ctx context.Context, turn protocol.Turn) (reply ref
 		extra = x.protocol.FirstMoveExtra + startUp
 		x.process.Allow(ctx, min(allowance+extra, max(x.watchdog.limit, startUp)), timed)
 	} else {
-		x.process.Allow(ctx, min(allowance, x.watchdog.limit), timed)
+		x.process.Allow(ctx, min(allowance+x.slack(), x.watchdog.limit), timed)
 		err = x.dialogue.Ask(turn)
 	}
 	if err == nil {
@@ -194,6 +194,9 @@ func (x *external) moveAlone(ctx context.Context, turn protocol.Turn) (reply ref
 		reply = toReply(answer, x.protocol.Reports)
 	}
 	reply.Took = max(1, x.process.Used())
+	if reply.Took > allowance && x.slack() > 0 {
+		reply.Took, err = x.judgeLateAnswer(turn, reply.Took, err)
+	}
 	if err == nil {
 		x.answered, x.lastTook = true, max(0, reply.Took-extra)
 		x.clock.Charge(x.lastTook)
@@ -231,6 +234,8 @@ func (x *external) failMove(ctx context.Context, err error, extra, startUp time.
 		fault.Evidence = evidence
 	case fault.Termination == referee.Crash && startUp > 0:
 		return &StartError{x.engine, errors.New(fault.Cause), evidence} // the engine was never seen to start
+	case x.lacksOwnFile(err):
+		return &StartError{x.engine, errors.New(fault.Cause), evidence}
 	}
 	return fault
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/process"
 	"github.com/outflank-reversi/outflank/worker/internal/sandbox"
@@ -58,14 +57,6 @@ func (x *external) checkout(ctx context.Context) (err error) {
 		return fmt.Errorf("engine %q %w: %w", x.engine.Name, ErrNoFiles, err)
 	}
 	return err
-}
-
-// explain returns the cause of a failure, with advice if the engine may lack a file that did not travel.
-func (x *external) explain(f *protocol.Failure) string {
-	if f.LacksFile && x.files != nil {
-		return f.Cause + "; it runs in a copy of its files, so list any that it lacks under files"
-	}
-	return f.Cause
 }
 
 func (x *external) releaseFiles() {

@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from types import FrameType
-from typing import Any, Callable, List, Optional
+from typing import Any, Callable, List, Optional, Tuple
 
 from .errors import explain
 
@@ -27,10 +27,14 @@ class Stopped(BaseException):
     """Raised in a bot whose time is up."""
 
 
-def run_in_place(think: Callable[[], object], answer: Callable[[], Any], limit: float) -> Any:
-    """Calls think, and interrupts it at the limit. It returns the answer as it then stood."""
+def run_in_place(
+    think: Callable[[], object], answer: Callable[[], Any], limit: float,
+) -> Tuple[Any, bool]:
+    """Calls think, and interrupts it at the limit. It returns the answer as it then stood, and
+    whether the bot was stopped with an answer ready."""
     end, finished, main_thread = stop_time(limit), threading.Event(), threading.get_ident()
     taken: List[Any] = []
+    overdue = False
 
     def call_bot() -> None:
         think()
@@ -48,9 +52,14 @@ def run_in_place(think: Callable[[], object], answer: Callable[[], Any], limit: 
         return raise_at_next_line
 
     def stop(number: int, frame: Optional[FrameType]) -> None:
+        nonlocal overdue
         frames = bot_frames(frame)
-        if frames and not taken and answer() is not None:
-            taken.append(answer())
+        if frames and not taken:
+            ready = answer()
+            if ready is None:
+                overdue = True
+            else:
+                taken.append(ready)
         if frames and taken:
             # A bare "except:" catches Stopped, so it is raised again from within that clause.
             sys.settrace(lambda *_: None)
@@ -79,7 +88,7 @@ def run_in_place(think: Callable[[], object], answer: Callable[[], Any], limit: 
         sys.settrace(None)
         finished.set()
         timer.join()
-    return taken[0] if taken else answer()
+    return (taken[0], not overdue) if taken else (answer(), False)
 
 
 class Child:

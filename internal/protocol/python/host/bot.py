@@ -14,6 +14,8 @@ IS_SQUARE = frozenset(SQUARES).__contains__
 class Bot:
     # Whether new_game is to be called.
     keeps_games = False
+    # Whether the host stops the bot at its limit.
+    anytime = False
 
     def new_game(self, notice: Message) -> None:
         """Gets ready for one side of a game, on no clock."""

@@ -19,7 +19,7 @@ class Games(Bot):
     keeps_games = True
 
     def __init__(self, style: Style) -> None:
-        self.style = style
+        self.style, self.anytime = style, style.anytime
         # The players that moved longest ago come first. Nothing says that a game has ended.
         self.players: "OrderedDict[Side, Any]" = OrderedDict()
         self.most = 1
@@ -48,7 +48,8 @@ class Games(Bot):
             self.switch_to(side)
             self.players.move_to_end(side)
             seed_generators(zlib.crc32(turn["position"].encode(), side[0]))
-            write(reply_line(turn["id"], self.style.move(self.players[side], turn)))
+            line = reply_line(turn["id"], self.style.move(self.players[side], turn))
+            write(line[:-2] + ',"stopped":true}\n' if self.style.stopped else line)
 
     def switch_to(self, side: Side) -> None:
         """Gives a game back the numbers and texts that it left in the bot's module and class.

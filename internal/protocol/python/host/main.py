@@ -20,7 +20,7 @@ def main() -> None:
     options, channel, host = parser.parse_args(), Channel(), os.getpid()
     try:
         bot = start(options.file, options.module, options.path, options.name, options.style)
-        channel.send({"ready": True, "keeps_games": bot.keeps_games})
+        channel.send({"ready": True, "keeps_games": bot.keeps_games, "anytime": bot.anytime})
         serve(bot, channel)
     except BaseException as error:
         if os.getpid() != host:

@@ -21,6 +21,8 @@ class Style:
     # The numbers of arguments that the constructor may take, and that the method takes.
     constructor_takes: List[int] = []
     method_takes: List[int] = []
+    # An anytime bot is stopped at its limit. The last move was then the one that it had ready.
+    anytime = stopped = False
 
     def __init__(self, module: ModuleType, bot_class: Any) -> None:
         self.module, self.bot_class = module, bot_class

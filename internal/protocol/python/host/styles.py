@@ -44,7 +44,7 @@ class Sustech(NumpyStyle):
     name, usual_class, method = "sustech", "AI", "go"
     interface = "__init__(chessboard_size, color, time_out) and go(chessboard)"
     constructor_takes, method_takes = [3], [1]
-    default_seconds = 5
+    anytime, default_seconds = True, 5
 
     def new_player(self, black: bool, message: Message) -> Any:
         return self.bot_class(8, -1 if black else 1, seconds(message, self.default_seconds))
@@ -61,5 +61,5 @@ class Sustech(NumpyStyle):
             return candidates[-1] if candidates is not None and len(candidates) else None
 
         # It is not forked, since it keeps its tables, and what numba compiles, between moves.
-        answer = run_in_place(lambda: player.go(board), last_candidate, limit)
+        answer, self.stopped = run_in_place(lambda: player.go(board), last_candidate, limit)
         return "pass" if answer is None else square_at(answer)

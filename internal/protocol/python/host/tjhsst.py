@@ -76,11 +76,11 @@ class Tjhsst(Style):
     name, usual_class, method = "tjhsst", "Strategy", "best_strategy"
     interface = "best_strategy(board, player, best_move, still_running)"
     constructor_takes, method_takes = [0], [4, 5]
-    default_seconds = 5
+    anytime, default_seconds = True, 5
 
     def __init__(self, module: ModuleType, bot_class: Any) -> None:
         super().__init__(module, bot_class)
-        self.stopped: Optional[Child] = None
+        self.last_child: Optional[Child] = None
         self.spelling = self.find_spelling(bot_class())
 
     def new_player(self, black: bool, message: Message) -> Any:
@@ -142,8 +142,9 @@ class Tjhsst(Style):
             wait = end - notice - time.monotonic()
             timer = threading.Timer(wait, setattr, (still_running, "value", 0))
             timer.start()
+            self.stopped = False
             try:
-                run_in_place(call, answer, limit)
+                self.stopped = run_in_place(call, answer, limit)[1]
             except Exception as error:
                 return best_move.value, explain(error)
             finally:
@@ -151,12 +152,16 @@ class Tjhsst(Style):
             return best_move.value, ""
         # The school's referee also forks for each move, so bots count on their changes being lost.
         child = Child(call, quiet=probing)
-        if self.stopped:
-            self.stopped.reap()
-        self.stopped = child
+        if self.last_child:
+            self.last_child.reap()
+        self.last_child = child
         if not child.ends_by(end - notice):
             still_running.value = 0
-            while not child.ends_by(end) and answer() is None:
-                end = time.monotonic() + POLL
+            child.ends_by(end)
+        self.stopped = best_move.value != NO_MOVE
+        while answer() is None and not child.ends_by(time.monotonic() + POLL):
+            pass
+        if probing:
+            child.ends_by(time.monotonic() + 0.2)  # it may yet fail on this board
         failure = child.stop()
         return best_move.value, failure
