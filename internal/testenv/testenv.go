@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -81,6 +82,19 @@ func Program(t testing.TB, name, debian string) string {
 		}
 	}
 	Missing(t, "needs "+name+", from Debian's "+debian)
+	return ""
+}
+
+// Python gives the path of a Python that can import the modules, which Debian has as python3-NAME.
+func Python(t testing.TB, modules ...string) string {
+	t.Helper()
+	const hasModules = "import sys, importlib.util; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))"
+	for _, candidate := range []string{"/usr/bin/python3", "python3"} {
+		if path, err := exec.LookPath(candidate); err == nil && exec.Command(path, append([]string{"-c", hasModules}, modules...)...).Run() == nil {
+			return path
+		}
+	}
+	Missing(t, "needs Debian's "+strings.Join(append([]string{"python3"}, modules...), " and python3-"))
 	return ""
 }
 
