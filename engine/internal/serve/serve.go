@@ -136,9 +136,9 @@ func (s *session) newHandler(protocol string) handler {
 	case NBoard:
 		return &nboard{session: s}
 	case UCI:
-		return &uci{session: s, pass: "pass"}
+		return &uci{session: s, name: UCI, pass: "pass"}
 	case UGI:
-		return &uci{session: s, pass: "0000"}
+		return &uci{session: s, name: UGI, pass: "0000"}
 	case JSONL:
 		return jsonl{s}
 	}

@@ -17,12 +17,12 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-// uci handles UCI and UGI, and takes the words of either in both. It ignores unknown commands, as they require. A
+// uci handles UCI and UGI, and after the handshake takes the words of either in both. It ignores unknown commands, as they require. A
 // search runs on its own goroutine, so that stop and isready are answered during it.
 type uci struct {
 	*session
-	// pass is how the protocol's engines spell one.
-	pass string
+	// name is the protocol's, and pass is how its engines spell one.
+	name, pass string
 	// writing guards the session's raw output, which the search writes to as well.
 	writing sync.Mutex
 	// searched closes when the last search has answered, and stop ends that search.
@@ -44,8 +44,8 @@ func (u *uci) handleLine(line string) error {
 		u.say("readyok")
 	case "stop":
 		u.endSearch(true)
-	case UCI, UGI:
-		u.say("id name %s\n%sok", u.bot.Name, words[0])
+	case u.name:
+		u.say("id name %s\n%sok", u.bot.Name, u.name)
 	case "ucinewgame", "uginewgame":
 		u.finish()
 		u.newGame(board.Othello.Start())
