@@ -29,7 +29,8 @@ func checkOption(r *reader, at *yaml.Node, name, value string) {
 }
 
 var viewKey = key[engineEntry]{
-	name: "view", doc: "Turns the board for an engine whose Black starts on d4 and e5, or whose White moves first.", only: processes,
+	name: "view", doc: "Turns the board for an engine whose Black starts on d4 and e5, or whose White moves first.",
+	only:  slices.Concat(processes, []string{urlKind, modelKind}),
 	value: store(choice(protocol.Views()...), func(e *engineEntry) *protocol.View { return &e.View }),
 }
 

@@ -106,7 +106,7 @@ func (g *Group) newPlayer() Player {
 		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
 	}
 	if e.IsService() {
-		return withRetries(newService(s, e, c, limit, watchdog), e, c)
+		return withRetries(withView(newService(s, e, c, limit, watchdog), e.View), e, c)
 	}
 	b, ok := e.LookupBuiltin()
 	if !ok {

@@ -15,6 +15,8 @@ type viewed struct {
 	view           protocol.View
 	game           GameSetup
 	opening, moves [64]board.Square
+	// record is the referee's, of which the player gets a turned copy.
+	record *referee.Game
 }
 
 func withView(p Player, view protocol.View) Player {
@@ -28,7 +30,17 @@ func (v *viewed) NewGame(ctx context.Context, g *GameSetup) error {
 	v.game = *g
 	v.game.Colour, v.game.Start = v.view.Colour(g.Colour), v.view.Position(g.Start)
 	v.game.Opening = v.view.AppendMoves(v.opening[:0], g.Opening)
+	if v.record = g.Record; g.Record != nil {
+		v.game.Record = new(referee.Game)
+	}
 	return v.Player.NewGame(ctx, &v.game)
+}
+
+func (v *viewed) EndGame() {
+	if turned := v.game.Record; turned != nil {
+		turned.Plies = len(v.view.AppendMoves(turned.Squares[:0], v.record.Moves()))
+	}
+	v.Player.EndGame()
 }
 
 func (v *viewed) Move(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
