@@ -182,8 +182,3 @@ func (r *reader) finishService(in yamlread.Fields, e *engineEntry, mistakesBefor
 		r.fitLimit(at, e)
 	}
 }
-
-// LoadURL is LoadCommand for a service's address. It is a model's API if sets name a model.
-func LoadURL(address string, sets []string) (*Config, error) {
-	return loadOneEngine(map[string]any{"url": address}, sets)
-}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,14 +27,16 @@ type checkCommand struct {
 func NewCheck() *cobra.Command {
 	c := new(checkCommand)
 	cmd := &cobra.Command{
-		Use:   "check {COMMAND... | FILE.py | FILE.wasm | URL | --config CONFIG [NAME...]}",
-		Short: "Find out whether an engine is fit to play, and if not why",
+		Use:   "check {COMMAND... | FILE | URL | --config CONFIG [NAME...]}",
+		Short: "Find out what an engine speaks, and whether it is fit to play",
 		Long: `Put an engine through the handshake, openings, passes and whole games, and say
 what goes wrong, with the lines exchanged. The exit status is 1 if anything does.
 
+Without --protocol it first tries them all, and prints the YAML that works.
 Flags come before the engine's command. With --config it checks the commands
 and modules of a tournament, all or those named.`,
 		Example: `  outflank engine check gtp-rhino -l 1
+  outflank engine check bot.py
   outflank engine check --protocol codingame python3 bot.py
   outflank engine check --protocol nboard --set limit.depth=4 ./ntest x
   outflank engine check http://127.0.0.1:8000/move
@@ -58,9 +59,9 @@ func (c *checkCommand) load(cmd *cobra.Command, args []string) (*config.Config, 
 	case c.config != "":
 		return config.Load(c.config, cmd.InOrStdin(), c.sets)
 	}
-	loaded, err := c.loadEngine(cmd, args)
+	loaded, err := c.loadEngine(cmd, args, cmd.OutOrStdout(), true)
 	if err == nil && !loaded.Spec.Engines[0].IsModel() { // a model may think for minutes
-		c.timeout = cmp.Or(c.timeout, 10*time.Second)
+		c.timeout = cmp.Or(c.timeout, checkTimeout)
 	}
 	return loaded, err
 }
@@ -136,6 +137,6 @@ func (c *checkCommand) checkEngine(cmd *cobra.Command, host *player.Host, t *spe
 	options.Waiter = waitAloud(out, func(d *player.Delay) bool { return d.Waited+d.Next < options.Timeouts.Start })
 	p := host.NewPlayer(e, options)
 	defer p.Close()
-	failed, err := check.Run(cmd.Context(), out, p, e.Speaks(), t.Rules)
+	failed, err := check.Run(cmd.Context(), out, p, &e.Engine, t.Rules)
 	return failed == 0, err
 }

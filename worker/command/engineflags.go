@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -40,12 +38,12 @@ func (s *subject) addFlags(flags *pflag.FlagSet, setUsage string) {
 	flags.SetInterspersed(false)
 	names := registry.NamesWithPresets()
 	last := len(names) - 1
-	flags.StringVar(&s.protocol, "protocol", "", fmt.Sprintf("the engine speaks `P`: %s or %s (default %s)", strings.Join(names[:last], ", "), names[last], registry.Default().Name))
+	flags.StringVar(&s.protocol, "protocol", "", fmt.Sprintf("the engine speaks `P`: %s or %s (default: try them all)", strings.Join(names[:last], ", "), names[last]))
 	flags.StringArrayVar(&s.sets, "set", nil, setUsage)
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show every line, on stderr")
 }
 
-func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config, error) {
+func (s *subject) loadEngine(cmd *cobra.Command, args []string, notes io.Writer, hurry bool) (*config.Config, error) {
 	if len(args) == 0 {
 		return nil, input.Errorf(`the engine's command is missing; see "%s --help"`, cmd.CommandPath())
 	} else if s.protocol != "" {
@@ -54,23 +52,9 @@ func (s *subject) loadEngine(cmd *cobra.Command, args []string) (*config.Config,
 	if isURL(args[0]) && len(args) > 1 {
 		return nil, input.Errorf("a URL takes no arguments; put flags before it")
 	} else if isURL(args[0]) {
-		return config.LoadURL(args[0], s.sets)
+		return config.Entry{URL: args[0], Sets: s.sets}.Load()
 	}
-	if strings.EqualFold(filepath.Ext(args[0]), ".wasm") {
-		return config.LoadModule(args, s.sets)
-	}
-	// With a protocol or arguments, a Python file is a script that is run as a command.
-	speaks := slices.ContainsFunc(s.sets, func(set string) bool { return strings.HasPrefix(set, "protocol") })
-	if file, _ := (&spec.Engine{Python: args[0]}).PythonBot(); len(args) == 1 && !speaks && isPythonFile(file) {
-		return config.LoadPython(args[0], s.sets)
-	}
-	return config.LoadCommand(args, s.sets)
-}
-
-// isPythonFile is false of a whole command in quotes, such as "python3 bot.py".
-func isPythonFile(word string) bool {
-	_, err := os.Stat(word)
-	return strings.EqualFold(filepath.Ext(word), ".py") && (err == nil || !strings.Contains(word, " "))
+	return s.loadBot(cmd, args, notes, hurry)
 }
 
 func isURL(word string) bool {

@@ -28,12 +28,13 @@ type gaugeCommand struct {
 func NewGauge() *cobra.Command {
 	c := new(gaugeCommand)
 	cmd := &cobra.Command{
-		Use:   "gauge {COMMAND... | FILE.py | FILE.wasm | URL}",
+		Use:   "gauge {COMMAND... | FILE | URL}",
 		Short: "Find out how strong an engine is",
 		Long: `Play an engine against the levels of the built-in search that are closest to
 it, and print its rating, the nearest level, and how many discs it throws away
 in endgames. On this scale the built-in random is 0.
 
+Without --protocol it first tries them all.
 Flags come before the engine's command.`,
 		Example: `  outflank engine gauge gtp-rhino -l 1 -b 0
   outflank engine gauge --games 50 --protocol codingame python3 bot.py
@@ -55,7 +56,7 @@ func (c *gaugeCommand) run(cmd *cobra.Command, args []string) error {
 	} else if c.games < 2 || c.games > maxGaugeGames || c.games%2 != 0 {
 		return input.Errorf("--games is %d; use an even number from 2 to %d, as each opening is played with both colours", c.games, maxGaugeGames)
 	}
-	loaded, err := c.loadEngine(cmd, args)
+	loaded, err := c.loadEngine(cmd, args, cmd.ErrOrStderr(), false)
 	if err != nil {
 		return err
 	} else if len(loaded.Spec.Engines) != 1 {

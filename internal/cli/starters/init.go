@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -44,16 +45,34 @@ func starterBot(language string) (file, runner string, err error) {
 // Command returns the command init.
 func Command() *cobra.Command {
 	var language string
+	var timeout time.Duration
 	cmd := &cobra.Command{
-		Use:   "init [FILE]",
-		Short: "Write a commented starter config, and a starter bot",
+		Use:   "init [FOLDER] [FILE]",
+		Short: "Write a starter config and bot, or a config for a folder of bots",
 		Long: `Write a commented starter config to FILE (default tournament.yaml), or to stdout
-for -. With --bot, write a short bot beside it too. It never overwrites a file.`,
+for -. With --bot, write a short bot beside it too. It never overwrites a file.
+
+With a FOLDER, write a config for the bots in it. Each file or folder there may
+be one. It RUNS their programs, with no sandbox, to find out what they speak.`,
 		Example: `  outflank init
   outflank init league.yaml
-  outflank init --bot python`,
-		Args: flags.OptionalArg,
+  outflank init --bot python
+  outflank init submissions`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 && isFolder(args[0]) {
+				args = args[1:]
+			}
+			return flags.OptionalArg(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			switch folder := len(args) > 0 && isFolder(args[0]); {
+			case timeout < 0:
+				return input.Errorf("--timeout cannot be negative")
+			case folder && language != "":
+				return input.Errorf("%s is a folder; with --bot, name the config's file, as in %s", args[0], filepath.Join(args[0], "tournament.yaml"))
+			case folder:
+				return initFolder(cmd, args[0], append(args, "tournament.yaml")[1], timeout)
+			}
 			target := append(args, "tournament.yaml")[0]
 			files := []newFile{{target, starter("tournament.yaml")}}
 			if language != "" {
@@ -69,6 +88,7 @@ for -. With --bot, write a short bot beside it too. It never overwrites a file.`
 		},
 	}
 	cmd.Flags().StringVar(&language, "bot", "", "write a starter bot in `LANGUAGE`: python, java or go")
+	cmd.Flags().DurationVar(&timeout, "timeout", 0, "with a FOLDER, wait `TIME` for each start and move (default 10s)")
 	return cmd
 }
 

@@ -14,8 +14,6 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
-	"github.com/outflank-reversi/outflank/internal/protocol"
-	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
@@ -37,28 +35,18 @@ const (
 	toPass    = "d3c3b3b2f5a3a1c1"
 	wholeGame = 64
 
-	firstAdvice   = "a1 is top left and Black's first moves are d3, c4, f5 and e6."
+	firstAdvice   = "a1 is top left and Black's first moves are d3, c4, f5 and e6. If its own start differs, set view to mirrored, swapped or mirrored-swapped."
+	passAdvice    = "An engine is never asked to move when it must pass."
 	openingAdvice = "An engine must take moves for both colours, its own too, and play on from there."
 )
-
-// passAdvice covers every protocol, whichever the engine speaks.
-func passAdvice() string {
-	advice := "An engine is never asked to move when it must pass."
-	for _, p := range registry.All() {
-		if p.PassAdvice != "" {
-			advice += " " + p.PassAdvice
-		}
-	}
-	return advice
-}
 
 var steps = []step{
 	{"starts and answers the handshake", board.Black, "", 0, "", nil},
 	{"makes the first move as Black", board.Black, "", 1, firstAdvice, nil},
 	{"answers as White", board.White, "", 1, firstAdvice, nil},
 	{"takes over after an opening", board.Black, "f5d6c3d3c4f4f6f3", 2, openingAdvice, nil},
-	{"moves after its opponent has passed", board.White, toPass, 1, passAdvice(), nil},
-	{"moves again after it has had to pass", board.Black, toPass, 1, passAdvice(), nil},
+	{"moves after its opponent has passed", board.White, toPass, 1, passAdvice, nil},
+	{"moves again after it has had to pass", board.Black, toPass, 1, passAdvice, nil},
 	{"plays a whole game as Black", board.Black, "", wholeGame, "", nil},
 	{"plays a whole game as White", board.White, "", wholeGame, "", nil},
 }
@@ -66,13 +54,13 @@ var steps = []step{
 // Run reports each step to w, and counts those that failed. It stops if the
 // engine does not start, fails its first move or runs out of time, as the
 // remaining steps would fail in the same way.
-func Run(ctx context.Context, w io.Writer, p player.Player, speaks protocol.Protocol, rules board.Rules) (failed int, err error) {
+func Run(ctx context.Context, w io.Writer, p player.Player, e *spec.Engine, rules board.Rules) (failed int, err error) {
 	chosen := steps
-	if speaks.FirstPositionOnly {
+	if e.FirstPositionOnly() {
 		chosen = stepsWithoutOpenings()
 	}
 	for i, s := range chosen {
-		if s.moves == 0 && speaks.Remote {
+		if s.moves == 0 && e.Speaks().Remote {
 			continue // nothing starts, and nothing is sent
 		}
 		detail, err := s.run(ctx, p, rules, uint64(i))
@@ -86,7 +74,7 @@ func Run(ctx context.Context, w io.Writer, p player.Player, speaks protocol.Prot
 		}
 		failed++
 		fmt.Fprintf(w, "FAIL  %s\n", s.what)
-		s.explain(w, err, speaks)
+		s.explain(w, err, e)
 		_, unstarted := errors.AsType[*player.StartError](err)
 		lost, isForfeit := errors.AsType[*forfeit](err)
 		_, busy := errors.AsType[*player.Delay](err)

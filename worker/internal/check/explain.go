@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
@@ -18,7 +19,7 @@ import (
 const shownLines = 24
 
 // explain writes why the step failed, with the last lines exchanged.
-func (s step) explain(w io.Writer, err error, speaks protocol.Protocol) {
+func (s step) explain(w io.Writer, err error, e *spec.Engine) {
 	say := func(indent int, text string) {
 		for line := range strings.Lines(text) {
 			fmt.Fprintf(w, "%*s%s\n", indent, "", report.PrintableLine(line))
@@ -27,26 +28,29 @@ func (s step) explain(w io.Writer, err error, speaks protocol.Protocol) {
 	var evidence referee.Evidence
 	if f, ok := errors.AsType[*forfeit](err); ok {
 		evidence = f.Evidence
-		if f.Termination == referee.Time && speaks.Remote {
+		if f.Termination == referee.Time && e.Speaks().Remote {
 			say(6, "It made "+f.Cause+".")
 		} else if f.Termination == referee.Time {
 			say(6, "It made "+f.Cause+".\nIs it still thinking, waiting for more input, or not flushing its output? Each answer needs a line end, on stdout.")
 		} else {
 			say(6, "It "+f.Cause+".")
 		}
-		if f.Termination == referee.IllegalMove {
+		// An engine may also die of a move that it takes for illegal, or wait for a pass.
+		if s.opening == toPass {
+			say(6, s.advice+" "+e.Speaks().PassAdvice)
+		} else if f.Termination == referee.IllegalMove || f.Termination == referee.Crash && !e.Speaks().Stateless {
 			say(6, s.advice)
 		}
-		say(6, diagram(f.Moves()))
+		say(6, diagram(f.Moves(), e.View))
 	} else if d, ok := errors.AsType[*player.Delay](err); ok {
 		say(6, "The engine "+d.Why+".\nA tournament would go on waiting for it; --timeout says how long this check does.")
-	} else if failure, ok := errors.AsType[*player.StartError](err); ok && speaks.Remote {
+	} else if failure, ok := errors.AsType[*player.StartError](err); ok && e.Speaks().Remote {
 		say(6, err.Error()+".")
 		evidence = failure.Evidence
 	} else if ok {
 		say(6, "It did not start: "+err.Error()+".")
 		if failure.Evidence.Dialogue != "" && failure.Engine.Python == "" {
-			say(6, fmt.Sprintf("It was spoken to in %s. --protocol chooses among %s.", speaks.Name, strings.Join(registry.NamesWithPresets(), ", ")))
+			say(6, fmt.Sprintf("It was spoken to in %s. --protocol chooses among %s.", e.Protocol, strings.Join(registry.NamesWithPresets(), ", ")))
 		}
 		evidence = failure.Evidence
 	}
@@ -58,8 +62,8 @@ func (s step) explain(w io.Writer, err error, speaks protocol.Protocol) {
 	}
 }
 
-// diagram draws the position in which the engine was to move.
-func diagram(moves []board.Square) string {
+// diagram draws the position in which the engine was to move, as it saw that.
+func diagram(moves []board.Square, view protocol.View) string {
 	p := board.Othello.Start()
 	for _, move := range moves {
 		p, _ = p.Follow(move)
@@ -67,6 +71,7 @@ func diagram(moves []board.Square) string {
 	if p.Moves() == 0 {
 		p = p.Pass()
 	}
+	p = view.Position(p)
 	text := fmt.Sprintf("It had %v (%c), and could play on any *:\n    a b c d e f g h", p.Turn, "XO"[p.Turn])
 	for s, disc := range p.String()[:64] {
 		if s%8 == 0 {

@@ -1,0 +1,50 @@
+package detect
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// maxCause keeps each protocol's outcome to about a line.
+const maxCause = 150
+
+// WriteFailure says what the bot did in each protocol, and shows the lines of the attempt that got furthest.
+func (r Result) WriteFailure(w io.Writer) {
+	fmt.Fprintln(w, "It plays in no protocol that Outflank knows:")
+	for _, a := range r.Attempts {
+		fmt.Fprintf(w, "  %-10s %s\n", a.Protocol(), a.outcome())
+	}
+	a := r.Nearest
+	if a.nearness() > 0 {
+		fmt.Fprintf(w, "\nThe nearest match is %s:\n", a.Protocol())
+	} else {
+		fmt.Fprintf(w, "\nThere is no nearest match, as it understood none. Over %s:\n", a.Protocol())
+	}
+	var explanation strings.Builder
+	a.Explain(&explanation)
+	fmt.Fprint(w, a.realPaths.Replace(explanation.String()))
+	fmt.Fprintln(w, "\nIf it needs arguments, give them after its name. If it is slow, raise --timeout. For a protocol of its own,\n"+
+		`describe it: --set 'protocol={ask: "{board} {side}", answer: "I play {square}"}'.`)
+}
+
+// Failure says in a line why the bot does not work.
+func (r Result) Failure() string {
+	if r.Nearest.nearness() == 0 {
+		return fmt.Sprintf("it understood no protocol; over %s, %s", r.Nearest.Protocol(), r.Nearest.outcome())
+	}
+	return fmt.Sprintf("the nearest match is %s: %s", r.Nearest.Protocol(), r.Nearest.outcome())
+}
+
+func (a *Attempt) outcome() string {
+	cause, _, _ := strings.Cut(a.realPaths.Replace(a.Err.Error()), "; check that")
+	if a.Moves > 0 {
+		cause = fmt.Sprintf("after legal moves (%d), %s", a.Moves, cause)
+	}
+	if runes := []rune(cause); len(runes) > maxCause {
+		cause = string(runes[:maxCause]) + "..."
+	}
+	return report.PrintableLine(cause)
+}
