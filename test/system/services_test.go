@@ -137,7 +137,7 @@ func TestOnlyATrustingWorkerCallsAServiceAndItDrainsWhileWaiting(t *testing.T) {
 func TestAModelsUsageIsReportedAndItsKeyIsNot(t *testing.T) {
 	harness.Parallel(t)
 	s := harness.NewService(t)
-	d := harness.DirWithConfig(t, "games: 10\nengines: [builtin: greedy, "+modelEngine(s)+"]")
+	d := harness.DirWithConfig(t, "games: 10\nrules: anti-othello\nengines: [builtin: greedy, "+modelEngine(s)+"]")
 	d.Run(1, "run", "t.yaml").StderrHas("needs a key in the variable MODEL_KEY")
 	d.Env = append(d.Env, "MODEL_KEY=sk-wrong-0011223344556677")
 	d.Run(1, "run", "t.yaml", "--engine-log", "wrong.log").StderrHas("401 Unauthorized (Incorrect API key provided: [hidden])")
@@ -150,7 +150,8 @@ func TestAModelsUsageIsReportedAndItsKeyIsNot(t *testing.T) {
 	check.Equal(t, "the usage", []*report.Usage{usageOf(r, "tiny"), usageOf(r, "greedy")},
 		[]*report.Usage{{Tokens: in + out, InputTokens: in, OutputTokens: out, IllegalTries: max(1, s.Slips.Load())}, nil})
 	check.Contains(t, d.Run(0, "run", "t.yaml").Stdout.String(), "Illegal tries", report.Count(in+out))
-	check.Contains(t, d.Read("right.log"), `"temperature":0`)
+	check.Contains(t, d.Read("right.log"), `"temperature":0`, "FEWEST discs wins")
+	check.Contains(t, strings.Join(games[0].Notes, ""), "The corner a1 would be nice.")
 	checkNoFileHas(d, harness.ModelKey)
 }
 
@@ -172,6 +173,19 @@ func TestATokenCapPausesTheRunUntilItIsRaised(t *testing.T) {
 
 	_, r, _ := d.Play("--set", "token_cap=1e7")
 	check.Equal(t, "the run, and its tokens", []int64{int64(r.Run), usageOf(r, "tiny").Tokens}, []int64{1, usageOf(paused, "tiny").Tokens + (s.Answers.Load()-answers)*answer})
+}
+
+func TestATokenCapIsForAllWorkersAndOutlastsARestart(t *testing.T) {
+	harness.Parallel(t)
+	s := harness.NewService(t)
+	c := harness.NewCluster(dirWithKey(t, "games: 40\ntoken_cap: 50000\nengines: ["+modelEngine(s)+", builtin: greedy]"))
+	c.StartWorker("one", "--trust")
+	c.StartWorker("two", "--trust")
+	c.SubmitAndWait().Wait(1).StderrHas("token_cap is 50,000")
+	c.RestartCoordinator()
+	c.AwaitStatus("token_cap is 50,000")
+	_, r, _ := c.Finish(c.SubmitAndWait("--set", "token_cap=1e7"))
+	check.Equal(t, "the run", r.Run, 1)
 }
 
 func TestAWorkersOwnServicesPlay(t *testing.T) {

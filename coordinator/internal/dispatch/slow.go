@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 const (
@@ -19,8 +18,9 @@ const (
 // none past them. The first result to come counts. A job is copied if a worker has had it for longer than a job should
 // take, and either a slot is idle or the job has fallen behind. It relies on what Overdue has last seen.
 func (w *Window) CopySlowJobs(slots int) {
-	if t := &w.score.Run().Spec; t.SPRT == nil || slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.IsModel() }) {
-		return // a model's games cost too much to be played twice
+	// A test has two engines. A model's games cost too much to be played twice.
+	if w.score.Run().Spec.SPRT == nil || w.score.IsModel(0) || w.score.IsModel(1) {
+		return
 	}
 	var slow, copies []*job
 	for _, j := range w.out {

@@ -142,7 +142,7 @@ func (w *Window) planJobs(slots int) {
 func (w *Window) cost(p schedule.Pairing) (cost time.Duration) {
 	for _, engine := range p.Engines {
 		c := &w.score.Engines[engine]
-		if c.Games == 0 || c.Usage.Tokens() > 0 {
+		if c.Games == 0 || w.score.IsModel(engine) {
 			return jobTime
 		}
 		cost += 2 * c.Think / time.Duration(c.Games)

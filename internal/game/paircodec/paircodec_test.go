@@ -104,6 +104,18 @@ func TestNotesAreATaggedField(t *testing.T) {
 	}
 }
 
+func TestAModelsUsageIsATaggedField(t *testing.T) {
+	p := example
+	p.Games[0].Usage[1] = referee.Usage{InputTokens: 300, OutputTokens: 5, IllegalTries: 1}
+	data := Append(nil, &p)
+	if want := extended(1, "\x02\x07\x00\x00\x00\xac\x02\x05\x01"); !slices.Equal(data, want) {
+		t.Errorf("got %x, want %x", data, want)
+	}
+	if pairs, err := decode(data); err != nil || pairs[0] != p {
+		t.Errorf("got %+v, %v", pairs, err)
+	}
+}
+
 func TestAPairWithoutTaggedFieldsAllocatesNothing(t *testing.T) {
 	data := make([]byte, 0, 1024)
 	if n := testing.AllocsPerRun(10, func() { Append(data, &annotated) }); n != 0 {
@@ -123,6 +135,8 @@ func TestABadExtensionIsMalformed(t *testing.T) {
 		"a note that runs over":   extended(1, "\x01\x03\x01\x02a"),
 		"a note that is not text": extended(1, "\x01\x03\x01\x01\xff"),
 		"a note that is too long": extended(1, string(AppendField([]byte{1}, append([]byte{1, 201}, make([]byte, 201)...)))),
+		"usage that is cut short": extended(1, "\x02\x03\x01\x01\x01"),
+		"too many tokens":         extended(1, "\x02\x0b\xff\xff\xff\xff\xff\x7f\x00\x00\x00\x00\x00"),
 		"too many bytes":          extended(1, string(AppendField([]byte{99}, make([]byte, maxFields)))),
 	} {
 		if _, err := decode(data); !errors.Is(err, ErrMalformed) {

@@ -34,7 +34,12 @@ func (s *Score) pauseAtTokenCap() *tournament.Event {
 	return &tournament.Event{Ended: &tournament.Ended{State: report.Paused, Reason: reason, AtTokenCap: true}}
 }
 
-// usageOf returns nil unless the engine is a model. Of a worker's own engine, only its tokens tell that.
+// IsModel reports whether an engine is known to be a language model. Of a worker's own engine, only its tokens tell that.
+func (s *Score) IsModel(engine int) bool {
+	return s.Engines[engine].Usage.Tokens() > 0 || s.run.Spec.Engines[engine].IsModel()
+}
+
+// usageOf returns nil unless the engine is known to be a model.
 func (s *Reporter) usageOf(engine int) *report.Usage {
 	u := s.engines[engine].Usage
 	if u.Tokens() == 0 && !s.run.Spec.Engines[engine].IsModel() {
