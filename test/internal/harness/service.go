@@ -19,7 +19,10 @@ import (
 const ModelKey = "sk-test-7f3a9c1e5b8d2046"
 
 // Each answer of a Service's model costs these tokens.
-const InputTokens, OutputTokens = 200, 10
+const (
+	InputTokens  = 200
+	OutputTokens = 10
+)
 
 // Service is a loopback server that plays the first legal move: at /move for a turn, and at /v1 as a language model.
 // It refuses requests that the real thing would.

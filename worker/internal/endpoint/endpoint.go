@@ -48,6 +48,9 @@ type Response struct {
 	Took time.Duration
 	// RetryAfter is the wait that the headers ask for, or 0.
 	RetryAfter time.Duration
+
+	code   int
+	header http.Header
 }
 
 // Errors that the service itself caused.
@@ -70,7 +73,7 @@ func (e *Endpoint) Post(ctx context.Context, body []byte, toConnect, toAnswer ti
 		timer.Reset(toAnswer)
 	}})
 
-	response, err := e.exchange(call, body, &r)
+	err = e.exchange(call, body, &r)
 	if since := connected.Load(); since != nil {
 		r.Took = time.Since(*since)
 	}
@@ -79,21 +82,21 @@ func (e *Endpoint) Post(ctx context.Context, body []byte, toConnect, toAnswer ti
 		return r, context.Cause(ctx)
 	case late && connected.Load() == nil:
 		return r, &protocol.Retry{Why: fmt.Sprintf("could not be reached within timeouts.start of %v", toConnect)}
-	case response != nil && response.StatusCode/100 != 2:
-		return r, statusError(response.StatusCode, response.Header, r.Body, r.RetryAfter)
+	case r.code != 0 && r.code/100 != 2:
+		return r, statusError(r.code, r.header, r.Body, r.RetryAfter)
 	case late:
 		return r, ErrLate
 	case err != nil:
 		return r, connectionError(err, e.reached.Load())
 	}
-	return r, e.checkSuccess(response.Header, r.Body)
+	return r, e.checkSuccess(r.header, r.Body)
 }
 
 // exchange makes the request, and reads up to one byte more than MaxBody into r.
-func (e *Endpoint) exchange(ctx context.Context, body []byte, r *Response) (*http.Response, error) {
+func (e *Endpoint) exchange(ctx context.Context, body []byte, r *Response) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.URL.String(), bytes.NewReader(body))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json")
@@ -103,13 +106,14 @@ func (e *Endpoint) exchange(ctx context.Context, body []byte, r *Response) (*htt
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer response.Body.Close()
 	e.reached.Store(true)
-	r.Status, r.RetryAfter = statusText(response.StatusCode), retryAfter(response.Header, time.Now())
+	r.code, r.header = response.StatusCode, response.Header
+	r.Status, r.RetryAfter = statusText(r.code), retryAfter(r.header, time.Now())
 	r.Body, err = io.ReadAll(io.LimitReader(response.Body, e.MaxBody+1))
-	return response, err
+	return err
 }
 
 func (e *Endpoint) checkSuccess(header http.Header, body []byte) error {

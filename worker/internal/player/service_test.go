@@ -124,7 +124,7 @@ func TestAWrongAddressOrKeyIsNoScore(t *testing.T) {
 	untrusted.StartTLS()
 	defer untrusted.Close()
 	for why, e := range map[string]spec.Engine{
-		"401 Unauthorized; check the key": {URL: serveInTurn(t, respond(401, ""))},
+		"answered 401":                    {URL: serveInTurn(t, respond(401, ""))},
 		"403 Forbidden; check the key":    {URL: serveInTurn(t, respond(403, ""))},
 		"404 Not Found; check the url":    {URL: serveInTurn(t, respond(404, ""))},
 		"does not take the request":       {URL: serveInTurn(t, respond(422, ""))},
