@@ -3,8 +3,10 @@ package worker
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -25,8 +27,21 @@ const (
 // used running, as the next move is likely to be the same bot's.
 type botMover struct {
 	worker   *Worker
+	held     *heldBots
 	identity string // of the player's engine, followed by its rules
 	player   player.Player
+	// firstPositionOnly is true if the player must be held from one move of a game to the next.
+	firstPositionOnly bool
+}
+
+// moveBots makes bots' moves, so many at once, until ctx ends.
+func (w *Worker) moveBots(ctx context.Context, atOnce int) {
+	var held heldBots
+	var movers sync.WaitGroup
+	for range atOnce {
+		movers.Go(func() { (&botMover{worker: w, held: &held}).run(ctx) })
+	}
+	held.expire(ctx, movers.Wait)
 }
 
 // run polls for bots' moves while the coordinator wants them made. Each poll carries the result of the last.
@@ -63,7 +78,7 @@ func (m *botMover) closePlayer() {
 
 func (m *botMover) answer(ctx context.Context, request *wire.BotMoveRequest) wire.BotMoveResult {
 	reply, err := m.move(ctx, request)
-	result := wire.BotMoveResult{ID: request.ID, Move: reply.Move}
+	result := wire.BotMoveResult{ID: request.ID, Move: reply.Move, Held: err == nil && m.firstPositionOnly}
 	if err != nil {
 		result.Cause = err.Error()
 	}
@@ -93,12 +108,33 @@ func (m *botMover) move(ctx context.Context, request *wire.BotMoveRequest) (repl
 		return reply, errors.New("its slots are busy")
 	}
 	// The game so far is given as an opening, so that any worker can make any move.
-	if err := m.player.NewGame(ctx, &player.GameSetup{Seed: request.Seed, Colour: p.Turn, Start: request.Spec.Rules.Start(), Opening: request.Moves, Cores: claim.Cores}); err != nil {
+	setup := &player.GameSetup{Seed: request.Seed, Colour: p.Turn, Start: request.Spec.Rules.Start(), Opening: request.Moves, Cores: claim.Cores}
+	if m.firstPositionOnly {
+		return m.moveAndHold(ctx, request, setup, p)
+	} else if err := m.player.NewGame(ctx, setup); err != nil {
 		return reply, err
 	}
 	defer m.player.Pause()
 	defer m.player.EndGame()
 	return m.player.Move(ctx, p, request.Moves)
+}
+
+// moveAndHold is for a bot that cannot take over a game. If its process is lost, a new one plays the game again, which
+// works if it chooses the same moves.
+func (m *botMover) moveAndHold(ctx context.Context, request *wire.BotMoveRequest, setup *player.GameSetup, p board.Position) (reply referee.Reply, err error) {
+	bot := m.held.take(request)
+	if bot == nil {
+		if err := m.player.NewGame(ctx, setup); err != nil {
+			return reply, err
+		}
+		bot, m.player, m.identity = m.player, nil, ""
+	}
+	if reply, err = bot.Move(ctx, p, request.Moves); err != nil {
+		heldBot{Player: bot}.close()
+	} else {
+		m.held.hold(bot, request.Held(reply.Move))
+	}
+	return reply, err
 }
 
 // preparePlayer sets m.player to the first engine of t, unless it is that engine already.
@@ -122,7 +158,7 @@ func (m *botMover) preparePlayer(t *spec.Tournament) error {
 	} else if build.Hash != "" {
 		e.Build = build
 	}
-	m.identity = identity
+	m.identity, m.firstPositionOnly = identity, e.FirstPositionOnly()
 	m.player = host.NewPlayer(e, player.Options{Rules: t.Rules, Timeouts: t.Timeouts, StartTries: 1, Warn: func(string) {}, Waiter: player.WaitWhile(isBrief)})
 	return nil
 }

@@ -119,9 +119,7 @@ func (w *Worker) Run(ctx context.Context) error {
 			(&slot{worker: w, nextToWaitOn: i, claim: w.slots.Claim(i), liveBoard: &w.liveBoards[i]}).run(playing, reporting)
 		})
 	}
-	for range min(w.options.Slots, maxBotMovers) {
-		w.background.Go(func() { (&botMover{worker: w}).run(playing) })
-	}
+	w.background.Go(func() { w.moveBots(playing, min(w.options.Slots, maxBotMovers)) })
 	go func() {
 		slots.Wait()
 		stop() // every slot has drained

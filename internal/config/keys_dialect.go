@@ -12,6 +12,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
+	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/dialect"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
 )
@@ -34,6 +35,9 @@ func protocolValue() value[engineEntry] {
 				e.Dialect = presets()[e.Protocol]
 			} else if e.Dialect = r.readDialect(f.node); e.Dialect != nil {
 				e.Protocol = dialectName(e.Dialect)
+			}
+			if e.Dialect != nil {
+				e.View = e.Dialect[0].View
 			}
 			if e.kind.id == wasmKind && e.Dialect.NeedsMachine() {
 				r.Fail(f.node, "this dialect uses files or a port, and a wasm engine has neither; run the bot as a command")
@@ -164,6 +168,10 @@ var dialectKeys = &section[dialect.Form]{
 		{
 			name: "between", doc: "The separators in {board}, and in lists of moves.",
 			value: store(nested(betweenKeys), func(d *dialect.Form) *dialect.Between { return &d.Between }),
+		},
+		{
+			name: "view", doc: "The view of an engine that has none of its own.",
+			value: store(choice(protocol.Views()...), func(d *dialect.Form) *protocol.View { return &d.View }),
 		},
 		{
 			name: "ask_to_pass", doc: "Ask the bot also when it has no move.",

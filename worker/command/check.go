@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -61,7 +62,7 @@ func (c *checkCommand) load(cmd *cobra.Command, args []string) (*config.Config, 
 	}
 	loaded, err := c.loadEngine(cmd, args, cmd.OutOrStdout(), true)
 	if err == nil && !loaded.Spec.Engines[0].IsModel() { // a model may think for minutes
-		c.timeout = cmp.Or(c.timeout, checkTimeout)
+		c.timeout = cmp.Or(c.timeout, max(checkTimeout, loaded.Spec.Engines[0].Limit.MoveTime+time.Second))
 	}
 	return loaded, err
 }

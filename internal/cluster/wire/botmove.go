@@ -80,4 +80,6 @@ type BotMoveResult struct {
 	Termination referee.Termination `json:"termination,omitempty"`
 	// Cause explains a forfeit. Without one, it says why the worker could not ask the bot.
 	Cause string `json:"cause,omitempty"`
+	// Held asks that the game's next move go to this worker, which keeps the bot running for it.
+	Held bool `json:"held,omitempty"`
 }

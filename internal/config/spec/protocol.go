@@ -107,7 +107,11 @@ func (e *Engine) FitLimit(asked Limit) (warnings []string) {
 		warn(dropped, Nodes, e.Protocol)
 	}
 	if asked.MoveTime > 0 && sent.MoveTime == 0 && !e.usesMoveTime() && asked.MoveTime != p.AssumedMoveTime {
-		warn(notSent, "a move_time of "+asked.MoveTime.String(), e.Protocol, "; pass {move_time} in its command or init")
+		advice := "; pass {move_time} in its command or init"
+		if own := p.FamilyLimit.MoveTime; own > asked.MoveTime {
+			advice += fmt.Sprintf(", or give it limit: {} for its protocol's own %v", own)
+		}
+		warn(notSent, "a move_time of "+asked.MoveTime.String(), e.Protocol, advice)
 	}
 	if asked.Clock > 0 && sent.Clock == 0 {
 		warn(notSent, "a clock of "+asked.ClockText(), e.Protocol, "")

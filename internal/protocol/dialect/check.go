@@ -42,6 +42,9 @@ func (d Dialect) Check() []Mistake {
 		if len(d) > 1 && !c.EachMove {
 			c.fail("process", "only a process for each move can be tried in several forms; add process: each-move, or keep one form")
 		}
+		if i > 0 {
+			c.checkLaterForm(&d[0])
+		}
 	}
 	return c.mistakes
 }
@@ -54,6 +57,20 @@ type checker struct {
 
 func (c *checker) fail(key, format string, args ...any) {
 	c.mistakes = append(c.mistakes, Mistake{Form: c.at, Key: key, Why: fmt.Sprintf(format, args...)})
+}
+
+// checkLaterForm checks a form against the first, which decides what the engine plays under.
+func (c *checker) checkLaterForm(first *Form) {
+	const onlyFirst = "the first form's %s holds for all; move this key there"
+	if c.Limit != (Limit{}) {
+		c.fail("limit", onlyFirst, "limit")
+	}
+	if c.View != "" {
+		c.fail("view", onlyFirst, "view")
+	}
+	if c.takes() != first.takes() {
+		c.fail("ask", "this form and the first differ in whether they are told the board, the time or the depth; make them alike, or make two engines")
+	}
 }
 
 // checkTexts checks each text by itself.

@@ -39,6 +39,8 @@ type Form struct {
 	Discs   Discs   `json:"discs"`
 	Sides   Sides   `json:"sides"`
 	Between Between `json:"between,omitzero"`
+	// View is that of an engine whose config gives none.
+	View protocol.View `json:"view,omitempty"`
 
 	// AskToPass gives a running bot a turn even when it has no move.
 	AskToPass bool `json:"ask_to_pass,omitempty"`
@@ -135,10 +137,6 @@ func (d Dialect) Protocol(name string) protocol.Protocol {
 		FirstPositionOnly:   !f.EachMove && !f.tellsGame() && f.tells(last),
 		NoHandshake:         f.EachMove || f.Ready == "" && !f.Dials(),
 		StartTimeoutMessage: "it did not read its input within timeouts.start of %v; check that it speaks this dialect",
-	}
-	for i := range d[1:] {
-		other := d[1+i].takes()
-		p.Takes.Position = p.Takes.Position && other.Position
 	}
 	// A depth is limit enough for a bot that knows nothing of time.
 	if !p.FamilyLimit.Timed() && (p.Takes.MoveTime || p.Takes.Clock || !p.Takes.Depth) {

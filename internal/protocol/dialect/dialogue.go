@@ -16,6 +16,7 @@ type Dialogue struct {
 	limit    protocol.Limit
 	position board.Position // as the bot was last asked
 	out      []byte
+	skipped  []byte // the last line since then that was no answer
 }
 
 // Greet waits until the bot is ready.
@@ -38,7 +39,7 @@ func (d *Dialogue) NewGame(g protocol.GameStart) error {
 
 // Ask sends a turn.
 func (d *Dialogue) Ask(t protocol.Turn) error {
-	d.position, d.out = t.Position, d.script.AppendAsk(d.out[:0], &t)
+	d.position, d.out, d.skipped = t.Position, d.script.AppendAsk(d.out[:0], &t), d.skipped[:0]
 	return d.conn.Send(d.out)
 }
 
@@ -46,15 +47,19 @@ func (d *Dialogue) Ask(t protocol.Turn) error {
 func (d *Dialogue) Answer() (protocol.Answer, error) {
 	for {
 		line, err := d.conn.ReadLine()
-		if err != nil && !errors.Is(err, io.EOF) {
-			return protocol.Answer{}, err
-		} else if answer, ok := d.script.Match(line, d.position); ok {
+		if answer, ok := d.script.Match(line, d.position); ok && (err == nil || errors.Is(err, io.EOF)) {
 			return answer.Move()
-		} else if err != nil {
+		} else if len(line) > 0 && !ok {
+			d.skipped = append(d.skipped[:0], line...)
+		}
+		if err != nil {
 			return protocol.Answer{}, err
 		}
 	}
 }
+
+// Skipped returns the last line that was no answer to the last turn, which may be why no answer came.
+func (d *Dialogue) Skipped() string { return string(d.skipped) }
 
 // End tells a bot that played the given colour how its game ended, if the dialect has a way to.
 func (d *Dialogue) End(colour board.Colour, final board.Position) error {

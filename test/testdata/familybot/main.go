@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"math/rand/v2"
 	"net"
 	"os"
 	"regexp"
@@ -22,7 +23,9 @@ var stdin = bufio.NewReader(os.Stdin)
 func main() {
 	switch family, args := os.Args[1], os.Args[2:]; family {
 	case "caltech":
-		caltech(args)
+		caltech(args, choose)
+	case "caltech-random":
+		caltech(args, chooseAtRandom)
 	case "columbia":
 		columbia(args, `([12])`)
 	case "toronto":
@@ -100,6 +103,15 @@ func choose(p board.Position) (x, y int) {
 	return at % 8, at / 8
 }
 
+func chooseAtRandom(p board.Position) (x, y int) {
+	for p.Moves() != 0 {
+		if at := rand.IntN(64); p.Moves()>>at&1 != 0 {
+			return at % 8, at / 8
+		}
+	}
+	return -1, -1
+}
+
 func mustChoose(p board.Position) (x, y int) {
 	require(p.Moves() != 0, "to be asked only with a move")
 	return choose(p)
@@ -118,7 +130,7 @@ func play(p board.Position, x, y int) board.Position {
 
 const pair = `(-1|[0-7]) (-1|[0-7])`
 
-func caltech(args []string) {
+func caltech(args []string, choose func(board.Position) (x, y int)) {
 	side := match(`(Black|White)`, strings.Join(args, " "))[0]
 	fmt.Println("Init done")
 	p := board.Othello.Start()
@@ -157,6 +169,9 @@ func columbia(args []string, handshake string) {
 
 func umea(args []string) {
 	turn := match(`([WB])([EOX]{64}) [0-9.]+`, strings.Join(args, " "))
+	if strings.Count(turn[1], "E") == 60 {
+		require(turn[0] == "W" && turn[1][27:37] == "OXEEEEEEXO", "White to start, on d4 and e5")
+	}
 	if x, y := choose(position(turn[1], "X", "O", "E", turn[0] == "B")); x < 0 {
 		fmt.Print("pass")
 	} else {

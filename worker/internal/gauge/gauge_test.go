@@ -102,3 +102,18 @@ func TestEndingsCountWhatWasThrownAway(t *testing.T) {
 		t.Errorf("Black has %+v, want %d discs; White has %+v", black, want, white)
 	}
 }
+
+func TestGamesWithoutOpeningsRepeatAlsoWhenTurned(t *testing.T) {
+	const d3, c3, e3, f5, f6 = 19, 18, 20, 37, 45
+	g := new(Gauge)
+	g.SkipOpenings()
+	for i, c := range []struct {
+		level int
+		moves []board.Square
+		want  bool
+	}{{1, []board.Square{d3, c3}, false}, {1, []board.Square{f5, f6}, true}, {2, []board.Square{d3, c3}, false}, {1, []board.Square{d3, e3}, false}} {
+		if got := g.repeats(c.level, board.Black, c.moves); got != c.want {
+			t.Errorf("game %d is a repeat: %v", i, got)
+		}
+	}
+}

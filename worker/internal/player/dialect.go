@@ -7,6 +7,7 @@ import (
 	"net"
 
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/protocol"
@@ -100,7 +101,7 @@ func (g *eachGame) catchUpAndMove(ctx context.Context, p board.Position, moves [
 		if mustPass && !g.script.AskToPass {
 			continue
 		}
-		reply, err := g.external.Move(ctx, missed.Position, moves[:missed.Plies])
+		reply, err := g.ask(ctx, missed.Position, moves[:missed.Plies])
 		if err != nil {
 			return reply, err
 		} else if played := moves[missed.Plies]; !mustPass && reply.Move != played {
@@ -108,7 +109,15 @@ func (g *eachGame) catchUpAndMove(ctx context.Context, p board.Position, moves [
 		}
 	}
 	g.known = len(moves) + 1
-	return g.external.Move(ctx, p, moves)
+	return g.ask(ctx, p, moves)
+}
+
+func (g *eachGame) ask(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
+	reply, err := g.external.Move(ctx, p, moves)
+	if fault, ok := errors.AsType[*referee.Fault](err); ok && fault.Termination == referee.Time && g.talk.Skipped() != "" {
+		fault.Cause += spec.HideEnv(g.scaled)(fmt.Sprintf("; its last line, %.80q, is not like %.80q", g.talk.Skipped(), g.script.Answer[0]))
+	}
+	return reply, err
 }
 
 func (g *eachGame) EndGame() {

@@ -56,6 +56,12 @@ func (p *Process) readEarly() bool {
 
 // ReadLine returns the next line of stdout, trimmed. The line is valid until the next call.
 func (p *Process) ReadLine() ([]byte, error) {
+	// Going through a flood of lines to skip takes longer than the one poll interval that each read is charged.
+	if p.skip != nil && p.lines.Buffered() > 0 {
+		if err := p.charge(true); err != nil {
+			return nil, err
+		}
+	}
 	line, err := p.lines.ReadSlice('\n')
 	if len(line) > 0 {
 		p.logLine('<', line)
@@ -125,6 +131,8 @@ func (p *Process) AwaitReader() (seen bool, err error) {
 func (p *Process) peekOutput() (spoke bool, err error) {
 	if _, err := p.lines.Peek(1); err != nil || p.skip == nil {
 		return true, err
+	} else if unread, _ := p.pipes.unread(); unread < p.lastSent {
+		return true, nil // it has read its input since the last look, and this output is its reply
 	}
 	waiting, _ := p.lines.Peek(p.lines.Buffered()) // cannot fail
 	switch line, _, whole := bytes.Cut(waiting, []byte("\n")); {

@@ -183,3 +183,23 @@ func TestABotThatIsNoLongerListed(t *testing.T) {
 		equal(t, "polling is wanted", f.WantsBotMoves("w"), false)
 	})
 }
+
+func TestAHeldGameGoesToItsWorkerWhileThatIsHeardFrom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f, other := askFor(t, "Rhino"), wire.BotMovePoll{ID: "other", Trust: true}
+		defer f.cancel()
+		first := f.take(trusting)
+		const d3, c3 = 19, 18
+		f.reply(trusting.ID, wire.BotMoveResult{ID: first.ID, Move: d3, Held: true})
+		f.add(&queuedMove{request: wire.BotMoveRequest{ID: "held", Spec: first.Spec, Moves: []board.Square{d3, c3}}})
+		f.add(&queuedMove{request: wire.BotMoveRequest{ID: "as White", Spec: first.Spec, Moves: []board.Square{d3}}})
+		equal(t, "the plies before the move that another worker takes", len(f.take(other).Moves), 1)
+		time.Sleep(wire.WorkerTimeout)
+		f.WantsBotMoves(trusting.ID)
+		time.Sleep(wire.WorkerTimeout)
+		taken, _ := f.pollOnce(other)
+		equal(t, "another worker has taken the held game", taken != nil, false)
+		time.Sleep(time.Second)
+		equal(t, "the plies of the game whose worker is gone", len(f.take(other).Moves), 2)
+	})
+}

@@ -22,6 +22,17 @@ type Queue struct {
 	lastOffer time.Time
 	// nextOffer is closed, and set to nil, when a move is added. Polls wait on it.
 	nextOffer chan struct{}
+	held      []heldGame // the oldest first
+}
+
+// maxHeldGames bounds Queue.held, since a game that ends stays in it.
+const maxHeldGames = 1000
+
+// heldGame is a game whose next move is for one worker, as long as that worker is heard from.
+type heldGame struct {
+	wire.HeldGame
+	worker    string
+	lastHeard time.Time
 }
 
 type queuedMove struct {
@@ -94,6 +105,11 @@ func (q *Queue) WantsBotMoves(worker string) bool {
 			move.lastHeard = time.Now()
 		}
 	}
+	for i := range q.held {
+		if q.held[i].worker == worker {
+			q.held[i].lastHeard = time.Now()
+		}
+	}
 	return time.Since(q.lastOffer) < pollLinger
 }
 
@@ -125,7 +141,8 @@ func (q *Queue) pollOnce(poll wire.BotMovePoll) (next *wire.BotMoveRequest, next
 		canRun := !poll.Draining && (!bot.NeedsTrust() || poll.Trust) && (bot.Use == "" || slices.Contains(poll.Engines, bot.Use))
 		if move.worker == poll.ID && move.request.ID == poll.Last.ID && len(move.result) == 0 {
 			move.result <- poll.Last
-		} else if move.worker == "" && next == nil && canRun {
+			q.noteHolder(&move.request, poll)
+		} else if move.worker == "" && next == nil && canRun && q.mayTake(&move.request, poll.ID) {
 			next, move.worker, move.lastHeard = &move.request, poll.ID, time.Now()
 		}
 	}
@@ -133,4 +150,25 @@ func (q *Queue) pollOnce(poll wire.BotMovePoll) (next *wire.BotMoveRequest, next
 		q.nextOffer = make(chan struct{})
 	}
 	return next, q.nextOffer
+}
+
+// mayTake reports false if another worker holds the request's game.
+func (q *Queue) mayTake(request *wire.BotMoveRequest, worker string) bool {
+	q.held = slices.DeleteFunc(q.held, func(g heldGame) bool { return time.Since(g.lastHeard) > wire.WorkerTimeout })
+	at := q.findHeld(request)
+	return at < 0 || q.held[at].worker == worker
+}
+
+func (q *Queue) findHeld(request *wire.BotMoveRequest) int {
+	return wire.FindHeld(request, q.held, func(g heldGame) wire.HeldGame { return g.HeldGame })
+}
+
+// noteHolder notes whether the worker that has answered a request now holds its game.
+func (q *Queue) noteHolder(request *wire.BotMoveRequest, poll wire.BotMovePoll) {
+	if at := q.findHeld(request); at >= 0 {
+		q.held = slices.Delete(q.held, at, at+1)
+	}
+	if poll.Last.Held {
+		q.held = append(q.held[max(0, len(q.held)+1-maxHeldGames):], heldGame{request.Held(poll.Last.Move), poll.ID, time.Now()})
+	}
 }
