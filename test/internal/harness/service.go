@@ -49,8 +49,12 @@ func NewService(t testing.TB) *Service {
 
 // Start makes a stopped service listen again.
 func (s *Service) Start() {
-	listener, err := net.Listen("tcp", s.address)
-	check.NoError(s.t, err)
+	// A process that another test has just forked may still hold the last listener.
+	var listener net.Listener
+	check.Eventually(s.t, s.address+" is free", func() bool {
+		listener, _ = net.Listen("tcp", s.address)
+		return listener != nil
+	})
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /move", s.move)
 	mux.HandleFunc("POST /v1/chat/completions", s.complete)
