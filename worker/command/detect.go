@@ -39,6 +39,8 @@ func (s *subject) loadBot(cmd *cobra.Command, args []string, notes io.Writer, hu
 		return nil, err
 	case r.Nearest == nil:
 		return ways[0].Load()
+	case !r.Recognised() && len(r.Attempts) == 1: // there was nothing to choose among
+		return r.Nearest.Entry.Load()
 	case !r.Recognised():
 		r.WriteFailure(notes)
 		return nil, errNoProtocol

@@ -56,7 +56,9 @@ func (d *Detector) attempt(ctx context.Context, s *scratch, a *Attempt, progress
 func (a *Attempt) Protocol() string { return a.engine.Protocol }
 
 // UsesItsTime reports whether the bot thinks for as long as it is told to, so that its default time would be slow.
-func (a *Attempt) UsesItsTime() bool { return a.Hurry != nil && a.Slowest > 30*time.Millisecond }
+func (a *Attempt) UsesItsTime() bool {
+	return a.Hurry != nil && a.Moves > 0 && a.Slowest > 30*time.Millisecond
+}
 
 // identifies reports whether the attempt, though it may have failed, shows that the protocol is the bot's.
 func (a *Attempt) identifies() bool {

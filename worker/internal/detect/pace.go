@@ -21,8 +21,10 @@ const (
 // pace decides when the next candidate starts.
 type pace struct {
 	timeout time.Duration
-	// startUp is how long the first candidate ran before it ended or waited. It is 0 if it did neither alone.
-	startUp time.Duration
+	// startUp is how long the first candidate ran before it ended or waited, and 0 until then. startedAlone is true if
+	// no other had begun by then.
+	startUp      time.Duration
+	startedAlone bool
 	// crowded is for how long the candidates have wanted more cores than there are.
 	crowded  time.Duration
 	lastLook time.Time
@@ -30,7 +32,7 @@ type pace struct {
 
 // mayHaveStarved reports whether a candidate could have failed only because the others took the CPU.
 func (p *pace) mayHaveStarved(c *candidate, first bool) bool {
-	return p.crowded > p.timeout/10 && c.took > headStart && (!first || p.startUp == 0)
+	return p.crowded > p.timeout/5 && (first && !p.startedAlone || !first && c.took > p.timeout)
 }
 
 // allowsAnother must be called regularly, even once all have started.
@@ -47,8 +49,10 @@ func (p *pace) allowsAnother(started []*candidate) bool {
 	last := started[len(started)-1]
 	age := time.Since(last.began)
 	if len(started) == 1 && known && (last.ended.Load() || last.running.Load() && age > headStart && busy == 0) {
-		p.startUp = age
+		p.startUp, p.startedAlone = age, true
 		return true
+	} else if first := started[0]; p.startUp == 0 && first.ended.Load() && first.took < p.timeout {
+		p.startUp = first.took
 	}
 	switch {
 	case last.ended.Load():
