@@ -53,7 +53,9 @@ type assignment struct {
 	// Worker.mu guards the fields below. An offer is never modified, only replaced.
 	offer    *wire.Offer
 	warnings []string
-	retryAt  time.Time // the earliest time to reconsider an offer that does not allow play
+	// warningsHeard counts the warnings in the last heartbeat that was answered.
+	warningsHeard int
+	retryAt       time.Time // the earliest time to reconsider an offer that does not allow play
 	// obstacles keep the worker from playing for as long as any of them returns an error. They are by their first error's text.
 	obstacles map[string]func() error
 	usage

@@ -25,6 +25,7 @@ func (w *Worker) sendHeartbeats(ctx context.Context) error {
 		hadCoordinator := w.hasCoordinator.Swap(err == nil)
 		switch {
 		case err == nil:
+			w.markWarningsHeard(beat)
 			w.updateAssignments(ctx, reply.Assignments)
 			if !hadCoordinator {
 				w.options.Log.Info("working for a coordinator", "worker", w.options.Name, "slots", w.options.Slots)
@@ -44,6 +45,26 @@ func (w *Worker) sendHeartbeats(ctx context.Context) error {
 		case <-time.After(every - time.Since(began)):
 		case <-w.heartbeatNow:
 		}
+	}
+}
+
+func (w *Worker) markWarningsHeard(beat wire.Heartbeat) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for id, a := range w.assignments {
+		a.warningsHeard = len(beat.Offers[id].Warnings)
+	}
+}
+
+// awaitWarningsHeard gives a heartbeat the time to deliver new warnings. A result that overtook them might end the run.
+func (a *assignment) awaitWarningsHeard() {
+	heard := func() bool {
+		a.worker.mu.Lock()
+		defer a.worker.mu.Unlock()
+		return a.warningsHeard >= len(a.warnings)
+	}
+	for began := time.Now(); !heard() && a.ctx.Err() == nil && time.Since(began) < wire.HeartbeatEvery; {
+		time.Sleep(2 * time.Millisecond)
 	}
 }
 

@@ -93,6 +93,7 @@ func (s *slot) run(playing, reporting context.Context) {
 		sending.Wait()
 		sending.Go(func() {
 			defer release()
+			a.awaitWarningsHeard()
 			if s.worker.sendResult(reporting, result.Encode()) {
 				_ = msg.Respond(nil) // this acknowledgement only removes the job from the queue
 			}

@@ -109,14 +109,24 @@ func (d *Driver) loop(ctx context.Context) {
 		case call := <-d.calls:
 			call()
 		case first := <-d.deliveries:
+			// A warning that came before the run's last result must be in its report.
+			select {
+			case <-d.offersChanged:
+				d.reviewOffers(ctx)
+			default:
+			}
 			d.receive(ctx, first)
 		case <-d.offersChanged:
-			if d.dispatcher != nil {
-				_ = d.step(ctx, func() error { return d.actOnOffers(ctx) })
-			}
+			d.reviewOffers(ctx)
 		case <-due:
 			_ = d.step(ctx, func() error { return d.checkJobs(ctx) })
 		}
+	}
+}
+
+func (d *Driver) reviewOffers(ctx context.Context) {
+	if d.dispatcher != nil {
+		_ = d.step(ctx, func() error { return d.actOnOffers(ctx) })
 	}
 }
 
