@@ -45,7 +45,8 @@ func (r *reader) warnOfFirstPosition() {
 	for i := range r.config.Spec.Engines {
 		if e := &r.config.Spec.Engines[i]; e.FirstPositionOnly() && r.engineNodes[i] != warned {
 			warned = r.engineNodes[i]
-			r.Warn(warned, "%s", e.FirstPositionWarning())
+			r.Warn(warned, "engine %q is sent no board over %s, so it can only start from the first position: its games have no openings, "+
+				"and vary only by the start's four symmetries; repeats do not narrow the intervals", e.Name, e.Protocol)
 		}
 	}
 }

@@ -136,12 +136,6 @@ func (e Engine) CheckTimeScale(factor float64) error {
 	return nil
 }
 
-// FirstPositionWarning says what follows for an engine that is FirstPositionOnly.
-func (e *Engine) FirstPositionWarning() string {
-	return fmt.Sprintf("engine %q is sent no board over %s, so it can only start from the first position: its games have no openings, "+
-		"and vary only by the start's four symmetries; repeats do not narrow the intervals", e.Name, e.Protocol)
-}
-
 // CheckOpenings returns an error if the engine's protocol cannot begin the
 // tournament's games, whose shortest opening has the given number of plies.
 func (e *Engine) CheckOpenings(t *Tournament, plies int) error {

@@ -81,9 +81,6 @@ func (r Roster) Resolve(asked *Engine) (Engine, []string, error) {
 	}
 	limit.Depth, limit.Nodes = cmp.Or(asked.Limit.Depth, e.Limit.Depth), cmp.Or(asked.Limit.Nodes, e.Limit.Nodes)
 	warnings := e.FitLimit(limit)
-	if e.Speaks().FirstPositionOnly {
-		warnings = append(warnings, e.FirstPositionWarning())
-	}
 	values := e.Values(0)
 	for _, name := range []string{Depth, Nodes, MoveTimeMS, MoveTimeS} {
 		if _, has := values[name]; !has && e.Uses(name) {

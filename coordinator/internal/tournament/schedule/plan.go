@@ -73,6 +73,11 @@ func (p *Plan) Index(key spec.Key) (int, bool) {
 	return int(i), ok
 }
 
+// FirstPositionOnly reports whether an engine can play no opening.
+func (p *Plan) FirstPositionOnly(engine int) bool {
+	return p.firstPositionOnly != nil && p.firstPositionOnly[engine]
+}
+
 // WithoutOpenings reports whether a pairing has an engine that can only start from the first position. All its
 // games then do, whatever the run's openings.
 func (p *Plan) WithoutOpenings(key spec.Key) bool {

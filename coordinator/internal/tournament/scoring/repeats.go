@@ -1,6 +1,10 @@
 package scoring
 
-import "github.com/outflank-reversi/outflank/internal/stats/rating"
+import (
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
+)
 
 // distinctGames estimates the different games among those that Played counts.
 func (s *Score) distinctGames() (games int64) {
@@ -33,4 +37,18 @@ func (s *Score) share(pairing int, overall float64, clusters *rating.Clusters) f
 		share = min(share, clusters.IndependentShare())
 	}
 	return share
+}
+
+// warnOfFirstPosition tells a report's reader of the engines whose games had no openings.
+func (s *Reporter) warnOfFirstPosition(r *report.Report) {
+	var names []string
+	for i, e := range s.run.Spec.Engines {
+		if s.plan.FirstPositionOnly(i) && s.run.Active(i) {
+			names = append(names, e.Name)
+		}
+	}
+	if names != nil {
+		r.Warnings = append(r.Warnings, spec.ListNames(names)+
+			" can only start from the first position: those games have no openings, and vary only by symmetry and by the engines' own chance")
+	}
 }

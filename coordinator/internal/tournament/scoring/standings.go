@@ -21,15 +21,15 @@ import (
 // Reporter makes reports from a copy of a Score. It is safe for concurrent use, so that rating a large
 // field, which can take seconds, need not hold up the goroutine that adds games.
 type Reporter struct {
-	run      *tournament.Run
-	base     report.Report
-	pairings []schedule.Pairing
-	tallies  []tally
-	shares   []float64
-	engines  []EngineStats
-	workers  suspect.Evidence
-	contest  format.Contest
-	rounds   []report.Round
+	run     *tournament.Run
+	base    report.Report
+	plan    *schedule.Plan
+	tallies []tally
+	shares  []float64
+	engines []EngineStats
+	workers suspect.Evidence
+	contest format.Contest
+	rounds  []report.Round
 
 	unanchored func() *report.Report
 	// lastAnchored is kept because a report file asks with the same anchor for each of its engines.
@@ -54,7 +54,7 @@ type ReportOptions struct {
 // Reporter copies the score as it stands.
 func (s *Score) Reporter() *Reporter {
 	r := &Reporter{
-		run: s.run, pairings: s.plan.Pairings, tallies: slices.Clone(s.tallies), engines: slices.Clone(s.Engines), shares: s.shares(),
+		run: s.run, plan: s.plan, tallies: slices.Clone(s.tallies), engines: slices.Clone(s.Engines), shares: s.shares(),
 		workers: s.Workers.Evidence(), contest: s.contest(),
 		base: report.Report{
 			Progress: s.Progress(), Format: s.run.Spec.Format, Rules: string(s.run.Spec.Rules),
@@ -105,8 +105,8 @@ func (s *Reporter) rate(anchor int) *report.Report {
 	t, r := &s.run.Spec, new(s.base)
 	r.Withdrawn, r.Warnings = []report.Withdrawal{}, append([]string{}, s.base.Progress.Warnings...)
 	field := report.Field{Totals: make([]report.Totals, len(t.Engines)), Listed: s.run.Active}
-	results := make([]rating.Result, 0, len(s.pairings))
-	for i, p := range s.pairings {
+	results := make([]rating.Result, 0, len(s.plan.Pairings))
+	for i, p := range s.plan.Pairings {
 		if s.run.Plays(p) {
 			results = append(results, s.tallies[i].result(p, s.shares[i]))
 			for _, engine := range p.Engines {
@@ -136,6 +136,7 @@ func (s *Reporter) rate(anchor int) *report.Report {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%.0f%% of the games repeat earlier ones and do not narrow the intervals; use more openings",
 			math.Floor(100*float64(repeats)/float64(r.Games))))
 	}
+	s.warnOfFirstPosition(r)
 	s.warnOfSuspects(r)
 	return r
 }
@@ -161,7 +162,7 @@ func (s *Reporter) rank(r *report.Report, field *report.Field) {
 }
 
 func (s *Reporter) warnOfSuspects(r *report.Report) {
-	for _, d := range s.workers.Find(s.pairings, s.run.Spec.Engines) {
+	for _, d := range s.workers.Find(s.plan.Pairings, s.run.Spec.Engines) {
 		r.SuspectWorkers = append(r.SuspectWorkers, d.Worker)
 		if d.Other != "" {
 			r.SuspectWorkers = append(r.SuspectWorkers, d.Other)
@@ -173,7 +174,7 @@ func (s *Reporter) warnOfSuspects(r *report.Report) {
 // eachPairing leaves out the pairings that a run planned in blocks has not played.
 func (s *Reporter) eachPairing(yield func(report.Pairing) bool) {
 	engines := s.run.Spec.Engines
-	for i, p := range s.pairings {
+	for i, p := range s.plan.Pairings {
 		if t := &s.tallies[i]; s.run.Plays(p) && (t.pairs() > 0 || !s.run.Spec.PlannedFromResults()) {
 			result := t.result(p, s.shares[i])
 			pairing := report.Pairing{
