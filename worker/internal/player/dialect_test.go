@@ -22,7 +22,12 @@ const plainDialect = `{ask: "{board} {side}", answer: "I play {square}"}`
 func shellBot(t *testing.T, protocol, script string, sets ...string) spec.Engine {
 	t.Helper()
 	testenv.Unix(t)
-	c, err := config.LoadCommand([]string{"sh", "-c", script, "bot"}, append([]string{"protocol=" + protocol, "limit.move_time=30s"}, sets...))
+	var ofEngine []string
+	for _, set := range sets {
+		ofEngine = append(ofEngine, "engines.0."+set)
+	}
+	text := fmt.Sprintf("openings: none\nengines: [{command: [sh, -c, %q, bot], protocol: %s, limit: {move_time: 30s}}]", script, protocol)
+	c, err := config.LoadAdditions("-", strings.NewReader(text), ofEngine)
 	if err != nil {
 		t.Fatal(err)
 	}
