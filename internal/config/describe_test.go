@@ -15,6 +15,7 @@ func TestADescribedConfigAsksForTheSameRun(t *testing.T) {
 	texts := []string{
 		"seed: 0\npriority: 3\nopenings: none\nscale_time: true\nadjudicate: {empties: 9}\nlimit: {clock: 1s+10ms}\n" + two,
 		"schedule: {cron: '@daily', time_zone: Asia/Tokyo}\nengines: [{builtin: search, level: 2}, {builtin: greedy}]\n",
+		"engines: [{command: a, protocol: uci, passes: 0000, options: {Own Book: true, Clear Hash: '', Threads: '{threads}'}}, {command: b, view: swapped, passes: sent}]\n",
 		"seed: 5\nshared_openings: true\n" + two,
 		"openings: balanced\nengines: [{name: 'no', builtin: random, step: 0}, {name: \"a: [b #\", use: x, limit: {move_time: 1s, grace: 0s}}]\n",
 		"format: tune\ntune: {params: {x: {min: 0.0, max: 8.0}}}\nengines: [{command: [nothing, '{x}'], params: {x: 1}, init: [a, b], threads: 2, restart: each-game}]\n",

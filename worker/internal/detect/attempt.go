@@ -34,7 +34,8 @@ func (d *Detector) attempt(ctx context.Context, s *scratch, a *Attempt, progress
 	a.realPaths = strings.NewReplacer()
 	// A module has no folder, listed files are copied as it is, and a wrapper may hide what the copy's links lead to.
 	if e.Wasm == "" && e.Wrapper == nil && (e.Files == "" || e.Entry != "") {
-		if original, dir, ok := s.copyOf(program.ExpandHome(e.Dir)); ok {
+		reachesUp := strings.Contains(strings.Join(e.Command, " ")+e.Python, "..")
+		if original, dir, ok := s.copyOf(program.ExpandHome(e.Dir), reachesUp); ok {
 			entry, a.realPaths = entry.With("dir="+strconv.Quote(dir)), strings.NewReplacer(dir, original)
 		}
 	}

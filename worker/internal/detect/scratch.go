@@ -26,11 +26,13 @@ type scratch struct {
 	once sync.Once
 	// root is "" if nothing was made. The stand-ins go in parent.
 	root, parent string
+	// incomplete is true if one of the folders above was too large to link, or could not be read.
+	incomplete bool
 }
 
 // copyOf makes a stand-in for dir, which must be the same in each call. Where that cannot be done, as on a Windows
-// that allows no links, the bot must run in the original.
-func (s *scratch) copyOf(dir string) (original, standIn string, ok bool) {
+// that allows no links, the bot must run in the original. So it must if it reachesUp into a folder that is missing.
+func (s *scratch) copyOf(dir string, reachesUp bool) (original, standIn string, ok bool) {
 	original, err := filepath.Abs(dir)
 	if err == nil {
 		original, err = filepath.EvalSymlinks(original)
@@ -43,7 +45,7 @@ func (s *scratch) copyOf(dir string) (original, standIn string, ok bool) {
 			s.parent = s.linkAncestors(filepath.Dir(original))
 		}
 	})
-	if s.parent == "" {
+	if s.parent == "" || reachesUp && s.incomplete {
 		return "", "", false
 	}
 	if standIn, err = os.MkdirTemp(s.parent, "bot-"); err == nil {
@@ -66,7 +68,9 @@ func (s *scratch) linkAncestors(dir string) string {
 	if err != nil {
 		return ""
 	}
-	_ = new(copier).fill(likeness, dir) // a folder that is huge or unreadable stays empty
+	if new(copier).fill(likeness, dir) != nil {
+		s.incomplete = true
+	}
 	return likeness
 }
 
