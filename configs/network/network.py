@@ -47,10 +47,12 @@ NETWORK = nn.Sequential(
 train(NETWORK)
 
 
+def best_move(turn: Turn, scores: List[float]) -> str:
+    legal: List[str] = turn["legal"]
+    return max(legal, key=lambda square: scores[INDEX[square]])
+
+
 def move_many(turns: List[Turn]) -> List[str]:
     with torch.no_grad():
         scores = NETWORK(planes(turns)).view(len(turns), 64).tolist()
-    return [
-        max(turn["legal"], key=lambda square: score[INDEX[square]])
-        for turn, score in zip(turns, scores)
-    ]
+    return list(map(best_move, turns, scores))

@@ -14,8 +14,8 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// Everything runs on one core. The baseline is a C loop that sends the same turns to the same bot, over JSON Lines.
-// The target is a ratio of 0.6. The cpu-ratio compares CPU times, and so means something on a busy machine too.
+// Everything runs on one core. The baseline is a C loop that sends the same turns to the same two bots, over JSON Lines.
+// The target is a ratio of 0.6.
 func BenchmarkTurns(b *testing.B) {
 	const games = 4000
 	cc, taskset, python := testenv.Program(b, "cc", "gcc"), testenv.Program(b, "taskset", "util-linux"), testenv.Python(b)
@@ -26,35 +26,34 @@ func BenchmarkTurns(b *testing.B) {
 			check.NoError(b, os.CopyFS(d.Root, os.DirFS(testdata)))
 			d.Command(cc, "-O2", "-o", "exchange", "exchange.c").Start().Wait(0)
 			turns := recordTurns(d)
-			var seconds, cpu [2]float64
+			var seconds [2]float64
 			for round := range rounds {
 				for side, command := range [][]string{
 					{programs.Outflank(b), "run", "t.yaml", "--json", "--data", fmt.Sprint(round)},
 					{"./exchange", python, "-u", "first.py"},
 				} {
 					began := time.Now()
-					state := d.Command(taskset, append([]string{"-c", "0"}, command...)...).Start().Wait(0).Cmd.ProcessState
+					d.Command(taskset, append([]string{"-c", "0"}, command...)...).Start().Wait(0)
 					seconds[side] += time.Since(began).Seconds() / rounds
-					cpu[side] += (state.UserTime() + state.SystemTime()).Seconds()
 				}
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(turns/seconds[0], "moves/s")
 			b.ReportMetric(turns/seconds[1], "baseline-moves/s")
 			b.ReportMetric(seconds[1]/seconds[0], "ratio")
-			b.ReportMetric(cpu[1]/cpu[0], "cpu-ratio")
 		})
 	}
 }
 
-// recordTurns plays the config, writes the lines that its engines were sent to the file "turns", and counts them.
+// recordTurns plays the config, writes each line that an engine was sent to the file "turns" after that engine's
+// name, and counts them.
 func recordTurns(d *harness.Dir) (count float64) {
 	_, _, games := d.Play("--engine-log", "log")
 	harness.CheckTerminations(d, games, "normal")
 	var turns strings.Builder
 	for line := range strings.Lines(d.Read("log")) {
-		if _, turn, sent := strings.Cut(line, " > "); sent {
-			turns.WriteString(turn)
+		if head, turn, sent := strings.Cut(line, " > "); sent {
+			turns.WriteString(strings.Fields(head)[1][:1] + turn)
 			count++
 		}
 	}
