@@ -15,7 +15,14 @@ import (
 
 // pipes is the worker's end of a program's stdin and stdout. They stay out of Go's poller, whose extra wake-ups
 // would cost more than a fast engine's move.
-type pipes struct{ in, out int }
+type pipes struct {
+	in, out int
+	// quick is true if the program's last output came within quickWait.
+	quick bool
+}
+
+// quickWait is the longest that a slot keeps other goroutines from its processor, as it waits for a fast engine.
+const quickWait = time.Millisecond
 
 func openPipes() (*pipes, [2]*os.File, error) {
 	var in, out [2]int
@@ -31,7 +38,7 @@ func openPipes() (*pipes, [2]*os.File, error) {
 		unix.CloseOnExec(fd)
 	}
 	_ = unix.SetNonblock(in[1], true) // fails only for a closed descriptor
-	return &pipes{in[1], out[0]}, [2]*os.File{os.NewFile(uintptr(in[0]), "stdin"), os.NewFile(uintptr(out[1]), "stdout")}, nil
+	return &pipes{in: in[1], out: out[0]}, [2]*os.File{os.NewFile(uintptr(in[0]), "stdin"), os.NewFile(uintptr(out[1]), "stdout")}, nil
 }
 
 // pipesOver takes over a connection, to use it in both directions.
@@ -41,7 +48,7 @@ func pipesOver(conn *net.TCPConn) (*pipes, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pipes{-1, -1}
+	p := &pipes{in: -1, out: -1}
 	controlErr := raw.Control(func(fd uintptr) {
 		if p.in, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0); err == nil {
 			p.out, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0)
@@ -64,7 +71,15 @@ func ready(fd int, event int16, wait time.Duration) bool {
 	}
 }
 
-func (p *pipes) readable(wait time.Duration) bool { return ready(p.out, unix.POLLIN, wait) }
+func (p *pipes) readable(wait time.Duration) bool {
+	if p.quick && readableSoon(p.out) {
+		return true
+	}
+	began := time.Since(epoch)
+	found := ready(p.out, unix.POLLIN, wait)
+	p.quick = found && !p.quick && time.Since(epoch)-began < quickWait
+	return found
+}
 
 // read may be called only after readable has returned true.
 func (p *pipes) read(buffer []byte) (int, error) {
