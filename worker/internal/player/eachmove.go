@@ -31,9 +31,9 @@ type eachMove struct {
 	// stays is set once the bot has asked to keep running. Its stdin is then left open.
 	stays bool
 	// known counts the game's moves up to and including the last of a process that was kept running.
-	known int
-	turnFiles
-	out []byte
+	known     int
+	turnFiles turnFiles
+	out       []byte
 }
 
 func newEachMove(x *external) *eachMove {
@@ -162,7 +162,7 @@ func (m *eachMove) ask(ctx context.Context, form *dialect.Script, p board.Positi
 		return reply, err
 	} else if form.Anytime {
 		m.process.Allow(ctx, extra, true)
-		_ = m.process.AwaitOutput(m.answerBegun) // its time begins either way
+		_ = m.process.AwaitOutput(m.turnFiles.answerBegun) // its time begins either way
 		extra = 0
 		m.process.Allow(ctx, min(turn.MoveTime, m.watchdog.limit), true)
 	} else {
@@ -196,7 +196,7 @@ func (m *eachMove) startUp(ctx context.Context, form *dialect.Script, turn *prot
 	if err := m.turnFiles.prepare(form, m.out); err != nil {
 		return 0, err
 	}
-	args := form.Arguments(turn, m.places)
+	args := form.Arguments(turn, m.turnFiles.places)
 	m.extras = extras{args: args, stdoutToLog: form.AnswersInFile(), skip: form.Skips, keepFiles: true}
 	if m.process, err = m.launch(ctx); err != nil {
 		return 0, err
@@ -223,6 +223,8 @@ func (m *eachMove) startUp(ctx context.Context, form *dialect.Script, turn *prot
 	// A wrapper may read the turn at once, and pass it on later.
 	if seen && m.engine.Wrapper == nil {
 		return 0, nil
+	} else if m.engine.Wasm != "" && !m.runs {
+		return max(form.Startup, m.options.Timeouts.Start), nil // it may have to be compiled first
 	}
 	return form.Startup, nil
 }
