@@ -99,10 +99,11 @@ type Turn struct {
 	Left, Took time.Duration
 	// MoveTime is what this move may take: the move time, or a fair share of the clock. It is 0 without either.
 	MoveTime time.Duration
-	// Start, Seed and Limit stay the same throughout a game. They are for protocols that keep no state.
+	// Start, Seed, Limit and Rules stay the same throughout a game. They are for protocols that keep no state.
 	Start board.Position // the board before Moves
 	Seed  uint64
 	Limit Limit
+	Rules board.Rules
 }
 
 // Answer is an engine's move, with what the engine reported about it.

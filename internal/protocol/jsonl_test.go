@@ -28,6 +28,14 @@ func TestJSONLinesTurns(t *testing.T) {
 	}
 }
 
+func TestATurnSaysWhenTheFewestDiscsWin(t *testing.T) {
+	turn := turnAfter("f5")
+	turn.Rules = board.AntiOthello
+	if got := begin(jsonl.Protocol, "", board.White, protocol.Limit{}).turn(turn).lastWrite(); !strings.Contains(got, `,"rules":"anti-othello",`) {
+		t.Errorf("sent %s", got)
+	}
+}
+
 func TestJSONLinesReplies(t *testing.T) {
 	replies(t, jsonl.Protocol, map[string]string{
 		`{"id":1,"move":"d6"}` + "\n":                     "d6 <nil>",

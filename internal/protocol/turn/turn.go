@@ -36,6 +36,9 @@ func Append(out []byte, id uint64, t protocol.Turn) []byte {
 	out = appendLimit(append(out, `],"time_ms":`...), Milliseconds(t.MoveTime))
 	out = appendLimit(append(out, `,"depth":`...), int64(t.Limit.Depth))
 	out = appendLimit(append(out, `,"nodes":`...), t.Limit.Nodes)
+	if t.Rules == board.AntiOthello {
+		out = append(out, `,"rules":"anti-othello"`...)
+	}
 	if t.Limit.Clock > 0 {
 		out = strconv.AppendInt(append(out, `,"clock_ms":`...), t.Left.Milliseconds(), 10)
 		out = strconv.AppendInt(append(out, `,"increment_ms":`...), t.Limit.Increment.Milliseconds(), 10)

@@ -151,7 +151,7 @@ func inAllForms(faults []*referee.Fault) *referee.Fault {
 
 // ask gets one answer, from the process that was kept running or from a new one.
 func (m *eachMove) ask(ctx context.Context, form *dialect.Script, p board.Position, moves []board.Square) (reply referee.Reply, err error) {
-	turn, timed := m.game.turn(p, moves, &m.clock, m.told), m.scaled.Limit.Timed()
+	turn, timed := m.game.turn(p, moves, &m.clock, m.told, m.options.Rules), m.scaled.Limit.Timed()
 	// extra is time that is not charged to the bot.
 	var extra time.Duration
 	if m.process != nil {

@@ -158,7 +158,7 @@ func (x *external) unlessWarning(err error) error {
 }
 
 func (x *external) Move(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
-	turn := x.game.turn(p, moves, &x.clock, x.told)
+	turn := x.game.turn(p, moves, &x.clock, x.told, x.options.Rules)
 	turn.Took = x.lastTook
 	if x.game.Scheduler != nil && x.engine.GamesAtOnce() > 1 {
 		return x.moveInBatch(ctx, turn)

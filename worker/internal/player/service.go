@@ -91,7 +91,7 @@ func (s *service) NewGame(_ context.Context, g *GameSetup) error {
 func (s *service) Move(ctx context.Context, p board.Position, moves []board.Square) (reply referee.Reply, err error) {
 	id := s.engine.turns.Add(1)
 	var answer protocol.Answer
-	err = s.post(ctx, turn.Append(nil, id, s.game.turn(p, moves, &s.clock, s.told)), 0)
+	err = s.post(ctx, turn.Append(nil, id, s.game.turn(p, moves, &s.clock, s.told, s.options.Rules)), 0)
 	if err == nil {
 		answer, err = turn.ParseResponse(s.response.Body, id, p)
 		if busy, ok := errors.AsType[*protocol.Retry](err); ok {

@@ -10,8 +10,8 @@ import (
 )
 
 // turn returns the request for a move in p, to an engine that has this clock and is told this limit.
-func (g *GameSetup) turn(p board.Position, moves []board.Square, clock *referee.Clock, told protocol.Limit) protocol.Turn {
-	t := protocol.Turn{Position: p, Moves: moves, Left: clock.Left(), MoveTime: told.MoveTime, Start: g.Start, Seed: g.Seed, Limit: told}
+func (g *GameSetup) turn(p board.Position, moves []board.Square, clock *referee.Clock, told protocol.Limit, rules board.Rules) protocol.Turn {
+	t := protocol.Turn{Position: p, Moves: moves, Left: clock.Left(), MoveTime: told.MoveTime, Start: g.Start, Seed: g.Seed, Limit: told, Rules: rules}
 	if told.Clock == 0 {
 		return t
 	}
