@@ -68,7 +68,7 @@ func (r *gameRunner) playOnce(ctx context.Context, a *assignment, pair *pairInPl
 	s, players := r.slot, r.players(sides)
 	r.setup = player.GameSetup{Start: pair.start, Opening: pair.opening, Record: &pair.Games[i], Cores: s.claim.Cores, Scheduler: s.scheduler}
 	ready := func(colour board.Colour) error {
-		r.setup.Colour, r.setup.Seed, r.setup.Waiting = colour, pair.Key.Seed(pair.Rep, uint64(2*i)+uint64(colour)), sides[colour].Waiting
+		r.setup.Colour, r.setup.Seed = colour, pair.Key.Seed(pair.Rep, uint64(2*i)+uint64(colour))
 		r.setup.Symmetry = opening.SymmetryOf(pair.Rep, colour)
 		return players[colour].NewGame(ctx, &r.setup)
 	}

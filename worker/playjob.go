@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -62,7 +63,7 @@ func (j *jobInPlay) playSpan(span wire.Span) {
 	}
 	j.span, j.sides, j.completed = span, s.worker.pool.take(s, a, span), 0
 	defer s.worker.pool.put(j.sides[:]...)
-	atOnce := int(min(int64(max(first.GamesAtOnce(), second.GamesAtOnce())), 2*(span.To-span.From)))
+	atOnce := int(min(int64(a.gamesAtOnce(first, second)), 2*(span.To-span.From)))
 	for len(s.runners) < atOnce {
 		s.runners = append(s.runners, &gameRunner{slot: s, number: len(s.runners)})
 	}
@@ -72,6 +73,18 @@ func (j *jobInPlay) playSpan(span wire.Span) {
 		j.playAtOnce(atOnce)
 	}
 	s.worker.played.Add(2 * j.completed)
+}
+
+// gamesAtOnce is how many games of two engines a slot keeps going. A config that is not trusted cannot use concurrency
+// to have more copies of an engine started than the slot's share of the pool.
+func (a *assignment) gamesAtOnce(first, second *player.Engine) int {
+	options := &a.worker.options
+	asked, most := max(first.GamesAtOnce(), second.GamesAtOnce()), max(1, options.Pool/options.Slots)
+	if asked <= most || options.Trust || !first.HeavyPerGame() && !second.HeavyPerGame() {
+		return asked
+	}
+	a.warn(fmt.Sprintf("worker %s has no --trust, and so plays at most %d games at once against an engine that is started for each; raise its --pool", options.Name, most))
+	return most
 }
 
 // playAtOnce gives up all the games once one has no outcome, as the others would meet the same obstacle one by one.

@@ -82,14 +82,26 @@ func (p *playerPool) trim() { p.shrinkTo(p.size) }
 func (p *playerPool) shrinkTo(size int) {
 	var unwanted []pooledPlayer
 	p.mu.Lock()
-	for len(p.idle) > size {
-		i := p.leastNeeded()
+	for p.copies() > size {
+		// An opponent that was started for each of many games at once goes first, or it would push all others out.
+		i := slices.IndexFunc(p.idle, func(s pooledPlayer) bool { return s.Copies() > 1 })
+		if i < 0 {
+			i = p.leastNeeded()
+		}
 		p.idle[i].assignment.players[p.idle[i].engine]--
 		unwanted = append(unwanted, p.idle[i])
 		p.idle = slices.Delete(p.idle, i, i+1)
 	}
 	p.mu.Unlock()
 	closeAll(unwanted)
+}
+
+// copies counts the idle engines. The caller must hold p.mu.
+func (p *playerPool) copies() (n int) {
+	for _, s := range p.idle {
+		n += s.Copies()
+	}
+	return n
 }
 
 func closeAll(players []pooledPlayer) {

@@ -1,10 +1,12 @@
 package worker
 
 import (
+	"log/slog"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
@@ -43,5 +45,45 @@ func TestThePoolKeepsTheEnginesThatPlaySoonest(t *testing.T) {
 		if made := playersMade(t, c.engines, c.leaders, c.slots); made > c.most {
 			t.Errorf("%+v: made %d players", c, made)
 		}
+	}
+}
+
+func TestThePoolCountsEachProcessOfAnEngine(t *testing.T) {
+	for games, kept := range map[int][]int{7: {0, 1}, 8: {0}} {
+		w := &Worker{pool: playerPool{size: 8}}
+		a := &assignment{Assignment: wire.Assignment{Spec: new(spec.Tournament)}, worker: w, ctx: t.Context(), players: map[int]int{}}
+		a.engines = []*player.Engine{{Engine: spec.Engine{Protocol: "jsonl"}}, {Engine: spec.Engine{Protocol: "gtp"}}}
+		players := w.pool.take(nil, a, wire.Span{Engines: [2]int{0, 1}})
+		for _, p := range players {
+			p.Player(games - 1)
+		}
+		w.pool.put(players[:]...)
+		w.pool.trim()
+		var idle []int
+		for _, p := range w.pool.idle {
+			idle = append(idle, p.engine)
+		}
+		check.Equal(t, "the engines kept", idle, kept)
+	}
+}
+
+func TestAnUntrustedConfigCannotMultiplyProcesses(t *testing.T) {
+	net := &player.Engine{Engine: spec.Engine{Protocol: "jsonl", Concurrency: 1024}}
+	for _, c := range []struct {
+		opponent spec.Engine
+		trust    bool
+		games    int
+	}{
+		{spec.Engine{Protocol: "gtp"}, false, 8},
+		{spec.Engine{Protocol: "jsonl", Restart: true}, false, 8},
+		{spec.Engine{Builtin: "mcts", Limit: spec.Limit{Nodes: 1000}}, false, 8},
+		{spec.Engine{Protocol: "gtp"}, true, 1024},
+		{spec.Engine{Protocol: "jsonl"}, false, 1024},
+		{spec.Engine{Builtin: "random"}, false, 1024},
+	} {
+		w := &Worker{options: Options{Slots: 2, Pool: 16, Trust: c.trust, Log: slog.New(slog.DiscardHandler)}}
+		a := &assignment{Assignment: wire.Assignment{Spec: new(spec.Tournament)}, worker: w}
+		games := a.gamesAtOnce(net, &player.Engine{Engine: c.opponent})
+		check.Equal(t, "games at once, and whether it warns", []any{games, len(a.warnings) > 0}, []any{c.games, c.games < 1024})
 	}
 }

@@ -17,7 +17,7 @@ type Protocol struct {
 	Name string
 	// Title is the protocol's name in a sentence.
 	Title string
-	// NewDialogue makes a Dialogue that has sent nothing yet.
+	// NewDialogue makes a Dialogue that has sent nothing yet. It is nil for an engine that is called at a URL.
 	NewDialogue func(Conn) Dialogue
 
 	Takes   Takes
@@ -42,8 +42,6 @@ type Protocol struct {
 	// Stateless means that each turn stands alone, so that one process can play many games at once. The
 	// Dialogue is then a BatchDialogue.
 	Stateless bool
-	// Remote means that the engine is called at a URL, so that there is no process and no Dialogue.
-	Remote bool
 	// OneGame means that a process can play only one game.
 	OneGame bool
 	// NoHandshake means that an engine says nothing before its first move. It

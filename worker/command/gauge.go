@@ -91,10 +91,10 @@ func (c *gaugeCommand) measure(cmd *cobra.Command, loaded *config.Config) (*gaug
 	p := host.NewPlayer(e, options)
 	defer p.Close()
 	g, err := gauge.New(host, p, c.seed)
-	if e.FirstPositionOnly() {
-		g.SkipOpenings()
-	}
 	if err == nil {
+		if e.FirstPositionOnly() {
+			g.SkipOpenings()
+		}
 		err = c.play(cmd.Context(), g, cmd.ErrOrStderr())
 	}
 	if err != nil {

@@ -22,7 +22,6 @@ var Protocol = protocol.Protocol{
 	Name:        "chat",
 	Title:       "chat completions",
 	Takes:       protocol.Takes{Position: true},
-	Remote:      true,
 	Stateless:   true,
 	NoHandshake: true,
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // OverHTTP declares what a service can do that is posted each turn.
-var OverHTTP = protocol.Protocol{Name: "http", Title: "HTTP", Takes: Takes, Reports: Reports, Remote: true, Stateless: true, NoHandshake: true}
+var OverHTTP = protocol.Protocol{Name: "http", Title: "HTTP", Takes: Takes, Reports: Reports, Stateless: true, NoHandshake: true}
 
 // ParseResponse reads the body that answers the turn with this id, in position p. The reply may leave the id out.
 // The error is a *protocol.Retry or a *protocol.Violation.

@@ -60,7 +60,7 @@ func Run(ctx context.Context, w io.Writer, p player.Player, e *spec.Engine, rule
 		chosen = stepsWithoutOpenings()
 	}
 	for i, s := range chosen {
-		if s.moves == 0 && e.Speaks().Remote {
+		if s.moves == 0 && e.IsService() {
 			continue // nothing starts, and nothing is sent
 		}
 		detail, err := s.run(ctx, p, rules, uint64(i))

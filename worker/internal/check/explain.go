@@ -28,7 +28,7 @@ func (s step) explain(w io.Writer, err error, e *spec.Engine) {
 	var evidence referee.Evidence
 	if f, ok := errors.AsType[*forfeit](err); ok {
 		evidence = f.Evidence
-		if f.Termination == referee.Time && e.Speaks().Remote {
+		if f.Termination == referee.Time && e.IsService() {
 			say(6, "It made "+f.Cause+".")
 		} else if f.Termination == referee.Time {
 			say(6, "It made "+f.Cause+".\nIs it still thinking, waiting for more input, or not flushing its output? Each answer needs a line end, on stdout.")
@@ -44,7 +44,7 @@ func (s step) explain(w io.Writer, err error, e *spec.Engine) {
 		say(6, diagram(f.Moves(), e.View))
 	} else if d, ok := errors.AsType[*player.Delay](err); ok {
 		say(6, "The engine "+d.Why+".\nA tournament would go on waiting for it; --timeout says how long this check does.")
-	} else if failure, ok := errors.AsType[*player.StartError](err); ok && e.Speaks().Remote {
+	} else if failure, ok := errors.AsType[*player.StartError](err); ok && e.IsService() {
 		say(6, err.Error()+".")
 		evidence = failure.Evidence
 	} else if ok {

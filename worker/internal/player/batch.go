@@ -42,14 +42,13 @@ func (x *external) moveInBatch(ctx context.Context, turn protocol.Turn) (referee
 	case !r.answered:
 		return x.askAgain(ctx, turn)
 	case wrong:
-		hide := x.engine.hider(x.options.Params)
 		return referee.Reply{Took: r.took}, &referee.Fault{
-			Termination: referee.IllegalMove, Cause: hide(violation.Error()), Evidence: referee.Evidence{Dialogue: hide("< " + violation.Reply)},
+			Termination: referee.IllegalMove, Cause: x.hide(violation.Error()), Evidence: referee.Evidence{Dialogue: x.hide("< " + violation.Reply)},
 		}
 	case r.err != nil:
 		return referee.Reply{}, r.err
 	}
-	reply := toReply(r.answer, x.protocol.Reports)
+	reply := toReply(r.answer, x.protocol.Reports, x.hide)
 	reply.Took, x.lastTook = r.took, r.took
 	x.clock.Charge(r.took)
 	return reply, nil
@@ -77,7 +76,7 @@ func (x *external) sendWaiting(ctx context.Context, s *Scheduler) {
 		s.idle = append(s.idle, func() { x.sendWaiting(ctx, s) })
 	}
 	for batch := range slices.Chunk(waiting, x.engine.GamesAtOnce()) {
-		if len(batch) > 1 && !x.starting() {
+		if len(batch) > 1 && !x.starting() && ctx.Err() == nil {
 			x.sendBatch(ctx, batch)
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"net"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/dialect"
@@ -28,6 +26,9 @@ func withDialect(x *external) Player {
 		g.talk = newDialogue(conn).(*dialect.Dialogue)
 		return dialled{g.talk, g}
 	}
+	if x.protocol.FirstPositionOnly {
+		return withSymmetry(g)
+	}
 	return g
 }
 
@@ -39,9 +40,7 @@ type eachGame struct {
 	// listener is where a bot that dials a port connects. It is open only within NewGame.
 	listener *net.TCPListener
 	// known counts the game's moves up to and including the bot's last.
-	known    int
-	symmetry opening.Symmetry
-	turned   [64]board.Square
+	known int
 }
 
 // dialled is a dialogue that first waits for its bot to connect, if it is one that does.
@@ -75,26 +74,14 @@ func (g *eachGame) NewGame(ctx context.Context, setup *GameSetup) error {
 	g.extras = extras{args: g.script.Arguments(dialect.GameTurn(setup.Colour, g.told), places), stdoutToLog: g.script.Dials(), skip: g.script.Skips}
 	g.known = len(setup.Opening)
 	if g.protocol.FirstPositionOnly {
-		g.known, g.symmetry = 0, setup.Symmetry
+		g.known = 0
 	}
 	return g.external.NewGame(ctx, setup)
 }
 
-func (g *eachGame) Move(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
-	if g.symmetry == 0 {
-		return g.catchUpAndMove(ctx, p, moves)
-	}
-	reply, err := g.catchUpAndMove(ctx, g.symmetry.Position(p), g.symmetry.AppendMoves(g.turned[:0], moves))
-	reply.Move = g.symmetry.Square(reply.Move)
-	if fault, ok := errors.AsType[*referee.Fault](err); ok {
-		fault.Cause += fmt.Sprintf(" (its board was turned, so that its b1 is the game's %v)", g.symmetry.Square(1))
-	}
-	return reply, err
-}
-
-// catchUpAndMove first gives the bot the turns that it has missed. Those are the ones in which it had to pass, and for a bot
+// Move first gives the bot the turns that it has missed. Those are the ones in which it had to pass, and for a bot
 // that can only start from the first position, also any of a game that it has taken over.
-func (g *eachGame) catchUpAndMove(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
+func (g *eachGame) Move(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
 	g.resume()
 	for _, missed := range dialect.TurnsOf(g.game.Colour, g.game.Start, moves, g.known) {
 		mustPass := missed.Position.Moves() == 0
@@ -115,7 +102,7 @@ func (g *eachGame) catchUpAndMove(ctx context.Context, p board.Position, moves [
 func (g *eachGame) ask(ctx context.Context, p board.Position, moves []board.Square) (referee.Reply, error) {
 	reply, err := g.external.Move(ctx, p, moves)
 	if fault, ok := errors.AsType[*referee.Fault](err); ok && fault.Termination == referee.Time && g.talk.Skipped() != "" {
-		fault.Cause += spec.HideEnv(g.scaled)(fmt.Sprintf("; its last line, %.80q, is not like %.80q", g.talk.Skipped(), g.script.Answer[0]))
+		fault.Cause += g.hide(fmt.Sprintf("; its last line, %.80q, is not like %.80q", g.talk.Skipped(), g.script.Answer[0]))
 	}
 	return reply, err
 }
@@ -127,7 +114,7 @@ func (g *eachGame) EndGame() {
 			final, _ = final.Follow(move)
 		}
 		g.process.Allow(context.Background(), lingerTime, false)
-		_ = g.talk.End(g.game.Colour, g.symmetry.Position(final)) // the game is over, whatever the bot does now
+		_ = g.talk.End(g.game.Colour, final) // the game is over, whatever the bot does now
 	}
 	g.external.EndGame()
 }

@@ -1,26 +1,27 @@
 package player
 
 import (
+	"time"
+
 	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 // Group is an engine's players for the games that one slot has going at once, which is usually one. They share what
 // keeps no state from move to move: a stateless engine's process, or the tables of a built-in that takes no seed.
 type Group struct {
-	// Waiting is for GameSetup.Waiting.
-	Waiting chan struct{}
-
 	host    *Host
 	engine  *Engine
 	options Options
 	players []Player
 	runner  *runner
 	builtin engine.Player
+	calls   chan struct{} // for service.calls
 }
 
 // NewGroup makes a group that has no player yet.
 func (s *Host) NewGroup(e *Engine, options Options) *Group {
-	return &Group{Waiting: make(chan struct{}, e.GamesAtOnce()), host: s, engine: e, options: options}
+	return &Group{host: s, engine: e, options: options, calls: make(chan struct{}, e.GamesAtOnce())}
 }
 
 // Player returns the player for the slot's game number i, counted from 0.
@@ -43,4 +44,52 @@ func (g *Group) Close() {
 	for _, p := range g.players {
 		p.Close()
 	}
+}
+
+func (g *Group) newPlayer() Player {
+	s, e, c := g.host, g.engine, g.options
+	limit, watchdog := e.Limit, watchdog{c.Timeouts.Move, max(c.Timeouts.Move, e.minWatchdog)}
+	if c.TimeScale > 0 {
+		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
+	}
+	if e.IsService() {
+		return withRetries(withView(newService(s, e, c, limit, watchdog, g.calls), e.View), e, c)
+	}
+	b, ok := e.LookupBuiltin()
+	if !ok {
+		if g.runner == nil || e.HeavyPerGame() {
+			g.runner = newRunner(s, e, c, limit, watchdog)
+		}
+		g.runner.games++
+		return withRetries(withView(withDialect(&external{runner: g.runner}), e.View), e, c)
+	}
+	b, _ = b.Under(c.Rules) // spec.Tournament.Check has refused one that cannot
+	params := e.WithParams(c.Params).IntParams()
+	if limit == (spec.Limit{}) && e.Level == 0 {
+		return instant{b.NewWith(engine.Limit{}, params)}
+	}
+	perMove := limit.PerMove()
+	if perMove.MoveTime == 0 {
+		perMove.MoveTime = limit.Clock + 60*limit.Increment // an upper bound; searching.Move stops the search sooner
+	}
+	if g.builtin == nil || b.Seeded {
+		g.builtin = b.NewWith(perMove, params)
+	}
+	return newSearching(g.builtin, limit, watchdog)
+}
+
+// HeavyPerGame reports whether each of the engine's games in play needs a process or a search tree of its own.
+func (e *Engine) HeavyPerGame() bool {
+	if b, ok := e.LookupBuiltin(); ok {
+		return b.Seeded && e.Limit != spec.Limit{}
+	}
+	return !e.Speaks().Stateless || e.Restart
+}
+
+// Copies is how many of the engine the group keeps in memory.
+func (g *Group) Copies() int {
+	if len(g.players) > 1 && g.engine.HeavyPerGame() {
+		return len(g.players)
+	}
+	return 1
 }

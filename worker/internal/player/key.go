@@ -51,3 +51,10 @@ func (e *Engine) hider(params map[string]string) func(string) string {
 	}
 	return spec.HideEnv(withKey)
 }
+
+// hideAndCut returns the first bytes of a text, without secrets. They are taken out before the last cut, which could
+// leave a piece of one that is too short to recognise.
+func hideAndCut(text string, hide func(string) string, size int) string {
+	text = hide(text[:min(len(text), 2*size)])
+	return strings.ToValidUTF8(text[:min(len(text), size)], "")
+}

@@ -59,7 +59,7 @@ func (x *external) checkout(ctx context.Context) (err error) {
 	return err
 }
 
-func (x *external) releaseFiles() {
+func (x *runner) releaseFiles() {
 	if x.files != nil {
 		x.files.Release()
 		x.files = nil

@@ -68,7 +68,7 @@ func (m *model) ask(ctx context.Context) (protocol.Answer, error) {
 	completion, err := chat.ParseCompletion(m.request, m.response.Body)
 	if err != nil {
 		// The server writes this part, so it is never the model's fault.
-		return protocol.Answer{}, fmt.Errorf("answered %q, which %w; check the url", m.shown(string(m.response.Body), 120), err)
+		return protocol.Answer{}, fmt.Errorf("answered %q, which %w; check the url", hideAndCut(string(m.response.Body), m.hide, 120), err)
 	}
 	move.usage.InputTokens += completion.InputTokens
 	move.usage.OutputTokens += completion.OutputTokens

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
@@ -42,10 +41,8 @@ type GameSetup struct {
 	Record *referee.Game
 	// Cores, if set, are the only CPU cores that the engine may use.
 	Cores []int
-	// Scheduler is set if the slot has other games going. Waiting then has a place for each of the engine's games
-	// that may be in Await at once.
+	// Scheduler is set if the slot has other games going.
 	Scheduler *Scheduler
-	Waiting   chan struct{}
 }
 
 // StartError means that an engine failed to start. No game is scored for it.
@@ -98,38 +95,6 @@ type Options struct {
 
 // NewPlayer makes a player for an engine. No process starts before its first game.
 func (s *Host) NewPlayer(e *Engine, c Options) Player { return s.NewGroup(e, c).Player(0) }
-
-func (g *Group) newPlayer() Player {
-	s, e, c := g.host, g.engine, g.options
-	limit, watchdog := e.Limit, watchdog{c.Timeouts.Move, max(c.Timeouts.Move, e.minWatchdog)}
-	if c.TimeScale > 0 {
-		limit, watchdog.limit = limit.Scaled(c.TimeScale), time.Duration(float64(watchdog.limit)*max(1, c.TimeScale))
-	}
-	if e.IsService() {
-		return withRetries(withView(newService(s, e, c, limit, watchdog), e.View), e, c)
-	}
-	b, ok := e.LookupBuiltin()
-	if !ok {
-		if g.runner == nil || !e.Speaks().Stateless || e.Restart {
-			g.runner = newRunner(s, e, c, limit, watchdog)
-		}
-		g.runner.games++
-		return withRetries(withView(withDialect(&external{runner: g.runner}), e.View), e, c)
-	}
-	b, _ = b.Under(c.Rules) // spec.Tournament.Check has refused one that cannot
-	params := e.WithParams(c.Params).IntParams()
-	if limit == (spec.Limit{}) && e.Level == 0 {
-		return instant{b.NewWith(engine.Limit{}, params)}
-	}
-	perMove := limit.PerMove()
-	if perMove.MoveTime == 0 {
-		perMove.MoveTime = limit.Clock + 60*limit.Increment // an upper bound; searching.Move stops the search sooner
-	}
-	if g.builtin == nil || b.Seeded {
-		g.builtin = b.NewWith(perMove, params)
-	}
-	return newSearching(g.builtin, limit, watchdog)
-}
 
 // watchdog is timeouts.move: nominal as the config has it, and limit as this worker enforces it.
 type watchdog struct{ nominal, limit time.Duration }

@@ -146,7 +146,7 @@ func (r *retrying) moveAfterWait(ctx context.Context, p board.Position, moves []
 		d.Why, d.Waited, d.Next = r.why, time.Since(began), max(time.Until(r.notBefore), waits.NextBackOff())
 		d.HasMoved = r.engine.hasMoved.Load()
 		var waited bool
-		r.game.Await(func() { waited = r.waiter.Wait(ctx, d) })
+		r.game.Scheduler.await(func() { waited = r.waiter.Wait(ctx, d) })
 		if ctx.Err() != nil {
 			return referee.Reply{}, ctx.Err()
 		} else if !waited {

@@ -7,7 +7,7 @@ import "iter"
 type Scheduler struct {
 	current *task
 	ready   []*task
-	// away counts the tasks that are in Await. Each is sent to returned when its wait is over.
+	// away counts the tasks that are in await. Each is sent to returned when its wait is over.
 	away     int
 	returned chan *task
 	// idle has the work that was put off until no game can run.
@@ -50,8 +50,13 @@ func (s *Scheduler) Run(n int, play func(i int)) {
 	}
 }
 
-// await runs work on another goroutine, and suspends the current game until that is done.
+// await suspends the current game while work runs on another goroutine. The work must not use much CPU: it is a call
+// to a service, or a backoff. A nil Scheduler, which has no other game to go on with, simply calls it.
 func (s *Scheduler) await(work func()) {
+	if s == nil {
+		work()
+		return
+	}
 	t := s.current
 	s.away++
 	go func() {
@@ -59,18 +64,4 @@ func (s *Scheduler) await(work func()) {
 		s.returned <- t
 	}()
 	t.suspend(struct{}{})
-}
-
-// Await calls wait, which must not use much CPU: it is for a call to a service, or a backoff. The slot's other games
-// go on meanwhile. The call may be put off to keep to the engine's concurrency, so a time is best taken inside it.
-func (g *GameSetup) Await(wait func()) {
-	if g.Scheduler == nil {
-		wait()
-		return
-	}
-	g.Scheduler.await(func() {
-		g.Waiting <- struct{}{}
-		defer func() { <-g.Waiting }()
-		wait()
-	})
 }

@@ -62,6 +62,8 @@ type service struct {
 	watchdog watchdog
 	hide     func(string) string
 	log      func(mark byte, line []byte) // may be nil
+	// calls has a place for each call that the engine's concurrency allows. The players of a Group share it.
+	calls chan struct{}
 
 	game  GameSetup
 	clock referee.Clock
@@ -70,11 +72,11 @@ type service struct {
 	response endpoint.Response
 }
 
-func newService(host *Host, e *Engine, options Options, limit spec.Limit, w watchdog) Player {
+func newService(host *Host, e *Engine, options Options, limit spec.Limit, w watchdog, calls chan struct{}) Player {
 	scaled := e.Engine
 	scaled.Limit = limit
 	s := &service{
-		engine: e, options: options, limit: limit, told: scaled.LimitToSend(), watchdog: w,
+		engine: e, options: options, limit: limit, told: scaled.LimitToSend(), watchdog: w, calls: calls,
 		hide: e.hider(nil), log: host.Trace.open(e.Name, []string{"POST", e.ShownURL()}),
 	}
 	if e.IsModel() {
@@ -108,7 +110,11 @@ func (s *service) post(ctx context.Context, request []byte, used time.Duration) 
 	s.request = request
 	s.trace('>', "", request)
 	allowance := min(s.clock.Allowance(), s.watchdog.limit) - used
-	s.game.Await(func() { s.response, err = s.engine.endpoint.Post(ctx, request, s.options.Timeouts.Start, allowance) })
+	s.game.Scheduler.await(func() {
+		s.calls <- struct{}{}
+		defer func() { <-s.calls }()
+		s.response, err = s.engine.endpoint.Post(ctx, request, s.options.Timeouts.Start, allowance)
+	})
 	if s.response.Status != "" {
 		s.trace('<', s.response.Status+" ", s.response.Body)
 	}
@@ -117,21 +123,13 @@ func (s *service) post(ctx context.Context, request []byte, used time.Duration) 
 
 func (s *service) trace(mark byte, prefix string, body []byte) {
 	if s.log != nil {
-		s.log(mark, []byte(prefix+s.shown(string(body), maxShownBody)))
+		s.log(mark, []byte(prefix+hideAndCut(string(body), s.hide, maxShownBody)))
 	}
-}
-
-// shown returns the first bytes of a text, without secrets. They are taken out before the last cut, which could
-// leave a piece of one that is too short to recognise.
-func (s *service) shown(text string, size int) string {
-	text = s.hide(text[:min(len(text), 2*size)])
-	return strings.ToValidUTF8(text[:min(len(text), size)], "")
 }
 
 // conclude charges a move's time, or else says whose fault err is.
 func (s *service) conclude(ctx context.Context, answer protocol.Answer, took time.Duration, err error) (referee.Reply, error) {
-	answer.Note = s.shown(answer.Note, referee.MaxNote)
-	reply := toReply(answer, s.engine.Speaks().Reports)
+	reply := toReply(answer, s.engine.Speaks().Reports, s.hide)
 	reply.Took = max(1, took)
 	if err == nil {
 		s.clock.Charge(took)
@@ -142,7 +140,7 @@ func (s *service) conclude(ctx context.Context, answer protocol.Answer, took tim
 	var fault *referee.Fault
 	switch violation, violated := errors.AsType[*protocol.Violation](err); {
 	case violated:
-		violation.Reply = s.shown(violation.Reply, referee.MaxCause)
+		violation.Reply = hideAndCut(violation.Reply, s.hide, referee.MaxCause)
 		fault = &referee.Fault{Termination: referee.IllegalMove, Cause: violation.Error()}
 	case !errors.Is(err, endpoint.ErrLate):
 		return reply, &StartError{s.engine, errors.New(s.engine.ShownURL() + " " + s.hide(err.Error())), s.evidence()}
@@ -158,9 +156,9 @@ func (s *service) conclude(ctx context.Context, answer protocol.Answer, took tim
 // evidence returns the last call, cut so that both halves are kept.
 func (s *service) evidence() referee.Evidence {
 	const half = referee.MaxEvidence/2 - 50
-	dialogue := "> " + s.shown(string(s.request), half) + "\n"
+	dialogue := "> " + hideAndCut(string(s.request), s.hide, half) + "\n"
 	if r := s.response; r.Status != "" {
-		dialogue += "< " + r.Status + " " + strings.Join(strings.Fields(s.shown(string(r.Body), half)), " ") + "\n"
+		dialogue += "< " + r.Status + " " + strings.Join(strings.Fields(hideAndCut(string(r.Body), s.hide, half)), " ") + "\n"
 	}
 	return referee.Evidence{Dialogue: dialogue}
 }

@@ -251,3 +251,40 @@ func TestAConnectionServesManyMoves(t *testing.T) {
 	}
 	check.Equal(t, "connections", connections.Load(), 1)
 }
+
+func TestAProgramsNoteCannotShowItsKey(t *testing.T) {
+	t.Setenv("BOT_KEY", "sk-0123456789abcdefghij")
+	e := scriptEngine(t, "jsonl", `*) echo "{\"id\": 1, \"move\": \"d3\", \"note\": \"I used $BOT_KEY.\"}"`)
+	e.KeyEnv = "BOT_KEY"
+	reply, _, err := askFirstMove(t, new(Host), e)
+	check.NoError(t, err)
+	check.Equal(t, "the note", reply.Note, "I used [hidden].")
+}
+
+func TestGamesWaitForABusyServiceSideBySide(t *testing.T) {
+	const games = 3
+	busy, host := respond(503, ""), &Host{Trust: true}
+	e, _, err := host.Accept(&spec.Tournament{Engines: []spec.Engine{{URL: serveInTurn(t, busy, busy, busy, respond(200, `{"move": "d3"}`))}}}, 0)
+	check.NoError(t, err)
+	var waiting atomic.Int32
+	all, options := make(chan struct{}), patient
+	options.Waiter = WaitWhile(func(*Delay) bool {
+		if waiting.Add(1) == games {
+			close(all)
+		}
+		select {
+		case <-all:
+			return true
+		case <-time.After(10 * time.Second):
+			return false
+		}
+	})
+	group, scheduler, errs := host.NewGroup(e, options), new(Scheduler), make([]error, games)
+	scheduler.Run(games, func(i int) {
+		p := group.Player(i)
+		if errs[i] = p.NewGame(t.Context(), &GameSetup{Start: board.Othello.Start(), Scheduler: scheduler}); errs[i] == nil {
+			_, errs[i] = p.Move(t.Context(), board.Othello.Start(), nil)
+		}
+	})
+	check.NoError(t, errors.Join(errs...))
+}

@@ -22,8 +22,8 @@ func (g *GameSetup) turn(p board.Position, moves []board.Square, clock *referee.
 }
 
 // toReply returns an engine's move, with as much as its protocol can report.
-func toReply(answer protocol.Answer, reports protocol.Reports) referee.Reply {
-	reply := referee.Reply{Move: answer.Move, Note: referee.ClipNote(answer.Note)}
+func toReply(answer protocol.Answer, reports protocol.Reports, hide func(string) string) referee.Reply {
+	reply := referee.Reply{Move: answer.Move, Note: hideAndCut(answer.Note, hide, referee.MaxNote)}
 	if reports.Eval {
 		reply.Eval, reply.Evaluated = answer.Eval, answer.HasEval
 	}
