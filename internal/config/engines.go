@@ -168,7 +168,7 @@ func (r *reader) findKind(node *yaml.Node, in yamlread.Fields) (kind engineKind,
 		return engineKind{rosterPythonKind, kind.key, "a worker's own Python bot"}, true
 	case kind.id == urlKind || kind.id == modelKind:
 	case r.source == rosterFile && kind.key != rosterEngine.key && !misspelt:
-		r.Fail(node, "a worker's own engine needs a command; add command: ./your-engine")
+		r.Fail(node, "a worker's own engine needs a command, python or url; add one like command: ./your-engine")
 		return kind, false
 	case r.source == rosterFile:
 		return rosterEngine, true

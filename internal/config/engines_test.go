@@ -145,6 +145,7 @@ func TestAWorkersEnginesFile(t *testing.T) {
 		"\ufeffengines:\r\n  - {name: lab, command: 'x {depth}'}\r\n": "[lab] <nil>",
 		"engines: [{builtin: greedy}]":                                "needs a command",
 		"engines: [{command: x, files: [a]}]":                         "a worker's own engine has no files",
+		"engines: [{url: 'http://127.0.0.1', concurrency: 2}]":        "set it beside use",
 		"games: 4\nengines: [{command: x}]":                           `unknown key "games"`,
 		"engines: [{command: x}, {command: x}]":                       "two engines are named",
 	} {

@@ -1,26 +1,15 @@
 package config
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/config/glob"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
-)
-
-const (
-	maxBuiltinParam               = 1_000_000
-	defaultMemoryMiB              = 256
-	restartEachGame, restartNever = "each-game", "never"
 )
 
 // engineEntry is an item of the list of engines, while it is read or written.
@@ -168,7 +157,9 @@ var engineKeys = &section[engineEntry]{
 			name: "concurrency", doc: "How many games go on at once against one process or URL, within one slot.", only: notRosters,
 			value: store(whole(1, spec.MaxConcurrency).showDefault(1), func(e *engineEntry) *int { return &e.Concurrency }),
 			then: func(r *reader, f field, e *engineEntry) {
-				if e.Concurrency == 1 {
+				if r.source == rosterFile {
+					r.Fail(f.node, "a worker's own engine has no concurrency; set it beside use, in the tournament's config")
+				} else if e.Concurrency == 1 {
 					e.Concurrency = 0 // so that a release without the key can play it
 				} else if err := e.CheckConcurrency(); err != nil && r.Mistakes() == f.mistakesBefore {
 					r.Fail(f.node, "this engine %v", err)
@@ -200,47 +191,6 @@ func readEngineName(r *reader, f field, e *engineEntry) {
 	e.Name = tidyName(spec.Values{matchName: e.match.Name}.Expand(template))
 }
 
-func builtinNames(match func(engine.Builtin) bool) (names []string) {
-	for _, b := range engine.Builtins() {
-		if match(b) {
-			names = append(names, b.Name)
-		}
-	}
-	return names
-}
-
-func anyBuiltin(engine.Builtin) bool { return true }
-
-func hasParams(b engine.Builtin) bool { return len(b.Params()) > 0 }
-
-func builtinWithLevels() string {
-	b, _ := engine.Level(1)
-	return b.Name
-}
-
-func levelValue() value[engineEntry] {
-	level := whole(1, engine.Levels)
-	v := store(level, func(e *engineEntry) *int { return &e.Level })
-	v.read = func(r *reader, f field, e *engineEntry) {
-		switch {
-		case e.Builtin == "":
-			return // the built-in is unknown, which has been reported
-		case e.Builtin != builtinWithLevels():
-			r.Fail(f.node, "the built-in %s has no levels; remove this key, or use builtin: %s", e.Builtin, builtinWithLevels())
-		case f.in.Has("limit"):
-			r.Fail(f.in.Values["limit"], "a level is a fixed strength, and takes no limit; remove one of the two")
-		}
-		before := r.Mistakes()
-		e.Level = level.read(r, f)
-		shown := strconv.Itoa(e.Level)
-		if r.Mistakes() > before {
-			shown = f.node.Value // the level that stands in after a mistake may be another engine's
-		}
-		e.Name = cmp.Or(e.Name, "level "+shown)
-	}
-	return v
-}
-
 func readGlob(r *reader, f field, e *engineEntry) {
 	pattern, ok := r.Text(f.node, f.label)
 	if !ok {
@@ -257,55 +207,6 @@ func readGlob(r *reader, f field, e *engineEntry) {
 		matches[i].Name = tidyName(matches[i].Name)
 	}
 	e.pattern, e.matches = pattern, matches
-}
-
-// memory is a size, in MiB.
-func memory() valueType[int] {
-	return valueType[int]{
-		schema: schema{Type: "string", Pattern: `^[0-9.]+ ?[MG]i?B$`},
-		read: func(r *reader, f field) int {
-			size, err := ParseMiB(f.node.Value)
-			if err != nil {
-				r.Fail(f.node, "memory: %v", err)
-			} else if size < 1 || size > spec.MaxMemoryMiB {
-				r.Fail(f.node, "memory is %s, which is out of range; use from 1MiB to %dMiB", f.node.Value, spec.MaxMemoryMiB)
-			}
-			return int(size)
-		},
-		write: func(size int, _ hider) any {
-			if size <= 0 {
-				return nil
-			}
-			return fmt.Sprint(size, "MiB")
-		},
-	}
-}
-
-func checkEnv(r *reader, at *yaml.Node, name, value string) {
-	if name == "" || strings.ContainsAny(name, "=\x00") {
-		r.Fail(at, "%.70q cannot name a variable; write NAME: value", name)
-	} else if value == spec.Hidden {
-		r.Warn(at, "the value of %.70s was hidden when this config was downloaded; put the real one back", name)
-	}
-}
-
-// writeEnv hides every value, even one too short for a hider to recognise.
-func writeEnv(e *engineEntry, _ hider) any {
-	env := maps.Clone(e.Env)
-	for name := range env {
-		env[name] = spec.Hidden
-	}
-	return env
-}
-
-// readLines reads a list of texts, or one text, as lines that are not blank.
-func (r *reader) readLines(n *yaml.Node, what string) (lines []string) {
-	for line := range strings.Lines(strings.Join(r.Words(n, what), "\n")) {
-		if trimmed := strings.TrimSpace(line); trimmed != "" {
-			lines = append(lines, trimmed)
-		}
-	}
-	return lines
 }
 
 // paramsValue is a built-in's weights, or the values of another engine's placeholders.
@@ -338,53 +239,6 @@ func checkParam(r *reader, at *yaml.Node, name, value string) {
 	case strings.ContainsAny(value, "\r\n"):
 		r.Fail(at, "the param %.70s has a line break; keep it to one line", name)
 	}
-}
-
-func readBuiltinParams(r *reader, f field, e *engineEntry) {
-	b, ok := engine.Lookup(e.Builtin)
-	if !ok {
-		return // reported at the key builtin
-	}
-	known := slices.Sorted(maps.Keys(b.Params()))
-	if len(known) == 0 {
-		r.Fail(f.node, "the built-in %s has no params; remove this key", b.Name)
-		return
-	}
-	given := r.Mapping(f.node, yamlread.Section{Name: "the params of " + b.Name, Keys: known, Example: fmt.Sprintf("{%s: 1}", known[0])})
-	for name, n := range given.Values {
-		e.Engine = e.WithParams(map[string]string{name: fmt.Sprint(r.Whole(n, name, -maxBuiltinParam, maxBuiltinParam))})
-	}
-}
-
-func restartValue() value[engineEntry] {
-	when := choice(restartEachGame, restartNever)
-	return value[engineEntry]{
-		schema: &when.schema,
-		read: func(r *reader, f field, e *engineEntry) {
-			word, why := when.read(r, f), whyMustRestart(&e.Engine)
-			if word == restartNever && why != "" {
-				r.Fail(f.node, "this engine must restart for each game, as %s", why)
-			}
-			e.Restart = word == restartEachGame || why != ""
-		},
-		absent: func(_ *reader, _ yamlread.Fields, e *engineEntry) { e.Restart = whyMustRestart(&e.Engine) != "" },
-		write: func(e *engineEntry, _ hider) any {
-			if !e.Restart {
-				return nil
-			}
-			return restartEachGame
-		},
-	}
-}
-
-// whyMustRestart returns the reason that an engine needs a new process for each game, or "".
-func whyMustRestart(e *spec.Engine) string {
-	if p := e.Speaks(); p.OneGame {
-		return p.Title + " has no way to begin a second game"
-	} else if e.UsesAtStart(spec.Seed) {
-		return "{seed} differs for each game; move it into init"
-	}
-	return ""
 }
 
 var lastNumber = regexp.MustCompile(`(\d+)\D*$`)

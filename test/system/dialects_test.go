@@ -87,6 +87,15 @@ func TestAFirstPositionBotsRepeatsDoNotNarrowTheIntervals(t *testing.T) {
 	}
 }
 
+func TestRunTakesAFirstPositionBotFromItsEnginesFile(t *testing.T) {
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, "games: 2\nengines: [{use: caltech}, {builtin: greedy}]\n")
+	d.Write("engines.yaml", "engines:\n"+familyEntry(t, "caltech", "caltech"))
+	_, _, games := d.Play("--engines", "engines.yaml")
+	check.Equal(t, "games, and the first one's opening", []int{len(games), games[0].OpeningPlies}, []int{2, 0})
+	harness.CheckTerminations(t, games, "normal")
+}
+
 // Only the worker knows that its engine is sent no board, and the files of the other come only through NATS.
 func TestDialectsOnAFarWorker(t *testing.T) {
 	harness.Parallel(t)

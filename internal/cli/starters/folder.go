@@ -8,21 +8,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/input"
 	workercommand "github.com/outflank-reversi/outflank/worker/command"
 )
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
 
 // initFolder writes a config to target for the bots in a folder.
 func initFolder(cmd *cobra.Command, folder, target string, timeout time.Duration) error {
 	// Trying the bots takes a while, so what would stop the config from being written is found first.
 	if _, err := os.Lstat(target); err == nil && target != "-" {
 		return input.Errorf(`%s already exists; give another name, as in "outflank init %s league.yaml"`, target, folder)
-	} else if !isFolder(filepath.Dir(target)) {
+	} else if !program.IsDir(filepath.Dir(target)) {
 		return input.Errorf("the folder of %s does not exist", target)
 	}
 	engines, count, err := workercommand.FindBots(cmd, folder, filepath.Dir(target), timeout)

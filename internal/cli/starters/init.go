@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
+	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
@@ -59,13 +60,13 @@ be one. It RUNS their programs, with no sandbox, to find out what they speak.`,
   outflank init --bot python
   outflank init submissions`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 && isFolder(args[0]) {
+			if len(args) > 0 && program.IsDir(args[0]) {
 				args = args[1:]
 			}
 			return flags.OptionalArg(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch folder := len(args) > 0 && isFolder(args[0]); {
+			switch folder := len(args) > 0 && program.IsDir(args[0]); {
 			case timeout < 0:
 				return input.Errorf("--timeout cannot be negative")
 			case folder && language != "":

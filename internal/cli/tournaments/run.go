@@ -156,13 +156,13 @@ func identifyRosterEngines(t *spec.Tournament, roster spec.Roster) error {
 			return input.Errorf("%v", err)
 		}
 		if e.IsService() {
-			t.Engines[i].Build = spec.Build{Hash: e.HashWithSettings(spec.Build{})}
+			t.Engines[i].Build = e.BuildWithSettings(spec.Build{})
 			continue
 		}
 		// The worker reports a program that is missing or unreadable.
 		if p, err := program.Find(roster.Dir, &e, e.Values(0)); err == nil {
 			if build, err := p.Identify(); err == nil {
-				t.Engines[i].Build = spec.Build{Hash: e.HashWithSettings(build), Files: build.Files}
+				t.Engines[i].Build = e.BuildWithSettings(build)
 			}
 		}
 	}

@@ -90,9 +90,14 @@ func (r Roster) Resolve(asked *Engine) (Engine, []string, error) {
 	return e, warnings, nil
 }
 
-// HashWithSettings hashes a program's build together with a worker's settings for it, so that
+// BuildWithSettings returns the build of a worker's own engine, given that of its program, which a service lacks.
+func (e *Engine) BuildWithSettings(program Build) Build {
+	return Build{Hash: e.hashWithSettings(program), Files: program.Files, FirstPositionOnly: e.Speaks().FirstPositionOnly}
+}
+
+// hashWithSettings hashes a program's build together with a worker's settings for it, so that
 // workers with different settings never mix their games. Paths are left out.
-func (e Engine) HashWithSettings(program Build) string {
+func (e Engine) hashWithSettings(program Build) string {
 	e.KeyEnv = ""
 	if e.IsService() {
 		e.Build = Build{}

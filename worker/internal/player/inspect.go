@@ -111,7 +111,7 @@ func (e *Engine) Inspect() (spec.Build, error) {
 // withSettings adds the settings of a worker's own engine to its build's hash.
 func (e *Engine) withSettings(build spec.Build) spec.Build {
 	if e.Use != "" {
-		build.Hash, build.FirstPositionOnly = e.HashWithSettings(build), e.Speaks().FirstPositionOnly
+		return e.BuildWithSettings(build)
 	}
 	return build
 }
