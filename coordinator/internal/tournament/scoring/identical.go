@@ -7,8 +7,11 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
-// A run of two engines is warned of once it has identicalAfter pairs, if at least identicalShare of them are identical.
+// A pairing is warned of once it has identicalAfter pairs, if at least identicalShare of them are identical.
 const identicalAfter, identicalShare = 5, 0.9
+
+// maxIdenticalShown bounds the pairings that are named, as many copies of one bot make very many.
+const maxIdenticalShown = 5
 
 // identicalPairs counts a match's pairs whose two games have the same moves. It returns nil in other formats.
 func (s *Score) identicalPairs() *int64 {
@@ -21,10 +24,32 @@ func (s *Score) identicalPairs() *int64 {
 // earlyWarnings returns the warnings that are shown while a run plays. Their texts have no counts, so that
 // each is shown once.
 func (s *Score) earlyWarnings() []string {
-	t := &s.run.Spec
-	if len(t.Engines) != 2 || t.Tune != nil || s.Pairs < identicalAfter || float64(s.identical) < identicalShare*float64(s.Pairs) {
-		return s.run.Warnings
+	warnings, engines := slices.Clip(s.run.Warnings), s.run.Spec.Engines
+	for i, pairing := range s.identicalPairings() {
+		if i == maxIdenticalShown {
+			return append(warnings, "more engines may be the same, for the same reason")
+		}
+		pair := s.plan.Pairings[pairing].Engines
+		warnings = append(warnings, fmt.Sprintf(
+			"engines %q and %q may be the same: all or nearly all pairs are two identical games; check their builds and settings",
+			engines[slices.Min(pair[:])].Name, engines[slices.Max(pair[:])].Name))
 	}
-	return append(slices.Clip(s.run.Warnings), fmt.Sprintf(
-		"engines %q and %q may be the same: all or nearly all pairs are two identical games; check their builds and settings", t.Engines[0].Name, t.Engines[1].Name))
+	return warnings
+}
+
+// identicalPairings returns, in order, the pairings whose engines seem to be the same. It leaves out those whose
+// games are mostly forfeits, since any two engines that fail at once leave the same moves.
+func (s *Score) identicalPairings() (found []int) {
+	if s.run.Spec.Tune != nil {
+		return nil
+	}
+	for pairing, identical := range s.identicalIn {
+		t := &s.tallies[pairing]
+		pairs, forfeits := t.pairs(), int64(t.Forfeits[0])+int64(t.Forfeits[1])
+		if pairs >= identicalAfter && float64(identical) >= identicalShare*float64(pairs) && forfeits <= pairs {
+			found = append(found, pairing)
+		}
+	}
+	slices.Sort(found)
+	return found
 }

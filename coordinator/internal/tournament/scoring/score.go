@@ -66,8 +66,9 @@ type Score struct {
 	// clusters has the half points by opening, for each pairing whose openings may recur.
 	clusters map[int]*rating.Clusters
 	test     sequentialTest
-	// identical counts the pairs whose two games have the same moves.
-	identical int64
+	// identical counts the pairs whose two games have the same moves, and identicalIn those of each pairing that has any.
+	identical   int64
+	identicalIn map[int]int64
 }
 
 // New returns a run's score with no games.
@@ -164,6 +165,7 @@ func (s *Score) count(at int, o *outcome) {
 	s.Pairs++
 	if o.Identical {
 		s.identical++
+		s.identicalIn = with(s.identicalIn, at, s.identicalIn[at]+1)
 	}
 	s.tallies[at].add(o)
 	s.Workers.Add(suspect.Key{Worker: o.Worker, Pairing: at}, o.halves(), min(1, len(o.Forfeits[0]))+min(1, len(o.Forfeits[1])))

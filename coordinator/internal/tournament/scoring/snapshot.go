@@ -16,6 +16,8 @@ type Snapshot struct {
 	Pairs          int64
 	ForfeitedPairs int64
 	Identical      int64
+	// IdenticalIn is missing from the snapshots of earlier releases, which fit only if Identical tells it.
+	IdenticalIn map[int]int64
 	// Done is Score.Finished.
 	Done    []storedRepSet
 	Tallies []tally
@@ -50,6 +52,7 @@ func (s *Score) Snapshot() *Snapshot {
 	return &Snapshot{
 		Recount: s.recount, Pairs: s.Pairs, ForfeitedPairs: s.ForfeitedPairs, Done: finished, Tallies: s.tallies, Bouts: s.boutTallies, Conduct: s.Engines,
 		Distinct: s.distinct, Clusters: s.clusters, Labour: storedWorkers{s.Workers.Pairs, s.Workers.Sums}, Test: s.test, Identical: s.identical,
+		IdenticalIn: s.identicalIn,
 	}
 }
 
@@ -59,14 +62,17 @@ func Restore(run *tournament.Run, from *Snapshot) (*Score, bool) {
 		Pairs: from.Pairs, ForfeitedPairs: from.ForfeitedPairs, Finished: make([]schedule.RepSet, len(from.Done)), Engines: from.Conduct,
 		Workers: suspect.Tally{Pairs: from.Labour.Pairs, Sums: from.Labour.Shifts},
 		plan:    schedule.NewPlan(&run.Spec), recount: from.Recount, tallies: from.Tallies, boutTallies: from.Bouts,
-		distinct: from.Distinct, clusters: from.Clusters, test: from.Test, identical: from.Identical,
+		distinct: from.Distinct, clusters: from.Clusters, test: from.Test, identical: from.Identical, identicalIn: from.IdenticalIn,
 	}
 	for i, set := range from.Done {
 		s.Finished[i] = schedule.RepSet{Contiguous: set.Watermark, Ranges: set.Ahead}
 	}
 	n := len(s.plan.Pairings)
+	if n == 1 && s.identical > 0 {
+		s.identicalIn = map[int]int64{0: s.identical}
+	}
 	fits := len(s.Finished) == n && len(s.tallies) == n && len(s.Engines) == len(s.plan.Identities) && s.distinct != nil && s.distinct.Pairings() == n
-	if !fits || !s.Follow(run) {
+	if !fits || s.identical > 0 && len(s.identicalIn) == 0 || !s.Follow(run) {
 		return nil, false
 	}
 	return s, true
