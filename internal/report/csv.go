@@ -11,8 +11,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
-// WriteStandings writes the standings as CSV. A rating that does not exist is an empty
-// cell. The columns of a Swiss and of checkpoints come last, and only where they apply.
+// WriteStandings writes the standings as CSV. A rating or margin that does not exist is an
+// empty cell. The columns of a Swiss and of checkpoints come last, and only where they apply.
 func WriteStandings(w io.Writer, standings []Standing) error {
 	rows := [][]string{{"rank", "name", "games", "wins", "draws", "losses", "points", "forfeits", "mean_margin", "elo", "elo_low", "elo_high"}}
 	swiss := slices.ContainsFunc(standings, func(s Standing) bool { return s.MatchPoints != nil })
@@ -26,7 +26,7 @@ func WriteStandings(w io.Writer, standings []Standing) error {
 	for _, s := range standings {
 		row := []string{
 			strconv.Itoa(s.Rank), textfile.GuardCell(strings.TrimSpace(s.Name)), fmt.Sprint(s.Games), fmt.Sprint(s.Wins), fmt.Sprint(s.Draws), fmt.Sprint(s.Losses),
-			numberText(&s.Points), fmt.Sprint(s.Forfeits), numberText(&s.MeanMargin), numberText(s.Elo), numberText(s.Low), numberText(s.High),
+			numberText(&s.Points), fmt.Sprint(s.Forfeits), numberText(s.margin()), numberText(s.Elo), numberText(s.Low), numberText(s.High),
 		}
 		if swiss {
 			row = append(row, numberText(s.MatchPoints), numberText(s.Buchholz))

@@ -113,6 +113,8 @@ type Standing struct {
 	Step        *int64   `json:"step,omitempty"`
 	MatchPoints *float64 `json:"match_points,omitempty"`
 	Buchholz    *float64 `json:"buchholz,omitempty"`
+	// NoMargin means that none of its games has a margin, so that MeanMargin says nothing.
+	NoMargin bool `json:"no_margin,omitempty"`
 	// Usage is set for a language model.
 	Usage *Usage `json:"usage,omitempty"`
 }

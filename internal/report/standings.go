@@ -60,6 +60,7 @@ func (f *Field) Standings(ahead func(a, b int) int) (standings []Standing, order
 	for i, engine := range order {
 		r := f.Table.Ratings[engine]
 		s := Standing{Rank: i + 1, Name: f.Names[engine], Record: f.Totals[engine].Record(), Estimate: r.Estimate}
+		s.NoMargin = s.Games > 0 && f.Totals[engine].Margins == 0
 		if i > 0 && ahead(order[i-1], engine) == 0 {
 			s.Rank = standings[i-1].Rank
 		}
@@ -100,6 +101,21 @@ func (s *Standing) note() string {
 	return strings.Join(notes, "; ")
 }
 
+// margin returns the mean margin, or nil if there is none.
+func (s *Standing) margin() *float64 {
+	if s.NoMargin {
+		return nil
+	}
+	return &s.MeanMargin
+}
+
+func (s *Standing) marginText() string {
+	if s.NoMargin {
+		return "-"
+	}
+	return fmt.Sprintf("%+.1f", math.Round(s.MeanMargin*10)/10+0)
+}
+
 func (s *Standing) eloText() string {
 	if s.Elo != nil {
 		return signedElo(*s.Elo)
@@ -118,7 +134,7 @@ func standingsText(standings []Standing) string {
 			above = percentText(*s.AboveNext)
 		}
 		t.add(strconv.Itoa(s.Rank), s.Name, Count(s.Games), Count(s.Wins), Count(s.Draws), Count(s.Losses), pointsText(s.Points), Count(s.Forfeits),
-			fmt.Sprintf("%+.1f", math.Round(s.MeanMargin*10)/10+0), s.eloText(), intervalText(s.Estimate), above, s.Note)
+			s.marginText(), s.eloText(), intervalText(s.Estimate), above, s.Note)
 		if swiss {
 			t.rows[len(t.rows)-1] = slices.Insert(t.rows[len(t.rows)-1], 2, pointsText(*s.MatchPoints), pointsText(*s.Buchholz))
 		}

@@ -127,3 +127,14 @@ func TestRulesAreNotMixedInSilence(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlayerWithoutMarginsIsShownNone(t *testing.T) {
+	r := rate(t, "black,white,result\na,b,32-32\nc,a,1-0\n", "")
+	var table strings.Builder
+	if err := report.WriteStandings(&table, r.Standings); err != nil {
+		t.Fatal(err)
+	}
+	if text := r.Text(); strings.Count(text, "+0.0") != 2 || !strings.Contains(table.String(), ",c,1,1,0,0,1,0,,") || !strings.Contains(table.String(), ",b,1,0,1,0,0.5,0,0,") {
+		t.Errorf("a and b have a margin of 0, and c has none:\n%s\n%s", text, &table)
+	}
+}
