@@ -378,3 +378,14 @@ func FuzzJSON(f *testing.F) { fuzzFormat(f, "json") }
 func FuzzJSONL(f *testing.F) {
 	fuzzFormat(f, "jsonl", `{"id":"a","moves":"f5d6","opening_plies":1,"move_ms":[1.5],"evals":[null],"tags":{"KM":"2"},"stderr":["x"]}`)
 }
+
+func TestARowOfDashesIsNoGame(t *testing.T) {
+	for _, row := range []string{",-,", ",-,,", ",*,,", "-,-,-,-", "?,?,?,", "---,---,---,---", ",–,,"} {
+		games := 0
+		table := "black,result,white,moves\na,1-0,b,\n" + row + "\n"
+		warnings, err := Read("-", Options{Format: "csv", Stdin: strings.NewReader(table)}, func(*Game) error { games++; return nil })
+		if err != nil || games != 1 || len(warnings) > 0 {
+			t.Errorf("%s: %d games, %q, %v", row, games, warnings, err)
+		}
+	}
+}

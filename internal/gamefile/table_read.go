@@ -92,10 +92,15 @@ func (s *rowReader) isTotals() bool {
 	return slices.ContainsFunc(s.cells, totalsLabel.Match)
 }
 
+// isPlaceholder reports whether a cell is empty, or only stands for nothing, as a dash does. A longer one may be a board.
+func isPlaceholder(cell []byte) bool {
+	return len(cell) < 64 && len(bytes.Trim(cell, "-–—_=*?:. ")) == 0
+}
+
 // isFiller reports whether the row is blank, a comment, a row of totals, or a repeated
 // header, as when files have been joined.
 func (s *rowReader) isFiller() bool {
-	filled := slices.DeleteFunc(slices.Clone(s.cells), func(cell []byte) bool { return len(cell) == 0 })
+	filled := slices.DeleteFunc(slices.Clone(s.cells), isPlaceholder)
 	return len(filled) == 0 || len(filled) == 1 && (filled[0][0] == '#' || separatorLine.Match(filled[0])) ||
 		s.isTotals() ||
 		slices.EqualFunc(s.cells, s.headings, func(cell []byte, heading string) bool { return strings.EqualFold(string(cell), heading) })
