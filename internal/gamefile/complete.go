@@ -17,7 +17,8 @@ func (r *fileReader) completeGame(g *Game) error {
 		g.Black, blackErr = cleanName(g.Black)
 		g.White, whiteErr = cleanName(g.White)
 	}
-	if err := cmp.Or(blackErr, whiteErr); err != nil {
+	// The rules are checked even under ResultsOnly, since they say who has won by a count of discs.
+	if err := cmp.Or(blackErr, whiteErr, checkKnownRules(g.Rules)); err != nil {
 		return err
 	}
 	if g.Rules == "" {

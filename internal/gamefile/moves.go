@@ -27,12 +27,20 @@ func parseRules(text string) board.Rules {
 	return board.Rules(text)
 }
 
+// checkKnownRules accepts rules that are not stated.
+func checkKnownRules(rules board.Rules) error {
+	if rules != "" && !slices.Contains(spec.RuleSets(), rules) {
+		return fmt.Errorf("the rules are %.20q, not othello, reversi or anti-othello", string(rules))
+	}
+	return nil
+}
+
 // setPlay sets the rules, the start and the moves from their text. Any of the three
 // may be empty.
 func (g *Game) setPlay(rules, start, moves string) (err error) {
 	g.Rules = parseRules(rules)
-	if g.Rules != "" && !slices.Contains(spec.RuleSets(), g.Rules) {
-		return fmt.Errorf("the rules are %.20q, not othello, reversi or anti-othello", rules)
+	if err := checkKnownRules(g.Rules); err != nil {
+		return err
 	}
 	if strings.HasPrefix(moves, "[") && strings.HasSuffix(moves, "]") {
 		moves = listPunctuation.Replace(moves[1 : len(moves)-1])

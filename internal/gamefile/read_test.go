@@ -389,3 +389,15 @@ func TestARowOfDashesIsNoGame(t *testing.T) {
 		}
 	}
 }
+
+func TestUnknownRulesAreRefusedEvenForResultsOnly(t *testing.T) {
+	for format, text := range map[string]string{
+		"csv":   "black,white,result,rules\na,b,20-44,anti\n",
+		"jsonl": `{"black": "a", "white": "b", "result": "20-44", "rules": "anti"}`,
+	} {
+		_, err := Read("-", Options{Format: format, Stdin: strings.NewReader(text), ResultsOnly: true}, func(*Game) error { return nil })
+		if err == nil || !strings.Contains(err.Error(), `the rules are "anti"`) {
+			t.Errorf("%s: %v", format, err)
+		}
+	}
+}
