@@ -49,9 +49,10 @@ func openingsValue() value[spec.Tournament] {
 			case isWord && word == noOpenings:
 			case isWord && word == opening.Balanced:
 				t.Openings, r.config.Book = opening.BalancedBook()
-				if t.Rules == board.Reversi {
+				switch t.Rules {
+				case board.Reversi:
 					r.Fail(f.node, "the balanced book is for rules: othello; leave openings out, or write it like {random: 12}")
-				} else if t.Rules == board.AntiOthello {
+				case board.AntiOthello:
 					r.Fail(f.node, "the balanced book is level only under rules: othello, not anti-othello; leave openings out, or write it like {random: 8}")
 				}
 			default:
