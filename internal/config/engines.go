@@ -21,10 +21,25 @@ const (
 	commandKind = "command"
 	pythonKind  = "python"
 	wasmKind    = "wasm"
+	urlKind     = "url"
+	modelKind   = "model"
 	useKind     = "use"
-	rosterKind  = "roster" // a command in a worker's engines file
-
+	// These two are in a worker's engines file.
+	rosterKind       = "roster"
 	rosterPythonKind = "roster python"
+)
+
+// Sets of kinds of engine, for the "only" of a key.
+var (
+	commands    = []string{commandKind, rosterKind}
+	pythons     = []string{pythonKind, rosterPythonKind}
+	models      = []string{modelKind}
+	services    = []string{urlKind, modelKind}
+	programs    = slices.Concat(commands, pythons)
+	externals   = slices.Concat(commands, []string{wasmKind}) // these have a protocol to choose
+	processes   = slices.Concat(externals, pythons)
+	notServices = slices.Concat(processes, []string{builtinKind, useKind})
+	notRosters  = []string{builtinKind, commandKind, pythonKind, wasmKind, useKind, urlKind, modelKind}
 )
 
 // engineKind is a kind of engine: its id, the key that makes an entry one of

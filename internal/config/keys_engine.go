@@ -29,13 +29,6 @@ type engineEntry struct {
 	step     *int64
 }
 
-// Sets of kinds of engine, for the "only" of a key.
-var (
-	commands   = []string{commandKind, rosterKind}
-	externals  = []string{commandKind, rosterKind, wasmKind}
-	notRosters = []string{builtinKind, commandKind, pythonKind, wasmKind, useKind, urlKind, modelKind}
-)
-
 // engineKeys declares the keys of an item in the list of engines.
 var engineKeys = &section[engineEntry]{
 	id: "engine", name: "an engine", example: "{name: greedy, builtin: greedy}",
@@ -64,17 +57,8 @@ var engineKeys = &section[engineEntry]{
 		pythonKey,
 		{
 			name: "wasm", doc: "A WASI module, which runs with no files and no network.", only: []string{wasmKind}, needsFiles: true,
-			value: value[engineEntry]{
-				schema: &schema{Type: "string", MinLength: new(1)},
-				read: func(r *reader, f field, e *engineEntry) {
-					path, ok := r.Word(f.node, f.label)
-					if ok && strings.TrimSpace(path) == "" {
-						r.Fail(f.node, "wasm must name a file; write it like wasm: bot.wasm")
-					}
-					e.modulePath = path
-				},
-				write: func(e *engineEntry, hide hider) any { return hide(e.Wasm) },
-			},
+			value: store(pathTemplate("bot.wasm"), func(e *engineEntry) *string { return &e.modulePath }).
+				writtenAs(func(e *engineEntry, hide hider) any { return hide(e.Wasm) }),
 		},
 		{
 			name: "use", doc: "An engine in the workers' --engines file.", only: []string{useKind},

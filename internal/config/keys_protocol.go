@@ -30,7 +30,7 @@ func checkOption(r *reader, at *yaml.Node, name, value string) {
 
 var viewKey = key[engineEntry]{
 	name: "view", doc: "Turns the board for an engine whose Black starts on d4 and e5, or whose White moves first.",
-	only:  slices.Concat(processes, []string{urlKind, modelKind}),
+	only:  slices.Concat(processes, services),
 	value: store(choice(protocol.Views()...), func(e *engineEntry) *protocol.View { return &e.View }),
 }
 

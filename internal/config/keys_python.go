@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -14,13 +13,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/protocol/python"
-)
-
-// Sets of kinds of engine: those with the key "python", those that run a program, and those that have a process.
-var (
-	pythons   = []string{pythonKind, rosterPythonKind}
-	programs  = slices.Concat(commands, pythons)
-	processes = slices.Concat(externals, pythons)
 )
 
 var (
@@ -39,19 +31,6 @@ var (
 	}
 )
 
-// pathTemplate is a path that may have placeholders, or be one.
-func pathTemplate(example string) valueType[string] {
-	path := text(schema{MinLength: new(1), Examples: []any{example}})
-	path.read = func(r *reader, f field) string {
-		word, ok := r.Word(f.node, f.label)
-		if ok && strings.TrimSpace(word) == "" {
-			r.Fail(f.node, "%s must name a file; write it like %[1]s: %s", f.label, example)
-		}
-		return word
-	}
-	return path
-}
-
 // finishPython fills in the placeholders of the bot's path, and names the engine.
 func (r *reader) finishPython(at *yaml.Node, e *engineEntry) {
 	e.Python, e.Interpreter = spec.Values(e.Params).Expand(e.Python), spec.Values(e.Params).Expand(e.Interpreter)
@@ -69,8 +48,7 @@ func (r *reader) finishPython(at *yaml.Node, e *engineEntry) {
 // packSources has a bot with no "files" take its file and modules to the workers that lack them. If they cannot
 // travel, it is left to run where it is, as a command does.
 func (r *reader) packSources(e *engineEntry) {
-	file, _ := e.PythonBot()
-	script := program.Locate(program.Resolve(r.config.Spec.Dir, program.ExpandHome(e.Dir)), file)
+	script := program.LocateBot(r.config.Spec.Dir, &e.Engine)
 	if collector, err := script.Pack(); err == nil && r.config.addBundle(collector, &e.Engine) == nil {
 		e.Entry = strings.TrimPrefix(relativePath(script.Top, script.File), "./")
 	}
@@ -82,13 +60,7 @@ func addSources(collector *bundle.Collector, dir string, e *spec.Engine) error {
 	if !filepath.IsLocal(program.ExpandHome(file)) {
 		return fmt.Errorf("%q cannot travel with the engine's files; set dir to a folder that holds them all, and name it from there", file)
 	}
-	names, err := program.Locate(dir, file).Sources()
-	for _, name := range names {
-		if err == nil {
-			err = collector.Add(name)
-		}
-	}
-	return err
+	return program.Locate(dir, file).AddSources(collector)
 }
 
 // looksSustech reports whether a bot is of that style, as far as its file shows without being run.
@@ -96,7 +68,6 @@ func (r *reader) looksSustech(e *spec.Engine) bool {
 	if e.Style != "" || r.source == pastedText {
 		return e.Style == python.Sustech
 	}
-	file, _ := e.PythonBot()
-	source, _ := program.ReadSource(program.Locate(program.Resolve(r.config.Spec.Dir, program.ExpandHome(e.Dir)), file).File) // a missing file has its own warning
+	source, _ := program.ReadSource(program.LocateBot(r.config.Spec.Dir, e).File) // a missing file has its own warning
 	return strings.Contains(source, "def go(") && strings.Contains(source, "candidate_list")
 }

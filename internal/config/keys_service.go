@@ -19,9 +19,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/protocol/chat"
 )
 
-// The ids of the kinds of engine that are services.
-const urlKind, modelKind = "url", "model"
-
 const (
 	defaultTries = 3
 	// modelMoveTimeout is the default of timeouts.move where a model plays, as one that reasons can take minutes.
@@ -29,11 +26,6 @@ const (
 
 	urlExample     = "http://127.0.0.1:8000/move"
 	requestExample = "{temperature: 0, max_completion_tokens: 2000}"
-)
-
-var (
-	models      = []string{modelKind}
-	notServices = []string{builtinKind, useKind, commandKind, rosterKind, pythonKind, rosterPythonKind, wasmKind}
 )
 
 // The keys of an engine that is called at a URL.
@@ -44,14 +36,14 @@ var (
 		requires: hasKeys("url"),
 	}
 	urlKey = key[engineEntry]{
-		name: "url", doc: "Each turn is posted here. For a model, it is the API's base URL.", only: []string{urlKind, modelKind},
+		name: "url", doc: "Each turn is posted here. For a model, it is the API's base URL.", only: services,
 		value: store(text(schema{Pattern: `^https?://`, Examples: []any{urlExample}}), func(e *engineEntry) *string { return &e.URL }).
 			writtenAs(func(e *engineEntry, _ hider) any { return e.ShownURL() }),
 		then: checkURL,
 	}
 	keyEnvKey = key[engineEntry]{
 		name: "key_env", doc: "The variable in the worker's environment that holds its key. Other engines are not given it.",
-		only:  []string{urlKind, modelKind, commandKind, rosterKind, pythonKind, rosterPythonKind},
+		only:  slices.Concat(services, programs),
 		value: store(text(schema{Pattern: `^` + spec.ParamName + `$`}), func(e *engineEntry) *string { return &e.KeyEnv }),
 		then:  checkKeyEnv,
 	}

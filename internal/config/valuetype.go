@@ -3,6 +3,7 @@ package config
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -232,4 +233,17 @@ func optional[V any](k valueType[V]) valueType[*V] {
 			return k.write(*v, hide)
 		},
 	}
+}
+
+// pathTemplate is a path that may have placeholders, or be one.
+func pathTemplate(example string) valueType[string] {
+	path := text(schema{MinLength: new(1), Examples: []any{example}})
+	path.read = func(r *reader, f field) string {
+		word, ok := r.Word(f.node, f.label)
+		if ok && strings.TrimSpace(word) == "" {
+			r.Fail(f.node, "%s must name a file; write it like %[1]s: %s", f.label, example)
+		}
+		return word
+	}
+	return path
 }

@@ -44,8 +44,8 @@ func filesOf(c *config.Config, path string) []string {
 	files := slices.AppendSeq([]string{path, c.BookFile}, maps.Values(c.Sources))
 	for i := range c.Spec.Engines {
 		e := &c.Spec.Engines[i]
-		if file, _ := e.PythonBot(); file != "" && e.Files == "" {
-			files = append(files, program.Locate(program.Resolve(c.Spec.Dir, program.ExpandHome(e.Dir)), file).File)
+		if e.Python != "" && e.Files == "" {
+			files = append(files, program.LocateBot(c.Spec.Dir, e).File)
 		}
 		if len(e.Command) == 0 || e.Files != "" {
 			continue

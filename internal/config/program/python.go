@@ -20,7 +20,7 @@ func (p Program) findPython(home string, e *spec.Engine) (_ Program, err error) 
 	switch {
 	case e.Files == "":
 		p.script = &script
-		if !exists(script.File) {
+		if !IsRegular(script.File) {
 			return p, fmt.Errorf("%s: no such file", script.File)
 		}
 	case e.Entry != "" && IsDir(dir) && script.matches(e.Files):
@@ -53,10 +53,15 @@ func (p Program) findPython(home string, e *spec.Engine) (_ Program, err error) 
 // defaultInterpreter returns the Python of a .venv beside the bot or its package, or else the machine's.
 func defaultInterpreter(script Script, allowVenv bool) string {
 	for _, folder := range []string{filepath.Dir(script.File), script.path[0]} {
-		if path := pythonIn(filepath.Join(folder, ".venv")); path != "" && allowVenv && exists(script.File) {
+		if path := pythonIn(filepath.Join(folder, ".venv")); path != "" && allowVenv && IsRegular(script.File) {
 			return path
 		}
 	}
+	return SystemPython()
+}
+
+// SystemPython returns the name that the machine's own Python usually has.
+func SystemPython() string {
 	if runtime.GOOS == "windows" {
 		return "python"
 	}
@@ -89,4 +94,15 @@ func (p Program) hostArguments(dir string) []string {
 		bot.Path = append(bot.Path, fromDir(folder))
 	}
 	return bot.Arguments()
+}
+
+// VenvPython returns the Python of a .venv beside a script, or "". Both paths are from dir.
+func VenvPython(dir, script string) string {
+	venv := filepath.Join(filepath.Dir(script), ".venv")
+	found := pythonIn(Resolve(dir, venv))
+	if found == "" {
+		return ""
+	}
+	inside, _ := filepath.Rel(Resolve(dir, venv), found) // the one was joined to the other
+	return filepath.Join(venv, inside)
 }

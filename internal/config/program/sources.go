@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
 // maxSourceMiB bounds a Python file, which is read whole.
@@ -34,7 +36,7 @@ func Locate(dir, file string) Script {
 	s := Script{File: Resolve(dir, ExpandHome(file)), Top: filepath.Clean(dir)}
 	s.module = strings.ReplaceAll(strings.TrimSuffix(filepath.Base(s.File), ".py"), ".", "_")
 	root := filepath.Dir(s.File)
-	for root != s.Top && identifier.MatchString(filepath.Base(root)) && exists(filepath.Join(root, "__init__.py")) {
+	for root != s.Top && identifier.MatchString(filepath.Base(root)) && IsRegular(filepath.Join(root, "__init__.py")) {
 		s.module, root = filepath.Base(root)+"."+s.module, filepath.Dir(root)
 	}
 	if !within(s.Top, root) {
@@ -49,9 +51,15 @@ func Locate(dir, file string) Script {
 	return s
 }
 
+// LocateBot is Locate for an engine of a config whose directory is home.
+func LocateBot(home string, e *spec.Engine) Script {
+	file, _ := e.PythonBot()
+	return Locate(Resolve(home, ExpandHome(e.Dir)), file)
+}
+
 // Sources lists the bot's file and the modules under Top that it imports, directly or not, by their paths from Top.
 func (s Script) Sources() ([]string, error) {
-	if !exists(s.File) {
+	if !IsRegular(s.File) {
 		return nil, fmt.Errorf("%s: no such file", s.File)
 	}
 	seen := map[string]bool{}
@@ -84,11 +92,11 @@ func (s Script) Sources() ([]string, error) {
 
 // ReadSource reads a Python file.
 func ReadSource(file string) (string, error) {
-	if info, err := os.Stat(file); err == nil && info.Size() > maxSourceMiB<<20 {
-		return "", fmt.Errorf("%s is larger than the limit of %d MiB for a Python file; move its data to a file of their own", file, maxSourceMiB)
+	source, err := textfile.OpenRaw(file, maxSourceMiB)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", file, err)
 	}
-	source, err := os.ReadFile(file)
-	return string(source), err
+	return string(source), nil
 }
 
 // resolve returns the files that importing a name may run, if the file importer does so.
@@ -115,26 +123,31 @@ func (s Script) resolve(importer, name string) (files []string) {
 func filesLike(folder, pattern string) (files []string) {
 	names, _ := fs.Glob(os.DirFS(folder), pattern) // a module's name has no special characters
 	for _, name := range names {
-		if file := filepath.Join(folder, name); exists(file) && !strings.HasPrefix(name, ".") {
+		if file := filepath.Join(folder, name); IsRegular(file) && !strings.HasPrefix(name, ".") {
 			files = append(files, file)
 		}
 	}
 	return files
 }
 
-// Pack returns a Collector that has the bot's Sources.
-func (s Script) Pack() (*bundle.Collector, error) {
+// AddSources adds the bot's Sources to a collector of files under Top.
+func (s Script) AddSources(collector *bundle.Collector) error {
 	names, err := s.Sources()
-	if err != nil {
-		return nil, err
-	}
-	collector, err := bundle.NewCollector(s.Top)
 	for _, name := range names {
 		if err == nil {
 			err = collector.Add(name)
 		}
 	}
-	return collector, err
+	return err
+}
+
+// Pack returns a Collector that has the bot's Sources.
+func (s Script) Pack() (*bundle.Collector, error) {
+	collector, err := bundle.NewCollector(s.Top)
+	if err != nil {
+		return nil, err
+	}
+	return collector, s.AddSources(collector)
 }
 
 // hash hashes the names and contents of the bot's Sources.
@@ -167,10 +180,4 @@ func (s Script) matches(hash string) bool {
 func within(dir, path string) bool {
 	rel, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(rel)
-}
-
-// exists reports whether path is a regular file, even an empty one.
-func exists(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }

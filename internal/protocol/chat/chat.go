@@ -75,8 +75,8 @@ type Completion struct {
 	finish  string
 }
 
-// ErrNotCompletion means that a response has no message from a model.
-var ErrNotCompletion = errors.New("is not a chat completion")
+// errNotCompletion means that a response has no message from a model.
+var errNotCompletion = errors.New("is not a chat completion")
 
 // maxTokens bounds a count from a server, so that sums cannot overflow.
 const maxTokens = 1 << 24
@@ -85,12 +85,12 @@ const maxTokens = 1 << 24
 // lengths of the request and the answer.
 func ParseCompletion(request, response []byte) (c Completion, err error) {
 	if !gjson.ValidBytes(response) {
-		return c, ErrNotCompletion
+		return c, errNotCompletion
 	}
 	choice, usage := gjson.GetBytes(response, "choices.0"), gjson.GetBytes(response, "usage")
 	answer := choice.Get("message")
 	if !answer.IsObject() {
-		return c, ErrNotCompletion
+		return c, errNotCompletion
 	}
 	c.Text, c.finish = withoutReasoning(textOf(answer.Get("content"))), choice.Get("finish_reason").Str
 	if refusal := strings.TrimSpace(answer.Get("refusal").Str); refusal != "" && c.Text == "" {

@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ func Ways(dir string, words []string) []config.Entry {
 		return []config.Entry{{Python: first, Dir: dir}, command}
 	case len(args) == 1 && isPython(args[0]) && pythonName.MatchString(filepath.Base(first)):
 		hosted := config.Entry{Python: args[0], Dir: dir}
-		if first != defaultPython() {
+		if first != program.SystemPython() {
 			hosted.Interpreter = first
 		}
 		return []config.Entry{command, hosted}
@@ -49,17 +48,7 @@ func Ways(dir string, words []string) []config.Entry {
 
 func isPython(file string) bool { return strings.EqualFold(filepath.Ext(file), ".py") }
 
-func isFile(dir, file string) bool {
-	info, err := os.Stat(program.Resolve(dir, file))
-	return err == nil && info.Mode().IsRegular()
-}
-
-func defaultPython() string {
-	if runtime.GOOS == "windows" {
-		return "python"
-	}
-	return "python3"
-}
+func isFile(dir, file string) bool { return program.IsRegular(program.Resolve(dir, file)) }
 
 // commandFor returns the words that run a file. Any other word stays as it is.
 func commandFor(dir, file string) []string {
@@ -76,7 +65,7 @@ func commandFor(dir, file string) []string {
 		if own := program.VenvPython(dir, file); own != "" {
 			return []string{own, file}
 		}
-		return []string{defaultPython(), file}
+		return []string{program.SystemPython(), file}
 	case ".jar":
 		return []string{"java", "-jar", file}
 	case ".java":
