@@ -145,6 +145,10 @@ var dialectKeys = &section[dialect.Form]{
 			value: store(verbatim(), func(d *dialect.Form) *string { return &d.Ready }),
 		},
 		{name: "begin", doc: "Sent when a game begins.", value: store(verbatim(), func(d *dialect.Form) *string { return &d.Begin })},
+		{
+			name: "tell", doc: "Sent before ask, for each move that the opponent has made since the bot's last turn, which is {square}.",
+			value: store(verbatim(), func(d *dialect.Form) *string { return &d.Tell }),
+		},
 		{name: "ask", doc: "Sent to ask for a move.", value: store(verbatim(), func(d *dialect.Form) *string { return &d.Ask })},
 		{
 			name: "answer", doc: "The line with the bot's move, in any case, or a list of such. Other lines are skipped.",

@@ -86,9 +86,10 @@ func (c *checker) checkTexts() {
 		{"args", c.Args, maxText, lines, slices.Concat(ofTurn, ofPlaces)},
 		{"ready", []string{c.Ready}, maxText, oneLine, []string{anyText}},
 		{"begin", []string{c.Begin}, maxText, lines, ofGame},
+		{"tell", []string{c.Tell}, maxText, lines, []string{square, side, opponent}},
 		{"ask", []string{c.Ask}, maxText, lines, ofTurn},
-		{"answer", c.Answer, maxText, oneLine, slices.Concat([]string{square, anyText}, ofSquare)},
-		{"end", []string{c.End}, maxText, lines, slices.Concat(ofBoard, []string{side})},
+		{"answer", c.Answer, maxText, oneLine, slices.Concat([]string{square, boardCells, anyText}, ofSquare)},
+		{"end", []string{c.End}, maxText, lines, slices.Concat(ofBoard, []string{side, opponent})},
 		{"keep_running", []string{c.KeepRunning}, maxText, oneLine, []string{anyText}},
 		{"ask_again", []string{c.AskAgain}, maxText, lines, ofTurn},
 		{"square", []string{c.Square}, maxSpelling, oneLine, ofSquare},
@@ -127,7 +128,7 @@ func (c *checker) checkPlaceholders(key, text string, known []string) {
 // namesOneSquare reports whether a text has exactly the placeholders that one square needs.
 func namesOneSquare(text string) bool {
 	texts := []string{text}
-	whole, columns, rows := count(texts, square, index), count(texts, ofColumn...), count(texts, ofRow...)
+	whole, columns, rows := count(texts, square, index, boardCells), count(texts, ofColumn...), count(texts, ofRow...)
 	return whole == 1 && columns+rows == 0 || whole == 0 && columns == 1 && rows == 1
 }
 
@@ -139,8 +140,15 @@ func (c *checker) checkMoves() {
 	}
 	for _, answer := range c.Answer {
 		if !namesOneSquare(answer) {
-			c.fail("answer", "the answer %.70q must name one move; give it {square}, or %s", answer, coordinates)
+			c.fail("answer", "the answer %.70q must name one move; give it {square}, or %s, or the {board} after the move", answer, coordinates)
 		}
+	}
+	blank := func(cell string) bool { return strings.TrimSpace(cell) == "" }
+	if mentions(c.Answer, boardCells) && slices.ContainsFunc([]string{c.Discs.Black, c.Discs.White, c.Discs.Empty}, blank) {
+		c.fail("discs", "an answer's {board} cannot be read with a blank cell, as spaces in an answer do not count; spell each cell")
+	}
+	if c.Tell != "" && !mentions([]string{c.Tell}, square) {
+		c.fail("tell", `tell must have the opponent's move; write it like tell: "play {square}"`)
 	}
 	if !namesOneSquare(c.Square) {
 		c.fail("square", "square must name one square; give it %s", coordinates)
@@ -155,7 +163,7 @@ func (c *checker) checkMoves() {
 	case c.tellsGame() || c.tells(legal):
 	case c.EachMove:
 		c.fail("ask", `a process for each move must be told the position; put {board} or {moves} in ask or in args`)
-	case !c.tells(last):
+	case !c.tellsLast():
 		c.fail("ask", `the bot is never told the position; write something like ask: "{board} {side}", or send it {last}, its opponent's move`)
 	}
 	if l := c.Limit; min(l.MoveTime, l.Clock, l.Increment, c.Startup) < 0 || l.Depth < 0 {
@@ -169,7 +177,7 @@ func (c *checker) checkProcess() {
 		key           string
 		set, eachMove bool
 	}{
-		{"ready", c.Ready != "", false}, {"begin", c.Begin != "", false}, {"end", c.End != "", false},
+		{"ready", c.Ready != "", false}, {"begin", c.Begin != "", false}, {"tell", c.Tell != "", false}, {"end", c.End != "", false},
 		{"anytime", c.Anytime, true}, {"keep_running", c.KeepRunning != "", true}, {"startup", c.Startup != 0, true},
 	} {
 		if k.set && k.eachMove && !c.EachMove {

@@ -33,6 +33,8 @@ type Form struct {
 	Ask    string   `json:"ask,omitempty"`
 	Answer []string `json:"answer"`
 	End    string   `json:"end,omitempty"`
+	// Tell goes before Ask, once for each move that the opponent has made since the bot's last turn.
+	Tell string `json:"tell,omitempty" need:"tell"`
 
 	Square  string  `json:"square"`
 	Pass    string  `json:"pass"`
@@ -112,6 +114,9 @@ func (f *Form) tellsGame() bool {
 	return f.tells(boardCells, moves, history) || f.tells(ownMoves) && f.tells(opponentMoves)
 }
 
+// tellsLast reports whether the bot is told its opponent's moves as they are made.
+func (f *Form) tellsLast() bool { return f.Tell != "" || f.tells(last) }
+
 // takes returns what a bot of this form can be told. The worker keeps the time of an anytime bot for it.
 func (f *Form) takes() protocol.Takes {
 	timed := f.Anytime || f.tells(moveTimeMS, moveTimeS, clock)
@@ -134,7 +139,7 @@ func (d Dialect) Protocol(name string) protocol.Protocol {
 		Name: name, Title: name, OneGame: true, Takes: f.takes(),
 		NewDialogue:         func(conn protocol.Conn) protocol.Dialogue { return &Dialogue{script: script(), conn: conn} },
 		FamilyLimit:         protocol.Limit{Depth: f.Limit.Depth, MoveTime: f.Limit.MoveTime, Clock: f.Limit.Clock, Increment: f.Limit.Increment},
-		FirstPositionOnly:   !f.EachMove && !f.tellsGame() && f.tells(last),
+		FirstPositionOnly:   !f.EachMove && !f.tellsGame() && f.tellsLast(),
 		NoHandshake:         f.EachMove || f.Ready == "" && !f.Dials(),
 		StartTimeoutMessage: "it did not read its input within timeouts.start of %v; check that it speaks this dialect",
 	}

@@ -51,6 +51,62 @@ func TestWhatABotIsSent(t *testing.T) {
 	}
 }
 
+func TestEachOfTheOpponentsMovesIsToldAndNoPass(t *testing.T) {
+	f := form("move {side}", "{square}")
+	f.Tell = "put {opponent} {square}"
+	if d := (Dialect{*f}); d.Check() != nil || !d.Protocol(Name).FirstPositionOnly {
+		t.Errorf("it has the mistakes %v, or would be given openings", d.Check())
+	}
+	for transcript, want := range map[string]string{
+		"": "move X\n", "f5": "put X f5\nmove O\n", "f5d6": "put O d6\nmove X\n",
+		toPass: "move O\n", toPass + "e3": "put O c1\nput O e3\nmove X\n",
+	} {
+		if got := string(f.Compile().AppendAsk(nil, turnAfter(t, transcript))); got != want {
+			t.Errorf("after %q it was sent %q; want %q", transcript, got, want)
+		}
+	}
+}
+
+func TestAnAnswerMayBeTheBoardAfterTheMove(t *testing.T) {
+	plain, numbers := form("{board}", "{board}"), form("{board}", "now [[{board}]]")
+	numbers.Discs, numbers.Between = Discs{"1", "-1", "0"}, Between{Cells: ", ", Rows: "], ["}
+	before := turnAfter(t, "f5").Position
+	for _, f := range []*Form{plain, numbers} {
+		s := f.Compile()
+		after := func(transcript string) string {
+			return strings.Replace(f.Answer[0], "{board}", string(s.appendBoard(nil, turnAfter(t, transcript).Position)), 1)
+		}
+		for line, want := range map[string]string{
+			after("f5d6"): "d6", after("f5f4"): "f4", after("f5"): "skipped", after(""): "skipped", after("f5d6c3"): "skipped",
+			strings.Replace(after("f5d6"), f.Discs.Empty, "*", 3):         "d6",
+			strings.Replace(after("f5"), f.Discs.Empty, f.Discs.White, 1): "a1 and illegal",
+			after("f5d6")[1:]: "skipped",
+		} {
+			if got := read(s, line, before); !strings.Contains(got, want) {
+				t.Errorf("%q was read as: %s; want %s", line, got, want)
+			}
+		}
+		if s.Skips([]byte(after("f5d6"))) || (Dialect{*f}).Check() != nil {
+			t.Errorf("%q is not taken as an answer", f.Answer[0])
+		}
+	}
+}
+
+func TestMistakesInTellAndInAnAnsweredBoard(t *testing.T) {
+	for want, spoil := range map[string]func(*Form){
+		"tell must have":  func(f *Form) { f.Tell = "moved" },
+		"has no tell":     func(f *Form) { f.Tell, f.EachMove = "{square}", true },
+		"a blank cell":    func(f *Form) { f.Discs.Empty = " " },
+		"must name one m": func(f *Form) { f.Answer = []string{"{board} {square}"} },
+	} {
+		f := form("{board}", "{board}")
+		spoil(f)
+		if got := fmt.Sprint(Dialect{*f}.Check()); !strings.Contains(got, want) {
+			t.Errorf("got %s; want %s", got, want)
+		}
+	}
+}
+
 func TestTheClockIsNeverMoreThanTheBotHas(t *testing.T) {
 	turn := turnAfter(t, "")
 	for limit, want := range map[protocol.Limit]string{{Clock: time.Minute}: "9000\n", {Clock: time.Minute, MoveTime: 2 * time.Second}: "2000\n"} {
@@ -118,7 +174,7 @@ func TestEverySpellingOfASquareIsReadBack(t *testing.T) {
 		f.Square = spelling
 		s := f.Compile()
 		for at := range 64 {
-			if x, y, found := s.answers[0].coordinates([]byte(s.squares[at])); !found || x != at%8 || y != at/8 {
+			if x, y, found := s.answers[0].coordinates([]byte(s.squares[at]), board.Position{}); !found || x != at%8 || y != at/8 {
 				t.Fatalf("%s spells square %d as %q, which is read as %d, %d", spelling, at, s.squares[at], x, y)
 			}
 		}
@@ -139,6 +195,7 @@ func TestTurnsOfHasTheForcedPasses(t *testing.T) {
 func FuzzDialect(f *testing.F) {
 	f.Add("{board} {side}", "I play {square}", "{letter}{row}", "pass", "i play D6")
 	f.Add("{last} {clock}{history}", "{any}({x},{y})\\", "{{x}}{index}", "-1 -1", "so (3, 5)\\")
+	f.Add("{board}", "{any}:{board}", "{index}", "pass", ":"+strings.Repeat("-", 27)+"OX------OXX-----O"+strings.Repeat("-", 20))
 	turn := turnAfter(f, "f5")
 	f.Fuzz(func(t *testing.T, ask, answer, square, pass, line string) {
 		d := Dialect{*form(ask, answer)}

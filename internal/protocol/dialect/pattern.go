@@ -2,7 +2,9 @@ package dialect
 
 import (
 	"bytes"
+	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,8 +17,12 @@ import (
 // named after the placeholders that they match.
 type pattern struct{ *regexp.Regexp }
 
-// passGroup is the group that matches when {square} is a pass.
-const passGroup = "pass"
+const (
+	// passGroup is the group that matches when {square} is a pass.
+	passGroup = "pass"
+	// discGroup names the 64 groups of {board}, each of which matches if its square has a disc.
+	discGroup = "disc"
+)
 
 func (f *Form) compilePattern(text string) pattern {
 	return pattern{regexp.MustCompile(`(?is)^\x{FEFF}?\s*` + f.expression(text) + `\s*$`)}
@@ -50,6 +56,8 @@ func (f *Form) expression(text string) string {
 			add(`.*?`, false)
 		case square:
 			add(`(?:(?P<`+passGroup+`>`+f.expression(f.Pass)+`)|`+f.expression(f.Square)+`)`, true)
+		case boardCells:
+			add(f.boardExpression(), false)
 		case letter, capitalLetter:
 			add(`(?P<`+letter+`>[a-z])`, true)
 		default:
@@ -57,6 +65,13 @@ func (f *Form) expression(text string) string {
 		}
 	}
 	return out.String()
+}
+
+// boardExpression matches {board}. Any other sign is an empty square too, since many bots mark the legal moves.
+func (f *Form) boardExpression() string {
+	cell := `\s*(?:(?P<` + discGroup + `>` + f.expression(f.Discs.Black) + `|` + f.expression(f.Discs.White) + `)|` + f.expression(f.Discs.Empty) + `|\S)`
+	row := cell + strings.Repeat(f.expression(f.Between.Cells)+cell, 7)
+	return row + strings.Repeat(f.expression(f.Between.Rows)+row, 7)
 }
 
 // Answer is a line that has the form of an answer. It may yet be illegal.
@@ -78,7 +93,7 @@ func (a Answer) Move() (protocol.Answer, error) {
 func (s *Script) Match(line []byte, p board.Position) (Answer, bool) {
 	x, y, found := -1, -1, bytes.EqualFold(line, []byte(s.Pass))
 	for i := 0; !found && i < len(s.answers); i++ {
-		x, y, found = s.answers[i].coordinates(line)
+		x, y, found = s.answers[i].coordinates(line, p)
 	}
 	var a Answer
 	switch passed, mustPass := x == -1 && y == -1, p.Moves() == 0; {
@@ -102,8 +117,11 @@ func (s *Script) Match(line []byte, p board.Position) (Answer, bool) {
 }
 
 // coordinates returns the column and row, from 0, of the move in a line. Both are -1 for a pass.
-func (p pattern) coordinates(line []byte) (x, y int, found bool) {
+func (p pattern) coordinates(line []byte, before board.Position) (x, y int, found bool) {
 	groups := p.FindSubmatch(line)
+	if first := p.SubexpIndex(discGroup); first >= 0 && groups != nil {
+		return newDisc(groups[first:], before)
+	}
 	for i, text := range groups {
 		if text == nil {
 			continue
@@ -131,10 +149,26 @@ func (p pattern) coordinates(line []byte) (x, y int, found bool) {
 	return x, y, groups != nil
 }
 
+// newDisc finds the move in the cells of a board. Any board but one with a single new disc is no answer, so that a bot
+// may also print the board that it was given. That board is a pass only where the bot must pass.
+func newDisc(cells [][]byte, before board.Position) (x, y int, found bool) {
+	var discs uint64
+	for at := range board.Square(64) {
+		if cells[at] != nil {
+			discs |= at.Bit()
+		}
+	}
+	changed := discs ^ (before.Mover | before.Other)
+	if changed == 0 {
+		return -1, -1, before.Moves() == 0
+	}
+	at := bits.TrailingZeros64(changed)
+	return at % 8, at / 8, changed == discs&(1<<at)
+}
+
 // Skips reports whether a line is no answer in any position.
 func (s *Script) Skips(line []byte) bool {
-	_, found := s.Match(line, board.Position{})
-	return !found
+	return !bytes.EqualFold(line, []byte(s.Pass)) && !slices.ContainsFunc(s.answers, func(p pattern) bool { return p.Match(line) })
 }
 
 // AsksToKeepRunning reports whether a line is the bot's request to be kept for its next turn.

@@ -9,6 +9,7 @@ import (
 const (
 	boardCells    = "board"
 	side          = "side"
+	opponent      = "opponent"
 	blackDiscs    = "black_discs"
 	whiteDiscs    = "white_discs"
 	legal         = "legal"
@@ -43,7 +44,7 @@ const (
 
 // The placeholders by where they have a value.
 var (
-	ofGame   = []string{side, depth, moveTimeMS, moveTimeS, clock}
+	ofGame   = []string{side, opponent, depth, moveTimeMS, moveTimeS, clock}
 	ofBoard  = []string{boardCells, blackDiscs, whiteDiscs}
 	ofMoves  = []string{legal, legalCount, last, moves, history, ownMoves, opponentMoves, turnNumber}
 	ofTurn   = slices.Concat(ofBoard, ofGame, ofMoves)

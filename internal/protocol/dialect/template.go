@@ -3,6 +3,7 @@ package dialect
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,10 +14,10 @@ import (
 // Script is a Form that is ready to use.
 type Script struct {
 	*Form
-	args                      [][]part
-	begin, ask, askAgain, end []part
-	ready, keepRunning        pattern
-	answers                   []pattern
+	args                            [][]part
+	begin, tell, ask, askAgain, end []part
+	ready, keepRunning              pattern
+	answers                         []pattern
 	// squares spells each square, and then a pass.
 	squares [pass + 1]string
 }
@@ -33,7 +34,7 @@ type Places struct {
 // Compile prepares a form that has passed Check.
 func (f *Form) Compile() *Script {
 	s := &Script{
-		Form: f, begin: split(f.Begin), ask: split(f.Ask), askAgain: split(f.AskAgain), end: split(f.End),
+		Form: f, begin: split(f.Begin), tell: split(f.Tell), ask: split(f.Ask), askAgain: split(f.AskAgain), end: split(f.End),
 		ready: f.compilePattern(f.Ready), keepRunning: f.compilePattern(f.KeepRunning),
 	}
 	for _, arg := range f.Args {
@@ -85,8 +86,40 @@ func GameTurn(colour board.Colour, limit protocol.Limit) *protocol.Turn {
 	return &protocol.Turn{Position: board.Position{Turn: colour}, Left: limit.Clock, MoveTime: limit.MoveTime, Limit: limit}
 }
 
-// AppendAsk appends the lines that ask for a move.
-func (s *Script) AppendAsk(out []byte, t *protocol.Turn) []byte { return s.appendLines(out, s.ask, t) }
+// AppendAsk appends the lines that ask for a move, after any that tell the opponent's.
+func (s *Script) AppendAsk(out []byte, t *protocol.Turn) []byte {
+	if s.Tell != "" {
+		out = s.appendTold(out, t)
+	}
+	return s.appendLines(out, s.ask, t)
+}
+
+func (s *Script) appendTold(out []byte, t *protocol.Turn) []byte {
+	list := s.sinceLastTurn(appendHistory(nil, t))
+	for i := 0; i < len(list); i += 2 {
+		if list[i] == pass {
+			continue
+		}
+		template := slices.Clone(s.tell)
+		for at, p := range template {
+			if p.name == square {
+				template[at] = part{text: s.squares[list[i]]}
+			}
+		}
+		out = s.appendLines(out, template, t)
+	}
+	return out
+}
+
+// sinceLastTurn returns the end of a history that the bot has not seen. Every second move of it is the opponent's.
+func (s *Script) sinceLastTurn(history []board.Square) []board.Square {
+	// A bot that is not asked when it must pass has missed the moves before its passes.
+	from := len(history) - 1
+	for !s.AskToPass && from >= 2 && history[from-1] == pass {
+		from -= 2
+	}
+	return history[max(0, from):]
+}
 
 // AppendAskAgain is AppendAsk for a process that has asked to keep running.
 func (s *Script) AppendAskAgain(out []byte, t *protocol.Turn) []byte {
@@ -112,6 +145,8 @@ func (s *Script) fill(out []byte, template []part, t *protocol.Turn, places Plac
 			out = s.appendBoard(out, t.Position)
 		case side:
 			out = append(out, [...]string{s.Sides.Black, s.Sides.White}[t.Position.Turn]...)
+		case opponent:
+			out = append(out, [...]string{s.Sides.White, s.Sides.Black}[t.Position.Turn]...)
 		case legal, last, moves, history, ownMoves, opponentMoves, turnNumber:
 			out = s.appendMoves(out, p.name, t)
 		case moveTimeS:
@@ -194,12 +229,7 @@ func (s *Script) appendMoves(out []byte, name string, t *protocol.Turn) []byte {
 	case turnNumber:
 		return strconv.AppendInt(out, int64(len(list)+1)/2, 10)
 	case last:
-		// A bot that is not asked when it must pass has missed the moves before its passes.
-		from := len(list) - 1
-		for !s.AskToPass && from >= 2 && list[from-1] == pass {
-			from -= 2
-		}
-		list, step = list[from:], 2
+		list, step = s.sinceLastTurn(list), 2
 	case ownMoves:
 		list, step = list[1:], 2
 	case opponentMoves:

@@ -58,6 +58,7 @@ func TestHowADialectsFirstMoveEnds(t *testing.T) {
 		"split":                {plainDialect, `read l; printf 'I pl'; sleep 0.05; echo ay d3; read l`, "plays d3", nil},
 		"slow after a banner":  {plainDialect, `echo hello; printf '> '; sleep 2.5; read l; echo; echo I play d3; read l`, "plays d3", []string{"limit.move_time=2s"}},
 		"answers on stderr":    {plainDialect, `read l; echo I play d3 >&2; echo d3; read l`, `its last line, "d3", is not like "I play {square}"`, []string{"limit.move_time=1s"}},
+		"starts unasked":       {`{tell: "{square}", answer: "{square}"}`, `echo d3; read l`, "plays d3", nil},
 		"floods":               {plainDialect, `read l; yes`, "time: no move within", []string{short}},
 		"one long line":        {plainDialect, `read l; head -c 10000000 /dev/zero`, "illegal-move: wrote a line longer", nil},
 		"passes with a move":   {"caltech", `echo ok; read l; echo -1 -1; read l`, "illegal-move: answered \"-1 -1\", which is a pass", nil},
