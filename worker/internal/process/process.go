@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -225,9 +226,18 @@ func (p *Process) Stop() Exit {
 	defer p.stderrLock.Unlock()
 	exit.Evidence = referee.Evidence{Dialogue: p.dialogue.String(), Stderr: p.stderr.String()}
 	if text := exit.Evidence.Stderr; text != "" {
-		exit.Description += fmt.Sprintf("; stderr ends %.200q", text[strings.LastIndexByte(text, '\n')+1:])
+		exit.Description += fmt.Sprintf("; stderr ends %.200q", lastMessage(text))
 	}
 	return exit
+}
+
+// stackFrames matches the lines with which Java and C# end an exception, after the one that says what went wrong.
+var stackFrames = regexp.MustCompile(`(\n[ \t]+(at .*|\.\.\. \d+ more\r?))+$`)
+
+// lastMessage returns the last line of stderr that is no stack frame.
+func lastMessage(stderr string) string {
+	stderr = stackFrames.ReplaceAllString(stderr, "")
+	return stderr[strings.LastIndexByte(stderr, '\n')+1:]
 }
 
 func (p *Process) exitsWithin(limit time.Duration) bool {
