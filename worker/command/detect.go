@@ -19,7 +19,7 @@ import (
 // checkTimeout is the default time for a start or a move, while an engine is tried or checked.
 const checkTimeout = 10 * time.Second
 
-var errNoProtocol = errors.New("not fit to play: it speaks no known protocol")
+var errNoProtocol = errors.New("not fit to play: no known protocol worked")
 
 // loadBot loads the bot that args name. Unless the flags give its protocol, that is found by trying them all, and
 // notes is told the outcome. With hurry, a bot that uses all the time that it is told gets less than its default.

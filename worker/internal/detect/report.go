@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -13,7 +14,13 @@ const maxCause = 150
 
 // WriteFailure says what the bot did in each protocol, and shows the lines of the attempt that got furthest.
 func (r Result) WriteFailure(w io.Writer) {
-	fmt.Fprintln(w, "It plays in no protocol that Outflank knows:")
+	// One legal move does not show that the protocol is the bot's, but a bot that then only takes long may well be slow.
+	slow := r.Nearest.Moves > 0 && r.Nearest.Termination() == referee.Time
+	if slow {
+		fmt.Fprintf(w, "It may speak %s, in which it made a legal move and then ran out of time:\n", r.Nearest.Protocol())
+	} else {
+		fmt.Fprintln(w, "It plays in no protocol that Outflank knows:")
+	}
 	for _, a := range r.Attempts {
 		fmt.Fprintf(w, "  %-10s %s\n", a.Protocol(), a.outcome())
 	}
@@ -26,6 +33,10 @@ func (r Result) WriteFailure(w io.Writer) {
 	var explanation strings.Builder
 	a.Explain(&explanation)
 	fmt.Fprint(w, a.realPaths.Replace(explanation.String()))
+	if slow {
+		fmt.Fprintf(w, "\nIf it is only slow, check it with --protocol %s --timeout 2m.\n", a.Protocol())
+		return
+	}
 	fmt.Fprintln(w, "\nIf it needs arguments, give them after its name. If it is slow, raise --timeout. For a protocol of its own,\n"+
 		`describe it: --set 'protocol={ask: "{board} {side}", answer: "I play {square}"}'.`)
 }
