@@ -52,6 +52,16 @@ func (e *Engine) hider(params map[string]string) func(string) string {
 	return spec.HideEnv(withKey)
 }
 
+// keyHider is like hider, but leaves the values of env. It is for the log of lines, which stays with the worker and
+// is read to see exactly what an engine said.
+func (e *Engine) keyHider() func(string) string {
+	var keyOnly spec.Engine
+	if e.key != "" {
+		keyOnly.Env = map[string]string{e.KeyEnv: e.key}
+	}
+	return spec.HideEnv(keyOnly)
+}
+
 // hideAndCut returns the first bytes of a text, without secrets. They are taken out before the last cut, which could
 // leave a piece of one that is too short to recognise.
 func hideAndCut(text string, hide func(string) string, size int) string {

@@ -22,7 +22,7 @@ func (x *external) launch(ctx context.Context) (*process.Process, error) {
 		return nil, err
 	}
 	x.dir, command.Withheld = command.Dir, x.engine.withheld
-	command.Cores, command.Log = x.game.Cores, x.host.Trace.open(x.engine.Name, command.Args)
+	command.Cores, command.Log = x.game.Cores, x.host.Trace.open(x.engine, command.Args)
 	return process.Start(command)
 }
 

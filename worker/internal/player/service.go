@@ -77,7 +77,7 @@ func newService(host *Host, e *Engine, options Options, limit spec.Limit, w watc
 	scaled.Limit = limit
 	s := &service{
 		engine: e, options: options, limit: limit, told: scaled.LimitToSend(), watchdog: w, calls: calls,
-		hide: e.hider(nil), log: host.Trace.open(e.Name, []string{"POST", e.ShownURL()}),
+		hide: e.hider(nil), log: host.Trace.open(e, []string{"POST", e.ShownURL()}),
 	}
 	if e.IsModel() {
 		return &model{service: s}

@@ -252,13 +252,18 @@ func TestAConnectionServesManyMoves(t *testing.T) {
 	check.Equal(t, "connections", connections.Load(), 1)
 }
 
-func TestAProgramsNoteCannotShowItsKey(t *testing.T) {
+func TestAProgramsNoteAndLogCannotShowItsKey(t *testing.T) {
 	t.Setenv("BOT_KEY", "sk-0123456789abcdefghij")
 	e := scriptEngine(t, "jsonl", `*) echo "{\"id\": 1, \"move\": \"d3\", \"note\": \"I used $BOT_KEY.\"}"`)
 	e.KeyEnv = "BOT_KEY"
-	reply, _, err := askFirstMove(t, new(Host), e)
+	var lines strings.Builder
+	trace := NewTrace(&lines)
+	reply, _, err := askFirstMove(t, &Host{Trace: trace}, e)
 	check.NoError(t, err)
 	check.Equal(t, "the note", reply.Note, "I used [hidden].")
+	trace.mu.Lock()
+	defer trace.mu.Unlock()
+	check.Contains(t, lines.String(), `< {"id": 1, "move": "d3", "note": "I used [hidden]."}`)
 }
 
 func TestGamesWaitForABusyServiceSideBySide(t *testing.T) {

@@ -26,18 +26,20 @@ func NewTrace(w io.Writer) *Trace {
 
 // open returns the log function for a new process. Processes are numbered, so
 // that the lines of two processes of one engine can be told apart.
-func (t *Trace) open(engine string, command []string) func(mark byte, line []byte) {
+func (t *Trace) open(e *Engine, command []string) func(mark byte, line []byte) {
 	if t == nil {
 		return nil
 	}
 	t.mu.Lock()
 	t.started++
-	name := fmt.Sprintf("%s#%d", engine, t.started)
+	name := fmt.Sprintf("%s#%d", e.Name, t.started)
 	t.mu.Unlock()
+	hide := e.keyHider()
 	log := func(mark byte, line []byte) {
+		shown := report.PrintableLine(hide(string(line)))
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		fmt.Fprintf(t.w, "%s %s %c %s\n", time.Now().Format("15:04:05.000000"), name, mark, report.PrintableLine(string(line)))
+		fmt.Fprintf(t.w, "%s %s %c %s\n", time.Now().Format("15:04:05.000000"), name, mark, shown)
 	}
 	log('$', fmt.Appendf(nil, "%q", command))
 	return log
