@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -54,6 +55,22 @@ engines:
 	d.Run(1, "run", "t.yaml", "--set", hurried, "--set", "timeouts.start=1ms").StderrHas("allow more time to compile it")
 	d.Write("junk.wasm", "not a module")
 	d.Run(1, "run", "t.yaml", "--set", "engines.0={wasm: junk.wasm}").StderrHas("not a module that can be run")
+}
+
+func TestTheBubblewrapExampleLetsABotImportNumpy(t *testing.T) {
+	harness.Parallel(t)
+	testenv.Program(t, "bwrap", "bubblewrap")
+	d := harness.NewDir(t)
+	if python := testenv.Python(t, "numpy"); python != "/usr/bin/python3" {
+		testenv.Missing(t, "needs Debian's python3-numpy")
+	}
+	example, err := os.ReadFile(filepath.Join(testenv.Root(t), "configs", "bubblewrap.yaml"))
+	check.NoError(t, err)
+	d.Write("t.yaml", strings.NewReplacer("protocol: codingame", "python: '{file}'", "command: /usr/bin/python3 -u {file}", "interpreter: /usr/bin/python3").Replace(string(example)))
+	d.Write("bots/ann/bot.py", "import numpy\ndef move(turn):\n    return turn['legal'][0]\n")
+	_, _, games := d.Play("--set", "games=2")
+	check.Equal(t, "games", len(games), 2)
+	harness.CheckTerminations(t, games, "normal")
 }
 
 func TestTheBubblewrapExampleIsolatesABot(t *testing.T) {

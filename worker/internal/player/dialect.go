@@ -76,7 +76,11 @@ func (g *eachGame) NewGame(ctx context.Context, setup *GameSetup) error {
 	if g.protocol.FirstPositionOnly {
 		g.known = 0
 	}
-	return g.external.NewGame(ctx, setup)
+	err := g.external.NewGame(ctx, setup)
+	if failure, ok := errors.AsType[*StartError](err); ok && g.script.Dials() && g.engine.Wrapper != nil {
+		failure.Cause = fmt.Errorf("%w; to reach its port, its wrapper must share the worker's network (for bwrap, --share-net)", failure.Cause)
+	}
+	return err
 }
 
 // Move first gives the bot the turns that it has missed. Those are the ones in which it had to pass, and for a bot

@@ -174,7 +174,7 @@ func (m *eachMove) ask(ctx context.Context, form *dialect.Script, p board.Positi
 	}
 	reply.Move, reply.Took = answer.Move, max(1, m.process.Used())
 	if err != nil {
-		return reply, m.failMove(ctx, err, extra, 0)
+		return reply, m.explainNoAnswerFile(form, m.failMove(ctx, err, extra, 0))
 	}
 	if asksToStay := m.asksToStay(ctx, form); asksToStay && !m.stays {
 		// Its stdin has been closed, and a new process might count on seeing its game's first turn.
@@ -186,6 +186,17 @@ func (m *eachMove) ask(ctx context.Context, form *dialect.Script, p board.Positi
 	}
 	m.clock.Charge(max(0, reply.Took-extra))
 	return reply, nil
+}
+
+// explainNoAnswerFile adds to a fault that the bot never created its answer file. Many bots say nothing when they cannot.
+func (m *eachMove) explainNoAnswerFile(form *dialect.Script, err error) error {
+	if fault, ok := errors.AsType[*referee.Fault](err); ok && form.AnswersInFile() && !m.turnFiles.answerBegun() {
+		fault.Cause += "; it created no answer file"
+		if m.engine.Wrapper != nil {
+			fault.Cause += ", for which its wrapper must let it write in {dir} (for bwrap, --bind in place of --ro-bind)"
+		}
+	}
+	return err
 }
 
 // startUp starts a process and gives it its turn. It returns the time to allow for starting up, which is 0 once the
