@@ -73,6 +73,7 @@ func TestAFirstPositionBotsRepeatsDoNotNarrowTheIntervals(t *testing.T) {
 	}
 	_, many, _ := d.Play("--set", "games=64")
 	check.Equal(t, "distinct games of eight times as many", many.DistinctGames, few.DistinctGames)
+	check.Contains(t, strings.Join(many.Warnings, "\n"), "do not narrow the intervals; an engine that plays no openings needs an opponent")
 	width := func(r report.Report) float64 { return *r.Standings[0].High - *r.Standings[0].Low }
 	if width(many) < 0.9*width(few) {
 		t.Errorf("repeats narrowed the interval from %.0f to %.0f Elo", width(few), width(many))
@@ -138,6 +139,12 @@ func TestCheckAndGaugeTakeAFirstPositionBot(t *testing.T) {
 		counted += o.Wins + o.Draws + o.Losses
 	}
 	check.Equal(t, "games, those accounted for, and forfeits", []int{gauged.Games, counted, gauged.Forfeits}, []int{4, 4, 0})
+}
+
+func TestValidateSaysHowLongAProcessLives(t *testing.T) {
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, "engines:\n"+familyEntry(t, "caltech", "caltech")+familyEntry(t, "nthu", "nthu")+"  - {url: 'http://127.0.0.1:1/', concurrency: 8}\n")
+	check.Contains(t, d.Run(0, "validate", "t.yaml").Stdout.String(), "a process for each game\n  nthu: ", "of grace, a process for each move\n", "8 games at once")
 }
 
 func TestAPrintedPresetPlays(t *testing.T) {

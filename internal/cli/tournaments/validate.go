@@ -161,7 +161,10 @@ func describeEngine(e spec.Engine, files bundle.Bundle) string {
 	add(l.MoveTime > 0, "%v a move", l.MoveTime)
 	add(l.Clock > 0, "clock %s", l.ClockText())
 	add(l.Grace > 0, "%v of grace", l.Grace)
-	add(e.Restart, "a process for each game")
+	eachMove := e.Dialect != nil && e.Dialect[0].EachMove
+	add(eachMove, "a process for each move")
+	add(e.Restart && !eachMove, "a process for each game")
+	add(e.GamesAtOnce() > 1, "%d games at once", e.GamesAtOnce())
 	add(e.Unfit != "", "withdrawn")
 	return strings.Join(parts, ", ")
 }

@@ -16,7 +16,7 @@ import (
 // is planned from exactly those up to k - lag, however the results arrive.
 const lag = 2
 
-const openingsUsedUp = "more games on these openings would add nothing; use more openings"
+const openingsUsedUp = "more games on these openings would add nothing; "
 
 // Decide returns the next event that follows from the games of a running run, or nil if none does yet.
 func (s *Score) Decide() *tournament.Event {
@@ -35,7 +35,7 @@ func (s *Score) decideFromResults() *tournament.Event {
 		e := finish("")
 		e.Ended.Decision = tournament.Decision{Pairs: s.Pairs, Verdict: s.test.Verdict}
 		if s.test.Exhausted {
-			e.Ended.Reason = openingsUsedUp
+			e.Ended.Reason = openingsUsedUp + s.adviceOnRepeats()
 		}
 		return e
 	case !t.PlannedFromResults():
@@ -175,7 +175,7 @@ func (s *Score) nextAdaptiveBlock() *tournament.Event {
 		return spec.MaxGames
 	})
 	if len(block.Bouts) == 0 {
-		return finish(openingsUsedUp)
+		return finish(openingsUsedUp + s.adviceOnRepeats())
 	} else if blocks == 0 {
 		block.Kept = s.Played()
 	}

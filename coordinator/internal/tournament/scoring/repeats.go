@@ -39,6 +39,27 @@ func (s *Score) share(pairing int, overall float64, clusters *rating.Clusters) f
 	return share
 }
 
+// adviceOnRepeats says how to get more different games. Openings do not help an engine that can play none.
+func (s *Score) adviceOnRepeats() string {
+	// The repeats in pairings with openings, and in those without.
+	var with, without int64
+	for i, p := range s.plan.Pairings {
+		games := 2 * s.tallies[i].pairs()
+		if games == 0 || !s.run.Plays(p) {
+			continue
+		}
+		if repeats := games - s.distinct.Count(i); s.plan.FirstPositionOnly(p.Engines[0]) || s.plan.FirstPositionOnly(p.Engines[1]) {
+			without += max(0, repeats)
+		} else {
+			with += max(0, repeats)
+		}
+	}
+	if without > with {
+		return "an engine that plays no openings needs an opponent with some chance in its play, such as mcts"
+	}
+	return "use more openings"
+}
+
 // warnOfFirstPosition tells a report's reader of the engines whose games had no openings.
 func (s *Reporter) warnOfFirstPosition(r *report.Report) {
 	var names []string

@@ -31,6 +31,8 @@ type Reporter struct {
 	contest format.Contest
 	rounds  []report.Round
 
+	repeatAdvice string
+
 	unanchored func() *report.Report
 	// lastAnchored is kept because a report file asks with the same anchor for each of its engines.
 	lastAnchored atomic.Pointer[anchoredReport]
@@ -55,7 +57,7 @@ type ReportOptions struct {
 func (s *Score) Reporter() *Reporter {
 	r := &Reporter{
 		run: s.run, plan: s.plan, tallies: slices.Clone(s.tallies), engines: slices.Clone(s.Engines), shares: s.shares(),
-		workers: s.Workers.Evidence(), contest: s.contest(),
+		workers: s.Workers.Evidence(), contest: s.contest(), repeatAdvice: s.adviceOnRepeats(),
 		base: report.Report{
 			Progress: s.Progress(), Format: s.run.Spec.Format, Rules: string(s.run.Spec.Rules),
 			DistinctGames: s.distinctGames(), DistinctGamesEstimated: s.distinct.SampleEvery() > 1, Tune: s.tuneReport(),
@@ -133,8 +135,8 @@ func (s *Reporter) rate(anchor int) *report.Report {
 	s.rank(r, &field)
 	// Some repeats come by chance, as when a short game is found again.
 	if repeats := r.Games - r.DistinctGames; repeats*20 > r.Games {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%.0f%% of the games repeat earlier ones and do not narrow the intervals; use more openings",
-			math.Floor(100*float64(repeats)/float64(r.Games))))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%.0f%% of the games repeat earlier ones and do not narrow the intervals; %s",
+			math.Floor(100*float64(repeats)/float64(r.Games)), s.repeatAdvice))
 	}
 	s.warnOfFirstPosition(r)
 	s.warnOfSuspects(r)
