@@ -111,7 +111,7 @@ func checkPrompt(r *reader, f field, e *engineEntry) {
 		}
 	}
 	if !slices.ContainsFunc([]string{"board", "position", "history", "legal"}, func(name string) bool { return spec.Mentions(name, prompt) }) {
-		r.Warn(f.node, "the prompt tells the model nothing of the game; put {board} and {legal} in it")
+		r.Warn(f.node, "the prompt tells the model nothing of the game; put {board} and {legal} in it; it is the text itself, not the name of a file")
 	} else if r.config.Spec.Rules == board.AntiOthello && !spec.Mentions("rules", prompt) {
 		r.Warn(f.node, "the prompt has no {rules}; see that it says that the fewest discs win")
 	}

@@ -41,7 +41,7 @@ func TestMistakesInAService(t *testing.T) {
 
 func TestWarningsAboutAModel(t *testing.T) {
 	for text, want := range map[string]string{
-		aModel + ", prompt: Move!}":                          "nothing of the game",
+		aModel + ", prompt: Move!}":                          "nothing of the game; put {board} and {legal} in it; it is the text itself",
 		aModel + ", prompt: '{board}'}\nrules: anti-othello": "fewest discs win",
 		aModel + "}\nlimit: {move_time: 1s}":                 "not told its time",
 		aModel + "}\nlimit: {depth: 2}":                      "no limit on depth",

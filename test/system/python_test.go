@@ -104,6 +104,7 @@ func TestEngineCheckSaysWhyAPythonBotCannotStart(t *testing.T) {
 	d := pythonDir(t)
 	d.Write("syntax.py", "def move(turn)\n")
 	d.Write("empty.py", "")
+	d.Write("folder.py/bot.py", "")
 	d.Write("two.py", "class A:\n  def step(s, a, b, c): pass\nclass B:\n  def step(s, a, b, c): pass\n")
 	d.Write("bare", "#!/bin/sh\nexec python3 -S \"$@\"") // has no site-packages
 	for arguments, wants := range map[string][]string{
@@ -111,6 +112,7 @@ func TestEngineCheckSaysWhyAPythonBotCannotStart(t *testing.T) {
 		"empty.py":                            {"has nothing to play with", "move(turn)"},
 		"two.py":                              {"has several players, A, B", "two.py:A"},
 		"two.py:C":                            {"has nothing named C", "A, B"},
+		"folder.py":                           {"folder.py is a folder"},
 		"missing.py":                          {"missing.py: no such file"},
 		"--set style=ctu two.py":              {"a class of the style ctu", "move(board)"},
 		"--set interpreter=./bare sustech.py": {"No module named 'numpy'", "-m pip install numpy", "Traceback"},

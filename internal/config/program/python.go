@@ -20,7 +20,9 @@ func (p Program) findPython(home string, e *spec.Engine) (_ Program, err error) 
 	switch {
 	case e.Files == "":
 		p.script = &script
-		if !IsRegular(script.File) {
+		if IsDir(script.File) {
+			return p, fmt.Errorf("%s is a folder; name the bot's file in it", script.File)
+		} else if !IsRegular(script.File) {
 			return p, fmt.Errorf("%s: no such file", script.File)
 		}
 	case e.Entry != "" && IsDir(dir) && script.matches(e.Files):

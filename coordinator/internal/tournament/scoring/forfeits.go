@@ -109,12 +109,16 @@ func (s *Reporter) forfeitWarnings(totals []report.Totals) (warnings []string) {
 // warnOfMismatch puts a warning before all others if most of an engine's games are forfeits. A built-in
 // has no command or protocol that could be wrong, and so is left out.
 func (s *Reporter) warnOfMismatch(r *report.Report, totals []report.Totals) {
+	onlyModels := true
 	for i, e := range s.run.Spec.Engines {
 		if e.Builtin == "" && 2*totals[i].Forfeits > totals[i].Games {
-			r.SuspectEngines = append(r.SuspectEngines, e.Name)
+			r.SuspectEngines, onlyModels = append(r.SuspectEngines, e.Name), onlyModels && e.IsModel()
 		}
 	}
-	if len(r.SuspectEngines) > 0 {
+	if len(r.SuspectEngines) > 0 && onlyModels {
+		r.Warnings = slices.Insert(r.Warnings, 0, fmt.Sprintf("most games of %s are forfeits, so the ratings say little of strength; "+
+			"a model may need more tries, a prompt with {legal}, or more time", spec.ListNames(r.SuspectEngines)))
+	} else if len(r.SuspectEngines) > 0 {
 		r.Warnings = slices.Insert(r.Warnings, 0, fmt.Sprintf("this looks like a mismatch of protocol, board or limits: most games of %s are forfeits, "+
 			`so the ratings say little of strength; give its command to "outflank engine check" to find the cause, `+
 			`such as another start, which needs a view, or passes that must be sent (passes: sent)`, spec.ListNames(r.SuspectEngines)))

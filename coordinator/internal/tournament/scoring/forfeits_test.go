@@ -126,3 +126,13 @@ func TestMostlyForfeitsLookLikeAMismatch(t *testing.T) {
 		t.Error(r.Text())
 	}
 }
+
+func TestAModelsForfeitsAreNoMismatch(t *testing.T) {
+	cfg := coordtest.Config(4, "a", "b")
+	cfg.Engines[1] = spec.Engine{Name: "b", URL: "http://127.0.0.1/v1", Model: spec.Model{Name: "b", Tries: 3}}
+	s := New(coordtest.Apply(t, nil, tournament.Event{Started: cfg}).Latest())
+	s.Add(pairWith(s, 0, 0, [2]int{crashed, crashed}), Origin{})
+	if r := reportOf(t, s); len(r.SuspectEngines) != 1 || !strings.Contains(r.Warnings[0], "more tries") || strings.Contains(r.Text(), "mismatch") {
+		t.Error(r.Text())
+	}
+}
