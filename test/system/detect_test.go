@@ -151,5 +151,5 @@ func TestASlowBotIsNotSaidToSpeakNoProtocol(t *testing.T) {
 	d := harness.NewDir(t)
 	writeScript(d, "bot", `echo name; read -r colour; case $colour in 1) ;; 2) exec sleep 600;; *) exit 1;; esac; read -r word score; [ "$word" = SCORE ] || exit 1; echo 3 2; sleep 600`)
 	out := d.Run(1, "engine", "check", "--timeout", "3s", "./bot").Stdout.String()
-	check.Contains(t, out, "It may speak columbia", "--protocol columbia --timeout 2m")
+	check.Contains(t, out, "It may speak columbia", "--protocol columbia --timeout 1m --set limit.move_time=50s")
 }

@@ -34,7 +34,11 @@ func (r Result) WriteFailure(w io.Writer) {
 	a.Explain(&explanation)
 	fmt.Fprint(w, a.realPaths.Replace(explanation.String()))
 	if slow {
-		fmt.Fprintf(w, "\nIf it is only slow, check it with --protocol %s --timeout 2m.\n", a.Protocol())
+		longer := "--timeout 1m"
+		if p := a.engine.Speaks(); p.FamilyLimit.MoveTime > 0 && !p.Takes.MoveTime {
+			longer += " --set limit.move_time=50s" // or its family's time would still hold
+		}
+		fmt.Fprintf(w, "\nIf it is only slow, check it with --protocol %s %s.\n", a.Protocol(), longer)
 		return
 	}
 	fmt.Fprintln(w, "\nIf it needs arguments, give them after its name. If it is slow, raise --timeout. For a protocol of its own,\n"+
