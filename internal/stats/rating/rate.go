@@ -10,9 +10,19 @@ import (
 // NoAnchor takes the place of an anchor engine, and puts the mean rating at zero.
 const NoAnchor = -1
 
-// listingChance places an engine that has only a bound: it is listed at the strength at which its sweep would have
-// this chance. That is about where one more game, drawn, would put it.
-const listingChance = 0.65
+// sweepRule places an engine at the strength at which winning all its trials would have the given chance.
+type sweepRule struct {
+	chance float64
+	trials func(*Result) float64
+}
+
+var (
+	// A pair counts as one trial, since its two games may be correlated.
+	forInterval = sweepRule{tailChance, (*Result).independentUnits}
+	// An engine that has only a bound is listed about where one more game, drawn, would put it. Every game counts,
+	// as it does in a rating, or the engine would stand below one that had dropped half a point.
+	forListing = sweepRule{0.65, func(r *Result) float64 { games, _, _ := r.totals(); return games }}
+)
 
 // Rating is an engine's place in a Table.
 type Rating struct {
@@ -116,9 +126,9 @@ func (t *Table) placeOnScale(groups []*group, reference *group, scale, anchor in
 	reference.scale = scale
 	downwards := slices.Clone(groups)
 	slices.Reverse(downwards)
-	floors, ceilings := sweepBounds(groups, placed, 1, tailChance), sweepBounds(downwards, placed, -1, tailChance)
-	order := sweepBounds(groups, placed, 1, listingChance)
-	for engine, negated := range sweepBounds(downwards, placed, -1, listingChance) {
+	floors, ceilings := sweepBounds(groups, placed, 1, forInterval), sweepBounds(downwards, placed, -1, forInterval)
+	order := sweepBounds(groups, placed, 1, forListing)
+	for engine, negated := range sweepBounds(downwards, placed, -1, forListing) {
 		order[engine] = -negated
 	}
 	maps.Copy(order, placed)
@@ -205,9 +215,9 @@ func (t *Table) ChanceStronger(a, b int) *float64 {
 }
 
 // sweepBounds finds a lower bound for each engine that is on no scale yet and outranks the placed engines: the
-// strength at which its group's sweeps would have the given chance. With sign -1 it treats losses as wins, and so
+// strength at which the rule puts its group's sweeps. With sign -1 it treats losses as wins, and so
 // returns upper bounds, negated. The groups nearest to the placed engines must come first.
-func sweepBounds(groups []*group, placed map[int]float64, sign, chance float64) map[int]float64 {
+func sweepBounds(groups []*group, placed map[int]float64, sign float64, rule sweepRule) map[int]float64 {
 	found := map[int]float64{}
 	level := func(engine int) (float64, bool) {
 		if strength, ok := placed[engine]; ok {
@@ -228,14 +238,14 @@ func sweepBounds(groups []*group, placed map[int]float64, sign, chance float64) 
 			}
 			if opponent, ok := level(loser); ok {
 				if member := slices.Index(g.members, winner); member >= 0 {
-					sweeps = append(sweeps, sweptOpponent{opponent - sign*g.fit.Strength[member], r.independentUnits()})
+					sweeps = append(sweeps, sweptOpponent{opponent - sign*g.fit.Strength[member], rule.trials(&r)})
 				}
 			}
 		}
 		if len(sweeps) == 0 {
 			continue
 		}
-		bound, errors := sweepBound(sweeps, chance), max(0, -math.Sqrt2*math.Erfinv(2*chance-1))
+		bound, errors := sweepBound(sweeps, rule.chance), max(0, -math.Sqrt2*math.Erfinv(2*rule.chance-1))
 		for i, engine := range g.members {
 			found[engine] = bound + sign*g.fit.Strength[i] - errors*g.fit.Deviation(i, NoAnchor)
 		}
@@ -243,18 +253,17 @@ func sweepBounds(groups []*group, placed map[int]float64, sign, chance float64) 
 	return found
 }
 
-// sweptOpponent is an opponent that lost every game: its strength, and the number of pairs.
-type sweptOpponent struct{ strength, pairs float64 }
+// sweptOpponent is an opponent that lost every game: its strength, and the number of trials.
+type sweptOpponent struct{ strength, trials float64 }
 
-// sweepBound returns the strength at which winning all the sweeps would have the given chance. A pair counts as
-// one trial, since its two games may be correlated.
+// sweepBound returns the strength at which winning all the sweeps would have the given chance.
 func sweepBound(sweeps []sweptOpponent, chance float64) float64 {
 	low, high := -1e4, 1e4
 	for range 50 {
 		middle := (low + high) / 2
 		var logChance float64
 		for _, s := range sweeps {
-			logChance -= s.pairs * math.Log1p(math.Exp(s.strength-middle))
+			logChance -= s.trials * math.Log1p(math.Exp(s.strength-middle))
 		}
 		if logChance < math.Log(chance) {
 			low = middle

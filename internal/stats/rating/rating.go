@@ -74,9 +74,9 @@ func (r *Result) Gap() Estimate {
 	case games == 0:
 		return Estimate{}
 	case points == 0:
-		return Estimate{High: elo(-sweepBound([]sweptOpponent{{pairs: r.independentUnits()}}, tailChance))}
+		return Estimate{High: elo(-sweepBound([]sweptOpponent{{trials: r.independentUnits()}}, tailChance))}
 	case points == games:
-		return Estimate{Low: elo(sweepBound([]sweptOpponent{{pairs: r.independentUnits()}}, tailChance))}
+		return Estimate{Low: elo(sweepBound([]sweptOpponent{{trials: r.independentUnits()}}, tailChance))}
 	}
 	return interval(r.gap())
 }

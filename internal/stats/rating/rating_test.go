@@ -252,3 +252,21 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		}
 	}
 }
+
+func TestInAGauntletMorePointsRankHigher(t *testing.T) {
+	for _, pairs := range []int64{1, 10, 1000} {
+		for _, distinct := range []float64{1, 0.1} {
+			table := Rate(5, []Result{
+				{A: 1, Pairs: [5]int64{4: pairs}, Distinct: distinct},
+				{A: 2, Pairs: [5]int64{3: 1, 4: pairs - 1}, Distinct: distinct},
+				{A: 3, Pairs: [5]int64{0: pairs - 1, 1: 1}, Distinct: distinct},
+				{A: 4, Pairs: [5]int64{0: pairs}, Distinct: distinct},
+			}, NoAnchor)
+			for engine := 1; engine < 4; engine++ {
+				if table.Compare(engine, engine+1) >= 0 {
+					t.Errorf("%d pairs, %v distinct: engine %d is not above the next, which has fewer points", pairs, distinct, engine)
+				}
+			}
+		}
+	}
+}
