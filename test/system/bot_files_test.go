@@ -130,7 +130,7 @@ timeouts: {start: 3m, move: 2s}
 engines:
   - use: rhino
   - {name: nboard, protocol: nboard, command: ./bot, files: bot}
-  - {name: python, protocol: codingame, command: python3 bot.py, files: bot.py}
+  - {name: python, protocol: jsonl, command: python3 bot.py, files: bot.py}
   - {name: wasm, protocol: codingame, wasm: bot.wasm}
   - builtin: positional
   - {name: crashes, command: ./bot crash, files: bot}

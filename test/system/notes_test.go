@@ -20,7 +20,7 @@ func TestNotesReachExportsAndTheAPI(t *testing.T) {
 		check.Equal(t, "entries", len(g.Notes), len(g.Moves)/2-g.OpeningPlies)
 		for i, note := range g.Notes {
 			move := g.Moves[2*(g.OpeningPlies+i):][:2]
-			if want := (move + " " + secret + strings.Repeat("x", 300))[:200]; note != want && note != "" {
+			if want := (move + " [hidden]" + strings.Repeat("x", 300))[:200]; note != want && note != "" {
 				t.Fatalf("the note on %s is %q", move, note)
 			}
 		}

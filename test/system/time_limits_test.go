@@ -17,7 +17,7 @@ func TestALateAnswerLosesOnTimeAndTheNextGameIsClean(t *testing.T) {
 	harness.ParallelWaiting(t)
 	eachProtocol(t, func(t *testing.T, protocol string) {
 		for limit, cause := range map[string]string{"move_time: 1s": "move_time of 1s, and 50ms of grace", "clock: 1s+10ms": "left on its clock of 1s+10ms"} {
-			_, _, games := harness.DirWithConfig(t, harness.BotConfigIn(t, protocol, "slow")+"limit: {"+limit+"}").Play("--slots", "1")
+			_, _, games := harness.DirWithConfig(t, harness.BotConfigIn(t, protocol, "slow")).Play("--slots", "1", "--set", "engines.bot.limit={"+limit+"}")
 			for _, g := range games {
 				if g.White == "bot" {
 					harness.CheckTerminations(t, []harness.Game{g}, "normal")
@@ -83,13 +83,13 @@ func TestScalingMustNotStopAnEngineBeingToldItsTime(t *testing.T) {
 	harness.DirWithConfig(t, harness.BotConfig(t, "ok")+"limit: {move_time: 1s}\nscale_time: true").Run(1, "run", "t.yaml", "--speed", "1.1").StderrHas("by 0.91 takes it across 1s")
 }
 
-// The last pairing is b's and c's, and c waits at the gate only in that one.
+// Engine a has played its games by the time that c waits at the gate.
 func TestAnIdleEngineGetsNoTime(t *testing.T) {
 	harness.Parallel(t)
 	testenv.Linux(t)
-	d := harness.DirWithConfig(t, "games: 2\nlimit: {clock: 9m}\nengines: [{command: ./a}, {name: b, builtin: greedy}, {command: ./c, restart: each-game}]")
+	d := harness.DirWithConfig(t, "games: 2\nformat: gauntlet\nlimit: {clock: 9m}\nengines: [{builtin: greedy}, {command: ./a}, {command: ./c}]")
 	writeBotScript(d, "a", "setsid sleep 600 & echo $$ $! > idle; unset BOT_GATE")
-	writeBotScript(d, "c", "echo >> starts; [ $(wc -l < starts) -gt 2 ] || unset BOT_GATE")
+	writeBotScript(d, "c", ":")
 	awaitBot, open := d.GateBot()
 	p := d.Start("run", "t.yaml", "--json", "--out", "games.jsonl", "--slots", "1")
 	awaitBot()
