@@ -140,7 +140,7 @@ func TestAModelsUsageIsReportedAndItsKeyIsNot(t *testing.T) {
 	d := harness.DirWithConfig(t, "games: 10\nrules: anti-othello\nengines: [builtin: greedy, "+modelEngine(s)+"]")
 	d.Run(1, "run", "t.yaml").StderrHas("needs a key in the variable MODEL_KEY")
 	d.Env = append(d.Env, "MODEL_KEY=sk-wrong-0011223344556677")
-	d.Run(1, "run", "t.yaml", "--engine-log", "wrong.log").StderrHas("401 " + http.StatusText(401) + " (Incorrect API key provided: [hidden])")
+	d.Run(1, "run", "t.yaml", "--engine-log", "wrong.log").StderrHas("401 " + http.StatusText(http.StatusUnauthorized) + " (Incorrect API key provided: [hidden])")
 	checkNoFileHas(d, "0011223344556677")
 
 	d.Env = append(d.Env, "MODEL_KEY="+harness.ModelKey)
