@@ -33,6 +33,11 @@ type Progress struct {
 	Name  string `json:"name"`
 	Run   int    `json:"run"`
 	State State  `json:"state"`
+	// Author is the name of the token that submitted the run, and Note is its config's.
+	Author string `json:"author,omitempty"`
+	Note   string `json:"note,omitempty"`
+	// Next is the tournament that the config's key then has started, once this run has passed.
+	Next string `json:"next,omitempty"`
 	// Reason says why the run failed, was cancelled, or is waiting.
 	Reason       string `json:"reason,omitempty"`
 	Games        int64  `json:"games"`
@@ -109,6 +114,9 @@ type Standing struct {
 	// took points from and lost points to, directly or through others.
 	Group    int      `json:"group,omitempty"`
 	GroupElo *float64 `json:"group_elo,omitempty"`
+
+	// Commit is set for an engine whose files came from a git repository.
+	Commit *spec.Commit `json:"commit,omitempty"`
 
 	Step        *int64   `json:"step,omitempty"`
 	MatchPoints *float64 `json:"match_points,omitempty"`

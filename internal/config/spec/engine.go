@@ -70,6 +70,9 @@ type Engine struct {
 	// game, and so is no part of the engine's identity.
 	Concurrency int `json:"concurrency,omitempty" need:"concurrency"`
 
+	// Commit is nil unless Files came from a git repository.
+	Commit *Commit `json:"commit,omitempty" need:"git"`
+
 	Options map[string]string `json:"options,omitempty" need:"options"`
 	View    protocol.View     `json:"view,omitempty" need:"view"`
 	Passes  string            `json:"passes,omitempty" need:"passes"` // "" is the protocol's default

@@ -67,6 +67,10 @@ type Circumstances struct {
 	Priority int `json:"priority,omitempty"`
 	// TokenCap pauses the run once models have used so many tokens in its games; 0 is no cap.
 	TokenCap int64 `json:"token_cap,omitempty" need:"token_cap"`
+	// Note says why the tournament is played.
+	Note string `json:"note,omitempty" need:"note"`
+	// Author is the name of the token that submitted the run, or empty. Only a coordinator sets it.
+	Author string `json:"author,omitempty"`
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
 	// Occasion is the run's place in the schedule, and zero without a schedule.

@@ -207,6 +207,7 @@ func (s *Score) Progress() report.Progress {
 	run := s.run
 	p := report.Progress{
 		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason, AtTokenCap: run.AtTokenCap,
+		Author: run.Spec.Author, Note: run.Spec.Note,
 		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Warnings: s.earlyWarnings(),
 	}
 	if !run.State.Over() {

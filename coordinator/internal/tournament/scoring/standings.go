@@ -154,6 +154,7 @@ func (s *Reporter) rank(r *report.Report, field *report.Field) {
 	r.Standings, order = field.Standings(ahead)
 	for i, engine := range order {
 		r.Standings[i].Usage = s.usageOf(engine)
+		r.Standings[i].Commit = t.Engines[engine].Commit
 		if step, ok := t.Steps[t.Engines[engine].Name]; ok {
 			r.Standings[i].Step = &step
 		}
