@@ -58,7 +58,7 @@ func (d *Driver) syncDispatcher(ctx context.Context, run *tournament.Run) error 
 		opened: time.Now(), checked: time.Now(), reconnects: d.config.Conn.NATS.Stats().Reconnects,
 		assignment: wire.Assignment{
 			ID: fmt.Sprintf("%s-%d-%d", d.id, run.Number, run.Revision), Tournament: d.id,
-			Spec: &run.Spec, Withdrawn: slices.Sorted(maps.Keys(run.Withdrawn)), Barred: run.Barred,
+			Spec: run.Spec.ForWorkers(), Withdrawn: slices.Sorted(maps.Keys(run.Withdrawn)), Barred: run.Barred,
 		},
 	}
 	var err error

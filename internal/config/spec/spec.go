@@ -70,7 +70,7 @@ type Circumstances struct {
 	// Note says why the tournament is played.
 	Note string `json:"note,omitempty" need:"note"`
 	// Author is the name of the token that submitted the run, or empty. Only a coordinator sets it.
-	Author string `json:"author,omitempty"`
+	Author string `json:"author,omitempty" need:"author"`
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
 	// Occasion is the run's place in the schedule, and zero without a schedule.
@@ -102,6 +102,12 @@ type Timeouts struct {
 
 // Pairs is the most pairs that two engines play each time that they meet.
 func (t *Tournament) Pairs() int64 { return cmp.Or(t.Games, MaxGames) / 2 }
+
+// ForWorkers returns the tournament without what only a coordinator uses, so that a worker need not know those keys.
+func (t Tournament) ForWorkers() *Tournament {
+	t.Note, t.Author = "", ""
+	return &t
+}
 
 // ShareOpenings has every pairing take the openings in one order, which only the seed decides.
 func (t *Tournament) ShareOpenings() { t.Openings.Shared = Key(Mix(uint64(t.Seed)) | 1) }
