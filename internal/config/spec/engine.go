@@ -70,6 +70,10 @@ type Engine struct {
 	// game, and so is no part of the engine's identity.
 	Concurrency int `json:"concurrency,omitempty" need:"concurrency"`
 
+	// BuildCommand is run once on each worker, in a copy of Files. The engine then runs in a copy of the outcome.
+	BuildCommand []string `json:"build_command,omitempty" need:"build"`
+	// Bench keeps out a worker whose build computes something else. It is no part of the engine's identity.
+	Bench *Bench `json:"bench,omitempty" need:"bench"`
 	// Commit is nil unless Files came from a git repository.
 	Commit *Commit `json:"commit,omitempty" need:"git"`
 
@@ -80,6 +84,12 @@ type Engine struct {
 	// Unfit says why a glob's match cannot play. Such an engine is withdrawn, so
 	// that it does not hold up the others.
 	Unfit string `json:"unfit,omitempty"`
+}
+
+// Bench is a command, and the text that its output must have.
+type Bench struct {
+	Command []string `json:"command"`
+	Output  string   `json:"output"`
 }
 
 // Build identifies a program's files, other than those that travel.

@@ -27,7 +27,7 @@ func (t Tournament) Fingerprint() string {
 
 // Identity hashes an engine's name, settings and build.
 func (e Engine) Identity() string {
-	e.Concurrency, e.KeyEnv, e.Commit = 0, "", nil
+	e.Concurrency, e.KeyEnv, e.Commit, e.Bench = 0, "", nil, nil
 	if e.Python != "" && e.Files != "" {
 		e.Dir = "" // its files say what it is, wherever they were found
 	}

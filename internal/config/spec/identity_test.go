@@ -8,7 +8,7 @@ import (
 func example() Tournament {
 	return Tournament{
 		Name: "t", Format: Match, Rules: "othello", Games: 2, Seed: 1, Openings: Openings{Random: 8},
-		Timeouts: Timeouts{time.Second, time.Second},
+		Timeouts: Timeouts{Start: time.Second, Move: time.Second},
 		Engines: []Engine{
 			{Name: "a", Builtin: "search", Version: 1, Limit: Limit{Depth: 4}},
 			{Name: "b", Protocol: "gtp", Command: []string{"x", "net"}, Build: Build{Hash: "00", Files: []int{1}}},

@@ -16,6 +16,8 @@ const (
 	MoveTimeS  = "move_time_s"
 	Seed       = "seed"
 	Threads    = "threads"
+	// Device is the GPU that a worker's --devices gives to the slot.
+	Device = "device"
 	// WorkDir is the directory where the engine runs. Only a wrapper can use it.
 	WorkDir = "dir"
 )

@@ -94,10 +94,15 @@ type Openings struct {
 	Shared Key `json:"shared,omitempty" need:"shared_openings"`
 }
 
+// DefaultBuildTimeout is how long an engine's build may take unless the config says otherwise.
+const DefaultBuildTimeout = 10 * time.Minute
+
 // Timeouts bound how long an engine may take to start, and to make one move.
 type Timeouts struct {
 	Start time.Duration `json:"start"`
 	Move  time.Duration `json:"move"`
+	// Build bounds an engine's build, and is 0 for DefaultBuildTimeout.
+	Build time.Duration `json:"build,omitempty" need:"timeouts.build"`
 }
 
 // Pairs is the most pairs that two engines play each time that they meet.
