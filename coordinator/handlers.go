@@ -20,29 +20,33 @@ func (c *Coordinator) subscribe() (err error) {
 	if rooms := c.options.Rooms; rooms != nil && rooms.Engines != nil {
 		remover.RoomEngines = rooms.Engines.Engines
 	}
-	keep := func(s *nats.Subscription, failure error) {
-		err = errors.Join(err, failure)
-		if failure == nil {
-			c.subscriptions = append(c.subscriptions, s)
-		}
+	keep := func(subscriptions []*nats.Subscription, failure error) {
+		c.subscriptions, err = append(c.subscriptions, subscriptions...), errors.Join(err, failure)
 	}
-	keep(c.conn.NATS.Subscribe(wire.ResultPrefix+"*", c.drivers.HandleResult))
-	keep(broker.Serve(c.conn, wire.WorkerSubject, c.workerMessage))
-	keep(broker.Serve(c.conn, wire.SubmitSubject, c.drivers.Submit))
-	keep(broker.Serve(c.conn, wire.AddSubject, c.drivers.Add))
-	keep(broker.Serve(c.conn, wire.VoidSubject, c.drivers.Void))
-	keep(broker.Serve(c.conn, wire.StateSubject, c.drivers.SetState))
-	keep(broker.Serve(c.conn, wire.PrioritySubject, c.drivers.SetPriority))
-	keep(broker.Serve(c.conn, wire.QuerySubject, c.query))
-	keep(broker.Serve(c.conn, wire.ClubSubject, c.answerClubRequest))
-	keep(broker.Serve(c.conn, wire.RemovalPreviewSubject, func(r wire.RemovalPreviewRequest) (report.Removal, error) { return remover.Preview(c.ctx, r) }))
-	keep(broker.Serve(c.conn, wire.RemoveSubject, func(plan report.Removal) ([]string, error) { return remover.Remove(c.ctx, plan) }))
-	keep(broker.Serve(c.conn, wire.ProgressSubject, c.drivers.Progress))
-	keep(broker.Serve(c.conn, wire.ReportSubject, c.drivers.Report))
-	keep(broker.Serve(c.conn, wire.StatusSubject, c.status))
-	keep(broker.Serve(c.conn, wire.PingSubject, func(struct{}) (struct{}, error) { return struct{}{}, nil }))
+	keep(c.conn.SubscribeCallers(wire.ResultPrefix+"*", c.drivers.HandleResult))
+	keep(broker.ServeCallers(c.conn, wire.WorkerSubject, forAll(c.workerMessage)))
+	keep(broker.ServeCallers(c.conn, wire.SubmitSubject, c.drivers.Submit))
+	keep(broker.ServeCallers(c.conn, wire.AddSubject, c.drivers.Add))
+	keep(broker.ServeCallers(c.conn, wire.VoidSubject, c.drivers.Void))
+	keep(broker.ServeCallers(c.conn, wire.StateSubject, c.drivers.SetState))
+	keep(broker.ServeCallers(c.conn, wire.PrioritySubject, c.drivers.SetPriority))
+	keep(broker.ServeCallers(c.conn, wire.QuerySubject, forAll(c.query)))
+	keep(broker.ServeCallers(c.conn, wire.ClubSubject, broker.ForAdmins(c.answerClubRequest)))
+	keep(broker.ServeCallers(c.conn, wire.RemovalPreviewSubject, func(by wire.Caller, r wire.RemovalPreviewRequest) (report.Removal, error) {
+		return remover.Preview(c.ctx, by, r)
+	}))
+	keep(broker.ServeCallers(c.conn, wire.RemoveSubject, func(by wire.Caller, plan report.Removal) ([]string, error) { return remover.Remove(c.ctx, by, plan) }))
+	keep(broker.ServeCallers(c.conn, wire.ProgressSubject, forAll(c.drivers.Progress)))
+	keep(broker.ServeCallers(c.conn, wire.ReportSubject, forAll(c.drivers.Report)))
+	keep(broker.ServeCallers(c.conn, wire.StatusSubject, forAll(c.status)))
+	keep(broker.ServeCallers(c.conn, wire.PingSubject, forAll(func(struct{}) (struct{}, error) { return struct{}{}, nil })))
 	c.wake()
 	return err
+}
+
+// forAll returns a handler that gives every caller the same answer.
+func forAll[Request, Reply any](handle func(Request) (Reply, error)) func(wire.Caller, Request) (Reply, error) {
+	return func(_ wire.Caller, request Request) (Reply, error) { return handle(request) }
 }
 
 func (c *Coordinator) status(struct{}) (report.Status, error) {

@@ -54,7 +54,7 @@ func lead(t *testing.T, conn *broker.Conn, config Config) *leader {
 
 func (l *leader) submit(config *spec.Tournament) report.Progress {
 	l.t.Helper()
-	progress, err := l.Submit(*config)
+	progress, err := l.Submit(wire.Caller{}, *config)
 	must(l.t, err)
 	return progress
 }
@@ -160,7 +160,7 @@ func TestALongerRunKeepsTheGamesOfTheLast(t *testing.T) {
 	expectRefusal(t, err, `no tournament is named "u"`)
 	_, err = l.Report(wire.ReportRequest{Run: "t", Anchor: "z"})
 	expectRefusal(t, err, `rates no engine "z"`)
-	_, err = l.SetState(wire.StateRequest{Run: "t@1", State: "paused"})
+	_, err = l.SetState(wire.Caller{}, wire.StateRequest{Run: "t@1", State: "paused"})
 	expectRefusal(t, err, "has been replaced by a later run")
 }
 
@@ -213,9 +213,9 @@ func TestGamesOfACancelledRunCanBeVoided(t *testing.T) {
 	l := lead(t, brokertest.Connect(t), Config{})
 	l.submit(coordtest.Config(4000, "a", "b"))
 	l.send(l.play("bad"), wire.ResultSettled)
-	_, err := l.SetState(wire.StateRequest{Run: "t", State: string(report.Cancelled)})
+	_, err := l.SetState(wire.Caller{}, wire.StateRequest{Run: "t", State: string(report.Cancelled)})
 	must(t, err)
-	if voided, err := l.Void(wire.VoidRequest{Run: "t", Worker: "bad"}); err != nil || voided.Voided == 0 {
+	if voided, err := l.Void(wire.Caller{}, wire.VoidRequest{Run: "t", Worker: "bad"}); err != nil || voided.Voided == 0 {
 		t.Fatalf("got %+v, %v", voided, err)
 	}
 	l.expect(report.Cancelled, 0)
@@ -225,16 +225,16 @@ func TestPauseResumeAndPriority(t *testing.T) {
 	l := lead(t, brokertest.Connect(t), Config{})
 	l.submit(coordtest.Config(4, "a", "b"))
 	late := l.play("w")
-	_, err := l.SetState(wire.StateRequest{Run: "t", State: string(report.Paused)})
+	_, err := l.SetState(wire.Caller{}, wire.StateRequest{Run: "t", State: string(report.Paused)})
 	must(t, err)
 	l.send(late, wire.ResultSettled)
 	l.expect(report.Paused, 0)
 
-	_, err = l.SetState(wire.StateRequest{Run: "t", State: string(report.Running)})
+	_, err = l.SetState(wire.Caller{}, wire.StateRequest{Run: "t", State: string(report.Running)})
 	must(t, err)
-	_, err = l.SetPriority(wire.PriorityRequest{Run: "t", Priority: 0})
+	_, err = l.SetPriority(wire.Caller{}, wire.PriorityRequest{Run: "t", Priority: 0})
 	expectRefusal(t, err, "the priority is 0")
-	_, err = l.SetPriority(wire.PriorityRequest{Run: "t", Priority: 3})
+	_, err = l.SetPriority(wire.Caller{}, wire.PriorityRequest{Run: "t", Priority: 3})
 	must(t, err)
 	fresh := l.Assignments(wire.Heartbeat{})
 	known := l.Assignments(wire.Heartbeat{Offers: map[string]wire.Offer{fresh[0].ID: {}}})
@@ -242,7 +242,7 @@ func TestPauseResumeAndPriority(t *testing.T) {
 		t.Errorf("a new worker is sent %+v, and one that has the config %+v", fresh, known)
 	}
 	l.finish("w")
-	_, err = l.SetState(wire.StateRequest{Run: "t", State: string(report.Cancelled)})
+	_, err = l.SetState(wire.Caller{}, wire.StateRequest{Run: "t", State: string(report.Cancelled)})
 	expectRefusal(t, err, "it is finished")
 }
 
@@ -250,9 +250,9 @@ func TestVoidedGamesArePlayedAgainByAnotherWorker(t *testing.T) {
 	l := lead(t, brokertest.Connect(t), Config{})
 	l.submit(coordtest.Config(4, "a", "b"))
 	l.finish("bad")
-	_, err := l.Void(wire.VoidRequest{Run: "t", Worker: "good"})
+	_, err := l.Void(wire.Caller{}, wire.VoidRequest{Run: "t", Worker: "good"})
 	expectRefusal(t, err, `has no games by a worker "good"`)
-	if voided, err := l.Void(wire.VoidRequest{Run: "t", Worker: "bad"}); err != nil || voided.Voided != 4 {
+	if voided, err := l.Void(wire.Caller{}, wire.VoidRequest{Run: "t", Worker: "bad"}); err != nil || voided.Voided != 4 {
 		t.Fatalf("got %+v, %v", voided, err)
 	}
 	l.send(l.play("bad"), wire.ResultSettled)
@@ -280,7 +280,7 @@ func TestABrowsedStoreIsNeitherPlayedNorChanged(t *testing.T) {
 	if v := l.view(); v.Assignment != nil || v.Progress.Reason != report.Stopped {
 		t.Errorf("the view is %+v", v)
 	}
-	_, err := l.Submit(*coordtest.Config(4, "a", "b"))
+	_, err := l.Submit(wire.Caller{}, *coordtest.Config(4, "a", "b"))
 	expectRefusal(t, err, "only being browsed")
 }
 
@@ -290,12 +290,12 @@ func TestEraseKeepsATournamentThatHasChanged(t *testing.T) {
 	before, err := l.config.Journal.Last(t.Context(), id)
 	must(t, err)
 	l.finish("w")
-	if err := l.Erase("t", before.Position); !errors.Is(err, ErrChanged) {
+	if err := l.Erase(wire.Caller{}, "t", before.Position); !errors.Is(err, ErrChanged) {
 		t.Errorf("got %v", err)
 	}
 	last, err := l.config.Journal.Last(t.Context(), id)
 	must(t, err)
-	must(t, l.Erase("t", last.Position))
+	must(t, l.Erase(wire.Caller{}, "t", last.Position))
 	if p := l.submit(coordtest.Config(2, "a", "b")); p.ID == id || p.Run != 1 || p.Games != 0 {
 		t.Errorf("submitted again, the tournament is %+v", p)
 	}

@@ -4,16 +4,20 @@ import (
 	"errors"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // ErrChanged means that a tournament was not erased, because its log has changed since the caller looked.
 var ErrChanged = errors.New("it has changed")
 
 // Erase deletes a tournament whose last entry is at a position, and does nothing if no tournament has the name.
-func (s *Set) Erase(name string, position uint64) error {
+func (s *Set) Erase(by wire.Caller, name string, position uint64) error {
 	d, _ := s.Find(name)
 	if d == nil {
 		return nil
+	}
+	if err := d.checkManages(by); err != nil {
+		return err
 	}
 	return d.call(s.ctx, func() error { return d.erase(position) })
 }

@@ -42,18 +42,27 @@ func (d *Driver) change(decide func() ([]tournament.Event, error)) (report.Progr
 }
 
 // Submit starts a run of a config, or joins or reopens the tournament's latest run if that has the same
-// config.
-func (s *Set) Submit(t spec.Tournament) (report.Progress, error) {
+// config. It sets the config's Author: the caller for a new tournament, and otherwise the one that it has.
+func (s *Set) Submit(by wire.Caller, t spec.Tournament) (report.Progress, error) {
+	t.Author = by.Name
 	if err := s.check(&t); err != nil {
 		return report.Progress{}, err
 	}
 	d := s.findOrCreate(t.Name)
 	return d.change(func() ([]tournament.Event, error) {
-		if last := d.state.History.Latest(); last != nil && t.KeepOpenings(&last.Spec) {
+		last := d.state.History.Latest()
+		if last == nil {
+			return d.submission(&t), nil
+		}
+		if t.KeepOpenings(&last.Spec) {
 			if err := s.check(&t); err != nil {
 				return nil, err
 			}
 		}
+		if err := s.checkSubmitter(by, &t, last); err != nil {
+			return nil, err
+		}
+		t.Author = last.Spec.Author
 		return d.submission(&t), nil
 	})
 }
@@ -102,8 +111,8 @@ func (d *Driver) submission(t *spec.Tournament) []tournament.Event {
 }
 
 // Add puts a config's engines into the latest run of the tournament that the config names.
-func (s *Set) Add(more spec.Tournament) (report.Progress, error) {
-	return s.changeLatest(more.Name, func(d *Driver) ([]tournament.Event, error) {
+func (s *Set) Add(by wire.Caller, more spec.Tournament) (report.Progress, error) {
+	return s.changeLatest(by, more.Name, func(d *Driver) ([]tournament.Event, error) {
 		t, err := d.state.History.Latest().Spec.Add(&more)
 		if err != nil {
 			return nil, input.Errorf("cannot add to %q: %v", d.name, err)
@@ -115,8 +124,9 @@ func (s *Set) Add(more spec.Tournament) (report.Progress, error) {
 	})
 }
 
-// changeLatest calls change for the tournament of run NAME or NAME@N, and refuses any run but the latest.
-func (s *Set) changeLatest(runName string, decide func(*Driver) ([]tournament.Event, error)) (report.Progress, error) {
+// changeLatest calls change for the tournament of run NAME or NAME@N, and refuses any run but the latest, and
+// a caller who does not manage it.
+func (s *Set) changeLatest(by wire.Caller, runName string, decide func(*Driver) ([]tournament.Event, error)) (report.Progress, error) {
 	name, number := spec.SplitRun(runName)
 	d, err := s.Find(name)
 	if err != nil {
@@ -129,14 +139,17 @@ func (s *Set) changeLatest(runName string, decide func(*Driver) ([]tournament.Ev
 		} else if run != d.state.History.Latest() {
 			return nil, input.Errorf("run %s has been replaced by a later run, and stays as it is; name the latest as %q", runName, name)
 		}
+		if err := checkManages(by, run); err != nil {
+			return nil, err
+		}
 		return decide(d)
 	})
 }
 
 // SetState pauses, resumes or cancels a run.
-func (s *Set) SetState(request wire.StateRequest) (report.Progress, error) {
-	return s.changeLatest(request.Run, func(d *Driver) ([]tournament.Event, error) {
-		events, err := d.state.History.Latest().ChangeState(report.State(request.State))
+func (s *Set) SetState(by wire.Caller, request wire.StateRequest) (report.Progress, error) {
+	return s.changeLatest(by, request.Run, func(d *Driver) ([]tournament.Event, error) {
+		events, err := d.state.History.Latest().ChangeState(report.State(request.State), by.Name)
 		if err != nil {
 			return nil, input.Errorf("tournament %s cannot be made %s: %v", request.Run, request.State, err)
 		}
@@ -145,8 +158,8 @@ func (s *Set) SetState(request wire.StateRequest) (report.Progress, error) {
 }
 
 // SetPriority changes the weight of a run's share of the slots.
-func (s *Set) SetPriority(request wire.PriorityRequest) (report.Progress, error) {
-	return s.changeLatest(request.Run, func(d *Driver) ([]tournament.Event, error) {
+func (s *Set) SetPriority(by wire.Caller, request wire.PriorityRequest) (report.Progress, error) {
+	return s.changeLatest(by, request.Run, func(d *Driver) ([]tournament.Event, error) {
 		switch run := d.state.History.Latest(); {
 		case request.Priority < 1 || request.Priority > spec.MaxPriority:
 			return nil, input.Errorf("the priority is %d; use a whole number from 1 to %d", request.Priority, spec.MaxPriority)

@@ -13,12 +13,12 @@ import (
 )
 
 // Void has games played again: a worker's, or the pairs that have a forfeit.
-func (s *Set) Void(request wire.VoidRequest) (reply report.Voided, err error) {
+func (s *Set) Void(by wire.Caller, request wire.VoidRequest) (reply report.Voided, err error) {
 	run, choose, name := request.Run, (*Driver).voidWorker, request.Worker
 	if f := request.Forfeits; f != nil {
 		run, choose, name = f.Run, (*Driver).voidForfeits, f.Engine
 	}
-	reply.Progress, err = s.changeLatest(run, func(d *Driver) ([]tournament.Event, error) {
+	reply.Progress, err = s.changeLatest(by, run, func(d *Driver) ([]tournament.Event, error) {
 		event, pairs, err := choose(d, name)
 		if err != nil {
 			return nil, err

@@ -28,13 +28,15 @@ type Remover struct {
 }
 
 // Preview returns what a delete or a prune would remove, and changes nothing.
-func (r *Remover) Preview(ctx context.Context, request wire.RemovalPreviewRequest) (plan report.Removal, err error) {
+func (r *Remover) Preview(ctx context.Context, by wire.Caller, request wire.RemovalPreviewRequest) (plan report.Removal, err error) {
 	if name, run := spec.SplitRun(request.Tournament); run > 0 {
 		return plan, input.Errorf("runs share their games, so only a whole tournament can be deleted; name it as %q", name)
 	} else if name != "" {
-		if _, err := r.Drivers.Find(name); err != nil {
+		if err := r.Drivers.CheckManages(by, name); err != nil {
 			return plan, err
 		}
+	} else if by.Role == wire.Author {
+		return plan, input.Errorf(`only an admin may prune; an author removes their own tournaments with "outflank delete"`)
 	}
 	for _, v := range r.Drivers.Views() {
 		if request.Tournament != "" && v.Progress.Name != request.Tournament {
@@ -50,7 +52,7 @@ func (r *Remover) Preview(ctx context.Context, request wire.RemovalPreviewReques
 			plan.Tournaments = append(plan.Tournaments, report.TournamentToRemove{Progress: v.Progress, Changed: last.Written, Position: last.Position})
 		}
 	}
-	files, err := r.unneededFiles(ctx, plan.Tournaments)
+	files, err := r.unneededFiles(ctx, by, plan.Tournaments)
 	for _, size := range files {
 		plan.Files, plan.Bytes = plan.Files+1, plan.Bytes+size
 	}
@@ -58,8 +60,11 @@ func (r *Remover) Preview(ctx context.Context, request wire.RemovalPreviewReques
 }
 
 // unneededFiles returns, by hash, the size of each stored file that nothing would need once the given
-// tournaments were removed.
-func (r *Remover) unneededFiles(ctx context.Context, removed []report.TournamentToRemove) (map[string]int64, error) {
+// tournaments were removed. Files are shared, so an author removes none.
+func (r *Remover) unneededFiles(ctx context.Context, by wire.Caller, removed []report.TournamentToRemove) (map[string]int64, error) {
+	if by.Role == wire.Author {
+		return nil, nil
+	}
 	files, err := r.Conn.Files(ctx, time.Now().Add(-broker.FileGrace))
 	if err != nil || len(files) == 0 {
 		return nil, err
@@ -116,16 +121,16 @@ func (r *Remover) neededFiles(ctx context.Context, v *view.Tournament) (_ journa
 
 // Remove carries out a plan from Preview. It keeps any tournament that has changed since, and returns the
 // names of those.
-func (r *Remover) Remove(ctx context.Context, plan report.Removal) (kept []string, err error) {
+func (r *Remover) Remove(ctx context.Context, by wire.Caller, plan report.Removal) (kept []string, err error) {
 	for _, t := range plan.Tournaments {
-		err := r.Drivers.Erase(t.Name, t.Position)
+		err := r.Drivers.Erase(by, t.Name, t.Position)
 		if errors.Is(err, driver.ErrChanged) {
 			kept = append(kept, t.Name)
 		} else if err != nil {
 			return nil, fmt.Errorf("those before %q were removed, and then: %w", t.Name, err)
 		}
 	}
-	files, err := r.unneededFiles(ctx, nil)
+	files, err := r.unneededFiles(ctx, by, nil)
 	for hash := range files {
 		if err == nil {
 			err = r.Conn.RemoveFile(ctx, hash)

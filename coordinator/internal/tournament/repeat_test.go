@@ -51,7 +51,7 @@ func TestAnOccurrenceStartsOnceWhateverTheClockDoes(t *testing.T) {
 	at(24*30, 3)
 	apply(finished, nil)
 	at(24*30, 3)
-	apply(h.Latest().ChangeState(report.Cancelled))
+	apply(h.Latest().ChangeState(report.Cancelled, ""))
 	at(24*31, 3)
 	apply(h.Submit(&config, true), nil)
 	at(24*31, 4)

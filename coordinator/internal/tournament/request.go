@@ -1,6 +1,7 @@
 package tournament
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -45,7 +46,8 @@ func (h History) Submit(t *spec.Tournament, complete bool) []Event {
 }
 
 // ChangeState returns the events that pause, resume or cancel the run. Asking twice does no harm.
-func (r *Run) ChangeState(state report.State) ([]Event, error) {
+// by is the name of whoever asks, or empty for an admin without one.
+func (r *Run) ChangeState(state report.State, by string) ([]Event, error) {
 	switch {
 	case r.State == report.Finished && r.Spec.Repeat != nil && slices.Contains([]report.State{report.Running, report.Paused, report.Cancelled}, state),
 		r.State == report.Failed && r.Spec.Repeat != nil && (state == report.Paused || state == report.Cancelled):
@@ -61,7 +63,7 @@ func (r *Run) ChangeState(state report.State) ([]Event, error) {
 	case state == report.Paused:
 		return []Event{{Ended: &Ended{State: state, Reason: `paused until "outflank resume"`}}}, nil
 	case state == report.Cancelled:
-		return []Event{{Ended: &Ended{State: state, Reason: "cancelled by an admin"}}}, nil
+		return []Event{{Ended: &Ended{State: state, Reason: "cancelled by " + cmp.Or(by, "an admin")}}}, nil
 	}
 	return nil, fmt.Errorf("no run can be made %.20q", state)
 }

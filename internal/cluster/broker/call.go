@@ -8,11 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
@@ -36,7 +38,42 @@ var ErrNoCoordinator = errors.New("no coordinator is answering")
 
 // Serve answers calls on a subject, each in its own goroutine.
 func Serve[Request, Reply any](c *Conn, subject string, handle func(Request) (Reply, error)) (*nats.Subscription, error) {
-	return c.NATS.Subscribe(subject, func(msg *nats.Msg) {
+	return c.NATS.Subscribe(subject, answerWith(func(_ wire.Caller, request Request) (Reply, error) { return handle(request) }))
+}
+
+// ServeCallers is Serve for the holders of named tokens too, and tells handle who calls.
+func ServeCallers[Request, Reply any](c *Conn, subject string, handle func(wire.Caller, Request) (Reply, error)) ([]*nats.Subscription, error) {
+	return c.SubscribeCallers(subject, answerWith(handle))
+}
+
+// SubscribeCallers takes the requests to an admin's or a worker's subject, from shared and named tokens.
+func (c *Conn) SubscribeCallers(subject string, handle nats.MsgHandler) (subscriptions []*nats.Subscription, _ error) {
+	subjects := []string{subject, wire.FromAny(wire.Worker, subject)}
+	if strings.HasPrefix(subject, wire.AdminPrefix) {
+		subjects = []string{subject, wire.FromAny(wire.Admin, subject), wire.FromAny(wire.Author, subject)}
+	}
+	for _, subject := range subjects {
+		s, err := c.NATS.Subscribe(subject, handle)
+		if err != nil {
+			return subscriptions, err
+		}
+		subscriptions = append(subscriptions, s)
+	}
+	return subscriptions, nil
+}
+
+// ForAdmins returns a handler for ServeCallers that refuses authors.
+func ForAdmins[Request, Reply any](handle func(Request) (Reply, error)) func(wire.Caller, Request) (Reply, error) {
+	return func(by wire.Caller, request Request) (reply Reply, _ error) {
+		if by.Role == wire.Author {
+			return reply, input.Errorf("only an admin may do that, and %s is an author", by.Name)
+		}
+		return handle(request)
+	}
+}
+
+func answerWith[Request, Reply any](handle func(wire.Caller, Request) (Reply, error)) nats.MsgHandler {
+	return func(msg *nats.Msg) {
 		// A reply that fails to leave looks like silence, and the caller tries again.
 		send := func(kind byte, body []byte) { _ = msg.Respond(append([]byte{kind}, body...)) }
 		done := make(chan struct{})
@@ -47,7 +84,7 @@ func Serve[Request, Reply any](c *Conn, subject string, handle func(Request) (Re
 			err := json.Unmarshal(msg.Data, &request)
 			if err == nil {
 				var reply Reply
-				if reply, err = handle(request); err == nil {
+				if reply, err = handle(wire.Sender(msg.Subject), request); err == nil {
 					body, err = json.Marshal(reply)
 				}
 			}
@@ -63,7 +100,7 @@ func Serve[Request, Reply any](c *Conn, subject string, handle func(Request) (Re
 				}
 			}
 		}()
-	})
+	}
 }
 
 func respond(send func(kind byte, body []byte), body []byte, err error) {

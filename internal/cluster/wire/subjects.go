@@ -32,6 +32,9 @@ const (
 	// for their next poll.
 	WakeSubject = "outflank.wake"
 
+	// AdminPrefix begins the subjects of commands and dashboards.
+	AdminPrefix = "outflank.admin."
+
 	PingSubject           = "outflank.admin.ping"
 	SubmitSubject         = "outflank.admin.submit"
 	AddSubject            = "outflank.admin.add"
