@@ -43,6 +43,10 @@ type Options struct {
 	Serving bool
 	// Rooms lets people play. If it is nil, there are no rooms.
 	Rooms *RoomOptions
+	// Recheck is the share of a run's pairs, from 0 to 1, that may be played again on another worker and compared.
+	Recheck float64
+	// Notify is the URL that is told when a run ends, or is empty. It is a secret.
+	Notify string
 	// Idle is the reason that a run shows while no worker is connected.
 	Idle string
 	// Replicas is how many copies of a new stream a NATS cluster keeps.

@@ -1,8 +1,11 @@
 package wire
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -25,6 +28,22 @@ type Job struct {
 	Spans      []Span `json:"spans"`
 	// Tagged says that the coordinator reads games with tagged fields. One of store format 3 does not.
 	Tagged bool `json:"tagged,omitempty"`
+	// For names the one worker that should play the job, which has played its pair before. It is usually empty.
+	For string `json:"for,omitempty"`
+	// Avoid has the WorkerTag of each worker that should leave the job to another. Jobs are padded with random
+	// tags, so that no other worker can tell a recheck by them.
+	Avoid []uint32 `json:"avoid,omitempty"`
+}
+
+// WorkerTag stands for a worker in this job alone. It takes the worker's id, which other workers do not know.
+func (j *Job) WorkerTag(id string) uint32 {
+	sum := sha256.Sum256(append(binary.LittleEndian.AppendUint64(nil, j.ID), id...))
+	return binary.LittleEndian.Uint32(sum[:])
+}
+
+// Suits reports whether a worker should play the job, and not hand it back. Earlier releases play every job.
+func (j *Job) Suits(id, name string) bool {
+	return (j.For == "" || j.For == report.Printable(name)) && !slices.Contains(j.Avoid, j.WorkerTag(id))
 }
 
 // Span is consecutive repetitions of one pairing.
