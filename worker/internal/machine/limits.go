@@ -48,14 +48,8 @@ func (l limits) usersThreads() (threads float64) {
 
 // freeMemory is in bytes. Cached files count as free.
 func (l limits) freeMemory() float64 {
-	free := 1024 * l.read("proc/meminfo").limit("MemAvailable:")
-	for _, group := range l.cgroups("memory") {
-		used := l.read(group, "memory.stat")
-		free = min(free,
-			l.read(group, "memory.max").limit("")-used.amount("anon "),
-			l.read(group, "memory.limit_in_bytes").limit("")-used.amount("total_rss "))
-	}
-	return free
+	_, free := l.tightestMemory(l.cgroups("memory"))
+	return min(free, 1024*l.read("proc/meminfo").limit("MemAvailable:"))
 }
 
 // cgroups lists the folders of this process's control group and of those above it, in both versions of cgroups. A

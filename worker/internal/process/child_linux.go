@@ -8,11 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
+	"github.com/outflank-reversi/outflank/worker/internal/machine"
 )
 
 // Self returns a path that starts this executable again, even if its file has been replaced.
@@ -96,10 +98,13 @@ func (k *keeper) readReport() (report keeperReport, err error) {
 
 // child is a program that runs under a keeper.
 type child struct {
-	pid int
+	pid, keeperPID  int
+	oomKillsAtStart int64
+	outOfMemory     atomic.Pointer[OutOfMemory]
 	// mu stops a late kill or signal from reaching the keeper's next program.
 	mu     sync.Mutex
 	keeper *keeper // nil once the program has exited
+	killed bool
 }
 
 func spawn(c Command, files [3]*os.File) (*child, error) {
@@ -109,6 +114,7 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 		return nil, fmt.Errorf("its command and environment are longer than the limit of %d KiB", maxRequestSize>>10)
 	}
 	rights := unix.UnixRights(int(files[0].Fd()), int(files[1].Fd()), int(files[2].Fd()))
+	oomKills := machine.OOMKills()
 	// An idle keeper may have been killed, in which case the next is tried.
 	for {
 		k := takeIdleKeeper()
@@ -127,7 +133,9 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 			k.release()
 			return nil, &fs.PathError{Op: "cannot run", Path: c.Path, Err: started.Errno}
 		case err == nil:
-			return &child{pid: started.PID, keeper: k}, nil
+			running := &child{pid: started.PID, keeperPID: k.pid, keeper: k, oomKillsAtStart: oomKills}
+			memoryWatch.add(running)
+			return running, nil
 		}
 		k.socket.Close()
 		if fresh {
@@ -139,6 +147,7 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 func (c *child) wait() Exit {
 	k := c.keeper
 	ended, err := k.readReport()
+	memoryWatch.remove(c)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.keeper = nil
@@ -148,6 +157,7 @@ func (c *child) wait() Exit {
 		return Exit{Description: "ended with its keeper, which was killed", KilledFromOutside: true}
 	}
 	k.release()
+	c.noteKernelsKill(ended)
 	return exitOf(ended.Status)
 }
 
@@ -155,6 +165,7 @@ func (c *child) kill() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.keeper != nil {
+		c.killed = true
 		_, _ = c.keeper.socket.Write([]byte(killRequest)) // child.wait handles a dead keeper
 	}
 }
@@ -173,7 +184,7 @@ func (c *child) signalTree(signal syscall.Signal) {
 	defer c.mu.Unlock()
 	if c.keeper != nil {
 		sendSignal(-c.pid, signal)
-		for _, pid := range descendants(c.keeper.pid) {
+		for _, pid := range descendants(c.keeperPID) {
 			sendSignal(pid, signal)
 		}
 	}
@@ -183,7 +194,7 @@ func (c *child) pin(to []int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.keeper != nil {
-		for _, pid := range descendants(c.keeper.pid) {
+		for _, pid := range descendants(c.keeperPID) {
 			cores.PinProcess(pid, to)
 		}
 	}

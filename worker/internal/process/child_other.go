@@ -27,4 +27,6 @@ func (c *child) signalTree(signal syscall.Signal) { c.signalGroup(signal) }
 
 func (*child) pin([]int) {}
 
+func (*child) memoryKill() *OutOfMemory { return nil }
+
 func (*pipes) unread() (int, bool) { return 0, false }

@@ -19,12 +19,20 @@ func sendSignal(id int, signal syscall.Signal) {
 	_ = syscall.Kill(id, signal) // the target may have exited
 }
 
-// exitOf describes a wait status. It tells signals that another process sends from signals that a crash raises. A
-// wrapping shell reports its child's signal as the exit status 128 plus the signal's number.
-func exitOf(status syscall.WaitStatus) Exit {
-	signal, how := syscall.Signal(status.ExitStatus()-128), fmt.Sprint("exit status ", status.ExitStatus())
+// signalOf returns the signal that ended a program, if one did. A wrapping shell reports its child's signal as the
+// exit status 128 plus the signal's number.
+func signalOf(status syscall.WaitStatus) syscall.Signal {
 	if status.Signaled() {
-		signal, how = status.Signal(), fmt.Sprint("signal: ", status.Signal())
+		return status.Signal()
+	}
+	return syscall.Signal(status.ExitStatus() - 128)
+}
+
+// exitOf describes a wait status. It tells signals that another process sends from signals that a crash raises.
+func exitOf(status syscall.WaitStatus) Exit {
+	signal, how := signalOf(status), fmt.Sprint("exit status ", status.ExitStatus())
+	if status.Signaled() {
+		how = fmt.Sprint("signal: ", signal)
 	}
 	return Exit{
 		Succeeded:         status.Exited() && status.ExitStatus() == 0,

@@ -1,13 +1,11 @@
 package process
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"net"
 	"os"
 	"os/signal"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -38,6 +36,8 @@ type keeperReport struct {
 	PID    int
 	Errno  syscall.Errno
 	Status syscall.WaitStatus
+	// PeakMemory comes with Status. It is the most bytes that the program, or a child that it waited for, has held.
+	PeakMemory int64
 }
 
 // keeperRequest asks a keeper to start command with files as its standard streams. A nil command asks it to kill
@@ -55,6 +55,7 @@ func runKeeper() {
 		return
 	}
 	_ = os.WriteFile("/proc/self/comm", []byte(keeperName), 0) // only sets the name that ps shows
+	offerToOOMKiller()
 	requests, exits, stop := make(chan keeperRequest), make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(exits, syscall.SIGCHLD)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
@@ -80,10 +81,10 @@ func runKeeper() {
 				_ = syscall.Kill(pid, syscall.SIGKILL) // the pid cannot be reused before it is reaped
 			}
 		case <-exits:
-			if status, ended, _ := reap(pid); ended {
+			if exit, ended, _ := reap(pid); ended {
 				killDescendants(pid)
 				pid = 0
-				report(keeperReport{Status: status})
+				report(exit)
 			}
 		}
 	}
@@ -126,14 +127,15 @@ func startProgram(request keeperRequest) (started keeperReport) {
 
 // reap collects the children that have exited. It reports whether pid is among them, and whether any children are
 // left.
-func reap(pid int) (status syscall.WaitStatus, ended, left bool) {
+func reap(pid int) (exit keeperReport, ended, left bool) {
 	for {
-		var childStatus syscall.WaitStatus
-		switch reaped, err := syscall.Wait4(-1, &childStatus, syscall.WNOHANG|syscall.WALL, nil); {
+		var status syscall.WaitStatus
+		var usage syscall.Rusage
+		switch reaped, err := syscall.Wait4(-1, &status, syscall.WNOHANG|syscall.WALL, &usage); {
 		case err != nil || reaped == 0:
-			return status, ended, err == nil
+			return exit, ended, err == nil
 		case reaped == pid:
-			status, ended = childStatus, true
+			exit, ended = keeperReport{Status: status, PeakMemory: int64(usage.Maxrss) << 10}, true //nolint:unconvert // it has 32 bits on some CPUs
 		}
 	}
 }
@@ -153,29 +155,4 @@ func killDescendants(group int) {
 			_ = syscall.Kill(pid, syscall.SIGKILL) // the process may have exited
 		}
 	}
-}
-
-// descendants lists the processes beneath root, parents first.
-func descendants(root int) []int {
-	children := map[int][]int{}
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		// In the stat file the state and the parent's pid follow the process's name, which is in brackets and may
-		// hold any character.
-		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 1 {
-			parent, _ := strconv.Atoi(string(fields[1]))
-			children[parent] = append(children[parent], pid)
-		}
-	}
-	found := []int{root}
-	for i := 0; i < len(found); i++ {
-		found = append(found, children[found[i]]...)
-		delete(children, found[i])
-	}
-	return found[1:]
 }

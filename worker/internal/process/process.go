@@ -90,8 +90,10 @@ type Exit struct {
 	Description string
 	// Succeeded means that the program exited by itself, with status 0.
 	Succeeded bool
-	// KilledFromOutside means that something other than the worker killed the program.
+	// KilledFromOutside means that something other than the worker killed the program, and not for lack of memory.
 	KilledFromOutside bool
+	// OutOfMemory is nil unless the program was killed for lack of memory.
+	OutOfMemory *OutOfMemory
 	// Forced means that the worker had to kill the program.
 	Forced   bool
 	Evidence referee.Evidence
@@ -221,6 +223,11 @@ func (p *Process) Stop() Exit {
 	exit := Exit{Description: "closed its end of the pipe", Forced: true}
 	if !p.killed {
 		exit = p.exit
+	}
+	// A large program takes so long to die that its time may have run out meanwhile.
+	if kill := p.child.memoryKill(); kill != nil {
+		kill.Awaited = kill.at >= p.start
+		exit = Exit{Description: kill.String(), OutOfMemory: kill}
 	}
 	p.stderrLock.Lock()
 	defer p.stderrLock.Unlock()
