@@ -97,7 +97,7 @@ func newReader(path string, from source) *reader {
 func (r *reader) load(stdin io.Reader, sets []string) (*Config, error) {
 	if root := r.parseFile(stdin); root != nil {
 		for _, argument := range sets {
-			root = r.Override(root, argument)
+			root = r.Override(root, quoteNote(argument))
 		}
 		r.readTournament(root)
 	}

@@ -34,6 +34,7 @@ var tournamentKeys = &section[spec.Tournament]{
 				}
 			},
 		},
+		noteKey,
 		{
 			name: "priority", doc: "Its share of a cluster's slots, against other tournaments'.",
 			value: store(whole(1, spec.MaxPriority).showDefault(1), func(t *spec.Tournament) *int { return &t.Priority }),
@@ -133,7 +134,7 @@ var tournamentKeys = &section[spec.Tournament]{
 			value:    engineListValue(),
 		},
 	},
-	writeFirst: strings.Fields("name format rules priority games rounds seed openings shared_openings scale_time timeouts adjudicate schedule"),
+	writeFirst: strings.Fields("name note format rules priority games rounds seed openings shared_openings scale_time timeouts adjudicate schedule"),
 	rules: schema{
 		Description: "The usual spelling of a config. Outflank also reads variations such as Round_Robin and games: '4', and checks more than a schema can.",
 		AllOf: []*schema{

@@ -51,7 +51,9 @@ type Driver struct {
 	fenced bool
 	// dormant keeps the driver from playing or writing until somebody changes the tournament.
 	dormant bool
-	speed   view.Speed
+	// startingNext is set while the config of the key then is being submitted.
+	startingNext bool
+	speed        view.Speed
 }
 
 func newDriver(set *Set, id, name string) *Driver {
@@ -202,6 +204,7 @@ func (d *Driver) advance(ctx context.Context) error {
 	}
 	if d.dispatcher == nil {
 		d.publish()
+		d.startNextIfDue()
 		d.state.Mark(ctx)
 		d.saveSnapshot(ctx, d.state.SaveFinalSnapshot)
 		d.state = nil

@@ -31,6 +31,12 @@ type Event struct {
 	Priority int `json:"priority,omitempty"`
 	// TokenCap replaces the cap in the run's config, where 0 is none. A run that its cap had paused goes on.
 	TokenCap *int64 `json:"token_cap,omitempty"`
+	// Note replaces the note in the run's config.
+	Note string `json:"note,omitempty"`
+	// Then replaces the config that follows the run, or with a zero value removes it. It is then yet to be started.
+	Then *spec.Then `json:"then,omitempty"`
+	// Followed records what came of starting that config.
+	Followed *Followed `json:"followed,omitempty"`
 	// Halted stops a repeating tournament from starting further runs (true), or lets it go on (false).
 	Halted *bool `json:"halted,omitempty"`
 	// Reopened sets the run going again, with its withdrawn engines if the format allows.
@@ -41,6 +47,13 @@ type Event struct {
 // Reopened has the directory that the config is in now, which may have moved.
 type Reopened struct {
 	Dir string `json:"dir"`
+}
+
+// Followed has the run that a config's key then has started, or else why it was refused.
+type Followed struct {
+	Name    string `json:"name,omitempty"`
+	Run     int    `json:"run,omitempty"`
+	Refusal string `json:"refusal,omitempty"`
 }
 
 // Voided annuls the games that a worker has played so far, for this run and later ones.

@@ -36,6 +36,8 @@ type Run struct {
 	AtTokenCap bool
 	// Halted keeps a repeating tournament from starting its next run.
 	Halted bool
+	// Followed is nil until the config of the key then has been started or refused.
+	Followed *Followed
 	// Unbound has, by engine, the submitted build that a worker's build has replaced in Spec.
 	Unbound map[int]spec.Build
 	// Voided has, by worker name, the log position before which that worker's games do not count.
@@ -83,7 +85,7 @@ func (r *Run) GamesAfter() uint64 {
 }
 
 func (r *Run) apply(e Event, position uint64) error {
-	if e.Warned == nil && e.Planned == nil && e.Priority == 0 && e.Halted == nil && e.TokenCap == nil {
+	if e.Warned == nil && e.Planned == nil && e.Priority == 0 && e.Halted == nil && e.TokenCap == nil && e.Note == "" && e.Then == nil && e.Followed == nil {
 		r.Revision++
 	}
 	for _, engine := range e.engines() {
@@ -96,6 +98,12 @@ func (r *Run) apply(e Event, position uint64) error {
 		r.Warnings = slices.Concat(r.Warnings, e.Warned)
 	case e.Halted != nil:
 		r.Halted = *e.Halted
+	case e.Note != "":
+		r.Spec.Note = e.Note
+	case e.Then != nil:
+		r.Spec.Then, r.Followed = *e.Then, nil
+	case e.Followed != nil:
+		r.Followed = e.Followed
 	case e.Priority > 0:
 		r.Spec.Priority = e.Priority
 	case e.TokenCap != nil:

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/stats/sprt"
@@ -25,6 +26,7 @@ const (
 	MaxAdjudicated = 20 // empty squares
 	MaxPriority    = 1000
 	MaxNameLength  = 64
+	MaxNoteLength  = 500
 	MaxSize        = 768 << 10 // as JSON, so that it fits one NATS message
 )
 
@@ -52,6 +54,9 @@ type Tournament struct {
 	Tune     *Tuning           `json:"tune,omitempty"`
 	// Steps has the training step of each engine that is a checkpoint, by name.
 	Steps map[string]int64 `json:"steps,omitempty"`
+	// Watched marks a tournament that grows as a glob finds new matches. It keeps the engines whose files have gone,
+	// and as an adaptive pool it has its budget for each engine, not for each run.
+	Watched bool `json:"watched,omitempty" need:"--watch"`
 
 	Circumstances
 }
@@ -71,6 +76,8 @@ type Circumstances struct {
 	Note string `json:"note,omitempty" need:"note"`
 	// Author is the name of the token that submitted the run, or empty. Only a coordinator sets it.
 	Author string `json:"author,omitempty" need:"author"`
+	// Then is played once a run of this config has passed.
+	Then Then `json:"then,omitzero" need:"then"`
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
 	// Occasion is the run's place in the schedule, and zero without a schedule.
@@ -110,7 +117,8 @@ func (t *Tournament) Pairs() int64 { return cmp.Or(t.Games, MaxGames) / 2 }
 
 // ForWorkers returns the tournament without what only a coordinator uses, so that a worker need not know those keys.
 func (t Tournament) ForWorkers() *Tournament {
-	t.Note, t.Author = "", ""
+	t.Note, t.Author, t.Then = "", "", Then{}
+	t.Watched = t.Watched && len(t.Engines) > MaxAdaptive // only a watched pool may be so large
 	return &t
 }
 
@@ -167,8 +175,10 @@ func (t *Tournament) Check() error {
 	switch {
 	case t.Name == "":
 		return errors.New("it has no name")
-	case n > MaxEngines || t.HeadToHead() && n != 2 || t.Format == Adaptive && n > MaxAdaptive:
+	case n > MaxEngines || t.HeadToHead() && n != 2 || t.Format == Adaptive && n > MaxAdaptive && !t.Watched:
 		return fmt.Errorf("a %s cannot have %d engines", t.Format, n)
+	case utf8.RuneCountInString(t.Note) > MaxNoteLength:
+		return fmt.Errorf("its note has more than %d characters", MaxNoteLength)
 	case !t.formatSettingsValid():
 		return fmt.Errorf("its settings do not suit a %s", t.Format)
 	case t.Games < 0 || t.Games%2 != 0 || t.Games > MaxGames/t.Meetings(n):
@@ -202,5 +212,5 @@ func (t *Tournament) Check() error {
 		}
 		names[e.Name] = true
 	}
-	return nil
+	return t.checkThen()
 }

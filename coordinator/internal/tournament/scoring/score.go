@@ -210,6 +210,9 @@ func (s *Score) Progress() report.Progress {
 		Author: run.Spec.Author, Note: run.Spec.Note,
 		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Warnings: s.earlyWarnings(),
 	}
+	if f := run.Followed; f != nil && f.Refusal == "" {
+		p.Next = report.Progress{Name: f.Name, Run: f.Run}.Title()
+	}
 	if !run.State.Over() {
 		p.WaitingGames = 2 * int64(len(s.test.Waiting))
 	}

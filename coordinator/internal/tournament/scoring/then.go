@@ -1,0 +1,31 @@
+package scoring
+
+import (
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+)
+
+// NextDue reports whether the run has passed, and the config of its key then is yet to be started.
+func (s *Score) NextDue() bool {
+	return !s.run.Spec.Then.IsZero() && s.run.Followed == nil && s.Progress().Passed()
+}
+
+// Next returns the config of the run's key then, as it is to be submitted: by the same author, and with the values
+// that a tune has found.
+func (s *Score) Next() (*spec.Tournament, error) {
+	next, err := s.run.Spec.Then.Decode()
+	if err == nil {
+		err = next.CheckStored()
+	}
+	if err != nil {
+		return nil, err
+	}
+	next.Author = s.run.Spec.Author
+	if tune := s.tuneReport(); tune != nil {
+		values := map[string]float64{}
+		for _, p := range tune.Params {
+			values[p.Name] = p.Value
+		}
+		next.UseTuned(values)
+	}
+	return next, nil
+}
