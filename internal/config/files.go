@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -119,6 +120,21 @@ func (c *Config) addBundle(collector *bundle.Collector, e *spec.Engine) error {
 		c.Bundles[e.Files] = b
 	}
 	return err
+}
+
+// Open returns the content of a file in Bundles, by its hash. A commit's files come from git, and are never written to disk.
+func (c *Config) Open(hash string) (io.ReadCloser, error) {
+	if path, ok := c.Sources[hash]; ok {
+		return os.Open(path)
+	}
+	for _, list := range c.Bundles {
+		for i := range list {
+			if f := &list[i]; f.Hash == hash && f.Content != nil {
+				return f.Content.Open()
+			}
+		}
+	}
+	return nil, fmt.Errorf("no engine has a file with the hash %s", hash)
 }
 
 // relativePath returns target's path from dir, in a form that cannot be taken for a flag or for a name in PATH.

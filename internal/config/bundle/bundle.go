@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
 	"regexp"
@@ -24,6 +25,13 @@ type File struct {
 	Hash string `json:"hash"`
 	Size int64  `json:"size"`
 	Run  bool   `json:"run,omitempty"` // whether it is executable
+	// Content has the bytes of a file that is not on disk, such as a commit's, on the machine that collected it.
+	Content Content `json:"-"`
+}
+
+// Content is a source of one file's bytes.
+type Content interface {
+	Open() (io.ReadCloser, error)
 }
 
 // Bundle lists an engine's files, sorted by path. Its encoding is hashed into an engine's identity.

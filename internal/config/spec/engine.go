@@ -107,8 +107,12 @@ func (b Build) Extends(other Build) bool {
 
 // BuildKnown reports whether it is known which build of the engine plays.
 func (e *Engine) BuildKnown() bool {
-	return e.Builtin != "" || e.Wasm != "" || e.IsService() || e.Python != "" && e.Files != "" || e.Build.Hash != ""
+	return e.Builtin != "" || e.Wasm != "" || e.IsService() || e.Python != "" && e.Files != "" || e.FromSource() || e.Build.Hash != ""
 }
+
+// FromSource reports whether the engine has the key git or build. Such an engine is its Files and its BuildCommand,
+// whatever compiler or interpreter a worker has, so its Build stays zero.
+func (e *Engine) FromSource() bool { return len(e.BuildCommand) > 0 || e.Commit != nil }
 
 // FirstPositionOnly reports whether the engine can play no opening. Its pairings then have none.
 func (e *Engine) FirstPositionOnly() bool {
