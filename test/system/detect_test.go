@@ -118,6 +118,32 @@ func TestTheNearestMatchIsTheOneThatGotAnAnswer(t *testing.T) {
 	check.Contains(t, d.Run(1, "engine", "check", "--timeout", "5s", "./bot").Stdout.String(), "The nearest match is toronto", `answered "0 0"`)
 }
 
+func TestAProgramThatOnlyTalksHasNoNearestMatch(t *testing.T) {
+	harness.ParallelWaiting(t)
+	for name, script := range map[string]string{
+		"chatty": `while read -r line; do echo "what is this"; done`,
+		"echo":   `exec cat`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := harness.NewDir(t)
+			writeScript(d, "bot", script)
+			out := d.Run(1, "engine", "check", "--timeout", "1s", "./bot").Stdout.String()
+			check.Contains(t, out, "There is no nearest match")
+			told := d.Run(1, "engine", "check", "--protocol", "codingame", "./bot").Stdout.String()
+			check.Contains(t, told, "which is not a move")
+			check.Equal(t, "advice about view", strings.Contains(out+told, "set view"), false)
+		})
+	}
+}
+
+func TestAJSONReplyWithoutAMoveIsNearestToJSONLines(t *testing.T) {
+	harness.ParallelWaiting(t)
+	d := harness.NewDir(t)
+	writeScript(d, "bot", `read -r line; echo '{"id": 1, "square": "d3"}'`)
+	check.Contains(t, d.Run(1, "engine", "check", "./bot").Stdout.String(), "The nearest match is jsonl", `has no "move"`)
+}
+
 func TestInitWritesAConfigForAFolder(t *testing.T) {
 	harness.ParallelWaiting(t)
 	testenv.Program(t, "python3", "python3")

@@ -38,7 +38,7 @@ func (s step) explain(w io.Writer, err error, e *spec.Engine) {
 		// An engine may also die of a move that it takes for illegal, or wait for a pass.
 		if s.opening == toPass {
 			say(6, s.advice+" "+e.Speaks().PassAdvice)
-		} else if f.Termination == referee.IllegalMove || f.Termination == referee.Crash && !e.Speaks().Stateless {
+		} else if f.misplayed(e) || f.Termination == referee.Crash && !e.Speaks().Stateless {
 			say(6, s.advice)
 		}
 		say(6, diagram(f.Moves(), e.View))

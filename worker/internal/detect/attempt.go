@@ -9,7 +9,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/worker/internal/check"
 )
 
@@ -22,8 +21,6 @@ type Attempt struct {
 	check.Trial
 
 	engine *spec.Engine
-	// hasBanner is true if the bot prints a line when it starts, which is then no answer.
-	hasBanner bool
 	// realPaths turns the paths of the copy that the bot ran in into those of its own folder.
 	realPaths *strings.Replacer
 }
@@ -66,16 +63,11 @@ func (a *Attempt) identifies() bool {
 	return a.Started && hasOwnHandshake(a.engine) || a.Moves > 1
 }
 
-// spokeFirst reports whether the bot printed a line before it was sent any.
-func (a *Attempt) spokeFirst() bool {
-	return a.Started && a.engine.Dialect != nil && !a.engine.Dialect.NeedsMachine() && !a.engine.Speaks().NoHandshake
-}
-
 // nearness is higher for an attempt that got further. It is 0 if the bot gave no sign of knowing the protocol.
 func (a *Attempt) nearness() int {
 	signs := []bool{
-		a.Termination() == referee.IllegalMove && (!a.hasBanner || !a.engine.Speaks().NoHandshake), // it answered when asked
-		a.Started && a.engine.Dialect.NeedsMachine() && !a.engine.Speaks().NoHandshake,             // it connected
+		a.Misplayed(),
+		a.Started && a.engine.Dialect.NeedsMachine() && !a.engine.Speaks().NoHandshake, // it connected
 		a.Started && a.engine.Python != "",
 		a.answeredIllegally(),
 		a.Moves > 0,

@@ -68,10 +68,6 @@ func (d *Detector) Detect(ctx context.Context, ways []config.Entry) (r Result, e
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
 	}
-	hasBanner := slices.ContainsFunc(r.Attempts, (*Attempt).spokeFirst)
-	for _, a := range r.Attempts {
-		a.hasBanner = hasBanner
-	}
 	r.Nearest = slices.MaxFunc(r.Attempts, func(a, b *Attempt) int { return a.nearness() - b.nearness() })
 	for _, a := range r.Attempts {
 		if shortage, ok := errors.AsType[*player.MachineError](a.Err); ok {
