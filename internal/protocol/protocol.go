@@ -25,7 +25,8 @@ type Protocol struct {
 
 	// DefaultDepth is sent, with a warning, when the config gives no depth.
 	DefaultDepth int
-	// DefaultMoveTime is the limit of an engine whose config gives it none.
+	// DefaultMoveTime is the limit of an engine whose config gives it none. Unlike FamilyLimit's time, it does not
+	// apply beside a depth or a number of nodes, which end a search by themselves.
 	DefaultMoveTime time.Duration
 	// DepthCommand is how an init line that sets the depth begins. An engine
 	// with such a line is sent no other depth.
