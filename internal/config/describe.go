@@ -39,7 +39,10 @@ func DescribeEngine(t *spec.Tournament, engine int) ([]byte, error) {
 
 func describeEntry(e *engineEntry, hide hider) *yaml.Node {
 	mapping := engineKeys.write(e, hide)
-	if e.Files != "" && e.Entry == "" {
+	switch {
+	case e.Commit != nil && e.Commit.Modified:
+		mapping.Content[1].LineComment = "the working tree at " + e.Commit.String()
+	case e.Commit == nil && e.Files != "" && e.Entry == "":
 		mapping.Content[1].LineComment = "its files travelled with it; name them again"
 	}
 	return mapping

@@ -11,6 +11,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/config/glob"
+	"github.com/outflank-reversi/outflank/internal/config/sourcetree"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 )
@@ -80,29 +81,22 @@ func (r *reader) readEngines(list *yaml.Node) {
 		return
 	}
 	mistakesBefore := r.Mistakes()
+	entries, nameNodes := r.readEntries(list)
+	r.nameCommits(entries)
 	nameLines := map[string]int{} // the line of each name that the config's author chose
 	matches, steps := map[int]*glob.Match{}, map[int]int64{}
-	for _, node := range list.Content {
-		if max(len(list.Content), len(t.Engines)) > spec.MaxEngines {
-			break
+	for i, e := range entries {
+		if line, taken := nameLines[e.Name]; e.match != nil {
+			matches[i] = e.match
+		} else if taken && e.Name != "" {
+			r.Fail(nameNodes[i], "two engines are named %.70q, here and on line %d; give each a name of its own", e.Name, line)
+		} else {
+			nameLines[e.Name] = nameNodes[i].Line
 		}
-		d := engineKeys.open(r, node)
-		for _, e := range r.expandEntry(node, d) {
-			t.Limited = t.Limited || e.Limit != spec.Limit{}
-			r.readEngine(*d, &e)
-			nameNode := cmp.Or(d.Values["name"], node)
-			if line, taken := nameLines[e.Name]; e.match != nil {
-				matches[len(t.Engines)] = e.match
-			} else if taken && e.Name != "" {
-				r.Fail(nameNode, "two engines are named %.70q, here and on line %d; give each a name of its own", e.Name, line)
-			} else {
-				nameLines[e.Name] = nameNode.Line
-			}
-			if e.step != nil {
-				steps[len(t.Engines)] = *e.step
-			}
-			t.Engines, r.engineNodes = append(t.Engines, e.Engine), append(r.engineNodes, d.Values[e.kind.key])
+		if e.step != nil {
+			steps[i] = *e.step
 		}
+		t.Engines = append(t.Engines, e.Engine)
 	}
 	r.numberClashingMatches(matches, nameLines)
 	if len(steps) > 0 {
@@ -113,6 +107,27 @@ func (r *reader) readEngines(list *yaml.Node) {
 	}
 	r.checkEngineCount(list, mistakesBefore)
 	r.raiseMoveTimeout()
+	if r.Mistakes() == mistakesBefore {
+		r.warnOfSameSource()
+	}
+}
+
+// readEntries reads every engine of a list. For each it returns the place where a clash of names is reported.
+func (r *reader) readEntries(list *yaml.Node) (entries []engineEntry, nameNodes []*yaml.Node) {
+	t := &r.config.Spec
+	for _, node := range list.Content {
+		if max(len(list.Content), len(entries)) > spec.MaxEngines {
+			break
+		}
+		d := engineKeys.open(r, node)
+		for _, e := range r.expandEntry(node, d) {
+			t.Limited = t.Limited || e.Limit != spec.Limit{}
+			r.readEngine(*d, &e)
+			entries, nameNodes = append(entries, e), append(nameNodes, cmp.Or(d.Values["name"], node))
+			r.engineNodes = append(r.engineNodes, d.Values[e.kind.key])
+		}
+	}
+	return entries, nameNodes
 }
 
 func (r *reader) checkEngineCount(list *yaml.Node, mistakesBefore int) {
@@ -138,7 +153,7 @@ func (r *reader) expandEntry(node *yaml.Node, d *decoder[engineEntry]) (entries 
 	if !d.OK {
 		return nil
 	}
-	var e engineEntry
+	e := engineEntry{sources: map[string]*sourcetree.Source{}}
 	d.read(&e, "limit")
 	var ok bool
 	if e.kind, ok = r.findKind(node, d.Fields); !ok {

@@ -18,6 +18,7 @@ import (
 // they had no mistakes, it fits the limit, gathers the files and hashes the build.
 func (r *reader) finishExternal(in yamlread.Fields, e *engineEntry, mistakesBefore int) {
 	if e.match != nil {
+		e.sharesProgram = r.sharesProgram(e)
 		e.Params = r.paramsWithMatch(e)
 	}
 	if e.kind.id == wasmKind {
@@ -30,19 +31,20 @@ func (r *reader) finishExternal(in yamlread.Fields, e *engineEntry, mistakesBefo
 	}
 	r.checkSplitPaths("command", in.Values["command"], e.Command, e.Dir)
 	r.checkSplitPaths("wrapper", in.Values["wrapper"], e.Wrapper, "")
-	r.checkPlaceholders(in, &e.Engine)
+	r.checkPlaceholders(in, e)
 	if r.Mistakes() > mistakesBefore {
 		return
 	}
+	e.expandBuild()
 	at := in.Values[e.kind.key]
 	// A worker's own engine gets its limit from each tournament that uses it, and has no files that travel.
 	if r.source != rosterFile {
 		r.fitLimit(at, e)
-		if !r.attachFiles(at, e) {
+		if !r.attachFiles(cmp.Or(in.Values["git"], in.Values["build"], at), e) {
 			return
 		}
 	}
-	if e.RunsProgram() && r.source != pastedText {
+	if e.RunsProgram() && r.source != pastedText && !e.fromSource() {
 		r.hashBuild(at, &e.Engine)
 	}
 }
@@ -60,15 +62,20 @@ func (r *reader) fitLimit(at *yaml.Node, e *engineEntry) {
 // attachFiles gathers the files that travel with the engine, and reports whether
 // it could. Failure is only a warning for a glob's match, which is then withdrawn.
 func (r *reader) attachFiles(at *yaml.Node, e *engineEntry) bool {
+	if e.match != nil && e.Dir == "" && e.kind.id != wasmKind && !e.sharesProgram {
+		e.Dir = e.match.Dir
+	}
 	var err error
 	if e.kind.id == wasmKind {
 		err = r.config.packModule(e)
+	} else if e.fromSource() {
+		err = r.packSource(at, e)
 	} else if e.fileList != nil || e.match != nil {
 		at, err = cmp.Or(e.fileList, at), r.packFiles(e)
 	} else if e.Python != "" && r.source != pastedText {
 		r.packSources(e)
 	}
-	if err != nil && e.match == nil {
+	if err != nil && (e.match == nil || e.fromSource() && e.sharesProgram) {
 		r.Fail(at, "%v", err)
 	} else if err != nil {
 		e.Unfit = err.Error()
@@ -101,14 +108,13 @@ var (
 
 // paramsWithMatch returns the engine's params with the placeholders of its glob's match.
 func (r *reader) paramsWithMatch(e *engineEntry) map[string]string {
-	dir := cmp.Or(program.ExpandHome(e.Dir), e.match.Dir)
-	params := map[string]string{matchName: e.match.Name, matchFile: relativePath(program.Resolve(r.config.Spec.Dir, dir), e.match.Path)}
+	params := map[string]string{matchName: e.match.Name, matchFile: r.matchPath(e, e.match.Path)}
 	maps.Copy(params, e.Params)
 	return params
 }
 
 // checkPlaceholders checks that each placeholder in an engine's settings has a value, and that each param is used.
-func (r *reader) checkPlaceholders(in yamlread.Fields, e *spec.Engine) {
+func (r *reader) checkPlaceholders(in yamlread.Fields, e *engineEntry) {
 	values := e.Values(0)
 	for key, texts := range map[string][]string{
 		"command": e.Command, "args": e.Args, "wrapper": e.Wrapper, "init": e.Init, "env": slices.Collect(maps.Values(e.Env)),
@@ -117,7 +123,7 @@ func (r *reader) checkPlaceholders(in yamlread.Fields, e *spec.Engine) {
 		for _, name := range spec.Placeholders(strings.Join(texts, " ")) {
 			_, known := values[name]
 			switch limit := limitPlaceholders[name]; {
-			case known, name == spec.WorkDir && key == "wrapper", limit != "" && r.source == rosterFile:
+			case known, name == spec.Device, name == spec.WorkDir && key == "wrapper", limit != "" && r.source == rosterFile:
 			case limit != "":
 				r.Fail(in.Values[key], "{%s} has no value; set %s in the limit of the engine or of the tournament", name, limit)
 			default:
@@ -128,7 +134,7 @@ func (r *reader) checkPlaceholders(in yamlread.Fields, e *spec.Engine) {
 		}
 	}
 	for name := range e.Params {
-		if !e.Uses(name) && name != matchFile && name != matchName {
+		if !e.Uses(name) && !e.buildUses(name) && name != matchFile && name != matchName {
 			r.Warn(in.Values["params"], "the param %q does nothing; put {%[1]s} in the command, options, init or env", name)
 		}
 	}

@@ -18,32 +18,21 @@ import (
 // its glob match's own, and those that the command names. With an empty list no
 // files travel, and the engine runs where it is.
 func (r *reader) packFiles(e *engineEntry) error {
-	if e.match != nil && e.Dir == "" {
-		e.Dir = e.match.Dir
-	}
-	dir := program.Resolve(r.config.Spec.Dir, program.ExpandHome(e.Dir))
-	var names []string
-	if e.fileList == nil {
-		names = []string{relativePath(dir, e.match.Own)}
-	} else {
-		names = r.Words(e.fileList, "files")
-	}
-	if len(names) == 0 {
+	dir, values := r.engineDir(e), e.Values(0)
+	names, ok := r.fileNames(e)
+	if !ok || e.fileList != nil && len(names) == 0 {
 		return nil
 	}
-	values := e.Values(0)
 	collector, err := bundle.NewCollector(dir)
 	if err != nil {
 		return fmt.Errorf("the directory %s does not exist; check dir, which is relative to the config file", dir)
 	}
-	for _, name := range names {
-		if e.fileList != nil {
-			name = filepath.Clean(strings.ReplaceAll(values.Expand(name), `\`, "/"))
-			if !filepath.IsLocal(name) || strings.HasPrefix(name, "~/") {
-				r.Fail(e.fileList, "%q leads out of the engine's directory; set dir to a folder that holds all of its files, and name them from there", name)
-				continue
-			}
+	if e.fileList == nil || e.sharesProgram {
+		if err := r.addMatch(collector, e); err != nil {
+			return err
 		}
+	}
+	for _, name := range names {
 		if err := addPattern(collector, dir, name); err != nil {
 			return err
 		}
@@ -59,8 +48,27 @@ func (r *reader) packFiles(e *engineEntry) error {
 	return r.config.addBundle(collector, &e.Engine)
 }
 
+// fileNames returns what the key "files" lists, and false after a mistake in it.
+func (r *reader) fileNames(e *engineEntry) (names []string, ok bool) {
+	if e.fileList == nil {
+		return nil, true
+	}
+	mistakesBefore, values := r.Mistakes(), e.Values(0)
+	for _, word := range r.Words(e.fileList, "files") {
+		name := filepath.Clean(strings.ReplaceAll(values.Expand(word), `\`, "/"))
+		if !filepath.IsLocal(name) || strings.HasPrefix(name, "~/") {
+			r.Fail(e.fileList, "%q leads out of the engine's directory; set dir to a folder that holds all of its files, and name them from there", name)
+		} else {
+			names = append(names, name)
+		}
+	}
+	return names, len(names) > 0 || r.Mistakes() == mistakesBefore
+}
+
 func addPattern(collector *bundle.Collector, dir, name string) error {
-	if _, err := os.Lstat(filepath.Join(dir, name)); err == nil || !glob.HasWildcard(name) {
+	if collector.Has(name) {
+		return nil
+	} else if _, err := os.Lstat(filepath.Join(dir, name)); err == nil || !glob.HasWildcard(name) {
 		return collector.Add(program.WithExtension(dir, name))
 	}
 	paths, err := fs.Glob(os.DirFS(dir), filepath.ToSlash(name))
@@ -82,7 +90,7 @@ func addCommand(collector *bundle.Collector, dir string, words []string) (err er
 	}
 	for _, word := range words[1:] {
 		path := program.FileOf(word)
-		if info, missing := os.Stat(filepath.Join(dir, path)); err == nil && !filepath.IsAbs(path) && missing == nil && info.Mode().IsRegular() {
+		if info, missing := os.Stat(filepath.Join(dir, path)); err == nil && !filepath.IsAbs(path) && missing == nil && info.Mode().IsRegular() && !collector.Has(path) {
 			err = collector.Add(path)
 		}
 	}

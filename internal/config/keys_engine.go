@@ -8,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/internal/config/glob"
+	"github.com/outflank-reversi/outflank/internal/config/sourcetree"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 )
@@ -27,6 +28,13 @@ type engineEntry struct {
 	// fileList is the value of files.
 	fileList *yaml.Node
 	step     *int64
+	// sharesProgram is true if the match is an input for a program in the config's directory.
+	sharesProgram bool
+	// named is true if the config gives the engine's name.
+	named bool
+	// ref is the value of git. sources has what has been listed for the entry, by folder.
+	ref     string
+	sources map[string]*sourcetree.Source
 }
 
 // engineKeys declares the keys of an item in the list of engines.
@@ -92,6 +100,7 @@ var engineKeys = &section[engineEntry]{
 				read: func(_ *reader, f field, e *engineEntry) { e.fileList = f.node },
 			},
 		},
+		gitKey, buildKey, benchKey,
 		{
 			name: "dir", doc: "Where it runs. The default is the config's directory.", only: programs,
 			value: store(text(schema{MinLength: new(1)}), func(e *engineEntry) *string { return &e.Dir }),
@@ -159,10 +168,11 @@ var engineKeys = &section[engineEntry]{
 			},
 		},
 	},
-	writeFirst: strings.Fields("name builtin level use model url wasm command python style interpreter protocol args dir wrapper init env params threads limit"),
+	writeFirst: strings.Fields("name builtin level use model url wasm git build command python style interpreter protocol args dir wrapper init env params threads limit"),
 }
 
 func readEngineName(r *reader, f field, e *engineEntry) {
+	e.named = true
 	if e.match == nil {
 		e.Name = r.readName(f.node)
 		return

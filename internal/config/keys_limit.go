@@ -95,6 +95,15 @@ var timeoutsKeys = &section[spec.Timeouts]{
 			value: store(duration().orElse(time.Minute), func(t *spec.Timeouts) *time.Duration { return &t.Move }),
 			then:  func(r *reader, _ field, _ *spec.Timeouts) { r.moveTimeoutSet = true },
 		},
+		{
+			name: "build", label: "timeouts.build", doc: "For an engine's build on one worker.",
+			value: store(duration().showDefault(spec.DefaultBuildTimeout), func(t *spec.Timeouts) *time.Duration { return &t.Build }),
+			then: func(_ *reader, _ field, t *spec.Timeouts) {
+				if t.Build == spec.DefaultBuildTimeout {
+					t.Build = 0 // so that writing the default starts no new run
+				}
+			},
+		},
 	},
 }
 

@@ -29,7 +29,7 @@ func checkOutputs(cmd *cobra.Command, inputs ...string) error {
 	if data := value("data"); data != "" {
 		inputs = append(inputs, output.StoreFiles(data, broker.Access{})...)
 	}
-	for _, name := range []string{"out", "standings", "report", "engine-log"} {
+	for _, name := range []string{"out", "standings", "report", "summary", "engine-log"} {
 		if path := value(name); path != "-" {
 			if err := output.CheckNotInput("--"+name, path, inputs...); err != nil {
 				return err

@@ -53,7 +53,11 @@ func describeConfig(c *config.Config) string {
 		openings += ", shared by all pairings"
 	}
 	fmt.Fprintf(&text, "Openings:  %s\n", openings)
-	fmt.Fprintf(&text, "Watchdogs: %v to start, %v a move\n", t.Timeouts.Start, t.Timeouts.Move)
+	fmt.Fprintf(&text, "Watchdogs: %v to start, %v a move", t.Timeouts.Start, t.Timeouts.Move)
+	if slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.BuildCommand != nil }) {
+		fmt.Fprintf(&text, ", %v to build", cmp.Or(t.Timeouts.Build, spec.DefaultBuildTimeout))
+	}
+	text.WriteString("\n")
 	if r := t.Repeat; r != nil {
 		s, _ := r.Schedule() // loading the config has checked the schedule
 		fmt.Fprintf(&text, "Repeats:   %s in %s, next at %s\n", r.Cron, r.Zone, report.LocalTime(s.Next(time.Now())))
@@ -80,8 +84,25 @@ func describeEngines(c *config.Config) string {
 	var text strings.Builder
 	for _, e := range c.Spec.Engines {
 		fmt.Fprintf(&text, "  %s: %s\n", e.Name, report.Printable(describeEngine(e, c.Bundles[e.Files])))
+		for _, line := range describeSource(e) {
+			fmt.Fprintf(&text, "    %s\n", report.Printable(line))
+		}
 	}
 	return text.String()
+}
+
+// describeSource has a line each for where an engine's files come from, its build and its bench.
+func describeSource(e spec.Engine) (lines []string) {
+	if e.Commit != nil {
+		lines = append(lines, fmt.Sprintf("from:  %s, at %v", cmp.Or(e.Commit.Ref, "the working tree"), e.Commit))
+	}
+	if e.BuildCommand != nil {
+		lines = append(lines, "build: "+strings.ReplaceAll(spec.CommandText(e.BuildCommand), "\n", "; "))
+	}
+	if e.Bench != nil {
+		lines = append(lines, fmt.Sprintf("bench: %s must print %q", spec.CommandText(e.Bench.Command), e.Bench.Output))
+	}
+	return lines
 }
 
 func describeGames(t *spec.Tournament) string {

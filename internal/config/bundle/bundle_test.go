@@ -37,7 +37,7 @@ func TestAFolderTravelsWithoutIgnoredFiles(t *testing.T) {
 		"bot/run": {Data: []byte("x"), Mode: 0o755}, "bot/lib/a": {}, "bot/same": link("lib/a"),
 		"bot/.git/HEAD": {}, "bot/lib/__pycache__/a.pyc": {}, "bot/venv/pyvenv.cfg": {}, "bot/outflank-data/admin.token": {},
 	}, ".")
-	want := Bundle{{"lib/a", Hash(nil), 0, false}, {"run", Hash([]byte("x")), 1, true}, {"same", Hash(nil), 0, false}}
+	want := Bundle{{Path: "lib/a", Hash: Hash(nil)}, {Path: "run", Hash: Hash([]byte("x")), Size: 1, Run: true}, {Path: "same", Hash: Hash(nil)}}
 	if back, _ := Decode(got.Encode()); err != nil || !reflect.DeepEqual(back, want) {
 		t.Errorf("got %+v, %v", back, err)
 	}

@@ -18,8 +18,13 @@ const maxNesting = 32
 
 // Collector gathers files from beneath a directory.
 type Collector struct {
-	root    string
-	files   map[string]File
+	// Skip, if set, leaves more out of folders than IsIgnored does. It is given paths from the directory.
+	Skip func(path string) bool
+
+	root  string
+	files map[string]File
+	// origins has the place on disk of each file that is not at its path from root.
+	origins map[string]string
 	size    int64
 	visited int
 }
@@ -27,7 +32,7 @@ type Collector struct {
 // NewCollector makes an empty Collector for the directory dir.
 func NewCollector(dir string) (*Collector, error) {
 	root, err := filepath.EvalSymlinks(dir)
-	return &Collector{root: root, files: map[string]File{}}, err
+	return &Collector{root: cmp.Or(root, dir), files: map[string]File{}, origins: map[string]string{}}, err
 }
 
 // Add takes a file, or a folder with what it holds, by its path from the directory.
@@ -49,34 +54,83 @@ func (c *Collector) Add(path string) error {
 		return fmt.Errorf("%.100q is in too many or too deep folders; does a link lead in a circle?", path)
 	case info.IsDir():
 		return c.addFolder(path, target)
-	case !utf8.ValidString(path):
-		return fmt.Errorf("the name %q is not UTF-8; rename it", path)
 	}
-	path = filepath.ToSlash(path)
-	if _, has := c.files[path]; !has {
-		c.files[path] = File{Path: path, Size: info.Size(), Run: info.Mode()&0o111 != 0}
-		c.size += info.Size()
+	return c.AddContent(File{Path: filepath.ToSlash(path), Size: info.Size(), Run: info.Mode()&0o111 != 0})
+}
+
+// AddContent takes a file that is described already, unless there is one at its path.
+func (c *Collector) AddContent(f File) error {
+	if !utf8.ValidString(f.Path) {
+		return fmt.Errorf("the name %q is not UTF-8; rename it", f.Path)
+	}
+	if !c.Has(f.Path) {
+		c.files[f.Path] = f
+		c.size += f.Size
 	}
 	return checkSize(len(c.files), c.size)
 }
 
-// AddProgram is Add for a file that must be executable. It marks the file so,
-// since archives and Windows lose that permission.
+// AddFrom takes the file at origin, and gives it a path with slashes.
+func (c *Collector) AddFrom(path, origin string, run bool) error {
+	info, err := os.Stat(origin)
+	if err != nil || c.Has(path) {
+		return err
+	}
+	c.origins[path] = origin
+	return c.AddContent(File{Path: path, Size: info.Size(), Run: run})
+}
+
+// AddOutside is Add for a file or folder from anywhere, which is given a path.
+func (c *Collector) AddOutside(path, origin string) error {
+	origin, err := filepath.EvalSymlinks(origin)
+	if err != nil {
+		return err
+	}
+	name := filepath.Base(origin)
+	outside, err := NewCollector(filepath.Dir(origin))
+	if err == nil {
+		err = outside.Add(name)
+	}
+	for from, f := range outside.files {
+		f.Path = slashed(path) + strings.TrimPrefix(from, name)
+		if err == nil && !c.Has(f.Path) {
+			c.origins[f.Path] = filepath.Join(outside.root, from)
+			err = c.AddContent(f)
+		}
+	}
+	return err
+}
+
+// Has reports whether a file has been taken at a path.
+func (c *Collector) Has(path string) bool {
+	_, has := c.files[slashed(path)]
+	return has
+}
+
+func slashed(path string) string { return filepath.ToSlash(filepath.Clean(path)) }
+
+// AddProgram is Add and then MarkProgram.
 func (c *Collector) AddProgram(path string) error {
 	err := c.Add(path)
-	if f, has := c.files[filepath.ToSlash(filepath.Clean(path))]; has {
+	c.MarkProgram(path)
+	return err
+}
+
+// MarkProgram makes the file at a path executable, if there is one, since archives and Windows lose that permission.
+func (c *Collector) MarkProgram(path string) {
+	if f, has := c.files[slashed(path)]; has {
 		f.Run = true
 		c.files[f.Path] = f
 	}
-	return err
 }
 
 func (c *Collector) addFolder(path, target string) error {
 	entries, err := os.ReadDir(target)
 	empty := true
 	for _, entry := range entries {
-		if err == nil && !IsIgnored(filepath.Join(target, entry.Name())) {
-			err, empty = c.Add(filepath.Join(path, entry.Name())), false
+		child := filepath.Join(path, entry.Name())
+		if err == nil && !IsIgnored(filepath.Join(target, entry.Name())) && (c.Skip == nil || !c.Skip(child)) {
+			err, empty = c.Add(child), false
 		}
 	}
 	if empty && path != "." {
@@ -98,13 +152,16 @@ func IsIgnored(path string) bool {
 	return err == nil
 }
 
-// Finish hashes the files, and records each file's path in sources by its hash.
+// Finish hashes the files, and records the path of each that is on disk in sources by its hash.
 // Hashing waits until now so that too many files are refused without being read.
 func (c *Collector) Finish(sources map[string]string) (Bundle, error) {
 	b := Bundle{}
 	for _, path := range slices.Sorted(maps.Keys(c.files)) {
-		f, source := c.files[path], filepath.Join(c.root, path)
-		if f.Hash != "" {
+		f, source := c.files[path], cmp.Or(c.origins[path], filepath.Join(c.root, path))
+		if f.Content != nil {
+			b = append(b, f)
+			continue
+		} else if f.Hash != "" {
 			source = os.DevNull
 		} else if sum, err := HashFile(source); err == nil {
 			f.Hash = hex.EncodeToString(sum)

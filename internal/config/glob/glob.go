@@ -18,6 +18,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
+// ErrNoMatch is in the error of Find for a pattern that is well formed, and has no match yet.
+var ErrNoMatch = errors.New("matches nothing")
+
 // Match is one path that a glob found.
 type Match struct {
 	// Name joins the parts of the path that wildcards stood for, without a file's extension.
@@ -46,7 +49,7 @@ func Find(home, pattern string) (matches []Match, warnings []string, err error) 
 	root, parts := program.Resolve(home, base), parts[fixed:]
 	paths, err := visible(root, parts)
 	if err != nil || len(paths) == 0 {
-		return nil, nil, fmt.Errorf("the glob %q matches nothing; check the path, which is relative to the config file", pattern)
+		return nil, nil, fmt.Errorf("the glob %q %w; check the path, which is relative to the config file", pattern, ErrNoMatch)
 	} else if len(paths) > spec.MaxEngines {
 		return nil, nil, fmt.Errorf("the glob has %d matches, which is more than the limit of %d engines; narrow it", len(paths), spec.MaxEngines)
 	}

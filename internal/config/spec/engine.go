@@ -184,6 +184,12 @@ func (e *Engine) check() error {
 		return e.CheckConcurrency()
 	case e.KeyEnv != "" && (!e.NeedsTrust() || !IsVariableName(e.KeyEnv)):
 		return errors.New("cannot have this key_env")
+	case (e.FromSource() || e.Bench != nil) && !e.RunsProgram():
+		return errors.New("cannot have git, build or bench, which are for a command or a Python bot")
+	case e.FromSource() && (e.Files == "" && e.Unfit == "" || e.Entry != ""):
+		return errors.New("comes from source, but its files do not travel with it")
+	case e.Bench != nil && (len(e.Bench.Command) == 0 || e.Bench.Output == ""):
+		return errors.New("has a bench without a command or an output")
 	case e.IsService() || e.IsModel():
 		return e.checkService()
 	case e.Wasm == "" || e.Unfit != "":

@@ -98,7 +98,7 @@ func (e *Engine) BuildWithSettings(program Build) Build {
 // hashWithSettings hashes a program's build together with a worker's settings for it, so that
 // workers with different settings never mix their games. Paths are left out.
 func (e Engine) hashWithSettings(program Build) string {
-	e.KeyEnv = ""
+	e.KeyEnv, e.Bench = "", nil
 	if e.IsService() {
 		e.Build = Build{}
 		return e.Identity()

@@ -1,0 +1,169 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/program"
+	"github.com/outflank-reversi/outflank/internal/config/sourcetree"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+)
+
+// fromSource reports whether the entry has the key git or build.
+func (e *engineEntry) fromSource() bool { return e.ref != "" || e.BuildCommand != nil }
+
+// expandBuild fills in the placeholders of the build and the bench, which are the same for every game and worker.
+// Other text in braces stays as it is, since shells and awk have their own uses for it.
+func (e *engineEntry) expandBuild() {
+	values := e.Values(0)
+	delete(values, spec.Seed)
+	if e.BuildCommand != nil {
+		e.BuildCommand = values.ExpandShell(e.BuildCommand)
+	}
+	if e.Bench != nil {
+		e.Bench.Command = values.ExpandShell(e.Bench.Command)
+	}
+}
+
+// buildUses reports whether the build or the bench has the named placeholder. It is for before expandBuild.
+func (e *engineEntry) buildUses(name string) bool {
+	return spec.Mentions(name, e.BuildCommand...) || e.Bench != nil && spec.Mentions(name, e.Bench.Command...)
+}
+
+// packSource gathers the files of an engine with git or build. Warnings are reported at the node at.
+func (r *reader) packSource(at *yaml.Node, e *engineEntry) error {
+	dir := r.engineDir(e)
+	names, ok := r.fileNames(e)
+	if !ok {
+		return nil
+	} else if e.fileList != nil && len(names) == 0 {
+		return fmt.Errorf("an engine with git or build runs in a copy of its files, so this list cannot be empty; remove it to take them all")
+	}
+	tree, err := e.openSource(dir)
+	if err != nil {
+		return err
+	}
+	collector, _ := bundle.NewCollector(dir) // only a commit may have the folder, and Collect says so if none does
+	chosen, err := tree.Collect(collector, r.sourceChoice(e, dir, names))
+	for _, name := range chosen.Outside {
+		if err == nil {
+			err = addPattern(collector, dir, name)
+		}
+	}
+	// A match comes from the folder as it is now, unless the commit has it.
+	if err == nil && e.match != nil && e.match.Own != dir && !collector.Has(e.Params[matchFile]) {
+		collector.Skip = nil
+		err = r.addMatch(collector, e)
+	}
+	if err == nil {
+		err = checkSourceProgram(collector, e, chosen.Commit)
+	}
+	if err != nil {
+		return err
+	}
+	if len(chosen.BadLinks) > 0 {
+		r.Warn(at, "these links lead to nothing among the engine's files, and are left out: %s", spec.ListNames(chosen.BadLinks))
+	}
+	e.Commit = chosen.Commit
+	if e.Python == "" {
+		e.Dir = ""
+	}
+	return r.config.addBundle(collector, &e.Engine)
+}
+
+// openSource lists a folder once for all the matches of a glob.
+func (e *engineEntry) openSource(dir string) (_ *sourcetree.Source, err error) {
+	if e.sources[dir] == nil {
+		e.sources[dir], err = sourcetree.Open(dir, e.ref)
+	}
+	if err != nil {
+		delete(e.sources, dir)
+	}
+	return e.sources[dir], err
+}
+
+// sourceChoice leaves out the config itself and the glob's other matches, so that a change to the number of games,
+// or a new checkpoint, does not make another engine.
+func (r *reader) sourceChoice(e *engineEntry, dir string, names []string) sourcetree.Choice {
+	fromDir := func(path string) string { return strings.TrimPrefix(relativePath(dir, path), "./") }
+	choice := sourcetree.Choice{Skip: []string{fromDir(filepath.Join(r.config.Spec.Dir, filepath.Base(r.File)))}}
+	for _, name := range names {
+		choice.Names = append(choice.Names, filepath.ToSlash(name))
+	}
+	for _, other := range e.matches {
+		if other.Own != e.match.Own {
+			choice.Skip = append(choice.Skip, fromDir(other.Own))
+		}
+	}
+	if file := e.programFile(); file != "" && e.BuildCommand != nil {
+		choice.Program = filepath.ToSlash(filepath.Clean(program.WithExtension(dir, file)))
+	}
+	return choice
+}
+
+// programFile returns the path of a Python bot, or that of a command's program if it is among the engine's files.
+func (e *engineEntry) programFile() string {
+	if e.Python != "" {
+		file, _ := e.PythonBot()
+		return file
+	} else if name := e.Values(0).Expand(e.Command[0]); program.IsRelative(name) {
+		return name
+	}
+	return ""
+}
+
+// checkSourceProgram checks that the engine's program is among its files, or can be made there.
+func checkSourceProgram(collector *bundle.Collector, e *engineEntry, commit *spec.Commit) error {
+	switch file := e.programFile(); {
+	case file == "":
+	case !filepath.IsLocal(program.ExpandHome(file)):
+		return fmt.Errorf("%q leads out of the engine's directory; set dir to a folder that holds all of its files, and name it from there", file)
+	case !collector.Has(file) && e.BuildCommand == nil:
+		return fmt.Errorf("the commit %.7s has no %s; if it has to be built, add a key such as build: make", commit.Hash, file)
+	case e.Python == "":
+		collector.MarkProgram(file)
+	}
+	return nil
+}
+
+// nameCommits adds its ref to the default name of each engine with git, where another engine has that name too, or
+// may have in the tournament that it joins. A name is part of an identity, so it has no hash that the config lacks:
+// a branch that moves without changing the engine's files keeps its games.
+func (r *reader) nameCommits(entries []engineEntry) {
+	count := map[string]int{}
+	for i := range entries {
+		count[entries[i].Name]++
+	}
+	for i := range entries {
+		e := &entries[i]
+		if e.ref == "" || e.named || count[e.Name] == 1 && r.source != additionsFile {
+			continue
+		}
+		ref := e.ref
+		if e.Commit != nil && len(ref) > 12 && strings.HasPrefix(e.Commit.Hash, ref) {
+			ref = ref[:7]
+		}
+		runes := []rune(ref)
+		e.Name = tidyName(fmt.Sprintf("%.23s-%s", e.Name, string(runes[max(0, len(runes)-40):])))
+	}
+}
+
+// warnOfSameSource warns of a match whose engines differ in nothing but their names, or were meant to differ in their commits.
+func (r *reader) warnOfSameSource() {
+	t := &r.config.Spec
+	if len(t.Engines) != 2 || r.source == additionsFile || !t.Engines[0].FromSource() || !t.Engines[1].FromSource() {
+		return
+	}
+	a, b := t.Engines[0], t.Engines[1]
+	refA, refB := cmp.Or(a.Commit, &spec.Commit{}).Ref, cmp.Or(b.Commit, &spec.Commit{}).Ref
+	b.Name = a.Name
+	if a.Files == b.Files && slices.Equal(a.BuildCommand, b.BuildCommand) && (refA != refB || a.Identity() == b.Identity()) {
+		r.Warn(r.engineNodes[1], "%q and %q have the same source and build, so no change to the code is being tested", a.Name, t.Engines[1].Name)
+	}
+}

@@ -1,0 +1,204 @@
+// Package sourcetree chooses the files of an engine that comes from source: those of a commit, of a repository's
+// working tree, or of a plain folder.
+package sourcetree
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/git"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+)
+
+// Source is a folder at a commit, or as it is now.
+type Source struct {
+	dir string
+	// repo and tree are nil for a plain folder.
+	repo *git.Repo
+	tree *git.Tree
+	// commit is that of the ref, or the working tree's HEAD if it has one.
+	commit *spec.Commit
+	// head is the tree of a working tree's commit.
+	head *git.Tree
+}
+
+// Open lists the folder dir at a ref. Without a ref, it lists the working tree, or else the plain folder.
+func Open(dir, ref string) (*Source, error) {
+	s := &Source{dir: dir}
+	repo, err := git.Open(dir)
+	switch {
+	case errors.Is(err, git.ErrNoRepository) && ref == "":
+		return s, nil
+	case errors.Is(err, git.ErrNoRepository):
+		return nil, fmt.Errorf("%w; set dir to the engine's repository", err)
+	case err != nil:
+		return nil, err
+	case ref != "":
+		commit, err := repo.Commit(ref)
+		if err != nil {
+			return nil, err
+		}
+		s.repo, s.commit = repo, &commit
+		s.tree, err = repo.Tree(commit.Hash)
+		return s, err
+	}
+	tree, err := repo.WorkingTree()
+	if err != nil {
+		return nil, err
+	}
+	if _, _, err := tree.Files(func(git.File, bool) bool { return false }); errors.Is(err, git.ErrNoFolder) {
+		return s, nil // the repository ignores all of the folder
+	}
+	s.repo, s.tree = repo, tree
+	if commit, err := repo.Commit("HEAD"); err == nil { // a new repository has no commit yet
+		commit.Ref, s.commit = "", &commit
+		s.head, err = repo.Tree(commit.Hash)
+		return s, err
+	}
+	return s, nil
+}
+
+// Choice says which files an engine takes. Its paths are from the folder, with slashes.
+type Choice struct {
+	// Names are the paths and patterns of the key files. If some of them name tracked files, they narrow the source
+	// to those. The ones that the source lacks are taken from the folder as it is now.
+	Names []string
+	// Skip has files and folders that are no part of the source.
+	Skip []string
+	// Program is the file that the build makes, of which an untracked copy is out of date.
+	Program string
+}
+
+// Chosen is what Collect found.
+type Chosen struct {
+	// Commit is nil outside a repository.
+	Commit *spec.Commit
+	// Outside has the Names that the source lacks, for the caller to add from disk.
+	Outside []string
+	// BadLinks has the links that were left out, as they lead to nothing in the source.
+	BadLinks []string
+}
+
+// Collect adds the chosen files to a collector.
+func (s *Source) Collect(c *bundle.Collector, choice Choice) (chosen Chosen, err error) {
+	if s.tree == nil {
+		return s.collectFolder(c, choice)
+	}
+	narrow, outside, err := s.sortNames(choice.Names)
+	if err != nil {
+		return chosen, err
+	}
+	take := s.filter(choice, narrow)
+	files, badLinks, err := s.tree.Files(take)
+	if err != nil {
+		return chosen, s.explain(err)
+	} else if len(files) > bundle.MaxFiles {
+		return chosen, fmt.Errorf("its %d files are more than the limit of %d for one engine; list what is needed under files", len(files), bundle.MaxFiles)
+	}
+	contents, err := git.Contents(files, bundle.MaxGiB<<30)
+	for i := 0; i < len(files) && err == nil; i++ {
+		if f, content := files[i], contents[i]; content == nil {
+			err = c.AddFrom(f.Path, f.Disk, f.Run)
+		} else {
+			err = c.AddContent(bundle.File{Path: f.Path, Hash: content.Hash, Size: content.Size, Run: f.Run, Content: content})
+		}
+	}
+	chosen = Chosen{Outside: outside, BadLinks: badLinks}
+	if s.commit != nil {
+		chosen.Commit = new(*s.commit)
+		chosen.Commit.Modified = s.head != nil && s.differsFromHead(files, take)
+	}
+	return chosen, err
+}
+
+func (s *Source) explain(err error) error {
+	if errors.Is(err, git.ErrNoFolder) && s.commit != nil {
+		return fmt.Errorf("the commit %.7s has no files in %s; check dir, which is relative to the config file", s.commit.Hash, s.dir)
+	}
+	return err
+}
+
+func (s *Source) differsFromHead(files []git.File, take git.Filter) bool {
+	committed, _, err := s.head.Files(take)
+	return err != nil || !slices.EqualFunc(files, committed, git.File.Same)
+}
+
+// sortNames returns the names that narrow the source, which are none unless one of them has tracked files, and
+// those that the source lacks. A name that only other commits have is in neither list.
+func (s *Source) sortNames(names []string) (narrow, outside []string, err error) {
+	tracked := false
+	var index []string
+	for _, name := range names {
+		found, _, err := s.tree.Files(func(f git.File, isFolder bool) bool { return covers(name, f.Path, isFolder) })
+		if err != nil {
+			return nil, nil, s.explain(err)
+		}
+		if len(found) == 0 && index == nil {
+			if index, err = s.repo.Tracked(); err != nil {
+				return nil, nil, err
+			}
+		}
+		if len(found) == 0 && !slices.ContainsFunc(index, func(path string) bool { return covers(name, path, false) }) {
+			outside = append(outside, name)
+		} else {
+			narrow = append(narrow, name)
+			tracked = tracked || len(found) == 0 || slices.ContainsFunc(found, func(f git.File) bool { return f.Tracked })
+		}
+	}
+	if !tracked {
+		return nil, slices.Concat(narrow, outside), nil
+	}
+	return narrow, outside, nil
+}
+
+// covers reports whether a name or pattern stands for a path, or for a folder above it. For a folder, it is also
+// true if the name may stand for something below.
+func covers(name, at string, isFolder bool) bool {
+	if name == "." {
+		return true
+	}
+	parts, steps := strings.Split(name, "/"), strings.Split(at, "/")
+	for i := range min(len(parts), len(steps)) {
+		if matched, _ := path.Match(parts[i], steps[i]); !matched && parts[i] != steps[i] {
+			return false
+		}
+	}
+	return isFolder || len(parts) <= len(steps)
+}
+
+func (s *Source) filter(choice Choice, narrow []string) git.Filter {
+	skip := map[string]bool{}
+	for _, at := range choice.Skip {
+		skip[at] = true
+	}
+	return func(f git.File, isFolder bool) bool {
+		switch {
+		case slices.Contains(choice.Names, f.Path):
+			return true
+		case skip[f.Path], path.Base(f.Path) == dataDirName:
+			return false
+		case narrow != nil && !slices.ContainsFunc(narrow, func(name string) bool { return covers(name, f.Path, isFolder) }):
+			return false
+		}
+		return f.Tracked || !isByProduct(filepath.Join(s.dir, f.Path), f.Path == choice.Program)
+	}
+}
+
+// collectFolder takes a plain folder as "files: [.]" would, less its by-products.
+func (s *Source) collectFolder(c *bundle.Collector, choice Choice) (Chosen, error) {
+	if _, err := os.Stat(s.dir); err != nil {
+		return Chosen{}, fmt.Errorf("the directory %s does not exist; check dir, which is relative to the config file", s.dir)
+	}
+	take := s.filter(choice, nil)
+	c.Skip = func(at string) bool { return !take(git.File{Path: filepath.ToSlash(at)}, false) }
+	if len(choice.Names) > 0 {
+		return Chosen{Outside: choice.Names}, nil
+	}
+	return Chosen{}, c.Add(".")
+}
