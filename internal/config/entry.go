@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"gopkg.in/yaml.v3"
 
@@ -25,6 +26,8 @@ type Entry struct {
 	Files       []string `yaml:"files,omitempty,flow"`
 	// Sets has any other keys.
 	Sets Sets `yaml:"-"`
+	// Timeout is the --timeout. It raises the default of timeouts.move, which a move_time must stay below.
+	Timeout time.Duration `yaml:"-"`
 }
 
 // Sets is the KEY=VALUE of each --set.
@@ -66,7 +69,7 @@ func (e Entry) Load() (*Config, error) {
 	if len(e.Command) == 1 && !e.commandIsFile() {
 		joinCommand(n, e.Command)
 	}
-	return loadOneEngine(n, e.Sets)
+	return loadOneEngine(n, e.Sets, e.Timeout)
 }
 
 func (e Entry) commandIsFile() bool {

@@ -19,7 +19,11 @@ var limitKeys = &section[spec.Limit]{
 			value: store(duration(), func(l *spec.Limit) *time.Duration { return &l.MoveTime }),
 			then: func(r *reader, f field, l *spec.Limit) {
 				if watchdog := r.config.Spec.Timeouts.Move; watchdog > 0 && l.MoveTime >= watchdog {
-					r.Fail(f.node, "move_time %v would run into the watchdog of %v; raise timeouts.move above it", l.MoveTime, watchdog)
+					setting := "timeouts.move"
+					if r.source == commandLine {
+						setting = "--timeout"
+					}
+					r.Fail(f.node, "move_time %v would run into the watchdog of %v; raise %s above it", l.MoveTime, watchdog, setting)
 				}
 			},
 		},
