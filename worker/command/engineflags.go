@@ -103,14 +103,14 @@ func (s *subject) playerOptions(t *spec.Tournament, notes io.Writer) player.Opti
 	}
 }
 
-// fromDisk serves an engine's files from the local disk in place of NATS, so that the engine runs in a copy of
+// fromDisk serves an engine's files from the local disk or git in place of NATS, so that the engine runs in a copy of
 // them as it would on a worker.
 func fromDisk(c *config.Config) cache.Download {
 	return func(_ context.Context, hash string, use func(io.Reader) error) error {
 		if list, ok := c.Bundles[hash]; ok {
 			return use(bytes.NewReader(list.Encode()))
 		}
-		f, err := os.Open(c.Sources[hash])
+		f, err := c.Open(hash)
 		if err != nil {
 			return err
 		}
