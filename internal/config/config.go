@@ -10,11 +10,11 @@ package config
 import (
 	"io"
 	"path/filepath"
-	"slices"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
+	"github.com/outflank-reversi/outflank/internal/config/glob"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
@@ -25,6 +25,12 @@ const maxFileMiB = 1
 // Config is a config file that was read without mistakes.
 type Config struct {
 	Spec spec.Tournament
+	// Path is the config's file, or "-".
+	Path string
+	// Next is the config of the key then, or nil. Submission puts it into the Spec.
+	Next *Config
+	// Globs has the engines' patterns, which are relative to the config's directory.
+	Globs []string
 	// Book is the stored form of the openings, and BookFile the path of the openings file, if any.
 	Book     []byte
 	BookFile string
@@ -68,11 +74,28 @@ const (
 	commandLine           // one engine
 )
 
-// reader fills in one Config.
+// reader fills in one Config, and those that follow it.
 type reader struct {
 	yamlread.Reader
 	source source
 	config *Config
+	// take, if set, chooses among the matches of globs.
+	take func(glob.Match) bool
+	// chain has the configs whose key then has led to the one being read.
+	chain []link
+	configState
+}
+
+// configState is the part of a reader that starts afresh with each config.
+type configState struct {
+	// adapt, if set, changes the top-level keys before they are read.
+	adapt func(d *decoder[spec.Tournament])
+	// keyFiles has the file that each top-level key was written in.
+	keyFiles map[string]string
+	// inline is true of a config that is the value of another's key then.
+	inline bool
+	// ownLimit is true if the config sets limit itself.
+	ownLimit bool
 	// sharedLimit is the tournament's limit, for engines without their own.
 	sharedLimit spec.Limit
 	// moveTimeoutSet is true if the config gives timeouts.move.
@@ -83,29 +106,40 @@ type reader struct {
 }
 
 func newReader(path string, from source) *reader {
-	r := &reader{source: from, config: &Config{
-		Spec:    spec.Tournament{Name: nameFromFile(path)},
-		Bundles: map[string]bundle.Bundle{}, Sources: map[string]string{},
-	}}
-	r.File = path
+	r := &reader{source: from}
+	r.begin(path)
 	for _, s := range sections {
 		r.Sections = append(r.Sections, s.outline())
 	}
 	return r
 }
 
+// begin gives the reader an empty Config for the file at path.
+func (r *reader) begin(path string) {
+	r.File, r.configState = path, configState{keyFiles: map[string]string{}}
+	r.config = &Config{
+		Spec: spec.Tournament{Name: nameFromFile(path)}, Path: path,
+		Bundles: map[string]bundle.Bundle{}, Sources: map[string]string{},
+	}
+}
+
 func (r *reader) load(stdin io.Reader, sets []string) (*Config, error) {
-	if root := r.parseFile(stdin); root != nil {
-		for _, argument := range sets {
-			root = r.Override(root, quoteNote(argument))
-		}
+	if root := r.parse(stdin, sets); root != nil {
 		r.readTournament(root)
 	}
-	t := &r.config.Spec
-	if r.source == pastedText || !slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.RunsProgram() }) {
-		t.Dir = ""
-	}
 	return r.result()
+}
+
+// parse is parseFile with each KEY=VALUE of sets applied.
+func (r *reader) parse(stdin io.Reader, sets []string) *yaml.Node {
+	root := r.parseFile(stdin)
+	if root == nil {
+		return nil
+	}
+	for _, argument := range sets {
+		root = r.Override(root, quoteNote(argument))
+	}
+	return root
 }
 
 // parseFile returns the root node of r.File, or of stdin for "-". It returns nil after a mistake.

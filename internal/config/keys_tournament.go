@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"encoding/json"
 	"math"
 	"slices"
 	"strings"
@@ -128,6 +127,7 @@ var tournamentKeys = &section[spec.Tournament]{
 			name:  "schedule",
 			value: store(optional(schedule()), func(t *spec.Tournament) **spec.Repeat { return &t.Repeat }),
 		},
+		thenKey,
 		{
 			name: "engines", doc: "In a match or a gauntlet, the first is the one under test.",
 			required: "the config has no engines; add a list such as " + enginesExample,
@@ -145,26 +145,6 @@ var tournamentKeys = &section[spec.Tournament]{
 			},
 		},
 	},
-}
-
-func (r *reader) readTournament(root *yaml.Node) {
-	t, d := &r.config.Spec, tournamentKeys.open(r, root)
-	if !d.OK {
-		return
-	}
-	d.read(t, "format")
-	d.keepOnly(t.Format, func(k *key[spec.Tournament], n *yaml.Node) {
-		if t.Format != "" { // an unknown format has been reported already
-			r.Fail(n, "%s does nothing in a %s; remove it, or add format: %s", k.name, t.Format, strings.Join(k.only, " or "))
-		}
-	})
-	// These keys come first and in this order, since later keys depend on their values.
-	d.read(t, "rules", "timeouts", "limit", "engines", "sprt", "rounds", "games")
-	d.readRest(t)
-	r.checkOpenings(cmp.Or(d.Values["openings"], root))
-	if encoded, _ := json.Marshal(t); len(encoded) > spec.MaxSize {
-		r.Fail(cmp.Or(d.Values["engines"], root), "the engines' settings add up to more than the limit of %d KiB; move long commands into scripts", spec.MaxSize>>10)
-	}
 }
 
 // readSharedOpenings depends on the keys seed and openings, which are declared before it.

@@ -191,7 +191,7 @@ func (d *Driver) advance(ctx context.Context) error {
 		return nil
 	}
 	for ; run.State == report.Running; run = d.state.History.Latest() {
-		event := d.state.Score.Decide()
+		event := d.decide()
 		if event == nil {
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/recheck"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -18,7 +19,9 @@ type Event struct {
 	// Withdrawn gives the reason for each engine that cannot start.
 	Withdrawn map[int]string `json:"withdrawn,omitempty"`
 	// Warned has warnings from workers, about things that could not be checked at submission.
-	Warned []string `json:"warned,omitempty"`
+	Warned []string `json:"warned,omitzero"`
+	// Rechecked adds to the run's rechecks. It comes with an empty Warned, so that earlier releases pass over it.
+	Rechecked *recheck.Record `json:"rechecked,omitempty"`
 	// Planned adds a round or a block to the run.
 	Planned *format.Block `json:"planned,omitempty"`
 	// Rewound keeps only this many blocks, because the later ones were planned from games that are now

@@ -45,6 +45,7 @@ func (h History) Apply(e Event, position uint64) (History, error) {
 		next := &Run{Number: len(h) + 1, Spec: *e.Started, Submitted: e.Started.AsSubmitted().Fingerprint(), State: report.Running, From: position, Recount: position}
 		if run != nil {
 			run.Until, next.Voided, next.VoidedForfeits, next.Barred = position, run.Voided, run.VoidedForfeits, run.Barred
+			next.Rechecks = run.Rechecks.ForNextRun()
 		}
 		// The config was checked when it was submitted. Today's rules may be stricter, and must not lose its games.
 		return append(h, next), e.Started.CheckStored()

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/recheck"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/schedule"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -30,6 +31,7 @@ type Run struct {
 	Reason    string
 	Withdrawn map[int]string
 	Warnings  []string
+	Rechecks  recheck.Record
 	Blocks    []Block
 	Decision  Decision
 	// AtTokenCap is true while the run is paused for having used up its token_cap.
@@ -96,6 +98,7 @@ func (r *Run) apply(e Event, position uint64) error {
 	switch {
 	case e.Warned != nil:
 		r.Warnings = slices.Concat(r.Warnings, e.Warned)
+		r.Rechecks = r.Rechecks.With(e.Rechecked, position)
 	case e.Halted != nil:
 		r.Halted = *e.Halted
 	case e.Note != "":

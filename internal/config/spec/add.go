@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,17 +9,23 @@ import (
 	"slices"
 )
 
-// Add returns the tournament with another config's engines added. An added
-// engine replaces any engine of the same name.
+// IsMatch reports whether a glob made the engine. No other may have the param file.
+func (e *Engine) IsMatch() bool { return e.Params["file"] != "" }
+
+// Add returns the tournament with another config's engines added. An added engine replaces any engine of the same
+// name. The tournament keeps its settings, unless the other config is Watched.
 func (t Tournament) Add(other *Tournament) (*Tournament, error) {
 	if len(other.UnmetNeeds) > 0 {
 		return nil, other.needsError()
 	} else if t.HeadToHead() || t.ReusesNoGames() {
 		return nil, fmt.Errorf("it is a %s, and only a round robin, a gauntlet or an adaptive pool can take more engines", t.Format)
-	} else if t.Limited && !other.Limited {
+	} else if t.Limited && !other.Limited && !other.Watched {
 		return nil, errors.New("its engines play under a limit, and this config has none; add the limit that the new ones should have")
 	}
-	t.Engines, t.Steps = slices.Clone(t.Engines), maps.Collect(maps.All(t.Steps))
+	if other.Watched {
+		t = other.withEnginesOf(&t)
+	}
+	t.Engines, t.Steps, t.Note = slices.Clone(t.Engines), maps.Collect(maps.All(t.Steps)), cmp.Or(other.Note, t.Note)
 	for _, e := range other.Engines {
 		if t.Dir == "" {
 			t.Dir = other.Dir
@@ -33,4 +40,14 @@ func (t Tournament) Add(other *Tournament) (*Tournament, error) {
 	}
 	maps.Copy(t.Steps, other.Steps)
 	return &t, nil
+}
+
+// withEnginesOf returns the tournament with the engines of a stored one in place of its own, and with what else a
+// new run takes over from the last.
+func (t Tournament) withEnginesOf(last *Tournament) Tournament {
+	t.Engines, t.Steps, t.Limited = last.Engines, last.Steps, t.Limited || last.Limited
+	t.Author, t.Note, t.Dir = last.Author, last.Note, cmp.Or(t.Dir, last.Dir)
+	t.Priority = cmp.Or(t.Priority, last.Priority) // an admin may have changed it
+	t.KeepOpenings(last)
+	return t
 }

@@ -18,6 +18,9 @@ func (t *Tournament) Needs() []string {
 	if t.Rules == board.AntiOthello {
 		needs = append(needs, antiOthelloNeed)
 	}
+	if slices.ContainsFunc(t.Engines, func(e Engine) bool { return e.NeedsDevice() }) {
+		needs = append(needs, DeviceNeed)
+	}
 	slices.Sort(needs)
 	return slices.Compact(needs)
 }
@@ -45,7 +48,7 @@ func appendNeeds(needs []string, v reflect.Value) []string {
 }
 
 // knownNeeds has every need that this build meets.
-var knownNeeds = append(declaredNeeds(reflect.TypeFor[Tournament]()), antiOthelloNeed)
+var knownNeeds = append(declaredNeeds(reflect.TypeFor[Tournament]()), antiOthelloNeed, DeviceNeed)
 
 func declaredNeeds(t reflect.Type) (needs []string) {
 	switch t.Kind() {
