@@ -12,7 +12,7 @@ import (
 )
 
 // WriteStandings writes the standings as CSV. A rating or margin that does not exist is an
-// empty cell. The columns of a Swiss and of checkpoints come last, and only where they apply.
+// empty cell. The columns of a Swiss, of checkpoints and of commits come last, and only where they apply.
 func WriteStandings(w io.Writer, standings []Standing) error {
 	rows := [][]string{{"rank", "name", "games", "wins", "draws", "losses", "points", "forfeits", "mean_margin", "elo", "elo_low", "elo_high"}}
 	swiss := slices.ContainsFunc(standings, func(s Standing) bool { return s.MatchPoints != nil })
@@ -22,6 +22,10 @@ func WriteStandings(w io.Writer, standings []Standing) error {
 	steps := slices.ContainsFunc(standings, func(s Standing) bool { return s.Step != nil })
 	if steps {
 		rows[0] = append(rows[0], "step")
+	}
+	commits := slices.ContainsFunc(standings, func(s Standing) bool { return s.Commit != nil })
+	if commits {
+		rows[0] = append(rows[0], "commit", "commit_subject", "commit_modified")
 	}
 	for _, s := range standings {
 		row := []string{
@@ -35,6 +39,11 @@ func WriteStandings(w io.Writer, standings []Standing) error {
 			row = append(row, fmt.Sprint(*s.Step))
 		} else if steps {
 			row = append(row, "")
+		}
+		if c := s.Commit; c != nil {
+			row = append(row, textfile.GuardCell(c.Hash), textfile.GuardCell(oneLine(c.Subject)), strconv.FormatBool(c.Modified))
+		} else if commits {
+			row = append(row, "", "", "")
 		}
 		rows = append(rows, row)
 	}

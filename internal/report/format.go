@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
@@ -26,6 +27,29 @@ func Printable(text string) string {
 // turns tabs into spaces.
 func PrintableLine(line string) string {
 	return Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  "))
+}
+
+// PrintableBlock is Printable for a message that may have a program's output after its first line. It indents
+// those lines, so that none can pass for one of Outflank's.
+func PrintableBlock(text string) string { return printableLines(strings.TrimSpace(text), "    ") }
+
+func printableLines(text, indent string) string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		lines = append(lines, PrintableLine(line))
+	}
+	return strings.Join(lines, "\n"+indent)
+}
+
+// oneLine is Printable with a space for each run of white space.
+func oneLine(text string) string { return Printable(strings.Join(strings.Fields(text), " ")) }
+
+// shorten cuts a text to so many characters, of which the last is then an ellipsis.
+func shorten(text string, most int) string {
+	if utf8.RuneCountInString(text) <= most {
+		return text
+	}
+	return string([]rune(text)[:most-1]) + "…"
 }
 
 // Count writes 1234567 as 1,234,567.

@@ -163,6 +163,20 @@ func stepsText(standings []Standing) string {
 	return t.String()
 }
 
+// commitsText writes a table of the engines that came from git, or nothing if there is none.
+func commitsText(standings []Standing) string {
+	t := table{align: "l", rows: [][]string{{"Engine", "Commit"}}}
+	for _, s := range standings {
+		if s.Commit != nil {
+			t.add(s.Name, s.Commit.String())
+		}
+	}
+	if len(t.rows) == 1 {
+		return ""
+	}
+	return t.String()
+}
+
 // Unconnected returns a warning if the engines fall into groups that no result ties
 // together.
 func Unconnected(standings []Standing) []string {

@@ -61,7 +61,8 @@ func (s *Status) Text() string {
 		if p.PlannedGames == 0 {
 			planned = "-"
 		}
-		note := cmp.Or(p.Reason, p.SPRT.Brief())
+		note, _, _ := strings.Cut(cmp.Or(p.Reason, p.SPRT.Brief()), "\n")
+		note = PrintableLine(note)
 		if p.SPRT != nil && p.SPRT.ForfeitsCouldDecide {
 			note += "; forfeits could have decided it"
 		}
@@ -70,6 +71,12 @@ func (s *Status) Text() string {
 		}
 		if !p.NextRun.IsZero() {
 			note = strings.TrimPrefix(note+"; next run at "+LocalTime(p.NextRun), "; ")
+		}
+		if p.Next != "" {
+			note = strings.TrimPrefix(note+"; followed by "+p.Next, "; ")
+		}
+		if p.Author != "" {
+			note = strings.TrimSuffix("by "+p.Author+"; "+note, "; ")
 		}
 		tournaments.add(p.Title(), string(p.State), Count(p.Games), planned, strconv.Itoa(p.Priority), left, note)
 	}
@@ -96,14 +103,28 @@ func (s *Status) Text() string {
 		}
 		return t.String()
 	}
-	return tableOr(tournaments, "No tournaments.\n") + "\n" + tableOr(workers, "No workers.\n") + s.obstaclesText()
+	return tableOr(tournaments, "No tournaments.\n") + "\n" + tableOr(workers, "No workers.\n") + s.obstaclesText() + s.longReasonsText()
+}
+
+// longReasonsShown is how many of the newest reasons with several lines a Status shows whole.
+const longReasonsShown = 3
+
+// longReasonsText writes the reasons whose first lines are in the table, such as a compiler's words.
+func (s *Status) longReasonsText() string {
+	var reasons []string
+	for _, p := range s.Tournaments {
+		if strings.Contains(strings.TrimSpace(p.Reason), "\n") && len(reasons) < longReasonsShown {
+			reasons = append(reasons, "\n"+PrintableBlock(p.Title()+": "+p.Reason)+"\n")
+		}
+	}
+	return strings.Join(reasons, "")
 }
 
 func (s *Status) obstaclesText() string {
 	var text strings.Builder
 	for _, w := range s.Workers {
 		for _, o := range w.CannotPlay {
-			text.WriteString(Printable(fmt.Sprintf("Worker %s cannot play %s: %s", w.Name, o.Tournament, o.Reason)) + "\n")
+			text.WriteString(PrintableBlock(fmt.Sprintf("Worker %s cannot play %s: %s", w.Name, o.Tournament, o.Reason)) + "\n")
 		}
 	}
 	if text.Len() == 0 {

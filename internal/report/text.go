@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,8 +21,13 @@ func (r *Report) Text() string {
 		distinct = "about " + distinct
 	}
 	fmt.Fprintf(&text, "%s: %s, %s (%s distinct)\n", r.Title(), r.State, r.GamesText(), distinct)
+	for _, fact := range [][2]string{{"Author", r.Author}, {"Note", r.Note}, {"Followed by", r.Next}} {
+		if fact[1] != "" {
+			fmt.Fprintf(&text, "%s: %s\n", fact[0], PrintableBlock(fact[1]))
+		}
+	}
 	if r.Reason != "" {
-		fmt.Fprintln(&text, Printable(r.Reason))
+		fmt.Fprintln(&text, PrintableBlock(r.Reason))
 	}
 	if r.WaitingGames > 0 {
 		fmt.Fprintln(&text, r.WaitingText())
@@ -31,7 +37,7 @@ func (r *Report) Text() string {
 		fmt.Fprintln(&text, "\nWarning:", Printable(warnings[0])) // to be read before the standings
 		warnings = warnings[1:]
 	}
-	for _, part := range append(r.sections(), usageText(r.Standings)) {
+	for _, part := range slices.Concat([]string{commitsText(r.Standings)}, r.sections(), []string{usageText(r.Standings)}) {
 		if part != "" {
 			text.WriteString("\n" + part)
 		}
@@ -40,10 +46,10 @@ func (r *Report) Text() string {
 		text.WriteString("\n")
 	}
 	for _, w := range r.Withdrawn {
-		fmt.Fprintln(&text, "Withdrawn:", Printable(w.Reason))
+		fmt.Fprintln(&text, "Withdrawn:", PrintableBlock(w.Reason))
 	}
 	for _, warning := range warnings {
-		fmt.Fprintln(&text, "Warning:", Printable(warning))
+		fmt.Fprintln(&text, "Warning:", PrintableBlock(warning))
 	}
 	return text.String()
 }

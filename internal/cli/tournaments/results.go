@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/coordinator"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/output"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -26,9 +27,10 @@ import (
 // resultFlags says what to print, write and expect of a run's results.
 type resultFlags struct {
 	output.Flags
-	games  string // --out
-	page   string // --report
-	expect string
+	games   string // --out
+	page    string // --report
+	expect  string
+	summary output.Summary
 	// allowForfeits lets a verdict satisfy --expect even if forfeits could have decided it.
 	allowForfeits bool
 }
@@ -38,7 +40,9 @@ func (o *resultFlags) addGames(cmd *cobra.Command, verb string) {
 	cmd.Flags().StringVar(&o.games, "out", "", verb+" the games to `FILE`: "+gamefile.Extensions)
 }
 
+// addPage declares --report and --summary.
 func (o *resultFlags) addPage(cmd *cobra.Command) {
+	o.summary.AddTo(cmd)
 	cmd.Flags().StringVar(&o.page, "report", "", "write standings, plots and some games to replay into one `FILE.html`")
 }
 
@@ -70,7 +74,7 @@ func (o *resultFlags) checkAll() error {
 	if o.games != "" && filepath.Clean(o.games) == filepath.Clean(o.Standings) {
 		return input.Errorf("--out and --standings both name %s, and one would overwrite the other; name two files", o.games)
 	}
-	return cmp.Or(o.checkGames(), o.Check(), output.CheckPath("--report", o.page, ".html", ".htm"))
+	return cmp.Or(o.checkGames(), o.Check(), o.summary.Check(), output.CheckPath("--report", o.page, ".html", ".htm"))
 }
 
 func (o *resultFlags) checkGames() error {
@@ -106,7 +110,7 @@ func (o *resultFlags) printReport(cmd *cobra.Command, conn *broker.Conn, run str
 		return err
 	}
 	// The files come first, as a closed stdout ends the process.
-	err = o.WriteStandings(r.Standings)
+	err = errors.Join(o.summary.Write(&r.Report), o.WriteStandings(r.Standings))
 	if err == nil {
 		err = errors.Join(o.exportGames(cmd, conn, run), o.writePage(cmd, conn, run))
 	}
@@ -121,7 +125,11 @@ func (o *resultFlags) printReport(cmd *cobra.Command, conn *broker.Conn, run str
 func (o *resultFlags) printFinalReport(cmd *cobra.Command, conn *broker.Conn, end report.Progress) error {
 	err := o.printReport(cmd, conn, spec.RunName(end.Name, end.Run))
 	if end.State != report.Finished {
-		return fmt.Errorf("%s %s: %s\nIts games are kept, and the same command goes on from them", end.Title(), end.State, end.Reason)
+		reason := report.PrintableBlock(end.Reason)
+		if err == nil && !o.JSON && console.Terminal(cmd.OutOrStdout()) != nil {
+			reason, _, _ = strings.Cut(reason, "\n") // the report has just shown the rest
+		}
+		return fmt.Errorf("%s %s: %s\nIts games are kept, and the same command goes on from them", end.Title(), end.State, reason)
 	}
 	if err != nil {
 		return err

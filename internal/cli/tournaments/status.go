@@ -33,8 +33,8 @@ reads a data directory that no other process is using.`,
   outflank status spring-league --json --nats nats://` + connect.DefaultAddress + " --token-file outflank-data/admin.token",
 		Args: flags.OptionalArg,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && results.Standings+results.page+results.Anchor != "" {
-				return input.Errorf("--standings, --report and --anchor need a tournament's NAME")
+			if len(args) == 0 && results.Standings+results.page+results.summary.Path+results.Anchor != "" {
+				return input.Errorf("--standings, --report, --summary and --anchor need a tournament's NAME")
 			}
 			if err := cmp.Or(checkOutputs(cmd), results.checkAll()); err != nil {
 				return err
