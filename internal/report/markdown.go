@@ -97,7 +97,8 @@ func (r *Report) markdownFacts() string {
 	}
 	add("Author", escapeMarkdown(r.Author))
 	add("Note", escapeMarkdown(r.Note))
-	add("Followed by", escapeMarkdown(r.Next))
+	add("Rechecks", escapeMarkdown(r.Rechecks.Text()))
+	add("Then", escapeMarkdown(r.thenText()))
 	return list.String()
 }
 

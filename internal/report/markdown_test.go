@@ -38,7 +38,7 @@ H1 is accepted: dev takes more discs than base.
 - **Test:** 0 against 1 discs, LLR 3.00 (-2.94 to 2.94)
 - **Author:** ann
 - **Note:** reduce later
-- **Followed by:** long
+- **Then:** It passed, so long has been started.
 
 | # | Engine | Games | Points | Commit |
 | --: | --- | --: | --: | --- |
@@ -83,7 +83,7 @@ func TestReportsNameCommitsAndAuthors(t *testing.T) {
 	var csv strings.Builder
 	check.NoError(t, WriteStandings(&csv, r.Standings))
 	for _, want := range []string{
-		"Author: ann\nNote: reduce\n    later\nFollowed by: long\n", "dev     0123456 =a | b, with changes\n",
+		"Author: ann\nNote: reduce\n    later\nIt passed, so long has been started.\n", "dev     0123456 =a | b, with changes\n",
 		"elo_high,commit,commit_subject,commit_modified\n", ",0123456789,'=a | b,true\n", "80,0,0,,,,,,\n",
 	} {
 		if got := r.Text() + csv.String(); !strings.Contains(got, want) {

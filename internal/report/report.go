@@ -38,6 +38,9 @@ type Progress struct {
 	Note   string `json:"note,omitempty"`
 	// Next is the tournament that the config's key then has started, once this run has passed.
 	Next string `json:"next,omitempty"`
+	// Then names the config that is played if this run passes, and NextRefusal says why that could not be started.
+	Then        string `json:"then,omitempty"`
+	NextRefusal string `json:"next_refusal,omitempty"`
 	// Reason says why the run failed, was cancelled, or is waiting.
 	Reason       string `json:"reason,omitempty"`
 	Games        int64  `json:"games"`
@@ -49,6 +52,8 @@ type Progress struct {
 	// MayStopEarly means that PlannedGames is only an upper bound, or no bound if it is 0.
 	MayStopEarly bool  `json:"may_stop_early,omitempty"`
 	SPRT         *SPRT `json:"sprt,omitempty"`
+	// Rechecks is nil until some pair has been played again on another worker.
+	Rechecks *Rechecks `json:"rechecks,omitempty"`
 	// Warnings are those that should not wait for the report, such as the workers'. Report.Warnings
 	// includes them.
 	Warnings []string `json:"warnings,omitempty"`

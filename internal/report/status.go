@@ -40,6 +40,8 @@ type Worker struct {
 	Speed    float64  `json:"speed,omitempty"`
 	// CannotPlay has the running tournaments that the worker takes no part in.
 	CannotPlay []Obstacle `json:"cannot_play,omitempty"`
+	// Building has the engines that the worker is building, or whose bench it is running, before it plays.
+	Building []Obstacle `json:"building,omitempty"`
 }
 
 // Obstacle says why a worker cannot play a tournament, such as that it has another build
@@ -74,6 +76,8 @@ func (s *Status) Text() string {
 		}
 		if p.Next != "" {
 			note = strings.TrimPrefix(note+"; followed by "+p.Next, "; ")
+		} else if p.NextRefusal != "" {
+			note = strings.TrimPrefix(note+"; "+p.Then+" could not be started", "; ")
 		}
 		if p.Author != "" {
 			note = strings.TrimSuffix("by "+p.Author+"; "+note, "; ")
@@ -122,7 +126,15 @@ func (s *Status) longReasonsText() string {
 
 func (s *Status) obstaclesText() string {
 	var text strings.Builder
+	for _, p := range s.Tournaments {
+		for _, w := range p.Rechecks.Warnings(p.Name) {
+			text.WriteString(Printable("Warning for "+p.Title()+": "+w) + "\n")
+		}
+	}
 	for _, w := range s.Workers {
+		for _, o := range w.Building {
+			text.WriteString(Printable(fmt.Sprintf("Worker %s is %s for %s", w.Name, o.Reason, o.Tournament)) + "\n")
+		}
 		for _, o := range w.CannotPlay {
 			text.WriteString(PrintableBlock(fmt.Sprintf("Worker %s cannot play %s: %s", w.Name, o.Tournament, o.Reason)) + "\n")
 		}

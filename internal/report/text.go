@@ -21,7 +21,7 @@ func (r *Report) Text() string {
 		distinct = "about " + distinct
 	}
 	fmt.Fprintf(&text, "%s: %s, %s (%s distinct)\n", r.Title(), r.State, r.GamesText(), distinct)
-	for _, fact := range [][2]string{{"Author", r.Author}, {"Note", r.Note}, {"Followed by", r.Next}} {
+	for _, fact := range [][2]string{{"Author", r.Author}, {"Note", r.Note}} {
 		if fact[1] != "" {
 			fmt.Fprintf(&text, "%s: %s\n", fact[0], PrintableBlock(fact[1]))
 		}
@@ -31,6 +31,10 @@ func (r *Report) Text() string {
 	}
 	if r.WaitingGames > 0 {
 		fmt.Fprintln(&text, r.WaitingText())
+	}
+	text.WriteString(r.Rechecks.Text())
+	if then := r.thenText(); then != "" {
+		fmt.Fprintln(&text, PrintableBlock(then))
 	}
 	warnings := r.Warnings
 	if len(r.SuspectEngines) > 0 && len(warnings) > 0 {
@@ -65,6 +69,21 @@ func (p Progress) GamesText() string {
 	return Plural(p.Games, "game")
 }
 
+// thenText says what has come, or will come, of the config's key then. It is empty without that key.
+func (p Progress) thenText() string {
+	switch {
+	case p.Next != "":
+		return "It passed, so " + p.Next + " has been started."
+	case p.Then == "":
+		return ""
+	case p.NextRefusal != "":
+		return "It passed, but " + p.Then + " could not be started: " + p.NextRefusal
+	case p.State.Over() && !p.Passed():
+		return "It did not pass, so " + p.Then + " is not played."
+	}
+	return "If it passes, " + p.Then + " follows."
+}
+
 // WaitingText writes the count of WaitingGames.
 func (p Progress) WaitingText() string {
 	return Count(p.WaitingGames) + " more games wait for an earlier pair"
@@ -75,7 +94,7 @@ func (r *Report) sections() []string {
 	case r.Games == 0:
 		return nil
 	case r.Tune != nil:
-		return []string{r.Tune.text()}
+		return []string{r.Tune.text(r.Then != "")}
 	case r.Format == spec.Match:
 		return []string{standingsText(r.Standings), r.matchText()}
 	case r.Format == spec.Swiss, r.Format == spec.Knockout, r.Format == spec.Ladder:

@@ -24,12 +24,17 @@ type TunedParam struct {
 	Path  []float64 `json:"path"`
 }
 
-func (r *Tune) text() string {
+// text leaves out its advice if a test of the values follows by itself.
+func (r *Tune) text(tested bool) string {
 	t := table{align: "lr", rows: [][]string{{"Param", "Start", "Tuned", "Min", "Max"}}}
 	var settings []string
 	for _, p := range r.Params {
 		t.add(p.Name, numberText(&p.Start), numberText(&p.Value), numberText(&p.Min), numberText(&p.Max))
 		settings = append(settings, p.Name+": "+numberText(&p.Value))
 	}
-	return fmt.Sprintf("%s\nA tune proves nothing. Confirm these in a match with sprt, against the values at the start:\n    params: {%s}\n", &t, strings.Join(settings, ", "))
+	advice := "A tune proves nothing. Confirm these in a match with sprt, against the values at the start:"
+	if tested {
+		advice = "For a config:"
+	}
+	return fmt.Sprintf("%s\n%s\n    params: {%s}\n", &t, advice, strings.Join(settings, ", "))
 }

@@ -27,7 +27,7 @@ type Files struct {
 }
 
 // NeededFiles returns every run's book, which exports need, but only the latest run's lists, as only that run can
-// still be played.
+// still be played. The configs that follow it count as part of it.
 func NeededFiles(history tournament.History) (f Files) {
 	add := func(hashes []string, hash string) []string {
 		if hash == "" || slices.Contains(hashes, hash) {
@@ -39,8 +39,11 @@ func NeededFiles(history tournament.History) (f Files) {
 		f.Books = add(f.Books, run.Spec.Openings.Book)
 	}
 	if run := history.Latest(); run != nil {
-		for _, e := range run.Spec.Engines {
-			f.Lists = add(f.Lists, e.Files)
+		for _, t := range append(run.Spec.Later(), &run.Spec) {
+			f.Books = add(f.Books, t.Openings.Book)
+			for _, e := range t.Engines {
+				f.Lists = add(f.Lists, e.Files)
+			}
 		}
 	}
 	return f

@@ -24,7 +24,7 @@ type Summary struct {
 // summary returns nil for a tournament that a coordinator may have to play, or whose score is yet to be worked out.
 func (s *State) summary() *Summary {
 	run := s.History.Latest()
-	if run == nil || s.Score == nil || !run.State.Over() || run.Spec.Repeat != nil {
+	if run == nil || s.Score == nil || !run.State.Over() || run.Spec.Repeat != nil || s.Score.NextDue() {
 		return nil
 	}
 	return &Summary{snapshotVersion, s.count.entries, s.Score.Progress(), run.From, run.Spec.Priority, new(NeededFiles(s.History))}

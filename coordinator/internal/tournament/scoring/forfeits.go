@@ -3,6 +3,7 @@ package scoring
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
@@ -109,18 +110,22 @@ func (s *Reporter) forfeitWarnings(totals []report.Totals) (warnings []string) {
 // warnOfMismatch puts a warning before all others if most of an engine's games are forfeits. A built-in
 // has no command or protocol that could be wrong, and so is left out.
 func (s *Reporter) warnOfMismatch(r *report.Report, totals []report.Totals) {
-	onlyModels := true
+	onlyModels, onlyLate := true, true
 	for i, e := range s.run.Spec.Engines {
 		if e.Builtin == "" && 2*totals[i].Forfeits > totals[i].Games {
 			r.SuspectEngines, onlyModels = append(r.SuspectEngines, e.Name), onlyModels && e.IsModel()
+			onlyLate = onlyLate && strings.HasPrefix(s.engines[i].Forfeit, referee.Time.String()+":")
 		}
 	}
 	if len(r.SuspectEngines) > 0 && onlyModels {
 		r.Warnings = slices.Insert(r.Warnings, 0, fmt.Sprintf("most games of %s are forfeits, so the ratings say little of strength; "+
 			"a model may need more tries, a prompt with {legal}, or more time", spec.ListNames(r.SuspectEngines)))
 	} else if len(r.SuspectEngines) > 0 {
+		cause := "another start, which needs a view, or passes that must be sent (passes: sent)"
+		if onlyLate {
+			cause = "a limit that it cannot be told or cannot keep to, or output that it does not flush"
+		}
 		r.Warnings = slices.Insert(r.Warnings, 0, fmt.Sprintf("this looks like a mismatch of protocol, board or limits: most games of %s are forfeits, "+
-			`so the ratings say little of strength; give its command to "outflank engine check" to find the cause, `+
-			`such as another start, which needs a view, or passes that must be sent (passes: sent)`, spec.ListNames(r.SuspectEngines)))
+			`so the ratings say little of strength; give its command to "outflank engine check" to find the cause, such as %s`, spec.ListNames(r.SuspectEngines), cause))
 	}
 }

@@ -127,6 +127,20 @@ func TestMostlyForfeitsLookLikeAMismatch(t *testing.T) {
 	}
 }
 
+func TestForfeitsOnTimeGetAdviceAboutTime(t *testing.T) {
+	for termination, want := range map[referee.Termination]string{referee.Time: "such as a limit", referee.IllegalMove: "such as another start"} {
+		cfg := coordtest.Config(4, "a", "b")
+		cfg.Engines[1] = spec.Engine{Name: "b", Use: "b", Build: spec.Build{Hash: "b"}}
+		s := New(coordtest.Apply(t, nil, tournament.Event{Started: cfg}).Latest())
+		pair := pairWith(s, 0, 0, [2]int{crashed, crashed})
+		pair.Games[0].Termination, pair.Games[1].Termination = termination, termination
+		s.Add(pair, Origin{})
+		if warning := reportOf(t, s).Warnings[0]; !strings.Contains(warning, want) {
+			t.Errorf("after forfeits by %v: %s", termination, warning)
+		}
+	}
+}
+
 func TestAModelsForfeitsAreNoMismatch(t *testing.T) {
 	cfg := coordtest.Config(4, "a", "b")
 	cfg.Engines[1] = spec.Engine{Name: "b", URL: "http://127.0.0.1/v1", Model: spec.Model{Name: "b", Tries: 3}}

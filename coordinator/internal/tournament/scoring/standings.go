@@ -172,6 +172,7 @@ func (s *Reporter) warnOfSuspects(r *report.Report) {
 		}
 		r.Warnings = append(r.Warnings, d.Warning(s.run.Spec.Engines))
 	}
+	r.SuspectWorkers = r.Rechecks.AddSuspects(r.SuspectWorkers)
 }
 
 // eachPairing leaves out the pairings that a run planned in blocks has not played.
