@@ -24,6 +24,8 @@ type gameRunner struct {
 	stopwatch stopwatch
 	// setup is a field so that a game allocates nothing.
 	setup player.GameSetup
+	// alone is true while the game has taken every slot, after a lack of memory.
+	alone bool
 }
 
 // playGame plays game i of the pair, and reports whether it has an outcome. It plays the game again if an outside
@@ -31,6 +33,7 @@ type gameRunner struct {
 func (r *gameRunner) playGame(ctx context.Context, a *assignment, pair *pairInPlay, i int, sides [2]pooledPlayer) bool {
 	w, g := r.slot.worker, &pair.Games[i]
 	timed := a.engines[sides[0].engine].Limit.Timed() || a.engines[sides[1].engine].Limit.Timed()
+	r.alone = false
 	for kills, stalls, shortages := 0, 0, 0; ctx.Err() == nil; {
 		if err := r.playOnce(ctx, a, pair, i, sides); err != nil {
 			if failure, ok := errors.AsType[*player.StartError](err); ok {
@@ -38,7 +41,7 @@ func (r *gameRunner) playGame(ctx context.Context, a *assignment, pair *pairInPl
 			} else if failure, ok := errors.AsType[*player.MachineError](err); ok {
 				shortages++
 				again := a.recoverMachine(failure, shortages, r.players(sides))
-				if again {
+				if again && r.aloneIfOutOfMemory(ctx, failure) {
 					continue
 				}
 			}
@@ -69,7 +72,7 @@ func (r *gameRunner) playOnce(ctx context.Context, a *assignment, pair *pairInPl
 	r.setup = player.GameSetup{Start: pair.start, Opening: pair.opening, Record: &pair.Games[i], Cores: s.claim.Cores, Scheduler: s.scheduler}
 	ready := func(colour board.Colour) error {
 		r.setup.Colour, r.setup.Seed = colour, pair.Key.Seed(pair.Rep, uint64(2*i)+uint64(colour))
-		r.setup.Symmetry = opening.SymmetryOf(pair.Rep, colour)
+		r.setup.Symmetry, r.setup.Alone = opening.SymmetryOf(pair.Rep, colour), r.alone
 		return players[colour].NewGame(ctx, &r.setup)
 	}
 	if err := ready(board.Black); err != nil {

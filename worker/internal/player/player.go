@@ -43,6 +43,8 @@ type GameSetup struct {
 	Cores []int
 	// Scheduler is set if the slot has other games going.
 	Scheduler *Scheduler
+	// Alone means that the worker has ended all other engines, to see who uses up its memory.
+	Alone bool
 }
 
 // StartError means that an engine failed to start. No game is scored for it.

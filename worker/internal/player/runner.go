@@ -32,6 +32,8 @@ type runner struct {
 	dialogue protocol.Dialogue
 	paused   bool
 	answered bool // whether the process has answered a turn
+	// outOfMemory is nil unless the last process was killed for lack of memory.
+	outOfMemory *process.OutOfMemory
 
 	// games counts the players that share the runner.
 	games int
@@ -59,7 +61,7 @@ func (x *runner) starting() bool { return x.process == nil || x.protocol.NoHands
 
 func (x *runner) stop() process.Exit {
 	exit := x.process.Stop()
-	x.process, x.dialogue = nil, nil
+	x.process, x.dialogue, x.outOfMemory = nil, nil, exit.OutOfMemory
 	return exit
 }
 
