@@ -56,11 +56,11 @@ func (s *slot) pull(ctx context.Context) (*nats.Msg, []*assignment) {
 }
 
 // readJob decodes a job and returns it with its assignment, or with nil if the assignment has ended. A job that
-// this worker cannot play comes without spans, so that its pairs are handed back.
+// this worker cannot play, or that is meant for another, comes without spans, so that its pairs are handed back.
 func (w *Worker) readJob(msg *nats.Msg) (job wire.Job, _ *assignment) {
 	a, playable := w.findAssignment(strings.TrimPrefix(msg.Subject, wire.JobPrefix))
 	err := json.Unmarshal(msg.Data, &job)
-	if !playable {
+	if !playable || !job.Suits(w.id, w.options.Name) {
 		return wire.Job{ID: job.ID}, a
 	}
 	if err == nil {

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/version"
 )
@@ -111,7 +112,7 @@ func (e *Endpoint) exchange(ctx context.Context, body []byte, r *Response) error
 	defer response.Body.Close()
 	e.reached.Store(true)
 	r.code, r.header = response.StatusCode, response.Header
-	r.Status, r.RetryAfter = statusText(r.code), retryAfter(r.header, time.Now())
+	r.Status, r.RetryAfter = statusText(r.code), retry.After(r.header, time.Now())
 	r.Body, err = io.ReadAll(io.LimitReader(response.Body, e.MaxBody+1))
 	return err
 }

@@ -20,9 +20,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/protocol"
 )
 
-// maxRetryAfter bounds the wait that a service can ask for.
-const maxRetryAfter = time.Hour
-
 // passing lists the statuses below 500 that waiting may mend. A 402 ends when somebody pays.
 var passing = []int{http.StatusPaymentRequired, http.StatusRequestTimeout, http.StatusConflict, http.StatusTooEarly, http.StatusTooManyRequests}
 
@@ -88,26 +85,6 @@ func serverMessage(header http.Header, body []byte) string {
 // isWebPage looks at the body too, since some frameworks call any text HTML.
 func isWebPage(header http.Header, body []byte) bool {
 	return strings.HasPrefix(header.Get("Content-Type"), "text/html") && bytes.HasPrefix(bytes.TrimSpace(body), []byte("<"))
-}
-
-// retryAfter returns the wait that a response asks for, or 0.
-func retryAfter(header http.Header, now time.Time) time.Duration {
-	var seconds float64
-	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
-		seconds = ms / 1000
-	} else if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		// The server's own date makes up for a difference between the two clocks.
-		if date, err := http.ParseTime(header.Get("Date")); err == nil {
-			now = date
-		}
-		seconds = at.Sub(now).Seconds()
-	} else {
-		seconds, _ = strconv.ParseFloat(header.Get("Retry-After"), 64)
-	}
-	if !(seconds > 0) {
-		return 0
-	}
-	return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
 }
 
 // connectionError explains a call that got no whole response. A name that is unknown is a mistake, unless the
