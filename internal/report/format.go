@@ -29,18 +29,6 @@ func PrintableLine(line string) string {
 	return Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  "))
 }
 
-// PrintableBlock is Printable for a message that may have a program's output after its first line. It indents
-// those lines, so that none can pass for one of Outflank's.
-func PrintableBlock(text string) string { return printableLines(strings.TrimSpace(text), "    ") }
-
-func printableLines(text, indent string) string {
-	var lines []string
-	for line := range strings.Lines(text) {
-		lines = append(lines, PrintableLine(line))
-	}
-	return strings.Join(lines, "\n"+indent)
-}
-
 // oneLine is Printable with a space for each run of white space.
 func oneLine(text string) string { return Printable(strings.Join(strings.Fields(text), " ")) }
 

@@ -22,14 +22,13 @@ const (
 func (r *Report) Markdown() string {
 	parts := []string{"## " + escapeMarkdown(r.Title()) + ": " + r.outcome()}
 	if r.Reason != "" {
-		parts = append(parts, markdownReason("Reason: ", r.Reason))
+		parts = append(parts, markdownReason("Reason: ", r.Reason, markdownOutput))
 	}
 	parts = append(parts, r.markdownFinding(), r.markdownFacts(), r.markdownTable())
 	warnings := 0
 	warn := func(label, text string) {
 		if warnings++; warnings <= markdownWarnings {
-			first, _, _ := strings.Cut(text, "\n")
-			parts = append(parts, "**"+label+":** "+escapeMarkdown(first))
+			parts = append(parts, markdownReason("**"+label+":** ", text, markdownOutput/markdownWarnings))
 		}
 	}
 	for _, w := range r.Withdrawn {
@@ -86,7 +85,7 @@ func (r *Report) markdownFacts() string {
 	}
 	games := r.GamesText()
 	if p := r.match(); p != nil {
-		gap, _, _ := strings.Cut(GapText(p.Estimate, p.LOS), "\n")
+		gap := FirstLine(GapText(p.Estimate, p.LOS))
 		add("Result", escapeMarkdown(p.Engine)+" against "+escapeMarkdown(p.Opponent)+", "+gap)
 		add("Likelihood of superiority", escapeMarkdown(percentText(p.LOS)))
 		games += fmt.Sprintf("; %s won, %s drawn, %s lost", Count(p.Wins), Count(p.Draws), Count(p.Losses))
@@ -146,12 +145,12 @@ func (r *Report) markdownTable() string {
 }
 
 // markdownReason writes a reason's first line as prose, and the rest, such as a compiler's words, as code.
-func markdownReason(label, reason string) string {
+func markdownReason(label, reason string, most int) string {
 	first, rest, _ := strings.Cut(strings.TrimSpace(reason), "\n")
 	if rest == "" {
 		return label + escapeMarkdown(first)
 	}
-	rest = shorten(printableLines(rest, ""), markdownOutput)
+	rest = shorten(strings.ReplaceAll(PrintableLines("\n"+rest), "\n    ", "\n")[1:], most)
 	fence := "```"
 	for strings.Contains(rest, fence) {
 		fence += fence

@@ -64,7 +64,7 @@ func TestUsersTextIsNotMarkdown(t *testing.T) {
 }
 
 func TestACompilersWordsKeepTheirLines(t *testing.T) {
-	p := Progress{Name: "t", Run: 1, State: Failed, Reason: "dev did not build:\r\na.c:1: error: ```\n\tx = ;\x1b\n"}
+	p := Progress{Name: "t", Run: 1, State: Failed, Reason: Indented("dev did not build:\r\na.c:1: error: ```\n\tx = ;\x1b")}
 	const indented = "dev did not build:\n    a.c:1: error: ```\n      x = ;\ufffd\n"
 	r, status := Report{Progress: p}, Status{Tournaments: []Listed{{Progress: p}}}
 	for got, want := range map[string]string{

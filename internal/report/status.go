@@ -63,8 +63,7 @@ func (s *Status) Text() string {
 		if p.PlannedGames == 0 {
 			planned = "-"
 		}
-		note, _, _ := strings.Cut(cmp.Or(p.Reason, p.SPRT.Brief()), "\n")
-		note = PrintableLine(note)
+		note := PrintableLine(FirstLine(cmp.Or(p.Reason, p.SPRT.Brief())))
 		if p.SPRT != nil && p.SPRT.ForfeitsCouldDecide {
 			note += "; forfeits could have decided it"
 		}
@@ -118,7 +117,7 @@ func (s *Status) longReasonsText() string {
 	var reasons []string
 	for _, p := range s.Tournaments {
 		if strings.Contains(strings.TrimSpace(p.Reason), "\n") && len(reasons) < longReasonsShown {
-			reasons = append(reasons, "\n"+PrintableBlock(p.Title()+": "+p.Reason)+"\n")
+			reasons = append(reasons, "\n"+PrintableLines(p.Title()+": "+p.Reason)+"\n")
 		}
 	}
 	return strings.Join(reasons, "")
@@ -136,7 +135,7 @@ func (s *Status) obstaclesText() string {
 			text.WriteString(Printable(fmt.Sprintf("Worker %s is %s for %s", w.Name, o.Reason, o.Tournament)) + "\n")
 		}
 		for _, o := range w.CannotPlay {
-			text.WriteString(PrintableBlock(fmt.Sprintf("Worker %s cannot play %s: %s", w.Name, o.Tournament, o.Reason)) + "\n")
+			text.WriteString(PrintableLines(fmt.Sprintf("Worker %s cannot play %s: %s", w.Name, o.Tournament, o.Reason)) + "\n")
 		}
 	}
 	if text.Len() == 0 {

@@ -23,18 +23,18 @@ func (r *Report) Text() string {
 	fmt.Fprintf(&text, "%s: %s, %s (%s distinct)\n", r.Title(), r.State, r.GamesText(), distinct)
 	for _, fact := range [][2]string{{"Author", r.Author}, {"Note", r.Note}} {
 		if fact[1] != "" {
-			fmt.Fprintf(&text, "%s: %s\n", fact[0], PrintableBlock(fact[1]))
+			fmt.Fprintf(&text, "%s: %s\n", fact[0], Indented(PrintableLines(strings.TrimSpace(fact[1]))))
 		}
 	}
 	if r.Reason != "" {
-		fmt.Fprintln(&text, PrintableBlock(r.Reason))
+		fmt.Fprintln(&text, PrintableLines(r.Reason))
 	}
 	if r.WaitingGames > 0 {
 		fmt.Fprintln(&text, r.WaitingText())
 	}
 	text.WriteString(r.Rechecks.Text())
 	if then := r.thenText(); then != "" {
-		fmt.Fprintln(&text, PrintableBlock(then))
+		fmt.Fprintln(&text, PrintableLines(then))
 	}
 	warnings := r.Warnings
 	if len(r.SuspectEngines) > 0 && len(warnings) > 0 {
@@ -50,10 +50,10 @@ func (r *Report) Text() string {
 		text.WriteString("\n")
 	}
 	for _, w := range r.Withdrawn {
-		fmt.Fprintln(&text, "Withdrawn:", PrintableBlock(w.Reason))
+		fmt.Fprintln(&text, "Withdrawn:", PrintableLines(w.Reason))
 	}
 	for _, warning := range warnings {
-		fmt.Fprintln(&text, "Warning:", PrintableBlock(warning))
+		fmt.Fprintln(&text, "Warning:", PrintableLines(warning))
 	}
 	return text.String()
 }

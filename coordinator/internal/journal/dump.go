@@ -124,7 +124,7 @@ func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*L
 	if err := l.setMetadata(ctx, restoringKey, "yes"); err != nil {
 		return nil, err
 	}
-	return l, errors.Join(l.purgeMarks(ctx, "*"), l.stream.Purge(ctx))
+	return l, errors.Join(l.purgeMarks(ctx, "*"), l.purgeLines(ctx), l.stream.Purge(ctx))
 }
 
 // FinishRestore appends what Dump wrote, and marks the log as fit for use.

@@ -35,6 +35,9 @@ type Log struct {
 	upgraded atomic.Bool
 	// marksWritten tells when to see whether the marks need a new snapshot.
 	marksWritten atomic.Int64
+	// hasRunStream is set once wire.RunStream is known to exist.
+	hasRunStream atomic.Bool
+	testLog      testLog
 }
 
 // append adds an entry, but only if the tournament's last entry is still at position `after`. The tournament

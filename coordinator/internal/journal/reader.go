@@ -31,6 +31,9 @@ type Reader struct {
 // Reader returns a Reader that stops at the State's present last entry.
 func (s *State) Reader() Reader { return Reader{s.log, s.id, s.last.Position} }
 
+// Last returns the position at which the Reader stops.
+func (r Reader) Last() uint64 { return r.last }
+
 // end returns the position at which a run stops taking games, which is where the next run starts.
 func (r Reader) end(run *tournament.Run) uint64 { return cmp.Or(run.Until, r.last) }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // State is a tournament as of its last entry: what replaying its log gives. Appending through a State keeps
@@ -124,11 +125,15 @@ func (s *State) append(ctx context.Context, data []byte) (Entry, error) {
 	return e, err
 }
 
-// Mark records, outside the log, how far this State has appended. If that fails, the earlier mark stays true.
+// Mark records, outside the log, how far this State has appended, and the line in the test log of a run that has
+// stopped. If that fails, the earlier mark stays true.
 func (s *State) Mark(ctx context.Context) {
 	if run := s.History.Latest(); run != nil && s.unmarked {
 		s.unmarked = s.log.advanceMark(ctx, s.id, endMark{Name: run.Spec.Name, Last: s.last.Position, Summary: s.summary()}) != nil
 		s.markedAt = time.Now()
+		if !s.unmarked && run.State != report.Running {
+			s.saveLine(ctx)
+		}
 	}
 }
 

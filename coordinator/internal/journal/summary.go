@@ -19,6 +19,8 @@ type Summary struct {
 	Priority int    `json:"priority,omitempty"`
 	// Files is nil in a summary of an earlier release.
 	Files *Files `json:"files,omitempty"`
+	// Last is the position of the tournament's last entry, which is stored in the endMark.
+	Last uint64 `json:"-"`
 }
 
 // summary returns nil for a tournament that a coordinator may have to play, or whose score is yet to be worked out.
@@ -27,7 +29,7 @@ func (s *State) summary() *Summary {
 	if run == nil || s.Score == nil || !run.State.Over() || run.Spec.Repeat != nil || s.Score.NextDue() {
 		return nil
 	}
-	return &Summary{snapshotVersion, s.count.entries, s.Score.Progress(), run.From, run.Spec.Priority, new(NeededFiles(s.History))}
+	return &Summary{snapshotVersion, s.count.entries, s.Score.Progress(), run.From, run.Spec.Priority, new(NeededFiles(s.History)), s.last.Position}
 }
 
 // fits reports whether a Summary, which may be nil, is true of a tournament with so many entries.
@@ -61,7 +63,7 @@ func (l *Log) Contents(ctx context.Context) (Contents, error) {
 		}
 		ids[t.name] = t.id
 		if t.mark.Summary.fits(t.entries) && t.name == t.mark.Name && !l.hasFileDamage(t.id) {
-			summaries[t.id] = t.mark.Summary
+			summaries[t.id], t.mark.Summary.Last = t.mark.Summary, t.mark.Last
 		}
 	}
 	return Contents{ids, summaries, list, marks}, nil

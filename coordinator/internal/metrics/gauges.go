@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"context"
+	"strconv"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	// To bound the number of series, only the newest tournaments and their best engines get labels.
+	// To bound the number of series, only the newest tournaments and their best engines and checkpoints get labels.
 	labelledTournaments = 20
 	labelledEngines     = 100
 
@@ -41,6 +42,12 @@ var (
 	heldUpDesc      = prometheus.NewDesc("outflank_held_up_tournaments", "Tournaments that cannot use the log or the job queue.", nil, nil)
 	damagedDesc     = prometheus.NewDesc("outflank_damaged_tournaments", "Tournaments whose log is not whole.", nil, nil)
 	eloDesc         = prometheus.NewDesc("outflank_engine_elo", "An engine's Elo in the latest run, if it has a finite one.", []string{"tournament", "engine"}, nil)
+
+	checkpointLabels   = []string{"tournament", "engine", "step"}
+	checkpointStepDesc = prometheus.NewDesc("outflank_checkpoint_step", "A checkpoint's training step.", checkpointLabels, nil)
+	checkpointEloDesc  = prometheus.NewDesc("outflank_checkpoint_elo", "A checkpoint's Elo in the latest run, if it has a finite one.", checkpointLabels, nil)
+	checkpointLowDesc  = prometheus.NewDesc("outflank_checkpoint_elo_low", "The lower end of its 95% interval.", checkpointLabels, nil)
+	checkpointHighDesc = prometheus.NewDesc("outflank_checkpoint_elo_high", "The upper end of its 95% interval.", checkpointLabels, nil)
 )
 
 // gauges computes its metrics at each scrape.
@@ -48,19 +55,19 @@ type gauges struct {
 	ctx   context.Context
 	views func() []*view.Tournament
 	fleet *dispatch.Fleet
-	// leaders keeps scrapes from spending more than a tenth of the time on rating a large field.
-	leaders *lru.Cache[string, cachedLeaders] // by tournament id
+	// standings keeps scrapes from spending more than a tenth of the time on rating a large field.
+	standings *lru.Cache[string, cachedStandings] // by tournament id
 }
 
-type cachedLeaders struct {
+type cachedStandings struct {
 	standings []report.Standing
 	until     time.Time
 }
 
 // RegisterGauges registers the gauges of the workers and of the tournaments, which views lists newest first.
 func RegisterGauges(ctx context.Context, registry prometheus.Registerer, views func() []*view.Tournament, fleet *dispatch.Fleet) {
-	leaders, _ := lru.New[string, cachedLeaders](labelledTournaments) // fails only for a size below 1
-	registry.MustRegister(&gauges{ctx, views, fleet, leaders})
+	standings, _ := lru.New[string, cachedStandings](labelledTournaments) // fails only for a size below 1
+	registry.MustRegister(&gauges{ctx, views, fleet, standings})
 }
 
 // Describe implements prometheus.Collector.
@@ -68,6 +75,7 @@ func (*gauges) Describe(ch chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
 		workersDesc, slotsDesc, busyDesc, queuedDesc, outDesc, backlogDesc, heldUpDesc, damagedDesc, tournamentsDesc,
 		runningDesc, playedDesc, plannedDesc, pointsDesc, llrDesc, lowerDesc, upperDesc, eloDesc,
+		checkpointStepDesc, checkpointEloDesc, checkpointLowDesc, checkpointHighDesc,
 	} {
 		ch <- desc
 	}
@@ -122,28 +130,43 @@ func (g *gauges) Collect(ch chan<- prometheus.Metric) {
 			gauge(lowerDesc, test.Lower, name)
 			gauge(upperDesc, test.Upper, name)
 		}
-		for _, s := range g.leadersOf(ctx, v) {
-			gauge(pointsDesc, s.Points, name, s.Name)
+		collectStandings(gauge, name, g.standingsOf(ctx, v))
+	}
+}
+
+// collectStandings gives the gauges of the leaders, and of every checkpoint whatever its rank.
+func collectStandings(gauge func(*prometheus.Desc, float64, ...string), tournament string, standings []report.Standing) {
+	for rank, s := range standings {
+		if rank < labelledEngines {
+			gauge(pointsDesc, s.Points, tournament, s.Name)
 			if s.Elo != nil {
-				gauge(eloDesc, *s.Elo, name, s.Name)
+				gauge(eloDesc, *s.Elo, tournament, s.Name)
+			}
+		}
+		if s.Step == nil {
+			continue
+		}
+		values := map[*prometheus.Desc]*float64{checkpointStepDesc: new(float64(*s.Step)), checkpointEloDesc: s.Elo, checkpointLowDesc: s.Low, checkpointHighDesc: s.High}
+		for desc, value := range values {
+			if value != nil {
+				gauge(desc, *value, tournament, s.Name, strconv.FormatInt(*s.Step, 10))
 			}
 		}
 	}
 }
 
-// leadersOf returns the top of a tournament's standings, or nil if they cannot be had.
-func (g *gauges) leadersOf(ctx context.Context, v *view.Tournament) []report.Standing {
+// standingsOf returns a tournament's standings, or nil if they cannot be had.
+func (g *gauges) standingsOf(ctx context.Context, v *view.Tournament) []report.Standing {
 	began := time.Now()
-	if cached, ok := g.leaders.Get(v.ID); ok && began.Before(cached.until) {
+	if cached, ok := g.standings.Get(v.ID); ok && began.Before(cached.until) {
 		return cached.standings
 	}
 	r, err := v.Driver.Report(ctx, 0, scoring.ReportOptions{})
 	if err != nil {
 		return nil
 	}
-	top := r.Standings[:min(len(r.Standings), labelledEngines)]
 	if len(r.Standings) > labelledEngines {
-		g.leaders.Add(v.ID, cachedLeaders{top, began.Add(10 * time.Since(began))})
+		g.standings.Add(v.ID, cachedStandings{r.Standings, began.Add(10 * time.Since(began))})
 	}
-	return top
+	return r.Standings
 }

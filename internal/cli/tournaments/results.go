@@ -125,9 +125,9 @@ func (o *resultFlags) printReport(cmd *cobra.Command, conn *broker.Conn, run str
 func (o *resultFlags) printFinalReport(cmd *cobra.Command, conn *broker.Conn, end report.Progress) error {
 	err := o.printReport(cmd, conn, spec.RunName(end.Name, end.Run))
 	if end.State != report.Finished {
-		reason := report.PrintableBlock(end.Reason)
+		reason := report.PrintableLines(end.Reason)
 		if err == nil && !o.JSON && console.Terminal(cmd.OutOrStdout()) != nil {
-			reason, _, _ = strings.Cut(reason, "\n") // the report has just shown the rest
+			reason = report.FirstLine(reason) // the report has just shown the rest
 		}
 		return fmt.Errorf("%s %s: %s\nIts games are kept, and the same command goes on from them", end.Title(), end.State, reason)
 	}

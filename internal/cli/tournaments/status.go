@@ -22,21 +22,24 @@ const reportMemory = 200 << 20
 func newStatus() *cobra.Command {
 	var store connect.Store
 	var results resultFlags
+	var log logFlags
 	cmd := &cobra.Command{
 		Use:   "status [NAME]",
-		Short: "Show tournaments and workers, or one tournament's standings",
-		Long: `Show tournaments and workers, or one tournament's standings so far.
+		Short: "Show tournaments and workers, one tournament's standings, or the test log",
+		Long: `Show tournaments and workers, one tournament's standings so far, or with --log
+every run with its author, note, commits and outcome.
 
 NAME is the latest run of a tournament, and NAME@1 its first. Without --nats it
 reads a data directory that no other process is using.`,
 		Example: `  outflank status
+  outflank status --log --search "author:ann h1"
   outflank status spring-league --json --nats nats://` + connect.DefaultAddress + " --token-file outflank-data/admin.token",
 		Args: flags.OptionalArg,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && results.Standings+results.page+results.summary.Path+results.Anchor != "" {
 				return input.Errorf("--standings, --report, --summary and --anchor need a tournament's NAME")
 			}
-			if err := cmp.Or(checkOutputs(cmd), results.checkAll()); err != nil {
+			if err := cmp.Or(log.check(cmd, args), checkOutputs(cmd), results.checkAll()); err != nil {
 				return err
 			}
 			if len(args) > 0 && os.Getenv("GOMEMLIMIT") == "" {
@@ -53,6 +56,8 @@ reads a data directory that no other process is using.`,
 			defer closeStore()
 			if len(args) > 0 {
 				return results.printReport(cmd, conn, args[0])
+			} else if log.wanted {
+				return log.print(cmd, conn, &results.Flags)
 			}
 			status, err := broker.Call[report.Status](cmd.Context(), conn, wire.StatusSubject, nil)
 			if err != nil {
@@ -65,5 +70,6 @@ reads a data directory that no other process is using.`,
 	results.AddJSON(cmd)
 	results.AddStandings(cmd)
 	results.addPage(cmd)
+	log.addTo(cmd)
 	return cmd
 }

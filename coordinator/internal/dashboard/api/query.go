@@ -6,6 +6,8 @@ package api
 import (
 	"encoding/json"
 	"fmt"
+
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // Prefix starts the URL path of every route.
@@ -20,6 +22,8 @@ const (
 	OfTournaments Topic = "tournaments"
 	OfWorkers     Topic = "workers"
 	OfLive        Topic = "live"
+	OfTestLog     Topic = wire.TestLogTopic
+	OfMainBranch  Topic = "main"
 	OfReport      Topic = "report"
 	OfSummary     Topic = "summary"
 	OfConfig      Topic = "config"
@@ -45,6 +49,8 @@ type Query struct {
 	Run   string `json:"run,omitempty"` // NAME or NAME@N
 	Game  string `json:"game,omitempty"`
 	Phase string `json:"phase,omitempty"`
+	// Search has the words that a run of the test log must have.
+	Search string `json:"search,omitempty"`
 	// Brief leaves the pairings and rounds out of a report.
 	Brief  bool   `json:"brief,omitempty"`
 	Anchor string `json:"anchor,omitempty"`

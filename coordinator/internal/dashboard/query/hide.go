@@ -17,7 +17,7 @@ func hideAll(hide func(string) string, texts []string) []string {
 }
 
 func hideProgress(hide func(string) string, p *report.Progress) {
-	p.Reason, p.Warnings = hide(p.Reason), hideAll(hide, p.Warnings)
+	p.Reason, p.NextRefusal, p.Warnings = hide(p.Reason), hide(p.NextRefusal), hideAll(hide, p.Warnings)
 }
 
 func hideReport(hide func(string) string, r *report.Report) {

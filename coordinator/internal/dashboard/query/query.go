@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 )
@@ -30,6 +31,8 @@ type Tournaments interface {
 	AllViews() []*view.Tournament
 	// View reads one tournament if need be. It returns nil if no tournament has the name.
 	View(ctx context.Context, name string) (*view.Tournament, error)
+	// TestLog returns a line for every run, the newest first.
+	TestLog(ctx context.Context) ([]*journal.RunLine, error)
 }
 
 // Service answers queries. It is safe for concurrent use.
@@ -52,6 +55,10 @@ func (s *Service) Answer(ctx context.Context, q api.Query) (any, error) {
 		return s.tournaments(ctx, q), nil
 	case api.OfWorkers:
 		return s.workers(q.Window), nil
+	case api.OfTestLog:
+		return s.testLog(ctx, q)
+	case api.OfMainBranch:
+		return s.mainBranch(ctx, q)
 	case api.OfLive:
 		return s.wall(), nil
 	}

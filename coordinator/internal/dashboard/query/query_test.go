@@ -35,6 +35,7 @@ var must = check.NoError
 type store struct {
 	t     *testing.T
 	state *journal.State
+	lines []*journal.RunLine
 	*Service
 }
 
@@ -71,6 +72,8 @@ func (s *store) commit(pairs ...*referee.Pair) {
 }
 
 func (s *store) LoadUnfinished(context.Context) {}
+
+func (s *store) TestLog(context.Context) ([]*journal.RunLine, error) { return s.lines, nil }
 
 func (s *store) AllViews() []*view.Tournament { return []*view.Tournament{stateDriver{s.state}.View()} }
 

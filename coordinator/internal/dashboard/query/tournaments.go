@@ -29,7 +29,7 @@ func phaseOf(v *view.Tournament) string {
 func lineOf(v *view.Tournament) api.Tournament {
 	line := api.Tournament{Listed: v.Listed(time.Now()), Phase: phaseOf(v)}
 	if v.Summary != nil {
-		line.Reason, line.Warnings = "", nil // only the config tells which secrets to hide
+		line.Reason, line.NextRefusal, line.Warnings = "", "", nil // only the config tells which secrets to hide
 	} else if v.History != nil {
 		t := &v.History.Latest().Spec
 		line.Format, line.Engines = t.Format, len(t.Engines)

@@ -21,9 +21,13 @@ func (s *server) queryRoutes() []route.Route {
 	}
 	phase := route.Text("phase", "Only those in this phase.", func(q *api.Query) *string { return &q.Phase }, api.Running, api.Queued, api.Finished)
 	brief := route.Toggle("brief", "Leave out the pairings and rounds.", "false", "true", func(q *api.Query) *bool { return &q.Brief })
+	search := route.Text("search", "Only runs with all these words in their name, author, note, commits or verdict.", func(q *api.Query) *string { return &q.Search })
+	opponent := route.Text("opponent", "The id of one of the opponents; by default the first.", func(q *api.Query) *string { return &q.Opponent })
 	return []route.Route{
 		get("/overview", api.OfOverview, route.JSON[api.Overview](), "Counts of tournaments, games and workers."),
 		get("/tournaments", api.OfTournaments, pageOf[api.Tournament](), "The latest run of each tournament, newest first.", route.Paged(50, 500, phase)...),
+		get("/log", api.OfTestLog, pageOf[report.LoggedRun](), "The test log: every run, newest first.", route.Paged(50, 500, search)...),
+		get("/log/main", api.OfMainBranch, route.JSON[api.MainBranch](), "The main branch's commits against a fixed opponent.", opponent),
 		get("/workers", api.OfWorkers, pageOf[api.Worker](), "The workers by name, and then those that have gone.", route.Paged(50, 500)...),
 		get("/live", api.OfLive, route.JSON[api.Wall](), "Games in progress. Workers send them only while this is being asked for, so the first answer is empty."),
 

@@ -19,7 +19,7 @@ var assets embed.FS
 // The URLs of the pages. assets/main.js has the matching list of what draws each page.
 var (
 	tournamentPages = []string{
-		"/{$}", "/live", "/workers", "/admin",
+		"/{$}", "/log", "/live", "/workers", "/admin",
 		"/tournaments/{name}", "/tournaments/{name}/engine", "/tournaments/{name}/games", "/tournaments/{name}/games/{id}",
 	}
 	clubPages = []string{"/rooms", "/rooms/{id}", "/ladder", "/ladder/player", "/ladder/games/{id}", "/help"}

@@ -32,6 +32,22 @@ export function scale(values, { round = false, integers = false } = {}) {
   return { at: (value) => (100 * (value - low)) / (high - low), ticks };
 }
 
+/**
+ * Returns a scale of times in milliseconds, and the text for its ticks. There are few, as dates are wide.
+ * @param {number[]} times
+ * @returns {[Scale, (time: number) => string]}
+ */
+function dateScale(times) {
+  const day = 86_400_000;
+  const [first, last] = [Math.min(...times), Math.max(...times)];
+  const margin = Math.max(0.03 * (last - first), 120_000);
+  const span = last - first + 2 * margin;
+  /** @type {Intl.DateTimeFormatOptions} */
+  const format = span > 300 * day ? { month: 'short', year: 'numeric' } : span > 4 * day ? { month: 'short', day: 'numeric' } : { weekday: 'short', hour: 'numeric', minute: '2-digit' };
+  const ticks = [0.12, 0.5, 0.88].map((share) => first - margin + share * span);
+  return [{ at: (time) => (100 * (time - first + margin)) / span, ticks }, (time) => new Date(time).toLocaleString(undefined, format)];
+}
+
 /** @param {number} n */
 export const percent = (n) => `${n.toFixed(2)}%`;
 
@@ -47,7 +63,9 @@ function plot({ label, xTitle, yText = compact, guides = [], cursor, onPick }, x
   const horizontalLine = (/** @type {string} */ tag, /** @type {number} */ value) => svg(tag, { x1: 0, x2: '100%', y1: top(value), y2: top(value) });
   const onclick = onPick && ((/** @type {MouseEvent} */ event) => {
     const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
-    onPick(((100 * (event.clientX - box.left)) / box.width - x.at(0)) / (x.at(1) - x.at(0)));
+    // Two values far apart keep the precision when x is as large as a time.
+    const far = Math.max(1, ...x.ticks);
+    onPick((far * ((100 * (event.clientX - box.left)) / box.width - x.at(0))) / (x.at(far) - x.at(0)));
   });
   return h('div.chart', {},
     svg('svg', { role: 'img', 'aria-label': label, onclick, class: onPick && 'pickable' },
@@ -61,14 +79,15 @@ function plot({ label, xTitle, yText = compact, guides = [], cursor, onPick }, x
 
 /**
  * Draws a line chart. Each series has its own colour and dash pattern.
- * @param {ChartOptions & {series: Series[], bars?: [number, number, number][], include?: number[], colourOrder?: string[], xs?: number[]}} chart
+ * @param {ChartOptions & {series: Series[], bars?: [number, number, number][], include?: number[], colourOrder?: string[], xs?: number[], dates?: boolean}} chart
  *   bars are error bars of x, low and high. The y axis also covers include, and the x axis covers xs.
- *   A name's index in colourOrder chooses its colour.
+ *   A name's index in colourOrder chooses its colour. With dates, each x is a time in milliseconds.
  */
 export function lineChart(chart) {
   const { series, bars = [], include = [], guides = [], xs = [], colourOrder = series.map((s) => s.name) } = chart;
   const definedPoints = (/** @type {Series} */ s) => /** @type {[number, number][]} */ (s.points.filter((p) => p[1] !== null));
-  const x = scale([...xs, ...series.flatMap((s) => s.points.map((p) => p[0]))], { integers: true });
+  const allXs = [...xs, ...series.flatMap((s) => s.points.map((p) => p[0]))];
+  const [x, xText] = chart.dates ? dateScale(allXs) : [scale(allXs, { integers: true }), compact];
   const y = scale([...include, ...series.flatMap(definedPoints).map((p) => p[1]), ...bars.flatMap((b) => b.slice(1)), ...guides.map((r) => r.y)], { round: true });
   const seriesClass = (/** @type {Series} */ s) => `series-${colourOrder.indexOf(s.name) % 8}`;
   // A line breaks where a series has no value.
@@ -81,7 +100,7 @@ export function lineChart(chart) {
         series.map((s) => svg('path.line', { class: seriesClass(s), d: pathData(s) }, svg('title', {}, s.name)))),
       svg('g', {}, series.map((s) => definedPoints(s).slice(s.dots ? 0 : -1).map((p) =>
         svg('circle.point', { class: seriesClass(s), cx: percent(x.at(p[0])), cy: percent(100 - y.at(p[1])), r: 3.5 })))),
-    ]),
+    ], xText),
     series.length > 1 && h('ul.legend', {}, series.map((s) =>
       h('li', {}, svg('svg', { 'aria-hidden': 'true' }, svg('line.line', { class: seriesClass(s), x1: 1, x2: '100%', y1: '50%', y2: '50%' })), h('bdi', {}, s.name)))),
   ];

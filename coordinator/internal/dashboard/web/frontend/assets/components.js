@@ -3,7 +3,7 @@ import { h } from './dom.js';
 import { capitalise, count, counted, gamesSoFar, rate, timeSpan, dateTime } from './format.js';
 /** @import { Child, Children } from './dom.js' */
 /** @import { View } from './app.js' */
-/** @import { Paged, Results, Tournament } from './types.js' */
+/** @import { Commit, Paged, Results, Tournament } from './types.js' */
 
 /**
  * @param {string} title
@@ -36,6 +36,24 @@ export const hiddenHeading = (title) => h('h1.unseen', {}, title);
  */
 export const notice = (tone, label, ...text) => h(`p.notice.${tone}`, {}, h('b', {}, label), ' ', text);
 
+/**
+ * Returns the first line of a message, as a sentence.
+ * @param {string} message
+ */
+export const firstLine = (message) => capitalise(message.trim().split('\n')[0]).replace(/[.:]?\s*$/, '.');
+
+/**
+ * Draws the lines of a message after its first, which are a program's output, such as a compiler's.
+ * @param {string} message
+ */
+export function laterLines(message) {
+  const lines = message.trim().split('\n').slice(1);
+  return lines.length > 0 && h('pre.output', { tabindex: 0 }, lines.map((line) => line.replace(/^ {4}/, '')).join('\n'));
+}
+
+/** @param {Commit} c */
+export const commitLine = (c) => [h('code', { title: c.hash }, c.hash.slice(0, 7)), ' ', h('bdi', {}, c.subject), c.modified && ', with changes'];
+
 /** @param {string} state */
 export const pill = (state) => h('span.pill', { 'data-state': state }, capitalise(state));
 
@@ -62,7 +80,7 @@ export function progress(t) {
  * @template T
  * @param {T[]} items
  * @param {Column<T>[]} columns
- * @param {(item: T) => string | undefined} [note] returns text to show under an item's row
+ * @param {(item: T) => Child} [note] returns what to show under an item's row
  */
 export function table(items, columns, note) {
   const shown = columns.filter((column) => column !== false);

@@ -11,6 +11,7 @@ import { livePage } from './pages/live.js';
 import { overviewPage } from './pages/overview.js';
 import { runRoutes } from './pages/routes.js';
 import { signInForm } from './pages/signin.js';
+import { testLogPage } from './pages/test-log.js';
 import { workersPage } from './pages/workers.js';
 import { hiddenHeading } from './components.js';
 import { layout, tabs } from './layout.js';
@@ -30,6 +31,7 @@ const clubRoutes = [
 
 const app = new App(client, [
   [/^\/$/, overviewPage],
+  [/^\/log$/, testLogPage],
   [/^\/live$/, livePage],
   [/^\/workers$/, workersPage],
   [/^\/admin$/, (view) => adminPage(view, client)],
@@ -38,6 +40,7 @@ const app = new App(client, [
 ], (view, path, main) => layout(view, {
   nav: tabs(view, [
     ['/', 'Tournaments', path === '/' || path.startsWith('/tournaments/')],
+    ['/log', 'Log', path === '/log'],
     ['/live', 'Live', path === '/live'],
     ['/workers', 'Workers', path === '/workers'],
     client.session.rooms && ['/rooms', 'Rooms', path.startsWith('/rooms') || path === '/help'],

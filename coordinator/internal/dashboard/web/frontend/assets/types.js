@@ -10,10 +10,11 @@
  * @typedef {{games: number, wins: number, draws: number, losses: number, points: number, forfeits: number, mean_margin: number}} Results
  * @typedef {{elo: number | null, elo_low: number | null, elo_high: number | null}} Estimate
  * @typedef {{tokens: number, input_tokens: number, output_tokens: number, illegal_tries: number}} Usage
- * @typedef {Results & Estimate & {rank: number, name: string, note?: string, step?: number, match_points?: number, buchholz?: number, usage?: Usage}} Standing
+ * @typedef {{hash: string, subject: string, date: string, modified?: boolean}} Commit
+ * @typedef {Results & Estimate & {rank: number, name: string, commit?: Commit, note?: string, step?: number, match_points?: number, buchholz?: number, usage?: Usage}} Standing
  * @typedef {Results & Estimate & {engine: string, opponent: string, pentanomial: number[], los: number}} Pairing
  * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string, forfeits_could_decide?: boolean}} SequentialTest
- * @typedef {{name: string, run: number, state: string, reason?: string, games: number, planned_games: number, waiting_games?: number, may_stop_early?: boolean, sprt?: SequentialTest, warnings?: string[]}} Progress
+ * @typedef {{name: string, run: number, state: string, author?: string, note?: string, next?: string, then?: string, next_refusal?: string, rechecks?: {games: number, different_games: number}, reason?: string, games: number, planned_games: number, waiting_games?: number, may_stop_early?: boolean, sprt?: SequentialTest, warnings?: string[]}} Progress
  * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
  * @typedef {{params: TunedParam[], games: number[]}} Tune
  * @typedef {Progress & {format: string, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], identical_pairs?: number, tune?: Tune}} Report
@@ -21,6 +22,9 @@
  * @typedef {Tournament & {rules: string, runs: number, names: string[], verdict?: string}} Summary
  * @typedef {{version: string, running: number, queued: number, finished: number, games: number, games_per_second: number, workers: number, slots: number, busy: number}} Overview
  * @typedef {{games: number[], engines: {name: string, elo: (number | null)[]}[], llr?: number[]}} RatingHistory
+ * @typedef {Estimate & {name: string, run: number, state: string, started?: string, author?: string, note?: string, format?: string, games: number, commits?: (Commit & {engine: string})[], verdict?: string, forfeits_could_decide?: boolean, engine?: string, opponent?: string, next?: string, error?: string}} LoggedRun
+ * @typedef {Estimate & {commit: Commit, games: number, name: string, run: number}} CommitResult
+ * @typedef {{opponents: {id: string, opponent: string, about: string, commits: number}[], opponent: string, commits: CommitResult[]}} MainBranch
  * @typedef {{name: string, points: number[], games: number[]}} CrossRow
  * @typedef {Results & {engine: string, opponent: string, winner?: string}} RoundMatch
  * @typedef {{matches: RoundMatch[], byes: string[]}} Round
@@ -35,8 +39,9 @@
  * @typedef {{tournament: string, run: number, id: string, black: string, white: string, rules: string, start: string, moves: string, opening_plies: number, termination?: string, margin: number}} LiveGame
  * @typedef {{key: string, worker: string, game: LiveGame, previous?: LiveGame}} LiveBoard
  * @typedef {{boards: LiveBoard[], busy: number}} Wall
+ * @typedef {{tournament: string, reason: string}} Obstacle
  * @typedef {{at: string, tournament: string, text: string}} Incident
- * @typedef {{name: string, version: string, slots: number, busy: number, trust: boolean, engines: string[], speed?: number, cannot_play?: {tournament: string, reason: string}[], state: string, games: number, last_seen: string, seconds_since_seen: number, errors: Incident[]}} FleetWorker
+ * @typedef {{name: string, version: string, slots: number, busy: number, trust: boolean, engines: string[], speed?: number, cannot_play?: Obstacle[], building?: Obstacle[], state: string, games: number, last_seen: string, seconds_since_seen: number, errors: Incident[]}} FleetWorker
  * @typedef {{line: number, column: number, message: string}} Problem
  * @typedef {{read: boolean, admin: boolean, admin_enabled: boolean, rooms: boolean}} Session
  */

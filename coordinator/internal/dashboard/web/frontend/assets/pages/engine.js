@@ -2,8 +2,8 @@
 import { swatch } from '../board.js';
 import { barChart } from '../charts.js';
 import { h } from '../dom.js';
-import { capitalise, count, counted, duration, elo, terminationNames, interval, openingName, score, signed } from '../format.js';
-import { card, emptyState, notice, pager, placeholder, resultBar, table, statTiles } from '../components.js';
+import { count, counted, duration, elo, terminationNames, interval, openingName, score, signed } from '../format.js';
+import { card, commitLine, emptyState, firstLine, laterLines, notice, pager, placeholder, resultBar, table, statTiles } from '../components.js';
 import { gamePath, gamesPath, runName, runPath, withQuery } from '../paths.js';
 import { anchorOf } from './anchor.js';
 import { lastLines } from './last-lines.js';
@@ -118,7 +118,8 @@ export const enginePage = (view) => ({
     view.title(e.name, s.name);
     return [
       h('h1', {}, h('bdi', {}, e.name)),
-      e.withdrawn && notice('error', 'Withdrawn.', capitalise(e.withdrawn), '.'),
+      e.standing?.commit && h('p', {}, commitLine(e.standing.commit)),
+      e.withdrawn && [notice('error', 'Withdrawn.', firstLine(e.withdrawn)), laterLines(e.withdrawn)],
       results(view, s, e),
       card('Settings', {}, h('pre', {}, e.settings)),
     ];

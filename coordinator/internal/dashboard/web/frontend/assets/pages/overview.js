@@ -1,8 +1,8 @@
 // The start page: totals, and the tournaments by phase.
 import { h } from '../dom.js';
-import { capitalise, count, counted, formatName, rate, signed } from '../format.js';
-import { card, emptyState, pager, placeholder, progress, statePill, statTiles } from '../components.js';
-import { latestRunPath, withQuery } from '../paths.js';
+import { count, counted, formatName, rate, signed } from '../format.js';
+import { card, emptyState, firstLine, pager, placeholder, progress, statePill, statTiles } from '../components.js';
+import { latestRunPath, runPath, withQuery } from '../paths.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Overview, Paged, Tournament } from '../types.js' */
 
@@ -17,13 +17,14 @@ function testStatus({ sprt, phase }) {
  * @param {Tournament} t
  */
 function tournamentRow(view, t) {
-  const facts = [formatName(t.format), t.engines && counted(t.engines, 'engine'), t.run > 1 && `run ${t.run}`, t.priority > 1 && `priority ${t.priority}`, testStatus(t)];
+  const facts = [formatName(t.format), t.engines && counted(t.engines, 'engine'), t.run > 1 && `run ${t.run}`, t.author && `by ${t.author}`, t.priority > 1 && `priority ${t.priority}`, testStatus(t)];
   const leader = t.phase === 'finished' && t.leader && h('p', {}, t.state === 'finished' ? 'Won by ' : 'Led by ', h('b', {}, h('bdi', {}, t.leader)));
   return h('li', { 'data-key': t.name },
-    h('div', {}, h('h3', {}, view.link(latestRunPath(t), t.name), statePill(t)), h('p.quiet', {}, facts.filter(Boolean).join(' · '))),
+    h('div', {}, h('h3', {}, view.link(latestRunPath(t), t.name), statePill(t)), h('p.quiet', {}, facts.filter(Boolean).join(' · '), t.next && [' · followed by ', view.link(runPath(t.next), t.next)]),
+      t.note && h('p.quiet', {}, h('bdi', {}, t.note))),
     h('div', {}, leader, t.format && progress(t)), // a tournament that cannot be read has no format, and no count of its games
-    t.reason && h('p.reason', {}, capitalise(t.reason)),
-    t.warnings?.[0] && h('p.reason', {}, h('b', {}, 'Warning. '), capitalise(t.warnings[0])));
+    t.reason && h('p.reason', {}, firstLine(t.reason)),
+    t.warnings?.[0] && h('p.reason', {}, h('b', {}, 'Warning. '), firstLine(t.warnings[0])));
 }
 
 /**

@@ -1,6 +1,6 @@
 // The header above each page of a run: its title, progress, tabs and downloads, or only breadcrumbs.
 import { h } from '../dom.js';
-import { counted, formatName, gamesSoFar } from '../format.js';
+import { count, counted, formatName, gamesSoFar } from '../format.js';
 import { notice, placeholder, progress, statePill, hiddenHeading } from '../components.js';
 import { gamesPath, latestRunPath, runName, runPath, withQuery } from '../paths.js';
 import { fewestWin } from '../rules.js';
@@ -28,6 +28,21 @@ function downloads(view) {
 function otherRuns(view, s) {
   const link = (/** @type {number} */ run, /** @type {string} */ text) => [' · ', view.link(runPath(runName({ name: s.name, run })), text)];
   return s.runs > 1 && [` · run ${s.run} of ${s.runs}`, view.live && [s.run > 1 && link(s.run - 1, 'earlier'), s.run < s.runs && link(s.run + 1, 'later')]];
+}
+
+/** @param {Summary} s */
+const rechecks = ({ rechecks: r }) => r && r.games > 0 &&
+  h('p.quiet', {}, `${counted(r.games, 'game')} rechecked on another worker, ${r.different_games ? `of which ${count(r.different_games)} differed` : 'with no difference'}`);
+
+/**
+ * Says what has come, or will come, of the config's key then.
+ * @param {View} view
+ * @param {Summary} s
+ */
+function sequel(view, s) {
+  if (s.next) return notice('good', 'It passed,', 'so ', view.live ? view.link(runPath(s.next), s.next) : h('bdi', {}, s.next), ' has been started.');
+  if (s.next_refusal) return notice('error', 'It passed,', 'but ', h('bdi', {}, s.then), ` could not be started: ${s.next_refusal}.`);
+  return s.then && notice('info', '', h('bdi', {}, s.then), ' is played only if this run passes.');
 }
 
 /**
@@ -67,11 +82,15 @@ export const withRunHeader = (view, tab, body) => withSummary(view, (s) => {
   return [
     h('div', {},
       h('h1.titled', {}, h('bdi', {}, s.name), statePill(s)),
-      h('p.quiet', {}, `${formatName(s.format)} · ${s.rules}${fewestWin(s) ? ' (the fewest discs win)' : ''} · ${counted(s.engines, 'engine')}`, over && ` · ${gamesSoFar(s)}`, otherRuns(view, s))),
+      h('p.quiet', {}, `${formatName(s.format)} · ${s.rules}${fewestWin(s) ? ' (the fewest discs win)' : ''} · ${counted(s.engines, 'engine')}`, over && ` · ${gamesSoFar(s)}`, s.author && [' · by ', h('bdi', {}, s.author)], otherRuns(view, s)),
+      rechecks(s),
+      s.note && h('p.why', {}, h('bdi', {}, s.note))),
     !over && progress(s),
     h('div.toolbar', {}, tabs(view, [[runPath(run), 'Results', tab === 'results'], [gamesPath(run), 'Games', tab === 'games']], 'Tournament'),
       tab === 'results' && anchorMenu(view, s), downloads(view)),
-    h('div.notices', {}, view.live && s.run < s.runs && notice('info', 'This is an earlier run.', view.link(latestRunPath({ name: s.name, run: s.runs }), 'See the latest'), '.')),
+    h('div.notices', {},
+      view.live && s.run < s.runs && notice('info', 'This is an earlier run.', view.link(latestRunPath({ name: s.name, run: s.runs }), 'See the latest'), '.'),
+      sequel(view, s)),
     body(s),
   ];
 });

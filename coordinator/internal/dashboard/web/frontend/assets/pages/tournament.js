@@ -1,7 +1,7 @@
 // A run's Results tab. The format decides which cards it has.
 import { h } from '../dom.js';
-import { capitalise } from '../format.js';
-import { emptyState, notice, placeholder } from '../components.js';
+import { dateTime } from '../format.js';
+import { card, commitLine, emptyState, firstLine, laterLines, notice, placeholder, table } from '../components.js';
 import { runPath, withQuery } from '../paths.js';
 import { anchorOf } from './anchor.js';
 import { match } from './match.js';
@@ -14,9 +14,21 @@ import { checkpoints, ratingsOverTime, tune } from './trends.js';
 
 /** @param {Report} r */
 const notices = (r) => h('div.notices', { 'data-key': 'notices' },
-  r.reason && notice(r.state === 'failed' ? 'error' : 'info', r.state === 'failed' ? 'It failed.' : '', capitalise(r.reason), '.'),
-  r.withdrawn.map((w) => notice('error', 'Withdrawn.', capitalise(w.reason), '. Its games do not count.')),
-  r.warnings.map((warning) => notice('warning', 'Warning.', capitalise(warning), '.')));
+  r.reason && [notice(r.state === 'failed' ? 'error' : 'info', r.state === 'failed' ? 'It failed.' : '', firstLine(r.reason)), laterLines(r.reason)],
+  r.withdrawn.map((w) => [notice('error', 'Withdrawn.', firstLine(w.reason), ' Its games do not count.'), laterLines(w.reason)]),
+  r.warnings.map((warning) => [notice('warning', 'Warning.', firstLine(warning)), laterLines(warning)]));
+
+/**
+ * Draws the engines that came from git, in the order of the config.
+ * @param {Summary} s
+ * @param {Standing[]} all
+ */
+function commits(s, all) {
+  const built = all.flatMap(({ name, commit }) => (commit ? [{ name, commit }] : [])).sort((a, b) => s.names.indexOf(a.name) - s.names.indexOf(b.name));
+  return built.length > 0 && card('Commits', {}, table(built, [
+    ['Engine', (e) => h('bdi', {}, e.name), 'name'], ['Commit', (e) => commitLine(e.commit)], ['Date', (e) => dateTime(e.commit.date), 'number wide'],
+  ]));
+}
 
 /** @param {Summary} s */
 function noResults(s) {
@@ -28,19 +40,19 @@ function noResults(s) {
  * @param {View} view
  * @param {Summary} s
  * @param {Report} r
- * @param {Standing[]} table
+ * @param {Standing[]} all
  */
-function results(view, s, r, table) {
-  if (r.tune) return tune(r.tune);
-  if (r.format === 'match') return [match(view, s, r), standings(view, table), modelUsage(view, table)];
+function results(view, s, r, all) {
+  if (r.tune) return tune(r.tune, Boolean(r.then));
+  if (r.format === 'match') return [match(view, s, r), standings(view, all), modelUsage(view, all)];
   return [
     r.format === 'knockout' && bracket(view, s, r),
-    r.format === 'ladder' && h('div.pair', { 'data-key': 'ladder' }, rungs(view, s, table), rounds(view)),
-    standings(view, table),
-    modelUsage(view, table),
-    checkpoints(table),
+    r.format === 'ladder' && h('div.pair', { 'data-key': 'ladder' }, rungs(view, s, all), rounds(view)),
+    standings(view, all),
+    modelUsage(view, all),
+    checkpoints(all),
     r.format === 'swiss' && rounds(view),
-    h('div.pair', { 'data-key': 'plots', class: table.length > 12 && 'stacked' }, crosstable(view), ratingsOverTime(view, s)),
+    h('div.pair', { 'data-key': 'plots', class: all.length > 12 && 'stacked' }, crosstable(view), ratingsOverTime(view, s)),
   ];
 }
 
@@ -54,6 +66,8 @@ export const tournamentPage = (view) => ({
     /** @type {Report | undefined} */
     const r = view.watch(path);
     if (!r) return placeholder(view, path);
-    return [notices(r), r.games > 0 ? results(view, s, r, r.standings ?? []) : h('section.card', {}, noResults(s))];
+    const built = commits(s, r.standings ?? []);
+    const body = r.games > 0 ? results(view, s, r, r.standings ?? []) : h('section.card', {}, noResults(s));
+    return [notices(r), s.engines === 2 ? [built, body] : [body, built]];
   }),
 });

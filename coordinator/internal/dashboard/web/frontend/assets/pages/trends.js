@@ -61,11 +61,14 @@ export function checkpoints(standings) {
       unrated.map((c) => `step ${count(c.step)}${(c.elo_low ?? c.elo_high) === null ? '' : ` (${elo(c)})`}`).join(', '), '.'));
 }
 
-/** @param {Tune} t */
-export const tune = (t) => [
+/**
+ * @param {Tune} t
+ * @param {boolean} tested whether a test of the values follows by itself
+ */
+export const tune = (t, tested) => [
   card('Parameters', {},
     table(t.params, [['Parameter', (p) => p.name, 'name'], ['Start', (p) => p.start, 'number'], ['Tuned', (p) => h('b', {}, p.value), 'number'], ['Range', (p) => `${p.min} to ${p.max}`, 'number']]),
-    notice('info', 'A tune proves nothing.', 'Confirm these in a match with sprt, against the values at the start.')),
+    !tested && notice('info', 'A tune proves nothing.', 'Confirm these in a match with sprt, against the values at the start.')),
   h('div.pair', { 'data-key': 'paths' }, t.params.map((p) => card(`Path of ${p.name}`, {}, lineChart({
     label: `${p.name} went from ${p.start} to ${p.value} in ${count(t.games.at(-1) ?? 0)} games`, xTitle: 'Games', guides: [{ y: p.start, text: 'start' }],
     series: [{ name: p.name, points: t.games.map((games, i) => [games, p.path[i]]) }],

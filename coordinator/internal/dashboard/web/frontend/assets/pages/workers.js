@@ -1,7 +1,7 @@
 // The Workers page: each worker's state and latest errors.
 import { h } from '../dom.js';
-import { capitalise, count, timeSpan, dateTime } from '../format.js';
-import { card, emptyState, pager, placeholder, pill, table, statTiles } from '../components.js';
+import { count, timeSpan, dateTime } from '../format.js';
+import { card, emptyState, firstLine, laterLines, pager, placeholder, pill, table, statTiles } from '../components.js';
 import { withQuery } from '../paths.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { FleetWorker, Overview, Paged } from '../types.js' */
@@ -10,13 +10,16 @@ import { withQuery } from '../paths.js';
 const engines = (w) => [w.trust ? 'Any command' : 'Built-ins and WebAssembly', ...w.engines].join(', ');
 
 /** @param {FleetWorker} w */
-const obstacles = (w) => w.cannot_play?.map((o) => `It cannot play "${o.tournament}": ${o.reason}.`).join(' ');
+const obstacles = (w) => (w.building ?? w.cannot_play) && [
+  w.building?.map((o) => h('p', {}, `It is ${o.reason} for "${o.tournament}".`)),
+  w.cannot_play?.map((o) => [h('p', {}, firstLine(`It cannot play "${o.tournament}": ${o.reason}`)), laterLines(o.reason)]),
+];
 
 /** @param {FleetWorker[]} workers */
 function errorsCard(workers) {
   const all = workers.flatMap((w) => w.errors.map((error) => ({ ...error, worker: w.name }))).sort((a, b) => b.at.localeCompare(a.at));
   return card('Errors', { about: 'The latest of each worker on this page.' }, !all.length ? emptyState('No errors') : h('ul.incidents', {}, all.map((e) =>
-    h('li', {}, h('p', {}, capitalise(e.text)), h('p.quiet', {}, h('bdi', {}, e.worker), ' · ', h('bdi', {}, e.tournament), ' · ', dateTime(e.at))))));
+    h('li', {}, h('p', {}, firstLine(e.text)), laterLines(e.text), h('p.quiet', {}, h('bdi', {}, e.worker), ' · ', h('bdi', {}, e.tournament), ' · ', dateTime(e.at))))));
 }
 
 /**
