@@ -40,6 +40,11 @@ type assignment struct {
 	timeScale float64 // 0 if time is not scaled
 	openings  *opening.Source
 
+	// preparations has, by engine, its build and bench. Only maintainOffer's goroutine uses it.
+	preparations map[int]*preparation
+	// review asks maintainOffer to make the offer again without waiting.
+	review chan struct{}
+
 	// started has the indexes of the engines that have started on this worker.
 	started sync.Map
 	busy    *busyEngines
@@ -63,18 +68,18 @@ type assignment struct {
 
 // playable reports whether the current offer allows play. The caller must hold Worker.mu.
 func (a *assignment) playable() bool {
-	return a.offer != nil && a.offer.Refusal == "" && len(a.offer.Broken) == 0
+	return a.offer != nil && a.offer.AllowsPlay()
 }
 
-func (a *assignment) newGroup(engine int, params map[string]string) *player.Group {
-	return a.worker.host.NewGroup(a.engines[engine], a.playerOptions(params))
+func (a *assignment) newGroup(engine int, params map[string]string, device string) *player.Group {
+	return a.worker.host.NewGroup(a.engines[engine], a.playerOptions(params, device))
 }
 
-func (a *assignment) playerOptions(params map[string]string) player.Options {
+func (a *assignment) playerOptions(params map[string]string, device string) player.Options {
 	return player.Options{
 		Rules:    a.Spec.Rules,
 		Timeouts: a.Spec.Timeouts, TimeScale: a.timeScale, Params: params, Timed: a.timed, StartTries: startTries, Warn: a.warn,
-		Waiter: a.busy,
+		Waiter: a.busy, Device: device,
 		OnSlowStart: func(engine string, cause error) {
 			a.worker.options.Log.Warn("an engine is not starting, trying twice more", "engine", engine, "cause", cause)
 		},
@@ -102,6 +107,7 @@ func (w *Worker) updateAssignments(ctx context.Context, listed []wire.Assignment
 		current[assigned.ID] = true
 		if w.assignments[assigned.ID] == nil && assigned.Spec != nil {
 			a := &assignment{Assignment: assigned, worker: w, players: map[int]int{}, obstacles: map[string]func() error{}}
+			a.preparations, a.review = map[int]*preparation{}, make(chan struct{}, 1)
 			a.busy = &busyEngines{assignment: a, engines: map[int]*busyEngine{}}
 			a.ctx, a.end = context.WithCancel(ctx)
 			w.assignments[assigned.ID] = a

@@ -30,6 +30,8 @@ type botMover struct {
 	held     *heldBots
 	identity string // of the player's engine, followed by its rules
 	player   player.Player
+	// preparation is the build of the engine that was last asked for, if it has one.
+	preparation *preparation
 	// firstPositionOnly is true if the player must be held from one move of a game to the next.
 	firstPositionOnly bool
 }
@@ -62,6 +64,7 @@ func (m *botMover) run(ctx context.Context) {
 		reply, err := broker.CallOnce[wire.BotMovePollReply](ctx, w.conn, wire.WorkerSubject, poll)
 		result = wire.BotMoveResult{}
 		if reply.Request != nil {
+			w.movedBot.Store(true)
 			result = m.answer(ctx, reply.Request)
 		} else if err != nil || !reply.BotMovesWanted {
 			_ = retry.Sleep(ctx, wire.HeartbeatEvery) // the loop's condition checks ctx
@@ -73,7 +76,21 @@ func (m *botMover) closePlayer() {
 	if m.player != nil {
 		m.player.Close()
 	}
-	m.identity, m.player = "", nil
+	if m.preparation != nil {
+		m.worker.leavePreparation(m.preparation)
+	}
+	m.identity, m.player, m.preparation = "", nil, nil
+}
+
+// build waits for an engine's build and bench, if it has those.
+func (m *botMover) build(e *player.Engine, t *spec.Tournament) error {
+	if !e.NeedsPreparing() {
+		return nil
+	}
+	m.preparation = m.worker.joinPreparation(e, t.Timeouts.Build)
+	<-m.preparation.done // it ends with the worker
+	e.UseBuild(m.preparation.prepared)
+	return m.preparation.err
 }
 
 func (m *botMover) answer(ctx context.Context, request *wire.BotMoveRequest) wire.BotMoveResult {
@@ -155,11 +172,15 @@ func (m *botMover) preparePlayer(t *spec.Tournament) error {
 		return err
 	} else if err := e.CheckOpenings(t, 0); err != nil {
 		return err
+	} else if err := m.build(e, t); err != nil {
+		return err
 	} else if build.Hash != "" {
 		e.Build = build
 	}
 	m.identity, m.firstPositionOnly = identity, e.FirstPositionOnly()
-	m.player = host.NewPlayer(e, player.Options{Rules: t.Rules, Timeouts: t.Timeouts, StartTries: 1, Warn: func(string) {}, Waiter: player.WaitWhile(isBrief)})
+	m.player = host.NewPlayer(e, player.Options{
+		Rules: t.Rules, Timeouts: t.Timeouts, Device: m.worker.options.deviceOf(0), StartTries: 1, Warn: func(string) {}, Waiter: player.WaitWhile(isBrief),
+	})
 	return nil
 }
 

@@ -13,8 +13,10 @@ import (
 	"github.com/outflank-reversi/outflank/internal/version"
 )
 
-// sendHeartbeats sends heartbeats and acts on the replies, until ctx ends or the coordinator refuses the worker.
+// sendHeartbeats sends heartbeats and acts on the replies, until ctx ends, the coordinator refuses the worker, or
+// the worker has been idle for long enough.
 func (w *Worker) sendHeartbeats(ctx context.Context) error {
+	idle := idleTimer{limit: w.options.ExitWhenIdle}
 	for first, wantedBoards := true, 0; ; first = false {
 		began, beat := time.Now(), w.heartbeat()
 		beat.Boards = w.watchedBoards(wantedBoards)
@@ -32,6 +34,10 @@ func (w *Worker) sendHeartbeats(ctx context.Context) error {
 			}
 		case hadCoordinator || first:
 			w.options.Log.Info("waiting for a coordinator", "cause", err)
+		}
+		if stop := idle.check(time.Now(), w.hasWork(), err == nil); stop != nil {
+			w.options.Log.Info("stopping", "cause", stop, "coordinator_answers", err == nil)
+			return stop
 		}
 		w.botMovesWanted.Store(reply.BotMovesWanted)
 		wantedBoards = reply.Boards

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -21,7 +21,7 @@ import (
 // makeOffer works out whether this worker can play the run. An error means that the worker cannot tell yet.
 func (a *assignment) makeOffer() (wire.Offer, error) {
 	refusal := cmp.Or(a.admitEngines(), a.remainingObstacle())
-	offer := wire.Offer{Builds: map[int]spec.Build{}, Broken: map[int]wire.StartFailure{}}
+	offer := wire.Offer{Builds: map[int]spec.Build{}, Broken: map[int]wire.StartFailure{}, Preparing: map[int]wire.Step{}}
 	for i := 0; refusal == nil && i < len(a.engines); i++ {
 		if a.engines[i] == nil {
 			continue
@@ -37,7 +37,10 @@ func (a *assignment) makeOffer() (wire.Offer, error) {
 			offer.Builds[i] = build
 		}
 	}
-	if refusal == nil && len(offer.Broken) == 0 {
+	if refusal == nil {
+		refusal = a.buildEngines(&offer)
+	}
+	if refusal == nil && offer.AllowsPlay() {
 		if err := a.prepare(); err != nil {
 			return offer, err
 		}
@@ -74,6 +77,9 @@ func (a *assignment) admitEngines() error {
 		if e.Slots() > w.options.Slots {
 			return fmt.Errorf("engine %q has %d threads, and the worker only %s", e.Name, e.Threads, report.Plural(int64(w.options.Slots), "slot"))
 		}
+		if e.NeedsDevice() && len(w.options.Devices) == 0 {
+			return fmt.Errorf("engine %q has {device} in its settings, and the worker was started without --devices", e.Name)
+		}
 		for _, warning := range warnings {
 			a.warn(warning)
 		}
@@ -98,8 +104,8 @@ func unreadable(what string, cause error) error {
 	return fmt.Errorf("it cannot read %s (%.200s); it is Outflank %s, so run the coordinator's release there", what, cause.Error(), version.String())
 }
 
-// prepare sets the time scale and fetches the openings, unless that is done already.
-func (a *assignment) prepare() (err error) {
+// prepare sets the time scale, fetches the openings and keeps builds away from timed games, unless that is done already.
+func (a *assignment) prepare() error {
 	if a.openings != nil {
 		return nil
 	}
@@ -111,8 +117,19 @@ func (a *assignment) prepare() (err error) {
 		}
 		a.timeScale = 1 / speed
 	}
-	a.openings, err = w.openings.source(a.ctx, a.Spec)
-	return err
+	openings, err := w.openings.source(a.ctx, a.Spec)
+	if err != nil {
+		return err
+	}
+	if a.timed {
+		remove, err := w.buildCores.addTimedRun(a.ctx)
+		if err != nil {
+			return err
+		}
+		context.AfterFunc(a.ctx, remove)
+	}
+	a.openings = openings
+	return nil
 }
 
 // checkOpeningsAndSpeed checks that each engine can play the run's openings and keep to a scaled time limit. The
@@ -138,18 +155,25 @@ func (a *assignment) checkOpeningsAndSpeed() error {
 func (a *assignment) maintainOffer() {
 	w := a.worker
 	defer w.pool.put() // closes the idle players of the ended assignment
+	defer func() {
+		for _, p := range a.preparations {
+			w.leavePreparation(p)
+		}
+	}()
 	var tried time.Time
 	for failures := 0; ; {
 		w.mu.Lock()
 		last, due := a.offer, !a.playable() && time.Now().After(a.retryAt)
 		w.mu.Unlock()
-		if last != nil && len(last.Broken) > 0 && time.Since(tried) > restartAfter {
+		if last != nil && len(last.Broken) > 0 && len(last.Preparing) == 0 && time.Since(tried) > restartAfter {
 			a.surveyAgain()
 			tried = time.Now()
 		} else if due {
-			if offer, err := a.makeOffer(); err == nil {
+			if offer, err := a.makeOffer(); a.ctx.Err() != nil {
+				return // a build may have failed only because the worker is stopping
+			} else if err == nil {
 				a.revise(func(o *wire.Offer) { *o = offer })
-			} else if a.ctx.Err() == nil {
+			} else {
 				w.options.Log.Warn("cannot prepare yet", "tournament", a.Spec.Name, "cause", err)
 				failures++
 				if failures >= prepareTries {
@@ -157,7 +181,10 @@ func (a *assignment) maintainOffer() {
 				}
 			}
 		}
-		if retry.Sleep(a.ctx, reinspectEvery) != nil {
+		select {
+		case <-time.After(reinspectEvery):
+		case <-a.review:
+		case <-a.ctx.Done():
 			return
 		}
 	}
@@ -207,7 +234,7 @@ func (a *assignment) revise(change func(*wire.Offer)) {
 		w.options.Log.Info("cannot play", "tournament", a.Spec.Name, "cause", offer.Refusal)
 	}
 	for engine, broken := range offer.Broken {
-		w.options.Log.Info("engine did not start", "tournament", a.Spec.Name, "engine", a.Spec.Engines[engine].Name, "cause", broken.Cause)
+		w.options.Log.Info("engine did not start", "tournament", a.Spec.Name, "engine", a.Spec.Engines[engine].Name, "cause", report.FirstLine(broken.Cause))
 	}
 	w.wakeSlots()
 	w.heartbeatSoon()

@@ -3,6 +3,7 @@ package worker
 import (
 	"io"
 	"log/slog"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -26,11 +27,15 @@ type Options struct {
 	Pool int
 	// Pin keeps each slot and its engines on one core.
 	Pin bool
+	// Devices has the GPUs that the slots take in turn.
+	Devices []string
+	// ExitWhenIdle makes Run return once there has been nothing to play for so long, unless it is 0.
+	ExitWhenIdle time.Duration
 	// Speed is the machine's speed relative to the reference machine. If it is 0, the worker measures its speed.
 	Speed float64
 	// Measure makes the worker measure its speed at the start, and not when a tournament first needs the speed.
 	Measure bool
-	// CacheDir keeps up to CacheBytes of engines' files.
+	// CacheDir keeps up to CacheBytes of engines' files and builds.
 	CacheDir   string
 	CacheBytes int64
 	// EngineLog gets every line to and from engines. It may be nil.
@@ -49,6 +54,9 @@ func DefaultSlots() int { return machine.WholeCores() }
 func (o *Options) Check() error {
 	if _, err := cores.Allowed(); o.Pin && err != nil {
 		return input.Errorf("--pin: %v", err)
+	}
+	if o.ExitWhenIdle < 0 {
+		return input.Errorf("--exit-when-idle is %v; use a time such as 2m", o.ExitWhenIdle)
 	}
 	if o.Speed != 0 && !(o.Speed >= cores.Slowest && o.Speed <= cores.Fastest) {
 		return input.Errorf("--speed is %v; use a number from %v to %v", o.Speed, cores.Slowest, cores.Fastest)

@@ -19,6 +19,8 @@ type playerPool struct {
 type pooledPlayer struct {
 	assignment *assignment
 	engine     int
+	// device is the GPU that the engine was started on, if any. Only a slot with that device may take the player.
+	device string
 	// lastSlot used the player last. If slots are pinned, the engine is already on that slot's core.
 	lastSlot *slot
 	// singleUse is true if the player has params that no other job will ask for.
@@ -41,15 +43,18 @@ func (p *playerPool) take(s *slot, a *assignment, span wire.Span) (players [2]po
 // takeOne returns an idle player of the engine, preferably one that s used last, or else a new player. The caller
 // must hold p.mu.
 func (p *playerPool) takeOne(s *slot, a *assignment, engine int, params map[string]string) pooledPlayer {
-	best := -1
+	best, device := -1, ""
+	if a.engines[engine].RunsProgram() {
+		device = s.device
+	}
 	for i, idle := range p.idle {
-		if idle.assignment == a && idle.engine == engine && (best < 0 || p.idle[best].lastSlot != s) {
+		if idle.assignment == a && idle.engine == engine && idle.device == device && (best < 0 || p.idle[best].lastSlot != s) {
 			best = i
 		}
 	}
 	if best < 0 || params != nil {
 		a.players[engine]++
-		return pooledPlayer{a, engine, s, params != nil, a.newGroup(engine, params)}
+		return pooledPlayer{a, engine, device, s, params != nil, a.newGroup(engine, params, device)}
 	}
 	taken := p.idle[best]
 	taken.lastSlot, p.idle = s, slices.Delete(p.idle, best, best+1)

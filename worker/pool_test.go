@@ -24,7 +24,7 @@ func playersMade(t *testing.T, n, leaders, slots int) (made int) {
 			for second := first + 1; second < n; second++ {
 				turn = (turn + 1) % slots
 				w.pool.put(playing[turn]...)
-				players := w.pool.take(nil, a, wire.Span{Engines: [2]int{second, first}})
+				players := w.pool.take(new(slot), a, wire.Span{Engines: [2]int{second, first}})
 				playing[turn], seen[players[0].Group], seen[players[1].Group] = players[:], true, true
 				if len(w.pool.idle) > w.pool.size {
 					t.Fatalf("%d players are idle", len(w.pool.idle))
@@ -53,7 +53,7 @@ func TestThePoolCountsEachProcessOfAnEngine(t *testing.T) {
 		w := &Worker{pool: playerPool{size: 8}}
 		a := &assignment{Assignment: wire.Assignment{Spec: new(spec.Tournament)}, worker: w, ctx: t.Context(), players: map[int]int{}}
 		a.engines = []*player.Engine{{Engine: spec.Engine{Protocol: "jsonl"}}, {Engine: spec.Engine{Protocol: "gtp"}}}
-		players := w.pool.take(nil, a, wire.Span{Engines: [2]int{0, 1}})
+		players := w.pool.take(new(slot), a, wire.Span{Engines: [2]int{0, 1}})
 		for _, p := range players {
 			p.Player(games - 1)
 		}
@@ -65,6 +65,20 @@ func TestThePoolCountsEachProcessOfAnEngine(t *testing.T) {
 		}
 		check.Equal(t, "the engines kept", idle, kept)
 	}
+}
+
+func TestAWarmProgramStaysOnItsDevice(t *testing.T) {
+	w := &Worker{pool: playerPool{size: 8}}
+	a := &assignment{Assignment: wire.Assignment{Spec: new(spec.Tournament)}, worker: w, ctx: t.Context(), players: map[int]int{}}
+	a.engines = []*player.Engine{{Engine: spec.Engine{Command: []string{"net"}}}, {Engine: spec.Engine{Builtin: "random"}}}
+	play := func(device string) [2]pooledPlayer {
+		players := w.pool.take(&slot{device: device}, a, wire.Span{Engines: [2]int{0, 1}})
+		w.pool.put(players[:]...)
+		return players
+	}
+	first, other, same := play("0"), play("1"), play("0")
+	check.Equal(t, "shared with another device", []bool{other[0].Group == first[0].Group, other[1].Group == first[1].Group}, []bool{false, true})
+	check.Equal(t, "shared with the same device", same[0].Group == first[0].Group, true)
 }
 
 func TestAnUntrustedConfigCannotMultiplyProcesses(t *testing.T) {

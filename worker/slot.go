@@ -21,6 +21,8 @@ type slot struct {
 	nextToWaitOn int
 	jobs         *broker.Puller
 	claim        *cores.Claim
+	// device is the slot's GPU, or "".
+	device string
 	// pinned lists the cores that the slot's thread is pinned to.
 	pinned []int
 	// busy is how many of the worker's slots the current job takes. An engine with threads needs several.

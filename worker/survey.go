@@ -53,6 +53,8 @@ func (a *assignment) offerFailures(failures []*player.StartError) {
 			switch {
 			case errors.Is(failure, player.ErrOtherBuild):
 				o.Refusal = failure.Error()
+			case errors.Is(failure, player.ErrNoFiles) && failure.Engine.BuildSpoilt():
+				o.Preparing = map[int]wire.Step{failure.Engine.Index: wire.StepBuild}
 			case errors.Is(failure, player.ErrNoFiles):
 				o.Refusal, a.retryAt = failure.Error(), time.Now().Add(refuseFor)
 			default:
@@ -62,6 +64,7 @@ func (a *assignment) offerFailures(failures []*player.StartError) {
 			}
 		}
 	})
+	a.worker.reviewOffers()
 }
 
 // survey tries to start each engine that has not started here yet and is not in broken.
@@ -70,7 +73,7 @@ func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*playe
 	var all sync.WaitGroup
 	for i, e := range a.engines {
 		_, started := a.started.Load(i)
-		if _, known := broken[i]; known || started || e == nil || !e.BuildKnown() || e.Builtin != "" || a.ctx.Err() != nil {
+		if _, known := broken[i]; known || started || e == nil || !e.BuildKnown() || !e.Ready() || e.Builtin != "" || a.ctx.Err() != nil {
 			continue
 		}
 		done := make(chan struct{})
@@ -93,7 +96,7 @@ func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*playe
 }
 
 func (a *assignment) tryStart(engine int) error {
-	p := a.newGroup(engine, nil).Player(0)
+	p := a.newGroup(engine, nil, a.worker.options.deviceOf(0)).Player(0)
 	defer p.Close()
 	if err := p.NewGame(a.ctx, &player.GameSetup{Start: board.Othello.Start()}); err != nil {
 		return err

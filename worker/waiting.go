@@ -120,7 +120,7 @@ func (b *busyEngines) update(engine int, change func(*busyEngine)) {
 // probe asks for a move until the engine gives any answer but a retry. If that is an error, the next game meets it.
 func (b *busyEngines) probe(engine int, ask func(context.Context, player.Player) error) {
 	a := b.assignment
-	options := a.playerOptions(nil)
+	options := a.playerOptions(nil, a.worker.options.deviceOf(0))
 	options.Waiter = player.WaitWhile(func(d *player.Delay) bool {
 		b.update(engine, func(e *busyEngine) { e.why = d.Why })
 		return true

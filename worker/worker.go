@@ -1,8 +1,8 @@
 // Package worker takes jobs from a coordinator, plays their games and reports the results.
 //
 // A Worker sends heartbeats, whose replies list the runs under way: its assignments. It answers each assignment
-// with an offer, which says whether it can play the run. Each of its slots then pulls jobs from the assignments
-// that can be played, and plays one game at a time.
+// with an offer, which says whether it can play the run, or must first build an engine. Each of its slots then pulls
+// jobs from the assignments that can be played, and plays one game at a time.
 //
 // The package is a part of the outflank command, not a library: its functions take connections that only that
 // command can make.
@@ -11,6 +11,7 @@ package worker
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,6 +22,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
+	"github.com/outflank-reversi/outflank/worker/internal/machine"
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
@@ -29,16 +31,18 @@ const drainTime = 3 * time.Second
 
 // Worker plays games for one coordinator.
 type Worker struct {
-	options  Options
-	conn     *broker.Conn
-	id       string
-	metrics  *metrics
-	stalls   stallDetector
-	host     player.Host
-	slots    *cores.Slots
-	pool     playerPool
-	openings *openingCache
-	// background waits for the goroutines that maintain offers and make bots' moves.
+	options      Options
+	conn         *broker.Conn
+	id           string
+	metrics      *metrics
+	stalls       stallDetector
+	host         player.Host
+	slots        *cores.Slots
+	pool         playerPool
+	openings     *openingCache
+	preparations preparations
+	buildCores   buildCores
+	// background waits for the goroutines that maintain offers, build engines and make bots' moves.
 	background sync.WaitGroup
 
 	speed      atomic.Pointer[float64] // nil until it is measured or given
@@ -49,6 +53,8 @@ type Worker struct {
 	// hasCoordinator is true if the last heartbeat was answered.
 	hasCoordinator atomic.Bool
 	botMovesWanted atomic.Bool
+	// movedBot is true if the worker has made a bot's move since the last heartbeat.
+	movedBot atomic.Bool
 	// heartbeatNow asks for a heartbeat ahead of time.
 	heartbeatNow chan struct{}
 
@@ -74,14 +80,16 @@ func New(conn *broker.Conn, options Options) *Worker {
 		Trust: options.Trust, Roster: options.Roster, Trace: player.NewTrace(options.EngineLog),
 		Cache: cache.New(options.CacheDir, options.CacheBytes, conn.Download),
 	}
+	allowed, _ := cores.Allowed() // Options.Check has reported any error that matters
 	var pinTo []int
 	if options.Pin {
-		pinTo, _ = cores.Allowed() // Options.Check has reported any error
+		pinTo = allowed
 	}
 	if options.Speed > 0 {
 		w.speed.Store(&options.Speed)
 	}
 	w.slots, w.pool.size, w.metrics = cores.NewSlots(options.Slots, pinTo), options.Pool, newMetrics(w)
+	w.buildCores.allowed, w.buildCores.spare, w.buildCores.claim = allowed, machine.WholeCores()-options.Slots, w.slots.Claim(options.Slots-1)
 	return w
 }
 
@@ -94,8 +102,8 @@ func (w *Worker) Ready() error {
 }
 
 // Run plays until ctx ends or the worker has drained. When ctx ends it abandons the games in progress, reports the
-// pairs that are complete, and hands the rest back. It waits for an absent coordinator for ever, and fails only if
-// the coordinator or NATS refuses the worker.
+// pairs that are complete, and hands the rest back. Without ExitWhenIdle, it waits for an absent coordinator for
+// ever, and fails only if the coordinator or NATS refuses the worker.
 func (w *Worker) Run(ctx context.Context) error {
 	// Playing and reporting have separate contexts, because results are still sent for drainTime after play has
 	// stopped.
@@ -109,6 +117,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	defer func() { _ = wake.Unsubscribe() }() // fails only on a closed connection
 
+	w.preparations.ctx, w.preparations.byKey = playing, map[string]*preparation{}
 	if w.options.Measure {
 		_, _ = w.measureSpeed(playing) // fails only if the worker is stopping
 	}
@@ -116,7 +125,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	w.stalls.start(playing)
 	for i := range w.options.Slots {
 		slots.Go(func() {
-			(&slot{worker: w, nextToWaitOn: i, claim: w.slots.Claim(i), liveBoard: &w.liveBoards[i]}).run(playing, reporting)
+			(&slot{worker: w, nextToWaitOn: i, claim: w.slots.Claim(i), device: w.options.deviceOf(i), liveBoard: &w.liveBoards[i]}).run(playing, reporting)
 		})
 	}
 	w.background.Go(func() { w.moveBots(playing, min(w.options.Slots, maxBotMovers)) })
@@ -134,7 +143,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	goodbye := w.heartbeat()
 	goodbye.Leaving = true
 	_, _ = broker.CallOnce[wire.HeartbeatReply](reporting, w.conn, wire.WorkerSubject, goodbye) // if this is lost, the coordinator times the worker out
-	if ctx.Err() != nil || w.draining() {
+	if ctx.Err() != nil || w.draining() || errors.Is(err, errIdle) {
 		return nil
 	}
 	return err

@@ -9,6 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // Assessment is what the workers' offers mean for a run.
@@ -25,18 +26,23 @@ type Assessment struct {
 	Busy map[int]string
 	// Waited is true if a game of any worker has just waited for a busy engine.
 	Waited bool
+	// Preparing says what a worker is building, if no worker can play the run before that.
+	Preparing string
 	// Obstacle says why no worker can play the run. It is empty if some worker can, if there are no
-	// workers, or if a worker has yet to make its offer.
+	// workers, or if a worker has yet to make its offer or to finish its builds. It may have several lines.
 	Obstacle string
 	// Unstartable has the reason for each engine that fails to start on every eligible worker. It is set
-	// only along with Obstacle.
+	// only along with Obstacle or Preparing.
 	Unstartable map[int]string
+	// StepFailed is true if a build or a bench has failed on any worker.
+	StepFailed bool
 }
 
 // Assess reads the workers' offers for a run's assignment. An engine that has played is not unstartable
-// merely for being missing, since the worker that has the engine may be restarting.
+// merely for being missing or for not building, since the worker that has the engine may be restarting.
 func Assess(run *tournament.Run, score *scoring.Score, assignment string, workers []Worker) (a Assessment) {
 	obstacle, awaitingOffer, eligible := "", false, 0
+	var preparing []string
 	reasons, failures := map[int]string{}, map[int]int{}
 	for _, w := range workers {
 		switch offer, ok := w.Offers[assignment]; {
@@ -47,7 +53,7 @@ func Assess(run *tournament.Run, score *scoring.Score, assignment string, worker
 			if eligible == 0 {
 				obstacle = fmt.Sprintf("worker %s cannot play it: %s", w.Name, offer.Refusal)
 			}
-		case len(offer.Broken) == 0:
+		case offer.AllowsPlay():
 			a.addWarnings(run, offer.Warnings)
 			if pool := w.Pool / len(w.Offers); a.Slots == 0 || pool < a.Pool {
 				a.Pool = pool
@@ -59,17 +65,27 @@ func Assess(run *tournament.Run, score *scoring.Score, assignment string, worker
 			}
 		default:
 			eligible++
+			if doing := Preparing(offer, run.Spec.Engines); doing != "" {
+				preparing = append(preparing, doing+" on worker "+w.Name)
+			}
 			for _, engine := range slices.Sorted(maps.Keys(offer.Broken)) {
 				if !run.Active(engine) {
 					continue
 				}
 				broken := offer.Broken[engine]
-				obstacle = fmt.Sprintf("engine %q did not start on worker %s: %.400s", run.Spec.Engines[engine].Name, w.Name, broken.Cause)
-				if !broken.Missing || score.Engines[engine].Games == 0 {
+				obstacle = startFailure(run.Spec.Engines[engine].Name, w.Name, broken)
+				a.StepFailed = a.StepFailed || broken.Step != ""
+				if !broken.Missing && broken.Step == "" || score.Engines[engine].Games == 0 {
 					reasons[engine] = obstacle
 					failures[engine]++
 				}
 			}
+		}
+	}
+	if a.Slots == 0 && len(preparing) > 0 {
+		a.Preparing, obstacle = preparing[0], ""
+		if len(preparing) > 1 {
+			a.Preparing += fmt.Sprintf(", and on %d more", len(preparing)-1)
 		}
 	}
 	if a.Slots == 0 && !awaitingOffer {
@@ -77,6 +93,39 @@ func Assess(run *tournament.Run, score *scoring.Score, assignment string, worker
 		a.Obstacle, a.Unstartable = obstacle, reasons
 	}
 	return a
+}
+
+// maxOutput bounds the cause of a failed build or bench, in characters.
+const maxOutput = 6000
+
+// startFailure says why an engine cannot play on a worker.
+func startFailure(engine, worker string, f wire.StartFailure) string {
+	switch cause := fmt.Sprintf("%.*s", maxOutput, f.Cause); f.Step {
+	case wire.StepBuild:
+		return report.BuildFailure(engine, worker, cause)
+	case wire.StepBench:
+		return fmt.Sprintf("engine %q failed its bench on worker %s: %s", engine, worker, report.Indented(cause))
+	}
+	return fmt.Sprintf("engine %q did not start on worker %s: %.400s", engine, worker, report.Indented(f.Cause))
+}
+
+// StepFailure says that an engine's build or bench failed, for a text that names the worker already.
+func StepFailure(engine string, f wire.StartFailure) string {
+	what := "did not build"
+	if f.Step == wire.StepBench {
+		what = "failed its bench"
+	}
+	return fmt.Sprintf("engine %q %s: %s", engine, what, report.Indented(fmt.Sprintf("%.*s", maxOutput, f.Cause)))
+}
+
+// Preparing says what a worker is doing before it can play, such as `building engine "new"`, or is empty.
+func Preparing(offer wire.Offer, engines []spec.Engine) string {
+	for _, engine := range slices.Sorted(maps.Keys(offer.Preparing)) {
+		if engine >= 0 && engine < len(engines) {
+			return fmt.Sprintf("%s engine %q", offer.Preparing[engine].Doing(), engines[engine].Name)
+		}
+	}
+	return ""
 }
 
 // addBusy must be called before the worker's slots are counted.

@@ -39,15 +39,15 @@ func NewFleet() *Fleet {
 type Worker struct {
 	wire.Heartbeat
 	Seen time.Time
-	// Obstacles says which runs the worker's offers do not let it play.
-	Obstacles []report.Obstacle
+	// Obstacles says which runs the worker's offers do not let it play, and Building which it is getting ready for.
+	Obstacles, Building []report.Obstacle
 }
 
 // Status describes the worker for users.
 func (w *Worker) Status() report.Worker {
 	return report.Worker{
 		Name: w.Name, Version: w.Version, Slots: w.Slots, Busy: w.Busy,
-		Trust: w.Trust, Engines: append([]string{}, w.Engines...), Speed: w.Speed, Draining: w.Draining, CannotPlay: w.Obstacles,
+		Trust: w.Trust, Engines: append([]string{}, w.Engines...), Speed: w.Speed, Draining: w.Draining, CannotPlay: w.Obstacles, Building: w.Building,
 	}
 }
 
@@ -67,16 +67,16 @@ func (f *Fleet) Record(beat wire.Heartbeat, now time.Time) (joined, changed bool
 		f.gone.Remove(beat.Name)
 	}
 	beat.Boards = nil
-	f.workers[beat.ID] = Worker{beat, now, before.Obstacles}
+	f.workers[beat.ID] = Worker{beat, now, before.Obstacles, before.Building}
 	return !known, !known || !reflect.DeepEqual(before.Offers, beat.Offers)
 }
 
-// SetObstacles replaces the obstacles of the connected worker with an id.
-func (f *Fleet) SetObstacles(id string, obstacles []report.Obstacle) {
+// SetObstacles replaces the obstacles and the builds of the connected worker with an id.
+func (f *Fleet) SetObstacles(id string, obstacles, building []report.Obstacle) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if w, known := f.workers[id]; known {
-		w.Obstacles = obstacles
+		w.Obstacles, w.Building = obstacles, building
 		f.workers[id] = w
 	}
 }
@@ -90,7 +90,7 @@ func (f *Fleet) markGone(w Worker) {
 			return
 		}
 	}
-	w.Offers, w.Obstacles, w.Jobs, w.Boards, w.Busy = nil, nil, nil, nil, 0
+	w.Offers, w.Obstacles, w.Building, w.Jobs, w.Boards, w.Busy = nil, nil, nil, nil, nil, 0
 	f.gone.Add(w.Name, w)
 }
 

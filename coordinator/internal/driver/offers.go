@@ -35,7 +35,7 @@ func (s *Set) Assignments(beat wire.Heartbeat) (assignments []wire.Assignment) {
 
 // OffersChanged has the drivers assess the workers again, after a heartbeat that changed what can be played.
 func (s *Set) OffersChanged(beat wire.Heartbeat) {
-	var obstacles []report.Obstacle
+	var obstacles, building []report.Obstacle
 	for _, d := range s.started() {
 		v := d.View()
 		if v == nil || v.Assignment == nil {
@@ -46,14 +46,18 @@ func (s *Set) OffersChanged(beat wire.Heartbeat) {
 		d.recordProblems(beat.Name, offer, problems)
 		if len(problems) > 0 {
 			obstacles = append(obstacles, report.Obstacle{Tournament: d.name, Reason: problems[0]})
+		} else if doing := dispatch.Preparing(offer, engines); doing != "" {
+			building = append(building, report.Obstacle{Tournament: d.name, Reason: doing})
 		}
 		select {
 		case d.offersChanged <- struct{}{}:
 		default: // the driver has been told already
 		}
 	}
-	slices.SortFunc(obstacles, func(a, b report.Obstacle) int { return cmp.Compare(a.Tournament, b.Tournament) })
-	s.config.Fleet.SetObstacles(beat.ID, obstacles)
+	for _, list := range [][]report.Obstacle{obstacles, building} {
+		slices.SortFunc(list, func(a, b report.Obstacle) int { return cmp.Compare(a.Tournament, b.Tournament) })
+	}
+	s.config.Fleet.SetObstacles(beat.ID, obstacles, building)
 }
 
 // problemsOf lists what keeps an offer from allowing play, with the engines' secrets hidden.
@@ -65,8 +69,12 @@ func problemsOf(offer wire.Offer, engines []spec.Engine) (problems []string) {
 		return problems
 	}
 	for _, engine := range slices.Sorted(maps.Keys(offer.Broken)) {
-		if engine >= 0 && engine < len(engines) {
-			add(fmt.Sprintf("engine %q did not start: %s", engines[engine].Name, offer.Broken[engine].Cause))
+		switch failure := offer.Broken[engine]; {
+		case engine < 0 || engine >= len(engines):
+		case failure.Step == "":
+			add(fmt.Sprintf("engine %q did not start: %s", engines[engine].Name, failure.Cause))
+		default:
+			problems = append(problems, hide(dispatch.StepFailure(engines[engine].Name, failure)))
 		}
 	}
 	for _, engine := range slices.Sorted(maps.Keys(offer.Busy)) {
@@ -99,8 +107,10 @@ func (d *Driver) assess() {
 	}
 	if len(workers) == 0 {
 		jobs.idleReason = d.config.NoWorkersReason
+	} else if jobs.assessment.Preparing != "" {
+		jobs.idleReason = jobs.assessment.Preparing
 	} else if jobs.assessment.Obstacle != "" {
-		jobs.idleReason = "waiting: " + jobs.assessment.Obstacle
+		jobs.idleReason = "waiting: " + report.FirstLine(jobs.assessment.Obstacle)
 	} else if busy := slices.Sorted(maps.Values(jobs.assessment.Busy)); len(busy) > 0 {
 		jobs.idleReason = "waiting: " + strings.Join(busy[:min(len(busy), maxBusyShown)], "; ")
 	}
@@ -126,9 +136,26 @@ func (d *Driver) actOnOffers(ctx context.Context) error {
 	case len(a.Builds) > 0:
 		return d.record(ctx, tournament.Event{Bound: a.Builds})
 	case len(a.Unstartable) > 0 && (alone || time.Since(jobs.unstartableSince) > withdrawalGrace):
-		return d.record(ctx, jobs.run.Withdraw(a.Unstartable))
+		event := jobs.run.Withdraw(a.Unstartable)
+		if event.Ended != nil && a.StepFailed {
+			event.Ended.Reason = joinFailures(a.Unstartable)
+		}
+		return d.record(ctx, event)
 	case a.Obstacle != "" && alone:
 		return d.end(ctx, report.Failed, a.Obstacle)
 	}
 	return nil
+}
+
+// joinFailures starts each engine's failure on a line of its own, where report.Progress.DidNotBuild looks for it.
+// Only the first keeps what its command printed, as engines of one source mostly fail alike.
+func joinFailures(reasons map[int]string) string {
+	var lines []string
+	for i, engine := range slices.Sorted(maps.Keys(reasons)) {
+		lines = append(lines, reasons[engine])
+		if i > 0 {
+			lines[i] = report.FirstLine(lines[i])
+		}
+	}
+	return strings.Join(lines, "\n")
 }

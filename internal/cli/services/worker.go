@@ -69,7 +69,7 @@ hands them back at once.`,
 			defer context.AfterFunc(cmd.Context(), func() { options.Log.Info("stopping; a second signal hands back the pairs in play") })()
 			w := worker.New(conn, options)
 			http.SetReady(w.Ready)
-			if err := w.Run(playing); err != nil {
+			if err := w.Run(playing); err != nil || cmd.Context().Err() == nil { // without a signal, it was idle
 				return err
 			}
 			return exit.ServiceError(cmd.Context(), "Stopped. Unfinished games were handed back; run the same command to go on.")
@@ -78,6 +78,7 @@ hands them back at once.`,
 	nats.AddTo(cmd)
 	settings.AddTo(cmd, "outflank in your cache directory")
 	cmd.Flags().BoolVar(&settings.Trust, "trust", false, "run the commands that configs name")
+	cmd.Flags().DurationVar(&settings.ExitWhenIdle, "exit-when-idle", 0, "exit once there has been nothing to play for `TIME`, such as 2m")
 	cmd.Flags().StringVar(&settings.Name, "name", "", "the `NAME` in status and in games (default HOST-PID)")
 	http.AddTo(cmd)
 	return cmd

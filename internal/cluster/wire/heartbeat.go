@@ -117,6 +117,8 @@ type Offer struct {
 	Builds map[int]spec.Build `json:"builds,omitempty"`
 	// Broken has the engines that cannot start on the worker, by index.
 	Broken map[int]StartFailure `json:"broken,omitempty"`
+	// Preparing has, by index, the engines that the worker must build or bench before it plays, with the step it is at.
+	Preparing map[int]Step `json:"preparing,omitempty"`
 	// Busy says, by index, why an engine keeps the worker's games waiting. It is worded to follow the engine's name.
 	Busy map[int]string `json:"busy,omitempty"`
 	// Waited means that a game has just waited for a busy engine, so that jobs may outlast their timeouts.
@@ -125,9 +127,31 @@ type Offer struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
+// AllowsPlay reports whether the worker takes the run's jobs now.
+func (o *Offer) AllowsPlay() bool { return o.Refusal == "" && len(o.Broken)+len(o.Preparing) == 0 }
+
+// Step is something that a worker does for an engine before its first game.
+type Step string
+
+// The steps, in their order.
+const (
+	StepBuild Step = "build"
+	StepBench Step = "bench"
+)
+
+// Doing names the step for people. It is worded to go before an engine.
+func (s Step) Doing() string {
+	if s == StepBench {
+		return "running the bench of"
+	}
+	return "building"
+}
+
 // StartFailure is why an engine cannot start on a worker.
 type StartFailure struct {
 	Cause string `json:"cause"`
+	// Step is set if the engine failed there. Cause may then have further lines, which a command printed.
+	Step Step `json:"step,omitempty"`
 	// Missing means that the program was not found there.
 	Missing bool `json:"missing,omitempty"`
 }

@@ -1,5 +1,5 @@
-// Package cache keeps engines' files on a worker's disk by their hashes. It gives each player a verified copy to
-// run in, so that no engine can damage another's files.
+// Package cache keeps engines' files on a worker's disk by their hashes, and the builds made from them. It gives
+// each player a verified copy to run in, so that no engine can damage another's files.
 //
 // Several workers may share one cache directory.
 package cache
@@ -25,13 +25,17 @@ import (
 const (
 	filesDir    = "files"
 	compiledDir = "compiled"
-	workDir     = "work" // a folder and a lock for each worker
+	buildsDir   = "builds" // a folder and a lock for each build
+	workDir     = "work"   // a folder and a lock for each worker
 )
+
+// lockSuffix makes the name of a folder's lock.
+const lockSuffix = ".lock"
 
 // Download fetches the file with the given hash and passes it to use. If it has to retry, it calls use again.
 type Download func(ctx context.Context, hash string, use func(io.Reader) error) error
 
-// Cache is one worker's handle on a cache directory. It does not touch the disk before the first Checkout.
+// Cache is one worker's handle on a cache directory. It does not touch the disk before its first use.
 type Cache struct {
 	dir      string
 	maxBytes int64
@@ -39,9 +43,13 @@ type Cache struct {
 	// downloading is a lock, so that two slots do not fetch the same files at once.
 	downloading chan struct{}
 
-	mu   sync.Mutex
-	work string // this worker's folder in workDir
-	lock *flock.Flock
+	// opening guards work, which is this worker's folder in workDir, and its lock.
+	opening sync.Mutex
+	work    string
+	lock    *flock.Flock
+
+	// mu guards dir and the fields below.
+	mu sync.Mutex
 	// users has, for each copy in use, the name of its engine.
 	users map[*Copy]string
 	// spares are the copies that are not in use, the oldest first.
@@ -60,81 +68,120 @@ func (c *Cache) Dir() string {
 	return c.dir
 }
 
-// newCopyDir makes an empty folder in this worker's work folder, which it creates and locks on first use.
-func (c *Cache) newCopyDir() (_ string, err error) {
+// open creates and locks this worker's work folder, and removes what killed workers have left, unless that is done already.
+func (c *Cache) open() error {
+	c.opening.Lock()
+	defer c.opening.Unlock()
+	if c.lock != nil {
+		return nil
+	}
+	dir, err := filepath.Abs(c.Dir())
+	if err != nil {
+		return err
+	} else if err := os.MkdirAll(filepath.Join(dir, workDir), 0o700); err != nil {
+		return err
+	}
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.lock == nil {
-		if c.dir, err = filepath.Abs(c.dir); err != nil {
-			return "", err
-		}
-		if err := os.MkdirAll(filepath.Join(c.dir, workDir), 0o700); err != nil {
-			return "", err
-		}
-		c.removeAbandoned()
-		c.work = filepath.Join(c.dir, workDir, rand.Text())
-		lock := flock.New(c.work + ".lock")
-		if err := lock.Lock(); err != nil {
-			return "", err
-		}
-		c.lock = lock
+	c.dir = dir
+	c.mu.Unlock()
+	removeUnlocked(filepath.Join(dir, workDir), func(string) bool { return true })
+	c.removeUnfinishedBuilds()
+	c.work = filepath.Join(dir, workDir, rand.Text())
+	lock := flock.New(c.work + lockSuffix)
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	c.lock = lock
+	return nil
+}
+
+// newCopyDir makes an empty folder in this worker's work folder.
+func (c *Cache) newCopyDir() (string, error) {
+	if err := c.open(); err != nil {
+		return "", err
 	}
 	dir := filepath.Join(c.work, rand.Text()[:12])
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
-// removeAbandoned removes the work folders of workers that were killed.
-func (c *Cache) removeAbandoned() {
-	entries, _ := os.ReadDir(filepath.Join(c.dir, workDir))
+// removeUnlocked removes the unwanted folders of parent whose locks nobody holds.
+func removeUnlocked(parent string, unwanted func(dir string) bool) {
+	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
-		if !entry.IsDir() {
-			continue
-		}
-		lock := flock.New(filepath.Join(c.dir, workDir, entry.Name()+".lock"))
-		if free, _ := lock.TryLock(); free {
-			removeWorkDir(lock)
+		if dir := filepath.Join(parent, entry.Name()); entry.IsDir() && unwanted(dir) {
+			removeIfUnlocked(dir)
 		}
 	}
 }
 
-// removeWorkDir removes the work folder that lock guards, and the lock. After a failure, the next worker's
-// removeAbandoned tries again.
-func removeWorkDir(lock *flock.Flock) {
-	_ = errors.Join(os.RemoveAll(strings.TrimSuffix(lock.Path(), ".lock")), lock.Unlock(), os.Remove(lock.Path()))
+func removeIfUnlocked(dir string) {
+	lock := flock.New(dir + lockSuffix)
+	if free, _ := lock.TryLock(); free {
+		removeLocked(lock)
+	}
+}
+
+// removeLocked removes the folder that lock guards, and the lock. After a failure, the next worker tries again.
+func removeLocked(lock *flock.Flock) {
+	_ = errors.Join(removeTree(strings.TrimSuffix(lock.Path(), lockSuffix)), lock.Unlock(), os.Remove(lock.Path()))
 }
 
 // Close removes this worker's copies.
 func (c *Cache) Close() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	c.opening.Lock()
+	defer c.opening.Unlock()
 	if c.lock != nil {
-		removeWorkDir(c.lock)
+		removeLocked(c.lock)
 		c.evict(0)
 	}
 }
 
-// evict removes the least recently used entries until room more bytes fit in the cache.
-func (c *Cache) evict(room int64) {
-	type item struct {
-		path string
-		size int64
-		used time.Time
-	}
-	var items []item
-	for _, folder := range []string{filesDir, compiledDir} {
-		entries, _ := os.ReadDir(filepath.Join(c.dir, folder))
-		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil {
-				path := filepath.Join(c.dir, folder, entry.Name())
-				items = append(items, item{path, sizeOf(path), info.ModTime()})
+// entry is a file, a folder of machine code or a build.
+type entry struct {
+	path    string
+	size    int64
+	used    time.Time
+	isBuild bool
+}
+
+// entries lists what counts towards the cache's bound, the most recently used first.
+func (c *Cache) entries() (entries []entry) {
+	for _, folder := range []string{filesDir, compiledDir, buildsDir} {
+		parent := filepath.Join(c.Dir(), folder)
+		names, _ := os.ReadDir(parent)
+		for _, name := range names {
+			info, err := name.Info()
+			if err != nil {
+				continue
+			}
+			e := entry{filepath.Join(parent, name.Name()), info.Size(), info.ModTime(), folder == buildsDir}
+			if e.isBuild {
+				e.size, err = readList(e.path, nil) // fails for a lock, and for a build that is being made
+			} else if info.IsDir() {
+				e.size = sizeOf(e.path)
+			}
+			if err == nil {
+				entries = append(entries, e)
 			}
 		}
 	}
-	slices.SortFunc(items, func(a, b item) int { return cmp.Compare(b.used.UnixNano(), a.used.UnixNano()) })
-	for _, it := range items {
-		room += it.size
-		if room > c.maxBytes {
-			_ = os.RemoveAll(it.path) // another worker may have removed the entry already
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(b.used.UnixNano(), a.used.UnixNano()) })
+	return entries
+}
+
+// evict removes the least recently used entries until room more bytes fit in the cache. It leaves the builds in use.
+func (c *Cache) evict(room int64) {
+	c.removeUnfinishedBuilds()
+	for _, e := range c.entries() {
+		if e.size <= c.maxBytes { // one that can never fit must not push the others out
+			room += e.size
+		}
+		if room <= c.maxBytes && e.size <= c.maxBytes {
+			continue
+		} else if e.isBuild {
+			removeIfUnlocked(e.path)
+		} else {
+			_ = os.RemoveAll(e.path) // another worker may have removed the entry already
 		}
 	}
 }

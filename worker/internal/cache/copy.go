@@ -22,6 +22,8 @@ const maxListSize = 16 << 20
 // ErrRefused marks an engine's list of files as invalid, so that no worker would accept it and a retry cannot help.
 var ErrRefused = errors.New("its files were refused")
 
+var errWrongHash = errors.New("it does not match its hash; submit the config again")
+
 // Copy is one player's private folder of an engine's files.
 type Copy struct {
 	Dir string
@@ -29,15 +31,31 @@ type Copy struct {
 	Compiled string
 	original map[string]fs.FileInfo
 	cache    *Cache
-	hash     string
-	size     int64
+	// name is the hash of the bundle that this is a copy of, or the name of the build.
+	name string
+	size int64
 }
 
 // Checkout gives the named engine a copy of the bundle with the given hash.
-func (c *Cache) Checkout(ctx context.Context, hash, engine string) (cp *Copy, err error) {
-	cp = c.takeSpare(hash)
+func (c *Cache) Checkout(ctx context.Context, hash, engine string) (*Copy, error) {
+	if err := checkHash(hash); err != nil {
+		return nil, err
+	}
+	return c.checkout(hash, engine, func(dir string) error { return c.unpack(ctx, dir, hash) })
+}
+
+func checkHash(hash string) error {
+	if !bundle.IsHash(hash) {
+		return fmt.Errorf("%w: %.70q is not a hash", ErrRefused, hash)
+	}
+	return nil
+}
+
+// checkout returns a spare copy with that name, or else a new one that it has fill write.
+func (c *Cache) checkout(name, engine string, fill func(dir string) error) (cp *Copy, err error) {
+	cp = c.takeSpare(name)
 	if cp == nil {
-		if cp, err = c.newCopy(ctx, hash); err != nil {
+		if cp, err = c.newCopy(name, fill); err != nil {
 			return nil, err
 		}
 	}
@@ -48,20 +66,14 @@ func (c *Cache) Checkout(ctx context.Context, hash, engine string) (cp *Copy, er
 	return cp, nil
 }
 
-func (c *Cache) newCopy(ctx context.Context, hash string) (_ *Copy, err error) {
-	if !bundle.IsHash(hash) {
-		return nil, fmt.Errorf("%w: %.70q is not a hash", ErrRefused, hash)
-	}
-	cp := &Copy{original: map[string]fs.FileInfo{}, cache: c, hash: hash}
+func (c *Cache) newCopy(name string, fill func(dir string) error) (_ *Copy, err error) {
+	cp := &Copy{original: map[string]fs.FileInfo{}, cache: c, name: name}
 	if cp.Dir, err = c.newCopyDir(); err != nil {
 		return nil, err
 	}
-	cp.Compiled = filepath.Join(c.dir, compiledDir, hash)
+	cp.Compiled = filepath.Join(c.dir, compiledDir, name)
 	touch(cp.Compiled)
-	files, err := c.fetchFileList(ctx, cp.Dir, hash)
-	if err == nil {
-		err = c.fill(ctx, cp.Dir, files)
-	}
+	err = fill(cp.Dir)
 	if err == nil {
 		err = filepath.Walk(cp.Dir, func(path string, info fs.FileInfo, err error) error {
 			if err == nil {
@@ -126,6 +138,18 @@ func (cp *Copy) Remove() {
 	delete(cp.cache.users, cp)
 }
 
+// unpack writes the bundle with the given hash into dir.
+func (c *Cache) unpack(ctx context.Context, dir, hash string) error {
+	if err := checkHash(hash); err != nil {
+		return err
+	}
+	files, err := c.fetchFileList(ctx, dir, hash)
+	if err != nil {
+		return err
+	}
+	return c.fill(ctx, dir, files)
+}
+
 func (c *Cache) fetchFileList(ctx context.Context, dir, hash string) (bundle.Bundle, error) {
 	if err := c.fill(ctx, dir, bundle.Bundle{{Path: hash, Hash: hash, Size: maxListSize}}); err != nil {
 		return nil, err
@@ -153,29 +177,40 @@ func (c *Cache) fill(ctx context.Context, dir string, files bundle.Bundle) error
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
+	files = c.fillFromDisk(dir, files)
+	err := inParallel(len(files), downloaders, func(i int) error {
+		if err := c.download(ctx, files[i].Hash, func(r io.Reader) error { return writeVerified(dir, files[i], r) }); err != nil {
+			return fmt.Errorf("fetching %.200q: %w", files[i].Path, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	var kept bundle.Bundle
 	var room int64
-	for _, f := range c.fillFromDisk(dir, files) {
-		if err := c.download(ctx, f.Hash, func(r io.Reader) error { return writeVerified(dir, f, r) }); err != nil {
-			return fmt.Errorf("fetching %.200q: %w", f.Path, err)
-		}
+	for _, f := range files {
 		if size := sizeOf(filepath.Join(dir, f.Path)); room+size <= c.maxBytes {
 			kept, room = append(kept, f), room+size
 		}
 	}
 	c.evict(room)
-	for _, f := range kept {
-		_ = c.store(dir, f) // a file that is not cached is downloaded again
-	}
+	_ = inParallel(len(kept), copiers(len(kept)), func(i int) error { return c.store(dir, kept[i]) }) // a file that is not cached is downloaded again
 	return nil
 }
 
 func (c *Cache) fillFromDisk(dir string, files bundle.Bundle) (missing bundle.Bundle) {
-	for _, f := range files {
-		path := filepath.Join(c.dir, filesDir, f.Hash)
-		if copyVerified(path, dir, f) == nil {
+	found := make([]bool, len(files))
+	_ = inParallel(len(files), copiers(len(files)), func(i int) error { // nothing fails
+		path := filepath.Join(c.dir, filesDir, files[i].Hash)
+		found[i] = copyVerified(path, dir, files[i]) == nil
+		if found[i] {
 			touch(path)
-		} else {
+		}
+		return nil
+	})
+	for i, f := range files {
+		if !found[i] {
 			missing = append(missing, f)
 		}
 	}
@@ -217,7 +252,7 @@ func writeVerified(dir string, f bundle.File, content io.Reader) error {
 	sum := sha256.New()
 	_, err = io.Copy(io.MultiWriter(file, sum), io.LimitReader(content, f.Size+1))
 	if err = errors.Join(err, file.Close()); err == nil && hex.EncodeToString(sum.Sum(nil)) != f.Hash {
-		return errors.New("it does not match its hash; submit the config again")
+		return errWrongHash
 	}
 	return err
 }

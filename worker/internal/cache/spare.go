@@ -36,11 +36,11 @@ func (c *Cache) shrinkSpares(maxBytes int64) {
 	}
 }
 
-// takeSpare returns an unchanged spare copy of a bundle, or nil.
-func (c *Cache) takeSpare(hash string) *Copy {
+// takeSpare returns an unchanged spare copy of a bundle or a build, or nil.
+func (c *Cache) takeSpare(name string) *Copy {
 	var cp *Copy
 	c.mu.Lock()
-	if i := slices.IndexFunc(c.spares, func(spare *Copy) bool { return spare.hash == hash }); i >= 0 {
+	if i := slices.IndexFunc(c.spares, func(spare *Copy) bool { return spare.name == name }); i >= 0 {
 		cp = c.spares[i]
 		c.spares = slices.Delete(c.spares, i, i+1)
 	}

@@ -30,6 +30,8 @@ type Engine struct {
 	// endpoint is set for a service, and turns counts those that it was sent.
 	endpoint *endpoint.Endpoint
 	turns    atomic.Uint64
+	// prepared is nil until the engine has been built and has passed its bench, if it has those.
+	prepared atomic.Pointer[Prepared]
 	// hasMoved is for Delay.HasMoved.
 	hasMoved atomic.Bool
 }
@@ -40,6 +42,8 @@ type Engine struct {
 func (s *Host) Accept(t *spec.Tournament, index int) (_ *Engine, warnings []string, err error) {
 	e := &Engine{Engine: t.Engines[index], Index: index, home: t.Dir}
 	switch {
+	case e.NeedsPreparing() && !s.Trust:
+		err = fmt.Errorf("engine %q has a build or a bench, which is a command, and the worker was started without --trust", e.Name)
 	case e.Builtin != "":
 		err = checkBuiltin(&e.Engine)
 	case e.Use != "":
@@ -90,7 +94,13 @@ func (e *Engine) Inspect() (spec.Build, error) {
 	} else if e.IsService() {
 		return e.inspectService()
 	}
-	p, err := program.Find(e.home, &e.Engine, e.Values(0))
+	if e.isBuilt() && e.Python != "" {
+		return spec.Build{}, nil // its build may make its interpreter
+	}
+	p, err := e.find()
+	if e.FromSource() {
+		return spec.Build{}, err // it is its source, whichever compiler or interpreter this machine has
+	}
 	var build spec.Build
 	if err == nil && e.BuildKnown() {
 		err = e.checkBuild(p)
@@ -117,6 +127,9 @@ func (e *Engine) withSettings(build spec.Build) spec.Build {
 }
 
 func (e *Engine) checkBuild(p program.Program) error {
+	if e.FromSource() {
+		return nil
+	}
 	hash, err := p.Hash(e.Build.Files)
 	if err != nil || e.withSettings(spec.Build{Hash: hash, Files: e.Build.Files}).Hash == e.Build.Hash {
 		return err

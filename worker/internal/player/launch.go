@@ -1,9 +1,11 @@
 package player
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -52,11 +54,24 @@ func (x *external) checkout(ctx context.Context) (err error) {
 		return nil
 	}
 	x.releaseFiles()
-	x.files, err = x.host.Cache.Checkout(ctx, x.engine.Files, x.engine.Name)
-	if err != nil && !errors.Is(err, cache.ErrRefused) {
-		return fmt.Errorf("engine %q %w: %w", x.engine.Name, ErrNoFiles, err)
-	}
+	x.files, err = x.host.checkout(ctx, x.engine, x.engine.build())
 	return err
+}
+
+// checkout returns a copy of an engine's build, or of its files if it has no build command.
+func (s *Host) checkout(ctx context.Context, e *Engine, b *cache.Build) (files *cache.Copy, err error) {
+	switch {
+	case b != nil:
+		files, err = b.Checkout(ctx, e.Name)
+	case e.isBuilt():
+		err = errors.New("it has not been built")
+	default:
+		files, err = s.Cache.Checkout(ctx, e.Files, e.Name)
+	}
+	if err != nil && !errors.Is(err, cache.ErrRefused) {
+		return nil, fmt.Errorf("engine %q %w: %w", e.Name, ErrNoFiles, err)
+	}
+	return files, err
 }
 
 func (x *runner) releaseFiles() {
@@ -68,28 +83,51 @@ func (x *runner) releaseFiles() {
 
 func (x *external) nativeCommand(ctx context.Context, values spec.Values) (c process.Command, err error) {
 	e := x.engine
-	// The build was hashed with the config's own values, not this game's seed and params.
-	p, err := program.Find(e.home, &e.Engine, e.Values(0))
+	p, err := e.find()
 	if err == nil {
 		err = e.checkBuild(p)
 	}
 	if err != nil {
 		return c, err
 	}
-	c.Dir = p.Dir
-	if p.Dir != "" {
+	dir := p.Dir
+	if dir != "" {
 		x.releaseFiles()
 	} else if err := x.checkout(ctx); err != nil {
 		return c, err
 	} else {
-		c.Dir = x.files.Dir
+		dir = x.files.Dir
 	}
-	p.Args, values[spec.WorkDir] = append(values.ExpandAll(e.Command), x.extras.args...), c.Dir
-	c.Path, c.Args = p.Launch(c.Dir, values.ExpandAll(e.Wrapper))
+	p.Args = append(values.ExpandAll(e.Command), x.extras.args...)
+	return e.commandFor(p, dir, values, x.options.Device), nil
+}
+
+// find locates the engine's program. A Python bot takes the interpreter that its build has made, if there is one.
+func (e *Engine) find() (program.Program, error) {
+	settings := e.Engine
+	if b := e.build(); b != nil && e.Python != "" {
+		file, _ := e.PythonBot()
+		if _, err := os.Stat(filepath.Join(b.Dir(), cmp.Or(e.Interpreter, filepath.Join(filepath.Dir(file), ".venv")))); err == nil {
+			settings.Dir = b.Dir()
+		}
+	}
+	// The build was hashed with the config's own values, not a game's seed and params.
+	return program.Find(e.home, &settings, e.Values(0))
+}
+
+// commandFor says how to run a program of the engine's in dir: under its wrapper, with its env, and on a device. The
+// engine, its build and its bench all start from here, so that none of them is less confined than another.
+func (e *Engine) commandFor(p program.Program, dir string, values spec.Values, device string) process.Command {
+	c := process.Command{Dir: dir, Withheld: e.withheld}
+	values[spec.WorkDir] = dir
+	c.Path, c.Args = p.Launch(dir, values.ExpandAll(e.Wrapper))
+	if device != "" {
+		c.Env = append(c.Env, VisibleDevices+"="+device)
+	}
 	for name, value := range e.Env {
 		c.Env = append(c.Env, name+"="+values.Expand(value))
 	}
-	return c, nil
+	return c
 }
 
 // moduleCommand passes the config's args and env only to the module. The process

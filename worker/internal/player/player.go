@@ -83,6 +83,8 @@ type Options struct {
 	TimeScale float64
 	// Params replace some of the engine's params, as a tune does. The build stays the same.
 	Params map[string]string
+	// Device is the GPU that the engine is given, or "".
+	Device string
 	// Timed is true if any engine of the tournament has a move time or a clock.
 	Timed bool
 	// StartTries is how many processes are tried before a StartError.

@@ -17,7 +17,7 @@ type runner struct {
 	engine   *Engine
 	protocol protocol.Protocol
 	options  Options
-	// scaled is the engine with its time scaled for this worker, and with options.Params applied.
+	// scaled is the engine with its time scaled for this worker, and with options.Params and options.Device applied.
 	scaled   spec.Engine
 	told     protocol.Limit // the part of the scaled limit that the protocol sends
 	watchdog watchdog
@@ -43,7 +43,8 @@ type runner struct {
 }
 
 func newRunner(host *Host, e *Engine, options Options, limit spec.Limit, w watchdog) *runner {
-	x := &runner{host: host, engine: e, protocol: e.Speaks(), options: options, scaled: e.WithParams(options.Params), watchdog: w, hide: e.hider(options.Params)}
+	x := &runner{host: host, engine: e, protocol: e.Speaks(), options: options, watchdog: w, hide: e.hider(options.Params)}
+	x.scaled = e.withDevice(e.WithParams(options.Params), options.Device)
 	x.scaled.Limit = limit
 	x.told = x.scaled.LimitToSend()
 	for _, line := range e.InitLines() {

@@ -2,6 +2,7 @@ package flags
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -19,8 +20,8 @@ const (
 // Worker holds the flags of the commands that play games: run and worker.
 type Worker struct {
 	worker.Options
-	engines, cacheSize, engineLog string
-	logFile                       *os.File
+	engines, cacheSize, engineLog, devices string
+	logFile                                *os.File
 }
 
 // AddTo declares the flags on cmd. cacheHelp describes the default of --cache.
@@ -28,10 +29,11 @@ func (f *Worker) AddTo(cmd *cobra.Command, cacheHelp string) {
 	set := cmd.Flags()
 	set.IntVar(&f.Slots, "slots", worker.DefaultSlots(), "play `N` games at once")
 	set.BoolVar(&f.Pin, "pin", false, "keep each slot and its engines on one core (Linux)")
+	set.StringVar(&f.devices, "devices", "", "give each slot one of the GPUs in `LIST`, such as 0,1, as {device} and CUDA_VISIBLE_DEVICES")
 	set.IntVar(&f.Pool, "pool", 0, "keep up to `N` engines warm beside those in play (default 8 for each slot)")
 	set.Float64Var(&f.Speed, "speed", 0, "for scale_time, take this machine to be `X` times as fast as the reference (default: measure it)")
 	set.StringVar(&f.engines, "engines", "", "offer the engines in `FILE` to configs that name them with use")
-	set.StringVar(&f.CacheDir, "cache", "", "keep engines' files in `DIR` (default "+cacheHelp+")")
+	set.StringVar(&f.CacheDir, "cache", "", "keep engines' files and builds in `DIR` (default "+cacheHelp+")")
 	set.StringVar(&f.cacheSize, "cache-size", "4GiB", "keep up to `SIZE` of them")
 	set.StringVar(&f.engineLog, "engine-log", "", "append every line to and from engines to `FILE`, or - for stderr")
 }
@@ -52,6 +54,13 @@ func (f *Worker) Open(cmd *cobra.Command, defaultCache string) (worker.Options, 
 		return o, input.Errorf("--cache-size: %v", err)
 	}
 	o.CacheDir, o.CacheBytes = cmp.Or(o.CacheDir, defaultCache), mebibytes<<20
+	if f.devices != "" {
+		if o.Devices, err = worker.ParseDevices(f.devices); err != nil {
+			return o, err
+		} else if len(o.Devices) > o.Slots {
+			fmt.Fprintf(cmd.ErrOrStderr(), "warning: --devices lists %d and --slots is %d, so some stay idle; raise --slots\n", len(o.Devices), o.Slots)
+		}
+	}
 	if f.engines != "" {
 		var warnings config.Problems
 		o.Roster, warnings, err = config.LoadRoster(f.engines)
