@@ -234,7 +234,11 @@ func (a *assignment) revise(change func(*wire.Offer)) {
 		w.options.Log.Info("cannot play", "tournament", a.Spec.Name, "cause", offer.Refusal)
 	}
 	for engine, broken := range offer.Broken {
-		w.options.Log.Info("engine did not start", "tournament", a.Spec.Name, "engine", a.Spec.Engines[engine].Name, "cause", report.FirstLine(broken.Cause))
+		what := "engine did not start"
+		if broken.Step != "" {
+			what = "engine failed its " + string(broken.Step)
+		}
+		w.options.Log.Info(what, "tournament", a.Spec.Name, "engine", a.Spec.Engines[engine].Name, "cause", report.FirstLine(broken.Cause))
 	}
 	w.wakeSlots()
 	w.heartbeatSoon()

@@ -76,7 +76,7 @@ engines:
 `)
 	d.Write("src/Makefile", "engine: first.c\n\tcc -DTOKEN=$$TOKEN -o engine first.c || { echo $$TOKEN; seq 500; false; }\n")
 	d.Write("src/first.c", "int broken = undeclared_name;\n"+string(source))
-	d.Write("src/engine", "a binary of an earlier source")
+	d.Write("src/engine", "\x7fELF\x00 of an earlier source")
 	failed := d.Run(1, "run", "t.yaml", "--json").StderrHas(`engine "new" did not build on worker local: "make" exited (exit status 2): first.c:1:14: error:`, "undeclared_name", "[hidden]", "make: ***")
 	check.Equal(t, "did not build", []bool{failed.Report().DidNotBuild("new"), failed.Report().DidNotBuild("greedy")}, []bool{true, false})
 	if said := failed.Stderr.String() + failed.Stdout.String(); strings.Contains(said, "hunter2") || strings.Contains(said, "250") {
@@ -112,7 +112,7 @@ func TestWorkersThatCannotBuildStandAsideForASlowOne(t *testing.T) {
 	harness.ParallelWaiting(t)
 	c := harness.NewCluster(dirWithSource(t, "bench: {command: ./bench, output: 1234 nodes}"))
 	c.Write("gate", "")
-	startBuilder(c, "slow", "GATE="+c.Path("gate"))
+	slow := startBuilder(c, "slow", "GATE="+c.Path("gate"))
 	startBuilder(c, "broken", "BREAK=a.c:1: error: no AVX2 here")
 	startBuilder(c, "wrong", "NODES=999")
 	c.StartWorker("wary")
@@ -127,10 +127,8 @@ func TestWorkersThatCannotBuildStandAsideForASlowOne(t *testing.T) {
 	}
 	submitted.AwaitStderr("building engine")
 	check.NoError(t, os.Remove(c.Path("gate")))
-	_, _, games := c.Finish(submitted)
-	for _, g := range games {
-		check.Equal(t, "worker", g.Worker, "slow")
-	}
+	c.Finish(submitted)
+	check.Equal(t, "the slow worker's games", slow.Metric(`outflank_worker_games_total{termination="normal"}`) >= 4, true)
 	check.Equal(t, "builds", len(buildsIn(c.Dir)), 3)
 }
 

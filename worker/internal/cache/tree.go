@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -34,22 +33,23 @@ func setSourceTimes(dir string) error {
 	return filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
 		if err != nil || info.IsDir() {
 			return err
-		} else if slices.Contains(objectFiles, filepath.Ext(path)) || info.Mode()&0o100 != 0 && !isScript(path) {
+		} else if slices.Contains(objectFiles, filepath.Ext(path)) || info.Mode()&0o100 != 0 && isBinary(path) {
 			return os.Chtimes(path, time.Time{}, sourceTime.Add(-time.Minute))
 		}
 		return os.Chtimes(path, time.Time{}, sourceTime)
 	})
 }
 
-func isScript(path string) bool {
+// isBinary goes by a zero byte near the start, which every format of executables has, and no script.
+func isBinary(path string) bool {
 	f, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer f.Close()
-	var start [2]byte
-	_, err = io.ReadFull(f, start[:])
-	return err == nil && string(start[:]) == "#!"
+	var start [64]byte
+	n, _ := f.Read(start[:]) // a file that cannot be read has no such byte
+	return slices.Contains(start[:n], 0)
 }
 
 // listTree returns what a copy of the tree in dir needs, each folder before its contents, and the size of the whole tree.
