@@ -21,7 +21,7 @@ type DashboardOptions = web.Options
 
 // Dashboard serves the pages and the API for whichever coordinator leads on conn, until ctx ends.
 func Dashboard(ctx context.Context, conn *broker.Conn, options DashboardOptions) http.Handler {
-	return web.New(ctx, conn, download.Exporters{Run: export.PublicGames, Rooms: ExportRooms}, options)
+	return web.New(ctx, conn, download.Exporters{Run: export.For(conn, true), Rooms: ExportRooms}, options)
 }
 
 // WriteReport writes run NAME or NAME@N as one self-contained page. The anchor is the engine that is rated 0, or "" for the mean.

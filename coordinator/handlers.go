@@ -8,9 +8,12 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/query"
+	"github.com/outflank-reversi/outflank/coordinator/internal/export"
 	"github.com/outflank-reversi/outflank/coordinator/internal/removal"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -23,8 +26,11 @@ func (c *Coordinator) subscribe() (err error) {
 	keep := func(subscriptions []*nats.Subscription, failure error) {
 		c.subscriptions, err = append(c.subscriptions, subscriptions...), errors.Join(err, failure)
 	}
-	keep(c.conn.SubscribeCallers(wire.ResultPrefix+"*", c.drivers.HandleResult))
-	keep(broker.ServeCallers(c.conn, wire.WorkerSubject, forAll(c.workerMessage)))
+	workers := c.newWorkerHandlers()
+	keep(c.conn.SubscribeCallers(wire.ResultPrefix+"*", workers.result))
+	keep(broker.ServeCallers(c.conn, wire.WorkerSubject, workers.message))
+	keep(broker.ServeUploads(c.ctx, c.conn, c.checkDisk))
+	keep(export.ServeRelay(c.ctx, c.conn, c.owns))
 	keep(broker.ServeCallers(c.conn, wire.SubmitSubject, c.drivers.Submit))
 	keep(broker.ServeCallers(c.conn, wire.AddSubject, c.drivers.Add))
 	keep(broker.ServeCallers(c.conn, wire.VoidSubject, c.drivers.Void))
@@ -36,9 +42,9 @@ func (c *Coordinator) subscribe() (err error) {
 		return remover.Preview(c.ctx, by, r)
 	}))
 	keep(broker.ServeCallers(c.conn, wire.RemoveSubject, func(by wire.Caller, plan report.Removal) ([]string, error) { return remover.Remove(c.ctx, by, plan) }))
-	keep(broker.ServeCallers(c.conn, wire.ProgressSubject, forAll(c.drivers.Progress)))
-	keep(broker.ServeCallers(c.conn, wire.ReportSubject, forAll(c.drivers.Report)))
-	keep(broker.ServeCallers(c.conn, wire.StatusSubject, forAll(c.status)))
+	keep(broker.ServeCallers(c.conn, wire.ProgressSubject, c.progress))
+	keep(broker.ServeCallers(c.conn, wire.ReportSubject, c.report))
+	keep(broker.ServeCallers(c.conn, wire.StatusSubject, c.status))
 	keep(broker.ServeCallers(c.conn, wire.PingSubject, forAll(func(struct{}) (struct{}, error) { return struct{}{}, nil })))
 	c.wake()
 	return err
@@ -49,10 +55,44 @@ func forAll[Request, Reply any](handle func(Request) (Reply, error)) func(wire.C
 	return func(_ wire.Caller, request Request) (Reply, error) { return handle(request) }
 }
 
-func (c *Coordinator) status(struct{}) (report.Status, error) {
+func (c *Coordinator) checkDisk() error {
+	if c.options.CheckDisk == nil {
+		return nil
+	}
+	return c.options.CheckDisk()
+}
+
+func (c *Coordinator) owns(by wire.Caller, run string) bool {
+	name, _ := spec.SplitRun(run)
+	return c.drivers.CheckManages(by, name) == nil
+}
+
+func (c *Coordinator) progress(by wire.Caller, run string) (report.Progress, error) {
+	p, err := c.drivers.Progress(run)
+	if err == nil && !by.Manages(p.Author) {
+		if v, err := c.drivers.View(c.ctx, p.Name); err == nil { // otherwise the reason is that failure
+			query.HideProgressFrom(by, v, &p)
+		}
+	}
+	return p, err
+}
+
+func (c *Coordinator) report(by wire.Caller, request wire.ReportRequest) (*report.Packed, error) {
+	r, err := c.drivers.Report(request)
+	if err != nil || by.Manages(r.Author) {
+		return r, err
+	}
+	v, err := c.drivers.View(c.ctx, r.Name)
+	query.HideReportFrom(by, v, &r.Report)
+	return r, err
+}
+
+func (c *Coordinator) status(by wire.Caller, _ struct{}) (report.Status, error) {
 	status, now := report.Status{Tournaments: []report.Listed{}, Workers: []report.Worker{}}, time.Now()
 	for _, v := range c.drivers.Views() {
-		status.Tournaments = append(status.Tournaments, v.Listed(now))
+		line := v.Listed(now)
+		query.HideProgressFrom(by, v, &line.Progress)
+		status.Tournaments = append(status.Tournaments, line)
 	}
 	for _, w := range c.fleet.Workers(now) {
 		status.Workers = append(status.Workers, w.Status())

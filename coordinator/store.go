@@ -34,9 +34,9 @@ func Restore(ctx context.Context, conn *broker.Conn, file *zip.Reader, replicas 
 }
 
 // Export visits the games of run NAME or NAME@N in the order of the schedule, and reuses the Game. Given
-// an engine's name, it visits only that engine's games. It needs no coordinator.
+// an engine's name, it visits only that engine's games. Only an author needs a coordinator for it.
 func Export(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
-	return export.Games(ctx, conn, name, engine, visit)
+	return export.For(conn, false)(ctx, conn, name, engine, visit)
 }
 
 // Findings is what reading a whole store has found.

@@ -1,27 +1,55 @@
 package coordinator
 
 import (
+	"context"
 	"time"
+
+	"github.com/nats-io/nats.go"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/query"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
+	"github.com/outflank-reversi/outflank/coordinator/internal/workerid"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/token"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/input"
-	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/version"
 )
 
 // maxSlots is the most slots that one worker is believed to have.
 const maxSlots = 4096
 
-// workerMessage answers either of the two requests that workers send on one subject.
-func (c *Coordinator) workerMessage(message wire.WorkerMessage) (any, error) {
-	if poll, is := message.Poll(); is {
-		return c.botMovePoll(poll)
+// workerHandlers answers workers, once it has checked that each is who it says.
+type workerHandlers struct {
+	*Coordinator
+	ids *workerid.Checker
+}
+
+func (c *Coordinator) newWorkerHandlers() workerHandlers {
+	return workerHandlers{c, workerid.New(func() ([]token.Named, error) {
+		ctx, cancel := context.WithTimeout(c.ctx, wire.HeartbeatEvery) // a heartbeat waits for this
+		defer cancel()
+		return c.conn.Tokens().List(ctx)
+	})}
+}
+
+// message answers either of the two requests that workers send on one subject.
+func (h workerHandlers) message(by wire.Caller, message wire.WorkerMessage) (_ any, err error) {
+	if message.Name, err = h.ids.Admit(by, message.ID, message.Name, time.Now()); err != nil {
+		return nil, err
 	}
-	return c.heartbeat(message.Heartbeat)
+	if poll, is := message.Poll(); is {
+		return h.botMovePoll(poll)
+	}
+	return h.heartbeat(message.Heartbeat)
+}
+
+func (h workerHandlers) result(msg *nats.Msg) {
+	if !h.ids.AdmitResult(msg) {
+		msg.Data = nil // it is then counted and settled like any malformed result
+	}
+	h.drivers.HandleResult(msg)
 }
 
 // canServe fails if a worker is of an incompatible release, or another coordinator leads.
@@ -49,7 +77,6 @@ func (c *Coordinator) heartbeat(beat wire.Heartbeat) (reply wire.HeartbeatReply,
 		return reply, err
 	}
 	reply.BotMovesWanted = c.lobby != nil && c.lobby.WantsBotMoves(beat.ID)
-	beat.Name = report.Printable(beat.Name) // a worker of an earlier release sends any name
 	beat.Slots = max(0, min(beat.Slots, maxSlots))
 	joined, changed := c.fleet.Record(beat, time.Now())
 	if joined {

@@ -65,7 +65,7 @@ func (r *Remover) unneededFiles(ctx context.Context, by wire.Caller, removed []r
 	if by.Role == wire.Author {
 		return nil, nil
 	}
-	files, err := r.Conn.Files(ctx, time.Now().Add(-broker.FileGrace))
+	files, newLists, err := r.Conn.FilesAndNewLists(ctx, time.Now().Add(-broker.FileGrace))
 	if err != nil || len(files) == 0 {
 		return nil, err
 	}
@@ -88,6 +88,9 @@ func (r *Remover) unneededFiles(ctx context.Context, by wire.Caller, removed []r
 		for _, hash := range needed.Lists {
 			lists[hash] = true
 		}
+	}
+	for _, hash := range newLists {
+		lists[hash] = true // its config may be about to be submitted
 	}
 	for _, e := range r.RoomEngines {
 		lists[e.Files] = true

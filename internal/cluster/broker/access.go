@@ -3,12 +3,14 @@ package broker
 import (
 	"errors"
 	"io/fs"
+	"net/url"
 	"strings"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/token"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
@@ -22,6 +24,16 @@ type Access struct {
 }
 
 func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
+
+// caller returns the name and role that a token or a user's name begins with, in a file or in the server's URL.
+func (a Access) caller(address string) wire.Caller {
+	secret, _ := token.Read(a.TokenFile + a.CredsFile) // the server has just accepted it, if there is a file
+	if u, err := url.Parse(address); err == nil && u.User != nil {
+		secret = u.User.Username()
+	}
+	user, _, _ := strings.Cut(secret, ":")
+	return wire.CallerOf(user)
+}
 
 // options returns NATS options that read the secrets again at each reconnection, so that
 // the files can be replaced. The hint tells the user what to do if the server refuses them.
@@ -39,7 +51,7 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 	}
 	path := a.TokenFile + a.CredsFile
 	if path == "" {
-		return options, "pass --token-file with admin.token or worker.token from the coordinator's data directory, or --creds for your own server", nil
+		return options, "pass --token-file with your own token, or with admin.token or worker.token from the coordinator's data directory, or --creds for your own server", nil
 	} else if a.TokenFile != "" && a.CredsFile != "" {
 		return nil, "", input.Errorf("give either --token-file or --creds, not both")
 	}
@@ -80,5 +92,5 @@ func (a Access) options() (options []nats.Option, hint string, err error) {
 			return nil, "", input.Errorf("%s is not a NATS credentials file, a user's nkey seed, or one line of user:password", path)
 		}
 	}
-	return append(options, option), "what is in " + path + " is not one of this server's credentials", nil
+	return append(options, option), "what is in " + path + " is not one of this server's credentials, or has been revoked", nil
 }

@@ -5,8 +5,9 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"errors"
+	"log/slog"
+	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -16,100 +17,115 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
-// WorkerRequests is all that a worker may publish to. deploy/nats/nats.conf has the same.
-func WorkerRequests() []string {
-	return []string{wire.WorkerSubject, wire.ResultPrefix + "*", nextJobPrefix + "*", "$JS.ACK.>", getFileSubject}
-}
+// tokenPoll is how soon the server notices that another process has replaced or revoked a token.
+const tokenPoll = 200 * time.Millisecond
 
 // authenticator lets connections into an embedded server by the tokens in its directory.
-//
-// Workers get an account of their own. Permissions alone would not do: NATS does
-// not check the subject that a request wants its reply on, which could be the log's.
 type authenticator struct {
 	dir string
+	log *slog.Logger
 	// ownToken admits this process's own connections. It is never stored.
 	ownToken string
-	workers  atomic.Pointer[server.Account]
+	// started is closed once server is set and has its exports.
+	started chan struct{}
+	server  *server.Server
 
 	mu sync.Mutex
-	// By role: the present token, and the ids of the connections that used it.
-	tokens   map[string]string
+	// shared and named are the tokens that were valid at the last reload. A shared one has no name.
+	shared, named []token.Named
+	// failure is why the named tokens could not be read then, or empty.
+	failure string
+	// admitted has the ids of connections, by the hash of their token.
 	admitted map[string][]uint64
 }
 
-func newAuthenticator(dir string) (*authenticator, error) {
-	a := &authenticator{dir: dir, ownToken: rand.Text(), tokens: map[string]string{}, admitted: map[string][]uint64{}}
-	if err := errors.Join(token.Ensure(token.File(dir, token.Admin)), token.Ensure(token.File(dir, token.Worker))); err != nil {
-		return nil, err
+func newAuthenticator(dir string, log *slog.Logger) (*authenticator, error) {
+	a := &authenticator{
+		dir: dir, log: log, ownToken: rand.Text(), started: make(chan struct{}), admitted: map[string][]uint64{},
+		shared: []token.Named{{Role: wire.Worker}, {Role: wire.Admin}}, // if the two files are alike, the weaker role counts
 	}
-	a.reload()
-	return a, nil
+	return a, errors.Join(token.Ensure(token.File(dir, token.Admin)), token.Ensure(token.File(dir, token.Worker)))
 }
 
-// addWorkerAccount must run after the server has started, because NATS turns
-// JetStream on by default only while there is a single account.
-func (a *authenticator) addWorkerAccount(s *server.Server) error {
-	workers, err := s.RegisterAccount(token.Worker)
-	if err != nil {
+// start lets clients into a running server, and drops those whose token goes until ctx ends.
+func (a *authenticator) start(ctx context.Context, s *server.Server) error {
+	if err := addExports(s.GlobalAccount()); err != nil {
 		return err
 	}
-	home := s.GlobalAccount()
-	for _, subject := range WorkerRequests() {
-		replies := server.Singleton
-		if subject == wire.WorkerSubject {
-			replies = server.Streamed
+	a.server = s
+	close(a.started)
+	go func() {
+		for retry.Sleep(ctx, tokenPoll) == nil {
+			a.dropRevoked()
 		}
-		err = errors.Join(err, home.AddServiceExportWithResponse(subject, replies, nil),
-			home.SetServiceExportResponseThreshold(subject, Timeout), workers.AddServiceImport(home, subject, subject))
-	}
-	a.workers.Store(workers)
-	return errors.Join(err, home.AddStreamExport(wire.WakeSubject, nil), workers.AddStreamImport(home, wire.WakeSubject, ""))
+	}()
+	return nil
 }
 
 // Check is called by the server for each new connection.
 func (a *authenticator) Check(client server.ClientAuthentication) bool {
-	is := func(secret string) bool {
-		return secret != "" && subtle.ConstantTimeCompare([]byte(client.GetOpts().Token), []byte(secret)) == 1
+	secret := client.GetOpts().Token
+	if subtle.ConstantTimeCompare([]byte(secret), []byte(a.ownToken)) == 1 {
+		return true
 	}
-	for deadline := time.Now().Add(time.Second); a.workers.Load() == nil && time.Now().Before(deadline); {
-		time.Sleep(time.Millisecond) // the port opens a moment before the workers' account exists
+	select {
+	case <-a.started: // the port opens a moment earlier
+	case <-time.After(Timeout):
+		return false
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	role := token.Admin
-	switch {
-	case is(a.ownToken):
-		return true
-	case is(a.tokens[token.Worker]) && a.workers.Load() != nil:
-		role = token.Worker
-		client.RegisterUser(&server.User{Username: token.Worker, Account: a.workers.Load(), Permissions: &server.Permissions{
-			Publish:   &server.SubjectPermission{Allow: WorkerRequests()},
-			Subscribe: &server.SubjectPermission{Allow: []string{"_INBOX.>", wire.WakeSubject}},
-		}})
-	case is(a.tokens[token.Worker]) || !is(a.tokens[token.Admin]):
+	a.reload()
+	found, known := token.Find(slices.Concat(a.shared, a.named), secret)
+	if !known {
 		return false
 	}
-	a.admitted[role] = append(a.admitted[role], client.GetID())
+	if found.Role != wire.Admin {
+		user, err := userFor(a.server, found.Caller())
+		if err != nil {
+			a.log.Warn("a client's account could not be made", "cause", err)
+			return false
+		}
+		client.RegisterUser(user)
+	}
+	a.admitted[found.Hash] = append(a.admitted[found.Hash], client.GetID())
 	return true
 }
 
-// reload reads the token files, and returns the connections whose token has been replaced or removed.
-func (a *authenticator) reload() (revoked []uint64) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for _, role := range []string{token.Admin, token.Worker} {
-		if secret, err := token.Read(token.File(a.dir, role)); secret != a.tokens[role] && (err == nil || isMissing(err)) {
-			revoked = append(revoked, a.admitted[role]...)
-			a.tokens[role], a.admitted[role] = secret, nil
+// reload reads the tokens. A file that cannot be read leaves its tokens as they were. The caller holds the lock.
+func (a *authenticator) reload() {
+	for i, shared := range a.shared {
+		if secret, err := token.Read(token.File(a.dir, string(shared.Role))); secret != "" {
+			a.shared[i].Hash = token.Hash(secret)
+		} else if err == nil || isMissing(err) {
+			a.shared[i].Hash = ""
 		}
 	}
-	return revoked
+	named, err := token.Dir(a.dir).List(context.Background())
+	if err == nil {
+		a.named, a.failure = named, ""
+	} else if err.Error() != a.failure {
+		a.failure = err.Error()
+		a.log.Warn("the named tokens cannot be read", "cause", err)
+	}
 }
 
-func (a *authenticator) watch(ctx context.Context, s *server.Server) {
-	for retry.Sleep(ctx, 500*time.Millisecond) == nil {
-		for _, id := range a.reload() {
-			_ = s.DisconnectClientByID(id) // fails if the client has already left
+// dropRevoked closes the connections whose token has been replaced or removed.
+func (a *authenticator) dropRevoked() {
+	a.mu.Lock()
+	a.reload()
+	revoked := a.admitted
+	a.admitted = map[string][]uint64{}
+	for _, valid := range slices.Concat(a.shared, a.named) {
+		if ids, used := revoked[valid.Hash]; used {
+			a.admitted[valid.Hash] = ids
+			delete(revoked, valid.Hash)
+		}
+	}
+	a.mu.Unlock()
+	for _, ids := range revoked {
+		for _, id := range ids {
+			_ = a.server.DisconnectClientByID(id) // fails if the client has already left
 		}
 	}
 }

@@ -36,6 +36,9 @@ const (
 // ErrNoCoordinator means that nobody answered a call.
 var ErrNoCoordinator = errors.New("no coordinator is answering")
 
+// errNobodyListens is ErrNoCoordinator where the server has said so at once.
+var errNobodyListens = fmt.Errorf("%w", ErrNoCoordinator)
+
 // Serve answers calls on a subject, each in its own goroutine.
 func Serve[Request, Reply any](c *Conn, subject string, handle func(Request) (Reply, error)) (*nats.Subscription, error) {
 	return c.NATS.Subscribe(subject, answerWith(func(_ wire.Caller, request Request) (Reply, error) { return handle(request) }))
@@ -159,7 +162,7 @@ func CallOnce[Reply any](ctx context.Context, c *Conn, subject string, request a
 		return reply, ErrNoCoordinator
 	}
 	defer func() { _ = inbox.Unsubscribe() }() // fails only on a closed connection
-	if err := c.NATS.PublishRequest(subject, inbox.Subject, data); errors.Is(err, nats.ErrMaxPayload) {
+	if err := c.NATS.PublishRequest(c.subjectOf(subject), inbox.Subject, data); errors.Is(err, nats.ErrMaxPayload) {
 		return reply, fmt.Errorf("%w; the NATS server needs a max_payload of at least 1MB", err)
 	} else if err != nil {
 		return reply, ErrNoCoordinator
@@ -180,7 +183,9 @@ func receive(ctx context.Context, inbox *nats.Subscription) (io.Reader, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		if err != nil || len(msg.Data) == 0 {
+		if errors.Is(err, nats.ErrNoResponders) {
+			return nil, errNobodyListens
+		} else if err != nil || len(msg.Data) == 0 {
 			return nil, ErrNoCoordinator
 		}
 		body.Write(msg.Data[1:])

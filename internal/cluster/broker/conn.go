@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
@@ -33,6 +34,27 @@ type Conn struct {
 	// something. A denied publish would otherwise look like a timeout.
 	Refused     context.Context
 	disconnects *disconnects
+	// Caller is the holder of the connection's named token, or zero.
+	Caller wire.Caller
+	// callsAs is the name that an admin's connection puts on its calls. The server names every other connection's.
+	callsAs wire.Caller
+}
+
+// As returns the same connection, with calls that are made in another's name. Only an admin's connection can do
+// that; any other, or any for the zero Caller, stays as it is.
+func (c *Conn) As(caller wire.Caller) *Conn {
+	other := *c
+	if caller.Name != "" && (c.Caller.Name == "" || c.Caller.Role == wire.Admin) {
+		other.callsAs = caller
+	}
+	return &other
+}
+
+func (c *Conn) subjectOf(subject string) string {
+	if c.callsAs.Name == "" || !strings.HasPrefix(subject, wire.AdminPrefix) {
+		return subject
+	}
+	return c.callsAs.Subject(subject)
 }
 
 // Close sends what is buffered and disconnects.
@@ -71,8 +93,11 @@ func dialOnce(address string, access Access, log *slog.Logger) (*Conn, error) {
 		return nil, input.Errorf("%s: %v; pass --tls-ca with its authority, and use a host name that its certificate has", Redact(address), err)
 	} else if errors.Is(err, nats.ErrSecureConnWanted) {
 		return nil, input.Errorf("%s does not offer TLS; turn that on, or use nats:// without --tls-ca", Redact(address))
+	} else if err != nil {
+		return nil, err
 	}
-	return conn, err
+	conn.Caller = access.caller(conn.NATS.ConnectedUrl())
+	return conn.As(conn.Caller), nil
 }
 
 func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, error) {
@@ -99,13 +124,14 @@ func connect(address string, log *slog.Logger, options ...nats.Option) (*Conn, e
 		nats.ClosedHandler(func(nc *nats.Conn) {
 			hint := ""
 			if errors.Is(nc.LastError(), nats.ErrAuthorization) {
-				hint = "; if the token or credentials were replaced, copy the new file here"
+				hint = "; the token or credentials have been revoked or replaced; if there are new ones, copy the new file here"
 			}
 			refuse(fmt.Errorf("NATS closed the connection: %w%s", nc.LastError(), hint))
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if errors.Is(err, nats.ErrPermissionViolation) {
-				refuse(input.Errorf("this token may not do that (%v); all but worker need admin.token, or an admin's credentials", err))
+				refuse(input.Errorf("this token may not do that (%v); a worker's only plays games and an author's only tests, "+
+					"so you need admin.token, or an admin's credentials", err))
 			} else {
 				log.Warn("NATS reported an error", "cause", err)
 			}

@@ -1,14 +1,12 @@
 package broker
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -19,70 +17,23 @@ import (
 // fileTimeout lets the largest allowed file travel at about a megabyte a second.
 const fileTimeout = 30 * time.Minute
 
-// FileGrace is how long an unused file is kept, since its config may be about to be submitted.
-const FileGrace = time.Hour
-
-var renewAfter = FileGrace / 2
-
-// PutFile stores data under its hash, unless it is there already.
-func (c *Conn) PutFile(ctx context.Context, hash string, data []byte) error {
-	return c.PutFrom(ctx, hash, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
-}
-
-// Upload is PutFile for a file on disk.
-func (c *Conn) Upload(ctx context.Context, hash, path string) error {
-	if err := c.PutFrom(ctx, hash, func() (io.ReadCloser, error) { return os.Open(path) }); err != nil {
-		return fmt.Errorf("sending %s: %w", path, err)
-	}
-	return nil
-}
-
-// PutFrom is PutFile for content that open provides. It may call open more than once.
-func (c *Conn) PutFrom(ctx context.Context, hash string, open func() (io.ReadCloser, error)) error {
-	return c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
-		info, err := RetryValue(ctx, c.JS, func(ctx context.Context) (*jetstream.ObjectInfo, error) { return files.GetInfo(ctx, hash) })
-		stored := false
-		if err == nil && hasHash(info, hash) {
-			stored, err = c.hasChunks(ctx, info)
-		}
-		if stored && time.Since(info.ModTime) > renewAfter {
-			return files.UpdateMeta(ctx, hash, info.ObjectMeta) // starts its FileGrace again
-		} else if stored || err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
-			return err
-		}
-		content, err := open()
-		if err != nil {
-			return err
-		}
-		defer content.Close()
-		if info, err = files.Put(ctx, jetstream.ObjectMeta{Name: hash}, content); err == nil && !hasHash(info, hash) {
-			return errors.New("it changed while it was being read; try again")
-		}
-		return err
-	})
-}
-
-// hasChunks reports whether the store has all of a file. Damage may have taken a part.
-func (c *Conn) hasChunks(ctx context.Context, info *jetstream.ObjectInfo) (bool, error) {
-	subject := "$O." + wire.FileBucket + ".C." + info.NUID
-	counts, err := CountMessages(ctx, c.JS, FileStream, subject)
-	return err == nil && counts[subject] == uint64(info.Chunks), err
-}
-
-func hasHash(info *jetstream.ObjectInfo, hash string) bool {
-	sum, err := jetstream.DecodeObjectDigest(info.Digest)
-	return err == nil && hex.EncodeToString(sum) == hash
-}
-
 // Files returns the sizes, by hash, of the files stored before a time. A zero time takes all files.
 // A store that has lost its bucket has none.
 func (c *Conn) Files(ctx context.Context, before time.Time) (sizes map[string]int64, err error) {
+	sizes, _, err = c.FilesAndNewLists(ctx, before)
+	return sizes, err
+}
+
+// FilesAndNewLists is Files, with the hashes of the lists that PutList has stored or renewed since that time.
+func (c *Conn) FilesAndNewLists(ctx context.Context, before time.Time) (sizes map[string]int64, lists []string, err error) {
 	err = c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
 		list, err := files.List(ctx)
-		sizes = map[string]int64{}
+		sizes, lists = map[string]int64{}, nil
 		for _, info := range list {
 			if before.IsZero() || info.ModTime.Before(before) {
 				sizes[info.Name] = int64(info.Size)
+			} else if info.Description == listDescription {
+				lists = append(lists, info.Name)
 			}
 		}
 		if errors.Is(err, jetstream.ErrNoObjectsFound) {
@@ -91,9 +42,9 @@ func (c *Conn) Files(ctx context.Context, before time.Time) (sizes map[string]in
 		return err
 	})
 	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		return nil, nil
+		return nil, nil, nil
 	}
-	return sizes, err
+	return sizes, lists, err
 }
 
 // RemoveFile deletes a stored file.
@@ -148,11 +99,11 @@ func (c *Conn) VerifyFile(ctx context.Context, hash string) error {
 	// Counting first spares the seconds that a download waits for a missing chunk.
 	err := c.withFiles(ctx, func(ctx context.Context, files jetstream.ObjectStore) error {
 		info, err := files.GetInfo(ctx, hash)
-		whole := false
+		var isWhole func(*jetstream.ObjectInfo) bool
 		if err == nil {
-			whole, err = c.hasChunks(ctx, info)
+			isWhole, err = c.countChunks(ctx, []*jetstream.ObjectInfo{info})
 		}
-		if err == nil && !whole {
+		if err == nil && !isWhole(info) {
 			if now, err := files.GetInfo(ctx, hash); err == nil && now.NUID == info.NUID { // it was not replaced meanwhile
 				return ErrFileDamaged
 			}

@@ -25,7 +25,7 @@ type Server struct {
 	unlock func()
 	token  string
 	scheme string
-	stop   context.CancelFunc
+	stop   func()
 	log    *slog.Logger
 }
 
@@ -80,7 +80,7 @@ func (s *Server) start(dir string, port *Port) (err error) {
 		if options.Host, options.Port, err = hostPort(port.Address); err != nil {
 			return err
 		}
-		if auth, err = newAuthenticator(dir); err != nil {
+		if auth, err = newAuthenticator(dir, s.log); err != nil {
 			return err
 		}
 		s.token, options.CustomClientAuthentication = auth.ownToken, auth
@@ -102,10 +102,16 @@ func (s *Server) start(dir string, port *Port) (err error) {
 	if auth == nil {
 		return nil
 	}
-	var ctx context.Context
-	ctx, s.stop = context.WithCancel(context.Background())
-	go auth.watch(ctx, s.nats)
-	return auth.addWorkerAccount(s.nats)
+	conn, err := s.Connect()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	s.stop = func() { cancel(); conn.Close() }
+	if err := auth.serveTokens(ctx, conn); err != nil {
+		return err
+	}
+	return auth.start(ctx, s.nats)
 }
 
 func hostPort(listen string) (string, int, error) {

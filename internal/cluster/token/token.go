@@ -1,4 +1,4 @@
-// Package token keeps secret tokens in files, which can be replaced while Outflank runs.
+// Package token keeps secret tokens in files, which can be replaced while Outflank runs, and the hashes of named tokens.
 package token
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
-// Roles, each with a token file in a data directory.
+// The shared tokens, each with a file in a data directory.
 const (
 	Admin  = "admin"
 	Worker = "worker"

@@ -63,7 +63,7 @@ func (c Caller) Subject(subject string) string {
 	return namedPrefix + c.String() + "." + strings.SplitN(subject, ".", 3)[2]
 }
 
-// FromAny is Subject for every caller of a role, or of all roles for "*".
+// FromAny is Subject for every caller of a role.
 func FromAny(role Role, subject string) string { return Caller{role, "*"}.Subject(subject) }
 
 // Sender returns the caller of a request that has arrived on a subject.

@@ -1,8 +1,8 @@
 // Package wire defines what Outflank's processes say to each other over NATS.
 package wire
 
-// Subjects, streams and buckets. Only generated ids go into subjects, never a
-// name that a user chose.
+// Subjects, streams and buckets. Only generated ids and tokens' names go into
+// subjects, never free text.
 const (
 	LogStream  = "OUTFLANK_LOG"
 	LogPrefix  = "outflank.log." // + tournament id
@@ -48,4 +48,10 @@ const (
 	ProgressSubject       = "outflank.admin.progress"
 	ReportSubject         = "outflank.admin.report"
 	StatusSubject         = "outflank.admin.status"
+	// An embedded server answers TokensSubject itself.
+	TokensSubject = "outflank.admin.tokens"
+	// Authors have no access to the store, and use these in its place.
+	LackingSubject = "outflank.admin.lacking"
+	UploadSubject  = "outflank.admin.upload"
+	ExportSubject  = "outflank.admin.export"
 )

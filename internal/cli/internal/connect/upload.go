@@ -2,6 +2,8 @@ package connect
 
 import (
 	"context"
+	"io"
+	"os"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -26,12 +28,12 @@ func Upload(ctx context.Context, conn *broker.Conn, c *config.Config) error {
 // UploadEngines stores the files of a config's engines, without waiting for a coordinator.
 func UploadEngines(ctx context.Context, conn *broker.Conn, c *config.Config) error {
 	for hash, list := range c.Bundles {
-		for _, f := range list {
-			if err := conn.Upload(ctx, f.Hash, c.Sources[f.Hash]); err != nil {
-				return err
-			}
+		files := make([]broker.Upload, len(list))
+		for i, f := range list {
+			path := c.Sources[f.Hash]
+			files[i] = broker.Upload{Hash: f.Hash, Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}
 		}
-		if err := conn.PutFile(ctx, hash, list.Encode()); err != nil {
+		if err := conn.PutList(ctx, hash, list.Encode(), files); err != nil {
 			return err
 		}
 	}
