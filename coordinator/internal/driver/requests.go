@@ -48,6 +48,9 @@ func (s *Set) Submit(by wire.Caller, t spec.Tournament) (report.Progress, error)
 	if err := s.check(&t); err != nil {
 		return report.Progress{}, err
 	}
+	if err := s.CheckThen(by, &t); err != nil {
+		return report.Progress{}, err
+	}
 	d := s.findOrCreate(t.Name)
 	return d.change(func() ([]tournament.Event, error) {
 		last := d.state.History.Latest()
@@ -103,7 +106,7 @@ func (d *Driver) submission(t *spec.Tournament) []tournament.Event {
 			t.Occasion.At = run.Spec.Occasion.At
 		}
 	}
-	events := d.state.History.Submit(t, complete)
+	events := append(d.state.History.Amend(t), d.state.History.Submit(t, complete)...)
 	if d.config.Alone && run != nil && run.State == report.Paused && run.Submitted == t.Fingerprint() {
 		return append(events, tournament.Event{Reopened: &tournament.Reopened{Dir: t.Dir}}) // a lone coordinator has no admin who could resume the run
 	}

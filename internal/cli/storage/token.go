@@ -2,7 +2,6 @@ package storage
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -24,13 +23,6 @@ func newToken() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "token",
 		Short: "Add, list and revoke named tokens, or replace a shared one",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("add, list, revoke, admin or worker is missing")
-			}
-			return fmt.Errorf("invalid argument %q; use add, list, revoke, admin or worker", args[0])
-		},
-		RunE: func(*cobra.Command, []string) error { return nil }, // cobra checks the arguments only of a command that runs
 	}
 	cmd.AddCommand(newTokenAdd(), newTokenList(), newTokenRevoke(), newTokenRenew(token.Admin), newTokenRenew(token.Worker))
 	return cmd

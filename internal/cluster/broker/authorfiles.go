@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -97,22 +98,40 @@ func ServeUploads(ctx context.Context, c *Conn, canStore func() error) ([]*nats.
 	return append(asking, sending...), err
 }
 
+// storeForm gathers small files in memory, to store many at once, and streams the others.
 func (c *Conn) storeForm(ctx context.Context, request uploadRequest, stream io.Reader, canStore func() error) error {
+	const smallFile, batchSize = 64 << 10, 128
+	var batch []Upload
 	for form := multipart.NewReader(stream, request.Boundary); ; {
 		part, err := form.NextRawPart()
 		if err == io.EOF { //nolint:errorlint // a form that is cut short gives an error that wraps this one
 			_, err = io.Copy(io.Discard, stream) // until the sender finishes
-			return err
-		} else if err = cmp.Or(err, canStore()); err != nil {
+			return cmp.Or(err, c.put(ctx, request.Grace, batch...))
+		} else if err == nil && len(batch) == 0 {
+			err = canStore()
+		}
+		if err != nil {
 			return err
 		} else if !bundle.IsHash(part.FormName()) {
 			return input.Errorf("%.70q is not a file's SHA-256", part.FormName())
 		}
-		// Content that is too long, or is opened again, does not match its hash.
-		content := io.NopCloser(io.LimitReader(part, bundle.MaxGiB<<30))
-		u := Upload{Hash: part.FormName(), Name: part.FileName(), Open: func() (io.ReadCloser, error) { return content, nil }}
-		if err := c.put(ctx, request.Grace, u); err != nil {
+		start, err := io.ReadAll(io.LimitReader(part, smallFile))
+		if err != nil {
 			return err
+		}
+		u := uploadOf(part.FormName(), start)
+		if len(start) == smallFile {
+			// Content that is too long, or is opened again, does not match its hash.
+			content := io.LimitReader(io.MultiReader(bytes.NewReader(start), part), bundle.MaxGiB<<30)
+			u.Open = func() (io.ReadCloser, error) { return io.NopCloser(content), nil }
+		}
+		u.Name = part.FileName()
+		batch = append(batch, u)
+		if len(start) == smallFile || len(batch) == batchSize {
+			if err := c.put(ctx, request.Grace, batch...); err != nil {
+				return err
+			}
+			batch = nil
 		}
 	}
 }

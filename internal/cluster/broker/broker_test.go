@@ -16,7 +16,7 @@ import (
 
 var quiet = slog.New(slog.DiscardHandler)
 
-func listening(t *testing.T) (dial func(role string) *Conn) {
+func listening(t testing.TB) (dial func(role string) *Conn) {
 	dir := t.TempDir()
 	server, err := Embed(dir, &Port{Address: "0"}, quiet)
 	if err != nil {

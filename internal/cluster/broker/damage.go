@@ -23,6 +23,8 @@ var storedStreams = []filestore.Stream{
 	{Config: server.StreamConfig{Name: wire.LogStream, Subjects: []string{wire.LogPrefix + "*"}}},
 	{Config: server.StreamConfig{Name: wire.MarkStream, Subjects: []string{wire.MarkPrefix + "*"}, MaxMsgsPer: 1}},
 	{Config: server.StreamConfig{Name: wire.RoomStream, Subjects: []string{wire.RoomPrefix + "*"}, MaxMsgsPer: 1}, DeletesUnrecorded: true},
+	{Config: server.StreamConfig{Name: wire.RunStream, Subjects: []string{wire.RunSubject}}, Disposable: true},
+	{Config: server.StreamConfig{Name: wire.NoticeStream, Subjects: []string{wire.NoticePrefix + "*"}, MaxMsgsPer: 1}, Disposable: true, DeletesUnrecorded: true},
 	{Config: objectStream(wire.FileBucket)},
 	{Config: objectStream(wire.SnapshotBucket), Disposable: true},
 	{Config: server.StreamConfig{

@@ -3,7 +3,6 @@ package connect
 import (
 	"context"
 	"io"
-	"os"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -30,8 +29,7 @@ func UploadEngines(ctx context.Context, conn *broker.Conn, c *config.Config) err
 	for hash, list := range c.Bundles {
 		files := make([]broker.Upload, len(list))
 		for i, f := range list {
-			path := c.Sources[f.Hash]
-			files[i] = broker.Upload{Hash: f.Hash, Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}
+			files[i] = broker.Upload{Hash: f.Hash, Name: f.Path, Open: func() (io.ReadCloser, error) { return c.Open(f.Hash) }}
 		}
 		if err := conn.PutList(ctx, hash, list.Encode(), files); err != nil {
 			return err
