@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -151,6 +152,12 @@ func (g *ggfParser) setTag(key, value string, line int) error {
 		if pair, ok := strings.CutPrefix(value, ggfPairComment); ok {
 			g.Pair = pair
 			return nil
+		}
+		for _, name := range ggfCommentTags {
+			encoded, ours := strings.CutPrefix(value, "outflank "+name+" ")
+			if decoded, err := url.PathUnescape(encoded); ours && err == nil {
+				return g.addTag(name, decoded)
+			}
 		}
 		return g.addTag(key, value)
 	default:

@@ -21,6 +21,13 @@ var ggfWritableTags = []string{"TI", "TB", "TW", "KM", "KB", "KW", "CO"}
 // ggfPairComment starts the comment that holds a game's Pair.
 const ggfPairComment = "outflank pair "
 
+// ggfCommentTags lists the Tags that are written as the comment "outflank NAME VALUE".
+var ggfCommentTags = []string{"BlackCommit", "WhiteCommit", "BlackSubject", "WhiteSubject"}
+
+// ggfCommentEscape percent-encodes what would end the comment for a program that knows no backslashes, as a
+// subject like "[search] Prune more" would.
+var ggfCommentEscape = strings.NewReplacer("%", "%25", "[", "%5B", "]", "%5D", `\`, "%5C", ";", "%3B")
+
 // AppendGGF appends g to text as one line of GGF, and reports what GGF cannot
 // hold. A Pair goes in a comment. It also marks a game as synchro, but only from
 // another start than Othello's, since NBoard's database drops any type but TY[8].
@@ -51,6 +58,8 @@ func AppendGGF(text []byte, g *Game) ([]byte, []Loss) {
 			gameType = tag.Value
 		case slices.Contains(ggfWritableTags, tag.Name):
 			putText(tag.Name, tag.Value)
+		case slices.Contains(ggfCommentTags, tag.Name):
+			putText("CO", "outflank "+tag.Name+" "+ggfCommentEscape.Replace(tag.Value))
 		default:
 			lost.add(tag.Name, "")
 		}

@@ -31,6 +31,10 @@ var extraFields = []extraField{
 	textField("black_identity", "BlackIdentity", func(g *Game) *string { return &g.BlackIdentity }),
 	textField("white_identity", "WhiteIdentity", func(g *Game) *string { return &g.WhiteIdentity }),
 	{"time_scale", "TimeScale", func(g *Game) string { return formatUnlessZero(g.TimeScale) }, (*Game).setTimeScale},
+	textField("black_commit", "BlackCommit", func(g *Game) *string { return &g.BlackCommit }),
+	textField("white_commit", "WhiteCommit", func(g *Game) *string { return &g.WhiteCommit }),
+	textField("black_subject", "BlackSubject", func(g *Game) *string { return &g.BlackSubject }),
+	textField("white_subject", "WhiteSubject", func(g *Game) *string { return &g.WhiteSubject }),
 }
 
 // setOpeningPlies must be called after the moves are set, as their number bounds the

@@ -26,7 +26,10 @@ type Game struct {
 	TimeScale    float64 // 0 if limits were not scaled
 
 	BlackIdentity, WhiteIdentity string
-	Dialogue, Stderr             []string
+	// A commit is the full hash of an engine's source, with "-dirty" for a working tree that differs from it.
+	BlackCommit, WhiteCommit   string
+	BlackSubject, WhiteSubject string
+	Dialogue, Stderr           []string
 	// Comments has the players' notes: none, or one for each move, which may be empty.
 	Comments []string
 

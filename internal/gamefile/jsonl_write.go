@@ -26,6 +26,10 @@ type gameLine struct {
 	Worker        string      `json:"worker,omitempty"`
 	BlackIdentity string      `json:"black_identity,omitempty"`
 	WhiteIdentity string      `json:"white_identity,omitempty"`
+	BlackCommit   string      `json:"black_commit,omitempty"`
+	WhiteCommit   string      `json:"white_commit,omitempty"`
+	BlackSubject  string      `json:"black_subject,omitempty"`
+	WhiteSubject  string      `json:"white_subject,omitempty"`
 	// MoveMS, Evals, Depths and Notes have an entry for each move after the opening.
 	MoveMS []float64  `json:"move_ms,omitzero"`
 	Evals  []*float64 `json:"evals,omitempty"`
@@ -60,6 +64,7 @@ func (l *gameLine) fill(g *Game) {
 		Start: g.Start.String(), Moves: record.FormatTranscript(g.Moves), OpeningPlies: g.OpeningPlies,
 		Termination: g.Termination, Cause: g.Cause, Worker: g.Worker,
 		BlackIdentity: g.BlackIdentity, WhiteIdentity: g.WhiteIdentity,
+		BlackCommit: g.BlackCommit, WhiteCommit: g.WhiteCommit, BlackSubject: g.BlackSubject, WhiteSubject: g.WhiteSubject,
 		TimeScale: g.TimeScale, Dialogue: g.Dialogue, Stderr: g.Stderr, Event: g.Event, Date: g.Date,
 	}
 	if g.HasResult {

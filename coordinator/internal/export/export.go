@@ -85,6 +85,8 @@ func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor f
 			out.ID = p.Key.GameID(p.Rep, i)
 			out.Black, out.BlackIdentity = t.Engines[black].Name, plan.Identities[black]
 			out.White, out.WhiteIdentity = t.Engines[white].Name, plan.Identities[white]
+			out.BlackCommit, out.BlackSubject = commitOf(&t.Engines[black])
+			out.WhiteCommit, out.WhiteSubject = commitOf(&t.Engines[white])
 			copyPlay(&out, &p.Games[i])
 			if err := visit(&out); err != nil {
 				return err
@@ -118,6 +120,16 @@ func findRun(ctx context.Context, conn *broker.Conn, name string) (journal.Reade
 	}
 	score, err := state.Reader().Score(ctx, run)
 	return state.Reader(), score, err
+}
+
+// commitOf marks a working tree with changes as git describe does.
+func commitOf(e *spec.Engine) (hash, subject string) {
+	if e.Commit == nil {
+		return "", ""
+	} else if e.Commit.Modified {
+		return e.Commit.Hash + "-dirty", e.Commit.Subject
+	}
+	return e.Commit.Hash, e.Commit.Subject
 }
 
 // copyPlay copies a game's moves, notes and ending to out.

@@ -29,6 +29,10 @@ type Game struct {
 	Worker        string  `json:"worker"`
 	BlackIdentity string  `json:"black_identity"`
 	WhiteIdentity string  `json:"white_identity"`
+	BlackCommit   string  `json:"black_commit"`
+	WhiteCommit   string  `json:"white_commit"`
+	BlackSubject  string  `json:"black_subject"`
+	WhiteSubject  string  `json:"white_subject"`
 
 	MoveMS    []float64  `json:"move_ms"`
 	Evals     []*float64 `json:"evals"`
