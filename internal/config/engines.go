@@ -153,7 +153,7 @@ func (r *reader) expandEntry(node *yaml.Node, d *decoder[engineEntry]) (entries 
 	if !d.OK {
 		return nil
 	}
-	e := engineEntry{sources: map[string]*sourcetree.Source{}}
+	e := engineEntry{sources: new(sourcetree.Cache)}
 	d.read(&e, "limit")
 	var ok bool
 	if e.kind, ok = r.findKind(node, d.Fields); !ok {

@@ -34,7 +34,7 @@ type engineEntry struct {
 	named bool
 	// ref is the value of git. sources has what has been listed for the entry, by folder.
 	ref     string
-	sources map[string]*sourcetree.Source
+	sources *sourcetree.Cache
 }
 
 // engineKeys declares the keys of an item in the list of engines.

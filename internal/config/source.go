@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -43,9 +44,9 @@ func (r *reader) packSource(at *yaml.Node, e *engineEntry) error {
 	if !ok {
 		return nil
 	} else if e.fileList != nil && len(names) == 0 {
-		return fmt.Errorf("an engine with git or build runs in a copy of its files, so this list cannot be empty; remove it to take them all")
+		return errors.New("an engine with git or build runs in a copy of its files, so this list cannot be empty; remove it to take them all")
 	}
-	tree, err := e.openSource(dir)
+	tree, err := e.sources.Open(dir, e.ref)
 	if err != nil {
 		return err
 	}
@@ -77,29 +78,21 @@ func (r *reader) packSource(at *yaml.Node, e *engineEntry) error {
 	return r.config.addBundle(collector, &e.Engine)
 }
 
-// openSource lists a folder once for all the matches of a glob.
-func (e *engineEntry) openSource(dir string) (_ *sourcetree.Source, err error) {
-	if e.sources[dir] == nil {
-		e.sources[dir], err = sourcetree.Open(dir, e.ref)
-	}
-	if err != nil {
-		delete(e.sources, dir)
-	}
-	return e.sources[dir], err
-}
-
-// sourceChoice leaves out the config itself and the glob's other matches, so that a change to the number of games,
-// or a new checkpoint, does not make another engine.
+// sourceChoice says which of the files in dir the engine takes.
 func (r *reader) sourceChoice(e *engineEntry, dir string, names []string) sourcetree.Choice {
+	home := r.config.Spec.Dir
 	fromDir := func(path string) string { return strings.TrimPrefix(relativePath(dir, path), "./") }
-	choice := sourcetree.Choice{Skip: []string{fromDir(filepath.Join(r.config.Spec.Dir, filepath.Base(r.File)))}}
+	choice := sourcetree.Choice{Config: fromDir(filepath.Join(home, filepath.Base(r.File)))}
 	for _, name := range names {
 		choice.Names = append(choice.Names, filepath.ToSlash(name))
 	}
-	for _, other := range e.matches {
-		if other.Own != e.match.Own {
-			choice.Skip = append(choice.Skip, fromDir(other.Own))
+	if e.match != nil && e.match.Own != dir {
+		// The pattern is cut to the depth of a match's own folder.
+		pattern := program.Resolve(home, program.ExpandHome(e.pattern))
+		for path := e.match.Path; len(path) > len(e.match.Own); path = filepath.Dir(path) {
+			pattern = filepath.Dir(pattern)
 		}
+		choice.Matches, choice.Own = fromDir(pattern), fromDir(e.match.Own)
 	}
 	if file := e.programFile(); file != "" && e.BuildCommand != nil {
 		choice.Program = filepath.ToSlash(filepath.Clean(program.WithExtension(dir, file)))

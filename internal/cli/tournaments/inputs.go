@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/output"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/config"
@@ -29,7 +30,7 @@ func checkOutputs(cmd *cobra.Command, inputs ...string) error {
 	if data := value("data"); data != "" {
 		inputs = append(inputs, output.StoreFiles(data, broker.Access{})...)
 	}
-	for _, name := range []string{"out", "standings", "report", "summary", "engine-log"} {
+	for _, name := range flags.OutputFiles {
 		if path := value(name); path != "-" {
 			if err := output.CheckNotInput("--"+name, path, inputs...); err != nil {
 				return err

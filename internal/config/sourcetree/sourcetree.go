@@ -26,10 +26,11 @@ type Source struct {
 	commit *spec.Commit
 	// head is the tree of a working tree's commit.
 	head *git.Tree
+	// outputs has Cache.Outputs, from dir.
+	outputs []string
 }
 
-// Open lists the folder dir at a ref. Without a ref, it lists the working tree, or else the plain folder.
-func Open(dir, ref string) (*Source, error) {
+func open(dir, ref string) (*Source, error) {
 	s := &Source{dir: dir}
 	repo, err := git.Open(dir)
 	switch {
@@ -69,8 +70,11 @@ type Choice struct {
 	// Names are the paths and patterns of the key files. If some of them name tracked files, they narrow the source
 	// to those. The ones that the source lacks are taken from the folder as it is now.
 	Names []string
-	// Skip has files and folders that are no part of the source.
-	Skip []string
+	// Config is the config's own file, which is no part of the source.
+	Config string
+	// Matches is the pattern of a glob's matches, of which only Own is part of the source. Else each new checkpoint
+	// would change all the engines.
+	Matches, Own string
 	// Program is the file that the build makes, of which an untracked copy is out of date.
 	Program string
 }
@@ -94,27 +98,48 @@ func (s *Source) Collect(c *bundle.Collector, choice Choice) (chosen Chosen, err
 	if err != nil {
 		return chosen, err
 	}
-	take := s.filter(choice, narrow)
-	files, badLinks, err := s.tree.Files(take)
-	if err != nil {
-		return chosen, s.explain(err)
-	} else if len(files) > bundle.MaxFiles {
-		return chosen, fmt.Errorf("its %d files are more than the limit of %d for one engine; list what is needed under files", len(files), bundle.MaxFiles)
-	}
-	contents, err := git.Contents(files, bundle.MaxGiB<<30)
-	for i := 0; i < len(files) && err == nil; i++ {
-		if f, content := files[i], contents[i]; content == nil {
+	files, badLinks, err := s.read(s.tree, choice, narrow)
+	for _, f := range files {
+		if content := f.content; err == nil && content == nil {
 			err = c.AddFrom(f.Path, f.Disk, f.Run)
-		} else {
+		} else if err == nil {
 			err = c.AddContent(bundle.File{Path: f.Path, Hash: content.Hash, Size: content.Size, Run: f.Run, Content: content})
 		}
+	}
+	if err != nil {
+		return chosen, err
 	}
 	chosen = Chosen{Outside: outside, BadLinks: badLinks}
 	if s.commit != nil {
 		chosen.Commit = new(*s.commit)
-		chosen.Commit.Modified = s.head != nil && s.differsFromHead(files, take)
 	}
-	return chosen, err
+	if s.head != nil {
+		committed, _, err := s.read(s.head, choice, narrow)
+		chosen.Commit.Modified = err != nil || !slices.EqualFunc(files, committed, func(a, b file) bool { return a.Same(b.File) })
+	}
+	return chosen, nil
+}
+
+// file is a chosen file, with its content unless it is on disk.
+type file struct {
+	git.File
+	content *git.Content
+}
+
+func (s *Source) read(tree *git.Tree, choice Choice, narrow []string) (files []file, badLinks []string, err error) {
+	listed, badLinks, err := tree.Files(s.filter(choice, narrow))
+	if err != nil {
+		return nil, nil, s.explain(err)
+	} else if len(listed) > bundle.MaxFiles {
+		return nil, nil, fmt.Errorf("its %d files are more than the limit of %d for one engine; list what is needed under files", len(listed), bundle.MaxFiles)
+	}
+	contents, err := git.Contents(listed, bundle.MaxGiB<<30)
+	for i, content := range contents {
+		if f := listed[i]; slices.Contains(choice.Names, f.Path) || !isConfig(f, content) {
+			files = append(files, file{f, content})
+		}
+	}
+	return files, badLinks, err
 }
 
 func (s *Source) explain(err error) error {
@@ -122,11 +147,6 @@ func (s *Source) explain(err error) error {
 		return fmt.Errorf("the commit %.7s has no files in %s; check dir, which is relative to the config file", s.commit.Hash, s.dir)
 	}
 	return err
-}
-
-func (s *Source) differsFromHead(files []git.File, take git.Filter) bool {
-	committed, _, err := s.head.Files(take)
-	return err != nil || !slices.EqualFunc(files, committed, git.File.Same)
 }
 
 // sortNames returns the names that narrow the source, which are none unless one of them has tracked files, and
@@ -173,15 +193,13 @@ func covers(name, at string, isFolder bool) bool {
 }
 
 func (s *Source) filter(choice Choice, narrow []string) git.Filter {
-	skip := map[string]bool{}
-	for _, at := range choice.Skip {
-		skip[at] = true
-	}
 	return func(f git.File, isFolder bool) bool {
 		switch {
 		case slices.Contains(choice.Names, f.Path):
 			return true
-		case skip[f.Path], path.Base(f.Path) == dataDirName:
+		case f.Path == choice.Config, path.Base(f.Path) == dataDirName, slices.Contains(s.outputs, f.Path):
+			return false
+		case choice.Matches != "" && covers(choice.Matches, f.Path, false) && !covers(choice.Own, f.Path, false):
 			return false
 		case narrow != nil && !slices.ContainsFunc(narrow, func(name string) bool { return covers(name, f.Path, isFolder) }):
 			return false
@@ -196,7 +214,10 @@ func (s *Source) collectFolder(c *bundle.Collector, choice Choice) (Chosen, erro
 		return Chosen{}, fmt.Errorf("the directory %s does not exist; check dir, which is relative to the config file", s.dir)
 	}
 	take := s.filter(choice, nil)
-	c.Skip = func(at string) bool { return !take(git.File{Path: filepath.ToSlash(at)}, false) }
+	c.Skip = func(at string) bool {
+		f := git.File{Path: filepath.ToSlash(at), Disk: filepath.Join(s.dir, at)}
+		return !take(f, false) || isConfig(f, nil)
+	}
 	if len(choice.Names) > 0 {
 		return Chosen{Outside: choice.Names}, nil
 	}
