@@ -9,16 +9,16 @@ import (
 )
 
 // buildCores keeps builds from taking CPU time from games under a time limit. While the worker has both, all its
-// builds share the cores that no slot uses, or else one slot and its core. Other games only get slower beside a
+// builds share the cores that no slot uses, or else a quarter of the slots. Other games only get slower beside a
 // build, so they give up nothing.
 type buildCores struct {
 	// allowed lists the worker's cores, where the system can pin. spare counts those beyond its slots.
-	allowed []int
-	spare   int
+	allowed      []int
+	spare, slots int
 	// confined has the cores that builds must keep to for now, if any.
 	confined atomic.Pointer[[]int]
 
-	// mu is held while waiting for the slot, so that neither a build nor a timed run begins without it.
+	// mu is held while waiting for the slots, so that neither a build nor a timed run begins without them.
 	mu                sync.Mutex
 	claim             *cores.Claim
 	builds, timedRuns int
@@ -64,13 +64,16 @@ func (b *buildCores) add(ctx context.Context, count *int) (remove func(), err er
 }
 
 func (b *buildCores) confine(ctx context.Context) error {
-	confined := b.allowed[max(0, len(b.allowed)-max(1, b.spare)):] // pinned slots take the first cores
-	if b.spare < 1 {
-		if err := b.claim.Hold(ctx, 1); err != nil {
+	share := b.spare
+	if share < 1 {
+		share = max(1, b.slots/4)
+		if err := b.claim.Hold(ctx, share); err != nil {
 			return err
-		} else if len(b.claim.Cores) > 0 {
-			confined = b.claim.Cores
 		}
+	}
+	confined := b.claim.Cores
+	if len(confined) == 0 {
+		confined = b.allowed[max(0, len(b.allowed)-share):] // pinned slots take the first cores
 	}
 	b.confined.Store(&confined)
 	return nil

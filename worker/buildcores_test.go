@@ -11,7 +11,7 @@ import (
 func TestBuildsTakeASlotOnlyFromTimedGamesWithoutASpareCore(t *testing.T) {
 	for spare, want := range map[int][]int{0: {3}, 2: {2, 3}} {
 		slots := cores.NewSlots(4-spare, nil)
-		b := &buildCores{allowed: []int{0, 1, 2, 3}, spare: spare, claim: slots.Claim(0)}
+		b := &buildCores{allowed: []int{0, 1, 2, 3}, spare: spare, slots: 4 - spare, claim: slots.Claim(0)}
 		allFree := func() bool {
 			ctx, cancel := context.WithTimeout(t.Context(), pullWait)
 			defer cancel()

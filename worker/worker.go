@@ -89,7 +89,7 @@ func New(conn *broker.Conn, options Options) *Worker {
 		w.speed.Store(&options.Speed)
 	}
 	w.slots, w.pool.size, w.metrics = cores.NewSlots(options.Slots, pinTo), options.Pool, newMetrics(w)
-	w.buildCores.allowed, w.buildCores.spare, w.buildCores.claim = allowed, machine.WholeCores()-options.Slots, w.slots.Claim(options.Slots-1)
+	w.buildCores = buildCores{allowed: allowed, spare: machine.WholeCores() - options.Slots, slots: options.Slots, claim: w.slots.Claim(0)}
 	return w
 }
 

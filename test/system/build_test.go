@@ -1,9 +1,12 @@
 package system
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -224,4 +227,43 @@ func TestABenchNeedsNoBuild(t *testing.T) {
 	check.Equal(t, "state", failed.Report().State, report.Failed)
 	d.Write("count", "42 nodes\n")
 	d.Play()
+}
+
+func TestABuildKeepsToOneCoreBesideTimedGames(t *testing.T) {
+	harness.ParallelWaiting(t)
+	testenv.Linux(t)
+	if runtime.GOMAXPROCS(0) < 2 {
+		t.Skip("needs two cores")
+	}
+	c := harness.NewCluster(dirWithSource(t, ""))
+	c.Env = append(c.Env, "GATE="+c.Root, "GOMAXPROCS=2")
+	c.StartWorker("one", "--trust", "--slots", "2")
+	c.Admin("submit", "t.yaml")
+	awaitCores := func(what string, several bool) {
+		check.Eventually(t, what, func() bool {
+			status, _ := os.ReadFile("/proc/" + strings.TrimSpace(c.Read("builds")) + "/status")
+			cores := regexp.MustCompile(`Cpus_allowed_list:\s*(\S+)`).FindSubmatch(status)
+			return cores != nil && bytes.ContainsAny(cores[1], ",-") == several
+		})
+	}
+	awaitCores("the build has every core", true)
+	c.Write("timed.yaml", "games: 100000000\nengines: [{builtin: search, limit: {move_time: 1ms}}, {builtin: greedy}]\n")
+	c.Admin("submit", "timed.yaml")
+	awaitCores("the build has one core", false)
+	check.Eventually(t, "timed games are played", func() bool { return c.Played("timed") > 0 })
+	c.Admin("cancel", "timed")
+	awaitCores("the build has every core again", true)
+}
+
+func TestABuildIsAsConfinedAsItsEngine(t *testing.T) {
+	harness.Parallel(t)
+	testenv.Program(t, "bwrap", "bubblewrap")
+	d := dirWithSource(t, "")
+	d.Write("src/build.sh", "#!/bin/sh\ntest ! -e \"$ROOT\" && cp bot.sh engine\n")
+	wrapper := func(bind string) string {
+		return "engines.0.wrapper=bwrap --unshare-all --ro-bind /usr /usr --symlink usr/bin /bin --symlink usr/lib /lib --symlink usr/lib64 /lib64 " + bind + " {dir} /bot --chdir /bot"
+	}
+	d.Run(1, "run", "t.yaml", "--set", wrapper("--ro-bind")).StderrHas("Read-only file system", "wrapper, which must let it write in {dir}")
+	_, _, games := d.Play("--set", wrapper("--bind"))
+	harness.CheckTerminations(t, games, "normal")
 }
