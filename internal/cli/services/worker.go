@@ -15,6 +15,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cli/internal/exit"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/listen"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/monitor"
@@ -63,6 +64,12 @@ hands them back at once.`,
 				return err
 			}
 			defer conn.Close()
+			if name := conn.Caller.Name; conn.Caller.Role == wire.Worker && name != "" {
+				if cmd.Flags().Changed("name") && options.Name != name {
+					options.Log.Warn("--name is ignored, since a worker with a named token reports under that name", "name", name)
+				}
+				options.Name = name
+			}
 			playing, stop := exit.DrainContext(cmd.Context())
 			defer stop()
 			options.Drain, options.Measure = cmd.Context().Done(), true
@@ -79,7 +86,7 @@ hands them back at once.`,
 	settings.AddTo(cmd, "outflank in your cache directory")
 	cmd.Flags().BoolVar(&settings.Trust, "trust", false, "run the commands that configs name")
 	cmd.Flags().DurationVar(&settings.ExitWhenIdle, "exit-when-idle", 0, "exit once there has been nothing to play for `TIME`, such as 2m")
-	cmd.Flags().StringVar(&settings.Name, "name", "", "the `NAME` in status and in games (default HOST-PID)")
+	cmd.Flags().StringVar(&settings.Name, "name", "", "the `NAME` in status and in games (default that of a named token, or HOST-PID)")
 	http.AddTo(cmd)
 	return cmd
 }
