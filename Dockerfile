@@ -8,6 +8,20 @@ RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -o image/
       -ldflags "-s -w -X github.com/outflank-reversi/outflank/internal/version.release=$VERSION" . \
     && mkdir -p state/data state/tmp
 
+# "--target compiler" is for workers that run an engine's build. They build in their
+# cache, beneath /data.
+FROM debian:bookworm-slim AS compiler
+RUN apt-get update && apt-get install -y --no-install-recommends build-essential ca-certificates cmake \
+    && rm -rf /var/lib/apt/lists/* && install -d -o 65532 -g 65532 /data
+COPY --from=build /src/image /
+COPY LICENSE /
+USER 65532:65532
+ENV HOME=/data
+WORKDIR /data
+EXPOSE 8421
+ENTRYPOINT ["/usr/local/bin/outflank"]
+
+# The default has no shell and no compiler.
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /src/image /

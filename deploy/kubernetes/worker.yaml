@@ -23,6 +23,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: worker
+          # For engines with a build, use an image with a compiler, and add --trust.
           image: outflank
           args:
             - worker
@@ -48,6 +49,8 @@ spec:
           # A core for each slot. A CPU limit would throttle engines on the clock.
           resources:
             requests: {cpu: "2", memory: 2Gi}
+            # At this limit the kernel would kill the whole container, so the worker
+            # kills its largest engine just short of it.
             limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false
@@ -60,6 +63,7 @@ spec:
       volumes:
         - name: creds
           secret: {secretName: worker, defaultMode: 0440}
+        # The cache of 4 GiB, in which builds run, and HOME.
         - name: data
           emptyDir: {sizeLimit: 8Gi}
         - name: tmp

@@ -13,12 +13,14 @@ import (
 
 type composeProject struct {
 	Services map[string]struct {
-		Command     []string
-		Environment map[string]string
-		Build       struct{ Context string }
-		Secrets     []struct{ Source string }
-		Volumes     []struct{ Type, Source, Target string }
-		Ports       []struct {
+		Command       []string
+		Environment   map[string]string
+		Build         struct{ Context string }
+		Memory        string `json:"mem_limit"`
+		MemoryAndSwap string `json:"memswap_limit"`
+		Secrets       []struct{ Source string }
+		Volumes       []struct{ Type, Source, Target string }
+		Ports         []struct {
 			HostIP string `json:"host_ip"`
 		}
 	}
@@ -41,6 +43,7 @@ func TestComposeAcceptsItsFile(t *testing.T) {
 	check.Equal(t, "services", len(project.Services), 5)
 	check.Equal(t, "the build context", project.Services["worker"].Build.Context, d.Root)
 	check.Equal(t, "the worker's secrets", check.JSON(project.Services["worker"].Secrets), `[{"Source":"worker.creds"}]`)
+	check.Equal(t, "the worker's memory, without swap", []string{project.Services["worker"].Memory, project.Services["worker"].MemoryAndSwap}, []string{"2147483648", "2147483648"})
 	for name, service := range project.Services {
 		for _, port := range service.Ports {
 			check.Equal(t, "the address that "+name+" publishes on", port.HostIP, "127.0.0.1")

@@ -24,12 +24,13 @@ func TestTheImageNeedsNeitherRootNorOtherFiles(t *testing.T) {
 		}
 	}
 	dockerfile := strings.ReplaceAll(readRepo(t, "Dockerfile"), "\\\n", "")
+	// The last match is that of the default image.
 	instruction := func(pattern string) string {
-		match := regexp.MustCompile("(?m)^" + pattern + "$").FindStringSubmatch(dockerfile)
-		if match == nil {
+		matches := regexp.MustCompile("(?m)^"+pattern+"$").FindAllStringSubmatch(dockerfile, -1)
+		if matches == nil {
 			t.Fatalf("no line of the Dockerfile matches %s", pattern)
 		}
-		return match[1]
+		return matches[len(matches)-1][1]
 	}
 	check.Contains(t, readRepo(t, "go.mod"), "\ngo "+instruction(`FROM .*golang:(\S+) AS build`))
 	d.Env = append(d.Env, "TARGETOS=linux", "TARGETARCH="+runtime.GOARCH, "VERSION=v1.2.3")
