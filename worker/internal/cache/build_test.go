@@ -2,10 +2,12 @@ package cache
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/outflank-reversi/outflank/internal/testenv"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
@@ -104,4 +106,26 @@ func TestNothingIsLeftOfABuildThatFailedOrWasDamaged(t *testing.T) {
 	changed.Close()
 	left, _ := os.ReadDir(filepath.Join(c.dir, buildsDir))
 	check.Equal(t, "entries left", len(left), 0)
+}
+
+// BenchmarkCopyOfABuild is what a cached build of a large repository costs before each player's first game.
+func BenchmarkCopyOfABuild(b *testing.B) {
+	s := &store{files: map[string]string{}}
+	c := New(b.TempDir(), 1<<30, s.download)
+	defer c.Close()
+	tree := fstest.MapFS{}
+	for i := range 5000 {
+		tree[fmt.Sprintf("lib/%d/%d.h", i/50, i)] = &fstest.MapFile{Data: make([]byte, 6000)}
+	}
+	check.NoError(b, os.MkdirAll(filepath.Join(c.dir, buildsDir), 0o700))
+	built, err := c.NewBuild(b.Context(), "k", s.putBundle("a.c", "source"), func(dir string) error { return os.CopyFS(dir, tree) })
+	check.NoError(b, err)
+	defer built.Close()
+	for b.Loop() {
+		cp, err := built.Checkout(b.Context(), "bot")
+		check.NoError(b, err)
+		b.StopTimer()
+		cp.Remove()
+		b.StartTimer()
+	}
 }
