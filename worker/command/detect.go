@@ -28,6 +28,7 @@ func (s *subject) loadBot(cmd *cobra.Command, args []string, notes io.Writer, hu
 	ways := detect.Ways(sets.Value("dir"), args)
 	for i := range ways {
 		ways[i] = ways[i].With(sets...)
+		ways[i].Timeout = s.timeout
 	}
 	if sets.Has("protocol") {
 		// With a protocol, a Python file is a program.

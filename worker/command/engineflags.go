@@ -52,7 +52,7 @@ func (s *subject) loadEngine(cmd *cobra.Command, args []string, notes io.Writer,
 	if isURL(args[0]) && len(args) > 1 {
 		return nil, input.Errorf("a URL takes no arguments; put flags before it")
 	} else if isURL(args[0]) {
-		return config.Entry{URL: args[0], Sets: s.sets}.Load()
+		return config.Entry{URL: args[0], Sets: s.sets, Timeout: s.timeout}.Load()
 	}
 	return s.loadBot(cmd, args, notes, hurry)
 }
