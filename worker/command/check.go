@@ -4,6 +4,7 @@ package command
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
@@ -134,6 +136,18 @@ func (c *checkCommand) checkEngine(cmd *cobra.Command, host *player.Host, t *spe
 		fmt.Fprintf(out, "FAIL  can be found\n      %s\n", report.Printable(err.Error()))
 		return false, nil
 	}
+	prepared, err := prepare(cmd.Context(), host, e, t, out)
+	if failure, ok := errors.AsType[*player.StepError](err); ok {
+		what := "builds"
+		if failure.Step == wire.StepBench {
+			what = "passes its bench"
+		}
+		fmt.Fprintf(out, "FAIL  %s\n      %s\n", what, strings.ReplaceAll(report.PrintableLines(failure.Cause), "\n", "\n      "))
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer prepared.Close()
 	options := c.playerOptions(t, out)
 	options.Waiter = waitAloud(out, func(d *player.Delay) bool { return d.Waited+d.Next < options.Timeouts.Start })
 	p := host.NewPlayer(e, options)

@@ -33,6 +33,8 @@ func (s *subject) loadBot(cmd *cobra.Command, args []string, notes io.Writer, hu
 	if sets.Has("protocol") {
 		// With a protocol, a Python file is a program.
 		return ways[max(0, slices.IndexFunc(ways, func(e config.Entry) bool { return e.Python == "" }))].Load()
+	} else if sets.Has("build") {
+		return nil, errBuildNeedsProtocol
 	}
 	r, err := s.detector(cmd).Detect(cmd.Context(), ways)
 	switch {

@@ -86,6 +86,11 @@ func (c *gaugeCommand) measure(cmd *cobra.Command, loaded *config.Config) (*gaug
 	if err != nil {
 		return nil, err
 	}
+	prepared, err := prepare(cmd.Context(), host, e, &loaded.Spec, cmd.ErrOrStderr())
+	if err != nil {
+		return nil, fmt.Errorf("engine %q cannot be gauged: %w", e.Name, err)
+	}
+	defer prepared.Close()
 	options := c.playerOptions(&loaded.Spec, cmd.ErrOrStderr())
 	options.Waiter = waitAloud(cmd.ErrOrStderr(), func(d *player.Delay) bool { return d.HasMoved || d.Waited+d.Next < options.Timeouts.Start })
 	p := host.NewPlayer(e, options)
