@@ -71,10 +71,13 @@ func newSecuredCluster(d *harness.Dir) *securedCluster {
 
 // newSecuredClusterWithNATS uses a stand-alone server with the config that is shipped in deploy/.
 func newSecuredClusterWithNATS(d *harness.Dir) *securedCluster {
+	return newSecuredClusterWithConfig(d, filepath.Join(testenv.Root(d), "deploy", "nats", "nats.conf"))
+}
+
+func newSecuredClusterWithConfig(d *harness.Dir, config string) *securedCluster {
 	writeCertificate(d)
 	c := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
 	d.Env = append(d.Env, "NATS_STORE_DIR=nats", "OUTFLANK_ADMIN_PASSWORD=adminsecret", "OUTFLANK_WORKER_PASSWORD=workersecret")
-	config := filepath.Join(testenv.Root(d), "deploy", "nats", "nats.conf")
 	c.NATS = d.Command(programs.NATSServer(d), "-c", config, "-a", "127.0.0.1", "-p", "-1", "--tls", "--tlscert", "cert.pem", "--tlskey", "key.pem").Start()
 	c.URL = "tls://" + c.NATS.AwaitStderr(`client connections on (\S+)`)
 	d.Write("admin.creds", "admin:adminsecret\r\n")

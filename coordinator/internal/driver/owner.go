@@ -29,12 +29,10 @@ func checkManages(by wire.Caller, run *tournament.Run) error {
 	return input.Errorf("tournament %q belongs to %s, so %s may not change it; ask its owner or an admin", run.Spec.Name, ownerOf(run), by.Name)
 }
 
-// checkSubmitter refuses a config whose name is another's. It is stricter than checkManages, since a named admin's
-// match.yaml may have a colleague's name by chance too.
+// checkSubmitter refuses a config whose name is another's.
 func (s *Set) checkSubmitter(by wire.Caller, t *spec.Tournament, run *tournament.Run) error {
-	owner := run.Spec.Author
 	unchanged := run.Submitted == t.Fingerprint() && run.Spec.Dir == t.Dir
-	if by.Name == "" || by.Name == owner || by.Role == wire.Admin && (owner == "" || unchanged) {
+	if by.MayReplace(run.Spec.Author) || by.Role == wire.Admin && unchanged {
 		return nil
 	}
 	return input.Errorf("the name %q is taken by a tournament that belongs to %s; give yours another, such as with --set %s",

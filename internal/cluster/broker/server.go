@@ -19,6 +19,8 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
+const embeddedName = "outflank"
+
 // Server is an embedded NATS server that owns a data directory.
 type Server struct {
 	nats   *server.Server
@@ -69,7 +71,7 @@ func HasStore(dir string) bool {
 
 func (s *Server) start(dir string, port *Port) (err error) {
 	options := &server.Options{
-		ServerName: "outflank", JetStream: true, StoreDir: dir, NoSigs: true, DontListen: port == nil,
+		ServerName: embeddedName, JetStream: true, StoreDir: dir, NoSigs: true, DontListen: port == nil,
 		// The default syncs every two minutes, long after a result is acknowledged.
 		SyncAlways: true,
 		// The default stops at three quarters of the free space, before any check or alert sees a full disk.

@@ -46,6 +46,9 @@ func (a *authenticator) serveTokens(ctx context.Context, conn *Conn) error {
 var ErrNoTokens = input.Errorf("this NATS server keeps no named tokens: it is not embedded in a coordinator, or that is of an earlier release. " +
 	"On a server of your own, each name is an account in its config, as deploy/nats/nats.conf shows")
 
+// KeepsTokens reports whether the server is an embedded one, as only those have named tokens.
+func (c *Conn) KeepsTokens() bool { return c.NATS.ConnectedServerName() == embeddedName }
+
 // Tokens returns the named tokens of the server. Only an admin may use them.
 func (c *Conn) Tokens() token.Registry { return serversTokens{c} }
 
@@ -53,6 +56,9 @@ type serversTokens struct{ conn *Conn }
 
 // call does not retry, since adding a token is not safe to repeat.
 func (s serversTokens) call(ctx context.Context, request tokensRequest) (tokensReply, error) {
+	if s.conn.NATS.IsConnected() && !s.conn.KeepsTokens() {
+		return tokensReply{}, ErrNoTokens
+	}
 	reply, err := CallOnce[tokensReply](ctx, s.conn, wire.TokensSubject, request)
 	if errors.Is(err, errNobodyListens) {
 		return reply, ErrNoTokens

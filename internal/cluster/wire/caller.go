@@ -53,6 +53,12 @@ func CallerOf(text string) Caller {
 // Manages reports whether the caller of an admin subject may change a tournament that has an author, or "" for none.
 func (c Caller) Manages(author string) bool { return c.Role != Author || c.Name == author }
 
+// MayReplace reports whether the caller may submit another config under the name of a tournament. It is stricter than
+// Manages, since a named admin's match.yaml may have a colleague's name by chance too.
+func (c Caller) MayReplace(author string) bool {
+	return c.Name == "" || c.Name == author || c.Role == Admin && author == ""
+}
+
 // A named caller's requests reach a coordinator under this prefix, followed by ROLE.NAME. The NATS server puts that
 // there as a request leaves the caller's account, so a client cannot choose it. The header Nats-Request-Info would
 // not do: it names a user by what the client has sent, and a request without it would pass for an admin's.

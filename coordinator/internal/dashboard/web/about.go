@@ -12,10 +12,13 @@ import (
 
 // Session says what a request's token allows. The OpenAPI document uses the type's name.
 type Session struct {
-	Read         bool `json:"read"`
-	Admin        bool `json:"admin"`
-	AdminEnabled bool `json:"admin_enabled" jsonschema:"false if no token would do"`
-	Rooms        bool `json:"rooms" jsonschema:"whether there are rooms and a ladder"`
+	Read         bool   `json:"read"`
+	Admin        bool   `json:"admin"`
+	AdminEnabled bool   `json:"admin_enabled" jsonschema:"false if no token would do"`
+	Rooms        bool   `json:"rooms" jsonschema:"whether there are rooms and a ladder"`
+	Author       bool   `json:"author,omitempty" jsonschema:"true for an author, who may submit, and change their own tournaments"`
+	Name         string `json:"name,omitempty" jsonschema:"that of a named token"`
+	Tokens       bool   `json:"tokens,omitempty" jsonschema:"true for an admin who can manage named tokens here"`
 }
 
 // serverRoutes returns the routes that describe the server itself. They need no token and no coordinator.
@@ -30,9 +33,13 @@ func (s *server) serverRoutes() []route.Route {
 }
 
 func (s *server) sendSession(w http.ResponseWriter, r *http.Request, _ api.Query) error {
-	role := s.guard.RoleOf(r)
+	visitor := s.guard.VisitorOf(r)
+	admin := visitor.Role == access.Admin
 	s.guard.SetReadCookie(w, r)
-	return reply.JSON(w, Session{Read: role >= access.Reader, Admin: role == access.Admin, AdminEnabled: s.guard.AdminToken() != "", Rooms: s.hasRooms})
+	return reply.JSON(w, Session{
+		Read: visitor.Role >= access.Reader, Admin: admin, AdminEnabled: s.guard.MayChange(), Rooms: s.hasRooms,
+		Author: visitor.Role == access.Author, Name: visitor.Caller.Name, Tokens: admin && s.guard.Tokens != nil,
+	})
 }
 
 func (s *server) sendOpenAPI(w http.ResponseWriter, _ *http.Request, _ api.Query) error {

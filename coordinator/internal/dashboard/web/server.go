@@ -21,14 +21,19 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/roomsocket"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/route"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/token"
 )
 
 const maxBodyBytes = 1 << 20
 
 // Options says who may use the dashboard, and whether it has rooms.
 type Options struct {
-	// AdminToken returns the current admin token, or "" if nobody may change anything.
+	// AdminToken returns the current admin token, or "" if there is none.
 	AdminToken func() string
+	// Tokens has the named tokens, or is nil.
+	Tokens token.Registry
+	// ReadOnly leaves named tokens only the right to read.
+	ReadOnly bool
 	// ReadToken returns the token that reading needs. With a nil ReadToken, anyone may read.
 	ReadToken func() string
 	// Hosts are the host names that the dashboard answers to, beside localhost and IP addresses.
@@ -50,12 +55,14 @@ type server struct {
 // New returns the handler of the dashboard's pages and API. Its background work ends with ctx.
 func New(ctx context.Context, conn *broker.Conn, exporters download.Exporters, options Options) http.Handler {
 	s := &server{
-		guard:    access.Guard{AdminToken: options.AdminToken, ReadToken: options.ReadToken, Hosts: options.Hosts},
+		guard: access.Guard{
+			AdminToken: options.AdminToken, Operator: conn.Caller, ReadToken: options.ReadToken, Tokens: options.Tokens, ReadOnly: options.ReadOnly, Hosts: options.Hosts,
+		},
 		hasRooms: options.Rooms, backend: backend.New(conn), analyser: analysis.Start(ctx),
 		mux: http.NewServeMux(), watchable: http.NewServeMux(),
 	}
 	downloads := download.New(conn, s.backend, exporters)
-	s.routes = slices.Concat(s.queryRoutes(), s.serverRoutes(), downloads.RunRoutes(), admin.Routes(conn, s.backend))
+	s.routes = slices.Concat(s.queryRoutes(), s.serverRoutes(), downloads.RunRoutes(), admin.Routes(conn, s.backend), admin.TokenRoutes(options.Tokens))
 	s.routes = append(s.routes, events.NewHub(ctx, s.fetchWatched, s.guard).Route())
 	frontend.Register(s.mux)
 	if options.Rooms {

@@ -15,6 +15,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cli/internal/connect"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/token"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
@@ -40,12 +41,12 @@ type Dashboard struct {
 func (f *Dashboard) AddTo(cmd *cobra.Command) {
 	f.addTo(cmd, DefaultDashboardAddress, "the dashboard, /metrics")
 	cmd.Flags().StringSliceVar(&f.hosts, "allow-host", nil, "let browsers reach the dashboard by the host `NAME`, beside localhost and IP addresses; may be repeated")
-	cmd.Flags().StringVar(&f.readToken, "read-token-file", "", "show the dashboard only to those with the token in `FILE`, which is made if missing")
+	cmd.Flags().StringVar(&f.readToken, "read-token-file", "", "show the dashboard only to authors, admins and those with the token in `FILE`, which is made if missing")
 	cmd.Flags().StringVar(&f.adminToken, "admin-token-file", "", "take the dashboard's admin token from `FILE` (default admin.token in the data directory, or --token-file)")
 }
 
-func (f *Dashboard) options(store *connect.Store) (o coordinator.DashboardOptions, err error) {
-	o.Rooms = f.Rooms
+func (f *Dashboard) options(store *connect.Store, conn *broker.Conn) (o coordinator.DashboardOptions, err error) {
+	o.Rooms, o.ReadOnly = f.Rooms, f.ReadOnly
 	for _, name := range f.hosts {
 		host := (&url.URL{Host: strings.TrimSpace(name)}).Hostname()
 		if host == "" || strings.ContainsAny(name, "/*") {
@@ -64,7 +65,9 @@ func (f *Dashboard) options(store *connect.Store) (o coordinator.DashboardOption
 	}
 	storeToken := store.Access.TokenFile
 	if store.Embedded() {
-		storeToken = token.File(store.Data, token.Admin)
+		storeToken, o.Tokens = token.File(store.Data, token.Admin), token.Dir(store.Data)
+	} else if conn.KeepsTokens() && conn.Caller.Role != wire.Author {
+		o.Tokens = conn.Tokens()
 	}
 	adminTokenFile := cmp.Or(f.adminToken, storeToken)
 	o.AdminToken = func() string { return "" }
@@ -79,7 +82,7 @@ func (f *Dashboard) Serve(cmd *cobra.Command, metrics prometheus.Gatherer, store
 	if f.Off() {
 		return "", nil
 	}
-	options, err := f.options(store)
+	options, err := f.options(store, conn)
 	if err != nil {
 		return "", err
 	}

@@ -1,4 +1,4 @@
-// Package admin serves the routes that submit and control tournaments. Each
+// Package admin serves the routes that submit and control tournaments, and manage tokens. Each
 // sends the coordinator the request that the matching command sends.
 package admin
 
@@ -29,26 +29,26 @@ type handlers struct {
 	backend *backend.Client
 }
 
-// Routes returns the routes that need the admin token to change a tournament.
+// Routes returns the routes with which an admin, or its author, changes a tournament.
 func Routes(conn *broker.Conn, client *backend.Client) []route.Route {
 	h, yaml, progress := handlers{conn, client}, route.Media("application/yaml"), route.JSON[report.Progress]()
 	control := func(verb string, state report.State, about string) route.Route {
-		return route.Route{Method: http.MethodPost, Path: route.RunPath + "/" + verb, ID: verb, About: about, Needs: access.Admin, Response: progress, Serve: h.setState(state)}
+		return route.Route{Method: http.MethodPost, Path: route.RunPath + "/" + verb, ID: verb, About: about, Needs: access.Author, Response: progress, Serve: h.setState(state)}
 	}
 	return []route.Route{
 		{
-			Method: http.MethodPost, Path: "/tournaments", ID: "submit", Needs: access.Admin, Request: yaml, Response: route.JSON[Submitted](), Serve: h.submit,
+			Method: http.MethodPost, Path: "/tournaments", ID: "submit", Needs: access.Author, Request: yaml, Response: route.JSON[Submitted](), Serve: h.submit,
 			About: "Submit a config that needs no files. An unchanged one joins its run.",
 		},
 		{
-			Method: http.MethodPost, Path: "/check", ID: "check", Needs: access.Admin, Request: yaml, Response: route.JSON[Checked](), Serve: h.check,
+			Method: http.MethodPost, Path: "/check", ID: "check", Needs: access.Author, Request: yaml, Response: route.JSON[Checked](), Serve: h.check,
 			About: "Find a config's mistakes without submitting it.",
 		},
 		control("pause", report.Paused, "Stop its games until it is resumed."),
 		control("resume", report.Running, "Go on with one that was paused, cancelled or failed."),
 		control("cancel", report.Cancelled, "End it early, and keep its games."),
 		{
-			Method: http.MethodPut, Path: route.RunPath + "/priority", ID: "priority", Needs: access.Admin, Request: route.JSON[Priority](), Response: progress, Serve: h.setPriority,
+			Method: http.MethodPut, Path: route.RunPath + "/priority", ID: "priority", Needs: access.Author, Request: route.JSON[Priority](), Response: progress, Serve: h.setPriority,
 			About: "Weigh its share of the slots.",
 		},
 	}
@@ -74,12 +74,15 @@ func (h handlers) setPriority(w http.ResponseWriter, r *http.Request, q api.Quer
 
 // change sends a request about a run, and answers with the run's progress.
 func (h handlers) change(ctx context.Context, w http.ResponseWriter, run, subject string, request any) error {
-	_, changeErr := broker.Call[report.Progress](ctx, h.conn, subject, request)
+	by := access.CallerOf(ctx)
+	_, changeErr := broker.Call[report.Progress](ctx, h.conn.As(by), subject, request)
 	p, err := h.progress(ctx, run)
 	if err != nil {
 		return err // comes first, so that an unknown run gets status 404
 	}
-	if changeErr != nil {
+	if changeErr != nil && !by.Manages(p.Author) {
+		return reply.Errorf(http.StatusForbidden, "%v", changeErr)
+	} else if changeErr != nil {
 		return changeErr
 	}
 	return reply.JSON(w, p)

@@ -2,12 +2,14 @@ package admin
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/access"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reply"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -36,7 +38,10 @@ func (h handlers) check(w http.ResponseWriter, r *http.Request, _ api.Query) err
 		return err
 	}
 	if c != nil {
-		if p, err := h.progress(r.Context(), c.Spec.Name); err == nil && !p.State.Over() {
+		by := access.CallerOf(r.Context())
+		if p, err := h.progress(r.Context(), c.Spec.Name); err == nil && !by.MayReplace(p.Author) {
+			checked.Warnings = append(checked.Warnings, reply.Problem{Message: fmt.Sprintf("tournament %q belongs to %s; give yours another name", p.Name, cmp.Or(p.Author, "the admins"))})
+		} else if err == nil && !p.State.Over() {
 			checked.Warnings = append(checked.Warnings, reply.Problem{Message: fmt.Sprintf("tournament %q is %s; a config that differs ends that run and starts another", p.Name, p.State)})
 		}
 	}
@@ -56,7 +61,7 @@ func (h handlers) submit(w http.ResponseWriter, r *http.Request, _ api.Query) er
 			return err
 		}
 	}
-	started, err := broker.Call[report.Progress](r.Context(), h.conn, wire.SubmitSubject, c.Spec)
+	started, err := broker.Call[report.Progress](r.Context(), h.conn.As(access.CallerOf(r.Context())), wire.SubmitSubject, c.Spec)
 	if err != nil {
 		return err
 	}

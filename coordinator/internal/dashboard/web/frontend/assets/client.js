@@ -1,7 +1,8 @@
 // The pages' client for the API: requests, the session, and the event stream that keeps pages up to date.
 import { member } from './club/identity.js';
 /** @import { Answer } from './app.js' */
-/** @import { Session } from './types.js' */
+/** @import { Session as SharedSession } from './types.js' */
+/** @typedef {SharedSession & {author?: boolean, name?: string, tokens?: boolean}} Session */
 
 const prefix = '/api/v1';
 const tokenKey = 'outflank-admin';
@@ -57,17 +58,17 @@ export class Client {
   }
 
   /**
-   * Asks the server what a token allows, and stores the token for this tab if it is the admin's.
+   * Asks the server what a token allows, and stores the token for this tab if it is an admin's or an author's.
    * @param {string} token
    */
   async signIn(token) {
     // A header can hold only printable ASCII, and no valid token has anything else.
     const session = await this.call('GET', '/session', undefined, token.replace(/[^ -~]/g, '?'));
-    if (session.admin && token) sessionStorage.setItem(tokenKey, token);
+    if ((session.admin || session.author) && token) sessionStorage.setItem(tokenKey, token);
     this.#setSession(session);
   }
 
-  /** Forgets the admin token. A cookie for reading stays valid. */
+  /** Forgets the token. A cookie for reading stays valid. */
   async signOut() {
     this.#setSession(await this.call('GET', '/session', undefined, null));
   }
@@ -75,7 +76,7 @@ export class Client {
   /** @param {Session} session */
   #setSession(session) {
     this.session = session;
-    if (!session.admin) sessionStorage.removeItem(tokenKey);
+    if (!session.admin && !session.author) sessionStorage.removeItem(tokenKey);
     this.onchange();
     if (!this.#events) this.#connect();
   }

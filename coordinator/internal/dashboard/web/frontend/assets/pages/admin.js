@@ -1,4 +1,4 @@
-// The Admin page: submit a config, and pause, cancel or prioritise tournaments.
+// The Admin page: submit a config, pause, cancel or prioritise tournaments, and manage tokens.
 import { clubAdmin } from '../club/claims.js';
 import { h } from '../dom.js';
 import { capitalise } from '../format.js';
@@ -6,6 +6,7 @@ import { card, confirmButtons, emptyState, notice, pager, placeholder, progress,
 import { latestRunPath, runName, runPath, withQuery } from '../paths.js';
 import { configEditor } from './config-editor.js';
 import { signInForm } from './signin.js';
+import { tokenAdmin } from './tokens.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Client } from '../client.js' */
 /** @import { Paged, Tournament } from '../types.js' */
@@ -17,7 +18,7 @@ import { signInForm } from './signin.js';
  */
 export function adminPage(view, client) {
   const [signIn, form] = [signInForm(client, 'admin'), configEditor(view, client)];
-  const [confirm, club] = [confirmButtons(view), clubAdmin(view, client)];
+  const [confirm, club, tokens] = [confirmButtons(view), clubAdmin(view, client), tokenAdmin(view, client)];
   let failure = '';
 
   /**
@@ -33,6 +34,7 @@ export function adminPage(view, client) {
 
   /** @param {Tournament} t */
   function controls(t) {
+    if (!client.session.admin && t.author !== client.session.name) return null;
     const button = (/** @type {string} */ text, /** @type {() => unknown} */ onclick) =>
       h('button', { type: 'button', 'aria-label': `${text} ${t.name}`, onclick }, text);
     const onsubmit = (/** @type {SubmitEvent} */ event) => {
@@ -58,7 +60,8 @@ export function adminPage(view, client) {
       h('div', { role: 'alert' }, failure && notice('error', 'Not changed.', capitalise(failure), '.')),
       !page ? placeholder(view, path) : !page.total ? emptyState('None yet', 'Submit the example above to try it.') : [
         h('ul.runs', {}, page.items.map((t) => h('li', { 'data-key': t.name },
-          h('div', {}, h('h3', {}, view.link(latestRunPath(t), t.name), statePill(t), t.priority > 1 && h('span.quiet', {}, `priority ${t.priority}`)), progress(t)), controls(t)))),
+          h('div', {}, h('h3', {}, view.link(latestRunPath(t), t.name), statePill(t), t.author && h('span.quiet', {}, `by ${t.author}`),
+            t.priority > 1 && h('span.quiet', {}, `priority ${t.priority}`)), progress(t)), controls(t)))),
         pager(view, 'from', page),
       ]);
   }
@@ -66,10 +69,11 @@ export function adminPage(view, client) {
   return {
     render() {
       view.title('Admin');
-      const { admin, admin_enabled: enabled } = client.session;
+      const { admin, author, name, admin_enabled: enabled } = client.session;
       return [
-        h('div.heading', {}, h('h1', {}, 'Admin'), admin && h('button', { type: 'button', onclick: () => client.signOut() }, 'Sign out')),
-        admin ? [form(), tournaments(), client.session.rooms && club()] : enabled ? signIn() : h('section.card', {}, emptyState('Nothing can be changed here',
+        h('div.heading', {}, h('h1', {}, 'Admin'),
+          (admin || author) && h('button', { type: 'button', onclick: () => client.signOut() }, name ? `Sign out ${name}` : 'Sign out')),
+        admin || author ? [form(), tournaments(), client.session.tokens && tokens(), admin && client.session.rooms && club()] : enabled ? signIn() : h('section.card', {}, emptyState('Nothing can be changed here',
           'This dashboard is only browsing a data directory, or was started without an admin token. A coordinator takes one with --admin-token-file.')),
       ];
     },

@@ -4,8 +4,8 @@ import { card, notice } from '../components.js';
 /** @import { Client } from '../client.js' */
 
 const wording = {
-  read: { title: 'This dashboard is private', label: 'Token', about: 'Ask whoever runs it for the token.' },
-  admin: { title: 'Sign in', label: 'Admin token', about: 'It is in admin.token in the data directory. This tab keeps it until it is closed.' },
+  read: { title: 'This dashboard is private', label: 'Token', about: 'Ask whoever runs it for the token, or use your own.' },
+  admin: { title: 'Sign in', label: 'Admin token, or your own', about: 'Use your named token, or admin.token from the data directory. This tab keeps it until it is closed.' },
 };
 
 /**
@@ -19,7 +19,7 @@ export function signInForm(client, role) {
   async function onsubmit(event) {
     event.preventDefault();
     const token = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get('token')).trim();
-    failure = await client.signIn(token).then(() => (client.session[role] ? '' : 'That is not the token.'), (error) => `${capitalise(error.message)}.`);
+    failure = await client.signIn(token).then(() => (client.session[role] || client.session.author ? '' : 'That is not the token.'), (error) => `${capitalise(error.message)}.`);
     client.onchange();
   }
   const { title, label, about } = wording[role];
