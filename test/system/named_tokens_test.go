@@ -208,7 +208,8 @@ func TestTokensAreAddedListedAndRevoked(t *testing.T) {
 	for _, w := range workers {
 		w.Wait(1).StderrHas("revoked")
 	}
-	c.RestartCoordinator()
+	c.Coordinator.Kill()
+	c.StartCoordinator()
 	c.StartAs("farm", "worker").Wait(2).StderrHas("refused the connection")
 	c.StartAs("ann", "status").Wait(0)
 }
