@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 const (
@@ -32,6 +33,8 @@ type snapshot struct {
 	// Needs is needsOf(History) as its writer saw it. Gob drops the settings that this build lacks without a
 	// word, which then shows as a difference.
 	Needs []string
+	// KeyStarts is missing from the snapshots of earlier releases.
+	KeyStarts map[spec.Key]uint64
 }
 
 // needsOf lists the needs of each run's config in turn.
@@ -59,7 +62,7 @@ func (s *State) saveIfWorth(ctx context.Context, worth int) error {
 	s.unsaved = 0
 	var data bytes.Buffer
 	encoder := gob.NewEncoder(&data)
-	if err := errors.Join(encoder.Encode(snapshotVersion), encoder.Encode(&snapshot{s.History, s.Score.Snapshot(), s.hasGames, s.last, needsOf(s.History)})); err != nil {
+	if err := errors.Join(encoder.Encode(snapshotVersion), encoder.Encode(&snapshot{s.History, s.Score.Snapshot(), s.hasGames, s.last, needsOf(s.History), s.keys.at})); err != nil {
 		return fmt.Errorf("encoding a snapshot: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*timeout)
@@ -99,5 +102,6 @@ func (s *State) loadSnapshot(ctx context.Context) {
 	msg, err := s.log.stream.GetMsg(ctx, saved.Last.Position)
 	if err == nil && entryOf(msg).mark() == saved.Last {
 		s.History, s.Score, s.hasGames, s.last, s.savedSize = saved.History, score, saved.HasGames, saved.Last, len(data)
+		s.keys = keyStarts{at: saved.KeyStarts, unknown: saved.HasGames && len(saved.KeyStarts) == 0}
 	}
 }

@@ -24,6 +24,7 @@ type State struct {
 	id  string
 	// hasGames says that the log has pairs, which a new run may take over.
 	hasGames bool
+	keys     keyStarts
 	last     mark
 	count    count
 	// unmarked says that the tournament's endMark is out of date. The State last wrote it at markedAt.
@@ -80,6 +81,7 @@ func (s *State) apply(e Entry) error {
 	}
 	return e.readPairs(func(from scoring.Origin, p *referee.Pair, _ []byte) {
 		s.hasGames = true
+		s.keys.add(p.Key, e.Position)
 		if s.Score != nil {
 			s.Score.Add(p, from)
 		}
@@ -105,7 +107,10 @@ func (s *State) applyEvent(event tournament.Event, position uint64) (err error) 
 // shares with earlier runs.
 func (s *State) rescore(ctx context.Context) (err error) {
 	if run := s.History.Latest(); run != nil && s.Score == nil {
-		s.Score, err = s.Reader().Score(ctx, run)
+		score := scoring.New(run)
+		before := min(s.keys.before(score.Plan()), s.last.Position)
+		_, err = s.Reader().Since(ctx, run, before, func(from scoring.Origin, p *referee.Pair) { score.Add(p, from) })
+		s.Score = score
 		s.unsaved += snapshotAfter
 	}
 	return err
@@ -180,6 +185,7 @@ func (s *State) Commit(ctx context.Context, results []wire.Result, seen func(p *
 			needed := s.Score.Accept(p, scoring.Origin{Worker: r.Worker, Position: s.last.Position + 1})
 			seen(p, needed)
 			if needed {
+				s.keys.add(p.Key, s.last.Position+1)
 				kept = append(kept, encoded...)
 			}
 			return nil
