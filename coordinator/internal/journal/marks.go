@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	json "github.com/go-json-experiment/json/v1" // as encoding/json, at twice the speed: opening a store decodes every mark
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -50,6 +51,7 @@ func (l *Log) createMarks(ctx context.Context) error {
 		_, err = broker.RetryValue(ctx, l.js, func(ctx context.Context) (jetstream.Stream, error) {
 			return l.js.CreateStream(ctx, jetstream.StreamConfig{
 				Name: wire.MarkStream, Subjects: []string{wire.MarkPrefix + "*"}, MaxMsgsPerSubject: 1, Replicas: l.stream.CachedInfo().Config.Replicas,
+				Duplicates: duplicateWindow,
 			})
 		})
 	}
@@ -112,11 +114,14 @@ func (l *Log) readMarks(ctx context.Context) (map[string]endMark, error) {
 	return s.decode(), err
 }
 
+// onePass decodes as package json does, without first reading the whole text to check it.
+var onePass = jsonv2.JoinOptions(json.DefaultOptionsV1(), json.ReportErrorsWithLegacySemantics(false), jsonv2.MatchCaseInsensitiveNames(false))
+
 func (s *marksSnapshot) decode() map[string]endMark {
 	marks := make(map[string]endMark, len(s.Marks))
 	for id, data := range s.Marks {
 		var m endMark
-		if json.Unmarshal(data, &m) == nil {
+		if jsonv2.Unmarshal(data, &m, onePass) == nil {
 			marks[id] = m
 		}
 	}

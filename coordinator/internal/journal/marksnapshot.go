@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"strings"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
@@ -22,7 +23,8 @@ const (
 )
 
 // marksSnapshot is the marks of all tournaments in one piece, which is far quicker to read than a message for
-// each. Like a tournament's snapshot it is a cache, which gob stores by the names of these fields.
+// each. Like a tournament's snapshot it is a cache, which gob stores by the names of these fields. It is
+// compressed, since replaced copies stay in the bucket's newest file, all of which a server reads when it starts.
 type marksSnapshot struct {
 	// Marks has the JSON by id, and is true of the stream up to Last, for as long as that message is there.
 	Marks map[string][]byte
@@ -70,6 +72,9 @@ func (l *Log) loadMarksSnapshot(ctx context.Context) (s marksSnapshot, stored ui
 	ctx, cancel := context.WithTimeout(ctx, markTimeout)
 	defer cancel()
 	data, err := broker.GetObject(ctx, l.snapshots, marksSnapshotName)
+	if err == nil {
+		data, err = s2.Decode(nil, data)
+	}
 	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&s) != nil {
 		return marksSnapshot{}, 0
 	}
@@ -87,5 +92,5 @@ func (l *Log) saveMarksSnapshot(ctx context.Context, s marksSnapshot) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, markTimeout)
 	defer cancel()
-	_, _ = l.snapshots.PutBytes(ctx, marksSnapshotName, data.Bytes())
+	_, _ = l.snapshots.PutBytes(ctx, marksSnapshotName, s2.EncodeBetter(nil, data.Bytes()))
 }

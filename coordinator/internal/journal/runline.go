@@ -127,7 +127,7 @@ func (l *Log) saveLines(ctx context.Context, lines []*RunLine) (err error) {
 		_, err = l.js.Stream(ctx, wire.RunStream)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			_, err = l.js.CreateStream(ctx, jetstream.StreamConfig{
-				Name: wire.RunStream, Subjects: []string{wire.RunSubject}, Replicas: l.stream.CachedInfo().Config.Replicas,
+				Name: wire.RunStream, Subjects: []string{wire.RunSubject}, Replicas: l.stream.CachedInfo().Config.Replicas, Duplicates: duplicateWindow,
 			})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -20,6 +21,10 @@ import (
 const formatKey, restoringKey = "outflank.format", "outflank.restoring"
 
 var errNoStore = input.Errorf("no tournament has been stored here")
+
+// duplicateWindow is the least that NATS allows. No message here has an id, and a server that starts reads all the
+// messages within the window.
+const duplicateWindow = 100 * time.Millisecond
 
 // find opens the log, and fails if this release cannot read its format.
 func find(ctx context.Context, js jetstream.JetStream) (*Log, error) {
@@ -107,6 +112,7 @@ func create(ctx context.Context, js jetstream.JetStream, replicas int) (*Log, er
 	if errors.Is(err, errNoStore) {
 		config := jetstream.StreamConfig{
 			Name: wire.LogStream, Subjects: []string{wire.LogPrefix + "*"}, Replicas: replicas, Metadata: map[string]string{formatKey: format},
+			Duplicates: duplicateWindow,
 		}
 		if _, err := broker.RetryValue(ctx, js, func(ctx context.Context) (jetstream.Stream, error) { return js.CreateStream(ctx, config) }); err != nil {
 			return nil, fmt.Errorf("creating the log: %w", err)

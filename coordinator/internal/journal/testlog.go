@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"sync"
 
-	json "github.com/go-json-experiment/json/v1"
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
 
@@ -120,7 +120,7 @@ func (t *testLog) readOn(ctx context.Context, js jetstream.JetStream) error {
 	}
 	return broker.EachMessage(ctx, js, wire.RunStream, t.read+1, func(msg *jetstream.RawStreamMsg) {
 		var lines []*RunLine
-		if json.Unmarshal(msg.Data, &lines) == nil {
+		if jsonv2.Unmarshal(msg.Data, &lines, onePass) == nil {
 			t.add(lines)
 		}
 		if t.read = msg.Sequence; len(msg.Data) < linesMessageSize {

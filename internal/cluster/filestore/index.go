@@ -39,12 +39,14 @@ func parseIndex(stream string, data []byte) index {
 	for i := range head {
 		head[i] = next()
 	}
-	ix := index{lastSequence: head[4], lastChecksum: data[end-sumSize : end], messages: map[string]uint64{}}
+	ix := index{lastSequence: head[4], lastChecksum: data[end-sumSize : end], messages: make(map[string]uint64, min(head[6], uint64(r.Len())))}
+	text := string(data) // one copy for all the subjects
 	for i := uint64(0); i < head[6] && !failed; i++ {
-		subject := make([]byte, min(next(), uint64(r.Len())))
-		_, _ = io.ReadFull(r, subject) // r has that many bytes
+		length := int(min(next(), uint64(r.Len())))
+		subject := text[end-r.Len():][:length]
+		_, _ = r.Seek(int64(length), io.SeekCurrent) // r has that many bytes
 		count := next()
-		ix.messages[string(subject)] = count
+		ix.messages[subject] = count
 		next() // the subject's first block
 		if count > 1 || data[1] >= 4 {
 			next() // its last block
