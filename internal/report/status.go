@@ -64,6 +64,9 @@ func (s *Status) Text() string {
 			planned = "-"
 		}
 		note := PrintableLine(FirstLine(cmp.Or(p.Reason, p.SPRT.Brief())))
+		if strings.Contains(p.Reason, "\n") {
+			note = shorten(note, charactersShown)
+		}
 		if p.SPRT != nil && p.SPRT.ForfeitsCouldDecide {
 			note += "; forfeits could have decided it"
 		}

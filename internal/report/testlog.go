@@ -108,6 +108,8 @@ func (r *LoggedRun) cells() []string {
 	}
 	if r.Opponent != "" {
 		who += " against " + r.Opponent
+	} else if who != "" {
+		who += " against the mean"
 	}
 	return []string{spec.RunName(r.Name, r.Run), r.Started.Local().Format("2006-01-02 15:04"), cmp.Or(r.Author, "-"), outcome, Count(r.Games), elo, interval, who}
 }

@@ -48,10 +48,10 @@ function runsCard(view) {
   const none = search.trim() ? emptyState('No run has all these words') : emptyState('No runs yet', 'Every run of every tournament is listed here.');
   return card('Runs', { about: page ? `${counted(page.total, 'run')}, the newest first.` : '…' },
     h('form.fields.filters', { role: 'search', onsubmit: (event) => event.preventDefault() }, h('label', {}, 'Search', h('input', {
-      type: 'search', name: 'search', value: search, placeholder: 'Author, note, name, commit or verdict', maxlength: 130,
+      type: 'search', name: 'search', value: search, placeholder: 'Author, note, commit, verdict…', maxlength: 130,
       autocapitalize: 'off', autocomplete: 'off', spellcheck: 'false', oninput: (event) => view.setQuery({ search: event.target.value, from: '' }),
     }))),
-    !page ? placeholder(view, path) : page.total ? [h('ul.runs.log', {}, page.items.map((r) => logRow(view, r))), pager(view, 'from', page)] : none);
+    !page ? placeholder(view, path) : page.total ? [h('ul.runs.test-log', {}, page.items.map((r) => logRow(view, r))), pager(view, 'from', page)] : none);
 }
 
 /** @param {CommitResult} c */
