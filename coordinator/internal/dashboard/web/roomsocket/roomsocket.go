@@ -69,6 +69,7 @@ func (s server) connect(socket *websocket.Conn, r *http.Request, roomID string) 
 	p := &pipe{socket: socket, nats: s.nats, toBrowser: make(chan []byte, maxBacklog)}
 	p.ctx, p.stop = context.WithCancelCause(s.ctx)
 	defer p.stop(nil)
+	defer context.AfterFunc(r.Context(), func() { p.stop(nil) })() // the guard ends it when a named token is revoked
 	inbox, err := s.nats.Subscribe(s.nats.NewInbox(), p.enqueue)
 	if err == nil {
 		defer func() { _ = inbox.Unsubscribe() }() // fails only on a closed connection
