@@ -13,7 +13,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -71,14 +70,21 @@ func newSecuredCluster(d *harness.Dir) *securedCluster {
 
 // newSecuredClusterWithNATS uses a stand-alone server with the config that is shipped in deploy/.
 func newSecuredClusterWithNATS(d *harness.Dir) *securedCluster {
-	return newSecuredClusterWithConfig(d, filepath.Join(testenv.Root(d), "deploy", "nats", "nats.conf"))
+	d.Write("nats.conf", shippedNATSConfig(d))
+	return newSecuredClusterWithConfig(d)
 }
 
-func newSecuredClusterWithConfig(d *harness.Dir, config string) *securedCluster {
+func shippedNATSConfig(t testing.TB) string {
+	return (&harness.Dir{TB: t, Root: testenv.Root(t)}).Read("deploy/nats/nats.conf")
+}
+
+// newSecuredClusterWithConfig uses the directory's nats.conf. A server that has TLS by flags cannot be reloaded.
+func newSecuredClusterWithConfig(d *harness.Dir) *securedCluster {
+	d.Write("server.conf", "include nats.conf\ntls {cert_file: cert.pem, key_file: key.pem}\n")
 	writeCertificate(d)
 	c := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
 	d.Env = append(d.Env, "NATS_STORE_DIR=nats", "OUTFLANK_ADMIN_PASSWORD=adminsecret", "OUTFLANK_WORKER_PASSWORD=workersecret")
-	c.NATS = d.Command(programs.NATSServer(d), "-c", config, "-a", "127.0.0.1", "-p", "-1", "--tls", "--tlscert", "cert.pem", "--tlskey", "key.pem").Start()
+	c.NATS = d.Command(programs.NATSServer(d), "-c", "server.conf", "-a", "127.0.0.1", "-p", "-1").Start()
 	c.URL = "tls://" + c.NATS.AwaitStderr(`client connections on (\S+)`)
 	d.Write("admin.creds", "admin:adminsecret\r\n")
 	d.Write("worker.creds", "worker:workersecret\n")
@@ -169,8 +175,7 @@ func TestAWorkersCredentialOnlyPlays(t *testing.T) {
 
 func TestTheShippedNATSConfigAllowsWhatTheEmbeddedServerDoes(t *testing.T) {
 	harness.Parallel(t)
-	d := &harness.Dir{TB: t, Root: testenv.Root(t)}
-	_, list, _ := strings.Cut(d.Read("deploy/nats/nats.conf"), "publish: [")
+	_, list, _ := strings.Cut(shippedNATSConfig(t), "publish: [")
 	list, _, _ = strings.Cut(list, "]")
 	check.Equal(t, "subjects", strings.Fields(strings.ReplaceAll(list, `"`, "")), broker.WorkerRequests())
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
@@ -18,7 +17,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/report"
-	"github.com/outflank-reversi/outflank/internal/testenv"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
@@ -41,7 +39,7 @@ func newTeam(d *harness.Dir) team {
 
 // newTeamWithNATS does what the comments in the shipped config say.
 func newTeamWithNATS(d *harness.Dir) team {
-	shipped := (&harness.Dir{TB: d.TB, Root: testenv.Root(d)}).Read(filepath.Join("deploy", "nats", "nats.conf"))
+	shipped := shippedNATSConfig(d)
 	account := func(example, name string) string {
 		block := regexp.MustCompile(`(?s)  # [A-Z]+_` + example + ` \{.*?\n  # \}\n`).FindString(shipped)
 		return strings.NewReplacer("  # ", "  ", example, name, "CHANGE-ME", name+"secret").Replace(block)
@@ -52,7 +50,7 @@ func newTeamWithNATS(d *harness.Dir) team {
 		d.Write("nats.conf", strings.TrimSuffix(config, "}\n")+accounts["ann"]+accounts["bob"]+accounts["lab"]+"}\n")
 	}
 	writeConfig()
-	c := newSecuredClusterWithConfig(d, "nats.conf")
+	c := newSecuredClusterWithConfig(d)
 	users := map[string]string{"admin": "admin", "worker": "worker"}
 	for name, role := range teamRoles {
 		users[name] = role + "." + name
