@@ -111,13 +111,19 @@ func TestAnAuthorManagesOnlyTheirOwnTournaments(t *testing.T) {
 }
 
 func TestAuthorsReadEachOthersGamesWithoutTheirSecrets(t *testing.T) {
-	const config = "games: 4\nopenings: {file: book.txt}\nengines:\n  - {name: bot, protocol: jsonl, command: [sh, bot.sh], files: [bot.sh], env: {NOTE: annspassword}, limit: {depth: 1}}\n  - builtin: greedy\n"
+	// A worker hides an engine's own env, so it is the other engine that prints the secret.
+	const config = `games: 4
+openings: {file: book.txt}
+engines:
+  - {name: keeps, protocol: jsonl, command: [sh, bot.sh], files: [bot.sh], env: {KEY: annspassword}}
+  - {name: tells, protocol: jsonl, command: [sh, bot.sh, annspassword], files: [bot.sh]}
+`
 	onBothTeams(t, config, func(t *testing.T, c team) {
 		c.Write("book.txt", "f5d6\nf5f6\n")
 		c.Write("bot.sh", harness.NoteBot)
 		lab := c.StartAs("lab", "worker", "--slots", "1", "--trust", "--name", "other")
-		_, r, games := c.Finish(c.StartAs("ann", "submit", "t.yaml", "--wait", "--json", "--out", "games.jsonl", "--report", "r.html"))
-		check.Equal(t, "the author and the worker", []string{r.Author, games[0].Worker}, []string{"ann", "lab"})
+		_, r, _ := c.Finish(c.StartAs("ann", "submit", "t.yaml", "--wait", "--json", "--out", "games.jsonl", "--report", "r.html"))
+		check.Equal(t, "the author and the worker", []string{r.Author, c.GamesAsExported("games.jsonl")[0].Worker}, []string{"ann", "lab"})
 		export := func(name string) string { return c.run(0, name, "export t --out -").Stdout.String() }
 		all := export("admin")
 		check.Contains(t, all, "annspassword")
@@ -133,7 +139,7 @@ func TestAuthorsReadEachOthersGamesWithoutTheirSecrets(t *testing.T) {
 
 		c.run(2, "worker", "worker --name lab").StderrHas("belongs to a named token")
 		c.revoke("lab")
-		lab.Wait(1).StderrHas("revoked")
+		lab.Wait(1).StderrHas("--name is ignored", "revoked")
 		c.run(2, "lab", "worker").StderrHas("refused the connection")
 		c.run(0, "bob", "status")
 	})
