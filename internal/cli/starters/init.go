@@ -47,17 +47,22 @@ func starterBot(language string) (file, runner string, err error) {
 func Command() *cobra.Command {
 	var language string
 	var timeout time.Duration
+	var fromGit bool
 	cmd := &cobra.Command{
 		Use:   "init [FOLDER] [FILE]",
 		Short: "Write a starter config and bot, or a config for a folder of bots",
 		Long: `Write a commented starter config to FILE (default tournament.yaml), or to stdout
 for -. With --bot, write a short bot beside it too. It never overwrites a file.
 
+With --git, write a match of a repository's working tree against its main
+branch, and guess how it is built. On a terminal, plain init offers that.
+
 With a FOLDER, write a config for the bots in it. Each file or folder there may
 be one. It RUNS their programs, with no sandbox, to find out what they speak.`,
 		Example: `  outflank init
   outflank init league.yaml
   outflank init --bot python
+  outflank init --git match.yaml
   outflank init submissions`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && program.IsDir(args[0]) {
@@ -69,28 +74,57 @@ be one. It RUNS their programs, with no sandbox, to find out what they speak.`,
 			switch folder := len(args) > 0 && program.IsDir(args[0]); {
 			case timeout < 0:
 				return input.Errorf("--timeout cannot be negative")
+			case fromGit && (folder || language != ""):
+				return input.Errorf(`--git takes no folder and no --bot; in the engine's repository, run "outflank init --git match.yaml"`)
 			case folder && language != "":
 				return input.Errorf("%s is a folder; with --bot, name the config's file, as in %s", args[0], filepath.Join(args[0], "tournament.yaml"))
 			case folder:
 				return initFolder(cmd, args[0], append(args, "tournament.yaml")[1], timeout)
 			}
 			target := append(args, "tournament.yaml")[0]
-			files := []newFile{{target, starter("tournament.yaml")}}
 			if language != "" {
-				file, runner, err := starterBot(language)
-				if err != nil {
-					return err
-				}
-				name := path.Base(file)
-				files[0].content = strings.NewReplacer("COMMAND", runner+" "+name, "FILE", name).Replace(starter("bot.yaml"))
-				files = append(files, newFile{filepath.Join(filepath.Dir(target), name), starter(file)})
+				return initBot(cmd, language, target)
+			} else if fromGit {
+				return initMatch(cmd, target)
 			}
-			return writeStarters(cmd, files)
+			return initPlain(cmd, target)
 		},
 	}
 	cmd.Flags().StringVar(&language, "bot", "", "write a starter bot in `LANGUAGE`: python, java or go")
+	cmd.Flags().BoolVar(&fromGit, "git", false, "write a match of the working tree against the main branch")
 	cmd.Flags().DurationVar(&timeout, "timeout", 0, "with a FOLDER, wait `TIME` for each start and move (default 10s)")
 	return cmd
+}
+
+func initPlain(cmd *cobra.Command, target string) error {
+	config, hint := starterConfig(cmd, target)
+	if err := cmd.Context().Err(); err != nil {
+		return err // Ctrl-C at the question
+	} else if err := writeStarters(cmd, []newFile{{target, config}}); err != nil {
+		return err
+	}
+	if target != "-" {
+		fmt.Fprint(cmd.ErrOrStderr(), hint)
+	}
+	return nil
+}
+
+func initMatch(cmd *cobra.Command, target string) error {
+	match, err := findBranchMatch(filepath.Dir(target))
+	if err != nil {
+		return err
+	}
+	return writeStarters(cmd, []newFile{{target, match.config()}})
+}
+
+func initBot(cmd *cobra.Command, language, target string) error {
+	file, runner, err := starterBot(language)
+	if err != nil {
+		return err
+	}
+	name := path.Base(file)
+	config := strings.NewReplacer("COMMAND", runner+" "+name, "FILE", name).Replace(starter("bot.yaml"))
+	return writeStarters(cmd, []newFile{{target, config}, {filepath.Join(filepath.Dir(target), name), starter(file)}})
 }
 
 type newFile struct{ path, content string }
