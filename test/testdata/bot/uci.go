@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// uci speaks UCI or UGI, and exits at any word that belongs to the other. It evaluates each move as its option Bias.
+// uci speaks UCI or UGI, and exits at any word that belongs to the other. It evaluates each move as its option Bias,
+// and lists the options in $BOT_OPTIONS too.
 func uci(name string) {
 	passWord, clockWords := "pass", []string{"wtime", "btime", "winc", "binc"}
 	if name == "ugi" {
@@ -17,7 +18,11 @@ func uci(name string) {
 	if word := os.Getenv("BOT_PASSES"); word != "" {
 		passWord = word
 	}
-	fmt.Printf("a banner\nid name bot\noption name Eval Bias type spin default 150 min -500 max 500\n%sok\n", name)
+	fmt.Print("a banner\nid name bot\noption name Eval Bias type spin default 150 min -500 max 500\n")
+	for option := range strings.FieldsFuncSeq(os.Getenv("BOT_OPTIONS"), func(r rune) bool { return r == ',' }) {
+		fmt.Printf("option name %s type string\n", option)
+	}
+	fmt.Println(name + "ok")
 	for bias := "150"; ; {
 		line := next()
 		switch words := strings.Fields(line); words[0] {
