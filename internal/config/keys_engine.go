@@ -190,7 +190,7 @@ func readGlob(r *reader, f field, e *engineEntry) {
 	if !ok {
 		return
 	}
-	matches, warnings, err := glob.Find(r.config.Spec.Dir, pattern)
+	matches, warnings, err := r.findMatches(pattern)
 	if err != nil {
 		r.Fail(f.node, "%v", err)
 	}

@@ -73,7 +73,11 @@ func describeConfig(c *config.Config) string {
 	if t.Adjudicate > 0 {
 		fmt.Fprintf(&text, "Endgames:  solved at %s\n", report.Plural(int64(t.Adjudicate), "empty square"))
 	}
-	return text.String() + "Engines:\n" + describeEngines(c)
+	text.WriteString("Engines:\n" + describeEngines(c))
+	if c.Next != nil {
+		text.WriteString("\nIf it passes, then " + describeConfig(c.Next))
+	}
+	return text.String()
 }
 
 func describeAdditions(c *config.Config) string {
