@@ -90,13 +90,13 @@ func (s *standIns) addForEngine(e mapping) {
 			s.addFile(filepath.Join(dir, word), e)
 		}
 	}
+	if len(command) > 0 {
+		s.addProgram(dir, command[0], e)
+	}
 	for _, name := range wordsOf(e["files"]) {
 		if name = filepath.Join(dir, strings.ReplaceAll(name, "*", "any")); !s.Exists(name) && name != filepath.Join(dir, "Makefile") && !strings.Contains(name, "{") {
 			s.addFile(name, e)
 		}
-	}
-	if len(command) > 0 {
-		s.addProgram(dir, command[0], e)
 	}
 	if e["git"] != nil || e["build"] != nil {
 		s.refs[dir] = append(s.refs[dir], cmp.Or(textOf(e["git"]), "main"))
@@ -147,7 +147,7 @@ func (s *standIns) addProgram(dir, name string, e mapping) {
 	case !strings.Contains(name, "/"):
 		s.tools.Write(name, s.script(e))
 	case e["build"] != nil:
-		s.Write(filepath.Join(dir, "engine.sh"), s.script(e))
+		s.Write(filepath.Join(dir, "src", "engine.sh"), s.script(e))
 		s.built[dir] = append(s.built[dir], name)
 	default:
 		s.Write(filepath.Join(dir, name), s.script(e))
@@ -184,20 +184,20 @@ func (s *standIns) finish() {
 		testenv.Program(s, "make", "make")
 		makefile := "all:\n"
 		for _, name := range s.built[dir] {
-			makefile += fmt.Sprintf("\tmkdir -p %s && cp engine.sh %s\n", filepath.Dir(name), name)
+			makefile += fmt.Sprintf("\tmkdir -p %s && cp src/engine.sh %s\n", filepath.Dir(name), name)
 		}
 		makefile += "Makefile: ;\n%: all ;\n"
 		repo := testrepo.New(s, s.Path(dir))
-		repo.Write("Makefile", makefile, "src/Makefile", "all:\n\t$(MAKE) -C ..\nMakefile: ;\n%: all ;\n", ".gitignore", "cache\n")
+		repo.Write("Makefile", makefile, "src/Makefile", "all:\n\t$(MAKE) -C ..\nMakefile: ;\n%: all ;\n", ".gitignore", "*.dat\n*.bin\n")
 		for _, version := range []string{"1", "2", "3"} {
-			repo.Commit("Version "+version, "version", version)
+			repo.Commit("Version "+version, "src/version", version)
 		}
 		for _, ref := range slices.Compact(slices.Sorted(slices.Values(refs))) {
 			if name := branchName.FindString(ref); name != "main" && name != "HEAD" {
 				repo.Git("checkout", "-B", name, "main")
-				repo.Commit("Version "+name, "version", name)
+				repo.Commit("Version "+name, "src/version", name)
 			}
 		}
-		repo.Write("version", "the next")
+		repo.Write("src/version", "the next")
 	}
 }
