@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/config/git"
 )
 
@@ -46,7 +47,7 @@ func isByProduct(path string, isProgram bool) bool {
 	case slices.Contains(byProductNames, filepath.Base(path)):
 		return true
 	case info.IsDir():
-		return slices.ContainsFunc(folderMarks, func(mark []string) bool { return hasAll(path, mark) })
+		return slices.ContainsFunc(folderMarks, func(mark []string) bool { return hasAll(path, mark) }) || isWorkerCache(path)
 	case !info.Mode().IsRegular(), slices.Contains(byProductExtensions, extension), isOwnOutput(info):
 		return true
 	case isProgram:
@@ -60,6 +61,13 @@ func hasAll(dir string, names []string) bool {
 		info, err := os.Lstat(filepath.Join(dir, name))
 		return err != nil || info.IsDir()
 	})
+}
+
+// isWorkerCache reports whether a folder is a worker's --cache, which keeps files by their hashes.
+func isWorkerCache(dir string) bool {
+	entries, _ := os.ReadDir(filepath.Join(dir, "files"))
+	_, err := os.Stat(filepath.Join(dir, "work"))
+	return err == nil && slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return bundle.IsHash(entry.Name()) })
 }
 
 // isOwnOutput reports whether a shell has sent this process's output to the file.
