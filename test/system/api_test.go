@@ -20,12 +20,13 @@ import (
 )
 
 // promisedRoutes repeats the documented routes, so that removing or renaming one fails a test.
-const promisedRoutes = `GET /events, GET /live, GET /log, GET /log/main, GET /openapi.json, GET /overview, GET /session, GET /tournaments, GET /tournaments/{name}, ` +
+const promisedRoutes = `DELETE /tokens/{holder}, GET /events, GET /live, GET /log, GET /log/main, GET /openapi.json, GET /overview, GET /session, ` +
+	`GET /tokens, GET /tournaments, GET /tournaments/{name}, ` +
 	`GET /tournaments/{name}/config.yaml, GET /tournaments/{name}/crosstable, GET /tournaments/{name}/engine, GET /tournaments/{name}/export, ` +
 	`GET /tournaments/{name}/forfeits, GET /tournaments/{name}/games, GET /tournaments/{name}/games/{id}, GET /tournaments/{name}/games/{id}/analysis, ` +
 	`GET /tournaments/{name}/history, GET /tournaments/{name}/openings, GET /tournaments/{name}/opponents, GET /tournaments/{name}/pairings, ` +
 	`GET /tournaments/{name}/report.html, GET /tournaments/{name}/rounds, GET /tournaments/{name}/standings.csv, GET /tournaments/{name}/summary, GET /workers, ` +
-	`POST /check, POST /tournaments, POST /tournaments/{name}/cancel, POST /tournaments/{name}/pause, POST /tournaments/{name}/resume, PUT /tournaments/{name}/priority`
+	`POST /check, POST /tokens, POST /tournaments, POST /tournaments/{name}/cancel, POST /tournaments/{name}/pause, POST /tournaments/{name}/resume, PUT /tournaments/{name}/priority`
 
 // forbidOthers changes a document's schemas to refuse any field that they do not describe.
 func forbidOthers(node any) {
@@ -84,8 +85,8 @@ func TestTheOpenAPIDocumentHoldsToTheRoutes(t *testing.T) {
 			checkSchema(op, response, text, header)
 		}
 		conforms(http.StatusBadRequest, "default", "?nonsense=1")
-		if route == "GET /events" {
-			continue // the stream never ends, and has a test of its own
+		if route == "GET /events" || strings.Contains(route, " /tokens") {
+			continue // these have tests of their own
 		}
 		conforms(http.StatusOK, "200", "")
 		for _, p := range op.Parameters {

@@ -74,3 +74,20 @@ func TestTheTestLogNamesDamageUntilARepair(t *testing.T) {
 	d.Run(2, "status", "t", "--log").StderrHas(`--search "t"`)
 	d.Run(2, "status", "--limit", "3").StderrHas("need --log")
 }
+
+func TestTheTestLogHasTheRunsOfOldStores(t *testing.T) {
+	harness.Parallel(t)
+	for _, format := range []string{"format1", "format2", "format3", "format4"} {
+		d := withStore(storedDir(t), format)
+		runs := harness.DecodeStdout[report.TestLog](d.Run(0, "status", "--log", "--json")).Items
+		total := 0
+		for _, p := range harness.DecodeStdout[report.Status](d.Run(0, "status", "--json")).Tournaments {
+			total += p.Run
+		}
+		check.Equal(t, "the runs in "+format, len(runs), total)
+		oldest := runs[len(runs)-1]
+		r := d.Run(0, "status", fmt.Sprint(oldest.Name, "@", oldest.Run), "--json").Report()
+		check.Equal(t, "the oldest in "+format, []any{oldest.State, oldest.Games, oldest.Started.IsZero()}, []any{r.State, r.Games, false})
+		check.Equal(t, "a cache in "+format, d.Exists("outflank-data/jetstream/$G/streams/OUTFLANK_RUNS"), format == "format4")
+	}
+}

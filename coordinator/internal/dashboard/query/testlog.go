@@ -59,7 +59,13 @@ type series struct {
 	candidate bool
 	// order is 0 for the opponent that was met last, and so on.
 	order    int
-	byCommit map[string]api.CommitResult
+	byCommit map[string]point
+}
+
+// point is a commit's result, and the run that it comes from.
+type point struct {
+	*report.Strength
+	run *journal.RunLine
 }
 
 func (s *Service) mainBranch(ctx context.Context, q api.Query) (api.MainBranch, error) {
@@ -75,11 +81,11 @@ func mainBranchOf(lines []*journal.RunLine, id string) api.MainBranch {
 			m := &line.Measurements[i]
 			s := byID[m.Against.ID]
 			if s == nil {
-				s = &series{m.Against, m.Candidate, len(byID), map[string]api.CommitResult{}}
+				s = &series{m.Against, m.Candidate, len(byID), map[string]point{}}
 				byID[m.Against.ID] = s
 			}
-			if m.Games > s.byCommit[m.Commit.Hash].Games {
-				s.byCommit[m.Commit.Hash] = api.CommitResult{Strength: m.Strength, Name: line.Name, Run: line.Run}
+			if best, met := s.byCommit[m.Commit.Hash]; !met || m.Games > best.Games {
+				s.byCommit[m.Commit.Hash] = point{&m.Strength, line}
 			}
 		}
 	}
@@ -95,10 +101,16 @@ func mainBranchOf(lines []*journal.RunLine, id string) api.MainBranch {
 			result.Opponents = append(result.Opponents, api.FixedOpponent{Yardstick: s.against, Commits: len(s.byCommit)})
 		}
 	}
-	commits := slices.SortedFunc(maps.Values(all[chosen].byCommit), func(a, b api.CommitResult) int {
-		return cmp.Or(a.Commit.Date.Compare(b.Commit.Date), cmp.Compare(a.Name, b.Name), a.Run-b.Run, cmp.Compare(a.Commit.Hash, b.Commit.Hash))
+	points := slices.SortedFunc(maps.Values(all[chosen].byCommit), func(a, b point) int {
+		if order := a.Commit.Date.Compare(b.Commit.Date); order != 0 {
+			return order
+		}
+		return cmp.Or(a.run.Started.Compare(b.run.Started), cmp.Compare(a.Commit.Hash, b.Commit.Hash)) // a rebase gives many commits one date
 	})
-	result.Opponent, result.Commits = all[chosen].against.ID, spread(commits, maxPlottedCommits)
+	result.Opponent = all[chosen].against.ID
+	for _, p := range spread(points, maxPlottedCommits) {
+		result.Commits = append(result.Commits, api.CommitResult{Strength: *p.Strength, Name: p.run.Name, Run: p.run.Run})
+	}
 	return result
 }
 

@@ -21,12 +21,14 @@ type object = map[string]any
 var wildcards = []struct{ name, about string }{
 	{"name", "NAME for a tournament's latest run, or NAME@N."},
 	{"id", "The id of a game, a room or a claim."},
+	{"holder", "A token's name."},
 }
 
 // security lists the ways to get each role. An empty object means that no token may be needed.
 var security = map[access.Role][]object{
 	access.Anyone: {},
-	access.Reader: {{}, {"read": []string{}}, {"admin": []string{}}},
+	access.Reader: {{}, {"read": []string{}}, {"author": []string{}}, {"admin": []string{}}},
+	access.Author: {{"author": []string{}}, {"admin": []string{}}},
 	access.Admin:  {{"admin": []string{}}},
 }
 
@@ -54,8 +56,9 @@ func Document(routes []route.Route) (map[string]any, error) {
 		"info":    object{"title": "Outflank", "version": version.String(), "description": "Later releases may add routes, parameters and fields."},
 		"paths":   paths,
 		"components": object{"schemas": b.schemas, "securitySchemes": object{
-			"admin": object{"type": "http", "scheme": "bearer", "description": "The admin token."},
-			"read":  object{"type": "http", "scheme": "bearer", "description": "The token of --read-token-file, if that is set."},
+			"admin":  object{"type": "http", "scheme": "bearer", "description": "The admin token, or a named admin's."},
+			"author": object{"type": "http", "scheme": "bearer", "description": "An author's named token, which changes only their own tournaments."},
+			"read":   object{"type": "http", "scheme": "bearer", "description": "The token of --read-token-file, if that is set."},
 		}},
 	}, nil
 }
