@@ -182,7 +182,7 @@ func TestTheServerKeepsAnAuthorToTheirOwnRequests(t *testing.T) {
 				check.NoError(t, bob.PublishRequest(wire.PingSubject, subject, []byte("{}")))
 			}
 		}
-		header := nats.Header{"Nats-Request-Info": {`{"acc": "author.ann", "user": "author.ann"}`}}
+		header := nats.Header{"Nats-Request-Info": {`{"acc": "author_ann", "user": "author.ann"}`}}
 		reply, err := bob.RequestMsg(&nats.Msg{Subject: wire.StateSubject, Data: cancel, Header: header}, check.Timeout)
 		check.NoError(t, err)
 		check.Contains(t, string(reply.Data)+c.run(2, "bob", "cancel t").Stderr.String(), "bob may not change it")
@@ -208,6 +208,10 @@ func TestTokensAreAddedListedAndRevoked(t *testing.T) {
 		w := c.Status().Workers
 		return len(w) == 2 && w[0].Name == "farm" && w[1].Name == "farm"
 	})
+	c.StartAs("worker", "worker", "--name", "farm").Wait(2).StderrHas("belongs to a named token")
+	if log := c.Coordinator.Stderr.String(); strings.Contains(log, "NATS server:") {
+		t.Errorf("the server has complained: %s", log)
+	}
 	d.Run(0, "token", "revoke", "farm")
 	for _, w := range workers {
 		w.Wait(1).StderrHas("revoked")

@@ -45,8 +45,9 @@ func userFor(s *server.Server, holder wire.Caller) (*server.User, error) {
 		requests, direct = []string{adminSubjects}, nil
 		publish = &server.SubjectPermission{Allow: requests, Deny: []string{wire.ClubSubject, wire.TokensSubject}}
 	}
-	account, isNew := s.LookupOrRegisterAccount(holder.String())
-	user := &server.User{Username: holder.String(), Account: account, Permissions: &server.Permissions{
+	name := string(holder.Role) + "_" + holder.Name // the server uses it as one word of a subject
+	account, isNew := s.LookupOrRegisterAccount(name)
+	user := &server.User{Username: name, Account: account, Permissions: &server.Permissions{
 		Publish: publish, Subscribe: &server.SubjectPermission{Allow: []string{"_INBOX.>", wire.WakeSubject}},
 	}}
 	if !isNew {
