@@ -10,11 +10,13 @@ package config
 import (
 	"io"
 	"path/filepath"
+	"slices"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/config/glob"
+	"github.com/outflank-reversi/outflank/internal/config/sourcetree"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
@@ -47,14 +49,15 @@ type Config struct {
 type Problems = yamlread.Problems
 
 // Load reads the config at path, or from stdin if path is "-", and applies
-// each KEY=VALUE of sets. Its error is a Problems.
-func Load(path string, stdin io.Reader, sets []string) (*Config, error) {
-	return newReader(path, tournamentFile).load(stdin, sets)
+// each KEY=VALUE of sets. The outputs are files that the command writes, which
+// are no part of an engine's working tree. Its error is a Problems.
+func Load(path string, stdin io.Reader, sets []string, outputs ...string) (*Config, error) {
+	return newReader(path, tournamentFile, outputs...).load(stdin, sets)
 }
 
 // LoadAdditions is Load for a config whose engines join an existing tournament, so that one engine is enough.
-func LoadAdditions(path string, stdin io.Reader, sets []string) (*Config, error) {
-	return newReader(path, additionsFile).load(stdin, sets)
+func LoadAdditions(path string, stdin io.Reader, sets []string, outputs ...string) (*Config, error) {
+	return newReader(path, additionsFile, outputs...).load(stdin, sets)
 }
 
 // LoadPasted is Load for text from a browser. It reads no file, since this
@@ -79,6 +82,8 @@ type reader struct {
 	yamlread.Reader
 	source source
 	config *Config
+	// sources has the commits and working trees that have been listed, so that a ref means one commit throughout.
+	sources *sourcetree.Cache
 	// take, if set, chooses among the matches of globs.
 	take func(glob.Match) bool
 	// chain has the configs whose key then has led to the one being read.
@@ -105,8 +110,8 @@ type configState struct {
 	engineNodes []*yaml.Node
 }
 
-func newReader(path string, from source) *reader {
-	r := &reader{source: from}
+func newReader(path string, from source, outputs ...string) *reader {
+	r := &reader{source: from, sources: &sourcetree.Cache{Outputs: outputs}}
 	r.begin(path)
 	for _, s := range sections {
 		r.Sections = append(r.Sections, s.outline())
@@ -125,6 +130,7 @@ func (r *reader) begin(path string) {
 
 func (r *reader) load(stdin io.Reader, sets []string) (*Config, error) {
 	if root := r.parse(stdin, sets); root != nil {
+		r.sources.Outputs = slices.Concat(r.sources.Outputs, r.chainFiles(root))
 		r.readTournament(root)
 	}
 	return r.result()

@@ -11,7 +11,6 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/config/glob"
-	"github.com/outflank-reversi/outflank/internal/config/sourcetree"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 )
@@ -153,7 +152,7 @@ func (r *reader) expandEntry(node *yaml.Node, d *decoder[engineEntry]) (entries 
 	if !d.OK {
 		return nil
 	}
-	e := engineEntry{sources: new(sourcetree.Cache)}
+	var e engineEntry
 	d.read(&e, "limit")
 	var ok bool
 	if e.kind, ok = r.findKind(node, d.Fields); !ok {

@@ -8,7 +8,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/outflank-reversi/outflank/internal/config/glob"
-	"github.com/outflank-reversi/outflank/internal/config/sourcetree"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 )
@@ -32,9 +31,8 @@ type engineEntry struct {
 	sharesProgram bool
 	// named is true if the config gives the engine's name.
 	named bool
-	// ref is the value of git. sources has what has been listed for the entry, by folder.
-	ref     string
-	sources *sourcetree.Cache
+	// ref is the value of git.
+	ref string
 }
 
 // engineKeys declares the keys of an item in the list of engines.

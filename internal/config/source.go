@@ -46,7 +46,7 @@ func (r *reader) packSource(at *yaml.Node, e *engineEntry) error {
 	} else if e.fileList != nil && len(names) == 0 {
 		return errors.New("an engine with git or build runs in a copy of its files, so this list cannot be empty; remove it to take them all")
 	}
-	tree, err := e.sources.Open(dir, e.ref)
+	tree, err := r.sources.Open(dir, e.ref)
 	if err != nil {
 		return err
 	}

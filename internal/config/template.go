@@ -14,8 +14,8 @@ type Template struct {
 }
 
 // Open parses a config as Load does, and reads none of its keys yet. Its error is a Problems.
-func Open(path string, stdin io.Reader, sets []string) (*Template, error) {
-	r := newReader(path, tournamentFile)
+func Open(path string, stdin io.Reader, sets []string, outputs ...string) (*Template, error) {
+	r := newReader(path, tournamentFile, outputs...)
 	root := r.parse(stdin, sets)
 	if _, err := r.Result(); err != nil {
 		return nil, err

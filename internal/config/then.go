@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
@@ -48,6 +49,24 @@ type link struct {
 	values map[string]*yaml.Node
 	// files has the file that each of those was written in.
 	files map[string]string
+}
+
+// chainFiles lists the files of a config and those that follow it, ahead of reading any. They are left out of
+// engines' working trees, so that adding or changing a long test keeps the games of the short one.
+func (r *reader) chainFiles(root *yaml.Node) (files []string) {
+	ahead := newReader(r.File, r.source) // its mistakes are found again later
+	for root != nil && len(files) < spec.MaxChain && r.source != pastedText {
+		root = tournamentKeys.open(ahead, root).Values["then"]
+		if root != nil && root.Kind == yaml.ScalarNode {
+			path := ahead.locate(strings.TrimSpace(root.Value))
+			if !program.IsRegular(path) {
+				break
+			}
+			ahead.File, files = path, append(files, path)
+			root = ahead.parseFile(nil)
+		}
+	}
+	return append(files, r.config.Path)
 }
 
 // readThen reads the config that follows the one just read, whose top-level keys are d's.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -98,7 +99,9 @@ func (r *reader) findMatches(pattern string) (matches []glob.Match, warnings []s
 	if r.take == nil {
 		return matches, warnings, err
 	}
-	// NOMATCH
+	if errors.Is(err, glob.ErrNoMatch) {
+		err = nil
+	}
 	// A folder without a match is one that is still being written.
 	return slices.DeleteFunc(matches, func(m glob.Match) bool { return !r.take(m) }), nil, err
 }

@@ -3,27 +3,23 @@ package tournaments
 import (
 	"cmp"
 	"fmt"
-	"log/slog"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/cli/internal/connect"
-	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
-	"github.com/outflank-reversi/outflank/internal/cli/internal/exit"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/play"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
-	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 type submitCommand struct {
 	config  flags.Config
 	nats    connect.NATS
 	results resultFlags
+	watch   watchFlags
 	wait    bool
 	add     bool
 }
@@ -42,6 +38,7 @@ which keeps every game that the change leaves valid. CONFIG may be - for stdin.`
 	}
 	s.config.AddTo(cmd)
 	s.nats.AddTo(cmd)
+	s.watch.addTo(cmd)
 	s.results.AddJSON(cmd)
 	cmd.Flags().BoolVar(&s.wait, "wait", false, "show progress until the run ends, then print its standings")
 	s.results.addGames(cmd, "with --wait, write")
@@ -53,8 +50,15 @@ which keeps every game that the change leaves valid. CONFIG may be - for stdin.`
 }
 
 func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
-	if !s.wait && s.results.games+s.results.Standings+s.results.page+s.results.expect != "" {
-		return input.Errorf("--out, --standings, --report and --expect need --wait")
+	switch err := s.watch.check(cmd, &s.results); {
+	case err != nil:
+		return err
+	case s.watch.on && s.add:
+		return input.Errorf("--watch adds engines by itself; leave out --add")
+	case s.watch.on:
+		return s.watch.run(cmd, args[0], &s.config, &s.results, func(*config.Config) (*play.Session, error) { return play.Dial(cmd, &s.nats) })
+	case !s.wait && s.results.games+s.results.Standings+s.results.page+s.results.summary.Path+s.results.expect != "":
+		return input.Errorf("--out, --standings, --report, --summary and --expect need --wait")
 	}
 	load, subject := s.config.Load, wire.SubmitSubject
 	if s.add {
@@ -62,61 +66,33 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	c, err := load(cmd, args[0])
 	if err == nil {
-		err = cmp.Or(checkOutputs(cmd, filesOf(c, args[0])...), s.results.checkAll())
+		err = cmp.Or(checkOutputs(cmd, filesOfChain(c)...), s.results.checkAll())
 	}
 	if err == nil && (!s.add || s.results.expect != "") {
-		err = s.results.checkAgainst(&c.Spec)
+		err = s.results.checkAgainstChain(c)
 	}
 	if err != nil {
 		return err
 	}
-	conn, err := s.nats.Dial(cmd, console.Logger(cmd, slog.LevelError))
+	session, err := play.Dial(cmd, &s.nats)
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	c.LeaveToWorkers()
-	progress, err := submit(cmd, conn, subject, c)
-	switch {
+	defer session.Close()
+	chain := &chain{cmd: cmd, session: session, results: &s.results, config: c}
+	switch err := chain.submit(subject); {
 	case err != nil:
 		return err
 	case !s.wait && s.results.JSON:
-		return s.results.printReport(cmd, conn, spec.RunName(progress.Name, progress.Run))
+		return s.results.printReport(cmd, session.Conn, spec.RunName(chain.progress.Name, chain.progress.Run))
 	case !s.wait:
-		_, err := fmt.Fprintln(cmd.OutOrStdout(), progress.Title())
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), chain.progress.Title())
 		return err
 	}
-	progress, err = follow(cmd.Context(), conn, cmd.ErrOrStderr(), progress)
-	if cmd.Context().Err() != nil {
-		return exit.Interruption("Stopped waiting; the tournament goes on. Run the same command to follow it again.")
+	if err := chain.follow(); cmd.Context().Err() != nil {
+		return session.Interrupted(chain.progress)
 	} else if err != nil {
 		return err
 	}
-	return s.results.printFinalReport(cmd, conn, progress)
-}
-
-// submit sends a config and its files to the coordinator, and prints how much there is to play.
-func submit(cmd *cobra.Command, conn *broker.Conn, subject string, c *config.Config) (p report.Progress, err error) {
-	err = connect.Upload(cmd.Context(), conn, c)
-	if err == nil {
-		p, err = broker.Call[report.Progress](cmd.Context(), conn, subject, c.Spec)
-	}
-	if err != nil {
-		return p, err
-	}
-	plan := report.Plural(p.PlannedGames-p.Games, "game") + " to play"
-	if p.State == report.Finished {
-		plan = "nothing to play"
-	} else if p.State == report.Paused {
-		plan = p.Reason
-	} else if p.PlannedGames == 0 {
-		plan = "playing until the test decides"
-	} else if p.MayStopEarly || p.Run > 1 && slices.ContainsFunc(c.Spec.Engines, func(e spec.Engine) bool { return !e.BuildKnown() && e.Unfit == "" }) {
-		plan = "up to " + plan // more stored games may count once a worker has identified the engines' builds
-	}
-	if p.Games > 0 {
-		plan += ", " + report.Count(p.Games) + " already stored"
-	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s\n", p.Title(), plan)
-	return p, nil
+	return chain.printLastReport()
 }

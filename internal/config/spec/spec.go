@@ -125,6 +125,9 @@ func (t Tournament) ForWorkers() *Tournament {
 // ShareOpenings has every pairing take the openings in one order, which only the seed decides.
 func (t *Tournament) ShareOpenings() { t.Openings.Shared = Key(Mix(uint64(t.Seed)) | 1) }
 
+// Reseed replaces the seed by one that follows from it and a salt, and so gives other games.
+func (t *Tournament) Reseed(salt uint64) { t.setSeed(int64(Mix(Mix(uint64(t.Seed))+salt) >> 11)) }
+
 // setSeed changes the seed, and with it the order of shared openings.
 func (t *Tournament) setSeed(seed int64) {
 	t.Seed = seed

@@ -63,12 +63,7 @@ func (p *Pool) HasUnmeasurableGap() bool {
 // allows for the pending bouts, whose results are not in yet. room returns the most pairs that two engines
 // may be given.
 func (p *Pool) Plan(pairs int64, pending []Bout, room func(a, b int) int64) (block Block) {
-	d := p.uncertainty()
-	for _, bout := range pending {
-		if a, b := slices.Index(p.order, bout.Engines[0]), slices.Index(p.order, bout.Engines[1]); min(a, b) >= 0 {
-			d.addPairs(a, b, bout.Pairs)
-		}
-	}
+	d := p.uncertaintyAfter(pending)
 	n, planned := len(p.order), map[[2]int]int64{}
 	left := func(a, b int) int64 { return room(p.order[a], p.order[b]) - planned[[2]int{a, b}] }
 	each := (pairs + 2*int64(n) - 1) / (2 * int64(n))
@@ -106,7 +101,7 @@ type uncertainty struct {
 	measurable []bool
 }
 
-func (p *Pool) uncertainty() *uncertainty {
+func (p *Pool) uncertaintyAfter(pending []Bout) *uncertainty {
 	n := len(p.order)
 	d := &uncertainty{p, make([][]float64, n), make([]float64, n-1), make([]bool, n-1)}
 	for i, a := range p.order {
@@ -115,6 +110,11 @@ func (p *Pool) uncertainty() *uncertainty {
 		}
 		if i < n-1 {
 			d.measurable[i] = p.margin(i) > 0
+		}
+	}
+	for _, bout := range pending {
+		if a, b := slices.Index(p.order, bout.Engines[0]), slices.Index(p.order, bout.Engines[1]); min(a, b) >= 0 {
+			d.addPairs(a, b, bout.Pairs)
 		}
 	}
 	return d

@@ -54,6 +54,8 @@ func (s *Score) decideFromResults() *tournament.Event {
 	decide := s.nextRound
 	if t.Tune != nil {
 		decide = s.nextTuneBlock
+	} else if t.Adaptive != nil && t.Watched {
+		decide = s.nextWatchedBlock
 	} else if t.Adaptive != nil {
 		decide = s.nextAdaptiveBlock
 	}
@@ -163,23 +165,32 @@ func (s *Score) nextAdaptiveBlock() *tournament.Event {
 			return finish(fmt.Sprintf("its budget is spent, and %s is known to ±%.0f Elo", gaps, precision))
 		}
 	}
-	var pending []format.Bout
-	for _, block := range s.run.Blocks[read:] {
-		pending = append(pending, block.Bouts...)
-	}
-	fixed := s.deterministic()
-	block := pool.Plan(min(left, cmp.Or(t.Adaptive.Block, int64(max(32, 4*len(t.Engines))))), pending, func(a, b int) int64 {
-		if fixed[a] && fixed[b] {
-			return int64(t.OpeningCount) - s.nextRep(s.plan.Between(a, b))
-		}
-		return spec.MaxGames
-	})
+	block := pool.Plan(min(left, cmp.Or(t.Adaptive.Block, int64(max(32, 4*len(t.Engines))))), s.boutsFrom(read), s.room())
 	if len(block.Bouts) == 0 {
 		return finish(openingsUsedUp + s.adviceOnRepeats())
 	} else if blocks == 0 {
 		block.Kept = s.Played()
 	}
 	return s.planEvent(block)
+}
+
+// boutsFrom returns the bouts of a block and of all later ones.
+func (s *Score) boutsFrom(first int) (bouts []format.Bout) {
+	for _, block := range s.run.Blocks[first:] {
+		bouts = append(bouts, block.Bouts...)
+	}
+	return bouts
+}
+
+// room returns a function that says how many more pairs two engines can play without repeating their games.
+func (s *Score) room() func(a, b int) int64 {
+	fixed := s.deterministic()
+	return func(a, b int) int64 {
+		if fixed[a] && fixed[b] {
+			return int64(s.run.Spec.OpeningCount) - s.nextRep(s.plan.Between(a, b))
+		}
+		return spec.MaxGames
+	}
 }
 
 // deterministic marks the engines whose games would repeat along with the openings.
@@ -193,6 +204,11 @@ func (s *Score) deterministic() (fixed []bool) {
 // pool rates the engines on the games that the run took over, and on the games of its first so many
 // blocks.
 func (s *Score) pool(blocks int) *format.Pool {
+	return format.NewPool(len(s.run.Spec.Engines), s.run.Active, s.resultsUpTo(blocks))
+}
+
+// resultsUpTo returns the results of the games that the run took over, and of its first so many blocks.
+func (s *Score) resultsUpTo(blocks int) []rating.Result {
 	tallies, shares := slices.Clone(s.tallies), slices.Repeat([]float64{1}, len(s.tallies))
 	if blocks == len(s.run.Blocks) {
 		shares = s.shares() // while blocks are in play, the shares would depend on the order of arrival
@@ -208,5 +224,5 @@ func (s *Score) pool(blocks int) *format.Pool {
 			results = append(results, tallies[i].result(p, shares[i]))
 		}
 	}
-	return format.NewPool(len(s.run.Spec.Engines), s.run.Active, results)
+	return results
 }

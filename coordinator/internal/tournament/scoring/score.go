@@ -207,11 +207,12 @@ func (s *Score) Progress() report.Progress {
 	run := s.run
 	p := report.Progress{
 		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason, AtTokenCap: run.AtTokenCap,
-		Author: run.Spec.Author, Note: run.Spec.Note,
+		Author: run.Spec.Author, Note: run.Spec.Note, Then: run.Spec.Then.Name,
 		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Warnings: s.earlyWarnings(),
 	}
-	if f := run.Followed; f != nil && f.Refusal == "" {
-		p.Next = report.Progress{Name: f.Name, Run: f.Run}.Title()
+	s.addNext(&p)
+	if run.Spec.Watched && run.Spec.Adaptive != nil {
+		p.PlannedGames = p.Games + 2*max(s.watchedPairsLeft(), s.missingPairs())
 	}
 	if !run.State.Over() {
 		p.WaitingGames = 2 * int64(len(s.test.Waiting))
@@ -221,6 +222,7 @@ func (s *Score) Progress() report.Progress {
 	} else {
 		p.MayStopEarly = run.Spec.SPRT != nil || run.Spec.Adaptive != nil && run.Spec.Adaptive.Precision > 0
 	}
+	s.addRechecks(&p)
 	return p
 }
 

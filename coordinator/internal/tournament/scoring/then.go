@@ -2,7 +2,20 @@ package scoring
 
 import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/report"
 )
+
+// addNext adds what has come of the run's key then.
+func (s *Score) addNext(p *report.Progress) {
+	switch f := s.run.Followed; {
+	case f != nil && f.Refusal != "":
+		p.NextRefusal = f.Refusal
+	case f != nil:
+		p.Next = report.Progress{Name: f.Name, Run: f.Run}.Title()
+	case p.Then != "" && p.Passed() && s.run.Until > 0:
+		p.NextRefusal = "a later run replaced this one first"
+	}
+}
 
 // NextDue reports whether the run has passed, and the config of its key then is yet to be started.
 func (s *Score) NextDue() bool {

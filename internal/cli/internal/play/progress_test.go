@@ -1,4 +1,4 @@
-package tournaments
+package play
 
 import (
 	"io"
@@ -10,7 +10,7 @@ import (
 
 func TestProgressRateCountsOnlyNewGames(t *testing.T) {
 	p := report.Progress{Games: 50_000, PlannedGames: 200_000}
-	d := newProgressDisplay(io.Discard, p)
+	d := NewDisplay(io.Discard, p)
 	start := d.samples[0].at
 	for _, step := range []struct {
 		seconds      time.Duration

@@ -1,8 +1,6 @@
-package tournaments
+package play
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -11,66 +9,25 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
-	"github.com/outflank-reversi/outflank/internal/cluster/broker"
-	"github.com/outflank-reversi/outflank/internal/cluster/wire"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
-	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 const (
-	pollInterval = 200 * time.Millisecond
 	lineInterval = 5 * time.Second // between progress lines when stderr is not a terminal
 	// Games per second are measured over rateWindow, or since the last game if that is longer.
 	rateWindow = 30 * time.Second
 )
 
-// follow shows a run's progress until the run ends or uses up its tokens, and waits through a coordinator's restart.
-func follow(ctx context.Context, conn *broker.Conn, w io.Writer, p report.Progress) (report.Progress, error) {
-	woken := make(chan struct{}, 1)
-	wake, err := conn.NATS.Subscribe(wire.WakeSubject, func(*nats.Msg) {
-		select {
-		case woken <- struct{}{}:
-		default:
-		}
-	})
-	if err == nil { // without the subscription, polling is enough
-		defer func() { _ = wake.Unsubscribe() }()
-	}
-	d := newProgressDisplay(w, p)
-	defer d.clear()
-	for !p.State.Over() && !p.AtTokenCap {
-		latest, err := broker.CallOnce[report.Progress](ctx, conn, wire.ProgressSubject, spec.RunName(p.Name, p.Run))
-		switch {
-		case errors.Is(err, broker.ErrNoCoordinator):
-			p.Reason = "waiting: " + err.Error()
-		case input.IsError(err), err == nil && latest.ID != p.ID:
-			return p, fmt.Errorf("%s has been deleted", p.Title())
-		case err != nil:
-			return p, err
-		case latest.State.Over(), latest.AtTokenCap:
-			return latest, nil
-		default:
-			p = latest
-		}
-		d.show(p, time.Now())
-		select {
-		case <-woken:
-		case <-time.After(pollInterval):
-		case <-ctx.Done():
-		}
-	}
-	return p, nil
-}
-
-// progressDisplay shows a run's progress: one redrawn line on a terminal, and
+// Display shows a run's progress: one redrawn line on a terminal, and
 // a plain line now and then elsewhere.
-type progressDisplay struct {
+type Display struct {
+	// Label goes before each line. A display with a label shows no warnings, which are left to its caller.
+	Label string
+
 	w        io.Writer
 	terminal *os.File
 	samples  []sample  // one for each change in the count of games
@@ -84,19 +41,21 @@ type sample struct {
 	games int64
 }
 
-func newProgressDisplay(w io.Writer, start report.Progress) *progressDisplay {
-	return &progressDisplay{w: w, terminal: console.Terminal(w), printed: time.Now(), samples: []sample{{time.Now(), start.Games}}}
+// NewDisplay returns a display for a run that has come so far.
+func NewDisplay(w io.Writer, start report.Progress) *Display {
+	return &Display{w: w, terminal: console.Terminal(w), printed: time.Now(), samples: []sample{{time.Now(), start.Games}}}
 }
 
-func (d *progressDisplay) show(p report.Progress, now time.Time) {
+// Show shows the progress, and any new warning.
+func (d *Display) Show(p report.Progress, now time.Time) {
 	for _, warning := range p.Warnings {
-		if !slices.Contains(d.warned, warning) {
+		if d.Label == "" && !slices.Contains(d.warned, warning) {
 			d.warned = append(d.warned, warning)
-			d.clear()
+			d.Clear()
 			fmt.Fprintln(d.w, "Warning:", report.Printable(warning))
 		}
 	}
-	line := d.line(p, now)
+	line := d.Label + d.line(p, now)
 	if d.terminal != nil {
 		width, _, err := term.GetSize(int(d.terminal.Fd()))
 		if err != nil || width < 2 {
@@ -113,13 +72,24 @@ func (d *progressDisplay) show(p report.Progress, now time.Time) {
 	}
 }
 
-func (d *progressDisplay) clear() {
+// ShowText shows what is awaited while there is no run.
+func (d *Display) ShowText(text string) {
+	if d.terminal != nil {
+		fmt.Fprint(d.w, console.EraseLine, text)
+	} else if text != d.reason {
+		fmt.Fprintln(d.w, text)
+	}
+	d.reason = text
+}
+
+// Clear takes the redrawn line away, before other output.
+func (d *Display) Clear() {
 	if d.terminal != nil {
 		fmt.Fprint(d.w, console.EraseLine)
 	}
 }
 
-func (d *progressDisplay) line(p report.Progress, now time.Time) string {
+func (d *Display) line(p report.Progress, now time.Time) string {
 	if last := &d.samples[len(d.samples)-1]; p.Games != last.games {
 		d.samples = append(d.samples, sample{now, p.Games})
 	} else if p.Reason != "" {
