@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/outflank-reversi/outflank/internal/cli/bisect"
 	"github.com/outflank-reversi/outflank/internal/cli/engines"
 	"github.com/outflank-reversi/outflank/internal/cli/games"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
@@ -69,7 +70,7 @@ failure, 2 for bad usage or input, and 130 when interrupted.`,
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("outflank {{.Version}}\n")
-	root.AddCommand(starters.Command(), engines.Command(), newVersion())
+	root.AddCommand(starters.Command(), engines.Command(), bisect.Command(), newVersion())
 	root.AddCommand(slices.Concat(tournaments.Commands(), services.Commands(), games.Commands(), storage.Commands())...)
 	root.InitDefaultCompletionCmd()
 	// By default, cobra answers an unknown subcommand with help and success.
