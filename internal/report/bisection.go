@@ -88,4 +88,6 @@ func (b *Bisection) Text() string {
 }
 
 // chanceText rounds down, so that it never claims certainty.
-func chanceText(chance float64) string { return fmt.Sprintf("%.0f%%", math.Floor(100*min(chance, 0.999))) }
+func chanceText(chance float64) string {
+	return fmt.Sprintf("%.0f%%", math.Floor(100*min(chance, 0.999)))
+}

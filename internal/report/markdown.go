@@ -161,8 +161,8 @@ func markdownReason(label, reason string, most int) string {
 var (
 	// markdownSyntax matches what could start markup within a line, a formula or an automatic link.
 	markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&#$]|://|(?i:www)\\.")
-	// GitHub finds mentions and issue numbers after it has removed the escapes.
-	githubReference = regexp.MustCompile(`([@#])([\pL\pN])`)
+	// GitHub finds mentions and issue numbers after it has removed the escapes. A run's NAME@2 is neither.
+	githubReference = regexp.MustCompile(`(\B@|#)([\pL\pN])|(@)(\pL)`)
 )
 
 // escapeMarkdown makes a user's text show as it is, on one line. It is not for the start of a line.
@@ -171,5 +171,5 @@ func escapeMarkdown(text string) string {
 		at := max(0, strings.Index(syntax, "."))
 		return syntax[:at] + `\` + syntax[at:]
 	})
-	return githubReference.ReplaceAllString(text, "$1&#8288;$2") // a word joiner, which has no width
+	return githubReference.ReplaceAllString(text, "$1$3&#8288;$2$4") // a word joiner, which has no width
 }

@@ -57,6 +57,7 @@ func TestUsersTextIsNotMarkdown(t *testing.T) {
 		"`a` *b* _c_ ~d~ $e$":    "\\`a\\` \\*b\\* \\_c\\_ \\~d\\~ \\$e\\$",
 		`\| &amp;`:               `\\\| \&amp;`,
 		"@all, see #12":          `@&#8288;all, see \#&#8288;12`,
+		"t@2 @2 a@b.example":     `t@2 @&#8288;2 a@&#8288;b.example`,
 		"a\n# b\x1b":             `a \# b` + "\ufffd",
 	} {
 		check.Equal(t, text, escapeMarkdown(text), want)
