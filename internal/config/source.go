@@ -46,7 +46,7 @@ func (r *reader) packSource(at *yaml.Node, e *engineEntry) error {
 	} else if e.fileList != nil && len(names) == 0 {
 		return errors.New("an engine with git or build runs in a copy of its files, so this list cannot be empty; remove it to take them all")
 	}
-	tree, err := r.sources.Open(dir, e.ref)
+	tree, err := r.openSource(e, dir)
 	if err != nil {
 		return err
 	}
@@ -76,6 +76,15 @@ func (r *reader) packSource(at *yaml.Node, e *engineEntry) error {
 		e.Dir = ""
 	}
 	return r.config.addBundle(collector, &e.Engine)
+}
+
+// openSource takes a glob's folder as a plain one unless the entry has git. It may be a student's, and git would run
+// the programs that a .git/config in it names.
+func (r *reader) openSource(e *engineEntry, dir string) (*sourcetree.Source, error) {
+	if e.ref == "" && e.match != nil && e.match.Own == dir {
+		return r.sources.Folder(dir), nil
+	}
+	return r.sources.Open(dir, e.ref)
 }
 
 // sourceChoice says which of the files in dir the engine takes.

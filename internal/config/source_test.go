@@ -321,10 +321,13 @@ func TestCheckpointsShareTheProgramBesideTheConfig(t *testing.T) {
 func TestEachFolderOfAGlobIsASource(t *testing.T) {
 	t.Parallel()
 	class := testrepo.Repo{TB: t, Dir: t.TempDir()}
-	testrepo.New(t, class.Path("bots/ann")).Commit("Ann's", "Makefile", "a")
+	ann := testrepo.New(t, class.Path("bots/ann"))
+	ann.Commit("Ann's", "Makefile", "a")
 	class.Write("bots/bob/Makefile", "b")
-	check.Equal(t, "Bob's files", listing(t, validIn(t, class.Dir, "{glob: bots/*/Makefile, build: make, command: ./bot}"), 1), "Makefile=b")
-	c := validIn(t, class.Dir, "{glob: bots/*/Makefile, git: main, build: make, command: ./bot}")
+	c := validIn(t, class.Dir, "{glob: bots/*/Makefile, build: make, command: ./bot}")
+	check.Equal(t, "the files", listing(t, c, 0)+" "+listing(t, c, 1), "Makefile=a Makefile=b")
+	check.Equal(t, "the commit of a folder that git was not asked about", c.Spec.Engines[0].Commit, nil)
+	c = validIn(t, class.Dir, "{glob: bots/*/Makefile, git: main, build: make, command: ./bot}")
 	check.Equal(t, "Ann's files", listing(t, c, 0), "Makefile=a")
 	check.Contains(t, c.Spec.Engines[1].Unfit, "is not in a git repository")
 }

@@ -22,6 +22,9 @@ const (
 	maxKept     = 64 << 20 // for one repository
 )
 
+// unknownSize is the size of a blob that a filter has yet to go through.
+const unknownSize = -1
+
 // Content is the bytes of a file that git has stored. It is safe for use by several goroutines.
 type Content struct {
 	// Hash is the SHA-256 of the bytes.
@@ -122,7 +125,7 @@ func (r *Repo) readBlobs(keys []blobKey, entries []entry, maxBytes int64) error 
 		if maxBytes -= size; maxBytes < 0 {
 			return fmt.Errorf("with %q the files are more than the limit for one engine; list what is needed under files", paths[i])
 		}
-		c, err := r.hash(blobKey{id: ids[i]}, blob)
+		c, err := r.hash(blobKey{id: ids[i]}, size, blob)
 		if pointer := lfsPointer.FindSubmatch(c.data); err == nil && pointer != nil {
 			c, err = r.lfsContent(paths[i], string(pointer[1]), string(pointer[2]))
 		} else if r.kept+c.Size > maxKept {
@@ -136,30 +139,26 @@ func (r *Repo) readBlobs(keys []blobKey, entries []entry, maxBytes int64) error 
 }
 
 func (r *Repo) readFiltered(key blobKey) error {
-	blob, err := (&Content{Size: -1, repo: r, key: key}).Open()
+	blob, err := (&Content{Size: unknownSize, repo: r, key: key}).Open()
 	if err != nil {
 		return err
 	}
 	defer blob.Close()
-	c, err := r.hash(key, blob)
+	c, err := r.hash(key, unknownSize, blob)
 	if err == nil {
 		r.contents[key] = c
 	}
 	return err
 }
 
-// hash reads a blob, and keeps its bytes if they are few.
-func (r *Repo) hash(key blobKey, blob io.Reader) (Content, error) {
-	sum := sha256.New()
-	head, err := io.ReadAll(io.TeeReader(io.LimitReader(blob, maxKeptFile), sum))
-	if err != nil {
-		return Content{}, err
-	}
-	c := Content{Size: int64(len(head)), data: head, repo: r, key: key}
-	if c.Size == maxKeptFile {
-		var rest int64
-		rest, err = io.Copy(sum, blob)
-		c.Size, c.data = c.Size+rest, nil
+// hash reads a blob, and keeps its bytes if they are known to be few.
+func (r *Repo) hash(key blobKey, size int64, blob io.Reader) (_ Content, err error) {
+	c, sum := Content{Size: size, repo: r, key: key}, sha256.New()
+	if size != unknownSize && size <= maxKeptFile {
+		c.data = make([]byte, size)
+		_, err = io.ReadFull(io.TeeReader(blob, sum), c.data)
+	} else {
+		c.Size, err = io.Copy(sum, blob)
 	}
 	c.Hash = hex.EncodeToString(sum.Sum(nil))
 	return c, err

@@ -30,39 +30,31 @@ type Source struct {
 	outputs []string
 }
 
-func open(dir, ref string) (*Source, error) {
-	s := &Source{dir: dir}
-	repo, err := git.Open(dir)
-	switch {
-	case errors.Is(err, git.ErrNoRepository) && ref == "":
-		return s, nil
-	case errors.Is(err, git.ErrNoRepository):
-		return nil, fmt.Errorf("%w; set dir to the engine's repository", err)
-	case err != nil:
-		return nil, err
-	case ref != "":
+// list takes the source from a repository: at a ref, or without one from the working tree.
+func (s *Source) list(repo *git.Repo, ref string) error {
+	if ref != "" {
 		commit, err := repo.Commit(ref)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		s.repo, s.commit = repo, &commit
 		s.tree, err = repo.Tree(commit.Hash)
-		return s, err
+		return err
 	}
 	tree, err := repo.WorkingTree()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if _, _, err := tree.Files(func(git.File, bool) bool { return false }); errors.Is(err, git.ErrNoFolder) {
-		return s, nil // the repository ignores all of the folder
+		return nil // the repository ignores all of the folder, which is thus a plain one
 	}
 	s.repo, s.tree = repo, tree
 	if commit, err := repo.Commit("HEAD"); err == nil { // a new repository has no commit yet
 		commit.Ref, s.commit = "", &commit
 		s.head, err = repo.Tree(commit.Hash)
-		return s, err
+		return err
 	}
-	return s, nil
+	return nil
 }
 
 // Choice says which files an engine takes. Its paths are from the folder, with slashes.
