@@ -41,7 +41,7 @@ func TestInitOffersAMatchAgainstTheMainBranch(t *testing.T) {
 
 	temporary := t.TempDir()
 	d.Env = append(d.Env, "TMPDIR="+temporary)
-	run := []string{"--set", "games=2", "--data", "store", "--standings", "table.csv"}
+	run := []string{"--set", "games=2", "--data", "store", "--engine-log", "dialogue", "--standings", "table.csv"}
 	_, _, games := d.Play(run...)
 	want := map[string]string{"working tree": hash + "-dirty " + subject, "base": hash + " " + subject}
 	for _, g := range games {
