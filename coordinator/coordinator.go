@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/prometheus/client_golang/prometheus"
@@ -20,12 +21,17 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/driver"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/metrics"
+	"github.com/outflank-reversi/outflank/coordinator/internal/notify"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // readAhead is how many of the newest tournaments are read for a dashboard before it asks.
 const readAhead = 8
+
+// Close waits so long for notifications to be delivered. A coordinator that is not alone has a successor to send them.
+const notifyWaitAlone, notifyWait = 5 * time.Second, time.Second
 
 // Options configures a Coordinator.
 type Options struct {
@@ -74,6 +80,8 @@ type Coordinator struct {
 	queries *query.Service
 	// lobby is nil if there are no rooms.
 	lobby *lobby.Lobby
+	// notifier is nil without Options.Notify.
+	notifier *notify.Notifier
 
 	ctx           context.Context
 	stop          context.CancelFunc
@@ -93,16 +101,25 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 		return nil, err
 	}
 	c.ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
+	var playing func(string, *tournament.Run)
+	if options.Notify != "" {
+		c.notifier = notify.New(notify.Config{URL: options.Notify, JS: conn.JS, Replicas: options.Replicas, Log: options.Log, Metrics: options.Metrics})
+		playing = c.notifier.Watch
+	}
 	c.drivers = driver.NewSet(c.ctx, driver.Config{
 		Conn: conn, Journal: c.journal, Fleet: c.fleet, Counters: metrics.NewCounters(options.Metrics), Log: options.Log,
-		Replicas: options.Replicas, Lease: options.lease, Wake: c.wake, CheckDisk: options.CheckDisk,
+		Replicas: options.Replicas, Lease: options.lease, Wake: c.wake, CheckDisk: options.CheckDisk, Playing: playing, Recheck: options.Recheck,
 		Alone: options.Alone, ReadOnly: options.ReadOnly, NoWorkersReason: options.Idle,
 		// A dashboard reads other tournaments, which must not set them all playing.
 		StartDormant: options.ReadOnly || options.Offline || options.Alone && options.Watched,
 	}, contents)
 	c.queries = query.New(query.Sources{Conn: conn, Tournaments: c.drivers, Workers: c.workersForDashboard, BusySlots: c.fleet.BusySlots, Wake: c.wake})
 	metrics.RegisterGauges(c.ctx, options.Metrics, c.drivers.Views, c.fleet)
+	metrics.RegisterDifferences(options.Metrics, c.drivers.Views)
 	c.watchDamage(ctx)
+	if c.notifier != nil {
+		c.notifier.Start(c.ctx, c.drivers)
+	}
 	if err := c.serve(ctx); err != nil {
 		c.Close()
 		return nil, err
@@ -174,6 +191,11 @@ func (c *Coordinator) Ready() error {
 func (c *Coordinator) Close() {
 	for _, s := range c.subscriptions {
 		_ = s.Unsubscribe() // fails only on a closed connection
+	}
+	if c.notifier != nil && c.options.Alone {
+		c.notifier.Close(notifyWaitAlone)
+	} else if c.notifier != nil {
+		c.notifier.Close(notifyWait)
 	}
 	c.stop()
 	c.drivers.Close()

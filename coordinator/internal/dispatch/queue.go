@@ -81,7 +81,12 @@ func (q *Queue) Close(ctx context.Context) error {
 	if err := q.stream.DeleteConsumer(ctx, q.assignment); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
 		return err
 	}
-	return q.stream.Purge(ctx, jetstream.WithPurgeSubject(wire.JobPrefix+q.assignment))
+	return q.DropBefore(ctx, 0)
+}
+
+// DropBefore removes the jobs before a position, or all for 0.
+func (q *Queue) DropBefore(ctx context.Context, position uint64) error {
+	return q.stream.Purge(ctx, jetstream.WithPurgeSubject(wire.JobPrefix+q.assignment), jetstream.WithPurgeSequence(position))
 }
 
 // Put queues jobs, and calls queued with each job's position. It sends many jobs before it waits, as a

@@ -55,8 +55,8 @@ type job struct {
 	holder         string
 	// settledBefore is the window's count of settled jobs when this one was taken.
 	settledBefore int
-	// copied means that a copy of the job has taken over the duty to get its pairs played. earlierCopies
-	// counts the jobs that had these pairs before this copy.
+	// copied means that the job has no duty to get its pairs played, since a copy has taken that over or the job
+	// is a recheck. earlierCopies counts the jobs that had these pairs before this copy.
 	copied        bool
 	earlierCopies int
 }
@@ -93,11 +93,15 @@ func (w *Window) Fill(slots int) (jobs []wire.Job) {
 		if j.spans = w.withoutHeld(j.spans); len(j.spans) == 0 {
 			continue
 		}
-		w.nextID++
-		w.out[w.nextID] = j
-		jobs = append(jobs, wire.Job{ID: w.nextID, Spans: j.spans, Tagged: true})
+		jobs = append(jobs, w.add(j))
 	}
 	return jobs
+}
+
+func (w *Window) add(j *job) wire.Job {
+	w.nextID++
+	w.out[w.nextID] = j
+	return wire.Job{ID: w.nextID, Spans: j.spans, Tagged: true}
 }
 
 // planJobs takes at least one job off the schedule, unless nothing can be played now. Jobs shrink

@@ -28,6 +28,7 @@ type dispatcher struct {
 	openings   *opening.Source
 	window     *dispatch.Window
 	queue      *dispatch.Queue
+	rechecks   rechecks
 
 	assessment       dispatch.Assessment
 	idleReason       string // why nothing, or not everything, is being played; or empty
@@ -68,8 +69,12 @@ func (d *Driver) syncDispatcher(ctx context.Context, run *tournament.Run) error 
 	if jobs.queue, err = dispatch.OpenQueue(ctx, d.config.Conn.JS, jobs.assignment.ID, d.config.Replicas); err != nil {
 		return err
 	}
+	jobs.rechecks = rechecks{Rechecker: dispatch.NewRechecker(jobs.window, jobs.openings, d.config.Recheck), fleet: d.config.Fleet, assignment: jobs.assignment.ID}
 	d.dispatcher = jobs
 	d.assess()
+	if d.config.Playing != nil {
+		d.config.Playing(d.id, run)
+	}
 	return nil
 }
 
@@ -79,7 +84,14 @@ func (d *dispatcher) fill(ctx context.Context) error {
 		return nil
 	}
 	d.window.SetPool(d.assessment.Pool)
-	return d.queue.Put(ctx, d.window.Fill(d.assessment.Slots), d.window.Queued)
+	if err := d.makeWayForRechecks(ctx); err != nil {
+		return err
+	}
+	jobs := d.rechecks.Jobs(time.Now(), d.rechecks.players)
+	if d.rechecks.ending.IsZero() {
+		jobs = append(jobs, d.window.Fill(d.assessment.Slots)...)
+	}
+	return d.queue.Put(ctx, d.rechecks.Disguise(jobs), d.window.Queued)
 }
 
 // checkJobs looks for the failures that nobody reports: lost jobs, a lost queue, or a log that changed
@@ -125,6 +137,7 @@ func (d *Driver) handleLoss(ctx context.Context, loss dispatch.Loss) (ended bool
 	d.config.Counters.JobsLost.Inc()
 	d.log.Warn("a job was lost", "cause", loss.Cause)
 	d.config.Fleet.AddIncident(loss.Worker, dispatch.Incident{At: time.Now(), Tournament: d.name, Text: "a job was lost: " + loss.Cause})
+	d.dispatcher.rechecks.Lose(loss.ID)
 	if fatal := d.dispatcher.window.Lose(loss.ID, loss.Cause); fatal != nil {
 		return true, d.end(ctx, report.Failed, fatal.Error())
 	}

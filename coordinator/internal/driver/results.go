@@ -95,7 +95,7 @@ func (d *Driver) commit(ctx context.Context, batch []delivery, stored func()) er
 		if delivery.Pairs, err = d.verify(delivery.Pairs); err != nil {
 			d.config.Counters.InvalidResults.Inc()
 			invalid[delivery.Job] = dispatch.Loss{ID: delivery.Job, Worker: delivery.Worker, Cause: fmt.Sprintf("worker %s sent a bad result: %v", delivery.Worker, err)}
-		} else {
+		} else if !d.dispatcher.rechecks.Take(delivery.Result) {
 			valid = append(valid, delivery.Result)
 		}
 	}

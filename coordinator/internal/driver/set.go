@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/metrics"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 )
@@ -30,6 +31,10 @@ type Config struct {
 	Lease *broker.Lease
 	// Wake tells workers and clients that a run has changed.
 	Wake func()
+	// Playing is told of each run whose play begins or goes on, with its tournament's id. It must not wait, and may be nil.
+	Playing func(id string, run *tournament.Run)
+	// Recheck is the share of pairs, from 0 to 1, that may be played again on another worker.
+	Recheck float64
 	// CheckDisk fails while the disk should take no more games. It may be nil.
 	CheckDisk func() error
 
@@ -137,6 +142,21 @@ func (s *Set) View(ctx context.Context, name string) (*view.Tournament, error) {
 		}
 	}
 	return d.View(), nil
+}
+
+// Peek returns the view of the tournament with an id and a name, and whether that still exists. It reads only a
+// tournament that has ended, so as to set none playing, and returns nil for any other that has not been read.
+func (s *Set) Peek(ctx context.Context, id, name string) (v *view.Tournament, exists bool) {
+	s.mu.Lock()
+	d, exists, ended := s.drivers[id], s.catalog[name] == id, s.summaries[id] != nil || s.unread[id] != nil
+	s.mu.Unlock()
+	if d != nil {
+		v = d.View()
+	}
+	if v == nil && exists && ended {
+		v, _ = s.View(ctx, name) // the next call finds any failure in the view
+	}
+	return v, exists
 }
 
 // AllViews returns the view of each tournament that has been read or has a summary, the most recently started first.

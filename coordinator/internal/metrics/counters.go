@@ -10,9 +10,10 @@ import (
 
 // Counters are the metrics that drivers update as results come in.
 type Counters struct {
-	Games                         *monitor.Games
-	JobsLost, JobsHandedBack      prometheus.Counter
-	InvalidResults, UnneededPairs prometheus.Counter
+	Games                          *monitor.Games
+	JobsLost, JobsHandedBack       prometheus.Counter
+	InvalidResults, UnneededPairs  prometheus.Counter
+	RecheckedGames, DifferentGames prometheus.Counter
 }
 
 // NewCounters registers the counters, at zero.
@@ -30,6 +31,12 @@ func NewCounters(registry prometheus.Registerer) *Counters {
 		}),
 		UnneededPairs: register.NewCounter(prometheus.CounterOpts{
 			Name: "outflank_unneeded_pairs_total", Help: "Pairs dropped because the run had them already or had not asked for them.",
+		}),
+		RecheckedGames: register.NewCounter(prometheus.CounterOpts{
+			Name: "outflank_rechecked_games_total", Help: "Games that were played again on another worker and compared.",
+		}),
+		DifferentGames: register.NewCounter(prometheus.CounterOpts{
+			Name: "outflank_recheck_different_games_total", Help: "Rechecked games that came out differently.",
 		}),
 	}
 }

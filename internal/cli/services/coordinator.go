@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +23,8 @@ func newCoordinator() *cobra.Command {
 	var store connect.Store
 	var http listen.Dashboard
 	var rooms roomFlags
-	var natsAddress string
+	var notify flags.Notify
+	var natsAddress, recheck string
 	cmd := &cobra.Command{
 		Use:   "coordinator",
 		Short: "Keep tournaments and hand their games out to workers",
@@ -39,6 +42,10 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if natsAddress == "" {
 				return input.Errorf("--listen is empty; write it like %s", connect.DefaultAddress)
+			}
+			share, err := parseShare(recheck)
+			if err = cmp.Or(err, notify.Check()); err != nil {
+				return err
 			}
 			log, metrics := console.Logger(cmd, slog.LevelInfo), monitor.NewRegistry()
 			port, err := http.Port("--listen", natsAddress)
@@ -78,7 +85,7 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 			}
 			c := coordinator.NewCandidate(conn, coordinator.Options{
 				Idle: "waiting: no worker is connected", Watched: !http.Off(), Serving: true, Rooms: roomOptions,
-				Replicas: replicas, CheckDisk: checkDisk, Log: log, Metrics: metrics,
+				Replicas: replicas, CheckDisk: checkDisk, Log: log, Metrics: metrics, Recheck: share, Notify: notify.URL,
 			})
 			http.SetReady(func() error { return cmp.Or(checkDisk(), c.Ready()) })
 			if err := c.Run(ctx, store.Embedded()); err != nil {
@@ -91,6 +98,23 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 	store.AddReplicas(cmd)
 	rooms.addTo(cmd)
 	cmd.Flags().StringVar(&natsAddress, "listen", connect.DefaultAddress, "let workers and clients reach the embedded NATS server on `ADDR`")
+	cmd.Flags().StringVar(&recheck, "recheck", "2%", "play up to this `PERCENT` of the pairs again on another worker and compare them, or off")
+	notify.AddTo(cmd)
 	http.AddTo(cmd)
 	return cmd
+}
+
+// parseShare reads the value of --recheck as a fraction.
+func parseShare(text string) (float64, error) {
+	if text == "off" {
+		return 0, nil
+	}
+	number, hasSign := strings.CutSuffix(text, "%")
+	percent, err := strconv.ParseFloat(number, 64)
+	if inRange := percent >= 0 && percent <= 100; err != nil || !inRange {
+		return 0, input.Errorf("--recheck is %.40q; write a share from 0%% to 100%%, such as 2%%, or off", text)
+	} else if !hasSign && percent > 0 && percent < 1 {
+		return 0, input.Errorf("--recheck is %.40q, which could be a fraction or a percentage; write it with a %% sign", text)
+	}
+	return percent / 100, nil
 }
