@@ -56,3 +56,22 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The store is damaged. "outflank verify" says what is lost, and "outflank repair" keeps the rest.
+
+      - alert: OutflankRecheckDiffers
+        expr: sum(increase(outflank_recheck_different_games_total[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A game came out differently on another worker. "outflank status NAME" names the workers, or the unsteady engine.
+
+      - alert: OutflankNotificationsWaiting
+        expr: max(outflank_waiting_notifications) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Messages for --notify have waited for 15 minutes, and are tried for a day. The leader's log gives the cause.
+
+      - alert: OutflankNotificationsDropped
+        expr: sum(increase(outflank_notifications_total{outcome=~"refused|expired"}[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A message for --notify was refused or has expired, so its author has not been told. Check the URL.

@@ -131,3 +131,44 @@ tests:
             exp_annotations:
               summary: The store is damaged. "outflank verify" says what is lost, and "outflank repair" keeps the rest.
       - {alertname: OutflankStoreDamaged, eval_time: 10m}
+
+  - name: one differing recheck is reported for an hour, even after a takeover
+    interval: 1m
+    input_series:
+      - {series: 'outflank_recheck_different_games_total{instance="a"}', values: 0x9 1x9 stale}
+      - {series: 'outflank_recheck_different_games_total{instance="b"}', values: 0x80}
+    alert_rule_test:
+      - {alertname: OutflankRecheckDiffers, eval_time: 9m}
+      - alertname: OutflankRecheckDiffers
+        eval_time: 10m
+        exp_alerts: &differs
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A game came out differently on another worker. "outflank status NAME" names the workers, or the unsteady engine.
+      - {alertname: OutflankRecheckDiffers, eval_time: 60m, exp_alerts: *differs}
+      - {alertname: OutflankRecheckDiffers, eval_time: 71m}
+
+  - name: a few retries of a notification are quiet, and a long wait or a refusal is not
+    interval: 1m
+    input_series:
+      - {series: 'outflank_waiting_notifications{instance="a"}', values: 1x9 0x9 2x19 0x70}
+      - {series: 'outflank_notifications_total{instance="a", outcome="retried"}', values: 0+1x110}
+      - {series: 'outflank_notifications_total{instance="a", outcome="refused"}', values: 0x39 1x70}
+    alert_rule_test:
+      - {alertname: OutflankNotificationsWaiting, eval_time: 9m}
+      - {alertname: OutflankNotificationsWaiting, eval_time: 34m}
+      - alertname: OutflankNotificationsWaiting
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Messages for --notify have waited for 15 minutes, and are tried for a day. The leader's log gives the cause.
+      - {alertname: OutflankNotificationsWaiting, eval_time: 40m}
+      - {alertname: OutflankNotificationsDropped, eval_time: 39m}
+      - alertname: OutflankNotificationsDropped
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A message for --notify was refused or has expired, so its author has not been told. Check the URL.
+      - {alertname: OutflankNotificationsDropped, eval_time: 101m}

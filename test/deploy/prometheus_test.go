@@ -3,6 +3,7 @@ package deploy
 import (
 	"encoding/json"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"regexp"
 	"strings"
@@ -161,7 +162,10 @@ func (p prometheus) checkAutoscaler() {
 
 func TestEveryQueryRunsOnALiveCluster(t *testing.T) {
 	harness.ParallelWaiting(t)
-	c := harness.NewCluster(newDeployDir(t))
+	d, chat := newDeployDir(t), httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	t.Cleanup(chat.Close)
+	d.Env = append(d.Env, "OUTFLANK_NOTIFY="+chat.URL)
+	c := harness.NewCluster(d)
 	p := startPrometheus(c.Dir, c.Coordinator, c.StartWorker("one"), c.StartWorker("two"))
 	c.Write("t.yaml", harness.ThreeEngines)
 	c.Finish(c.SubmitAndWait())
