@@ -99,7 +99,9 @@ func (b *command) newFinder(template *config.Template) (*finder, error) {
 	if f.bad, err = f.repo.Commit(b.bad); err != nil {
 		return nil, input.Errorf("--bad: %v", err)
 	}
-	if f.good.Hash != f.bad.Hash && f.repo.Descends(f.good.Hash, f.bad.Hash) {
+	if f.good.Hash == f.bad.Hash {
+		return nil, input.Errorf("--good and --bad are the same commit, %s; name an earlier one as --good", f.good)
+	} else if f.repo.Descends(f.good.Hash, f.bad.Hash) {
 		return nil, input.Errorf("--good %s comes after --bad %s; exchange them", b.good, b.bad)
 	}
 	if f.line, err = f.repo.Since(f.good.Hash, f.bad.Hash); err != nil {

@@ -28,7 +28,7 @@ func (f *finder) find(c *config.Config) (*report.Bisection, error) {
 	if t := f.test; f.given {
 		test = fmt.Sprintf("an SPRT of %v against %v %s", t.Bounds[0], t.Bounds[1], t.Unit())
 	}
-	f.say("%s after %s; each that is tried plays it under %s", report.Plural(int64(len(f.line)), "commit"), f.good, test)
+	f.say("Searching %s. Each that is tried plays %.7s under %s.", report.Plural(int64(len(f.line)), "commit"), f.good.Hash, test)
 	r, err := f.search(f.line)
 	if err != nil {
 		return nil, err
