@@ -8,6 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/testrepo"
 )
 
 // loadChain writes files, given by name and text in turn, and loads the first.
@@ -88,5 +89,21 @@ func TestMistakesInAChain(t *testing.T) {
 		if _, err := loadChain(t, files...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestALongTestBesideTheWorkingTreeChangesNeitherTestsSource(t *testing.T) {
+	const short = "format: match\nengines: [{build: make, command: ./engine}, {git: HEAD, build: make, command: ./engine}]\n"
+	repo := testrepo.New(t, t.TempDir())
+	hash := repo.Commit("Begin", "engine.c", "1")
+	repo.Write("engine.c", "2", "short.yaml", short)
+	before, err := Load(repo.Path("short.yaml"), nil, nil)
+	check.NoError(t, err)
+	repo.Write("short.yaml", short+"then: long.yaml", "long.yaml", "games: 1000")
+	c, err := Load(repo.Path("short.yaml"), nil, nil)
+	check.NoError(t, err)
+	check.Equal(t, "the short test", c.Spec.Fingerprint(), before.Spec.Fingerprint())
+	if long := c.Next.Spec.Engines; long[0].Files != c.Spec.Engines[0].Files || long[1].Commit.Hash != hash || len(c.Next.Bundles) != 2 {
+		t.Errorf("the long test has %+v", long)
 	}
 }

@@ -156,7 +156,7 @@ func (t *tester) playOf(r *report.Report, engine string) (string, error) {
 	}
 	var games []string
 	err := output.StoredGames(t.session.Context(), t.session.Conn, spec.RunName(r.Name, r.Run), "")(func(g *gamefile.Game) error {
-		games = append(games, fmt.Sprint(g.Black == engine, g.Start, g.Moves))
+		games = append(games, fmt.Sprintf("%t %v %d", g.Black == engine, g.Start, g.Moves))
 		return nil
 	})
 	slices.Sort(games)
