@@ -20,7 +20,9 @@ func BenchmarkFleet(b *testing.B) {
 	const slots, warmUp, span = 8, 10 * time.Second, 20 * time.Second
 	for _, workers := range []int{100, 1000} {
 		b.Run(fmt.Sprint(workers), func(b *testing.B) {
-			c := harness.NewCluster(harness.DirWithConfig(b, harness.FakeWorkerMatch))
+			d := harness.DirWithConfig(b, harness.FakeWorkerMatch)
+			d.Env = append(d.Env, "OUTFLANK_RECHECK=off") // a fake worker would count a replay as a game
+			c := harness.NewCluster(d)
 			megabytes := watchMemory(c.Coordinator)
 			c.Admin("submit", "t.yaml")
 			ctx, stop := context.WithCancel(b.Context())
