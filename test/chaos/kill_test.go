@@ -66,7 +66,7 @@ func TestKilledClusterEndsWithTheSameGames(t *testing.T) {
 		open()
 		_, r, games := c.Finish(submit)
 		check.Equal(t, "games", games, want)
-		check.Equal(t, "report", r, wantReport)
+		checkSameReport(t, r, wantReport)
 	})
 }
 
