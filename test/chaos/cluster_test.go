@@ -226,15 +226,5 @@ func (c *proxiedCluster) finishAndCompare() {
 	c.submitUntil("the tournament ends", func() bool { return false })
 	_, got, games := c.Finish(c.submit.Process)
 	check.Equal(c, "games", games, want)
-	checkSameReport(c, got, wantReport)
-}
-
-// checkSameReport compares a cluster's report with a lone worker's. How many games were rechecked goes by chance,
-// but none may differ.
-func checkSameReport(t testing.TB, got, want report.Report) {
-	t.Helper()
-	if got.Rechecks != nil {
-		want.Rechecks = &report.Rechecks{Games: got.Rechecks.Games}
-	}
-	check.Equal(t, "report", got, want)
+	harness.CheckSameReport(c, got, wantReport)
 }

@@ -66,7 +66,7 @@ func TestKilledClusterEndsWithTheSameGames(t *testing.T) {
 		open()
 		_, r, games := c.Finish(submit)
 		check.Equal(t, "games", games, want)
-		checkSameReport(t, r, wantReport)
+		harness.CheckSameReport(t, r, wantReport)
 	})
 }
 

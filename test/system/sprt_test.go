@@ -30,7 +30,7 @@ func TestATestStopsAtTheSamePairOnOneSlotAndOnThreeWorkers(t *testing.T) {
 		c.StartWorker(name).AwaitStderr("working for a coordinator")
 	}
 	_, r, games := c.Finish(c.SubmitAndWait("--expect", "H1"))
-	check.Equal(t, "report", r, want)
+	harness.CheckSameReport(t, r, want)
 	check.Equal(t, "games", games, wantGames)
 	check.Equal(t, "the metric", c.Coordinator.Metric(`outflank_sprt_llr{tournament="t"}`), want.SPRT.LLR)
 
