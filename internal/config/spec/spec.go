@@ -78,6 +78,8 @@ type Circumstances struct {
 	Author string `json:"author,omitempty" need:"author"`
 	// Then is played once a run of this config has passed.
 	Then Then `json:"then,omitzero" need:"then"`
+	// Bisecting marks one of the many matches of a bisect, whose ends are not worth a notification each.
+	Bisecting bool `json:"bisecting,omitempty" need:"bisect"`
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
 	// Occasion is the run's place in the schedule, and zero without a schedule.
@@ -117,7 +119,7 @@ func (t *Tournament) Pairs() int64 { return cmp.Or(t.Games, MaxGames) / 2 }
 
 // ForWorkers returns the tournament without what only a coordinator uses, so that a worker need not know those keys.
 func (t Tournament) ForWorkers() *Tournament {
-	t.Note, t.Author, t.Then = "", "", Then{}
+	t.Note, t.Author, t.Then, t.Bisecting = "", "", Then{}, false
 	t.Watched = t.Watched && len(t.Engines) > MaxAdaptive // only a watched pool may be so large
 	return &t
 }
