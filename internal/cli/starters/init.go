@@ -114,7 +114,11 @@ func initMatch(cmd *cobra.Command, target string) error {
 	if err != nil {
 		return err
 	}
-	return writeStarters(cmd, []newFile{{target, match.config()}})
+	if err := writeStarters(cmd, []newFile{{target, match.config()}}); err != nil {
+		return err
+	}
+	fmt.Fprint(cmd.ErrOrStderr(), match.advice)
+	return nil
 }
 
 func initBot(cmd *cobra.Command, language, target string) error {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,6 +34,8 @@ type branchMatch struct {
 	branch string
 	// engines is the config's key of that name, with its value.
 	engines string
+	// advice says what the user has to fill in, if the guess lacks something.
+	advice string
 }
 
 // findBranchMatch plans the match for a config in the folder dir.
@@ -47,7 +50,7 @@ func findBranchMatch(dir string) (*branchMatch, error) {
 	}
 	entry, found := guessEntry(dir)
 	if !found {
-		entry, _ = guessEntry(repo.Top())
+		entry, found = guessEntry(repo.Top())
 		entry.Dir = pathToTop(dir, repo.Top())
 	}
 	changed, base := entry, entry
@@ -57,7 +60,18 @@ func findBranchMatch(dir string) (*branchMatch, error) {
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	err = encoder.Encode(map[string][]sourceEntry{"engines": {changed, base}})
-	return &branchMatch{branch, text.String()}, err
+	return &branchMatch{branch, text.String(), adviceOn(entry, found)}, err
+}
+
+// adviceOn says which of an entry's keys only stand in for what was not found.
+func adviceOn(entry sourceEntry, found bool) string {
+	switch {
+	case !found:
+		return "No build was recognized. Before you play it, set \"build\" and \"command\" in both engines.\n"
+	case path.Base(entry.Command) == defaultProgram && !strings.Contains(entry.Build, defaultProgram):
+		return fmt.Sprintf("If %q does not make %s, set \"command\" in both engines before you play it.\n", entry.Build, entry.Command)
+	}
+	return ""
 }
 
 // pathToTop returns the way up from a folder to the top of its checkout, or "" if it is the top.
@@ -93,7 +107,7 @@ func starterConfig(cmd *cobra.Command, target string) (config, hint string) {
 		return config + match.asComment(), hint
 	}
 	if ask(cmd, fmt.Sprintf("This is a git repository. Write a match of the working tree against %s?", match.branch)) {
-		return match.config(), ""
+		return match.config(), match.advice
 	}
 	return config + match.asComment(), ""
 }
