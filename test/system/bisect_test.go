@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -67,8 +68,16 @@ func TestBisectOnAClusterLooksIntoAMergedBranch(t *testing.T) {
 	repo.Commit("Add a comment", "comments", "a")
 	repo.Git("merge", "-q", "--no-edit", "side")
 	c := harness.NewCluster(d)
+	args := append(bisectArgs, "--set", "sprt={model: logistic, bounds: [0, 100]}")
+
+	// Without a worker the first step cannot end, so the interruption leaves it on the cluster.
+	p := c.StartAs("admin", args...)
+	p.AwaitStderr("sampling")
+	_, step, _ := strings.Cut(p.Signal(os.Interrupt).Wait(130).StderrHas("The cluster still plays").Stderr.String(), "outflank cancel ")
+	c.StartAs("admin", "cancel", strings.TrimSpace(step)).Wait(0)
+
 	c.StartWorker("one", "--trust")
-	p := c.StartAs("admin", append(bisectArgs, "--set", "sprt={model: logistic, bounds: [0, 100]}")...).Wait(0).StderrHas("-100 against 0 Elo")
+	p = c.StartAs("admin", args...).Wait(0).StderrHas("-100 against 0 Elo")
 	if found := harness.DecodeStdout[report.Bisection](p); found.Commit != culprit || found.Merge != found.Bad || len(found.Candidates) != 2 || found.Candidates[0].Hash != broken {
 		t.Error(check.JSON(found))
 	}

@@ -73,7 +73,11 @@ func (b *command) run(cmd *cobra.Command, args []string) error {
 	defer f.session.Close()
 	found, err := f.find(c)
 	if cmd.Context().Err() != nil {
-		return exit.Interruption("Interrupted. The games are saved; run the same command to go on.")
+		message := "Interrupted. The games are saved; run the same command to go on."
+		if f.playing != "" && !b.local.Store.Embedded() {
+			message += fmt.Sprintf("\nThe cluster still plays this step of the search. To stop it: outflank cancel %s", f.playing)
+		}
+		return exit.Interruption(message)
 	} else if err != nil {
 		return err
 	}

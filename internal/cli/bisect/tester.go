@@ -47,6 +47,8 @@ type tester struct {
 	given bool
 	// suspects is how many commits the search has left, or 0 before the loss is confirmed.
 	suspects int
+	// playing is the name of the tournament that is being waited for, if any.
+	playing string
 
 	tried []report.TriedCommit
 	// sampled has the first commit of each sample's Source, and of each Play. plays has each Source's Play.
@@ -82,6 +84,7 @@ func (t *tester) match(commit spec.Commit, suffix string) (*config.Config, error
 	prefix := strings.TrimSuffix(fmt.Sprintf("%.22s-%.16s", c.Spec.Name, t.session.Conn.Caller.Name), "-")
 	c.Spec.Name = fmt.Sprintf("%s-bisect-%.7s-%s", prefix, commit.Hash, suffix)
 	c.Spec.Note = cmp.Or(c.Spec.Note, "bisect from "+t.good.String())
+	c.Spec.Bisecting = true
 	return c, nil
 }
 
@@ -91,6 +94,7 @@ func (t *tester) play(commit spec.Commit, c *config.Config, doing string) (*repo
 	if err != nil {
 		return nil, err
 	}
+	t.playing = c.Spec.Name
 	display := play.NewDisplay(t.stderr, p)
 	display.Label = fmt.Sprintf("%s %.7s: ", doing, commit.Hash)
 	if t.suspects > 0 {
@@ -99,6 +103,7 @@ func (t *tester) play(commit spec.Commit, c *config.Config, doing string) (*repo
 	if p, err = t.session.Follow(p, display); err != nil {
 		return nil, err
 	}
+	t.playing = ""
 	own, good := c.Spec.Engines[0].Name, c.Spec.Engines[1].Name
 	failed := func(engine string) bool {
 		return p.DidNotBuild(engine) || p.State == report.Failed && strings.Contains(p.Reason, fmt.Sprintf("engine %q did not start", engine))
