@@ -48,8 +48,8 @@ type Strength struct {
 	rating.Estimate
 }
 
-// Yardstick is an opponent, and the conditions under which it was met. Results against one can be compared.
-type Yardstick struct {
+// FixedOpponent is an opponent, and the conditions under which it was met. Results against one can be compared.
+type FixedOpponent struct {
 	ID       string `json:"id"`
 	Opponent string `json:"opponent"`
 	// About tells it from others with the same opponent's name.

@@ -29,7 +29,7 @@ func (s *Service) testLog(ctx context.Context, q api.Query) (api.Page[report.Log
 	return api.MapPage(api.PageOf(lines, q.Window), func(line *journal.RunLine) report.LoggedRun { return line.LoggedRun }), err
 }
 
-// hasWords reports whether a run matches all the words, which are in lower case.
+// hasWords reports whether a run matches all the words, which are in lower case. "not:" before one reverses it.
 func hasWords(run *report.LoggedRun, words []string) bool {
 	fields := append(make([]string, 0, 16), run.Name, run.Author, run.Note, run.Engine, run.Opponent, run.Error)
 	for i := range run.Commits {
@@ -37,7 +37,10 @@ func hasWords(run *report.LoggedRun, words []string) bool {
 		fields = append(fields, c.Engine, c.Subject, c.Ref)
 	}
 	text := norm.NFC.String(strings.ToLower(strings.Join(fields, "\n")))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) && !isFactOf(run, word) })
+	return !slices.ContainsFunc(words, func(word string) bool {
+		word, unwanted := strings.CutPrefix(word, "not:")
+		return (strings.Contains(text, word) || isFactOf(run, word)) == unwanted
+	})
 }
 
 // isFactOf reports whether a word is one of those that must match whole, or at the start of a hash.
@@ -55,7 +58,7 @@ func isFactOf(run *report.LoggedRun, word string) bool {
 
 // series is the results against one fixed opponent.
 type series struct {
-	against   report.Yardstick
+	against   report.FixedOpponent
 	candidate bool
 	// order is 0 for the opponent that was met last, and so on.
 	order    int
@@ -91,14 +94,14 @@ func mainBranchOf(lines []*journal.RunLine, id string) api.MainBranch {
 	}
 	all := slices.DeleteFunc(slices.Collect(maps.Values(byID)), func(s *series) bool { return s.candidate && len(s.byCommit) < 2 })
 	slices.SortFunc(all, func(a, b *series) int { return cmp.Or(len(b.byCommit)-len(a.byCommit), a.order-b.order) })
-	result := api.MainBranch{Opponents: []api.FixedOpponent{}, Commits: []api.CommitResult{}}
+	result := api.MainBranch{Opponents: []api.OpponentChoice{}, Commits: []api.CommitResult{}}
 	if len(all) == 0 {
 		return result
 	}
 	chosen := max(0, slices.IndexFunc(all, func(s *series) bool { return s.against.ID == id }))
 	for i, s := range all {
 		if i < maxFixedOpponents || i == chosen {
-			result.Opponents = append(result.Opponents, api.FixedOpponent{Yardstick: s.against, Commits: len(s.byCommit)})
+			result.Opponents = append(result.Opponents, api.OpponentChoice{FixedOpponent: s.against, Commits: len(s.byCommit)})
 		}
 	}
 	points := slices.SortedFunc(maps.Values(all[chosen].byCommit), func(a, b point) int {

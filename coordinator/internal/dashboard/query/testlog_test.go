@@ -29,6 +29,7 @@ func TestSearchingTheTestLog(t *testing.T) {
 	for search, want := range map[string]string{
 		"": "12 1 3 ", "MATCH": "12 1 ", "match@1": "1 ", "ann": "12 1 ", "author:ann": "12 ", "h0": "1 ", "verdict:h1 prune": "12 ", "h1 bob": "",
 		"ZU\u0308GE": "12 ", "ADD12": "12 ", "add": "", "1234": "", "failed": "3 ", ".*": "",
+		"not:match": "3 ", "match not:author:ann": "1 ",
 	} {
 		got := ""
 		for _, run := range ask[api.Page[report.LoggedRun]](s, api.Query{Topic: api.OfTestLog, Search: search, Window: api.Window{Limit: 5}}).Items {

@@ -23,7 +23,7 @@ type Logged struct {
 // Measurement is the result of a pairing in which a commit of the main branch played.
 type Measurement struct {
 	report.Strength
-	Against report.Yardstick `json:"against"`
+	Against report.FixedOpponent `json:"against"`
 	// Candidate means that the opponent is a change under test, which is seldom met again.
 	Candidate bool `json:"candidate,omitempty"`
 }
@@ -65,11 +65,12 @@ func (s *Score) Logged() Logged {
 // maxMeasurements keeps the line of a round robin among many commits within one message.
 const maxMeasurements = 512
 
-func (s *Score) measurements() (all []Measurement) {
+func (s *Score) measurements() []Measurement {
 	engines := s.run.Spec.Engines
 	if !slices.ContainsFunc(engines, func(e spec.Engine) bool { return isMain(e.Commit) }) {
 		return nil
 	}
+	var againstOthers, againstCommits []Measurement
 	shares := s.shares()
 	for i, p := range s.plan.Pairings {
 		if !s.run.Plays(p) || s.tallies[i].pairs() == 0 {
@@ -78,37 +79,36 @@ func (s *Score) measurements() (all []Measurement) {
 		result := s.tallies[i].result(p, shares[i])
 		for range 2 {
 			if e, opponent := engines[result.A], engines[result.B]; isMain(e.Commit) {
-				all = append(all, Measurement{
+				m := Measurement{
 					Strength: report.Strength{Commit: *e.Commit, Games: 2 * s.tallies[i].pairs(), Estimate: result.Gap()},
-					Against:  yardstick(s.run, e, opponent), Candidate: opponent.Commit != nil && !isMain(opponent.Commit),
-				})
+					Against:  fixedOpponent(s.run, e, opponent), Candidate: opponent.Commit != nil && !isMain(opponent.Commit),
+				}
+				if opponent.Commit == nil {
+					againstOthers = append(againstOthers, m)
+				} else {
+					againstCommits = append(againstCommits, m)
+				}
 			}
 			result.A, result.B = result.B, result.A
 			slices.Reverse(result.Pairs[:])
 		}
 	}
-	// Opponents that are not from git come first, as the likeliest to be fixed.
-	fromGit := func(m Measurement) int {
-		return map[bool]int{true: 1}[slices.ContainsFunc(engines, func(e spec.Engine) bool { return e.Name == m.Against.Opponent && e.Commit != nil })]
-	}
-	if len(all) > maxMeasurements {
-		slices.SortStableFunc(all, func(a, b Measurement) int { return fromGit(a) - fromGit(b) })
-	}
+	all := slices.Concat(againstOthers, againstCommits) // the former are the likeliest to be met again
 	return all[:min(len(all), maxMeasurements)]
 }
 
 func isMain(c *spec.Commit) bool { return c != nil && c.OnMain && !c.Modified }
 
-// yardstick identifies all that decides a pairing's result but the source of e. It leaves out the seed and the
+// fixedOpponent identifies all that decides a pairing's result but the source of e. It leaves out the seed and the
 // engines' names, which change the games but not anybody's strength.
-func yardstick(run *tournament.Run, e, opponent spec.Engine) report.Yardstick {
+func fixedOpponent(run *tournament.Run, e, opponent spec.Engine) report.FixedOpponent {
 	t := run.Spec
 	t.Seed, t.Openings.Shared = 0, 0
-	y := report.Yardstick{Opponent: opponent.Name, About: describeConditions(&t, &e, &opponent)}
+	fixed := report.FixedOpponent{Opponent: opponent.Name, About: describeConditions(&t, &e, &opponent)}
 	e.Name, e.Dir, e.Files, e.Build, e.BuildCommand = "", "", "", spec.Build{}, nil
 	opponent.Name, opponent.Dir = "", ""
-	y.ID = fmt.Sprintf("%016x", uint64(t.Conditions().Key("main "+e.Identity(), opponent.Identity())))
-	return y
+	fixed.ID = fmt.Sprintf("%016x", uint64(t.Conditions().Key("main "+e.Identity(), opponent.Identity())))
+	return fixed
 }
 
 func describeConditions(t *spec.Tournament, e, opponent *spec.Engine) string {
