@@ -29,7 +29,7 @@ type Checker struct {
 
 	mu  sync.Mutex
 	ids map[string]holder
-	// reserved has the named tokens' names, folded. On a server that lists none, it has those that workers have come with.
+	// reserved has the names of workers' tokens, folded. On a server that lists none, it has those that workers have come with.
 	reserved       map[string]bool
 	listed, tidied time.Time
 }
@@ -92,7 +92,9 @@ func (c *Checker) listTokens(now time.Time) {
 	}
 	reserved := make(map[string]bool, len(tokens))
 	for _, t := range tokens {
-		reserved[fold(t.Name)] = true
+		if t.Role == wire.Worker { // a machine may well have its owner's name
+			reserved[fold(t.Name)] = true
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -17,9 +17,9 @@ var shared, lab, farm = wire.Caller{}, wire.Caller{Role: wire.Worker, Name: "lab
 func listing(names *[]string) *Checker {
 	return New(func() (list []token.Named, _ error) {
 		for _, name := range *names {
-			list = append(list, token.Named{Name: name})
+			list = append(list, token.Named{Name: name, Role: wire.Worker})
 		}
-		return list, nil
+		return append(list, token.Named{Name: "own", Role: wire.Author}), nil
 	})
 }
 
