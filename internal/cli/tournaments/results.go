@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/coordinator"
-	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/output"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -105,6 +104,11 @@ func (o *resultFlags) writePage(cmd *cobra.Command, conn *broker.Conn, run strin
 
 // printReport fetches a run's report, writes the files that the flags name, and prints the report.
 func (o *resultFlags) printReport(cmd *cobra.Command, conn *broker.Conn, run string) error {
+	return o.printReportAs(cmd, conn, run, (*report.Report).Text)
+}
+
+// printReportAs is printReport with a choice of the text for people.
+func (o *resultFlags) printReportAs(cmd *cobra.Command, conn *broker.Conn, run string, text func(*report.Report) string) error {
 	r, err := broker.Call[*report.Packed](cmd.Context(), conn, wire.ReportSubject, wire.ReportRequest{Run: run, Pairings: o.JSON, Zip: o.JSON, Anchor: o.Anchor})
 	if err != nil {
 		return err
@@ -117,19 +121,20 @@ func (o *resultFlags) printReport(cmd *cobra.Command, conn *broker.Conn, run str
 	if o.JSON {
 		return errors.Join(err, r.WriteJSON(cmd.OutOrStdout()))
 	}
-	return errors.Join(err, o.Print(cmd, r, r.Text))
+	return errors.Join(err, o.Print(cmd, r, func() string { return text(&r.Report) }))
 }
 
 // printFinalReport is printReport for a run that has ended. It fails unless the
 // run finished and gave the verdict of --expect.
 func (o *resultFlags) printFinalReport(cmd *cobra.Command, conn *broker.Conn, end report.Progress) error {
-	err := o.printReport(cmd, conn, spec.RunName(end.Name, end.Run))
-	if end.State != report.Finished {
-		reason := report.PrintableLines(end.Reason)
-		if err == nil && !o.JSON && console.Terminal(cmd.OutOrStdout()) != nil {
-			reason = report.FirstLine(reason) // the report has just shown the rest
+	err := o.printReportAs(cmd, conn, spec.RunName(end.Name, end.Run), func(r *report.Report) string {
+		if end.State != report.Finished {
+			r.Reason = report.FirstLine(r.Reason) // the error has the rest, such as a compiler's words
 		}
-		return fmt.Errorf("%s %s: %s\nIts games are kept, and the same command goes on from them", end.Title(), end.State, reason)
+		return r.Text()
+	})
+	if end.State != report.Finished {
+		return fmt.Errorf("%s %s: %s\nIts games are kept, and the same command goes on from them", end.Title(), end.State, report.PrintableLines(end.Reason))
 	}
 	if err != nil {
 		return err
