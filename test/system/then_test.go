@@ -88,3 +88,11 @@ func TestTheCoordinatorStartsTheNextConfigWithItsFilesOnce(t *testing.T) {
 		t.Error(r.Text())
 	}
 }
+
+func TestTheConfigPageShowsWhatFollowsWithoutItsSecrets(t *testing.T) {
+	harness.Parallel(t)
+	c := harness.NewCluster(harness.DirWithConfig(t, shortTest+"then: long.yaml"))
+	c.Write("long.yaml", "games: 2\nengines: [{builtin: greedy}, {command: sh, protocol: jsonl, env: {KEY: annspassword}}]")
+	c.Admin("submit", "t.yaml")
+	check.Contains(t, c.Coordinator.Dashboard().Get("/tournaments/t/config.yaml"), "# then, if that passes:", "#   name: long", "[hidden]")
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/index"
@@ -46,8 +47,7 @@ func (s *Service) answerAboutRun(ctx context.Context, asked api.Query) (any, err
 	q.hide = spec.HideEnv(q.run.Spec.Engines...)
 	switch q.Topic {
 	case api.OfConfig:
-		text, err := config.Describe(&q.run.Spec)
-		return string(text), err
+		return describeChain(&q.run.Spec)
 	case api.OfSummary:
 		return q.summary()
 	case api.OfReport:
@@ -171,4 +171,17 @@ func (q *runQuery) engine(ix *index.Index, name string) (api.Engine, error) {
 	settings, err := config.DescribeEngine(&q.run.Spec, at)
 	e.Settings, e.Withdrawn = string(settings), q.hide(e.Withdrawn)
 	return e, err
+}
+
+// describeChain writes a config, and those of its key then as comments. Written under that key, they would take over
+// the keys that they lack, and the admin page would refuse them.
+func describeChain(t *spec.Tournament) (string, error) {
+	first, err := config.Describe(t)
+	text := string(first)
+	for _, next := range t.Later() {
+		later, laterErr := config.Describe(next)
+		text += "\n# then, if that passes:\n#   " + strings.ReplaceAll(strings.TrimSpace(string(later)), "\n", "\n#   ") + "\n"
+		err = cmp.Or(err, laterErr)
+	}
+	return text, err
 }
