@@ -75,7 +75,7 @@ failure, 2 for bad usage or input, and 130 when interrupted.`,
 	root.InitDefaultCompletionCmd()
 	// By default, cobra answers an unknown subcommand with help and success.
 	for _, cmd := range root.Commands() {
-		if cmd.HasSubCommands() {
+		if cmd.HasSubCommands() && cmd.RunE == nil {
 			cmd.Args, cmd.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		}
 	}

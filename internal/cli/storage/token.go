@@ -23,6 +23,11 @@ func newToken() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "token",
 		Short: "Add, list and revoke named tokens, or replace a shared one",
+		Args:  cobra.NoArgs,
+		// Help and success would let a script with an empty variable believe that it had replaced a token.
+		RunE: func(*cobra.Command, []string) error {
+			return input.Errorf(`add, list, revoke, admin or worker is missing; see "outflank token --help"`)
+		},
 	}
 	cmd.AddCommand(newTokenAdd(), newTokenList(), newTokenRevoke(), newTokenRenew(token.Admin), newTokenRenew(token.Worker))
 	return cmd
