@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/testenv"
@@ -57,4 +58,34 @@ func TestTheURLOfNotifyStaysSecret(t *testing.T) {
 		return err
 	}))
 	check.Equal(t, "the output has the URL", strings.Contains(output, harness.WebhookSecret), false)
+}
+
+func TestAWatchTellsOnlyOfAFailure(t *testing.T) {
+	harness.Parallel(t)
+	d, hook := trainingDir(t), harness.NewWebhook(t)
+	d.Write("nets/step-1.bin", "16")
+	d.Write("nets/step-2.bin", "13")
+	watch := []string{"run", "t.yaml", "--watch", "--settle", "50ms", "--notify", hook.URL}
+	p := d.Start(watch...)
+	p.AwaitStderr("step-2: .* Elo")
+	p.Signal(syscall.SIGTERM).Wait(0)
+	check.Equal(t, "notifications", len(hook.Received()), 0)
+
+	d.Write("engine", "#!/bin/sh\nexit 3\n")
+	d.Start(append(watch, "--set", "name=broken")...)
+	check.Contains(t, hook.Await(1).Text, "`broken` failed")
+}
+
+func TestABisectTellsOfNoneOfItsMatches(t *testing.T) {
+	harness.Parallel(t)
+	d, repo := engineHistory(t)
+	repo.Commit("Prune more", "x", "15")
+	hook := harness.NewWebhook(t)
+	d.Env = append(d.Env, "OUTFLANK_NOTIFY="+hook.URL)
+	d.Write("after.yaml", "games: 2\n"+harness.InstantGames)
+	c := harness.NewCluster(d)
+	c.StartWorker("one", "--trust")
+	c.Admin(bisectArgs...)
+	c.Admin("submit", "after.yaml")
+	check.Equal(t, "the only notification", hook.Await(1).Name, "after")
 }

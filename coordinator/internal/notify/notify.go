@@ -101,8 +101,11 @@ func New(config Config) *Notifier {
 	return n
 }
 
-// Watch has the next end of a run told. It returns at once.
+// Watch has the next end of a run told, unless the run is one step of a bisect. It returns at once.
 func (n *Notifier) Watch(id string, run *tournament.Run) {
+	if run.Spec.Bisecting {
+		return
+	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.begun = append(n.begun, begun{id, run})
