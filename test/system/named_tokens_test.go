@@ -37,29 +37,33 @@ func newTeam(d *harness.Dir) team {
 	return team{c, func(name string) { c.StartAs("kim", "token", "revoke", name).Wait(0) }}
 }
 
-// newTeamWithNATS does what the comments in the shipped config say.
-func newTeamWithNATS(d *harness.Dir) team {
+// writeTeamConfig writes nats.conf as the comments in the shipped one say, and a .creds file for each member. It
+// leaves out the account of a revoked name.
+func writeTeamConfig(d *harness.Dir, revoked string) {
 	shipped := shippedNATSConfig(d)
 	account := func(example, name string) string {
 		block := regexp.MustCompile(`(?s)  # [A-Z]+_` + example + ` \{.*?\n  # \}\n`).FindString(shipped)
 		return strings.NewReplacer("  # ", "  ", example, name, "CHANGE-ME", name+"secret").Replace(block)
 	}
 	accounts := map[string]string{"ann": account("ann", "ann"), "bob": account("ann", "bob"), "lab": account("lab", "lab")}
-	writeConfig := func() {
-		config := strings.Replace(shipped, "users: [{user: admin,", `users: [{user: "admin.kim", password: kimsecret}, {user: admin,`, 1)
-		d.Write("nats.conf", strings.TrimSuffix(config, "}\n")+accounts["ann"]+accounts["bob"]+accounts["lab"]+"}\n")
+	delete(accounts, revoked)
+	config := strings.Replace(shipped, "users: [{user: admin,", `users: [{user: "admin.kim", password: kimsecret}, {user: admin,`, 1)
+	d.Write("nats.conf", strings.TrimSuffix(config, "}\n")+accounts["ann"]+accounts["bob"]+accounts["lab"]+"}\n")
+	for name, role := range teamRoles {
+		d.Write(name+".creds", role+"."+name+":"+name+"secret\n")
 	}
-	writeConfig()
+}
+
+func newTeamWithNATS(d *harness.Dir) team {
+	writeTeamConfig(d, "")
 	c := newSecuredClusterWithConfig(d)
 	users := map[string]string{"admin": "admin", "worker": "worker"}
 	for name, role := range teamRoles {
 		users[name] = role + "." + name
-		d.Write(name+".creds", users[name]+":"+name+"secret\n")
 	}
 	c.login = func(name string) nats.Option { return nats.UserInfo(users[name], name+"secret") }
 	return team{c, func(name string) {
-		delete(accounts, name)
-		writeConfig()
+		writeTeamConfig(d, name)
 		c.NATS.Signal(syscall.SIGHUP)
 	}}
 }
@@ -193,6 +197,7 @@ func TestTheServerKeepsAnAuthorToTheirOwnRequests(t *testing.T) {
 func TestTokensAreAddedListedAndRevoked(t *testing.T) {
 	harness.Parallel(t)
 	d := harness.DirWithConfig(t, harness.ThreeEngines)
+	d.Run(2, "token").StderrHas("is missing")
 	d.Run(2, "token", "list").StderrHas("not a data directory")
 	d.Run(2, "token", "add", "a b", "--role", "author").StderrHas("cannot be a token's name")
 	d.Write("outflank-data/ann.token", d.Run(0, "token", "add", "ann", "--role", "author").Stdout.String())

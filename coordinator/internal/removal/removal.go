@@ -52,7 +52,7 @@ func (r *Remover) Preview(ctx context.Context, by wire.Caller, request wire.Remo
 			plan.Tournaments = append(plan.Tournaments, report.TournamentToRemove{Progress: v.Progress, Changed: last.Written, Position: last.Position})
 		}
 	}
-	files, err := r.unneededFiles(ctx, by, plan.Tournaments)
+	files, err := r.unneededFiles(ctx, by, plan.Tournaments, time.Now())
 	for _, size := range files {
 		plan.Files, plan.Bytes = plan.Files+1, plan.Bytes+size
 	}
@@ -61,11 +61,11 @@ func (r *Remover) Preview(ctx context.Context, by wire.Caller, request wire.Remo
 
 // unneededFiles returns, by hash, the size of each stored file that nothing would need once the given
 // tournaments were removed. Files are shared, so an author removes none.
-func (r *Remover) unneededFiles(ctx context.Context, by wire.Caller, removed []report.TournamentToRemove) (map[string]int64, error) {
+func (r *Remover) unneededFiles(ctx context.Context, by wire.Caller, removed []report.TournamentToRemove, now time.Time) (map[string]int64, error) {
 	if by.Role == wire.Author {
 		return nil, nil
 	}
-	files, newLists, err := r.Conn.FilesAndNewLists(ctx, time.Now().Add(-broker.FileGrace))
+	files, newLists, err := r.Conn.FilesAndNewLists(ctx, now.Add(-broker.FileGrace))
 	if err != nil || len(files) == 0 {
 		return nil, err
 	}
@@ -133,7 +133,7 @@ func (r *Remover) Remove(ctx context.Context, by wire.Caller, plan report.Remova
 			return nil, fmt.Errorf("those before %q were removed, and then: %w", t.Name, err)
 		}
 	}
-	files, err := r.unneededFiles(ctx, by, nil)
+	files, err := r.unneededFiles(ctx, by, nil, time.Now())
 	for hash := range files {
 		if err == nil {
 			err = r.Conn.RemoveFile(ctx, hash)
