@@ -54,7 +54,7 @@ type Obstacle struct {
 // Text writes the status for people.
 func (s *Status) Text() string {
 	tournaments, workers := table{align: "llrrrrl"}, table{align: "llrrrl"}
-	tournaments.add("Tournament", "State", "Games", "Planned", "Priority", "Left", "")
+	tournaments.add("Tournament", "State", "Games", "Planned", "Priority", "Left", "Details")
 	for _, p := range s.Tournaments {
 		planned, left := Count(p.PlannedGames), ""
 		if p.SecondsLeft > 0 {

@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	lineInterval = 5 * time.Second // between progress lines when stderr is not a terminal
+	// When stderr is not a terminal, progress lines are lineInterval apart, or repeatInterval if nothing has changed.
+	lineInterval, repeatInterval = 5 * time.Second, time.Minute
 	// Games per second are measured over rateWindow, or since the last game if that is longer.
 	rateWindow = 30 * time.Second
 )
@@ -32,6 +33,7 @@ type Display struct {
 	terminal *os.File
 	samples  []sample  // one for each change in the count of games
 	printed  time.Time // when the last plain line was written
+	lastLine string    // and what it said
 	reason   string    // the Progress.Reason last shown
 	warned   []string  // the warnings that have been printed
 }
@@ -44,6 +46,11 @@ type sample struct {
 // NewDisplay returns a display for a run that has come so far.
 func NewDisplay(w io.Writer, start report.Progress) *Display {
 	return &Display{w: w, terminal: console.Terminal(w), printed: time.Now(), samples: []sample{{time.Now(), start.Games}}}
+}
+
+// NextRun has the display show another run of the tournament. It repeats no warning that it has printed.
+func (d *Display) NextRun(start report.Progress) {
+	d.samples = []sample{{time.Now(), start.Games}}
 }
 
 // Show shows the progress, and any new warning.
@@ -66,9 +73,9 @@ func (d *Display) Show(p report.Progress, now time.Time) {
 		}
 		fmt.Fprint(d.w, console.EraseLine, clip(line, width-1))
 		d.reason = p.Reason
-	} else if since := now.Sub(d.printed); since >= lineInterval || p.Reason != d.reason && since >= time.Second {
+	} else if since := now.Sub(d.printed); since >= repeatInterval || since >= lineInterval && line != d.lastLine || p.Reason != d.reason && since >= time.Second {
 		fmt.Fprintln(d.w, line)
-		d.printed, d.reason = now, p.Reason
+		d.printed, d.lastLine, d.reason = now, line, p.Reason
 	}
 }
 

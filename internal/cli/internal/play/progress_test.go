@@ -2,10 +2,12 @@ package play
 
 import (
 	"io"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
 func TestProgressRateCountsOnlyNewGames(t *testing.T) {
@@ -27,4 +29,15 @@ func TestProgressRateCountsOnlyNewGames(t *testing.T) {
 			t.Errorf("got %q, want %q", got, step.want)
 		}
 	}
+}
+
+func TestALogGetsFewRepeatedLines(t *testing.T) {
+	var log strings.Builder
+	p := report.Progress{PlannedGames: 10, Reason: "building", Warnings: []string{"alike"}}
+	d, start := NewDisplay(&log, p), time.Now()
+	for second := range 100 {
+		d.Show(p, start.Add(time.Duration(second)*time.Second))
+		d.NextRun(p)
+	}
+	check.Equal(t, "lines and warnings", []int{strings.Count(log.String(), "building"), strings.Count(log.String(), "alike")}, []int{2, 1})
 }
