@@ -78,3 +78,16 @@ func TestTheFilesOfAWaitingConfigAreNeeded(t *testing.T) {
 		t.Errorf("got %+v", f)
 	}
 }
+
+func TestARunNamesTheNextOnlyWhileItsPassStands(t *testing.T) {
+	l := lead(t, brokertest.Connect(t), Config{})
+	first, _ := twoConfigs()
+	l.submit(first)
+	l.finish("w")
+	l.awaitFollowed()
+	_, err := l.Void(wire.Caller{}, wire.VoidRequest{Run: "t", Worker: "w"})
+	must(t, err)
+	check.Equal(t, "next while it is played again", l.view().Progress.Next, "")
+	l.finish("other")
+	check.Equal(t, "next after a second pass", l.view().Progress.Next, "long")
+}

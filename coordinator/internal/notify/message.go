@@ -79,8 +79,8 @@ func newMessage(id string, r *report.Report, run *tournament.Run) *Message {
 	}
 	if m.Next != "" {
 		lines = append(lines, "Next, "+quote(m.Next)+" has started.")
-	} else if run != nil && run.Followed != nil && run.Followed.Refusal != "" {
-		lines = append(lines, "The config that was to follow did not start: "+quote(run.Followed.Refusal))
+	} else if r.NextRefusal != "" {
+		lines = append(lines, "The config that was to follow did not start: "+quote(r.NextRefusal))
 	}
 	if len(m.SuspectWorkers) > 0 {
 		lines = append(lines, "Suspect workers: "+quote(strings.Join(m.SuspectWorkers, ", ")))

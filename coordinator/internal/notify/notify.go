@@ -244,7 +244,7 @@ func (p *playing) end(ctx context.Context, v *view.Tournament, number int) (_ *M
 		return nil, false
 	}
 	hide := spec.HideEnv(run.Spec.Engines...)
-	r.Reason = hide(r.Reason)
+	r.Reason, r.NextRefusal = hide(r.Reason), hide(r.NextRefusal)
 	return newMessage(id(run.Revision, run.State), r, run), true
 }
 

@@ -5,14 +5,15 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// addNext adds what has come of the run's key then.
+// addNext adds what has come of the run's key then, unless a void has since taken the pass away.
 func (s *Score) addNext(p *report.Progress) {
 	switch f := s.run.Followed; {
+	case !p.Passed():
 	case f != nil && f.Refusal != "":
 		p.NextRefusal = f.Refusal
 	case f != nil:
 		p.Next = report.Progress{Name: f.Name, Run: f.Run}.Title()
-	case p.Then != "" && p.Passed() && s.run.Until > 0:
+	case p.Then != "" && s.run.Until > 0:
 		p.NextRefusal = "a later run replaced this one first"
 	}
 }

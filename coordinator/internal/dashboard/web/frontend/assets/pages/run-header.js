@@ -39,7 +39,7 @@ const rechecks = ({ rechecks: r }) => r && r.games > 0 &&
  * @param {View} view
  * @param {Summary} s
  */
-function sequel(view, s) {
+function thenNotice(view, s) {
   if (s.next) return notice('good', 'It passed,', 'so ', view.live ? view.link(runPath(s.next), s.next) : h('bdi', {}, s.next), ' has been started.');
   if (s.next_refusal) return notice('error', 'It passed,', 'but ', h('bdi', {}, s.then), ` could not be started: ${s.next_refusal}.`);
   return s.then && notice('info', '', h('bdi', {}, s.then), ' is played only if this run passes.');
@@ -90,7 +90,7 @@ export const withRunHeader = (view, tab, body) => withSummary(view, (s) => {
       tab === 'results' && anchorMenu(view, s), downloads(view)),
     h('div.notices', {},
       view.live && s.run < s.runs && notice('info', 'This is an earlier run.', view.link(latestRunPath({ name: s.name, run: s.runs }), 'See the latest'), '.'),
-      sequel(view, s)),
+      thenNotice(view, s)),
     body(s),
   ];
 });
