@@ -46,10 +46,10 @@ services:
     command: [worker, --nats, "nats://nats:4222", --creds, /run/secrets/worker.creds, --http, "0.0.0.0:8421", --allow-plaintext]
     environment: {OUTFLANK_SLOTS: "${OUTFLANK_SLOTS:-1}"}
     secrets: [worker.creds]
-    # The worker kills its largest engine just short of this. Without a limit, or with
-    # swap, one engine could slow every game on the machine, and NATS.
-    mem_limit: ${WORKER_MEMORY:-2g}
-    memswap_limit: ${WORKER_MEMORY:-2g}
+    # 0 is no limit. With one, such as 8g, the worker kills its largest engine just short
+    # of it, before that slows every game on the machine, and NATS.
+    mem_limit: ${WORKER_MEMORY:-0}
+    memswap_limit: ${WORKER_MEMORY:-0}
     # Time to finish the pairs in play.
     stop_grace_period: 10m
     deploy: {replicas: 2}

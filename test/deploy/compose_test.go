@@ -43,7 +43,10 @@ func TestComposeAcceptsItsFile(t *testing.T) {
 	check.Equal(t, "services", len(project.Services), 5)
 	check.Equal(t, "the build context", project.Services["worker"].Build.Context, d.Root)
 	check.Equal(t, "the worker's secrets", check.JSON(project.Services["worker"].Secrets), `[{"Source":"worker.creds"}]`)
-	check.Equal(t, "the worker's memory, without swap", []string{project.Services["worker"].Memory, project.Services["worker"].MemoryAndSwap}, []string{"2147483648", "2147483648"})
+	check.Equal(t, "the worker's memory by default", project.Services["worker"].Memory, "")
+	d.Env = append(d.Env, "WORKER_MEMORY=2g")
+	limited := resolveCompose(d).Services["worker"]
+	check.Equal(t, "the worker's memory, without swap", []string{limited.Memory, limited.MemoryAndSwap}, []string{"2147483648", "2147483648"})
 	for name, service := range project.Services {
 		for _, port := range service.Ports {
 			check.Equal(t, "the address that "+name+" publishes on", port.HostIP, "127.0.0.1")
