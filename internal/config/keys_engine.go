@@ -91,7 +91,7 @@ var engineKeys = &section[engineEntry]{
 			value: value[engineEntry]{schema: &schema{Type: "string", Pattern: `[*?\[]`, Examples: []any{"bots/*/bot.py"}}, read: readGlob},
 		},
 		{
-			name: "files", doc: "Files, folders or patterns under dir that travel to workers.", only: []string{commandKind, pythonKind}, needsFiles: true,
+			name: "files", doc: "Files, folders or patterns under dir that travel to workers. They add to the source of git or build, and \"!NAME\" leaves a part out.", only: []string{commandKind, pythonKind}, needsFiles: true,
 			value: value[engineEntry]{
 				schema: new(wordList(nil).schema),
 				// packFiles checks the list, once the placeholders in it have their values.

@@ -46,6 +46,10 @@ func (r *reader) packSource(at *yaml.Node, e *engineEntry) error {
 	} else if e.fileList != nil && len(names) == 0 {
 		return errors.New("an engine with git or build runs in a copy of its files, so this list cannot be empty; remove it to take them all")
 	}
+	if e.fileList != nil && (hasOwnTag(e.fileList) || slices.ContainsFunc(e.fileList.Content, hasOwnTag)) {
+		r.Fail(e.fileList, `a name that starts with ! needs quotes, as in "!docs"`)
+		return nil
+	}
 	tree, err := r.openSource(e, dir)
 	if err != nil {
 		return err
@@ -71,11 +75,19 @@ func (r *reader) packSource(at *yaml.Node, e *engineEntry) error {
 	if len(chosen.BadLinks) > 0 {
 		r.Warn(at, "these links lead to nothing among the engine's files, and are left out: %s", spec.ListNames(chosen.BadLinks))
 	}
+	if len(chosen.Redundant) > 0 {
+		r.Warn(e.fileList, `files adds to a repository's source, which has %s already; name an ignored file exactly to add it, or write "!docs" to leave docs out`, spec.ListNames(chosen.Redundant))
+	}
 	e.Commit = chosen.Commit
 	if e.Python == "" {
 		e.Dir = ""
 	}
 	return r.config.addBundle(collector, &e.Engine)
+}
+
+// hasOwnTag reports whether a value began with a bare !, whose word YAML takes for a tag and drops.
+func hasOwnTag(n *yaml.Node) bool {
+	return strings.HasPrefix(n.Tag, "!") && !strings.HasPrefix(n.Tag, "!!")
 }
 
 // openSource takes a glob's folder as a plain one unless the entry has git. It may be a student's, and git would run
@@ -93,7 +105,11 @@ func (r *reader) sourceChoice(e *engineEntry, dir string, names []string) source
 	fromDir := func(path string) string { return strings.TrimPrefix(relativePath(dir, path), "./") }
 	choice := sourcetree.Choice{Config: fromDir(filepath.Join(home, filepath.Base(r.File)))}
 	for _, name := range names {
-		choice.Names = append(choice.Names, filepath.ToSlash(name))
+		if unwanted, ok := strings.CutPrefix(name, "!"); ok {
+			choice.Without = append(choice.Without, filepath.ToSlash(filepath.Clean(unwanted)))
+		} else {
+			choice.Names = append(choice.Names, filepath.ToSlash(name))
+		}
 	}
 	if e.match != nil && e.match.Own != dir {
 		// The pattern is cut to the depth of a match's own folder.

@@ -156,7 +156,7 @@ func TestSubmodulesAreAtTheirRecordedRevisions(t *testing.T) {
 		_, err := loadIn(t, clone, entry)
 		check.Contains(t, fmt.Sprint(err), `the submodule "lib" was never fetched`, "git submodule update")
 	}
-	check.Equal(t, "without it", sourceIn(t, clone, "{git: main, build: make, command: ./engine, files: [m]}"), "m=1")
+	check.Equal(t, "without it", sourceIn(t, clone, "{git: main, build: make, command: ./engine, files: ['!lib']}"), "m=1")
 
 	repo.Git("rm", "--force", "lib")
 	repo.Commit("Drop it")
@@ -182,18 +182,23 @@ func TestDirAndFilesChooseTheSource(t *testing.T) {
 	repo.Write("eval.dat", "e", "loose", "l", "vendor/v", "v", "vendor/.hidden", "", "vendor/v.o", "")
 	repo.Git("clone", "--bare", ".", "vendor/.bare")
 	for keys, want := range map[string]string{
-		"git: main, dir: src":                     "a.c=a b.h=b top=m",
-		"git: main~1, dir: old":                   "o=o",
-		"git: main~1, dir: vendor/.bare":          "Makefile=m old/o=o src/a.c=a src/b.h=b src/top=m",
-		"dir: vendor":                             "v=v",
-		"git: main, files: [Makefile, 'src/*.c']": "Makefile=m src/a.c=a",
-		"git: main, files: [docs, '*.dat']":       "docs/d=d eval.dat=e",
-		"git: main~1, files: [Makefile, docs]":    "Makefile=m",
-		"git: main, files: [eval.dat]":            "Makefile=m docs/d=d eval.dat=e src/a.c=a src/b.h=b src/top=m",
-		"files: [loose]":                          "Makefile=m docs/d=d loose=l src/a.c=a src/b.h=b src/top=m",
+		"git: main, dir: src":                               "a.c=a b.h=b top=m",
+		"git: main~1, dir: old":                             "o=o",
+		"git: main~1, dir: vendor/.bare":                    "Makefile=m old/o=o src/a.c=a src/b.h=b src/top=m",
+		"dir: vendor":                                       "v=v",
+		"git: main, files: [docs/d]":                        "Makefile=m docs/d=d src/a.c=a src/b.h=b src/top=m",
+		"git: main, files: ['!./docs/', '!src/*.h']":        "Makefile=m src/a.c=a src/top=m",
+		"git: main, files: ['!src', src/a.c, '*.dat']":      "Makefile=m docs/d=d eval.dat=e src/a.c=a",
+		"git: main~1, files: ['!src', docs]":                "Makefile=m old/o=o",
+		"git: main, files: ['!src', vendor, '!vendor/*.o']": "Makefile=m docs/d=d vendor/v=v",
+		"dir: vendor, files: ['!v', v.o]":                   "v.o=",
+		"git: main, files: [eval.dat]":                      "Makefile=m docs/d=d eval.dat=e src/a.c=a src/b.h=b src/top=m",
+		"files: [loose]":                                    "Makefile=m docs/d=d loose=l src/a.c=a src/b.h=b src/top=m",
 	} {
 		check.Equal(t, keys, sourceIn(t, repo.Dir, "{build: make, command: ./engine, "+keys+"}"), want)
 	}
+	listed := validIn(t, repo.Dir, "{build: make, command: ./engine, files: [Makefile, src]}")
+	check.Contains(t, listed.Warnings.Error(), `source, which has "src" already`)
 	for keys, want := range map[string]string{
 		"git: main":                                    "has no ./engine; if it has to be built",
 		"git: mian, build: make":                       `match.yaml:2:30: the repository`,
@@ -204,6 +209,7 @@ func TestDirAndFilesChooseTheSource(t *testing.T) {
 		"build: make, dir: vendor/.bare":               "without a working tree",
 		"build: make, files: []":                       "cannot be empty",
 		"build: make, files: [nothing]":                "does not exist",
+		"build: make, files: [!docs ]":                 "needs quotes",
 		"build: make, files: [../up]":                  "leads out",
 		"build: ' '":                                   "build is empty",
 		"build: make, bench: {command: ./engine}":      "bench needs the output",

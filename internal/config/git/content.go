@@ -123,7 +123,7 @@ func (r *Repo) readBlobs(keys []blobKey, entries []entry, maxBytes int64) error 
 	}
 	return r.eachBlob(ids, func(i int, size int64, blob io.Reader) error {
 		if maxBytes -= size; maxBytes < 0 {
-			return fmt.Errorf("with %q the files are more than the limit for one engine; list what is needed under files", paths[i])
+			return fmt.Errorf("with %q the files are more than the limit for one engine; %s", paths[i], LeaveOutAdvice)
 		}
 		c, err := r.hash(blobKey{id: ids[i]}, size, blob)
 		if pointer := lfsPointer.FindSubmatch(c.data); err == nil && pointer != nil {
@@ -173,7 +173,7 @@ func (r *Repo) lfsContent(path, hash, size string) (Content, error) {
 	storage, _ := r.run("config", "lfs.storage")
 	c.path = filepath.Join(fromDir(r.commonDir, cmp.Or(strings.TrimSpace(storage), "lfs")), "objects", hash[:2], hash[2:4], hash)
 	if info, err := os.Stat(c.path); err != nil || info.Size() != c.Size {
-		return c, fmt.Errorf(`%q is in Git LFS, and this version of it was never fetched; run "git lfs fetch --all", or leave it out with files`, path)
+		return c, fmt.Errorf(`%q is in Git LFS, and this version of it was never fetched; run "git lfs fetch --all", or %s`, path, LeaveOutAdvice)
 	}
 	return c, nil
 }

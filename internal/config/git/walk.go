@@ -16,6 +16,9 @@ const (
 	maxVisits = 1_000_000
 )
 
+// LeaveOutAdvice ends an error about files that the engine may not need.
+const LeaveOutAdvice = `leave out what is not needed, as in files: ["!games"]`
+
 // ErrNoFolder is the error of Files for a tree that lacks the folder that was opened.
 var ErrNoFolder = errors.New("there is no such folder")
 
@@ -79,7 +82,7 @@ func (w *walk) folder(n *node, at string) error {
 
 func (w *walk) child(parent *node, name, at string) error {
 	if w.visits++; w.visits > maxVisits {
-		return fmt.Errorf("%.100q is among too many files or links; list what is needed under files", at)
+		return fmt.Errorf("%.100q is among too many files or links; %s", at, LeaveOutAdvice)
 	}
 	f := parent.children[name].File
 	f.Path = at

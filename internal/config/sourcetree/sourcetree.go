@@ -59,9 +59,10 @@ func (s *Source) list(repo *git.Repo, ref string) error {
 
 // Choice says which files an engine takes. Its paths are from the folder, with slashes.
 type Choice struct {
-	// Names are the paths and patterns of the key files. If some of them name tracked files, they narrow the source
-	// to those. The ones that the source lacks are taken from the folder as it is now.
+	// Names are the paths and patterns to add. In a plain folder they are all that is taken, if there are any.
 	Names []string
+	// Without are the paths and patterns to leave out.
+	Without []string
 	// Config is the config's own file, which is no part of the source.
 	Config string
 	// Matches is the pattern of a glob's matches, of which only Own is part of the source. Else each new checkpoint
@@ -71,12 +72,20 @@ type Choice struct {
 	Program string
 }
 
+// leavesOut reports whether Without has a path, or a folder above it, and no exact name of Names is at or below it.
+func (c *Choice) leavesOut(at string) bool {
+	return slices.ContainsFunc(c.Without, func(name string) bool { return covers(name, at, false) }) &&
+		!slices.ContainsFunc(c.Names, func(name string) bool { return strings.HasPrefix(name+"/", at+"/") })
+}
+
 // Chosen is what Collect found.
 type Chosen struct {
 	// Commit is nil outside a repository.
 	Commit *spec.Commit
 	// Outside has the Names that the source lacks, for the caller to add from disk.
 	Outside []string
+	// Redundant has the folders and patterns of Names that add nothing.
+	Redundant []string
 	// BadLinks has the links that were left out, as they lead to nothing in the source.
 	BadLinks []string
 }
@@ -86,11 +95,12 @@ func (s *Source) Collect(c *bundle.Collector, choice Choice) (chosen Chosen, err
 	if s.tree == nil {
 		return s.collectFolder(c, choice)
 	}
-	narrow, outside, err := s.sortNames(choice.Names)
+	outside, redundant, err := s.sortNames(choice.Names)
 	if err != nil {
 		return chosen, err
 	}
-	files, badLinks, err := s.read(s.tree, choice, narrow)
+	c.Skip = func(at string) bool { return choice.leavesOut(filepath.ToSlash(at)) }
+	files, badLinks, err := s.read(s.tree, choice)
 	for _, f := range files {
 		if content := f.content; err == nil && content == nil {
 			err = c.AddFrom(f.Path, f.Disk, f.Run)
@@ -101,12 +111,12 @@ func (s *Source) Collect(c *bundle.Collector, choice Choice) (chosen Chosen, err
 	if err != nil {
 		return chosen, err
 	}
-	chosen = Chosen{Outside: outside, BadLinks: badLinks}
+	chosen = Chosen{Outside: outside, Redundant: redundant, BadLinks: badLinks}
 	if s.commit != nil {
 		chosen.Commit = new(*s.commit)
 	}
 	if s.head != nil {
-		committed, _, err := s.read(s.head, choice, narrow)
+		committed, _, err := s.read(s.head, choice)
 		chosen.Commit.Modified = err != nil || !slices.EqualFunc(files, committed, func(a, b file) bool { return a.Same(b.File) })
 	}
 	return chosen, nil
@@ -118,12 +128,12 @@ type file struct {
 	content *git.Content
 }
 
-func (s *Source) read(tree *git.Tree, choice Choice, narrow []string) (files []file, badLinks []string, err error) {
-	listed, badLinks, err := tree.Files(s.filter(choice, narrow))
+func (s *Source) read(tree *git.Tree, choice Choice) (files []file, badLinks []string, err error) {
+	listed, badLinks, err := tree.Files(s.filter(choice))
 	if err != nil {
 		return nil, nil, s.explain(err)
 	} else if len(listed) > bundle.MaxFiles {
-		return nil, nil, fmt.Errorf("its %d files are more than the limit of %d for one engine; list what is needed under files", len(listed), bundle.MaxFiles)
+		return nil, nil, fmt.Errorf("its %d files are more than the limit of %d for one engine; %s", len(listed), bundle.MaxFiles, git.LeaveOutAdvice)
 	}
 	contents, err := git.Contents(listed, bundle.MaxGiB<<30)
 	for i, content := range contents {
@@ -141,32 +151,28 @@ func (s *Source) explain(err error) error {
 	return err
 }
 
-// sortNames returns the names that narrow the source, which are none unless one of them has tracked files, and
-// those that the source lacks. A name that only other commits have is in neither list.
-func (s *Source) sortNames(names []string) (narrow, outside []string, err error) {
-	tracked := false
-	var index []string
+// sortNames returns the names that must be taken from disk, and the folders and patterns that add nothing because the
+// source has them. A name that only other commits have is in neither list.
+func (s *Source) sortNames(names []string) (outside, redundant []string, err error) {
 	for _, name := range names {
 		found, _, err := s.tree.Files(func(f git.File, isFolder bool) bool { return covers(name, f.Path, isFolder) })
 		if err != nil {
 			return nil, nil, s.explain(err)
 		}
-		if len(found) == 0 && index == nil {
-			if index, err = s.repo.Tracked(); err != nil {
-				return nil, nil, err
+		if slices.ContainsFunc(found, func(f git.File) bool { return f.Tracked }) {
+			if found[0].Path != name && name != "." {
+				redundant = append(redundant, name)
 			}
+			continue
 		}
-		if len(found) == 0 && !slices.ContainsFunc(index, func(path string) bool { return covers(name, path, false) }) {
+		index, err := s.repo.Tracked()
+		if err != nil {
+			return nil, nil, err
+		} else if !slices.ContainsFunc(index, func(path string) bool { return covers(name, path, false) }) {
 			outside = append(outside, name)
-		} else {
-			narrow = append(narrow, name)
-			tracked = tracked || len(found) == 0 || slices.ContainsFunc(found, func(f git.File) bool { return f.Tracked })
 		}
 	}
-	if !tracked {
-		return nil, slices.Concat(narrow, outside), nil
-	}
-	return narrow, outside, nil
+	return outside, redundant, nil
 }
 
 // covers reports whether a name or pattern stands for a path, or for a folder above it. For a folder, it is also
@@ -184,8 +190,8 @@ func covers(name, at string, isFolder bool) bool {
 	return isFolder || len(parts) <= len(steps)
 }
 
-func (s *Source) filter(choice Choice, narrow []string) git.Filter {
-	return func(f git.File, isFolder bool) bool {
+func (s *Source) filter(choice Choice) git.Filter {
+	return func(f git.File, _ bool) bool {
 		switch {
 		case slices.Contains(choice.Names, f.Path):
 			return true
@@ -193,7 +199,7 @@ func (s *Source) filter(choice Choice, narrow []string) git.Filter {
 			return false
 		case choice.Matches != "" && covers(choice.Matches, f.Path, false) && !covers(choice.Own, f.Path, false):
 			return false
-		case narrow != nil && !slices.ContainsFunc(narrow, func(name string) bool { return covers(name, f.Path, isFolder) }):
+		case choice.leavesOut(f.Path):
 			return false
 		}
 		return f.Tracked || !isByProduct(filepath.Join(s.dir, f.Path), f.Path == choice.Program)
@@ -205,7 +211,7 @@ func (s *Source) collectFolder(c *bundle.Collector, choice Choice) (Chosen, erro
 	if _, err := os.Stat(s.dir); err != nil {
 		return Chosen{}, fmt.Errorf("the directory %s does not exist; check dir, which is relative to the config file", s.dir)
 	}
-	take := s.filter(choice, nil)
+	take := s.filter(choice)
 	c.Skip = func(at string) bool {
 		f := git.File{Path: filepath.ToSlash(at), Disk: filepath.Join(s.dir, at)}
 		return !take(f, false) || isConfig(f, nil)
