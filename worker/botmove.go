@@ -154,10 +154,10 @@ func (m *botMover) moveAndHold(ctx context.Context, request *wire.BotMoveRequest
 	return reply, err
 }
 
-// preparePlayer sets m.player to the first engine of t, unless it is that engine already.
+// preparePlayer sets m.player to the first engine of t, unless it is that engine already and its build is whole.
 func (m *botMover) preparePlayer(t *spec.Tournament) error {
 	identity := t.Engines[0].Identity() + string(t.Rules)
-	if identity == m.identity {
+	if identity == m.identity && (m.preparation == nil || !m.preparation.prepared.Spoilt()) {
 		return nil
 	}
 	m.closePlayer()
