@@ -22,8 +22,8 @@ const (
 
 // pauseAfter is how long a worker waits to prepare an engine again after err.
 func pauseAfter(err error) time.Duration {
-	if _, enginesFault := errors.AsType[*player.StepError](err); enginesFault {
-		return rebuildAfter
+	if _, enginesFault := errors.AsType[*player.StepError](err); enginesFault || errors.Is(err, player.ErrStepMemory) {
+		return rebuildAfter // a try after a lack of memory stops every game, so it must be rare
 	}
 	return refuseFor
 }

@@ -2,9 +2,12 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -36,6 +39,8 @@ type preparation struct {
 type preparations struct {
 	// ctx ends with the worker.
 	ctx context.Context
+	// running has a unit for each build or bench that runs, or all of them for one that must run alone.
+	running *semaphore.Weighted
 
 	mu    sync.Mutex
 	byKey map[string]*preparation
@@ -70,8 +75,8 @@ func (w *Worker) joinPreparation(e *player.Engine, timeout time.Duration) *prepa
 // runPreparation prepares the engine, and holds the outcome until ctx ends.
 func (w *Worker) runPreparation(ctx context.Context, p *preparation, e *player.Engine, timeout time.Duration) {
 	began, markBegun := time.Now(), sync.OnceFunc(func() { close(p.begun) })
-	p.prepared, p.err = w.host.Prepare(ctx, e, player.PrepareOptions{
-		Timeout: timeout, Device: w.options.deviceOf(0), Reserve: w.buildCores.reserve,
+	options := player.PrepareOptions{
+		Timeout: timeout, Device: w.options.deviceOf(0), Reserve: w.reserveForBuild,
 		OnStep: func(step wire.Step) {
 			w.options.Log.Info(step.Doing()+" an engine", "engine", e.Name)
 			w.preparations.mu.Lock()
@@ -80,7 +85,13 @@ func (w *Worker) runPreparation(ctx context.Context, p *preparation, e *player.E
 			markBegun()
 			w.reviewOffers()
 		},
-	})
+	}
+	p.prepared, p.err = w.host.Prepare(ctx, e, options)
+	if errors.Is(p.err, player.ErrStepMemory) {
+		w.options.Log.Warn("trying again with nothing else running", "engine", e.Name, "cause", p.err)
+		options.Reserve = w.reserveWholeWorker
+		p.prepared, p.err = w.host.Prepare(ctx, e, options)
+	}
 	took := time.Since(began)
 	p.retryAt = time.Now().Add(took + pauseAfter(p.err))
 	if p.err == nil && p.step != "" {

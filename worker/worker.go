@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
@@ -117,7 +118,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	defer func() { _ = wake.Unsubscribe() }() // fails only on a closed connection
 
-	w.preparations.ctx, w.preparations.byKey = playing, map[string]*preparation{}
+	w.preparations = preparations{ctx: playing, running: semaphore.NewWeighted(allBuilds), byKey: map[string]*preparation{}}
 	if w.options.Measure {
 		_, _ = w.measureSpeed(playing) // fails only if the worker is stopping
 	}

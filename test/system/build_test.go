@@ -100,6 +100,7 @@ func TestWhatEndsABuild(t *testing.T) {
 		{"engines.0.command=./other", "its build succeeded, but made no ./other", true},
 		{"engines.0.build=[no-such-compiler]", "no-such-compiler: not found in PATH", true},
 		{`engines.0.build="echo 'cc: writing a.o: No space left on device'; false"`, "the machine ran short of something: cc: writing", false},
+		{`engines.0.build="echo 'cc: fatal error: Killed signal terminated program cc1'; false"`, "too little memory; lower the build's -j", false},
 		{`engines.0.build="kill -9 $$"`, "was killed", false},
 		{"engines.0.bench={command: ./bench, output: 234 nodes}", `failed its bench on worker local: expected "234 nodes", got "1234 nodes in 0.`, false},
 		{"engines.0.bench={command: ./bench; false, output: 1234}", `failed its bench on worker local: "./bench; false" exited (exit status 1)`, false},
@@ -109,6 +110,25 @@ func TestWhatEndsABuild(t *testing.T) {
 		p := d.Run(1, "run", "t.yaml", "--json", "--set", c.set, "--set", "timeouts.build="+limit).StderrHas(c.want)
 		check.Equal(t, c.set, p.Report().DidNotBuild("new"), c.didNotBuild)
 	}
+}
+
+func TestBuildsThatOnlyFitOneAtATimeAreTriedAgainAlone(t *testing.T) {
+	harness.Parallel(t)
+	d := dirWithSource(t, "")
+	// The first two tries wait for each other and fail. A later one fails only if it is not alone.
+	d.Write("src/build.sh", `#!/bin/sh
+short() { echo 'cc: fatal error: Killed signal terminated program cc1'; exit 1; }
+echo $$ >> "$ROOT/builds"
+if mkdir "$ROOT/tried$1"; then
+  until [ -e "$ROOT/tried" ] && [ -e "$ROOT/tried2" ]; do sleep 0.02; done
+  short
+fi
+mkdir "$ROOT/building" || short
+sleep 0.2; cp bot.sh engine; rmdir "$ROOT/building"
+`)
+	_, _, games := d.Play("--slots", "2", "--set", "engines.1={name: other, dir: src, files: [.], build: ./build.sh 2, command: ./engine, protocol: jsonl}")
+	harness.CheckTerminations(t, games, "normal")
+	check.Equal(t, "builds", len(buildsIn(d)), 4)
 }
 
 func TestWorkersThatCannotBuildStandAsideForASlowOne(t *testing.T) {

@@ -25,6 +25,8 @@ var (
 	// compiler that was killed.
 	shortageLine = regexp.MustCompile(`(?i)(no space left on device|disk quota exceeded|cannot allocate memory|resource temporarily unavailable|` +
 		`too many open files( in system)?|cannot fork|killed signal terminated program \S+|: killed)( \(os error \d+\))?['.]?$`)
+	// memoryLine matches those of the shortageLines that are about memory.
+	memoryLine = regexp.MustCompile(`(?i)cannot allocate memory|killed signal|: killed`)
 	// quotedSource matches the lines in which gcc, clang and rustc show the source.
 	quotedSource = regexp.MustCompile(`^\s*\d*\s+\|`)
 	escapeCode   = regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]")
@@ -90,6 +92,12 @@ func (l *Log) show(text string) string {
 func (l *Log) Shortage() string {
 	l.endLine()
 	return l.show(l.shortage)
+}
+
+// OutOfMemory reports whether the Shortage is one of memory.
+func (l *Log) OutOfMemory() bool {
+	l.endLine()
+	return memoryLine.MatchString(l.shortage)
 }
 
 // Headline returns the first error, or else the last line, or "".

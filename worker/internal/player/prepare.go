@@ -47,6 +47,9 @@ type StepError struct {
 
 func (e *StepError) Error() string { return e.Cause }
 
+// ErrStepMemory means that a build or a bench was stopped for lack of memory, which its neighbours may have held.
+var ErrStepMemory = errors.New("there was too little memory; lower the build's -j, or give the worker more")
+
 // Prepared is an engine's build, which has passed its bench. It keeps the build in the cache until Close.
 type Prepared struct {
 	build *cache.Build // nil for an engine that has no build command
@@ -304,7 +307,11 @@ func shortageOfStep(name, dir string, exit process.Exit, err error, log *build.L
 		return &MachineError{Cause: cause}
 	} else if errors.Is(err, process.ErrNoKeeper) {
 		return err
-	} else if exit.KilledFromOutside || exit.OutOfMemory != nil {
+	} else if exit.OutOfMemory != nil {
+		return fmt.Errorf("%w: %s %s", ErrStepMemory, name, exit.Description)
+	} else if log.OutOfMemory() {
+		return fmt.Errorf("%w: %s", ErrStepMemory, log.Shortage())
+	} else if exit.KilledFromOutside {
 		return fmt.Errorf("%s was killed: it %s", name, exit.Description)
 	} else if said := log.Shortage(); said != "" {
 		return fmt.Errorf("the machine ran short of something: %s", said)
