@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -62,6 +63,9 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	r.local.NotifyURL = r.notify.URL
+	if os.Getenv("OUTFLANK_NATS") != "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), `Playing on this machine; "outflank submit" plays on the cluster of OUTFLANK_NATS.`)
+	}
 	if r.watch.on {
 		return r.watch.run(cmd, args[0], &r.config, &r.results, func(c *config.Config) (*play.Session, error) {
 			if err := r.local.HTTP.Check(); err != nil {
