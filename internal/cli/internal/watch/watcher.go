@@ -154,7 +154,8 @@ func (w *Watcher) send() error {
 			w.unrated = append(w.unrated, e.Name)
 		}
 	}
-	w.progress, w.unsent, w.display = p, nil, play.NewDisplay(w.Stderr, p)
+	w.progress, w.unsent = p, nil
+	w.display.NextRun(p)
 	return nil
 }
 
