@@ -44,8 +44,9 @@ func TestComposeAcceptsItsFile(t *testing.T) {
 	check.Equal(t, "the build context", project.Services["worker"].Build.Context, d.Root)
 	check.Equal(t, "the worker's secrets", check.JSON(project.Services["worker"].Secrets), `[{"Source":"worker.creds"}]`)
 	check.Equal(t, "the worker's memory by default", project.Services["worker"].Memory, "")
-	d.Env = append(d.Env, "WORKER_MEMORY=2g")
-	limited := resolveCompose(d).Services["worker"]
+	other := newDeployDir(t)
+	other.Env = append(other.Env, "WORKER_MEMORY=2g")
+	limited := resolveCompose(other).Services["worker"]
 	check.Equal(t, "the worker's memory, without swap", []string{limited.Memory, limited.MemoryAndSwap}, []string{"2147483648", "2147483648"})
 	for name, service := range project.Services {
 		for _, port := range service.Ports {

@@ -17,7 +17,7 @@ import (
 // engineHistory is a repository whose first commit is tagged good. Its engine is the better the nearer the number in
 // the file x is to 7, and does not build without a number.
 func engineHistory(t *testing.T) (*harness.Dir, testrepo.Repo) {
-	d := harness.DirWithConfig(t, "engines: [{dir: repo, command: ./engine, build: sh build.sh, files: [build.sh, x, comments]}]")
+	d := harness.DirWithConfig(t, "engines: [{dir: repo, command: ./engine, build: sh build.sh, files: ['!README']}]")
 	repo := testrepo.New(t, d.Path("repo"))
 	repo.Commit("Begin", "x", "7", "comments", "", "build.sh",
 		fmt.Sprintf("while [ -e '%s' ] && grep -q seven x; do sleep 0.1; done\n", d.Path("hold"))+fmt.Sprintf("grep -q '[0-9]' x && printf '#!/bin/sh\\nexec %%s %%s\\n' '%s' $(cat x) > engine && chmod +x engine\n", programs.TuneBot(t)))
