@@ -126,7 +126,8 @@ engines:
 	id := harness.Fetch[harness.Page[harness.Game]](s, "/tournaments/t/forfeits?engine=own").Items[0].ID
 	all := d.Read("report.html")
 	for route := range s.Operations() {
-		if path, ok := strings.CutPrefix(route, "GET "); ok && path != "/events" {
+		// Only an admin can list tokens, and the list has nothing of a tournament.
+		if path, ok := strings.CutPrefix(route, "GET "); ok && path != "/events" && path != "/tokens" {
 			all += s.Get(strings.NewReplacer("{name}", "t", "{id}", id).Replace(path))
 		}
 	}
