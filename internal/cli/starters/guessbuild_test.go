@@ -37,7 +37,7 @@ func TestGuessEntry(t *testing.T) {
 
 func TestInitSaysWhatItCouldNotGuess(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
-		{"README", "", "No build was recognized"},
+		{"README", "", "No build was recognised"},
 		{"build.sh", "ninja", `If "sh build.sh" does not make ./engine`},
 		{"build.sh", "cc -o zed a.c", ""},
 		{"a.c", "", ""},

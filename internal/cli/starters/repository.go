@@ -67,7 +67,7 @@ func findBranchMatch(dir string) (*branchMatch, error) {
 func adviceOn(entry sourceEntry, found bool) string {
 	switch {
 	case !found:
-		return "No build was recognized. Before you play it, set \"build\" and \"command\" in both engines.\n"
+		return "No build was recognised. Before you play it, set \"build\" and \"command\" in both engines.\n"
 	case path.Base(entry.Command) == defaultProgram && !strings.Contains(entry.Build, defaultProgram):
 		return fmt.Sprintf("If %q does not make %s, set \"command\" in both engines before you play it.\n", entry.Build, entry.Command)
 	}
