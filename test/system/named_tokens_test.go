@@ -227,6 +227,17 @@ func TestTokensAreAddedListedAndRevoked(t *testing.T) {
 	c.StartAs("ann", "status").Wait(0)
 }
 
+func TestARevokedAuthorStopsWaiting(t *testing.T) {
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, harness.ThreeEngines)
+	d.Write("outflank-data/ann.token", d.Run(0, "token", "add", "ann", "--role", "author").Stdout.String())
+	c := harness.NewCluster(d)
+	waiting := c.StartAs("ann", "submit", "t.yaml", "--wait")
+	waiting.AwaitStderr("games to play")
+	c.Admin("token", "revoke", "ann")
+	waiting.Wait(1).StderrHas("revoked")
+}
+
 func TestAnOutsideServerSaysWhereItsNamesAre(t *testing.T) {
 	harness.Parallel(t)
 	c := harness.NewStoppedCluster(harness.NewDir(t))

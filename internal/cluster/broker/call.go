@@ -2,6 +2,7 @@ package broker
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/json"
@@ -159,7 +160,7 @@ func CallOnce[Reply any](ctx context.Context, c *Conn, subject string, request a
 	}
 	inbox, err := c.NATS.SubscribeSync(c.NATS.NewInbox())
 	if err != nil {
-		return reply, ErrNoCoordinator
+		return reply, cmp.Or(context.Cause(c.Refused), ErrNoCoordinator) // a revoked token's connection never comes back
 	}
 	defer func() { _ = inbox.Unsubscribe() }() // fails only on a closed connection
 	if err := c.NATS.PublishRequest(c.subjectOf(subject), inbox.Subject, data); errors.Is(err, nats.ErrMaxPayload) {
