@@ -75,7 +75,7 @@ the same every time; on several, only the score is.`,
 				if err := out.write(found); err != nil {
 					return err
 				}
-				if i := slices.IndexFunc(g.Scores, found.contradicts); i >= 0 {
+				if i := slices.IndexFunc(g.Scores, found.contradicts); i >= 0 && !g.ScoresEstimated && g.Rules == "" {
 					fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s:%d: the file gives %s, but perfect play gives %s %+d\n",
 						name, g.Place, scoreText(g.Scores[i]), found.Move, found.Score)
 				}

@@ -38,6 +38,12 @@ type Game struct {
 
 	// Scores has the solved scores of moves from Start. Only OBF records them.
 	Scores []Score
+	// ScoresEstimated means that Scores are a search's opinion instead.
+	ScoresEstimated bool
+	// Origin, if it is not nil, is how Start was reached, and Remark says what is of
+	// interest there. Only OBF records them.
+	Origin *Origin
+	Remark string
 	// Tags holds the record's other facts under their PGN names, such as Site and
 	// BlackElo.
 	Tags []Tag
@@ -62,6 +68,12 @@ type Tag struct{ Name, Value string }
 type Score struct {
 	Move board.Square // or BestMove
 	Lead int
+}
+
+// Origin is the part of a game that led to a position.
+type Origin struct {
+	Start board.Position
+	Moves []board.Square // legal from Start, passes left out
 }
 
 // BestMove is the Move of a Score that is given for a position, without a move.

@@ -12,7 +12,8 @@ import (
 )
 
 // ReadOBF reads an OBF file, which has one position on each line. Each becomes a
-// Game with Start and Scores but no moves. The score of a pass is left out.
+// Game with Start and Scores but no moves. The score of a pass is left out. A comment
+// that AppendOBF wrote is read too.
 //
 // It also reads the other layouts of test suites. The side to move may be a word, and
 // be followed by the number of empty squares and a score. Or it may have the next line
@@ -106,8 +107,9 @@ func (g *Game) addScore(move board.Square, value string) error {
 }
 
 func (g *Game) readOBF(line string) (err error) {
-	if comment := strings.IndexAny(line, "%#"); comment >= 0 {
-		line = line[:comment]
+	comment := ""
+	if at := strings.IndexAny(line, "%#"); at >= 0 {
+		line, comment = line[:at], line[at+1:]
 	}
 	position, scores, _ := strings.Cut(line, ";")
 	g.Start, err = ParsePosition(position)
@@ -133,5 +135,22 @@ func (g *Game) readOBF(line string) (err error) {
 			return err
 		}
 	}
-	return nil
+	return g.readOBFComment(comment)
+}
+
+// AppendOBF appends a line with g's Start and Scores, in their order. Origin,
+// ScoresEstimated, Rules and Remark go in a comment that ReadOBF reads back.
+func AppendOBF(text []byte, g *Game) []byte {
+	text = append(text, g.Start.String()...)
+	for i, s := range g.Scores {
+		if i == 0 && s.Move == BestMove {
+			text = fmt.Appendf(text, " %+d", s.Lead)
+		} else if s.Move != BestMove {
+			text = fmt.Appendf(text, "; %s:%+d", strings.ToUpper(s.Move.String()), s.Lead)
+		}
+	}
+	if len(g.Scores) > 0 {
+		text = append(text, ';')
+	}
+	return append(g.appendOBFComment(text), '\n')
 }

@@ -34,7 +34,7 @@ var errStop = errors.New("the visitor has stopped the reading")
 // each game, and bad with each record that cannot be read, until either returns false.
 // The extension of name chooses the format, but lines of moves may be in any file other than
 // GGF, PGN and OBF. They are played from the start of rules. Names and results are as the file
-// states them, unchecked.
+// states them, unchecked. A suite's position comes as the moves that led to it, if the file has them.
 func ReadBook(name, content string, rules board.Rules, visit func(*Game) bool, bad func(BadRecord) bool) {
 	r := &fileReader{warningSummary: warningSummary{file: name}, path: "-", names: nameCache{}, lineRules: rules}
 	r.accept = func(place int, g *Game, damage error) error {
@@ -45,6 +45,9 @@ func ReadBook(name, content string, rules board.Rules, visit func(*Game) bool, b
 			more = bad(BadRecord{Place: place, Cause: damage.Error()})
 		} else {
 			g.Place = place
+			if g.Origin != nil {
+				g.Start, g.Moves = g.Origin.Start, g.Origin.Moves
+			}
 			more = visit(g)
 		}
 		if !more {
