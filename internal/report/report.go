@@ -52,6 +52,8 @@ type Progress struct {
 	// MayStopEarly means that PlannedGames is only an upper bound, or no bound if it is 0.
 	MayStopEarly bool  `json:"may_stop_early,omitempty"`
 	SPRT         *SPRT `json:"sprt,omitempty"`
+	// Screen is set only in the format screen.
+	Screen *Screen `json:"screen,omitempty"`
 	// Rechecks is nil until some pair has been played again on another worker.
 	Rechecks *Rechecks `json:"rechecks,omitempty"`
 	// Warnings are those that should not wait for the report, such as the workers'. Report.Warnings

@@ -17,6 +17,7 @@ const (
 	Ladder     = "ladder"
 	Adaptive   = "adaptive"
 	Tune       = "tune"
+	Screen     = "screen"
 )
 
 // Formats lists the tournament formats, the default first.
@@ -82,8 +83,14 @@ func (t *Tuning) FormatValues(values []float64) map[string]string {
 	return texts
 }
 
+// ComparesTwo reports whether a format tests a first engine against a second.
+func ComparesTwo(format string) bool { return format == Match || format == Screen }
+
 // HeadToHead reports whether the format is for exactly two engines.
-func (t *Tournament) HeadToHead() bool { return t.Format == Match || t.Format == Tune }
+func (t *Tournament) HeadToHead() bool { return ComparesTwo(t.Format) || t.Format == Tune }
+
+// Sequential reports whether the run counts its pairs in the order of the schedule, and ends in a verdict.
+func (t *Tournament) Sequential() bool { return t.SPRT != nil || t.Format == Screen }
 
 // PlannedFromResults reports whether the format is planned in blocks, from the results so far.
 func (t *Tournament) PlannedFromResults() bool { return t.ReusesNoGames() || t.Format == Adaptive }
