@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"sync"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -30,15 +32,66 @@ var searcherPool sync.Pool
 // depth. If ctx ends, Judge returns the scores of the deepest iteration that it
 // completed. It is safe for concurrent use.
 func Judge(ctx context.Context, p board.Position, limit Limit) []Judgement {
-	searcherLimit := search.Limit(searchLimit(limit))
-	s, _ := searcherPool.Get().(*search.Searcher)
-	if s == nil || s.Limit() != searcherLimit {
-		s = search.New(searcherLimit)
-	}
+	s := pooledSearcher(limit)
 	defer searcherPool.Put(s)
 	var all []Judgement
 	for _, r := range s.ScoreMoves(ctx, p) {
-		all = append(all, Judgement{Move: r.Move, Discs: r.Discs(), Exact: r.Exact})
+		all = append(all, judgementOf(r))
 	}
 	return all
+}
+
+// JudgeMove scores one move of p by a search to depth, which is far quicker than
+// Judge. It fails if the move is illegal, or if ctx ends.
+func JudgeMove(ctx context.Context, p board.Position, move board.Square, depth int) (Judgement, error) {
+	if _, legal := p.Play(move); !legal {
+		return Judgement{}, fmt.Errorf("%s is not a legal move", move)
+	}
+	s := pooledSearcher(Limit{Depth: depth})
+	defer searcherPool.Put(s)
+	r, ok := s.ScoreMove(ctx, p, move)
+	if !ok {
+		return Judgement{}, cmp.Or(ctx.Err(), context.DeadlineExceeded)
+	}
+	return judgementOf(r), nil
+}
+
+// JudgeGame scores each of the moves, which are played from start with passes left
+// out, and the best move in its place. That is the played move itself if none is
+// better. Positions with at most solveEmpties empty squares are solved, and the others
+// searched to depth. It fails if a move is illegal, or if ctx ends.
+func JudgeGame(ctx context.Context, start board.Position, moves []board.Square, depth, solveEmpties int) (played, best []Judgement, err error) {
+	before, p := make([]board.Position, len(moves)), start
+	for i, move := range moves {
+		if p.Moves() == 0 {
+			p = p.Pass()
+		}
+		next, legal := p.Play(move)
+		if !legal {
+			return nil, nil, fmt.Errorf("move %d, %s, is not legal", i+1, move)
+		}
+		before[i], p = p, next
+	}
+	s := pooledSearcher(Limit{Depth: depth})
+	defer searcherPool.Put(s)
+	reviews, ok := s.ReviewGame(ctx, before, moves, solveEmpties)
+	if !ok {
+		return nil, nil, cmp.Or(ctx.Err(), context.DeadlineExceeded)
+	}
+	for _, r := range reviews {
+		played, best = append(played, judgementOf(r.Played)), append(best, judgementOf(r.Best))
+	}
+	return played, best, nil
+}
+
+func pooledSearcher(limit Limit) *search.Searcher {
+	searcherLimit := search.Limit(searchLimit(limit))
+	if s, _ := searcherPool.Get().(*search.Searcher); s != nil && s.Limit() == searcherLimit {
+		return s
+	}
+	return search.New(searcherLimit)
+}
+
+func judgementOf(r search.Result) Judgement {
+	return Judgement{Move: r.Move, Discs: r.Discs(), Exact: r.Exact}
 }
