@@ -13,8 +13,10 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/integrity"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal/backup"
+	"github.com/outflank-reversi/outflank/coordinator/internal/judging"
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/game/judge"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 )
 
@@ -38,6 +40,10 @@ func Restore(ctx context.Context, conn *broker.Conn, file *zip.Reader, replicas 
 func Export(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
 	return export.For(conn, false)(ctx, conn, name, engine, visit)
 }
+
+// Judge returns the function that gets games judged for the store of conn, which keeps the verdicts. A cluster's
+// workers do the judging. It needs no coordinator: without one, this machine does.
+func Judge(conn *broker.Conn) judge.Func { return judging.For(conn) }
 
 // Findings is what reading a whole store has found.
 type Findings = integrity.Findings

@@ -20,9 +20,11 @@ type Judgement struct {
 	Exact bool
 }
 
-// searcherPool reuses searchers between calls of Judge, because the tables of each
-// take up to 32 MB.
-var searcherPool sync.Pool
+// searcherPools reuses searchers between calls, by the depth of their limit, because
+// the tables of each take up to 32 MB.
+var searcherPools [32]sync.Pool
+
+func poolFor(depth int) *sync.Pool { return &searcherPools[uint(depth)%uint(len(searcherPools))] }
 
 // Judge scores every legal move of p with the built-in "search" player, best
 // first. It returns nil if there is no legal move. The scores are exact if the
@@ -33,7 +35,7 @@ var searcherPool sync.Pool
 // completed. It is safe for concurrent use.
 func Judge(ctx context.Context, p board.Position, limit Limit) []Judgement {
 	s := pooledSearcher(limit)
-	defer searcherPool.Put(s)
+	defer poolFor(s.Limit().Depth).Put(s)
 	var all []Judgement
 	for _, r := range s.ScoreMoves(ctx, p) {
 		all = append(all, judgementOf(r))
@@ -48,7 +50,7 @@ func JudgeMove(ctx context.Context, p board.Position, move board.Square, depth i
 		return Judgement{}, fmt.Errorf("%s is not a legal move", move)
 	}
 	s := pooledSearcher(Limit{Depth: depth})
-	defer searcherPool.Put(s)
+	defer poolFor(s.Limit().Depth).Put(s)
 	r, ok := s.ScoreMove(ctx, p, move)
 	if !ok {
 		return Judgement{}, cmp.Or(ctx.Err(), context.DeadlineExceeded)
@@ -73,7 +75,7 @@ func JudgeGame(ctx context.Context, start board.Position, moves []board.Square, 
 		before[i], p = p, next
 	}
 	s := pooledSearcher(Limit{Depth: depth})
-	defer searcherPool.Put(s)
+	defer poolFor(s.Limit().Depth).Put(s)
 	reviews, ok := s.ReviewGame(ctx, before, moves, solveEmpties)
 	if !ok {
 		return nil, nil, cmp.Or(ctx.Err(), context.DeadlineExceeded)
@@ -86,7 +88,7 @@ func JudgeGame(ctx context.Context, start board.Position, moves []board.Square, 
 
 func pooledSearcher(limit Limit) *search.Searcher {
 	searcherLimit := search.Limit(searchLimit(limit))
-	if s, _ := searcherPool.Get().(*search.Searcher); s != nil && s.Limit() == searcherLimit {
+	if s, _ := poolFor(searcherLimit.Depth).Get().(*search.Searcher); s != nil && s.Limit() == searcherLimit {
 		return s
 	}
 	return search.New(searcherLimit)
