@@ -39,9 +39,14 @@ type Game struct {
 	// records.
 	Tournament string
 	Began      time.Time
+	// Clocks has the game clock of Black and of White, scaled, in an exported game. It is zero without one.
+	Clocks [2]Clock
 
 	namesClean bool // Black and White have already been through cleanName
 }
+
+// Clock is a player's time for a game, and what each move adds.
+type Clock struct{ Time, Increment time.Duration }
 
 // Halves is Black's score in half points.
 func (g *Game) Halves() int { return int(2 * g.Result) }
