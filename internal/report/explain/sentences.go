@@ -1,0 +1,91 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/outflank-reversi/outflank/internal/game/judge"
+	"github.com/outflank-reversi/outflank/internal/report"
+)
+
+// fewPairs is the number of pairs below which only a gross weakness shows.
+const fewPairs = 20
+
+func (s *study) summary(r *Result) []string {
+	overall := fmt.Sprintf("%s scored %.0f%% in %s", r.Engine, 100*r.Games.Score, report.Plural(r.Games.Played, "game"))
+	if r.Games.Judged == 0 {
+		return []string{s.advice(r), overall + ".", "None of those games was played out with moves to judge."}
+	}
+	overall += fmt.Sprintf(", and gives away %.1f discs a game where its opponents give away %.1f.", r.Total.DiscsLost, r.Total.OpponentDiscsLost)
+	return []string{s.advice(r), overall, s.turningSentence(r)}
+}
+
+func (s *study) advice(r *Result) string {
+	switch {
+	case len(r.Weaknesses) > 0:
+		return fmt.Sprintf("Work on %s: %s.", r.Weaknesses[0].Title, r.Weaknesses[0].Evidence)
+	case r.TooStrong:
+		return "This engine is too strong for the judge, and the solved positions show no weakness."
+	case s.pairs < minPairs:
+		return "Play more games: these are too few to say what to work on."
+	}
+	return "No weakness stands out against these opponents."
+}
+
+func (s *study) turningSentence(r *Result) string {
+	var lost int64
+	for _, g := range s.seats {
+		if g.hasResult && g.score(g.side) == 0 {
+			lost++
+		}
+	}
+	switch {
+	case lost == 0:
+		return "It lost none of the games that were judged."
+	case len(r.TurningMoves) == 0:
+		return fmt.Sprintf("No single move clearly gave away a win or a draw in the %s that the judge saw.", report.Plural(lost, "lost game"))
+	}
+	worst := r.TurningMoves[0]
+	return fmt.Sprintf("One move gave away a win or a draw in %d of the %s that the judge saw; the worst cost %.0f discs.",
+		len(r.TurningMoves), report.Plural(lost, "lost game"), worst.DiscsLost)
+}
+
+func (s *study) notes(r *Result) []string {
+	notes := []string{fmt.Sprintf("This is advice, not a verdict: only a match shows that a change helps. "+
+		"Positions with up to %d empty squares are solved; the rest is the opinion of a search to depth %d.", judge.SolveEmpties, judge.Depth)}
+	if r.TooStrong {
+		notes = append(notes, "This engine is too strong for the judge: where they differ, the judge is as likely to be wrong. "+
+			"Only solved positions were used to name weaknesses and mistakes.")
+	}
+	c := r.Games
+	var leftOut []string
+	usable := c.Played
+	for _, part := range []struct {
+		games int64
+		why   string
+	}{
+		{c.Repeated, "that repeat another"}, {c.Forfeited, "that it forfeited"},
+		{c.OpponentsForfeited, "that opponents forfeited"}, {c.WithoutMoves, "without moves to judge"},
+	} {
+		if part.games > 0 {
+			leftOut, usable = append(leftOut, report.Count(part.games)+" "+part.why), usable-part.games
+		}
+	}
+	if len(leftOut) > 0 {
+		notes = append(notes, "Games left out: "+strings.Join(leftOut, ", ")+".")
+	}
+	if usable > int64(c.Judged) {
+		notes = append(notes, fmt.Sprintf("A sample of %s of the %s was judged.", report.Count(int64(c.Judged)), report.Plural(usable, "game")))
+	}
+	if c.Judged > 0 && s.pairs < fewPairs {
+		notes = append(notes, fmt.Sprintf("With %s, only a gross weakness can show; %d are better.", report.Plural(int64(c.Judged), "different game"), DefaultGames))
+	}
+	if slices.ContainsFunc(s.seats, func(g *seat) bool { return g.OpeningPlies > 0 }) {
+		notes = append(notes, "Book moves are not counted.")
+	}
+	if slices.ContainsFunc(s.seats, func(g *seat) bool { return g.adjudicated }) {
+		notes = append(notes, "Some games were adjudicated, so the figures lack their last moves.")
+	}
+	return notes
+}
