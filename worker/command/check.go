@@ -21,10 +21,7 @@ import (
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-type checkCommand struct {
-	subject
-	config string
-}
+type checkCommand struct{ subject }
 
 // NewCheck makes `engine check`.
 func NewCheck() *cobra.Command {
@@ -54,13 +51,8 @@ and modules of a tournament, all or those named.`,
 }
 
 func (c *checkCommand) load(cmd *cobra.Command, args []string) (*config.Config, error) {
-	switch {
-	case c.timeout < 0:
-		return nil, errNegativeTimeout
-	case c.config != "" && c.protocol != "":
-		return nil, input.Errorf("the config says which protocol its engines speak; leave --protocol out")
-	case c.config != "":
-		return config.Load(c.config, cmd.InOrStdin(), c.sets)
+	if c.config != "" {
+		return c.loadConfig(cmd)
 	}
 	loaded, err := c.loadEngine(cmd, args, cmd.OutOrStdout(), true)
 	if err == nil && !loaded.Spec.Engines[0].IsModel() { // a model may think for minutes

@@ -36,7 +36,7 @@ func (s *subject) loadBot(cmd *cobra.Command, args []string, notes io.Writer, hu
 	} else if sets.Has("build") {
 		return nil, errBuildNeedsProtocol
 	}
-	r, err := s.detector(cmd).Detect(cmd.Context(), ways)
+	r, err := s.detect(cmd, ways)
 	switch {
 	case err != nil:
 		return nil, err
@@ -62,6 +62,27 @@ func (s *subject) loadBot(cmd *cobra.Command, args []string, notes io.Writer, hu
 		fmt.Fprintf(notes, "To be quick, it is checked with --set %s.\n", strings.Join(r.Nearest.Hurry, " --set "))
 	}
 	return entry.Load()
+}
+
+// detect tries the ways in every protocol. If positions are to be set up and the one that it finds cannot do that,
+// it looks for another that the bot speaks too, as many do.
+func (s *subject) detect(cmd *cobra.Command, ways []config.Entry) (detect.Result, error) {
+	began := time.Now()
+	r, err := s.detector(cmd).Detect(cmd.Context(), ways)
+	if err != nil || !s.wantsSetUp || !r.Works() {
+		return r, err
+	} else if found, err := r.Nearest.Entry.Load(); err != nil || found.Spec.Engines[0].Speaks().Takes.Position {
+		return r, err
+	}
+	// The first search has shown how long the bot needs, so the protocols that it ignores are not waited for in full.
+	brief := *s
+	brief.timeout = cmp.Or(s.timeout, min(checkTimeout, 2*time.Second+3*time.Since(began)))
+	second := brief.detector(cmd)
+	second.SetUpOnly = true
+	if other, err := second.Detect(cmd.Context(), ways); err != nil || other.Works() {
+		return other, err
+	}
+	return r, nil
 }
 
 func (s *subject) detector(cmd *cobra.Command) *detect.Detector {

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"time"
@@ -15,7 +17,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/config"
+	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/protocol/registry"
@@ -24,12 +28,15 @@ import (
 	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
-// subject holds the flags that "engine check" and "engine gauge" share, which say how to run the engine.
+// subject holds the flags that "engine check", "gauge" and "suite" share, which say how to run the engine.
 type subject struct {
+	config   string
 	protocol string
 	sets     []string
 	timeout  time.Duration
 	verbose  bool
+	// wantsSetUp makes detection prefer a protocol that can give the engine any position.
+	wantsSetUp bool
 }
 
 var errNegativeTimeout = input.Errorf("--timeout cannot be negative")
@@ -43,8 +50,37 @@ func (s *subject) addFlags(flags *pflag.FlagSet, setUsage string) {
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show every line, on stderr")
 }
 
+func (s *subject) loadConfig(cmd *cobra.Command) (*config.Config, error) {
+	if s.timeout < 0 {
+		return nil, errNegativeTimeout
+	} else if s.protocol != "" {
+		return nil, input.Errorf("the config says which protocol its engines speak; leave --protocol out")
+	}
+	return config.Load(s.config, cmd.InOrStdin(), s.sets)
+}
+
+// loadAnyEngine is loadEngine for a command that also takes a built-in. A program of the same name comes first.
+func (s *subject) loadAnyEngine(cmd *cobra.Command, args []string) (*config.Config, error) {
+	if len(args) == 0 || s.protocol != "" || s.timeout < 0 || !isBuiltin(args[0]) {
+		return s.loadEngine(cmd, args, cmd.ErrOrStderr(), false)
+	} else if len(args) > 1 {
+		return nil, input.Errorf("the built-in %s takes no arguments; put flags before it, such as --set limit.depth=6", args[0])
+	}
+	return config.Entry{Sets: append([]string{"builtin=" + args[0]}, s.sets...), Timeout: s.timeout}.Load()
+}
+
+func isBuiltin(word string) bool {
+	if _, known := engine.Lookup(word); !known {
+		return false
+	}
+	_, err := exec.LookPath(word)
+	return err != nil && !program.IsRegular(word)
+}
+
 func (s *subject) loadEngine(cmd *cobra.Command, args []string, notes io.Writer, hurry bool) (*config.Config, error) {
-	if len(args) == 0 {
+	if s.timeout < 0 {
+		return nil, errNegativeTimeout
+	} else if len(args) == 0 {
 		return nil, input.Errorf(`the engine's command is missing; see "%s --help"`, cmd.CommandPath())
 	} else if s.protocol != "" {
 		s.sets = append(s.sets, "protocol="+s.protocol)
@@ -116,4 +152,10 @@ func fromDisk(c *config.Config) cache.Download {
 		}
 		return errors.Join(use(f), f.Close())
 	}
+}
+
+func printJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }

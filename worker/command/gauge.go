@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/worker/internal/gauge"
-	"github.com/outflank-reversi/outflank/worker/internal/player"
 )
 
 const maxGaugeGames = 100_000
@@ -28,7 +26,7 @@ type gaugeCommand struct {
 func NewGauge() *cobra.Command {
 	c := new(gaugeCommand)
 	cmd := &cobra.Command{
-		Use:   "gauge {COMMAND... | FILE | URL}",
+		Use:   "gauge {COMMAND... | FILE | BUILTIN | URL}",
 		Short: "Find out how strong an engine is",
 		Long: `Play an engine against the levels of the built-in search that are closest to
 it, and print its rating, the nearest level, and how many discs it throws away
@@ -51,12 +49,10 @@ Flags come before the engine's command.`,
 }
 
 func (c *gaugeCommand) run(cmd *cobra.Command, args []string) error {
-	if c.timeout < 0 {
-		return errNegativeTimeout
-	} else if c.games < 2 || c.games > maxGaugeGames || c.games%2 != 0 {
+	if c.games < 2 || c.games > maxGaugeGames || c.games%2 != 0 {
 		return input.Errorf("--games is %d; use an even number from 2 to %d, as each opening is played with both colours", c.games, maxGaugeGames)
 	}
-	loaded, err := c.loadEngine(cmd, args, cmd.ErrOrStderr(), false)
+	loaded, err := c.loadAnyEngine(cmd, args)
 	if err != nil {
 		return err
 	} else if len(loaded.Spec.Engines) != 1 {
@@ -71,31 +67,16 @@ func (c *gaugeCommand) run(cmd *cobra.Command, args []string) error {
 	if !c.json {
 		return r.Write(cmd.OutOrStdout())
 	}
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+	return printJSON(cmd.OutOrStdout(), r)
 }
 
 func (c *gaugeCommand) measure(cmd *cobra.Command, loaded *config.Config) (*gauge.Gauge, error) {
-	host, cleanUp, err := c.host(cmd, loaded)
+	e, err := c.ready(cmd, loaded, 0)
 	if err != nil {
 		return nil, err
 	}
-	defer cleanUp()
-	e, _, err := host.Accept(&loaded.Spec, 0)
-	if err != nil {
-		return nil, err
-	}
-	prepared, err := prepare(cmd.Context(), host, e, &loaded.Spec, cmd.ErrOrStderr())
-	if err != nil {
-		return nil, fmt.Errorf("engine %q cannot be gauged: %w", e.Name, err)
-	}
-	defer prepared.Close()
-	options := c.playerOptions(&loaded.Spec, cmd.ErrOrStderr())
-	options.Waiter = waitAloud(cmd.ErrOrStderr(), func(d *player.Delay) bool { return d.HasMoved || d.Waited+d.Next < options.Timeouts.Start })
-	p := host.NewPlayer(e, options)
-	defer p.Close()
-	g, err := gauge.New(host, p, c.seed)
+	defer e.close()
+	g, err := gauge.New(e.host, e.player, c.seed)
 	if err == nil {
 		if e.FirstPositionOnly() {
 			g.SkipOpenings()

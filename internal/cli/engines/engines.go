@@ -21,7 +21,7 @@ import (
 func Command() *cobra.Command {
 	cmd := &cobra.Command{Use: "engine", Short: "Check your engine, or work with the built-in one", Example: "  outflank engine check ./my-engine"}
 	cmd.AddCommand(workercommand.NewCheck(), enginecommand.NewServe(), enginecommand.NewOpenings(textfile.CanReplace, textfile.Replace), newPerft())
-	cmd.AddCommand(workercommand.NewGauge(), enginecommand.NewTrain(textfile.Replace, input.Errorf))
+	cmd.AddCommand(workercommand.NewGauge(), workercommand.NewSuite(readProblems), enginecommand.NewTrain(textfile.Replace, input.Errorf))
 	cmd.AddCommand(enginecommand.NewSolve(readProblems), enginecommand.NewBench())
 	cmd.AddCommand(newDialect())
 	return cmd

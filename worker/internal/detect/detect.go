@@ -22,6 +22,8 @@ const (
 type Detector struct {
 	// Timeout bounds each start and each move.
 	Timeout time.Duration
+	// SetUpOnly leaves out the protocols that cannot give an engine a position.
+	SetUpOnly bool
 	// NewPlayer makes a player for a config's one engine. Calling closePlayer ends its processes.
 	NewPlayer func(*config.Config) (p player.Player, closePlayer func(), err error)
 }
@@ -48,7 +50,7 @@ func (r Result) Recognised() bool {
 // Detect tries each of the ways to run a bot in each protocol. They run side by side, so a bot that waits for ever in
 // the wrong ones costs one Timeout in all.
 func (d *Detector) Detect(ctx context.Context, ways []config.Entry) (r Result, err error) {
-	candidates := candidatesFor(ways)
+	candidates := slices.DeleteFunc(candidatesFor(ways), func(c *candidate) bool { return d.SetUpOnly && !c.engine.Speaks().Takes.Position })
 	if len(candidates) == 0 {
 		return r, nil
 	}
