@@ -140,7 +140,7 @@ func (a *assignment) checkOpeningsAndSpeed() error {
 		if e == nil {
 			continue
 		}
-		if err := cmp.Or(e.CheckOpenings(a.Spec, shortest), e.CheckTimeScale(a.timeScale)); err != nil {
+		if err := cmp.Or(e.CheckOpenings(a.Spec, shortest), e.CheckScreen(a.Spec), e.CheckTimeScale(a.timeScale)); err != nil {
 			return err
 		} else if told := &a.Spec.Engines[e.Index]; told.BuildKnown() && e.Speaks().FirstPositionOnly && !told.FirstPositionOnly() {
 			return fmt.Errorf("engine %q can only start from the first position, which the run does not allow for; "+

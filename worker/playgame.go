@@ -35,7 +35,11 @@ func (r *gameRunner) playGame(ctx context.Context, a *assignment, pair *pairInPl
 	timed := a.engines[sides[0].engine].Limit.Timed() || a.engines[sides[1].engine].Limit.Timed()
 	r.alone = false
 	for kills, stalls, shortages := 0, 0, 0; ctx.Err() == nil; {
-		if err := r.playOnce(ctx, a, pair, i, sides); err != nil {
+		err := r.playOnce(ctx, a, pair, i, sides)
+		if err == nil && a.Spec.Screen != nil {
+			err = r.screenGame(ctx, a, pair, i, sides)
+		}
+		if err != nil {
 			if failure, ok := errors.AsType[*player.StartError](err); ok {
 				a.cannotStart(failure)
 			} else if failure, ok := errors.AsType[*player.MachineError](err); ok {
@@ -47,11 +51,11 @@ func (r *gameRunner) playGame(ctx context.Context, a *assignment, pair *pairInPl
 			}
 			return false
 		}
-		switch {
+		switch _, late := g.Timeout(); {
 		case g.Doubtful && kills == 0:
 			kills++
 			w.metrics.replays.WithLabelValues(replayKilled).Inc()
-		case (timed || g.Termination == referee.Time) && stalls < maxStallReplays && w.stalls.stalledSince(r.stopwatch.started):
+		case (timed || late) && stalls < maxStallReplays && w.stalls.stalledSince(r.stopwatch.started):
 			stalls++
 			w.metrics.replays.WithLabelValues(replayStalled).Inc()
 		default:
@@ -66,13 +70,19 @@ func (r *gameRunner) players(sides [2]pooledPlayer) [2]player.Player {
 	return [2]player.Player{sides[0].Player(r.number), sides[1].Player(r.number)}
 }
 
+// setupOf returns what the player of a colour needs before game i of the pair.
+func (r *gameRunner) setupOf(pair *pairInPlay, i int, colour board.Colour) player.GameSetup {
+	return player.GameSetup{
+		Seed: pair.Key.Seed(pair.Rep, uint64(2*i)+uint64(colour)), Colour: colour, Start: pair.start, Opening: pair.opening,
+		Symmetry: opening.SymmetryOf(pair.Rep, colour), Record: &pair.Games[i], Cores: r.slot.claim.Cores, Scheduler: r.slot.scheduler, Alone: r.alone,
+	}
+}
+
 // playOnce starts both players, given by colour, and has the referee conduct game i of the pair.
 func (r *gameRunner) playOnce(ctx context.Context, a *assignment, pair *pairInPlay, i int, sides [2]pooledPlayer) error {
 	s, players := r.slot, r.players(sides)
-	r.setup = player.GameSetup{Start: pair.start, Opening: pair.opening, Record: &pair.Games[i], Cores: s.claim.Cores, Scheduler: s.scheduler}
 	ready := func(colour board.Colour) error {
-		r.setup.Colour, r.setup.Seed = colour, pair.Key.Seed(pair.Rep, uint64(2*i)+uint64(colour))
-		r.setup.Symmetry, r.setup.Alone = opening.SymmetryOf(pair.Rep, colour), r.alone
+		r.setup = r.setupOf(pair, i, colour)
 		return players[colour].NewGame(ctx, &r.setup)
 	}
 	if err := ready(board.Black); err != nil {

@@ -109,6 +109,10 @@ func (j *jobInPlay) playGames(ctx context.Context, r *gameRunner) bool {
 			return false
 		}
 		if pair.ended++; pair.ended == len(pair.Games) {
+			if j.assignment.Spec.Screen != nil && judgePair(ctx, &pair.Pair) != nil {
+				j.stopped, j.half = true, nil
+				return false
+			}
 			j.complete(pair)
 			j.stopped = j.stopped || len(j.encoded) > wire.MaxResult || j.overran(r) || j.slot.worker.draining()
 		}
@@ -151,8 +155,8 @@ func (j *jobInPlay) complete(pair *pairInPlay) {
 
 // overran reports whether the job has taken too long. Where it can, it uses the stopwatch's last reading of the clock.
 func (j *jobInPlay) overran(r *gameRunner) bool {
-	if j.assignment.Spec.Adjudicate > 0 {
-		return elapsed()-j.slot.jobBegan > wire.JobOverrun // solving the game came after the stopwatch's last reading
+	if t := j.assignment.Spec; t.Adjudicate > 0 || t.Screen != nil {
+		return elapsed()-j.slot.jobBegan > wire.JobOverrun // solving or screening the game came after the stopwatch's last reading
 	}
 	return r.stopwatch.last-j.slot.jobBegan > wire.JobOverrun
 }

@@ -141,8 +141,8 @@ func (r *reader) checkEngineCount(list *yaml.Node, mistakesBefore int) {
 		r.Fail(list, "%d engines are more than the limit of %d for an adaptive pool; use fewer, or format: swiss", n, spec.MaxAdaptive)
 	case n < 2 && r.Mistakes() == mistakesBefore:
 		r.Fail(list, `a tournament needs at least 2 engines, and this has %d; add one, such as "- builtin: greedy"`, n)
-	case n > 2 && t.Format == spec.Match:
-		r.Fail(list, "a match has exactly 2 engines, and this has %d; remove some, or use format: round-robin", n)
+	case n > 2 && spec.ComparesTwo(t.Format):
+		r.Fail(list, "a %s has exactly 2 engines, and this has %d; remove some, or use format: round-robin", t.Format, n)
 	}
 }
 

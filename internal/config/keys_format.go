@@ -19,12 +19,19 @@ const (
 
 func setDefaultGames(_ *reader, _ yamlread.Fields, t *spec.Tournament) {
 	switch {
-	case t.SPRT != nil:
+	case t.Sequential():
 		t.Games = 0 // no cap
 	case t.Format == spec.Tune:
 		t.Games = defaultTuneGames
 	default:
 		t.Games = defaultGames
+	}
+}
+
+// setScreenMethod gives a screen the method of this build.
+func setScreenMethod(_ *reader, _ field, t *spec.Tournament) {
+	if t.Format == spec.Screen {
+		t.Screen = spec.NewScreenMethod()
 	}
 }
 

@@ -41,13 +41,19 @@ var tournamentKeys = &section[spec.Tournament]{
 		{
 			name:  "format",
 			value: store(choice(spec.Formats()...).orElse(spec.RoundRobin), func(t *spec.Tournament) *string { return &t.Format }),
+			then:  setScreenMethod,
 		},
 		{
 			name: "rules", doc: "Under anti-othello the fewest discs win.",
 			value: store(choice(spec.RuleSets()...).orElse(board.Othello), func(t *spec.Tournament) *board.Rules { return &t.Rules }),
+			then: func(r *reader, f field, t *spec.Tournament) {
+				if t.Format == spec.Screen && t.Rules == board.AntiOthello {
+					r.Fail(f.node, "%v", spec.ErrAntiScreen)
+				}
+			},
 		},
 		{
-			name: "games", doc: "Games each time that two engines meet, with both colours of each opening. Under sprt it is a cap, with none by default.",
+			name: "games", doc: "Games each time that two engines meet, with both colours of each opening. Under sprt it is a cap, with none by default. Without it a screen stops when it can tell.",
 			value: store(evenGames().showDefault(defaultGames), func(t *spec.Tournament) *int64 { return &t.Games }).orWhenAbsent(setDefaultGames),
 			then: func(r *reader, f field, t *spec.Tournament) {
 				if meetings := t.Meetings(len(t.Engines)); t.Games*meetings > spec.MaxGames {
@@ -129,7 +135,7 @@ var tournamentKeys = &section[spec.Tournament]{
 		},
 		thenKey,
 		{
-			name: "engines", doc: "In a match or a gauntlet, the first is the one under test.",
+			name: "engines", doc: "In a match, a screen or a gauntlet, the first is the one under test.",
 			required: "the config has no engines; add a list such as " + enginesExample,
 			value:    engineListValue(),
 		},
@@ -139,6 +145,7 @@ var tournamentKeys = &section[spec.Tournament]{
 		Description: "The usual spelling of a config. Outflank also reads variations such as Round_Robin and games: '4', and checks more than a schema can.",
 		AllOf: []*schema{
 			{If: keyIs("format", spec.Match), Then: keyMatches("engines", &schema{MaxItems: new(2)})},
+			{If: keyIs("format", spec.Screen), Then: keyMatches("engines", &schema{MaxItems: new(2)})},
 			{
 				If: keyIs("format", spec.Tune), Then: keyMatches("engines", &schema{MaxItems: new(1)}),
 				Else: keyMatches("engines", &schema{AnyOf: []*schema{{MinItems: new(2)}, {Contains: hasKeys("glob")}}}),

@@ -32,7 +32,7 @@ func (r *reader) checkOpenings(n *yaml.Node) {
 		}
 	}
 	for i := range t.Engines {
-		if err := cmp.Or(t.Engines[i].CheckRules(t.Rules), t.Engines[i].CheckOpenings(t, shortest)); err != nil {
+		if err := cmp.Or(t.Engines[i].CheckRules(t.Rules), t.Engines[i].CheckOpenings(t, shortest), t.Engines[i].CheckScreen(t)); err != nil {
 			r.Fail(r.engineNodes[i], "%v", err)
 		}
 	}
@@ -43,7 +43,7 @@ func (r *reader) checkOpenings(n *yaml.Node) {
 func (r *reader) warnOfFirstPosition() {
 	var warned *yaml.Node
 	for i := range r.config.Spec.Engines {
-		if e := &r.config.Spec.Engines[i]; e.FirstPositionOnly() && r.engineNodes[i] != warned {
+		if e := &r.config.Spec.Engines[i]; e.FirstPositionOnly() && r.engineNodes[i] != warned && r.config.Spec.Screen == nil {
 			warned = r.engineNodes[i]
 			r.Warn(warned, "engine %q is sent no board over %s, so it can only start from the first position: its games have no openings, "+
 				"and vary only by the start's four symmetries; repeats do not narrow the intervals", e.Name, e.Protocol)

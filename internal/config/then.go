@@ -17,6 +17,9 @@ import (
 // The names of the engines that follow a tune.
 const tunedName, startName = "tuned", "start"
 
+// boundsAfterScreen are those of the match that follows a screen, if its config does not say when to stop.
+var boundsAfterScreen = []int{0, 5}
+
 var thenKey = key[spec.Tournament]{
 	name: "then", doc: "The config to play if this one passes: its path, or the keys in which it differs from this one.",
 	value: value[spec.Tournament]{
@@ -149,7 +152,10 @@ func (r *reader) inheritKeys(d *decoder[spec.Tournament]) {
 		// On the same openings, the luck that passed one test would pass the next.
 		d.Values["seed"] = asNode(last.Seed + 1)
 	}
-	if !d.Has("format") && last.Tune != nil {
+	if !d.Has("format") && last.Screen != nil && !d.Has("sprt") && !d.Has("games") {
+		d.Values["sprt"] = asNode(map[string]any{"bounds": boundsAfterScreen})
+	}
+	if !d.Has("format") && (last.Tune != nil || last.Screen != nil) {
 		d.Values["format"] = asNode(spec.Match)
 	}
 	format := last.Format

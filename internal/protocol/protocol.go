@@ -80,6 +80,8 @@ type Takes struct {
 	// Position means that a game can begin from any position that has the four
 	// centre discs, and not only from Othello's start.
 	Position bool
+	// OwnMoves means that an engine does not play the move that it answers with, but is told it like any other.
+	OwnMoves bool
 }
 
 // Reports says which fields of an Answer an engine can give beside its move.

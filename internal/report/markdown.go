@@ -25,6 +25,9 @@ func (r *Report) Markdown() string {
 		parts = append(parts, markdownReason("Reason: ", r.Reason, markdownOutput))
 	}
 	parts = append(parts, r.markdownFinding(), r.markdownFacts(), r.markdownTable())
+	if p := r.match(); p != nil {
+		parts = append(parts, r.Screen.markdown(escapeMarkdown(p.Engine), escapeMarkdown(p.Opponent)))
+	}
 	warnings := 0
 	warn := func(label, text string) {
 		if warnings++; warnings <= markdownWarnings {
@@ -51,11 +54,15 @@ func (r *Report) Markdown() string {
 
 // outcome is a finished test's verdict, or else the run's state.
 func (p Progress) outcome() string {
-	if p.SPRT == nil || p.State != Finished {
+	verdict, doubtful := p.FinalVerdict()
+	if verdict == "" {
 		return string(p.State)
 	}
-	text := map[string]string{sprt.H1: "passed (H1)", sprt.H0: "did not pass (H0)", sprt.Undecided: "undecided"}[p.SPRT.Verdict]
-	if p.SPRT.ForfeitsCouldDecide {
+	text := map[string]string{sprt.H1: "passed (H1)", sprt.H0: "did not pass (H0)", sprt.Undecided: "undecided"}[verdict]
+	if p.Screen != nil {
+		text = verdict + " (a forecast)"
+	}
+	if doubtful {
 		text += ", but forfeits could have decided it"
 	}
 	return text
@@ -63,15 +70,15 @@ func (p Progress) outcome() string {
 
 // match returns the only pairing of a match that has games, or nil.
 func (r *Report) match() *Pairing {
-	if r.Format != spec.Match || r.Games == 0 || len(r.Pairings) == 0 {
+	if !spec.ComparesTwo(r.Format) || r.Games == 0 || len(r.Pairings) == 0 {
 		return nil
 	}
 	return &r.Pairings[0]
 }
 
 func (r *Report) markdownFinding() string {
-	if p := r.match(); p != nil && r.SPRT != nil && r.State == Finished {
-		return r.SPRT.Sentence(escapeMarkdown(p.Engine), escapeMarkdown(p.Opponent))
+	if p := r.match(); p != nil {
+		return r.Finding(escapeMarkdown(p.Engine), escapeMarkdown(p.Opponent))
 	}
 	return ""
 }
@@ -93,6 +100,10 @@ func (r *Report) markdownFacts() string {
 	add("Played", games)
 	if s := r.SPRT; s != nil && r.Games > 0 {
 		add("Test", fmt.Sprintf("%v against %v %s, %s", s.Bounds[0], s.Bounds[1], s.Unit(), s.Brief()))
+	}
+	if s := r.Screen; s != nil && r.Games > 0 {
+		add("Forecast", s.LeadText())
+		add("Cost", s.Cost.Text())
 	}
 	add("Author", escapeMarkdown(r.Author))
 	add("Note", escapeMarkdown(r.Note))
@@ -118,7 +129,7 @@ func (r *Report) markdownTable() string {
 		return ""
 	}
 	// A match has its Elo difference above, and ratings around the mean would be only half of it.
-	rated := r.Format != spec.Match
+	rated := !spec.ComparesTwo(r.Format)
 	columns := func(rank, name, games, points, elo, interval, commit string) {
 		cells := []string{rank, name, games, points}
 		if rated {

@@ -82,7 +82,7 @@ type Report struct {
 	Pairings               []Pairing    `json:"pairings"`
 	Withdrawn              []Withdrawal `json:"withdrawn"`
 	Warnings               []string     `json:"warnings"`
-	// IdenticalPairs counts the pairs whose two games have the same moves. Only a match has it.
+	// IdenticalPairs counts the pairs whose two games have the same moves. Only a match and a screen have it.
 	IdenticalPairs *int64 `json:"identical_pairs,omitempty"`
 	// SuspectEngines names the engines that forfeited most of their games. If there are
 	// any, the first of Warnings is about them.

@@ -14,7 +14,7 @@ type Screen struct {
 	Positions   int64         `json:"positions"`
 	Differences int64         `json:"differences"`
 	Phases      []ScreenPhase `json:"phases"`
-	// Examples has each phase's largest differences for and against the first engine, the largest first.
+	// Examples has each phase's largest differences for and against the first engine, the largest first. Only a Report has any.
 	Examples []ScreenExample `json:"examples"`
 	// Cost is nil until there are enough pairs to tell.
 	Cost *ScreenCost `json:"cost,omitempty"`
@@ -61,17 +61,4 @@ type ScreenCost struct {
 	PlaySeconds  float64 `json:"play_seconds"`
 	AskSeconds   float64 `json:"ask_seconds"`
 	JudgeSeconds float64 `json:"judge_seconds"`
-}
-
-// Sentence says what the verdict means for the first engine.
-func (s *Screen) Sentence(engine, opponent string) string {
-	finding := map[string]string{
-		"better": "Forecast: " + engine + " is better than " + opponent + ".",
-		"worse":  "Forecast: " + engine + " is worse than " + opponent + ".",
-		"same":   "Forecast: " + engine + " plays the same as " + opponent + ".",
-	}[s.Verdict]
-	if finding == "" {
-		return "Undecided: the screen cannot tell " + engine + " from " + opponent + "."
-	}
-	return finding
 }

@@ -63,11 +63,11 @@ func (s *Status) Text() string {
 		if p.PlannedGames == 0 {
 			planned = "-"
 		}
-		note := PrintableLine(FirstLine(cmp.Or(p.Reason, p.SPRT.Brief())))
+		note := PrintableLine(FirstLine(cmp.Or(p.Reason, p.SPRT.Brief(), p.Screen.Brief())))
 		if strings.Contains(p.Reason, "\n") {
 			note = shorten(note, charactersShown)
 		}
-		if p.SPRT != nil && p.SPRT.ForfeitsCouldDecide {
+		if _, doubtful := p.FinalVerdict(); doubtful {
 			note += "; forfeits could have decided it"
 		}
 		if p.WaitingGames > 0 {

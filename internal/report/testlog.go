@@ -22,9 +22,11 @@ type LoggedRun struct {
 	Games   int64     `json:"games"`
 	// Commits has the engines that came from git, in the order of the config.
 	Commits []EngineCommit `json:"commits,omitempty"`
-	// Verdict is set for a sequential test that has finished.
+	// Verdict is set for a sequential test or a screen that has finished.
 	Verdict             string `json:"verdict,omitempty"`
 	ForfeitsCouldDecide bool   `json:"forfeits_could_decide,omitempty"`
+	// Screen is a screen's forecast of Engine's lead, in discs a game.
+	Screen *rating.Margin `json:"screen,omitempty"`
 	// Engine is the one that Estimate rates: in a match the first, against Opponent. Otherwise it is a gauntlet's
 	// first or the leader, against the mean. A tune and a large field have none.
 	Engine   string `json:"engine,omitempty"`
@@ -97,6 +99,9 @@ func (r *LoggedRun) cells() []string {
 		return []string{r.Name, "", "", "unreadable"}
 	}
 	outcome, elo, interval, who := cmp.Or(r.Verdict, string(r.State)), "-", "", r.Engine
+	if r.Screen != nil && r.Verdict != "" {
+		outcome = "forecast: " + outcome
+	}
 	if r.ForfeitsCouldDecide {
 		outcome += " (forfeits)"
 	}
@@ -116,6 +121,9 @@ func (r *LoggedRun) cells() []string {
 
 func (r *LoggedRun) details() string {
 	lines := []string{r.Error, shorten(r.Note, charactersShown)}
+	if m := r.Screen; m != nil {
+		lines = append(lines, "screen: "+(&Screen{Discs: m.Mean, Low: m.Low, High: m.High}).LeadText())
+	}
 	for _, c := range r.Commits[:min(len(r.Commits), commitsShown)] {
 		c.Subject = shorten(c.Subject, charactersShown)
 		lines = append(lines, c.Engine+": "+c.String())

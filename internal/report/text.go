@@ -95,6 +95,8 @@ func (r *Report) sections() []string {
 		return nil
 	case r.Tune != nil:
 		return []string{r.Tune.text(r.Then != "")}
+	case r.Screen != nil:
+		return []string{standingsText(r.Standings), r.matchText(), r.Screen.Text(r.Pairings[0].Engine, r.Pairings[0].Opponent, r.State == Finished)}
 	case r.Format == spec.Match:
 		return []string{standingsText(r.Standings), r.matchText()}
 	case r.Format == spec.Swiss, r.Format == spec.Knockout, r.Format == spec.Ladder:

@@ -52,7 +52,10 @@ func (w *Window) Overdue(now time.Time, taken uint64, claims map[uint64]Claim) (
 // and its last pair's two games, each played twice, could use up every timeout. Pairs that are played at once each have
 // that long.
 func (w *Window) deadline() time.Duration {
-	const plies, starts = 64, 2 * 4
+	var plies, starts time.Duration = 64, 2 * 4
+	if w.score.Run().Spec.Screen != nil {
+		plies, starts = 3*plies, starts+2*plies // each turn may be asked twice more, and each time in a new game
+	}
 	t := w.score.Run().Spec.Timeouts
 	return wire.JobOverrun + 6*wire.WorkerTimeout + 4*(starts*t.Start+plies*t.Move)
 }

@@ -19,7 +19,7 @@ const (
 // take, and either a slot is idle or the job has fallen behind. It relies on what Overdue has last seen.
 func (w *Window) CopySlowJobs(slots int) {
 	// A test has two engines. A model's games cost too much to be played twice.
-	if w.score.Run().Spec.SPRT == nil || w.score.IsModel(0) || w.score.IsModel(1) {
+	if !w.score.Run().Spec.Sequential() || w.score.IsModel(0) || w.score.IsModel(1) {
 		return
 	}
 	var slow, copies []*job

@@ -151,7 +151,7 @@ func (w *Window) cost(p schedule.Pairing) (cost time.Duration) {
 		}
 		cost += 2 * c.Think / time.Duration(c.Games)
 	}
-	return cost
+	return cost + w.score.ScreenTime()
 }
 
 // Queued notes where a job from Fill went in the queue.

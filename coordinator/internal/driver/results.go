@@ -142,6 +142,7 @@ func (d *Driver) mustDrop(delivery delivery) bool {
 // not replay. It overwrites its argument.
 func (d *Driver) verify(pairs []byte) ([]byte, error) {
 	jobs, plan, asked := d.dispatcher, d.state.Score.Plan(), pairs[:0]
+	t := &jobs.run.Spec
 	var buffer [64]board.Square
 	err := paircodec.Each(pairs, func(p *referee.Pair, encoded []byte) error {
 		if !jobs.window.Asked(p) {
@@ -149,7 +150,7 @@ func (d *Driver) verify(pairs []byte) ([]byte, error) {
 			return nil
 		}
 		start, opening := plan.Opening(jobs.openings, buffer[:0], p.Key, p.Rep)
-		if err := p.Verify(referee.Terms{Rules: jobs.run.Spec.Rules, Start: start, Adjudicate: jobs.run.Spec.Adjudicate}, opening); err != nil {
+		if err := p.Verify(referee.Terms{Rules: t.Rules, Start: start, Adjudicate: t.Adjudicate, Screened: t.Screen != nil}, opening); err != nil {
 			return fmt.Errorf("pair %s: %w", p.Key.PairID(p.Rep), err)
 		}
 		if _, wanted := plan.Wants(p); !wanted {

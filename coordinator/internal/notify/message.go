@@ -27,8 +27,10 @@ type Message struct {
 	Note   string       `json:"note,omitempty"`
 	Reason string       `json:"reason,omitempty"`
 	Games  int64        `json:"games"`
-	// Verdict is that of a sequential test that has finished.
+	// Verdict is that of a sequential test or a screen that has finished.
 	Verdict string `json:"verdict,omitempty"`
+	// Screen is a screen's forecast of the first engine's lead, in discs a game.
+	Screen *rating.Margin `json:"screen,omitempty"`
 	// Estimate is the first engine's lead in a match.
 	*rating.Estimate
 	Commits        []Commit `json:"commits,omitempty"`
@@ -55,11 +57,12 @@ func newMessage(id string, r *report.Report, run *tournament.Run) *Message {
 		ID: id, Name: r.Name, Run: r.Run, State: r.State, Author: r.Author, Note: r.Note, Reason: clip(r.Reason, maxReason), Games: r.Games,
 		Next: r.Next, SuspectWorkers: r.SuspectWorkers, LinkNames: true,
 	}
-	if r.SPRT != nil && r.State == report.Finished {
-		m.Verdict = r.SPRT.Verdict
+	m.Verdict, _ = r.FinalVerdict()
+	if s := r.Screen; s != nil && s.Pairs > 0 {
+		m.Screen = s.Lead()
 	}
 	lines := []string{m.headline(r)}
-	if r.Format == spec.Match && len(r.Pairings) == 1 && r.Games > 0 {
+	if spec.ComparesTwo(r.Format) && len(r.Pairings) == 1 && r.Games > 0 {
 		m.Estimate = &r.Pairings[0].Estimate
 	}
 	if result := m.result(r); result != "" {
@@ -117,8 +120,11 @@ func (m *Message) result(r *report.Report) string {
 		engine, opponent := quote(r.Pairings[0].Engine), quote(r.Pairings[0].Opponent)
 		gap, _, _ := strings.Cut(report.GapText(*m.Estimate, 0), "\n")
 		text := fmt.Sprintf("%s against %s: %s.", engine, opponent, gap)
+		if r.Screen != nil {
+			text = fmt.Sprintf("%s against %s: a forecast of %s.", engine, opponent, r.Screen.LeadText())
+		}
 		if m.Verdict != "" {
-			return r.SPRT.Sentence(engine, opponent) + " " + text
+			return r.Finding(engine, opponent) + " " + text
 		}
 		return text
 	case r.Games == 0:

@@ -107,6 +107,9 @@ func (c *chain) printLastReport() error {
 	} else if p.NextRefusal != "" {
 		return fmt.Errorf("%s has passed, but %s could not be started: %s", p.Title(), p.Then, p.NextRefusal)
 	}
+	if c.results.expect != "" && p.Screen != nil && !p.Passed() {
+		return fmt.Errorf("the screen %s did not pass (its forecast is %s), so no match has given the verdict %s", p.Title(), p.Screen.Verdict, c.results.expect)
+	}
 	test := p.SPRT
 	if test == nil {
 		test = c.passedTest

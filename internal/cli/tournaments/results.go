@@ -52,7 +52,9 @@ func (o *resultFlags) addExpect(cmd *cobra.Command) {
 
 // checkAgainst refuses an --expect, --anchor or --out that the tournament could never satisfy.
 func (o *resultFlags) checkAgainst(t *spec.Tournament) error {
-	if o.expect != "" && t.SPRT == nil {
+	if o.expect != "" && t.Screen != nil {
+		return input.Errorf("--expect needs a match's verdict, and a screen gives only a forecast; add then: {sprt: {bounds: [0, 5]}} to the config")
+	} else if o.expect != "" && t.SPRT == nil {
 		return input.Errorf("--expect needs a verdict; add format: match and sprt: {bounds: [0, 5]} to the config")
 	}
 	if o.Anchor != "" && !slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.Name == o.Anchor }) {

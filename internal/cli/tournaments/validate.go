@@ -118,6 +118,8 @@ func describeGames(t *spec.Tournament) string {
 	switch {
 	case t.Rounds > 0:
 		text += fmt.Sprintf("Rounds:    %d\n", t.Rounds)
+	case t.Screen != nil && t.Games == 0:
+		text = "Games:     until the screen can tell; its verdict is a forecast\n"
 	case t.SPRT != nil:
 		text = "Games:     until the test decides"
 		if t.Games > 0 {

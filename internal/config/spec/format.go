@@ -22,7 +22,7 @@ const (
 
 // Formats lists the tournament formats, the default first.
 func Formats() []string {
-	return []string{RoundRobin, Gauntlet, Match, Swiss, Knockout, Ladder, Adaptive, Tune}
+	return []string{RoundRobin, Gauntlet, Match, Screen, Swiss, Knockout, Ladder, Adaptive, Tune}
 }
 
 // Bounds on formats.
@@ -119,6 +119,8 @@ func (t *Tournament) formatSettingsValid() bool {
 	switch test, a := t.SPRT, t.Adaptive; {
 	case rounds != (t.Rounds > 0), t.Rounds > MaxRounds, (t.Format == Adaptive) != (a != nil), (t.Format == Tune) != (t.Tune != nil):
 		return false
+	case t.Format == Screen || t.Screen != nil:
+		return t.Format == Screen && t.Screen != nil && test == nil
 	case test != nil:
 		return t.Format == Match && test.CheckBounds() == nil && sprt.CheckRisk("", test.Alpha) == nil && sprt.CheckRisk("", test.Beta) == nil
 	case a != nil:

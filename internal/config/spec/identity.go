@@ -50,6 +50,9 @@ func (t *Tournament) Conditions() Conditions {
 	if t.Tune != nil {
 		parts = append(parts, t.Tune, t.Games) // these decide each game's params
 	}
+	if t.Screen != nil {
+		parts = append(parts, Screen, t.Screen) // its games hold what this method found in them
+	}
 	return digest(parts)
 }
 

@@ -47,11 +47,12 @@ type Tournament struct {
 	// Repeat, if set, has a coordinator play the tournament on a schedule.
 	Repeat *Repeat `json:"schedule,omitempty"`
 
-	// The next four are each for some formats only.
+	// The next five are each for some formats only.
 	SPRT     *sprt.Test        `json:"sprt,omitempty"`
 	Rounds   int               `json:"rounds,omitempty"`
 	Adaptive *AdaptiveSettings `json:"adaptive,omitempty"`
 	Tune     *Tuning           `json:"tune,omitempty"`
+	Screen   *ScreenMethod     `json:"screen,omitempty" need:"format: screen"`
 	// Steps has the training step of each engine that is a checkpoint, by name.
 	Steps map[string]int64 `json:"steps,omitempty"`
 	// Watched marks a tournament that grows as a glob finds new matches. It keeps the engines whose files have gone,
@@ -164,7 +165,7 @@ func (t *Tournament) CheckStored() error {
 		return fmt.Errorf("unknown rules %q", t.Rules)
 	case len(t.Engines) < 2:
 		return fmt.Errorf("a %s cannot have %d engines", t.Format, len(t.Engines))
-	case t.Format == Adaptive && t.Adaptive == nil, t.Format == Tune && t.Tune == nil:
+	case t.Format == Adaptive && t.Adaptive == nil, t.Format == Tune && t.Tune == nil, t.Format == Screen && t.Screen == nil:
 		return fmt.Errorf("its settings do not suit a %s", t.Format)
 	}
 	return nil
@@ -217,5 +218,5 @@ func (t *Tournament) Check() error {
 		}
 		names[e.Name] = true
 	}
-	return t.checkThen()
+	return cmp.Or(t.checkScreen(), t.checkThen())
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -165,7 +166,7 @@ func FuzzEach(f *testing.F) {
 		pairs, _ := decode(data)
 		for _, p := range pairs {
 			_ = p.Verify(referee.Terms{Start: board.Othello.Start()}, nil)
-			if again, err := decode(Append(nil, &p)); err != nil || again[0] != p {
+			if again, err := decode(Append(nil, &p)); err != nil || !reflect.DeepEqual(again[0], p) {
 				t.Fatalf("%+v came back as %+v, %v", p, again, err)
 			}
 		}

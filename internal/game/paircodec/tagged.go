@@ -22,6 +22,7 @@ type taggedField struct {
 var taggedFields = [...]taggedField{
 	{1, encodeComments, decodeComments},
 	{2, encodeUsage, decodeUsage},
+	{3, encodeScreening, decodeScreening},
 }
 
 func encodeComments(g *referee.Game) []byte {

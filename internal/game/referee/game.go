@@ -87,6 +87,7 @@ type Game struct {
 	Squares     [64]board.Square
 	Notes       [64]Note // zero for the opening
 	Comments    Comments
+	Screening   *Screening // nil unless the game is a screen's
 	Plies       int
 	Margin      int // Black's lead, as board.Rules.Margin counts it: positive if Black won, under any rules
 	Result      Result
@@ -98,6 +99,19 @@ type Game struct {
 	Evidence    Evidence
 	Watchdog    time.Duration // as in Fault
 	Doubtful    bool          // as in Fault; not stored
+}
+
+// Timeout returns the shortest watchdog that has stopped an engine, in the game or out of turn, and whether any
+// engine ran out of time.
+func (g *Game) Timeout() (watchdog time.Duration, late bool) {
+	watchdog, late = g.Watchdog, g.Termination == Time
+	for i := 0; g.Screening != nil && i < len(g.Screening.Faults); i++ {
+		fault := &g.Screening.Faults[i]
+		if late = late || fault.Termination == Time; fault.Watchdog > 0 && (watchdog == 0 || fault.Watchdog < watchdog) {
+			watchdog = fault.Watchdog
+		}
+	}
+	return watchdog, late
 }
 
 // Moves returns the moves from the start, with the opening and without passes.
@@ -129,6 +143,8 @@ func (p *Pair) Verify(terms Terms, opening []board.Square) error {
 			return errors.New("it has another opening")
 		}
 		if err := g.verify(terms); err != nil {
+			return err
+		} else if err := g.verifyScreening(terms, len(opening)); err != nil {
 			return err
 		}
 	}

@@ -21,6 +21,8 @@ type Terms struct {
 	// Adjudicate is the number of empty squares at which the game is ended by solving it. 0 means never.
 	// The solver knows nothing of anti-othello.
 	Adjudicate int
+	// Screened means that a game's record must have a Screening.
+	Screened bool
 }
 
 // Reply is a player's move.
@@ -53,6 +55,11 @@ type Fault struct {
 }
 
 func (f *Fault) Error() string { return f.Cause }
+
+// ShortCause returns as much of the cause as is stored.
+func (f *Fault) ShortCause() string {
+	return strings.ToValidUTF8(f.Cause[:min(len(f.Cause), MaxCause)], "")
+}
 
 // Stopwatch times the players.
 type Stopwatch interface {
@@ -124,7 +131,7 @@ func (g *Game) lose(loser board.Colour, err error) error {
 	}
 	g.finish(marginOfLoss(loser))
 	g.Termination, g.Watchdog, g.Doubtful = fault.Termination, fault.Watchdog, fault.Doubtful
-	g.Cause = strings.ToValidUTF8(fault.Cause[:min(len(fault.Cause), MaxCause)], "")
+	g.Cause = fault.ShortCause()
 	g.Evidence = Evidence{evidenceTail(fault.Evidence.Dialogue), evidenceTail(fault.Evidence.Stderr)}
 	return nil
 }

@@ -18,7 +18,7 @@ var Protocol = protocol.Protocol{
 	Name:                "nboard",
 	Title:               "NBoard",
 	NewDialogue:         newDialogue,
-	Takes:               protocol.Takes{Depth: true, Clock: true, ShortestTime: time.Second, Position: true},
+	Takes:               protocol.Takes{Depth: true, Clock: true, ShortestTime: time.Second, Position: true, OwnMoves: true},
 	Reports:             protocol.Reports{Eval: true, Depth: true},
 	DefaultDepth:        8, // an engine may refuse to move until it is given a depth
 	DepthCommand:        "set depth ",

@@ -35,7 +35,7 @@ func declare(s spelling) protocol.Protocol {
 		Name:                s.name,
 		Title:               strings.ToUpper(s.name),
 		NewDialogue:         func(conn protocol.Conn) protocol.Dialogue { return &dialogue{spelling: s, conn: conn} },
-		Takes:               protocol.Takes{Depth: true, Nodes: true, MoveTime: true, Clock: true, Position: true},
+		Takes:               protocol.Takes{Depth: true, Nodes: true, MoveTime: true, Clock: true, Position: true, OwnMoves: true},
 		Reports:             protocol.Reports{Eval: true, Depth: true},
 		DefaultMoveTime:     time.Second, // a bare "go" may search for ever
 		OptionLine:          optionLine,

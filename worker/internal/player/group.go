@@ -17,6 +17,8 @@ type Group struct {
 	runner  *runner
 	builtin engine.Player
 	calls   chan struct{} // for service.calls
+	// outOfTurn has the players that a screen asks. It is nil until then.
+	outOfTurn *Group
 }
 
 // NewGroup makes a group that has no player yet.
@@ -32,10 +34,24 @@ func (g *Group) Player(i int) Player {
 	return g.players[i]
 }
 
+// OutOfTurn returns the player that a screen asks about game number i. Unless the engine is known to keep no state,
+// that is a second copy of it, so that asking leaves no trace in the tables or random numbers of the one that plays.
+func (g *Group) OutOfTurn(i int) Player {
+	if g.engine.Deterministic() {
+		return g.Player(i)
+	} else if g.outOfTurn == nil {
+		g.outOfTurn = &Group{host: g.host, engine: g.engine, options: g.options, calls: g.calls}
+	}
+	return g.outOfTurn.Player(i)
+}
+
 // Pause pauses every player.
 func (g *Group) Pause() {
 	for _, p := range g.players {
 		p.Pause()
+	}
+	if g.outOfTurn != nil {
+		g.outOfTurn.Pause()
 	}
 }
 
@@ -43,6 +59,9 @@ func (g *Group) Pause() {
 func (g *Group) Close() {
 	for _, p := range g.players {
 		p.Close()
+	}
+	if g.outOfTurn != nil {
+		g.outOfTurn.Close()
 	}
 }
 
@@ -88,8 +107,12 @@ func (e *Engine) HeavyPerGame() bool {
 
 // Copies is how many of the engine the group keeps in memory.
 func (g *Group) Copies() int {
+	copies := 1
 	if len(g.players) > 1 && g.engine.HeavyPerGame() {
-		return len(g.players)
+		copies = len(g.players)
 	}
-	return 1
+	if g.outOfTurn != nil {
+		copies += g.outOfTurn.Copies()
+	}
+	return copies
 }

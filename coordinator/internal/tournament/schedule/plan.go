@@ -106,7 +106,7 @@ func (p *Plan) Between(a, b int) int {
 // game that was lost to a shorter move timeout than the run's does not belong, and so is played again.
 func (p *Plan) Wants(pair *referee.Pair) (int, bool) {
 	for i := range pair.Games {
-		if g := &pair.Games[i]; g.Watchdog > 0 && g.Watchdog < p.moveTimeout {
+		if watchdog, _ := pair.Games[i].Timeout(); watchdog > 0 && watchdog < p.moveTimeout {
 			return 0, false
 		}
 	}

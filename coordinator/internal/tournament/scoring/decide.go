@@ -31,11 +31,13 @@ func (s *Score) decideFromResults() *tournament.Event {
 	switch {
 	case !t.PlannedFromResults() && !s.Complete():
 		return nil
-	case t.SPRT != nil:
+	case t.Sequential():
 		e := finish("")
 		e.Ended.Decision = tournament.Decision{Pairs: s.Pairs, Verdict: s.test.Verdict}
 		if s.test.Exhausted {
 			e.Ended.Reason = openingsUsedUp + s.adviceOnRepeats()
+		} else if t.Screen != nil && s.againstItself() {
+			e.Ended.Reason = "the engines are one build with the same settings"
 		}
 		return e
 	case !t.PlannedFromResults():

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -20,6 +21,9 @@ func (s *Score) countForfeits(pairing int, o *outcome) {
 			game = 1
 		}
 		if !o.forfeitedBy(side, game) {
+			if o.Screen != nil && o.Screen.OutOfTurn[engine] > 0 {
+				s.Engines[engine].ForfeitedPairs++
+			}
 			continue
 		}
 		stats, at := &s.Engines[engine], 2*s.plan.Turn(pairing, o.Rep)+int64(game)
@@ -34,13 +38,13 @@ func (s *Score) countForfeits(pairing int, o *outcome) {
 func (s *Score) hasVoidedForfeit(pair *referee.Pair, pairing int, from Origin) bool {
 	voided := s.run.VoidedForfeits
 	for game := 0; len(voided) > 0 && game < len(pair.Games); game++ {
-		if g := &pair.Games[game]; g.Termination.Forfeit() {
-			loser := game // the side that has Black
-			if g.Margin > 0 {
-				loser = 1 - game
-			}
-			name := s.run.Spec.Engines[s.plan.Pairings[pairing].Engines[loser]].Name
-			if from.Position < max(voided[""], voided[name]) {
+		g := &pair.Games[game]
+		for _, colour := range [...]board.Colour{board.Black, board.White} {
+			inTurn := g.Termination.Forfeit() && (g.Margin > 0) == (colour == board.White)
+			outOfTurn := g.Screening != nil && g.Screening.Faults[colour.Opponent()].Termination.Forfeit()
+			// In game i, side i has Black.
+			name := s.run.Spec.Engines[s.plan.Pairings[pairing].Engines[game^int(colour)]].Name
+			if (inTurn || outOfTurn) && from.Position < max(voided[""], voided[name]) {
 				return true
 			}
 		}

@@ -15,7 +15,7 @@ const maxIdenticalShown = 5
 
 // identicalPairs counts a match's pairs whose two games have the same moves. It returns nil in other formats.
 func (s *Score) identicalPairs() *int64 {
-	if s.run.Spec.Format != spec.Match {
+	if !spec.ComparesTwo(s.run.Spec.Format) {
 		return nil
 	}
 	return new(s.identical)
@@ -24,7 +24,7 @@ func (s *Score) identicalPairs() *int64 {
 // earlyWarnings returns the warnings that are shown while a run plays. Their texts have no counts, so that
 // each is shown once.
 func (s *Score) earlyWarnings() []string {
-	warnings, engines := slices.Clip(s.run.Warnings), s.run.Spec.Engines
+	warnings, engines := append(slices.Clip(s.run.Warnings), s.screenWarnings()...), s.run.Spec.Engines
 	for i, pairing := range s.identicalPairings() {
 		if i == maxIdenticalShown {
 			return append(warnings, "more engines may be the same, for the same reason")

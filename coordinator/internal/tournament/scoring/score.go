@@ -112,6 +112,8 @@ func (s *Score) locate(pair *referee.Pair, from Origin) (pairing, bout int, ok b
 	pairing, ok = s.plan.Wants(pair)
 	if !ok || len(s.run.Voided) > 0 && from.Position < s.run.Voided[from.Worker] || s.hasVoidedForfeit(pair, pairing, from) {
 		return 0, 0, false
+	} else if s.run.Spec.Screen != nil {
+		return pairing, -1, pair.Games[0].Screening != nil && pair.Games[1].Screening != nil
 	} else if !s.run.Spec.PlannedFromResults() {
 		return pairing, -1, true
 	}
@@ -126,7 +128,7 @@ func (s *Score) locate(pair *referee.Pair, from Origin) (pairing, bout int, ok b
 // Add counts a stored pair, and reports whether the run needed it.
 func (s *Score) Add(pair *referee.Pair, from Origin) bool {
 	at, bout, ok := s.locate(pair, from)
-	if !ok || s.run.Spec.SPRT != nil && s.testStopped() || !s.Finished[at].Add(pair.Rep) {
+	if !ok || s.run.Spec.Sequential() && s.testStopped() || !s.Finished[at].Add(pair.Rep) {
 		return false
 	}
 	s.countUsage(at, pair)
@@ -141,7 +143,10 @@ func (s *Score) Add(pair *referee.Pair, from Origin) bool {
 	if bout >= 0 {
 		s.boutTallies[bout].add(&o)
 	}
-	if s.run.Spec.SPRT != nil {
+	if s.run.Spec.Screen != nil {
+		o.Screen = screenPair(pair, s.plan.Pairings[at].Engines)
+	}
+	if s.run.Spec.Sequential() {
 		s.queueForTest(o)
 	} else {
 		s.count(at, &o)
@@ -174,7 +179,7 @@ func (s *Score) count(at int, o *outcome) {
 		s.Engines[engine].Think += o.Think[i]
 		s.distinct.Add(at, o.Hashes[i])
 	}
-	if o.Forfeits[0] != "" || o.Forfeits[1] != "" {
+	if o.Forfeits[0] != "" || o.Forfeits[1] != "" || o.Screen != nil && o.Screen.OutOfTurn != [2]int64{} {
 		s.countForfeits(at, o)
 	}
 	if n := int64(s.openingCount(at)); n > 0 && n < s.plan.Pairs && n*int64(len(s.tallies)) <= maxClusters {
@@ -208,7 +213,7 @@ func (s *Score) Progress() report.Progress {
 	p := report.Progress{
 		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason, AtTokenCap: run.AtTokenCap,
 		Author: run.Spec.Author, Note: run.Spec.Note, Then: run.Spec.Then.Name,
-		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Warnings: s.earlyWarnings(),
+		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Screen: s.screenReport(), Warnings: s.earlyWarnings(),
 	}
 	s.addNext(&p)
 	if run.Spec.Watched && run.Spec.Adaptive != nil {
@@ -220,7 +225,7 @@ func (s *Score) Progress() report.Progress {
 	if run.State == report.Finished && s.Complete() {
 		p.PlannedGames = p.Games
 	} else {
-		p.MayStopEarly = run.Spec.SPRT != nil || run.Spec.Adaptive != nil && run.Spec.Adaptive.Precision > 0
+		p.MayStopEarly = run.Spec.SPRT != nil || run.Spec.Screen != nil && run.Spec.Games == 0 || run.Spec.Adaptive != nil && run.Spec.Adaptive.Precision > 0
 	}
 	s.addRechecks(&p)
 	return p

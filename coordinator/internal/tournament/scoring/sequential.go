@@ -19,7 +19,7 @@ const (
 	sameInARow, stagnation = 100, 16
 )
 
-// sequentialTest is the state of a match's SPRT. The test reads the pairs in the order of the schedule,
+// sequentialTest is the state of a match's SPRT, or of a screen. The test reads the pairs in the order of the schedule,
 // and counts none past its stop. Snapshots store it by its fields' names.
 type sequentialTest struct {
 	// Waiting has, by repetition, the pairs that finished before an earlier one.
@@ -34,6 +34,8 @@ type sequentialTest struct {
 	Same int64
 	// Evidence is how many independent pairs there were at the last check for stagnation.
 	Evidence float64
+	// Screen is zero in a match. In a screen, Clusters has the pairs' scores.
+	Screen screenTally
 	// Verdict is empty until the test stops.
 	Verdict   string
 	Exhausted bool
@@ -72,7 +74,12 @@ func (s *Score) feedTest(o *outcome) {
 	s.countReversed(o)
 	margin := s.testedMargin(o.Margins)
 	test.Margins[marginCell(margin)]++
-	if openings > 0 && test.Clusters.Add(int(o.Rep%openings), margin) {
+	value := margin
+	if o.Screen != nil {
+		test.Screen.add(o.Screen, margin)
+		value = int64(o.Screen.Score.Total())
+	}
+	if openings > 0 && test.Clusters.Add(int(o.Rep%openings), value) {
 		test.Same++
 	}
 	if decided := s.run.Decision; decided.Pairs > 0 {
@@ -81,8 +88,16 @@ func (s *Score) feedTest(o *outcome) {
 		}
 		return
 	}
-	verdict := s.run.Spec.SPRT.Verdict(s.llr())
-	test.Exhausted = verdict == sprt.Undecided && s.exhausted(openings)
+	// Both kinds of test spell undecided alike.
+	var verdict string
+	t := &s.run.Spec
+	if t.Screen != nil {
+		verdict = s.screenVerdict()
+	} else {
+		verdict = t.SPRT.Verdict(s.llr())
+	}
+	mayStopEarly := t.Screen == nil || t.Games == 0
+	test.Exhausted = verdict == sprt.Undecided && mayStopEarly && s.exhausted(openings)
 	if verdict != sprt.Undecided || test.Exhausted || s.Pairs == s.testCap() {
 		test.Verdict = verdict
 	}
@@ -119,7 +134,7 @@ func (s *Score) exhausted(openings int64) bool {
 func (s *Score) testShare() float64 {
 	if openings := int64(s.openingCount(0)); openings == 0 || s.Pairs <= openings {
 		return 1
-	} else if s.run.Spec.SPRT.Model == sprt.Discs {
+	} else if t := &s.run.Spec; t.Screen != nil || t.SPRT.Model == sprt.Discs {
 		return s.share(0, 1, &s.test.Clusters)
 	}
 	return s.share(0, 1, s.clusters[0])

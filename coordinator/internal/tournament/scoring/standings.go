@@ -64,6 +64,9 @@ func (s *Score) Reporter() *Reporter {
 			IdenticalPairs: s.identicalPairs(),
 		},
 	}
+	if r.base.Screen != nil {
+		r.base.Screen.Examples = s.screenExamples()
+	}
 	r.rounds = s.roundReports(r.contest)
 	r.unanchored = sync.OnceValue(func() *report.Report { return r.rate(rating.NoAnchor) })
 	return r
@@ -126,6 +129,9 @@ func (s *Reporter) rate(anchor int) *report.Report {
 	s.warnOfMismatch(r, field.Totals)
 	if r.SPRT != nil {
 		r.Warnings = append(r.Warnings, r.SPRT.Disagreement(results[0].Gap())...)
+	}
+	if r.Screen != nil {
+		r.Warnings = append(r.Warnings, slices.DeleteFunc(slices.Clone(r.Screen.Doubts), func(doubt string) bool { return slices.Contains(r.Warnings, doubt) })...)
 	}
 	rate := rating.Rate
 	if t.PlannedFromResults() {

@@ -26,6 +26,8 @@ type outcome struct {
 	Think    [2]time.Duration // by engine
 	// Identical means that both games have the same moves.
 	Identical bool
+	// Screen is nil unless the run is a screen.
+	Screen *screenedPair
 }
 
 // outcomeOf reduces a pair to its outcome. The salt tells apart games with the same moves from different

@@ -39,17 +39,18 @@ func (s *Score) Logged() Logged {
 			l.Commits = append(l.Commits, report.EngineCommit{Engine: e.Name, Commit: *e.Commit})
 		}
 	}
-	if p.SPRT != nil && p.State == report.Finished {
-		l.Verdict, l.ForfeitsCouldDecide = p.SPRT.Verdict, p.SPRT.ForfeitsCouldDecide
+	l.Verdict, l.ForfeitsCouldDecide = p.FinalVerdict()
+	if p.Screen != nil && p.Screen.Pairs > 0 {
+		l.Screen = p.Screen.Lead()
 	}
-	if t.Format == spec.Match {
+	if spec.ComparesTwo(t.Format) {
 		l.Engine, l.Opponent = t.Engines[0].Name, t.Engines[1].Name
 	}
 	if p.Games == 0 || t.Tune != nil || len(t.Engines) > maxLoggedEngines {
 		return l
 	}
 	l.Measurements = s.measurements()
-	if t.Format == spec.Match {
+	if spec.ComparesTwo(t.Format) {
 		result := s.tallies[0].result(s.plan.Pairings[0], s.shares()[0])
 		l.Estimate = result.Gap()
 		return l

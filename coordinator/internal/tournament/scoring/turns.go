@@ -53,6 +53,8 @@ func (s *Score) TurnLimit() int64 {
 	switch {
 	case s.run.Spec.PlannedFromResults():
 		return s.blocks.Turns
+	case s.run.Spec.Screen != nil:
+		return min(s.testCap(), s.Pairs+screenLookahead)
 	case s.run.Spec.SPRT != nil:
 		return min(s.testCap(), s.Pairs+lookahead)
 	}
@@ -89,7 +91,7 @@ func (s *Score) Order(pair *referee.Pair, from Origin) (int64, bool) {
 	const afterTakenOver = 1 << 50
 	at, bout, ok := s.locate(pair, from)
 	switch {
-	case !ok || !s.run.Plays(s.plan.Pairings[at]) || s.run.Spec.SPRT != nil && pair.Rep >= s.Pairs:
+	case !ok || !s.run.Plays(s.plan.Pairings[at]) || s.run.Spec.Sequential() && pair.Rep >= s.Pairs:
 		return 0, false
 	case bout >= 0:
 		return afterTakenOver + s.blocks.Bouts[bout].Turn(pair.Rep), true
@@ -102,7 +104,7 @@ func (s *Score) Complete() bool {
 	switch {
 	case s.run.Spec.PlannedFromResults():
 		return s.settledBlocks() == len(s.run.Blocks)
-	case s.run.Spec.SPRT != nil:
+	case s.run.Spec.Sequential():
 		return s.testStopped()
 	}
 	return s.Played() == s.plannedPairs()

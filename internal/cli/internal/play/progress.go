@@ -111,6 +111,9 @@ func (d *Display) line(p report.Progress, now time.Time) string {
 	} else if p.SPRT != nil {
 		parts = append(parts, p.SPRT.Brief())
 	}
+	if forecast := p.Screen.Brief(); forecast != "" {
+		parts = append(parts, forecast)
+	}
 	first := d.samples[0]
 	rate := float64(p.Games-first.games) / now.Sub(first.at).Seconds()
 	if p.Reason != "" {

@@ -1,0 +1,133 @@
+package scoring
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/game/screen"
+	"github.com/outflank-reversi/outflank/internal/report"
+	screenstats "github.com/outflank-reversi/outflank/internal/stats/screen"
+)
+
+const (
+	// screenLookahead is lookahead for a screen, whose waiting pairs are larger.
+	screenLookahead = 1 << 13
+	// sameEnginePairs is where the screen of an engine against itself stops: the fewest pairs that have an interval.
+	sameEnginePairs = 2
+	// costAfter is how many pairs it takes to compare a screen's variance with a match's.
+	costAfter = 20
+	// discsSaving is how many times fewer pairs a test of the margin needs than the normalized SPRT.
+	discsSaving = 1.3
+)
+
+// screenTally adds up a screen's pairs in the order of the schedule. Snapshots store it by its fields' names.
+type screenTally struct {
+	Total  screenstats.Tally
+	Phases [len(screen.Phases)]screenstats.Tally
+	// Margins has the tested engine's mean margin in each pair, to compare the screen with.
+	Margins screenstats.Tally
+	Counts  screenCounts
+}
+
+func (t *screenTally) add(pair *screenedPair, margin int64) {
+	t.Total.Add(int64(pair.Score.Total()))
+	for phase, lead := range pair.Score {
+		t.Phases[phase].Add(int64(lead))
+	}
+	t.Margins.Add(100 * margin)
+	t.Counts.add(&pair.screenCounts)
+}
+
+// againstItself reports whether a screen's engines differ only in their names.
+func (s *Score) againstItself() bool { return s.run.Spec.Engines[0].SameAs(s.run.Spec.Engines[1]) }
+
+// screenVerdict returns the verdict on the pairs so far, which is undecided while the screen should go on.
+func (s *Score) screenVerdict() string {
+	fixed := s.run.Spec.Games > 0
+	switch {
+	case fixed && s.Pairs < s.plan.Pairs:
+		return screenstats.Undecided
+	case (fixed || s.Pairs == sameEnginePairs) && s.againstItself():
+		return screenstats.Same
+	case fixed:
+		return s.independent(s.test.Screen.Total).FinalVerdict()
+	}
+	return s.independent(s.test.Screen.Total).Verdict(false)
+}
+
+// independent shrinks a tally to the pairs that it is worth as evidence, which are fewer once openings recur.
+func (s *Score) independent(t screenstats.Tally) screenstats.Tally {
+	share := s.testShare()
+	if share == 1 || t.Pairs == 0 {
+		return t
+	}
+	pairs := max(1, math.Round(float64(t.Pairs)*share))
+	scale := func(n int64) int64 { return int64(math.Round(float64(n) * pairs / float64(t.Pairs))) }
+	t.Pairs, t.Scored, t.Sum, t.Squares = int64(pairs), max(min(1, t.Scored), scale(t.Scored)), scale(t.Sum), scale(t.Squares)
+	return t
+}
+
+// interval returns a tally's mean and interval, without the last digits, which differ between CPUs.
+func (s *Score) interval(t screenstats.Tally) (discs, low, high float64) {
+	discs, low, high = s.independent(t).Interval()
+	return roundTo(discs, 1e3), roundTo(low, 1e3), roundTo(high, 1e3)
+}
+
+func roundTo(x, scale float64) float64 { return math.Round(x*scale)/scale + 0 }
+
+// screenReport leaves out the examples, as a list has the progress of many runs. It returns nil in other formats.
+func (s *Score) screenReport() *report.Screen {
+	if s.run.Spec.Screen == nil {
+		return nil
+	}
+	t := &s.test.Screen
+	r := &report.Screen{Pairs: s.Pairs, Verdict: cmp.Or(s.test.Verdict, screenstats.Undecided), Examples: []report.ScreenExample{}, Cost: s.screenCost()}
+	r.Discs, r.Low, r.High = s.interval(t.Total)
+	for i, phase := range screen.Phases {
+		p := report.ScreenPhase{
+			Name: phase.Name, EmptiesLow: phase.EmptiesLow, EmptiesHigh: phase.EmptiesHigh, Positions: t.Counts.Positions[i], Differences: t.Counts.Differences[i],
+		}
+		p.Discs, p.Low, p.High = s.interval(t.Phases[i])
+		r.Phases, r.Positions, r.Differences = append(r.Phases, p), r.Positions+p.Positions, r.Differences+p.Differences
+	}
+	if loser, decided := r.Loser(); decided {
+		// As for a match, forfeits decide if they make up half of the lead.
+		r.ForfeitsCouldDecide = 2*t.Counts.Forfeits[loser]*int64(forfeitCost) >= max(t.Total.Sum, -t.Total.Sum)
+	}
+	r.Doubts = append(s.lastingDoubts(), s.doubtsFromResults(r)...)
+	return r
+}
+
+func (s *Score) screenExamples() []report.ScreenExample {
+	examples := []report.ScreenExample{}
+	for _, e := range s.test.Screen.Counts.Examples {
+		empties := e.Position.Empties()
+		examples = append(examples, report.ScreenExample{
+			Game: s.plan.Pairings[0].Key.GameID(e.Rep, e.Game), Move: e.Ply + 1, Position: e.Position.String(), Empties: empties,
+			Phase: screen.Phases[screen.PhaseOf(empties)].Name, Moves: [2]string{e.Moves[0].String(), e.Moves[1].String()}, Discs: e.gain().Discs(), Exact: e.Exact,
+		})
+	}
+	return examples
+}
+
+// screenCost takes the forecast for the true margin, so that the pairs needed are in the ratio of the variances.
+func (s *Score) screenCost() *report.ScreenCost {
+	t, played := &s.test.Screen, s.Engines[0].Think+s.Engines[1].Think
+	_, low, high := t.Total.Interval()
+	_, marginLow, marginHigh := t.Margins.Interval()
+	if s.Pairs < costAfter || low == high || marginLow == marginHigh || played == 0 {
+		return nil
+	}
+	fewer := discsSaving * math.Pow((marginHigh-marginLow)/(high-low), 2)
+	perPair := func(total time.Duration) float64 { return roundTo(total.Seconds()/float64(s.Pairs), 1e6) }
+	return &report.ScreenCost{
+		TimesFewerPairs: roundTo(fewer, 10), TimesQuicker: roundTo(fewer*played.Seconds()/(played+t.Counts.Asking+t.Counts.Judging).Seconds(), 1e3),
+		PlaySeconds: perPair(played), AskSeconds: perPair(t.Counts.Asking), JudgeSeconds: perPair(t.Counts.Judging),
+	}
+}
+
+// ScreenTime returns how long a screen has taken to ask about a pair and judge it, on average. It is 0 in other formats.
+func (s *Score) ScreenTime() time.Duration {
+	return (s.test.Screen.Counts.Asking + s.test.Screen.Counts.Judging) / time.Duration(max(1, s.Pairs))
+}

@@ -1,0 +1,90 @@
+package scoring
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/outflank-reversi/outflank/internal/report"
+	screenstats "github.com/outflank-reversi/outflank/internal/stats/screen"
+)
+
+const (
+	// An engine plays at random if, asked twice, it changes its move at least randomAfter times and at one turn in randomOneIn.
+	randomAfter, randomOneIn = 3, 25
+	// A running screen says that a match would be quicker once that is true by a clear margin.
+	clearlySlower = 0.5
+)
+
+// lastingDoubts returns the reasons not to trust a screen that more pairs will not remove. Their texts have no counts,
+// so that each is shown once while the run plays.
+func (s *Score) lastingDoubts() (doubts []string) {
+	counts := &s.test.Screen.Counts
+	for i, e := range s.run.Spec.Engines {
+		if r := counts.Repeats[i]; r.Changed >= randomAfter && r.Changed*randomOneIn >= r.Asked {
+			doubts = append(doubts, fmt.Sprintf("engine %q plays at random: asked twice, it chose different moves, so many differences are chance and a screen "+
+				"saves little; turn off its random choices and give it a depth or nodes, or use format: match", e.Name))
+		}
+	}
+	if engines := s.run.Spec.Engines; engines[0].Limit.Clock > 0 || engines[1].Limit.Clock > 0 {
+		doubts = append(doubts, "a screen cannot see what a change does to the clock, as an engine that is asked out of turn keeps a clock of its own; "+
+			"to test speed or the use of time, use format: match")
+	}
+	return doubts
+}
+
+// screenWarnings returns what a screen warns of while it plays.
+func (s *Score) screenWarnings() []string {
+	if s.run.Spec.Screen == nil {
+		return nil
+	}
+	warnings := s.lastingDoubts()
+	if cost := s.screenCost(); cost != nil && cost.TimesQuicker < clearlySlower && !s.run.State.Over() {
+		warnings = append(warnings, "a plain match would be quicker for these engines, as asking and judging cost more time than the screen saves in games")
+	}
+	return warnings
+}
+
+// doubtsFromResults returns the doubts that depend on how the games have ended so far.
+func (s *Score) doubtsFromResults(r *report.Screen) (doubts []string) {
+	engines, counts := s.run.Spec.Engines, &s.test.Screen.Counts
+	for i, e := range engines {
+		if n := counts.OutOfTurn[i]; n > 0 {
+			doubts = append(doubts, fmt.Sprintf("engine %q failed in %s when it was asked out of turn, the first time by %s; each counts against it as a forfeit, "+
+				`and once the cause is mended, "outflank void --forfeits" has those pairs played again`, e.Name, report.Plural(n, "game"), counts.FirstOutOfTurn[i]))
+		}
+	}
+	if loser, _ := r.Loser(); r.ForfeitsCouldDecide {
+		doubts = append(doubts, fmt.Sprintf("the forfeits of engine %q could have decided the forecast", engines[loser].Name))
+	}
+	if s.Pairs == 0 || s.againstItself() {
+		return doubts
+	}
+	forecast := sideOfZero(r.Low, r.High)
+	if forecast == 0 && r.Verdict != screenstats.Same {
+		return doubts
+	}
+	result := s.tallies[0].result(s.plan.Pairings[0], s.testShare())
+	gap := result.Gap()
+	margin, low, high := s.interval(s.test.Screen.Margins)
+	var wins int
+	if gap.Low != nil && *gap.Low > 0 {
+		wins = 1
+	} else if gap.High != nil && *gap.High < 0 {
+		wins = -1
+	}
+	if slices.ContainsFunc([]int{wins, sideOfZero(low, high)}, func(side int) bool { return side != 0 && side != forecast }) {
+		doubts = append(doubts, fmt.Sprintf("the games' own results contradict the forecast of %+.2f discs: %q has a mean margin of %+.2f discs and %s; "+
+			"a change can win discs but lose games, so trust only a match", r.Discs, engines[0].Name, margin, report.FirstLine(report.GapText(gap, 0))))
+	}
+	return doubts
+}
+
+// sideOfZero returns 1 for an interval above zero, -1 for one below, and otherwise 0.
+func sideOfZero(low, high float64) int {
+	if low > 0 {
+		return 1
+	} else if high < 0 {
+		return -1
+	}
+	return 0
+}

@@ -1,0 +1,55 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/game/screen"
+)
+
+// ScreenMethod says how a screen's games are asked about and judged. It is part of their ids.
+type ScreenMethod struct {
+	Version int `json:"version"`
+}
+
+// NewScreenMethod returns the method of this build.
+func NewScreenMethod() *ScreenMethod { return &ScreenMethod{screen.Version} }
+
+// ErrAntiScreen is the reason why a screen cannot be played under anti-othello.
+var ErrAntiScreen = errors.New("a screen cannot judge moves under rules: anti-othello, as its judge plays for the most discs; use format: match")
+
+// checkScreen returns an error if the tournament is a screen that this build cannot play.
+func (t *Tournament) checkScreen() error {
+	switch {
+	case t.Screen == nil:
+		return nil
+	case t.Screen.Version != screen.Version:
+		return fmt.Errorf("it needs version %d of format: screen, and this Outflank has version %d; run one release everywhere, and submit the config again",
+			t.Screen.Version, screen.Version)
+	case t.Rules == board.AntiOthello:
+		return ErrAntiScreen
+	}
+	return errors.Join(t.Engines[0].CheckScreen(t), t.Engines[1].CheckScreen(t))
+}
+
+// CheckScreen returns an error if the tournament is a screen, and the engine cannot be asked out of turn.
+func (e *Engine) CheckScreen(t *Tournament) error {
+	if t.Format == Screen && e.FirstPositionOnly() {
+		return fmt.Errorf("engine %q is sent no board, so a screen cannot ask it about a position that it did not play into; use format: match", e.Name)
+	}
+	return nil
+}
+
+// PlaysOwnMoves reports whether the engine may keep a board on which it makes the move that it answers with. It must
+// then start a new game before it can follow another move.
+func (e *Engine) PlaysOwnMoves() bool {
+	p := e.Speaks()
+	return e.Builtin == "" && !p.Stateless && !p.Takes.OwnMoves
+}
+
+// SameAs reports whether two engines are known to differ only in their names.
+func (e Engine) SameAs(other Engine) bool {
+	e.Name = other.Name
+	return e.BuildKnown() && e.Identity() == other.Identity()
+}
