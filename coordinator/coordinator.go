@@ -20,6 +20,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
 	"github.com/outflank-reversi/outflank/coordinator/internal/driver"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/coordinator/internal/judging"
 	"github.com/outflank-reversi/outflank/coordinator/internal/metrics"
 	"github.com/outflank-reversi/outflank/coordinator/internal/notify"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
@@ -78,6 +79,7 @@ type Coordinator struct {
 	fleet   *dispatch.Fleet
 	drivers *driver.Set
 	queries *query.Service
+	judging *judging.Queue
 	// lobby is nil if there are no rooms.
 	lobby *lobby.Lobby
 	// notifier is nil without Options.Notify.
@@ -114,6 +116,10 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 		StartDormant: options.ReadOnly || options.Offline || options.Alone && options.Watched,
 	}, contents)
 	c.queries = query.New(query.Sources{Conn: conn, Tournaments: c.drivers, Workers: c.workersForDashboard, BusySlots: c.fleet.BusySlots, Wake: c.wake})
+	c.judging = judging.NewQueue(c.ctx, judging.Config{
+		JS: conn.JS, Replicas: options.Replicas, CanStore: func() bool { return !options.ReadOnly && c.checkDisk() == nil },
+		OnCluster: !options.Alone && !options.ReadOnly && !options.Offline, WakeWorkers: c.wake, Log: options.Log, Metrics: options.Metrics,
+	})
 	metrics.RegisterGauges(c.ctx, options.Metrics, c.drivers.Views, c.fleet)
 	metrics.RegisterDifferences(options.Metrics, c.drivers.Views)
 	c.watchDamage(ctx)
@@ -200,6 +206,7 @@ func (c *Coordinator) Close() {
 	c.stop()
 	c.drivers.Close()
 	c.running.Wait()
+	c.judging.Wait()
 	if c.lobby != nil {
 		c.lobby.Wait()
 	}

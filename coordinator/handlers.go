@@ -37,6 +37,7 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(broker.ServeCallers(c.conn, wire.StateSubject, c.drivers.SetState))
 	keep(broker.ServeCallers(c.conn, wire.PrioritySubject, c.drivers.SetPriority))
 	keep(broker.ServeCallers(c.conn, wire.QuerySubject, forAll(c.query)))
+	keep(broker.ServeCallers(c.conn, wire.JudgeSubject, forAll(c.judge)))
 	keep(broker.ServeCallers(c.conn, wire.ClubSubject, broker.ForAdmins(c.answerClubRequest)))
 	keep(broker.ServeCallers(c.conn, wire.RemovalPreviewSubject, func(by wire.Caller, r wire.RemovalPreviewRequest) (report.Removal, error) {
 		return remover.Preview(c.ctx, by, r)
@@ -98,6 +99,13 @@ func (c *Coordinator) status(by wire.Caller, _ struct{}) (report.Status, error) 
 		status.Workers = append(status.Workers, w.Status())
 	}
 	return status, nil
+}
+
+func (c *Coordinator) judge(request wire.JudgeRequest) (wire.JudgeReply, error) {
+	if c.deposed() {
+		return wire.JudgeReply{}, broker.ErrNotLeader
+	}
+	return c.judging.Ask(c.ctx, request)
 }
 
 // query answers a dashboard, which may be in another process.

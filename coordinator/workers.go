@@ -34,13 +34,15 @@ func (c *Coordinator) newWorkerHandlers() workerHandlers {
 	})}
 }
 
-// message answers either of the two requests that workers send on one subject.
+// message answers any of the requests that workers send on one subject.
 func (h workerHandlers) message(by wire.Caller, message wire.WorkerMessage) (_ any, err error) {
 	if message.Name, err = h.ids.Admit(by, message.ID, message.Name, time.Now()); err != nil {
 		return nil, err
 	}
 	if poll, is := message.Poll(); is {
 		return h.botMovePoll(poll)
+	} else if message.SlotToJudge {
+		return h.judgePoll(message)
 	}
 	return h.heartbeat(message.Heartbeat)
 }
@@ -72,11 +74,20 @@ func (c *Coordinator) botMovePoll(poll wire.BotMovePoll) (reply wire.BotMovePoll
 	return reply, nil
 }
 
+func (c *Coordinator) judgePoll(poll wire.WorkerMessage) (wire.JudgePollReply, error) {
+	if err := c.canServe(poll.Protocol, poll.Version); err != nil {
+		return wire.JudgePollReply{}, err
+	}
+	return wire.JudgePollReply{Game: c.judging.Take(poll.ID)}, nil
+}
+
 func (c *Coordinator) heartbeat(beat wire.Heartbeat) (reply wire.HeartbeatReply, err error) {
 	if err := c.canServe(beat.Protocol, beat.Version); err != nil {
 		return reply, err
 	}
 	reply.BotMovesWanted = c.lobby != nil && c.lobby.WantsBotMoves(beat.ID)
+	reply.JudgingWanted = c.judging.Heartbeat(beat)
+	beat.Judging, beat.Judged = nil, nil // the fleet keeps the heartbeat
 	beat.Slots = max(0, min(beat.Slots, maxSlots))
 	joined, changed := c.fleet.Record(beat, time.Now())
 	if joined {

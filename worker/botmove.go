@@ -64,7 +64,7 @@ func (m *botMover) run(ctx context.Context) {
 		reply, err := broker.CallOnce[wire.BotMovePollReply](ctx, w.conn, wire.WorkerSubject, poll)
 		result = wire.BotMoveResult{}
 		if reply.Request != nil {
-			w.movedBot.Store(true)
+			w.helped.Store(true)
 			result = m.answer(ctx, reply.Request)
 		} else if err != nil || !reply.BotMovesWanted {
 			_ = retry.Sleep(ctx, wire.HeartbeatEvery) // the loop's condition checks ctx

@@ -21,6 +21,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/judge"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/testenv"
@@ -45,6 +46,8 @@ type testCoordinator struct {
 	polls    chan wire.BotMovePoll
 	botMoves chan *wire.BotMoveRequest
 	results  chan *nats.Msg
+	// gameToJudge answers every poll for one.
+	gameToJudge atomic.Pointer[judge.Game]
 
 	worker     *Worker
 	metrics    *prometheus.Registry
@@ -90,6 +93,9 @@ func (c *testCoordinator) answer(message wire.WorkerMessage) (any, error) {
 		case <-c.t.Context().Done():
 			return wire.BotMovePollReply{}, nil
 		}
+	}
+	if message.SlotToJudge {
+		return wire.JudgePollReply{Game: c.gameToJudge.Load()}, nil
 	}
 	beat := message.Heartbeat
 	c.heartbeats <- beat

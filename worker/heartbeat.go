@@ -9,6 +9,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/game/judge"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/version"
 )
@@ -27,7 +28,7 @@ func (w *Worker) sendHeartbeats(ctx context.Context) error {
 		hadCoordinator := w.hasCoordinator.Swap(err == nil)
 		switch {
 		case err == nil:
-			w.markWarningsHeard(beat)
+			w.markHeard(beat)
 			w.updateAssignments(ctx, reply.Assignments)
 			if !hadCoordinator {
 				w.options.Log.Info("working for a coordinator", "worker", w.options.Name, "slots", w.options.Slots)
@@ -35,6 +36,7 @@ func (w *Worker) sendHeartbeats(ctx context.Context) error {
 		case hadCoordinator || first:
 			w.options.Log.Info("waiting for a coordinator", "cause", err)
 		}
+		w.setJudgingWanted(reply.JudgingWanted)
 		if stop := idle.check(time.Now(), w.hasWork(), err == nil); stop != nil {
 			w.options.Log.Info("stopping", "cause", stop, "coordinator_answers", err == nil)
 			return stop
@@ -54,11 +56,15 @@ func (w *Worker) sendHeartbeats(ctx context.Context) error {
 	}
 }
 
-func (w *Worker) markWarningsHeard(beat wire.Heartbeat) {
+// markHeard notes that the coordinator has a heartbeat's warnings and verdicts.
+func (w *Worker) markHeard(beat wire.Heartbeat) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for id, a := range w.assignments {
 		a.warningsHeard = len(beat.Offers[id].Warnings)
+	}
+	for key := range beat.Judged {
+		delete(w.judging.unsent, key)
 	}
 }
 
@@ -89,6 +95,7 @@ func (w *Worker) heartbeat() wire.Heartbeat {
 		Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
 		Slots: w.options.Slots, Pool: w.options.Pool, Busy: int(w.busy.Load()), Trust: w.options.Trust, Engines: w.options.Roster.Names(),
 		Jobs: slices.Collect(maps.Keys(w.heldJobs)), Offers: map[string]wire.Offer{}, Draining: w.draining(), Games: w.played.Load(),
+		Judge: judge.Version(), Judging: slices.Collect(maps.Keys(w.judging.inHand)), Judged: maps.Clone(w.judging.unsent),
 	}
 	for id, a := range w.assignments {
 		if a.offer != nil {

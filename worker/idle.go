@@ -42,8 +42,8 @@ func (t *idleTimer) check(now time.Time, hasWork, hasCoordinator bool) error {
 	return nil
 }
 
-// hasWork reports whether the worker holds a job or a result, has moved for a room's bot since the last call, or has
-// a run that it can play or is getting ready for.
+// hasWork reports whether the worker holds a job or a result, has moved for a room's bot or judged since the last call,
+// or has a run that it can play or is getting ready for.
 func (w *Worker) hasWork() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -52,5 +52,5 @@ func (w *Worker) hasWork() bool {
 			return true
 		}
 	}
-	return w.movedBot.Swap(false) || len(w.heldJobs) > 0
+	return w.helped.Swap(false) || len(w.heldJobs) > 0 || w.judging.wanted || len(w.judging.inHand) > 0
 }

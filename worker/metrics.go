@@ -19,6 +19,7 @@ type metrics struct {
 	moves   *monitor.Histogram
 	replays *prometheus.CounterVec
 	resent  prometheus.Counter
+	judged  prometheus.Counter
 }
 
 func newMetrics(w *Worker) *metrics {
@@ -34,6 +35,7 @@ func newMetrics(w *Worker) *metrics {
 		replays: with.NewCounterVec(prometheus.CounterOpts{
 			Name: "outflank_worker_game_replays_total", Help: "Games played again because their outcome may not have been the engines' doing.",
 		}, []string{"reason"}),
+		judged: with.NewCounter(prometheus.CounterOpts{Name: "outflank_worker_judged_games_total", Help: "Games that this worker has judged."}),
 		resent: with.NewCounter(prometheus.CounterOpts{
 			Name: "outflank_worker_result_retries_total", Help: "Times that a result was not accepted and had to be sent again.",
 		}),

@@ -77,7 +77,7 @@ func (s *slot) run(playing, reporting context.Context) {
 	defer s.jobs.Close()
 	for playing.Err() == nil && !s.worker.draining() {
 		s.claim.Release() // even after an empty pull, so that other claims get their turn
-		msg, passedOver := s.pull(playing)
+		msg, passedOver := s.pullOrJudge(playing)
 		if msg == nil {
 			s.worker.pool.trim()
 			continue
@@ -86,7 +86,7 @@ func (s *slot) run(playing, reporting context.Context) {
 		if a == nil || job.ID == 0 {
 			continue // if the coordinator still wants the job, it counts it as lost and queues it again
 		}
-		endJob := s.worker.beginJob(a, passedOver)
+		endJob := s.worker.beginJob(&a.usage, passedOver)
 		release := s.worker.holdJob(job.ID)
 		result := wire.Result{Job: job.ID, Tournament: a.Tournament, Worker: s.worker.options.Name, Pairs: s.playJob(a, job)}
 		endJob(s.busy)

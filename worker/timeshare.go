@@ -39,9 +39,9 @@ func (w *Worker) playableByUsage() ([]*assignment, <-chan struct{}) {
 	return list, w.playableChanged
 }
 
-// beginJob charges an assignment an estimate for a job. Calling end, with the slots that the job took, corrects
+// beginJob charges an assignment, or judging, an estimate for a job. Calling end, with the slots that the job took, corrects
 // the charge. The passedOver assignments had less usage but no job to give, and do not get that time back later.
-func (w *Worker) beginJob(a *assignment, passedOver []*assignment) (end func(slots int)) {
+func (w *Worker) beginJob(a *usage, passedOver []*assignment) (end func(slots int)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	// An assignment that is new, or could not be played for a while, starts about level with the others.

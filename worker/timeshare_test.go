@@ -31,7 +31,7 @@ func shareOut(w *Worker, runs map[string]testRun) map[string]time.Duration {
 			i++
 		}
 		run := runs[list[i].ID]
-		end := w.beginJob(list[i], list[:i])
+		end := w.beginJob(&list[i].usage, list[:i])
 		time.Sleep(run.jobTime)
 		end(run.slots)
 		got[list[i].ID] += run.jobTime * time.Duration(run.slots)
@@ -89,7 +89,7 @@ func TestSlotsThatBeginJobsTogetherTakeTurnsBetweenRuns(t *testing.T) {
 	got := ""
 	for range 4 {
 		list, _ := w.playableByUsage()
-		w.beginJob(list[0], nil)
+		w.beginJob(&list[0].usage, nil)
 		got += list[0].ID
 	}
 	if got != "abab" {

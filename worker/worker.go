@@ -2,7 +2,8 @@
 //
 // A Worker sends heartbeats, whose replies list the runs under way: its assignments. It answers each assignment
 // with an offer, which says whether it can play the run, or must first build an engine. Each of its slots then pulls
-// jobs from the assignments that can be played, and plays one game at a time.
+// jobs from the assignments that can be played, and plays one game at a time. While the coordinator has games to be
+// judged, the slots share their time with that too.
 //
 // The package is a part of the outflank command, not a library: its functions take connections that only that
 // command can make.
@@ -54,8 +55,8 @@ type Worker struct {
 	// hasCoordinator is true if the last heartbeat was answered.
 	hasCoordinator atomic.Bool
 	botMovesWanted atomic.Bool
-	// movedBot is true if the worker has made a bot's move since the last heartbeat.
-	movedBot atomic.Bool
+	// helped is true if the worker has made a bot's move or judged a game since the last heartbeat.
+	helped atomic.Bool
 	// heartbeatNow asks for a heartbeat ahead of time.
 	heartbeatNow chan struct{}
 
@@ -64,6 +65,7 @@ type Worker struct {
 	assignments map[string]*assignment
 	// heldJobs has the ids of the jobs that are being played, or whose results are not yet settled.
 	heldJobs map[uint64]bool
+	judging  judging
 	// highestUsage is the largest usage.seconds that any assignment had when one of its jobs began.
 	highestUsage float64
 	// playableChanged is closed and replaced when there may be something new to play.
@@ -76,6 +78,7 @@ func New(conn *broker.Conn, options Options) *Worker {
 		options: options, conn: conn, id: rand.Text(), openings: newOpeningCache(conn), heartbeatNow: make(chan struct{}, 1),
 		assignments: map[string]*assignment{}, heldJobs: map[uint64]bool{}, playableChanged: make(chan struct{}),
 	}
+	w.judging = judging{inHand: map[string]bool{}, unsent: map[string][]byte{}}
 	w.liveBoards = make([]liveBoard, options.Slots)
 	w.host = player.Host{
 		Trust: options.Trust, Roster: options.Roster, Trace: player.NewTrace(options.EngineLog),

@@ -57,6 +57,9 @@ func (c *Conn) subjectOf(subject string) string {
 	return c.callsAs.Subject(subject)
 }
 
+// Embedded reports whether the server runs in this process.
+func (c *Conn) Embedded() bool { return c.NATS.Opts.InProcessServer != nil }
+
 // Close sends what is buffered and disconnects.
 func (c *Conn) Close() { c.NATS.Close() }
 

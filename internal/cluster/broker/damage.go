@@ -25,6 +25,9 @@ var storedStreams = []filestore.Stream{
 	{Config: server.StreamConfig{Name: wire.RoomStream, Subjects: []string{wire.RoomPrefix + "*"}, MaxMsgsPer: 1}, DeletesUnrecorded: true},
 	{Config: server.StreamConfig{Name: wire.RunStream, Subjects: []string{wire.RunSubject}}, Disposable: true},
 	{Config: server.StreamConfig{Name: wire.NoticeStream, Subjects: []string{wire.NoticePrefix + "*"}, MaxMsgsPer: 1}, Disposable: true, DeletesUnrecorded: true},
+	{Config: server.StreamConfig{
+		Name: wire.VerdictStream, Subjects: []string{wire.VerdictPrefix + "*"}, MaxMsgsPer: 1, MaxMsgs: wire.MaxStoredVerdicts,
+	}, Disposable: true, DeletesUnrecorded: true},
 	{Config: objectStream(wire.FileBucket)},
 	{Config: objectStream(wire.SnapshotBucket), Disposable: true},
 	{Config: server.StreamConfig{

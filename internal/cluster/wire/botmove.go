@@ -34,14 +34,15 @@ type BotMovePollReply struct {
 	Request *BotMoveRequest `json:"errand,omitempty"`
 }
 
-// WorkerMessage decodes either a Heartbeat or a BotMovePoll. Both go to WorkerSubject,
+// WorkerMessage decodes a Heartbeat, a BotMovePoll or a JudgePoll. All go to WorkerSubject,
 // because deployed NATS servers let workers publish to no other.
 type WorkerMessage struct {
 	Heartbeat
-	Last *BotMoveResult `json:"errand"`
+	Last        *BotMoveResult `json:"errand"`
+	SlotToJudge bool           `json:"slot_to_judge"`
 }
 
-// Poll returns the message as a BotMovePoll, or false if it is a Heartbeat.
+// Poll returns the message as a BotMovePoll, or false if it is not one.
 func (m *WorkerMessage) Poll() (BotMovePoll, bool) {
 	if m.Last == nil {
 		return BotMovePoll{}, false

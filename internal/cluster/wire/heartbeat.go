@@ -48,6 +48,12 @@ type Heartbeat struct {
 	Games int64 `json:"games,omitempty"`
 	// Boards has as many games in play as the last HeartbeatReply asked for.
 	Boards []Board `json:"boards,omitempty"`
+	// Judge is the worker's judge.Version. Earlier releases have none, and judge nothing.
+	Judge string `json:"judge,omitempty"`
+	// Judging has the keys of the games that the worker is judging.
+	Judging []string `json:"judging,omitempty"`
+	// Judged has packed verdicts by their game's key, until a heartbeat with them has been answered.
+	Judged map[string][]byte `json:"judged,omitempty"`
 }
 
 // HeartbeatReply lists every run that is under way.
@@ -57,6 +63,8 @@ type HeartbeatReply struct {
 	Boards int `json:"boards,omitempty"`
 	// BotMovesWanted asks the worker to send BotMovePolls.
 	BotMovesWanted bool `json:"errands,omitempty"`
+	// JudgingWanted asks the worker to send JudgePolls.
+	JudgingWanted bool `json:"judging_wanted,omitempty"`
 }
 
 // Board is the game that a slot is playing, and the one that it finished before.

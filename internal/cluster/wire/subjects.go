@@ -25,7 +25,7 @@ const (
 	// LeaseBucket says which coordinator leads.
 	LeaseBucket = "outflank-lease"
 
-	// WorkerSubject carries a Heartbeat or a BotMovePoll.
+	// WorkerSubject carries a Heartbeat, a BotMovePoll or a JudgePoll.
 	WorkerSubject = "outflank.worker.hello"
 	ResultPrefix  = "outflank.worker.result." // + worker id
 	// WakeSubject announces that a run has changed, so that nobody has to wait
@@ -48,6 +48,7 @@ const (
 	ProgressSubject       = "outflank.admin.progress"
 	ReportSubject         = "outflank.admin.report"
 	StatusSubject         = "outflank.admin.status"
+	JudgeSubject          = "outflank.admin.judge"
 	// An embedded server answers TokensSubject itself.
 	TokensSubject = "outflank.admin.tokens"
 	// Authors have no access to the store, and use these in its place.

@@ -20,7 +20,7 @@ import (
 )
 
 // revision rises whenever a change to this package changes a verdict.
-const revision = 1
+const revision = 2
 
 // Version names the judge. Two judges of one version give the same answers.
 func Version() string {
@@ -39,7 +39,7 @@ type Effort struct {
 
 // The standard effort, at which whole games are judged.
 const (
-	Depth        = 10
+	Depth        = 12
 	SolveEmpties = 20
 )
 

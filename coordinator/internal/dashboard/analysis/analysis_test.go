@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/game/judge"
 )
 
 // firstLegal plays the first legal move throughout a game. It also returns Black's lead
@@ -40,7 +41,7 @@ func firstLegal(t *testing.T, solved int) (*api.Game, map[int]int) {
 
 func TestEndgameLossesAreExact(t *testing.T) {
 	g, leads := firstLegal(t, 14)
-	a := Start(t.Context())
+	a := New(t.Context(), judge.Locally)
 	var result api.Analysis
 	for err := error(nil); result.State != "done"; time.Sleep(time.Millisecond) {
 		result, err = a.Analyse(g)
@@ -66,7 +67,7 @@ func TestOnlySoManyGamesWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ended, end := context.WithCancel(t.Context())
 		end()
-		a := Start(ended)
+		a := New(ended, judge.Locally)
 		synctest.Wait()
 		for g.OpeningPlies = 0; g.OpeningPlies <= maxWaiting; g.OpeningPlies++ {
 			if _, err := a.Analyse(g); errors.Is(err, ErrBusy) != (g.OpeningPlies == maxWaiting) {
