@@ -2,6 +2,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
@@ -60,7 +62,7 @@ func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor f
 	t, plan := &score.Run().Spec, score.Plan()
 	only := slices.IndexFunc(t.Engines, func(e spec.Engine) bool { return e.Name == engine })
 	if engine != "" && only < 0 {
-		return input.Errorf(`%s has no engine %q; "outflank status" with its name lists them`, name, engine)
+		return noSuchEngine(t, name, engine)
 	}
 	var openings *opening.Source
 	if t.Openings.Positions {
@@ -88,12 +90,24 @@ func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor f
 			out.BlackCommit, out.BlackSubject = commitOf(&t.Engines[black])
 			out.WhiteCommit, out.WhiteSubject = commitOf(&t.Engines[white])
 			copyPlay(&out, &p.Games[i])
+			out.Clocks = [2]gamefile.Clock{clockOf(&t.Engines[black], out.TimeScale), clockOf(&t.Engines[white], out.TimeScale)}
 			if err := visit(&out); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+func noSuchEngine(t *spec.Tournament, run, engine string) error {
+	var names []string
+	for _, e := range t.Engines {
+		names = append(names, e.Name)
+	}
+	if closest, ok := yamlread.Closest(engine, names); ok {
+		return input.Errorf("%s has no engine %q; did you mean %q?", run, engine, closest)
+	}
+	return input.Errorf(`%s has no engine %q; "outflank status" with its name lists them`, run, engine)
 }
 
 func findRun(ctx context.Context, conn *broker.Conn, name string) (journal.Reader, *scoring.Score, error) {
@@ -130,6 +144,12 @@ func commitOf(e *spec.Engine) (hash, subject string) {
 		return e.Commit.Hash + "-dirty", e.Commit.Subject
 	}
 	return e.Commit.Hash, e.Commit.Subject
+}
+
+// clockOf returns an engine's game clock. A scale of 0 means that limits were not scaled.
+func clockOf(e *spec.Engine, scale float64) gamefile.Clock {
+	limit := e.Limit.Scaled(cmp.Or(scale, 1))
+	return gamefile.Clock{Time: limit.Clock, Increment: limit.Increment}
 }
 
 // copyPlay copies a game's moves, notes and ending to out.

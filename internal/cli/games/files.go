@@ -29,6 +29,12 @@ func readFile(cmd *cobra.Command, path string, options gamefile.Options, visit f
 	return warnings, cmp.Or(context.Cause(ctx), err)
 }
 
+// addReadFlags declares the flags of a command that reads several files.
+func addReadFlags(cmd *cobra.Command, from *gamefile.Options) {
+	cmd.Flags().StringVar(&from.Format, "from", "", "read the files as `FORMAT`, whatever their extensions; stdin is jsonl by default")
+	cmd.Flags().BoolVar(&from.SkipBad, "skip-bad", false, "skip and count damaged records and other board sizes")
+}
+
 func addFormatFlag(cmd *cobra.Command, format *string) {
 	cmd.Flags().StringVar(format, "to", "", "write `FORMAT`, whatever the extension; stdout is jsonl by default")
 }

@@ -1,5 +1,5 @@
 // Package games holds the commands that work with files of games and with counts
-// of results: export, convert, rate and sprt.
+// of results: export, convert, rate, explain and sprt.
 package games
 
 import (
@@ -8,5 +8,5 @@ import (
 
 // Commands returns the commands of this package.
 func Commands() []*cobra.Command {
-	return []*cobra.Command{newExport(), newConvert(), newRate(), newSPRT()}
+	return []*cobra.Command{newExport(), newConvert(), newRate(), newExplain(), newSPRT()}
 }

@@ -43,8 +43,7 @@ from a spreadsheet. - is stdin.`,
 		},
 		RunE: c.run,
 	}
-	cmd.Flags().StringVar(&c.from.Format, "from", "", "read the files as `FORMAT`, whatever their extensions; stdin is jsonl by default")
-	cmd.Flags().BoolVar(&c.from.SkipBad, "skip-bad", false, "skip and count damaged records and other board sizes")
+	addReadFlags(cmd, &c.from)
 	c.output.AddJSON(cmd)
 	c.output.AddStandings(cmd)
 	return cmd

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"math/bits"
-	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/game/judge"
@@ -108,24 +107,4 @@ func inOddRegion(square, empty uint64) bool {
 		square = grown
 	}
 	return bits.OnesCount64(square)%2 == 1
-}
-
-// hurriedMoves reports, for each verdict, whether the mover had less than a quarter of the time for each
-// remaining move that it began with. Without a clock, no move is hurried.
-func hurriedMoves(g *game, verdicts []judge.Verdict) []bool {
-	hurried := make([]bool, len(verdicts))
-	var used [2]time.Duration
-	for i, v := range verdicts {
-		side := v.Before.Turn
-		clock := g.clocks[side]
-		if clock.Time <= 0 || v.Ply >= len(g.notes) {
-			continue
-		}
-		share := func(left time.Duration, p board.Position) time.Duration {
-			return left/time.Duration((p.Empties()+1)/2) + clock.Increment
-		}
-		hurried[i] = share(clock.Time-used[side], v.Before) < share(clock.Time, verdicts[0].Before)/4
-		used[side] += g.notes[v.Ply].Time - clock.Increment
-	}
-	return hurried
 }

@@ -80,7 +80,7 @@ func Players(g *gamefile.Game) [2]string {
 func (s *Sampler) Add(from *gamefile.Game) error {
 	g := &game{
 		Game: judge.Game{Start: from.Start, Moves: from.Moves, OpeningPlies: from.OpeningPlies},
-		id:   from.ID, rules: from.Rules, players: Players(from), clocks: from.Clocks, result: from.Result, hasResult: from.HasResult,
+		id:   from.ID, rules: from.Rules, players: Players(from), result: from.Result, hasResult: from.HasResult,
 		adjudicated: from.Termination == referee.Adjudicated.String(),
 	}
 	sides := s.sample.sides(g)
@@ -146,7 +146,7 @@ func (s *Sampler) keep(g *game, sides []board.Colour, from *gamefile.Game) {
 	if from.Pair != "" {
 		g.pair = hash(from.Pair)
 	}
-	g.Moves, g.notes = slices.Clone(g.Moves), slices.Clone(from.Notes)
+	g.Moves, g.notes, g.clocks = slices.Clone(g.Moves), slices.Clone(from.Notes), clocksOf(from)
 	s.sample.games = append(s.sample.games, g)
 	if s.size > 0 && len(s.sample.games)/4 > s.size {
 		s.cut(2 * s.size) // the rest is a margin for pairs whose second game is still to come
