@@ -23,15 +23,24 @@ type storeCache struct {
 	canWrite func() bool
 }
 
-// read returns the verdicts that are stored under any of the keys.
-func (c storeCache) read(ctx context.Context, keys []string) map[string][]byte {
-	if c.js == nil || len(keys) == 0 {
+// open returns nil if nothing has been stored.
+func (c storeCache) open(ctx context.Context) jetstream.Stream {
+	if c.js == nil {
 		return nil
 	}
-	opening, cancel := context.WithTimeout(ctx, storeWait)
+	ctx, cancel := context.WithTimeout(ctx, storeWait)
 	defer cancel()
-	stream, err := c.js.Stream(opening, wire.VerdictStream)
-	if err != nil {
+	stream, _ := c.js.Stream(ctx, wire.VerdictStream)
+	return stream
+}
+
+// read returns the verdicts that are stored under any of the keys.
+func (c storeCache) read(ctx context.Context, keys []string) map[string][]byte {
+	if len(keys) == 0 {
+		return nil
+	}
+	stream := c.open(ctx)
+	if stream == nil {
 		return nil
 	}
 	found := map[string][]byte{}

@@ -17,16 +17,47 @@ import (
 // For returns the function that gets games judged for the store of conn. It asks the coordinator. If none can judge,
 // it does so in this process, and still keeps the verdicts in the store unless conn is an author's.
 func For(conn *broker.Conn) judge.Func {
-	own := sync.OnceValue(func() *Queue {
+	own := ownQueue(conn)
+	return func(ctx context.Context, games []judge.Game, progress func(judge.Progress)) ([][]judge.Verdict, error) {
+		return collect(ctx, (&asker{conn: conn, own: own}).ask, games, progress)
+	}
+}
+
+// AnyStored reports whether any game's verdicts may be known. It is cheap, and a failure counts as a no.
+func AnyStored(ctx context.Context, conn *broker.Conn) bool {
+	reply, _ := (&asker{conn: conn, own: ownQueue(conn)}).ask(ctx, wire.JudgeRequest{Judge: judge.Version()})
+	return reply.HasAny
+}
+
+// Stored returns the verdicts on the first games, up to the first that has not been judged. It has nothing judged,
+// and a failure counts as a miss.
+func Stored(ctx context.Context, conn *broker.Conn, games []judge.Game) (all [][]judge.Verdict) {
+	a := &asker{conn: conn, own: ownQueue(conn)}
+	for len(all) < len(games) {
+		// The batches grow from one game, since the first is the likeliest miss.
+		batch := games[len(all):min(len(games), len(all)+min(1+4*len(all), wire.MaxGamesToJudge))]
+		reply, _ := a.ask(ctx, wire.JudgeRequest{Judge: judge.Version(), Games: batch, KnownOnly: true})
+		for i, g := range batch {
+			packed, known := reply.Verdicts[i]
+			verdicts, err := g.Unpack(packed)
+			if !known || err != nil {
+				return all
+			}
+			all = append(all, verdicts)
+		}
+	}
+	return all
+}
+
+// ownQueue returns a function that makes, once, the queue that takes the place of a coordinator's.
+func ownQueue(conn *broker.Conn) func() *Queue {
+	return sync.OnceValue(func() *Queue {
 		config := Config{WakeWorkers: func() {}, Log: slog.New(slog.DiscardHandler)}
 		if conn.Caller.Role != wire.Author {
 			config.JS = conn.JS
 		}
 		return NewQueue(conn.Refused, config)
 	})
-	return func(ctx context.Context, games []judge.Game, progress func(judge.Progress)) ([][]judge.Verdict, error) {
-		return collect(ctx, (&asker{conn: conn, own: own}).ask, games, progress)
-	}
 }
 
 // asker sends the requests of one call of a judge.Func.

@@ -51,8 +51,14 @@ func judgeAll(t *testing.T, judgeGames judge.Func, games []judge.Game) (last jud
 func TestAStoreKeepsVerdictsWithoutACoordinator(t *testing.T) {
 	conn, games := brokertest.Connect(t), endings(t, 6)
 	games[5].OpeningPlies = 60 // nothing to judge
+	if AnyStored(t.Context(), conn) || Stored(t.Context(), conn, games) != nil {
+		t.Error("a new store has verdicts")
+	}
 	if p, notes := judgeAll(t, For(conn), games[:4]); p.Cached != 0 || notes != "" {
 		t.Errorf("at first: %+v, %q", p, notes)
+	}
+	if stored := Stored(t.Context(), conn, games); len(stored) != 4 || !AnyStored(t.Context(), conn) {
+		t.Errorf("%d games are stored", len(stored))
 	}
 	_, err := conn.JS.Publish(t.Context(), wire.VerdictPrefix+games[0].Key(), []byte("spoilt"))
 	check.NoError(t, err)

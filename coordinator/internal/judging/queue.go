@@ -126,6 +126,9 @@ func (q *Queue) Ask(ctx context.Context, request wire.JudgeRequest) (wire.JudgeR
 		return reply, input.Errorf("a request may have %d games to judge, and this has %d", wire.MaxGamesToJudge, len(request.Games))
 	} else if request.Judge != reply.Judge {
 		return reply, nil
+	} else if len(request.Games) == 0 {
+		reply.HasAny = q.hasRecent() || q.stored.open(ctx) != nil
+		return reply, nil
 	}
 	keys := make([]string, len(request.Games))
 	for i, g := range request.Games {
@@ -143,6 +146,12 @@ func (q *Queue) Ask(ctx context.Context, request wire.JudgeRequest) (wire.JudgeR
 			return reply, err
 		}
 	}
+}
+
+func (q *Queue) hasRecent() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.recent.Len() > 0
 }
 
 // unknown returns the keys of the games that are neither queued nor in memory.
@@ -171,6 +180,8 @@ func (q *Queue) answer(reply *wire.JudgeReply, request wire.JudgeRequest, keys [
 		}
 		if packed, known := q.recent.Get(key); known {
 			reply.Verdicts[i] = packed
+			continue
+		} else if request.KnownOnly {
 			continue
 		}
 		t, rank := q.tasks[key], i-len(reply.Verdicts)

@@ -21,6 +21,8 @@ type JudgeRequest struct {
 	Games []judge.Game `json:"games"`
 	// Wait lets the coordinator hold the request for a moment, until it has a verdict to give.
 	Wait bool `json:"wait,omitempty"`
+	// KnownOnly has nothing judged.
+	KnownOnly bool `json:"known_only,omitempty"`
 	// Urgent says that a person is waiting for this game alone.
 	Urgent bool `json:"urgent,omitempty"`
 }
@@ -31,6 +33,8 @@ type JudgeReply struct {
 	Judge string `json:"judge"`
 	// Verdicts has those that are known, packed, by index in the request.
 	Verdicts map[int][]byte `json:"verdicts,omitempty"`
+	// HasAny answers a request without games: whether any game's verdicts may be known.
+	HasAny bool `json:"has_any,omitempty"`
 	// Note tells the user why no worker is judging.
 	Note string `json:"note,omitempty"`
 }

@@ -5,19 +5,21 @@ import (
 	"math"
 	"testing"
 
+	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// BenchmarkLevels times the judging of each level's games against itself, and reports the discs that one side seems
-// to lose in a game. What the strongest level loses by opinion is mostly the judge's own error.
-func BenchmarkLevels(b *testing.B) {
-	for _, level := range []int{2, 4, 6, 7, 8, 9, 10} {
-		b.Run(fmt.Sprint(level), func(b *testing.B) {
+// BenchmarkDepths times the judging of the search's games against itself, and reports the discs that one side seems
+// to lose in a game. What a search deeper than the judge's loses by opinion is mostly the judge's own error.
+func BenchmarkDepths(b *testing.B) {
+	search, _ := engine.Lookup("search")
+	for _, depth := range []int{1, 4, 6, 8, 11, 14, 17} {
+		b.Run(fmt.Sprint(depth), func(b *testing.B) {
 			var seed uint64
 			lost := map[bool]float64{}
 			for ; b.Loop(); seed++ {
 				b.StopTimer()
-				g := playedGame(board.Othello, level, seed)
+				g := selfPlay(board.Othello, search.New(engine.Limit{Depth: depth}), seed)
 				b.StartTimer()
 				verdicts, err := g.Judge(b.Context())
 				if err != nil {

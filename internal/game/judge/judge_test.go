@@ -15,7 +15,11 @@ import (
 // playedGame is a game of a level against itself, after eight random moves.
 func playedGame(rules board.Rules, level int, seed uint64) Game {
 	b, _ := engine.Level(level)
-	player, random := b.New(engine.Limit{}), rand.New(rand.NewPCG(seed, 1))
+	return selfPlay(rules, b.New(engine.Limit{}), seed)
+}
+
+func selfPlay(rules board.Rules, player engine.Player, seed uint64) Game {
+	random := rand.New(rand.NewPCG(seed, 1))
 	g := Game{Start: rules.Start(), OpeningPlies: 8}
 	for p := g.Start; !p.Over(); {
 		if p.Moves() == 0 {
