@@ -34,6 +34,19 @@ func ZipPairings(pairings iter.Seq[Pairing]) ([]byte, error) {
 	return zipped.Bytes(), err
 }
 
+// ForSummary returns the Report, with its pairing if it has only one. Markdown shows no others.
+func (p *Packed) ForSummary() *Report {
+	r := p.Report
+	if p.ZippedPairings == nil || len(r.Standings) != 2 {
+		return &r
+	}
+	var pairing Pairing
+	if unzipped, err := gzip.NewReader(bytes.NewReader(p.ZippedPairings)); err == nil && json.NewDecoder(unzipped).Decode(&pairing) == nil {
+		r.Pairings = []Pairing{pairing}
+	}
+	return &r
+}
+
 // WriteJSON writes the Report, with all its pairings, as indented JSON.
 func (p *Packed) WriteJSON(w io.Writer) error {
 	r := p.Report

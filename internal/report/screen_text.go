@@ -76,7 +76,7 @@ func (c *ScreenCost) Text() string {
 		return fmt.Sprintf("A plain match would be quicker: it needs about %.1f times the games, but a screened game takes %.0f times as long.",
 			c.TimesFewerPairs, (c.PlaySeconds+c.AskSeconds+c.JudgeSeconds)/max(c.PlaySeconds, 1e-6))
 	}
-	return fmt.Sprintf("A plain match would need about %.1f times the games, and %.1f times the time.", c.TimesFewerPairs, c.TimesQuicker)
+	return fmt.Sprintf("If the lead is as large as forecast, a plain match would need about %.1f times the games, and %.1f times the time.", c.TimesFewerPairs, c.TimesQuicker)
 }
 
 // phaseRows returns the table of phases, with its heading.

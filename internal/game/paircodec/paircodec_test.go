@@ -160,12 +160,13 @@ func TestEveryTruncationIsMalformed(t *testing.T) {
 
 func FuzzEach(f *testing.F) {
 	f.Add(Append(Append(nil, &example), &annotated))
+	f.Add(Append(nil, &screened))
 	f.Add(extended(2, laterFields))
 	f.Add(extended(1, "\x01\x04\x01\x02hi"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		pairs, _ := decode(data)
 		for _, p := range pairs {
-			_ = p.Verify(referee.Terms{Start: board.Othello.Start()}, nil)
+			_ = p.Verify(referee.Terms{Start: board.Othello.Start(), Screened: p.Games[0].Screening != nil}, nil)
 			if again, err := decode(Append(nil, &p)); err != nil || !reflect.DeepEqual(again[0], p) {
 				t.Fatalf("%+v came back as %+v, %v", p, again, err)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/game/screen"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
@@ -146,4 +147,25 @@ func TestAFindingLastsUntilABetterOneOrAVoid(t *testing.T) {
 	check.Equal(t, "in a run without the pairing", causes(8, nil), "")
 	check.Equal(t, "an earlier record", before.Findings[0].At, 11)
 	check.Equal(t, "games", []int64{r.Games, r.ForNextRun().Games}, []int64{8, 0})
+}
+
+func TestARecheckComparesWhatAScreenFound(t *testing.T) {
+	stored := referee.Difference{Ply: 1, Move: 20}
+	for _, again := range []struct {
+		difference referee.Difference
+		played     string
+		certain    bool
+	}{
+		{referee.Difference{Ply: 3, Move: 20}, "the same move out of turn", false},
+		{referee.Difference{Ply: 1, Move: 20, Values: [2]screen.Centidiscs{0, 150}}, "e3 out of turn, judged +1.50", true},
+	} {
+		c := newCase()
+		for _, d := range []referee.Difference{stored, again.difference} {
+			pair := referee.Pair{Games: [2]referee.Game{gameWith(0, 0), gameWith(0, 0)}}
+			pair.Games[0].Screening = &referee.Screening{Differences: []referee.Difference{d}}
+			c.Add("a", &pair)
+		}
+		d := c.compare(&c.plays[0], &c.plays[1])
+		check.Equal(t, "the difference", []any{d.Engine, d.Move, d.Played[1], d.certain}, []any{"bot", 2, again.played, again.certain})
+	}
 }

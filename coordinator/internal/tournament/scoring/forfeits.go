@@ -21,7 +21,7 @@ func (s *Score) countForfeits(pairing int, o *outcome) {
 			game = 1
 		}
 		if !o.forfeitedBy(side, game) {
-			if o.Screen != nil && o.Screen.OutOfTurn[engine] > 0 {
+			if o.Screen != nil && o.Screen.Counts.OutOfTurn[engine] > 0 {
 				s.Engines[engine].ForfeitedPairs++
 			}
 			continue

@@ -179,7 +179,7 @@ func (s *Score) count(at int, o *outcome) {
 		s.Engines[engine].Think += o.Think[i]
 		s.distinct.Add(at, o.Hashes[i])
 	}
-	if o.Forfeits[0] != "" || o.Forfeits[1] != "" || o.Screen != nil && o.Screen.OutOfTurn != [2]int64{} {
+	if o.Forfeits[0] != "" || o.Forfeits[1] != "" || o.Screen != nil && o.Screen.Counts.OutOfTurn != [2]int64{} {
 		s.countForfeits(at, o)
 	}
 	if n := int64(s.openingCount(at)); n > 0 && n < s.plan.Pairs && n*int64(len(s.tallies)) <= maxClusters {

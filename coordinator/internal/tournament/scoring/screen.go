@@ -36,7 +36,7 @@ func (t *screenTally) add(pair *screenedPair, margin int64) {
 		t.Phases[phase].Add(int64(lead))
 	}
 	t.Margins.Add(100 * margin)
-	t.Counts.add(&pair.screenCounts)
+	t.Counts.add(&pair.Counts)
 }
 
 // againstItself reports whether a screen's engines differ only in their names.

@@ -21,8 +21,8 @@ const (
 // screenedPair is what a screen takes from one pair. Leads are the tested engine's, and arrays of two are by engine.
 // Snapshots store it by its fields' names.
 type screenedPair struct {
-	Score screen.Score
-	screenCounts
+	Score  screen.Score
+	Counts screenCounts
 }
 
 // screenCounts is what a screen adds up beside its scores.
@@ -58,10 +58,10 @@ func screenPair(pair *referee.Pair, engines [2]int) *screenedPair {
 				slices.Reverse(d.Values[:])
 			}
 			all, examples = append(all, d), append(examples, screenExample{d, pair.Rep, i, found.Ply})
-			s.Differences[screen.PhaseOf(d.Position.Empties())]++
+			s.Counts.Differences[screen.PhaseOf(d.Position.Empties())]++
 		}
 	}
-	s.Score, s.Examples = screen.ScorePair(all), largestExamples(examples)
+	s.Score, s.Counts.Examples = screen.ScorePair(all), largestExamples(examples)
 	// In game i, side i has Black.
 	s.addGame(&pair.Games[0], pair.OpeningPlies, engines)
 	s.addGame(&pair.Games[1], pair.OpeningPlies, [2]int{engines[1], engines[0]})
@@ -71,27 +71,27 @@ func screenPair(pair *referee.Pair, engines [2]int) *screenedPair {
 // addGame counts all but the differences of a game, whose engines are given by colour.
 func (s *screenedPair) addGame(g *referee.Game, openingPlies int, engines [2]int) {
 	found := g.Screening
-	s.Asking, s.Judging = s.Asking+found.Asking, s.Judging+found.Judging
+	s.Counts.Asking, s.Counts.Judging = s.Counts.Asking+found.Asking, s.Counts.Judging+found.Judging
 	for colour, engine := range engines {
-		s.Repeats[engine].Asked += found.Repeats[colour].Asked
-		s.Repeats[engine].Changed += found.Repeats[colour].Changed
+		s.Counts.Repeats[engine].Asked += found.Repeats[colour].Asked
+		s.Counts.Repeats[engine].Changed += found.Repeats[colour].Changed
 	}
 	for ply, p := range g.Turns(found.Start, openingPlies) {
 		if ply == g.Plies {
 			s.addForfeit(engines[p.Turn], p)
 		} else if g.Answered(ply, p.Turn) && screen.Asks(p) {
-			s.Positions[screen.PhaseOf(p.Empties())]++
+			s.Counts.Positions[screen.PhaseOf(p.Empties())]++
 		}
 		if fault, asked := &found.Faults[p.Turn], engines[1-p.Turn]; fault.Termination.Forfeit() && fault.Ply == ply {
 			s.addForfeit(asked, p)
-			s.OutOfTurn[asked]++
-			s.FirstOutOfTurn[asked] = cmp.Or(s.FirstOutOfTurn[asked], fault.Termination.String()+": "+fault.Cause)
+			s.Counts.OutOfTurn[asked]++
+			s.Counts.FirstOutOfTurn[asked] = cmp.Or(s.Counts.FirstOutOfTurn[asked], fault.Termination.String()+": "+fault.Cause)
 		}
 	}
 }
 
 func (s *screenedPair) addForfeit(engine int, p board.Position) {
-	s.Forfeits[engine]++
+	s.Counts.Forfeits[engine]++
 	s.Score[screen.PhaseOf(p.Empties())] += forfeitCost * screen.Centidiscs(2*engine-1)
 }
 

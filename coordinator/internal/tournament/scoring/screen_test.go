@@ -1,0 +1,121 @@
+package scoring
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/coordtest"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/game/screen"
+	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/testenv/check"
+)
+
+func newScreen(t *testing.T, games int64, change func(*spec.Tournament)) tournament.History {
+	config := coordtest.Config(games, "new", "old")
+	config.Format, config.Screen, config.Engines[1].Builtin = spec.Screen, spec.NewScreenMethod(), "greedy"
+	change(config)
+	return coordtest.Apply(t, nil, tournament.Event{Started: config})
+}
+
+// screenedPairs makes random games, in which the tested engine gains about so much at each difference, and ends
+// about margin ahead.
+func screenedPairs(s *Score, n int, gain screen.Centidiscs, margin int) []referee.Pair {
+	rng, pairing, pairs := rand.New(rand.NewPCG(1, 1)), s.Plan().Pairings[0], make([]referee.Pair, n)
+	for rep := range pairs {
+		pairs[rep].Key, pairs[rep].Rep = pairing.Key, int64(rep)
+		for i := range pairs[rep].Games {
+			g, p := &pairs[rep].Games[i], board.Othello.Start()
+			g.Screening, g.Think = &referee.Screening{Start: p, Judging: time.Second}, [2]time.Duration{time.Second, time.Second}
+			g.Margin = (margin + 2*rng.IntN(11) - 10) * (1 - 2*pairing.Engines[i])
+			for ; !p.Over(); g.Plies++ {
+				p = referee.ToMove(p)
+				played, other := board.Square(bits.TrailingZeros64(p.Moves())), board.Square(63-bits.LeadingZeros64(p.Moves()))
+				if rng.IntN(2) == 0 {
+					played, other = other, played
+				}
+				if screen.Asks(p) && rng.IntN(8) == 0 {
+					d := referee.Difference{Ply: g.Plies, Move: other}
+					d.Values[pairing.Engines[i^int(p.Turn)]] = gain + screen.Centidiscs(rng.IntN(801)-400)
+					g.Screening.Differences = append(g.Screening.Differences, d)
+				}
+				g.Squares[g.Plies] = played
+				p, _ = p.Play(played)
+			}
+		}
+	}
+	return pairs
+}
+
+func scoreOf(h tournament.History, pairs []referee.Pair) *Score {
+	s := New(h.Latest())
+	for i := range pairs {
+		s.Add(&pairs[i], Origin{})
+	}
+	return s
+}
+
+func TestAScreenIgnoresOrderAndKeepsItsLoggedDecision(t *testing.T) {
+	h := newScreen(t, 0, func(*spec.Tournament) {})
+	pairs, rng := screenedPairs(New(h.Latest()), 300, -40, 0), rand.New(rand.NewPCG(2, 2))
+	inOrder := scoreOf(h, pairs)
+	want := inOrder.Reporter().Brief()
+	if s := want.Screen; s.Verdict != "worse" || s.Pairs >= 300 || len(s.Examples) != 2*examplesKept*len(screen.Phases) {
+		t.Fatal(want.Text())
+	}
+	for range 10 {
+		rng.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
+		s := throughSnapshot(t, scoreOf(h, pairs[:200]))
+		for i := range pairs {
+			s.Add(&pairs[i], Origin{})
+		}
+		check.Equal(t, "the report", s.Reporter().Brief(), want)
+	}
+	ended := inOrder.Decide()
+	check.Equal(t, "the decision", ended.Ended.Decision, tournament.Decision{Pairs: want.Screen.Pairs, Verdict: "worse"})
+	ended.Ended.Decision = tournament.Decision{Pairs: 7, Verdict: "same"}
+	s := scoreOf(coordtest.Apply(t, h, *ended), pairs).Progress().Screen
+	check.Equal(t, "as another release decided", tournament.Decision{Pairs: s.Pairs, Verdict: s.Verdict}, ended.Ended.Decision)
+}
+
+func TestAScreenSaysWhenItCannotBeTrustedOrDoesNotPay(t *testing.T) {
+	for _, c := range []struct {
+		want   string
+		margin int
+		config func(*spec.Tournament)
+		game   func(*referee.Game)
+	}{
+		{want: "", margin: 4},
+		{want: "results contradict the forecast", margin: -4},
+		{want: "does to the clock", margin: 4, config: func(t *spec.Tournament) { t.Engines[0].Limit.Clock = time.Second }},
+		{want: "plays at random", margin: 4, game: func(g *referee.Game) { g.Screening.Repeats[0] = referee.Repeats{Asked: 20, Changed: 2} }},
+		{want: "plain match would be quicker", margin: 4, game: func(g *referee.Game) { g.Screening.Judging = time.Hour }},
+	} {
+		h := newScreen(t, 100, func(t *spec.Tournament) {
+			if c.config != nil {
+				c.config(t)
+			}
+		})
+		pairs := screenedPairs(New(h.Latest()), 50, 100, c.margin)
+		for i := 0; c.game != nil && i < len(pairs); i++ {
+			c.game(&pairs[i].Games[0])
+		}
+		r := scoreOf(h, pairs).Reporter().Brief()
+		check.Equal(t, "the verdict", r.Screen.Verdict, "better")
+		check.Equal(t, c.want+": is there a warning", len(r.Warnings) > 0, c.want != "")
+		check.Contains(t, strings.Join(r.Warnings, "\n"), c.want)
+	}
+}
+
+func TestAScreenOfNoPairsHasAReport(t *testing.T) {
+	r, err := New(newScreen(t, 0, func(*spec.Tournament) {}).Latest()).Reporter().Report(ReportOptions{})
+	check.NoError(t, err)
+	check.Contains(t, check.JSON(r.Screen)+r.Text()+r.Markdown(), "undecided")
+	check.Equal(t, "passed", report.Progress{State: report.Finished, Screen: r.Screen}.Passed(), false)
+}
