@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/stats/rating"
 	screenstats "github.com/outflank-reversi/outflank/internal/stats/screen"
 )
 
@@ -65,16 +66,16 @@ func (s *Score) doubtsFromResults(r *report.Screen) (doubts []string) {
 	}
 	result := s.tallies[0].result(s.plan.Pairings[0], s.testShare())
 	gap := result.Gap()
-	margin, low, high := s.interval(s.test.Screen.Margins)
+	margin := rating.MeanMargin(s.test.Margins[:], s.testShare())
 	var wins int
 	if gap.Low != nil && *gap.Low > 0 {
 		wins = 1
 	} else if gap.High != nil && *gap.High < 0 {
 		wins = -1
 	}
-	if slices.ContainsFunc([]int{wins, sideOfZero(low, high)}, func(side int) bool { return side != 0 && side != forecast }) {
+	if slices.ContainsFunc([]int{wins, sideOfZero(margin.Low, margin.High)}, func(side int) bool { return side != 0 && side != forecast }) {
 		doubts = append(doubts, fmt.Sprintf("the games' own results contradict the forecast of %+.2f discs: %q has a mean margin of %+.2f discs and %s; "+
-			"a change can win discs but lose games, so trust only a match", r.Discs, engines[0].Name, margin, report.FirstLine(report.GapText(gap, 0))))
+			"a change can win discs but lose games, so trust only a match", r.Discs, engines[0].Name, margin.Mean, report.FirstLine(report.GapText(gap, 0))))
 	}
 	return doubts
 }
