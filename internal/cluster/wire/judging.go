@@ -5,7 +5,8 @@ import "github.com/outflank-reversi/outflank/internal/game/judge"
 const (
 	// VerdictStream is a cache of judged games; deleting it changes no answer.
 	VerdictStream = "OUTFLANK_VERDICTS"
-	VerdictPrefix = "outflank.verdict." // + the game's key
+	// VerdictPrefix is followed by a game's key.
+	VerdictPrefix = "outflank.verdict."
 	// MaxStoredVerdicts games take about 20 MB there. The oldest are dropped.
 	MaxStoredVerdicts = 50_000
 
