@@ -104,7 +104,7 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.output.Print(cmd, r, r.Text); err != nil {
 		return err
 	}
-	if stored && len(r.TurningMoves) > 0 && !c.output.JSON && !cmd.Flags().Changed("dashboard") {
+	if stored && !c.output.JSON && !cmd.Flags().Changed("dashboard") {
 		fmt.Fprintln(cmd.ErrOrStderr(), c.linkAdvice())
 	}
 	return c.writePositions(cmd, r)

@@ -121,6 +121,7 @@ func (e *Evaluation) word(fault string, distance float64) {
 	}
 	e.Sentence += fmt.Sprintf("are %.1f discs from the judge's values on average, with a correlation of %.2f.", distance, e.Correlation)
 	if e.Scale < 0.5 || e.Scale > 2 {
-		e.Sentence += fmt.Sprintf(" They seem not to be in discs: they are %.2g times as large.", e.Scale)
+		decimals := max(0, 1-int(math.Round(math.Log10(e.Scale))))
+		e.Sentence += fmt.Sprintf(" They seem not to be in discs: they are %.*f times as large.", decimals, e.Scale)
 	}
 }

@@ -29,6 +29,7 @@ func Explain(sample *Sample, verdicts [][]judge.Verdict) *Result {
 	s.findWeaknesses(r)
 	s.addColours(r)
 	s.addOpenings(r)
+	s.findGeneralWeakness(r)
 	r.addForfeits()
 	r.TurningMoves, r.mistakes = s.turningMoves(r.TooStrong), s.mistakes(r.TooStrong)
 	r.Summary, r.Notes = s.summary(r), s.notes(r)

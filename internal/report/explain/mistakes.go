@@ -51,11 +51,12 @@ func (s *study) turningMoves(tooStrong bool) []TurningMove {
 	return all
 }
 
-// Link gives each turning move the address of its replay, on the dashboard at base.
+// Link sets the addresses of the page and of each turning move's replay, on the dashboard at base.
 func (r *Result) Link(base, run string) {
+	r.Page = fmt.Sprintf("%s/tournaments/%s/explain?engine=%s", base, url.PathEscape(run), url.QueryEscape(r.Engine))
 	for i := range r.TurningMoves {
 		m := &r.TurningMoves[i]
-		m.Replay = fmt.Sprintf("%s/tournaments/%s/games/%s?move=%d", base, url.PathEscape(run), url.PathEscape(m.Game), m.Move-1)
+		m.Replay = fmt.Sprintf("%s/tournaments/%s/games/%s?move=%d&analyse=1", base, url.PathEscape(run), url.PathEscape(m.Game), m.Move)
 	}
 }
 

@@ -21,7 +21,7 @@ type move struct {
 	kinds kinds
 	// repeated is true if an earlier game has the same side making this move in this position.
 	repeated bool
-	// named is true if the move belongs to a phase or a habit that is named as a weakness.
+	// named is true if the move is part of a weakness that has been named.
 	named bool
 }
 

@@ -30,6 +30,8 @@ type Result struct {
 	Forfeits []Forfeit   `json:"forfeits"`
 	// TurningMoves has, for each lost game, the last move that gave away a win or a draw. The worst is first.
 	TurningMoves []TurningMove `json:"turning_moves"`
+	// Page is set by Link.
+	Page string `json:"page,omitempty"`
 
 	// mistakes has the engine's costly moves, the worst first, for Suite.
 	mistakes []*move
@@ -59,6 +61,8 @@ type Loss struct {
 	// Weak is true if Weaknesses names it.
 	Weak bool `json:"weak"`
 }
+
+func (l Loss) gap() float64 { return l.DiscsLost - l.OpponentDiscsLost }
 
 // Phase covers the moves made with EmptiesHigh down to EmptiesLow squares empty.
 type Phase struct {
@@ -130,7 +134,7 @@ type TurningMove struct {
 	// Game is the game's id, or its place in a file.
 	Game     string `json:"game"`
 	Opponent string `json:"opponent"`
-	// Move counts from 1, so the replay shows Position after Move-1 moves.
+	// Move counts from 1, and was played in Position.
 	Move     int    `json:"move"`
 	Position string `json:"position"`
 	// Moves leads to Position from the game's start.

@@ -179,12 +179,25 @@ func (s *Sampler) Sample() *Sample {
 	return &sample
 }
 
-// canonical turns moves from Othello's start, so that lines that differ only by a symmetry are equal.
+// First returns the sample of its first n games, which is the one that a smaller Sampler chooses.
+func (s *Sample) First(n int) *Sample {
+	first := *s
+	first.Games, first.games, first.counts.Judged = s.Games[:n], s.games[:n], n
+	return &first
+}
+
+// canonical turns moves from Othello's start so that they begin with f5, as books write them. Lines that
+// differ only by a symmetry are then equal.
 func canonical(start board.Position, moves []board.Square) []board.Square {
-	if start != board.Othello.Start() {
+	if start != board.Othello.Start() || len(moves) == 0 {
 		return moves
 	}
-	return opening.AppendCanonical(nil, moves)
+	for turn := range opening.Symmetry(opening.Symmetries) {
+		if turn.Square(moves[0]).String() == "f5" {
+			return turn.AppendMoves(nil, moves)
+		}
+	}
+	return moves
 }
 
 func hash(text string) uint64 {

@@ -13,11 +13,14 @@ import (
 const fewPairs = 20
 
 func (s *study) summary(r *Result) []string {
-	overall := fmt.Sprintf("%s scored %.0f%% in %s", r.Engine, 100*r.Games.Score, report.Plural(r.Games.Played, "game"))
+	overall := fmt.Sprintf("%q scored %.0f%% in %s", r.Engine, 100*r.Games.Score, report.Plural(r.Games.Played, "game"))
 	if r.Games.Judged == 0 {
 		return []string{s.advice(r), overall + ".", "None of those games was played out with moves to judge."}
 	}
 	overall += fmt.Sprintf(", and gives away %.1f discs a game where its opponents give away %.1f.", r.Total.DiscsLost, r.Total.OpponentDiscsLost)
+	if r.TooStrong && len(r.Weaknesses) > 0 {
+		return []string{s.advice(r), overall, "It is too strong for the judge, so trust only the exact figures."}
+	}
 	return []string{s.advice(r), overall, s.turningSentence(r)}
 }
 

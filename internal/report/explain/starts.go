@@ -27,7 +27,8 @@ func (s *study) addColours(r *Result) {
 	for i, l := range byColour {
 		side := board.Colour(i)
 		c := Colour{Name: side.String(), Games: int(games[i].value), Loss: s.loss(l)}
-		c.Score = meanScore(slices.DeleteFunc(slices.Clone(s.seats), func(g *seat) bool { return g.side != side }))
+		seats := slices.DeleteFunc(slices.Clone(s.seats), func(g *seat) bool { return g.side != side })
+		c.Score = meanScore(seats)
 		// A colour that was seldom played has a smaller sample than the interval supposes.
 		errors := standardErrors(int(min(games[0].value, games[1].value)), intervals)
 		if math.IsInf(errors, 1) {
@@ -35,9 +36,18 @@ func (s *study) addColours(r *Result) {
 		}
 		c.Weak = c.Low != nil && !r.TooStrong && s.borneOut(l.gap()) && l.gap().minus(byColour[1-i].gap()).positive(errors)
 		if c.Weak {
+			markNamed(seats)
 			r.Weaknesses = append(r.Weaknesses, Weakness{c.Name, "its play as " + c.Name, evidence(c.Loss, "with that colour")})
 		}
 		r.Colours = append(r.Colours, c)
+	}
+}
+
+func markNamed(seats []*seat) {
+	for _, g := range seats {
+		for _, m := range g.moves {
+			m.named = true
+		}
 	}
 }
 
@@ -112,10 +122,11 @@ func (s *study) addOpenings(r *Result) {
 		r.Openings = append(r.Openings, Opening{line, len(seats), meanScore(seats), Loss{l.own.value, l.other.value, &low, &high, weak}})
 	}
 	slices.SortFunc(r.Openings, func(a, b Opening) int {
-		return cmp.Or(cmp.Compare(b.DiscsLost-b.OpponentDiscsLost, a.DiscsLost-a.OpponentDiscsLost), cmp.Compare(a.Moves, b.Moves))
+		return cmp.Or(cmp.Compare(b.gap(), a.gap()), cmp.Compare(a.Moves, b.Moves))
 	})
 	for _, o := range r.Openings {
 		if o.Weak {
+			markNamed(lines[o.Moves])
 			r.Weaknesses = append(r.Weaknesses, Weakness{"line", "its play after " + o.Moves, evidence(o.Loss, "in those games")})
 		}
 	}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -41,7 +42,7 @@ func (p *page) lossRow(label string, l Loss, remark string) {
 		remark = strings.TrimSpace(remark + "  <- weak")
 	}
 	p.line(lossColumns, "  "+label, fmt.Sprintf("%.1f", l.DiscsLost), fmt.Sprintf("%.1f", l.OpponentDiscsLost),
-		signed(l.DiscsLost-l.OpponentDiscsLost), interval, remark)
+		signed(l.gap()), interval, remark)
 }
 
 func signed(discs float64) string {
@@ -85,6 +86,9 @@ func (r *Result) Text() string {
 	for _, note := range r.Notes {
 		p.line("%s", note)
 	}
+	if r.Page != "" {
+		p.line("With a plot: %s", r.Page)
+	}
 	return p.String()
 }
 
@@ -127,10 +131,9 @@ func (r *Result) writeTurningMoves(p *page) {
 	for _, m := range shown {
 		p.line("  %.0f discs (%s): move %d against %s was %s (%+.0f), and %s gives %+.0f",
 			m.DiscsLost, basis(m.Exact), m.Move, m.Opponent, m.Played, m.PlayedDiscs, m.Best, m.BestDiscs)
-		if m.Replay != "" {
-			p.line("    %s", m.Replay)
-		} else {
-			p.line("    game %s, after %s", m.Game, m.Moves)
+		p.line("    %s", cmp.Or(m.Replay, "game "+m.Game))
+		if m.Moves != "" {
+			p.line("    after %s", m.Moves)
 		}
 	}
 	p.heading("The worst of them, with ? played and ! best")

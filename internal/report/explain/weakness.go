@@ -1,9 +1,11 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -24,43 +26,92 @@ func (s *study) findWeaknesses(r *Result) {
 	for i := range r.Habits {
 		rows[r.Habits[i].Name] = &r.Habits[i].Loss
 	}
-	for {
-		var best topic
-		var bestFit float64
-		for _, t := range topics {
-			if row := rows[t.name]; row == nil || row.Low == nil || *row.Low <= 0 {
-				continue
-			}
-			if fit := s.fit(t, r.TooStrong); fit > bestFit {
-				best, bestFit = t, fit
-			}
-		}
-		if bestFit == 0 {
-			break
+	topics = slices.DeleteFunc(topics, func(t topic) bool { return rows[t.name] == nil || rows[t.name].Low == nil || *rows[t.name].Low <= 0 })
+	for found := s.bestExplanation(topics, r.TooStrong); found != nil; found = s.bestExplanation(topics, r.TooStrong) {
+		var titles []string
+		for _, t := range found {
+			rows[t.name].Weak, titles = true, append(titles, t.title)
 		}
 		for _, m := range s.moves {
-			m.named = m.named || m.kinds&best.kinds != 0
+			m.named = m.named || m.kinds&found[0].kinds != 0
 		}
-		rows[best.name].Weak = true
-		r.Weaknesses = append(r.Weaknesses, Weakness{best.name, best.title, evidence(*rows[best.name], "there")})
+		r.Weaknesses = append(r.Weaknesses, Weakness{found[0].name, strings.Join(titles, ", above all "), evidence(*rows[found[0].name], "there")})
 	}
-	s.findGeneralWeakness(r)
 }
 
-// fit says how well a topic explains why the engine loses more than its opponents. It is 0 unless the engine loses
-// more than they do there, and also a larger share of its discs. An engine that is worse everywhere fails the second test.
-func (s *study) fit(t topic, exactOnly bool) float64 {
-	counts := func(m *move) bool { return !m.named && !m.repeated }
-	in := s.perGame(func(m *move) bool { return counts(m) && m.kinds&t.kinds != 0 && (m.Exact || !exactOnly) })
-	rest := s.perGame(func(m *move) bool { return counts(m) && m.kinds&t.kinds == 0 })
-	largerShare := in.own.times(rest.other).minus(in.other.times(rest.own))
-	if !s.borneOut(in.gap()) || !largerShare.positive(s.errors) {
-		return 0
+// bestExplanation returns a phase, a habit, or a phase and the habit that spoils it. It returns nil if the gap is
+// spread as evenly as chance allows.
+func (s *study) bestExplanation(topics []topic, exactOnly bool) []topic {
+	var phase, habit topic
+	var phaseFit, habitFit float64
+	var uneven bool
+	for _, t := range topics {
+		fit, largerShare := s.fit(t, exactOnly)
+		uneven = uneven || largerShare
+		if isPhase := t.kinds&anyKind != 0; isPhase && fit > phaseFit {
+			phase, phaseFit = t, fit
+		} else if !isPhase && fit > habitFit {
+			habit, habitFit = t, fit
+		}
 	}
-	// This is the likelihood ratio of the four sums. It favours a topic that holds all of the gap and little else.
-	a, b, c, d := in.own.value, in.other.value, rest.own.value, rest.other.value
-	return xLogX(a, b, c, d, a+b+c+d) - xLogX(a+b, c+d, a+c, b+d)
+	switch {
+	case !uneven:
+		return nil
+	case habitFit == 0:
+		return []topic{phase}
+	case phaseFit == 0:
+		return []topic{habit}
+	}
+	return s.findCause(phase, habit, habitFit > phaseFit)
 }
+
+// findCause decides between a phase and a habit. A bad phase brings bad habits with it, and the reverse, so the
+// cause is the one that costs more without the other.
+func (s *study) findCause(phase, habit topic, habitFitsBetter bool) []topic {
+	part := func(inPhase, inHabit bool) losses {
+		return s.discs(func(m *move) bool {
+			return m.unexplained() && (m.kinds&phase.kinds != 0) == inPhase && (m.kinds&habit.kinds != 0) == inHabit
+		})
+	}
+	phaseAlone, habitAlone, neither := part(true, false), part(false, true), part(false, false)
+	// An engine that is worse everywhere is expected to lose this many times what its opponents do.
+	usual := max(1, ratio(neither.own.value, neither.other.value))
+	excess := func(l losses) float64 { return l.own.value - usual*l.other.value }
+	shows := func(l losses) bool { return l.gap().positive(standardErrors(s.pairs, 1)) }
+	switch {
+	case shows(habitAlone) && excess(habitAlone) > excess(phaseAlone):
+		return []topic{habit}
+	case shows(phaseAlone) || !habitFitsBetter:
+		return []topic{phase}
+	case habit.kinds == inTimeTrouble: // it always comes late, and the phase is not to blame
+		return []topic{habit}
+	}
+	return []topic{phase, habit}
+}
+
+// fit says how well a topic explains why the engine loses more than its opponents. It is 0 unless the engine surely
+// loses more than they do there. largerShare is true if it also surely loses a larger share of its discs there, which
+// holds of no topic for an engine that is just worse everywhere.
+func (s *study) fit(t topic, exactOnly bool) (fit float64, largerShare bool) {
+	in := s.perGame(func(m *move) bool { return m.unexplained() && m.kinds&t.kinds != 0 && (m.Exact || !exactOnly) })
+	rest := s.perGame(func(m *move) bool { return m.unexplained() && m.kinds&t.kinds == 0 })
+	share := in.own.times(rest.other).minus(in.other.times(rest.own))
+	// The fit is the likelihood ratio of the four sums. It favours a topic that holds all of the gap and little else.
+	a, b, c, d := in.own.value, in.other.value, rest.own.value, rest.other.value
+	fit = xLogX(a, b, c, d, a+b+c+d) - xLogX(a+b, c+d, a+c, b+d)
+	if !s.borneOut(in.gap()) || share.value <= 0 || fit <= 0 {
+		return 0, false
+	}
+	// The test of the gap has allowed for the many topics. This one need do so again only if the engine is worse elsewhere too.
+	errors := standardErrors(s.pairs, 1)
+	if rest.gap().positive(errors) {
+		errors = s.errors
+	}
+	return fit, share.positive(errors)
+}
+
+// unexplained reports whether a move is still evidence for a further weakness.
+func (m *move) unexplained() bool { return !m.named && !m.repeated }
 
 func xLogX(numbers ...float64) (sum float64) {
 	for _, x := range numbers {
@@ -75,15 +126,17 @@ func xLogX(numbers ...float64) (sum float64) {
 func (s *study) borneOut(gap estimate) bool { return gap.value >= minGap && gap.positive(s.errors) }
 
 // findGeneralWeakness names the engine's strength as a whole, if it is worse even without the named moves.
-// That comes first if the named moves hold less than a third of the gap.
+// That comes first if the named moves hold less than half of the gap.
 func (s *study) findGeneralWeakness(r *Result) {
 	rest := s.perGame(func(m *move) bool { return !m.named })
-	if r.TooStrong || !s.borneOut(rest.gap()) || !s.borneOut(s.perGame(func(m *move) bool { return !m.named && !m.repeated }).gap()) {
+	if r.TooStrong || !s.borneOut(rest.gap()) || !s.borneOut(s.perGame((*move).unexplained).gap()) {
 		return
 	}
 	r.Total.Weak = true
 	general := Weakness{"general", "its general strength", evidence(r.Total, "over all kinds of move")}
-	if rest.gap().value > (r.Total.DiscsLost-r.Total.OpponentDiscsLost)*2/3 {
+	if rest.gap().value > r.Total.gap()/2 {
+		widest := slices.MaxFunc(r.Phases, func(a, b Phase) int { return cmp.Compare(a.gap(), b.gap()) })
+		general.Evidence += ", and the gap is widest in the " + widest.Name
 		r.Weaknesses = slices.Insert(r.Weaknesses, 0, general)
 	} else {
 		general.Evidence = evidence(s.loss(rest), "by its other moves")
@@ -111,5 +164,5 @@ func (r *Result) addForfeits() {
 // evidence words a loss that has an interval.
 func evidence(l Loss, where string) string {
 	return fmt.Sprintf("it loses %.1f discs a game %s and its opponents %.1f, a gap of %.1f (%.1f to %.1f)",
-		l.DiscsLost, where, l.OpponentDiscsLost, l.DiscsLost-l.OpponentDiscsLost, *l.Low, *l.High)
+		l.DiscsLost, where, l.OpponentDiscsLost, l.gap(), *l.Low, *l.High)
 }

@@ -40,6 +40,8 @@ var (
 	FamilyBot = lazily(program{file: "familybot", pkg: "./test/testdata/familybot"})
 	// TuneBot is an engine that plays the better the nearer its argument is to 7.
 	TuneBot = lazily(program{file: "tunebot", pkg: "./test/testdata/tunebot"})
+	// FlawedBot is an engine with a planted weakness.
+	FlawedBot = lazily(program{file: "flawedbot", pkg: "./test/testdata/flawedbot"})
 	// WindowsOutflank and WindowsBot are for Wine.
 	WindowsOutflank = lazily(forWindows("outflank.exe", "."))
 	WindowsBot      = lazily(forWindows("bot.exe", "./test/testdata/bot"))
