@@ -48,6 +48,8 @@ type Counts struct {
 	WithoutMoves       int64 `json:"without_moves"`
 	Forfeited          int64 `json:"forfeited"`
 	OpponentsForfeited int64 `json:"opponents_forfeited"`
+
+	withResult int
 }
 
 // Loss compares the discs that the engine and its opponents lost by some kind of move.

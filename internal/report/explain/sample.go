@@ -59,11 +59,10 @@ type Sample struct {
 // Sampler chooses among an engine's games, in memory that does not grow with their number. It takes whole pairs,
 // by a hash of their ids. So the same games give the same sample, and more games change only a part of it.
 type Sampler struct {
-	sample  Sample
-	size    int
-	seen    map[uint64]bool
-	points  float64
-	results int
+	sample Sample
+	size   int
+	seen   map[uint64]bool
+	points float64
 }
 
 // NewSampler returns a Sampler that keeps at most size games, or all if size is 0.
@@ -97,7 +96,7 @@ func (s *Sampler) Add(from *gamefile.Game) error {
 	lost := false
 	for _, side := range sides {
 		if g.hasResult {
-			s.points, s.results = s.points+g.score(side), s.results+1
+			s.points, counts.withResult = s.points+g.score(side), counts.withResult+1
 			lost = lost || g.score(side) == 0
 		}
 	}
@@ -172,7 +171,7 @@ func (s *Sampler) Played() int64 { return s.sample.counts.Played }
 func (s *Sampler) Sample() *Sample {
 	s.cut(s.size)
 	sample := s.sample
-	sample.counts.Judged, sample.counts.Score = len(sample.games), ratio(s.points, float64(s.results))
+	sample.counts.Judged, sample.counts.Score = len(sample.games), ratio(s.points, float64(sample.counts.withResult))
 	for _, g := range sample.games {
 		sample.Games = append(sample.Games, g.Game)
 	}

@@ -14,7 +14,12 @@ const fewPairs = 20
 
 func (s *study) summary(r *Result) []string {
 	overall := fmt.Sprintf("%q scored %.0f%% in %s", r.Engine, 100*r.Games.Score, report.Plural(r.Games.Played, "game"))
-	if r.Games.Judged == 0 {
+	if r.Games.withResult == 0 {
+		overall = fmt.Sprintf("%q has %s without a result", r.Engine, report.Plural(r.Games.Played, "game"))
+	}
+	if r.Games.Played == 0 {
+		return []string{s.advice(r), fmt.Sprintf("%q has no games yet.", r.Engine), "Nothing was judged."}
+	} else if r.Games.Judged == 0 {
 		return []string{s.advice(r), overall + ".", "None of those games was played out with moves to judge."}
 	}
 	overall += fmt.Sprintf(", and gives away %.1f discs a game where its opponents give away %.1f.", r.Total.DiscsLost, r.Total.OpponentDiscsLost)
@@ -30,6 +35,8 @@ func (s *study) advice(r *Result) string {
 		return fmt.Sprintf("Work on %s: %s.", r.Weaknesses[0].Title, r.Weaknesses[0].Evidence)
 	case r.TooStrong:
 		return "This engine is too strong for the judge, and the solved positions show no weakness."
+	case r.Games.Played > 0 && r.Games.WithoutMoves == r.Games.Played:
+		return "Find games that have their moves: these have none to judge."
 	case s.pairs < minPairs:
 		return "Play more games: these are too few to say what to work on."
 	}
@@ -79,7 +86,7 @@ func (s *study) notes(r *Result) []string {
 		notes = append(notes, "Games left out: "+strings.Join(leftOut, ", ")+".")
 	}
 	if usable > int64(c.Judged) {
-		notes = append(notes, fmt.Sprintf("A sample of %s of the %s was judged.", report.Count(int64(c.Judged)), report.Plural(usable, "game")))
+		notes = append(notes, fmt.Sprintf("A sample of %s of the %s was judged; explain --sample sets its size.", report.Count(int64(c.Judged)), report.Plural(usable, "game")))
 	}
 	if c.Judged > 0 && s.pairs < fewPairs {
 		notes = append(notes, fmt.Sprintf("With %s, only a gross weakness can show; %d are better.", report.Plural(int64(c.Judged), "different game"), DefaultGames))
