@@ -22,7 +22,7 @@ import (
 // promisedRoutes repeats the documented routes, so that removing or renaming one fails a test.
 const promisedRoutes = `DELETE /tokens/{holder}, GET /events, GET /live, GET /log, GET /log/main, GET /openapi.json, GET /overview, GET /session, ` +
 	`GET /tokens, GET /tournaments, GET /tournaments/{name}, ` +
-	`GET /tournaments/{name}/config.yaml, GET /tournaments/{name}/crosstable, GET /tournaments/{name}/engine, GET /tournaments/{name}/export, ` +
+	`GET /tournaments/{name}/config.yaml, GET /tournaments/{name}/crosstable, GET /tournaments/{name}/engine, GET /tournaments/{name}/explain, GET /tournaments/{name}/export, ` +
 	`GET /tournaments/{name}/forfeits, GET /tournaments/{name}/games, GET /tournaments/{name}/games/{id}, GET /tournaments/{name}/games/{id}/analysis, ` +
 	`GET /tournaments/{name}/history, GET /tournaments/{name}/openings, GET /tournaments/{name}/opponents, GET /tournaments/{name}/pairings, ` +
 	`GET /tournaments/{name}/report.html, GET /tournaments/{name}/rounds, GET /tournaments/{name}/standings.csv, GET /tournaments/{name}/summary, GET /workers, ` +

@@ -40,9 +40,6 @@ type task struct {
 	err    error
 }
 
-// Start is New for an analyser that judges on this machine.
-func Start(ctx context.Context) *Analyser { return New(ctx, judge.Locally) }
-
 // New makes an analyser that works until ctx ends.
 func New(ctx context.Context, judgeGames judge.Func) *Analyser {
 	tasks, _ := lru.New[string, *task](maxCached) // fails only for a size below 1

@@ -33,7 +33,7 @@ type Game struct {
 	Stderr   []string `json:"stderr,omitempty"`
 }
 
-// Analysis is the built-in engine's view of a game. Moves grows from the last move backwards.
+// Analysis is the built-in engine's view of a game. Moves is empty until State is done.
 type Analysis struct {
 	State string    `json:"state" jsonschema:"queued, running or done"`
 	Total int       `json:"total" jsonschema:"how many moves will be judged"`

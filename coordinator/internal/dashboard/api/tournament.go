@@ -24,14 +24,22 @@ type Summary struct {
 	Rules   string   `json:"rules"`
 	Runs    int      `json:"runs" jsonschema:"how many the tournament has"`
 	Names   []string `json:"names" jsonschema:"the engines in the order of the config"`
-	Verdict string   `json:"verdict,omitempty" jsonschema:"what a match's test says so far, in a sentence"`
+	Verdict string   `json:"verdict,omitempty" jsonschema:"what a match's test or a screen says so far, in a sentence"`
 }
 
 // History is a run's ratings as its games came in.
 type History struct {
-	Games   []int64   `json:"games"`
-	Engines []Trend   `json:"engines" jsonschema:"the leaders, best first"`
-	LLR     []float64 `json:"llr,omitempty"`
+	Games   []int64    `json:"games"`
+	Engines []Trend    `json:"engines" jsonschema:"the leaders, best first"`
+	LLR     []float64  `json:"llr,omitempty"`
+	Screen  []Forecast `json:"screen,omitempty"`
+}
+
+// Forecast is the first engine's lead in discs by a screen, with its 95% interval.
+type Forecast struct {
+	Discs float64 `json:"discs"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
 }
 
 // Trend is one engine's Elo at each of History.Games, or nil where the engine had no Elo.

@@ -26,9 +26,10 @@ type history struct {
 }
 
 type point struct {
-	pairs int64
-	elo   map[string]*float64
-	llr   float64
+	pairs  int64
+	elo    map[string]*float64
+	llr    float64
+	screen api.Forecast
 }
 
 func newHistory(engines int, pairs int64) history {
@@ -51,6 +52,8 @@ func pointOf(r *report.Report) point {
 	}
 	if r.SPRT != nil {
 		p.llr = r.SPRT.LLR
+	} else if s := r.Screen; s != nil {
+		p.screen = api.Forecast{Discs: s.Discs, Low: s.Low, High: s.High}
 	}
 	return p
 }
@@ -94,6 +97,8 @@ func (ix *Index) History(anchor string) api.History {
 		h.Games = append(h.Games, 2*p.pairs)
 		if now.SPRT != nil {
 			h.LLR = append(h.LLR, p.llr)
+		} else if now.Screen != nil {
+			h.Screen = append(h.Screen, p.screen)
 		}
 		for i, trend := range h.Engines {
 			h.Engines[i].Elo = append(trend.Elo, p.rating(trend.Name, anchor))

@@ -160,7 +160,7 @@ func (ix *Index) countedRows(engine int, order order) iter.Seq2[int, *row] {
 			numbers = ix.rowsByEngine[engine]
 			count = len(numbers)
 		}
-		if ix.Run().Spec.SPRT != nil {
+		if ix.Run().Spec.Sequential() {
 			repLimit = uint32(ix.score.Pairs)
 		}
 		for at := range count {

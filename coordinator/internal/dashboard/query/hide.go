@@ -18,6 +18,10 @@ func hideAll(hide func(string) string, texts []string) []string {
 
 func hideProgress(hide func(string) string, p *report.Progress) {
 	p.Reason, p.NextRefusal, p.Warnings = hide(p.Reason), hide(p.NextRefusal), hideAll(hide, p.Warnings)
+	if p.Screen != nil {
+		p.Screen = new(*p.Screen)
+		p.Screen.Doubts = hideAll(hide, p.Screen.Doubts)
+	}
 }
 
 func hideReport(hide func(string) string, r *report.Report) {

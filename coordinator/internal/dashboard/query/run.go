@@ -118,6 +118,8 @@ func (q *runQuery) summary() (api.Summary, error) {
 	}
 	if s.SPRT != nil {
 		s.Verdict = s.SPRT.Sentence(s.Names[0], s.Names[1])
+	} else if s.Screen != nil {
+		s.Verdict = s.Screen.Sentence(s.Names[0], s.Names[1])
 	}
 	return s, nil
 }

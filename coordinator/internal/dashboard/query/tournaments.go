@@ -34,8 +34,8 @@ func lineOf(v *view.Tournament) api.Tournament {
 		t := &v.History.Latest().Spec
 		line.Format, line.Engines = t.Format, len(t.Engines)
 		hideProgress(spec.HideEnv(t.Engines...), &line.Progress)
-		// A sequential test shows its verdict instead of a leader.
-		if v.Final != nil && line.Games > 0 && t.SPRT == nil && t.Tune == nil && line.Engines <= maxEnginesForLeader {
+		// A sequential test or a screen shows its verdict instead of a leader.
+		if v.Final != nil && line.Games > 0 && !t.Sequential() && t.Tune == nil && line.Engines <= maxEnginesForLeader {
 			if top := v.Final.Brief().Standings; len(top) > 1 && top[1].Rank > 1 {
 				line.Leader = top[0].Name
 			}

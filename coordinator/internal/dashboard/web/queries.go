@@ -1,13 +1,16 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/http"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/analysis"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/explanation"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/access"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reply"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/route"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -47,6 +50,10 @@ func (s *server) queryRoutes() []route.Route {
 			Method: http.MethodGet, Path: run + "/games/{id}/analysis", ID: "analysis", Needs: access.Reader, Response: route.JSON[api.Analysis](), Topic: api.OfGame, Serve: s.analyseGame,
 			About: "Our own engine's verdict on each move. The first request starts it; ask again until it is done.",
 		},
+		{
+			Method: http.MethodGet, Path: run + "/explain", ID: "explain", Needs: access.Reader, Response: route.JSON[api.Explanation](), Topic: api.OfSummary, Serve: s.explainEngine,
+			About: "What an engine should work on, from a sample of its games. The first request starts it; ask again until it is done.", Params: []route.Param{route.OfEngine},
+		},
 	}
 }
 
@@ -79,6 +86,20 @@ func (s *server) sendAnalysis(w http.ResponseWriter, encodedGame json.RawMessage
 		return reply.Errorf(http.StatusServiceUnavailable, "%v", err)
 	}
 	if err != nil {
+		return err
+	}
+	return reply.JSON(w, result)
+}
+
+func (s *server) explainEngine(w http.ResponseWriter, r *http.Request, q api.Query) error {
+	run, err := backend.Get[api.Summary](r.Context(), s.backend, q)
+	if err != nil {
+		return err
+	}
+	result, err := s.explainer.Explain(&run, cmp.Or(q.Engine, run.Names[0]))
+	if errors.Is(err, explanation.ErrBusy) {
+		return reply.Errorf(http.StatusServiceUnavailable, "%v", err)
+	} else if err != nil {
 		return err
 	}
 	return reply.JSON(w, result)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/analysis"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/explanation"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/access"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/admin"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
@@ -20,6 +21,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reply"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/roomsocket"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/route"
+	"github.com/outflank-reversi/outflank/coordinator/internal/judging"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/token"
 )
@@ -43,23 +45,26 @@ type Options struct {
 }
 
 type server struct {
-	guard    access.Guard
-	hasRooms bool
-	backend  *backend.Client
-	analyser *analysis.Analyser
-	routes   []route.Route
+	guard     access.Guard
+	hasRooms  bool
+	backend   *backend.Client
+	analyser  *analysis.Analyser
+	explainer *explanation.Explainer
+	routes    []route.Route
 	// mux serves requests from outside. watchable serves the event streams' polls, and checks no token.
 	mux, watchable *http.ServeMux
 }
 
 // New returns the handler of the dashboard's pages and API. Its background work ends with ctx.
 func New(ctx context.Context, conn *broker.Conn, exporters download.Exporters, options Options) http.Handler {
+	judgeGames := judging.For(conn)
 	s := &server{
 		guard: access.Guard{
 			AdminToken: options.AdminToken, Operator: conn.Caller, ReadToken: options.ReadToken, Tokens: options.Tokens, ReadOnly: options.ReadOnly, Hosts: options.Hosts,
 		},
-		hasRooms: options.Rooms, backend: backend.New(conn), analyser: analysis.Start(ctx),
-		mux: http.NewServeMux(), watchable: http.NewServeMux(),
+		hasRooms: options.Rooms, backend: backend.New(conn), analyser: analysis.New(ctx, judgeGames),
+		explainer: explanation.Start(ctx, explanation.GamesOf(conn), judgeGames),
+		mux:       http.NewServeMux(), watchable: http.NewServeMux(),
 	}
 	downloads := download.New(conn, s.backend, exporters)
 	s.routes = slices.Concat(s.queryRoutes(), s.serverRoutes(), downloads.RunRoutes(), admin.Routes(conn, s.backend), admin.TokenRoutes(options.Tokens))

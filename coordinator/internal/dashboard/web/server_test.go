@@ -88,7 +88,7 @@ func TestTheOpenAPISchemasKeepTheirNames(t *testing.T) {
 	if err := json.Unmarshal(send(start(t, Options{Rooms: true}), "GET /openapi.json", "", "").Body.Bytes(), &document); err != nil {
 		t.Fatal(err)
 	}
-	want := strings.Fields(`Account AddedToken Analysis Career Checked ClaimPage ClubGamePage CrossRowPage Daily Done Engine Failure Game GameLinePage GamePage
+	want := strings.Fields(`Account AddedToken Analysis Career Checked ClaimPage ClubGamePage CrossRowPage Daily Done Engine Explanation Failure Game GameLinePage GamePage
 		History Listing ListingPage LoggedRunPage MainBranch NewClaim NewRoom NewToken OpeningPage Overview PairingPage Pass Priority Progress Report RoundPage
 		Ruling RungPage Session Submitted Summary Tokens TournamentPage VersusPage Wall WorkerPage`)
 	if got := slices.Sorted(maps.Keys(document.Components.Schemas)); !slices.Equal(got, want) {

@@ -30,6 +30,9 @@ func New(conn *broker.Conn) *Client {
 	return &Client{conn: conn, queries: semaphore.NewWeighted(maxQueries), club: semaphore.NewWeighted(maxClubRequests)}
 }
 
+// Conn returns the connection, for what is read from the store itself.
+func (c *Client) Conn() *broker.Conn { return c.conn }
+
 // Query returns the JSON that answers a query about tournaments or workers.
 func (c *Client) Query(ctx context.Context, q api.Query) (json.RawMessage, error) {
 	return c.call(ctx, c.queries, wire.QuerySubject, q)

@@ -20,7 +20,7 @@ var assets embed.FS
 var (
 	tournamentPages = []string{
 		"/{$}", "/log", "/live", "/workers", "/admin",
-		"/tournaments/{name}", "/tournaments/{name}/engine", "/tournaments/{name}/games", "/tournaments/{name}/games/{id}",
+		"/tournaments/{name}", "/tournaments/{name}/engine", "/tournaments/{name}/explain", "/tournaments/{name}/games", "/tournaments/{name}/games/{id}",
 	}
 	clubPages = []string{"/rooms", "/rooms/{id}", "/ladder", "/ladder/player", "/ladder/games/{id}", "/help"}
 )

@@ -28,6 +28,8 @@ type runData struct {
 	Rounds     json.RawMessage                 `json:"rounds"`
 	Engines    []map[api.Topic]json.RawMessage `json:"engines"`
 	Games      json.RawMessage                 `json:"games"`
+	// LinkedGames has the games that an explanation or a screen links to.
+	LinkedGames []json.RawMessage `json:"linked_games"`
 }
 
 // collector sends queries about one run. It keeps the first error, and sends nothing after that.
@@ -52,7 +54,7 @@ func collect(ctx context.Context, client *backend.Client, run, anchor string) (d
 	c.run = spec.RunName(d.Summary.Name, d.Summary.Run) // in case a new run starts meanwhile
 	d.Report = get[report.Report](c, api.Query{Topic: api.OfReport, Brief: len(d.Summary.Names) > report.MaxCrosstable, Anchor: anchor})
 	history := api.Query{Topic: api.OfHistory, Anchor: anchor}
-	if d.Summary.Format == spec.Match {
+	if spec.ComparesTwo(d.Summary.Format) {
 		history.Anchor = "" // a match's page plots the lead, which it works out from ratings around the mean
 	}
 	d.History = get[json.RawMessage](c, history)
@@ -67,5 +69,6 @@ func collect(ctx context.Context, client *backend.Client, run, anchor string) (d
 		}
 		d.Engines = append(d.Engines, answers)
 	}
+	c.addLinked(&d, append(screenGames(d.Report.Screen), c.addExplanations(&d)...))
 	return d, c.err
 }

@@ -52,6 +52,22 @@ function dateScale(times) {
 export const percent = (n) => `${n.toFixed(2)}%`;
 
 /**
+ * Draws an estimate with its interval, for a cell of a table. A null bound is open.
+ * @param {Scale} x
+ * @param {number | null} estimate
+ * @param {number | null} low
+ * @param {number | null} high
+ * @param {string} [title]
+ */
+export function errorBar(x, estimate, low, high, title) {
+  const [left, right] = [low === null ? 0 : x.at(low), high === null ? 100 : x.at(high)];
+  return h('span.error-bar', { title },
+    h('i.origin', { style: `left: ${percent(x.at(0))}` }),
+    low !== high && h('i.range', { class: low === null ? 'open-low' : high === null && 'open-high', style: `left: ${percent(left)}; width: ${percent(right - left)}` }),
+    estimate !== null && h('i.estimate', { style: `left: ${percent(x.at(estimate))}` }));
+}
+
+/**
  * @param {ChartOptions} frame
  * @param {Scale} x
  * @param {Scale} y

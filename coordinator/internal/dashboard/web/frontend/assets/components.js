@@ -13,8 +13,11 @@ import { capitalise, count, counted, gamesSoFar, rate, timeSpan, dateTime } from
 export const card = (title, options, ...body) => h('section.card', { 'data-key': title, class: options.class },
   h('header', {}, h('h2', {}, title), options.about && h('p.quiet', {}, options.about)), body);
 
-/** @param {([label: string, value: Child, detail?: Child] | false | undefined)[]} figures */
-export const statTiles = (figures) => h('dl.tiles', { 'data-key': 'tiles' }, figures.map((figure) =>
+/**
+ * @param {([label: string, value: Child, detail?: Child] | false | undefined)[]} figures
+ * @param {string} [key] tells two sets of tiles on one page apart
+ */
+export const statTiles = (figures, key = 'tiles') => h('dl.tiles', { 'data-key': key }, figures.map((figure) =>
   figure && h('div', {}, h('dt', {}, figure[0]), h('dd', {}, figure[1]), h('dd.quiet', {}, figure[2]))));
 
 /**

@@ -25,6 +25,16 @@ export function signed(n, digits = 0) {
   return /[1-9]/.test(size) ? (n < 0 ? '−' : '+') + size : size;
 }
 
+/**
+ * Writes an interval in discs.
+ * @param {number} low
+ * @param {number} high
+ */
+export const signedRange = (low, high) => `${signed(low, 1)} to ${signed(high, 1)}`;
+
+/** @param {{format?: string}} run */
+export const comparesTwo = ({ format }) => format === 'match' || format === 'screen';
+
 /** @param {number} n */
 export const points = (n) => (n === 0.5 ? '½' : count(Math.floor(n)) + (n % 1 ? '½' : ''));
 

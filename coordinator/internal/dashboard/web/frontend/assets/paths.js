@@ -42,3 +42,9 @@ export const gamesPath = (run, filter = {}) => withQuery(`${runPath(run)}/games`
  * @param {string} id
  */
 export const gamePath = (run, id) => `${runPath(run)}/games/${encodeURIComponent(id)}`;
+
+/**
+ * @param {string} run
+ * @param {string} engine
+ */
+export const explainPath = (run, engine) => withQuery(`${runPath(run)}/explain`, { engine });

@@ -8,7 +8,7 @@ import { tournamentPage } from './pages/tournament.js';
 import { layout } from './layout.js';
 /** @import { Game } from './types.js' */
 
-/** @type {Record<string, any> & {games: Game[], engines: Record<string, any>[]}} */
+/** @type {Record<string, any> & {games: Game[], linked_games: Game[], engines: Record<string, any>[]}} */
 const data = JSON.parse(document.getElementById('data')?.textContent ?? '');
 
 /**
@@ -35,7 +35,7 @@ function answer(path) {
   const [topic = 'report', id] = route.split('/').slice(3);
   const query = Object.fromEntries(new URLSearchParams(search));
   const engine = data.engines.find((e) => e.engine.name === (query.engine ?? data.summary.names[0]));
-  if (id) return [...data.games, ...data.engines.flatMap((e) => e.forfeits.items)].find((game) => game.id === id);
+  if (id) return [...data.games, ...data.linked_games, ...data.engines.flatMap((e) => e.forfeits.items)].find((game) => game.id === id);
   if (topic === 'games') return pageOf(data.games.filter((game) => matchesFilter(game, query)), Number(query.offset ?? 0), Number(query.limit));
   return data[topic] ?? engine?.[topic];
 }

@@ -14,15 +14,19 @@
  * @typedef {Results & Estimate & {rank: number, name: string, commit?: Commit, note?: string, step?: number, match_points?: number, buchholz?: number, usage?: Usage}} Standing
  * @typedef {Results & Estimate & {engine: string, opponent: string, pentanomial: number[], los: number}} Pairing
  * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string, forfeits_could_decide?: boolean}} SequentialTest
- * @typedef {{name: string, run: number, state: string, author?: string, note?: string, next?: string, then?: string, next_refusal?: string, rechecks?: {games: number, different_games: number}, reason?: string, games: number, planned_games: number, waiting_games?: number, may_stop_early?: boolean, sprt?: SequentialTest, warnings?: string[]}} Progress
+ * @typedef {{discs: number, low: number, high: number}} Forecast
+ * @typedef {Forecast & {name: string, empties_low: number, empties_high: number, positions: number, differences: number}} ScreenPhase
+ * @typedef {{game: string, move: number, position: string, phase: string, moves: string[], discs: number, exact: boolean}} ScreenExample
+ * @typedef {Forecast & {pairs: number, verdict: string, positions: number, differences: number, phases: ScreenPhase[], examples?: ScreenExample[] | null, cost?: {times_fewer_pairs: number, times_quicker: number}, forfeits_could_decide?: boolean}} Screen
+ * @typedef {{name: string, run: number, state: string, author?: string, note?: string, next?: string, then?: string, next_refusal?: string, rechecks?: {games: number, different_games: number}, reason?: string, games: number, planned_games: number, waiting_games?: number, may_stop_early?: boolean, sprt?: SequentialTest, screen?: Screen, warnings?: string[]}} Progress
  * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
  * @typedef {{params: TunedParam[], games: number[]}} Tune
  * @typedef {Progress & {format: string, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], identical_pairs?: number, tune?: Tune}} Report
  * @typedef {Progress & {priority: number, games_per_second?: number, seconds_left?: number, phase: string, format: string, engines: number, leader?: string, next_run?: string}} Tournament
  * @typedef {Tournament & {rules: string, runs: number, names: string[], verdict?: string}} Summary
  * @typedef {{version: string, running: number, queued: number, finished: number, games: number, games_per_second: number, workers: number, slots: number, busy: number}} Overview
- * @typedef {{games: number[], engines: {name: string, elo: (number | null)[]}[], llr?: number[]}} RatingHistory
- * @typedef {Estimate & {name: string, run: number, state: string, started?: string, author?: string, note?: string, format?: string, games: number, commits?: (Commit & {engine: string})[], verdict?: string, forfeits_could_decide?: boolean, engine?: string, opponent?: string, next?: string, error?: string}} LoggedRun
+ * @typedef {{games: number[], engines: {name: string, elo: (number | null)[]}[], llr?: number[], screen?: Forecast[]}} RatingHistory
+ * @typedef {Estimate & {name: string, run: number, state: string, started?: string, author?: string, note?: string, format?: string, games: number, commits?: (Commit & {engine: string})[], verdict?: string, screen?: {mean: number, low: number, high: number}, forfeits_could_decide?: boolean, engine?: string, opponent?: string, next?: string, error?: string}} LoggedRun
  * @typedef {Estimate & {commit: Commit, games: number, name: string, run: number}} CommitResult
  * @typedef {{opponents: {id: string, opponent: string, about: string, commits: number}[], opponent: string, commits: CommitResult[]}} MainBranch
  * @typedef {{name: string, points: number[], games: number[]}} CrossRow
@@ -36,6 +40,15 @@
  * @typedef {GameLine & {twin: string, rules: string, start: string, moves: string, opening_plies: number, worker: string, move_ms: number[], evals: (number | null)[], depths: number[], notes?: string[], cause?: string, dialogue?: string[], stderr?: string[]}} Game
  * @typedef {{ply: number, played: string, best: string, lead: number, loss: number, exact: boolean, mark?: string}} Verdict
  * @typedef {{state: string, total: number, moves: Verdict[]}} Analysis
+ * @typedef {{discs_lost: number, opponent_discs_lost: number, low: number | null, high: number | null, weak: boolean}} Loss
+ * @typedef {{game: string, opponent: string, move: number, position: string, played: string, best: string, best_discs: number, played_discs: number, discs_lost: number, exact: boolean}} TurningMove
+ * @typedef {{sentence: string, phases: {name: string, exact: boolean, error: number, bias: number, wrong_side: number}[]}} Evaluations
+ * @typedef {{engine: string, summary: string[], weaknesses: {title: string, evidence: string}[], notes: string[], games: {judged: number}, too_strong: boolean, total: Loss,
+ *   phases: (Loss & {name: string, empties_low: number, empties_high: number, exact: boolean})[], habits: (Loss & {title: string, part_of?: string, moves: number})[],
+ *   by_move: {move: number, exact: boolean, discs_lost: number | null, opponent_discs_lost: number | null}[],
+ *   colours: (Loss & {name: string, games: number, score: number})[], openings: (Loss & {moves: string, games: number, score: number})[],
+ *   evaluations?: Evaluations, forfeits: {termination: string, games: number, game: string, cause?: string}[], turning_moves: TurningMove[]}} Advice
+ * @typedef {{state: string, judged: number, total: number, note?: string, result?: Advice, run_games: number}} Explanation
  * @typedef {{tournament: string, run: number, id: string, black: string, white: string, rules: string, start: string, moves: string, opening_plies: number, termination?: string, margin: number}} LiveGame
  * @typedef {{key: string, worker: string, game: LiveGame, previous?: LiveGame}} LiveBoard
  * @typedef {{boards: LiveBoard[], busy: number}} Wall

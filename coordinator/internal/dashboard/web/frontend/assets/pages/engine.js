@@ -6,6 +6,7 @@ import { count, counted, duration, elo, terminationNames, interval, openingName,
 import { card, commitLine, emptyState, firstLine, laterLines, notice, pager, placeholder, resultBar, table, statTiles } from '../components.js';
 import { gamePath, gamesPath, runName, runPath, withQuery } from '../paths.js';
 import { anchorOf } from './anchor.js';
+import { explanationLink } from './explain.js';
 import { lastLines } from './last-lines.js';
 import { marginsCard } from './match.js';
 import { withBreadcrumbs } from './run-header.js';
@@ -95,6 +96,7 @@ function results(view, s, e) {
       ['Score', score(standing), view.link(gamesPath(view.params[0], { engine: e.name }), counted(standing.games, 'game'))],
       ['Forfeits', count(standing.forfeits)],
     ]),
+    explanationLink(view, s, e.name),
     h('div.pair', { 'data-key': 'tables' },
       h('div.stack', {},
         card('By opponent', {}, pagedList(view, 'opponents', { limit: 12 }, (/** @type {Paged<Versus>} */ page) => resultsTable(page.items, 'Opponent', opponent))),

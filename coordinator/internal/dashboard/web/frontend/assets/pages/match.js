@@ -1,9 +1,10 @@
-// The results of a match between two engines, with its sequential test (SPRT).
+// The results of a match between two engines, with its sequential test (SPRT) or its screen.
 import { barChart, lineChart, percent } from '../charts.js';
 import { h } from '../dom.js';
 import { count, counted, elo, interval, score, signed } from '../format.js';
 import { card, notice, placeholder, statTiles } from '../components.js';
 import { runPath } from '../paths.js';
+import { screen } from './screen.js';
 import { ratingsOverTime } from './trends.js';
 /** @import { View } from '../app.js' */
 /** @import { Engine, RatingHistory, Report, Summary, SequentialTest } from '../types.js' */
@@ -55,13 +56,14 @@ export function match(view, s, r) {
   const identical = r.identical_pairs ? ` Both games have the same moves in ${counted(r.identical_pairs, 'pair')}.` : '';
   return p && [
     h('p.lead', { 'data-key': 'sides' }, h('b', {}, h('bdi', {}, p.engine)), ' against ', h('b', {}, h('bdi', {}, p.opponent))),
+    r.screen && screen(view, s, r.screen),
     statTiles([
       ['Elo difference', elo(p), interval(p) && `95%: ${interval(p)}`],
       ['Score', score(p), `${count(p.wins)} won, ${count(p.draws)} drawn, ${count(p.losses)} lost`],
       ['Chance it is stronger', p.los > 0.999 ? '> 99.9%' : p.los < 0.001 ? '< 0.1%' : `${count(100 * p.los, 1)}%`],
       ['Mean margin', signed(p.mean_margin, 1), 'discs'],
     ]),
-    r.sprt ? sequentialTest(view, s, r.sprt) : ratingsOverTime(view, s),
+    r.sprt ? sequentialTest(view, s, r.sprt) : !r.screen && ratingsOverTime(view, s),
     h('div.pair', { 'data-key': 'histograms' },
       card('Pairs', { about: ['Pairs by the points of ', h('bdi', {}, p.engine), ', who plays each opening with both colours.', identical] }, barChart({
         label: `Pentanomial counts: ${p.pentanomial.join(', ')}`, xTitle: 'Points', names, integers: true,

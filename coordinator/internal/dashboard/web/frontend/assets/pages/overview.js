@@ -1,13 +1,17 @@
 // The start page: totals, and the tournaments by phase.
 import { h } from '../dom.js';
-import { count, counted, formatName, rate, signed } from '../format.js';
+import { count, counted, formatName, rate, signed, signedRange } from '../format.js';
 import { card, emptyState, firstLine, pager, placeholder, progress, statePill, statTiles } from '../components.js';
 import { latestRunPath, runPath, withQuery } from '../paths.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Overview, Paged, Tournament } from '../types.js' */
 
 /** @param {Tournament} t */
-function testStatus({ sprt, phase }) {
+function testStatus({ sprt, screen, phase }) {
+  if (screen?.pairs) {
+    const lead = `${signed(screen.discs, 1)} discs (${signedRange(screen.low, screen.high)})`;
+    return phase === 'finished' ? `forecast: ${screen.verdict}, ${lead}${screen.forfeits_could_decide ? ', but forfeits could have decided it' : ''}` : `forecast so far: ${lead}`;
+  }
   if (!sprt) return '';
   return sprt.verdict === 'undecided' ? `${phase === 'finished' ? 'undecided at ' : ''}LLR ${signed(sprt.llr, 2)} (${signed(sprt.lower, 2)} to ${signed(sprt.upper, 2)})` : `${sprt.verdict.toUpperCase()} accepted${sprt.forfeits_could_decide ? ', but forfeits could have decided it' : ''}`;
 }

@@ -65,10 +65,10 @@ export function analysisCard(state) {
   const marked = (/** @type {Verdict[]} */ own, /** @type {string} */ mark) => own.filter((v) => v.mark === mark).length;
   const exact = analysis.moves.findLast((v) => !v.exact)?.ply ?? game.opening_plies;
   const worst = analysis.moves.filter((v) => v.mark).sort((a, b) => b.loss - a.loss).slice(0, 3);
-  const about = { queued: 'Waiting for other games to be analysed…', running: 'Working back from the last move…' }[analysis.state]
+  const about = { queued: 'Waiting for other games to be analysed…', running: 'Judging the moves…' }[analysis.state]
     ?? (analysis.moves.at(-1)?.exact ? `Exact from move ${exact + 1} on, and estimated before.` : 'These are estimates.');
   return card('Analysis', { about, class: analysis.state },
-    analysis.state !== 'done' && h('progress', { max: analysis.total, value: analysis.moves.length, 'aria-label': 'Moves analysed' }),
+    analysis.state !== 'done' && h('progress', { 'aria-label': 'Moves analysed' }),
     table(sides, [
       ['Player', (s) => [swatch(s.side), ' ', h('bdi', {}, s.name)], 'name'],
       ['Mistakes ?', (s) => marked(s.own, 'mistake'), 'number'],

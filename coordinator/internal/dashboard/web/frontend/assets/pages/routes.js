@@ -1,4 +1,5 @@
 import { enginePage } from './engine.js';
+import { explainPage } from './explain.js';
 import { gamePage } from './game.js';
 import { gamesPage } from './games.js';
 import { tournamentPage } from './tournament.js';
@@ -10,6 +11,7 @@ import { tournamentPage } from './tournament.js';
 export const runRoutes = [
   [/^\/tournaments\/([^/]+)$/, tournamentPage],
   [/^\/tournaments\/([^/]+)\/engine$/, enginePage],
+  [/^\/tournaments\/([^/]+)\/explain$/, explainPage],
   [/^\/tournaments\/([^/]+)\/games$/, gamesPage],
   [/^\/tournaments\/([^/]+)\/games\/([^/]+)$/, gamePage],
 ];

@@ -1,5 +1,5 @@
 // The standings and the crosstable of a run.
-import { percent, scale } from '../charts.js';
+import { errorBar, percent, scale } from '../charts.js';
 import { h } from '../dom.js';
 import { count, counted, elo, interval, points, score, signed } from '../format.js';
 import { card, pageOf, pager, placeholder, table } from '../components.js';
@@ -7,20 +7,6 @@ import { enginePath, gamesPath, runPath, withQuery } from '../paths.js';
 /** @import { View } from '../app.js' */
 /** @import { Scale } from '../charts.js' */
 /** @import { CrossRow, Paged, Standing } from '../types.js' */
-
-/**
- * Draws an engine's 95% interval. After a score of 0% or 100% the interval has only one bound, and the bar fades towards the open side.
- * @param {Standing} s
- * @param {Scale} x
- */
-function errorBar(s, x) {
-  const bounded = s.elo_low !== s.elo_high;
-  const [low, high] = [s.elo_low === null ? 0 : x.at(s.elo_low), s.elo_high === null ? 100 : x.at(s.elo_high)];
-  return h('span.error-bar', { title: interval(s) || s.note },
-    h('i.origin', { style: `left: ${percent(x.at(0))}` }),
-    bounded && h('i.range', { class: s.elo_low === null ? 'open-low' : s.elo_high === null && 'open-high', style: `left: ${percent(low)}; width: ${percent(high - low)}` }),
-    s.elo !== null && h('i.estimate', { style: `left: ${percent(x.at(s.elo))}` }));
-}
 
 /**
  * @param {View} view
@@ -46,7 +32,7 @@ export function standings(view, all) {
       ['Score', score, all[0].match_points === undefined ? 'number' : 'number wide'],
       ['Elo', (s) => h(s.elo === null ? 'span.quiet' : 'b', {}, elo(s)), 'number'],
       ['95% interval', (s) => h('span.quiet', {}, interval(s)), 'number wide'],
-      [h('span.unseen', {}, 'Plot'), (s) => errorBar(s, x), 'plot'],
+      [h('span.unseen', {}, 'Plot'), (s) => errorBar(x, s.elo, s.elo_low, s.elo_high, interval(s) || s.note), 'plot'],
     ], (s) => s.note), pager(view, 'rank', page));
 }
 

@@ -1,7 +1,7 @@
 // The test log: every run with its author, note, commits and outcome, and the main branch's strength over time.
 import { lineChart } from '../charts.js';
 import { h } from '../dom.js';
-import { capitalise, count, counted, dateTime, elo, formatName, interval, signed } from '../format.js';
+import { capitalise, count, counted, dateTime, elo, formatName, interval, signed, signedRange } from '../format.js';
 import { card, commitLine, emptyState, pager, pill, placeholder } from '../components.js';
 import { latestRunPath, runName, runPath, withQuery } from '../paths.js';
 /** @import { Page, View } from '../app.js' */
@@ -10,13 +10,14 @@ import { latestRunPath, runName, runPath, withQuery } from '../paths.js';
 const commitsShown = 4;
 
 /** @type {Record<string, string>} */
-const verdicts = { h1: 'H1 accepted', h0: 'H0 accepted', undecided: 'Undecided' };
+const verdicts = { h1: 'H1 accepted', h0: 'H0 accepted', undecided: 'Undecided', better: 'Forecast: better', worse: 'Forecast: worse', same: 'Forecast: same' };
 
 /** @param {LoggedRun} r */
 function outcome(r) {
   const rated = (r.elo ?? r.elo_low ?? r.elo_high) !== null;
   return h('div', {},
-    rated && h('p', {}, h('b', {}, `${elo(r)} Elo`), ' ', h('span.quiet', {}, interval(r))),
+    r.screen && h('p', {}, h('b', {}, `${signed(r.screen.mean, 1)} discs forecast`), ' ', h('span.quiet', {}, signedRange(r.screen.low, r.screen.high))),
+    rated && !r.screen && h('p', {}, h('b', {}, `${elo(r)} Elo`), ' ', h('span.quiet', {}, interval(r))),
     h('p.quiet', {}, r.engine && [h('bdi', {}, r.engine), r.opponent ? [' against ', h('bdi', {}, r.opponent)] : ' against the mean', ' · '], counted(r.games, 'game')),
     r.forfeits_could_decide && h('p.quiet', {}, 'Forfeits could have decided it.'));
 }

@@ -1,6 +1,6 @@
 // A run's Results tab. The format decides which cards it has.
 import { h } from '../dom.js';
-import { dateTime } from '../format.js';
+import { comparesTwo, dateTime } from '../format.js';
 import { card, commitLine, emptyState, firstLine, laterLines, notice, placeholder, table } from '../components.js';
 import { runPath, withQuery } from '../paths.js';
 import { anchorOf } from './anchor.js';
@@ -32,7 +32,7 @@ function commits(s, all) {
 
 /** @param {Summary} s */
 function noResults(s) {
-  if (s.waiting_games) return emptyState('No games count yet', 'A sequential test counts its pairs in order, and the first has not ended.');
+  if (s.waiting_games) return emptyState('No games count yet', 'Its pairs are counted in order, and the first has not ended.');
   return emptyState('No games yet', s.phase === 'finished' ? 'It ended before any game was stored.' : 'Results appear here as soon as the first pair of games ends.');
 }
 
@@ -44,7 +44,7 @@ function noResults(s) {
  */
 function results(view, s, r, all) {
   if (r.tune) return tune(r.tune, Boolean(r.then));
-  if (r.format === 'match') return [match(view, s, r), standings(view, all), modelUsage(view, all)];
+  if (comparesTwo(r)) return [match(view, s, r), standings(view, all), modelUsage(view, all)];
   return [
     r.format === 'knockout' && bracket(view, s, r),
     r.format === 'ladder' && h('div.pair', { 'data-key': 'ladder' }, rungs(view, s, all), rounds(view)),
@@ -62,7 +62,7 @@ function results(view, s, r, all) {
  */
 export const tournamentPage = (view) => ({
   render: () => withRunHeader(view, 'results', (s) => {
-    const path = withQuery(runPath(view.params[0]), { brief: s.format === 'match' ? '' : 'true', anchor: anchorOf(view) });
+    const path = withQuery(runPath(view.params[0]), { brief: comparesTwo(s) ? '' : 'true', anchor: anchorOf(view) });
     /** @type {Report | undefined} */
     const r = view.watch(path);
     if (!r) return placeholder(view, path);

@@ -1,7 +1,7 @@
 // Charts of change during a run: ratings over time, checkpoints by training step, and tuned parameters.
 import { lineChart } from '../charts.js';
 import { h } from '../dom.js';
-import { count, elo, signed } from '../format.js';
+import { comparesTwo, count, elo, signed } from '../format.js';
 import { card, emptyState, notice, placeholder, table } from '../components.js';
 import { runPath, withQuery } from '../paths.js';
 import { anchorOf } from './anchor.js';
@@ -26,7 +26,7 @@ function assignColours(names) {
  * @param {Summary} s
  */
 export function ratingsOverTime(view, s) {
-  const isMatch = s.format === 'match';
+  const isMatch = comparesTwo(s);
   const path = withQuery(`${runPath(view.params[0])}/history`, { anchor: isMatch ? '' : anchorOf(view) });
   /** @type {RatingHistory | undefined} */
   const history = view.watch(path);
