@@ -15,9 +15,8 @@ const shareDiffering = ({ positions, differences }) => (positions ? `${count((10
 function cost({ cost: c }) {
   if (!c) return null;
   const times = (/** @type {number} */ ratio) => `${count(ratio, ratio < 10 ? 1 : 0)} times`;
-  return h('p.quiet', {}, c.times_quicker < 1
-    ? `A plain match would be about ${times(1 / c.times_quicker)} as quick, with ${times(c.times_fewer_pairs)} as many games.`
-    : `A plain match would need about ${times(c.times_fewer_pairs)} as many games, and take ${times(c.times_quicker)} as long.`);
+  const time = c.times_quicker < 1 ? 'and would be quicker than the screen' : `and take ${times(c.times_quicker)} as long`;
+  return h('p.quiet', {}, `If the lead is as large as forecast, a plain match would need about ${times(c.times_fewer_pairs)} as many games, ${time}.`);
 }
 
 /**
