@@ -13,7 +13,7 @@ import (
 )
 
 // lateStarts has games that are quick to judge, since their openings leave 14 squares empty.
-const lateStarts = "games: 12\nopenings: {random: 46}\nengines: [{name: weak, builtin: random}, {name: strong, builtin: search, limit: {depth: 8}}]\n"
+const lateStarts = "games: 12\nopenings: {random: 46}\nengines: [{name: weak, builtin: random}, {name: strong, builtin: search, limit: {depth: 8, clock: 10m}}]\n"
 
 func TestExplainAgreesOnAStoreAFileAndACluster(t *testing.T) {
 	harness.Parallel(t)
@@ -29,6 +29,7 @@ func TestExplainAgreesOnAStoreAFileAndACluster(t *testing.T) {
 	d.Run(0, "validate", "t.yaml", "--set", "openings={file: worst.obf}")
 	fromFile := harness.DecodeStdout[explain.Result](d.Run(0, "explain", "games.jsonl", "--engine", "weak", "--json"))
 	check.Equal(t, "the file's phases", check.JSON(fromFile.Phases), check.JSON(stored.Phases))
+	check.Contains(t, d.Run(0, "explain", "t", "--engine", "strong").Stdout.String(), "time trouble")
 	d.Run(2, "explain", "t").StderrHas("--engine is missing", `"strong", "weak"`)
 	d.Run(2, "explain", "t", "--engine", "week").StderrHas(`did you mean "weak"?`)
 	d.Run(2, "explain", "games.jsonl", "--engine", "Weak").StderrHas(`did you mean "weak"?`)

@@ -40,10 +40,11 @@ func ggfDuration(text string) (total time.Duration) {
 	return total
 }
 
-// hurriedMoves reports, for each verdict, whether the mover had less than a quarter of the time for each
-// remaining move that it began with. Without a clock, no move is hurried.
+// hurriedMoves reports, for each verdict, whether the mover had less than a tenth of its game's time still to come, or
+// less than a quarter of what it began with for each move. Without a clock, no move is hurried.
 func hurriedMoves(g *game, verdicts []judge.Verdict) []bool {
 	hurried := make([]bool, len(verdicts))
+	movesLeft := func(v judge.Verdict) time.Duration { return time.Duration(v.Before.Empties()+1) / 2 }
 	var used [2]time.Duration
 	for i, v := range verdicts {
 		side := v.Before.Turn
@@ -51,10 +52,9 @@ func hurriedMoves(g *game, verdicts []judge.Verdict) []bool {
 		if clock.Time <= 0 || v.Ply >= len(g.notes) {
 			continue
 		}
-		share := func(left time.Duration, p board.Position) time.Duration {
-			return left/time.Duration((p.Empties()+1)/2) + clock.Increment
-		}
-		hurried[i] = share(clock.Time-used[side], v.Before) < share(clock.Time, verdicts[0].Before)/4
+		whole := clock.Time + movesLeft(verdicts[0])*clock.Increment
+		toCome := clock.Time - used[side] + movesLeft(v)*clock.Increment
+		hurried[i] = toCome < whole/10 || toCome/movesLeft(v) < whole/movesLeft(verdicts[0])/4
 		used[side] += g.notes[v.Ply].Time - clock.Increment
 	}
 	return hurried

@@ -39,6 +39,8 @@ func (s *study) advice(r *Result) string {
 		return "Find games that have their moves: these have none to judge."
 	case s.pairs < minPairs:
 		return "Play more games: these are too few to say what to work on."
+	case s.pairs < fewPairs:
+		return "No weakness stands out against these opponents, but the games are few."
 	}
 	return "No weakness stands out against these opponents."
 }
@@ -67,6 +69,10 @@ func (s *study) notes(r *Result) []string {
 	if r.TooStrong {
 		notes = append(notes, "This engine is too strong for the judge: where they differ, the judge is as likely to be wrong. "+
 			"Only solved positions were used to name weaknesses and mistakes.")
+	}
+	unnamed := func(l Loss) bool { return !l.Weak && l.Low != nil && *l.Low > 0 }
+	if slices.ContainsFunc(r.Habits, func(h Habit) bool { return unnamed(h.Loss) }) && len(r.Weaknesses) > 0 {
+		notes = append(notes, "A gap that is not marked as weak may just follow from one that is.")
 	}
 	c := r.Games
 	var leftOut []string

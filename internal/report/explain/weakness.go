@@ -41,8 +41,9 @@ func (s *study) findWeaknesses(r *Result) {
 
 // bestExplanation returns a phase, a habit, or a phase and the habit that spoils it. It returns nil if the gap is
 // spread as evenly as chance allows.
-func (s *study) bestExplanation(topics []topic, exactOnly bool) []topic {
+func (s *study) bestExplanation(topics []topic, exactOnly bool) (found []topic) {
 	var phase, habit topic
+	var time []topic
 	var phaseFit, habitFit float64
 	var uneven bool
 	for _, t := range topics {
@@ -53,16 +54,28 @@ func (s *study) bestExplanation(topics []topic, exactOnly bool) []topic {
 		} else if !isPhase && fit > habitFit {
 			habit, habitFit = t, fit
 		}
+		if t.kinds == inTimeTrouble && fit > 0 {
+			time = []topic{t}
+		}
 	}
 	switch {
 	case !uneven:
 		return nil
 	case habitFit == 0:
-		return []topic{phase}
+		found = []topic{phase}
 	case phaseFit == 0:
-		return []topic{habit}
+		found = []topic{habit}
+	default:
+		found = s.findCause(phase, habit, habitFit > phaseFit)
 	}
-	return s.findCause(phase, habit, habitFit > phaseFit)
+	// Time trouble is the cause of any fault that shows only then.
+	unhurried := func(m *move) bool {
+		return m.unexplained() && m.kinds&found[0].kinds != 0 && m.kinds&inTimeTrouble == 0
+	}
+	if time != nil && !s.borneOut(s.perGame(unhurried).gap()) {
+		return time
+	}
+	return found
 }
 
 // findCause decides between a phase and a habit. A bad phase brings bad habits with it, and the reverse, so the
@@ -77,14 +90,11 @@ func (s *study) findCause(phase, habit topic, habitFitsBetter bool) []topic {
 	// An engine that is worse everywhere is expected to lose this many times what its opponents do.
 	usual := max(1, ratio(neither.own.value, neither.other.value))
 	excess := func(l losses) float64 { return l.own.value - usual*l.other.value }
-	shows := func(l losses) bool { return l.gap().positive(standardErrors(s.pairs, 1)) }
 	switch {
-	case shows(habitAlone) && excess(habitAlone) > excess(phaseAlone):
+	case s.shows(habitAlone) && excess(habitAlone) > excess(phaseAlone):
 		return []topic{habit}
-	case shows(phaseAlone) || !habitFitsBetter:
+	case s.shows(phaseAlone) || !habitFitsBetter:
 		return []topic{phase}
-	case habit.kinds == inTimeTrouble: // it always comes late, and the phase is not to blame
-		return []topic{habit}
 	}
 	return []topic{phase, habit}
 }
@@ -104,7 +114,7 @@ func (s *study) fit(t topic, exactOnly bool) (fit float64, largerShare bool) {
 	}
 	// The test of the gap has allowed for the many topics. This one need do so again only if the engine is worse elsewhere too.
 	errors := standardErrors(s.pairs, 1)
-	if rest.gap().positive(errors) {
+	if s.shows(rest) {
 		errors = s.errors
 	}
 	return fit, share.positive(errors)
@@ -121,6 +131,9 @@ func xLogX(numbers ...float64) (sum float64) {
 	}
 	return sum
 }
+
+// shows reports whether the engine loses more than its opponents, by a test that does not allow for other tests.
+func (s *study) shows(l losses) bool { return l.gap().positive(standardErrors(s.pairs, 1)) }
 
 // borneOut reports whether a gap in discs a game is both sure and large enough to name.
 func (s *study) borneOut(gap estimate) bool { return gap.value >= minGap && gap.positive(s.errors) }
@@ -163,6 +176,6 @@ func (r *Result) addForfeits() {
 
 // evidence words a loss that has an interval.
 func evidence(l Loss, where string) string {
-	return fmt.Sprintf("it loses %.1f discs a game %s and its opponents %.1f, a gap of %.1f (%.1f to %.1f)",
+	return fmt.Sprintf("it loses %.1f discs a game %s and its opponents %.1f, a gap of %.1f (95%% interval %.1f to %.1f)",
 		l.DiscsLost, where, l.OpponentDiscsLost, l.gap(), *l.Low, *l.High)
 }
