@@ -1,5 +1,7 @@
 package screen
 
+import "math"
+
 // Phase is a part of the game, by its number of empty squares.
 type Phase struct {
 	Name                    string
@@ -18,12 +20,25 @@ func PhaseOf(empties int) int {
 	return phase
 }
 
-const clip = 600
+// clip bounds the difference between two moves, since one blunder can lose a game only once.
+const clip = 800
 
 // Lead returns what d adds to the first engine's lead in its pair.
 func (d Disagreement) Lead() Centidiscs {
-	// A pair has two games, and each shows the lead twice: in the moves of either side.
-	return max(-clip, min(clip, d.Values[0]-d.Values[1])) / 4
+	empties := d.Position.Empties()
+	gain := damp(d.Values[0], empties) - damp(d.Values[1], empties)
+	// Summed over a pair, the gains show the lead four times: in the moves of either
+	// side in two games. Damping and clipping take about half of that away.
+	return max(-clip, min(clip, gain)) / 2
+}
+
+// damp flattens a value as the game becomes decided, so that discs count as far as they
+// bear on who wins. The result stays within the lead that may still be overturned, which
+// is 60 discs at 40 empty squares, 15 at 20, and under 4 at 10.
+func damp(value Centidiscs, empties int) Centidiscs {
+	v, open := int64(value), int64(max(1, 15*empties*empties/4))
+	// One root and one division are rounded alike on every CPU.
+	return Centidiscs(math.Round(float64(v*open) / math.Sqrt(float64(v*v+open*open))))
 }
 
 // Score is the first engine's lead a game in one pair, for each of Phases.

@@ -22,17 +22,15 @@ const (
 
 	// usualEffect is the lead, in standard deviations, that the test finds soonest.
 	usualEffect = 0.2
-	// unseenScore is the score of one imagined pair, in discs, that adds to the
-	// spread. Without it a run of small gains would stop the test before the first
-	// of the rare large losses that cancel them.
-	unseenScore = 3.0
+	// unseenScore is the score of one imagined pair, in discs, that goes against
+	// the verdict. Without it a run of small gains would stop the test before the
+	// first of the rare large losses that cancel them. It is the most that one move,
+	// made in both games, can score.
+	unseenScore = 8.0
 
 	// SilentPairs is how many pairs without any score make two engines Same. A
-	// change that shows in one pair of fifty stays hidden so long less often than Risk.
-	SilentPairs = 150
-	// silentTwinPairs is the same for an engine against itself, where the only
-	// question is whether it plays at random.
-	silentTwinPairs = 10
+	// change that shows in one pair of fifty stays hidden so long 1.8% of the time.
+	SilentPairs = 200
 	// A change that seldom shows is Same only once it has shown in enoughScored
 	// pairs, or enoughPairs have been played.
 	enoughScored = 50
@@ -75,12 +73,11 @@ func (t Tally) Interval() (discs, low, high float64) {
 }
 
 // Verdict is the stopping rule, which may be asked after every pair. Pairs must be
-// added in an order that does not depend on their scores. twins says that both
-// engines are one build with the same settings.
-func (t Tally) Verdict(twins bool) string {
+// added in an order that does not depend on their scores.
+func (t Tally) Verdict() string {
 	n, sum, squares := t.inDiscs()
 	if t.Scored == 0 {
-		if t.Pairs >= SilentPairs || twins && t.Pairs >= silentTwinPairs {
+		if t.Pairs >= SilentPairs {
 			return Same
 		}
 		return Undecided
@@ -88,12 +85,13 @@ func (t Tally) Verdict(twins bool) string {
 	// Robbins's mixture test: the likelihood ratio against no lead, averaged over
 	// leads that are normal about zero.
 	weight := n * usualEffect * usualEffect
-	zSquared := sum * sum / (squares + unseenScore*unseenScore)
+	lead := max(0, math.Abs(sum)-unseenScore)
+	zSquared := lead * lead / (squares + unseenScore*unseenScore)
 	if zSquared*weight/(1+weight)-math.Log1p(weight) >= -2*math.Log(Risk) {
 		return t.leader()
 	}
 	// Wald's test of no lead against a lead of Margin, on the side that the scores favour.
-	llr := n*Margin*Margin/2 - Margin*math.Abs(sum)/math.Sqrt(squares/n)
+	llr := n*Margin*Margin/2 - Margin*(math.Abs(sum)+unseenScore)/math.Sqrt(squares/n)
 	if llr >= -math.Log(Risk) && (t.Scored >= enoughScored || t.Pairs >= enoughPairs) {
 		return Same
 	}
@@ -110,7 +108,7 @@ func (t Tally) FinalVerdict() string {
 	case sum*sum > z95*z95*squares:
 		return t.leader()
 	}
-	return t.Verdict(false)
+	return t.Verdict()
 }
 
 func (t Tally) leader() string {

@@ -53,7 +53,7 @@ func (s *Score) screenVerdict() string {
 	case fixed:
 		return s.independent(s.test.Screen.Total).FinalVerdict()
 	}
-	return s.independent(s.test.Screen.Total).Verdict(false)
+	return s.independent(s.test.Screen.Total).Verdict()
 }
 
 // independent shrinks a tally to the pairs that it is worth as evidence, which are fewer once openings recur.
