@@ -51,3 +51,8 @@ func TestAMatchFollowsAScreen(t *testing.T) {
 		check.NoError(t, c.Submission().Check())
 	}
 }
+
+func TestAScreenWarnsBeforeItsFirstGame(t *testing.T) {
+	check.Contains(t, fmt.Sprint(valid(t, aScreen+"limit: {clock: 10s}").Warnings), "cannot see what a change does to the clock")
+	check.Equal(t, "warnings without cause", len(valid(t, aScreen).Warnings), 0)
+}

@@ -45,6 +45,11 @@ func (r *reader) readTournament(root *yaml.Node) {
 	if r.source == pastedText || !slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.RunsProgram() }) {
 		t.Dir = ""
 	}
+	r.inFileOf("format", func() {
+		for _, doubt := range t.ScreenDoubts() {
+			r.Warn(d.Values["format"], "%s", doubt)
+		}
+	})
 	r.readThen(d)
 	if encoded, _ := json.Marshal(r.config.Submission()); len(encoded) > spec.MaxSize {
 		r.Fail(cmp.Or(d.Values["engines"], root), "the engines' settings add up to more than the limit of %d KiB; move long commands into scripts", spec.MaxSize>>10)

@@ -36,7 +36,7 @@ func TestAScreenStopsAlikeOnAnySlotsAndLeadsToAMatch(t *testing.T) {
 	}
 	_, four, _ := d.Play("--slots", "4", "--data", "other")
 	check.Equal(t, "on four slots", findings(four), findings(one))
-	check.Contains(t, d.Read("summary.md"), "better (a forecast)", "| middle |", one.Screen.Examples[0].Position)
+	check.Contains(t, d.Read("summary.md"), "better (a forecast)", "| ending |", one.Screen.Examples[0].Position)
 	check.Contains(t, hook.Await(1).Text, "Forecast:", "is better than")
 	check.Contains(t, d.Run(0, "status").Stdout.String(), "forecast +", ": better")
 	check.Contains(t, d.Run(0, "status", "--log").Stdout.String(), "forecast: better", "screen: +")

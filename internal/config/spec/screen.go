@@ -3,6 +3,7 @@ package spec
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/game/screen"
@@ -31,6 +32,18 @@ func (t *Tournament) checkScreen() error {
 		return ErrAntiScreen
 	}
 	return errors.Join(t.Engines[0].CheckScreen(t), t.Engines[1].CheckScreen(t))
+}
+
+// ScreenDoubts returns the reasons not to trust a screen that its config shows. It is empty for other formats.
+func (t *Tournament) ScreenDoubts() (doubts []string) {
+	if t.Screen == nil {
+		return nil
+	}
+	if slices.ContainsFunc(t.Engines, func(e Engine) bool { return e.Limit.Clock > 0 }) {
+		doubts = append(doubts, "a screen cannot see what a change does to the clock, as an engine that is asked out of turn keeps a clock of its own; "+
+			"to test speed or the use of time, use format: match")
+	}
+	return doubts
 }
 
 // CheckScreen returns an error if the tournament is a screen, and the engine cannot be asked out of turn.

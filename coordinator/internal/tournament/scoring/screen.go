@@ -3,6 +3,7 @@ package scoring
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/game/screen"
@@ -95,7 +96,7 @@ func (s *Score) screenReport() *report.Screen {
 		// As for a match, forfeits decide if they make up half of the lead.
 		r.ForfeitsCouldDecide = 2*t.Counts.Forfeits[loser]*int64(forfeitCost) >= max(t.Total.Sum, -t.Total.Sum)
 	}
-	r.Doubts = append(s.lastingDoubts(), s.doubtsFromResults(r)...)
+	r.Doubts = slices.Concat(s.run.Spec.ScreenDoubts(), s.lastingDoubts(), s.doubtsFromResults(r))
 	return r
 }
 
@@ -119,7 +120,8 @@ func (s *Score) screenCost() *report.ScreenCost {
 	if s.Pairs < costAfter || low == high || marginLow == marginHigh || played == 0 {
 		return nil
 	}
-	fewer := discsSaving * math.Pow((marginHigh-marginLow)/(high-low), 2)
+	spread := (marginHigh - marginLow) / (high - low)
+	fewer := discsSaving * spread * spread
 	perPair := func(total time.Duration) float64 { return roundTo(total.Seconds()/float64(s.Pairs), 1e6) }
 	return &report.ScreenCost{
 		TimesFewerPairs: roundTo(fewer, 10), TimesQuicker: roundTo(fewer*played.Seconds()/(played+t.Counts.Asking+t.Counts.Judging).Seconds(), 1e3),

@@ -94,6 +94,7 @@ func TestAScreenSaysWhenItCannotBeTrustedOrDoesNotPay(t *testing.T) {
 		{want: "", margin: 4},
 		{want: "results contradict the forecast", margin: -4},
 		{want: "does to the clock", margin: 4, config: func(t *spec.Tournament) { t.Engines[0].Limit.Clock = time.Second }},
+		{want: "until its move_time is up", margin: 4, config: func(t *spec.Tournament) { t.Engines[0].Limit.MoveTime = 40 * time.Millisecond }},
 		{want: "plays at random", margin: 4, game: func(g *referee.Game) { g.Screening.Repeats[0] = referee.Repeats{Asked: 20, Changed: 2} }},
 		{want: "plain match would be quicker", margin: 4, game: func(g *referee.Game) { g.Screening.Judging = time.Hour }},
 	} {

@@ -3,6 +3,7 @@ package scoring
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
@@ -12,11 +13,13 @@ import (
 const (
 	// An engine plays at random if, asked twice, it changes its move at least randomAfter times and at one turn in randomOneIn.
 	randomAfter, randomOneIn = 3, 25
+	// An engine is bound by its move time if a game takes it so many times that: about a third, for each of its moves.
+	timeBoundAfter = 8
 	// A running screen says that a match would be quicker once that is true by a clear margin.
 	clearlySlower = 0.5
 )
 
-// lastingDoubts returns the reasons not to trust a screen that more pairs will not remove. Their texts have no counts,
+// lastingDoubts returns the doubts that the games have raised, and that more will not remove. Their texts have no counts,
 // so that each is shown once while the run plays.
 func (s *Score) lastingDoubts() (doubts []string) {
 	counts := &s.test.Screen.Counts
@@ -25,10 +28,10 @@ func (s *Score) lastingDoubts() (doubts []string) {
 			doubts = append(doubts, fmt.Sprintf("engine %q plays at random: asked twice, it chose different moves, so many differences are chance and a screen "+
 				"saves little; turn off its random choices and give it a depth or nodes, or use format: match", e.Name))
 		}
-	}
-	if engines := s.run.Spec.Engines; engines[0].Limit.Clock > 0 || engines[1].Limit.Clock > 0 {
-		doubts = append(doubts, "a screen cannot see what a change does to the clock, as an engine that is asked out of turn keeps a clock of its own; "+
-			"to test speed or the use of time, use format: match")
+		if stats := &s.Engines[i]; e.Limit.MoveTime > 0 && stats.Think/time.Duration(max(1, stats.Games)) > timeBoundAfter*e.Limit.MoveTime {
+			doubts = append(doubts, fmt.Sprintf("engine %q thinks until its move_time is up, so its moves depend on the machine's speed; "+
+				"give it a depth or nodes, or test it under a clock with format: match", e.Name))
+		}
 	}
 	return doubts
 }
