@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -54,5 +55,9 @@ func TestAMatchFollowsAScreen(t *testing.T) {
 
 func TestAScreenWarnsBeforeItsFirstGame(t *testing.T) {
 	check.Contains(t, fmt.Sprint(valid(t, aScreen+"limit: {clock: 10s}").Warnings), "cannot see what a change does to the clock")
-	check.Equal(t, "warnings without cause", len(valid(t, aScreen).Warnings), 0)
+	for limit, warnings := range map[string]int{
+		"limit: {depth: 7}": 0, "limit: {depth: 8}": 1, "limit: {depth: 20, nodes: 5000}": 0, "limit: {nodes: 1000000}": 1, "level: 7": 0, "level: 8": 1,
+	} {
+		check.Equal(t, limit, strings.Count(fmt.Sprint(valid(t, aScreen+"    "+limit).Warnings), "near the judge's strength"), warnings)
+	}
 }

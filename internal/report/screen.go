@@ -57,6 +57,8 @@ type ScreenCost struct {
 	// TimesFewerPairs is the match's pairs over the screen's, and TimesQuicker the same in time. Below 1 the match wins.
 	TimesFewerPairs float64 `json:"times_fewer_pairs"`
 	TimesQuicker    float64 `json:"times_quicker"`
+	// Measured is true if the games' own results gave TimesFewerPairs. Otherwise that is a typical figure.
+	Measured bool `json:"measured"`
 	// These are the seconds that a pair took to play, to ask the engines out of turn, and to judge.
 	PlaySeconds  float64 `json:"play_seconds"`
 	AskSeconds   float64 `json:"ask_seconds"`

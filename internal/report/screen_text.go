@@ -69,14 +69,16 @@ func (s *Screen) Sentence(engine, opponent string) string {
 
 // Text compares the screen with a match. It is empty if c is nil.
 func (c *ScreenCost) Text() string {
-	switch {
-	case c == nil:
+	if c == nil {
 		return ""
-	case c.TimesQuicker < 1:
-		return fmt.Sprintf("A plain match would be quicker: it needs about %.1f times the games, but a screened game takes %.0f times as long.",
-			c.TimesFewerPairs, (c.PlaySeconds+c.AskSeconds+c.JudgeSeconds)/max(c.PlaySeconds, 1e-6))
 	}
-	return fmt.Sprintf("If the lead is as large as forecast, a plain match would need about %.1f times the games, and %.1f times the time.", c.TimesFewerPairs, c.TimesQuicker)
+	needs := map[bool]string{true: "by these results it needs", false: "it typically needs"}[c.Measured]
+	games := fmt.Sprintf("%s %.1f times the games, and a screened game takes %.1f times as long.",
+		needs, c.TimesFewerPairs, (c.PlaySeconds+c.AskSeconds+c.JudgeSeconds)/max(c.PlaySeconds, 1e-6))
+	if c.TimesQuicker < 1 {
+		return "A plain match would be quicker: " + games
+	}
+	return "A plain match would be slower: " + games
 }
 
 // phaseRows returns the table of phases, with its heading.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/game/screen"
@@ -39,11 +40,34 @@ func (t *Tournament) ScreenDoubts() (doubts []string) {
 	if t.Screen == nil {
 		return nil
 	}
+	for i := range t.Engines {
+		if e := &t.Engines[i]; e.nearJudge() {
+			doubts = append(doubts, fmt.Sprintf("engine %q is near the judge's strength, or above it, so the forecast may have the wrong sign; "+
+				"use a depth below %d or fewer nodes, or format: match", e.Name, nearJudge.Depth))
+		}
+	}
 	if slices.ContainsFunc(t.Engines, func(e Engine) bool { return e.Limit.Clock > 0 }) {
 		doubts = append(doubts, "a screen cannot see what a change does to the clock, as an engine that is asked out of turn keeps a clock of its own; "+
 			"to test speed or the use of time, use format: match")
 	}
 	return doubts
+}
+
+// nearJudge has the limits, each about as strong as the others, from which the built-in search is too close to a
+// screen's judge. nearJudgeLevel is the first level at that depth.
+var nearJudge = Limit{Depth: 8, Nodes: 100_000, MoveTime: 10 * time.Millisecond, Clock: 300 * time.Millisecond}
+
+const nearJudgeLevel = 8
+
+// nearJudge reports whether the engine is the built-in search, and no part of its limit keeps it well below the judge.
+func (e *Engine) nearJudge() bool {
+	if e.Builtin != "search" || e.Level > 0 {
+		return e.Level >= nearJudgeLevel
+	}
+	below := func(limit, near int64) bool { return limit > 0 && limit < near }
+	l, near := e.Limit, nearJudge
+	return !below(int64(l.Depth), int64(near.Depth)) && !below(l.Nodes, near.Nodes) &&
+		!below(int64(l.MoveTime), int64(near.MoveTime)) && !below(int64(l.Clock), int64(near.Clock))
 }
 
 // CheckScreen returns an error if the tournament is a screen, and the engine cannot be asked out of turn.

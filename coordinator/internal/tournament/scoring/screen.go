@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/outflank-reversi/outflank/internal/game/screen"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -16,27 +15,24 @@ const (
 	screenLookahead = 1 << 13
 	// sameEnginePairs is where the screen of an engine against itself stops: the fewest pairs that have an interval.
 	sameEnginePairs = 2
-	// costAfter is how many pairs it takes to compare a screen's variance with a match's.
-	costAfter = 20
-	// discsSaving is how many times fewer pairs a test of the margin needs than the normalized SPRT.
-	discsSaving = 1.3
 )
 
 // screenTally adds up a screen's pairs in the order of the schedule. Snapshots store it by its fields' names.
 type screenTally struct {
 	Total  screenstats.Tally
 	Phases [len(screen.Phases)]screenstats.Tally
-	// Margins has the tested engine's mean margin in each pair, to compare the screen with.
-	Margins screenstats.Tally
-	Counts  screenCounts
+	// Margins and Wins have the tested engine's mean margin, and its wins less losses, to compare the screen with.
+	Margins, Wins screenstats.Tally
+	Counts        screenCounts
 }
 
-func (t *screenTally) add(pair *screenedPair, margin int64) {
+func (t *screenTally) add(pair *screenedPair, margin, wins int64) {
 	t.Total.Add(int64(pair.Score.Total()))
 	for phase, lead := range pair.Score {
 		t.Phases[phase].Add(int64(lead))
 	}
 	t.Margins.Add(100 * margin)
+	t.Wins.Add(100 * wins)
 	t.Counts.add(&pair.Counts)
 }
 
@@ -110,26 +106,4 @@ func (s *Score) screenExamples() []report.ScreenExample {
 		})
 	}
 	return examples
-}
-
-// screenCost takes the forecast for the true margin, so that the pairs needed are in the ratio of the variances.
-func (s *Score) screenCost() *report.ScreenCost {
-	t, played := &s.test.Screen, s.Engines[0].Think+s.Engines[1].Think
-	_, low, high := t.Total.Interval()
-	_, marginLow, marginHigh := t.Margins.Interval()
-	if s.Pairs < costAfter || low == high || marginLow == marginHigh || played == 0 {
-		return nil
-	}
-	spread := (marginHigh - marginLow) / (high - low)
-	fewer := discsSaving * spread * spread
-	perPair := func(total time.Duration) float64 { return roundTo(total.Seconds()/float64(s.Pairs), 1e6) }
-	return &report.ScreenCost{
-		TimesFewerPairs: roundTo(fewer, 10), TimesQuicker: roundTo(fewer*played.Seconds()/(played+t.Counts.Asking+t.Counts.Judging).Seconds(), 1e3),
-		PlaySeconds: perPair(played), AskSeconds: perPair(t.Counts.Asking), JudgeSeconds: perPair(t.Counts.Judging),
-	}
-}
-
-// ScreenTime returns how long a screen has taken to ask about a pair and judge it, on average. It is 0 in other formats.
-func (s *Score) ScreenTime() time.Duration {
-	return (s.test.Screen.Counts.Asking + s.test.Screen.Counts.Judging) / time.Duration(max(1, s.Pairs))
 }

@@ -85,6 +85,7 @@ func TestAScreenIgnoresOrderAndKeepsItsLoggedDecision(t *testing.T) {
 }
 
 func TestAScreenSaysWhenItCannotBeTrustedOrDoesNotPay(t *testing.T) {
+	first := New(newScreen(t, 2, func(*spec.Tournament) {}).Latest()).Plan().Pairings[0].Engines[0]
 	for _, c := range []struct {
 		want   string
 		margin int
@@ -93,6 +94,13 @@ func TestAScreenSaysWhenItCannotBeTrustedOrDoesNotPay(t *testing.T) {
 	}{
 		{want: "", margin: 4},
 		{want: "results contradict the forecast", margin: -4},
+		{want: "margins contradict the forecast", margin: 20, game: func(g *referee.Game) { g.Margin = -64 * (1 - 2*first) }},
+		{want: "near the judge's strength", margin: 4, game: func(g *referee.Game) {
+			for i := range g.Screening.Differences {
+				g.Screening.Differences[i].Values[0] /= 8
+				g.Screening.Differences[i].Values[1] /= 8
+			}
+		}},
 		{want: "does to the clock", margin: 4, config: func(t *spec.Tournament) { t.Engines[0].Limit.Clock = time.Second }},
 		{want: "until its move_time is up", margin: 4, config: func(t *spec.Tournament) { t.Engines[0].Limit.MoveTime = 40 * time.Millisecond }},
 		{want: "plays at random", margin: 4, game: func(g *referee.Game) { g.Screening.Repeats[0] = referee.Repeats{Asked: 20, Changed: 2} }},

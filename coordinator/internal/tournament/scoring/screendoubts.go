@@ -2,7 +2,6 @@ package scoring
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -19,10 +18,14 @@ const (
 	clearlySlower = 0.5
 )
 
-// lastingDoubts returns the doubts that the games have raised, and that more will not remove. Their texts have no counts,
+// lastingDoubts returns the doubts that the games have raised about the engines themselves. Their texts have no counts,
 // so that each is shown once while the run plays.
 func (s *Score) lastingDoubts() (doubts []string) {
 	counts := &s.test.Screen.Counts
+	if counts.Gaps.NearJudge() {
+		doubts = append(doubts, "the engines seem to be near the judge's strength, as it can hardly tell their moves apart; "+
+			"it may favour the one that plays most like itself, so use lower limits, or format: match")
+	}
 	for i, e := range s.run.Spec.Engines {
 		if r := counts.Repeats[i]; r.Changed >= randomAfter && r.Changed*randomOneIn >= r.Asked {
 			doubts = append(doubts, fmt.Sprintf("engine %q plays at random: asked twice, it chose different moves, so many differences are chance and a screen "+
@@ -76,9 +79,13 @@ func (s *Score) doubtsFromResults(r *report.Screen) (doubts []string) {
 	} else if gap.High != nil && *gap.High < 0 {
 		wins = -1
 	}
-	if slices.ContainsFunc([]int{wins, sideOfZero(margin.Low, margin.High)}, func(side int) bool { return side != 0 && side != forecast }) {
-		doubts = append(doubts, fmt.Sprintf("the games' own results contradict the forecast of %+.2f discs: %q has a mean margin of %+.2f discs and %s; "+
-			"a change can win discs but lose games, so trust only a match", r.Discs, engines[0].Name, margin.Mean, report.FirstLine(report.GapText(gap, 0))))
+	facts := fmt.Sprintf("the forecast is %+.2f discs, and %q has a mean margin of %+.2f discs and %s",
+		r.Discs, engines[0].Name, margin.Mean, report.FirstLine(report.GapText(gap, 0)))
+	if discs := sideOfZero(margin.Low, margin.High); wins != 0 && wins != forecast {
+		doubts = append(doubts, "the games' own results contradict the forecast: "+facts+"; trust only a match")
+	} else if discs != 0 && discs != forecast {
+		doubts = append(doubts, "the games' margins contradict the forecast: "+facts+"; a change can win discs but lose games, "+
+			"and a screen counts discs only as far as they bear on who wins")
 	}
 	return doubts
 }

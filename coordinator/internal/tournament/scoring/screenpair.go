@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// forfeitCost is what a forfeit takes from its engine's lead: all 64 discs, at the weight of any other difference
-	// but without the clip. The judge has no move to value, and a change must not pass by crashing where it would err.
+	// forfeitCost is what a forfeit takes from its engine's lead: all 64 discs, shared among the four times that a pair
+	// shows it, in and out of turn in two games. That is more than any move, so no change passes by crashing where it would err.
 	forfeitCost screen.Centidiscs = 6400 / 4
 	// examplesKept is how many positions are kept for each phase and each engine.
 	examplesKept = 2
@@ -34,6 +34,7 @@ type screenCounts struct {
 	Forfeits, OutOfTurn [2]int64
 	FirstOutOfTurn      [2]string
 	Repeats             [2]referee.Repeats
+	Gaps                screen.Gaps
 	Asking, Judging     time.Duration
 }
 
@@ -62,6 +63,7 @@ func screenPair(pair *referee.Pair, engines [2]int) *screenedPair {
 		}
 	}
 	s.Score, s.Counts.Examples = screen.ScorePair(all), largestExamples(examples)
+	s.Counts.Gaps = screen.MeasureGaps(all)
 	// In game i, side i has Black.
 	s.addGame(&pair.Games[0], pair.OpeningPlies, engines)
 	s.addGame(&pair.Games[1], pair.OpeningPlies, [2]int{engines[1], engines[0]})
@@ -109,6 +111,7 @@ func (c *screenCounts) add(later *screenCounts) {
 		c.Repeats[engine].Changed += later.Repeats[engine].Changed
 	}
 	c.Asking, c.Judging = c.Asking+later.Asking, c.Judging+later.Judging
+	c.Gaps.Add(later.Gaps)
 	c.Examples = largestExamples(slices.Concat(c.Examples, later.Examples))
 }
 

@@ -76,7 +76,7 @@ func (s *Score) feedTest(o *outcome) {
 	test.Margins[marginCell(margin)]++
 	value := margin
 	if o.Screen != nil {
-		test.Screen.add(o.Screen, margin)
+		test.Screen.add(o.Screen, margin, int64((o.halves()-2)*(1-2*s.plan.Pairings[0].Engines[0])))
 		value = int64(o.Screen.Score.Total())
 	}
 	if openings > 0 && test.Clusters.Add(int(o.Rep%openings), value) {
