@@ -34,7 +34,7 @@ type EvaluationError struct {
 	// Error is the mean distance in discs, and Bias the mean by which the engine overrates its position.
 	Error float64 `json:"error"`
 	Bias  float64 `json:"bias"`
-	// WrongSide is the share of moves at which the two disagree about who leads.
+	// WrongSide is the share of moves at which the two disagree about who leads, beyond the judge's doubt.
 	WrongSide float64 `json:"wrong_side"`
 }
 
@@ -48,6 +48,10 @@ var signs = []struct {
 	{"black", "are from Black's side, not the mover's", [2]float64{board.Black: 1, board.White: -1}},
 	{"white", "are from White's side, not the mover's", [2]float64{board.Black: -1, board.White: 1}},
 }
+
+// minSpread is the least standard deviation of the judge's values, in discs, from which a sign or a scale can be told.
+// Below it the games were level throughout, and the judge's own error is as large as any lead.
+const minSpread = 5
 
 // minCorrelation is the least at which evaluations are taken to follow the judge's values.
 const minCorrelation = 0.2
@@ -67,13 +71,14 @@ func (s *study) evaluation() *Evaluation {
 	e := &Evaluation{Moves: len(moves)}
 	var claims []float64
 	var fault string
+	level := stat.StdDev(truth, nil) < minSpread
 	for i, sign := range signs {
 		signed := make([]float64, len(moves))
 		for j, m := range moves {
 			signed[j] = sign.factor[m.Before.Turn] * m.seat.notes[m.Ply].Eval
 		}
 		correlation := ratio(stat.Covariance(signed, truth, nil), stat.StdDev(signed, nil)*stat.StdDev(truth, nil))
-		if i == 0 || correlation > max(minCorrelation, e.Correlation+minCorrelation) {
+		if i == 0 || !level && correlation > max(minCorrelation, e.Correlation+minCorrelation) {
 			claims, fault, e.Sign, e.Correlation = signed, sign.fault, sign.name, correlation
 		}
 	}
@@ -86,22 +91,22 @@ func (s *study) evaluation() *Evaluation {
 		row := EvaluationError{Name: phase.name, Exact: phase.kinds == inEnding}
 		for i, m := range moves {
 			if m.kinds&phase.kinds != 0 {
-				row.add(claims[i], truth[i])
+				row.add(claims[i], truth[i], m.Exact)
 			}
 		}
 		if row.Moves > 0 {
 			e.Phases, distance = append(e.Phases, row), distance+row.Error*float64(row.Moves)
 		}
 	}
-	e.word(fault, distance/float64(len(moves)))
+	e.word(fault, distance/float64(len(moves)), level)
 	return e
 }
 
 // add takes one move into the means.
-func (e *EvaluationError) add(claim, truth float64) {
+func (e *EvaluationError) add(claim, truth float64, exact bool) {
 	e.Moves++
 	n, wrong := float64(e.Moves), 0.0
-	if claim*truth < 0 {
+	if claim*truth < 0 && (exact || math.Abs(truth) >= minOpinion) {
 		wrong = 1
 	}
 	e.Error += (math.Abs(claim-truth) - e.Error) / n
@@ -109,8 +114,11 @@ func (e *EvaluationError) add(claim, truth float64) {
 	e.WrongSide += (wrong - e.WrongSide) / n
 }
 
-func (e *Evaluation) word(fault string, distance float64) {
-	if e.Correlation < minCorrelation {
+func (e *Evaluation) word(fault string, distance float64, level bool) {
+	if level {
+		e.Sentence = fmt.Sprintf("Its evaluations are %.1f discs from the judge's values on average, in games too level to check their sign and scale.", distance)
+		return
+	} else if e.Correlation < minCorrelation {
 		e.Sign = "unrelated"
 		e.Sentence = fmt.Sprintf("Its evaluations say little about who leads: their correlation with the judge's values is %.2f.", e.Correlation)
 		return

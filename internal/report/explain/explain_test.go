@@ -179,6 +179,15 @@ func TestEvaluationsAreCheckedForSignAndScale(t *testing.T) {
 	}
 }
 
+func TestLevelGamesSayNothingOfAnEvaluationsSign(t *testing.T) {
+	r := explainWith(t, playPairs(5, 6, nil, nil), func(g *game, _ bool, v *judge.Verdict) {
+		v.PlayedDiscs = -float64(v.Ply % 3)
+		g.notes[v.Ply] = record.Note{Eval: -v.PlayedDiscs, HasEval: true}
+	})
+	check.Contains(t, r.Evals.Sentence, "too level")
+	check.Equal(t, "wrong about who leads", r.Evals.Phases[0].WrongSide, 0)
+}
+
 func TestOnlySolvedPositionsCountAgainstAStrongEngine(t *testing.T) {
 	games := playPairs(20, 7, nil, nil)
 	for exactLoss, want := range map[float64]string{0: "too strong for the judge", 2: "Work on the ending"} {

@@ -12,7 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 )
 
-// minOpinion is the smallest loss in discs for which the search's opinion is evidence of a mistake.
+// minOpinion is the smallest loss or lead, in discs, for which the search's opinion is evidence.
 const minOpinion = 3
 
 // isMistake reports whether a move is the engine's, and lost discs beyond the judge's doubt.

@@ -134,7 +134,7 @@ func (s *Sampler) countForfeit(id string, g *gamefile.Game) {
 }
 
 func (s *Sampler) keep(g *game, sides []board.Colour, from *gamefile.Game) {
-	content := hash(fmt.Sprint(g.Start, sides) + record.FormatTranscript(canonical(g.Start, g.Moves)))
+	content := hash(fmt.Sprintf("%v %v", g.Start, sides) + record.FormatTranscript(canonical(g.Start, g.Moves)))
 	if s.seen[content] {
 		s.sample.counts.Repeated++
 		return
