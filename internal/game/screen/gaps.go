@@ -6,6 +6,8 @@ const (
 	nearJudgeGap = 170
 	// enoughGaps gives the mean to about a tenth of a disc.
 	enoughGaps = 200
+	// fewestGaps gives the mean to about a third of a disc.
+	fewestGaps = 30
 )
 
 // Gaps adds up how far apart the judge puts the two moves of unsolved disagreements.
@@ -30,3 +32,8 @@ func (g *Gaps) Add(more Gaps) { g.Count, g.Sum = g.Count+more.Count, g.Sum+more.
 
 // NearJudge reports whether the engines seem too strong for the judge.
 func (g Gaps) NearJudge() bool { return g.Count >= enoughGaps && g.Sum < nearJudgeGap*g.Count }
+
+// MayBeNearJudge reports whether the gaps are as small as for NearJudge, but too few to be sure.
+func (g Gaps) MayBeNearJudge() bool {
+	return g.Count >= fewestGaps && g.Count < enoughGaps && g.Sum < nearJudgeGap*g.Count
+}

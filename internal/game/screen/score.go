@@ -9,12 +9,12 @@ type Phase struct {
 }
 
 // Phases lists the phases in the order of play.
-var Phases = [...]Phase{{"opening", 41, 64}, {"middle", 21, 40}, {"ending", 0, 20}}
+var Phases = [...]Phase{{"opening", 41, 60}, {"midgame", 21, 40}, {"ending", 1, 20}}
 
 // PhaseOf returns the index in Phases of a position with so many empty squares.
 func PhaseOf(empties int) int {
 	phase := 0
-	for empties < Phases[phase].EmptiesLow {
+	for phase < len(Phases)-1 && empties < Phases[phase].EmptiesLow {
 		phase++
 	}
 	return phase

@@ -67,6 +67,7 @@ func TestScorePairAddsUpByPhase(t *testing.T) {
 	s := ScorePair([]Disagreement{valued(41, 20, 0), valued(41, 20, 0), valued(40, 0, 20), valued(21, 0, 20), valued(20, 20, 0)})
 	check.Equal(t, "phases", s, Score{800, -800, 400})
 	check.Equal(t, "total", s.Total(), 400)
+	check.Equal(t, "an empty board and a full one", [2]int{PhaseOf(64), PhaseOf(0)}, [2]int{0, 2})
 }
 
 func TestJudgeSolvesTheEndingAndIgnoresOrder(t *testing.T) {
@@ -114,5 +115,6 @@ func TestNearJudge(t *testing.T) {
 	check.Equal(t, "gaps", MeasureGaps([]Disagreement{valued(30, 1, 2), valued(30, 30, 0), solved}), Gaps{2, 900})
 	check.Equal(t, "small gaps", Gaps{200, 200 * 140}.NearJudge(), true)
 	check.Equal(t, "too few to tell", Gaps{199, 199 * 140}.NearJudge(), false)
+	check.Equal(t, "enough to suspect", Gaps{199, 199 * 140}.MayBeNearJudge(), true)
 	check.Equal(t, "large gaps", Gaps{200, 200 * 190}.NearJudge(), false)
 }

@@ -2,7 +2,11 @@
 // stop, and gives their interval. docs/screen-method.md has the error rates.
 package screen
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
 
 // The verdicts on the first engine.
 const (
@@ -59,7 +63,7 @@ func (t *Tally) Add(centidiscs int64) {
 	t.Squares += centidiscs * centidiscs
 }
 
-// Interval returns the mean score in discs, and its plain 95% interval, which makes
+// Interval returns the mean score in discs, and Student's 95% interval, which makes
 // no allowance for stopping early. One pair has no spread to go by, and gets the
 // widest interval.
 func (t Tally) Interval() (discs, low, high float64) {
@@ -68,7 +72,7 @@ func (t Tally) Interval() (discs, low, high float64) {
 		return sum, min(sum, -64), max(sum, 64)
 	}
 	discs = sum / n
-	half := z95 * math.Sqrt(max(0, squares-sum*discs)/(n-1)/n)
+	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * math.Sqrt(max(0, squares-sum*discs)/(n-1)/n)
 	return discs, discs - half, discs + half
 }
 

@@ -17,7 +17,7 @@ func tallyOf(times int, scores ...int64) (t Tally) {
 
 func TestInterval(t *testing.T) {
 	for want, tally := range map[string]Tally{
-		"2.000 -0.530 4.530":   tallyOf(1, -100, 100, 300, 500),
+		"2.000 -2.109 6.109":   tallyOf(1, -100, 100, 300, 500),
 		"0.000 0.000 0.000":    tallyOf(5, 0),
 		"1.500 -64.000 64.000": tallyOf(1, 150),
 		"0.000 -64.000 64.000": {},
