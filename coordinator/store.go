@@ -41,7 +41,7 @@ func Export(ctx context.Context, conn *broker.Conn, name, engine string, visit f
 	return export.For(conn, false)(ctx, conn, name, engine, visit)
 }
 
-// Judge returns the function that gets games judged for the store of conn, which keeps the verdicts. A cluster's
+// Judge returns the function that gets games judged for the store of conn, which keeps the judgements. A cluster's
 // workers do the judging. It needs no coordinator: without one, this machine does.
 func Judge(conn *broker.Conn) judge.Func { return judging.For(conn) }
 

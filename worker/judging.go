@@ -17,7 +17,7 @@ import (
 type judging struct {
 	usage
 	wanted bool
-	// inHand has the keys of the games that slots are judging, and unsent the verdicts that the coordinator lacks.
+	// inHand has the keys of the games that slots are judging, and unsent the judgements that the coordinator lacks.
 	inHand map[string]bool
 	unsent map[string][]byte
 }
@@ -80,7 +80,7 @@ func (w *Worker) judgeOneGame(ctx context.Context, passedOver []*assignment) {
 	w.mu.Unlock()
 
 	end := w.beginJob(&w.judging.usage, passedOver)
-	verdicts, err := reply.Game.Judge(ctx)
+	judgements, err := reply.Game.Judge(ctx)
 	end(1)
 
 	w.helped.Store(true)
@@ -88,7 +88,7 @@ func (w *Worker) judgeOneGame(ctx context.Context, passedOver []*assignment) {
 	defer w.mu.Unlock()
 	delete(w.judging.inHand, key)
 	if err == nil { // otherwise the worker is stopping, and the coordinator gives the game to another
-		w.judging.unsent[key] = judge.Pack(verdicts)
+		w.judging.unsent[key] = judge.Pack(judgements)
 		w.metrics.judged.Inc()
 		w.heartbeatSoon()
 	}

@@ -16,8 +16,8 @@ func TestOneSlotBothJudgesAndPlays(t *testing.T) {
 	c.gameToJudge.Store(&game) // there is always another
 	c.assign(wire.HeartbeatReply{Assignments: []wire.Assignment{{ID: "run", Tournament: "T", Spec: against(t, greedy)}}, JudgingWanted: true})
 	c.startWorker(Options{})
-	hasVerdicts := func(beat wire.Heartbeat) bool { return len(beat.Judged) > 0 }
-	check.NoError(t, game.Verify(c.awaitHeartbeat("verdicts", hasVerdicts).Judged[game.Key()]))
+	hasJudgements := func(beat wire.Heartbeat) bool { return len(beat.Judged) > 0 }
+	check.NoError(t, game.Verify(c.awaitHeartbeat("judgements", hasJudgements).Judged[game.Key()]))
 
 	c.queueJob(1, [2]int{0, 1}, 0, 1)
 	if _, pairs := c.answerResult(wire.ResultSettled); len(pairs) != 1 {

@@ -41,7 +41,7 @@ func TestWorkersJudgeAnAuthorsGamesOnce(t *testing.T) {
 		var last judge.Progress
 		got, err := coordinator.Judge(conn)(t.Context(), games, func(p judge.Progress) { last, notes = p, notes+p.Note })
 		if err != nil || !reflect.DeepEqual(got, want) || last.Cached != cached {
-			t.Fatalf("%+v, %v; the verdicts are right: %v", last, err, reflect.DeepEqual(got, want))
+			t.Fatalf("%+v, %v; the judgements are right: %v", last, err, reflect.DeepEqual(got, want))
 		}
 		return notes
 	}
@@ -60,9 +60,9 @@ func TestWorkersJudgeAnAuthorsGamesOnce(t *testing.T) {
 	awaitCoordinator()
 	judgeAll(len(games))
 
-	// Damaged verdicts are no damage to the store. They are judged again, now by the coordinator.
+	// Damaged judgements are no damage to the store. They are judged again, now by the coordinator.
 	c.Coordinator.Kill()
-	block := filepath.Join(c.Path("outflank-data"), filestore.StreamDir(wire.VerdictStream), "msgs", "1.blk")
+	block := filepath.Join(c.Path("outflank-data"), filestore.StreamDir(wire.JudgementStream), "msgs", "1.blk")
 	data, err := os.ReadFile(block)
 	check.NoError(t, err)
 	data[50]++

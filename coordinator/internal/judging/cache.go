@@ -13,7 +13,7 @@ import (
 // storeWait bounds each use of the store, since judging a game again is better than waiting out an election.
 const storeWait = 3 * time.Second
 
-// storeCache keeps packed verdicts in a stream, which is made by the first write. Since it is only a cache, a failure
+// storeCache keeps packed judgements in a stream, which is made by the first write. Since it is only a cache, a failure
 // to read counts as a miss.
 type storeCache struct {
 	// js is nil if the store is out of reach, as it is for an author.
@@ -30,11 +30,11 @@ func (c storeCache) open(ctx context.Context) jetstream.Stream {
 	}
 	ctx, cancel := context.WithTimeout(ctx, storeWait)
 	defer cancel()
-	stream, _ := c.js.Stream(ctx, wire.VerdictStream)
+	stream, _ := c.js.Stream(ctx, wire.JudgementStream)
 	return stream
 }
 
-// read returns the verdicts that are stored under any of the keys.
+// read returns the judgements that are stored under any of the keys.
 func (c storeCache) read(ctx context.Context, keys []string) map[string][]byte {
 	if len(keys) == 0 {
 		return nil
@@ -46,7 +46,7 @@ func (c storeCache) read(ctx context.Context, keys []string) map[string][]byte {
 	found := map[string][]byte{}
 	for _, key := range keys {
 		reading, cancel := context.WithTimeout(ctx, storeWait)
-		msg, err := stream.GetLastMsgForSubject(reading, wire.VerdictPrefix+key)
+		msg, err := stream.GetLastMsgForSubject(reading, wire.JudgementPrefix+key)
 		cancel()
 		if err == nil {
 			found[key] = msg.Data
@@ -63,15 +63,15 @@ func (c storeCache) write(ctx context.Context, key string, packed []byte) error 
 	}
 	ctx, cancel := context.WithTimeout(ctx, storeWait)
 	defer cancel()
-	_, err := c.js.Publish(ctx, wire.VerdictPrefix+key, packed, jetstream.WithRetryAttempts(0))
+	_, err := c.js.Publish(ctx, wire.JudgementPrefix+key, packed, jetstream.WithRetryAttempts(0))
 	if !errors.Is(err, jetstream.ErrNoStreamResponse) {
 		return err
 	}
 	_, err = c.js.CreateStream(ctx, jetstream.StreamConfig{
-		Name: wire.VerdictStream, Subjects: []string{wire.VerdictPrefix + "*"}, MaxMsgsPerSubject: 1, MaxMsgs: wire.MaxStoredVerdicts, Replicas: c.replicas,
+		Name: wire.JudgementStream, Subjects: []string{wire.JudgementPrefix + "*"}, MaxMsgsPerSubject: 1, MaxMsgs: wire.MaxStoredJudgements, Replicas: c.replicas,
 	})
 	if err == nil || errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
-		_, err = c.js.Publish(ctx, wire.VerdictPrefix+key, packed)
+		_, err = c.js.Publish(ctx, wire.JudgementPrefix+key, packed)
 	}
 	return err
 }

@@ -15,35 +15,35 @@ import (
 )
 
 // For returns the function that gets games judged for the store of conn. It asks the coordinator. If none can judge,
-// it does so in this process, and still keeps the verdicts in the store unless conn is an author's.
+// it does so in this process, and still keeps the judgements in the store unless conn is an author's.
 func For(conn *broker.Conn) judge.Func {
 	own := ownQueue(conn)
-	return func(ctx context.Context, games []judge.Game, progress func(judge.Progress)) ([][]judge.Verdict, error) {
+	return func(ctx context.Context, games []judge.Game, progress func(judge.Progress)) ([][]judge.Judgement, error) {
 		return collect(ctx, (&asker{conn: conn, own: own}).ask, games, progress)
 	}
 }
 
-// AnyStored reports whether any game's verdicts may be known. It is cheap, and a failure counts as a no.
+// AnyStored reports whether any game's judgements may be known. It is cheap, and a failure counts as a no.
 func AnyStored(ctx context.Context, conn *broker.Conn) bool {
 	reply, _ := (&asker{conn: conn, own: ownQueue(conn)}).ask(ctx, wire.JudgeRequest{Judge: judge.Version()})
 	return reply.HasAny
 }
 
-// Stored returns the verdicts on the first games, up to the first that has not been judged. It has nothing judged,
+// Stored returns the judgements of the first games, up to the first that has not been judged. It has nothing judged,
 // and a failure counts as a miss.
-func Stored(ctx context.Context, conn *broker.Conn, games []judge.Game) (all [][]judge.Verdict) {
+func Stored(ctx context.Context, conn *broker.Conn, games []judge.Game) (all [][]judge.Judgement) {
 	a := &asker{conn: conn, own: ownQueue(conn)}
 	for len(all) < len(games) {
 		// The batches grow from one game, since the first is the likeliest miss.
 		batch := games[len(all):min(len(games), len(all)+min(1+4*len(all), wire.MaxGamesToJudge))]
 		reply, _ := a.ask(ctx, wire.JudgeRequest{Judge: judge.Version(), Games: batch, KnownOnly: true})
 		for i, g := range batch {
-			packed, known := reply.Verdicts[i]
-			verdicts, err := g.Unpack(packed)
+			packed, known := reply.Judgements[i]
+			judgements, err := g.Unpack(packed)
 			if !known || err != nil {
 				return all
 			}
-			all = append(all, verdicts)
+			all = append(all, judgements)
 		}
 	}
 	return all
@@ -92,22 +92,22 @@ func (a *asker) ask(ctx context.Context, request wire.JudgeRequest) (wire.JudgeR
 		a.useOwn = true
 	}
 	reply, err := a.own().Ask(ctx, request)
-	if len(reply.Verdicts) < len(request.Games) {
+	if len(reply.Judgements) < len(request.Games) {
 		reply.Note = a.why
 	}
 	return reply, cmp.Or(context.Cause(ctx), context.Cause(a.conn.Refused), err)
 }
 
-// collect asks for the first games that lack verdicts, until none does.
+// collect asks for the first games that lack judgements, until none does.
 func collect(
 	ctx context.Context, ask func(context.Context, wire.JudgeRequest) (wire.JudgeReply, error), games []judge.Game, progress func(judge.Progress),
-) ([][]judge.Verdict, error) {
+) ([][]judge.Judgement, error) {
 	for i, g := range games {
 		if err := g.Check(); err != nil {
 			return nil, fmt.Errorf("game %d cannot be judged: %w", i+1, err)
 		}
 	}
-	all, now := make([][]judge.Verdict, len(games)), judge.Progress{Total: len(games)}
+	all, now := make([][]judge.Judgement, len(games)), judge.Progress{Total: len(games)}
 	// asking has the indexes of the games in the request. Those from firstNew on have not been asked for before.
 	var asking []int
 	for next := 0; now.Done < len(games); {
@@ -115,7 +115,7 @@ func collect(
 		for ; next < len(games) && len(asking) < wire.MaxGamesToJudge; next++ {
 			asking = append(asking, next)
 		}
-		// A request with new games does not wait, so any verdicts on those are from earlier.
+		// A request with new games does not wait, so any judgements on those are from earlier.
 		request := wire.JudgeRequest{Judge: judge.Version(), Wait: next == firstNew, Urgent: len(games) == 1}
 		for _, i := range asking {
 			request.Games = append(request.Games, games[i])
@@ -125,12 +125,12 @@ func collect(
 			return nil, err
 		}
 		for at, i := range asking {
-			packed, known := reply.Verdicts[at]
+			packed, known := reply.Judgements[at]
 			if !known {
 				continue
 			}
 			if all[i], err = games[i].Unpack(packed); err != nil {
-				return nil, fmt.Errorf("the verdicts on game %d are unreadable: %w", i+1, err)
+				return nil, fmt.Errorf("the judgements of game %d are unreadable: %w", i+1, err)
 			}
 			now.Done++
 			if i >= firstNew {

@@ -38,21 +38,21 @@ func newQueue(t *testing.T, config Config) (*Queue, *prometheus.Registry) {
 	return q, registry
 }
 
-// judgeAll checks the verdicts, and returns the last progress and every note.
+// judgeAll checks the judgements, and returns the last progress and every note.
 func judgeAll(t *testing.T, judgeGames judge.Func, games []judge.Game) (last judge.Progress, notes string) {
 	got, err := judgeGames(t.Context(), games, func(p judge.Progress) { last, notes = p, notes+p.Note })
 	want, _ := judge.Locally(t.Context(), games, nil)
 	if err != nil || !reflect.DeepEqual(got, want) || last.Done != len(games) {
-		t.Errorf("%+v, %v; the verdicts are right: %v", last, err, reflect.DeepEqual(got, want))
+		t.Errorf("%+v, %v; the judgements are right: %v", last, err, reflect.DeepEqual(got, want))
 	}
 	return last, notes
 }
 
-func TestAStoreKeepsVerdictsWithoutACoordinator(t *testing.T) {
+func TestAStoreKeepsJudgementsWithoutACoordinator(t *testing.T) {
 	conn, games := brokertest.Connect(t), endings(t, 6)
 	games[5].OpeningPlies = 60 // nothing to judge
 	if AnyStored(t.Context(), conn) || Stored(t.Context(), conn, games) != nil {
-		t.Error("a new store has verdicts")
+		t.Error("a new store has judgements")
 	}
 	if p, notes := judgeAll(t, For(conn), games[:4]); p.Cached != 0 || notes != "" {
 		t.Errorf("at first: %+v, %q", p, notes)
@@ -60,7 +60,7 @@ func TestAStoreKeepsVerdictsWithoutACoordinator(t *testing.T) {
 	if stored := Stored(t.Context(), conn, games); len(stored) != 4 || !AnyStored(t.Context(), conn) {
 		t.Errorf("%d games are stored", len(stored))
 	}
-	_, err := conn.JS.Publish(t.Context(), wire.VerdictPrefix+games[0].Key(), []byte("spoilt"))
+	_, err := conn.JS.Publish(t.Context(), wire.JudgementPrefix+games[0].Key(), []byte("spoilt"))
 	check.NoError(t, err)
 	if p, _ := judgeAll(t, For(conn), games); p.Cached != 3 {
 		t.Errorf("then: %+v", p)
@@ -80,7 +80,7 @@ func TestRequestsAtOnceShareTheWork(t *testing.T) {
 	}
 	callers.Wait()
 	coordtest.ExpectMetric(t, registry, "outflank_judged_games_total", float64(len(games)+1))
-	if _, err := conn.JS.Stream(t.Context(), wire.VerdictStream); err == nil {
+	if _, err := conn.JS.Stream(t.Context(), wire.JudgementStream); err == nil {
 		t.Error("a store that may not be written was")
 	}
 }
@@ -122,7 +122,7 @@ func newScript(t *testing.T, workers ...string) *script {
 	return s
 }
 
-// beat returns once the heartbeat's verdicts have been checked.
+// beat returns once the heartbeat's judgements have been checked.
 func (s *script) beat(beat wire.Heartbeat) bool {
 	beat.Judge = judge.Version()
 	defer s.q.running.Wait()
@@ -147,9 +147,9 @@ func (s *script) takes(worker string, want *judge.Game) {
 }
 
 func (s *script) judged(g judge.Game) map[string][]byte {
-	verdicts, err := g.Judge(s.Context())
+	judgements, err := g.Judge(s.Context())
 	check.NoError(s.T, err)
-	return map[string][]byte{g.Key(): judge.Pack(verdicts)}
+	return map[string][]byte{g.Key(): judge.Pack(judgements)}
 }
 
 func TestAShortRequestDoesNotWaitBehindALongOne(t *testing.T) {
@@ -183,7 +183,7 @@ func TestALostWorkersGameGoesToAnother(t *testing.T) {
 	s.takes("b", nil)
 	s.beat(wire.Heartbeat{ID: "b", Judged: s.judged(g[0])})
 	s.beat(wire.Heartbeat{ID: "slow", Judged: s.judged(g[1]), Leaving: true})
-	if reply := s.ask(g...); len(reply.Verdicts) != 3 {
+	if reply := s.ask(g...); len(reply.Judgements) != 3 {
 		t.Errorf("got %+v", reply)
 	}
 }
@@ -204,13 +204,13 @@ func TestOnlySoundWorkersOfThisJudgeAreAsked(t *testing.T) {
 func TestOnlyASingleGameIsTakenFromBusyWorkers(t *testing.T) {
 	s, g := newScript(t, "busy"), endings(t, 3)
 	for range 2 {
-		if len(s.ask(g[0]).Verdicts)+len(s.ask(g[1:]...).Verdicts) > 0 {
+		if len(s.ask(g[0]).Judgements)+len(s.ask(g[1:]...).Judgements) > 0 {
 			t.Fatal("the coordinator did not wait for its worker")
 		}
 		s.now = s.now.Add(busyAfter/2 + 1)
 	}
 	s.ask(g[0])
-	if one, many := s.ask(g[0]), s.ask(g[1:]...); len(one.Verdicts) != 1 || len(many.Verdicts) != 0 || !strings.Contains(many.Note, "Waiting for a slot") {
+	if one, many := s.ask(g[0]), s.ask(g[1:]...); len(one.Judgements) != 1 || len(many.Judgements) != 0 || !strings.Contains(many.Note, "Waiting for a slot") {
 		t.Errorf("got %+v and %+v", one, many)
 	}
 }

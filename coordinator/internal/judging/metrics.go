@@ -15,6 +15,6 @@ func newMetrics(registry prometheus.Registerer, queueLength func() int) metrics 
 	judged := with.NewCounterVec(prometheus.CounterOpts{Name: "outflank_judged_games_total", Help: "Games that have been judged."}, []string{"by"})
 	return metrics{
 		byWorkers: judged.WithLabelValues("worker"), byCoordinator: judged.WithLabelValues("coordinator"),
-		wrong: with.NewCounter(prometheus.CounterOpts{Name: "outflank_wrongly_judged_games_total", Help: "Games whose verdicts from a worker failed the checks."}),
+		wrong: with.NewCounter(prometheus.CounterOpts{Name: "outflank_wrongly_judged_games_total", Help: "Games whose judgements from a worker failed the checks."}),
 	}
 }

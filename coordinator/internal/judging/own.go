@@ -47,11 +47,11 @@ func (q *Queue) takeOwn(now time.Time) (t *task) {
 // between so as to take at most half of one core.
 func (q *Queue) judgeOwn(t *task, besideWorkers bool) {
 	began := time.Now()
-	verdicts, err := t.game.Judge(q.ctx)
+	judgements, err := t.game.Judge(q.ctx)
 	if err != nil {
 		return // the game is legal, so the queue has stopped
 	}
-	q.finish(t, judge.Pack(verdicts), q.metrics.byCoordinator)
+	q.finish(t, judge.Pack(judgements), q.metrics.byCoordinator)
 	if besideWorkers {
 		_ = retry.Sleep(q.ctx, time.Since(began)) // once the queue has stopped, nothing more starts
 	}

@@ -1,4 +1,4 @@
-// Package judging gets each game judged once, by workers where there are any, and keeps the verdicts in the store.
+// Package judging gets each game judged once, by workers where there are any, and keeps the judgements in the store.
 //
 // A caller asks the Queue for its games again and again until it has them all. The queue itself is never stored: a game
 // stays in it only while somebody asks, so a caller that stops ends its work, and one that outlives a coordinator
@@ -24,10 +24,10 @@ import (
 const (
 	// maxTasks bounds the queue. Further games get in as others leave.
 	maxTasks = 16 * wire.MaxGamesToJudge
-	// maxRecent verdicts are kept in memory, where callers find them even if the store cannot be written.
+	// maxRecent judgements are kept in memory, where callers find them even if the store cannot be written.
 	maxRecent = 2 * maxTasks
-	// A request waits up to longestWait for a verdict. It is checked every checkEvery, so that a busy cluster's
-	// verdicts come in batches.
+	// A request waits up to longestWait for a judgement. It is checked every checkEvery, so that a busy cluster's
+	// judgements come in batches.
 	longestWait, checkEvery = time.Second, 50 * time.Millisecond
 	// A game leaves the queue when nobody has asked for it for so long.
 	forgetAfter = 3 * time.Second
@@ -35,7 +35,7 @@ const (
 
 // Config is what a Queue needs.
 type Config struct {
-	// JS has the stored verdicts. If it is nil, they are kept only in memory.
+	// JS has the stored judgements. If it is nil, they are kept only in memory.
 	JS       jetstream.JetStream
 	Replicas int
 	// CanStore reports whether the store may be written now. If it is nil, it always may.
@@ -70,7 +70,7 @@ type Queue struct {
 	storeFailing bool
 }
 
-// task is a game without verdicts.
+// task is a game without judgements.
 type task struct {
 	key  string
 	game judge.Game
@@ -82,7 +82,7 @@ type task struct {
 	// holder is the id of the worker that has taken the game, or empty. It last named the game at heard.
 	holder       string
 	taken, heard time.Time
-	// here is true while this process judges the game or stores its verdicts.
+	// here is true while this process judges the game or stores its judgements.
 	here bool
 }
 
@@ -119,7 +119,7 @@ func (q *Queue) length() int {
 	return len(q.tasks)
 }
 
-// Ask returns the verdicts that are known, and queues the other games.
+// Ask returns the judgements that are known, and queues the other games.
 func (q *Queue) Ask(ctx context.Context, request wire.JudgeRequest) (wire.JudgeReply, error) {
 	reply := wire.JudgeReply{Judge: judge.Version()}
 	if len(request.Games) > wire.MaxGamesToJudge {
@@ -140,7 +140,7 @@ func (q *Queue) Ask(ctx context.Context, request wire.JudgeRequest) (wire.JudgeR
 		if wake {
 			q.config.WakeWorkers()
 		}
-		if len(reply.Verdicts) > 0 || !request.Wait || time.Since(began) > longestWait {
+		if len(reply.Judgements) > 0 || !request.Wait || time.Since(began) > longestWait {
 			return reply, nil
 		} else if err := retry.Sleep(ctx, checkEvery); err != nil {
 			return reply, err
@@ -171,7 +171,7 @@ func (q *Queue) answer(reply *wire.JudgeReply, request wire.JudgeRequest, keys [
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	hadWork := q.next() != nil
-	reply.Verdicts = map[int][]byte{}
+	reply.Judgements = map[int][]byte{}
 	for i, key := range keys {
 		if packed, found := stored[key]; found {
 			if _, err := request.Games[i].Unpack(packed); err == nil {
@@ -179,12 +179,12 @@ func (q *Queue) answer(reply *wire.JudgeReply, request wire.JudgeRequest, keys [
 			}
 		}
 		if packed, known := q.recent.Get(key); known {
-			reply.Verdicts[i] = packed
+			reply.Judgements[i] = packed
 			continue
 		} else if request.KnownOnly {
 			continue
 		}
-		t, rank := q.tasks[key], i-len(reply.Verdicts)
+		t, rank := q.tasks[key], i-len(reply.Judgements)
 		if t == nil && len(q.tasks) < maxTasks {
 			t = &task{key: key, game: request.Games[i], rank: rank, queued: now}
 			q.tasks[key] = t
@@ -195,7 +195,7 @@ func (q *Queue) answer(reply *wire.JudgeReply, request wire.JudgeRequest, keys [
 	}
 	q.expire(now)
 	q.startOwnJudges(now)
-	if len(reply.Verdicts) < len(keys) {
+	if len(reply.Judgements) < len(keys) {
 		reply.Note = q.note(now)
 	}
 	return !hadWork && q.next() != nil
@@ -213,13 +213,13 @@ func (q *Queue) first(among func(*task) bool) (first *task) {
 	return first
 }
 
-// finish stores a game's verdicts before it gives them to callers, since a command may end as soon as it has them.
+// finish stores a game's judgements before it gives them to callers, since a command may end as soon as it has them.
 func (q *Queue) finish(t *task, packed []byte, by prometheus.Counter) {
 	err := q.stored.write(q.ctx, t.key, packed)
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if err != nil && !q.storeFailing && q.ctx.Err() == nil {
-		q.config.Log.Warn("verdicts cannot be stored, so games may be judged again later", "cause", err)
+		q.config.Log.Warn("judgements cannot be stored, so games may be judged again later", "cause", err)
 	}
 	q.storeFailing = err != nil
 	by.Inc()

@@ -14,13 +14,13 @@ const longestHold = 2 * time.Minute
 // worker is a connected worker whose judge is this release's.
 type worker struct {
 	heard time.Time
-	// barred is true once it has sent wrong verdicts.
+	// barred is true once it has sent wrong judgements.
 	barred, draining bool
 }
 
 func (w *worker) canJudge() bool { return w != nil && !w.barred && !w.draining }
 
-// Heartbeat takes in a worker's verdicts, and notes which games it still holds. It reports whether games are waiting
+// Heartbeat takes in a worker's judgements, and notes which games it still holds. It reports whether games are waiting
 // that the worker may take.
 func (q *Queue) Heartbeat(beat wire.Heartbeat) (wanted bool) { return q.heartbeat(beat, time.Now()) }
 
@@ -59,7 +59,7 @@ func (q *Queue) heartbeat(beat wire.Heartbeat, now time.Time) (wanted bool) {
 	return q.workers[beat.ID].canJudge() && q.next() != nil
 }
 
-// accept finishes a game with a worker's verdicts. If they are wrong, the game waits again and the worker is barred.
+// accept finishes a game with a worker's judgements. If they are wrong, the game waits again and the worker is barred.
 func (q *Queue) accept(t *task, packed []byte, from *worker, name string) {
 	err := t.game.Verify(packed)
 	if err == nil {

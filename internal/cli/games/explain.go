@@ -184,7 +184,7 @@ func (c *explainCommand) explain(ctx context.Context, cmd *cobra.Command, source
 		return nil, players.noGamesOf(source, c.engine)
 	}
 	sample, note := sampler.Sample(), ""
-	verdicts, err := judgeGames(ctx, sample.Games, func(p judge.Progress) {
+	judgements, err := judgeGames(ctx, sample.Games, func(p judge.Progress) {
 		if p.Note != "" && p.Note != note {
 			progress.erase()
 			fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(p.Note))
@@ -195,7 +195,7 @@ func (c *explainCommand) explain(ctx context.Context, cmd *cobra.Command, source
 	if err != nil {
 		return nil, err
 	}
-	return explain.Explain(sample, verdicts), nil
+	return explain.Explain(sample, judgements), nil
 }
 
 func (c *explainCommand) linkAdvice() string {

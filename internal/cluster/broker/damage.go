@@ -26,7 +26,7 @@ var storedStreams = []filestore.Stream{
 	{Config: server.StreamConfig{Name: wire.RunStream, Subjects: []string{wire.RunSubject}}, Disposable: true},
 	{Config: server.StreamConfig{Name: wire.NoticeStream, Subjects: []string{wire.NoticePrefix + "*"}, MaxMsgsPer: 1}, Disposable: true, DeletesUnrecorded: true},
 	{Config: server.StreamConfig{
-		Name: wire.VerdictStream, Subjects: []string{wire.VerdictPrefix + "*"}, MaxMsgsPer: 1, MaxMsgs: wire.MaxStoredVerdicts,
+		Name: wire.JudgementStream, Subjects: []string{wire.JudgementPrefix + "*"}, MaxMsgsPer: 1, MaxMsgs: wire.MaxStoredJudgements,
 	}, Disposable: true, DeletesUnrecorded: true},
 	{Config: objectStream(wire.FileBucket)},
 	{Config: objectStream(wire.SnapshotBucket), Disposable: true},

@@ -52,7 +52,7 @@ type Heartbeat struct {
 	Judge string `json:"judge,omitempty"`
 	// Judging has the keys of the games that the worker is judging.
 	Judging []string `json:"judging,omitempty"`
-	// Judged has packed verdicts by their game's key, until a heartbeat with them has been answered.
+	// Judged has packed judgements by their game's key, until a heartbeat with them has been answered.
 	Judged map[string][]byte `json:"judged,omitempty"`
 }
 

@@ -3,24 +3,24 @@ package wire
 import "github.com/outflank-reversi/outflank/internal/game/judge"
 
 const (
-	// VerdictStream is a cache of judged games; deleting it changes no answer.
-	VerdictStream = "OUTFLANK_VERDICTS"
-	// VerdictPrefix is followed by a game's key.
-	VerdictPrefix = "outflank.verdict."
-	// MaxStoredVerdicts games take about 20 MB there. The oldest are dropped.
-	MaxStoredVerdicts = 50_000
+	// JudgementStream is a cache of judged games; deleting it changes no answer.
+	JudgementStream = "OUTFLANK_JUDGEMENTS"
+	// JudgementPrefix is followed by a game's key.
+	JudgementPrefix = "outflank.judgement."
+	// MaxStoredJudgements games take about 20 MB there. The oldest are dropped.
+	MaxStoredJudgements = 50_000
 
 	// MaxGamesToJudge bounds a JudgeRequest.
 	MaxGamesToJudge = 512
 )
 
-// JudgeRequest asks for games' verdicts. Those that are not known yet are judged for as long as requests keep
+// JudgeRequest asks for games' judgements. Those that are not known yet are judged for as long as requests keep
 // asking for them, the first games first.
 type JudgeRequest struct {
 	// Judge is the caller's judge.Version.
 	Judge string       `json:"judge"`
 	Games []judge.Game `json:"games"`
-	// Wait lets the coordinator hold the request for a moment, until it has a verdict to give.
+	// Wait lets the coordinator hold the request for a moment, until it has a judgement to give.
 	Wait bool `json:"wait,omitempty"`
 	// KnownOnly has nothing judged.
 	KnownOnly bool `json:"known_only,omitempty"`
@@ -32,15 +32,15 @@ type JudgeRequest struct {
 type JudgeReply struct {
 	// Judge is the coordinator's judge.Version. If that is not the request's, nothing is judged.
 	Judge string `json:"judge"`
-	// Verdicts has those that are known, packed, by index in the request.
-	Verdicts map[int][]byte `json:"verdicts,omitempty"`
-	// HasAny answers a request without games: whether any game's verdicts may be known.
+	// Judgements has those that are known, packed, by index in the request.
+	Judgements map[int][]byte `json:"judgements,omitempty"`
+	// HasAny answers a request without games: whether any game's judgements may be known.
 	HasAny bool `json:"has_any,omitempty"`
 	// Note tells the user why no worker is judging.
 	Note string `json:"note,omitempty"`
 }
 
-// JudgePoll asks for a game on behalf of a worker's slot, which is free to judge it. The verdicts go back in a
+// JudgePoll asks for a game on behalf of a worker's slot, which is free to judge it. The judgements go back in a
 // Heartbeat. The fields that it shares with Heartbeat mean the same.
 type JudgePoll struct {
 	Protocol int    `json:"protocol"`

@@ -21,11 +21,11 @@ func BenchmarkDepths(b *testing.B) {
 				b.StopTimer()
 				g := selfPlay(board.Othello, search.New(engine.Limit{Depth: depth}), seed)
 				b.StartTimer()
-				verdicts, err := g.Judge(b.Context())
+				judgements, err := g.Judge(b.Context())
 				if err != nil {
 					b.Fatal(err)
 				}
-				for _, v := range verdicts {
+				for _, v := range judgements {
 					lost[v.Exact] += v.Loss() / 2
 				}
 			}

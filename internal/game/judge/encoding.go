@@ -15,7 +15,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-// A packed verdict is the best move with exactBit, and the two values in unitsPerDisc. That is finer than the
+// A packed judgement is the best move with exactBit, and the two values in unitsPerDisc. That is finer than the
 // search's own unit, so nothing is rounded.
 const packedSize, exactBit, unitsPerDisc = 5, 0x80, 256
 
@@ -26,7 +26,7 @@ func (g Game) text() string {
 	return fmt.Sprintf("%s,%s,%d", g.Start, record.FormatTranscript(g.Moves), g.FirstJudged())
 }
 
-// Key names a game's verdicts. It changes with Version.
+// Key names a game's judgements. It changes with Version.
 func (g Game) Key() string {
 	sum := sha256.Sum256([]byte(Version() + "," + g.text()))
 	return hex.EncodeToString(sum[:16])
@@ -49,14 +49,14 @@ func (g *Game) UnmarshalText(text []byte) error {
 
 // Check fails if a move is illegal.
 func (g Game) Check() error {
-	_, err := g.blankVerdicts(len(g.Moves))
+	_, err := g.blankJudgements(len(g.Moves))
 	return err
 }
 
 // Pack encodes the result of Game.Judge.
-func Pack(verdicts []Verdict) []byte {
-	data := make([]byte, 0, packedSize*len(verdicts))
-	for _, v := range verdicts {
+func Pack(judgements []Judgement) []byte {
+	data := make([]byte, 0, packedSize*len(judgements))
+	for _, v := range judgements {
 		first := byte(v.Best)
 		if v.Exact {
 			first |= exactBit
@@ -69,38 +69,38 @@ func Pack(verdicts []Verdict) []byte {
 	return data
 }
 
-// Unpack decodes the game's verdicts. It fails unless each is possible by itself.
-func (g Game) Unpack(data []byte) ([]Verdict, error) {
-	all, err := g.blankVerdicts(g.FirstJudged())
+// Unpack decodes the game's judgements. It fails unless each is possible by itself.
+func (g Game) Unpack(data []byte) ([]Judgement, error) {
+	all, err := g.blankJudgements(g.FirstJudged())
 	if err != nil {
 		return nil, err
 	} else if len(data) != packedSize*len(all) {
-		return nil, fmt.Errorf("%d bytes are not the verdicts on %d moves", len(data), len(all))
+		return nil, fmt.Errorf("%d bytes are not the judgements of %d moves", len(data), len(all))
 	}
 	discs := func(b []byte) float64 { return float64(int16(binary.BigEndian.Uint16(b))) / unitsPerDisc }
 	for i := range all {
 		v, b := &all[i], data[packedSize*i:]
 		v.Best, v.Exact, v.PlayedDiscs, v.BestDiscs = board.Square(b[0]&^exactBit), b[0]&exactBit != 0, discs(b[1:]), discs(b[3:])
 		if v.Before.Moves()&v.Best.Bit() == 0 || v.PlayedDiscs < -64 || v.BestDiscs > 64 || v.Loss() < 0 || (v.Loss() == 0) != (v.Best == v.Played) {
-			return nil, fmt.Errorf("the verdict on move %d is impossible", v.Ply+1)
+			return nil, fmt.Errorf("the judgement of move %d is impossible", v.Ply+1)
 		}
 	}
 	return all, nil
 }
 
-// Verify checks packed verdicts from another machine, as far as that is cheap. The ending must be exact, each exact
+// Verify checks packed judgements from another machine, as far as that is cheap. The ending must be exact, each exact
 // value must follow from the next, and the last ones must be what this machine's solver finds.
 func (g Game) Verify(data []byte) error {
 	all, err := g.Unpack(data)
 	for i, v := range all {
 		if !centreIsOpen(v.Before) && !isPlausible(v, all[i+1:]) {
-			return fmt.Errorf("the exact verdict on move %d is wrong", v.Ply+1)
+			return fmt.Errorf("the exact judgement of move %d is wrong", v.Ply+1)
 		}
 	}
 	return err
 }
 
-func isPlausible(v Verdict, later []Verdict) bool {
+func isPlausible(v Judgement, later []Judgement) bool {
 	if !v.Exact {
 		return v.Before.Empties() > SolveEmpties
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/record"
 )
 
-// Game is the part of a game that decides its verdicts. It need not be finished.
+// Game is the part of a game that decides its judgements. It need not be finished.
 type Game struct {
 	Start board.Position
 	Moves []board.Square // passes are left out
@@ -33,13 +33,13 @@ func (g Game) FirstJudged() int {
 	return min(len(g.Moves), max(0, g.OpeningPlies, g.Start.Empties()-60))
 }
 
-// Judge returns a verdict on each move from FirstJudged on, at the standard effort.
-func (g Game) Judge(ctx context.Context) ([]Verdict, error) {
+// Judge returns a judgement of each move from FirstJudged on, at the standard effort.
+func (g Game) Judge(ctx context.Context) ([]Judgement, error) {
 	return g.judge(ctx, g.FirstJudged(), Standard())
 }
 
-func (g Game) judge(ctx context.Context, first int, e Effort) ([]Verdict, error) {
-	all, err := g.blankVerdicts(first)
+func (g Game) judge(ctx context.Context, first int, e Effort) ([]Judgement, error) {
+	all, err := g.blankJudgements(first)
 	if err != nil || len(all) == 0 {
 		return all, err
 	}
@@ -54,10 +54,10 @@ func (g Game) judge(ctx context.Context, first int, e Effort) ([]Verdict, error)
 	return all, nil
 }
 
-// blankVerdicts replays the game, and returns a verdict without values for each move
+// blankJudgements replays the game, and returns a judgement without values for each move
 // from first on.
-func (g Game) blankVerdicts(first int) ([]Verdict, error) {
-	all, p := make([]Verdict, 0, len(g.Moves)-first), g.Start
+func (g Game) blankJudgements(first int) ([]Judgement, error) {
+	all, p := make([]Judgement, 0, len(g.Moves)-first), g.Start
 	for ply, move := range g.Moves {
 		if p.Moves() == 0 {
 			p = p.Pass()
@@ -67,7 +67,7 @@ func (g Game) blankVerdicts(first int) ([]Verdict, error) {
 			return nil, fmt.Errorf("move %d, %s, is not legal", ply+1, move)
 		}
 		if ply >= first {
-			all = append(all, Verdict{Ply: ply, Before: p, Played: move})
+			all = append(all, Judgement{Ply: ply, Before: p, Played: move})
 		}
 		p = next
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// revision rises whenever a change to this package changes a verdict.
+// revision rises whenever a change to this package changes a judgement.
 const revision = 2
 
 // Version names the judge. Two judges of one version give the same answers.
@@ -49,8 +49,8 @@ func Standard() Effort { return Effort{Depth, SolveEmpties} }
 // Value is a move's value for the side that plays it.
 type Value = engine.Judgement
 
-// Verdict compares a move that was played with the best move.
-type Verdict struct {
+// Judgement compares a move that was played with the best move.
+type Judgement struct {
 	// Ply is the index of the move in Game.Moves.
 	Ply int
 	// Before is the position in which the move was played, after any pass.
@@ -64,16 +64,16 @@ type Verdict struct {
 }
 
 // Loss returns the discs that the played move gave away.
-func (v Verdict) Loss() float64 { return v.BestDiscs - v.PlayedDiscs }
+func (v Judgement) Loss() float64 { return v.BestDiscs - v.PlayedDiscs }
 
 // Forced reports whether the played move was the only legal one.
-func (v Verdict) Forced() bool { return bits.OnesCount64(v.Before.Moves()) == 1 }
+func (v Judgement) Forced() bool { return bits.OnesCount64(v.Before.Moves()) == 1 }
 
 // Move judges the move played in p.
-func Move(ctx context.Context, p board.Position, played board.Square, e Effort) (Verdict, error) {
+func Move(ctx context.Context, p board.Position, played board.Square, e Effort) (Judgement, error) {
 	all, err := Game{Start: p, Moves: []board.Square{played}}.judge(ctx, 0, e)
 	if err != nil {
-		return Verdict{}, err
+		return Judgement{}, err
 	}
 	return all[0], nil
 }

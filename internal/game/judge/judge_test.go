@@ -41,15 +41,15 @@ func selfPlay(rules board.Rules, player engine.Player, seed uint64) Game {
 
 var light = Effort{Depth: 4, Solve: 13}
 
-func TestExactVerdictsAgreeWithSolvingEveryMove(t *testing.T) {
+func TestExactJudgementsAgreeWithSolvingEveryMove(t *testing.T) {
 	for seed := range uint64(20) {
 		g := playedGame(board.Othello, 1+int(seed%4), seed)
 		g.Moves = g.Moves[:len(g.Moves)-int(seed%3)*4] // some games are unfinished
-		verdicts, err := g.judge(t.Context(), g.FirstJudged(), light)
-		if err != nil || len(verdicts) != len(g.Moves)-8 {
-			t.Fatalf("seed %d: %d verdicts, %v", seed, len(verdicts), err)
+		judgements, err := g.judge(t.Context(), g.FirstJudged(), light)
+		if err != nil || len(judgements) != len(g.Moves)-8 {
+			t.Fatalf("seed %d: %d judgements, %v", seed, len(judgements), err)
 		}
-		for _, v := range verdicts {
+		for _, v := range judgements {
 			if v.Loss() < 0 || (v.Loss() == 0) != (v.Best == v.Played) || !v.Exact && v.Before.Empties() <= light.Solve {
 				t.Fatalf("seed %d: %+v", seed, v)
 			}
@@ -66,7 +66,7 @@ func TestExactVerdictsAgreeWithSolvingEveryMove(t *testing.T) {
 	}
 }
 
-func TestVerdictsDoNotDependOnWhatCameBefore(t *testing.T) {
+func TestJudgementsDoNotDependOnWhatCameBefore(t *testing.T) {
 	g := playedGame(board.Othello, 3, 1)
 	first, _ := g.judge(t.Context(), 8, light)
 	_, _ = playedGame(board.Othello, 3, 2).judge(t.Context(), 8, light)

@@ -10,7 +10,7 @@ import (
 
 // Progress says how far the judging of several games is.
 type Progress struct {
-	// Done counts the games that have verdicts. Cached of them were judged earlier.
+	// Done counts the games that have judgements. Cached of them were judged earlier.
 	Done, Cached, Total int
 	// Note is empty, or a sentence for the user, such as why no worker is judging.
 	Note string
@@ -18,11 +18,11 @@ type Progress struct {
 
 // Func gets games judged, wherever that is done. It returns the result of Game.Judge
 // for each game, in order. It calls progress, unless that is nil, one call at a time.
-type Func func(ctx context.Context, games []Game, progress func(Progress)) ([][]Verdict, error)
+type Func func(ctx context.Context, games []Game, progress func(Progress)) ([][]Judgement, error)
 
 // Locally is the Func that uses this machine's cores, and keeps nothing.
-func Locally(ctx context.Context, games []Game, progress func(Progress)) ([][]Verdict, error) {
-	all := make([][]Verdict, len(games))
+func Locally(ctx context.Context, games []Game, progress func(Progress)) ([][]Judgement, error) {
+	all := make([][]Judgement, len(games))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var mu sync.Mutex

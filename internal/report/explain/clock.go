@@ -40,21 +40,21 @@ func ggfDuration(text string) (total time.Duration) {
 	return total
 }
 
-// hurriedMoves reports, for each verdict, whether the mover had less than a tenth of its game's time still to come, or
+// hurriedMoves reports, for each judgement, whether the mover had less than a tenth of its game's time still to come, or
 // less than a quarter of what it began with for each move. Without a clock, no move is hurried.
-func hurriedMoves(g *game, verdicts []judge.Verdict) []bool {
-	hurried := make([]bool, len(verdicts))
-	movesLeft := func(v judge.Verdict) time.Duration { return time.Duration(v.Before.Empties()+1) / 2 }
+func hurriedMoves(g *game, judgements []judge.Judgement) []bool {
+	hurried := make([]bool, len(judgements))
+	movesLeft := func(v judge.Judgement) time.Duration { return time.Duration(v.Before.Empties()+1) / 2 }
 	var used [2]time.Duration
-	for i, v := range verdicts {
+	for i, v := range judgements {
 		side := v.Before.Turn
 		clock := g.clocks[side]
 		if clock.Time <= 0 || v.Ply >= len(g.notes) {
 			continue
 		}
-		whole := clock.Time + movesLeft(verdicts[0])*clock.Increment
+		whole := clock.Time + movesLeft(judgements[0])*clock.Increment
 		toCome := clock.Time - used[side] + movesLeft(v)*clock.Increment
-		hurried[i] = toCome < whole/10 || toCome/movesLeft(v) < whole/movesLeft(verdicts[0])/4
+		hurried[i] = toCome < whole/10 || toCome/movesLeft(v) < whole/movesLeft(judgements[0])/4
 		used[side] += g.notes[v.Ply].Time - clock.Increment
 	}
 	return hurried

@@ -7,9 +7,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/judge"
 )
 
-// Explain gives the advice on a sample. verdicts has the judge's verdicts on each of sample.Games.
-func Explain(sample *Sample, verdicts [][]judge.Verdict) *Result {
-	s := newStudy(sample, verdicts)
+// Explain gives the advice on a sample. judgements has the judgements of each of sample.Games.
+func Explain(sample *Sample, judgements [][]judge.Judgement) *Result {
+	s := newStudy(sample, judgements)
 	r := &Result{
 		Engine: sample.engine, Games: sample.counts, TooStrong: s.tooStrong(),
 		Total: s.loss(s.perGame(ofKind(anyKind))), Exact: s.loss(s.perGame(func(m *move) bool { return m.Exact })),

@@ -24,7 +24,7 @@ func TestAPlantedWeaknessIsNamedFirst(t *testing.T) {
 		t.Run(flaw, func(t *testing.T) {
 			t.Parallel()
 			sound := flawed.Player(5, "none", 2)
-			r := explainWith(t, playPairs(25, 1, flawed.Player(5, flaw, 1), sound), func(_ *game, _ bool, v *judge.Verdict) {
+			r := explainWith(t, playPairs(25, 1, flawed.Player(5, flaw, 1), sound), func(_ *game, _ bool, v *judge.Judgement) {
 				judged, err := judge.Move(t.Context(), v.Before, v.Played, light)
 				check.NoError(t, err)
 				judged.Ply = v.Ply
@@ -55,7 +55,7 @@ func TestAPlantedWeaknessIsNamedFirst(t *testing.T) {
 func TestFalseAlarmsAreRare(t *testing.T) {
 	const trials = 100
 	games := playPairs(20, 1, nil, nil)
-	everywhere := ownTimes(3, func(*game, *judge.Verdict) bool { return true })
+	everywhere := ownTimes(3, func(*game, *judge.Judgement) bool { return true })
 	var equal, worse, general int
 	for seed := range uint64(trials) {
 		if len(explainWith(t, games, madeUp(seed, evenly)).Weaknesses) > 0 {
@@ -83,26 +83,26 @@ func TestWhereTheLossesAreIsNamed(t *testing.T) {
 			g.Notes[min(30, len(g.Notes)-1)].Time = 59 * time.Second
 		}
 	}
-	has := func(k kinds) func(*game, *judge.Verdict) bool {
-		return func(_ *game, v *judge.Verdict) bool {
+	has := func(k kinds) func(*game, *judge.Judgement) bool {
+		return func(_ *game, v *judge.Judgement) bool {
 			lossy := *v
 			lossy.PlayedDiscs = -1
 			return kindsOf(lossy)&k != 0
 		}
 	}
-	for want, where := range map[string]func(*game, *judge.Verdict) bool{
+	for want, where := range map[string]func(*game, *judge.Judgement) bool{
 		"midgame": has(inMidgame), "X-squares": has(playsXSquare), "C-squares": has(playsCSquare),
 		"out of moves": has(losesMobility), "ending, above all parity": has(losesParity),
-		"time trouble": func(g *game, v *judge.Verdict) bool { return g.players[0] == "bot" && v.Ply > 30 },
-		"as white":     func(_ *game, v *judge.Verdict) bool { return v.Before.Turn == board.White },
-		"after f5d6c3": func(g *game, _ *judge.Verdict) bool { return g.line(3) == "f5d6c3" },
+		"time trouble": func(g *game, v *judge.Judgement) bool { return g.players[0] == "bot" && v.Ply > 30 },
+		"as white":     func(_ *game, v *judge.Judgement) bool { return v.Before.Turn == board.White },
+		"after f5d6c3": func(g *game, _ *judge.Judgement) bool { return g.line(3) == "f5d6c3" },
 	} {
 		check.Contains(t, explainWith(t, games, madeUp(1, ownTimes(12, where))).Summary[0], want)
 	}
 }
 
 func TestFiguresAreMeansOfAGameWithoutItsBook(t *testing.T) {
-	r := explainWith(t, playPairs(6, 3, nil, nil), func(_ *game, own bool, v *judge.Verdict) {
+	r := explainWith(t, playPairs(6, 3, nil, nil), func(_ *game, own bool, v *judge.Judgement) {
 		if own && v.Ply < 20 {
 			v.PlayedDiscs = -1.5
 		}
@@ -119,7 +119,7 @@ func TestOneBlunderInManyGamesIsOneBlunder(t *testing.T) {
 	for _, g := range games {
 		g.OpeningPlies = 0
 	}
-	r := explainWith(t, games, func(_ *game, own bool, v *judge.Verdict) {
+	r := explainWith(t, games, func(_ *game, own bool, v *judge.Judgement) {
 		if own && v.Ply == 0 {
 			v.PlayedDiscs = -30
 		}
@@ -138,7 +138,7 @@ func TestTurningMoves(t *testing.T) {
 		}
 	}
 	// The bot throws a win away at its first move, gets it back, and throws it away for good at move 11 or 12.
-	r := explainWith(t, games, func(g *game, own bool, v *judge.Verdict) {
+	r := explainWith(t, games, func(g *game, own bool, v *judge.Judgement) {
 		switch {
 		case !own:
 		case v.Ply/2 == 2:
@@ -170,7 +170,7 @@ func TestEvaluationsAreCheckedForSignAndScale(t *testing.T) {
 		"are 100 times as large":   func(truth float64, _ board.Colour) float64 { return truth * 100 },
 		"say little":               func(float64, board.Colour) float64 { return 0 },
 	} {
-		r := explainWith(t, playPairs(5, 6, nil, nil), func(g *game, _ bool, v *judge.Verdict) {
+		r := explainWith(t, playPairs(5, 6, nil, nil), func(g *game, _ bool, v *judge.Judgement) {
 			v.PlayedDiscs = 20 * math.Sin(float64(v.Before.Mover%1000))
 			v.BestDiscs = v.PlayedDiscs
 			g.notes[v.Ply] = record.Note{Eval: claim(v.PlayedDiscs, v.Before.Turn), HasEval: true}
@@ -180,7 +180,7 @@ func TestEvaluationsAreCheckedForSignAndScale(t *testing.T) {
 }
 
 func TestLevelGamesSayNothingOfAnEvaluationsSign(t *testing.T) {
-	r := explainWith(t, playPairs(5, 6, nil, nil), func(g *game, _ bool, v *judge.Verdict) {
+	r := explainWith(t, playPairs(5, 6, nil, nil), func(g *game, _ bool, v *judge.Judgement) {
 		v.PlayedDiscs = -float64(v.Ply % 3)
 		g.notes[v.Ply] = record.Note{Eval: -v.PlayedDiscs, HasEval: true}
 	})
@@ -191,7 +191,7 @@ func TestLevelGamesSayNothingOfAnEvaluationsSign(t *testing.T) {
 func TestOnlySolvedPositionsCountAgainstAStrongEngine(t *testing.T) {
 	games := playPairs(20, 7, nil, nil)
 	for exactLoss, want := range map[float64]string{0: "too strong for the judge", 2: "Work on the ending"} {
-		r := explainWith(t, games, func(_ *game, own bool, v *judge.Verdict) {
+		r := explainWith(t, games, func(_ *game, own bool, v *judge.Judgement) {
 			switch {
 			case own && v.Exact:
 				v.PlayedDiscs = -exactLoss
@@ -240,7 +240,7 @@ func TestHabitsAreFaultsThatTheBestMoveLacks(t *testing.T) {
 		check.NoError(t, err)
 		played, _ := board.ParseSquare(c.played)
 		best, _ := board.ParseSquare(c.best)
-		got := kindsOf(judge.Verdict{Before: p, Played: played, Best: best, BestDiscs: 1})
+		got := kindsOf(judge.Judgement{Before: p, Played: played, Best: best, BestDiscs: 1})
 		check.Equal(t, c.board+" "+c.played, got&habits[0].kinds, c.want)
 	}
 	const a1b2, h1 = 1 | 1<<9, 1 << 7

@@ -57,31 +57,31 @@ func sampleOf(t *testing.T, games []*gamefile.Game, size int) *Sample {
 	return sampler.Sample()
 }
 
-// explainWith explains "bot". Each verdict starts as that of a best move, and fill may change it.
-func explainWith(t *testing.T, games []*gamefile.Game, fill func(g *game, own bool, v *judge.Verdict)) *Result {
+// explainWith explains "bot". Each judgement starts as that of a best move, and fill may change it.
+func explainWith(t *testing.T, games []*gamefile.Game, fill func(g *game, own bool, v *judge.Judgement)) *Result {
 	t.Helper()
 	sample := sampleOf(t, games, 0)
-	verdicts := make([][]judge.Verdict, len(sample.games))
+	judgements := make([][]judge.Judgement, len(sample.games))
 	for i, g := range sample.games {
 		p := g.Start
 		for ply, move := range g.Moves {
 			p = referee.ToMove(p)
 			if ply >= g.FirstJudged() {
-				v := judge.Verdict{Ply: ply, Before: p, Played: move, Best: move, Exact: p.Empties() <= judge.SolveEmpties}
+				v := judge.Judgement{Ply: ply, Before: p, Played: move, Best: move, Exact: p.Empties() <= judge.SolveEmpties}
 				fill(g, g.players[p.Turn] == "bot", &v)
-				verdicts[i] = append(verdicts[i], v)
+				judgements[i] = append(judgements[i], v)
 			}
 			p, _ = p.Play(move)
 		}
 	}
-	return Explain(sample, verdicts)
+	return Explain(sample, judgements)
 }
 
 // madeUp gives a third of the moves a loss with a long tail, times a factor. Each side has good and bad pairs,
 // so a pair's moves are not independent.
-func madeUp(seed uint64, factor func(g *game, own bool, v *judge.Verdict) float64) func(*game, bool, *judge.Verdict) {
+func madeUp(seed uint64, factor func(g *game, own bool, v *judge.Judgement) float64) func(*game, bool, *judge.Judgement) {
 	random := rand.New(rand.NewPCG(seed, 1))
-	return func(g *game, own bool, v *judge.Verdict) {
+	return func(g *game, own bool, v *judge.Judgement) {
 		if random.IntN(3) > 0 {
 			return
 		}
@@ -91,11 +91,11 @@ func madeUp(seed uint64, factor func(g *game, own bool, v *judge.Verdict) float6
 	}
 }
 
-func evenly(*game, bool, *judge.Verdict) float64 { return 1 }
+func evenly(*game, bool, *judge.Judgement) float64 { return 1 }
 
 // ownTimes multiplies the engine's losses where a test holds.
-func ownTimes(factor float64, where func(*game, *judge.Verdict) bool) func(*game, bool, *judge.Verdict) float64 {
-	return func(g *game, own bool, v *judge.Verdict) float64 {
+func ownTimes(factor float64, where func(*game, *judge.Judgement) bool) func(*game, bool, *judge.Judgement) float64 {
+	return func(g *game, own bool, v *judge.Judgement) float64 {
 		if own && where(g, v) {
 			return factor
 		}

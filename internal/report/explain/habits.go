@@ -58,7 +58,7 @@ const (
 const mobilityMargin = 3
 
 // kindsOf returns a move's phase, and the faults that it has and the best move has not.
-func kindsOf(v judge.Verdict) (k kinds) {
+func kindsOf(v judge.Judgement) (k kinds) {
 	p := v.Before
 	for _, phase := range phases {
 		if phase.low <= p.Empties() && p.Empties() <= phase.high {

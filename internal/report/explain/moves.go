@@ -15,7 +15,7 @@ type seat struct {
 
 // move is a judged move of the engine or of an opponent.
 type move struct {
-	judge.Verdict
+	judge.Judgement
 	seat  *seat
 	own   bool
 	kinds kinds
@@ -38,7 +38,7 @@ type study struct {
 // intervals counts the comparisons of a Result: phases, habits, two colours, the total, and all openings as one.
 var intervals = len(phases) + len(habits) + 2 + 1 + 1
 
-func newStudy(sample *Sample, verdicts [][]judge.Verdict) *study {
+func newStudy(sample *Sample, judgements [][]judge.Judgement) *study {
 	s := new(study)
 	type choice struct {
 		after board.Position
@@ -50,7 +50,7 @@ func newStudy(sample *Sample, verdicts [][]judge.Verdict) *study {
 			s.pairs++
 		}
 		for _, side := range sample.sides(g) {
-			seat := newSeat(g, side, s.pairs-1, verdicts[i])
+			seat := newSeat(g, side, s.pairs-1, judgements[i])
 			for _, m := range seat.moves {
 				after, _ := m.Before.Play(m.Played)
 				key := choice{after.Canonical(), m.own}
@@ -63,10 +63,10 @@ func newStudy(sample *Sample, verdicts [][]judge.Verdict) *study {
 	return s
 }
 
-func newSeat(g *game, side board.Colour, pair int, verdicts []judge.Verdict) *seat {
-	s, hurried := &seat{game: g, side: side, pair: pair}, hurriedMoves(g, verdicts)
-	for i, v := range verdicts {
-		m := &move{Verdict: v, seat: s, own: v.Before.Turn == side, kinds: kindsOf(v)}
+func newSeat(g *game, side board.Colour, pair int, judgements []judge.Judgement) *seat {
+	s, hurried := &seat{game: g, side: side, pair: pair}, hurriedMoves(g, judgements)
+	for i, v := range judgements {
+		m := &move{Judgement: v, seat: s, own: v.Before.Turn == side, kinds: kindsOf(v)}
 		// An opponent's reply to a hurried move is its fair comparison, being at the same stage of the same game.
 		if m.own && hurried[i] || !m.own && i > 0 && hurried[i-1] && s.moves[i-1].own {
 			m.kinds |= inTimeTrouble

@@ -1,4 +1,4 @@
-// Package explain says why an engine loses: it compares the judge's verdicts on the engine's moves with those on
+// Package explain says why an engine loses: it compares the judgements of the engine's moves with those of
 // its opponents' moves in the same games. It does no IO.
 //
 // Add games to a Sampler, have the Sample's games judged, and call Explain.

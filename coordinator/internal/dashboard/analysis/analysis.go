@@ -1,4 +1,4 @@
-// Package analysis marks the mistakes in one game for its page, from the judge's verdicts.
+// Package analysis marks the mistakes in one game for its page, from the judgements.
 package analysis
 
 import (
@@ -102,7 +102,7 @@ func (a *Analyser) work(ctx context.Context, judgeGames judge.Func, t *task) {
 	}
 }
 
-func marked(v judge.Verdict) api.Verdict {
+func marked(v judge.Judgement) api.Verdict {
 	round := func(discs float64) float64 { return math.Round(10*discs)/10 + 0 } // adding 0 turns -0 into 0
 	shown := api.Verdict{
 		Ply: v.Ply + 1, Played: v.Played.String(), Best: v.Best.String(), Exact: v.Exact,

@@ -167,11 +167,11 @@ func (e *Explainer) explain(ctx context.Context, t *task) (*explain.Result, erro
 	}
 	sample := sampler.Sample()
 	e.update(func() { t.Total = len(sample.Games) })
-	verdicts, err := e.judge(ctx, sample.Games, func(p judge.Progress) { e.update(func() { t.Judged, t.Note = p.Done, p.Note }) })
+	judgements, err := e.judge(ctx, sample.Games, func(p judge.Progress) { e.update(func() { t.Judged, t.Note = p.Done, p.Note }) })
 	if err != nil {
 		return nil, err
 	}
-	result := explain.Explain(sample, verdicts)
+	result := explain.Explain(sample, judgements)
 	result.Link("", t.run)
 	return result, nil
 }

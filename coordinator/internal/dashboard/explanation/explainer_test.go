@@ -32,7 +32,7 @@ func start(t *testing.T) *slowStore {
 		}
 		return nil
 	}
-	s.Explainer = Start(t.Context(), noGames, func(ctx context.Context, _ []judge.Game, progress func(judge.Progress)) ([][]judge.Verdict, error) {
+	s.Explainer = Start(t.Context(), noGames, func(ctx context.Context, _ []judge.Game, progress func(judge.Progress)) ([][]judge.Judgement, error) {
 		s.calls.Add(1)
 		progress(judge.Progress{Done: 1, Note: "slow"})
 		select {

@@ -45,8 +45,8 @@ func Stored(ctx context.Context, conn *broker.Conn, run string, engines []string
 	for name, sampler := range samplers {
 		// Only the sample's first games will do. Others may have been judged for an opponent's sake, and so be biased.
 		sample := sampler.Sample()
-		if verdicts := judging.Stored(ctx, conn, sample.Games); len(verdicts) > 0 && len(verdicts) >= min(fewestStored, len(sample.Games)) {
-			results[name] = explain.Explain(sample.First(len(verdicts)), verdicts)
+		if judgements := judging.Stored(ctx, conn, sample.Games); len(judgements) > 0 && len(judgements) >= min(fewestStored, len(sample.Games)) {
+			results[name] = explain.Explain(sample.First(len(judgements)), judgements)
 		}
 	}
 	return results, nil
