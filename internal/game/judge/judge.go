@@ -9,11 +9,9 @@
 package judge
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/bits"
-	"slices"
 
 	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -96,20 +94,6 @@ func Two(ctx context.Context, p board.Position, a, b board.Square, e Effort) (fi
 	}
 	second, err = One(ctx, p, b, e)
 	return first, second, err
-}
-
-// All values every legal move of p, best first. It returns nil if there is none.
-func All(ctx context.Context, p board.Position, e Effort) ([]Value, error) {
-	var all []Value
-	for legal := p.Moves(); legal != 0; legal &= legal - 1 {
-		v, err := One(ctx, p, board.Square(bits.TrailingZeros64(legal)), e)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, v)
-	}
-	slices.SortStableFunc(all, func(a, b Value) int { return cmp.Compare(b.Discs, a.Discs) })
-	return all, nil
 }
 
 // centreIsOpen reports whether some of reversi's first four discs, which capture

@@ -57,7 +57,7 @@ func TestExactJudgementsAgreeWithSolvingEveryMove(t *testing.T) {
 				continue
 			}
 			solved := Effort{Solve: 64}
-			all, _ := All(t.Context(), v.Before, solved)
+			all := engine.Judge(t.Context(), v.Before, engine.Limit{Depth: SolveEmpties})
 			played, best, _ := Two(t.Context(), v.Before, v.Played, v.Best, solved)
 			if v.BestDiscs != all[0].Discs || v.BestDiscs != best.Discs || v.PlayedDiscs != played.Discs {
 				t.Fatalf("seed %d: %+v, but the moves are worth %v", seed, v, all)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/game/judge"
@@ -24,8 +25,7 @@ func parse(t *testing.T, line string) *record.Game {
 }
 
 func TestAMovesLossIsTheSameHoweverTheFileScoresIt(t *testing.T) {
-	all, err := judge.All(t.Context(), parse(t, ending).Start, judge.Standard())
-	check.NoError(t, err)
+	all := engine.Judge(t.Context(), parse(t, ending).Start, engine.Limit{Depth: judge.SolveEmpties})
 	full := &record.Game{Start: parse(t, ending).Start}
 	for _, v := range all {
 		full.Scores = append(full.Scores, record.Score{Move: v.Move, Lead: int(v.Discs)})
