@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
-	"github.com/outflank-reversi/outflank/internal/game/judge"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 )
 
@@ -40,22 +40,26 @@ func ggfDuration(text string) (total time.Duration) {
 	return total
 }
 
-// hurriedMoves reports, for each judgement, whether the mover had less than a tenth of its game's time still to come, or
-// less than a quarter of what it began with for each move. Without a clock, no move is hurried.
-func hurriedMoves(g *game, judgements []judge.Judgement) []bool {
-	hurried := make([]bool, len(judgements))
-	movesLeft := func(v judge.Judgement) time.Duration { return time.Duration(v.Before.Empties()+1) / 2 }
+// hurriedMoves reports, for each of a game's moves, whether the mover had less than a tenth of its game's time still
+// to come, or less than a quarter of what it began with for each move. Without a clock, no move is hurried.
+func hurriedMoves(g *game) []bool {
+	hurried := make([]bool, len(g.Moves))
 	var used [2]time.Duration
-	for i, v := range judgements {
-		side := v.Before.Turn
-		clock := g.clocks[side]
-		if clock.Time <= 0 || v.Ply >= len(g.notes) {
-			continue
+	// allMoves is how many moves each side had to make when the clocks started. A book move that took time was on the clock.
+	var allMoves time.Duration
+	p := g.Start
+	for ply, note := range g.notes[:min(len(g.notes), len(g.Moves))] {
+		side, movesLeft := referee.ToMove(p).Turn, time.Duration(p.Empties()+1)/2
+		p, _ = p.Follow(g.Moves[ply])
+		if allMoves == 0 && (ply >= g.FirstJudged() || note.Time > 0) {
+			allMoves = movesLeft
 		}
-		whole := clock.Time + movesLeft(judgements[0])*clock.Increment
-		toCome := clock.Time - used[side] + movesLeft(v)*clock.Increment
-		hurried[i] = toCome < whole/10 || toCome/movesLeft(v) < whole/movesLeft(judgements[0])/4
-		used[side] += g.notes[v.Ply].Time - clock.Increment
+		if clock := g.clocks[side]; clock.Time > 0 && allMoves > 0 {
+			whole := clock.Time + allMoves*clock.Increment
+			toCome := clock.Time - used[side] + movesLeft*clock.Increment
+			hurried[ply] = toCome < whole/10 || toCome/movesLeft < whole/allMoves/4
+			used[side] += note.Time - clock.Increment
+		}
 	}
 	return hurried
 }

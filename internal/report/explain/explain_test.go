@@ -161,6 +161,35 @@ func TestTurningMoves(t *testing.T) {
 	check.Contains(t, r.Text(), r.TurningMoves[0].Replay, r.TurningMoves[0].Moves, "a b c d e f g h")
 }
 
+func TestAnOpinionOfATurningMoveIsMarked(t *testing.T) {
+	games := playPairs(10, 5, nil, nil)
+	for want, turnsAt := range map[string]func(*game) int{
+		"(for certain)":             func(*game) int { return 44 },
+		"(in the search's opinion)": func(*game) int { return 10 },
+		" for certain, and ":        func(g *game) int { return 10 + 34*int(g.pair%2) },
+	} {
+		r := explainWith(t, games, func(g *game, own bool, v *judge.Judgement) {
+			if own && v.Ply/2 == turnsAt(g)/2 {
+				v.BestDiscs, v.PlayedDiscs = 4, -0.3
+			} else if own {
+				v.BestDiscs, v.PlayedDiscs = -2, -4
+			}
+		})
+		check.Contains(t, r.Summary[2], want)
+		check.Contains(t, r.Text(), "(-0.3), and")
+	}
+}
+
+func TestTimeSpentOnBookMovesIsSpent(t *testing.T) {
+	g := playPairs(1, 2, nil, nil)[0]
+	g.Clocks[board.Black].Time, g.OpeningPlies = time.Minute, 40
+	for spent, want := range map[time.Duration]bool{0: false, 30 * time.Second: false, 59 * time.Second: true} {
+		g.Notes[2].Time = spent
+		hurried := hurriedMoves(sampleOf(t, []*gamefile.Game{g}, 0).games[0])
+		check.Equal(t, fmt.Sprint("time trouble after ", spent), slices.Contains(hurried[40:], true), want)
+	}
+}
+
 func TestEvaluationsAreCheckedForSignAndScale(t *testing.T) {
 	for want, claim := range map[string]func(truth float64, side board.Colour) float64{
 		"are 2.0 discs from":       func(truth float64, _ board.Colour) float64 { return truth + 2 },

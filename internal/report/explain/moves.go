@@ -64,11 +64,11 @@ func newStudy(sample *Sample, judgements [][]judge.Judgement) *study {
 }
 
 func newSeat(g *game, side board.Colour, pair int, judgements []judge.Judgement) *seat {
-	s, hurried := &seat{game: g, side: side, pair: pair}, hurriedMoves(g, judgements)
+	s, hurried := &seat{game: g, side: side, pair: pair}, hurriedMoves(g)
 	for i, v := range judgements {
 		m := &move{Judgement: v, seat: s, own: v.Before.Turn == side, kinds: kindsOf(v)}
 		// An opponent's reply to a hurried move is its fair comparison, being at the same stage of the same game.
-		if m.own && hurried[i] || !m.own && i > 0 && hurried[i-1] && s.moves[i-1].own {
+		if m.own && hurried[v.Ply] || !m.own && i > 0 && hurried[v.Ply-1] && s.moves[i-1].own {
 			m.kinds |= inTimeTrouble
 		}
 		s.moves = append(s.moves, m)

@@ -58,16 +58,28 @@ func (s *study) turningSentence(r *Result) string {
 	case len(r.TurningMoves) == 0:
 		return fmt.Sprintf("No single move clearly gave away a win or a draw in the %s that the judge saw.", report.Plural(lost, "lost game"))
 	}
-	worst := r.TurningMoves[0]
-	return fmt.Sprintf("One move gave away a win or a draw in %d of the %s that the judge saw; the worst cost %.0f discs.",
-		len(r.TurningMoves), report.Plural(lost, "lost game"), worst.DiscsLost)
+	solved := 0
+	for _, m := range r.TurningMoves {
+		if m.Exact {
+			solved++
+		}
+	}
+	certainty := fmt.Sprintf("%d for certain, and %d in the search's opinion", solved, len(r.TurningMoves)-solved)
+	switch solved {
+	case len(r.TurningMoves):
+		certainty = "for certain"
+	case 0:
+		certainty = "in the search's opinion"
+	}
+	return fmt.Sprintf("A single move gave away a win or a draw in %d of the %s that the judge saw (%s).",
+		len(r.TurningMoves), report.Plural(lost, "lost game"), certainty)
 }
 
 func (s *study) notes(r *Result) []string {
 	notes := []string{fmt.Sprintf("This is advice, not a verdict: only a match shows that a change helps. "+
 		"Positions with up to %d empty squares are solved; the rest is the opinion of a search to depth %d.", judge.SolveEmpties, judge.Depth)}
 	if r.TooStrong {
-		notes = append(notes, "This engine is too strong for the judge: where they differ, the judge is as likely to be wrong. "+
+		notes = append(notes, "This engine is too strong for the judge: where they differ, the judge may be the one that is wrong. "+
 			"Only solved positions were used to name weaknesses and mistakes.")
 	}
 	unnamed := func(l Loss) bool { return !l.Weak && l.Low != nil && *l.Low > 0 }

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -50,6 +51,16 @@ func signed(discs float64) string {
 		return "0.0"
 	}
 	return fmt.Sprintf("%+.1f", discs)
+}
+
+// lead writes a move's value in whole discs, unless rounding would turn a win or a loss into a draw.
+func lead(discs float64) string {
+	if discs == 0 {
+		return "0"
+	} else if math.Abs(discs) < 1 {
+		return signed(discs)
+	}
+	return fmt.Sprintf("%+.0f", discs)
 }
 
 func basis(exact bool) string {
@@ -103,7 +114,7 @@ func (r *Result) writeLosses(p *page) {
 		if h.PartOf != "" {
 			h.Title = "  " + h.Title
 		}
-		p.lossRow(h.Title, h.Loss, fmt.Sprintf("%.1f moves to %.1f", h.Moves, h.OpponentMoves))
+		p.lossRow(h.Title, h.Loss, fmt.Sprintf("in %.1f moves, theirs in %.1f", h.Moves, h.OpponentMoves))
 	}
 	scored := func(score float64, games int) string {
 		return fmt.Sprintf("scored %.0f%% in %s", 100*score, report.Plural(int64(games), "game"))
@@ -127,10 +138,14 @@ func (r *Result) writeTurningMoves(p *page) {
 		return
 	}
 	shown := r.TurningMoves[:min(len(r.TurningMoves), shownTurningMoves)]
-	p.heading("Moves that gave away a win or a draw, the worst %d of %d", len(shown), len(r.TurningMoves))
+	if len(shown) < len(r.TurningMoves) {
+		p.heading("Moves that gave away a win or a draw, the worst %d of %d", len(shown), len(r.TurningMoves))
+	} else {
+		p.heading("Moves that gave away a win or a draw, the worst first")
+	}
 	for _, m := range shown {
-		p.line("  %.0f discs (%s): move %d against %s was %s (%+.0f), and %s gives %+.0f",
-			m.DiscsLost, basis(m.Exact), m.Move, m.Opponent, m.Played, m.PlayedDiscs, m.Best, m.BestDiscs)
+		p.line("  %.0f discs (%s): move %d against %s was %s (%s), and %s gives %s",
+			m.DiscsLost, basis(m.Exact), m.Move, m.Opponent, m.Played, lead(m.PlayedDiscs), m.Best, lead(m.BestDiscs))
 		p.line("    %s", cmp.Or(m.Replay, "game "+m.Game))
 		if m.Moves != "" {
 			p.line("    after %s", m.Moves)
