@@ -34,7 +34,7 @@ func TestAnEnginesPageLeadsToItsExplanationAndAReportKeepsIt(t *testing.T) {
 	}
 	openReport()
 	b.click(".invitation a", "Explain")
-	b.await(".empty", "Not in this report", "outflank explain t@1 --engine '")
+	b.await(".empty", "Not in this report", "outflank explain t@1 --engine '", "--report report.html")
 
 	b.open(s.URL + "/tournaments/t/engine")
 	b.click(".invitation a", "Explain")

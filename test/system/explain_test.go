@@ -42,6 +42,17 @@ func TestExplainAgreesOnAStoreAFileAndACluster(t *testing.T) {
 	check.Equal(t, "the author's result", check.JSON(byAuthor), check.JSON(stored))
 }
 
+func TestExplainWritesAReportWithItsExplanation(t *testing.T) {
+	harness.Parallel(t)
+	d := harness.DirWithConfig(t, lateStarts)
+	d.Play()
+	r := harness.DecodeStdout[explain.Result](d.Run(0, "explain", "t", "--engine", "weak", "--json", "--report", "r.html"))
+	check.Contains(t, d.Read("r.html"), r.Summary[2])
+	d.Run(2, "explain", "games.jsonl", "--engine", "weak", "--report", "r.html").StderrHas("needs a stored tournament")
+	d.Run(2, "explain", "t", "--engine", "weak", "--report", "r.html", "--sample", "4").StderrHas("--sample of 20 or more")
+	d.Run(2, "explain", "t", "--engine", "weak", "--report", "r.txt").StderrHas(".html")
+}
+
 func TestExplainReadsPeoplesGames(t *testing.T) {
 	harness.Parallel(t)
 	d, path := harness.NewDir(t), testenv.DataPath(t, "ggf/ggs-server.ggf")
@@ -58,12 +69,11 @@ func TestExplainRefusesAntiOthello(t *testing.T) {
 }
 
 func TestExplainsSuiteTellsAMendedBotFromAWeakOne(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it judges whole games")
-	}
 	harness.Parallel(t)
 	bot := programs.FlawedBot(t)
-	d := harness.DirWithConfig(t, fmt.Sprintf(`games: 20
+	// Late starts are quick to judge. The tests of the explain package plant flaws in whole games.
+	d := harness.DirWithConfig(t, fmt.Sprintf(`games: 60
+openings: {random: 44}
 engines:
   - {name: weak, command: [%[1]q, "4", corners, "1"], protocol: gtp}
   - {name: sound, command: [%[1]q, "4", none, "2"], protocol: gtp}

@@ -8,15 +8,35 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/nats-io/nats.go/jetstream"
+
 	"github.com/outflank-reversi/outflank/coordinator"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/filestore"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/judge"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
+	"github.com/outflank-reversi/outflank/internal/report/explain"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
+
+func TestATeamsPermissionsAllowJudging(t *testing.T) {
+	onBothTeams(t, lateStarts, func(t *testing.T, c team) {
+		lab := c.StartAs("lab", "worker", "--slots", "1", "--http", "127.0.0.1:0")
+		c.run(0, "ann", "submit t.yaml --wait")
+		r := harness.DecodeStdout[explain.Result](c.run(0, "bob", "explain t --engine weak --json --report r.html"))
+		check.Contains(t, c.Read("r.html"), r.Summary[2])
+		c.run(0, "kim", "explain t --engine strong")
+		check.Equal(t, "games that the worker judged", lab.Metric("outflank_worker_judged_games_total"), float64(r.Games.Judged))
+
+		js, err := jetstream.New(c.connect("admin"))
+		check.NoError(t, err)
+		stream, err := js.Stream(t.Context(), wire.JudgementStream)
+		check.NoError(t, err)
+		check.Equal(t, "games that the store keeps", stream.CachedInfo().State.Msgs, uint64(r.Games.Judged))
+	})
+}
 
 func TestWorkersJudgeAnAuthorsGamesOnce(t *testing.T) {
 	harness.Parallel(t)

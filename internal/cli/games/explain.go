@@ -21,6 +21,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/listen"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/output"
+	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/game/judge"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
 	"github.com/outflank-reversi/outflank/internal/input"
@@ -34,6 +35,7 @@ type explainCommand struct {
 	from                         gamefile.Options
 	output                       output.Flags
 	engine, positions, dashboard string
+	page                         string // --report
 	sample, suiteSize, bookPlies int
 }
 
@@ -51,6 +53,7 @@ judged only once, and on a cluster by the workers. A FILE is in any format that
 "rate" reads, and - is stdin.`,
 		Example: `  outflank explain spring-league --engine my-bot
   outflank explain spring-league --engine my-bot --positions worst.obf
+  outflank explain spring-league --engine my-bot --report report.html
   outflank explain club.pgn --engine "Ann Smith" --json`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			return flags.Args("NAME or FILE")(cmd, args[:min(1, len(args))])
@@ -63,6 +66,7 @@ judged only once, and on a cluster by the workers. A FILE is in any format that
 	cmd.Flags().StringVar(&c.engine, "engine", "", "explain the engine or player `NAME`")
 	cmd.Flags().IntVar(&c.sample, "sample", explain.DefaultGames, "judge at most `N` games; 0 is all")
 	cmd.Flags().StringVar(&c.positions, "positions", "", "write the worst positions to `FILE.obf`, for \"engine suite\" or as openings")
+	cmd.Flags().StringVar(&c.page, "report", "", "write the tournament's report, with this explanation, into one `FILE.html`")
 	cmd.Flags().IntVar(&c.suiteSize, "max-positions", 100, "write at most `N` positions")
 	cmd.Flags().IntVar(&c.bookPlies, "book-plies", 0, "count the first `N` moves of every game as a book's, beside those that are marked so")
 	cmd.Flags().StringVar(&c.dashboard, "dashboard", "http://"+listen.DefaultDashboardAddress, "link to replays on the dashboard at `URL`")
@@ -79,11 +83,16 @@ func (c *explainCommand) check(args []string) error {
 		return input.Errorf("--max-positions is %d; use 1 or more", c.suiteSize)
 	case c.bookPlies < 0 || c.bookPlies > 59:
 		return input.Errorf("--book-plies is %d; use 0 to 59", c.bookPlies)
+	case c.page != "" && (c.bookPlies > 0 || 0 < c.sample && c.sample < explain.MinReportGames):
+		return input.Errorf("--report needs a --sample of %d or more, and no --book-plies; change those, or leave --report out", explain.MinReportGames)
 	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
 		return input.Errorf("--dashboard is %q; write a URL like http://%s", c.dashboard, listen.DefaultDashboardAddress)
 	}
 	inputs := slices.Concat(args, output.StoreFiles(c.store.Data, c.store.Access))
-	return cmp.Or(output.CheckPath("--positions", c.positions, ".obf"), output.CheckNotInput("--positions", c.positions, inputs...))
+	return cmp.Or(
+		output.CheckPath("--positions", c.positions, ".obf"), output.CheckNotInput("--positions", c.positions, inputs...),
+		output.CheckPath("--report", c.page, ".html", ".htm"), output.CheckNotInput("--report", c.page, inputs...),
+	)
 }
 
 func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
@@ -93,9 +102,12 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 	var r *explain.Result
 	var err error
 	stored := len(args) == 1 && !c.isFile(cmd, args[0])
-	if stored {
+	switch {
+	case stored:
 		r, err = c.explainStored(cmd, args[0])
-	} else {
+	case c.page != "":
+		return input.Errorf("--report needs a stored tournament, and %s is a file; name a tournament, or use --json", args[0])
+	default:
 		r, err = c.explainFiles(cmd, args)
 	}
 	if err != nil {
@@ -124,8 +136,16 @@ func (c *explainCommand) isFile(cmd *cobra.Command, arg string) bool {
 	return known && !storeNamed
 }
 
+// open starts a coordinator on a data directory only for a report, which is made of its answers.
+func (c *explainCommand) open(cmd *cobra.Command) (*broker.Conn, func(), error) {
+	if c.page != "" {
+		return c.store.OpenForOneTournament(cmd)
+	}
+	return c.store.OpenExisting(cmd, console.Logger(cmd, slog.LevelWarn))
+}
+
 func (c *explainCommand) explainStored(cmd *cobra.Command, name string) (*explain.Result, error) {
-	conn, closeStore, err := c.store.OpenExisting(cmd, console.Logger(cmd, slog.LevelWarn))
+	conn, closeStore, err := c.open(cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -133,6 +153,9 @@ func (c *explainCommand) explainStored(cmd *cobra.Command, name string) (*explai
 	ctx, cancel := conn.UntilRefused(cmd.Context())
 	defer cancel()
 	r, err := c.explain(ctx, cmd, name, output.StoredGames(ctx, conn, name, c.engine), coordinator.Judge(conn))
+	if err == nil && c.page != "" {
+		err = textfile.Replace(c.page, 0o666, func(w io.Writer) error { return coordinator.WriteReport(ctx, conn, w, name, "") })
+	}
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}

@@ -19,6 +19,9 @@ import (
 // DefaultGames is the size of a sample, unless the user asks for another.
 const DefaultGames = 200
 
+// MinReportGames is the smallest part of a sample that a report file explains.
+const MinReportGames = 20
+
 // maxRemembered bounds the memory that finding repeated games takes.
 const maxRemembered = 1 << 20
 

@@ -10,9 +10,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report/explain"
 )
 
-// fewestStored is the smallest part of a sample that is explained, as after "explain --sample 20".
-const fewestStored = 20
-
 // GamesOf returns the Games of a store, with secrets hidden.
 func GamesOf(conn *broker.Conn) Games {
 	return func(ctx context.Context, run, engine string, visit func(*gamefile.Game) error) error {
@@ -45,7 +42,7 @@ func Stored(ctx context.Context, conn *broker.Conn, run string, engines []string
 	for name, sampler := range samplers {
 		// Only the sample's first games will do. Others may have been judged for an opponent's sake, and so be biased.
 		sample := sampler.Sample()
-		if judgements := judging.Stored(ctx, conn, sample.Games); len(judgements) > 0 && len(judgements) >= min(fewestStored, len(sample.Games)) {
+		if judgements := judging.Stored(ctx, conn, sample.Games); len(judgements) > 0 && len(judgements) >= min(explain.MinReportGames, len(sample.Games)) {
 			results[name] = explain.Explain(sample.First(len(judgements)), judgements)
 		}
 	}

@@ -158,7 +158,7 @@ function judging(e) {
  * @param {string} engine
  */
 const notInReport = (s, engine) => emptyState('Not in this report',
-  h('p', {}, 'A report explains an engine only if its games have been judged. Run ', h('code', {}, explainCommand(s, engine)), ', and then write the report again.'));
+  h('p', {}, 'A report explains an engine only if its games have been judged. This writes one that does: ', h('code', {}, `${explainCommand(s, engine)} --report report.html`)));
 
 /**
  * Draws the way from an engine's page to its explanation. Only a report file shows the summary here, since asking a server starts the work.
