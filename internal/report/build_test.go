@@ -1,6 +1,7 @@
 package report
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
@@ -14,4 +15,14 @@ func TestOnlyTheEngineThatFailedDidNotBuild(t *testing.T) {
 	check.Contains(t, PrintableLines(p.Reason), "it exited\n    engine \"b\"", "a compiler\ufffd said")
 	p.State = Running
 	check.Equal(t, "a run that goes on", p.DidNotBuild("a"), false)
+}
+
+func TestStatusLeavesOutTheCompilersWordsOfABisect(t *testing.T) {
+	failed := Progress{Name: "t", State: Failed, Reason: BuildFailure("a", "w", "it exited\nsyntax error")}
+	for _, failed.Bisecting = range []bool{false, true} {
+		var s Status
+		s.Tournaments = append(s.Tournaments, Listed{Progress: failed})
+		check.Contains(t, s.Text(), `engine "a" did not build`)
+		check.Equal(t, "the compiler's words are shown", strings.Contains(s.Text(), "syntax error"), !failed.Bisecting)
+	}
 }

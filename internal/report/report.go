@@ -36,6 +36,8 @@ type Progress struct {
 	// Author is the name of the token that submitted the run, and Note is its config's.
 	Author string `json:"author,omitempty"`
 	Note   string `json:"note,omitempty"`
+	// Bisecting marks one of the many matches of a bisect.
+	Bisecting bool `json:"bisecting,omitempty"`
 	// Next is the tournament that the config's key then has started, once this run has passed.
 	Next string `json:"next,omitempty"`
 	// Then names the config that is played if this run passes, and NextRefusal says why that could not be started.

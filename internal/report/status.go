@@ -116,10 +116,11 @@ func (s *Status) Text() string {
 const longReasonsShown = 3
 
 // longReasonsText writes the reasons whose first lines are in the table, such as a compiler's words.
+// It leaves out a bisect's matches, since a bisect expects that some commits do not build.
 func (s *Status) longReasonsText() string {
 	var reasons []string
 	for _, p := range s.Tournaments {
-		if strings.Contains(strings.TrimSpace(p.Reason), "\n") && len(reasons) < longReasonsShown {
+		if !p.Bisecting && strings.Contains(strings.TrimSpace(p.Reason), "\n") && len(reasons) < longReasonsShown {
 			reasons = append(reasons, "\n"+PrintableLines(p.Title()+": "+p.Reason)+"\n")
 		}
 	}
