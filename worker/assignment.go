@@ -48,6 +48,8 @@ type assignment struct {
 	// started has the indexes of the engines that have started on this worker.
 	started sync.Map
 	busy    *busyEngines
+	// screenJudge is used only in a screen.
+	screenJudge screenJudge
 	// surveying is held while the engines are tried, so that one trial serves every slot that meets a broken engine.
 	surveying sync.Mutex
 

@@ -56,7 +56,7 @@ func (w *Worker) sendHeartbeats(ctx context.Context) error {
 	}
 }
 
-// markHeard notes that the coordinator has a heartbeat's warnings and verdicts.
+// markHeard notes that the coordinator has a heartbeat's warnings and judgements.
 func (w *Worker) markHeard(beat wire.Heartbeat) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

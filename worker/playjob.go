@@ -109,7 +109,7 @@ func (j *jobInPlay) playGames(ctx context.Context, r *gameRunner) bool {
 			return false
 		}
 		if pair.ended++; pair.ended == len(pair.Games) {
-			if j.assignment.Spec.Screen != nil && judgePair(ctx, &pair.Pair) != nil {
+			if j.assignment.Spec.Screen != nil && j.assignment.screenJudge.judgePair(ctx, &pair.Pair) != nil {
 				j.stopped, j.half = true, nil
 				return false
 			}

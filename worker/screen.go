@@ -144,25 +144,3 @@ func (q *questioning) ask(ctx context.Context, asked player.Player, p board.Posi
 	}
 	return reply.Move, err
 }
-
-// judgePair values the differences of both games together, since the games share their positions up to the first.
-func judgePair(ctx context.Context, pair *referee.Pair) error {
-	began := elapsed()
-	var stored []*referee.Difference
-	var all []screen.Disagreement
-	for i := range pair.Games {
-		for difference, d := range pair.Disagreements(i) {
-			stored, all = append(stored, difference), append(all, d)
-		}
-	}
-	if err := screen.Judge(ctx, all); err != nil {
-		return err
-	}
-	for i, d := range all {
-		if stored[i].Values, stored[i].Exact = d.Values, d.Exact; d.Moves[0] == stored[i].Move {
-			stored[i].Values = [2]screen.Centidiscs{d.Values[1], d.Values[0]}
-		}
-	}
-	pair.Games[1].Screening.Judging = elapsed() - began
-	return nil
-}
