@@ -40,7 +40,7 @@ func TestAScreenRefusesWhatItCannotJudge(t *testing.T) {
 func TestAMatchFollowsAScreen(t *testing.T) {
 	for then, want := range map[string]string{
 		"{}": "match [0 5] 0", "{limit: {depth: 3}}": "match [0 5] 0", "{sprt: {bounds: [0, 9]}}": "match [0 9] 0",
-		"{games: 8}": "match [0 0] 8", "{format: screen}": "screen [0 0] 20",
+		"{games: 8}": "match [0 0] 8", "{format: screen}": "screen [0 0] 20", "{format: match}": "match [0 5] 0",
 	} {
 		c, err := loadChain(t, "t.yaml", aScreen+"games: 20\nthen: "+then)
 		check.NoError(t, err)

@@ -152,15 +152,15 @@ func (r *reader) inheritKeys(d *decoder[spec.Tournament]) {
 		// On the same openings, the luck that passed one test would pass the next.
 		d.Values["seed"] = asNode(last.Seed + 1)
 	}
-	if !d.Has("format") && last.Screen != nil && !d.Has("sprt") && !d.Has("games") {
-		d.Values["sprt"] = asNode(map[string]any{"bounds": boundsAfterScreen})
-	}
 	if !d.Has("format") && (last.Tune != nil || last.Screen != nil) {
 		d.Values["format"] = asNode(spec.Match)
 	}
 	format := last.Format
 	if d.Has("format") {
 		format = r.Choice(d.Values["format"], "format", spec.Formats())
+	}
+	if last.Screen != nil && format == spec.Match && !d.Has("sprt") && !d.Has("games") {
+		d.Values["sprt"] = asNode(map[string]any{"bounds": boundsAfterScreen})
 	}
 	for _, k := range d.section.keys {
 		ofFormat := k.only != nil || k.name == "games"
