@@ -128,3 +128,21 @@ func TestAScreenOfNoPairsHasAReport(t *testing.T) {
 	check.Contains(t, check.JSON(r.Screen)+r.Text()+r.Markdown(), "undecided")
 	check.Equal(t, "passed", report.Progress{State: report.Finished, Screen: r.Screen}.Passed(), false)
 }
+
+func TestAScreenWarnsOfEnginesThatDifferAtMostTurns(t *testing.T) {
+	h := newScreen(t, 20, func(*spec.Tournament) {})
+	pairs := screenedPairs(New(h.Latest()), 10, 100, 0)
+	for rep := range pairs {
+		for i := range pairs[rep].Games {
+			g := &pairs[rep].Games[i]
+			g.Screening.Differences = nil
+			for ply, p := range g.Turns(g.Screening.Start, 0) {
+				if others := p.Moves() &^ (1 << g.Squares[ply]); others != 0 {
+					other := board.Square(bits.TrailingZeros64(others))
+					g.Screening.Differences = append(g.Screening.Differences, referee.Difference{Ply: ply, Move: other, Exact: true})
+				}
+			}
+		}
+	}
+	check.Contains(t, strings.Join(scoreOf(h, pairs).Progress().Screen.Doubts, "\n"), "differ at most turns")
+}

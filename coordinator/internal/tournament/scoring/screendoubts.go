@@ -14,6 +14,8 @@ const (
 	randomAfter, randomOneIn = 3, 25
 	// An engine is bound by its move time if a game takes it so many times that: about a third, for each of its moves.
 	timeBoundAfter = 8
+	// Engines are unalike if they differ at more than unalikeShare of at least unalikeAfter positions.
+	unalikeAfter, unalikeShare = 200, 0.6
 	// A running screen says that a match would be quicker once that is true by a clear margin.
 	clearlySlower = 0.5
 )
@@ -28,8 +30,8 @@ func (s *Score) lastingDoubts() (doubts []string) {
 	}
 	for i, e := range s.run.Spec.Engines {
 		if r := counts.Repeats[i]; r.Changed >= randomAfter && r.Changed*randomOneIn >= r.Asked {
-			doubts = append(doubts, fmt.Sprintf("engine %q plays at random: asked twice, it chose different moves, so many differences are chance and a screen "+
-				"saves little; turn off its random choices and give it a depth or nodes, or use format: match", e.Name))
+			doubts = append(doubts, fmt.Sprintf("engine %q plays at random, or by what it remembers of other games: asked twice, it chose different moves, "+
+				"so many differences are chance and a screen saves less; turn off its random choices and give it a depth or nodes, or use format: match", e.Name))
 		}
 		if stats := &s.Engines[i]; e.Limit.MoveTime > 0 && stats.Think/time.Duration(max(1, stats.Games)) > timeBoundAfter*e.Limit.MoveTime {
 			doubts = append(doubts, fmt.Sprintf("engine %q thinks until its move_time is up, so its moves depend on the machine's speed; "+
@@ -65,6 +67,10 @@ func (s *Score) doubtsFromResults(r *report.Screen) (doubts []string) {
 	}
 	if s.Pairs == 0 || s.againstItself() {
 		return doubts
+	}
+	if float64(r.Differences) > unalikeShare*float64(r.Positions) && r.Positions >= unalikeAfter {
+		doubts = append(doubts, "the engines differ at most turns, and a screen is for two versions of one engine: "+
+			"it cannot see which of two styles leads to positions that suit it, so the forecast may have the wrong sign; use format: match")
 	}
 	forecast := sideOfZero(r.Low, r.High)
 	if forecast == 0 && r.Verdict != screenstats.Same {
