@@ -42,7 +42,7 @@ func (o *resultFlags) addGames(cmd *cobra.Command, verb string) {
 // addPage declares --report and --summary.
 func (o *resultFlags) addPage(cmd *cobra.Command) {
 	o.summary.AddTo(cmd)
-	cmd.Flags().StringVar(&o.page, "report", "", "write standings, plots and some games to replay into one `FILE.html`")
+	cmd.Flags().StringVar(&o.page, "report", "", "write standings, plots and some games to replay into one `FILE.html`; \"explain --report\" adds why an engine loses")
 }
 
 func (o *resultFlags) addExpect(cmd *cobra.Command) {

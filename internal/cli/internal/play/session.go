@@ -101,6 +101,8 @@ func (s *Session) PrintPlan(p report.Progress, t *spec.Tournament) {
 		plan = "nothing to play"
 	} else if p.State == report.Paused {
 		plan = p.Reason
+	} else if p.PlannedGames == 0 && p.Screen != nil {
+		plan = "playing until the screen can tell"
 	} else if p.PlannedGames == 0 {
 		plan = "playing until the test decides"
 	} else if p.MayStopEarly || p.Run > 1 && slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return !e.BuildKnown() && e.Unfit == "" }) {

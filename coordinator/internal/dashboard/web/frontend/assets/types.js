@@ -17,7 +17,7 @@
  * @typedef {{discs: number, low: number, high: number}} Forecast
  * @typedef {Forecast & {name: string, empties_low: number, empties_high: number, positions: number, differences: number}} ScreenPhase
  * @typedef {{game: string, move: number, position: string, phase: string, moves: string[], discs: number, exact: boolean}} ScreenExample
- * @typedef {Forecast & {pairs: number, verdict: string, positions: number, differences: number, phases: ScreenPhase[], examples?: ScreenExample[] | null, cost?: {times_fewer_pairs: number, times_quicker: number}, forfeits_could_decide?: boolean}} Screen
+ * @typedef {Forecast & {pairs: number, verdict: string, positions: number, differences: number, phases: ScreenPhase[], examples?: ScreenExample[] | null, cost?: {times_fewer_pairs: number, times_quicker: number, measured: boolean}, forfeits_could_decide?: boolean}} Screen
  * @typedef {{name: string, run: number, state: string, author?: string, note?: string, next?: string, then?: string, next_refusal?: string, rechecks?: {games: number, different_games: number}, reason?: string, games: number, planned_games: number, waiting_games?: number, may_stop_early?: boolean, sprt?: SequentialTest, screen?: Screen, warnings?: string[]}} Progress
  * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
  * @typedef {{params: TunedParam[], games: number[]}} Tune

@@ -16,7 +16,7 @@ function cost({ cost: c }) {
   if (!c) return null;
   const times = (/** @type {number} */ ratio) => `${count(ratio, ratio < 10 ? 1 : 0)} times`;
   const time = c.times_quicker < 1 ? 'and would be quicker than the screen' : `and take ${times(c.times_quicker)} as long`;
-  return h('p.quiet', {}, `If the lead is as large as forecast, a plain match would need about ${times(c.times_fewer_pairs)} as many games, ${time}.`);
+  return h('p.quiet', {}, `${c.measured ? 'By these results' : 'Typically'} a plain match would need about ${times(c.times_fewer_pairs)} as many games, ${time}.`);
 }
 
 /**
