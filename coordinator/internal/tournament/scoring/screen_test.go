@@ -146,3 +146,17 @@ func TestAScreenWarnsOfEnginesThatDifferAtMostTurns(t *testing.T) {
 	}
 	check.Contains(t, strings.Join(scoreOf(h, pairs).Progress().Screen.Doubts, "\n"), "differ at most turns")
 }
+
+func TestAShortScreenWarnsOfStrongEnginesAtItsEnd(t *testing.T) {
+	h := newScreen(t, 16, func(*spec.Tournament) {})
+	pairs := screenedPairs(New(h.Latest()), 8, 0, 0)
+	for rep := range pairs {
+		for _, g := range pairs[rep].Games {
+			for i := range g.Screening.Differences {
+				g.Screening.Differences[i].Values = [2]screen.Centidiscs{100, 0}
+			}
+		}
+	}
+	check.Equal(t, "the doubts before the end", scoreOf(h, pairs[:7]).Progress().Screen.Doubts, nil)
+	check.Contains(t, strings.Join(scoreOf(h, pairs).Progress().Screen.Doubts, "\n"), "may be near the judge's strength")
+}

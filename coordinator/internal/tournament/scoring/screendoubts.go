@@ -68,6 +68,11 @@ func (s *Score) doubtsFromResults(r *report.Screen) (doubts []string) {
 	if s.Pairs == 0 || s.againstItself() {
 		return doubts
 	}
+	// While more differences are to come, a low mean of a few is too often chance.
+	if s.testStopped() && counts.Gaps.MayBeNearJudge() {
+		doubts = append(doubts, "the engines may be near the judge's strength, as it can hardly tell their moves apart, though there are too few to be sure; "+
+			"the forecast may then have the wrong sign, so use more games, lower limits, or format: match")
+	}
 	if float64(r.Differences) > unalikeShare*float64(r.Positions) && r.Positions >= unalikeAfter {
 		doubts = append(doubts, "the engines differ at most turns, and a screen is for two versions of one engine: "+
 			"it cannot see which of two styles leads to positions that suit it, so the forecast may have the wrong sign; use format: match")
