@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=schema.json
 # Is my change worth a match? A screen asks both engines at every position, and
-# judges the moves on which they differ. It needs far fewer games, but is a forecast.
+# judges the moves on which they differ. It often needs fewer games, but is a forecast.
 name: more-nodes-screen
 format: screen
 engines:
