@@ -64,6 +64,7 @@ linters:
             - "**/club/query/*.go"
             - "**/config/cron/*.go"
             - "**/game/referee/*.go"
+            - "**/internal/report/explain/*.go"
             - "**/internal/stats/**"
             - "!$test"
           deny:
@@ -76,7 +77,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(tournament/|dashboard/index/|club/[^/]+$|club/(room|ladder|query)/|config/cron/|game/referee/|stats/)
+        path-except: internal/(tournament/|dashboard/index/|club/[^/]+$|club/(room|ladder|query)/|config/cron/|game/referee/|report/explain/|stats/)
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
