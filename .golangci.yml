@@ -55,6 +55,8 @@ linters:
             - {pkg: github.com/outflank-reversi/outflank/internal/cli, desc: only main imports cli}
             - {pkg: github.com/outflank-reversi/outflank/coordinator, desc: coordinator and worker meet only over NATS}
         pure:
+          list-mode: lax
+          allow: [net/url] # it only spells addresses
           files:
             - "**/internal/tournament/**"
             - "**/dashboard/index/*.go"
