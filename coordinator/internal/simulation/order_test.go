@@ -20,6 +20,9 @@ func configure(t *spec.Tournament) *spec.Tournament {
 		t.Rounds = map[string]int{spec.Swiss: 5, spec.Ladder: len(t.Engines)}[t.Format]
 	case spec.Adaptive:
 		t.Games, t.Adaptive = 0, &spec.AdaptiveSettings{Precision: 60, Budget: 4000}
+	case spec.Screen:
+		t.Games, t.Screen = 0, spec.NewScreenMethod()
+		t.Engines[1].Limit.Depth = 1 // two engines with the same settings would be the same at once
 	case spec.Tune:
 		t.Games, t.Tune = 400, &spec.Tuning{Block: 20, Params: []spec.Param{{Name: "x", Start: 1, Max: 9, Step: 1}}}
 	}
@@ -31,10 +34,13 @@ func eachFormat(t *testing.T, test func(t *testing.T, w *world, config func(seed
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
 			w := &world{elo: spread(7, 300), openings: 150, workers: []int{1, 1, 1}}
-			if format == spec.Match || format == spec.Tune {
+			switch format {
+			case spec.Match:
 				w.elo = []float64{20, 0}
-			}
-			if format == spec.Tune {
+			case spec.Screen:
+				w.elo = []float64{120, 0}
+			case spec.Tune:
+				w.elo = []float64{20, 0}
 				w.tuned = func(params map[string]string) float64 { x, _ := strconv.ParseFloat(params["x"], 64); return 50 * x }
 			}
 			test(t, w, func(seed int) *spec.Tournament {

@@ -21,6 +21,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/game/screen"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -268,6 +269,11 @@ func (c *cluster) play(job wire.Job) {
 				g.Margin, g.Plies, g.Think = margins[i]*(1-2*i), 8, [2]time.Duration{5 * time.Millisecond, 5 * time.Millisecond}
 				for ply := range g.Plies {
 					g.Squares[ply] = board.Square(moves >> (6 * ply) & 63)
+				}
+				if c.history.Latest().Spec.Screen != nil {
+					// The engines differ on the first move, and the judge foresees the margin there.
+					first := referee.Difference{Values: [2]screen.Centidiscs{screen.Centidiscs(100 * g.Margin), 0}}
+					g.Screening = &referee.Screening{Start: board.Othello.Start(), Differences: []referee.Difference{first}}
 				}
 			}
 			if c.score.Accept(pair, from) && c.restarts {
