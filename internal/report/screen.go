@@ -8,7 +8,7 @@ type Screen struct {
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
 	Pairs int64   `json:"pairs"`
-	// Verdict is better, worse, same or undecided. It is undecided until the screen has ended.
+	// Verdict is better, worse, same, mixed or undecided. It is undecided until the screen has ended.
 	Verdict string `json:"verdict"`
 	// Positions counts those at which both engines were asked, and Differences those at which they chose different moves.
 	Positions   int64         `json:"positions"`

@@ -59,6 +59,10 @@ func (s *Screen) Sentence(engine, opponent string) string {
 		return fmt.Sprintf("Forecast: %s is %s than %s. But the forfeits of %s could have decided that.", engine, s.Verdict, opponent, []string{engine, opponent}[loser])
 	case decided:
 		return fmt.Sprintf("Forecast: %s is %s than %s. Only a match can confirm it.", engine, s.Verdict, opponent)
+	case s.Verdict == screen.Mixed && s.Discs > 0:
+		return fmt.Sprintf("Forecast: mixed, as %s wins discs from %s by the judge's count, but not games. Only a match can tell which is better.", engine, opponent)
+	case s.Verdict == screen.Mixed:
+		return fmt.Sprintf("Forecast: mixed, as %s loses discs to %s by the judge's count, but not games. Only a match can tell which is better.", engine, opponent)
 	case s.Verdict == screen.Same && s.Differences == 0:
 		return fmt.Sprintf("Forecast: %s is the same as %s, as they chose the same moves. A change in speed shows only in a match under a clock.", engine, opponent)
 	case s.Verdict == screen.Same:

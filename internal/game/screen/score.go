@@ -23,14 +23,24 @@ func PhaseOf(empties int) int {
 // clip bounds the difference between two moves, since one blunder can lose a game only once.
 const clip = 800
 
-// Lead returns what d adds to the first engine's lead in its pair.
+// Lead returns what d adds to the first engine's lead in its pair. A third of each value
+// is left undamped: discs that are won in a decided game still show the better player.
 func (d Disagreement) Lead() Centidiscs {
-	empties := d.Position.Empties()
-	gain := damp(d.Values[0], empties) - damp(d.Values[1], empties)
-	// Summed over a pair, the gains show the lead four times: in the moves of either
-	// side in two games. Damping and clipping take about half of that away.
-	return max(-clip, min(clip, gain)) / 2
+	return leadOf((d.Values[0] - d.Values[1] + 2*d.dampedGain()) / 3)
 }
+
+// Surplus returns the part of Lead that damping the whole values would take away. Those
+// are the discs that do not bear on who wins.
+func (d Disagreement) Surplus() Centidiscs { return d.Lead() - leadOf(d.dampedGain()) }
+
+func (d Disagreement) dampedGain() Centidiscs {
+	empties := d.Position.Empties()
+	return damp(d.Values[0], empties) - damp(d.Values[1], empties)
+}
+
+// leadOf scales one move's gain. Summed over a pair, the gains show the lead four times:
+// in the moves of either side in two games. Damping and clipping take about half of that away.
+func leadOf(gain Centidiscs) Centidiscs { return max(-clip, min(clip, gain)) / 2 }
 
 // damp flattens a value as the game becomes decided, so that discs count as far as they
 // bear on who wins. The result stays within the lead that may still be overturned, which

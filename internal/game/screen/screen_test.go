@@ -48,8 +48,15 @@ func TestAsksOnlyWhereThereIsAChoiceToJudge(t *testing.T) {
 func TestLead(t *testing.T) {
 	check.Equal(t, "4 discs in a level opening", valued(48, 2, -2).Lead(), 200)
 	check.Equal(t, "a blunder", valued(40, -20, 10).Lead(), -400)
-	check.Equal(t, "a win for a loss in the ending", valued(10, 2, -2).Lead(), 176)
-	check.Equal(t, "20 more discs in a won ending", valued(10, 40, 20).Lead(), 2)
+	check.Equal(t, "a win for a loss in the ending", valued(10, 2, -2).Lead(), 184)
+	check.Equal(t, "20 more discs in a won ending", valued(10, 40, 20).Lead(), 334)
+}
+
+func TestSurplusIsTheLeadThatDoesNotBearOnWhoWins(t *testing.T) {
+	check.Equal(t, "4 discs in a level opening", valued(48, 2, -2).Surplus(), 0)
+	check.Equal(t, "a win for a loss in the ending", valued(10, 2, -2).Surplus(), 8)
+	check.Equal(t, "20 more discs in a won ending", valued(10, 40, 20).Surplus(), 332)
+	check.Equal(t, "20 fewer in a lost one", valued(10, -40, -20).Surplus(), -332)
 }
 
 func TestLeadFollowsTheValuesAndFavoursNeitherEngine(t *testing.T) {
@@ -95,7 +102,7 @@ func TestJudgeSolvesTheEndingAndIgnoresOrder(t *testing.T) {
 func TestScoresOfThisVersionDoNotChange(t *testing.T) {
 	all := disagreements(t)
 	check.NoError(t, Judge(t.Context(), all))
-	check.Equal(t, "score", ScorePair(all), map[int]Score{1: {3583, 5381, 1587}}[Version])
+	check.Equal(t, "score", ScorePair(all), map[int]Score{2: {3594, 5769, 2762}}[Version])
 }
 
 func TestJudgeFails(t *testing.T) {

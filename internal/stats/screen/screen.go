@@ -14,6 +14,8 @@ const (
 	Worse     = "worse"
 	Same      = "same"
 	Undecided = "undecided"
+	// Mixed takes the place of Better or Worse if the lead is in discs, but not in games.
+	Mixed = "mixed"
 )
 
 const (
@@ -113,6 +115,17 @@ func (t Tally) FinalVerdict() string {
 		return t.leader()
 	}
 	return t.Verdict()
+}
+
+// Guard returns Mixed if the verdict is Better or Worse and either of two things goes
+// against it: the sum of the scores that bear on who wins, or clearly the games' results.
+// Otherwise it returns the verdict.
+func Guard(verdict string, bearingOnWins int64, results Tally) string {
+	byResults := results.FinalVerdict()
+	if verdict == Better && (bearingOnWins < 0 || byResults == Worse) || verdict == Worse && (bearingOnWins > 0 || byResults == Better) {
+		return Mixed
+	}
+	return verdict
 }
 
 func (t Tally) leader() string {

@@ -49,3 +49,25 @@ func TestVerdicts(t *testing.T) {
 		check.Equal(t, c.name, [2]string{c.tally.Verdict(), c.tally.FinalVerdict()}, [2]string{c.sequential, c.final})
 	}
 }
+
+func TestGuard(t *testing.T) {
+	won, lost, unclear := tallyOf(10, 100), tallyOf(10, -100), tallyOf(1, -100, -100, 100)
+	for _, c := range []struct {
+		name, verdict string
+		bearingOnWins int64
+		results       Tally
+		want          string
+	}{
+		{"all agree", Better, 1, won, Better},
+		{"nothing is against it", Better, 0, unclear, Better},
+		{"discs that do not win", Better, -1, unclear, Mixed},
+		{"lost games", Better, 1, lost, Mixed},
+		{"all agree on a loss", Worse, -1, lost, Worse},
+		{"discs that do not lose", Worse, 1, unclear, Mixed},
+		{"won games", Worse, -1, won, Mixed},
+		{"no lead", Same, -1, lost, Same},
+		{"no verdict", Undecided, -1, lost, Undecided},
+	} {
+		check.Equal(t, c.name, Guard(c.verdict, c.bearingOnWins, c.results), c.want)
+	}
+}

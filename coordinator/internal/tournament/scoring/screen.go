@@ -41,16 +41,16 @@ func (s *Score) againstItself() bool { return s.run.Spec.Engines[0].SameAs(s.run
 
 // screenVerdict returns the verdict on the pairs so far, which is undecided while the screen should go on.
 func (s *Score) screenVerdict() string {
-	fixed := s.run.Spec.Games > 0
+	t, fixed, rule := &s.test.Screen, s.run.Spec.Games > 0, screenstats.Tally.Verdict
 	switch {
 	case fixed && s.Pairs < s.plan.Pairs:
 		return screenstats.Undecided
 	case (fixed || s.Pairs == sameEnginePairs) && s.againstItself():
 		return screenstats.Same
 	case fixed:
-		return s.independent(s.test.Screen.Total).FinalVerdict()
+		rule = screenstats.Tally.FinalVerdict
 	}
-	return s.independent(s.test.Screen.Total).Verdict()
+	return screenstats.Guard(rule(s.independent(t.Total)), t.Total.Sum-t.Counts.Surplus, s.independent(t.Wins))
 }
 
 // independent shrinks a tally to the pairs that it is worth as evidence, which are fewer once openings recur.

@@ -93,7 +93,6 @@ func TestAScreenSaysWhenItCannotBeTrustedOrDoesNotPay(t *testing.T) {
 		game   func(*referee.Game)
 	}{
 		{want: "", margin: 4},
-		{want: "results contradict the forecast", margin: -4},
 		{want: "margins contradict the forecast", margin: 20, game: func(g *referee.Game) { g.Margin = -64 * (1 - 2*first) }},
 		{want: "near the judge's strength", margin: 4, game: func(g *referee.Game) {
 			for i := range g.Screening.Differences {
@@ -119,6 +118,39 @@ func TestAScreenSaysWhenItCannotBeTrustedOrDoesNotPay(t *testing.T) {
 		check.Equal(t, "the verdict", r.Screen.Verdict, "better")
 		check.Equal(t, c.want+": is there a warning", len(r.Warnings) > 0, c.want != "")
 		check.Contains(t, strings.Join(r.Warnings, "\n"), c.want)
+	}
+}
+
+func TestAScreenThatWinsDiscsButNotGamesDoesNotPass(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		// At the differences of the last 12 squares, the tested engine's move and the other's have these values in turn.
+		values          [][2]screen.Centidiscs
+		margin          int
+		verdict, saying string
+	}{
+		{"discs in won games", [][2]screen.Centidiscs{{4000, 2000}}, 0, "better", "already decided"},
+		{"discs in won games, and close ones lost", [][2]screen.Centidiscs{{4000, 2000}, {4000, 2000}, {4000, 2000}, {-100, 100}}, 0, "mixed", "wins discs from old by the judge's count, but not games"},
+		{"the reverse", [][2]screen.Centidiscs{{2000, 4000}, {2000, 4000}, {2000, 4000}, {100, -100}}, 0, "mixed", "loses discs to old by the judge's count, but not games"},
+		{"games lost in fact", [][2]screen.Centidiscs{{200, -200}}, -12, "mixed", "results contradict the forecast"},
+	} {
+		h := newScreen(t, 0, func(*spec.Tournament) {})
+		pairs, n := screenedPairs(New(h.Latest()), 200, 0, c.margin), 0
+		tested := New(h.Latest()).Plan().Pairings[0].Engines[0]
+		for rep := range pairs {
+			for i := range pairs[rep].Games {
+				for found, d := range pairs[rep].Disagreements(i) {
+					if found.Values = [2]screen.Centidiscs{}; d.Position.Empties() <= 12 {
+						at, values := tested^i^int(d.Position.Turn), c.values[n%len(c.values)]
+						found.Values[at], found.Values[1-at] = values[0], values[1]
+						n++
+					}
+				}
+			}
+		}
+		r := throughSnapshot(t, scoreOf(h, pairs)).Reporter().Brief()
+		check.Equal(t, c.name, []any{r.Screen.Verdict, r.Screen.Passed()}, []any{c.verdict, c.verdict == "better"})
+		check.Contains(t, r.Screen.Sentence("new", "old")+strings.Join(r.Warnings, "\n"), c.saying)
 	}
 }
 

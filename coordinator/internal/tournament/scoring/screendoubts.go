@@ -16,6 +16,8 @@ const (
 	timeBoundAfter = 8
 	// Engines are unalike if they differ at more than unalikeShare of at least unalikeAfter positions.
 	unalikeAfter, unalikeShare = 200, 0.6
+	// A lead is mostly in decided games if more than this share of it does not bear on who wins.
+	surplusShare = 2.0 / 3
 	// A running screen says that a match would be quicker once that is true by a clear margin.
 	clearlySlower = 0.5
 )
@@ -77,6 +79,10 @@ func (s *Score) doubtsFromResults(r *report.Screen) (doubts []string) {
 		doubts = append(doubts, "the engines differ at most turns, and a screen is for two versions of one engine: "+
 			"it cannot see which of two styles leads to positions that suit it, so the forecast may have the wrong sign; use format: match")
 	}
+	if _, decided := r.Loser(); decided && float64(counts.Surplus)/float64(s.test.Screen.Total.Sum) > surplusShare {
+		doubts = append(doubts, "most of the lead is discs in games that were already decided, as is usual for a change to the ending; "+
+			"such a change can win discs but lose games, or the reverse, so confirm it with a match")
+	}
 	forecast := sideOfZero(r.Low, r.High)
 	if forecast == 0 && r.Verdict != screenstats.Same {
 		return doubts
@@ -95,8 +101,8 @@ func (s *Score) doubtsFromResults(r *report.Screen) (doubts []string) {
 	if discs := sideOfZero(margin.Low, margin.High); wins != 0 && wins != forecast {
 		doubts = append(doubts, "the games' own results contradict the forecast: "+facts+"; trust only a match")
 	} else if discs != 0 && discs != forecast {
-		doubts = append(doubts, "the games' margins contradict the forecast: "+facts+"; a change can win discs but lose games, "+
-			"and a screen counts discs only as far as they bear on who wins")
+		doubts = append(doubts, "the games' margins contradict the forecast: "+facts+"; a change can win games but lose discs, or the reverse, "+
+			"and a screen counts discs for less once a game is decided")
 	}
 	return doubts
 }

@@ -36,6 +36,8 @@ type screenCounts struct {
 	Repeats             [2]referee.Repeats
 	Gaps                screen.Gaps
 	Asking, Judging     time.Duration
+	// Surplus is the part of the scores, in hundredths of a disc, that does not bear on who wins.
+	Surplus int64
 }
 
 // screenExample is a disagreement, with where it arose.
@@ -60,6 +62,7 @@ func screenPair(pair *referee.Pair, engines [2]int) *screenedPair {
 			}
 			all, examples = append(all, d), append(examples, screenExample{d, pair.Rep, i, found.Ply})
 			s.Counts.Differences[screen.PhaseOf(d.Position.Empties())]++
+			s.Counts.Surplus += int64(d.Surplus())
 		}
 	}
 	s.Score, s.Counts.Examples = screen.ScorePair(all), largestExamples(examples)
@@ -112,6 +115,7 @@ func (c *screenCounts) add(later *screenCounts) {
 	}
 	c.Asking, c.Judging = c.Asking+later.Asking, c.Judging+later.Judging
 	c.Gaps.Add(later.Gaps)
+	c.Surplus += later.Surplus
 	c.Examples = largestExamples(slices.Concat(c.Examples, later.Examples))
 }
 

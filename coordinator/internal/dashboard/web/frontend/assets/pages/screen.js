@@ -29,7 +29,7 @@ function forecast(view, s, f) {
   const history = view.watch(`${runPath(view.params[0])}/history`);
   // The first pairs' intervals are so wide that they would flatten the rest of the plot.
   const points = (history?.screen ?? []).map((lead, i) => ({ ...lead, games: history?.games[i] ?? 0 })).filter((p) => p.games >= Math.min(10, f.pairs));
-  const tone = f.verdict === 'worse' || f.forfeits_could_decide ? 'warning' : f.verdict === 'better' ? 'good' : 'info';
+  const tone = f.verdict === 'worse' || f.verdict === 'mixed' || f.forfeits_could_decide ? 'warning' : f.verdict === 'better' ? 'good' : 'info';
   const about = 'Both engines are asked at every position, and our own search values the moves on which they differ. That is an opinion: only a match gives a verdict.';
   return card('Forecast', { about, class: 'forecast' },
     notice(tone, s.phase === 'finished' ? s.verdict ?? '' : 'It cannot tell yet.', f.forfeits_could_decide && 'Forfeits could have decided it.'),

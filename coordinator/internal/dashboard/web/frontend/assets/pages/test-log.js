@@ -10,7 +10,7 @@ import { latestRunPath, runName, runPath, withQuery } from '../paths.js';
 const commitsShown = 4;
 
 /** @type {Record<string, string>} */
-const verdicts = { h1: 'H1 accepted', h0: 'H0 accepted', undecided: 'Undecided', better: 'Forecast: better', worse: 'Forecast: worse', same: 'Forecast: same' };
+const verdicts = { h1: 'H1 accepted', h0: 'H0 accepted', undecided: 'Undecided', better: 'Forecast: better', worse: 'Forecast: worse', same: 'Forecast: same', mixed: 'Forecast: mixed' };
 
 /** @param {LoggedRun} r */
 function outcome(r) {
