@@ -14,7 +14,7 @@ const (
 	// clearLead is how many standard errors the games' own lead needs before the saving is measured by it.
 	clearLead = 3
 	// typicalSaving is how many times fewer pairs a screen usually needs; docs/screen-method.md has the measurements.
-	typicalSaving = 3
+	typicalSaving = 4
 	// discsSaving is how many times fewer pairs a test of the margin needs than the normalized SPRT.
 	discsSaving = 1.3
 )
