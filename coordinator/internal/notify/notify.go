@@ -73,6 +73,7 @@ type Notifier struct {
 
 	tournaments Tournaments
 	outbox      outbox
+	starts      int
 	told        *simplelru.LRU[string, bool] // by message id
 	sender
 }
@@ -161,12 +162,17 @@ func (n *Notifier) step(ctx context.Context, deadline time.Time) (busy bool) {
 	n.mu.Unlock()
 	for _, b := range list {
 		r := n.outbox.record(b.id, b.run.Spec.Name)
+		n.starts++
+		r.began = n.starts
 		r.Playing[b.run.Number], r.changed = &playing{Revision: b.run.Revision, Author: b.run.Spec.Author}, true
 	}
 	// The first save keeps the notes while reports are made, and the second the messages before they are sent.
 	n.save(ctx)
-	for id, r := range n.outbox.records {
-		busy = n.lookForEnds(ctx, id, r) || busy
+	// A test's verdict comes before that of the test which it has started, however short that was.
+	for _, id := range n.outbox.inOrderOfPlay() {
+		if busy = n.lookForEnds(ctx, id, n.outbox.records[id]); busy {
+			break
+		}
 	}
 	n.save(ctx)
 	return n.send(ctx, time.Now(), deadline) || busy

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,8 @@ type record struct {
 	Playing map[int]*playing `json:"playing,omitempty"` // by run number
 	Unsent  []*unsent        `json:"unsent,omitempty"`
 	changed bool
+	// began counts the starts of play up to this tournament's last one, and is 0 if that was before a restart.
+	began int
 }
 
 // playing is a run whose end is to be told.
@@ -59,6 +62,11 @@ func (o *outbox) record(id, name string) *record {
 		o.records[id] = &record{Name: name, Playing: map[int]*playing{}}
 	}
 	return o.records[id]
+}
+
+// inOrderOfPlay lists the tournaments' ids, from the one whose play began first.
+func (o *outbox) inOrderOfPlay() []string {
+	return slices.SortedFunc(maps.Keys(o.records), func(a, b string) int { return cmp.Compare(o.records[a].began, o.records[b].began) })
 }
 
 // unsent lists all messages, oldest first.
