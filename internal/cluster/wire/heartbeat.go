@@ -35,6 +35,8 @@ type Heartbeat struct {
 	Pool int `json:"pool,omitempty"`
 	// Trust means that the worker runs any command that a config gives.
 	Trust bool `json:"trust,omitempty"`
+	// Sandbox means that the worker runs any engine that is sandboxed.
+	Sandbox bool `json:"sandbox,omitempty"`
 	// Engines names the engines that are listed on the worker's own machine.
 	Engines []string `json:"engines,omitempty"`
 	// Speed is the machine's measured speed, or 0 if no run has needed it.

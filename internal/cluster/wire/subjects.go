@@ -43,6 +43,7 @@ const (
 	PrioritySubject       = "outflank.admin.priority"
 	QuerySubject          = "outflank.admin.query"
 	ClubSubject           = "outflank.admin.club"
+	ContestSubject        = "outflank.admin.contest"
 	RemovalPreviewSubject = "outflank.admin.survey"
 	RemoveSubject         = "outflank.admin.remove"
 	ProgressSubject       = "outflank.admin.progress"

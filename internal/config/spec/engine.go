@@ -42,6 +42,12 @@ type Engine struct {
 	Args      []string `json:"args,omitempty"`
 	MemoryMiB int      `json:"memory_mib,omitempty"`
 
+	// Sandbox confines the engine and its build, within MemoryMiB and DiskMiB.
+	Sandbox bool `json:"sandbox,omitempty" need:"sandbox"`
+	DiskMiB int  `json:"disk_mib,omitempty" need:"disk"`
+	// KeepLog stores the last lines that the engine prints in each game, and not only in one that it forfeits.
+	KeepLog bool `json:"keep_log,omitempty" need:"contest"`
+
 	// URL is where a service takes turns, or with a Model the base of its API.
 	URL   string `json:"url,omitempty" need:"url"`
 	Model Model  `json:"model,omitzero" need:"model"`

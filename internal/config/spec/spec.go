@@ -58,6 +58,8 @@ type Tournament struct {
 	// Watched marks a tournament that grows as a glob finds new matches. It keeps the engines whose files have gone,
 	// and as an adaptive pool it has its budget for each engine, not for each run.
 	Watched bool `json:"watched,omitempty" need:"--watch"`
+	// Contest is nil unless the config takes entries.
+	Contest *Contest `json:"contest,omitempty" need:"contest"`
 
 	Circumstances
 }
@@ -81,6 +83,8 @@ type Circumstances struct {
 	Then Then `json:"then,omitzero" need:"then"`
 	// Bisecting marks one of the many matches of a bisect, whose ends are not worth a notification each.
 	Bisecting bool `json:"bisecting,omitempty" need:"bisect"`
+	// OfContest names the contest that plays this tournament. Only that contest's host may read it.
+	OfContest string `json:"of_contest,omitempty" need:"contest"`
 	// Limited is true if the config set any limit.
 	Limited bool `json:"limited,omitempty"`
 	// Occasion is the run's place in the schedule, and zero without a schedule.
@@ -120,7 +124,7 @@ func (t *Tournament) Pairs() int64 { return cmp.Or(t.Games, MaxGames) / 2 }
 
 // ForWorkers returns the tournament without what only a coordinator uses, so that a worker need not know those keys.
 func (t Tournament) ForWorkers() *Tournament {
-	t.Note, t.Author, t.Then, t.Bisecting = "", "", Then{}, false
+	t.Note, t.Author, t.Then, t.Bisecting, t.OfContest = "", "", Then{}, false, ""
 	t.Watched = t.Watched && len(t.Engines) > MaxAdaptive // only a watched pool may be so large
 	return &t
 }
