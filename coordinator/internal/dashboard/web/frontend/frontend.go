@@ -22,6 +22,10 @@ var (
 		"/{$}", "/log", "/live", "/workers", "/admin",
 		"/tournaments/{name}", "/tournaments/{name}/engine", "/tournaments/{name}/explain", "/tournaments/{name}/games", "/tournaments/{name}/games/{id}",
 	}
+	contestPages = []string{
+		"/contests", "/contests/{name}", "/contests/{name}/host", "/contests/{name}/entrants/{secret}",
+		"/contests/{name}/entrants/{secret}/explain", "/contests/{name}/entrants/{secret}/games", "/contests/{name}/entrants/{secret}/games/{id}",
+	}
 	clubPages = []string{"/rooms", "/rooms/{id}", "/ladder", "/ladder/player", "/ladder/games/{id}", "/help"}
 )
 
@@ -30,10 +34,11 @@ var mediaTypes = map[string]string{
 	".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml",
 }
 
-// Register serves the tournaments' pages, the assets, and a "not found" page for every
+// Register serves the pages of tournaments and contests, the assets, and a "not found" page for every
 // other path. None of these holds data, so none needs a token.
 func Register(mux *http.ServeMux) {
 	registerPages(mux, tournamentPages)
+	registerPages(mux, contestPages)
 	mux.HandleFunc("GET /assets/{file...}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, r.PathValue("file")) })
 	mux.HandleFunc("GET /favicon.ico", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, "icon.svg") })
 	mux.HandleFunc("/", serveUnknownPath)
