@@ -54,6 +54,8 @@ type Options struct {
 	Recheck float64
 	// Notify is the URL that is told when a run ends, or is empty. It is a secret.
 	Notify string
+	// PublicURL begins the links of a contest's entrants. If it is empty, each contest uses the last that it had.
+	PublicURL string
 	// Idle is the reason that a run shows while no worker is connected.
 	Idle string
 	// Replicas is how many copies of a new stream a NATS cluster keeps.

@@ -34,6 +34,8 @@ type ContestView struct {
 	Table        string `json:"table" jsonschema:"names, aliases or hidden"`
 	// Standings is empty if the table is hidden from the viewer.
 	Standings []ContestStanding `json:"standings"`
+	// Error is set only in a list, for a contest that cannot be read.
+	Error string `json:"error,omitempty"`
 }
 
 // ContestStanding is a line of a contest's table.
@@ -41,6 +43,7 @@ type ContestStanding struct {
 	Rank  int    `json:"rank,omitempty" jsonschema:"among the entrants; absent for one of the house's engines"`
 	Name  string `json:"name" jsonschema:"an alias, if the table shows those"`
 	House bool   `json:"house,omitempty"`
+	You   bool   `json:"you,omitempty" jsonschema:"marks the viewer's own line"`
 	Record
 	Elo     *float64 `json:"elo"`
 	EloLow  *float64 `json:"elo_low"`
@@ -59,6 +62,14 @@ type EntrantView struct {
 	Standing *ContestStanding `json:"standing,omitempty"`
 	// Entries has every version, the newest first.
 	Entries []Entry `json:"entries"`
+	// Marks is the entrant's own row of the results, once the contest is over.
+	Marks []ResultCell `json:"marks,omitempty"`
+}
+
+// ResultCell is a cell of a contest's results, under its heading.
+type ResultCell struct {
+	Heading string `json:"heading"`
+	Value   string `json:"value"`
 }
 
 // EntryState is how far an entry's check has come.

@@ -38,6 +38,10 @@ type Progress struct {
 	Note   string `json:"note,omitempty"`
 	// Bisecting marks one of the many matches of a bisect.
 	Bisecting bool `json:"bisecting,omitempty"`
+	// OfContest names the contest that plays this tournament.
+	OfContest string `json:"of_contest,omitempty"`
+	// Contest is set if this is the progress of a whole contest, which is running until its final is over.
+	Contest ContestState `json:"contest,omitempty"`
 	// Next is the tournament that the config's key then has started, once this run has passed.
 	Next string `json:"next,omitempty"`
 	// Then names the config that is played if this run passes, and NextRefusal says why that could not be started.

@@ -1,6 +1,10 @@
 package wire
 
-import "time"
+import (
+	"time"
+
+	"github.com/outflank-reversi/outflank/internal/config/spec"
+)
 
 // ContestAction says what a ContestRequest asks for.
 type ContestAction string
@@ -35,7 +39,39 @@ const (
 	ContestEnter ContestAction = "enter"
 )
 
-// ContestRequest is a request on ContestSubject. Each action reads only the fields that it needs.
+// ContestViewerOf is answered with the ContestViewer who has Secret, or with the public's if that is empty. It is
+// for the web server, and is refused to an author.
+const ContestViewerOf ContestAction = "viewer"
+
+// ContestViewer says what of a contest's tournaments is shown to an entrant or to the public, and under which names.
+type ContestViewer struct {
+	// Entrant is empty for the public.
+	Entrant string `json:"entrant,omitempty"`
+	// Runs names the standings, and once the final has begun also that and the marks' gauntlets. A tournament that
+	// has had nothing to play does not exist.
+	Runs []string `json:"runs"`
+	// Names has, by its name in those tournaments, the name under which the viewer knows each engine.
+	Names map[string]string `json:"names"`
+	House []string          `json:"house"`
+	// Hidden means that the table is shown only to the host.
+	Hidden bool `json:"hidden,omitempty"`
+	// Entry has the settings of every entry.
+	Entry    spec.Engine    `json:"entry"`
+	Versions []EntryVersion `json:"versions,omitempty"`
+}
+
+// EntryVersion is one of the viewer's own entries.
+type EntryVersion struct {
+	Version int `json:"version"`
+	// Files is the hash of the list of files that were handed in.
+	Files string `json:"files"`
+	// Run is the last run of the standings that it played in, or 0. Only the newest runs can be read.
+	Run    int  `json:"run,omitempty"`
+	InPlay bool `json:"in_play,omitempty"`
+}
+
+// ContestRequest is a request on ContestSubject, which is answered with the dashboard's api.Answer. Each action
+// reads only the fields that it needs.
 type ContestRequest struct {
 	Action  ContestAction `json:"action"`
 	Contest string        `json:"contest,omitempty"`

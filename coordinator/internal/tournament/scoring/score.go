@@ -212,7 +212,7 @@ func (s *Score) Progress() report.Progress {
 	run := s.run
 	p := report.Progress{
 		Name: run.Spec.Name, Run: run.Number, State: run.State, Reason: run.Reason, AtTokenCap: run.AtTokenCap,
-		Author: run.Spec.Author, Note: run.Spec.Note, Then: run.Spec.Then.Name, Bisecting: run.Spec.Bisecting,
+		Author: run.Spec.Author, Note: run.Spec.Note, Then: run.Spec.Then.Name, Bisecting: run.Spec.Bisecting, OfContest: run.Spec.OfContest,
 		Games: 2 * s.Played(), PlannedGames: 2 * s.plannedPairs(), SPRT: s.testReport(), Screen: s.screenReport(), Warnings: s.earlyWarnings(),
 	}
 	s.addNext(&p)
