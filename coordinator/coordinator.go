@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/contest/checks"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/lobby"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/query"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
@@ -82,6 +83,8 @@ type Coordinator struct {
 	drivers *driver.Set
 	queries *query.Service
 	judging *judging.Queue
+	// checks is nil if there are no contests.
+	checks *checks.Queue
 	// lobby is nil if there are no rooms.
 	lobby *lobby.Lobby
 	// notifier is nil without Options.Notify.

@@ -43,6 +43,8 @@ func (h workerHandlers) message(by wire.Caller, message wire.WorkerMessage) (_ a
 		return h.botMovePoll(poll)
 	} else if message.SlotToJudge {
 		return h.judgePoll(message)
+	} else if message.SlotToCheck {
+		return h.checkPoll(message)
 	}
 	return h.heartbeat(message.Heartbeat)
 }
@@ -81,13 +83,21 @@ func (c *Coordinator) judgePoll(poll wire.WorkerMessage) (wire.JudgePollReply, e
 	return wire.JudgePollReply{Game: c.judging.Take(poll.ID)}, nil
 }
 
+func (c *Coordinator) checkPoll(poll wire.WorkerMessage) (wire.CheckPollReply, error) {
+	if err := c.canServe(poll.Protocol, poll.Version); err != nil || c.checks == nil {
+		return wire.CheckPollReply{}, err
+	}
+	return wire.CheckPollReply{Check: c.checks.Take(poll.ID)}, nil
+}
+
 func (c *Coordinator) heartbeat(beat wire.Heartbeat) (reply wire.HeartbeatReply, err error) {
 	if err := c.canServe(beat.Protocol, beat.Version); err != nil {
 		return reply, err
 	}
 	reply.BotMovesWanted = c.lobby != nil && c.lobby.WantsBotMoves(beat.ID)
 	reply.JudgingWanted = c.judging.Heartbeat(beat)
-	beat.Judging, beat.Judged = nil, nil // the fleet keeps the heartbeat
+	reply.ChecksWanted = c.checks != nil && c.checks.Heartbeat(beat)
+	beat.Judging, beat.Judged, beat.Checking, beat.Checked = nil, nil, nil, nil // the fleet keeps the heartbeat
 	beat.Slots = max(0, min(beat.Slots, maxSlots))
 	joined, changed := c.fleet.Record(beat, time.Now())
 	if joined {

@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/hold"
 	"github.com/outflank-reversi/outflank/internal/cluster/retry"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/judge"
@@ -79,14 +80,12 @@ type task struct {
 	rank          int
 	urgent        bool
 	queued, asked time.Time
-	// holder is the id of the worker that has taken the game, or empty. It last named the game at heard.
-	holder       string
-	taken, heard time.Time
+	hold          hold.Hold
 	// here is true while this process judges the game or stores its judgements.
 	here bool
 }
 
-func (t *task) waiting() bool { return t.holder == "" && !t.here }
+func (t *task) waiting() bool { return !t.hold.Held() && !t.here }
 
 // NewQueue returns a queue that works until ctx ends.
 func NewQueue(ctx context.Context, config Config) *Queue {

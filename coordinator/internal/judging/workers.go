@@ -4,6 +4,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/hold"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/judge"
 )
@@ -38,14 +39,14 @@ func (q *Queue) heartbeat(beat wire.Heartbeat, now time.Time) (wanted bool) {
 	}
 	w.heard, w.draining = now, beat.Draining
 	for _, key := range beat.Judging {
-		if t := q.tasks[key]; t != nil && t.holder == beat.ID {
-			t.heard = now
+		if t := q.tasks[key]; t != nil {
+			t.hold.Renew(beat.ID, now)
 		}
 	}
 	for key, packed := range beat.Judged {
 		// The game may be waiting again, after a silence or under a new coordinator.
-		if t := q.tasks[key]; t != nil && !w.barred && (t.holder == beat.ID || t.waiting()) {
-			t.holder, t.here = "", true
+		if t := q.tasks[key]; t != nil && !w.barred && (t.hold.Worker == beat.ID || t.waiting()) {
+			t.hold, t.here = hold.Hold{}, true
 			q.start(func() { q.accept(t, packed, w, beat.Name) })
 		}
 	}
@@ -84,7 +85,7 @@ func (q *Queue) take(workerID string, now time.Time) *judge.Game {
 	if t == nil || !q.workers[workerID].canJudge() {
 		return nil
 	}
-	t.holder, t.taken, t.heard, q.lastTaken = workerID, now, now, now
+	t.hold, q.lastTaken = hold.By(workerID, now), now
 	return &t.game
 }
 
@@ -93,9 +94,9 @@ func (q *Queue) take(workerID string, now time.Time) *judge.Game {
 func (q *Queue) expire(now time.Time) {
 	maps.DeleteFunc(q.workers, func(_ string, w *worker) bool { return now.Sub(w.heard) > wire.WorkerTimeout })
 	for key, t := range q.tasks {
-		if t.holder != "" {
-			if w := q.workers[t.holder]; w == nil || w.barred || now.Sub(t.heard) > wire.WorkerTimeout || now.Sub(t.taken) > longestHold {
-				t.holder = ""
+		if t.hold.Held() {
+			if w := q.workers[t.hold.Worker]; w == nil || w.barred || t.hold.Lapsed(now, longestHold) {
+				t.hold = hold.Hold{}
 			}
 		}
 		if t.waiting() && now.Sub(t.asked) > forgetAfter {

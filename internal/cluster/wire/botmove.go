@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
@@ -20,10 +21,20 @@ type BotMovePoll struct {
 	Name     string   `json:"name"`
 	Version  string   `json:"version"`
 	Trust    bool     `json:"trust,omitempty"`
+	Sandbox  bool     `json:"sandbox,omitempty"`
 	Engines  []string `json:"engines,omitempty"`
 	Draining bool     `json:"draining,omitempty"`
 	// Last answers the request that the previous poll got, and is empty if that got none.
 	Last BotMoveResult `json:"errand"`
+}
+
+// CanRun reports whether the worker offers to move for a bot.
+func (p *BotMovePoll) CanRun(bot *spec.Engine) bool {
+	allowed := !bot.NeedsTrust() || p.Trust
+	if bot.Sandbox {
+		allowed = p.Sandbox
+	}
+	return allowed && !p.Draining && (bot.Use == "" || slices.Contains(p.Engines, bot.Use))
 }
 
 // BotMovePollReply answers a BotMovePoll.
@@ -34,12 +45,13 @@ type BotMovePollReply struct {
 	Request *BotMoveRequest `json:"errand,omitempty"`
 }
 
-// WorkerMessage decodes a Heartbeat, a BotMovePoll or a JudgePoll. All go to WorkerSubject,
+// WorkerMessage decodes a Heartbeat, a BotMovePoll, a JudgePoll or a CheckPoll. All go to WorkerSubject,
 // because deployed NATS servers let workers publish to no other.
 type WorkerMessage struct {
 	Heartbeat
 	Last        *BotMoveResult `json:"errand"`
 	SlotToJudge bool           `json:"slot_to_judge"`
+	SlotToCheck bool           `json:"slot_to_check"`
 }
 
 // Poll returns the message as a BotMovePoll, or false if it is not one.
@@ -48,7 +60,8 @@ func (m *WorkerMessage) Poll() (BotMovePoll, bool) {
 		return BotMovePoll{}, false
 	}
 	return BotMovePoll{
-		Protocol: m.Protocol, ID: m.ID, Name: m.Name, Version: m.Version, Trust: m.Trust, Engines: m.Engines, Draining: m.Draining, Last: *m.Last,
+		Protocol: m.Protocol, ID: m.ID, Name: m.Name, Version: m.Version, Trust: m.Trust, Sandbox: m.Sandbox,
+		Engines: m.Engines, Draining: m.Draining, Last: *m.Last,
 	}, true
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // Protocol rises when workers and coordinators of different releases can no
@@ -37,6 +38,8 @@ type Heartbeat struct {
 	Trust bool `json:"trust,omitempty"`
 	// Sandbox means that the worker runs any engine that is sandboxed.
 	Sandbox bool `json:"sandbox,omitempty"`
+	// NoSandbox says why sandboxes do not work on the worker's machine, once it has had reason to try one.
+	NoSandbox string `json:"no_sandbox,omitempty"`
 	// Engines names the engines that are listed on the worker's own machine.
 	Engines []string `json:"engines,omitempty"`
 	// Speed is the machine's measured speed, or 0 if no run has needed it.
@@ -56,6 +59,10 @@ type Heartbeat struct {
 	Judging []string `json:"judging,omitempty"`
 	// Judged has packed judgements by their game's key, until a heartbeat with them has been answered.
 	Judged map[string][]byte `json:"judged,omitempty"`
+	// Checking has the progress of each EntryCheck that the worker is making, by its id.
+	Checking map[string]report.EntryCheck `json:"checking,omitempty"`
+	// Checked has outcomes by their check's id, until a heartbeat with them has been answered.
+	Checked map[string]CheckOutcome `json:"checked,omitempty"`
 }
 
 // HeartbeatReply lists every run that is under way.
@@ -67,6 +74,8 @@ type HeartbeatReply struct {
 	BotMovesWanted bool `json:"errands,omitempty"`
 	// JudgingWanted asks the worker to send JudgePolls.
 	JudgingWanted bool `json:"judging_wanted,omitempty"`
+	// ChecksWanted asks the worker to send CheckPolls.
+	ChecksWanted bool `json:"checks_wanted,omitempty"`
 }
 
 // Board is the game that a slot is playing, and the one that it finished before.

@@ -23,6 +23,7 @@ var taggedFields = [...]taggedField{
 	{1, encodeComments, decodeComments},
 	{2, encodeUsage, decodeUsage},
 	{3, encodeScreening, decodeScreening},
+	{4, encodeLogs, decodeLogs},
 }
 
 func encodeComments(g *referee.Game) []byte {
@@ -57,6 +58,17 @@ func decodeUsage(r *reader, g *referee.Game, _ int) {
 		u := referee.Usage{InputTokens: r.number(), OutputTokens: r.number(), IllegalTries: r.number()}
 		g.Usage[colour], r.failed = u, r.failed || max(u.InputTokens, u.OutputTokens, u.IllegalTries) > maxUsage
 	}
+}
+
+func encodeLogs(g *referee.Game) []byte {
+	if g.Logs == [2]string{} {
+		return nil
+	}
+	return AppendField(AppendField(nil, []byte(g.Logs[0])), []byte(g.Logs[1]))
+}
+
+func decodeLogs(r *reader, g *referee.Game, _ int) {
+	g.Logs = [2]string{r.text(referee.MaxEvidence), r.text(referee.MaxEvidence)}
 }
 
 // encodeTagged returns a game's tagged fields, or nil if it has none.

@@ -97,8 +97,10 @@ type Game struct {
 	TimeScale   int              // in thousandths; 0 if limits were not scaled
 	Cause       string           // why the game was given up
 	Evidence    Evidence
-	Watchdog    time.Duration // as in Fault
-	Doubtful    bool          // as in Fault; not stored
+	// Logs has, by colour, the last lines that an engine with KeepLog printed beside its moves, up to MaxEvidence bytes.
+	Logs     [2]string
+	Watchdog time.Duration // as in Fault
+	Doubtful bool          // as in Fault; not stored
 }
 
 // Timeout returns the shortest watchdog that has stopped an engine, in the game or out of turn, and whether any
@@ -116,6 +118,9 @@ func (g *Game) Timeout() (watchdog time.Duration, late bool) {
 
 // Moves returns the moves from the start, with the opening and without passes.
 func (g *Game) Moves() []board.Square { return g.Squares[:g.Plies] }
+
+// SetLog keeps the end of what the engine of a colour has printed in the game.
+func (g *Game) SetLog(colour board.Colour, text string) { g.Logs[colour] = evidenceTail(text) }
 
 // ResultFollowsMargin reports whether the side that leads has won.
 func (g *Game) ResultFollowsMargin() bool { return g.Result == 0 || g.Result == ResultOf(g.Margin) }
