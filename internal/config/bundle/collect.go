@@ -144,12 +144,16 @@ func (c *Collector) addFolder(path, target string) error {
 // IsIgnored reports whether a path is left out of folders and wildcards: hidden files,
 // Python's caches and environments, the files that macOS and Windows add, and Outflank's data.
 func IsIgnored(path string) bool {
-	name := filepath.Base(path)
-	if strings.HasPrefix(name, ".") || slices.Contains([]string{"__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini", "outflank-data"}, name) {
+	if IsIgnoredName(filepath.Base(path)) {
 		return true
 	}
 	_, err := os.Stat(filepath.Join(path, "pyvenv.cfg"))
 	return err == nil
+}
+
+// IsIgnoredName is the part of IsIgnored that a name alone decides.
+func IsIgnoredName(name string) bool {
+	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini", "outflank-data"}, name)
 }
 
 // Finish hashes the files, and records the path of each that is on disk in sources by its hash.
