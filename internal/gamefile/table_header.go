@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/input/cells"
 )
 
 // column is a column that a table may have. Tables are written in this order.
@@ -62,7 +62,7 @@ const maxTitleBytes = 1 << 16
 
 // table is the layout of a file's rows.
 type table struct {
-	splitter
+	cells.Splitter
 	headings   []string // nil if the file has no header
 	keys       []string // by position, the key under which Game.setField gets a cell
 	headerLine int
@@ -76,26 +76,24 @@ func (t *table) hasPlayers() bool { return t.index[black] >= 0 && t.index[white]
 
 func (t *table) namesWhiteFirst() bool { return t.hasPlayers() && t.index[white] < t.index[black] }
 
-var separatorLine = regexp.MustCompile(`(?i)^"?sep=([[:ascii:]])`)
-
 // findTable looks ahead, below any title, for a header and its separator. If there is
 // no header, the first row may itself be black, white and a result. It returns nil if
 // it finds neither.
 func findTable(in *lineReader) *table {
-	const usual = ",;\t|"
+	const usual = cells.UsualSeparators
 	separators, number := usual, 0
 	var headerless, movesOnly *table
 	first := true
 	for line := range bytes.Lines(in.top()) {
 		number++
-		if m := separatorLine.FindSubmatch(line); m != nil {
+		if m := cells.SeparatorLine.FindSubmatch(line); m != nil {
 			separators = string(m[1]) + usual
 			continue
 		}
 		for _, separator := range []byte(separators) {
-			t := &table{splitter: splitter{separator: separator}, headerLine: number, gameAbove: headerless != nil}
+			t := &table{Splitter: cells.Splitter{Separator: separator}, headerLine: number, gameAbove: headerless != nil}
 			switch {
-			case t.split(line) != nil:
+			case t.Split(line) != nil:
 			case t.parseHeader():
 				if t.hasPlayers() {
 					return t
@@ -118,17 +116,17 @@ func normaliseHeading(heading string) string {
 	return headingFiller.Replace(strings.ToLower(heading))
 }
 
-// parseHeader reports whether t.cells are a header, and sets the layout from them.
+// parseHeader reports whether t.Cells are a header, and sets the layout from them.
 func (t *table) parseHeader() bool {
 	for c := range columnCount {
 		t.index[c] = -1
 	}
-	if len(t.cells) < 2 && normaliseHeading(string(t.cells[0])) != columnNames[moves] {
+	if len(t.Cells) < 2 && normaliseHeading(string(t.Cells[0])) != columnNames[moves] {
 		return false
 	}
 	t.parts = map[resultPart]int{}
 	var plain []string
-	for i, cell := range t.cells {
+	for i, cell := range t.Cells {
 		t.headings, plain = append(t.headings, string(cell)), append(plain, normaliseHeading(string(cell)))
 		if c := slices.Index(columnNames[:], plain[i]); c >= 0 && t.index[c] >= 0 {
 			t.headerErr = fmt.Errorf("two columns are headed %q; rename or remove one", columnNames[c])
@@ -158,11 +156,11 @@ func (t *table) parseHeader() bool {
 	return t.index[moves] >= 0 || t.hasPlayers() && (t.index[result] >= 0 || t.index[margin] >= 0 || hasWinner || hasBlackScore && hasWhiteScore)
 }
 
-// parseHeaderlessRow reports whether t.cells are two names and a result, and if so
+// parseHeaderlessRow reports whether t.Cells are two names and a result, and if so
 // sets the layout of a table without a header.
 func (t *table) parseHeaderlessRow() bool {
 	var g record.Game
-	if len(t.cells) != 3 || g.SetResult(string(t.cells[2])) != nil || !g.HasResult {
+	if len(t.Cells) != 3 || g.SetResult(string(t.Cells[2])) != nil || !g.HasResult {
 		return false
 	}
 	for c := range columnCount {

@@ -14,6 +14,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/input/cells"
 	"github.com/outflank-reversi/outflank/internal/input/textfile"
 )
 
@@ -69,7 +70,8 @@ func (t *table) read(r *fileReader, in *lineReader) error {
 		if place <= t.headerLine {
 			return nil
 		}
-		err := t.splitRow(line, in)
+		more, err := t.SplitRow(line, in.Reader)
+		in.number += more
 		if err == nil {
 			err = s.parse(place)
 			if err != nil && s.isFiller() {
@@ -89,7 +91,7 @@ func (s *rowReader) isTotals() bool {
 			return false
 		}
 	}
-	return slices.ContainsFunc(s.cells, totalsLabel.Match)
+	return slices.ContainsFunc(s.Cells, totalsLabel.Match)
 }
 
 // isPlaceholder reports whether a cell is empty, or only stands for nothing, as a dash does. A longer one may be a board.
@@ -100,15 +102,15 @@ func isPlaceholder(cell []byte) bool {
 // isFiller reports whether the row is blank, a comment, a row of totals, or a repeated
 // header, as when files have been joined.
 func (s *rowReader) isFiller() bool {
-	filled := slices.DeleteFunc(slices.Clone(s.cells), isPlaceholder)
-	return len(filled) == 0 || len(filled) == 1 && (filled[0][0] == '#' || separatorLine.Match(filled[0])) ||
+	filled := slices.DeleteFunc(slices.Clone(s.Cells), isPlaceholder)
+	return len(filled) == 0 || len(filled) == 1 && (filled[0][0] == '#' || cells.SeparatorLine.Match(filled[0])) ||
 		s.isTotals() ||
-		slices.EqualFunc(s.cells, s.headings, func(cell []byte, heading string) bool { return strings.EqualFold(string(cell), heading) })
+		slices.EqualFunc(s.Cells, s.headings, func(cell []byte, heading string) bool { return strings.EqualFold(string(cell), heading) })
 }
 
 func (s *rowReader) cell(c column) []byte {
-	if at := s.index[c]; at >= 0 && at < len(s.cells) {
-		return s.cells[at]
+	if at := s.index[c]; at >= 0 && at < len(s.Cells) {
+		return s.Cells[at]
 	}
 	return nil
 }
@@ -183,8 +185,8 @@ func (s *rowReader) parse(place int) (err error) {
 }
 
 func (s *rowReader) part(p resultPart) string {
-	if at, ok := s.parts[p]; ok && at < len(s.cells) {
-		return textfile.UnguardCell(string(s.cells[at]))
+	if at, ok := s.parts[p]; ok && at < len(s.Cells) {
+		return textfile.UnguardCell(string(s.Cells[at]))
 	}
 	return ""
 }
@@ -211,22 +213,22 @@ func unquoteResult(cell string) string {
 }
 
 func (s *rowReader) checkWidth() error {
-	for len(s.cells) > s.maxCells && len(s.cells[len(s.cells)-1]) == 0 {
-		s.cells = s.cells[:len(s.cells)-1]
+	for len(s.Cells) > s.maxCells && len(s.Cells[len(s.Cells)-1]) == 0 {
+		s.Cells = s.Cells[:len(s.Cells)-1]
 	}
 	// One cell too many is a decimal comma, as in 0,5, if the last column is the result
 	// and the two cells then parse as one.
-	if last := s.maxCells - 1; len(s.cells) == s.maxCells+1 && s.separator == ',' && s.index[result] == last {
-		joined := bytes.Join(s.cells[last:], []byte(","))
+	if last := s.maxCells - 1; len(s.Cells) == s.maxCells+1 && s.Separator == ',' && s.index[result] == last {
+		joined := bytes.Join(s.Cells[last:], []byte(","))
 		if new(record.Game).SetResult(string(joined)) == nil {
-			s.cells = append(s.cells[:last], joined)
+			s.Cells = append(s.Cells[:last], joined)
 		}
 	}
-	if len(s.cells) > s.maxCells {
-		return fmt.Errorf("the row has %d cells and the header %d; put quotes around a cell with %q in it", len(s.cells), s.maxCells, s.separator)
+	if len(s.Cells) > s.maxCells {
+		return fmt.Errorf("the row has %d cells and the header %d; put quotes around a cell with %q in it", len(s.Cells), s.maxCells, s.Separator)
 	}
-	if len(s.cells) < s.minCells {
-		return fmt.Errorf("the row has only %d of the header's %d cells, which are separated by %q", len(s.cells), s.maxCells, s.separator)
+	if len(s.Cells) < s.minCells {
+		return fmt.Errorf("the row has only %d of the header's %d cells, which are separated by %q", len(s.Cells), s.maxCells, s.Separator)
 	}
 	return nil
 }
@@ -264,11 +266,11 @@ func (s *rowReader) parseRest() error {
 		return err
 	}
 	g.Event, g.Date = s.text(event), s.text(date)
-	for i, key := range s.keys[:min(len(s.keys), len(s.cells))] {
-		if len(s.cells[i]) == 0 || slices.Contains(s.index[:], i) {
+	for i, key := range s.keys[:min(len(s.keys), len(s.Cells))] {
+		if len(s.Cells[i]) == 0 || slices.Contains(s.index[:], i) {
 			continue
 		}
-		value := textfile.UnguardCell(string(s.cells[i]))
+		value := textfile.UnguardCell(string(s.Cells[i]))
 		if err := g.setField(key, value); err != nil {
 			return err
 		}

@@ -1,21 +1,23 @@
-package gamefile
+// Package cells cuts the rows of a CSV or TSV file into cells, as spreadsheets save them and people type them.
+package cells
 
 import (
 	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 )
 
+// A quoted cell with line ends in it must close within these limits.
 const (
-	// A quoted cell with line ends in it must close within these limits.
-	maxRowLines = 100
-	maxRowAhead = 1 << 16 // bytes after the row's first line
-
-	maxRowCells = 1 << 14
+	MaxRowLines = 100
+	MaxRowAhead = 1 << 16 // bytes after the row's first line
 )
+
+const maxRowCells = 1 << 14
 
 var (
 	errOpenQuote    = errors.New("a quote is not closed")
@@ -24,12 +26,18 @@ var (
 	quote = []byte(`"`)
 )
 
-// splitter cuts a table's rows into cells. It gives encoding/csv one row at a
+// UsualSeparators are those that a table may have without saying so.
+const UsualSeparators = ",;\t|"
+
+// SeparatorLine matches the line by which a file tells Excel its separator, which is the first group.
+var SeparatorLine = regexp.MustCompile(`(?i)^"?sep=([[:ascii:]])`)
+
+// Splitter cuts a table's rows into cells. It gives encoding/csv one row at a
 // time, because a csv.Reader on the whole file has no bound on a row, and after
 // a stray quote swallows the rest of the file.
-type splitter struct {
-	separator byte
-	cells     [][]byte // without surrounding space; valid until the next row
+type Splitter struct {
+	Separator byte
+	Cells     [][]byte // without surrounding space; valid until the next row
 
 	parser *csv.Reader
 	input  *bufio.Reader // what parser reads; reset to source for each row
@@ -38,38 +46,37 @@ type splitter struct {
 	joined []byte // the lines of a row that spans several
 }
 
-// splitRow splits the row that starts with line. It consumes further lines of in
-// only if they close an open quote, so that a stray quote costs one row.
-func (s *splitter) splitRow(line []byte, in *lineReader) error {
-	err := s.split(line)
+// SplitRow splits the row that starts with line. It consumes further lines of in
+// only if they close an open quote, so that a stray quote costs one row. It returns their number.
+func (s *Splitter) SplitRow(line []byte, in *bufio.Reader) (int, error) {
+	err := s.Split(line)
 	if err == nil || !errors.Is(err, errOpenQuote) {
-		return err
+		return 0, err
 	}
 	s.joined = append(s.joined[:0], line...)
-	ahead, _ := in.Peek(maxRowAhead) // the next read meets any error again
+	ahead, _ := in.Peek(MaxRowAhead) // the next read meets any error again
 	first, count := len(s.joined), 0
 	for next := range bytes.Lines(ahead) {
 		s.joined = append(s.joined, next...)
 		count++
-		if count == maxRowLines || len(s.joined)-first == maxRowAhead {
+		if count == MaxRowLines || len(s.joined)-first == MaxRowAhead {
 			break
 		}
-		if bytes.Contains(next, quote) && s.split(s.joined) == nil {
+		if bytes.Contains(next, quote) && s.Split(s.joined) == nil {
 			_, _ = in.Discard(len(s.joined) - first) // cannot fail: Peek has buffered these bytes
-			in.number += count
-			return nil
+			return count, nil
 		}
 	}
-	return errOpenQuote
+	return 0, errOpenQuote
 }
 
-// split sets s.cells to the cells of one whole row.
-func (s *splitter) split(row []byte) error {
-	s.cells, s.text = s.cells[:0], s.text[:0]
+// Split sets s.Cells to the cells of one whole row.
+func (s *Splitter) Split(row []byte) error {
+	s.Cells, s.text = s.Cells[:0], s.text[:0]
 	if bytes.IndexByte(row, '"') < 0 {
 		return s.splitUnquoted(row)
 	}
-	cells, err := s.parseCSV(row, s.separator)
+	cells, err := s.parseCSV(row, s.Separator)
 	if err != nil || len(cells) > maxRowCells || slices.ContainsFunc(cells, startsWithControl) {
 		row, err = s.repair(row)
 		if err != nil {
@@ -80,24 +87,24 @@ func (s *splitter) split(row []byte) error {
 	for _, cell := range cells {
 		start := len(s.text)
 		s.text = append(s.text, strings.TrimSpace(cell)...)
-		s.cells = append(s.cells, s.text[start:])
+		s.Cells = append(s.Cells, s.text[start:])
 	}
 	return err
 }
 
 // splitUnquoted splits a row that has no quote. Most rows have none, and
 // encoding/csv would allocate for each.
-func (s *splitter) splitUnquoted(row []byte) error {
-	for cell := range bytes.SplitSeq(row, []byte{s.separator}) {
-		if len(s.cells) == maxRowCells {
+func (s *Splitter) splitUnquoted(row []byte) error {
+	for cell := range bytes.SplitSeq(row, []byte{s.Separator}) {
+		if len(s.Cells) == maxRowCells {
 			return errTooManyCells
 		}
-		s.cells = append(s.cells, bytes.TrimSpace(s.skipBlanks(cell)))
+		s.Cells = append(s.Cells, bytes.TrimSpace(s.skipBlanks(cell)))
 	}
 	return nil
 }
 
-func (s *splitter) parseCSV(row []byte, separator byte) ([]string, error) {
+func (s *Splitter) parseCSV(row []byte, separator byte) ([]string, error) {
 	if s.parser == nil {
 		s.input = bufio.NewReader(nil)
 		s.parser = csv.NewReader(s.input)
@@ -112,8 +119,8 @@ func (s *splitter) parseCSV(row []byte, separator byte) ([]string, error) {
 // repair rewrites a row as standard comma-separated CSV. People type two things
 // that encoding/csv refuses, and misreads under LazyQuotes: blanks around a
 // quoted cell, and quotes that are part of the text, as in: "Big" Bob.
-func (s *splitter) repair(row []byte) ([]byte, error) {
-	repaired, separator := make([]byte, 0, 2*len(row)), []byte{s.separator}
+func (s *Splitter) repair(row []byte) ([]byte, error) {
+	repaired, separator := make([]byte, 0, 2*len(row)), []byte{s.Separator}
 	for range maxRowCells {
 		row = s.skipBlanks(row)
 		rest := row
@@ -144,8 +151,8 @@ func (s *splitter) repair(row []byte) ([]byte, error) {
 
 // skipBlanks drops leading spaces and control characters, such as the Ctrl-Z
 // that is left where two DOS files were joined.
-func (s *splitter) skipBlanks(text []byte) []byte {
-	for len(text) > 0 && text[0] <= ' ' && text[0] != s.separator && text[0] != 0 {
+func (s *Splitter) skipBlanks(text []byte) []byte {
+	for len(text) > 0 && text[0] <= ' ' && text[0] != s.Separator && text[0] != 0 {
 		text = text[1:]
 	}
 	return text
