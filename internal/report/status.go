@@ -12,6 +12,8 @@ import (
 type Status struct {
 	Tournaments []Listed `json:"tournaments"`
 	Workers     []Worker `json:"workers"`
+	// Contests have no standings here.
+	Contests []ContestView `json:"contests,omitempty"`
 }
 
 // Listed is a tournament's line in a Status.
@@ -109,7 +111,7 @@ func (s *Status) Text() string {
 		}
 		return t.String()
 	}
-	return tableOr(tournaments, "No tournaments.\n") + "\n" + tableOr(workers, "No workers.\n") + s.obstaclesText() + s.longReasonsText()
+	return contestsText(s.Contests) + tableOr(tournaments, "No tournaments.\n") + "\n" + tableOr(workers, "No workers.\n") + s.obstaclesText() + s.longReasonsText()
 }
 
 // longReasonsShown is how many of the newest reasons with several lines a Status shows whole.
