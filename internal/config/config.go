@@ -105,6 +105,8 @@ type configState struct {
 	sharedLimit spec.Limit
 	// moveTimeoutSet is true if the config gives timeouts.move.
 	moveTimeoutSet bool
+	// inEntry is true while a contest's entry is read, whose files do not exist yet.
+	inEntry bool
 	// engineNodes has, for each engine of the config, the value of its builtin,
 	// command, wasm or use key. Problems with the whole engine are reported there.
 	engineNodes []*yaml.Node

@@ -134,7 +134,9 @@ func (r *reader) checkEngineCount(list *yaml.Node, mistakesBefore int) {
 	switch n := max(len(list.Content), len(t.Engines)); {
 	case n > spec.MaxEngines:
 		r.Fail(list, "%d engines are more than the limit of %d; split them into several tournaments", n, spec.MaxEngines)
-	case r.source == rosterFile, r.source == commandLine, r.source == additionsFile && n > 0, t.Format == spec.Tune && n == 1:
+	case r.source == rosterFile, r.source == commandLine, (r.source == additionsFile || t.Contest != nil) && n > 0, t.Format == spec.Tune && n == 1:
+	case t.Contest != nil:
+		r.Fail(list, `a contest needs an engine of the house's for its entries to play; add one, such as "- builtin: greedy"`)
 	case t.Format == spec.Tune:
 		r.Fail(list, "a tune has exactly 1 engine, which plays against itself, and this has %d; keep the one to tune", n)
 	case t.Format == spec.Adaptive && n > spec.MaxAdaptive:

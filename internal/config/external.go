@@ -37,6 +37,10 @@ func (r *reader) finishExternal(in yamlread.Fields, e *engineEntry, mistakesBefo
 	}
 	e.expandBuild()
 	at := in.Values[e.kind.key]
+	if r.inEntry {
+		r.finishEntry(at, e)
+		return
+	}
 	// A worker's own engine gets its limit from each tournament that uses it, and has no files that travel.
 	if r.source != rosterFile {
 		r.fitLimit(at, e)

@@ -80,7 +80,7 @@ type anySection interface {
 // telling a user which section a misplaced key belongs in.
 var sections = []anySection{
 	tournamentKeys, engineKeys, limitKeys, timeoutsKeys, openingsKeys, adjudicateKeys, sprtKeys, adaptiveKeys, tuneKeys, rangeKeys, scheduleKeys,
-	dialectKeys, discsKeys, sidesKeys, betweenKeys, familyLimitKeys, benchKeys,
+	dialectKeys, discsKeys, sidesKeys, betweenKeys, familyLimitKeys, benchKeys, contestKeys, markKeys,
 }
 
 func (s *section[T]) outline() yamlread.Section {

@@ -23,6 +23,8 @@ func setDefaultGames(_ *reader, _ yamlread.Fields, t *spec.Tournament) {
 		t.Games = 0 // no cap
 	case t.Format == spec.Tune:
 		t.Games = defaultTuneGames
+	case t.Contest != nil && t.Format != spec.Adaptive:
+		t.Games = defaultStandingsGames
 	default:
 		t.Games = defaultGames
 	}
@@ -133,6 +135,8 @@ func setBudget(r *reader, top yamlread.Fields, t *spec.Tournament) {
 	}
 	switch a := t.Adaptive; {
 	case a.Budget > 0:
+	case t.Contest != nil:
+		a.Budget = t.Games // for each engine
 	case a.Precision > 0 && !top.Has("games"):
 		a.Budget = budgetPerEngine * int64(len(t.Engines))
 	default:

@@ -56,7 +56,9 @@ var tournamentKeys = &section[spec.Tournament]{
 			name: "games", doc: "Games each time that two engines meet, with both colours of each opening. Under sprt it is a cap, with none by default. Without it a screen stops when it can tell.",
 			value: store(evenGames().showDefault(defaultGames), func(t *spec.Tournament) *int64 { return &t.Games }).orWhenAbsent(setDefaultGames),
 			then: func(r *reader, f field, t *spec.Tournament) {
-				if meetings := t.Meetings(len(t.Engines)); t.Games*meetings > spec.MaxGames {
+				if t.Contest != nil && t.Games > spec.MaxContestGames {
+					r.Fail(f.node, "%d games are more than the limit of %d for a contest; use fewer", t.Games, spec.MaxContestGames)
+				} else if meetings := t.Meetings(len(t.Engines)); t.Games*meetings > spec.MaxGames {
 					r.Fail(f.node, "%d pairings of %d games are more than the limit of %d games; use at most %d", meetings, t.Games, spec.MaxGames, spec.MaxGames/meetings&^1)
 				}
 			},
@@ -134,6 +136,7 @@ var tournamentKeys = &section[spec.Tournament]{
 			value: store(optional(schedule()), func(t *spec.Tournament) **spec.Repeat { return &t.Repeat }),
 		},
 		thenKey,
+		contestKey,
 		{
 			name: "engines", doc: "In a match, a screen or a gauntlet, the first is the one under test.",
 			required: "the config has no engines; add a list such as " + enginesExample,
@@ -148,7 +151,7 @@ var tournamentKeys = &section[spec.Tournament]{
 			{If: keyIs("format", spec.Screen), Then: keyMatches("engines", &schema{MaxItems: new(2)})},
 			{
 				If: keyIs("format", spec.Tune), Then: keyMatches("engines", &schema{MaxItems: new(1)}),
-				Else: keyMatches("engines", &schema{AnyOf: []*schema{{MinItems: new(2)}, {Contains: hasKeys("glob")}}}),
+				Else: &schema{AnyOf: []*schema{hasKeys("contest"), keyMatches("engines", &schema{AnyOf: []*schema{{MinItems: new(2)}, {Contains: hasKeys("glob")}}})}},
 			},
 		},
 	},

@@ -25,13 +25,14 @@ func (r *reader) readTournament(root *yaml.Node) {
 		r.adapt(d)
 	}
 	r.readTopKeys(d, "format")
+	r.beginContest(d)
 	d.keepOnly(t.Format, func(k *key[spec.Tournament], n *yaml.Node) {
 		if t.Format != "" { // an unknown format has been reported already
 			r.Fail(n, "%s does nothing in a %s; remove it, or add format: %s", k.name, t.Format, strings.Join(k.only, " or "))
 		}
 	})
 	// These keys come first and in this order, since later keys depend on their values.
-	r.readTopKeys(d, "rules", "timeouts", "limit", "engines", "sprt", "rounds", "games")
+	r.readTopKeys(d, "rules", "timeouts", "limit", "engines", "contest", "sprt", "rounds", "games")
 	r.readTopKeys(d, tournamentKeys.outline().Keys...)
 	r.inFileOf("engines", func() {
 		if r.keyFiles["openings"] == r.File {
@@ -50,6 +51,7 @@ func (r *reader) readTournament(root *yaml.Node) {
 			r.Warn(d.Values["format"], "%s", doubt)
 		}
 	})
+	r.finishContest(d)
 	r.readThen(d)
 	if encoded, _ := json.Marshal(r.config.Submission()); len(encoded) > spec.MaxSize {
 		r.Fail(cmp.Or(d.Values["engines"], root), "the engines' settings add up to more than the limit of %d KiB; move long commands into scripts", spec.MaxSize>>10)

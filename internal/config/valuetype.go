@@ -76,8 +76,10 @@ func whole[N int | int64](low, high N) valueType[N] {
 	}
 }
 
-func evenGames() valueType[int64] {
-	games := whole[int64](2, spec.MaxGames)
+func evenGames() valueType[int64] { return evenGamesUpTo(spec.MaxGames) }
+
+func evenGamesUpTo(most int64) valueType[int64] {
+	games := whole(2, most)
 	even := games
 	even.schema.MultipleOf = new(2.0)
 	even.read = func(r *reader, f field) int64 {

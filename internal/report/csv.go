@@ -49,3 +49,16 @@ func WriteStandings(w io.Writer, standings []Standing) error {
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
+
+// WriteContestResults writes a contest's results as CSV, in which no cell is a formula to a spreadsheet.
+func WriteContestResults(w io.Writer, r *ContestResults) error {
+	var rows [][]string
+	for _, row := range slices.Concat([][]string{r.Headings}, r.Rows) {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = textfile.GuardCell(oneLine(cell))
+		}
+		rows = append(rows, cells)
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

@@ -17,6 +17,8 @@ func (e *Engine) IsMatch() bool { return e.Params["file"] != "" }
 func (t Tournament) Add(other *Tournament) (*Tournament, error) {
 	if len(other.UnmetNeeds) > 0 {
 		return nil, other.needsError()
+	} else if other.Contest != nil {
+		return nil, errors.New("this config opens a contest; submit it without --add")
 	} else if t.HeadToHead() || t.ReusesNoGames() {
 		return nil, fmt.Errorf("it is a %s, and only a round robin, a gauntlet or an adaptive pool can take more engines", t.Format)
 	} else if t.Limited && !other.Limited && !other.Watched {

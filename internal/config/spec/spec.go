@@ -167,7 +167,7 @@ func (t *Tournament) CheckStored() error {
 		return fmt.Errorf("unknown format %q", t.Format)
 	case !slices.Contains(RuleSets(), t.Rules):
 		return fmt.Errorf("unknown rules %q", t.Rules)
-	case len(t.Engines) < 2:
+	case len(t.Engines) == 0, len(t.Engines) == 1 && t.Contest == nil:
 		return fmt.Errorf("a %s cannot have %d engines", t.Format, len(t.Engines))
 	case t.Format == Adaptive && t.Adaptive == nil, t.Format == Tune && t.Tune == nil, t.Format == Screen && t.Screen == nil:
 		return fmt.Errorf("its settings do not suit a %s", t.Format)
@@ -180,6 +180,8 @@ func (t *Tournament) CheckStored() error {
 func (t *Tournament) Check() error {
 	if err := t.CheckStored(); err != nil {
 		return err
+	} else if t.Contest != nil {
+		return t.checkContest()
 	}
 	n := len(t.Engines)
 	switch {

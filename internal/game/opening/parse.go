@@ -56,10 +56,7 @@ func (p *parser) addOpening(line int, start board.Position, moves []board.Square
 	if p.plies > 0 {
 		moves = moves[:min(len(moves), p.plies)]
 	}
-	end := start
-	for _, move := range moves {
-		end, _ = end.Follow(move)
-	}
+	end := follow(start, moves)
 	switch setUp := start != p.rules.Start(); {
 	case p.Book.Len()+p.Duplicates == MaxOpenings:
 		p.addMistake(Mistake{line, 1, fmt.Sprintf("more than the limit of %d openings; use fewer", MaxOpenings)})
