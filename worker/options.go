@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
 	"github.com/outflank-reversi/outflank/worker/internal/machine"
+	"github.com/outflank-reversi/outflank/worker/internal/process"
 )
 
 // Options configures a Worker.
@@ -21,6 +22,10 @@ type Options struct {
 	Slots int
 	// Trust lets the worker run the commands in configs.
 	Trust bool
+	// Sandbox lets it run those that are sandboxed.
+	Sandbox bool
+	// Private has files and folders, such as tokens, that no sandbox may show even if they lie among the system's.
+	Private []string
 	// Roster has the engines that a config may name with `use`.
 	Roster spec.Roster
 	// Pool is how many idle engines are kept running for later jobs.
@@ -50,10 +55,19 @@ type Options struct {
 // than the machine has.
 func DefaultSlots() int { return machine.WholeCores() }
 
+// CheckSandbox returns nil if this machine can run sandboxed engines, and else says what to install or switch on. It
+// takes some milliseconds.
+func CheckSandbox() error { return process.CheckSandbox() }
+
 // Check returns an error for an option that this machine cannot honour.
 func (o *Options) Check() error {
 	if _, err := cores.Allowed(); o.Pin && err != nil {
 		return input.Errorf("--pin: %v", err)
+	}
+	if o.Sandbox {
+		if err := CheckSandbox(); err != nil {
+			return input.Errorf("--sandbox: %v", err)
+		}
 	}
 	if o.ExitWhenIdle < 0 {
 		return input.Errorf("--exit-when-idle is %v; use a time such as 2m", o.ExitWhenIdle)

@@ -81,7 +81,7 @@ func New(conn *broker.Conn, options Options) *Worker {
 	w.judging = judging{inHand: map[string]bool{}, unsent: map[string][]byte{}}
 	w.liveBoards = make([]liveBoard, options.Slots)
 	w.host = player.Host{
-		Trust: options.Trust, Roster: options.Roster, Trace: player.NewTrace(options.EngineLog),
+		Trust: options.Trust, Sandbox: options.Sandbox, Private: options.Private, Roster: options.Roster, Trace: player.NewTrace(options.EngineLog),
 		Cache: cache.New(options.CacheDir, options.CacheBytes, conn.Download),
 	}
 	allowed, _ := cores.Allowed() // Options.Check has reported any error that matters

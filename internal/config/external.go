@@ -76,6 +76,8 @@ func (r *reader) attachFiles(at *yaml.Node, e *engineEntry) bool {
 		err = r.packSource(at, e)
 	} else if e.fileList != nil || e.match != nil {
 		at, err = cmp.Or(e.fileList, at), r.packFiles(e)
+	} else if e.Sandbox && r.source != pastedText {
+		err = r.packSandboxed(e)
 	} else if e.Python != "" && r.source != pastedText {
 		r.packSources(e)
 	}

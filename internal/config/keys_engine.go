@@ -111,10 +111,7 @@ var engineKeys = &section[engineEntry]{
 			name: "args", doc: "The module's arguments.", only: []string{wasmKind},
 			value: store(wordList((*reader).Arguments), func(e *engineEntry) *[]string { return &e.Args }),
 		},
-		{
-			name: "memory", doc: "The module's memory, up to 2GiB.", only: []string{wasmKind},
-			value: store(memory().orElse(defaultMemoryMiB), func(e *engineEntry) *int { return &e.MemoryMiB }),
-		},
+		sandboxKey, memoryKey, diskKey,
 		{
 			name: "env", doc: "Environment variables.", only: processes,
 			value: store(table("{OMP_NUM_THREADS: 1}", checkEnv), func(e *engineEntry) *map[string]string { return &e.Env }).writtenAs(writeEnv),

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"maps"
 	"strings"
 
@@ -13,32 +12,7 @@ import (
 
 // This file has the values of the keys that say how an engine's process is run.
 
-const (
-	defaultMemoryMiB              = 256
-	restartEachGame, restartNever = "each-game", "never"
-)
-
-// memory is a size, in MiB.
-func memory() valueType[int] {
-	return valueType[int]{
-		schema: schema{Type: "string", Pattern: `^[0-9.]+ ?[MG]i?B$`},
-		read: func(r *reader, f field) int {
-			size, err := ParseMiB(f.node.Value)
-			if err != nil {
-				r.Fail(f.node, "memory: %v", err)
-			} else if size < 1 || size > spec.MaxMemoryMiB {
-				r.Fail(f.node, "memory is %s, which is out of range; use from 1MiB to %dMiB", f.node.Value, spec.MaxMemoryMiB)
-			}
-			return int(size)
-		},
-		write: func(size int, _ hider) any {
-			if size <= 0 {
-				return nil
-			}
-			return fmt.Sprint(size, "MiB")
-		},
-	}
-}
+const restartEachGame, restartNever = "each-game", "never"
 
 func checkEnv(r *reader, at *yaml.Node, name, value string) {
 	if name == "" || strings.ContainsAny(name, "=\x00") {

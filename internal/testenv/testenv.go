@@ -106,6 +106,15 @@ func Linux(t testing.TB) {
 	}
 }
 
+// Sandbox ends the test, as Missing does, unless bubblewrap can make a sandbox here.
+func Sandbox(t testing.TB) {
+	t.Helper()
+	Linux(t)
+	if said, err := exec.Command(Program(t, "bwrap", "bubblewrap"), "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true").CombinedOutput(); err != nil {
+		Missing(t, "needs user namespaces: "+string(said))
+	}
+}
+
 // Unix ends the test, as Missing does, on Windows. It is for tests that send signals or run shell
 // scripts.
 func Unix(t testing.TB) {

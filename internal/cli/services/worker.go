@@ -85,6 +85,7 @@ hands them back at once.`,
 	nats.AddTo(cmd)
 	settings.AddTo(cmd, "outflank in your cache directory")
 	cmd.Flags().BoolVar(&settings.Trust, "trust", false, "run the commands that configs name")
+	cmd.Flags().BoolVar(&settings.Sandbox, "sandbox", false, "run the engines that have sandbox: true, also without --trust (Linux)")
 	cmd.Flags().DurationVar(&settings.ExitWhenIdle, "exit-when-idle", 0, "exit once there has been nothing to play for `TIME`, such as 2m")
 	cmd.Flags().StringVar(&settings.Name, "name", "", "the `NAME` in status and in games (default that of a named token, or HOST-PID)")
 	http.AddTo(cmd)

@@ -75,7 +75,7 @@ func Find(home string, e *spec.Engine, values spec.Values) (p Program, err error
 // Launch returns the executable and the arguments that start the program in dir, through its wrapper if it has one.
 func (p Program) Launch(dir string, wrapper []string) (path string, args []string) {
 	if p.bot != nil {
-		p.Args = slices.Concat([]string{p.interpreter}, p.hostArguments(dir))
+		p.Args = slices.Concat([]string{p.interpreter}, hostArguments(*p.bot, dir, IsRegular))
 	}
 	if p.wrapper == "" {
 		return Resolve(dir, p.Path), p.Args

@@ -82,9 +82,8 @@ func pythonIn(folder string) string {
 
 // hostArguments returns the arguments that have the interpreter play the bot in dir. Paths are from there, since a
 // wrapper may show that directory in another place.
-func (p Program) hostArguments(dir string) []string {
-	bot := *p.bot
-	script := Locate(dir, bot.File)
+func hostArguments(bot python.Bot, dir string, exists func(path string) bool) []string {
+	script := locate(dir, bot.File, exists)
 	fromDir := func(path string) string {
 		if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
 			return rel

@@ -32,11 +32,13 @@ type Script struct {
 }
 
 // Locate places a bot's file, which is relative to the engine's directory dir.
-func Locate(dir, file string) Script {
+func Locate(dir, file string) Script { return locate(dir, file, IsRegular) }
+
+func locate(dir, file string, exists func(path string) bool) Script {
 	s := Script{File: Resolve(dir, ExpandHome(file)), Top: filepath.Clean(dir)}
 	s.module = strings.ReplaceAll(strings.TrimSuffix(filepath.Base(s.File), ".py"), ".", "_")
 	root := filepath.Dir(s.File)
-	for root != s.Top && identifier.MatchString(filepath.Base(root)) && IsRegular(filepath.Join(root, "__init__.py")) {
+	for root != s.Top && identifier.MatchString(filepath.Base(root)) && exists(filepath.Join(root, "__init__.py")) {
 		s.module, root = filepath.Base(root)+"."+s.module, filepath.Dir(root)
 	}
 	if !within(s.Top, root) {

@@ -113,7 +113,7 @@ func (b Build) Extends(other Build) bool {
 
 // BuildKnown reports whether it is known which build of the engine plays.
 func (e *Engine) BuildKnown() bool {
-	return e.Builtin != "" || e.Wasm != "" || e.IsService() || e.Python != "" && e.Files != "" || e.FromSource() || e.Build.Hash != ""
+	return e.Builtin != "" || e.Wasm != "" || e.Sandbox || e.IsService() || e.Python != "" && e.Files != "" || e.FromSource() || e.Build.Hash != ""
 }
 
 // FromSource reports whether the engine has the key git or build. Such an engine is its Files and its BuildCommand,
@@ -125,7 +125,8 @@ func (e *Engine) FirstPositionOnly() bool {
 	return e.Build.FirstPositionOnly || e.Dialect != nil && e.Speaks().FirstPositionOnly
 }
 
-// NeedsTrust reports whether only a worker with --trust may play the engine, as a config has it.
+// NeedsTrust reports whether only a worker with --trust may play the engine, as a config has it. If the engine
+// is sandboxed, --sandbox will do too.
 func (e *Engine) NeedsTrust() bool { return e.Builtin == "" && e.Use == "" && e.Wasm == "" }
 
 // Slots is how many of a worker's slots a game of this engine takes.
@@ -188,6 +189,8 @@ func (e *Engine) check() error {
 		return errors.New("has a setting that is out of range")
 	case e.CheckConcurrency() != nil:
 		return e.CheckConcurrency()
+	case e.CheckSandbox() != nil:
+		return e.CheckSandbox()
 	case e.KeyEnv != "" && (!e.NeedsTrust() || !IsVariableName(e.KeyEnv)):
 		return errors.New("cannot have this key_env")
 	case (e.FromSource() || e.Bench != nil) && !e.RunsProgram():

@@ -101,6 +101,9 @@ func (x *external) sendBatch(ctx context.Context, batch []*request) {
 		r.answered = r.answered && share <= r.player.clock.Allowance()
 	}
 	if err == nil {
+		err = x.endTurn()
+	}
+	if err == nil {
 		return
 	}
 	if fault := x.stopForFault(err); ctx.Err() == nil && !x.warnedOfBatch {

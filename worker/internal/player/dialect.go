@@ -10,6 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/protocol"
 	"github.com/outflank-reversi/outflank/internal/protocol/dialect"
+	"github.com/outflank-reversi/outflank/worker/internal/sandbox"
 )
 
 // withDialect adds to x what its engine's dialect needs, if it has one.
@@ -37,7 +38,7 @@ type eachGame struct {
 	*external
 	script *dialect.Script
 	talk   *dialect.Dialogue
-	// listener is where a bot that dials a port connects. It is open only within NewGame.
+	// listener is where a bot that dials a port connects, outside a sandbox. It is open only within NewGame.
 	listener *net.TCPListener
 	// known counts the game's moves up to and including the bot's last.
 	known int
@@ -50,8 +51,12 @@ type dialled struct {
 }
 
 func (d dialled) Greet(init []string, limit protocol.Limit) error {
-	if g := d.player; g.listener != nil {
-		if err := g.process.Accept(g.listener); err != nil {
+	if g := d.player; g.extras.dials {
+		listener := g.listener
+		if g.sandbox != nil {
+			listener = g.sandbox.Listener()
+		}
+		if err := g.process.Accept(listener); err != nil {
 			return err
 		}
 	}
@@ -60,7 +65,9 @@ func (d dialled) Greet(init []string, limit protocol.Limit) error {
 
 func (g *eachGame) NewGame(ctx context.Context, setup *GameSetup) error {
 	var places dialect.Places
-	if g.script.Dials() {
+	if g.engine.Sandbox {
+		places.Port = sandbox.Port
+	} else if g.script.Dials() {
 		err := g.retryStart(ctx, func() (err error) {
 			g.listener, err = net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 			return err
@@ -71,7 +78,7 @@ func (g *eachGame) NewGame(ctx context.Context, setup *GameSetup) error {
 		places.Port = g.listener.Addr().(*net.TCPAddr).Port
 		defer g.listener.Close()
 	}
-	g.extras = extras{args: g.script.Arguments(dialect.GameTurn(setup.Colour, g.told), places), stdoutToLog: g.script.Dials(), skip: g.script.Skips}
+	g.extras = extras{args: g.script.Arguments(dialect.GameTurn(setup.Colour, g.told), places), stdoutToLog: g.script.Dials(), dials: g.script.Dials(), skip: g.script.Skips}
 	g.known = len(setup.Opening)
 	if g.protocol.FirstPositionOnly {
 		g.known = 0

@@ -51,6 +51,8 @@ func (m *eachMove) NewGame(ctx context.Context, g *GameSetup) error {
 		command, err := m.command(ctx)
 		if err != nil || !m.engine.Dialect.NeedsMachine() {
 			return err
+		} else if m.sandbox != nil {
+			return m.turnFiles.createInSandbox(m.sandbox)
 		}
 		// A wrapper may hide all but the engine's directory, or move that. A copy of its files is private already.
 		wrapped := m.engine.Wrapper != nil
@@ -173,6 +175,9 @@ func (m *eachMove) ask(ctx context.Context, form *dialect.Script, p board.Positi
 		answer, err = m.readAnswer(form, p)
 	}
 	reply.Move, reply.Took = answer.Move, max(1, m.process.Used())
+	if err == nil {
+		err = m.process.EndTurn(false)
+	}
 	if err != nil {
 		return reply, m.explainNoAnswerFile(form, m.failMove(ctx, err, extra, 0))
 	}
@@ -183,6 +188,8 @@ func (m *eachMove) ask(ctx context.Context, form *dialect.Script, p board.Positi
 		return m.ask(ctx, form, p, moves)
 	} else if !asksToStay {
 		m.stop()
+	} else {
+		_ = m.endTurn() // its next move finds that it has passed a bound
 	}
 	m.clock.Charge(max(0, reply.Took-extra))
 	return reply, nil
@@ -190,7 +197,7 @@ func (m *eachMove) ask(ctx context.Context, form *dialect.Script, p board.Positi
 
 // explainNoAnswerFile adds to a fault that the bot never created its answer file. Many bots say nothing when they cannot.
 func (m *eachMove) explainNoAnswerFile(form *dialect.Script, err error) error {
-	if fault, ok := errors.AsType[*referee.Fault](err); ok && form.AnswersInFile() && !m.turnFiles.answerBegun() {
+	if fault, ok := errors.AsType[*referee.Fault](err); ok && !m.passedBound && form.AnswersInFile() && !m.turnFiles.answerBegun() {
 		fault.Cause += "; it created no answer file"
 		if m.engine.Wrapper != nil {
 			fault.Cause += ", for which its wrapper must let it write in {dir} (for bwrap, --bind in place of --ro-bind)"
@@ -308,6 +315,7 @@ func (m *eachMove) kill() {
 func (m *eachMove) EndGame() {
 	m.kill()
 	m.turnFiles.remove()
+	m.closeSandbox()
 }
 
 func (m *eachMove) Close() {

@@ -56,11 +56,17 @@ func (x *external) moveAlone(ctx context.Context, turn protocol.Turn) (reply ref
 	if reply.Took > allowance && x.slack() > 0 {
 		reply.Took, err = x.judgeLateAnswer(turn, reply.Took, err)
 	}
+	_, retry := errors.AsType[*protocol.Retry](err)
+	if err == nil || retry {
+		if breach := x.endTurn(); breach != nil {
+			return reply, x.failMove(ctx, breach, extra, startUp)
+		}
+	}
 	if err == nil {
 		x.answered, x.lastTook = true, max(0, reply.Took-extra)
 		x.clock.Charge(x.lastTook)
 		return reply, nil
-	} else if _, retry := errors.AsType[*protocol.Retry](err); retry {
+	} else if retry {
 		x.answered = true
 		return reply, err
 	}

@@ -63,7 +63,9 @@ func (x *external) stopForFault(err error) *referee.Fault {
 	if fault.Termination == referee.Crash {
 		fault.Cause, fault.Doubtful = exit.Description, exit.KilledFromOutside
 	}
-	if failure, ok := errors.AsType[*protocol.Failure](err); ok {
+	if exit.PassedBound {
+		fault.Termination, fault.Cause = referee.Crash, exit.Description
+	} else if failure, ok := errors.AsType[*protocol.Failure](err); ok {
 		fault.Cause = x.explain(failure)
 	}
 	fault.Cause, fault.Evidence = x.hide(fault.Cause), referee.Evidence{Dialogue: x.hide(exit.Evidence.Dialogue), Stderr: x.hide(exit.Evidence.Stderr)}

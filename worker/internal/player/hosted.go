@@ -30,7 +30,7 @@ func (x *runner) judgeLateAnswer(turn protocol.Turn, took time.Duration, err err
 // config left that file behind, so the engine must not lose a game for it.
 func (x *runner) lacksOwnFile(err error) bool {
 	failure, ok := errors.AsType[*protocol.Failure](err)
-	return ok && failure.LacksFile && x.engine.Entry != "" && x.files != nil
+	return ok && failure.LacksFile && x.engine.Entry != "" && x.files != nil && !x.engine.Sandbox
 }
 
 // explain returns the cause of a failure, with advice if the engine may lack a file that did not travel.

@@ -42,6 +42,8 @@ type Engine struct {
 func (s *Host) Accept(t *spec.Tournament, index int) (_ *Engine, warnings []string, err error) {
 	e := &Engine{Engine: t.Engines[index], Index: index, home: t.Dir}
 	switch {
+	case e.Sandbox:
+		err = s.acceptSandboxed(e)
 	case e.NeedsPreparing() && !s.Trust:
 		err = fmt.Errorf("engine %q has a build or a bench, which is a command, and the worker was started without --trust", e.Name)
 	case e.Builtin != "":
@@ -89,7 +91,7 @@ func checkBuiltin(e *spec.Engine) error {
 func (e *Engine) Inspect() (spec.Build, error) {
 	if e.Unfit != "" {
 		return spec.Build{}, errors.New(e.Unfit)
-	} else if e.Builtin != "" || e.Wasm != "" {
+	} else if e.Builtin != "" || e.Wasm != "" || e.Sandbox {
 		return spec.Build{}, nil
 	} else if e.IsService() {
 		return e.inspectService()

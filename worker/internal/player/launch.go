@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/process"
-	"github.com/outflank-reversi/outflank/worker/internal/sandbox"
+	"github.com/outflank-reversi/outflank/worker/internal/wasm"
 )
 
 // launch starts the engine's process for a game. It checks the build and the
@@ -25,7 +26,11 @@ func (x *external) launch(ctx context.Context) (*process.Process, error) {
 	}
 	x.dir, command.Withheld = command.Dir, x.engine.withheld
 	command.Cores, command.Log = x.game.Cores, x.host.Trace.open(x.engine, command.Args)
-	return process.Start(command)
+	started, err := process.Start(command)
+	if x.engine.Sandbox && errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w; a sandbox has only the system's programs and the engine's files", err)
+	}
+	return started, err
 }
 
 // extras is what a dialect adds to the launch of an engine.
@@ -35,6 +40,8 @@ type extras struct {
 	skip        func(line []byte) bool
 	// keepFiles leaves the engine's files as its last process left them.
 	keepFiles bool
+	// dials means that the engine connects to a port.
+	dials bool
 }
 
 // command gets the engine's files ready, and returns how to start it.
@@ -42,6 +49,8 @@ func (x *external) command(ctx context.Context) (process.Command, error) {
 	makeCommand := x.nativeCommand
 	if x.engine.Wasm != "" {
 		makeCommand = x.moduleCommand
+	} else if x.engine.Sandbox {
+		makeCommand = x.sandboxedCommand
 	}
 	c, err := makeCommand(ctx, x.scaled.Values(x.game.Seed))
 	c.StdoutToLog, c.Skip = x.extras.stdoutToLog, x.extras.skip
@@ -99,7 +108,7 @@ func (x *external) nativeCommand(ctx context.Context, values spec.Values) (c pro
 		dir = x.files.Dir
 	}
 	p.Args = append(values.ExpandAll(e.Command), x.extras.args...)
-	return e.commandFor(p, dir, values, x.options.Device), nil
+	return e.commandFor(p, nil, dir, values, x.options.Device), nil
 }
 
 // find locates the engine's program. A Python bot takes the interpreter that its build has made, if there is one.
@@ -115,12 +124,16 @@ func (e *Engine) find() (program.Program, error) {
 	return program.Find(e.home, &settings, e.Values(0))
 }
 
-// commandFor says how to run a program of the engine's in dir: under its wrapper, with its env, and on a device. The
-// engine, its build and its bench all start from here, so that none of them is less confined than another.
-func (e *Engine) commandFor(p program.Program, dir string, values spec.Values, device string) process.Command {
-	c := process.Command{Dir: dir, Withheld: e.withheld}
-	values[spec.WorkDir] = dir
-	c.Path, c.Args = p.Launch(dir, values.ExpandAll(e.Wrapper))
+// commandFor says how to run a program of the engine's: in box, or else in dir under its wrapper, with its env, and on
+// a device. The engine, its build and its bench all start from here, so that none of them is less confined than another.
+func (e *Engine) commandFor(p program.Program, box *process.Sandbox, dir string, values spec.Values, device string) process.Command {
+	c := process.Command{Dir: dir, Sandbox: box, Withheld: e.withheld}
+	if box != nil {
+		c.Path, c.Args = p.Args[0], p.Args
+	} else {
+		values[spec.WorkDir] = dir
+		c.Path, c.Args = p.Launch(dir, values.ExpandAll(e.Wrapper))
+	}
 	if device != "" {
 		c.Env = append(c.Env, VisibleDevices+"="+device)
 	}
@@ -137,12 +150,12 @@ func (x *external) moduleCommand(ctx context.Context, values spec.Values) (proce
 		return process.Command{}, err
 	}
 	e := x.engine
-	guest := sandbox.Guest{
+	guest := wasm.Guest{
 		Path: filepath.Join(x.files.Dir, e.Wasm), Args: slices.Concat([]string{e.Wasm}, values.ExpandAll(e.Args), x.extras.args),
 		Env: map[string]string{}, MemoryMiB: e.MemoryMiB, Seed: x.game.Seed, Compiled: x.files.Compiled,
 	}
 	for name, value := range e.Env {
 		guest.Env[name] = values.Expand(value)
 	}
-	return sandbox.Command(guest)
+	return wasm.Command(guest)
 }

@@ -67,9 +67,13 @@ var (
 // Host is what a worker provides to all its engines. It makes their players.
 type Host struct {
 	// Trust allows running the commands, and calling the URLs, that configs name.
-	Trust  bool
-	Roster spec.Roster
-	Cache  *cache.Cache
+	Trust bool
+	// Sandbox allows running those that are sandboxed.
+	Sandbox bool
+	// Private has files and folders that no sandbox may show, even if they lie among the system's.
+	Private []string
+	Roster  spec.Roster
+	Cache   *cache.Cache
 	// Trace may be nil.
 	Trace *Trace
 }

@@ -1,27 +1,21 @@
 package player
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/config/program"
-	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/worker/internal/build"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
-	"github.com/outflank-reversi/outflank/worker/internal/cores"
 	"github.com/outflank-reversi/outflank/worker/internal/machine"
-	"github.com/outflank-reversi/outflank/worker/internal/process"
 )
 
 // compilerSettings are the worker's variables that are known to change a build.
@@ -103,6 +97,10 @@ func (e *Engine) buildKey() string {
 	}
 	for name, value := range e.Env {
 		env[name] = values.Expand(value)
+	}
+	if e.Sandbox {
+		// What a stranger's build has left must never serve an engine that runs outside a sandbox.
+		return shortHash(e.Files, e.BuildCommand, e.bounds(), e.Interpreter, env, machine.Fingerprint())
 	}
 	return shortHash(e.Files, e.BuildCommand, values.ExpandAll(e.Wrapper), env, machine.Fingerprint())
 }
@@ -218,14 +216,14 @@ func (p *preparer) build(ctx context.Context, dir string) error {
 func (p *preparer) bench(ctx context.Context, b *cache.Build) (err error) {
 	p.begin(wire.StepBench)
 	e, dir := p.engine, ""
-	if b == nil {
+	if b == nil && !e.Sandbox {
 		found, err := e.find()
 		if err != nil {
 			return &StepError{wire.StepBench, err.Error()}
 		}
 		dir = found.Dir
 	}
-	if dir == "" {
+	if dir == "" && e.Files != "" {
 		files, err := p.host.checkout(ctx, e, b)
 		if err != nil {
 			return err
@@ -241,84 +239,6 @@ func (p *preparer) bench(ctx context.Context, b *cache.Build) (err error) {
 	return &StepError{wire.StepBench, fmt.Sprintf("expected %q, got %q%s", expected, got, log.Excerpt())}
 }
 
-// newLog returns a log that shows no secrets, and shows paths as the author knows them.
-func (p *preparer) newLog(dir string) *build.Log {
-	return &build.Log{Clean: func(line string) string { return p.hide(strings.ReplaceAll(line, dir+string(filepath.Separator), "")) }}
-}
-
-// run runs the command of a step in dir, to its end. output must include log.
-func (p *preparer) run(ctx context.Context, step wire.Step, words []string, dir string, output io.Writer, log *build.Log) error {
-	e := p.engine
-	scaled := e.withDevice(e.Engine, p.Device)
-	values := scaled.Values(0)
-	found, err := program.Find(e.home, &spec.Engine{Command: words, Wrapper: e.Wrapper, Files: e.Files, Dir: dir}, values)
-	if err != nil {
-		return &StepError{step, p.hide(err.Error())}
-	}
-	// Reading the config has filled in every other placeholder.
-	found.Args = slices.Clone(words)
-	for i, word := range words {
-		if spec.Mentions(spec.Device, word) {
-			found.Args[i] = spec.Values{spec.Device: values[spec.Device]}.Expand(word)
-		}
-	}
-	command := e.commandFor(found, dir, values, p.Device)
-	// The cache may lie within the author's checkout, which the command's git must not find.
-	command.Env = append(command.Env, "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
-	command.Withheld = append([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}, command.Withheld...)
-	command.Cores, _ = cores.Allowed() // a keeper stays on the cores of its last program
-	var allowed func() []int
-	if p.Reserve != nil {
-		var release func()
-		if allowed, release, err = p.Reserve(ctx); err != nil {
-			return err
-		}
-		defer release()
-	}
-	limit := cmp.Or(p.Timeout, spec.DefaultBuildTimeout)
-	limited, cancel := context.WithTimeoutCause(ctx, limit, process.ErrLate)
-	defer cancel()
-	exit, err := process.Run(limited, command, output, allowed)
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	} else if err == nil && exit.Succeeded {
-		return nil
-	}
-	name := fmt.Sprintf("%.80q", p.hide(spec.CommandText(words)))
-	if shortage := shortageOfStep(name, dir, exit, err, log); shortage != nil {
-		return shortage
-	}
-	cause := name + " " + exit.Description
-	if errors.Is(err, process.ErrLate) {
-		cause = fmt.Sprintf("%s did not end within timeouts.build of %v", name, limit)
-	} else if err != nil {
-		cause = log.Clean(err.Error())
-	}
-	if headline := log.Headline(); headline != "" {
-		cause += ": " + headline
-	}
-	return &StepError{step, cause + log.Excerpt()}
-}
-
-// shortageOfStep returns nil unless the machine may have made a command fail. Unlike an engine in a game, a compiler
-// is believed, since it has removed its files and ended its processes by the time that the worker can look.
-func shortageOfStep(name, dir string, exit process.Exit, err error, log *build.Log) error {
-	if cause := cmp.Or(machine.ShortageIn(err), machine.Shortage(filepath.Dir(dir))); cause != nil {
-		return &MachineError{Cause: cause}
-	} else if errors.Is(err, process.ErrNoKeeper) {
-		return err
-	} else if exit.OutOfMemory != nil {
-		return fmt.Errorf("%w: %s %s", ErrStepMemory, name, exit.Description)
-	} else if log.OutOfMemory() {
-		return fmt.Errorf("%w: %s", ErrStepMemory, log.Shortage())
-	} else if exit.KilledFromOutside {
-		return fmt.Errorf("%s was killed: it %s", name, exit.Description)
-	} else if said := log.Shortage(); said != "" {
-		return fmt.Errorf("the machine ran short of something: %s", said)
-	}
-	return nil
-}
-
 // CheckBuilt returns a StepError if the engine's build lacks the program that the engine names.
 func (e *Engine) CheckBuilt() error {
 	b := e.build()
@@ -329,7 +249,7 @@ func (e *Engine) CheckBuilt() error {
 	if len(e.Command) > 0 && program.IsRelative(e.Values(0).Expand(e.Command[0])) {
 		file = e.Values(0).Expand(e.Command[0])
 	}
-	if file == "" || program.IsRegular(program.Resolve(b.Dir(), program.WithExtension(b.Dir(), file))) {
+	if file == "" || e.Sandbox && program.IsAmong(b.Dir(), file) || !e.Sandbox && program.IsRegular(program.Resolve(b.Dir(), program.WithExtension(b.Dir(), file))) {
 		return nil
 	}
 	return &StepError{wire.StepBuild, fmt.Sprintf("its build succeeded, but made no %s", file)}

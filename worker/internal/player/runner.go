@@ -25,15 +25,20 @@ type runner struct {
 	// Init lines that use {seed} are sent for each game, and the others once for each process.
 	initOnce, initEachGame []string
 
-	files    *cache.Copy
-	dir      string // where the last process ran
-	process  *process.Process
-	extras   extras // for the next launch
-	dialogue protocol.Dialogue
-	paused   bool
-	answered bool // whether the process has answered a turn
+	files   *cache.Copy
+	dir     string // where the last process ran
+	process *process.Process
+	// sandbox is where a sandboxed engine's process runs, and pythonCommand starts a Python bot there.
+	sandbox       *process.Sandbox
+	pythonCommand []string
+	extras        extras // for the next launch
+	dialogue      protocol.Dialogue
+	paused        bool
+	answered      bool // whether the process has answered a turn
 	// outOfMemory is nil unless the last process was killed for lack of memory.
 	outOfMemory *process.OutOfMemory
+	// passedBound is true if the last process passed a bound of its sandbox.
+	passedBound bool
 
 	// games counts the players that share the runner.
 	games int
@@ -62,7 +67,10 @@ func (x *runner) starting() bool { return x.process == nil || x.protocol.NoHands
 
 func (x *runner) stop() process.Exit {
 	exit := x.process.Stop()
-	x.process, x.dialogue, x.outOfMemory = nil, nil, exit.OutOfMemory
+	x.process, x.dialogue, x.paused, x.outOfMemory, x.passedBound = nil, nil, false, exit.OutOfMemory, exit.PassedBound
+	if !x.extras.keepFiles {
+		x.closeSandbox()
+	}
 	return exit
 }
 
@@ -70,6 +78,9 @@ func (x *runner) stop() process.Exit {
 // children that have left the process group, since they would take another game's CPU.
 func (x *runner) Pause() {
 	if x.process == nil || x.paused {
+		return
+	} else if x.engine.Sandbox {
+		_ = x.process.EndTurn(true) // its next game finds that it has passed a bound
 		return
 	}
 	x.paused = true
@@ -107,5 +118,6 @@ func (x *runner) quit() {
 
 func (x *runner) Close() {
 	x.quit()
+	x.closeSandbox()
 	x.releaseFiles()
 }

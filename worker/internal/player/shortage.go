@@ -55,7 +55,9 @@ func (x *external) shortageAtLaunch(err error) *MachineError {
 // shortageAfterFault returns nil unless the machine may have made the engine fail. The engine's processes must have
 // ended, so that what they held is free again: an engine cannot excuse itself by using up the machine.
 func (x *external) shortageAfterFault() *MachineError {
-	if x.outOfMemory != nil {
+	if x.passedBound {
+		return nil
+	} else if x.outOfMemory != nil {
 		return x.memoryShortage()
 	}
 	cause := machine.Shortage(x.diskDir())

@@ -91,7 +91,10 @@ func (x *external) beginGame(ctx context.Context) (err error) {
 	if err == nil && x.protocol.NoHandshake {
 		_, err = x.process.AwaitReader()
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return x.endTurn()
 }
 
 // unlessWarning returns err, unless it is a warning, which it passes on.

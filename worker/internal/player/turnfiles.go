@@ -38,6 +38,14 @@ func (t *turnFiles) create(parent string, relative bool) error {
 	return nil
 }
 
+// createInSandbox makes the folder among a sandboxed bot's files. Such a bot may be another user than the worker.
+func (t *turnFiles) createInSandbox(box *process.Sandbox) error {
+	if err := t.create(box.Dir(), true); err != nil {
+		return err
+	}
+	return t.root.Chmod(".", 0o777)
+}
+
 // prepare removes the last turn's files, and writes this turn if the form has it in a file.
 func (t *turnFiles) prepare(form *dialect.Script, turn []byte) error {
 	if t.root == nil {
@@ -46,7 +54,13 @@ func (t *turnFiles) prepare(form *dialect.Script, turn []byte) error {
 	if err := errors.Join(t.root.RemoveAll(askFileName), t.root.RemoveAll(answerFileName)); err != nil || !form.AsksInFile() {
 		return err
 	}
-	return t.root.WriteFile(askFileName, turn, 0o644)
+	// A bot that keeps running may have put a pipe there again, on which the worker would wait for ever.
+	f, err := t.root.OpenFile(askFileName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(turn)
+	return errors.Join(err, f.Chmod(0o644), f.Close())
 }
 
 // answerBegun reports whether the bot has created its answer file.

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
 	"github.com/outflank-reversi/outflank/worker/internal/machine"
+	"github.com/outflank-reversi/outflank/worker/internal/sandbox"
 )
 
 // Self returns a path that starts this executable again, even if its file has been replaced.
@@ -56,17 +58,25 @@ func EndIdleKeepers() {
 	}
 }
 
-func newKeeper() (*keeper, error) {
+// socketPair returns the worker's and the keeper's ends of their socket.
+func socketPair() (ours *net.UnixConn, theirs *os.File, err error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	theirs := os.NewFile(uintptr(ends[1]), "link")
-	defer theirs.Close()
-	socket, err := openSocket(ends[0])
+	theirs = os.NewFile(uintptr(ends[1]), "link")
+	if ours, err = openSocket(ends[0]); err != nil {
+		theirs.Close()
+	}
+	return ours, theirs, err
+}
+
+func newKeeper() (*keeper, error) {
+	socket, theirs, err := socketPair()
 	if err != nil {
 		return nil, err
 	}
+	defer theirs.Close()
 	self, _ := Self()
 	cmd := &exec.Cmd{Path: self, Args: []string{keeperName}, Env: []string{"GOMAXPROCS=1"}, ExtraFiles: []*os.File{theirs}, SysProcAttr: ownGroup()}
 	if err := cmd.Start(); err != nil {
@@ -87,13 +97,32 @@ func openSocket(fd int) (*net.UnixConn, error) {
 	return conn.(*net.UnixConn), nil
 }
 
-func (k *keeper) readReport() (report keeperReport, err error) {
-	var buffer [256]byte
-	size, err := k.socket.Read(buffer[:])
-	if err == nil {
-		err = json.Unmarshal(buffer[:size], &report)
+// readReport also returns the descriptors that a keeper in a sandbox sends along.
+func (k *keeper) readReport() (report keeperReport, descriptors []int, err error) {
+	var buffer, control [256]byte
+	size, controlSize, flags, _, err := k.socket.ReadMsgUnix(buffer[:], control[:])
+	if err != nil {
+		return report, nil, err
+	} else if flags&unix.MSG_CTRUNC != 0 {
+		return report, nil, syscall.EMFILE
 	}
-	return report, err
+	if messages, _ := unix.ParseSocketControlMessage(control[:controlSize]); len(messages) == 1 {
+		descriptors, _ = unix.ParseUnixRights(&messages[0]) // a keeper sends no other kind
+	}
+	err = json.Unmarshal(buffer[:size], &report)
+	return report, descriptors, err
+}
+
+// ask has the keeper start a program.
+func (k *keeper) ask(request, rights []byte) (started keeperReport, descriptors []int, err error) {
+	if _, _, err := k.socket.WriteMsgUnix(request, rights, nil); err != nil {
+		return started, nil, err
+	}
+	return k.readReport()
+}
+
+func cannotRun(path string, why syscall.Errno) error {
+	return &fs.PathError{Op: "cannot run", Path: path, Err: why}
 }
 
 // child is a program that runs under a keeper.
@@ -101,6 +130,7 @@ type child struct {
 	pid, keeperPID  int
 	oomKillsAtStart int64
 	outOfMemory     atomic.Pointer[OutOfMemory]
+	confined        *confined // nil outside a sandbox
 	// mu stops a late kill or signal from reaching the keeper's next program.
 	mu     sync.Mutex
 	keeper *keeper // nil once the program has exited
@@ -108,12 +138,21 @@ type child struct {
 }
 
 func spawn(c Command, files [3]*os.File) (*child, error) {
-	c.Env = (&exec.Cmd{Dir: c.Dir, Env: c.environment()}).Environ() // of a repeated variable, keeps only the last value
+	if c.Sandbox == nil {
+		c.Env = c.environment()
+	} else {
+		c.Dir, c.Env = sandbox.WorkDir, slices.Concat(c.Sandbox.env, c.Env)
+		openToAll(files)
+	}
+	c.Env = (&exec.Cmd{Dir: c.Dir, Env: c.Env}).Environ() // of a repeated variable, keeps only the last value
 	request, err := json.Marshal(c)
 	if err != nil || len(request) > maxRequestSize {
 		return nil, fmt.Errorf("its command and environment are longer than the limit of %d KiB", maxRequestSize>>10)
 	}
 	rights := unix.UnixRights(int(files[0].Fd()), int(files[1].Fd()), int(files[2].Fd()))
+	if c.Sandbox != nil {
+		return c.Sandbox.spawn(c.Path, request, rights)
+	}
 	oomKills := machine.OOMKills()
 	// An idle keeper may have been killed, in which case the next is tried.
 	for {
@@ -124,14 +163,11 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 				return nil, fmt.Errorf("%w: %w", ErrNoKeeper, err)
 			}
 		}
-		var started keeperReport
-		if _, _, err = k.socket.WriteMsgUnix(request, rights, nil); err == nil {
-			started, err = k.readReport()
-		}
+		started, _, err := k.ask(request, rights)
 		switch {
 		case err == nil && started.Errno != 0:
 			k.release()
-			return nil, &fs.PathError{Op: "cannot run", Path: c.Path, Err: started.Errno}
+			return nil, cannotRun(c.Path, started.Errno)
 		case err == nil:
 			running := &child{pid: started.PID, keeperPID: k.pid, keeper: k, oomKillsAtStart: oomKills}
 			memoryWatch.add(running)
@@ -146,8 +182,11 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 
 func (c *child) wait() Exit {
 	k := c.keeper
-	ended, err := k.readReport()
+	ended, _, err := k.readReport()
 	memoryWatch.remove(c)
+	if c.confined != nil {
+		c.killFor(c.confined.handle.Check()) // it may have failed at a bound since the last check
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.keeper = nil
@@ -156,9 +195,14 @@ func (c *child) wait() Exit {
 		killGroup(c.pid)
 		return Exit{Description: "ended with its keeper, which was killed", KilledFromOutside: true}
 	}
-	k.release()
 	c.noteKernelsKill(ended)
-	return exitOf(ended.Status)
+	exit := exitOf(ended.Status)
+	if c.confined == nil {
+		k.release()
+	} else {
+		exit.KilledFromOutside = false // it could have a lost game played again by killing itself
+	}
+	return exit
 }
 
 func (c *child) kill() {
@@ -166,6 +210,9 @@ func (c *child) kill() {
 	defer c.mu.Unlock()
 	if c.keeper != nil {
 		c.killed = true
+		if c.confined != nil {
+			killGroup(c.pid) // at once, since its keeper competes with it for the CPU
+		}
 		_, _ = c.keeper.socket.Write([]byte(killRequest)) // child.wait handles a dead keeper
 	}
 }
@@ -175,6 +222,9 @@ func (c *child) signalGroup(signal syscall.Signal) {
 	defer c.mu.Unlock()
 	if c.keeper != nil {
 		sendSignal(-c.pid, signal)
+	}
+	if c.confined != nil {
+		c.confined.paused, c.confined.checked = signal == pauseSignal, false
 	}
 }
 

@@ -16,7 +16,9 @@ func killGroup(leader int) { sendSignal(-leader, syscall.SIGKILL) }
 
 // sendSignal signals a process, or a process group if id is negative.
 func sendSignal(id int, signal syscall.Signal) {
-	_ = syscall.Kill(id, signal) // the target may have exited
+	if id != 0 { // a sandboxed program that ended at once has no id, and 0 would mean the worker's own group
+		_ = syscall.Kill(id, signal) // the target may have exited
+	}
 }
 
 // signalOf returns the signal that ended a program, if one did. A wrapping shell reports its child's signal as the

@@ -3,6 +3,7 @@ package process
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net"
 	"os"
 	"os/signal"
@@ -28,6 +29,15 @@ func init() {
 	if len(os.Args) == 1 && os.Args[0] == keeperName {
 		runKeeper()
 		os.Exit(0)
+	} else if len(os.Args) == 4 && os.Args[0] == sandboxedSelf && os.Args[1] == keeperName {
+		socket, err := openKeepersSocket()
+		if err == nil {
+			err = runSandboxKeeper(socket, os.Args[2], os.Args[3])
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, err)
+		}
+		os.Exit(0)
 	}
 }
 
@@ -50,20 +60,37 @@ type keeperRequest struct {
 // runKeeper serves the worker's requests until the socket closes. It must run on the main thread: a program is
 // killed when the thread that forked it dies, and inherits that thread's cores.
 func runKeeper() {
-	socket, err := openSocket(3)
+	socket, err := openKeepersSocket()
 	if err != nil || unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != nil {
 		return
 	}
 	_ = os.WriteFile("/proc/self/comm", []byte(keeperName), 0) // only sets the name that ps shows
-	offerToOOMKiller()
-	requests, exits, stop := make(chan keeperRequest), make(chan os.Signal, 1), make(chan os.Signal, 1)
+	offerToOOMKiller("/proc")
+	exits, stop := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(exits, syscall.SIGCHLD)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	go readRequests(socket, requests)
-	report := func(n keeperReport) {
-		data, _ := json.Marshal(n) // integers always encode
-		_, _ = socket.Write(data)  // readRequests notices a dead worker
+	serve(socket, exits, stop, func(request keeperRequest) keeperReport {
+		started := startProgram(request, ownGroup())
+		sendReport(socket, started)
+		return started
+	})
+}
+
+func openKeepersSocket() (*net.UnixConn, error) { return openSocket(3) }
+
+func sendReport(socket *net.UnixConn, report keeperReport, descriptors ...int) {
+	data, _ := json.Marshal(report) // integers always encode
+	var rights []byte
+	if len(descriptors) > 0 {
+		rights = unix.UnixRights(descriptors...)
 	}
+	_, _, _ = socket.WriteMsgUnix(data, rights, nil) // readRequests notices a dead worker
+}
+
+// serve runs programs until the socket closes or stop has a signal. start must report to the worker itself.
+func serve(socket *net.UnixConn, exits, stop <-chan os.Signal, start func(keeperRequest) keeperReport) {
+	requests := make(chan keeperRequest)
+	go readRequests(socket, requests)
 	pid := 0
 	defer func() { killDescendants(pid) }()
 	for {
@@ -74,9 +101,7 @@ func runKeeper() {
 			if !open {
 				return
 			} else if request.command != nil {
-				started := startProgram(request)
-				pid = started.PID
-				report(started)
+				pid = start(request).PID
 			} else if pid != 0 {
 				_ = syscall.Kill(pid, syscall.SIGKILL) // the pid cannot be reused before it is reaped
 			}
@@ -84,7 +109,7 @@ func runKeeper() {
 			if exit, ended, _ := reap(pid); ended {
 				killDescendants(pid)
 				pid = 0
-				report(exit)
+				sendReport(socket, exit)
 			}
 		}
 	}
@@ -109,9 +134,9 @@ func readRequests(socket *net.UnixConn, requests chan<- keeperRequest) {
 	}
 }
 
-func startProgram(request keeperRequest) (started keeperReport) {
+func startProgram(request keeperRequest, group *syscall.SysProcAttr) (started keeperReport) {
 	c := request.command
-	attributes := &syscall.ProcAttr{Dir: c.Dir, Env: c.Env, Sys: ownGroup()}
+	attributes := &syscall.ProcAttr{Dir: c.Dir, Env: c.Env, Sys: group}
 	attributes.Sys.Pdeathsig = syscall.SIGKILL
 	for _, fd := range request.files {
 		defer syscall.Close(fd) // the program has its own copies

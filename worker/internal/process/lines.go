@@ -64,6 +64,7 @@ func (p *Process) ReadLine() ([]byte, error) {
 	}
 	line, err := p.lines.ReadSlice('\n')
 	if len(line) > 0 {
+		p.output.add(len(line))
 		p.logLine('<', line)
 	}
 	if err != nil && errors.Is(err, bufio.ErrBufferFull) {

@@ -127,6 +127,6 @@ func (c *child) memoryKill() *OutOfMemory { return c.outOfMemory.Load() }
 
 // offerToOOMKiller has the kernel take this process, and those that it starts, before the worker when memory runs
 // out. Among them the kernel still takes the largest.
-func offerToOOMKiller() {
-	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // without it, the kernel goes by size alone
+func offerToOOMKiller(proc string) {
+	_ = os.WriteFile(proc+"/self/oom_score_adj", []byte("1000"), 0) // without it, the kernel goes by size alone
 }

@@ -28,8 +28,7 @@ type meter struct {
 	start, chargedUntil, lastPoll time.Duration
 }
 
-// Allow restarts the meter. Send and ReadLine then fail with ErrLate once limit is used up, or with ctx's error.
-// If timed is true the time is measured more finely, at the cost of more wake-ups.
+// Allow restarts the meter, as Process.Allow describes.
 func (m *meter) Allow(ctx context.Context, limit time.Duration, timed bool) {
 	now := time.Since(epoch)
 	*m = meter{ctx, limit, untimedPollInterval, now, now, now}

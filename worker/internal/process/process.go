@@ -34,6 +34,9 @@ type Command struct {
 	Path string
 	Args []string
 	Dir  string
+	// Sandbox, if set, is where the program runs. Path is then looked up there, Dir is the sandbox's own, and nothing
+	// of the worker's environment is passed on.
+	Sandbox *Sandbox `json:"-"`
 	// Env adds to the worker's environment.
 	Env []string
 	// Withheld names variables of the worker's that the program does not get.
@@ -76,6 +79,9 @@ type Process struct {
 	lastSent int
 	dialogue tail
 	killed   bool
+	// output is nil outside a sandbox. betweenTurns is true while EndTurn has the program paused.
+	output       *outputBound
+	betweenTurns bool
 
 	stderrLock sync.Mutex
 	stderr     tail
@@ -94,6 +100,8 @@ type Exit struct {
 	KilledFromOutside bool
 	// OutOfMemory is nil unless the program was killed for lack of memory.
 	OutOfMemory *OutOfMemory
+	// PassedBound means that the program passed a bound of its sandbox, which Description names.
+	PassedBound bool
 	// Forced means that the worker had to kill the program.
 	Forced   bool
 	Evidence referee.Evidence
@@ -124,6 +132,7 @@ func Start(c Command) (*Process, error) {
 		stderr.Close()
 		return nil, addStartHint(err)
 	}
+	p.output = boundOutput(c, p.child)
 	p.lines = bufio.NewReaderSize(stdoutReader{p}, MaxLine)
 	go func() {
 		p.waitForExit(stderr)
@@ -163,6 +172,7 @@ func (p *Process) waitForExit(stderr *os.File) {
 type stderrWriter struct{ p *Process }
 
 func (w stderrWriter) Write(data []byte) (int, error) {
+	w.p.output.add(len(data))
 	w.p.stderrLock.Lock()
 	defer w.p.stderrLock.Unlock()
 	w.p.stderr.add(data)
@@ -214,6 +224,7 @@ func (p *Process) Kill() {
 
 // Stop closes stdin, gives the program a moment to exit, and then kills it.
 func (p *Process) Stop() Exit {
+	p.beginTurn()
 	p.pipes.closeInput()
 	defer p.pipes.close()
 	if !p.exitsWithin(exitGrace) {
@@ -225,14 +236,14 @@ func (p *Process) Stop() Exit {
 		exit = p.exit
 	}
 	// A large program takes so long to die that its time may have run out meanwhile.
-	if kill := p.child.memoryKill(); kill != nil {
+	exit = p.child.explainKill(exit)
+	if kill := exit.OutOfMemory; kill != nil {
 		kill.Awaited = kill.at >= p.start
-		exit = Exit{Description: kill.String(), OutOfMemory: kill}
 	}
 	p.stderrLock.Lock()
 	defer p.stderrLock.Unlock()
 	exit.Evidence = referee.Evidence{Dialogue: p.dialogue.String(), Stderr: p.stderr.String()}
-	if text := exit.Evidence.Stderr; text != "" {
+	if text := exit.Evidence.Stderr; text != "" && !exit.PassedBound {
 		exit.Description += fmt.Sprintf("; stderr ends %.200q", lastMessage(text))
 	}
 	return exit

@@ -33,7 +33,7 @@ func Run(ctx context.Context, c Command, output io.Writer, cores func() []int) (
 	copied := make(chan struct{})
 	go func() {
 		defer close(copied)
-		_, _ = io.Copy(output, ours) // ends when the pipe does
+		_, _ = io.Copy(io.MultiWriter(output, boundOutput(c, running)), ours) // ends when the pipe does
 	}()
 	exit, err := running.supervise(ctx, c.Cores, cores)
 	select {
@@ -64,10 +64,7 @@ func (c *child) supervise(ctx context.Context, usual []int, cores func() []int) 
 		}
 		select {
 		case exit := <-exited:
-			if kill := c.memoryKill(); kill != nil {
-				exit = Exit{Description: kill.String(), OutOfMemory: kill}
-			}
-			return exit, nil
+			return c.explainKill(exit), nil
 		case <-tick.C:
 		case <-ctx.Done():
 			c.kill()

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/input"
@@ -54,6 +55,7 @@ func (f *Worker) Open(cmd *cobra.Command, defaultCache string) (worker.Options, 
 		return o, input.Errorf("--cache-size: %v", err)
 	}
 	o.CacheDir, o.CacheBytes = cmp.Or(o.CacheDir, defaultCache), mebibytes<<20
+	o.Private = privatePaths(cmd)
 	if f.devices != "" {
 		if o.Devices, err = worker.ParseDevices(f.devices); err != nil {
 			return o, err
@@ -79,6 +81,16 @@ func (f *Worker) Open(cmd *cobra.Command, defaultCache string) (worker.Options, 
 		o.EngineLog = f.logFile
 	}
 	return o, o.Check()
+}
+
+// privatePaths lists the command's data directory, tokens, keys and logs, which no sandbox may show.
+func privatePaths(cmd *cobra.Command) (paths []string) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if kind, _ := pflag.UnquoteUsage(flag); kind == "FILE" || kind == "DIR" {
+			paths = append(paths, flag.Value.String())
+		}
+	})
+	return paths
 }
 
 // Close closes the file of --engine-log.

@@ -1,6 +1,6 @@
 //go:build !race
 
-package sandbox
+package wasm
 
 import "golang.org/x/sys/unix"
 
