@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/internal/cli/bisect"
+	"github.com/outflank-reversi/outflank/internal/cli/contests"
 	"github.com/outflank-reversi/outflank/internal/cli/engines"
 	"github.com/outflank-reversi/outflank/internal/cli/games"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
@@ -71,7 +72,7 @@ failure, 2 for bad usage or input, and 130 when interrupted.`,
 	}
 	root.SetVersionTemplate("outflank {{.Version}}\n")
 	root.AddCommand(starters.Command(), engines.Command(), bisect.Command(), newVersion())
-	root.AddCommand(slices.Concat(tournaments.Commands(), services.Commands(), games.Commands(), storage.Commands())...)
+	root.AddCommand(slices.Concat(tournaments.Commands(), contests.Commands(), services.Commands(), games.Commands(), storage.Commands())...)
 	root.InitDefaultCompletionCmd()
 	// By default, cobra answers an unknown subcommand with help and success.
 	for _, cmd := range root.Commands() {

@@ -222,7 +222,7 @@ func (c *explainCommand) explain(ctx context.Context, cmd *cobra.Command, source
 }
 
 func (c *explainCommand) linkAdvice() string {
-	if c.store.Embedded() {
+	if c.store.Stopped() {
 		return fmt.Sprintf("The links open while \"outflank dashboard --data %s\" runs.", report.Printable(c.store.Data))
 	}
 	return "The links are for a dashboard on this machine; --dashboard URL names another."

@@ -44,7 +44,7 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 				return input.Errorf("--listen is empty; write it like %s", connect.DefaultAddress)
 			}
 			share, err := parseShare(recheck)
-			if err = cmp.Or(err, notify.Check()); err != nil {
+			if err = cmp.Or(err, notify.Check(), http.Check()); err != nil {
 				return err
 			}
 			log, metrics := console.Logger(cmd, slog.LevelInfo), monitor.NewRegistry()
@@ -61,7 +61,10 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 				return err
 			}
 			defer closeStore()
-			http.Rooms = rooms.on
+			if err := store.Share(); err != nil {
+				log.Warn("commands can reach this coordinator only with --nats", "cause", err)
+			}
+			http.Rooms, http.ServesLinks = rooms.on, true
 			if rooms.on {
 				roomOptions.Upload = rooms.upload(conn)
 			}
@@ -86,6 +89,7 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 			c := coordinator.NewCandidate(conn, coordinator.Options{
 				Idle: "waiting: no worker is connected", Watched: !http.Off(), Serving: true, Rooms: roomOptions,
 				Replicas: replicas, CheckDisk: checkDisk, Log: log, Metrics: metrics, Recheck: share, Notify: notify.URL,
+				PublicURL: http.PublicURL(),
 			})
 			http.SetReady(func() error { return cmp.Or(checkDisk(), c.Ready()) })
 			if err := c.Run(ctx, store.Embedded()); err != nil {
@@ -101,6 +105,7 @@ Its dashboard also has rooms, where people play each other and the bots.`,
 	cmd.Flags().StringVar(&recheck, "recheck", "2%", "play up to this `PERCENT` of the pairs again on another worker and compare them, or off")
 	notify.AddTo(cmd)
 	http.AddTo(cmd)
+	http.AddPublicURL(cmd)
 	return cmd
 }
 

@@ -33,7 +33,7 @@ With --nats it shows a running coordinator, admin pages included.`,
 				return input.Errorf("--http is off, so there would be nothing to see; give an address like %s", listen.DefaultDashboardAddress)
 			}
 			log, metrics := console.Logger(cmd, slog.LevelWarn), monitor.NewRegistry()
-			conn, closeStore, err := store.OpenExisting(cmd, log)
+			conn, closeStore, err := store.OpenUnshared(cmd, log)
 			if err != nil {
 				return err
 			}

@@ -26,7 +26,7 @@ func newBackup() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "backup FILE.zip",
 		Short:   "Save every tournament with its files, and the ladder",
-		Long:    "Save every tournament, with its books and engines' files, and the ladder with its members. With --nats, play goes on meanwhile. Tokens are not saved, so a restore brings back none that has been revoked.",
+		Long:    "Save every tournament, with its books and engines' files, every contest with its entries, and the ladder with its members. Any play goes on meanwhile. Tokens are not saved, so a restore brings back none that has been revoked.",
 		Example: "  outflank backup monday.zip" + connect.AdminExample,
 		Args:    flags.Args("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -32,21 +32,26 @@ func newRun() *cobra.Command {
 	r := new(runCommand)
 	cmd := &cobra.Command{
 		Use:   "run CONFIG",
-		Short: "Play a tournament on this machine",
+		Short: "Play a tournament, or host a contest, on this machine",
 		Long: `Play a tournament on this machine, and print its standings.
 
 Games are stored as they come. After Ctrl-C or a crash, the same command goes
 on from there; after a change to the config, it plays only what is missing.
-The commands in the config are run as you. CONFIG may be - for stdin.`,
+The commands in the config are run as you. CONFIG may be - for stdin.
+
+A config with the key contest opens a contest, and serves its pages until Ctrl-C.
+With --stay=false it stops once the final is over.`,
 		Example: `  outflank run tournament.yaml
   outflank run tournament.yaml --set games=1000 --out games.jsonl --standings table.csv
   outflank run tournament.yaml --stay --report report.html
-  outflank run checkpoints.yaml --watch --standings curve.csv`,
+  outflank run checkpoints.yaml --watch --standings curve.csv
+  outflank run course.yaml --http 0.0.0.0:8420 --allow-plaintext`,
 		RunE: r.run,
 	}
 	r.config.AddTo(cmd)
 	r.local.Store.AddData(cmd)
 	r.local.AddTo(cmd)
+	r.local.HTTP.AddPublicURL(cmd)
 	r.notify.AddTo(cmd)
 	r.watch.addTo(cmd)
 	cmd.Flags().BoolVar(&r.stay, "stay", false, "keep serving the dashboard after the last game, until Ctrl-C")
@@ -75,7 +80,9 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		})
 	}
 	c, err := r.config.Load(cmd, args[0])
-	if err == nil {
+	if err == nil && c.Spec.Contest != nil {
+		return r.hostContest(cmd, c)
+	} else if err == nil {
 		err = cmp.Or(checkOutputs(cmd, filesOfChain(c)...), r.results.checkAll(), r.results.checkAgainstChain(c), r.local.HTTP.Check())
 	}
 	if err == nil && r.stay && r.local.HTTP.Off() {

@@ -25,12 +25,12 @@ func newStatus() *cobra.Command {
 	var log logFlags
 	cmd := &cobra.Command{
 		Use:   "status [NAME]",
-		Short: "Show tournaments and workers, one tournament's standings, or the test log",
+		Short: "Show tournaments, contests and workers, one tournament's standings, or the test log",
 		Long: `Show tournaments and workers, one tournament's standings so far, or with --log
 every run with its author, note, commits and outcome.
 
 NAME is the latest run of a tournament, and NAME@1 its first. Without --nats it
-reads a data directory that no other process is using.`,
+reads a data directory, or asks the run or the coordinator that is using it.`,
 		Example: `  outflank status
   outflank status --log --search "author:ann h1"
   outflank status spring-league --json --nats nats://` + connect.DefaultAddress + " --token-file outflank-data/admin.token",

@@ -32,7 +32,10 @@ func newSubmit() *cobra.Command {
 		Long: `Give a tournament to a coordinator.
 
 An unchanged config joins its run. A changed one starts the next run, NAME@2,
-which keeps every game that the change leaves valid. CONFIG may be - for stdin.`,
+which keeps every game that the change leaves valid. CONFIG may be - for stdin.
+
+A config with the key contest opens a contest, or changes its settings. --wait
+then waits for its final, and prints its results.`,
 		Example: "  outflank submit tournament.yaml --wait" + connect.AdminExample,
 		RunE:    s.run,
 	}
@@ -65,7 +68,9 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 		load, subject = s.config.LoadAdditions, wire.AddSubject
 	}
 	c, err := load(cmd, args[0])
-	if err == nil {
+	if err == nil && c.Spec.Contest != nil && !s.add {
+		return s.openContest(cmd, c)
+	} else if err == nil {
 		err = cmp.Or(checkOutputs(cmd, filesOfChain(c)...), s.results.checkAll())
 	}
 	if err == nil && (!s.add || s.results.expect != "") {

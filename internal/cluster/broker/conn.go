@@ -57,7 +57,7 @@ func (c *Conn) subjectOf(subject string) string {
 	return c.callsAs.Subject(subject)
 }
 
-// Embedded reports whether the server runs in this process.
+// Embedded reports whether the server runs in this process, or was reached through its data directory.
 func (c *Conn) Embedded() bool { return c.NATS.Opts.InProcessServer != nil }
 
 // Close sends what is buffered and disconnects.

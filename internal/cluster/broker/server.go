@@ -28,7 +28,9 @@ type Server struct {
 	token  string
 	scheme string
 	stop   func()
-	log    *slog.Logger
+	// unshare is nil unless Share has opened a socket.
+	unshare func()
+	log     *slog.Logger
 }
 
 // Port is where an embedded server listens. TLS is nil for plain connections.
@@ -139,6 +141,9 @@ func (s *Server) Connect() (*Conn, error) {
 
 // Close stops the server and frees the directory.
 func (s *Server) Close() {
+	if s.unshare != nil {
+		s.unshare()
+	}
 	if s.stop != nil {
 		s.stop()
 	}

@@ -22,6 +22,10 @@ type Store struct {
 	NATS
 	Data     string
 	replicas int
+	// server is the one that Open or OpenAndListen has embedded, or nil.
+	server *broker.Server
+	// shared is true once the process that holds the data directory has been reached.
+	shared bool
 }
 
 // AddTo declares --data and the NATS flags on cmd.
@@ -53,11 +57,22 @@ func (f *Store) Replicas(conn *broker.Conn) (int, error) {
 	return max(1, f.replicas), nil
 }
 
-// Embedded reports whether this process runs the NATS server itself, on the data directory.
+// Embedded reports whether the store is a data directory, and not a server of --nats.
 func (f *Store) Embedded() bool { return f.URL == "" }
 
+// Stopped reports whether the store that is open is a data directory in which no other process plays.
+func (f *Store) Stopped() bool { return f.Embedded() && !f.shared }
+
+// Share lets commands in another terminal reach a data directory that Open or OpenAndListen has opened.
+func (f *Store) Share() error {
+	if f.server == nil {
+		return nil
+	}
+	return f.server.Share(f.Data)
+}
+
 // Open connects to the store in order to write, and creates the data directory if it is missing.
-// No other process can reach an embedded server.
+// No other process can reach an embedded server until Share.
 func (f *Store) Open(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
 	return f.OpenAndListen(cmd, nil, log)
 }
@@ -69,6 +84,7 @@ func (f *Store) OpenAndListen(cmd *cobra.Command, port *broker.Port, log *slog.L
 		if err == nil && port != nil {
 			log.Info("NATS is listening", "url", server.URL(), "tokens", f.Data)
 		}
+		f.server = server
 		return server, err
 	})
 	if err != nil || !f.Embedded() {
@@ -82,8 +98,20 @@ func (f *Store) OpenAndListen(cmd *cobra.Command, port *broker.Port, log *slog.L
 	return conn, closeStore, nil
 }
 
-// OpenExisting connects to a store that exists. One of an earlier format keeps it, unless something is written.
+// OpenExisting is OpenUnshared, except that it reaches a run or a coordinator that holds the data directory.
 func (f *Store) OpenExisting(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
+	if f.Embedded() {
+		if conn, err := broker.DialShared(f.Data, log); err == nil { // otherwise the lock tells whether it is in use
+			f.shared = true
+			warnOfDamage(cmd, conn, log)
+			return conn, conn.Close, nil
+		}
+	}
+	return f.OpenUnshared(cmd, log)
+}
+
+// OpenUnshared connects to a store that exists. One of an earlier format keeps it, unless something is written.
+func (f *Store) OpenUnshared(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
 	conn, closeStore, err := f.OpenQuietly(cmd, log)
 	if err == nil && f.Embedded() {
 		warnOfDamage(cmd, conn, log)
@@ -91,7 +119,7 @@ func (f *Store) OpenExisting(cmd *cobra.Command, log *slog.Logger) (*broker.Conn
 	return conn, closeStore, err
 }
 
-// OpenQuietly is OpenExisting without the warning about damage, for a command that reports damage itself.
+// OpenQuietly is OpenUnshared without the warning about damage, for a command that reports damage itself.
 func (f *Store) OpenQuietly(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
 	conn, closeStore, err := f.open(cmd, log, func() (*broker.Server, error) {
 		if err := f.checkExists(); err != nil {
@@ -161,7 +189,7 @@ func warnOfDamage(cmd *cobra.Command, conn *broker.Conn, log *slog.Logger) {
 }
 
 // OpenForAllTournaments is OpenExisting for a command that sends requests to a
-// coordinator. On a data directory it starts a coordinator, which plays nothing
+// coordinator. On a stopped data directory it starts a coordinator, which plays nothing
 // because no worker can reach it.
 func (f *Store) OpenForAllTournaments(cmd *cobra.Command) (*broker.Conn, func(), error) {
 	return f.openWithCoordinator(cmd, coordinator.Options{})
@@ -176,7 +204,7 @@ func (f *Store) OpenForOneTournament(cmd *cobra.Command) (*broker.Conn, func(), 
 func (f *Store) openWithCoordinator(cmd *cobra.Command, options coordinator.Options) (*broker.Conn, func(), error) {
 	log := console.Logger(cmd, slog.LevelWarn)
 	conn, closeStore, err := f.OpenExisting(cmd, log)
-	if err != nil || !f.Embedded() {
+	if err != nil || !f.Stopped() {
 		return conn, closeStore, err
 	}
 	options.Offline = true

@@ -30,8 +30,11 @@ var spareDashboardPorts = []int{8430, 8431, 8432, 8433, 8434, 8435, 8436, 8437, 
 type Dashboard struct {
 	ReadOnly bool // leaves out the admin pages
 	Rooms    bool // adds the pages of the rooms and the ladder
+	// ServesLinks has the server take the port that the links of a contest in the data directory lead to.
+	ServesLinks bool
 
 	httpServer
+	publicURL             string
 	hosts                 []string
 	adminToken, readToken string
 	stop                  context.CancelFunc
@@ -56,6 +59,12 @@ func (f *Dashboard) options(store *connect.Store, conn *broker.Conn) (o coordina
 	}
 	if host, _, _ := net.SplitHostPort(f.address); host != "" {
 		o.Hosts = append(o.Hosts, host)
+	}
+	public, err := f.parsePublicURL()
+	if err != nil {
+		return o, err
+	} else if public != nil {
+		o.Hosts = append(o.Hosts, public.Hostname())
 	}
 	if f.readToken != "" {
 		o.ReadToken, err = token.Watch(f.readToken)
@@ -85,6 +94,9 @@ func (f *Dashboard) Serve(cmd *cobra.Command, metrics prometheus.Gatherer, store
 	options, err := f.options(store, conn)
 	if err != nil {
 		return "", err
+	}
+	if f.ServesLinks && store.Embedded() {
+		f.kept = readKeptLinks(store.Data)
 	}
 	var ctx context.Context
 	ctx, f.stop = context.WithCancel(context.WithoutCancel(cmd.Context()))

@@ -25,7 +25,10 @@ const (
 type httpServer struct {
 	tlsFlags
 	address string
-	server  *monitor.Server
+	kept    keptLinks
+	// These are set once the server has started.
+	server       *monitor.Server
+	scheme, port string
 }
 
 func (f *httpServer) addTo(cmd *cobra.Command, defaultAddress, served string) {
@@ -45,30 +48,48 @@ func (f *httpServer) Check() (err error) {
 	return err
 }
 
-// serve starts the server and returns its URL. If --http was not given and its
-// default is taken, serve tries the spare ports in order and then any free port.
+// serve starts the server and returns its URL.
 func (f *httpServer) serve(cmd *cobra.Command, metrics prometheus.Gatherer, pages http.Handler, sparePorts []int) (string, error) {
 	port, err := f.Port("--http", f.address)
 	if err != nil {
 		return "", err
 	}
+	listener, err := f.listen(cmd, port.Address, sparePorts)
+	if err != nil {
+		return "", err
+	}
+	_, f.port, _ = net.SplitHostPort(listener.Addr().String())
+	f.scheme, listener = "http://", netutil.LimitListener(listener, maxConnections)
+	if port.TLS != nil {
+		f.scheme, listener = "https://", tls.NewListener(listener, port.TLS)
+	}
+	f.server = monitor.Serve(listener, metrics, pages, console.Logger(cmd, slog.LevelWarn))
+	return f.scheme + listener.Addr().String(), nil
+}
+
+// listen opens the port of --http. If that leaves a choice, it takes the one that entrants' links lead to. Without
+// such links, and if the default is taken, it tries the spare ports in order and then any free port.
+func (f *httpServer) listen(cmd *cobra.Command, address string, sparePorts []int) (net.Listener, error) {
 	var network net.ListenConfig
-	listener, err := network.Listen(cmd.Context(), "tcp", port.Address)
+	given := cmd.Flags().Changed("http")
+	if host, port, _ := net.SplitHostPort(address); f.kept.Port != "" && (!given || port == "0") {
+		listener, err := network.Listen(cmd.Context(), "tcp", net.JoinHostPort(host, f.kept.Port))
+		if err != nil {
+			return nil, input.Errorf("%v\nA contest's links lead to that port. Free it, or choose another with --http and send the links out again", err)
+		}
+		return listener, nil
+	}
+	listener, err := network.Listen(cmd.Context(), "tcp", address)
 	for _, spare := range append(sparePorts, 0) {
-		if err == nil || cmd.Flags().Changed("http") {
+		if err == nil || given {
 			break
 		}
 		listener, err = network.Listen(cmd.Context(), "tcp", fmt.Sprint("127.0.0.1:", spare))
 	}
 	if err != nil {
-		return "", input.Errorf("%v; choose another address with --http, or off", err)
+		return nil, input.Errorf("%v; choose another address with --http, or off", err)
 	}
-	scheme, listener := "http://", netutil.LimitListener(listener, maxConnections)
-	if port.TLS != nil {
-		scheme, listener = "https://", tls.NewListener(listener, port.TLS)
-	}
-	f.server = monitor.Serve(listener, metrics, pages, console.Logger(cmd, slog.LevelWarn))
-	return scheme + listener.Addr().String(), nil
+	return listener, nil
 }
 
 // SetReady sets the check that /readyz answers with.

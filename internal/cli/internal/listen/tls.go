@@ -43,8 +43,10 @@ func (f *tlsFlags) Port(flag, text string) (*broker.Port, error) {
 		return &broker.Port{Address: address, TLS: &tls.Config{GetCertificate: load, MinVersion: tls.VersionTLS12}}, nil
 	}
 	host, _, _ := net.SplitHostPort(address)
-	if !f.plaintext && host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	if !f.plaintext && !isLoopback(host) {
 		return nil, input.Errorf("%s %s would be open to other machines without encryption; add --tls-cert and --tls-key, or --allow-plaintext on a network that you trust", flag, text)
 	}
 	return &broker.Port{Address: address}, nil
 }
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

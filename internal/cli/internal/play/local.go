@@ -71,17 +71,27 @@ func (l *Local) Start(cmd *cobra.Command, c *config.Config) (_ *Session, err err
 		return nil, err
 	}
 	s.Conn, s.local.options, s.closers = conn, options, append(s.closers, closeStore, l.HTTP.Close)
+	contest := c.Spec.Contest != nil
+	l.HTTP.Rooms, l.HTTP.ServesLinks = contest, contest
 	if s.local.dashboard, err = l.HTTP.Serve(cmd, metrics, &l.Store, conn); err != nil {
 		return nil, err
 	}
-	coord, err := coordinator.Start(cmd.Context(), conn, coordinator.Options{
+	settings := coordinator.Options{
 		Alone: true, Watched: s.local.dashboard != "", CheckDisk: monitor.WatchDisk(metrics, l.Store.Data), Notify: l.NotifyURL, Log: log, Metrics: metrics,
-	})
+	}
+	if contest {
+		settings.PublicURL = l.HTTP.PublicURL()
+		settings.Rooms = &coordinator.RoomOptions{Upload: func(context.Context) error { return nil }}
+	}
+	coord, err := coordinator.Start(cmd.Context(), conn, settings)
 	if err != nil {
 		return nil, err
 	}
 	s.closers = append(s.closers, coord.Close)
 	l.HTTP.SetReady(coord.Ready)
+	if err := l.Store.Share(); err != nil && contest {
+		log.Warn("commands in another terminal cannot reach this process; use the host's page", "cause", err)
+	}
 	return s, nil
 }
 

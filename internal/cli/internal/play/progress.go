@@ -28,6 +28,8 @@ const (
 type Display struct {
 	// Label goes before each line. A display with a label shows no warnings, which are left to its caller.
 	Label string
+	// Quiet repeats no plain line, for a wait that may last weeks.
+	Quiet bool
 
 	w        io.Writer
 	terminal *os.File
@@ -62,20 +64,24 @@ func (d *Display) Show(p report.Progress, now time.Time) {
 			fmt.Fprintln(d.w, "Warning:", report.Printable(warning))
 		}
 	}
-	line := d.Label + d.line(p, now)
+	d.ShowLine(d.Label+d.line(p, now), p.Reason, now)
+}
+
+// ShowLine shows a line of progress. The line has in it the reason why the work waits, unless that is empty.
+func (d *Display) ShowLine(line, reason string, now time.Time) {
 	if d.terminal != nil {
 		width, _, err := term.GetSize(int(d.terminal.Fd()))
 		if err != nil || width < 2 {
 			width = 80
 		}
-		if p.Reason != "" && p.Reason != d.reason && uniseg.StringWidth(line) >= width {
-			fmt.Fprint(d.w, console.EraseLine, report.Printable(p.Reason), "\n") // the redrawn line would cut the reason off
+		if reason != "" && reason != d.reason && uniseg.StringWidth(line) >= width {
+			fmt.Fprint(d.w, console.EraseLine, report.Printable(reason), "\n") // the redrawn line would cut the reason off
 		}
 		fmt.Fprint(d.w, console.EraseLine, clip(line, width-1))
-		d.reason = p.Reason
-	} else if since := now.Sub(d.printed); since >= repeatInterval || since >= lineInterval && line != d.lastLine || p.Reason != d.reason && since >= time.Second {
+		d.reason = reason
+	} else if since := now.Sub(d.printed); since >= repeatInterval && !d.Quiet || since >= lineInterval && line != d.lastLine || reason != d.reason && since >= time.Second {
 		fmt.Fprintln(d.w, line)
-		d.printed, d.lastLine, d.reason = now, line, p.Reason
+		d.printed, d.lastLine, d.reason = now, line, reason
 	}
 }
 
