@@ -13,6 +13,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reportfile"
 	"github.com/outflank-reversi/outflank/coordinator/internal/export"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
@@ -26,7 +27,7 @@ func Dashboard(ctx context.Context, conn *broker.Conn, options DashboardOptions)
 
 // WriteReport writes run NAME or NAME@N as one self-contained page. The anchor is the engine that is rated 0, or "" for the mean.
 func WriteReport(ctx context.Context, conn *broker.Conn, w io.Writer, run, anchor string) error {
-	err := reportfile.Write(ctx, backend.New(conn), w, run, anchor)
+	err := reportfile.Write(ctx, backend.New(conn).As(wire.Caller{}), w, run, anchor)
 	if missing, ok := errors.AsType[api.Missing](err); ok {
 		return input.Errorf("%s", missing)
 	}

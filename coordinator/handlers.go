@@ -36,7 +36,7 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(broker.ServeCallers(c.conn, wire.VoidSubject, c.drivers.Void))
 	keep(broker.ServeCallers(c.conn, wire.StateSubject, c.drivers.SetState))
 	keep(broker.ServeCallers(c.conn, wire.PrioritySubject, c.drivers.SetPriority))
-	keep(broker.ServeCallers(c.conn, wire.QuerySubject, forAll(c.query)))
+	keep(broker.ServeCallers(c.conn, wire.QuerySubject, c.query))
 	keep(broker.ServeCallers(c.conn, wire.JudgeSubject, forAll(c.judge)))
 	keep(broker.ServeCallers(c.conn, wire.ClubSubject, broker.ForAdmins(c.answerClubRequest)))
 	keep(broker.ServeCallers(c.conn, wire.RemovalPreviewSubject, func(by wire.Caller, r wire.RemovalPreviewRequest) (report.Removal, error) {
@@ -109,11 +109,11 @@ func (c *Coordinator) judge(request wire.JudgeRequest) (wire.JudgeReply, error) 
 }
 
 // query answers a dashboard, which may be in another process.
-func (c *Coordinator) query(q api.Query) (api.Answer, error) {
+func (c *Coordinator) query(by wire.Caller, q api.Query) (api.Answer, error) {
 	if c.deposed() {
 		return api.Answer{}, broker.ErrNotLeader
 	}
-	return answer(c.queries.Answer(c.ctx, q))
+	return answer(c.queries.Answer(c.ctx, by, q))
 }
 
 // answer packs a reply for the dashboard. The errors that have an HTTP status of their own travel inside the Answer.

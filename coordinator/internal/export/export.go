@@ -24,26 +24,40 @@ import (
 // engine's name, it visits only that engine's games. It reads the log itself, so no coordinator need be
 // running.
 func Games(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
-	return read(ctx, conn, name, engine, func(*spec.Tournament) func(*gamefile.Game) error { return visit })
+	return read(ctx, conn, name, engine, func(*spec.Tournament) (visitor, error) { return visit, nil })
 }
 
 // PublicGames is Games with the values of the engines' environment variables masked.
 func PublicGames(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
-	return read(ctx, conn, name, engine, func(t *spec.Tournament) func(*gamefile.Game) error {
-		hide := spec.HideEnv(t.Engines...)
-		return func(g *gamefile.Game) error {
-			g.Cause = hide(g.Cause)
-			for _, lines := range [][]string{g.Comments, g.Dialogue, g.Stderr} {
-				for i, line := range lines {
-					lines[i] = hide(line)
-				}
-			}
-			return visit(g)
+	return read(ctx, conn, name, engine, func(t *spec.Tournament) (visitor, error) { return masked(t, visit), nil })
+}
+
+// othersGames is PublicGames for a caller who does not manage the tournament, and so may not read a contest's.
+func othersGames(ctx context.Context, conn *broker.Conn, name, engine string, visit func(*gamefile.Game) error) error {
+	return read(ctx, conn, name, engine, func(t *spec.Tournament) (visitor, error) {
+		if t.OfContest != "" {
+			return nil, input.Errorf("only the host of the contest %q may read its games", t.OfContest)
 		}
+		return masked(t, visit), nil
 	})
 }
 
-func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor func(*spec.Tournament) func(*gamefile.Game) error) (err error) {
+type visitor = func(*gamefile.Game) error
+
+func masked(t *spec.Tournament, visit visitor) visitor {
+	hide := spec.HideEnv(t.Engines...)
+	return func(g *gamefile.Game) error {
+		g.Cause = hide(g.Cause)
+		for _, lines := range [][]string{g.Comments, g.Dialogue, g.Stderr} {
+			for i, line := range lines {
+				lines[i] = hide(line)
+			}
+		}
+		return visit(g)
+	}
+}
+
+func read(ctx context.Context, conn *broker.Conn, name, engine string, visitorFor func(*spec.Tournament) (visitor, error)) (err error) {
 	tournament, _ := spec.SplitRun(name)
 	defer func() { err = journal.Named(err, tournament) }()
 	var reader journal.Reader
@@ -60,6 +74,10 @@ func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor f
 		return err
 	}
 	t, plan := &score.Run().Spec, score.Plan()
+	visit, err := visitorFor(t)
+	if err != nil {
+		return err
+	}
 	only := slices.IndexFunc(t.Engines, func(e spec.Engine) bool { return e.Name == engine })
 	if engine != "" && only < 0 {
 		return noSuchEngine(t, name, engine)
@@ -70,7 +88,7 @@ func read(ctx context.Context, conn *broker.Conn, name, engine string, visitor f
 			return err
 		}
 	}
-	out, visit := gamefile.Game{Game: record.Game{Rules: t.Rules}, Tournament: t.Name, Began: began}, visitor(t)
+	out := gamefile.Game{Game: record.Game{Rules: t.Rules}, Tournament: t.Name, Began: began}
 	out.Start, out.Notes, out.HasResult, out.HasMargin = t.Rules.Start(), make([]record.Note, 64), true, true
 	return reader.Pairs(ctx, score, func(worker string, p *referee.Pair) error {
 		at, _ := plan.Index(p.Key)

@@ -31,7 +31,9 @@ type relayRequest struct {
 func ServeRelay(ctx context.Context, conn *broker.Conn, owns func(by wire.Caller, run string) bool) ([]*nats.Subscription, error) {
 	return broker.ServeTransfers(ctx, conn, wire.ExportSubject, func(ctx context.Context, by wire.Caller, request relayRequest, stream io.ReadWriter) error {
 		read, buffer := PublicGames, bufio.NewWriterSize(stream, 64<<10)
-		if !request.Public && owns(by, request.Run) {
+		if !owns(by, request.Run) {
+			read = othersGames
+		} else if !request.Public {
 			read = Games
 		}
 		encoder := gob.NewEncoder(buffer)

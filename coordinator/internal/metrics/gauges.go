@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"time"
 
@@ -117,7 +118,7 @@ func (g *gauges) Collect(ch chan<- prometheus.Metric) {
 	// A scrape must answer even while a driver is stuck on NATS.
 	ctx, cancel := context.WithTimeout(g.ctx, 2*time.Second)
 	defer cancel()
-	for _, v := range views[:min(len(views), labelledTournaments)] {
+	for _, v := range labelled(views) {
 		if v.Damaged() {
 			continue // it has no figures, and asking for them would read its log at every scrape
 		}
@@ -132,6 +133,13 @@ func (g *gauges) Collect(ch chan<- prometheus.Metric) {
 		}
 		collectStandings(gauge, name, g.standingsOf(ctx, v))
 	}
+}
+
+// labelled returns the tournaments that get series of their own. A contest's count only in the totals, since
+// /metrics needs no token.
+func labelled(views []*view.Tournament) []*view.Tournament {
+	views = slices.DeleteFunc(slices.Clone(views), func(v *view.Tournament) bool { return v.Progress.OfContest != "" })
+	return views[:min(len(views), labelledTournaments)]
 }
 
 // collectStandings gives the gauges of the leaders, and of every checkpoint whatever its rank.

@@ -22,8 +22,7 @@ func (differences) Describe(ch chan<- *prometheus.Desc) { ch <- differencesDesc 
 
 // Collect implements prometheus.Collector.
 func (views differences) Collect(ch chan<- prometheus.Metric) {
-	all := views()
-	for _, v := range all[:min(len(all), labelledTournaments)] {
+	for _, v := range labelled(views()) {
 		if v.Progress.Rechecks == nil {
 			continue
 		}

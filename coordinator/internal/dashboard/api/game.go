@@ -31,6 +31,7 @@ type Game struct {
 	Cause    string   `json:"cause,omitempty"`
 	Dialogue []string `json:"dialogue,omitempty"`
 	Stderr   []string `json:"stderr,omitempty"`
+	Log      []string `json:"log,omitempty" jsonschema:"for a contest's entrant, the last lines that their own bot printed"`
 }
 
 // Analysis is the built-in engine's view of a game. Moves is empty until State is done.

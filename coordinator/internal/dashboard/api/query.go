@@ -54,6 +54,12 @@ type Query struct {
 	// Brief leaves the pairings and rounds out of a report.
 	Brief  bool   `json:"brief,omitempty"`
 	Anchor string `json:"anchor,omitempty"`
+	// A contest's tournament is found only with one of these, and by a caller who manages it. AsHost shows all of it.
+	// Entrant shows that engine's own games, and nothing that its opponents said.
+	AsHost  bool   `json:"as_host,omitempty"`
+	Entrant string `json:"entrant,omitempty"`
+	// Secret is the end of an entrant's link. It is never sent with a query.
+	Secret string `json:"-"`
 	Filter
 	Window
 }

@@ -4,6 +4,7 @@ package explanation
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -20,11 +21,23 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report/explain"
 )
 
-// Any reader may ask for an explanation, so these bound what readers can cost.
-const (
-	maxWaiting, maxCached = 4, 64
+// Limits bounds what those who ask for explanations can cost.
+type Limits struct {
+	waiting, cached int
+	// games is the size of a sample.
+	games int
 	// After a burst of work, the explainer works for one part in restRatio of the time.
-	burst, restRatio = 5 * time.Minute, 4
+	burst time.Duration
+}
+
+// The limits for any reader, and for a contest's entrants, of whom a whole class may ask at once.
+var (
+	ForRuns    = Limits{waiting: 4, cached: 64, games: explain.DefaultGames, burst: 5 * time.Minute}
+	ForEntries = Limits{waiting: 512, cached: 1024, games: 40, burst: 30 * time.Second}
+)
+
+const (
+	restRatio = 4
 	// maxWork ends a task that workers leave waiting. What they have judged is kept for the next try.
 	maxWork = 15 * time.Minute
 )
@@ -37,13 +50,14 @@ const (
 )
 
 // ErrBusy means that too many explanations are waiting.
-var ErrBusy = errors.New("too many engines are waiting to be explained; try again in a few minutes")
+var ErrBusy = &api.Refusal{Status: http.StatusServiceUnavailable, Message: "too many engines are waiting to be explained; try again in a few minutes"}
 
 // Games visits the games of run NAME@N, or only those of an engine if one is named.
 type Games func(ctx context.Context, run, engine string, visit func(*gamefile.Game) error) error
 
 // Explainer explains one engine at a time in the background, and caches the results.
 type Explainer struct {
+	limits  Limits
 	games   Games
 	judge   judge.Func
 	waiting chan *task
@@ -52,21 +66,27 @@ type Explainer struct {
 	tasks *lru.Cache[subject, *task]
 }
 
-type subject struct{ run, engine string }
+// subject is an engine of run NAME@N, or a version of an entry in whichever run of tournament NAME has it.
+type subject struct {
+	name, engine string
+	version      int
+}
 
 // task is the explanation of one subject. Its other fields are guarded by Explainer.mu.
 type task struct {
 	subject
 	api.Explanation
-	err          error
-	runGames     int64 // as of the latest request
+	err error
+	// run and runGames are as of the latest request.
+	run          string
+	runGames     int64
 	asked, ended time.Time
 }
 
 // Start makes an explainer that works until ctx ends.
-func Start(ctx context.Context, games Games, judge judge.Func) *Explainer {
-	tasks, _ := lru.New[subject, *task](maxCached) // fails only for a size below 1
-	e := &Explainer{games: games, judge: judge, waiting: make(chan *task, maxWaiting), tasks: tasks}
+func Start(ctx context.Context, limits Limits, games Games, judge judge.Func) *Explainer {
+	tasks, _ := lru.New[subject, *task](limits.cached) // fails only for a size below 1
+	e := &Explainer{limits: limits, games: games, judge: judge, waiting: make(chan *task, limits.waiting), tasks: tasks}
 	go e.serve(ctx)
 	return e
 }
@@ -74,14 +94,24 @@ func Start(ctx context.Context, games Games, judge judge.Func) *Explainer {
 // Explain returns what there is so far, and queues the work if that is missing or out of date. Callers ask again
 // until the state is done.
 func (e *Explainer) Explain(run *api.Summary, engine string) (api.Explanation, error) {
-	if !slices.Contains(run.Names, engine) {
-		return api.Explanation{}, api.NotFound("tournament %q has no engine %.70q", run.Name, engine)
+	name := spec.RunName(run.Name, run.Run)
+	return e.ask(run, name, subject{name: name, engine: engine})
+}
+
+// ExplainEntry is Explain for a version of a contest's entry, whose games are read from run NAME or NAME@N. The
+// result outlasts the new runs that other entries cause.
+func (e *Explainer) ExplainEntry(run *api.Summary, from, entrant string, version int) (api.Explanation, error) {
+	return e.ask(run, from, subject{run.Name, entrant, version})
+}
+
+func (e *Explainer) ask(run *api.Summary, from string, about subject) (api.Explanation, error) {
+	if !slices.Contains(run.Names, about.engine) {
+		return api.Explanation{}, api.NotFound("tournament %q has no engine %.70q", run.Name, about.engine)
 	} else if board.Rules(run.Rules) == board.AntiOthello {
 		return api.Explanation{}, input.Errorf("games of anti-othello cannot be explained, as the judge plays to have the most discs")
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	about := subject{spec.RunName(run.Name, run.Run), engine}
 	t, known := e.tasks.Get(about)
 	if !known {
 		t = &task{subject: about}
@@ -97,7 +127,7 @@ func (e *Explainer) Explain(run *api.Summary, engine string) (api.Explanation, e
 			}
 		}
 	}
-	t.asked, t.runGames = time.Now(), run.Games
+	t.asked, t.run, t.runGames = time.Now(), from, run.Games
 	return t.Explanation, t.err
 }
 
@@ -123,7 +153,7 @@ func (e *Explainer) serve(ctx context.Context) {
 		select {
 		case t := <-e.waiting:
 			debt = max(0, debt-time.Since(lastEnd))
-			rest := max(0, debt-burst*(restRatio-1))
+			rest := max(0, debt-e.limits.burst*(restRatio-1))
 			if rest > 0 {
 				e.update(func() { t.Note = "Much has been judged lately, so this waits a few minutes to leave time for games." })
 			}
@@ -148,9 +178,10 @@ func (e *Explainer) update(change func()) {
 func (e *Explainer) work(ctx context.Context, t *task) {
 	ctx, cancel := context.WithTimeoutCause(ctx, maxWork, errors.New("the games could not be judged in time; the workers may be busy"))
 	defer cancel()
+	var run string
 	var runGames int64
-	e.update(func() { t.State, t.Note, runGames = api.ExplanationRunning, "", t.runGames })
-	result, err := e.explain(ctx, t)
+	e.update(func() { t.State, t.Note, run, runGames = api.ExplanationRunning, "", t.run, t.runGames })
+	result, err := e.explain(ctx, t, run)
 	if ctx.Err() != nil && err != nil {
 		err = context.Cause(ctx)
 	}
@@ -160,9 +191,9 @@ func (e *Explainer) work(ctx context.Context, t *task) {
 	})
 }
 
-func (e *Explainer) explain(ctx context.Context, t *task) (*explain.Result, error) {
-	sampler := explain.NewSampler(t.engine, explain.DefaultGames)
-	if err := e.games(ctx, t.run, t.engine, sampler.Add); err != nil {
+func (e *Explainer) explain(ctx context.Context, t *task, run string) (*explain.Result, error) {
+	sampler := explain.NewSampler(t.engine, e.limits.games)
+	if err := e.games(ctx, run, t.engine, sampler.Add); err != nil {
 		return nil, err
 	}
 	sample := sampler.Sample()
@@ -172,6 +203,6 @@ func (e *Explainer) explain(ctx context.Context, t *task) (*explain.Result, erro
 		return nil, err
 	}
 	result := explain.Explain(sample, judgements)
-	result.Link("", t.run)
+	result.Link("", run)
 	return result, nil
 }

@@ -32,7 +32,7 @@ func start(t *testing.T) *slowStore {
 		}
 		return nil
 	}
-	s.Explainer = Start(t.Context(), noGames, func(ctx context.Context, _ []judge.Game, progress func(judge.Progress)) ([][]judge.Judgement, error) {
+	s.Explainer = Start(t.Context(), ForRuns, noGames, func(ctx context.Context, _ []judge.Game, progress func(judge.Progress)) ([][]judge.Judgement, error) {
 		s.calls.Add(1)
 		progress(judge.Progress{Done: 1, Note: "slow"})
 		select {
@@ -103,7 +103,7 @@ func TestVisitorsCannotKeepTheJudgeBusy(t *testing.T) {
 			}
 			time.Sleep(10 * time.Second)
 		}
-		if worked := s.calls.Load(); refused == 0 || worked < minutes/restRatio || worked > minutes/restRatio+int64(burst.Minutes())+1 {
+		if worked := s.calls.Load(); refused == 0 || worked < minutes/restRatio || worked > minutes/restRatio+int64(ForRuns.burst.Minutes())+1 {
 			t.Errorf("it worked for %d of %d minutes, and refused %d requests", worked, minutes, refused)
 		}
 	})

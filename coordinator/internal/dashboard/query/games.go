@@ -42,6 +42,9 @@ func (q *runQuery) readGames(ix *index.Index, log journal.Reader, locations ...i
 			for _, k := range wanted[stored{from.Position, p.Key, p.Rep}] {
 				games[k] = q.describeGame(locations[k], p)
 				games[k].Start, games[k].Worker = ix.Start(p).String(), from.Worker
+				if q.Entrant != "" {
+					q.keepEntrantsSide(&games[k], ix.Start(p), &p.Games[locations[k].Game])
+				}
 			}
 		})
 		if err == nil && games[n].ID == "" {

@@ -9,6 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
 
 // Sources is where a Service gets its facts.
@@ -47,7 +48,7 @@ func New(from Sources) *Service { return &Service{from: from, indexes: newIndexC
 
 // Answer returns the value of package api, or of package report, that answers a query. The error is an
 // api.Missing if the query is about something that does not exist.
-func (s *Service) Answer(ctx context.Context, q api.Query) (any, error) {
+func (s *Service) Answer(ctx context.Context, by wire.Caller, q api.Query) (any, error) {
 	switch q.Topic {
 	case api.OfOverview:
 		return s.overview(ctx), nil
@@ -62,5 +63,5 @@ func (s *Service) Answer(ctx context.Context, q api.Query) (any, error) {
 	case api.OfLive:
 		return s.wall(), nil
 	}
-	return s.answerAboutRun(ctx, q)
+	return s.answerAboutRun(ctx, by, q)
 }

@@ -103,7 +103,7 @@ func (d stateDriver) Report(_ context.Context, _ int, options scoring.ReportOpti
 func ask[T any](s *store, q api.Query) T {
 	s.t.Helper()
 	q.Run, q.Limit = cmp.Or(q.Run, "t"), 100
-	answer, err := s.Answer(s.t.Context(), q)
+	answer, err := s.Answer(s.t.Context(), wire.Caller{}, q)
 	must(s.t, err)
 	return answer.(T)
 }
@@ -148,7 +148,7 @@ func TestWhatDoesNotExistIsMissing(t *testing.T) {
 		{Topic: api.OfReport, Run: "u"}, {Topic: api.OfReport, Run: "t@2"},
 		{Topic: api.OfGame, Run: "t", Game: "x"}, {Topic: api.OfEngine, Run: "t", Filter: api.Filter{Engine: "z"}},
 	} {
-		if _, err := s.Answer(t.Context(), q); !errors.As(err, new(api.Missing)) {
+		if _, err := s.Answer(t.Context(), wire.Caller{}, q); !errors.As(err, new(api.Missing)) {
 			t.Errorf("%+v gave %v", q, err)
 		}
 	}

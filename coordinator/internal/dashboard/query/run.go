@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
+	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/input"
@@ -32,19 +33,22 @@ type runQuery struct {
 	hide func(string) string
 }
 
-func (s *Service) answerAboutRun(ctx context.Context, asked api.Query) (any, error) {
+func (s *Service) answerAboutRun(ctx context.Context, by wire.Caller, asked api.Query) (any, error) {
 	name, number := spec.SplitRun(asked.Run)
 	v, err := s.from.Tournaments.View(ctx, name)
 	if err != nil {
 		return nil, err
-	} else if v == nil {
-		return nil, api.NotFound("no tournament is named %.70q", name)
+	} else if err := checkMayRead(by, asked, name, v); err != nil {
+		return nil, err
 	}
 	q := runQuery{Query: asked, ctx: ctx, service: s, view: v}
 	if q.run, err = v.History.Find(name, number); err != nil {
 		return nil, api.Missing(err.Error())
 	}
 	q.hide = spec.HideEnv(q.run.Spec.Engines...)
+	if q.Entrant != "" {
+		return q.withIndex(q.answerEntrant)
+	}
 	switch q.Topic {
 	case api.OfConfig:
 		return describeChain(&q.run.Spec)
@@ -62,9 +66,12 @@ func (s *Service) answerAboutRun(ctx context.Context, asked api.Query) (any, err
 		r, err := q.fullReport()
 		return api.PageOf(r.Rounds, q.Window), err
 	}
-	var body any
-	err = s.withIndex(ctx, v, q.run.Number, func(ix *index.Index, log journal.Reader) (err error) {
-		body, err = q.answerFromIndex(ix, log)
+	return q.withIndex(q.answerFromIndex)
+}
+
+func (q *runQuery) withIndex(answer func(*index.Index, journal.Reader) (any, error)) (body any, err error) {
+	err = q.service.withIndex(q.ctx, q.view, q.run.Number, func(ix *index.Index, log journal.Reader) (err error) {
+		body, err = answer(ix, log)
 		return err
 	})
 	return body, err

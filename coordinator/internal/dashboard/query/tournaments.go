@@ -48,7 +48,7 @@ func lineOf(v *view.Tournament) api.Tournament {
 func (s *Service) tournaments(ctx context.Context, q api.Query) api.Page[api.Tournament] {
 	s.from.Tournaments.LoadUnfinished(ctx)
 	page := func() api.Page[*view.Tournament] {
-		views := slices.DeleteFunc(s.from.Tournaments.AllViews(), func(v *view.Tournament) bool { return q.Phase != "" && phaseOf(v) != q.Phase })
+		views := slices.DeleteFunc(s.listedViews(), func(v *view.Tournament) bool { return q.Phase != "" && phaseOf(v) != q.Phase })
 		return api.PageOf(views, q.Window)
 	}
 	for _, v := range page().Items {
@@ -62,7 +62,7 @@ func (s *Service) tournaments(ctx context.Context, q api.Query) api.Page[api.Tou
 func (s *Service) overview(ctx context.Context) api.Overview {
 	s.from.Tournaments.LoadUnfinished(ctx)
 	o, phases := api.Overview{Version: version.String()}, map[string]int{}
-	for _, v := range s.from.Tournaments.AllViews() {
+	for _, v := range s.listedViews() {
 		phases[phaseOf(v)]++
 		o.Games, o.GamesPerSecond = o.Games+v.Progress.Games, o.GamesPerSecond+v.Listed(time.Now()).GamesPerSecond
 	}

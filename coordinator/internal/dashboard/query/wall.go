@@ -21,7 +21,7 @@ func (s *Service) wall() api.Wall {
 		s.from.Wake()
 	}
 	wall, runs := api.Wall{Boards: []api.LiveBoard{}, Busy: s.from.BusySlots()}, map[string]*view.Tournament{}
-	for _, v := range s.from.Tournaments.AllViews() {
+	for _, v := range s.listedViews() {
 		if v.Assignment != nil {
 			runs[v.Assignment.ID] = v
 		}

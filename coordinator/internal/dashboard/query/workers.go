@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
+	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -22,7 +23,12 @@ type Worker struct {
 }
 
 func (s *Service) workers(window api.Window) api.Page[api.Worker] {
-	return api.MapPage(api.PageOf(slices.Concat(s.from.Workers()), window), describeWorker)
+	shown := shownNames(s.from.Tournaments.AllViews(), func(*view.Tournament) bool { return false })
+	return api.MapPage(api.PageOf(slices.Concat(s.from.Workers()), window), func(w Worker) api.Worker {
+		w.Worker = keepObstacles(w.Worker, shown)
+		w.Incidents = slices.DeleteFunc(slices.Clone(w.Incidents), func(e api.WorkerError) bool { return !shown(e.Tournament) })
+		return describeWorker(w)
+	})
 }
 
 func describeWorker(from Worker) api.Worker {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/analysis"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
-	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/explanation"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/access"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reply"
@@ -81,7 +80,11 @@ func (s *server) sendAnalysis(w http.ResponseWriter, encodedGame json.RawMessage
 	if err := json.Unmarshal(encodedGame, &game); err != nil {
 		return err
 	}
-	result, err := s.analyser.Analyse(&game)
+	return s.analyse(w, &game)
+}
+
+func (s *server) analyse(w http.ResponseWriter, game *api.Game) error {
+	result, err := s.analyser.Analyse(game)
 	if errors.Is(err, analysis.ErrBusy) {
 		return reply.Errorf(http.StatusServiceUnavailable, "%v", err)
 	}
@@ -97,9 +100,7 @@ func (s *server) explainEngine(w http.ResponseWriter, r *http.Request, q api.Que
 		return err
 	}
 	result, err := s.explainer.Explain(&run, cmp.Or(q.Engine, run.Names[0]))
-	if errors.Is(err, explanation.ErrBusy) {
-		return reply.Errorf(http.StatusServiceUnavailable, "%v", err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	return reply.JSON(w, result)

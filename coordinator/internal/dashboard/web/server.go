@@ -9,12 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/analysis"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/explanation"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/access"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/admin"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/contests"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/download"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/events"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/frontend"
@@ -25,8 +28,6 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/token"
 )
-
-const maxBodyBytes = 1 << 20
 
 // Options says who may use the dashboard, and whether it has rooms.
 type Options struct {
@@ -50,6 +51,7 @@ type server struct {
 	backend   *backend.Client
 	analyser  *analysis.Analyser
 	explainer *explanation.Explainer
+	contests  *contests.Server
 	routes    []route.Route
 	// mux serves requests from outside. watchable serves the event streams' polls, and checks no token.
 	mux, watchable *http.ServeMux
@@ -63,11 +65,12 @@ func New(ctx context.Context, conn *broker.Conn, exporters download.Exporters, o
 			AdminToken: options.AdminToken, Operator: conn.Caller, ReadToken: options.ReadToken, Tokens: options.Tokens, ReadOnly: options.ReadOnly, Hosts: options.Hosts,
 		},
 		hasRooms: options.Rooms, backend: backend.New(conn), analyser: analysis.New(ctx, judgeGames),
-		explainer: explanation.Start(ctx, explanation.GamesOf(conn), judgeGames),
+		explainer: explanation.Start(ctx, explanation.ForRuns, explanation.GamesOf(conn), judgeGames),
 		mux:       http.NewServeMux(), watchable: http.NewServeMux(),
 	}
+	s.contests = contests.New(s.backend, explanation.Start(ctx, explanation.ForEntries, explanation.GamesOf(conn), judgeGames), s.analyse)
 	downloads := download.New(conn, s.backend, exporters)
-	s.routes = slices.Concat(s.queryRoutes(), s.serverRoutes(), downloads.RunRoutes(), admin.Routes(conn, s.backend), admin.TokenRoutes(options.Tokens))
+	s.routes = slices.Concat(s.queryRoutes(), s.serverRoutes(), downloads.RunRoutes(), admin.Routes(conn, s.backend), admin.TokenRoutes(options.Tokens), s.contests.Routes())
 	s.routes = append(s.routes, events.NewHub(ctx, s.fetchWatched, s.guard).Route())
 	frontend.Register(s.mux)
 	if options.Rooms {
@@ -102,7 +105,12 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply.Error(w, err)
 		return
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
+	if name, isRun := strings.CutPrefix(r.URL.Path, "/tournaments/"); isRun && !strings.Contains(name, "/") && s.guard.MayRead(r) {
+		if page, isContest := s.contests.PageOf(r.Context(), norm.NFC.String(name)); isContest {
+			http.Redirect(w, r, page, http.StatusTemporaryRedirect)
+			return
+		}
+	}
 	s.mux.ServeHTTP(w, r)
 }
 

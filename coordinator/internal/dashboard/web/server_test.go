@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend/backendtest"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/download"
+	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/route"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker/brokertest"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 )
@@ -46,7 +47,7 @@ func TestRequestsReachTheirRoutes(t *testing.T) {
 		{"POST /ladder/claims/7/settle", "admin", `{"result":"void"}`, 200, `{"topic":"settle","id":"7","member":"m","address":"192.0.2.1","body":{"result":"void"}}`},
 		{"POST /members", "read", "not JSON", 200, `"address":"192.0.2.1"}`},
 		{"POST /members", "read", strings.Repeat(" ", maxClubBodyBytes+1), 413, "4 KiB"},
-		{"POST /check", "admin", strings.Repeat(" ", maxBodyBytes+1), 413, "1,024 KiB"},
+		{"POST /check", "admin", strings.Repeat(" ", route.MaxBodyBytes+1), 413, "1,024 KiB"},
 		{"POST /ladder/claims/7/settle", "read", "", 401, "the admin token"},
 		{"GET /overview", "", "", 401, "--read-token-file"},
 		{"GET /session", "", "", 200, `{"read":false,"admin":false,"admin_enabled":true,"rooms":true}`},

@@ -25,6 +25,11 @@ func SetHeaders(w http.ResponseWriter, r *http.Request) {
 	h.Set("Content-Security-Policy", servedPolicy)
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Referrer-Policy", "same-origin")
+	if strings.HasPrefix(r.URL.Path, "/contests") {
+		// An entrant's link is a secret. Under no-referrer, some browsers would send "Origin: null" with an upload.
+		h.Set("Referrer-Policy", "strict-origin")
+		h.Set("X-Robots-Tag", "noindex")
+	}
 	h.Set("Cross-Origin-Resource-Policy", "same-origin")
 	h.Set("Cache-Control", "no-store")
 }

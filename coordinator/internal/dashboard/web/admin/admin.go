@@ -91,6 +91,6 @@ func (h handlers) change(ctx context.Context, w http.ResponseWriter, run, subjec
 // progress queries a run's progress with its secrets hidden. The coordinator's
 // reply to a change also holds the progress, but hides nothing.
 func (h handlers) progress(ctx context.Context, run string) (report.Progress, error) {
-	summary, err := backend.Get[api.Summary](ctx, h.backend, api.Query{Topic: api.OfSummary, Run: run})
+	summary, err := backend.Get[api.Summary](ctx, h.backend.As(access.CallerOf(ctx)), api.Query{Topic: api.OfSummary, Run: run})
 	return summary.Progress, err
 }

@@ -65,6 +65,9 @@ func (h handlers) submit(w http.ResponseWriter, r *http.Request, _ api.Query) er
 	if err != nil {
 		return err
 	}
+	if c.Spec.Contest != nil {
+		return reply.JSON(w, Submitted{started, checked.Warnings}) // it has no run yet
+	}
 	p, err := h.progress(r.Context(), spec.RunName(started.Name, started.Run))
 	if err != nil {
 		return err

@@ -7,10 +7,8 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"mime"
 	"net/http"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/semaphore"
 
@@ -78,22 +76,10 @@ func file(path, id, mediaType, about string, serve route.Handler, params ...rout
 	return route.Route{Method: http.MethodGet, Path: path, ID: id, About: about, Needs: access.Reader, Params: params, Response: route.Media(mediaType), Serve: serve}
 }
 
-// setAttachment makes a browser save the response, under a file name that is safe on any system.
-func setAttachment(w http.ResponseWriter, name, suffix, mediaType string) {
-	name = strings.Map(func(r rune) rune {
-		if r < ' ' || strings.ContainsRune(`/\:*?"<>|.%`, r) {
-			return '-'
-		}
-		return r
-	}, name)
-	w.Header().Set("Content-Type", mediaType)
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + suffix}))
-}
-
 func (s *Server) sendConfig(w http.ResponseWriter, r *http.Request, q api.Query) error {
 	text, err := backend.Get[string](r.Context(), s.backend, api.Query{Topic: api.OfConfig, Run: q.Run})
 	if err == nil {
-		setAttachment(w, q.Run, ".yaml", yamlType)
+		reply.SetAttachment(w, q.Run, ".yaml", yamlType)
 		_, _ = io.WriteString(w, text) // fails only if the client has left
 	}
 	return err
@@ -102,7 +88,7 @@ func (s *Server) sendConfig(w http.ResponseWriter, r *http.Request, q api.Query)
 func (s *Server) sendStandings(w http.ResponseWriter, r *http.Request, q api.Query) error {
 	table, err := backend.Get[report.Report](r.Context(), s.backend, api.Query{Topic: api.OfReport, Run: q.Run, Brief: true, Anchor: q.Anchor})
 	if err == nil {
-		setAttachment(w, q.Run, "-standings.csv", "text/csv; charset=utf-8")
+		reply.SetAttachment(w, q.Run, "-standings.csv", "text/csv; charset=utf-8")
 		_ = report.WriteStandings(w, table.Standings) // fails only if the client has left
 	}
 	return err
@@ -116,7 +102,7 @@ func (s *Server) sendReport(w http.ResponseWriter, r *http.Request, q api.Query)
 	err := reportfile.Write(r.Context(), s.backend, &page, q.Run, q.Anchor)
 	s.reports.Release(1)
 	if err == nil {
-		setAttachment(w, q.Run, "-report.html", "text/html; charset=utf-8")
+		reply.SetAttachment(w, q.Run, "-report.html", "text/html; charset=utf-8")
 		_, _ = page.WriteTo(reply.Stream{ResponseWriter: w}) // fails only if the client has left
 	}
 	return err
@@ -146,7 +132,7 @@ func (s *Server) sendRoomGames(w http.ResponseWriter, r *http.Request, q api.Que
 // streamGames cuts the connection after a failure, so that the client cannot take a part of the file for the whole.
 func (s *Server) streamGames(w http.ResponseWriter, r *http.Request, name string, games gamefile.Source) {
 	format, out := cmp.Or(r.URL.Query().Get(formatParam.Name), formatParam.Choices[0]), reply.Stream{ResponseWriter: w}
-	setAttachment(w, name, "."+format, binaryType)
+	reply.SetAttachment(w, name, "."+format, binaryType)
 	// Sending the headers first shows the download in the browser while the export waits its turn and sorts a long log.
 	err := out.Send()
 	if err == nil && r.Method != http.MethodHead {

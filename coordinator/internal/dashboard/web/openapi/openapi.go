@@ -19,7 +19,9 @@ import (
 type object = map[string]any
 
 var wildcards = []struct{ name, about string }{
-	{"name", "NAME for a tournament's latest run, or NAME@N."},
+	{"name", "NAME for a tournament's latest run, or NAME@N; under /contests, the contest's name."},
+	{"secret", "The end of an entrant's link, which needs no token beside it."},
+	{"version", "The number of one of the entrant's entries."},
 	{"id", "The id of a game, a room or a claim."},
 	{"holder", "A token's name."},
 }

@@ -6,7 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"mime"
 	"net/http"
+	"strconv"
+	"strings"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
@@ -66,6 +69,18 @@ func Error(w http.ResponseWriter, err error) {
 	_ = writeJSON(w, f.Status, f) // a Failure always encodes
 }
 
+// SetAttachment makes a browser save the response, under a file name that is safe on any system.
+func SetAttachment(w http.ResponseWriter, name, suffix, mediaType string) {
+	name = strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`/\:*?"<>|.%`, r) {
+			return '-'
+		}
+		return r
+	}, name)
+	w.Header().Set("Content-Type", mediaType)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + suffix}))
+}
+
 // JSON answers a request with status 200. A json.RawMessage is sent unchanged.
 // After an error nothing has been written, so the caller can still call Error.
 func JSON(w http.ResponseWriter, body any) error { return writeJSON(w, http.StatusOK, body) }
@@ -79,6 +94,7 @@ func writeJSON(w http.ResponseWriter, status int, body any) (err error) {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(data)+1)) // so that the answer is whole even while its handler goes on
 	w.WriteHeader(status)
 	_, _ = w.Write(append(data, '\n')) // fails only if the client has left
 	return nil

@@ -21,19 +21,24 @@ import (
 // RunPath is the path of one run, and the start of the paths about that run.
 const RunPath = "/tournaments/{name}"
 
+// MaxBodyBytes bounds the body of a request.
+const MaxBodyBytes = 1 << 20
+
 // Handler answers a request whose URL has been parsed into q. It returns an error only if it has written nothing.
 type Handler func(w http.ResponseWriter, r *http.Request, q api.Query) error
 
 // Route is one method on one path.
 type Route struct {
 	Method string
-	// Path is a ServeMux pattern, without api.Prefix. It may have the wildcards {name} and {id}.
+	// Path is a ServeMux pattern, without api.Prefix. It may have the wildcards {name}, {id} and {secret}.
 	Path string
 	// ID and About are the operationId and the summary in the OpenAPI document.
 	ID, About         string
 	Needs             access.Role
 	Params            []Param
 	Request, Response Body
+	// LargeBody leaves it to Serve to limit the request's body.
+	LargeBody bool
 	// Topic is copied into the query that Serve gets.
 	Topic api.Topic
 	Serve Handler
@@ -58,6 +63,9 @@ func (r Route) Watchable() bool {
 
 // ServeHTTP parses the URL and calls Serve. The caller has checked the request's role.
 func (r Route) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	if !r.LargeBody {
+		request.Body = http.MaxBytesReader(w, request.Body, MaxBodyBytes)
+	}
 	q, err := r.parse(request)
 	if err == nil {
 		err = r.Serve(w, request, q)
@@ -69,7 +77,7 @@ func (r Route) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 // parse refuses an unknown parameter, because a misspelt filter would silently match every game.
 func (r Route) parse(request *http.Request) (api.Query, error) {
-	q := api.Query{Topic: r.Topic, Run: norm.NFC.String(request.PathValue("name")), Game: request.PathValue("id")}
+	q := api.Query{Topic: r.Topic, Run: norm.NFC.String(request.PathValue("name")), Game: request.PathValue("id"), Secret: request.PathValue("secret")}
 	values, err := url.ParseQuery(request.URL.RawQuery)
 	if err != nil {
 		return q, input.Errorf("the URL's query cannot be read: %v", err)
