@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -131,7 +132,10 @@ func (r *reader) packHostFiles(e *engineEntry) error {
 			return fmt.Errorf("%w; an entry's files are the host's own, which every entry gets, and not those that entrants hand in", err)
 		}
 	}
-	if e.Command != nil && program.IsRelative(e.Command[0]) {
+	if collector.Has(relativePath(dir, filepath.Join(r.config.Spec.Dir, filepath.Base(r.File)))) {
+		// The roster and the entrants' links are usually beside it.
+		return errors.New("these files include the config itself, and every entry can read them; move what entries need to a folder, and name that with dir")
+	} else if e.Command != nil && program.IsRelative(e.Command[0]) {
 		collector.MarkProgram(e.Command[0])
 	}
 	if file, _ := e.PythonBot(); e.Python != "" && collector.Has(file) {

@@ -152,7 +152,7 @@ func readCloses(r *reader, f field, c *spec.Contest) {
 	}
 	zone := c.Zone()
 	if c.TimeZone == "" {
-		zone = time.Local
+		zone = deadline.Local()
 	}
 	closes, err := deadline.Parse(text, zone)
 	if err != nil {
@@ -174,7 +174,7 @@ func writeCloses(c *spec.Contest, _ hider) any {
 	if c.Closes.IsZero() {
 		return nil
 	}
-	return c.Closes.In(c.Zone()).Format(time.DateTime + " -07:00") // with the offset, since a time may come twice
+	return deadline.Format(c.Closes.In(c.Zone()))
 }
 
 func readInstructions(r *reader, f field) string {

@@ -2,6 +2,7 @@
 package deadline
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -28,7 +29,12 @@ var (
 		regexp.MustCompile(`(?i)^` + weekday + `(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})`),
 		regexp.MustCompile(`(?i)^` + weekday + `(?P<day>\d\d?)(?P<either>[-/])(?P<month>\d\d?)[-/](?P<year>\d{4})`),
 	}
-	clockForm = regexp.MustCompile(`(?i)^(?:T|,? (?:at )?)(\d\d?)(?:[:h.](\d\d)(?::(\d\d)(?:[.,]\d+)?)?)?(?: ?([ap])\.?m\b\.?)?`)
+	clockForm = regexp.MustCompile(`(?i)^(?:T|,? (?:at )?)(\d\d?)(?:[:h.](\d\d)(?::(\d\d)(?:[.,]\d+)?)?|h)?(?: ?([ap])\.?m\b\.?)?`)
+	noon      = regexp.MustCompile(`(?i)\b(?:12 )?noon\b`)
+	// Many who write midnight or 12am mean the end of the day, and many its start.
+	midnight = regexp.MustCompile(`(?i)\b(?:midnight|12(?:[:.]00)? ?a\.?m)\b`)
+	// zoneAfterOffset is how Java and JavaScript write both.
+	zoneAfterOffset = regexp.MustCompile(`(\d|Z)\[.*\]$`)
 )
 
 // Parse reads a date, then a time of day if there is one, then a zone or an offset if there is one. Without a time
@@ -46,7 +52,7 @@ func Parse(text string, zone *time.Location) (time.Time, error) {
 	// 24:00 is found from the second before it, which exists even where the clocks change at midnight.
 	endOfDay := !timed || clock == 24*time.Hour
 	wall := day.Add(min(clock, lastSecond))
-	name := strings.Trim(rest, " ,()[]")
+	name := strings.Trim(zoneAfterOffset.ReplaceAllString(rest, "$1"), " ,()[]")
 	found := instants(wall, zone)
 	if byAbbreviation := slices.IndexFunc(found, func(t time.Time) bool { return strings.EqualFold(t.Format("MST"), name) }); byAbbreviation >= 0 {
 		found = found[byAbbreviation:][:1]
@@ -69,8 +75,11 @@ func Parse(text string, zone *time.Location) (time.Time, error) {
 
 const lastSecond = 24*time.Hour - time.Second
 
-// Format writes a time with the name of its zone, as Parse reads it.
+// Format writes a time as Parse reads it: with the name of its zone, or its offset if it comes twice there.
 func Format(t time.Time) string {
+	if wall := t.UTC().Add(time.Duration(offset(t)) * time.Second); len(instants(wall, t.Location())) > 1 {
+		t = t.In(fixedZone(offset(t)))
+	}
 	return strings.TrimSuffix(t.Format(time.DateTime), ":00") + " " + t.Location().String()
 }
 
@@ -102,6 +111,10 @@ func readDate(text string) (day time.Time, rest string, err error) {
 
 // readClock returns the time since midnight that text begins with, or lastSecond if it has none.
 func readClock(text string) (clock time.Duration, timed bool, rest string, err error) {
+	if midnight.MatchString(text) {
+		return 0, false, "", errors.New("midnight can be either end of a day; write 00:00 for the start of that day, or 24:00 for its end")
+	}
+	text = noon.ReplaceAllString(text, "12:00")
 	m := clockForm.FindStringSubmatch(text)
 	if m == nil && (text == "" || strings.ContainsAny(text[:1], " ,")) {
 		return lastSecond, false, text, nil
@@ -109,7 +122,7 @@ func readClock(text string) (clock time.Duration, timed bool, rest string, err e
 		return 0, false, "", notATime(text)
 	}
 	hour, minute, second, half := number(m[1]), number(m[2]), number(m[3]), strings.ToLower(m[4])
-	if half != "" && (hour < 1 || hour > 12) || half == "" && m[2] == "" {
+	if half != "" && (hour < 1 || hour > 12) || half == "" && m[2] == "" && !strings.HasSuffix(m[0], "h") {
 		return 0, false, "", notATime(text)
 	} else if half != "" {
 		hour = hour%12 + map[string]int{"p": 12}[half]
