@@ -61,6 +61,7 @@ linters:
             - "**/internal/tournament/**"
             - "**/dashboard/index/*.go"
             - "**/internal/club/*.go"
+            - "**/club/contest/*.go"
             - "**/club/room/*.go"
             - "**/club/ladder/*.go"
             - "**/club/query/*.go"
@@ -79,7 +80,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(tournament/|dashboard/index/|club/[^/]+$|club/(room|ladder|query)/|config/cron/|game/referee/|report/explain/|stats/)
+        path-except: internal/(tournament/|dashboard/index/|club/(contest/)?[^/]+$|club/(room|ladder|query)/|config/cron/|game/referee/|report/explain/|stats/)
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -15,7 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/club/contest/checks"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/contest/service"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/lobby"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/query"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
@@ -76,15 +76,14 @@ type Options struct {
 
 // Coordinator plays the tournaments in a log, and answers workers, commands and dashboards.
 type Coordinator struct {
-	options Options
-	conn    *broker.Conn
-	journal *journal.Log
-	fleet   *dispatch.Fleet
-	drivers *driver.Set
-	queries *query.Service
-	judging *judging.Queue
-	// checks is nil if there are no contests.
-	checks *checks.Queue
+	options  Options
+	conn     *broker.Conn
+	journal  *journal.Log
+	fleet    *dispatch.Fleet
+	drivers  *driver.Set
+	queries  *query.Service
+	judging  *judging.Queue
+	contests *service.Service
 	// lobby is nil if there are no rooms.
 	lobby *lobby.Lobby
 	// notifier is nil without Options.Notify.
@@ -108,15 +107,18 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 		return nil, err
 	}
 	c.ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
+	c.openContests(contents)
 	var playing func(string, *tournament.Run)
 	if options.Notify != "" {
-		c.notifier = notify.New(notify.Config{URL: options.Notify, JS: conn.JS, Replicas: options.Replicas, Log: options.Log, Metrics: options.Metrics})
+		c.notifier = notify.New(notify.Config{
+			URL: options.Notify, JS: conn.JS, Replicas: options.Replicas, Log: options.Log, Metrics: options.Metrics, Contest: c.contests.ProgressByID,
+		})
 		playing = c.notifier.Watch
 	}
 	c.drivers = driver.NewSet(c.ctx, driver.Config{
 		Conn: conn, Journal: c.journal, Fleet: c.fleet, Counters: metrics.NewCounters(options.Metrics), Log: options.Log,
 		Replicas: options.Replicas, Lease: options.lease, Wake: c.wake, CheckDisk: options.CheckDisk, Playing: playing, Recheck: options.Recheck,
-		Alone: options.Alone, ReadOnly: options.ReadOnly, NoWorkersReason: options.Idle,
+		Alone: options.Alone, ReadOnly: options.ReadOnly, NoWorkersReason: options.Idle, ContestOf: c.contests.ContestOf,
 		// A dashboard reads other tournaments, which must not set them all playing.
 		StartDormant: options.ReadOnly || options.Offline || options.Alone && options.Watched,
 	}, contents)
@@ -127,6 +129,7 @@ func Start(ctx context.Context, conn *broker.Conn, options Options) (*Coordinato
 	})
 	metrics.RegisterGauges(c.ctx, options.Metrics, c.drivers.Views, c.fleet)
 	metrics.RegisterDifferences(options.Metrics, c.drivers.Views)
+	c.contests.Start(c.drivers)
 	c.watchDamage(ctx)
 	if c.notifier != nil {
 		c.notifier.Start(c.ctx, c.drivers)
@@ -209,6 +212,7 @@ func (c *Coordinator) Close() {
 		c.notifier.Close(notifyWait)
 	}
 	c.stop()
+	c.contests.Wait()
 	c.drivers.Close()
 	c.running.Wait()
 	c.judging.Wait()

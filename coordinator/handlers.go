@@ -9,17 +9,19 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/query"
+	"github.com/outflank-reversi/outflank/coordinator/internal/driver"
 	"github.com/outflank-reversi/outflank/coordinator/internal/export"
 	"github.com/outflank-reversi/outflank/coordinator/internal/removal"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // subscribe routes every request that a coordinator answers.
 func (c *Coordinator) subscribe() (err error) {
-	remover := &removal.Remover{Conn: c.conn, Journal: c.journal, Drivers: c.drivers}
+	remover := &removal.Remover{Conn: c.conn, Journal: c.journal, Drivers: c.drivers, Contests: c.contests}
 	if rooms := c.options.Rooms; rooms != nil && rooms.Engines != nil {
 		remover.RoomEngines = rooms.Engines.Engines
 	}
@@ -31,14 +33,15 @@ func (c *Coordinator) subscribe() (err error) {
 	keep(broker.ServeCallers(c.conn, wire.WorkerSubject, workers.message))
 	keep(broker.ServeUploads(c.ctx, c.conn, c.checkDisk))
 	keep(export.ServeRelay(c.ctx, c.conn, c.owns))
-	keep(broker.ServeCallers(c.conn, wire.SubmitSubject, c.drivers.Submit))
+	keep(broker.ServeCallers(c.conn, wire.SubmitSubject, c.submit))
 	keep(broker.ServeCallers(c.conn, wire.AddSubject, c.drivers.Add))
-	keep(broker.ServeCallers(c.conn, wire.VoidSubject, c.drivers.Void))
-	keep(broker.ServeCallers(c.conn, wire.StateSubject, c.drivers.SetState))
-	keep(broker.ServeCallers(c.conn, wire.PrioritySubject, c.drivers.SetPriority))
+	keep(broker.ServeCallers(c.conn, wire.VoidSubject, c.void))
+	keep(broker.ServeCallers(c.conn, wire.StateSubject, c.setState))
+	keep(broker.ServeCallers(c.conn, wire.PrioritySubject, c.setPriority))
 	keep(broker.ServeCallers(c.conn, wire.QuerySubject, c.query))
 	keep(broker.ServeCallers(c.conn, wire.JudgeSubject, forAll(c.judge)))
 	keep(broker.ServeCallers(c.conn, wire.ClubSubject, broker.ForAdmins(c.answerClubRequest)))
+	keep(broker.ServeCallers(c.conn, wire.ContestSubject, c.answerContestRequest))
 	keep(broker.ServeCallers(c.conn, wire.RemovalPreviewSubject, func(by wire.Caller, r wire.RemovalPreviewRequest) (report.Removal, error) {
 		return remover.Preview(c.ctx, by, r)
 	}))
@@ -63,14 +66,30 @@ func (c *Coordinator) checkDisk() error {
 	return c.options.CheckDisk()
 }
 
+// canStore fails while no event of the club or of a contest may be stored.
+func (c *Coordinator) canStore() error {
+	if c.options.ReadOnly {
+		return driver.ErrReadOnly
+	} else if c.deposed() {
+		return broker.ErrNotLeader
+	}
+	return c.checkDisk()
+}
+
 func (c *Coordinator) owns(by wire.Caller, run string) bool {
 	name, _ := spec.SplitRun(run)
 	return c.drivers.CheckManages(by, name) == nil
 }
 
 func (c *Coordinator) progress(by wire.Caller, run string) (report.Progress, error) {
+	if c.contests.Has(run) {
+		return c.contests.Progress(by, run)
+	}
 	p, err := c.drivers.Progress(run)
 	if err == nil && !by.Manages(p.Author) {
+		if p.OfContest != "" {
+			return report.Progress{}, onlyForHost(p)
+		}
 		if v, err := c.drivers.View(c.ctx, p.Name); err == nil { // otherwise the reason is that failure
 			query.HideProgressFrom(by, v, &p)
 		}
@@ -80,8 +99,12 @@ func (c *Coordinator) progress(by wire.Caller, run string) (report.Progress, err
 
 func (c *Coordinator) report(by wire.Caller, request wire.ReportRequest) (*report.Packed, error) {
 	r, err := c.drivers.Report(request)
-	if err != nil || by.Manages(r.Author) {
+	if name, _ := spec.SplitRun(request.Run); input.IsError(err) && c.contests.Has(name) {
+		return nil, c.explainNoReport(by, name, err)
+	} else if err != nil || by.Manages(r.Author) {
 		return r, err
+	} else if r.OfContest != "" {
+		return nil, onlyForHost(r.Progress)
 	}
 	v, err := c.drivers.View(c.ctx, r.Name)
 	query.HideReportFrom(by, v, &r.Report)
@@ -90,14 +113,19 @@ func (c *Coordinator) report(by wire.Caller, request wire.ReportRequest) (*repor
 
 func (c *Coordinator) status(by wire.Caller, _ struct{}) (report.Status, error) {
 	status, now := report.Status{Tournaments: []report.Listed{}, Workers: []report.Worker{}}, time.Now()
-	for _, v := range c.drivers.Views() {
+	views := c.drivers.Views()
+	for _, v := range views {
+		if v.Progress.OfContest != "" && !by.Manages(v.Progress.Author) {
+			continue
+		}
 		line := v.Listed(now)
 		query.HideProgressFrom(by, v, &line.Progress)
 		status.Tournaments = append(status.Tournaments, line)
 	}
 	for _, w := range c.fleet.Workers(now) {
-		status.Workers = append(status.Workers, w.Status())
+		status.Workers = append(status.Workers, query.HideContests(w.Status(), views, by))
 	}
+	status.Contests = c.contests.List()
 	return status, nil
 }
 

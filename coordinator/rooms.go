@@ -31,15 +31,7 @@ func (c *Coordinator) openLobby(ctx context.Context) (err error) {
 	if err := rooms.Upload(ctx); err != nil {
 		return err
 	}
-	canStore := func() error {
-		if c.deposed() {
-			return broker.ErrNotLeader
-		} else if c.options.CheckDisk != nil {
-			return c.options.CheckDisk()
-		}
-		return nil
-	}
-	deps := lobby.Dependencies{Conn: c.conn, Journal: c.journal, Replicas: c.options.Replicas, CanStore: canStore, WakeWorkers: c.wake, Log: c.options.Log}
+	deps := lobby.Dependencies{Conn: c.conn, Journal: c.journal, Replicas: c.options.Replicas, CanStore: c.canStore, WakeWorkers: c.wake, Log: c.options.Log}
 	c.lobby, err = lobby.Open(ctx, c.ctx, deps, rooms.Options)
 	if err != nil {
 		return err

@@ -82,7 +82,7 @@ func (c *Coordinator) watchDamage(ctx context.Context) {
 	for id, fault := range rooms {
 		c.options.Log.Error("a room is damaged", "room", id, "cause", fault+"; "+journal.Advice)
 	}
-	atStart := journal.IsDamage(club) || len(rooms) > 0 || len(c.journal.FileDamage()) > 0
+	atStart := journal.IsDamage(club) || c.contests.Damaged() || len(rooms) > 0 || len(c.journal.FileDamage()) > 0
 	opts := prometheus.GaugeOpts{Name: "outflank_store_damaged", Help: "1 if the store is known to have damage that has not been repaired."}
 	c.options.Metrics.MustRegister(prometheus.NewGaugeFunc(opts, func() float64 {
 		if atStart || slices.ContainsFunc(c.drivers.AllViews(), (*view.Tournament).Damaged) {

@@ -84,10 +84,10 @@ func (c *Coordinator) judgePoll(poll wire.WorkerMessage) (wire.JudgePollReply, e
 }
 
 func (c *Coordinator) checkPoll(poll wire.WorkerMessage) (wire.CheckPollReply, error) {
-	if err := c.canServe(poll.Protocol, poll.Version); err != nil || c.checks == nil {
+	if err := c.canServe(poll.Protocol, poll.Version); err != nil {
 		return wire.CheckPollReply{}, err
 	}
-	return wire.CheckPollReply{Check: c.checks.Take(poll.ID)}, nil
+	return wire.CheckPollReply{Check: c.contests.Checks.Take(poll.ID)}, nil
 }
 
 func (c *Coordinator) heartbeat(beat wire.Heartbeat) (reply wire.HeartbeatReply, err error) {
@@ -96,7 +96,7 @@ func (c *Coordinator) heartbeat(beat wire.Heartbeat) (reply wire.HeartbeatReply,
 	}
 	reply.BotMovesWanted = c.lobby != nil && c.lobby.WantsBotMoves(beat.ID)
 	reply.JudgingWanted = c.judging.Heartbeat(beat)
-	reply.ChecksWanted = c.checks != nil && c.checks.Heartbeat(beat)
+	reply.ChecksWanted = c.contests.Checks.Heartbeat(beat)
 	beat.Judging, beat.Judged, beat.Checking, beat.Checked = nil, nil, nil, nil // the fleet keeps the heartbeat
 	beat.Slots = max(0, min(beat.Slots, maxSlots))
 	joined, changed := c.fleet.Record(beat, time.Now())

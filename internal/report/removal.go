@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -19,6 +20,9 @@ type TournamentToRemove struct {
 	Progress
 	Changed  time.Time `json:"changed"`
 	Position uint64    `json:"position"`
+	// WholeContest means that this is a contest, which goes with its entries and its tournaments.
+	WholeContest bool `json:"whole_contest,omitempty"`
+	Entrants     int  `json:"entrants,omitempty"`
 }
 
 // Text lists, for people, what would be removed.
@@ -28,6 +32,10 @@ func (r *Removal) Text() string {
 	}
 	text := "This removes:\n"
 	for _, t := range r.Tournaments {
+		if t.WholeContest {
+			text += fmt.Sprintf("  %s: a contest (%s) with %s, and all its entries, games and results\n", Printable(t.Name), cmp.Or(string(t.Contest), "unreadable"), Plural(int64(t.Entrants), "entrant"))
+			continue
+		}
 		text += fmt.Sprintf("  %s: %s, the last with %s, %s on %s\n", Printable(t.Name), Plural(int64(t.Run), "run"), Plural(t.Games, "game"), t.State, t.Changed.Local().Format(time.DateOnly))
 	}
 	if r.Files > 0 {

@@ -2,11 +2,14 @@ package club
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/ladder"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // Account is a player's name and, for a member, the bcrypt hash of their password.
@@ -31,6 +34,20 @@ func (p *Player) IsBot() bool { return p.bot }
 // NameKey returns the same key for names that differ only in case, spacing or Unicode form.
 func NameKey(name string) string {
 	return strings.Join(strings.Fields(cases.Fold().String(norm.NFKC.String(name))), " ")
+}
+
+// CleanName checks a person's name, and tidies its spaces.
+func CleanName(name string, maxLength int) (string, error) {
+	name = strings.Join(strings.Fields(norm.NFC.String(name)), " ")
+	switch {
+	case name == "":
+		return "", input.Errorf("a name is needed")
+	case utf8.RuneCountInString(name) > maxLength:
+		return "", input.Errorf("that name is longer than the limit of %d characters", maxLength)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsPrint(c) }):
+		return "", input.Errorf("that name has a character that cannot be seen; leave it out")
+	}
+	return name, nil
 }
 
 // Player returns the member or bot with the given name, or nil.

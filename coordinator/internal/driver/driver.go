@@ -61,7 +61,8 @@ func newDriver(set *Set, id, name string) *Driver {
 	return &Driver{
 		set: set, config: &set.config, id: id, name: name, log: set.config.Log.With("tournament", name), ctx: ctx, stop: stop,
 		deliveries: make(chan delivery, 1024), calls: make(chan func()), offersChanged: make(chan struct{}, 1),
-		dormant: set.config.StartDormant,
+		// Looking at a contest reads its tournaments, which must not set them playing beside the one that was submitted.
+		dormant: set.config.StartDormant || set.config.Alone && set.contestOf(name) != "",
 	}
 }
 

@@ -12,11 +12,14 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
+// ErrReadOnly refuses a change by a coordinator that only shows a data directory.
+var ErrReadOnly = input.Errorf(`this data directory is only being browsed; use "outflank run" or "outflank coordinator" to change it`)
+
 // change records the events that decide returns, on the driver's goroutine. An error from decide refuses
 // the request, and does not count as a failure of the tournament.
 func (d *Driver) change(decide func() ([]tournament.Event, error)) (report.Progress, error) {
 	if d.config.ReadOnly {
-		return report.Progress{}, input.Errorf(`this data directory is only being browsed; use "outflank run" or "outflank coordinator" to change it`)
+		return report.Progress{}, ErrReadOnly
 	}
 	var refusal error
 	err := d.do(d.set.ctx, func() error {
@@ -44,8 +47,15 @@ func (d *Driver) change(decide func() ([]tournament.Event, error)) (report.Progr
 // Submit starts a run of a config, or joins or reopens the tournament's latest run if that has the same
 // config. It sets the config's Author: the caller for a new tournament, and otherwise the one that it has.
 func (s *Set) Submit(by wire.Caller, t spec.Tournament) (report.Progress, error) {
-	t.Author = by.Name
-	if err := s.check(&t); err != nil {
+	t.Author, t.OfContest = by.Name, ""
+	return s.submit(by, t)
+}
+
+func (s *Set) submit(by wire.Caller, t spec.Tournament) (report.Progress, error) {
+	if err := s.checkContest(&t, nil); err != nil {
+		return report.Progress{}, err
+	}
+	if err := s.Check(&t); err != nil {
 		return report.Progress{}, err
 	}
 	if err := s.CheckThen(by, &t); err != nil {
@@ -54,11 +64,13 @@ func (s *Set) Submit(by wire.Caller, t spec.Tournament) (report.Progress, error)
 	d := s.findOrCreate(t.Name)
 	return d.change(func() ([]tournament.Event, error) {
 		last := d.state.History.Latest()
-		if last == nil {
+		if err := s.checkContest(&t, last); err != nil {
+			return nil, err
+		} else if last == nil {
 			return d.submission(&t), nil
 		}
 		if t.KeepOpenings(&last.Spec) {
-			if err := s.check(&t); err != nil {
+			if err := s.Check(&t); err != nil {
 				return nil, err
 			}
 		}
@@ -70,8 +82,8 @@ func (s *Set) Submit(by wire.Caller, t spec.Tournament) (report.Progress, error)
 	})
 }
 
-// check validates a config, and fills in its OpeningCount.
-func (s *Set) check(t *spec.Tournament) error {
+// Check validates a config, and fills in its OpeningCount.
+func (s *Set) Check(t *spec.Tournament) error {
 	if err := t.Check(); err != nil {
 		return input.Errorf("the tournament was refused: %v", err)
 	}
@@ -116,11 +128,14 @@ func (d *Driver) submission(t *spec.Tournament) []tournament.Event {
 // Add puts a config's engines into the latest run of the tournament that the config names.
 func (s *Set) Add(by wire.Caller, more spec.Tournament) (report.Progress, error) {
 	return s.changeLatest(by, more.Name, func(d *Driver) ([]tournament.Event, error) {
+		if d.state.History.Latest().Spec.OfContest != "" || more.Contest != nil {
+			return nil, input.Errorf("cannot add to %q: a contest's engines are its entries and those of its config; change the config and submit it without --add", d.name)
+		}
 		t, err := d.state.History.Latest().Spec.Add(&more)
 		if err != nil {
 			return nil, input.Errorf("cannot add to %q: %v", d.name, err)
 		}
-		if err := s.check(t); err != nil {
+		if err := s.Check(t); err != nil {
 			return nil, err
 		}
 		return d.submission(t), nil

@@ -33,6 +33,8 @@ type Config struct {
 	Wake func()
 	// Playing is told of each run whose play begins or goes on, with its tournament's id. It must not wait, and may be nil.
 	Playing func(id string, run *tournament.Run)
+	// ContestOf returns the contest that has reserved a tournament's name, or "". It must not wait, and may be nil.
+	ContestOf func(name string) string
 	// Recheck is the share of pairs, from 0 to 1, that may be played again on another worker.
 	Recheck float64
 	// CheckDisk fails while the disk should take no more games. It may be nil.

@@ -2,8 +2,10 @@ package driver
 
 import (
 	"context"
+	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
+	"github.com/outflank-reversi/outflank/coordinator/internal/view"
 )
 
 // TestLog returns a line for every run of every tournament, the newest first. The caller must not change them.
@@ -13,7 +15,8 @@ func (s *Set) TestLog(ctx context.Context) ([]*journal.RunLine, error) {
 }
 
 func (s *Set) heads() []journal.Head {
-	views := s.AllViews()
+	// A contest's standings have a run for every few entries, which would bury the tests.
+	views := slices.DeleteFunc(s.AllViews(), func(v *view.Tournament) bool { return v.Progress.OfContest != "" })
 	heads := make([]journal.Head, len(views))
 	for i, v := range views {
 		heads[i] = journal.Head{ID: v.ID, Name: v.Progress.Name, Last: v.Log.Last()}

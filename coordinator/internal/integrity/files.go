@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
-	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
 )
@@ -29,38 +28,38 @@ func (f *Findings) verifyFiles(ctx context.Context, conn *broker.Conn) error {
 	}
 	f.files = len(sound)
 	for _, a := range f.logs {
-		if err := f.findLostFiles(ctx, conn, a.Name, a.History, sound); err != nil {
+		lacks, err := f.findLostFiles(ctx, conn, a.Needs, sound)
+		if err != nil {
 			return err
+		} else if lacks && a.OfContest() {
+			f.contestsLackFiles = append(f.contestsLackFiles, a.Name)
+		} else if lacks {
+			f.lackFiles = append(f.lackFiles, a.Name)
 		}
 	}
 	return nil
 }
 
 // findLostFiles takes a file that was removed for no damage: a repair drops files, and the config brings them back.
-func (f *Findings) findLostFiles(ctx context.Context, conn *broker.Conn, name string, history tournament.History, sound map[string]int64) error {
-	lacks := false
-	for _, hash := range neededFiles(ctx, conn, history, sound) {
+func (f *Findings) findLostFiles(ctx context.Context, conn *broker.Conn, needed journal.Files, sound map[string]int64) (lacks bool, _ error) {
+	for _, hash := range neededFiles(ctx, conn, needed, sound) {
 		if _, has := sound[hash]; has || hash == "" {
 			continue
 		}
 		lost, err := conn.FileIsLost(ctx, hash)
 		if err != nil {
-			return err
+			return false, err
 		}
 		if lost && !slices.Contains(f.badFiles, hash) {
 			f.badFiles = append(f.badFiles, hash)
 		}
 		lacks = lacks || slices.Contains(f.badFiles, hash)
 	}
-	if lacks {
-		f.lackFiles = append(f.lackFiles, name)
-	}
-	return nil
+	return lacks, nil
 }
 
-// neededFiles returns the hashes of the files that a tournament needs, with those in its sound lists.
-func neededFiles(ctx context.Context, conn *broker.Conn, history tournament.History, sound map[string]int64) []string {
-	needed := journal.NeededFiles(history)
+// neededFiles returns the hashes of the files that are needed, with those in its sound lists.
+func neededFiles(ctx context.Context, conn *broker.Conn, needed journal.Files, sound map[string]int64) []string {
 	hashes := slices.Concat(needed.Books, needed.Lists)
 	for _, hash := range needed.Lists {
 		if _, has := sound[hash]; has {
@@ -76,19 +75,19 @@ func neededFiles(ctx context.Context, conn *broker.Conn, history tournament.Hist
 
 // lostFiles returns the hashes of the files that tournaments need and the store has lost. It takes those that the
 // store has for sound.
-func lostFiles(ctx context.Context, conn *broker.Conn, tournaments journal.Histories) ([]string, error) {
+func lostFiles(ctx context.Context, conn *broker.Conn, tournaments journal.Needs) ([]string, error) {
 	var f Findings
 	stored, err := conn.Files(ctx, time.Time{})
-	for _, history := range tournaments {
+	for _, needed := range tournaments {
 		if err == nil {
-			err = f.findLostFiles(ctx, conn, "", history, stored)
+			_, err = f.findLostFiles(ctx, conn, needed, stored)
 		}
 	}
 	return f.badFiles, err
 }
 
 // RefuseLostFiles fails with broker.ErrFileDamaged if the store has lost a file that one of the tournaments needs.
-func RefuseLostFiles(ctx context.Context, conn *broker.Conn, tournaments journal.Histories) error {
+func RefuseLostFiles(ctx context.Context, conn *broker.Conn, tournaments journal.Needs) error {
 	lost, err := lostFiles(ctx, conn, tournaments)
 	if len(lost) > 0 {
 		return broker.ErrFileDamaged
@@ -98,7 +97,7 @@ func RefuseLostFiles(ctx context.Context, conn *broker.Conn, tournaments journal
 
 // AcceptAbsentFiles is for a store that has just been restored. A backup lacks the files that a repair had
 // dropped, and without a note of their removal they would count as lost again.
-func AcceptAbsentFiles(ctx context.Context, conn *broker.Conn, tournaments journal.Histories) error {
+func AcceptAbsentFiles(ctx context.Context, conn *broker.Conn, tournaments journal.Needs) error {
 	lost, err := lostFiles(ctx, conn, tournaments)
 	if err != nil {
 		return err

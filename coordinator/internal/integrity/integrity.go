@@ -25,8 +25,8 @@ type Findings struct {
 	// files counts the sound stored files. badFiles has the hashes of those that are damaged or lost.
 	files    int
 	badFiles []string
-	// lackFiles names the tournaments that need a file which is damaged or lost.
-	lackFiles []string
+	// lackFiles names the tournaments that need a file which is damaged or lost, and contestsLackFiles such contests.
+	lackFiles, contestsLackFiles []string
 }
 
 // Verify reads everything, and changes nothing.

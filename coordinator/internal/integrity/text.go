@@ -41,6 +41,9 @@ func (f *Findings) Err() error {
 	for _, name := range f.lackFiles {
 		add(fmt.Sprintf("a file of tournament %q", name))
 	}
+	for _, name := range f.contestsLackFiles {
+		add(fmt.Sprintf("a file of contest %q", name))
+	}
 	if f.badFiles != nil {
 		add(storedFiles)
 	}
@@ -66,11 +69,13 @@ func (f *Findings) Text() string {
 			line("  Open rooms may have gone back to an earlier move, or have closed.")
 		}
 	}
-	var tournaments, games int64
+	var tournaments, contests, games int64
 	for _, a := range f.logs {
 		if a.Damage != nil {
 			line("%s is damaged: %s.", a.Damage.Subject(), a.Damage.Fault)
 			line("  %s", outcome(a))
+		} else if a.OfContest() {
+			contests++
 		} else if a.Name != "" {
 			tournaments, games = tournaments+1, games+a.Games
 		}
@@ -86,7 +91,15 @@ func (f *Findings) Text() string {
 		line("tournament %q needs a book or an engine's file that is damaged or lost.", name)
 		line("  Its games are not affected. Running or submitting its config stores the file again.")
 	}
-	line("Sound: %s with %s, and %s.", report.Plural(tournaments, "tournament"), report.Plural(games, "game"), report.Plural(int64(f.files), "stored file"))
+	for _, name := range f.contestsLackFiles {
+		line("contest %q needs an entry's file, or one of its own, that is damaged or lost.", name)
+		line("  Its games are not affected. Handing the entry in again, or submitting the config, stores the file again.")
+	}
+	sound := report.Plural(tournaments, "tournament") + " with " + report.Plural(games, "game")
+	if contests > 0 {
+		sound += ", " + report.Plural(contests, "contest")
+	}
+	line("Sound: %s, and %s.", sound, report.Plural(int64(f.files), "stored file"))
 	if f.node != "" {
 		line("This is the copy of NATS node %q, which leads the log. The other nodes' copies were not checked.", f.node)
 		if f.Damaged() {
@@ -100,6 +113,8 @@ func outcome(a journal.Audit) string {
 	switch {
 	case a.Name == "":
 		return "A repair keeps all that can be read. Members, changes of password and games that were in the lost part are gone."
+	case a.OfContest() && !a.Removed():
+		return "A repair keeps all that can be read. Entries, and the host's changes, that were in the lost part are gone: submit the config and invite the roster again, and repeat any replacement of a link."
 	case a.Removed():
 		return "Nothing usable is left, and a repair removes it. Its config will play it from the start."
 	case a.EventsLost:

@@ -41,7 +41,7 @@ func (l *Log) Catalog(ctx context.Context) (Catalog, error) {
 // listed is an id that has entries or a mark.
 type listed struct {
 	id string
-	// name is unique among the tournaments that have not been deleted.
+	// name is unique among the tournaments, or among the contests, that have not been deleted.
 	name    string
 	mark    endMark
 	marked  bool
@@ -79,7 +79,7 @@ func (l *Log) list(ctx context.Context, readMarks func(context.Context) (map[str
 		}
 		return cmp.Compare(a.id, b.id)
 	})
-	taken := make(map[string]bool, len(list))
+	tournaments, contests := make(map[string]bool, len(list)), map[string]bool{}
 	for i := range list {
 		t := &list[i]
 		if t.id == clubID || t.mark.Deleted {
@@ -91,6 +91,10 @@ func (l *Log) list(ctx context.Context, readMarks func(context.Context) (map[str
 				return nil, err
 			}
 		}
+		taken := tournaments
+		if IsContest(t.id) {
+			taken = contests
+		}
 		if t.name == "" || taken[t.name] {
 			t.name = unnamedPrefix + t.id
 		}
@@ -99,7 +103,8 @@ func (l *Log) list(ctx context.Context, readMarks func(context.Context) (map[str
 	return list, nil
 }
 
-// firstName returns the name in the first of a tournament's configs that can be read, or "" if none can.
+// firstName returns the name in the first of a tournament's configs, or a contest's events, that can be read,
+// or "" if none can.
 func (l *Log) firstName(ctx context.Context, id string) (name string, err error) {
 	for from := uint64(1); name == ""; {
 		msg, err := l.next(ctx, wire.LogPrefix+id, from)
@@ -108,7 +113,7 @@ func (l *Log) firstName(ctx context.Context, id string) (name string, err error)
 		} else if err != nil {
 			return "", fmt.Errorf("listing tournaments: %w", err)
 		}
-		from = msg.Sequence + 1
+		from, name = msg.Sequence+1, entryOf(msg).contestHeader().Contest
 		// Replaying the tournament will report an entry that cannot be read.
 		_ = entryOf(msg).readEvent(func(e tournament.Event) error {
 			if e.Started != nil {

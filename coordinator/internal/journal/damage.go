@@ -21,7 +21,7 @@ const faultBeforeRepair = "the log has entries from before a repair"
 
 var errDeleted = errors.New("a tournament was deleted meanwhile, so nothing was saved; try again")
 
-// Damage is the error for a tournament, or the club, whose log is not whole.
+// Damage is the error for a tournament, a contest or the club, whose log is not whole.
 type Damage struct {
 	id string
 	// name is "" until Named has been called.
@@ -34,6 +34,10 @@ func (d *Damage) Subject() string {
 	switch {
 	case d.id == clubID:
 		return "the record of members and the ladder"
+	case IsContest(d.id) && d.name == "":
+		return "a contest"
+	case IsContest(d.id):
+		return fmt.Sprintf("contest %q", d.name)
 	case d.name == "":
 		return "the tournament"
 	}

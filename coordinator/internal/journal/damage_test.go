@@ -199,7 +199,7 @@ func TestAReaderTellsDamageFromDeletion(t *testing.T) {
 
 func TestTheClubKeepsWhatFollowsDamage(t *testing.T) {
 	log, events := newLog(t), ""
-	replay := func() (*ClubLog, error) {
+	replay := func() (*EventLog, error) {
 		events = ""
 		return log.ReplayClub(t.Context(), func(event []byte) error {
 			events += string(event)

@@ -13,7 +13,6 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/paircodec"
 	"github.com/outflank-reversi/outflank/internal/input"
@@ -29,8 +28,18 @@ func writtenAt(header nats.Header, stored time.Time) time.Time {
 	return stored
 }
 
-// Histories has the runs of each tournament, by its id. One that only a later release can read has none.
-type Histories map[string]tournament.History
+// Needs has the files that each tournament and contest needs, by its id. One that only a later release can read has none.
+type Needs map[string]Files
+
+// Tournaments counts the ids that are not a contest's.
+func (n Needs) Tournaments() (count int) {
+	for id := range n {
+		if !IsContest(id) {
+			count++
+		}
+	}
+	return count
+}
 
 // checker reads the entries of all tournaments, in the order of the log, as Verify does those of one.
 type checker map[string]*sifter
@@ -53,22 +62,22 @@ func (c checker) check(e Entry) (fault string) {
 	return s.fault
 }
 
-func (c checker) histories() Histories {
-	histories := Histories{}
+func (c checker) needs() Needs {
+	needs := Needs{}
 	for id, s := range c {
-		histories[id] = nil
+		needs[id] = Files{}
 		if s != nil {
-			histories[id] = s.history
+			needs[id] = s.needs()
 		}
 	}
-	delete(histories, clubID)
-	return histories
+	delete(needs, clubID)
+	return needs
 }
 
 // Dump writes the log as it stands, and fails with a *Damage if it meets any. Each entry is three fields,
 // each after its length: the tournament's id, the time and the data. Positions are left out, since only
 // the entries' order matters.
-func (l *Log) Dump(ctx context.Context, w io.Writer) (Histories, error) {
+func (l *Log) Dump(ctx context.Context, w io.Writer) (Needs, error) {
 	last, err := l.Last(ctx, "*")
 	if err != nil {
 		return nil, err
@@ -92,12 +101,12 @@ func (l *Log) Dump(ctx context.Context, w io.Writer) (Histories, error) {
 		_, err := w.Write(paircodec.AppendField(head, e.data))
 		return err
 	})
-	return checked.histories(), err
+	return checked.needs(), err
 }
 
 // StillHas fails if any of the tournaments has been erased, because a dump made meanwhile may have only
 // that tournament's first entries.
-func (l *Log) StillHas(ctx context.Context, tournaments Histories) error {
+func (l *Log) StillHas(ctx context.Context, tournaments Needs) error {
 	for id := range tournaments {
 		if last, err := l.Last(ctx, id); err != nil {
 			return err
@@ -128,7 +137,7 @@ func BeginRestore(ctx context.Context, js jetstream.JetStream, replicas int) (*L
 }
 
 // FinishRestore appends what Dump wrote, and marks the log as fit for use.
-func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (Histories, error) {
+func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (Needs, error) {
 	r, last, checked := bufio.NewReader(dump), map[string]Entry{}, checker{}
 	for {
 		id, err := readField(r)
@@ -136,7 +145,7 @@ func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (Histories, err
 			if err := l.MarkAll(ctx); err != nil {
 				return nil, err
 			}
-			return checked.histories(), l.setMetadata(ctx, restoringKey, "")
+			return checked.needs(), l.setMetadata(ctx, restoringKey, "")
 		}
 		var at, data []byte
 		if err == nil {
@@ -153,7 +162,7 @@ func (l *Log) FinishRestore(ctx context.Context, dump io.Reader) (Histories, err
 			return nil, err
 		}
 		e.subject = wire.LogPrefix + string(id)
-		checked.check(e) // only for the histories: whoever opens a tournament reports any fault
+		checked.check(e) // only for the needs: whoever opens a tournament reports any fault
 		last[string(id)] = Entry{Position: e.Position, count: e.count}
 	}
 }

@@ -19,7 +19,7 @@ const (
 	formatVersion = version.StoreFormat
 	kindEvent     = 'e' // a tournament.Event as JSON
 	kindPairs     = 'p' // any number of: a worker's name, then its pairs
-	kindClub      = 'c' // a club.Event as JSON
+	kindClub      = 'c' // a club.Event or a contest.Event as JSON
 )
 
 // Entry is one message of the log.

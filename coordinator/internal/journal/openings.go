@@ -26,6 +26,10 @@ type Files struct {
 	Lists []string `json:"lists,omitempty"`
 }
 
+func (f *Files) add(more Files) {
+	f.Books, f.Lists = append(f.Books, more.Books...), append(f.Lists, more.Lists...)
+}
+
 // NeededFiles returns every run's book, which exports need, but only the latest run's lists, as only that run can
 // still be played. The configs that follow it count as part of it.
 func NeededFiles(history tournament.History) (f Files) {

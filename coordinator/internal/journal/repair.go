@@ -13,6 +13,9 @@ import (
 
 // Removed reports whether a repair deletes the tournament, because nothing is left that a config could use.
 func (a *Audit) Removed() bool {
+	if a.OfContest() {
+		return a.empty || a.Name == unnamedPrefix+a.id
+	}
 	return a.id != clubID && a.History == nil && (a.Games == 0 || a.Name == unnamedPrefix+a.id)
 }
 

@@ -17,6 +17,8 @@ type sifter struct {
 	games int64
 	// history follows from the events that were kept.
 	history tournament.History
+	// contestNeeds has the files that a contest's events name.
+	contestNeeds Files
 	// eventsLost means that a gap may have held events.
 	eventsLost bool
 	// voidedBefore is the position of the last voiding that could not be kept.
@@ -47,6 +49,7 @@ func (s *sifter) sift(e Entry) (kept [][]byte, err error) {
 	}
 	s.last, s.games = Entry{Position: e.Position, count: e.count}, s.games+games
 	if event == nil {
+		s.contestNeeds.add(e.contestHeader().Needs)
 		return [][]byte{e.data}, nil
 	}
 	run := s.history.Latest()
@@ -72,6 +75,13 @@ func (s *sifter) sift(e Entry) (kept [][]byte, err error) {
 	}
 	s.runUnknown = s.runUnknown && event.Started == nil
 	return append(kept, e.data), nil
+}
+
+// needs returns the files that the tournament or the contest needs.
+func (s *sifter) needs() Files {
+	f := NeededFiles(s.history)
+	f.add(s.contestNeeds)
+	return f
 }
 
 func (s *sifter) noteGap(position uint64, mayHoldEvents bool) {

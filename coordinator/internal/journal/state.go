@@ -136,7 +136,7 @@ func (s *State) Mark(ctx context.Context) {
 	if run := s.History.Latest(); run != nil && s.unmarked {
 		s.unmarked = s.log.advanceMark(ctx, s.id, endMark{Name: run.Spec.Name, Last: s.last.Position, Summary: s.summary()}) != nil
 		s.markedAt = time.Now()
-		if !s.unmarked && run.State != report.Running {
+		if !s.unmarked && run.State != report.Running && run.Spec.OfContest == "" {
 			s.saveLine(ctx)
 		}
 	}

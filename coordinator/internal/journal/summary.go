@@ -40,6 +40,8 @@ func (s *Summary) fits(entries uint64) bool {
 // Contents is the stored tournaments, with those that are damaged or wholly lost.
 type Contents struct {
 	Catalog Catalog
+	// Contests has each contest's id by its name.
+	Contests map[string]string
 	// Summaries has, by id, those that have ended and have neither gained nor lost an entry since.
 	Summaries map[string]*Summary
 	list      []listed
@@ -57,8 +59,12 @@ func (l *Log) Contents(ctx context.Context) (Contents, error) {
 		return Contents{}, err
 	}
 	ids, summaries := make(Catalog, len(list)), make(map[string]*Summary, len(list))
+	contests := map[string]string{}
 	for _, t := range list {
 		if t.id == clubID || t.mark.Deleted {
+			continue
+		} else if IsContest(t.id) {
+			contests[t.name] = t.id
 			continue
 		}
 		ids[t.name] = t.id
@@ -66,5 +72,5 @@ func (l *Log) Contents(ctx context.Context) (Contents, error) {
 			summaries[t.id], t.mark.Summary.Last = t.mark.Summary, t.mark.Last
 		}
 	}
-	return Contents{ids, summaries, list, marks}, nil
+	return Contents{ids, contests, summaries, list, marks}, nil
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/game/referee"
 )
 
-// Audit is what reading all the entries of a tournament, or of the club, has found.
+// Audit is what reading all the entries of a tournament, a contest or the club has found.
 type Audit struct {
 	// Name is "" for the club.
 	Name string
@@ -21,14 +21,21 @@ type Audit struct {
 	// Games counts the stored games that can be read, and History has the runs that a repair would keep.
 	Games   int64
 	History tournament.History
+	// Needs has the stored files that those runs need, or that a contest does.
+	Needs Files
 	// EventsLost means that more than games may be lost.
 	EventsLost bool
 
 	id   string
 	span span
+	// empty means that no entry can be read.
+	empty bool
 	// voidedBefore is the position of the last voiding that has lost its run. No earlier game can be trusted.
 	voidedBefore uint64
 }
+
+// OfContest reports whether the entries are a contest's own events.
+func (a *Audit) OfContest() bool { return IsContest(a.id) }
 
 // KnownDamage returns the damage that shows without reading the log.
 func (l *Log) KnownDamage(ctx context.Context) (found []*Damage, err error) {
@@ -136,7 +143,7 @@ func (l *Log) audit(ctx context.Context, t listed) (a Audit, err error) {
 		a.Damage = &Damage{t.id, t.name, s.fault}
 	}
 	a.span.First, a.Games, a.History, a.voidedBefore = first, s.games, s.history, s.voidedBefore
-	a.EventsLost = s.eventsLost || t.mark.Last > last.Position
+	a.EventsLost, a.Needs, a.empty = s.eventsLost || t.mark.Last > last.Position, s.needs(), s.last.Position == 0
 	return a, nil
 }
 
@@ -154,7 +161,7 @@ func (l *Log) repairWasFinished(ctx context.Context, source span, last Entry) (b
 
 // check reads an entry to the end, and returns its event if it has one, and its number of games.
 func (e Entry) check() (event *tournament.Event, games int64, err error) {
-	if e.id() == clubID {
+	if e.id() == clubID || IsContest(e.id()) {
 		if err = e.checkKind(kindClub); err == nil && !json.Valid(e.data[2:]) {
 			err = paircodec.ErrMalformed
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
@@ -54,6 +55,8 @@ type Config struct {
 	Replicas int
 	Log      *slog.Logger
 	Metrics  prometheus.Registerer
+	// Contest returns the progress of the contest with an id, and whether that still exists.
+	Contest func(id string) (p report.Progress, exists bool)
 }
 
 // Notifier tells of ends. Its methods are safe for concurrent use.
@@ -102,9 +105,9 @@ func New(config Config) *Notifier {
 	return n
 }
 
-// Watch has the next end of a run told, unless the run is one step of a bisect. It returns at once.
+// Watch has the next end of a run told, unless the run is one step of a bisect or of a contest. It returns at once.
 func (n *Notifier) Watch(id string, run *tournament.Run) {
-	if run.Spec.Bisecting {
+	if run.Spec.Bisecting || run.Spec.OfContest != "" {
 		return
 	}
 	n.mu.Lock()
@@ -189,6 +192,9 @@ func (n *Notifier) save(ctx context.Context) {
 func (n *Notifier) lookForEnds(ctx context.Context, id string, r *record) (soon bool) {
 	if len(r.Playing) == 0 {
 		return false
+	} else if journal.IsContest(id) {
+		n.lookForContestEnd(id, r)
+		return false
 	}
 	v, exists := n.tournaments.Peek(ctx, id, r.Name)
 	if !exists {
@@ -204,16 +210,23 @@ func (n *Notifier) lookForEnds(ctx context.Context, id string, r *record) (soon 
 		}
 		delete(r.Playing, number)
 		r.changed = true
-		if m != nil && !n.told.Contains(m.ID) {
-			n.told.Add(m.ID, true)
-			r.Unsent = append(r.Unsent, &unsent{Message: *m, Made: time.Now()})
+		if m != nil {
+			n.queue(r, m)
 		}
+	}
+	return soon
+}
+
+// queue adds a message to those that wait for delivery, unless it has been there before.
+func (n *Notifier) queue(r *record, m *Message) {
+	if !n.told.Contains(m.ID) {
+		n.told.Add(m.ID, true)
+		r.Unsent = append(r.Unsent, &unsent{Message: *m, Made: time.Now()})
 	}
 	if extra := len(r.Unsent) - maxUnsent; extra > 0 {
 		n.outcomes.WithLabelValues(expired).Add(float64(extra))
 		r.Unsent = slices.Delete(r.Unsent, 0, extra)
 	}
-	return soon
 }
 
 // end reports whether a run is over in a view, which may be nil, and returns its message if the end is worth one.

@@ -1,12 +1,14 @@
-// Package removal deletes tournaments, and the stored files that nothing needs any more.
+// Package removal deletes tournaments and contests, and the stored files that nothing needs any more.
 package removal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/contest/service"
 	"github.com/outflank-reversi/outflank/coordinator/internal/driver"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/view"
@@ -23,40 +25,62 @@ type Remover struct {
 	Conn    *broker.Conn
 	Journal *journal.Log
 	Drivers *driver.Set
+	// Contests are deleted only by name, and never pruned.
+	Contests *service.Service
 	// RoomEngines are the engines that play in rooms, whose files are kept.
 	RoomEngines []spec.Engine
 }
 
 // Preview returns what a delete or a prune would remove, and changes nothing.
 func (r *Remover) Preview(ctx context.Context, by wire.Caller, request wire.RemovalPreviewRequest) (plan report.Removal, err error) {
-	if name, run := spec.SplitRun(request.Tournament); run > 0 {
-		return plan, input.Errorf("runs share their games, so only a whole tournament can be deleted; name it as %q", name)
-	} else if name != "" {
-		if err := r.Drivers.CheckManages(by, name); err != nil {
-			return plan, err
-		}
-	} else if by.Role == wire.Author {
-		return plan, input.Errorf(`only an admin may prune; an author removes their own tournaments with "outflank delete"`)
+	if r.Contests.Has(request.Tournament) {
+		plan.Tournaments = make([]report.TournamentToRemove, 1)
+		plan.Tournaments[0], err = r.Contests.PreviewRemoval(ctx, by, request.Tournament)
+	} else {
+		plan.Tournaments, err = r.chooseTournaments(ctx, by, request)
 	}
-	for _, v := range r.Drivers.Views() {
-		if request.Tournament != "" && v.Progress.Name != request.Tournament {
-			continue
-		}
-		last, err := r.Journal.Last(ctx, v.ID)
-		switch active := v.Err == nil && !v.Progress.State.Over(); {
-		case err != nil:
-			return plan, err
-		case active && request.Tournament != "":
-			return plan, input.Errorf(`%s is %s; "outflank cancel" it first`, v.Progress.Title(), v.Progress.State)
-		case request.Tournament != "" || !active && v.NextRun.IsZero() && v.Err == nil && time.Since(last.Written) >= request.OlderThan:
-			plan.Tournaments = append(plan.Tournaments, report.TournamentToRemove{Progress: v.Progress, Changed: last.Written, Position: last.Position})
-		}
+	if err != nil {
+		return report.Removal{}, err
 	}
 	files, err := r.unneededFiles(ctx, by, plan.Tournaments, time.Now())
 	for _, size := range files {
 		plan.Files, plan.Bytes = plan.Files+1, plan.Bytes+size
 	}
 	return plan, err
+}
+
+func (r *Remover) chooseTournaments(ctx context.Context, by wire.Caller, request wire.RemovalPreviewRequest) (chosen []report.TournamentToRemove, _ error) {
+	if name, run := spec.SplitRun(request.Tournament); run > 0 {
+		return nil, input.Errorf("runs share their games, so only a whole tournament can be deleted; name it as %q", name)
+	} else if name != "" {
+		if err := cmp.Or(r.checkNotOfContest(name), r.Drivers.CheckManages(by, name)); err != nil {
+			return nil, err
+		}
+	} else if by.Role == wire.Author {
+		return nil, input.Errorf(`only an admin may prune; an author removes their own tournaments with "outflank delete"`)
+	}
+	for _, v := range r.Drivers.Views() {
+		if request.Tournament != "" && v.Progress.Name != request.Tournament || r.Contests.ContestOf(v.Progress.Name) != "" {
+			continue
+		}
+		last, err := r.Journal.Last(ctx, v.ID)
+		switch active := v.Err == nil && !v.Progress.State.Over(); {
+		case err != nil:
+			return nil, err
+		case active && request.Tournament != "":
+			return nil, input.Errorf(`%s is %s; "outflank cancel" it first`, v.Progress.Title(), v.Progress.State)
+		case request.Tournament != "" || !active && v.NextRun.IsZero() && v.Err == nil && time.Since(last.Written) >= request.OlderThan:
+			chosen = append(chosen, report.TournamentToRemove{Progress: v.Progress, Changed: last.Written, Position: last.Position})
+		}
+	}
+	return chosen, nil
+}
+
+func (r *Remover) checkNotOfContest(name string) error {
+	if contest := r.Contests.ContestOf(name); contest != "" {
+		return input.Errorf("%q is a part of contest %q, and goes only if that is deleted", name, contest)
+	}
+	return nil
 }
 
 // unneededFiles returns, by hash, the size of each stored file that nothing would need once the given
@@ -70,24 +94,32 @@ func (r *Remover) unneededFiles(ctx context.Context, by wire.Caller, removed []r
 		return nil, err
 	}
 	gone, lists := map[string]bool{}, map[string]bool{}
-	for _, t := range removed {
-		gone[t.Name] = true
-	}
-	r.Drivers.LoadUnfinished(ctx)
-	for _, v := range r.Drivers.AllViews() {
-		if gone[v.Progress.Name] {
-			continue
-		}
-		needed, known := r.neededFiles(ctx, v)
-		if !known {
-			return nil, nil // an unreadable tournament may need any of the files
-		}
+	keep := func(needed journal.Files) {
 		for _, hash := range needed.Books {
 			delete(files, hash)
 		}
 		for _, hash := range needed.Lists {
 			lists[hash] = true
 		}
+	}
+	for _, t := range removed {
+		gone[t.Name] = true
+	}
+	ofContests, known := r.Contests.NeededFiles(gone)
+	if !known {
+		return nil, nil
+	}
+	keep(ofContests)
+	r.Drivers.LoadUnfinished(ctx)
+	for _, v := range r.Drivers.AllViews() {
+		if gone[v.Progress.Name] || gone[v.Progress.OfContest] {
+			continue
+		}
+		needed, known := r.neededFiles(ctx, v)
+		if !known {
+			return nil, nil // an unreadable tournament may need any of the files
+		}
+		keep(needed)
 	}
 	for _, hash := range newLists {
 		lists[hash] = true // its config may be about to be submitted
@@ -126,7 +158,7 @@ func (r *Remover) neededFiles(ctx context.Context, v *view.Tournament) (_ journa
 // names of those.
 func (r *Remover) Remove(ctx context.Context, by wire.Caller, plan report.Removal) (kept []string, err error) {
 	for _, t := range plan.Tournaments {
-		err := r.Drivers.Erase(by, t.Name, t.Position)
+		err := r.erase(ctx, by, t)
 		if errors.Is(err, driver.ErrChanged) {
 			kept = append(kept, t.Name)
 		} else if err != nil {
@@ -140,4 +172,13 @@ func (r *Remover) Remove(ctx context.Context, by wire.Caller, plan report.Remova
 		}
 	}
 	return kept, err
+}
+
+func (r *Remover) erase(ctx context.Context, by wire.Caller, t report.TournamentToRemove) error {
+	if t.WholeContest {
+		return r.Contests.Erase(ctx, by, t.Name, t.Position)
+	} else if err := r.checkNotOfContest(t.Name); err != nil {
+		return err
+	}
+	return r.Drivers.Erase(by, t.Name, t.Position)
 }

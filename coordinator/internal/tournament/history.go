@@ -17,6 +17,10 @@ import (
 // History is a tournament's runs, oldest first.
 type History []*Run
 
+// ContestRunsKept is how many runs of a contest's tournament keep their engines in a History. The standings have a run
+// for every few entries, and each lists every entrant.
+const ContestRunsKept = 20
+
 // Latest returns the newest run, or nil before the first event.
 func (h History) Latest() *Run {
 	if len(h) == 0 {
@@ -30,7 +34,11 @@ func (h History) Find(name string, number int) (*Run, error) {
 	if len(h) == 0 || number > len(h) {
 		return nil, input.Errorf("tournament %q has no run %d; it has %s", name, max(1, number), report.Plural(int64(len(h)), "run"))
 	}
-	return h[cmp.Or(number, len(h))-1], nil
+	run := h[cmp.Or(number, len(h))-1]
+	if run.Spec.OfContest != "" && run.Number <= len(h)-ContestRunsKept {
+		return nil, input.Errorf("only the newest %d runs of a contest can be read, and %q is at run %d", ContestRunsKept, name, len(h))
+	}
+	return run, nil
 }
 
 // Apply returns the history after the event at a position of the log. It leaves h and its runs unchanged.
@@ -46,6 +54,10 @@ func (h History) Apply(e Event, position uint64) (History, error) {
 		if run != nil {
 			run.Until, next.Voided, next.VoidedForfeits, next.Barred = position, run.Voided, run.VoidedForfeits, run.Barred
 			next.Rechecks = run.Rechecks.ForNextRun()
+		}
+		if old := len(h) - ContestRunsKept; old >= 0 && h[old].Spec.OfContest != "" {
+			h[old] = new(*h[old])
+			h[old].Spec.Engines, h[old].Unbound, h[old].Withdrawn, h[old].Warnings = nil, nil, nil, nil
 		}
 		// The config was checked when it was submitted. Today's rules may be stricter, and must not lose its games.
 		return append(h, next), e.Started.CheckStored()

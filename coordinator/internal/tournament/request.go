@@ -69,10 +69,11 @@ func (r *Run) ChangeState(state report.State, by string) ([]Event, error) {
 }
 
 // Withdraw returns the event that withdraws engines, given why each cannot start. The event fails the run
-// instead if fewer than two engines, or a gauntlet without its first engine, would be left.
+// instead if fewer than two engines, or a gauntlet without its first engine, would be left. A contest's run never
+// fails for that, since its contest has to know which engines they were.
 func (r *Run) Withdraw(reasons map[int]string) Event {
 	_, first := reasons[0]
-	if len(r.Spec.Engines)-len(r.Withdrawn)-len(reasons) >= 2 && (!first || r.Spec.Format != spec.Gauntlet) {
+	if r.Spec.OfContest != "" || len(r.Spec.Engines)-len(r.Withdrawn)-len(reasons) >= 2 && (!first || r.Spec.Format != spec.Gauntlet) {
 		return Event{Withdrawn: reasons}
 	}
 	return Event{Ended: &Ended{State: report.Failed, Reason: strings.Join(slices.Sorted(maps.Values(reasons)), "; ")}}

@@ -129,7 +129,7 @@ func (a *Accounts) ResetPassword(given api.Account) (api.Pass, error) {
 // normalise checks and tidies the name, and puts the password in one Unicode form,
 // because keyboards differ in how they encode an accent.
 func normalise(given api.Account) (api.Account, error) {
-	name, err := cleanName(given.Name)
+	name, err := club.CleanName(given.Name, maxNameLength)
 	return api.Account{Name: name, Password: norm.NFC.String(given.Password)}, err
 }
 

@@ -2,11 +2,6 @@ package accounts
 
 import (
 	"net/http"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
@@ -36,7 +31,7 @@ func (a *Accounts) Identify(token string, guest api.Guest) (room.Identity, error
 }
 
 func (a *Accounts) identifyGuest(c *club.Club, guest api.Guest) (room.Identity, error) {
-	name, err := cleanName(guest.Name)
+	name, err := club.CleanName(guest.Name, maxNameLength)
 	switch {
 	case err != nil:
 		err = &api.Refusal{Status: http.StatusBadRequest, Reason: "name", Message: err.Error()}
@@ -50,18 +45,4 @@ func (a *Accounts) identifyGuest(c *club.Club, guest api.Guest) (room.Identity, 
 
 func (a *Accounts) nameTaken(c *club.Club, name string) bool {
 	return c.Player(name) != nil || a.bots.Has(name)
-}
-
-// cleanName checks a person's name, and tidies its spaces.
-func cleanName(name string) (string, error) {
-	name = strings.Join(strings.Fields(norm.NFC.String(name)), " ")
-	switch {
-	case name == "":
-		return "", input.Errorf("a name is needed")
-	case utf8.RuneCountInString(name) > maxNameLength:
-		return "", input.Errorf("that name is longer than the limit of %d characters", maxNameLength)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsPrint(c) }):
-		return "", input.Errorf("that name has a character that cannot be seen; leave it out")
-	}
-	return name, nil
 }

@@ -36,7 +36,7 @@ func Write(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int
 		return 0, err
 	}
 	defer func() { err = integrity.Explain(ctx, conn, err) }()
-	var dumped journal.Histories
+	var dumped journal.Needs
 	archive := zip.NewWriter(w)
 	add := func(name string, write func(io.Writer) error) error {
 		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
@@ -71,7 +71,7 @@ func Write(ctx context.Context, conn *broker.Conn, w io.Writer) (tournaments int
 	if err = cmp.Or(log.StillHas(ctx, dumped), err); err != nil {
 		return 0, err
 	}
-	return len(dumped), archive.Close()
+	return dumped.Tournaments(), archive.Close()
 }
 
 // Check reads a whole backup, so that damage shows before anything is changed. The name is for errors.
@@ -121,5 +121,5 @@ func Restore(ctx context.Context, conn *broker.Conn, backup *zip.Reader, replica
 	if err != nil {
 		return 0, err
 	}
-	return len(restored), integrity.AcceptAbsentFiles(ctx, conn, restored)
+	return restored.Tournaments(), integrity.AcceptAbsentFiles(ctx, conn, restored)
 }
