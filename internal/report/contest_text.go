@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,16 +8,17 @@ import (
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/record"
+	"github.com/outflank-reversi/outflank/internal/config/deadline"
 	"github.com/outflank-reversi/outflank/internal/stats/rating"
 )
 
 // TimeText writes a time in the contest's zone, or in this machine's if it does not know that one.
 func (v *ContestView) TimeText(t time.Time) string {
-	zone, err := time.LoadLocation(cmp.Or(v.TimeZone, "Local"))
+	zone, err := deadline.Zone(v.TimeZone)
 	if err != nil {
 		return LocalTime(t)
 	}
-	return t.In(zone).Format("2006-01-02 15:04 MST")
+	return deadline.Format(t.In(zone))
 }
 
 // StageText says how far a contest has come, such as "open until 2027-01-05 17:00 CET".

@@ -14,12 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/flags"
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-//go:embed *.yaml bot.py Bot.java go/bot.go
+//go:embed *.yaml bot.py Bot.java go/bot.go cpp/bot.cpp course
 var embedded embed.FS
 
 func starter(name string) string {
@@ -27,32 +28,39 @@ func starter(name string) string {
 	return string(data)
 }
 
-// starterBot returns the embedded path of a language's bot, and the command that runs the bot.
-func starterBot(language string) (file, runner string, err error) {
+const buildCpp = "g++ -O2 -o bot bot.cpp"
+
+// starterBot returns the embedded path of a language's bot, and the keys of a config that run the bot.
+func starterBot(language string) (file, keys string, err error) {
 	switch strings.ToLower(language) {
 	case "python":
 		if runtime.GOOS == "windows" {
-			return "bot.py", "python", nil
+			return "bot.py", "command: python bot.py", nil
 		}
-		return "bot.py", "python3", nil
+		return "bot.py", "command: python3 bot.py", nil
 	case "java":
-		return "Bot.java", "java", nil
+		return "Bot.java", "command: java Bot.java", nil
 	case "go":
-		return "go/bot.go", "go run", nil
+		return "go/bot.go", "command: go run bot.go", nil
+	case "c++", "cpp":
+		return "cpp/bot.cpp", "build: " + buildCpp + "\n    command: ./bot", nil
 	}
-	return "", "", input.Errorf("--bot is %q; use python, java or go", language)
+	return "", "", input.Errorf("--bot is %q; use python, java, go or cpp", language)
 }
 
 // Command returns the command init.
 func Command() *cobra.Command {
 	var language string
 	var timeout time.Duration
-	var fromGit bool
+	var fromGit, contest bool
 	cmd := &cobra.Command{
 		Use:   "init [FOLDER] [FILE]",
 		Short: "Write a starter config and bot, or a config for a folder of bots",
 		Long: `Write a commented starter config to FILE (default tournament.yaml), or to stdout
 for -. With --bot, write a short bot beside it too. It never overwrites a file.
+
+With --contest, write a course: a contest's config (default course.yaml), a sample
+roster, a starter bot, and instructions for entrants. --bot chooses their language.
 
 With --git, write a match of a repository's working tree against its main
 branch, and guess how it is built. On a terminal, plain init offers that.
@@ -62,6 +70,7 @@ be one. It RUNS their programs, with no sandbox, to find out what they speak.`,
 		Example: `  outflank init
   outflank init league.yaml
   outflank init --bot python
+  outflank init --contest --bot cpp
   outflank init --git match.yaml
   outflank init submissions`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -74,6 +83,12 @@ be one. It RUNS their programs, with no sandbox, to find out what they speak.`,
 			switch folder := len(args) > 0 && program.IsDir(args[0]); {
 			case timeout < 0:
 				return input.Errorf("--timeout cannot be negative")
+			case contest && fromGit:
+				return input.Errorf("--contest and --git write different configs; leave one out")
+			case contest && folder:
+				return initCourse(cmd, language, filepath.Join(args[0], append(args, "course.yaml")[1]))
+			case contest:
+				return initCourse(cmd, language, append(args, "course.yaml")[0])
 			case fromGit && (folder || language != ""):
 				return input.Errorf(`--git takes no folder and no --bot; in the engine's repository, run "outflank init --git match.yaml"`)
 			case folder && language != "":
@@ -90,7 +105,8 @@ be one. It RUNS their programs, with no sandbox, to find out what they speak.`,
 			return initPlain(cmd, target)
 		},
 	}
-	cmd.Flags().StringVar(&language, "bot", "", "write a starter bot in `LANGUAGE`: python, java or go")
+	cmd.Flags().StringVar(&language, "bot", "", "write a starter bot in `LANGUAGE`: python, java, go or cpp")
+	cmd.Flags().BoolVar(&contest, "contest", false, "write a contest for a class, with a roster, a starter bot and instructions")
 	cmd.Flags().BoolVar(&fromGit, "git", false, "write a match of the working tree against the main branch")
 	cmd.Flags().DurationVar(&timeout, "timeout", 0, "with a FOLDER, wait `TIME` for each start and move (default 10s)")
 	return cmd
@@ -122,12 +138,12 @@ func initMatch(cmd *cobra.Command, target string) error {
 }
 
 func initBot(cmd *cobra.Command, language, target string) error {
-	file, runner, err := starterBot(language)
+	file, keys, err := starterBot(language)
 	if err != nil {
 		return err
 	}
 	name := path.Base(file)
-	config := strings.NewReplacer("COMMAND", runner+" "+name, "FILE", name).Replace(starter("bot.yaml"))
+	config := strings.NewReplacer("command: COMMAND", keys, "FILE", name).Replace(starter("bot.yaml"))
 	return writeStarters(cmd, []newFile{{target, config}, {filepath.Join(filepath.Dir(target), name), starter(file)}})
 }
 
@@ -162,7 +178,8 @@ func writeStarters(cmd *cobra.Command, files []newFile) error {
 		written = append(written, file.path)
 	}
 	if len(written) > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s. Play it with: outflank run %s\n", strings.Join(written, " and "), files[0].path)
+		list := strings.Replace(strings.Join(written, " and "), " and ", ", ", max(0, len(written)-2))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s. Play it with: outflank run %s\n", list, console.Argument(files[0].path))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/outflank-reversi/outflank/coordinator"
+	"github.com/outflank-reversi/outflank/internal/cli/internal/console"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/exit"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/output"
 	"github.com/outflank-reversi/outflank/internal/cli/internal/play"
@@ -16,11 +17,12 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config"
 	"github.com/outflank-reversi/outflank/internal/input"
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/worker"
 )
 
 // checkContestFlags refuses the flags that are about the one run of an ordinary tournament.
 func checkContestFlags(cmd *cobra.Command, c *config.Config) error {
-	name := quoteWords([]string{c.Spec.Name})
+	name := console.Argument(c.Spec.Name)
 	for _, flag := range []struct{ name, instead string }{
 		{"standings", `use "outflank contest results ` + name + `"`},
 		{"out", `use "outflank export ` + name + `"`},
@@ -42,6 +44,8 @@ func (r *runCommand) hostContest(cmd *cobra.Command, c *config.Config) error {
 		return input.Errorf("entrants hand in through the contest's pages, and --http is off; leave it out, or give an address")
 	} else if err := cmp.Or(checkContestFlags(cmd, c), r.local.HTTP.Check()); err != nil {
 		return err
+	} else if err := worker.CheckSandbox(); err != nil {
+		return fmt.Errorf("a contest runs its entries in a sandbox, which this machine cannot make: %w", err)
 	}
 	s, err := r.local.Start(cmd, c)
 	if err != nil {
@@ -63,7 +67,7 @@ func (r *runCommand) hostContest(cmd *cobra.Command, c *config.Config) error {
 	} else if err != nil {
 		return err
 	}
-	fmt.Fprintf(stderr, "\nThe final is over. For the grade book: outflank contest results %s%s > results.csv\n", quoteWords([]string{p.Name}), r.dataFlag(cmd))
+	fmt.Fprintf(stderr, "\nThe final is over. For the grade book: outflank contest results %s%s > results.csv\n", console.Argument(p.Name), r.dataFlag(cmd))
 	if cmd.Flags().Changed("stay") && !r.stay {
 		return nil
 	}
@@ -85,7 +89,7 @@ func (r *runCommand) welcome(cmd *cobra.Command, s *play.Session, name string) e
 	if err := http.KeepLinks(r.local.Store.Data); err != nil {
 		return err
 	}
-	page, argument := http.PublicURL()+play.ContestPage(name), quoteWords([]string{name})+r.dataFlag(cmd)
+	page, argument := http.PublicURL()+play.ContestPage(name), console.Argument(name)+r.dataFlag(cmd)
 	tokenFile := cmp.Or(cmd.Flag("admin-token-file").Value.String(), token.File(r.local.Store.Data, token.Admin))
 	text := fmt.Sprintf("The contest %s is %s.\n  Its page:  %s\n  Your page: %s/host, with the token in %s\n", name, view.Contest.StageText(), page, page, tokenFile)
 	text += http.LinkAdvice()
@@ -105,7 +109,7 @@ func (r *runCommand) dataFlag(cmd *cobra.Command) string {
 	if !cmd.Flags().Changed("data") {
 		return ""
 	}
-	return " --data " + quoteWords([]string{r.local.Store.Data})
+	return " --data " + console.Argument(r.local.Store.Data)
 }
 
 // openContest opens a contest on a cluster.
@@ -128,7 +132,7 @@ func (s *submitCommand) openContest(cmd *cobra.Command, c *config.Config) error 
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "The contest %s is %s. Its page is %s on the coordinator's dashboard.\n", p.Name, view.Contest.StageText(), play.ContestPage(p.Name))
 	if len(view.Entrants) == 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "With the same --nats and token, invite its entrants: outflank contest invite %s roster.csv\n", quoteWords([]string{p.Name}))
+		fmt.Fprintf(cmd.ErrOrStderr(), "With the same --nats and token, invite its entrants: outflank contest invite %s roster.csv\n", console.Argument(p.Name))
 	}
 	if !s.wait {
 		return s.results.Print(cmd, view, func() string { return p.Name + "\n" })

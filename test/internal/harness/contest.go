@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/internal/report"
+	"github.com/outflank-reversi/outflank/internal/testenv"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
@@ -35,10 +36,11 @@ type Contest struct {
 	args []string
 }
 
-// OpenContest writes config to course.yaml, runs it with the flags in args, and waits until it is open. The test must
-// have checked that this machine has a sandbox.
+// OpenContest writes config to course.yaml, runs it with the flags in args, and waits until it is open. It skips the
+// test if this machine has no sandbox.
 func (d *Dir) OpenContest(config string, args ...string) *Contest {
 	d.Helper()
+	testenv.Sandbox(d)
 	d.Write("course.yaml", config)
 	c := &Contest{Dir: d, Links: map[string]string{}, args: append([]string{"run", "course.yaml", "--http", "127.0.0.1:" + ReservePort(d)}, args...)}
 	c.Serve()
