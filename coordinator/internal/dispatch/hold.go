@@ -54,9 +54,9 @@ func (w *Window) withoutHeld(spans []wire.Span) []wire.Span {
 // pending has the spans that are out or about to go out again, by pairing.
 type pending map[spec.Key][]wire.Span
 
-// pendingAhead returns nil unless the cursor has gone back, since only then can it meet such a span.
+// pendingAhead returns nil unless the cursor has gone back or jobs were inherited, since only then can it meet such a span.
 func (w *Window) pendingAhead() pending {
-	if w.cursor >= w.asked {
+	if w.cursor >= max(w.asked, w.inheritedUntil) {
 		return nil
 	}
 	found := pending{}

@@ -42,6 +42,9 @@ type Window struct {
 	holds
 	// settled counts the jobs that have brought a result.
 	settled int
+	// inherited has the pairs of the jobs that Inherit took over, which all come before the turn inheritedUntil.
+	inherited      pending
+	inheritedUntil int64
 }
 
 type job struct {
@@ -59,6 +62,8 @@ type job struct {
 	// is a recheck. earlierCopies counts the jobs that had these pairs before this copy.
 	copied        bool
 	earlierCopies int
+	// inherited means that the job went out from an earlier window.
+	inherited bool
 }
 
 // NewWindow returns a window with no jobs out. Its jobs are numbered from firstID, and those numbers must
@@ -70,7 +75,7 @@ func NewWindow(score *scoring.Score, firstID uint64) *Window {
 // Asked reports whether any job so far has asked for a pair.
 func (w *Window) Asked(pair *referee.Pair) bool {
 	turn, ok := w.score.TurnOf(pair)
-	return ok && w.order.placeOf(turn) < max(w.cursor, w.asked)
+	return ok && (w.order.placeOf(turn) < max(w.cursor, w.asked) || w.inherited.has(pair.Key, pair.Rep))
 }
 
 // Has reports whether a job is out.

@@ -12,6 +12,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dispatch"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
+	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/format"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/game/opening"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -30,9 +31,10 @@ type dispatcher struct {
 	queue      *dispatch.Queue
 	rechecks   rechecks
 
-	assessment       dispatch.Assessment
-	idleReason       string // why nothing, or not everything, is being played; or empty
-	unstartableSince time.Time
+	assessment dispatch.Assessment
+	idleReason string // why nothing, or not everything, is being played; or empty
+	// unstartableSince has, by identity, when each engine was found unable to start. A dispatcher hands it on to the next.
+	unstartableSince map[string]time.Time
 	opened, checked  time.Time
 	// reconnects is how often the NATS connection had been re-established at the last check.
 	reconnects uint64
@@ -42,25 +44,32 @@ type dispatcher struct {
 // syncDispatcher gives the driver a dispatcher for the run's present revision if the run is running, and
 // closes any other dispatcher.
 func (d *Driver) syncDispatcher(ctx context.Context, run *tournament.Run) error {
-	if jobs := d.dispatcher; jobs != nil && jobs.run.Number == run.Number && jobs.run.Revision == run.Revision {
-		jobs.run = run
-	} else if jobs != nil {
-		queue := d.dispatcher.queue
+	previous, taken := d.dispatcher, uint64(0)
+	if previous != nil && previous.run.Number == run.Number && previous.run.Revision == run.Revision {
+		previous.run = run
+		return nil
+	} else if previous != nil {
 		d.dispatcher = nil
-		if err := queue.Close(ctx); err != nil {
+		if run.State == report.Running {
+			taken, _, _ = previous.queue.Inspect(ctx) // after a failure, the pairs in play are played again
+		}
+		if err := previous.queue.Close(ctx); err != nil {
 			d.log.Warn("old jobs were left in the queue", "cause", err)
 		}
 	}
-	if d.dispatcher != nil || run.State != report.Running {
+	if run.State != report.Running {
 		return nil
 	}
 	jobs := &dispatcher{
-		run: run, window: dispatch.NewWindow(d.state.Score, rand.Uint64()>>12),
+		run: run, window: dispatch.NewWindow(d.state.Score, rand.Uint64()>>12), unstartableSince: map[string]time.Time{},
 		opened: time.Now(), checked: time.Now(), reconnects: d.config.Conn.NATS.Stats().Reconnects,
 		assignment: wire.Assignment{
 			ID: fmt.Sprintf("%s-%d-%d", d.id, run.Number, run.Revision), Tournament: d.id,
 			Spec: run.Spec.ForWorkers(), Withdrawn: slices.Sorted(maps.Keys(run.Withdrawn)), Barred: run.Barred,
 		},
+	}
+	if previous != nil {
+		jobs.assignment.Inherited, jobs.unstartableSince = jobs.window.Inherit(previous.window, taken), previous.unstartableSince
 	}
 	var err error
 	if jobs.openings, err = journal.LoadOpenings(ctx, d.config.Conn, &run.Spec); err != nil {
@@ -76,6 +85,34 @@ func (d *Driver) syncDispatcher(ctx context.Context, run *tournament.Run) error 
 		d.config.Playing(d.id, run)
 	}
 	return nil
+}
+
+// withPairsInPlay adds the last run's pairs in play to an event that plans the first block of a contest's new run. Such
+// a run counts only the pairs that it has planned, and so could not otherwise inherit them.
+func (d *Driver) withPairsInPlay(event *tournament.Event) *tournament.Event {
+	score, run := d.state.Score, d.state.History.Latest()
+	if event == nil || event.Planned == nil || d.dispatcher == nil || run.Spec.OfContest == "" || len(run.Blocks) > 0 {
+		return event
+	}
+	plan, block := score.Plan(), event.Planned
+	var bouts []format.Bout
+	for _, span := range d.dispatcher.window.InPlay() {
+		if at, ok := plan.Index(span.Key); ok && run.Plays(plan.Pairings[at]) && !score.Finished[at].Has(span.From) {
+			// A worker finishes only the pair in play, which in a slow job is the only one.
+			bouts = append(bouts, format.Bout{Engines: plan.Pairings[at].Engines, From: span.From, Pairs: 1})
+		}
+	}
+	pairing := func(b format.Bout) int { return plan.Between(b.Engines[0], b.Engines[1]) }
+	for _, bout := range bouts {
+		// A pairing's bouts must be in rising order of repetition, and must not overlap.
+		before := slices.IndexFunc(block.Bouts, func(b format.Bout) bool { return pairing(b) == pairing(bout) && b.From+b.Pairs > bout.From })
+		if before < 0 {
+			block.Bouts = append(block.Bouts, bout)
+		} else if block.Bouts[before].From > bout.From {
+			block.Bouts = slices.Insert(block.Bouts, before, bout)
+		}
+	}
+	return event
 }
 
 // fill queues jobs until the workers have enough. Nothing is queued until the run has every engine's build.

@@ -102,7 +102,7 @@ const maxBusyShown = 3
 func (d *Driver) assess() {
 	jobs, workers := d.dispatcher, d.config.Fleet.Workers(time.Now())
 	jobs.assessment, jobs.idleReason = dispatch.Assess(jobs.run, d.state.Score, jobs.assignment.ID, workers), ""
-	if jobs.window.Out() > 0 {
+	if len(jobs.assessment.Builds) > 0 && jobs.window.HasOwnJobs() {
 		jobs.assessment.Builds = nil // engines are running, so a new file may be their output
 	}
 	if len(workers) == 0 {
@@ -127,15 +127,11 @@ func (d *Driver) actOnOffers(ctx context.Context) error {
 			return err
 		}
 	}
-	if len(jobs.assessment.Unstartable) == 0 {
-		jobs.unstartableSince = time.Time{}
-	} else if jobs.unstartableSince.IsZero() {
-		jobs.unstartableSince = time.Now()
-	}
+	graceOver := jobs.noteUnstartable(d.state.Score.Plan().Identities, time.Now())
 	switch a := jobs.assessment; {
 	case len(a.Builds) > 0:
 		return d.record(ctx, tournament.Event{Bound: a.Builds})
-	case len(a.Unstartable) > 0 && (alone || time.Since(jobs.unstartableSince) > withdrawalGrace):
+	case len(a.Unstartable) > 0 && (alone || graceOver):
 		event := jobs.run.Withdraw(a.Unstartable)
 		if event.Ended != nil && a.StepFailed {
 			event.Ended.Reason = joinFailures(a.Unstartable)
@@ -145,6 +141,22 @@ func (d *Driver) actOnOffers(ctx context.Context) error {
 		return d.end(ctx, report.Failed, a.Obstacle)
 	}
 	return nil
+}
+
+// noteUnstartable reports whether every engine that cannot start has had its withdrawalGrace. A sandboxed engine has
+// that once, and not again in each run of a contest, whose runs may follow each other sooner than that.
+func (d *dispatcher) noteUnstartable(identities []string, now time.Time) (graceOver bool) {
+	graceOver = true
+	for engine, identity := range identities {
+		_, unstartable := d.assessment.Unstartable[engine]
+		if unstartable {
+			d.unstartableSince[identity] = cmp.Or(d.unstartableSince[identity], now)
+			graceOver = graceOver && now.Sub(d.unstartableSince[identity]) > withdrawalGrace
+		} else if !d.run.Spec.Engines[engine].Sandbox || d.assessment.Slots > 0 && d.run.Active(engine) {
+			delete(d.unstartableSince, identity)
+		}
+	}
+	return graceOver
 }
 
 // joinFailures starts each engine's failure on a line of its own, where report.Progress.DidNotBuild looks for it.

@@ -50,7 +50,7 @@ func (r *rechecks) players() []dispatch.Worker {
 func (d *Driver) decide() *tournament.Event {
 	event, jobs, run := d.state.Score.Decide(), d.dispatcher, d.state.History.Latest()
 	if jobs == nil || jobs.run.Number != run.Number || jobs.run.Revision != run.Revision {
-		return event
+		return d.withPairsInPlay(event)
 	}
 	r, now := &jobs.rechecks, time.Now()
 	tenth := now.Sub(jobs.opened) / 10

@@ -110,6 +110,8 @@ type Assignment struct {
 	Priority int `json:"priority,omitempty"`
 	// Barred has the ids of workers whose games were voided.
 	Barred []string `json:"barred,omitempty"`
+	// Inherited has the jobs of the tournament's earlier assignments that are still wanted. A worker finishes their pairs in play.
+	Inherited []uint64 `json:"inherited,omitempty"`
 	// Unreadable is why the assignment could not be decoded. It then has only its ids and its Spec's name.
 	Unreadable error `json:"-"`
 }
@@ -140,7 +142,7 @@ type Offer struct {
 	Preparing map[int]Step `json:"preparing,omitempty"`
 	// Busy says, by index, why an engine keeps the worker's games waiting. It is worded to follow the engine's name.
 	Busy map[int]string `json:"busy,omitempty"`
-	// Waited means that a game has just waited for a busy engine, so that jobs may outlast their timeouts.
+	// Waited means that a game has just waited for a busy engine or for checks of entries, so that jobs may outlast their timeouts.
 	Waited bool `json:"waited,omitempty"`
 	// Warnings are for the run's report.
 	Warnings []string `json:"warnings,omitempty"`
