@@ -33,7 +33,8 @@ type assignment struct {
 	end context.CancelFunc
 
 	// The fields below are set before the first offer that allows play, and then stay as they are.
-	engines []*player.Engine // by index in the config; nil for a withdrawn engine
+	engines    []*player.Engine // by index in the config; nil for a withdrawn engine
+	identities []string         // likewise
 	// minSlots is the fewest slots that any game of the run takes.
 	minSlots  int
 	timed     bool    // whether any engine plays under a time limit
@@ -45,9 +46,8 @@ type assignment struct {
 	// review asks maintainOffer to make the offer again without waiting.
 	review chan struct{}
 
-	// started has the indexes of the engines that have started on this worker.
-	started sync.Map
-	busy    *busyEngines
+	starts *startRecord
+	busy   *busyEngines
 	// screenJudge is used only in a screen.
 	screenJudge screenJudge
 	// surveying is held while the engines are tried, so that one trial serves every slot that meets a broken engine.
@@ -100,17 +100,22 @@ func (a *assignment) warn(warning string) {
 	}
 }
 
-// updateAssignments starts the listed assignments that are new, and ends any that are no longer listed.
+// updateAssignments starts the listed assignments that are new, and ends any that are no longer listed, with
+// those of their jobs that no other has inherited.
 func (w *Worker) updateAssignments(ctx context.Context, listed []wire.Assignment) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	current := map[string]bool{}
+	current, inherited := map[string]bool{}, map[uint64]bool{}
 	for _, assigned := range listed {
 		current[assigned.ID] = true
+		for _, job := range assigned.Inherited {
+			inherited[job] = true
+		}
 		if w.assignments[assigned.ID] == nil && assigned.Spec != nil {
 			a := &assignment{Assignment: assigned, worker: w, players: map[int]int{}, obstacles: map[string]func() error{}}
 			a.preparations, a.review = map[int]*preparation{}, make(chan struct{}, 1)
 			a.busy = &busyEngines{assignment: a, engines: map[int]*busyEngine{}}
+			a.starts = w.startRecordOf(assigned.Tournament)
 			a.ctx, a.end = context.WithCancel(ctx)
 			w.assignments[assigned.ID] = a
 			w.background.Go(a.maintainOffer)
@@ -126,6 +131,21 @@ func (w *Worker) updateAssignments(ctx context.Context, listed []wire.Assignment
 			w.wakeSlots()
 		}
 	}
+	for id, j := range w.jobsInPlay {
+		if j.assignment.ctx.Err() != nil && !inherited[id] {
+			j.abandon()
+		}
+	}
+}
+
+// startRecordOf returns the record of a tournament's present assignment, or a new one. The caller must hold w.mu.
+func (w *Worker) startRecordOf(tournament string) *startRecord {
+	for _, a := range w.assignments {
+		if a.Tournament == tournament {
+			return a.starts
+		}
+	}
+	return newStartRecord()
 }
 
 // findAssignment returns nil if the assignment has ended.

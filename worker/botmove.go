@@ -59,7 +59,7 @@ func (m *botMover) run(ctx context.Context) {
 		}
 		poll := wire.BotMovePoll{
 			Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
-			Trust: w.options.Trust, Engines: w.options.Roster.Names(), Draining: w.draining(), Last: result,
+			Trust: w.options.Trust, Sandbox: w.canSandbox(), Engines: w.options.Roster.Names(), Draining: w.draining(), Last: result,
 		}
 		reply, err := broker.CallOnce[wire.BotMovePollReply](ctx, w.conn, wire.WorkerSubject, poll)
 		result = wire.BotMoveResult{}

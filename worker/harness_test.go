@@ -48,6 +48,8 @@ type testCoordinator struct {
 	results  chan *nats.Msg
 	// gameToJudge answers every poll for one.
 	gameToJudge atomic.Pointer[judge.Game]
+	// A poll for an entry to check is answered from checks.
+	checks chan *wire.EntryCheck
 
 	worker     *Worker
 	metrics    *prometheus.Registry
@@ -69,7 +71,7 @@ func newTestCoordinator(t *testing.T) *testCoordinator {
 	t.Helper()
 	c := &testCoordinator{
 		t: t, conn: brokertest.Connect(t), heartbeats: make(chan wire.Heartbeat, 1000), results: make(chan *nats.Msg, 1000),
-		polls: make(chan wire.BotMovePoll, 1000), botMoves: make(chan *wire.BotMoveRequest, 1),
+		polls: make(chan wire.BotMovePoll, 1000), botMoves: make(chan *wire.BotMoveRequest, 1), checks: make(chan *wire.EntryCheck, 1),
 	}
 	c.reply.Store(new(wire.HeartbeatReply))
 	var err error
@@ -96,6 +98,13 @@ func (c *testCoordinator) answer(message wire.WorkerMessage) (any, error) {
 	}
 	if message.SlotToJudge {
 		return wire.JudgePollReply{Game: c.gameToJudge.Load()}, nil
+	}
+	if message.SlotToCheck {
+		var reply wire.CheckPollReply
+		if len(c.checks) > 0 {
+			reply.Check = <-c.checks
+		}
+		return reply, nil
 	}
 	beat := message.Heartbeat
 	c.heartbeats <- beat
@@ -163,7 +172,7 @@ const testKey spec.Key = 42
 // queueJob queues a job of one span for the assignment "run".
 func (c *testCoordinator) queueJob(id uint64, engines [2]int, from, to int64) {
 	c.t.Helper()
-	data, err := json.Marshal(wire.Job{ID: id, Assignment: "run", Spans: []wire.Span{{Key: testKey, Engines: engines, From: from, To: to}}})
+	data, err := json.Marshal(wire.Job{ID: id, Assignment: "run", Tagged: true, Spans: []wire.Span{{Key: testKey, Engines: engines, From: from, To: to}}})
 	check.NoError(c.t, err)
 	_, err = c.conn.JS.Publish(c.t.Context(), wire.JobPrefix+"run", data)
 	check.NoError(c.t, err)

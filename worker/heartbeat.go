@@ -37,6 +37,7 @@ func (w *Worker) sendHeartbeats(ctx context.Context) error {
 			w.options.Log.Info("waiting for a coordinator", "cause", err)
 		}
 		w.setJudgingWanted(reply.JudgingWanted)
+		w.setChecksWanted(reply.ChecksWanted)
 		if stop := idle.check(time.Now(), w.hasWork(), err == nil); stop != nil {
 			w.options.Log.Info("stopping", "cause", stop, "coordinator_answers", err == nil)
 			return stop
@@ -56,7 +57,7 @@ func (w *Worker) sendHeartbeats(ctx context.Context) error {
 	}
 }
 
-// markHeard notes that the coordinator has a heartbeat's warnings and judgements.
+// markHeard notes that the coordinator has a heartbeat's warnings, judgements and outcomes of checks.
 func (w *Worker) markHeard(beat wire.Heartbeat) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -65,6 +66,9 @@ func (w *Worker) markHeard(beat wire.Heartbeat) {
 	}
 	for key := range beat.Judged {
 		delete(w.judging.unsent, key)
+	}
+	for id := range beat.Checked {
+		delete(w.checks.unsent, id)
 	}
 }
 
@@ -96,12 +100,14 @@ func (w *Worker) heartbeat() wire.Heartbeat {
 		Slots: w.options.Slots, Pool: w.options.Pool, Busy: int(w.busy.Load()), Trust: w.options.Trust, Engines: w.options.Roster.Names(),
 		Jobs: slices.Collect(maps.Keys(w.heldJobs)), Offers: map[string]wire.Offer{}, Draining: w.draining(), Games: w.played.Load(),
 		Judge: judge.Version(), Judging: slices.Collect(maps.Keys(w.judging.inHand)), Judged: maps.Clone(w.judging.unsent),
+		Sandbox: w.allowsSandboxed(), NoSandbox: w.checks.noSandbox, Checking: maps.Clone(w.checks.inHand), Checked: maps.Clone(w.checks.unsent),
 	}
 	for id, a := range w.assignments {
 		if a.offer != nil {
 			offer := *a.offer
 			offer.Warnings = a.warnings
 			offer.Busy, offer.Waited = a.busy.report()
+			offer.Waited = offer.Waited || w.checks.jobsWaiting.Load() > 0
 			beat.Offers[id] = offer
 		}
 	}

@@ -42,7 +42,7 @@ func (t *idleTimer) check(now time.Time, hasWork, hasCoordinator bool) error {
 	return nil
 }
 
-// hasWork reports whether the worker holds a job or a result, has moved for a room's bot or judged since the last call,
+// hasWork reports whether the worker holds a job or a result, has moved for a room's bot, judged or checked since the last call,
 // or has a run that it can play or is getting ready for.
 func (w *Worker) hasWork() bool {
 	w.mu.Lock()
@@ -52,5 +52,6 @@ func (w *Worker) hasWork() bool {
 			return true
 		}
 	}
-	return w.helped.Swap(false) || len(w.heldJobs) > 0 || w.judging.wanted || len(w.judging.inHand) > 0
+	return w.helped.Swap(false) || len(w.heldJobs) > 0 || w.judging.wanted || len(w.judging.inHand) > 0 ||
+		w.checks.wanted.Load() || len(w.checks.inHand) > 0
 }

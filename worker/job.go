@@ -26,7 +26,9 @@ const (
 // playableByUsage but had no job.
 func (s *slot) pull(ctx context.Context) (*nats.Msg, []*assignment) {
 	list, changed := s.worker.playableByUsage()
-	if len(list) == 0 {
+	if s.worker.checks.wanted.Load() {
+		return nil, nil // the slots may have been woken just before that channel was made
+	} else if len(list) == 0 {
 		select {
 		case <-changed:
 		case <-s.worker.options.Drain:

@@ -25,6 +25,9 @@ func (a *assignment) makeOffer() (wire.Offer, error) {
 	for i := 0; refusal == nil && i < len(a.engines); i++ {
 		if a.engines[i] == nil {
 			continue
+		} else if failure, failed := a.starts.recentFailure(a.identities[i]); failed {
+			offer.Broken[i] = failure
+			continue
 		}
 		switch build, err := a.engines[i].Inspect(); {
 		case errors.Is(err, player.ErrOtherBuild):
@@ -66,6 +69,7 @@ func (a *assignment) admitEngines() error {
 		return err
 	}
 	engines, slotsNeeded, timed := make([]*player.Engine, len(a.Spec.Engines)), []int{}, false
+	identities := make([]string, len(engines))
 	for i := range engines {
 		if slices.Contains(a.Withdrawn, i) {
 			continue
@@ -74,12 +78,10 @@ func (a *assignment) admitEngines() error {
 		if err != nil {
 			return err
 		}
-		if e.Slots() > w.options.Slots {
-			return fmt.Errorf("engine %q has %d threads, and the worker only %s", e.Name, e.Threads, report.Plural(int64(w.options.Slots), "slot"))
+		if err := w.checkMeans(e); err != nil {
+			return err
 		}
-		if e.NeedsDevice() && len(w.options.Devices) == 0 {
-			return fmt.Errorf("engine %q has {device} in its settings, and the worker was started without --devices", e.Name)
-		}
+		identities[i] = a.Spec.Engines[i].Identity()
 		for _, warning := range warnings {
 			a.warn(warning)
 		}
@@ -95,7 +97,17 @@ func (a *assignment) admitEngines() error {
 			w.options.Name, w.options.Slots, report.Plural(int64(have), "core")))
 	}
 	// A game takes the slots of the engine that needs more, so the smallest game is that of the two smallest engines.
-	a.engines, a.minSlots, a.timed = engines, slices.Sorted(slices.Values(slotsNeeded))[1], timed
+	a.engines, a.identities, a.minSlots, a.timed = engines, identities, slices.Sorted(slices.Values(slotsNeeded))[1], timed
+	return nil
+}
+
+// checkMeans fails if the worker lacks the slots or the device that an engine needs.
+func (w *Worker) checkMeans(e *player.Engine) error {
+	if e.Slots() > w.options.Slots {
+		return fmt.Errorf("engine %q has %d threads, and the worker only %s", e.Name, e.Threads, report.Plural(int64(w.options.Slots), "slot"))
+	} else if e.NeedsDevice() && len(w.options.Devices) == 0 {
+		return fmt.Errorf("engine %q has {device} in its settings, and the worker was started without --devices", e.Name)
+	}
 	return nil
 }
 

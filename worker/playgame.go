@@ -36,6 +36,11 @@ func (r *gameRunner) playGame(ctx context.Context, a *assignment, pair *pairInPl
 	r.alone = false
 	for kills, stalls, shortages := 0, 0, 0; ctx.Err() == nil; {
 		err := r.playOnce(ctx, a, pair, i, sides)
+		for colour, side := range sides {
+			if a.engines[side.engine].KeepLog {
+				g.SetLog(board.Colour(colour), side.TakeLog(r.number))
+			}
+		}
 		if err == nil && a.Spec.Screen != nil {
 			err = r.screenGame(ctx, a, pair, i, sides)
 		}

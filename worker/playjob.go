@@ -15,7 +15,10 @@ import (
 type jobInPlay struct {
 	slot       *slot
 	assignment *assignment
-	encode     func([]byte, *referee.Pair) []byte
+	// playing ends with the worker. ctx also ends with abandon, once the coordinator no longer wants the job.
+	playing, ctx context.Context
+	abandon      context.CancelFunc
+	encode       func([]byte, *referee.Pair) []byte
 	// encoded has the completed pairs.
 	encoded []byte
 	// stopped means that no further pair is to be begun.
@@ -40,24 +43,40 @@ type pairInPlay struct {
 
 // playJob plays a job, and returns the encoded pairs that it completed. It stops early if the run ends, the worker
 // stops or drains, an engine cannot start, or the job takes too long or its result grows too large.
-func (s *slot) playJob(a *assignment, job wire.Job) []byte {
+func (s *slot) playJob(playing context.Context, a *assignment, job wire.Job) []byte {
 	defer s.worker.metrics.collect(s)
 	s.jobBegan = elapsed()
-	j := jobInPlay{slot: s, assignment: a, encode: paircodec.AppendUntagged}
+	j := &jobInPlay{slot: s, assignment: a, playing: playing, encode: paircodec.AppendUntagged}
+	defer j.register(job.ID)()
 	if job.Tagged {
 		j.encode = paircodec.Append
 	}
-	for i := 0; !j.stopped && i < len(job.Spans); i++ {
+	for i := 0; !j.stopped && a.ctx.Err() == nil && i < len(job.Spans); i++ {
 		j.playSpan(job.Spans[i])
 	}
 	return j.encoded
+}
+
+// register lets updateAssignments abandon the job. A job outlasts its assignment if the next one has inherited it.
+func (j *jobInPlay) register(id uint64) (end func()) {
+	w := j.slot.worker
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	j.ctx, j.abandon = context.WithCancel(j.playing)
+	w.jobsInPlay[id] = j
+	return func() {
+		j.abandon()
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.jobsInPlay, id)
+	}
 }
 
 func (j *jobInPlay) playSpan(span wire.Span) {
 	s, a := j.slot, j.assignment
 	first, second := a.engines[span.Engines[0]], a.engines[span.Engines[1]]
 	// Only one engine thinks at a time, so the two share their slots.
-	if a.busy.turnsAway(span) || !s.acquire(a.ctx, max(first.Slots(), second.Slots())) {
+	if a.busy.turnsAway(span) || !s.acquire(j.ctx, max(first.Slots(), second.Slots())) {
 		j.stopped = true
 		return
 	}
@@ -68,7 +87,7 @@ func (j *jobInPlay) playSpan(span wire.Span) {
 		s.runners = append(s.runners, &gameRunner{slot: s, number: len(s.runners)})
 	}
 	if atOnce == 1 {
-		j.playGames(a.ctx, s.runners[0])
+		j.playGames(j.ctx, s.runners[0])
 	} else {
 		j.playAtOnce(atOnce)
 	}
@@ -90,7 +109,7 @@ func (a *assignment) gamesAtOnce(first, second *player.Engine) int {
 // playAtOnce gives up all the games once one has no outcome, as the others would meet the same obstacle one by one.
 func (j *jobInPlay) playAtOnce(games int) {
 	s := j.slot
-	ctx, giveUp := context.WithCancel(j.assignment.ctx)
+	ctx, giveUp := context.WithCancel(j.ctx)
 	defer giveUp()
 	s.scheduler = new(player.Scheduler)
 	s.scheduler.Run(games, func(i int) {
@@ -104,7 +123,7 @@ func (j *jobInPlay) playAtOnce(games int) {
 // playGames plays the span's games until none is left to begin, and reports whether each had an outcome.
 func (j *jobInPlay) playGames(ctx context.Context, r *gameRunner) bool {
 	for pair, i := j.nextGame(); pair != nil; pair, i = j.nextGame() {
-		if !r.playGame(ctx, j.assignment, pair, i, [2]pooledPlayer{j.sides[i], j.sides[1-i]}) {
+		if i == 1 && !j.checkBetweenGames(ctx) || !r.playGame(ctx, j.assignment, pair, i, [2]pooledPlayer{j.sides[i], j.sides[1-i]}) {
 			j.stopped, j.half = true, nil
 			return false
 		}
@@ -114,7 +133,7 @@ func (j *jobInPlay) playGames(ctx context.Context, r *gameRunner) bool {
 				return false
 			}
 			j.complete(pair)
-			j.stopped = j.stopped || len(j.encoded) > wire.MaxResult || j.overran(r) || j.slot.worker.draining()
+			j.stopped = j.stopped || len(j.encoded) > wire.MaxResult || j.overran(r) || j.slot.worker.draining() || j.assignment.ctx.Err() != nil
 		}
 	}
 	return true
@@ -141,8 +160,9 @@ func (j *jobInPlay) nextGame() (pair *pairInPlay, i int) {
 
 func (j *jobInPlay) complete(pair *pairInPlay) {
 	if j.completed == 0 {
-		j.assignment.started.LoadOrStore(j.span.Engines[0], true)
-		j.assignment.started.LoadOrStore(j.span.Engines[1], true)
+		for _, engine := range j.span.Engines {
+			j.assignment.starts.noteStart(j.assignment.identities[engine])
+		}
 	}
 	// Many games at once can bring more than a result may hold. The pairs that are left out are played again.
 	if with := j.encode(j.encoded, &pair.Pair); len(with) <= 2*wire.MaxResult {

@@ -86,12 +86,7 @@ func (w *Worker) runPreparation(ctx context.Context, p *preparation, e *player.E
 			w.reviewOffers()
 		},
 	}
-	p.prepared, p.err = w.host.Prepare(ctx, e, options)
-	if errors.Is(p.err, player.ErrStepMemory) {
-		w.options.Log.Warn("trying again with nothing else running", "engine", e.Name, "cause", p.err)
-		options.Reserve = w.reserveWholeWorker
-		p.prepared, p.err = w.host.Prepare(ctx, e, options)
-	}
+	p.prepared, p.err = w.prepareEngine(ctx, e, options)
 	took := time.Since(began)
 	p.retryAt = time.Now().Add(took + pauseAfter(p.err))
 	if p.err == nil && p.step != "" {
@@ -102,6 +97,17 @@ func (w *Worker) runPreparation(ctx context.Context, p *preparation, e *player.E
 	w.reviewOffers()
 	<-ctx.Done()
 	p.prepared.Close()
+}
+
+// prepareEngine is Host.Prepare, with a second try after a lack of memory. The caller must hold no slot.
+func (w *Worker) prepareEngine(ctx context.Context, e *player.Engine, options player.PrepareOptions) (*player.Prepared, error) {
+	prepared, err := w.host.Prepare(ctx, e, options)
+	if !errors.Is(err, player.ErrStepMemory) {
+		return prepared, err
+	}
+	w.options.Log.Warn("trying again with nothing else running", "engine", e.Name, "cause", err)
+	options.Reserve = w.reserveWholeWorker
+	return w.host.Prepare(ctx, e, options)
 }
 
 // leavePreparation stops a preparation, or gives up its build, once no assignment has wanted it for handoverTime.

@@ -17,6 +17,7 @@ import (
 // slot pulls jobs and plays them, on a goroutine of its own.
 type slot struct {
 	worker *Worker
+	number int
 	// nextToWaitOn rotates through the assignments, to choose which to wait on when none has a job.
 	nextToWaitOn int
 	jobs         *broker.Puller
@@ -64,6 +65,12 @@ func (s *slot) markIdle() {
 	s.busy = 0
 }
 
+// release lets others have the slot.
+func (s *slot) release() {
+	s.markIdle()
+	s.claim.Release()
+}
+
 // run plays jobs until the playing context ends or the worker drains. It sends results until reporting ends.
 func (s *slot) run(playing, reporting context.Context) {
 	// One result may wait to be settled while the next job is played.
@@ -77,6 +84,10 @@ func (s *slot) run(playing, reporting context.Context) {
 	defer s.jobs.Close()
 	for playing.Err() == nil && !s.worker.draining() {
 		s.claim.Release() // even after an empty pull, so that other claims get their turn
+		if s.worker.checks.wanted.Load() {
+			s.makeChecks(playing)
+			continue
+		}
 		msg, passedOver := s.pullOrJudge(playing)
 		if msg == nil {
 			s.worker.pool.trim()
@@ -88,10 +99,9 @@ func (s *slot) run(playing, reporting context.Context) {
 		}
 		endJob := s.worker.beginJob(&a.usage, passedOver)
 		release := s.worker.holdJob(job.ID)
-		result := wire.Result{Job: job.ID, Tournament: a.Tournament, Worker: s.worker.options.Name, Pairs: s.playJob(a, job)}
+		result := wire.Result{Job: job.ID, Tournament: a.Tournament, Worker: s.worker.options.Name, Pairs: s.playJob(playing, a, job)}
 		endJob(s.busy)
-		s.markIdle()
-		s.claim.Release()
+		s.release()
 		sending.Wait()
 		sending.Go(func() {
 			defer release()

@@ -19,15 +19,20 @@ const surveyStagger = time.Second
 //
 // It first looks for other engines that cannot start. Otherwise a run would wait
 // for its broken engines one after another, and workers that each stopped at a
-// different engine would never agree on which to withdraw.
+// different engine would never agree on which to withdraw. A contest has too
+// many sandboxed engines to keep the run waiting for that, and leaves it to surveyAgain.
 func (a *assignment) cannotStart(failure *player.StartError) {
 	a.surveying.Lock()
 	defer a.surveying.Unlock()
 	failures := []*player.StartError{failure}
-	if len(a.knownBroken()) == 0 && !errors.Is(failure, player.ErrOtherBuild) && !errors.Is(failure, player.ErrNoFiles) {
+	if len(a.knownBroken()) == 0 && isEnginesFault(failure) && !failure.Engine.Sandbox {
 		failures = append(failures, a.survey(map[int]wire.StartFailure{failure.Engine.Index: {}})...)
 	}
 	a.offerFailures(failures)
+}
+
+func isEnginesFault(failure *player.StartError) bool {
+	return !errors.Is(failure, player.ErrOtherBuild) && !errors.Is(failure, player.ErrNoFiles)
 }
 
 // surveyAgain looks for more engines that cannot start, when the offer already lists some.
@@ -45,8 +50,13 @@ func (a *assignment) knownBroken() map[int]wire.StartFailure {
 
 // offerFailures puts engines' failures to start into this worker's offer.
 func (a *assignment) offerFailures(failures []*player.StartError) {
+	for _, failure := range failures {
+		if isEnginesFault(failure) {
+			a.starts.noteFailure(a.identities[failure.Engine.Index], failure)
+		}
+	}
 	if a.ctx.Err() != nil {
-		return // the engines failed only because the run ended
+		return
 	}
 	a.revise(func(o *wire.Offer) {
 		for _, failure := range failures {
@@ -72,7 +82,7 @@ func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*playe
 	outcomes := make([]error, len(a.engines))
 	var all sync.WaitGroup
 	for i, e := range a.engines {
-		_, started := a.started.Load(i)
+		started := a.starts.hasStarted(a.identities[i])
 		if _, known := broken[i]; known || started || e == nil || !e.BuildKnown() || !e.Ready() || e.Builtin != "" || a.ctx.Err() != nil {
 			continue
 		}
@@ -80,6 +90,9 @@ func (a *assignment) survey(broken map[int]wire.StartFailure) (failures []*playe
 		all.Go(func() {
 			defer close(done)
 			outcomes[i] = a.tryStart(i)
+			if outcomes[i] == nil && e.Sandbox {
+				a.starts.noteStart(a.identities[i])
+			}
 		})
 		select {
 		case <-done:

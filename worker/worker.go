@@ -3,7 +3,7 @@
 // A Worker sends heartbeats, whose replies list the runs under way: its assignments. It answers each assignment
 // with an offer, which says whether it can play the run, or must first build an engine. Each of its slots then pulls
 // jobs from the assignments that can be played, and plays one game at a time. While the coordinator has games to be
-// judged, the slots share their time with that too.
+// judged, the slots share their time with that too. A contest's entries are checked ahead of both.
 //
 // The package is a part of the outflank command, not a library: its functions take connections that only that
 // command can make.
@@ -22,6 +22,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/worker/internal/cache"
 	"github.com/outflank-reversi/outflank/worker/internal/cores"
 	"github.com/outflank-reversi/outflank/worker/internal/machine"
@@ -55,7 +56,7 @@ type Worker struct {
 	// hasCoordinator is true if the last heartbeat was answered.
 	hasCoordinator atomic.Bool
 	botMovesWanted atomic.Bool
-	// helped is true if the worker has made a bot's move or judged a game since the last heartbeat.
+	// helped is true if the worker has made a bot's move, judged a game or checked an entry since the last heartbeat.
 	helped atomic.Bool
 	// heartbeatNow asks for a heartbeat ahead of time.
 	heartbeatNow chan struct{}
@@ -65,7 +66,10 @@ type Worker struct {
 	assignments map[string]*assignment
 	// heldJobs has the ids of the jobs that are being played, or whose results are not yet settled.
 	heldJobs map[uint64]bool
-	judging  judging
+	// jobsInPlay has those that are being played, by id.
+	jobsInPlay map[uint64]*jobInPlay
+	judging    judging
+	checks     entryChecks
 	// highestUsage is the largest usage.seconds that any assignment had when one of its jobs began.
 	highestUsage float64
 	// playableChanged is closed and replaced when there may be something new to play.
@@ -76,9 +80,10 @@ type Worker struct {
 func New(conn *broker.Conn, options Options) *Worker {
 	w := &Worker{
 		options: options, conn: conn, id: rand.Text(), openings: newOpeningCache(conn), heartbeatNow: make(chan struct{}, 1),
-		assignments: map[string]*assignment{}, heldJobs: map[uint64]bool{}, playableChanged: make(chan struct{}),
+		assignments: map[string]*assignment{}, heldJobs: map[uint64]bool{}, jobsInPlay: map[uint64]*jobInPlay{}, playableChanged: make(chan struct{}),
 	}
 	w.judging = judging{inHand: map[string]bool{}, unsent: map[string][]byte{}}
+	w.checks.inHand, w.checks.unsent = map[string]report.EntryCheck{}, map[string]wire.CheckOutcome{}
 	w.liveBoards = make([]liveBoard, options.Slots)
 	w.host = player.Host{
 		Trust: options.Trust, Sandbox: options.Sandbox, Private: options.Private, Roster: options.Roster, Trace: player.NewTrace(options.EngineLog),
@@ -129,10 +134,12 @@ func (w *Worker) Run(ctx context.Context) error {
 	w.stalls.start(playing)
 	for i := range w.options.Slots {
 		slots.Go(func() {
-			(&slot{worker: w, nextToWaitOn: i, claim: w.slots.Claim(i), device: w.options.deviceOf(i), liveBoard: &w.liveBoards[i]}).run(playing, reporting)
+			s := &slot{worker: w, number: i, nextToWaitOn: i, claim: w.slots.Claim(i), device: w.options.deviceOf(i), liveBoard: &w.liveBoards[i]}
+			s.run(playing, reporting)
 		})
 	}
 	w.background.Go(func() { w.moveBots(playing, min(w.options.Slots, maxBotMovers)) })
+	w.background.Go(func() { w.trySandboxAgain(playing) })
 	go func() {
 		slots.Wait()
 		stop() // every slot has drained

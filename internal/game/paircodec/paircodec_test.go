@@ -105,6 +105,24 @@ func TestNotesAreATaggedField(t *testing.T) {
 	}
 }
 
+func TestLogsAreATaggedFieldOfBoundedSize(t *testing.T) {
+	p := example
+	p.Games[0].SetLog(board.White, "hi")
+	data := Append(nil, &p)
+	if want := extended(1, "\x04\x04\x00\x02hi"); !slices.Equal(data, want) {
+		t.Errorf("got %x, want %x", data, want)
+	}
+	long := string(make([]byte, referee.MaxEvidence+1))
+	p.Games[0].SetLog(board.Black, long)
+	if pairs, err := decode(Append(nil, &p)); err != nil || pairs[0] != p {
+		t.Errorf("got %+v, %v", pairs, err)
+	}
+	p.Games[0].Logs[board.Black] = long
+	if _, err := decode(Append(nil, &p)); !errors.Is(err, ErrMalformed) {
+		t.Errorf("a log past the bound gave %v", err)
+	}
+}
+
 func TestAModelsUsageIsATaggedField(t *testing.T) {
 	p := example
 	p.Games[0].Usage[1] = referee.Usage{InputTokens: 300, OutputTokens: 5, IllegalTries: 1}

@@ -62,16 +62,18 @@ func (s step) explain(w io.Writer, err error, e *spec.Engine) {
 	}
 }
 
-// diagram draws the position in which the engine was to move, as it saw that.
-func diagram(moves []board.Square, view protocol.View) string {
+// positionAsSeen returns the position in which the engine was to move, as it saw that.
+func positionAsSeen(moves []board.Square, view protocol.View) board.Position {
 	p := board.Othello.Start()
 	for _, move := range moves {
 		p, _ = p.Follow(move)
 	}
-	if p.Moves() == 0 {
-		p = p.Pass()
-	}
-	p = view.Position(p)
+	return view.Position(referee.ToMove(p))
+}
+
+// diagram draws positionAsSeen.
+func diagram(moves []board.Square, view protocol.View) string {
+	p := positionAsSeen(moves, view)
 	text := fmt.Sprintf("It had %v (%c), and could play on any *:\n    a b c d e f g h", p.Turn, "XO"[p.Turn])
 	for s, disc := range p.String()[:64] {
 		if s%8 == 0 {

@@ -15,6 +15,8 @@ type Group struct {
 	options Options
 	players []Player
 	runner  *runner
+	// runners has the runner of each player, if the engine is a program.
+	runners []*runner
 	builtin engine.Player
 	calls   chan struct{} // for service.calls
 	// outOfTurn has the players that a screen asks. It is nil until then.
@@ -80,6 +82,7 @@ func (g *Group) newPlayer() Player {
 			g.runner = newRunner(s, e, c, limit, watchdog)
 		}
 		g.runner.games++
+		g.runners = append(g.runners, g.runner)
 		return withRetries(withView(withDialect(&external{runner: g.runner}), e.View), e, c)
 	}
 	b, _ = b.Under(c.Rules) // spec.Tournament.Check has refused one that cannot

@@ -40,6 +40,9 @@ type runner struct {
 	// passedBound is true if the last process passed a bound of its sandbox.
 	passedBound bool
 
+	// log is what the engine has printed in this game, if it has KeepLog.
+	log string
+
 	// games counts the players that share the runner.
 	games int
 	// waiting has the turns for the next batch.
@@ -67,6 +70,7 @@ func (x *runner) starting() bool { return x.process == nil || x.protocol.NoHands
 
 func (x *runner) stop() process.Exit {
 	exit := x.process.Stop()
+	x.keepLog(exit.Evidence.Stderr)
 	x.process, x.dialogue, x.paused, x.outOfMemory, x.passedBound = nil, nil, false, exit.OutOfMemory, exit.PassedBound
 	if !x.extras.keepFiles {
 		x.closeSandbox()
