@@ -67,8 +67,11 @@ func (kind engineKind) otherKeys() []string {
 
 // engineListValue is the list of engines. Describe writes that list itself.
 func engineListValue() value[spec.Tournament] {
+	// A contest's entry is an engine too, but is sandboxed without saying so.
+	item := engineKeys.ref()
+	item.DependentSchemas = map[string]*schema{"memory": {AnyOf: []*schema{hasKeys("sandbox"), hasKeys("wasm")}}, "disk": hasKeys("sandbox")}
 	return value[spec.Tournament]{
-		schema: &schema{Type: "array", MinItems: new(1), MaxItems: new(spec.MaxEngines), Items: engineKeys.ref()},
+		schema: &schema{Type: "array", MinItems: new(1), MaxItems: new(spec.MaxEngines), Items: item},
 		read:   func(r *reader, f field, _ *spec.Tournament) { r.readEngines(f.node) },
 	}
 }

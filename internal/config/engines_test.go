@@ -37,7 +37,7 @@ func TestMistakesInAnEngine(t *testing.T) {
 		"{command: x, limit: {grace: 1s}}":                        "grace does nothing without a time",
 		"{command: x, files: [none.bin]}":                         `"none.bin" does not exist in`,
 		"{command: x, files: [/etc/hosts]}":                       "leads out of the engine's directory",
-		"{command: x, memory: 1GiB}":                              "a command has no memory",
+		"{command: x, memory: 1GiB}":                              "only a sandbox enforces memory",
 		"{command: x, glob: 'none/*.py'}":                         "matches nothing",
 		"{command: x, glob: bot.py}":                              "the glob has no wildcard",
 		"{command: x, glob: 'engines*.go', name: same}":           "put {name} in it",

@@ -52,11 +52,28 @@ func (s *standIns) addForConfig(config mapping) {
 	if openings, ok := config["openings"].(mapping); ok && openings["file"] != nil {
 		s.Write(textOf(openings["file"]), "f5d6c3\nf5f6e6\n")
 	}
+	if contest, ok := config["contest"].(mapping); ok {
+		s.addForContest(contest)
+	}
 	switch next := config["then"].(type) {
 	case string:
 		s.Write(next, "games: 2\n")
 	case mapping:
 		s.addForConfig(next)
+	}
+}
+
+// addForContest writes the host's files. An entry's own do not exist until it is handed in.
+func (s *standIns) addForContest(contest mapping) {
+	entry, _ := contest["entry"].(mapping)
+	for _, name := range wordsOf(entry["files"]) {
+		if name == "." {
+			name = "Makefile"
+		}
+		s.Write(filepath.Join(textOf(entry["dir"]), strings.ReplaceAll(name, "*", "any")), "a stand-in\n")
+	}
+	if starter := textOf(contest["starter"]); starter != "" {
+		s.Write(starter, "a stand-in\n")
 	}
 }
 

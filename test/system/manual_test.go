@@ -79,6 +79,9 @@ func playExample(d *harness.Dir, text string) {
 	// The example is checked with its own numbers, and then played with fewer games.
 	writeYAML(d, "t.yaml", config)
 	d.Run(0, "validate", "t.yaml")
+	if config["contest"] != nil {
+		return // it would wait for entrants
+	}
 	shorten(config)
 	writeYAML(d, "t.yaml", config)
 	p := d.Run(0, args...)

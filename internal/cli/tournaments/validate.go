@@ -46,15 +46,19 @@ func newValidate() *cobra.Command {
 func describeConfig(c *config.Config) string {
 	t := &c.Spec
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s of %d engines, %s rules, seed %d\n", t.Name, t.Format, len(t.Engines), t.Rules, t.Seed)
-	text.WriteString(describeGames(t))
+	if t.Contest != nil {
+		text.WriteString(describeContest(c, time.Now()))
+	} else {
+		fmt.Fprintf(&text, "%s: %s of %d engines, %s rules, seed %d\n", t.Name, t.Format, len(t.Engines), t.Rules, t.Seed)
+		text.WriteString(describeGames(t))
+	}
 	openings := describeOpenings(c)
 	if t.Openings.Shared != 0 {
 		openings += ", shared by all pairings"
 	}
 	fmt.Fprintf(&text, "Openings:  %s\n", openings)
 	fmt.Fprintf(&text, "Watchdogs: %v to start, %v a move", t.Timeouts.Start, t.Timeouts.Move)
-	if slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.BuildCommand != nil }) {
+	if slices.ContainsFunc(t.Engines, func(e spec.Engine) bool { return e.BuildCommand != nil }) || t.Contest != nil && t.Contest.Entry.BuildCommand != nil {
 		fmt.Fprintf(&text, ", %v to build", cmp.Or(t.Timeouts.Build, spec.DefaultBuildTimeout))
 	}
 	text.WriteString("\n")
@@ -182,6 +186,7 @@ func describeEngine(e spec.Engine, files bundle.Bundle) string {
 	add(e.KeyEnv != "", "key from $%s", e.KeyEnv)
 	add(e.Dir != "", "in %s", e.Dir)
 	add(e.RunsProgram() && e.Files != "", "with %s", report.Plural(int64(len(files)), "file"))
+	add(e.Sandbox, "sandboxed in %d MiB of memory and %d MiB of disk", e.MemoryMiB, e.DiskMiB)
 	add(e.Threads > 1, "%d threads", e.Threads)
 	add(l.Depth > 0, "depth %d", l.Depth)
 	add(l.Nodes > 0, "%s", report.Plural(l.Nodes, "node"))

@@ -143,7 +143,8 @@ func TestTheHostsFilesComeFirst(t *testing.T) {
 
 func TestEntrantsAreToldWhatToHandIn(t *testing.T) {
 	for entry, wants := range map[string][]string{
-		"{python: 'bot.py:Player'}": {"Hand in bot.py,", "its Player", "A move may take 1s."},
+		"{command: ./bot, build: g++ -o bot bot.cpp}": {"512 MiB of memory", "256 MiB to disk"},
+		"{python: 'bot.py:Player'}":                   {"Hand in bot.py,", "its Player", "A move may take 1s."},
 		"{command: ./bot, protocol: gtp, build: make KEY=hunter2, env: {KEY: hunter2}, limit: {clock: 1m}}": {
 			"speaks GTP", `started with "./bot"`, `built with "make KEY=[hidden]"`, "game may take 1m0s.", "Its build may take",
 		},
