@@ -27,7 +27,7 @@ var must, fails, equal = check.NoError, clubtest.Fails, clubtest.Equal
 // newAccounts stores the members with the cheapest hash that bcrypt has, to keep the tests quick.
 func newAccounts(t *testing.T, members ...string) *Accounts {
 	_, log := clubtest.NewJournal(t)
-	a := New(store.NewClub(t.Context(), log, func() error { return nil }), bots.NewRoster(nil), new(ratelimit.Limiter))
+	a := New(store.NewClub(t.Context(), log, func() error { return nil }), bots.NewRoster(nil, nil), new(ratelimit.Limiter))
 	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.MinCost)
 	must(t, err)
 	must(t, a.club.Update(func(*club.Club) (events []club.Event, _ error) {

@@ -42,7 +42,7 @@ func askFor(t *testing.T, bot string) *fixture {
 	ctx, cancel := context.WithCancel(t.Context())
 	f := &fixture{t: t, answers: make(chan room.BotAnswer, 100), cancel: cancel}
 	f.Queue = NewQueue(t.Context(), func() { f.wakes.Add(1) })
-	go NewMover(NewRoster(config), f.Queue).Move(ctx, room.BotTurn{Bot: bot, Rules: board.Othello}, func(a room.BotAnswer) { f.answers <- a })
+	go NewMover(NewRoster(config, nil), f.Queue).Move(ctx, room.BotTurn{Bot: bot, Rules: board.Othello}, func(a room.BotAnswer) { f.answers <- a })
 	synctest.Wait()
 	return f
 }
@@ -72,7 +72,7 @@ func (f *fixture) expectNoAnswerFor(d time.Duration) {
 }
 
 func TestTheRoster(t *testing.T) {
-	r := NewRoster(config)
+	r := NewRoster(config, nil)
 	othello, reversi := r.Menu(board.Othello), r.Menu(board.Reversi)
 	equal(t, "the start of the menu", othello[:3], []string{"Level 1", "Level 2", "Level 3"})
 	equal(t, "the menu for othello", othello, append(reversi, "Rhino", "Edax"))

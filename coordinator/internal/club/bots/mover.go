@@ -15,6 +15,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
+	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 const (
@@ -42,16 +43,13 @@ func NewMover(roster *Roster, queue *Queue) *Mover {
 // Move keeps trying to get a bot's move until ctx ends. It calls report with each
 // delay, and last with the move or with the fault that forfeits the game.
 func (m *Mover) Move(ctx context.Context, turn room.BotTurn, report func(room.BotAnswer)) {
-	match, began := m.roster.match(turn.Bot), time.Now()
-	if match == nil {
+	if turn.Entry == nil && !m.roster.Has(turn.Bot) {
 		report(room.BotAnswer{Delay: turn.Bot + " is no longer one of this coordinator's bots."})
 		return
 	}
-	request := wire.BotMoveRequest{Spec: *match, Seed: mathrand.Uint64(), Moves: turn.Moves}
-	request.Spec.Rules = turn.Rules
+	seed, began := mathrand.Uint64(), time.Now()
 	for ctx.Err() == nil {
-		request.ID = rand.Text()
-		answer := m.tryOnce(ctx, request)
+		answer := m.tryOnce(ctx, turn, seed)
 		if err := retry.Sleep(ctx, minMoveTime-time.Since(began)); err != nil {
 			return
 		}
@@ -63,13 +61,24 @@ func (m *Mover) Move(ctx context.Context, turn room.BotTurn, report func(room.Bo
 	}
 }
 
-func (m *Mover) tryOnce(ctx context.Context, request wire.BotMoveRequest) room.BotAnswer {
+func (m *Mover) tryOnce(ctx context.Context, turn room.BotTurn, seed uint64) room.BotAnswer {
+	match, err := m.roster.matchFor(turn)
+	if input.IsError(err) {
+		return room.BotAnswer{Fault: &referee.Fault{Termination: referee.Resign, Cause: "it is no longer in the contest"}}
+	} else if err != nil {
+		return room.BotAnswer{Delay: fmt.Sprintf("Waiting: %v.", err)}
+	}
+	request := wire.BotMoveRequest{ID: rand.Text(), Spec: *match, Seed: seed, Moves: turn.Moves}
+	request.Spec.Rules = turn.Rules
 	bot, offer := &request.Spec.Engines[0], engineOffer
 	builtin, isBuiltin := bot.LookupBuiltin()
 	if isBuiltin {
 		offer = builtinOffer
 	}
 	result := m.queue.offer(ctx, request, offer)
+	if turn.Entry != nil {
+		result.Cause = publicCause(result)
+	}
 	switch cause := fmt.Sprintf("%.200s", spec.HideEnv(*bot)(result.Cause)); {
 	case cause == "":
 		return room.BotAnswer{Move: result.Move}

@@ -18,19 +18,21 @@ import (
 // builtinTimeout is how long a built-in may take to start, and to make a move.
 const builtinTimeout = 30 * time.Second
 
-// Roster is the bots that can take a seat. It never changes, so it is safe for concurrent use.
+// Roster is the bots that can take a seat. It is safe for concurrent use.
 type Roster struct {
 	menu   []string
 	levels []string
 	// matches holds, by club.NameKey, a match whose first engine is the bot. Workers
 	// accept an engine only as a part of a tournament.
 	matches map[string]*spec.Tournament
+	// contests has more bots, each of which plays only in the rooms that were opened against it.
+	contests Contests
 }
 
 // NewRoster lists the built-in levels, the other built-ins, and then the engines of the admin's
 // config, which may be nil. An engine of the config replaces a built-in of the same name.
-func NewRoster(config *spec.Tournament) *Roster {
-	r := &Roster{matches: map[string]*spec.Tournament{}}
+func NewRoster(config *spec.Tournament, contests Contests) *Roster {
+	r := &Roster{matches: map[string]*spec.Tournament{}, contests: contests}
 	defaults := &spec.Tournament{Timeouts: spec.Timeouts{Start: builtinTimeout, Move: builtinTimeout}}
 	for level := 1; level <= engine.Levels; level++ {
 		b, _ := engine.Level(level)
@@ -61,15 +63,28 @@ func (r *Roster) add(bot spec.Engine, config *spec.Tournament) {
 	if !r.Has(bot.Name) {
 		r.menu = append(r.menu, bot.Name)
 	}
+	r.matches[club.NameKey(bot.Name)] = matchOf(bot, config)
+}
+
+func matchOf(bot spec.Engine, config *spec.Tournament) *spec.Tournament {
 	// A match needs a second engine with another name, though that engine never plays.
 	greedy, _ := engine.Lookup("greedy")
-	r.matches[club.NameKey(bot.Name)] = &spec.Tournament{
+	return &spec.Tournament{
 		Name: "room", Format: spec.Match, Games: 2, Timeouts: config.Timeouts, Circumstances: spec.Circumstances{Dir: config.Dir},
 		Engines: []spec.Engine{bot, builtinSpec(greedy, bot.Name+" ", 0)},
 	}
 }
 
 func (r *Roster) match(name string) *spec.Tournament { return r.matches[club.NameKey(name)] }
+
+// matchFor returns the match of the bot whose turn it is. Only that of an entry can fail to be found.
+func (r *Roster) matchFor(turn room.BotTurn) (*spec.Tournament, error) {
+	if turn.Entry == nil {
+		return r.match(turn.Bot), nil
+	}
+	match, _, err := r.entryMatch(turn.Entry, turn.Version)
+	return match, err
+}
 
 // Has reports whether a bot has the given name, ignoring case and spacing.
 func (r *Roster) Has(name string) bool { return r.match(name) != nil }

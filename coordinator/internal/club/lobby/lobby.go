@@ -41,6 +41,7 @@ type Dependencies struct {
 	CanStore func() error
 	// WakeWorkers asks every worker to send a heartbeat now.
 	WakeWorkers func()
+	Contests    bots.Contests
 	Log         *slog.Logger
 }
 
@@ -75,7 +76,7 @@ func Open(ctx, lifetime context.Context, deps Dependencies, options Options) (*L
 		club:  store.NewClub(lifetime, deps.Journal, deps.CanStore),
 		rooms: map[string]*roomserver.Server{},
 	}
-	roster := bots.NewRoster(options.Engines)
+	roster := bots.NewRoster(options.Engines, deps.Contests)
 	l.accounts = accounts.New(l.club, roster, &l.limiter)
 	l.services = roomserver.Services{NATS: deps.Conn.NATS, Club: l.club, Rooms: roomStore, Bots: roster, Mover: bots.NewMover(roster, l.Queue), Log: deps.Log}
 	l.daily = &daily.Organiser{

@@ -86,10 +86,15 @@ func (l *Lobby) openRoom(request api.ClubRequest) (room.Listing, error) {
 	if err != nil {
 		return room.Listing{}, err
 	}
+	return l.open(request, room.State{ID: strings.ToLower(rand.Text()[:10]), Title: moderator.Name + "’s room", Moderator: moderator, Settings: settings})
+}
+
+// open starts and stores a new room, within the limits on rooms.
+func (l *Lobby) open(request api.ClubRequest, state room.State) (room.Listing, error) {
 	if err := l.limiter.Try(roomsOpened, request.Address); err != nil {
 		return room.Listing{}, err
 	}
-	server := l.startRoom(room.State{ID: strings.ToLower(rand.Text()[:10]), Title: moderator.Name + "’s room", Moderator: moderator, Settings: settings}, time.Now())
+	server := l.startRoom(state, time.Now())
 	if err := l.enforceRoomLimit(server); err != nil {
 		server.Close()
 		return room.Listing{}, err

@@ -2,12 +2,14 @@ package lobby
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/accounts"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/daily"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/query"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/store"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/internal/input"
@@ -18,9 +20,12 @@ import (
 func (l *Lobby) Handle(request api.ClubRequest) (any, error) {
 	switch request.Topic {
 	case api.OfRooms:
-		return api.PageOf(l.Listings(), request.Window), nil
+		listed := slices.DeleteFunc(l.Listings(), func(r room.Listing) bool { return r.Contest != "" })
+		return api.PageOf(listed, request.Window), nil
 	case api.ToOpenRoom:
 		return l.openRoom(request)
+	case api.ToOpenEntryRoom:
+		return l.openEntryRoom(request)
 	case api.ToEnterRoom:
 		return l.enterRoom(request)
 

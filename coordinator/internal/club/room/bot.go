@@ -15,6 +15,9 @@ type BotTurn struct {
 	Bot, Game string
 	Rules     board.Rules
 	Moves     []board.Square
+	// Entry is nil unless the bot is a contest's, and Version is then the one that plays this game.
+	Entry   *Entry
+	Version int
 }
 
 // BotToMove returns the turn that a bot should play now, if any. Bots do not play while the room is empty.
@@ -22,7 +25,8 @@ func (r *Room) BotToMove() (BotTurn, bool) {
 	if !r.playing() || !r.Game.Seats[r.Game.Position.Turn].Bot || r.connectedCount() == 0 {
 		return BotTurn{}, false
 	}
-	return BotTurn{r.Game.Seats[r.Game.Position.Turn].Name, r.Game.ID, r.Rules, slices.Clone(r.Game.Moves)}, true
+	bot := r.Game.Seats[r.Game.Position.Turn]
+	return BotTurn{bot.Name, r.Game.ID, r.Rules, slices.Clone(r.Game.Moves), r.Entry, bot.Version}, true
 }
 
 // BotAnswer is one of three things: a Move, a Fault that forfeits the game, or a

@@ -12,6 +12,8 @@ type Identity struct {
 	Name   string `json:"name"`
 	Member bool   `json:"member,omitempty"`
 	Bot    bool   `json:"bot,omitempty"`
+	// Version is that of a contest's entry, so that a game ends with the version that began it.
+	Version int `json:"version,omitempty"`
 }
 
 // Member returns the identity of the member with the given name.

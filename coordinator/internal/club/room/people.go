@@ -51,6 +51,7 @@ func (r *Room) Join(who Identity, now time.Time) error {
 	p.awaySince, r.emptySince = time.Time{}, time.Time{}
 	r.presenceChanged(who.ID)
 	r.resumeClock(r.seatOf(who.ID), now)
+	r.startAgainstEntry(who, now)
 	r.Tick(now)
 	return nil
 }

@@ -35,6 +35,8 @@ type State struct {
 	Game  *Game `json:"game,omitempty"`
 	// Pairing is set only in a room of the daily knockout.
 	Pairing *Pairing `json:"tie,omitempty"`
+	// Entry is set only in a room against a contest's bot.
+	Entry *Entry `json:"entry,omitempty"`
 }
 
 // Room is a State together with the people who are connected and their chat.

@@ -68,7 +68,7 @@ func (r *Room) randomOpponent(player Identity) (Identity, error) {
 	return others[r.random.IntN(len(others))], nil
 }
 
-func (r *Room) rematch(p *person, findBot FindBot, now time.Time) error {
+func (r *Room) rematch(p *person, findBot FindBot, now time.Time) (err error) {
 	if r.Game == nil || r.playing() || r.Pairing != nil {
 		return input.Errorf("there is no game to play again")
 	}
@@ -76,9 +76,9 @@ func (r *Room) rematch(p *person, findBot FindBot, now time.Time) error {
 	if p.ID != players[0].ID && p.ID != players[1].ID && p.ID != r.Moderator.ID {
 		return input.Errorf("only the players and the moderator can start a rematch")
 	}
-	for _, who := range players {
+	for i, who := range players {
 		if who.Bot {
-			if _, err := findBot(who.Name, r.Rules); err != nil {
+			if players[i], err = findBot(who.Name, r.Rules); err != nil {
 				return err
 			}
 		} else if !r.connected(who.ID) {

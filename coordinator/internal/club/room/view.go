@@ -16,11 +16,15 @@ type Listing struct {
 	Ladder           bool     `json:"ladder"`
 	People           int      `json:"people"`
 	Playing          []string `json:"playing" jsonschema:"the names in the seats, during a game"`
+	Contest          string   `json:"contest,omitempty" jsonschema:"the contest whose bot the room was opened against"`
 }
 
 // Listing returns the room's entry for the list of open rooms.
 func (r *Room) Listing() Listing {
-	l := Listing{r.ID, r.Title, string(r.Rules), int(r.Clock.Seconds()), int(r.Increment.Seconds()), r.Ladder, r.connectedCount(), []string{}}
+	l := Listing{r.ID, r.Title, string(r.Rules), int(r.Clock.Seconds()), int(r.Increment.Seconds()), r.Ladder, r.connectedCount(), []string{}, ""}
+	if r.Entry != nil {
+		l.Contest = r.Entry.Contest
+	}
 	if r.playing() {
 		l.Playing = []string{r.Game.Seats[0].Name, r.Game.Seats[1].Name}
 	}

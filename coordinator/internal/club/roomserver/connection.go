@@ -74,7 +74,7 @@ func (s *Server) connect(who room.Identity, inbox, subject string) (err error) {
 	}
 	s.connections[who.ID] = conn
 	s.send(conn, message{
-		You: &who, Room: new(s.room.Listing()), Bots: s.services.Bots.Menu(s.room.Rules),
+		You: &who, Room: new(s.room.Listing()), Bots: s.services.Bots.MenuOf(&s.room.State),
 		Table: new(s.room.Table()), People: s.room.People(), Lines: earlierLines,
 	}.frame())
 	return nil
@@ -159,5 +159,5 @@ func (s *Server) doAction(personID string, data []byte, now time.Time) error {
 	if s.resultPending() && (action.Type == "launch" || action.Type == "rematch") {
 		return errors.New("the last game has not been stored yet; try again in a moment")
 	}
-	return s.room.Do(personID, action, s.services.Bots.Find, now)
+	return s.room.Do(personID, action, s.services.Bots.FinderOf(&s.room.State), now)
 }

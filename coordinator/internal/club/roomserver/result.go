@@ -18,12 +18,13 @@ func (s *Server) resultPending() bool { return !s.retryRecordAt.IsZero() }
 
 // recordResult stores a finished game, and the outcome of a knockout pairing, in the club.
 // After a restart it runs again for the same result, and skips what the club already has.
+// Any reader sees the club's games, so those against a contest's bot are left out.
 func (s *Server) recordResult() {
 	r, id := s.room, s.room.ID // a pairing can be decided without a game
 	if r.Game != nil {
 		id = r.Game.ID
 	}
-	if !r.HasResult() || s.recordedID == id || time.Now().Before(s.retryRecordAt) {
+	if !r.HasResult() || r.Entry != nil || s.recordedID == id || time.Now().Before(s.retryRecordAt) {
 		return
 	}
 	newGame := false

@@ -31,7 +31,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	conn, log := clubtest.NewJournal(t)
-	f, roster := &fixture{t: t, stopped: make(chan struct{})}, bots.NewRoster(nil)
+	f, roster := &fixture{t: t, stopped: make(chan struct{})}, bots.NewRoster(nil, nil)
 	unless := func(down *atomic.Bool) func() error {
 		return func() error {
 			if down.Load() {

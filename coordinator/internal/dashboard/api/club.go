@@ -22,6 +22,7 @@ const (
 // The topics of club requests that change something.
 const (
 	ToOpenRoom      Topic = "open-room"
+	ToOpenEntryRoom Topic = "open-entry-room"
 	ToEnterRoom     Topic = "enter-room"
 	ToSignUp        Topic = "sign-up"
 	ToSignIn        Topic = "sign-in"
@@ -41,6 +42,9 @@ type ClubRequest struct {
 	ID     string `json:"id,omitempty"`
 	Player string `json:"player,omitempty"`
 	Window
+	// Contest is a contest's name, and Link the secret of one of its entrants' links.
+	Contest string `json:"contest,omitempty"`
+	Link    string `json:"link,omitempty"`
 	// Member is a signed-in member's token, and Address is where the request came from.
 	Member  string          `json:"member,omitempty"`
 	Address string          `json:"address,omitempty"`
@@ -70,6 +74,16 @@ type NewRoom struct {
 	IncrementSeconds int    `json:"increment_seconds,omitempty"`
 	Ladder           bool   `json:"ladder,omitempty"`
 }
+
+// NewEntryRoom is the body of a request to open a room against a contest's bot.
+type NewEntryRoom struct {
+	Guest
+	Opponent string `json:"opponent,omitempty" jsonschema:"a name from the contest's table; by default the entrant's own bot"`
+}
+
+// EntryRoomPrefix starts the ID of a room against a contest's bot. The rest cannot be guessed and is in no list, so
+// the ID stands in for the read token, which an entrant may not have.
+const EntryRoomPrefix = "entry-"
 
 // EnterRoom is the body of a request to enter a room. The room sends its frames to the NATS subject Inbox.
 type EnterRoom struct {

@@ -27,7 +27,7 @@ func (s *server) clubRoutes() []route.Route {
 	}
 	const asMember = " It needs a member's token in " + memberHeader + "."
 	noBody, done, account, pass := route.Body{}, route.JSON[api.Done](), route.JSON[api.Account](), route.JSON[api.Pass]()
-	return []route.Route{
+	return append(s.entryRoomRoutes(),
 		get("/rooms", api.OfRooms, route.JSON[api.Rooms](), "The open rooms, the fullest first.", route.Paged(50, 500)...),
 		post("/rooms", api.ToOpenRoom, access.Reader, route.JSON[api.NewRoom](), route.JSON[room.Listing](), "Open a room, as a guest or with a member's token in "+memberHeader+"."),
 		post("/members", api.ToSignUp, access.Reader, account, pass, "Sign up for the ladder."),
@@ -52,11 +52,14 @@ func (s *server) clubRoutes() []route.Route {
 		get("/daily", api.OfDaily, route.JSON[api.Daily](), "The next knockout's entrants, and the latest one's rounds."),
 		post("/daily/enter", api.ToEnterDaily, access.Reader, noBody, done, "Sign up for the next knockout."+asMember),
 		post("/daily/leave", api.ToLeaveDaily, access.Reader, noBody, done, "Withdraw from it."+asMember),
-	}
+	)
 }
 
 func clubRequest(r *http.Request, q api.Query) api.ClubRequest {
-	return api.ClubRequest{Topic: q.Topic, ID: q.Game, Player: q.Engine, Window: q.Window, Member: r.Header.Get(memberHeader), Address: access.ClientAddress(r)}
+	return api.ClubRequest{
+		Topic: q.Topic, ID: q.Game, Player: q.Engine, Window: q.Window, Contest: q.Run, Link: r.PathValue("secret"),
+		Member: r.Header.Get(memberHeader), Address: access.ClientAddress(r),
+	}
 }
 
 func (s *server) forwardClubRead(w http.ResponseWriter, r *http.Request, q api.Query) error {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/coder/websocket"
@@ -39,12 +40,27 @@ type server struct {
 func Route(ctx context.Context, conn *nats.Conn, client *backend.Client, guard access.Guard) route.Route {
 	s := server{ctx, conn, client, guard, semaphore.NewWeighted(maxSockets)}
 	return route.Route{
-		Method: http.MethodGet, Path: "/rooms/{id}/socket", ID: "socket", Needs: access.Reader, Response: route.Media("application/octet-stream"), Serve: s.serve,
-		About: "A WebSocket into a room. docs/rooms.md gives its messages.",
+		Method: http.MethodGet, Path: "/rooms/{id}/socket", ID: "socket", Needs: access.Anyone, Response: route.Media("application/octet-stream"), Serve: s.serve,
+		About: "A WebSocket into a room. docs/rooms.md gives its messages. It needs the right to read, unless the room is against a contest's bot.",
 	}
 }
 
+func isEntryRoom(id string) bool { return strings.HasPrefix(id, api.EntryRoomPrefix) }
+
 func (s server) serve(w http.ResponseWriter, r *http.Request, q api.Query) error {
+	needs := access.Reader
+	if isEntryRoom(q.Game) {
+		needs = access.Anyone
+	}
+	s.guard.Require(needs, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := s.upgrade(w, r, q.Game); err != nil {
+			reply.Error(w, err)
+		}
+	})).ServeHTTP(w, r)
+	return nil
+}
+
+func (s server) upgrade(w http.ResponseWriter, r *http.Request, roomID string) error {
 	if r.Header.Get("Upgrade") == "" {
 		return input.Errorf("this route is a WebSocket")
 	}
@@ -57,7 +73,7 @@ func (s server) serve(w http.ResponseWriter, r *http.Request, q api.Query) error
 	_, _ = controller.SetReadDeadline(time.Time{}), controller.SetWriteDeadline(time.Time{})
 	// Guard.CheckSite has checked the Origin already, and Accept answers the request itself if it fails.
 	if socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
-		s.connect(socket, r, q.Game)
+		s.connect(socket, r, roomID)
 	}
 	return nil
 }
@@ -81,7 +97,7 @@ func (s server) connect(socket *websocket.Conn, r *http.Request, roomID string) 
 	}
 	defer p.sendToRoom(api.FrameEnd, nil)
 	go func() { p.stop(p.copyToRoom()) }()
-	go func() { p.stop(p.sendHeartbeats(func() bool { return s.guard.MayRead(r) })) }()
+	go func() { p.stop(p.sendHeartbeats(func() bool { return isEntryRoom(roomID) || s.guard.MayRead(r) })) }()
 	p.copyToBrowser()
 }
 
