@@ -27,7 +27,7 @@ func (s *server) clubRoutes() []route.Route {
 	}
 	const asMember = " It needs a member's token in " + memberHeader + "."
 	noBody, done, account, pass := route.Body{}, route.JSON[api.Done](), route.JSON[api.Account](), route.JSON[api.Pass]()
-	return append(s.entryRoomRoutes(),
+	return append([]route.Route{
 		get("/rooms", api.OfRooms, route.JSON[api.Rooms](), "The open rooms, the fullest first.", route.Paged(50, 500)...),
 		post("/rooms", api.ToOpenRoom, access.Reader, route.JSON[api.NewRoom](), route.JSON[room.Listing](), "Open a room, as a guest or with a member's token in "+memberHeader+"."),
 		post("/members", api.ToSignUp, access.Reader, account, pass, "Sign up for the ladder."),
@@ -52,7 +52,7 @@ func (s *server) clubRoutes() []route.Route {
 		get("/daily", api.OfDaily, route.JSON[api.Daily](), "The next knockout's entrants, and the latest one's rounds."),
 		post("/daily/enter", api.ToEnterDaily, access.Reader, noBody, done, "Sign up for the next knockout."+asMember),
 		post("/daily/leave", api.ToLeaveDaily, access.Reader, noBody, done, "Withdraw from it."+asMember),
-	)
+	}, s.entryRoomRoutes()...)
 }
 
 func clubRequest(r *http.Request, q api.Query) api.ClubRequest {

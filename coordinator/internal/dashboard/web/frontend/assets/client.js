@@ -1,14 +1,21 @@
 // The pages' client for the API: requests, the session, and the event stream that keeps pages up to date.
 import { member } from './club/identity.js';
+import { isPolled, poll } from './polling.js';
 /** @import { Answer } from './app.js' */
 /** @import { Session as SharedSession } from './types.js' */
 /** @typedef {SharedSession & {author?: boolean, name?: string, tokens?: boolean}} Session */
 
-const prefix = '/api/v1';
+export const prefix = '/api/v1';
 const tokenKey = 'outflank-admin';
 const retryDelay = 1500;
 // The server sends a heartbeat every ten seconds.
 const silenceTimeout = 25_000;
+
+/** @param {Response} response */
+const bodyOf = (response) => response.json().catch(() => ({ error: `the server answered ${response.status}` }));
+
+/** @param {Response} response */
+const errorOf = (response) => bodyOf(response).then((reply) => new Error(reply.error, { cause: reply.reason }));
 
 export class Client {
   live = true;
@@ -25,6 +32,7 @@ export class Client {
   /** @type {EventSource | undefined} */
   #events;
   #timer = 0;
+  #polling = new AbortController();
   /** @type {Set<string>} */
   #unanswered = new Set();
 
@@ -36,20 +44,43 @@ export class Client {
   /**
    * @param {string} method
    * @param {string} path
-   * @param {string} [body]
+   * @param {string | Blob} [body]
    * @param {string | null} [token]
-   * @returns {Promise<any>}
    */
-  async call(method, path, body, token = sessionStorage.getItem(tokenKey)) {
+  async #send(method, path, body, token = sessionStorage.getItem(tokenKey)) {
     const headers = { Authorization: `Bearer ${token ?? ''}`, 'X-Outflank-Member': member()?.token ?? '' };
     if (!token) Reflect.deleteProperty(headers, 'Authorization'); // an empty header would replace the credentials for a proxy
     const response = await fetch(prefix + path, { method, body, headers }).catch(() => {
       throw new Error('the dashboard cannot be reached');
     });
-    const reply = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
     if (response.status === 401) await this.refreshSession();
-    if (!response.ok) throw new Error(reply.error, { cause: reply.reason });
-    return reply;
+    return response;
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} path
+   * @param {string | Blob} [body]
+   * @param {string | null} [token]
+   * @returns {Promise<any>}
+   */
+  async call(method, path, body, token) {
+    const response = await this.#send(method, path, body, token);
+    if (!response.ok) throw await errorOf(response);
+    return bodyOf(response);
+  }
+
+  /**
+   * Saves a file that needs the token, which a plain link could not send.
+   * @param {string} path
+   * @param {string} name
+   */
+  async download(path, name) {
+    const response = await this.#send('GET', path);
+    if (!response.ok) throw await errorOf(response);
+    const href = URL.createObjectURL(await response.blob());
+    Object.assign(document.createElement('a'), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
   /** Asks the server what this tab's stored token allows. */
@@ -90,6 +121,17 @@ export class Client {
     this.#connect();
   }
 
+  /** Asks again at once for the watched paths that the event stream does not carry. */
+  pollNow() {
+    this.#polling.abort();
+    this.#polling = new AbortController();
+    const get = async (/** @type {string} */ path) => {
+      const response = await this.#send('GET', path);
+      return { path, status: response.status, body: await bodyOf(response) };
+    };
+    for (const path of this.#paths.filter(isPolled)) poll(path, get, (answer) => this.#onEvent(answer), this.#polling.signal);
+  }
+
   /** @param {string} warning */
   #setWarning(warning) {
     if (warning === this.warning) return;
@@ -101,17 +143,20 @@ export class Client {
     clearTimeout(this.#timer);
     this.#events?.close();
     this.#events = undefined;
+    this.#polling.abort();
     this.#unanswered.clear();
   }
 
   #connect() {
     this.#disconnect();
-    if (document.hidden || !this.session.read) return;
-    if (!this.#paths.length) {
+    if (document.hidden) return;
+    this.pollNow();
+    const streamed = this.#paths.filter((path) => !isPolled(path));
+    if (!streamed.length || !this.session.read) {
       this.#setWarning('');
       return;
     }
-    const events = new EventSource(`${prefix}/events?${new URLSearchParams(this.#paths.map((path) => ['watch', path]))}`);
+    const events = new EventSource(`${prefix}/events?${new URLSearchParams(streamed.map((path) => ['watch', path]))}`);
     const resetSilenceTimer = () => {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#reconnectLater(), silenceTimeout);

@@ -154,6 +154,26 @@ export function confirmButtons(view) {
 }
 
 /**
+ * Returns a function that draws a text to copy, with a button that copies it.
+ * @param {View} view
+ */
+export function copyFields(view) {
+  let copied = '';
+  return (/** @type {Child} */ label, /** @type {string} */ text, id = '') => h('div.fields', {},
+    h('label.grow', {}, label, h('input', { id: id || null, readonly: true, value: text })),
+    h('button', {
+      type: 'button',
+      async onclick({ currentTarget }) {
+        currentTarget.parentElement.querySelector('input').select();
+        // Only pages on HTTPS or localhost have the clipboard. If the older way fails too, the text is at least selected.
+        const done = await navigator.clipboard?.writeText(text).then(() => true, () => false) || document.execCommand('copy');
+        copied = done ? text : '';
+        view.redraw();
+      },
+    }, copied === text ? 'Copied' : 'Copy'));
+}
+
+/**
  * Shows "Loading…" while a watched path has no answer, or the error if the path has failed.
  * @param {View} view
  * @param {string} path

@@ -5,6 +5,11 @@ import { helpPage } from './club/help.js';
 import { clubGamePage, ladderPage, playerPage } from './club/ladder.js';
 import { roomPage } from './club/room.js';
 import { roomsPage } from './club/rooms.js';
+import { entrantPage } from './contests/entrant.js';
+import { entrantAdvicePage, entrantGamePage, entrantGamesPage } from './contests/entrant-games.js';
+import { hostPage } from './contests/host.js';
+import { contestsPage, contestsSeen } from './contests/list.js';
+import { contestPage } from './contests/public.js';
 import { h } from './dom.js';
 import { adminPage } from './pages/admin.js';
 import { livePage } from './pages/live.js';
@@ -29,17 +34,29 @@ const clubRoutes = [
   [/^\/help$/, helpPage],
 ];
 
+// An entrant's link, and the id of a room against an entry, stand in for the read token.
+const needsNoToken = /^\/(contests\/[^/]+\/entrants\/|rooms\/entry-|help$)/;
+const mayOpen = (/** @type {string} */ path) => client.session.read || needsNoToken.test(path);
+
 const app = new App(client, [
   [/^\/$/, overviewPage],
   [/^\/log$/, testLogPage],
   [/^\/live$/, livePage],
   [/^\/workers$/, workersPage],
   [/^\/admin$/, (view) => adminPage(view, client)],
+  [/^\/contests$/, contestsPage],
+  [/^\/contests\/([^/]+)$/, (view) => contestPage(view, client)],
+  [/^\/contests\/([^/]+)\/host$/, (view) => hostPage(view, client)],
+  [/^\/contests\/([^/]+)\/entrants\/([^/]+)$/, (view) => entrantPage(view, client)],
+  [/^\/contests\/([^/]+)\/entrants\/([^/]+)\/explain$/, entrantAdvicePage],
+  [/^\/contests\/([^/]+)\/entrants\/([^/]+)\/games$/, entrantGamesPage],
+  [/^\/contests\/([^/]+)\/entrants\/([^/]+)\/games\/([^/]+)$/, entrantGamePage],
   ...runRoutes,
   ...clubRoutes.map(([path, page]) => /** @type {import('./app.js').Route} */ ([path, (view) => (client.session.rooms ? page : notFound)(view)])),
 ], (view, path, main) => layout(view, {
-  nav: tabs(view, [
+  nav: (client.session.read || !mayOpen(path)) && tabs(view, [
     ['/', 'Tournaments', path === '/' || path.startsWith('/tournaments/')],
+    (contestsSeen.any || path.startsWith('/contests')) && ['/contests', 'Contests', path.startsWith('/contests')],
     ['/log', 'Log', path === '/log'],
     ['/live', 'Live', path === '/live'],
     ['/workers', 'Workers', path === '/workers'],
@@ -47,12 +64,21 @@ const app = new App(client, [
     client.session.rooms && ['/ladder', 'Ladder', path.startsWith('/ladder')],
     ['/admin', 'Admin', path === '/admin'],
   ], 'Main'),
-  banner: client.session.read && client.warning,
-  main: client.session.read ? main : h('main', { 'data-key': 'locked' }, hiddenHeading('Sign in'), signIn()),
+  banner: mayOpen(path) && client.warning,
+  main: mayOpen(path) ? main : h('main', { 'data-key': 'locked' }, hiddenHeading('Sign in'), signIn()),
   footer: [h('a', { href: '/api/v1/openapi.json', target: '_blank' }, 'API'), ' · ', h('a', { href: '/metrics', target: '_blank' }, 'Metrics')],
 }));
 
-client.onchange = app.view.redraw;
+let askedForContests = false;
+client.onchange = () => {
+  app.view.redraw();
+  if (askedForContests || !client.session.read) return;
+  askedForContests = true;
+  client.call('GET', '/contests?limit=1').then((page) => {
+    contestsSeen.any = page.total > 0;
+    if (contestsSeen.any) app.view.redraw();
+  }, () => { askedForContests = false; });
+};
 // The session says whether there are rooms, so the router waits for it.
 const start = () => { client.refreshSession().then(() => app.start(), () => setTimeout(start, 1500)); };
 start();

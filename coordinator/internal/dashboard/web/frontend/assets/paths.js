@@ -6,8 +6,18 @@
  */
 export function withQuery(path, query) {
   const pairs = Object.entries(query).filter(([, value]) => value).map(([name, value]) => [name, String(value)]);
-  return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
+  return pairs.length ? `${path}${path.includes('?') ? '&' : '?'}${new URLSearchParams(pairs)}` : path;
 }
+
+/**
+ * Adds a step to a path, and keeps the path's query.
+ * @param {string} path
+ * @param {string} step
+ */
+export const below = (path, step) => path.replace(/\?|$/, (mark) => `/${step}${mark}`);
+
+/** @param {string} name */
+export const contestPath = (name) => `/contests/${encodeURIComponent(name)}`;
 
 /** @param {string} run NAME or NAME@N */
 export const runPath = (run) => `/tournaments/${encodeURIComponent(run).replaceAll('%40', '@')}`;

@@ -37,7 +37,7 @@
  * @typedef {Results & {opponent: string}} Versus
  * @typedef {Results & {opening: string, whole: boolean}} Opening
  * @typedef {{id: string, number: number, black: string, white: string, opening: string, result: number, margin: number, termination: string}} GameLine
- * @typedef {GameLine & {twin: string, rules: string, start: string, moves: string, opening_plies: number, worker: string, move_ms: number[], evals: (number | null)[], depths: number[], notes?: string[], cause?: string, dialogue?: string[], stderr?: string[]}} Game
+ * @typedef {GameLine & {twin: string, rules: string, start: string, moves: string, opening_plies: number, worker: string, move_ms: number[], evals: (number | null)[], depths: number[], notes?: string[], cause?: string, dialogue?: string[], stderr?: string[], log?: string[]}} Game
  * @typedef {{ply: number, played: string, best: string, lead: number, loss: number, exact: boolean, mark?: string}} Verdict
  * @typedef {{state: string, total: number, moves: Verdict[]}} Analysis
  * @typedef {{discs_lost: number, opponent_discs_lost: number, low: number | null, high: number | null, weak: boolean}} Loss

@@ -56,14 +56,15 @@ export function gameControls(view, connection) {
     const playing = Boolean(id) && !ended;
     // The room lets a new game replace a game between two bots that cannot go on. It sends no flag for that, so its rule is repeated here.
     const botsAreStuck = waiting && seats.every((seat) => seat.bot);
+    const againstEntry = Boolean(connection.room?.contest);
     return h('div.actions', {},
       h('div.fields', {},
         playing && seated && confirm(`${id}`, 'Resign', 'Really resign', () => connection.send({ type: 'resign' })),
         !seated && seats.map((seat, i) => seat.free && h('button.primary', { type: 'button', onclick: () => connection.send({ type: 'claim', seat: i }) }, `Take over from ${seat.name}`)),
         ended && !tie && (seated || moderator) && h('button.primary', { type: 'button', 'data-key': 'rematch', onclick: () => connection.send({ type: 'rematch' }) }, 'Play'),
-        ended && h('a.button', { href: `/ladder/games/${id}`, target: '_blank' }, 'Look back'),
+        ended && !againstEntry && h('a.button', { href: `/ladder/games/${id}`, target: '_blank' }, 'Look back'),
         tie?.settled && h('a.button.primary', { href: '/ladder' }, 'Back to the knockout')),
-      moderator && (!playing || botsAreStuck) && launchForm(connection, Boolean(id)));
+      moderator && (!playing || botsAreStuck) && !(againstEntry && seated) && launchForm(connection, Boolean(id)));
   };
 }
 

@@ -16,14 +16,14 @@ export function formPoster(view, client) {
   /**
    * Returns the reply, or undefined after a failure.
    * @param {string} path
-   * @param {object} [body]
+   * @param {object} [body] sent as JSON, unless it is a file
    * @param {string} [successText] shown after a success
    */
   async function post(path, body = {}, successText = '') {
     if (waiting) return undefined; // a double click must not post twice
     waiting = true;
     try {
-      const reply = await client.call('POST', path, JSON.stringify(body));
+      const reply = await client.call('POST', path, body instanceof Blob ? body : JSON.stringify(body));
       [failure, success] = ['', successText];
       return reply;
     } catch (error) {

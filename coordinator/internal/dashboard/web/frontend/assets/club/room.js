@@ -1,7 +1,8 @@
 // A room's page: the board, the chat, the people and the TALK button.
+import { pageThatOpened } from '../contests/play.js';
 import { h } from '../dom.js';
 import { capitalise } from '../format.js';
-import { card, emptyState, notice, hiddenHeading } from '../components.js';
+import { card, copyFields, emptyState, notice, hiddenHeading } from '../components.js';
 import { replay } from '../rules.js';
 import { chat } from './chat.js';
 import { gameControls, peopleList, statusText } from './controls.js';
@@ -79,10 +80,11 @@ export function roomPage(view, client) {
   });
   const controls = gameControls(view, connection);
   const people = peopleList(view, connection, (id) => (id === connection.you?.id ? voice.talking : voice.speaking(id)));
+  const copyField = copyFields(view);
   const enableAudio = () => { voice.enableAudio(); };
   // The clocks and the "speaking" labels change without any message from the room.
   const timer = setInterval(view.redraw, 250);
-  let [flipped, copied, entrant] = [false, false, false];
+  let [flipped, entrant] = [false, false];
   const listening = new AbortController();
   const options = { signal: listening.signal };
   for (const event of ['pointerup', 'keydown']) addEventListener(event, enableAudio, options);
@@ -93,12 +95,6 @@ export function roomPage(view, client) {
   if (member() || guestName()) connection.open();
   // Only entrants watch the knockout, because the server allows fewer event streams than people in rooms.
   if (member()) client.call('GET', '/daily').then(hasEntered, () => true).then((entered) => { entrant = entered; });
-
-  function copy() {
-    /** @type {HTMLInputElement} */ (document.getElementById('invitation')).select();
-    // Only pages on HTTPS or localhost have the clipboard; elsewhere the link is at least selected.
-    navigator.clipboard?.writeText(location.href).then(() => { copied = true; }, () => {});
-  }
 
   /** @param {Table} table */
   function game(table) {
@@ -128,7 +124,8 @@ export function roomPage(view, client) {
     return [
       h('div.room-top', {},
         talkButton(voice),
-        h('div', {}, h('h1', {}, h('bdi', {}, room.title)), h('p.quiet', {}, roomSettingsText(room), room.ladder && table.id && !table.rated && ' · this game is unrated'))),
+        h('div', {}, h('h1', {}, h('bdi', {}, room.title)), h('p.quiet', {}, roomSettingsText(room), room.ladder && table.id && !table.rated && ' · this game is unrated',
+          room.contest && [' · unrated, and not kept · ', view.link(pageThatOpened(room), 'Back to the contest')]))),
       h('div.notices', { role: 'status' },
         !connection.connected && notice('warning', 'The connection is lost.', 'You will be back in by yourself, and the game is kept.'),
         voice.warning && notice('warning', '', voice.warning)),
@@ -139,9 +136,7 @@ export function roomPage(view, client) {
           chat(connection, () => { flipped = !flipped; view.redraw(); }),
           people(),
           h('section.card.settings', { 'aria-label': 'Link and settings' },
-            h('div.fields', {},
-              h('label.grow', {}, 'The link to this room', h('input', { id: 'invitation', readonly: true, value: location.href })),
-              h('button', { type: 'button', onclick: copy }, copied ? 'Copied' : 'Copy')),
+            copyField('The link to this room', location.href, 'invitation'),
             h('div.fields', {}, choice('Black and white stones', classicStones), choice('Mute sounds', soundsMuted), h('a', { href: '/help', target: '_blank' }, 'Rules and advice'))))),
     ];
   }

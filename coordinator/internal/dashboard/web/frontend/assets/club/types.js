@@ -5,7 +5,7 @@
  * @typedef {{id: string, name: string, member?: boolean, bot?: boolean}} Identity
  * @typedef {Identity & {moderator?: boolean, muted?: boolean, away?: boolean}} Person
  * @typedef {Identity & {left_ms?: number, away?: boolean, free?: boolean}} Seat
- * @typedef {{id: string, title: string, rules: string, clock_seconds: number, increment_seconds: number, ladder: boolean, people: number, playing: string[]}} Listing
+ * @typedef {{id: string, title: string, rules: string, clock_seconds: number, increment_seconds: number, ladder: boolean, people: number, playing: string[], contest?: string}} Listing
  * @typedef {{id?: string, start: string, moves: string, seats?: Seat[], rated?: boolean, waiting?: string, ended?: string, tie?: {names: string[], wait_ms: number, settled?: boolean, absent?: boolean[]}}} Table
  * @typedef {{id?: number, kind: string, from?: string, name?: string, text: string}} ChatLine
  * @typedef {{you?: Identity, room?: Listing, bots?: string[], table?: Table, people?: Person[], lines?: ChatLine[], error?: string, refused?: string}} Message

@@ -12,6 +12,12 @@ import { withBreadcrumbs } from './run-header.js';
 /** @import { Child } from '../dom.js' */
 /** @import { Advice, Explanation, Loss, Summary } from '../types.js' */
 
+/**
+ * @typedef {object} AdviceLinks what differs between a run's advice and an entrant's
+ * @property {(id: string) => string} replayPath
+ * @property {string} [command] the command that gives the same advice, for whoever can run it
+ */
+
 const turningMovesShown = 12;
 
 /** @param {number} share */
@@ -98,23 +104,23 @@ const evaluations = ({ evaluations: e }) => e && card('Its evaluations', { about
 
 /**
  * @param {View} view
- * @param {Summary} s
+ * @param {AdviceLinks} links
  * @param {Advice} r
  */
-const forfeits = (view, s, r) => r.forfeits.length > 0 && card('Forfeits', { about: 'These games are not judged.' }, h('ul.incidents', {}, r.forfeits.map((f) =>
-  h('li', {}, h('b', {}, terminationNames[f.termination] ?? f.termination), `: ${counted(f.games, 'game')}. `, view.link(gamePath(runName(s), f.game), 'The first'), f.cause && `: ${f.cause}`))));
+const forfeits = (view, links, r) => r.forfeits.length > 0 && card('Forfeits', { about: 'These games are not judged.' }, h('ul.incidents', {}, r.forfeits.map((f) =>
+  h('li', {}, h('b', {}, terminationNames[f.termination] ?? f.termination), `: ${counted(f.games, 'game')}. `, view.link(links.replayPath(f.game), 'The first'), f.cause && `: ${f.cause}`))));
 
 /**
  * @param {View} view
- * @param {Summary} s
+ * @param {AdviceLinks} links
  * @param {Advice} r
  */
-function turningMoves(view, s, r) {
+function turningMoves(view, links, r) {
   const page = pageOf(r.turning_moves, view.offset('turning'), turningMovesShown);
   const about = `The moves that turned a won or drawn game into a loss, the worst first. A ~ marks the search’s opinion.${view.live ? '' : ' A report has only the worst.'}`;
   return page.total > 0 && card('Turning moves', { about },
     positionGallery(page.items.map((m) => ({
-      position: m.position, href: view.href(withQuery(gamePath(runName(s), m.game), { move: m.move, analyse: view.live ? 1 : '' })),
+      position: m.position, href: view.href(withQuery(links.replayPath(m.game), { move: m.move, analyse: view.live ? 1 : '' })),
       title: `Lost ${m.exact ? '' : '~'}${counted(Math.round(m.discs_lost), 'disc')}`,
       detail: [`Move ${m.move}, against `, h('bdi', {}, m.opponent)],
       choices: [
@@ -127,20 +133,20 @@ function turningMoves(view, s, r) {
 
 /**
  * @param {View} view
- * @param {Summary} s
+ * @param {AdviceLinks} links
  * @param {Advice} r
  */
-const advice = (view, s, r) => [
+const advice = (view, links, r) => [
   summary(r),
   r.games.judged > 0 && [
     lossByMove(r),
     h('div.pair', { 'data-key': 'losses' }, h('div.stack', {}, phases(r), colours(r)), habits(r)),
-    turningMoves(view, s, r),
+    turningMoves(view, links, r),
     (r.openings.length > 0 || r.evaluations) && h('div.pair', { 'data-key': 'more' }, openings(r), evaluations(r)),
   ],
-  forfeits(view, s, r),
+  forfeits(view, links, r),
   card('How far to trust this', {}, h('ul.notes', {}, r.notes.map((note) => h('li', {}, note)),
-    h('li', {}, 'To test a mended engine on the worst positions: ', h('code', {}, `${explainCommand(s, r.engine)} --positions worst.obf`), ', and then ', h('code', {}, 'outflank engine suite'), '.'))),
+    links.command && h('li', {}, 'To test a mended engine on the worst positions: ', h('code', {}, `${links.command} --positions worst.obf`), ', and then ', h('code', {}, 'outflank engine suite'), '.'))),
 ];
 
 /** @param {Explanation} e */
@@ -151,6 +157,14 @@ function judging(e) {
       h('progress', { max: e.total || 1, value: e.judged, 'aria-label': 'Games judged' }),
       h('p.quiet', {}, doing, e.note && ` ${e.note}`)));
 }
+
+/**
+ * Draws the advice, and the progress of any judging.
+ * @param {View} view
+ * @param {Explanation} e
+ * @param {AdviceLinks} links
+ */
+export const explanation = (view, e, links) => [e.state !== 'done' && judging(e), e.result && advice(view, links, e.result)];
 
 /**
  * Says how to get an explanation into a report file, which judges nothing.
@@ -192,10 +206,9 @@ export const explainPage = (view) => ({
     return [
       h('h1', {}, 'What ', view.link(enginePath(view.params[0], engine), engine), ' should work on'),
       !e ? (!view.live && view.failure(path) ? notInReport(s, engine) : placeholder(view, path)) : [
-        e.state !== 'done' && judging(e),
         e.result && e.state === 'done' && e.run_games < s.games
           && notice('info', '', `This is from the run’s first ${counted(e.run_games, 'game')}. It is renewed when those have doubled, and when the run ends.`),
-        e.result && advice(view, s, e.result),
+        explanation(view, e, { replayPath: (id) => gamePath(runName(s), id), command: explainCommand(s, engine) }),
       ],
     ];
   }),

@@ -3,9 +3,9 @@ import { board, playerLine } from '../board.js';
 import { h, svg } from '../dom.js';
 import { count, duration, terminationNames, outcome, signed } from '../format.js';
 import { card, notice, placeholder } from '../components.js';
-import { enginePath, gamePath, gamesPath } from '../paths.js';
+import { below, enginePath, gamePath, gamesPath } from '../paths.js';
 import { colourName, fewestWin, legalMoves, replay, squareName, squareOf } from '../rules.js';
-import { lastLines } from './last-lines.js';
+import { botLog, lastLines } from './last-lines.js';
 import { analysisCard, gameGraphs, moveList, stepName, verdictText } from './replay-panels.js';
 import { withBreadcrumbs } from './run-header.js';
 /** @import { Page, View } from '../app.js' */
@@ -48,7 +48,7 @@ function noteOn(game, step) {
 
 /**
  * @typedef {object} ReplayOptions what differs between a tournament's game and a room's game
- * @property {string} path the path of the page, and of the game in the API
+ * @property {string} path the path of the page, and of the game in the API. It may have a query.
  * @property {(body: (parentTitle: string) => Child) => Child} withHeader draws the breadcrumbs, and the body below them
  * @property {(name: string) => Child} playerName draws a player's name
  * @property {() => Child} [renderUnstored] draws a game that is not stored yet, or returns null
@@ -105,7 +105,7 @@ export function replayPage(view, { path, withHeader, playerName, renderUnstored 
     view.title(`${game.black} against ${game.white}`, parentTitle);
     if (!steps.length) steps = replay(game.start, game.moves);
     /** @type {Analysis | undefined} */
-    const analysis = view.live && !fewestWin(game) && view.query('analyse') ? view.watch(`${path}/analysis`) : undefined;
+    const analysis = view.live && !fewestWin(game) && view.query('analyse') ? view.watch(below(path, 'analysis')) : undefined;
     const step = steps[currentIndex()];
     const verdict = step.pass ? undefined : analysis?.moves.find((v) => v.ply === step.ply);
     const over = step === steps.at(-1);
@@ -116,7 +116,7 @@ export function replayPage(view, { path, withHeader, playerName, renderUnstored 
           h('h1', {}, h('bdi', {}, game.black), h('span.versus', {}, ' against '), h('bdi', {}, game.white)),
           h('p.quiet', {}, `Game ${count(game.number)} · ${outcome(game)} · ${terminationNames[game.termination]}`, fewestWin(game) && ' · the fewest discs win',
             game.worker && [' · worker ', h('bdi', {}, game.worker)])),
-        game.twin && h('a.button', { href: view.href(path.replace(/[^/]+$/, game.twin)) }, 'Colours swapped')),
+        game.twin && h('a.button', { href: view.href(path.replace(/[^/?]+(?=(\?[^/]*)?$)/, game.twin)) }, 'Colours swapped')),
       game.cause && h('div.notices', {}, notice('error', `${terminationNames[game.termination]}:`, h('bdi', {}, game.margin > 0 ? game.white : game.black), ' ', game.cause, '.'), lastLines(game, false)),
       h('div.replay', { 'data-key': 'replay' },
         h('section.card.table', { 'aria-label': 'Board' },
@@ -126,6 +126,7 @@ export function replayPage(view, { path, withHeader, playerName, renderUnstored 
           controls(),
           noteOn(game, step)),
         h('div.stack', {}, card('Moves', {}, moveList(state)), view.live && analysisCard(state))),
+      Boolean(game.log?.length) && h('section.card', { 'data-key': 'log' }, botLog(game.log, true)),
       gameGraphs(state),
     ];
   }

@@ -2,10 +2,17 @@
 import { h } from '../dom.js';
 import { capitalise, count, counted, terminationNames, openingName, outcome } from '../format.js';
 import { card, emptyState, notice, pager, placeholder, table } from '../components.js';
-import { gamePath, runName, runPath, withQuery } from '../paths.js';
+import { gamePath, gamesPath, runName, withQuery } from '../paths.js';
 import { withRunHeader } from './run-header.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { GameLine, Paged, Summary } from '../types.js' */
+
+/**
+ * @typedef {object} GameSource what differs between a run's games and an entrant's
+ * @property {string} path the list's path in the API
+ * @property {(id: string) => string} replayPath
+ * @property {string} [engine] set if all the games are this engine's
+ */
 
 const filterKeys = ['engine', 'opponent', 'result', 'termination', 'opening', 'order'];
 
@@ -15,9 +22,10 @@ const wholeMoves = /^([-XO]{64} [XO] )?([a-h][1-8]|[ ,])*$/i;
 /**
  * @param {View} view
  * @param {Summary} s
+ * @param {GameSource} source
  */
-function filters(view, s) {
-  const engine = view.query('engine');
+function filters(view, s, source) {
+  const engine = source.engine ?? view.query('engine');
   /** @param {Record<string, string>} changes */
   function set(changes) {
     const dependent = changes.engine === '' && { opponent: '', result: ['win', 'loss'].includes(view.query('result')) ? '' : view.query('result') };
@@ -28,7 +36,7 @@ function filters(view, s) {
       options.map(([value, text]) => h('option', { value }, text))));
   const names = (/** @type {string} */ except) => [['', 'Any'], ...s.names.filter((name) => name !== except).map((name) => [name, name])];
   return h('form.fields.filters', { role: 'search', onsubmit: (event) => event.preventDefault() },
-    choose('Engine', 'engine', names('')),
+    !source.engine && choose('Engine', 'engine', names('')),
     choose('Opponent', 'opponent', names(engine), !engine),
     choose('Result', 'result', [['', 'Any'], ...(engine ? [['win', 'It won'], ['loss', 'It lost']] : []), ['black', 'Black won'], ['white', 'White won'], ['draw', 'Draw']]),
     choose('Termination', 'termination', [['', 'Any'], ...Object.entries(terminationNames), ['forfeit', 'Any forfeit']]),
@@ -43,18 +51,19 @@ function filters(view, s) {
  * @param {View} view
  * @param {Summary} s
  * @param {Paged<GameLine>} page
+ * @param {GameSource} source
  */
-function gameList(view, s, page) {
+function gameList(view, s, page, source) {
   if (!page.total) {
     const clear = h('button', { type: 'button', onclick: () => view.setQuery(Object.fromEntries(filterKeys.map((key) => [key, '']))) }, 'Clear the filters');
-    return s.games ? emptyState(view.live ? 'No game passes these filters' : 'No such game is in this report’s sample', h('p', {}, clear)) : emptyState('No games yet', 'They appear here as they end.');
+    return s.games && filterKeys.some(view.query) ? emptyState(view.live ? 'No game passes these filters' : 'No such game is in this report’s sample', h('p', {}, clear)) : emptyState('No games yet', 'They appear here as they end.');
   }
   const side = (/** @type {string} */ name, /** @type {boolean} */ won) => h(won ? 'b' : 'span', {}, h('bdi', {}, name));
   return [table(page.items, [
-    ['Game', (g) => view.link(gamePath(runName(s), g.id), count(g.number)), 'number rank'],
+    ['Game', (g) => view.link(source.replayPath(g.id), count(g.number)), 'number rank'],
     ['Black', (g) => side(g.black, g.margin > 0), 'name'],
     ['White', (g) => side(g.white, g.margin < 0), 'name'],
-    ['Result', (g) => view.link(gamePath(runName(s), g.id), outcome(g)), 'whole'],
+    ['Result', (g) => view.link(source.replayPath(g.id), outcome(g)), 'whole'],
     ['Termination', (g) => terminationNames[g.termination], 'wide whole'],
     ['Opening', (g) => h('span.moves.quiet', {}, openingName(g.opening)), 'wide'],
   ]), pager(view, 'from', page)];
@@ -62,18 +71,25 @@ function gameList(view, s, page) {
 
 /**
  * @param {View} view
+ * @param {Summary} s
+ * @param {GameSource} source
+ */
+export function gamesCard(view, s, source) {
+  const filter = Object.fromEntries(filterKeys.map((key) => [key, view.query(key)]));
+  if (!wholeMoves.test(filter.opening)) filter.opening = filter.opening.replace(/[a-h]$/i, '');
+  const path = withQuery(source.path, { ...filter, offset: view.offset('from'), limit: 25 });
+  /** @type {Paged<GameLine> | undefined} */
+  const page = view.watch(path);
+  const failure = view.failure(path);
+  return card('Games', { about: page ? `${counted(page.total, 'game')}${view.live ? '' : ' of the sample in this report'}.` : '…' },
+    filters(view, s, source),
+    failure ? notice('error', 'No list.', capitalise(failure.message), '.') : page ? gameList(view, s, page, source) : placeholder(view, path));
+}
+
+/**
+ * @param {View} view
  * @returns {Page}
  */
 export const gamesPage = (view) => ({
-  render: () => withRunHeader(view, 'games', (s) => {
-    const filter = Object.fromEntries(filterKeys.map((key) => [key, view.query(key)]));
-    if (!wholeMoves.test(filter.opening)) filter.opening = filter.opening.replace(/[a-h]$/i, '');
-    const path = withQuery(`${runPath(view.params[0])}/games`, { ...filter, offset: view.offset('from'), limit: 25 });
-    /** @type {Paged<GameLine> | undefined} */
-    const page = view.watch(path);
-    const failure = view.failure(path);
-    return card('Games', { about: page ? `${counted(page.total, 'game')}${view.live ? '' : ' of the sample in this report'}.` : '…' },
-      filters(view, s),
-      failure ? notice('error', 'No list.', capitalise(failure.message), '.') : page ? gameList(view, s, page) : placeholder(view, path));
-  }),
+  render: () => withRunHeader(view, 'games', (s) => gamesCard(view, s, { path: gamesPath(view.params[0]), replayPath: (id) => gamePath(runName(s), id) })),
 });

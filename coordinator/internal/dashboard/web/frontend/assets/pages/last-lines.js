@@ -7,6 +7,13 @@ import { h } from '../dom.js';
 const tail = (lines) => h('pre', { tabindex: 0 }, h('span', {}, lines.join('\n')));
 
 /**
+ * Shows what an entrant's bot printed beside its moves.
+ * @param {string[] | undefined} lines
+ * @param {boolean} open whether the section starts unfolded
+ */
+export const botLog = (lines, open) => Boolean(lines?.length) && h('details.evidence', { open }, h('summary', {}, 'What your bot printed'), tail(lines ?? []));
+
+/**
  * Shows the last input and output of the engine that forfeited a game.
  * @param {import('../types.js').Game} game
  * @param {boolean} open whether the section starts unfolded

@@ -1,4 +1,5 @@
 // The start page: totals, and the tournaments by phase.
+import { contestsCard } from '../contests/list.js';
 import { h } from '../dom.js';
 import { count, counted, formatName, rate, signed, signedRange } from '../format.js';
 import { card, emptyState, firstLine, pager, placeholder, progress, statePill, statTiles } from '../components.js';
@@ -52,6 +53,7 @@ export const overviewPage = (view) => ({
     /** @type {Overview | undefined} */
     const o = view.watch('/overview');
     const sections = [section(view, 'running', 'Running'), section(view, 'queued', 'Queued and paused'), section(view, 'finished', 'Finished')];
+    const contests = contestsCard(view);
     return [
       h('h1', {}, 'Tournaments'),
       !o ? placeholder(view, '/overview') : [
@@ -61,7 +63,8 @@ export const overviewPage = (view) => ({
           ['Workers', count(o.workers), view.link('/workers', 'See the fleet')],
           ['Busy slots', `${count(o.busy)} of ${count(o.slots)}`, view.link('/live', 'Watch them play')],
         ]),
-        o.running + o.queued + o.finished === 0 && h('section.card', {}, emptyState('No tournaments yet',
+        contests,
+        o.running + o.queued + o.finished === 0 && !contests && h('section.card', {}, emptyState('No tournaments yet',
           h('p', {}, 'Paste a config into the ', view.link('/admin', 'admin page'), ', or send one with ', h('code', {}, 'outflank submit'), '.'))),
         sections,
       ],

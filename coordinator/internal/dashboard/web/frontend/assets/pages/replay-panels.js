@@ -4,7 +4,7 @@ import { barChart, lineChart } from '../charts.js';
 import { h } from '../dom.js';
 import { capitalise, count, duration, signed } from '../format.js';
 import { card, emptyState, placeholder, table } from '../components.js';
-import { withQuery } from '../paths.js';
+import { below, withQuery } from '../paths.js';
 import { colourName, fewestWin, squareName } from '../rules.js';
 /** @import { View } from '../app.js' */
 /** @import { Series } from '../charts.js' */
@@ -60,7 +60,7 @@ export function analysisCard(state) {
     return card('Analysis', { about: 'Our own engine marks the mistakes, exactly in the endgame.' },
       h('button.primary', { type: 'button', onclick: () => view.setQuery({ analyse: 1 }) }, 'Analyse'));
   }
-  if (!analysis) return card('Analysis', {}, placeholder(view, `${state.path}/analysis`));
+  if (!analysis) return card('Analysis', {}, placeholder(view, below(state.path, 'analysis')));
   const sides = [['X', game.black], ['O', game.white]].map(([side, name]) => ({ side, name, own: analysis.moves.filter((v) => steps[stepIndexOf(state, v.ply)].by === side) }));
   const marked = (/** @type {Verdict[]} */ own, /** @type {string} */ mark) => own.filter((v) => v.mark === mark).length;
   const exact = analysis.moves.findLast((v) => !v.exact)?.ply ?? game.opening_plies;

@@ -5,14 +5,17 @@ import { count, counted, elo, interval, points, score, signed } from '../format.
 import { card, pageOf, pager, placeholder, table } from '../components.js';
 import { enginePath, gamesPath, runPath, withQuery } from '../paths.js';
 /** @import { View } from '../app.js' */
+/** @import { Child } from '../dom.js' */
 /** @import { Scale } from '../charts.js' */
 /** @import { CrossRow, Paged, Standing } from '../types.js' */
 
 /**
+ * @template {Standing} T
  * @param {View} view
- * @param {Standing[]} all
+ * @param {T[]} all
+ * @param {{head?: string, name?: (s: T) => Child, action?: (s: T) => Child, note?: (s: T) => Child}} [options] what differs in a contest's table
  */
-export function standings(view, all) {
+export function standings(view, all, { head = 'Engine', name = (s) => view.link(enginePath(view.params[0], s.name), s.name), action, note = (s) => s.note } = {}) {
   const page = pageOf(all, view.offset('rank'), 100);
   const ends = all.flatMap((s) => [s.elo, s.elo_low, s.elo_high]).filter((value) => value !== null);
   const reach = 0.08 * Math.max(10, ...ends.map(Math.abs));
@@ -20,7 +23,7 @@ export function standings(view, all) {
   return card('Standings', { about: 'Bars are 95% intervals. Where two overlap, their order is not sure.', class: 'standings' },
     table(page.items, [
       ['#', (s) => s.rank, 'number rank'],
-      ['Engine', (s) => view.link(enginePath(view.params[0], s.name), s.name), 'name'],
+      [head, name, 'name'],
       all[0].match_points !== undefined && ['Match points', (s) => points(s.match_points ?? 0), 'number'],
       all[0].buchholz !== undefined && ['Buchholz', (s) => points(s.buchholz ?? 0), 'number wide'],
       ['Games', (s) => count(s.games), 'number wide'],
@@ -32,8 +35,9 @@ export function standings(view, all) {
       ['Score', score, all[0].match_points === undefined ? 'number' : 'number wide'],
       ['Elo', (s) => h(s.elo === null ? 'span.quiet' : 'b', {}, elo(s)), 'number'],
       ['95% interval', (s) => h('span.quiet', {}, interval(s)), 'number wide'],
-      [h('span.unseen', {}, 'Plot'), (s) => errorBar(x, s.elo, s.elo_low, s.elo_high, interval(s) || s.note), 'plot'],
-    ], (s) => s.note), pager(view, 'rank', page));
+      [h('span.unseen', {}, 'Plot'), (s) => errorBar(x, s.elo, s.elo_low, s.elo_high, interval(s) || s.note), action ? 'plot wide' : 'plot'],
+      action ? [h('span.unseen', {}, 'Play'), action, 'number rank'] : false,
+    ], note), pager(view, 'rank', page));
 }
 
 /**

@@ -1,0 +1,45 @@
+// The buttons that open a room against a contest's bot.
+import { formPoster } from '../club/forms.js';
+import { guest, guestName, member, setGuestName, suggestedName } from '../club/identity.js';
+import { h } from '../dom.js';
+import { contestPath } from '../paths.js';
+/** @import { View } from '../app.js' */
+/** @import { Client } from '../client.js' */
+/** @import { Listing } from '../club/types.js' */
+/** @typedef {ReturnType<typeof playButtons>} PlayButtons */
+
+/**
+ * Returns the page to go back to from a room. Only the tab that opened the room knows an entrant's link.
+ * @param {Listing} room
+ */
+export const pageThatOpened = (room) => sessionStorage.getItem(`outflank-opened-${room.id}`) ?? contestPath(room.contest ?? '');
+
+/**
+ * Returns undefined if the server has no rooms. A key names a button, so that a refusal is drawn beside the one that was pressed.
+ * @param {View} view
+ * @param {Client} client
+ * @param {string} path the contest's, or an entrant's
+ */
+export function playButtons(view, client, path) {
+  if (!client.session.rooms) return undefined;
+  const { post, statusLine } = formPoster(view, client);
+  /** @type {string | undefined} */
+  let refused;
+  /**
+   * @param {string} key
+   * @param {string} opponent
+   */
+  async function play(key, opponent) {
+    if (!member() && !guestName()) setGuestName(suggestedName() || `Guest ${10 + Math.floor(90 * Math.random())}`);
+    const room = await post(`${path}/rooms`, { ...guest(), opponent });
+    refused = room ? undefined : key;
+    if (!room) return;
+    sessionStorage.setItem(`outflank-opened-${room.id}`, path);
+    view.go(`/rooms/${room.id}`);
+  }
+  return {
+    button: (/** @type {string} */ key, /** @type {string} */ opponent, /** @type {string} */ text, label = text) =>
+      h('button', { type: 'button', 'aria-label': label, onclick: () => play(key, opponent) }, text),
+    refusal: (/** @type {string} */ key) => refused === key && statusLine(),
+  };
+}
