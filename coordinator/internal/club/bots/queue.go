@@ -57,6 +57,9 @@ func (q *Queue) offer(ctx context.Context, request wire.BotMoveRequest, wait tim
 	defer q.remove(move)
 	timeouts := request.Spec.Timeouts
 	deadline := time.Now().Add(wait + 2*timeouts.Start + timeouts.Move)
+	if len(request.Spec.Engines[0].BuildCommand) > 0 {
+		deadline = deadline.Add(timeouts.Build) // the worker may have to build it first
+	}
 	for ; ; wait = time.Second {
 		select {
 		case result := <-move.result:
@@ -137,8 +140,7 @@ func (q *Queue) pollOnce(poll wire.BotMovePoll) (next *wire.BotMoveRequest, next
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, move := range q.moves {
-		bot := &move.request.Spec.Engines[0]
-		canRun := !poll.Draining && (!bot.NeedsTrust() || poll.Trust) && (bot.Use == "" || slices.Contains(poll.Engines, bot.Use))
+		canRun := poll.CanRun(&move.request.Spec.Engines[0])
 		if move.worker == poll.ID && move.request.ID == poll.Last.ID && len(move.result) == 0 {
 			move.result <- poll.Last
 			q.noteHolder(&move.request, poll)

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"fmt"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -8,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/outflank-reversi/outflank/internal/handin"
 )
 
 func TestPagesAndAssetsAreServed(t *testing.T) {
@@ -25,6 +28,7 @@ func TestPagesAndAssetsAreServed(t *testing.T) {
 		header, want string
 	}{
 		{"/tournaments/t/games/1", 200, "Content-Type", "text/html; charset=utf-8"},
+		{"/contests/c/entrants/secret", 200, "Content-Type", "text/html; charset=utf-8"},
 		{"/assets/main.js", 200, "Content-Type", "text/javascript; charset=utf-8"},
 		{"/assets/none.js", 404, "ETag", ""},
 		{"/rooms", 404, "Content-Type", "text/html; charset=utf-8"},
@@ -81,5 +85,12 @@ func TestABundleDefinesEachModuleOnceAndBeforeItsUse(t *testing.T) {
 	}
 	if !defined["dom.js"] || defined["main.js"] {
 		t.Errorf("the bundle has the modules %v", defined)
+	}
+}
+
+func TestThePageHasTheServersLimitsOnAnEntry(t *testing.T) {
+	want := fmt.Sprintf("[maxUploadMiB, maxFiles] = [%d, %d]", handin.MaxUploadMiB, handin.MaxFiles)
+	if !strings.Contains(string(Asset("contests/files.js")), want) {
+		t.Errorf("contests/files.js lacks %s", want)
 	}
 }
