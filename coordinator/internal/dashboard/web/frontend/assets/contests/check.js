@@ -53,12 +53,12 @@ function verdict(entry, inPlay) {
  */
 export function checkCard(entry, inPlay) {
   const { failure, log, passed = [], steps: total } = entry.check;
-  return card(`Version ${entry.version}`, { about: [h('bdi', {}, entry.label), `, handed in ${dateTime(entry.at)}`], class: 'verdict' }, h('div.parts', {},
+  return card(`Version ${entry.version}`, { about: [h('bdi', {}, entry.label), `, handed in ${dateTime(entry.at)}`], class: 'verdict' }, h('div.beside', {}, h('div.parts', {},
     h('div.parts', { role: 'status' }, verdict(entry, inPlay)),
     entry.state === 'checking' && h('progress', { max: total || null, value: total ? passed.length : undefined, 'aria-label': 'Steps passed' }),
     failure?.output && h('pre.output', { tabindex: 0, role: 'region', 'aria-label': 'Its output' }, failure.output.join('\n')),
     failure?.advice && h('p', {}, h('b', {}, 'What to do: '), sentence(failure.advice)),
-    failure && failedPosition(failure),
     entry.state === 'checking' ? steps(entry) : entry.state !== 'waiting' && h('details.evidence', {}, h('summary', {}, 'The check’s steps'), steps(entry)),
-    botLog(log, false)));
+    botLog(log, false)),
+  failure && failedPosition(failure)));
 }

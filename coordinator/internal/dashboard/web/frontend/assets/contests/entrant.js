@@ -66,14 +66,16 @@ export function entrantPage(view, client) {
       return [
         inPlay && figures(e, inPlay),
         ownMarks(e),
-        h('div.pair.top-aligned', { 'data-key': 'entry' }, !over && handIn(e), shown && checkCard(shown, inPlay)),
+        !over && handIn(e),
+        shown && checkCard(shown, inPlay),
+        !inPlay && contestRules(e.contest),
         inPlay && play && h('section.card.heading.invitation', { 'data-key': 'play' },
           h('div', {}, h('h2', {}, 'Play it yourself'), h('p.quiet', {}, 'A game in a room, which counts for nothing.'), play.refusal('')),
           play.button('', '', 'Play your bot')),
         entries.length > 0 && history(view, entries),
         gamesProgress(e.contest),
         e.contest.table !== 'hidden' && contestTable(view, e.contest, play, (line) => Boolean(line.you)),
-        contestRules(e.contest),
+        inPlay && contestRules(e.contest),
       ];
     }),
   };

@@ -35,7 +35,7 @@ export function handInCard(view, client, signal) {
     if (received && !signal.aborted) view.setQuery({ version: '', versions: '' }); // show the new version's check
     client.pollNow();
     view.redraw();
-    if (!signal.aborted) document.querySelector('.hand-in')?.scrollIntoView({ block: 'nearest' });
+    if (!signal.aborted) document.querySelector('.hand-in')?.scrollIntoView({ block: received ? 'start' : 'nearest' });
   }
 
   /** @param {DragEvent} event */

@@ -8,8 +8,17 @@ import { standings } from '../pages/standings.js';
 /** @import { PlayButtons } from './play.js' */
 /** @import { Contest, Line } from './types.js' */
 
-/** @param {string} text */
-export const sentence = (text) => capitalise(text.trim()).replace(/(?<![.?!])$/, '.');
+/**
+ * Makes a sentence of a message. One that starts with a name, such as bot.py, keeps its case.
+ * @param {string} text
+ */
+export const sentence = (text) => text.trim().replace(/^[a-z]+[ ,]/, capitalise).replace(/(?<![.?!])$/, '.');
+
+/** @param {string} [deadline] */
+function timeLeft(deadline) {
+  const left = deadline ? (Date.parse(deadline) - Date.now()) / 1000 : 0;
+  return left <= 0 ? '' : left < 60 ? 'under 1 min' : timeSpan(left).replace(/ \d+ s$/, '');
+}
 
 /**
  * Writes a time in the contest's zone, and in the viewer's if that differs.
@@ -34,11 +43,10 @@ export function zonedTime(c, time) {
 export function stageText(c, deadline = c.closes) {
   if (c.state === 'over') return 'The final has been played.';
   if (c.state === 'final') return 'Entries are closed, and the final is being played.';
-  const left = deadline ? (Date.parse(deadline) - Date.now()) / 1000 : 0;
-  if (c.state === 'closing' && (left <= 0 || deadline === c.closes)) return 'Entries are closed. The final waits for later deadlines and the last checks.';
+  const left = timeLeft(deadline);
+  if (c.state === 'closing' && (!left || deadline === c.closes)) return 'Entries are closed. The final waits for later deadlines and the last checks.';
   if (!deadline) return 'Open until the host closes it.';
-  const span = left < 60 ? 'less than a minute' : timeSpan(left).replace(/ \d+ s$/, '');
-  return `${deadline === c.closes ? 'Closes' : 'Your own deadline is'} ${zonedTime(c, deadline)}${left > 0 ? `: ${span} left` : ''}.`;
+  return `${deadline === c.closes ? 'Closes' : 'Your own deadline is'} ${zonedTime(c, deadline)}${left && `. That leaves ${left}`}.`;
 }
 
 /** @param {Contest} c */
@@ -54,6 +62,7 @@ export const contestFigures = (c) => [
   ['Entrants', count(c.entrants), ''],
   ['Working entries', count(c.playing), c.entrants > c.playing && `${count(c.entrants - c.playing)} without one`],
   ['Games', count(c.games), ['final', 'over'].includes(c.state) ? 'in the final' : 'in the standings'],
+  ['Time left', (c.state === 'open' && timeLeft(c.closes)) || '–', c.state !== 'open' ? 'entries are closed' : !c.closes && 'there is no deadline'],
 ];
 
 /** @param {string[]} lines */
@@ -83,7 +92,7 @@ export function contestTable(view, c, play, isOwn = () => false) {
       : emptyState('No games yet', 'The table appears once an entry has passed its check.'));
   }
   return standings(view, c.standings, {
-    head: 'Bot',
+    head: 'Bot', perPage: 50,
     name: (line) => [h(isOwn(line) ? 'b.own' : 'span', {}, h('bdi', {}, line.name)), line.house && h('span.quiet', {}, ' house'), isOwn(line) && h('span.quiet', {}, ' you')],
     action: play && ((line) => play.button(line.name, isOwn(line) ? '' : line.name, 'Play', `Play ${line.name}`)),
     note: (line) => play?.refusal(line.name),

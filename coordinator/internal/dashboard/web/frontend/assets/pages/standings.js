@@ -13,10 +13,10 @@ import { enginePath, gamesPath, runPath, withQuery } from '../paths.js';
  * @template {Standing} T
  * @param {View} view
  * @param {T[]} all
- * @param {{head?: string, name?: (s: T) => Child, action?: (s: T) => Child, note?: (s: T) => Child}} [options] what differs in a contest's table
+ * @param {{head?: string, perPage?: number, name?: (s: T) => Child, action?: (s: T) => Child, note?: (s: T) => Child}} [options] what differs in a contest's table
  */
-export function standings(view, all, { head = 'Engine', name = (s) => view.link(enginePath(view.params[0], s.name), s.name), action, note = (s) => s.note } = {}) {
-  const page = pageOf(all, view.offset('rank'), 100);
+export function standings(view, all, { head = 'Engine', perPage = 100, name = (s) => view.link(enginePath(view.params[0], s.name), s.name), action, note = (s) => s.note } = {}) {
+  const page = pageOf(all, view.offset('rank'), perPage);
   const ends = all.flatMap((s) => [s.elo, s.elo_low, s.elo_high]).filter((value) => value !== null);
   const reach = 0.08 * Math.max(10, ...ends.map(Math.abs));
   const x = scale([Math.min(0, ...ends) - reach, Math.max(0, ...ends) + reach]);
@@ -32,10 +32,10 @@ export function standings(view, all, { head = 'Engine', name = (s) => view.link(
       ['Lost', (s) => count(s.losses), 'number wide'],
       all.some((s) => s.forfeits) && ['Forfeits', (s) => count(s.forfeits), 'number wide'],
       ['Margin', (s) => signed(s.mean_margin, 1), 'number wide'],
-      ['Score', score, all[0].match_points === undefined ? 'number' : 'number wide'],
+      ['Score', score, all[0].match_points === undefined && !action ? 'number' : 'number wide'],
       ['Elo', (s) => h(s.elo === null ? 'span.quiet' : 'b', {}, elo(s)), 'number'],
       ['95% interval', (s) => h('span.quiet', {}, interval(s)), 'number wide'],
-      [h('span.unseen', {}, 'Plot'), (s) => errorBar(x, s.elo, s.elo_low, s.elo_high, interval(s) || s.note), action ? 'plot wide' : 'plot'],
+      [h('span.unseen', {}, 'Plot'), (s) => errorBar(x, s.elo, s.elo_low, s.elo_high, interval(s) || s.note), 'plot'],
       action ? [h('span.unseen', {}, 'Play'), action, 'number rank'] : false,
     ], note), pager(view, 'rank', page));
 }
