@@ -90,7 +90,7 @@ func TestTheOpenAPISchemasKeepTheirNames(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := strings.Fields(`Account AddedToken Analysis Career Checked ClaimPage ClubGamePage CrossRowPage Daily Done Engine Explanation Failure Game GameLinePage GamePage
-		History Listing ListingPage LoggedRunPage MainBranch NewClaim NewRoom NewToken OpeningPage Overview PairingPage Pass Priority Progress Report RoundPage
+		History Listing ListingPage LoggedRunPage MainBranch NewClaim NewEntryRoom NewRoom NewToken OpeningPage Overview PairingPage Pass Priority Progress Report RoundPage
 		Ruling RungPage Session Submitted Summary Tokens TournamentPage VersusPage Wall WorkerPage`)
 	if got := slices.Sorted(maps.Keys(document.Components.Schemas)); !slices.Equal(got, want) {
 		t.Errorf("the schemas are\n%v, want\n%v", got, want)
