@@ -31,7 +31,7 @@ func (c *Coordinator) openLobby(ctx context.Context) (err error) {
 	if err := rooms.Upload(ctx); err != nil {
 		return err
 	}
-	deps := lobby.Dependencies{Conn: c.conn, Journal: c.journal, Replicas: c.options.Replicas, CanStore: c.canStore, WakeWorkers: c.wake, Log: c.options.Log}
+	deps := lobby.Dependencies{Conn: c.conn, Journal: c.journal, Replicas: c.options.Replicas, CanStore: c.canStore, WakeWorkers: c.wake, Contests: c.contests, Log: c.options.Log}
 	c.lobby, err = lobby.Open(ctx, c.ctx, deps, rooms.Options)
 	if err != nil {
 		return err
