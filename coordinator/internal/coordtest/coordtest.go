@@ -50,6 +50,11 @@ func Apply(t testing.TB, h tournament.History, events ...tournament.Event) tourn
 func Play(t testing.TB, config *spec.Tournament, key spec.Key, rep int64) *referee.Pair {
 	openings, err := opening.NewSource(config.Rules, config.Openings, nil)
 	check.NoError(t, err)
+	return PlayFrom(t, config, openings, key, rep)
+}
+
+// PlayFrom is Play for a config with a book.
+func PlayFrom(t testing.TB, config *spec.Tournament, openings *opening.Source, key spec.Key, rep int64) *referee.Pair {
 	start, moves := openings.Append(nil, key, rep)
 	pair := &referee.Pair{Key: key, Rep: rep, OpeningPlies: len(moves)}
 	player := randomPlayer{rand.New(rand.NewPCG(uint64(key), uint64(rep)))}
