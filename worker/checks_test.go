@@ -29,9 +29,7 @@ func (c *testCoordinator) entry(keys, file, text string) *spec.Tournament {
 	t, dir := c.t, c.t.TempDir()
 	t.Helper()
 	testenv.Python(t)
-	if err := CheckSandbox(); err != nil {
-		testenv.Missing(t, err.Error())
-	}
+	testenv.Sandbox(t)
 	_, err := c.conn.JS.CreateOrUpdateObjectStore(t.Context(), jetstream.ObjectStoreConfig{Bucket: wire.FileBucket})
 	check.NoError(t, err)
 	match := fmt.Sprintf("name: test\ngames: 100\nopenings: {random: 4}\nengines:\n- {name: ann, sandbox: true, memory: 128MiB, disk: 4MiB, files: [%s], %s}\n- {builtin: random}\n", file, keys)

@@ -41,7 +41,7 @@ func (s step) explain(w io.Writer, err error, e *spec.Engine) {
 		} else if f.misplayed(e) || f.Termination == referee.Crash && !e.Speaks().Stateless {
 			say(6, s.advice)
 		}
-		say(6, diagram(f.Moves(), e.View))
+		say(6, report.Diagram(positionAsSeen(f.Moves(), e.View)))
 	} else if d, ok := errors.AsType[*player.Delay](err); ok {
 		say(6, "The engine "+d.Why+".\nA tournament would go on waiting for it; --timeout says how long this check does.")
 	} else if failure, ok := errors.AsType[*player.StartError](err); ok && e.IsService() {
@@ -69,20 +69,4 @@ func positionAsSeen(moves []board.Square, view protocol.View) board.Position {
 		p, _ = p.Follow(move)
 	}
 	return view.Position(referee.ToMove(p))
-}
-
-// diagram draws positionAsSeen.
-func diagram(moves []board.Square, view protocol.View) string {
-	p := positionAsSeen(moves, view)
-	text := fmt.Sprintf("It had %v (%c), and could play on any *:\n    a b c d e f g h", p.Turn, "XO"[p.Turn])
-	for s, disc := range p.String()[:64] {
-		if s%8 == 0 {
-			text += fmt.Sprintf("\n  %d", 1+s/8)
-		}
-		if p.Moves()&board.Square(s).Bit() != 0 {
-			disc = '*'
-		}
-		text += " " + string(disc)
-	}
-	return text
 }
