@@ -33,6 +33,7 @@ func entrySteps(e *spec.Engine) []step {
 		chosen, short = stepsWithoutOpenings(), []step{{what: "plays the start of a game", colour: board.White, moves: 8}}
 	}
 	chosen = slices.DeleteFunc(slices.Clone(chosen), func(s step) bool { return s.opening != "" && s.opening != toPass })
+	chosen[0].what = "starts" // an entrant may never have heard of a handshake
 	return slices.Insert(chosen, slices.IndexFunc(chosen, func(s step) bool { return s.moves == wholeGame }), short...)
 }
 
@@ -88,7 +89,7 @@ func (c *Entry) Play(ctx context.Context, group *player.Group, rules board.Rules
 			c.Steps = len(c.Passed)
 			break
 		}
-		c.begin("checking that it " + s.what)
+		c.begin("seeing whether it " + s.what)
 		err := p.play(ctx, s, rules, uint64(i), excused)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
