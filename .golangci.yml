@@ -62,6 +62,9 @@ linters:
             - "**/dashboard/index/*.go"
             - "**/internal/club/*.go"
             - "**/club/contest/*.go"
+            - "**/club/contest/plan/*.go"
+            - "**/club/contest/marks/*.go"
+            - "**/club/contest/alike/*.go"
             - "**/club/room/*.go"
             - "**/club/ladder/*.go"
             - "**/club/query/*.go"
@@ -80,7 +83,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: internal/(tournament/|dashboard/index/|club/(contest/)?[^/]+$|club/(room|ladder|query)/|config/cron/|game/referee/|report/explain/|stats/)
+        path-except: internal/(tournament/|dashboard/index/|club/(contest/)?[^/]+$|club/(room|ladder|query|contest/(plan|marks|alike))/|config/cron/|game/referee/|report/explain/|stats/)
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -51,7 +51,7 @@ func Parse(text string, zone *time.Location) (time.Time, error) {
 	}
 	// 24:00 is found from the second before it, which exists even where the clocks change at midnight.
 	endOfDay := !timed || clock == 24*time.Hour
-	wall := day.Add(min(clock, lastSecond))
+	wall := day.Add(min(clock, dayEnd))
 	name := strings.Trim(zoneAfterOffset.ReplaceAllString(rest, "$1"), " ,()[]")
 	found := instants(wall, zone)
 	if byAbbreviation := slices.IndexFunc(found, func(t time.Time) bool { return strings.EqualFold(t.Format("MST"), name) }); byAbbreviation >= 0 {
@@ -70,10 +70,11 @@ func Parse(text string, zone *time.Location) (time.Time, error) {
 		return time.Time{}, fmt.Errorf("%s comes twice in %v, where the clocks go back then; write %s for the first or %s for the second",
 			wall.Format(layout), zone, found[0].Format(layout+" -07:00"), found[1].Format(layout+" -07:00"))
 	}
-	return found[len(found)-1].Add(max(0, clock-lastSecond)), nil
+	return found[len(found)-1].Add(max(0, clock-dayEnd)), nil
 }
 
-const lastSecond = 24*time.Hour - time.Second
+// dayEnd is the last second of a day, as its clocks show it.
+const dayEnd = 24*time.Hour - time.Second
 
 // Format writes a time as Parse reads it: with the name of its zone, or its offset if it comes twice there.
 func Format(t time.Time) string {
@@ -109,7 +110,7 @@ func readDate(text string) (day time.Time, rest string, err error) {
 	return day, "", fmt.Errorf("%.70q does not begin with a date and its year; write it like %s", text, Example)
 }
 
-// readClock returns the time since midnight that text begins with, or lastSecond if it has none.
+// readClock returns the time since midnight that text begins with, or dayEnd if it has none.
 func readClock(text string) (clock time.Duration, timed bool, rest string, err error) {
 	if midnight.MatchString(text) {
 		return 0, false, "", errors.New("midnight can be either end of a day; write 00:00 for the start of that day, or 24:00 for its end")
@@ -117,7 +118,7 @@ func readClock(text string) (clock time.Duration, timed bool, rest string, err e
 	text = noon.ReplaceAllString(text, "12:00")
 	m := clockForm.FindStringSubmatch(text)
 	if m == nil && (text == "" || strings.ContainsAny(text[:1], " ,")) {
-		return lastSecond, false, text, nil
+		return dayEnd, false, text, nil
 	} else if m == nil {
 		return 0, false, "", notATime(text)
 	}

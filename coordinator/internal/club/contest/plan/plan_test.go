@@ -20,9 +20,9 @@ contest:
   marks: [beats level 3 in 60% of 20 games: 20, beats level 3 in 80% of games: 5, beats greedy in 50% of 4 games: 1, top 3: 1]
 `
 
-func load(t *testing.T, text string, sets ...string) *config.Config {
+func load(t *testing.T, sets ...string) *config.Config {
 	t.Helper()
-	c, err := config.Load("-", strings.NewReader(text), sets)
+	c, err := config.Load("-", strings.NewReader(course), sets)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,10 +56,10 @@ func pairingKeys(t *spec.Tournament) map[spec.Key]string {
 }
 
 func TestANewVersionReplaysOnlyItsOwnGames(t *testing.T) {
-	before := pairingKeys(Standings(&load(t, course).Spec, entries("ann", "bo", "cy")))
+	before := pairingKeys(Standings(&load(t).Spec, entries("ann", "bo", "cy")))
 	list := entries("cy", "bo", "ann")
 	list[1].Files = bundle.Hash(nil)
-	changed := load(t, course, "contest.instructions=Good luck", "contest.closes=2027-03-01", "contest.table=hidden", "games=8")
+	changed := load(t, "contest.instructions=Good luck", "contest.closes=2027-03-01", "contest.table=hidden", "games=8")
 	var replayed []string
 	for key, pairing := range pairingKeys(Standings(&changed.Spec, list)) {
 		if before[key] == "" {
@@ -73,7 +73,7 @@ func TestANewVersionReplaysOnlyItsOwnGames(t *testing.T) {
 }
 
 func TestTheFinalFollowsTheSecret(t *testing.T) {
-	c := load(t, course)
+	c := load(t)
 	all, again, other := final(t, c, entries("ann", "bo"), "a"), final(t, c, entries("bo", "ann"), "a"), final(t, c, entries("ann", "bo"), "b")
 	var got, names []string
 	for i, s := range all {
@@ -91,7 +91,7 @@ func TestTheFinalFollowsTheSecret(t *testing.T) {
 	if want := []string{"course.final", "course.level 3.marks", "course.greedy.marks"}; !slices.Equal(names, want) || !slices.Equal(Names(&c.Spec)[1:], want) {
 		t.Errorf("the names are %q and %q", names, Names(&c.Spec))
 	}
-	alone := load(t, course, "contest.marks=[]")
+	alone := load(t, "contest.marks=[]")
 	if Standings(&alone.Spec, nil) != nil || final(t, alone, nil, "a") != nil {
 		t.Error("one engine has a tournament")
 	}
@@ -102,7 +102,7 @@ func TestTheLargestContestsFitAMessage(t *testing.T) {
 		nil, {"format=adaptive"}, {"rules=reversi"}, {"contest.entry={command: ./bot, build: make, protocol: botzone}"},
 		{"contest.instructions=" + strings.Repeat("語", spec.MaxInstructionsLength)},
 	} {
-		c := load(t, course, sets...)
+		c := load(t, sets...)
 		var names []string
 		for i := range c.Spec.MaxEntrants() {
 			names = append(names, fmt.Sprintf("%s%04d", strings.Repeat("&", spec.MaxNameLength-4), i))
@@ -119,7 +119,7 @@ func TestTheLargestContestsFitAMessage(t *testing.T) {
 			}
 		}
 	}
-	if CheckEntrants(&load(t, course).Spec, []string{"ann", "level 3"}) == nil {
+	if CheckEntrants(&load(t).Spec, []string{"ann", "level 3"}) == nil {
 		t.Error("an entrant may have the name of the house's engine")
 	}
 }
@@ -149,7 +149,7 @@ func TestEntrantsAreToldWhatToHandIn(t *testing.T) {
 			"speaks GTP", `started with "./bot"`, `built with "make KEY=[hidden]"`, "game may take 1m0s.", "Its build may take",
 		},
 	} {
-		s := &load(t, course, "contest.entry="+entry).Spec
+		s := &load(t, "contest.entry="+entry).Spec
 		for _, want := range wants {
 			if got := HandIn(s) + strings.Join(Limits(s), " "); !strings.Contains(got, want) {
 				t.Errorf("%q lacks %q", got, want)
