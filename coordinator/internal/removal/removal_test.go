@@ -10,6 +10,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/contest/service"
 	"github.com/outflank-reversi/outflank/coordinator/internal/driver"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
@@ -23,7 +24,7 @@ func TestAnOldFileIsKeptForAListThatWasJustSent(t *testing.T) {
 	ctx, conn := t.Context(), brokertest.Connect(t)
 	_, err := conn.JS.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: wire.FileBucket})
 	check.NoError(t, err)
-	r := &Remover{Conn: conn, Drivers: driver.NewSet(ctx, driver.Config{}, journal.Contents{})}
+	r := &Remover{Conn: conn, Drivers: driver.NewSet(ctx, driver.Config{}, journal.Contents{}), Contests: service.Open(ctx, service.Config{}, nil)}
 	defer r.Drivers.Close()
 	hashOf := func(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 	listed, other := []byte("listed"), []byte("other")

@@ -48,7 +48,7 @@ func (p *player) step(ctx context.Context) (over bool, err error) {
 	final := p.state() == report.ContestFinal
 	if final && !p.told {
 		// The standings may have ended, or may never have had anything to play.
-		_, _ = p.drivers.SetState(wire.Caller{}, wire.StateRequest{Run: p.name, State: string(report.Cancelled)})
+		_, _ = p.drivers.SetState(wire.Caller{Role: wire.Admin, Name: "the start of the final"}, wire.StateRequest{Run: p.name, State: string(report.Cancelled)})
 		p.config.FinalBegan(p.id, config)
 		p.told = true
 	}
