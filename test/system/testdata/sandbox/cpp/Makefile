@@ -1,0 +1,2 @@
+bot: bot.cpp
+	g++ -o bot bot.cpp
