@@ -21,6 +21,16 @@ WORKDIR /data
 EXPOSE 8421
 ENTRYPOINT ["/usr/local/bin/outflank"]
 
+# "--target sandbox" is for contests and for "worker --sandbox", with Python, numpy, Java
+# and Node beside GCC. Its container must allow user namespaces: see docs/deploy.md.
+FROM compiler AS sandbox
+USER 0
+RUN apt-get update && apt-get install -y --no-install-recommends \
+      bubblewrap default-jdk-headless nodejs python3 python3-numpy python3-venv \
+    && rm -rf /var/lib/apt/lists/*
+USER 65532:65532
+EXPOSE 4222 8420
+
 # The default has no shell and no compiler.
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=schema.json
-# class.yaml in a sandbox. A bot can read /usr and its own folder, and has no
+# class.yaml in a sandbox of your own, for what "sandbox: true" does not allow.
+# A bot can read /usr and its own folder, and has no
 # network. Needs Linux, bubblewrap, and Python in /usr/bin.
 # Debian's numpy finds its libraries through the links in /etc/alternatives.
 # A bot that answers in a file, as nthu does, needs --bind for {dir}. One that

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -28,33 +29,38 @@ func BenchmarkSandbox(b *testing.B) {
 	testenv.Sandbox(b)
 	bot := fmt.Sprintf("python: bot.py, interpreter: %q, sandbox: SANDBOX", testenv.Python(b))
 	b.Run("move", func(b *testing.B) {
-		compareWithSandbox(b, thinker, fmt.Sprintf("[{name: a, %s}, {name: b, %[1]s}]", bot), 60, func(g harness.Game) int { return len(g.Moves)/2 - g.OpeningPlies })
+		compareWithSandbox(b, thinker, fmt.Sprintf("[{name: a, %s}, {name: b, %[1]s}]", bot), 40, func(g harness.Game) int { return len(g.Moves)/2 - g.OpeningPlies })
 	})
 	b.Run("start", func(b *testing.B) {
-		compareWithSandbox(b, hasty, fmt.Sprintf("[{restart: each-game, %s}, {builtin: random}]", bot), 40, func(harness.Game) int { return 1 })
+		compareWithSandbox(b, hasty, fmt.Sprintf("[{restart: each-game, %s}, {builtin: random}]", bot), 22, func(harness.Game) int { return 1 })
 	})
 }
 
-// compareWithSandbox reports the time for each of what count counts. It takes a run of two games from a long one, to
-// leave out the start of Outflank itself.
+// compareWithSandbox reports the time for each of what count counts. It takes the quickest run of two games from the
+// quickest long one, to leave out the start of Outflank itself.
 func compareWithSandbox(b *testing.B, source, engines string, games int, count func(harness.Game) int) {
-	var seconds, counted [2]float64
-	for range rounds {
-		for side, sandbox := range []string{"true", "false"} {
-			for sign, length := range map[float64]int{1: games, -1: 2} {
-				d := harness.DirWithConfig(b, fmt.Sprintf("games: %d\nlimit: {move_time: 1s}\nengines: %s", length, strings.ReplaceAll(engines, "SANDBOX", sandbox)))
-				d.Write("bot.py", source)
-				began := time.Now()
-				_, _, played := d.Play("--slots", "1")
-				seconds[side] += sign * time.Since(began).Seconds()
-				harness.CheckTerminations(b, played, "normal")
-				for _, g := range played {
-					counted[side] += sign * float64(count(g))
-				}
+	const tries = 3
+	quickest := func(sandbox string, games int) (seconds, counted float64) {
+		seconds = math.Inf(1)
+		for range tries {
+			d := harness.DirWithConfig(b, fmt.Sprintf("games: %d\nlimit: {move_time: 1s}\nengines: %s", games, strings.ReplaceAll(engines, "SANDBOX", sandbox)))
+			d.Write("bot.py", source)
+			began := time.Now()
+			_, _, played := d.Play("--slots", "1")
+			seconds = min(seconds, time.Since(began).Seconds())
+			harness.CheckTerminations(b, played, "normal")
+			for _, g := range played {
+				counted += float64(count(g)) / tries
 			}
 		}
+		return seconds, counted
 	}
-	inside, outside := 1000*seconds[0]/counted[0], 1000*seconds[1]/counted[1]
+	milliseconds := func(sandbox string) float64 {
+		long, many := quickest(sandbox, games)
+		short, few := quickest(sandbox, 2)
+		return 1000 * (long - short) / (many - few)
+	}
+	inside, outside := milliseconds("true"), milliseconds("false")
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(inside, "ms")
 	b.ReportMetric(outside, "baseline-ms")

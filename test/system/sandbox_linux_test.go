@@ -160,7 +160,7 @@ func TestWithoutBubblewrapASandboxIsRefused(t *testing.T) {
 	d.Run(0, "engine", "check", "--set", "sandbox=true", "tjhsst.py")
 	d.Run(0, "engine", "check", "--set", "sandbox=true", programs.Bot(t))
 	d.Env = append(d.Env, "PATH="+d.Root)
-	d.Run(2, "worker", "--sandbox").StderrHas("install bubblewrap")
+	d.Run(2, "worker", "--sandbox", "--nats", harness.ReservePort(t)).StderrHas("install bubblewrap")
 	writeGauntlet(d, "python: tjhsst.py, sandbox: true")
 	d.Run(1, "run", "t.yaml").StderrHas("install bubblewrap")
 }

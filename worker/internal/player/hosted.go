@@ -35,7 +35,7 @@ func (x *runner) lacksOwnFile(err error) bool {
 
 // explain returns the cause of a failure, with advice if the engine may lack a file that did not travel.
 func (x *runner) explain(f *protocol.Failure) string {
-	if f.LacksFile && x.files != nil {
+	if f.LacksFile && x.files != nil && !x.engine.KeepLog { // a contest's entrant has no config to change
 		return f.Cause + "; it runs in a copy of its files, so list any that it lacks under files"
 	}
 	return f.Cause

@@ -62,11 +62,11 @@ func (s *Host) sandboxFor(e *Engine, files string, forStep bool) (settings sandb
 		}
 	}
 	home, _ := os.UserHomeDir() // without one there is nothing to hide
-	view.Hide(home, ".", s.Cache.Dir(), s.Roster.Dir)
-	view.Hide(s.Private...)
+	private := append([]string{home, ".", s.Cache.Dir(), s.Roster.Dir}, s.Private...)
 	if s.Trust {
-		view.Hide(e.home)
+		private = append(private, e.home)
 	}
+	view.Hide(private...)
 	return settings, python
 }
 

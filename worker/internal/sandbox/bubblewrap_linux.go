@@ -21,15 +21,23 @@ const slack = 1 << 20
 // owner returns nobody if this process is root, and else 0. Even without capabilities, root would own the devices in
 // its sandbox, read the system's private files and have no limit on processes.
 var owner = sync.OnceValue(func() int {
-	ranges, _ := os.ReadFile("/proc/self/uid_map") // without it there are no user namespaces, as bwrap will say
-	for line := range strings.Lines(string(ranges)) {
-		var first, outside, count int64
-		if _, err := fmt.Sscan(line, &first, &outside, &count); err == nil && os.Getuid() == 0 && first <= nobody && nobody < first+count {
-			return nobody
-		}
+	hasNobody := func(ids syscall.SysProcIDMap) bool { return ids.HostID <= nobody && nobody-ids.HostID < ids.Size }
+	if os.Getuid() == 0 && slices.ContainsFunc(sameIDs("uid_map"), hasNobody) {
+		return nobody
 	}
 	return 0
 })
+
+// sameIDs maps each of the users or groups that this process knows to itself.
+func sameIDs(file string) (all []syscall.SysProcIDMap) {
+	for line := range strings.Lines(string(read("/proc/self/" + file))) {
+		var first, outside, count int
+		if _, err := fmt.Sscan(line, &first, &outside, &count); err == nil {
+			all = append(all, syscall.SysProcIDMap{ContainerID: first, HostID: first, Size: count})
+		}
+	}
+	return all
+}
 
 // Command returns the command that runs a program as the first process of a new sandbox. The program must call Enter.
 // Nothing of an engine's is among the arguments or in the environment, which bwrap would act on outside the sandbox.
@@ -51,12 +59,13 @@ func (s *Settings) Command(program ...string) (*exec.Cmd, error) {
 		"--as-pid-1", "--new-session", "--cap-drop", "ALL", "--chdir", "/", "--proc", "/proc", "--dev", "/dev",
 		"--perms", "0777", "--size", size(s.DiskMiB, ownFiles), "--tmpfs", tempDir,
 		"--perms", "0777", "--size", size(s.MemoryMiB, 0), "--tmpfs", sharedMemoryDir,
+		"--dir", "/etc", "--symlink", hostsFile, "/etc/hosts",
 	}
 	attributes := &syscall.SysProcAttr{Setpgid: true}
 	if owner() == nobody {
 		// The user namespace that bwrap would make has room for one user only.
-		users := []syscall.SysProcIDMap{{ContainerID: 0, HostID: 0, Size: 1}, {ContainerID: nobody, HostID: nobody, Size: 1}}
-		attributes.Cloneflags, attributes.UidMappings, attributes.GidMappings, attributes.GidMappingsEnableSetgroups = syscall.CLONE_NEWUSER, users, users, true
+		attributes.Cloneflags, attributes.GidMappingsEnableSetgroups = syscall.CLONE_NEWUSER, true
+		attributes.UidMappings, attributes.GidMappings = sameIDs("uid_map"), sameIDs("gid_map")
 		args = append(args, "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID")
 	} else {
 		args = append(args, "--unshare-user", "--uid", "1000", "--gid", "1000")

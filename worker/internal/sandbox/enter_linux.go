@@ -12,6 +12,9 @@ import (
 // maxOpenFiles, for each process, bounds the kernel's buffers for pipes and sockets, which no count of memory shows.
 const maxOpenFiles = 256
 
+// hostsFile is the sandbox's /etc/hosts, for a bot that dials its port on "localhost".
+const hostsFile = tempDir + "/.hosts"
+
 // Enter completes a sandbox from within, in its first process. The programs that the calling thread starts are
 // confined from then on. It returns the descriptors to give to NewHandle, and the Pgid with which a program can be
 // started in a new process group.
@@ -20,6 +23,9 @@ func Enter(tasks int, listen bool) (descriptors []int, newGroup int, err error) 
 		if err := errors.Join(syscall.Setgroups(nil), syscall.Setgid(nobody), syscall.Setuid(nobody)); err != nil {
 			return nil, 0, err
 		}
+	}
+	if err := os.WriteFile(hostsFile, []byte("127.0.0.1 localhost sandbox\n"), 0o644); err != nil {
+		return nil, 0, err
 	}
 	// Programs have the same user as this process, and could otherwise read its memory and take its descriptors.
 	if err := errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), os.MkdirAll(WorkDir, 0o755), setLimits(tasks)); err != nil {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"net"
 	"os"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -21,6 +22,10 @@ type Handle struct {
 	Listener *net.TCPListener
 	// ownFiles is the room that the sandbox's files took at its start.
 	ownFiles int64
+
+	// mu keeps a check from using a descriptor that has been closed, and may be another sandbox's by now.
+	mu     sync.RWMutex
+	closed bool
 }
 
 // NewHandle takes over the descriptors that Enter has returned, and copies the files into the sandbox.
@@ -80,6 +85,9 @@ func copyTree(from, to string, room int64, owner int) (err error) {
 
 // Close lets go of the sandbox's file systems, whose memory is free once its processes have ended too.
 func (h *Handle) Close() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.closed = true
 	h.processes.Close()
 	h.sharedMemory.Close()
 	h.work.Close()

@@ -64,10 +64,10 @@ func (v *View) showInstalled(program string, links int) bool {
 	switch {
 	case links > maxLinks:
 		return false
-	case isSystem(program):
+	case isSystem(program) && !isSystem(prefix): // such as /usr/bin/python3
 	case filepath.Base(filepath.Dir(program)) == "bin" && isInstallation(prefix):
 		v.showParts(prefix, links)
-	default:
+	case !isSystem(program):
 		return false
 	}
 	if target, err := os.Readlink(program); err == nil {
@@ -84,7 +84,7 @@ func (v *View) showInstalled(program string, links int) bool {
 // showLink adds a link that lies in no installation but leads to one, as those in ~/.local/bin do.
 func (v *View) showLink(path string, links int) {
 	if target, err := filepath.EvalSymlinks(path); err == nil && target != path && v.showInstalled(target, links+1) {
-		v.shown = append(v.shown, mount{path: path, link: target})
+		v.add(mount{path: path, link: target})
 	}
 }
 

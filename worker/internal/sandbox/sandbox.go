@@ -50,7 +50,7 @@ type Settings struct {
 func (s *Settings) Environment() []string {
 	threads := strconv.Itoa(max(1, s.Threads))
 	return []string{
-		"PATH=" + s.View.searchPath(), "HOME=" + tempDir, "LANG=C.UTF-8", "PYTHONUNBUFFERED=1",
+		"PATH=" + s.View.searchPath(), "HOME=" + tempDir, "USER=bot", "OUTFLANK_SANDBOXED=1", "LANG=C.UTF-8", "PYTHONUNBUFFERED=1",
 		"OMP_NUM_THREADS=" + threads, "GOMAXPROCS=" + threads,
 		fmt.Sprintf("JAVA_TOOL_OPTIONS=-XX:MaxRAM=%dm -XX:MaxRAMPercentage=60 -XX:ActiveProcessorCount=%s", s.MemoryMiB, threads),
 		fmt.Sprintf("NODE_OPTIONS=--max-old-space-size=%d", max(16, s.MemoryMiB*3/4)),

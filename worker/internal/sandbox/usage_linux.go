@@ -9,7 +9,9 @@ import (
 
 // CheckDisk returns the breach of the bound on files, or "". It takes a microsecond.
 func (h *Handle) CheckDisk() Breach {
-	if roomUsed(h.work)-h.ownFiles > int64(h.bounds.DiskMiB)<<20 {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	if !h.closed && roomUsed(h.work)-h.ownFiles > int64(h.bounds.DiskMiB)<<20 {
 		return h.bounds.tooMuchDisk()
 	}
 	return ""
@@ -20,10 +22,18 @@ func (h *Handle) Check() Breach {
 	if breach := h.CheckDisk(); breach != "" {
 		return breach
 	}
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	if h.closed {
+		return ""
+	}
+	return h.checkProcesses()
+}
+
+func (h *Handle) checkProcesses() Breach {
 	root := pathOf(h.processes) + "/"
 	var tasks, private int64
 	var dirs []string
-	shared := sharedMappings{}
 	for _, name := range list(root) {
 		if pid, _ := strconv.Atoi(name); pid <= 1 { // the first process is the worker's
 			continue
@@ -36,10 +46,18 @@ func (h *Handle) Check() Breach {
 		private += 1024 * (field(status, "RssAnon") + field(status, "VmSwap") + field(status, "VmPTE") + field(status, "HugetlbPages"))
 		dirs = append(dirs, dir)
 	}
+	room, shared := int64(h.bounds.MemoryMiB)<<20-roomUsed(h.sharedMemory), sharedMappings{}
 	for _, dir := range dirs {
-		shared.add(read(dir + "/maps"))
+		// Each mapping takes some of the kernel's memory. Counting that also bounds how long these lists take to read.
+		const perMapping = 512
+		maps := read(dir + "/maps")
+		shared.add(maps)
+		room -= perMapping * int64(bytes.Count(maps, []byte("\n")))
+		if room < 0 {
+			return h.bounds.tooMuchMemory()
+		}
 	}
-	room := int64(h.bounds.MemoryMiB)<<20 - roomUsed(h.sharedMemory) - shared.total()
+	room -= shared.total()
 	if private > room && (len(dirs) < 2 || sharingPages(dirs) > room) {
 		return h.bounds.tooMuchMemory()
 	}

@@ -23,6 +23,8 @@ var systemSearchPath = []string{"/usr/local/bin", "/usr/bin", "/bin", "/usr/game
 // shows the system's programs and libraries.
 type View struct {
 	shown, hidden []mount
+	// seenAlready lie within something else that is shown. They need showing only if a folder above them is hidden.
+	seenAlready []mount
 	// programDirs go before the system's in PATH.
 	programDirs []string
 }
@@ -64,21 +66,30 @@ func isSystem(path string) bool {
 
 func within(dir, path string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
 
-// show adds a file, folder or link, if it exists and is not seen already.
-func (v *View) show(path string) {
-	if isSystem(path) || slices.ContainsFunc(v.shown, func(m mount) bool { return within(m.path, path) }) {
-		return
-	}
-	if m, exists := mountOf(path); exists {
+func anyHolds(mounts []mount, path string) bool {
+	return slices.ContainsFunc(mounts, func(m mount) bool { return within(m.path, path) })
+}
+
+func (v *View) add(m mount) {
+	if isSystem(m.path) || anyHolds(v.shown, m.path) {
+		v.seenAlready = append(v.seenAlready, m)
+	} else {
 		v.shown = append(v.shown, m)
+	}
+}
+
+// show adds a file, folder or link, if it exists.
+func (v *View) show(path string) {
+	if m, exists := mountOf(path); exists {
+		v.add(m)
 	}
 }
 
 // ShowFile adds one regular file, by its absolute path. Anything else is passed over.
 func (v *View) ShowFile(path string) {
 	source, err := filepath.EvalSymlinks(path)
-	if err == nil && filepath.IsAbs(path) && isRegular(source) && !isSystem(path) {
-		v.shown = append(v.shown, mount{path: filepath.Clean(path), source: source})
+	if err == nil && filepath.IsAbs(path) && isRegular(source) {
+		v.add(mount{path: filepath.Clean(path), source: source})
 	}
 }
 
@@ -112,6 +123,14 @@ func (v *View) Hide(paths ...string) {
 // mounts lists the whole view, each folder before what is in it.
 func (v *View) mounts() []mount {
 	all := slices.Concat(systemMounts(), v.shown, v.hidden)
+	for _, m := range v.seenAlready {
+		if anyHolds(v.hidden, m.path) {
+			all = append(all, m)
+		}
+	}
+	// To mount beneath a link, bwrap would follow that while it can still reach all of the worker's files.
+	links := slices.DeleteFunc(slices.Clone(all), func(m mount) bool { return m.link == "" })
+	all = slices.DeleteFunc(all, func(m mount) bool { return anyHolds(links, filepath.Dir(m.path)) })
 	slices.SortStableFunc(all, func(a, b mount) int { return cmp.Compare(a.path, b.path) })
 	return slices.CompactFunc(all, func(a, b mount) bool { return a.path == b.path })
 }

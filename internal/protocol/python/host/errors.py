@@ -33,6 +33,8 @@ def explain(error: BaseException) -> str:
 
 
 def advice_for_module(name: str) -> str:
+    if "OUTFLANK_SANDBOXED" in os.environ:
+        return f"; its sandbox has only its own files and the packages of {sys.executable}"
     install = f'install it with "{sys.executable} -m pip install {name}", or set interpreter'
     if name in ("numpy", "numba", "scipy", "torch", "tensorflow", "keras", "tqdm"):
         return "; " + install
