@@ -43,7 +43,7 @@ func TestOtherSitesAreKeptOut(t *testing.T) {
 
 func TestEveryRouteNeedsItsToken(t *testing.T) {
 	harness.Parallel(t)
-	memberRoutes := strings.Fields("/rooms /members /members/sign-in /ladder/claims /ladder/claims/{id}/confirm /ladder/claims/{id}/dispute /daily/enter /daily/leave")
+	memberRoutes := strings.Fields("/rooms /members /members/sign-in /ladder/claims /ladder/claims/{id}/confirm /ladder/claims/{id}/dispute /daily/enter /daily/leave /contests/{name}/rooms")
 	d := harness.NewDir(t)
 	d.Env = append(d.Env, "OUTFLANK_READ_TOKEN_FILE=read.token")
 	c := harness.NewCluster(d)
@@ -54,7 +54,10 @@ func TestEveryRouteNeedsItsToken(t *testing.T) {
 	for route := range s.Operations() {
 		method, path, _ := strings.Cut(route, " ")
 		refused := [][]string{{}, {"Authorization", "Bearer "}, {"Authorization", "Bearer " + d.Read("outflank-data/worker.token")}, {"Cookie", cookie + "0"}}
-		if method != http.MethodGet && !slices.Contains(memberRoutes, path) {
+		if strings.Contains(path, "{secret}") {
+			s.Expect(http.StatusNotFound, method, "/api/v1"+path, "{}") // a link is its own token, and this one is wrong
+			continue
+		} else if method != http.MethodGet && !slices.Contains(memberRoutes, path) || strings.Contains(path, "/host") {
 			refused = append(refused, []string{"Authorization", read}, []string{"Cookie", cookie})
 		} else if path == "/session" || path == "/openapi.json" {
 			continue
@@ -127,7 +130,7 @@ engines:
 	all := d.Read("report.html")
 	for route := range s.Operations() {
 		// Only an admin can list tokens, and the list has nothing of a tournament.
-		if path, ok := strings.CutPrefix(route, "GET "); ok && path != "/events" && path != "/tokens" {
+		if path, ok := strings.CutPrefix(route, "GET "); ok && path != "/events" && path != "/tokens" && !isContestRoute(route) {
 			all += s.Get(strings.NewReplacer("{name}", "t", "{id}", id).Replace(path))
 		}
 	}

@@ -67,6 +67,7 @@ func TestTheOpenAPIDocumentHoldsToTheRoutes(t *testing.T) {
 	s := d.PlayAndServe()
 	admin, id := "Bearer "+d.Read("outflank-data/admin.token"), harness.Fetch[harness.Page[harness.Game]](s, "/tournaments/t/games").Items[0].ID
 	operations, checkSchema := s.Operations(), schemaChecker(s)
+	maps.DeleteFunc(operations, func(route string, _ harness.Operation) bool { return isContestRoute(route) }) // they need a contest
 	check.Equal(t, "the routes", strings.Join(slices.Sorted(maps.Keys(operations)), ", "), promisedRoutes)
 
 	s.Expect(http.StatusOK, http.MethodPost, "/api/v1/tournaments", "name: long\n"+harness.EndlessMatch, "Authorization", admin)

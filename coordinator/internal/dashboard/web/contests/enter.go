@@ -12,7 +12,6 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reply"
-	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/route"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
@@ -21,10 +20,10 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-var (
-	idParam = route.Param{Name: "id", About: "16 to 64 random letters and digits. An upload that is sent again with the same id makes no second entry."}
-	idForm  = regexp.MustCompile(`^[A-Za-z0-9_-]{16,64}$`)
-)
+// idHeader has random text by which an upload that is sent again is known.
+const idHeader = "Idempotency-Key"
+
+var idForm = regexp.MustCompile(`^[A-Za-z0-9_-]{16,64}$`)
 
 // So much of a refused upload is read and thrown away, for so long.
 const maxDiscardedBytes, maxDiscarding = 1 << 30, 2 * time.Minute
@@ -58,9 +57,9 @@ func (s *Server) takeEntry(r *http.Request, control *http.ResponseController, q 
 		return nil, err
 	}
 	request := requestOf(wire.ContestMayEnter, q)
-	request.Upload.ID = cmp.Or(r.URL.Query().Get(idParam.Name), r.Header.Get("Idempotency-Key"), rand.Text())
+	request.Upload.ID = cmp.Or(r.Header.Get(idHeader), rand.Text())
 	if !idForm.MatchString(request.Upload.ID) {
-		return nil, input.Errorf("id is %.70q: use 16 to 64 letters and digits", request.Upload.ID)
+		return nil, input.Errorf("%s is %.70q: use 16 to 64 letters and digits", idHeader, request.Upload.ID)
 	}
 	if _, err := s.backend.Contest(r.Context(), request); err != nil {
 		return nil, err

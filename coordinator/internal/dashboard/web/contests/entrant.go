@@ -41,8 +41,8 @@ func (s *Server) entrantRoutes() []route.Route {
 		},
 		{
 			Method: http.MethodPost, Path: entrantPath + "/entries", ID: "enter", Request: route.Media("multipart/form-data"), Response: route.JSON[report.Entry](),
-			Params: []route.Param{idParam}, LargeBody: true, Serve: s.enter,
-			About: "Hand in files, or one zip. Each part is named file, and has its path as its filename.",
+			LargeBody: true, Serve: s.enter,
+			About: "Hand in files, or one zip. Each part is named file, and has its path as its filename. With the same " + idHeader + ", a second upload makes no second entry.",
 		},
 		{
 			Method: http.MethodGet, Path: entrantPath + "/entries/{version}/files.zip", ID: "entrant-files", Response: route.Media(zipType), Serve: s.forEntrant(s.sendOwnFiles),
