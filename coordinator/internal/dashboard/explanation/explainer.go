@@ -66,11 +66,8 @@ type Explainer struct {
 	tasks *lru.Cache[subject, *task]
 }
 
-// subject is an engine of run NAME@N, or a version of an entry in whichever run of tournament NAME has it.
-type subject struct {
-	name, engine string
-	version      int
-}
+// subject is an engine of run NAME@N, or an entry with some files in whichever run of tournament NAME has it.
+type subject struct{ name, engine, files string }
 
 // task is the explanation of one subject. Its other fields are guarded by Explainer.mu.
 type task struct {
@@ -100,8 +97,8 @@ func (e *Explainer) Explain(run *api.Summary, engine string) (api.Explanation, e
 
 // ExplainEntry is Explain for a version of a contest's entry, whose games are read from run NAME or NAME@N. The
 // result outlasts the new runs that other entries cause.
-func (e *Explainer) ExplainEntry(run *api.Summary, from, entrant string, version int) (api.Explanation, error) {
-	return e.ask(run, from, subject{run.Name, entrant, version})
+func (e *Explainer) ExplainEntry(run *api.EntrantSummary, from, entrant string) (api.Explanation, error) {
+	return e.ask(&run.Summary, from, subject{run.Name, entrant, run.Files})
 }
 
 func (e *Explainer) ask(run *api.Summary, from string, about subject) (api.Explanation, error) {

@@ -133,17 +133,18 @@ func TestAFailureIsShownAndThenTriedAgain(t *testing.T) {
 
 func TestAnEntrysExplanationOutlastsTheRunsOfOthers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, run := start(t), runOf("t", 10)
+		s, run := start(t), &api.EntrantSummary{Summary: *runOf("t", 10)}
 		var last api.Explanation
 		for run.Run = 1; run.Run < 120; run.Run++ {
 			var err error
-			last, err = s.ExplainEntry(run, "t", "a", 1)
+			last, err = s.ExplainEntry(run, "t", "a")
 			check.NoError(t, err)
 			time.Sleep(time.Second)
 		}
 		check.Equal(t, "the state", last.State, api.ExplanationDone)
 		check.Equal(t, "judgings", s.calls.Load(), 1)
-		next, err := s.ExplainEntry(run, "t", "a", 2)
+		run.Files = "others"
+		next, err := s.ExplainEntry(run, "t", "a")
 		check.NoError(t, err)
 		check.Equal(t, "a new version has a result", next.Result != nil, false)
 	})

@@ -84,10 +84,10 @@ func (q *runQuery) answerEntrant(ix *index.Index, log journal.Reader) (any, erro
 }
 
 // entrantSummary copies only what names nobody, beside the engines.
-func (q *runQuery) entrantSummary(ix *index.Index) (api.Summary, error) {
+func (q *runQuery) entrantSummary(ix *index.Index) (api.EntrantSummary, error) {
 	t := &q.run.Spec
 	own, err := ix.Games(api.Filter{Engine: q.Entrant}, api.Window{})
-	s := api.Summary{Rules: string(t.Rules), Runs: len(q.view.History)}
+	s := api.EntrantSummary{Summary: api.Summary{Rules: string(t.Rules), Runs: len(q.view.History)}}
 	s.Phase, s.Format, s.Engines = api.Finished, t.Format, len(t.Engines)
 	s.Name, s.Run, s.State, s.Games = t.Name, q.run.Number, q.run.State, int64(own.Total)
 	if q.isLatest() {
@@ -95,6 +95,9 @@ func (q *runQuery) entrantSummary(ix *index.Index) (api.Summary, error) {
 	}
 	for _, e := range t.Engines {
 		s.Names = append(s.Names, e.Name)
+		if e.Name == q.Entrant {
+			s.Files = e.Files
+		}
 	}
 	return s, err
 }

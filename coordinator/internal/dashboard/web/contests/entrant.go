@@ -1,7 +1,6 @@
 package contests
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -90,12 +89,12 @@ const (
 )
 
 func (s *Server) sendSummary(w http.ResponseWriter, r *http.Request, v *viewer, q api.Query) error {
-	summary, err := own[api.Summary](r, s, q, api.OfSummary, noGames)
+	summary, err := own[api.EntrantSummary](r, s, q, api.OfSummary, noGames)
 	if err != nil {
 		return err
 	}
-	summary.Names = v.shownNames(summary.Names)
-	return reply.JSON(w, api.EntrantSummary{Summary: summary, Stages: v.stages()})
+	summary.Names, summary.Stages = v.shownNames(summary.Names), v.stages()
+	return reply.JSON(w, summary)
 }
 
 func (s *Server) sendGames(w http.ResponseWriter, r *http.Request, v *viewer, q api.Query) (err error) {
@@ -129,14 +128,13 @@ func (s *Server) sendAnalysis(w http.ResponseWriter, r *http.Request, _ *viewer,
 }
 
 func (s *Server) sendExplanation(w http.ResponseWriter, r *http.Request, v *viewer, q api.Query) error {
-	summary, err := own[api.Summary](r, s, q, api.OfSummary, noGames)
+	summary, err := own[api.EntrantSummary](r, s, q, api.OfSummary, noGames)
 	if err != nil {
 		return err
 	} else if summary.Games == 0 {
 		return api.Missing(noGames)
 	}
-	version, _ := strconv.Atoi(r.URL.Query().Get(versionParam.Name)) // as in forEntrant
-	explained, err := s.explainer.ExplainEntry(&summary, q.Run, v.Entrant, cmp.Or(version, v.newestPlayed()))
+	explained, err := s.explainer.ExplainEntry(&summary, q.Run, v.Entrant)
 	if err != nil {
 		return err
 	}

@@ -39,26 +39,18 @@ func (v *viewer) version(number int) (wire.EntryVersion, error) {
 	return v.Versions[at], nil
 }
 
-// newestPlayed returns the version that the standings have, or 0.
-func (v *viewer) newestPlayed() (newest int) {
-	for _, e := range v.Versions {
-		if e.Run > 0 {
-			newest = max(newest, e.Version)
-		}
-	}
-	return newest
-}
-
 // chooseRun returns the run that has the games of a stage and a version, or "" if the version has never played.
 func (v *viewer) chooseRun(stage string, number int) (string, error) {
 	at := slices.Index(v.stages(), cmp.Or(stage, api.StageStandings))
 	if at < 0 {
 		return "", api.NotFound("the contest has no stage %.70q, or not yet; it has %s", stage, spec.ListNames(v.stages()))
-	} else if at > 0 || number == 0 || number == v.newestPlayed() {
+	} else if at > 0 || number == 0 {
 		return v.Runs[at], nil
 	}
 	version, err := v.version(number)
-	if err != nil || version.Run == 0 {
+	if version.InPlay {
+		return v.Runs[0], nil
+	} else if err != nil || version.Run == 0 {
 		return "", err
 	}
 	return spec.RunName(v.Runs[0], version.Run), nil
