@@ -89,8 +89,9 @@ func TestTheOpenAPISchemasKeepTheirNames(t *testing.T) {
 	if err := json.Unmarshal(send(start(t, Options{Rooms: true}), "GET /openapi.json", "", "").Body.Bytes(), &document); err != nil {
 		t.Fatal(err)
 	}
-	want := strings.Fields(`Account AddedToken Analysis Career Checked ClaimPage ClubGamePage CrossRowPage Daily Done Engine Explanation Failure Game GameLinePage GamePage
-		History Listing ListingPage LoggedRunPage MainBranch NewClaim NewEntryRoom NewRoom NewToken OpeningPage Overview PairingPage Pass Priority Progress Report RoundPage
+	want := strings.Fields(`Account AddedToken Analysis Career Checked ClaimPage ClubGamePage ContestResults ContestView ContestViewPage CrossRowPage Daily Done
+		Engine EntrantChange EntrantSummary EntrantView Entry Explanation Failure Game GameLinePage GamePage
+		History HostView Listing ListingPage LoggedRunPage MainBranch NewClaim NewEntryRoom NewRoom NewToken OpeningPage Overview PairingPage Pass Priority Progress Report RoundPage
 		Ruling RungPage Session Submitted Summary Tokens TournamentPage VersusPage Wall WorkerPage`)
 	if got := slices.Sorted(maps.Keys(document.Components.Schemas)); !slices.Equal(got, want) {
 		t.Errorf("the schemas are\n%v, want\n%v", got, want)
