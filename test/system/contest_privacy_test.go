@@ -57,7 +57,7 @@ func isContestRoute(route string) bool { return strings.Contains(route, " /conte
 
 // privacyTest is a contest that the author ann hosts, and in which the entrant Eve tries to learn of another.
 type privacyTest struct {
-	team
+	*harness.Cluster
 	web harness.Dashboard
 	// secrets has the end of each entrant's link.
 	secrets map[string]string
@@ -188,9 +188,12 @@ func TestNoEntrantLearnsOfAnother(t *testing.T) {
 	testenv.Sandbox(t)
 	d := harness.DirWithConfig(t, privateContest)
 	d.Write("book.txt", "f5f6e6f4g5e7\n")
-	p := &privacyTest{team: newTeam(d), secrets: map[string]string{}}
+	p := &privacyTest{Cluster: harness.NewCluster(d), secrets: map[string]string{}}
 	p.web = p.Coordinator.Dashboard()
-	p.StartAs("lab", "worker", "--sandbox", "--slots", "2")
+	for _, author := range []string{"ann", "bob"} {
+		d.Write("outflank-data/"+author+".token", d.Run(0, "token", "add", author, "--role", "author").Stdout.String())
+	}
+	p.StartWorker("lab", "--sandbox")
 	p.StartAs("ann", "submit", "t.yaml").Wait(0)
 
 	p.hostView(http.MethodPost, "/invite", "name;number\nEve;1\n"+tellingEntrant+";canary-number\nCanary Gone;3\n")
