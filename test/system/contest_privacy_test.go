@@ -69,22 +69,20 @@ func (p *privacyTest) bearer(name string) []string {
 	return []string{"Authorization", "Bearer " + p.Read("outflank-data/"+name+".token")}
 }
 
-func (p *privacyTest) host(method, path, body string) string {
+func (p *privacyTest) host(method, below, body string) string {
 	p.Helper()
-	text, _ := p.web.Expect(http.StatusOK, method, "/api/v1/contests/course/host"+path, body, p.bearer("ann")...)
+	text, _ := p.web.Expect(http.StatusOK, method, "/api/v1/contests/course/host"+below, body, p.bearer("ann")...)
 	return text
 }
 
-func (p *privacyTest) hostView(method, path, body string) (view report.HostView) {
+func (p *privacyTest) hostView(method, below, body string) (view report.HostView) {
 	p.Helper()
-	check.NoError(p, json.Unmarshal([]byte(p.host(method, path, body)), &view))
+	check.NoError(p, json.Unmarshal([]byte(p.host(method, below, body)), &view))
 	for _, e := range view.Entrants {
-		p.secrets[e.Name] = secretOf(e.Link)
+		p.secrets[e.Name] = path.Base(e.Link)
 	}
 	return view
 }
-
-func secretOf(link string) string { return path.Base(link) }
 
 func (p *privacyTest) link(entrant string) string {
 	return "/contests/course/entrants/" + p.secrets[entrant]
@@ -148,15 +146,15 @@ func (p *privacyTest) walk(tournaments, stages, games []string, headers ...strin
 			}
 		}
 	}
-	for path := range paths {
-		response := p.web.Send(http.MethodGet, "/api/v1"+path, "", headers...)
+	for asked := range paths {
+		response := p.web.Send(http.MethodGet, "/api/v1"+asked, "", headers...)
 		body, err := io.ReadAll(response.Body)
 		check.NoError(p, err)
 		check.NoError(p, response.Body.Close())
-		p.mustNotTell(path, p.unzipped(string(body))+fmt.Sprint(response.Header))
-		check.Equal(p, "the caching of "+path, response.Header.Get("Cache-Control"), "no-store")
-		if response.StatusCode >= 500 || response.StatusCode == http.StatusOK && (strings.HasPrefix(path, "/tournaments/") || strings.Contains(path, "/host")) {
-			p.Errorf("%s gives %d: %s", path, response.StatusCode, body)
+		p.mustNotTell(asked, p.unzipped(string(body))+fmt.Sprint(response.Header))
+		check.Equal(p, "the caching of "+asked, response.Header.Get("Cache-Control"), "no-store")
+		if response.StatusCode >= 500 || response.StatusCode == http.StatusOK && (strings.HasPrefix(asked, "/tournaments/") || strings.Contains(asked, "/host")) {
+			p.Errorf("%s gives %d: %s", asked, response.StatusCode, body)
 		}
 	}
 	watched := []string{"/overview", "/tournaments", "/workers", "/log", "/live", "/tournaments/course", "/contests/course", "/contests/course/host"}
@@ -173,14 +171,18 @@ func (p *privacyTest) walk(tournaments, stages, games []string, headers ...strin
 }
 
 func (p *privacyTest) checkAuthors() {
-	commands := [][]string{{"status", "course"}, {"status", "course@1", "--json"}, {"export", "course"}, {"export", "course", "--engine", "Canry Name"}, {"explain", "course", "--engine", "Eve"}}
-	for _, args := range append(commands, []string{"status", "--json"}, []string{"status", "--log", "--json"}) {
-		other := p.StartAs("bob", args...)
-		<-other.Exited
-		p.mustNotTell("another author's "+strings.Join(args, " "), other.Stdout.String()+other.Stderr.String())
+	for _, command := range []string{
+		"status course", "status course@1 --json", "export course --out other.jsonl", "export course --out other.jsonl --engine Canry_Name", "explain course --engine Eve",
+	} {
+		refused := p.StartAs("bob", strings.Fields(command)...).Wait(2).StderrHas("host")
+		p.mustNotTell("another author's "+command, refused.Stdout.String()+refused.Stderr.String())
 	}
-	check.Contains(p, p.StartAs("ann", "export", "course").Wait(0).Stdout.String(), tellingEntrant, "canary-traceback")
-	check.Contains(p, p.StartAs("ann", "status", "course@1", "--report", "report.html").Wait(0).Stdout.String(), "greedy")
+	p.mustNotTell("another author's status", p.StartAs("bob", "status", "--json").Wait(0).Stdout.String())
+	p.mustNotTell("another author's test log", p.StartAs("bob", "status", "--log", "--json").Wait(0).Stdout.String())
+	p.StartAs("ann", "export", "course", "--out", "host.jsonl").Wait(0)
+	check.Contains(p, p.Read("host.jsonl"), tellingEntrant, "canary-traceback")
+	p.StartAs("ann", "status", "course", "--report", "report.html").Wait(0)
+	check.Contains(p, p.Read("report.html"), tellingEntrant)
 }
 
 func TestNoEntrantLearnsOfAnother(t *testing.T) {
@@ -263,8 +265,8 @@ func (p *privacyTest) checkRoutes(game string) {
 		if !exists {
 			p.Errorf("%s is not among %v", promised, slices.Sorted(maps.Keys(operations)))
 		} else if method == http.MethodGet {
-			path := strings.NewReplacer("{name}", "course", "{id}", game, "{secret}", p.secrets[tellingEntrant], "{version}", "1").Replace(template)
-			text, header := p.web.Expect(http.StatusOK, method, "/api/v1"+path, "", p.bearer("ann")...)
+			asked := strings.NewReplacer("{name}", "course", "{id}", game, "{secret}", p.secrets[tellingEntrant], "{version}", "1").Replace(template)
+			text, header := p.web.Expect(http.StatusOK, method, "/api/v1"+asked, "", p.bearer("ann")...)
 			checkSchema(op, "200", text, header)
 		}
 	}
