@@ -42,8 +42,8 @@ func TestACourseFromInitToTheGradeBook(t *testing.T) {
 		"def move(turn):\n    return 1 / 0\n":                               {"ZeroDivisionError", "line 2", "a b c d e f g h"},
 		"def move(turn):\n    return 'a1'\n":                                {"a1", "a b c d e f g h"},
 		"def move(turn)\n":                                                  {"SyntaxError"},
-		"import time\ndef move(turn):\n    time.sleep(8)\n":                 {"time"},
-		"def move(turn):\n    for _ in range(10**6): print('x' * 100000)\n": {"print"},
+		"import time\ndef move(turn):\n    time.sleep(8)\n":                 {"no move within the limit of 2s"},
+		"def move(turn):\n    for _ in range(10**6): print('x' * 100000)\n": {"output limit"},
 	} {
 		failed := c.Enter("Zoë", "bot.py", bot).Wait(1).StderrHas(want...).StderrHas("Version 1 stays in play")
 		if secret := c.Links["Zoë"][strings.LastIndex(c.Links["Zoë"], "/"):]; strings.Contains(failed.Stderr.String(), secret) {
@@ -116,6 +116,10 @@ func TestAHostManagesEntrantsAndLinksOutlastRestarts(t *testing.T) {
 	d := harness.NewDir(t)
 	c := d.OpenContest(harness.PythonContest + "  closes: 2090-01-01 12:00 Europe/Paris\n")
 	c.Invite("Ann Lee", "bo")
+	c.Invite("O'Neil")
+	c.Invite("o’neil")
+	check.Equal(t, "the link of a name that is typed otherwise", c.Links["o’neil"], c.Links["O'Neil"])
+	c.Host("remove", "O'Neil")
 	d.Write("twice.csv", "name\ncy\nCy\n")
 	d.Run(2, "contest", "invite", "course", "twice.csv").StderrHas("twice.csv:3")
 	d.Run(2, "contest", "remove", "course", "cy").StderrHas(`no entrant "cy"`)

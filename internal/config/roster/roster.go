@@ -126,6 +126,9 @@ func (p *parser) addRow(number int, line []byte) error {
 	} else if first, repeated := p.lines[nameKey(entrant.Name)]; repeated {
 		return fmt.Errorf("%q is on line %d too; remove one, or tell the two apart with an initial or a number", entrant.Name, first)
 	}
+	if strings.ContainsAny(row[p.name], "\u200c\u200d") {
+		p.warn(number, "a name can have no invisible joiner, so that of "+entrant.Name+" is left out")
+	}
 	for i, value := range row {
 		heading := p.heading(i)
 		if i != p.name && !strings.EqualFold(heading, linkHeading) && heading+value != "" {
@@ -156,13 +159,16 @@ func TidyName(name string) string {
 	return norm.NFC.String(strings.Join(strings.Fields(invisible.Replace(name)), " "))
 }
 
-// invisible drops what comes along when a name is copied: a zero-width space, a soft hyphen, marks of direction.
-var invisible = strings.NewReplacer("\u200b", "", "\u00ad", "", "\u200e", "", "\u200f", "")
+// invisible drops what comes along when a name is copied: a zero-width space, a soft hyphen, joiners, marks of direction.
+var invisible = strings.NewReplacer("\u200b", "", "\u00ad", "", "\u200c", "", "\u200d", "", "\u200e", "", "\u200f", "")
 
-func nameKey(name string) string { return cases.Fold().String(name) }
+// nameKey is the same for names that differ only in case, in Unicode form, or in a curled apostrophe.
+func nameKey(name string) string {
+	return strings.ReplaceAll(cases.Fold().String(norm.NFKC.String(name)), "’", "'")
+}
 
 func checkName(name string) error {
-	at := strings.IndexFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) })
+	at := strings.IndexFunc(name, func(r rune) bool { return !unicode.IsPrint(r) })
 	switch length := utf8.RuneCountInString(name); {
 	case length == 0:
 		return errors.New("the name is empty; fill it in, or remove the row")

@@ -35,7 +35,7 @@ func TestRostersReadAlikeHoweverTheyWereSaved(t *testing.T) {
 		"UTF-16":         utf16,
 		"Windows-1252":   "id;Name\n007;Lee, Ann\n8;Zo\xeb",
 		"sep=":           "sep=:\nid:NAME\n007:Lee, Ann\n8:Zoë\n",
-		"title and gaps": "Othello, autumn,\n,,\nid, Full name ,\n\n007,\" Lee,  Ann\",\n,,\n8,Zoe\u0308\u200b,\nTotal,2,\n",
+		"title and gaps": "Othello, autumn,\n,,\nid, Full name ,\n\n007,\" Lee,  Ann\",\n,,\n8,Zo\u200ce\u0308\u200b,\nTotal,2,\n",
 		"joined":         "id,name\n=\"007\",\"Lee,\nAnn\"\n\ufeffid,name\n8,Zoë\n",
 		"its own links":  "name,link,id\n\"Lee, Ann\",old,007\nZoë,old,8\n",
 	} {
@@ -62,6 +62,7 @@ func TestCellsKeepTheirColumnsAndStayText(t *testing.T) {
 func TestMistakesAreNamedWithTheirLines(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                    "r.csv is empty",
+		"name\nO'Neil\nＯ’neil\n":              "is on line 2 too",
 		"name\n\n":                            "r.csv:1: no name follows",
 		"\nfirst,last\nAnn,Lee\n":             `r.csv:2: no column is headed "name" in "first,last"`,
 		"name,Name\na,b\n":                    "r.csv:1: two columns",

@@ -21,10 +21,10 @@ contest:
   table: aliases              # what entrants see of each other; or names, or hidden
   final_games: 10             # against each other bot, on openings that nobody has seen
   marks:
-    - "works: 40 points"
-    - "beats level 1 in 60% of games: 30 points"
-    - "beats level 3 in 60% of games: 20 points"
-    - "beats level 5 in 60% of games: 10 points"
+    - works: 40 points
+    - beats level 1 in 60% of games: 30 points
+    - beats level 3 in 60% of games: 20 points
+    - beats level 5 in 60% of games: 10 points
   instructions: |
     Make the starter {{.File}} cleverer, and hand it in here as often as you like.
     Your last entry that passes its check is the one that plays.
