@@ -123,8 +123,10 @@ func progressText(entry *report.Entry) string {
 	} else if entry.State == report.EntryChecking && check.Steps > 0 {
 		text += fmt.Sprintf(", step %d of %d", min(len(check.Passed)+1, check.Steps), check.Steps)
 	}
-	if check.Doing != "" {
+	if check.Doing != "" && (check.Ahead > 0 || entry.State != report.EntryWaiting) {
 		text += ": " + check.Doing
+	} else if check.Doing != "" {
+		text = check.Doing
 	}
 	return text
 }

@@ -45,6 +45,7 @@ func Embed(dir string, port *Port, log *slog.Logger) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	forgetSocket(dir)
 	s := &Server{unlock: unlock, log: log}
 	if err := s.open(dir, port); err != nil {
 		s.Close()

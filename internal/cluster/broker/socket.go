@@ -3,8 +3,8 @@ package broker
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net"
 	"os"
@@ -18,30 +18,35 @@ import (
 )
 
 const (
-	// socketDir is a folder of a data directory that only its owner can enter. Not every system heeds a socket's own mode.
-	socketDir  = "live"
+	// socketNote is the file of a data directory that has the path of its server's socket. The socket is not there
+	// itself, because one that a crash left would stop programs that copy the directory.
+	socketNote = "socket-path"
 	socketName = "socket"
-	// maxSocketPath is just under what macOS and Linux allow.
-	maxSocketPath = 100
+	// maxTempDir leaves room for the rest of a socket's path, of which macOS allows 103 bytes.
+	maxTempDir = 75
 )
 
-// Share lets the owner's other processes reach the server through a socket in its data directory, until Close.
+// Share lets this user's other processes reach the server by its data directory, until Close.
 func (s *Server) Share(dir string) error {
-	folder := filepath.Join(dir, socketDir)
-	// This process holds the directory's lock, so any socket there is a dead one's.
-	if err := errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700)); err != nil {
-		return err
+	temp := os.TempDir()
+	if len(temp) > maxTempDir || !filepath.IsAbs(temp) {
+		temp = "/tmp"
 	}
-	listener, err := withSocketPath(dir, func(path string) (*net.UnixListener, error) {
-		return net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
-	})
+	// Only its owner can enter this folder. Not every system heeds a socket's own mode.
+	folder, err := os.MkdirTemp(temp, "outflank-")
 	if err != nil {
 		return err
 	}
-	listener.SetUnlinkOnClose(false) // its path may no longer lead here
+	path := filepath.Join(folder, socketName)
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
+	if err != nil {
+		return errors.Join(err, os.Remove(folder))
+	}
 	s.unshare = func() {
 		listener.Close()
-		_ = os.RemoveAll(folder) // a socket that is left refuses connections
+		// At worst these are left, as after a crash.
+		_ = os.Remove(folder)
+		_ = os.Remove(filepath.Join(dir, socketNote))
 	}
 	go func() {
 		for {
@@ -55,7 +60,23 @@ func (s *Server) Share(dir string) error {
 			go s.relay(client)
 		}
 	}()
-	return nil
+	return os.WriteFile(filepath.Join(dir, socketNote), []byte(path), 0o600)
+}
+
+// forgetSocket removes what a killed process has left of Share. The caller holds dir's lock. It only tidies, so it
+// ignores errors.
+func forgetSocket(dir string) {
+	path, err := os.ReadFile(filepath.Join(dir, socketNote))
+	if err != nil {
+		return
+	}
+	if conn, err := sharedDir(dir).InProcessConn(); err == nil {
+		conn.Close() // dir is a copy of a directory that is in use
+	} else if info, err := os.Lstat(string(path)); err == nil && info.Mode().Type() == fs.ModeSocket && info.Name() == socketName {
+		_ = os.Remove(string(path))
+		_ = os.Remove(filepath.Dir(string(path)))
+	}
+	_ = os.Remove(filepath.Join(dir, socketNote))
 }
 
 // relay passes bytes between a client and the server, until either closes.
@@ -73,32 +94,20 @@ func (s *Server) relay(client net.Conn) {
 	server.Close()
 }
 
-// withSocketPath calls use with the path of dir's socket. Linux can shorten one that is too long.
-func withSocketPath[T any](dir string, use func(path string) (T, error)) (result T, _ error) {
-	path := filepath.Join(dir, socketDir, socketName)
-	if len(path) <= maxSocketPath {
-		if path[0] == '@' { // which Linux would take for a socket that is in no folder, and open to all
-			path = "./" + path
-		}
-		return use(path)
-	}
-	folder, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return result, err
-	}
-	defer folder.Close()
-	return use(fmt.Sprintf("/proc/self/fd/%d/%s", folder.Fd(), socketName))
-}
-
 // sharedDir is a data directory whose server is in another process.
 type sharedDir string
 
 // InProcessConn is called by the NATS client for each connection and reconnection.
 func (dir sharedDir) InProcessConn() (net.Conn, error) {
-	return withSocketPath(string(dir), func(path string) (net.Conn, error) { return net.DialTimeout("unix", path, Timeout) })
+	path, err := os.ReadFile(filepath.Join(string(dir), socketNote))
+	if err != nil {
+		return nil, err
+	}
+	return net.DialTimeout("unix", string(path), Timeout)
 }
 
-// DialShared connects, as an admin, to the process that has called Share for dir. It fails at once if there is none.
+// DialShared connects, as an admin, to the process that has called Share for dir, and fails at once if there is none.
+// Call it only for a directory that is locked, since a copy of one leads to the original's server.
 func DialShared(dir string, log *slog.Logger) (*Conn, error) {
 	adminToken := func() string {
 		secret, _ := token.Read(token.File(dir, token.Admin)) // a server without a port asks for none

@@ -20,6 +20,11 @@ import (
 // The format is in a file, because NATS changes a directory merely by starting on it.
 const formatFile = "format"
 
+// InUse is the error of Lock for a directory that another process has locked.
+type InUse struct{ error }
+
+func (e InUse) Unwrap() error { return e.error }
+
 // Lock creates dir if need be, and keeps other processes out of it until unlock is called. It refuses a later format.
 func Lock(dir string) (unlock func(), err error) {
 	if err := version.CheckFormat("the data directory "+dir, readFormat(dir)); err != nil {
@@ -33,8 +38,8 @@ func Lock(dir string) (unlock func(), err error) {
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, input.Errorf("cannot lock the data directory: %v; choose another with --data", err)
 	} else if !locked {
-		return nil, input.Errorf("the data directory %s is in use by another outflank process; wait for it, or choose another with --data\n"+
-			"If that is a coordinator, reach it with --nats URL --token-file %s", dir, token.File(dir, token.Admin))
+		return nil, InUse{input.Errorf("the data directory %s is in use by another outflank process; wait for it, or choose another with --data\n"+
+			"If that is a coordinator, reach it with --nats URL --token-file %s", dir, token.File(dir, token.Admin))}
 	}
 	return func() { _ = lock.Unlock() }, nil // the lock ends with the process in any case
 }

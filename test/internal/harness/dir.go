@@ -20,7 +20,15 @@ type Dir struct {
 // NewDir makes an empty directory. Its processes serve HTTP on a free port, and do not measure the
 // machine's speed.
 func NewDir(t testing.TB) *Dir {
-	return &Dir{TB: t, Root: t.TempDir(), Env: []string{"GORACE=halt_on_error=1 atexit_sleep_ms=0", "OUTFLANK_HTTP=127.0.0.1:0", "OUTFLANK_CACHE=cache", "OUTFLANK_SPEED=1"}}
+	// A killed process leaves its socket in TMPDIR, and t.TempDir may be too long a path for one.
+	temp, err := os.MkdirTemp("", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(temp) })
+	return &Dir{TB: t, Root: t.TempDir(), Env: []string{
+		"GORACE=halt_on_error=1 atexit_sleep_ms=0", "OUTFLANK_HTTP=127.0.0.1:0", "OUTFLANK_CACHE=cache", "OUTFLANK_SPEED=1", "TMPDIR=" + temp,
+	}}
 }
 
 // DirWithConfig makes a directory with a config in t.yaml.

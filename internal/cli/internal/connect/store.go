@@ -2,6 +2,7 @@ package connect
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -100,14 +101,17 @@ func (f *Store) OpenAndListen(cmd *cobra.Command, port *broker.Port, log *slog.L
 
 // OpenExisting is OpenUnshared, except that it reaches a run or a coordinator that holds the data directory.
 func (f *Store) OpenExisting(cmd *cobra.Command, log *slog.Logger) (*broker.Conn, func(), error) {
-	if f.Embedded() {
-		if conn, err := broker.DialShared(f.Data, log); err == nil { // otherwise the lock tells whether it is in use
-			f.shared = true
-			warnOfDamage(cmd, conn, log)
-			return conn, conn.Close, nil
-		}
+	conn, closeStore, err := f.OpenUnshared(cmd, log)
+	if _, inUse := errors.AsType[datadir.InUse](err); !inUse {
+		return conn, closeStore, err
 	}
-	return f.OpenUnshared(cmd, log)
+	conn, unreachable := broker.DialShared(f.Data, log)
+	if unreachable != nil {
+		return nil, nil, err
+	}
+	f.shared = true
+	warnOfDamage(cmd, conn, log)
+	return conn, conn.Close, nil
 }
 
 // OpenUnshared connects to a store that exists. One of an earlier format keeps it, unless something is written.
