@@ -1,6 +1,5 @@
 // An entrant's games, replays and advice. They are a run's pages, with their data from the entrant's link.
 import { h } from '../dom.js';
-import { capitalise } from '../format.js';
 import { emptyState, placeholder } from '../components.js';
 import { explanation } from '../pages/explain.js';
 import { replayPage } from '../pages/game.js';
@@ -39,7 +38,7 @@ function stageMenu(view, e, stages) {
   const options = [
     ...(e.entries ?? []).filter((entry) => entry.in_play || entry.standing).map((entry) => (entry.in_play
       ? ['/', `Version ${entry.version}, in play`] : [`${entry.version}/`, `Version ${entry.version}`])),
-    ...stages.filter((stage) => stage !== 'standings').map((stage) => [`/${stage}`, stage === 'final' ? 'The final' : capitalise(stage.replace(/^marks:/, 'for marks, against '))]),
+    ...stages.filter((stage) => stage !== 'standings').map((stage) => [`/${stage}`, stage === 'final' ? 'The final' : `For marks, against ${stage.slice(e.contest.name.length + 1).replace(/\.marks$/, '')}`]),
   ];
   /** @param {{target: HTMLSelectElement}} event */
   function onchange({ target }) {

@@ -74,7 +74,7 @@ const list = (lines) => h('ul.notes', {}, lines.map((line) => h('li', {}, senten
  */
 export const contestRules = (c) => [
   c.instructions && card('Instructions', {}, h('p.instructions', {}, c.instructions.trim())),
-  h('div.pair', { 'data-key': 'rules' },
+  h('div.pair.top-aligned', { 'data-key': 'rules' },
     c.marks && card('Marks', { about: 'They are decided in the final, on openings that nobody has seen.' }, list(c.marks)),
     card('Limits', {}, list(c.limits ?? []))),
 ];
