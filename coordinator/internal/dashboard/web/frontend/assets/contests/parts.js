@@ -12,7 +12,7 @@ import { standings } from '../pages/standings.js';
  * Makes a sentence of a message. One that starts with a name, such as bot.py, keeps its case.
  * @param {string} text
  */
-export const sentence = (text) => text.trim().replace(/^[a-z]+[ ,]/, capitalise).replace(/(?<![.?!])$/, '.');
+export const sentence = (text) => text.trim().replace(/^[a-z]+[ ,:]/, capitalise).replace(/(?<![.?!])$/, '.');
 
 /** @param {string} [deadline] */
 function timeLeft(deadline) {
