@@ -54,7 +54,7 @@ func lead(t *testing.T, conn *broker.Conn, config Config) *leader {
 
 func (l *leader) submit(config *spec.Tournament) report.Progress {
 	l.t.Helper()
-	progress, err := l.Submit(wire.Caller{}, *config)
+	progress, err := l.Set.submit(wire.Caller{}, *config) // Submit would drop OfContest
 	must(l.t, err)
 	return progress
 }
