@@ -89,6 +89,9 @@ func (l *Local) Start(cmd *cobra.Command, c *config.Config) (_ *Session, err err
 	}
 	s.closers = append(s.closers, coord.Close)
 	l.HTTP.SetReady(coord.Ready)
+	if !settings.Watched {
+		return s, nil // such a coordinator would start to play any tournament that another command asked about
+	}
 	if err := l.Store.Share(); err != nil && contest {
 		log.Warn("commands in another terminal cannot reach this process; use the host's page", "cause", err)
 	}
