@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine"
+	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
@@ -67,13 +68,15 @@ func tournament(config *spec.Tournament, name string, engines []spec.Engine) *sp
 	return &t
 }
 
-// entryEngines sorts the entries by name, so that the order of their arrival changes nothing.
+// entryEngines sorts the entries by a hash, so that the order of their arrival changes nothing. Games are listed in
+// this order, so one by name would tell whose each alias is.
 func entryEngines(config *spec.Tournament, entries []Entry) []spec.Engine {
 	engines := make([]spec.Engine, len(entries))
 	for i, e := range entries {
 		engines[i] = Engine(config, e)
 	}
-	slices.SortFunc(engines, func(a, b spec.Engine) int { return cmp.Compare(a.Name, b.Name) })
+	place := func(e spec.Engine) string { return bundle.Hash([]byte(e.Files + e.Name)) }
+	slices.SortFunc(engines, func(a, b spec.Engine) int { return cmp.Compare(place(a), place(b)) })
 	return engines
 }
 
