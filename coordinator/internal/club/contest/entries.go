@@ -3,7 +3,6 @@ package contest
 import (
 	"crypto/sha256"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
@@ -52,7 +51,7 @@ func (c *Contest) MayEnter(e *Entrant, now time.Time) error {
 		return nil
 	}
 	if wait := e.entries[n-RateEntries].at.Add(RatePeriod).Sub(now); wait > 0 {
-		return &api.Refusal{Status: http.StatusTooManyRequests, Message: fmt.Sprintf("you have reached the limit of %d entries in %.0f minutes; try again in %s",
+		return &api.Refusal{Status: statusTooManyRequests, Message: fmt.Sprintf("you have reached the limit of %d entries in %.0f minutes; try again in %s",
 			RateEntries, RatePeriod.Minutes(), report.Plural(int64((wait+time.Minute-1)/time.Minute), "minute"))}
 	}
 	return nil

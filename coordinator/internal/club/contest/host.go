@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
@@ -20,8 +19,11 @@ import (
 // So many entrants' rows go in one event, each with columns of at most maxColumnsKiB, so that it fits a NATS message.
 const rowsInEvent, maxColumnsKiB = 50, 8
 
+// The HTTP statuses of refusals. A pure package may not import net/http.
+const statusForbidden, statusConflict, statusTooManyRequests = 403, 409, 429
+
 func conflict(format string, args ...any) error {
-	return &api.Refusal{Status: http.StatusConflict, Message: fmt.Sprintf(format, args...)}
+	return &api.Refusal{Status: statusConflict, Message: fmt.Sprintf(format, args...)}
 }
 
 // CheckHost refuses a caller who is neither an admin nor the author who opened the contest.
@@ -29,7 +31,7 @@ func (c *Contest) CheckHost(by wire.Caller) error {
 	if by.Manages(c.Config.Author) {
 		return nil
 	}
-	return &api.Refusal{Status: http.StatusForbidden, Message: fmt.Sprintf("only the host of contest %q, or an admin, may do that", c.Config.Name)}
+	return &api.Refusal{Status: statusForbidden, Message: fmt.Sprintf("only the host of contest %q, or an admin, may do that", c.Config.Name)}
 }
 
 // CheckNotOver refuses a change that could touch the results, once those are fixed.
