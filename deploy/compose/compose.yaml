@@ -39,6 +39,8 @@ services:
     ports: ["127.0.0.1:8420-8421:8420"]
     secrets: [admin.creds]
     read_only: true
+    # Uploads to a contest wait here.
+    tmpfs: ["/tmp:mode=1777"]
     deploy: {replicas: 2}
 
   worker:

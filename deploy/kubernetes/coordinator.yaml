@@ -59,9 +59,13 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: creds, mountPath: /etc/outflank, readOnly: true}
+            - {name: tmp, mountPath: /tmp}
       volumes:
         - name: creds
           secret: {secretName: admin, defaultMode: 0440}
+        # Uploads to a contest wait here.
+        - name: tmp
+          emptyDir: {}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -54,6 +54,7 @@ func TestPassingABoundIsABotsOwnForfeit(t *testing.T) {
 	const memory, disk = "passed its memory limit of 64 MiB", "passed its disk limit of 8 MiB"
 	wanted := map[string]string{
 		"heap": memory, "children": memory, "mapping": memory, "shm": memory, "file": disk, "names": disk,
+		"unmapped": memory, "pipes": memory, "sockets": memory, "cores": "",
 		"threads": "passed its limit of 128 processes and threads", "output": "passed its output limit", "modest": "",
 	}
 	for user, play := range map[string]func(*harness.Dir) []harness.Game{

@@ -64,12 +64,13 @@ func (b *outputBound) Write(data []byte) (int, error) {
 func (p *Process) Allow(ctx context.Context, limit time.Duration, timed bool) {
 	if p.output != nil {
 		p.output.printed.Store(0)
-		p.beginTurn()
+		p.child.beginTurn()
+		p.resumeAfterTurn()
 	}
 	p.meter.Allow(ctx, limit, timed)
 }
 
-func (p *Process) beginTurn() {
+func (p *Process) resumeAfterTurn() {
 	if p.betweenTurns {
 		p.betweenTurns = false
 		p.ResumeGroup()
@@ -86,7 +87,7 @@ func (p *Process) EndTurn(pause bool) error {
 		p.betweenTurns = true
 		p.PauseGroup()
 	}
-	p.child.checkDisk()
+	p.child.endTurn()
 	if breach := p.child.breach(); breach != "" {
 		return breach
 	}

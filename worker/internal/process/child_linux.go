@@ -97,7 +97,7 @@ func openSocket(fd int) (*net.UnixConn, error) {
 	return conn.(*net.UnixConn), nil
 }
 
-// readReport also returns the descriptors that a keeper in a sandbox sends along.
+// readReport also returns the descriptors that a keeper sends when it has entered a sandbox.
 func (k *keeper) readReport() (report keeperReport, descriptors []int, err error) {
 	var buffer, control [256]byte
 	size, controlSize, flags, _, err := k.socket.ReadMsgUnix(buffer[:], control[:])
@@ -114,11 +114,12 @@ func (k *keeper) readReport() (report keeperReport, descriptors []int, err error
 }
 
 // ask has the keeper start a program.
-func (k *keeper) ask(request, rights []byte) (started keeperReport, descriptors []int, err error) {
+func (k *keeper) ask(request, rights []byte) (started keeperReport, err error) {
 	if _, _, err := k.socket.WriteMsgUnix(request, rights, nil); err != nil {
-		return started, nil, err
+		return started, err
 	}
-	return k.readReport()
+	started, _, err = k.readReport()
+	return started, err
 }
 
 func cannotRun(path string, why syscall.Errno) error {
@@ -151,7 +152,7 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 	}
 	rights := unix.UnixRights(int(files[0].Fd()), int(files[1].Fd()), int(files[2].Fd()))
 	if c.Sandbox != nil {
-		return c.Sandbox.spawn(c.Path, request, rights)
+		return c.Sandbox.spawn(c, request, rights)
 	}
 	oomKills := machine.OOMKills()
 	// An idle keeper may have been killed, in which case the next is tried.
@@ -163,7 +164,7 @@ func spawn(c Command, files [3]*os.File) (*child, error) {
 				return nil, fmt.Errorf("%w: %w", ErrNoKeeper, err)
 			}
 		}
-		started, _, err := k.ask(request, rights)
+		started, err := k.ask(request, rights)
 		switch {
 		case err == nil && started.Errno != 0:
 			k.release()
@@ -185,7 +186,8 @@ func (c *child) wait() Exit {
 	ended, _, err := k.readReport()
 	memoryWatch.remove(c)
 	if c.confined != nil {
-		c.killFor(c.confined.handle.Check()) // it may have failed at a bound since the last check
+		c.confined.cores.endTurn()
+		c.killFor(c.confined.handle.CheckExit(ended.Status))
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -225,6 +227,9 @@ func (c *child) signalGroup(signal syscall.Signal) {
 	}
 	if c.confined != nil {
 		c.confined.paused, c.confined.checked = signal == pauseSignal, false
+		if c.confined.paused {
+			c.confined.cores.endTurn()
+		}
 	}
 }
 
@@ -243,10 +248,16 @@ func (c *child) signalTree(signal syscall.Signal) {
 func (c *child) pin(to []int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.keeper != nil {
-		for _, pid := range descendants(c.keeperPID) {
-			cores.PinProcess(pid, to)
-		}
+	if c.keeper != nil && c.confined != nil {
+		c.confined.cores.assign(to)
+	} else if c.keeper != nil {
+		pinDescendants(c.keeperPID, to)
+	}
+}
+
+func pinDescendants(root int, to []int) {
+	for _, pid := range descendants(root) {
+		cores.PinProcess(pid, to)
 	}
 }
 

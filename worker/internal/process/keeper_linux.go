@@ -29,10 +29,10 @@ func init() {
 	if len(os.Args) == 1 && os.Args[0] == keeperName {
 		runKeeper()
 		os.Exit(0)
-	} else if len(os.Args) == 4 && os.Args[0] == sandboxedSelf && os.Args[1] == keeperName {
+	} else if len(os.Args) == 3 && os.Args[0] == sandboxedSelf && os.Args[1] == keeperName {
 		socket, err := openKeepersSocket()
 		if err == nil {
-			err = runSandboxKeeper(socket, os.Args[2], os.Args[3])
+			err = runSandboxKeeper(socket, os.Args[2])
 		}
 		if err != nil {
 			fmt.Fprintln(os.Stderr, err)
@@ -69,11 +69,7 @@ func runKeeper() {
 	exits, stop := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(exits, syscall.SIGCHLD)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	serve(socket, exits, stop, func(request keeperRequest) keeperReport {
-		started := startProgram(request, ownGroup())
-		sendReport(socket, started)
-		return started
-	})
+	serve(socket, exits, stop, func(request keeperRequest) keeperReport { return startProgram(request, ownGroup()) })
 }
 
 func openKeepersSocket() (*net.UnixConn, error) { return openSocket(3) }
@@ -87,7 +83,7 @@ func sendReport(socket *net.UnixConn, report keeperReport, descriptors ...int) {
 	_, _, _ = socket.WriteMsgUnix(data, rights, nil) // readRequests notices a dead worker
 }
 
-// serve runs programs until the socket closes or stop has a signal. start must report to the worker itself.
+// serve runs programs until the socket closes or stop has a signal.
 func serve(socket *net.UnixConn, exits, stop <-chan os.Signal, start func(keeperRequest) keeperReport) {
 	requests := make(chan keeperRequest)
 	go readRequests(socket, requests)
@@ -101,7 +97,9 @@ func serve(socket *net.UnixConn, exits, stop <-chan os.Signal, start func(keeper
 			if !open {
 				return
 			} else if request.command != nil {
-				pid = start(request).PID
+				started := start(request)
+				pid = started.PID
+				sendReport(socket, started)
 			} else if pid != 0 {
 				_ = syscall.Kill(pid, syscall.SIGKILL) // the pid cannot be reused before it is reaped
 			}

@@ -224,7 +224,7 @@ func (p *Process) Kill() {
 
 // Stop closes stdin, gives the program a moment to exit, and then kills it.
 func (p *Process) Stop() Exit {
-	p.beginTurn()
+	p.resumeAfterTurn()
 	p.pipes.closeInput()
 	defer p.pipes.close()
 	if !p.exitsWithin(exitGrace) {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"strconv"
 	"strings"
 	"syscall"
 	"unsafe"
@@ -25,32 +24,22 @@ const (
 )
 
 // runSandboxKeeper is runKeeper for the first process of a sandbox. When it exits, the kernel kills all the others.
-func runSandboxKeeper(socket *net.UnixConn, tasks, listen string) error {
+func runSandboxKeeper(socket *net.UnixConn, settings string) error {
 	offerToOOMKiller(fmt.Sprint("/proc/self/fd/", workersProcFD))
 	if err := errors.Join(unix.Close(selfFD), unix.Close(workersProcFD)); err != nil {
 		return err
 	}
-	most, _ := strconv.Atoi(tasks) // OpenSandbox wrote it
-	descriptors, newGroup, err := sandbox.Enter(most, listen == "true")
+	newGroup, err := sandbox.Enter(settings, func(descriptors []int) { sendReport(socket, keeperReport{}, descriptors...) })
 	if err != nil {
 		return err
 	}
-	sendReport(socket, keeperReport{}, descriptors...)
 	exits := make(chan os.Signal, 1)
 	signal.Notify(make(chan os.Signal, 1)) // so that no signal from a program ends the keeper
 	signal.Notify(exits, syscall.SIGCHLD)
 	ignorePausedChildren()
 	serve(socket, exits, nil, func(request keeperRequest) keeperReport {
-		pidfd := -1
 		request.command.Path = lookUp(request.command)
-		started := startProgram(request, &syscall.SysProcAttr{Setpgid: true, Pgid: newGroup, PidFD: &pidfd})
-		if pidfd < 0 {
-			sendReport(socket, started)
-			return started
-		}
-		defer unix.Close(pidfd)
-		sendReport(socket, started, pidfd)
-		return started
+		return startProgram(request, &syscall.SysProcAttr{Setpgid: true, Pgid: newGroup})
 	})
 	return nil
 }

@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"strconv"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/outflank-reversi/outflank/worker/internal/machine"
 	"github.com/outflank-reversi/outflank/worker/internal/sandbox"
@@ -24,11 +21,12 @@ type Sandbox struct {
 	keeper *keeper
 	handle *sandbox.Handle
 	env    []string
+	cores  coreBound
 }
 
 // OpenSandbox makes a sandbox, in which a Command can then run. Any failure is the machine's.
 func OpenSandbox(settings sandbox.Settings) (*Sandbox, error) {
-	cmd, err := settings.Command(sandboxedSelf, keeperName, strconv.Itoa(settings.Tasks()), strconv.FormatBool(settings.Listen))
+	cmd, err := settings.Command(sandboxedSelf, keeperName, settings.ForEnter())
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +51,7 @@ func OpenSandbox(settings sandbox.Settings) (*Sandbox, error) {
 		return nil, fmt.Errorf("%w (%w)", sandbox.Explain("bwrap did not start"), err)
 	}
 	s := &Sandbox{keeper: &keeper{socket, cmd.Process.Pid}, env: settings.Environment()}
+	s.cores.keeperPID, s.cores.threads = cmd.Process.Pid, max(1, settings.Threads)
 	ended := make(chan struct{})
 	go func() {
 		_ = cmd.Wait() // the keeper's exit is noticed on the socket
@@ -84,44 +83,45 @@ func (s *Sandbox) Export(dir string) error { return s.handle.Export(dir) }
 func (s *Sandbox) Close() {
 	s.keeper.socket.Close()
 	s.handle.Close()
+	s.cores.endTurn()
 }
 
 // spawn is given the encoded command, and the rights to its standard streams.
-func (s *Sandbox) spawn(path string, request, rights []byte) (*child, error) {
+func (s *Sandbox) spawn(command Command, request, rights []byte) (*child, error) {
 	oomKills := machine.OOMKills()
-	started, descriptors, err := s.keeper.ask(request, rights)
+	s.cores.assign(command.Cores) // the program inherits the keeper's, which cannot change them itself
+	started, err := s.keeper.ask(request, rights)
 	if err != nil {
 		return nil, fmt.Errorf("%w: its sandbox has ended", ErrNoKeeper)
 	} else if started.Errno != 0 {
-		return nil, cannotRun(path, started.Errno)
+		return nil, cannotRun(command.Path, started.Errno)
 	}
-	c := &child{keeperPID: s.keeper.pid, keeper: s.keeper, oomKillsAtStart: oomKills, confined: &confined{handle: s.handle}}
-	if len(descriptors) == 1 {
-		c.pid, err = pidOf(descriptors[0])
-	}
-	if len(descriptors) != 1 || err != nil {
-		s.keeper.socket.Close()
-		return nil, fmt.Errorf("%w: the kernel does not tell which process is the program; use Linux 5.4 or later", sandbox.ErrUnavailable)
-	}
+	c := &child{pid: s.outerPID(started.PID), keeperPID: s.keeper.pid, keeper: s.keeper, oomKillsAtStart: oomKills}
+	c.confined = &confined{handle: s.handle, cores: &s.cores}
+	s.cores.beginTurn()
 	memoryWatch.add(c)
 	go c.watchBounds()
 	return c, nil
 }
 
-// pidOf closes a pidfd, and returns its process's id as the worker knows it, or 0 if the process is gone.
-func pidOf(pidfd int) (pid int, err error) {
-	defer unix.Close(pidfd)
-	info, err := os.ReadFile(fmt.Sprint("/proc/self/fdinfo/", pidfd))
-	if err == nil {
-		_, rest, _ := bytes.Cut(info, []byte("\nPid:"))
-		_, err = fmt.Sscan(string(rest), &pid)
+// outerPID returns the id by which the worker knows a process of the sandbox, or 0 if it is gone. The keeper cannot
+// send a pidfd: a bot in another sandbox may have used up their user's quota of descriptors in transit.
+func (s *Sandbox) outerPID(inner int) int {
+	for _, pid := range descendants(s.keeper.pid) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // it may have ended
+		_, ids, _ := bytes.Cut(status, []byte("\nNSpid:"))
+		ids, _, _ = bytes.Cut(ids, []byte("\n"))
+		if bytes.HasSuffix(ids, fmt.Appendf(nil, "\t%d\t%d", pid, inner)) {
+			return pid
+		}
 	}
-	return max(0, pid), err
+	return 0
 }
 
 // confined is the part of a child that only one in a sandbox has.
 type confined struct {
 	handle *sandbox.Handle
+	cores  *coreBound
 	breach atomic.Pointer[sandbox.Breach]
 	// paused is true from a pause until the next resumption. checked is true if a check has begun since that pause.
 	// The child's mu guards both.
@@ -133,13 +133,15 @@ func (c *child) watchBounds() {
 	for {
 		time.Sleep(boundsCheckEvery)
 		c.mu.Lock()
-		running, unchanged := c.keeper != nil, c.confined.checked
+		alive, unchanged := c.keeper != nil, c.confined.checked
 		c.confined.checked = c.confined.paused
 		c.mu.Unlock()
-		if !running {
+		if !alive {
 			return
 		} else if !unchanged {
-			c.killFor(c.confined.handle.Check())
+			breach, running := c.confined.handle.Check()
+			c.killFor(breach)
+			c.confined.cores.enforce(running)
 		}
 	}
 }
@@ -162,7 +164,12 @@ func (c *child) breach() sandbox.Breach {
 	return ""
 }
 
-func (c *child) checkDisk() { c.killFor(c.confined.handle.CheckDisk()) }
+func (c *child) beginTurn() { c.confined.cores.beginTurn() }
+
+func (c *child) endTurn() {
+	c.confined.cores.endTurn()
+	c.killFor(c.confined.handle.CheckDisk())
+}
 
 // openToAll lets a program that runs as another user than the worker open its own streams again, as /dev/stderr.
 func openToAll(streams [3]*os.File) {

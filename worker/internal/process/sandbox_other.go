@@ -33,4 +33,6 @@ func (*child) killFor(sandbox.Breach) {}
 
 func (*child) breach() sandbox.Breach { return "" }
 
-func (*child) checkDisk() {}
+func (*child) beginTurn() {}
+
+func (*child) endTurn() {}

@@ -57,6 +57,7 @@ func (s *Settings) Command(program ...string) (*exec.Cmd, error) {
 	args := []string{
 		"bwrap", "--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try", "--hostname", "sandbox",
 		"--as-pid-1", "--new-session", "--cap-drop", "ALL", "--chdir", "/", "--proc", "/proc", "--dev", "/dev",
+		"--dev-bind", "/dev/full", "/dev/zero", // it reads the same, but gives no shared mappings, which the filter would miss
 		"--perms", "0777", "--size", size(s.DiskMiB, ownFiles), "--tmpfs", tempDir,
 		"--perms", "0777", "--size", size(s.MemoryMiB, 0), "--tmpfs", sharedMemoryDir,
 		"--dir", "/etc", "--symlink", hostsFile, "/etc/hosts",

@@ -9,44 +9,56 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// maxOpenFiles, for each process, bounds the kernel's buffers for pipes and sockets, which no count of memory shows.
+// maxOpenFiles is for each process. It also bounds the descriptors in transit on sockets, which no check can see.
 const maxOpenFiles = 256
 
 // hostsFile is the sandbox's /etc/hosts, for a bot that dials its port on "localhost".
 const hostsFile = tempDir + "/.hosts"
 
+// ForEnter returns what Enter needs of the settings, as an argument for the sandbox's first process.
+func (s *Settings) ForEnter() string { return fmt.Sprint(s.MemoryMiB, s.Threads, s.Listen) }
+
 // Enter completes a sandbox from within, in its first process. The programs that the calling thread starts are
-// confined from then on. It returns the descriptors to give to NewHandle, and the Pgid with which a program can be
-// started in a new process group.
-func Enter(tasks int, listen bool) (descriptors []int, newGroup int, err error) {
+// confined from then on. It calls send with the descriptors for NewHandle, and returns the Pgid with which a program
+// can be started in a new process group.
+func Enter(settings string, send func(descriptors []int)) (newGroup int, err error) {
+	var s Settings
+	if _, err := fmt.Sscan(settings, &s.MemoryMiB, &s.Threads, &s.Listen); err != nil {
+		return 0, err
+	}
 	if os.Getuid() == 0 {
 		if err := errors.Join(syscall.Setgroups(nil), syscall.Setgid(nobody), syscall.Setuid(nobody)); err != nil {
-			return nil, 0, err
+			return 0, err
 		}
 	}
 	if err := os.WriteFile(hostsFile, []byte("127.0.0.1 localhost sandbox\n"), 0o644); err != nil {
-		return nil, 0, err
+		return 0, err
 	}
 	// Programs have the same user as this process, and could otherwise read its memory and take its descriptors.
-	if err := errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), os.MkdirAll(WorkDir, 0o755), setLimits(tasks)); err != nil {
-		return nil, 0, err
+	if err := errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), os.MkdirAll(WorkDir, 0o755)); err != nil {
+		return 0, err
 	}
+	var descriptors []int
 	for _, dir := range []string{"/proc", sharedMemoryDir, WorkDir} {
 		fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 		if err != nil {
-			return nil, 0, err
+			return 0, err
 		}
 		descriptors = append(descriptors, fd)
 	}
-	if listen {
+	if s.Listen {
 		fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 		if err = errors.Join(err, unix.Bind(fd, &unix.SockaddrInet4{Port: Port, Addr: [4]byte{127, 0, 0, 1}}), unix.Listen(fd, 1)); err != nil {
-			return nil, 0, err
+			return 0, err
 		}
 		descriptors = append(descriptors, fd)
 	}
-	newGroup, err = restrictSystemCalls()
-	return descriptors, newGroup, err
+	if newGroup, err = s.restrictSystemCalls(); err != nil {
+		return 0, err
+	}
+	// Under maxOpenFiles, other sandboxes' descriptors in transit could make this fail.
+	send(descriptors)
+	return newGroup, setLimits(s.Tasks())
 }
 
 func setLimits(tasks int) error {

@@ -71,6 +71,14 @@ func (b Bounds) tooMuchMemory() Breach {
 	return Breach(fmt.Sprintf("passed its memory limit of %d MiB, which counts all its processes; keep less, as in tables and caches", b.MemoryMiB))
 }
 
+// maxSharedMapping is the largest piece of anonymous shared memory. Each piece counts as this much, because its
+// true size cannot be seen once a part of it is unmapped. The filter compares 32 bits.
+func (b Bounds) maxSharedMapping() int64 { return min(int64(b.MemoryMiB)<<20/16, 1<<31) }
+
+func (b Bounds) tooLargeAMapping() Breach {
+	return Breach(fmt.Sprintf("passed its memory limit of %d MiB, of which one anonymous shared mapping may take a sixteenth; use MAP_PRIVATE, or a file in /dev/shm", b.MemoryMiB))
+}
+
 func (b Bounds) tooMuchDisk() Breach {
 	return Breach(fmt.Sprintf("passed its disk limit of %d MiB; write fewer or smaller files, or remove old ones", b.DiskMiB))
 }

@@ -2,9 +2,19 @@ package sandbox
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"strconv"
+	"syscall"
+)
+
+// Nothing shows how full the kernel's buffers are, so each thing that can have one counts as if it were full.
+const (
+	perDescriptor = 64 << 10 // a pipe's
+	perSocket     = 512 << 10
+	// perTCPSocket is for each socket of a sandbox that has TCP, whose buffers grow by themselves.
+	perTCPSocket = 8 << 20
+	// freeSockets are enough to listen on Port and to dial it.
+	freeSockets = 4
 )
 
 // CheckDisk returns the breach of the bound on files, or "". It takes a microsecond.
@@ -17,23 +27,30 @@ func (h *Handle) CheckDisk() Breach {
 	return ""
 }
 
-// Check returns a bound that the sandbox's programs have passed, or "".
-func (h *Handle) Check() Breach {
+// CheckExit is Check for a program that has ended, as it may have done at a bound.
+func (h *Handle) CheckExit(status syscall.WaitStatus) Breach {
+	if status.Signaled() && status.Signal() == syscall.SIGSYS { // from the filter
+		return h.bounds.tooLargeAMapping()
+	}
+	breach, _ := h.Check()
+	return breach
+}
+
+// Check returns a bound that the sandbox's programs have passed, or "". If they have more threads than Bounds.Threads,
+// it also returns the core of each one that is running or ready to.
+func (h *Handle) Check() (breach Breach, running []int) {
 	if breach := h.CheckDisk(); breach != "" {
-		return breach
+		return breach, nil
 	}
 	h.mu.RLock()
 	defer h.mu.RUnlock()
 	if h.closed {
-		return ""
+		return "", nil
 	}
-	return h.checkProcesses()
-}
-
-func (h *Handle) checkProcesses() Breach {
 	root := pathOf(h.processes) + "/"
 	var tasks, private int64
-	var dirs []string
+	var processes, dirs []string
+	room := int64(h.bounds.MemoryMiB)<<20 - roomUsed(h.sharedMemory) - h.socketBuffers()
 	for _, name := range list(root) {
 		if pid, _ := strconv.Atoi(name); pid <= 1 { // the first process is the worker's
 			continue
@@ -41,12 +58,50 @@ func (h *Handle) checkProcesses() Breach {
 		dir, status := liveThread(root + name)
 		tasks += max(1, field(status, "Threads"))
 		if tasks > int64(h.bounds.Tasks()) {
-			return h.bounds.tooManyTasks()
+			return h.bounds.tooManyTasks(), nil
 		}
 		private += 1024 * (field(status, "RssAnon") + field(status, "VmSwap") + field(status, "VmPTE") + field(status, "HugetlbPages"))
-		dirs = append(dirs, dir)
+		descriptors := int64(len(list(dir + "/fd")))
+		if descriptors == 0 { // a process can hide them
+			descriptors = field(status, "FDSize")
+		}
+		room -= perDescriptor * descriptors
+		processes, dirs = append(processes, root+name), append(dirs, dir)
 	}
-	room, shared := int64(h.bounds.MemoryMiB)<<20-roomUsed(h.sharedMemory), sharedMappings{}
+	if tasks > int64(h.bounds.Threads) {
+		running = runningOn(processes)
+	}
+	return h.checkMemory(dirs, private, room), running
+}
+
+// runningOn returns the core of each of the processes' threads that is running or ready to.
+func runningOn(processes []string) (cores []int) {
+	const state, processor = 0, 36 // among the fields after the name
+	for _, process := range processes {
+		for _, thread := range list(process + "/task") {
+			stat := read(process + "/task/" + thread + "/stat")
+			if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > processor && string(fields[state]) == "R" {
+				core, _ := strconv.Atoi(string(fields[processor]))
+				cores = append(cores, core)
+			}
+		}
+	}
+	return cores
+}
+
+// socketBuffers counts all the sockets of the sandbox's network, even those that are closed but have data waiting.
+func (h *Handle) socketBuffers() int64 {
+	first, _, _ := bytes.Cut(read(pathOf(h.processes)+"/1/net/sockstat"), []byte("\n"))
+	sockets, _ := strconv.ParseInt(string(bytes.TrimPrefix(first, []byte("sockets: used "))), 10, 64)
+	if h.Listener != nil {
+		return perTCPSocket * max(0, sockets-freeSockets)
+	}
+	return perSocket * max(0, sockets-freeSockets)
+}
+
+// checkMemory compares room with the processes' private memory and their mappings.
+func (h *Handle) checkMemory(dirs []string, private, room int64) Breach {
+	shared := sharedMappings{}
 	for _, dir := range dirs {
 		// Each mapping takes some of the kernel's memory. Counting that also bounds how long these lists take to read.
 		const perMapping = 512
@@ -57,7 +112,7 @@ func (h *Handle) checkProcesses() Breach {
 			return h.bounds.tooMuchMemory()
 		}
 	}
-	room -= shared.total()
+	room -= int64(len(shared)) * h.bounds.maxSharedMapping()
 	if private > room && (len(dirs) < 2 || sharingPages(dirs) > room) {
 		return h.bounds.tooMuchMemory()
 	}
@@ -92,28 +147,16 @@ func sharingPages(dirs []string) (size int64) {
 	return size
 }
 
-// sharedMappings has the size of each piece of anonymous shared memory, by its inode. Each counts in full, since its
-// pages outlast the process that touched them.
-type sharedMappings map[uint64]int64
+// sharedMappings has the inode of each piece of anonymous shared memory.
+type sharedMappings map[string]bool
 
 func (s sharedMappings) add(maps []byte) {
+	const inode = 4
 	for line := range bytes.Lines(maps) {
-		if !bytes.HasSuffix(line, []byte(" /dev/zero (deleted)\n")) && !bytes.Contains(line, []byte(" [anon_shmem:")) {
-			continue
-		}
-		var from, to, offset, inode uint64
-		var rights, device string
-		if _, err := fmt.Sscanf(string(line), "%x-%x %s %x %s %d", &from, &to, &rights, &offset, &device, &inode); err == nil {
-			s[inode] = max(s[inode], int64(offset+to-from))
+		if bytes.HasSuffix(line, []byte(" /dev/zero (deleted)\n")) || bytes.Contains(line, []byte(" [anon_shmem:")) {
+			s[string(bytes.Fields(line)[inode])] = true
 		}
 	}
-}
-
-func (s sharedMappings) total() (size int64) {
-	for _, piece := range s {
-		size += piece
-	}
-	return size
 }
 
 // field returns the number on the line of a file in /proc that starts with name, or 0.

@@ -1,6 +1,8 @@
 """Bots that each pass one bound of a sandbox with 64MiB of memory and 8MiB of disk, and stop at three times that."""
+import ctypes
 import mmap
 import os
+import socket
 import sys
 import threading
 import time
@@ -33,6 +35,59 @@ def children(turn: Turn) -> str:
 def mapping(turn: Turn) -> str:
     turn["held"] = mmap.mmap(-1, 192 * MIB)
     return wait_for_the_end(turn)
+
+
+def unmapped(turn: Turn) -> str:
+    """Keeps one page of each mapping, and so all of its memory."""
+    libc = ctypes.CDLL(None)
+    turn["held"] = []
+    for _ in range(48):
+        piece = mmap.mmap(-1, 4 * MIB)
+        piece.write(bytes(4 * MIB))
+        turn["held"].append(piece)
+        start = ctypes.addressof(ctypes.c_char.from_buffer(piece))
+        libc.munmap(ctypes.c_void_p(start + mmap.PAGESIZE), ctypes.c_size_t(4 * MIB - mmap.PAGESIZE))
+    return wait_for_the_end(turn)
+
+
+def pipes(turn: Turn) -> str:
+    for _ in range(8):
+        if os.fork() == 0:
+            for _ in range(200):
+                writer = os.pipe2(os.O_NONBLOCK)[1]
+                os.write(writer, bytes(64 * 1024))
+                os.close(writer)
+            time.sleep(20)
+            os._exit(0)
+    return wait_for_the_end(turn)
+
+
+def sockets(turn: Turn) -> str:
+    """Leaves data in connections that have no descriptor at either end."""
+    server = socket.socket(socket.AF_UNIX)
+    server.bind("socket")
+    server.listen(1000)
+    for _ in range(1000):
+        with socket.socket(socket.AF_UNIX) as client:
+            client.connect("socket")
+            client.send(bytes(128 * 1024), socket.MSG_DONTWAIT)
+    return wait_for_the_end(turn)
+
+
+def cores(turn: Turn) -> str:
+    """Computes in three processes until it is left with one core, and then asks for the others."""
+    if not hasattr(sys, "held"):
+        setattr(sys, "held", True)
+        end = time.monotonic() + 20
+        is_child = os.fork() == 0 or os.fork() == 0
+        while len(os.sched_getaffinity(0)) > 1 and time.monotonic() < end:
+            pass
+        if is_child:
+            os._exit(0)
+    os.sched_setaffinity(0, range(os.cpu_count() or 1))
+    if len(os.sched_getaffinity(0)) > 1:
+        raise RuntimeError("it has more than one core")
+    return str(turn["legal"][0])
 
 
 def shm(turn: Turn) -> str:
