@@ -32,7 +32,7 @@ func BenchmarkSandbox(b *testing.B) {
 		compareWithSandbox(b, thinker, fmt.Sprintf("[{name: a, %s}, {name: b, %[1]s}]", bot), 40, func(g harness.Game) int { return len(g.Moves)/2 - g.OpeningPlies })
 	})
 	b.Run("start", func(b *testing.B) {
-		compareWithSandbox(b, hasty, fmt.Sprintf("[{restart: each-game, %s}, {builtin: random}]", bot), 22, func(harness.Game) int { return 1 })
+		compareWithSandbox(b, hasty, fmt.Sprintf("[{restart: each-game, %s}, {builtin: random}]", bot), 14, func(harness.Game) int { return 1 })
 	})
 }
 

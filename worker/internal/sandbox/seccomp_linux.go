@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// architectures has the processors whose system calls the filter knows.
-var architectures = map[string]uint32{"amd64": unix.AUDIT_ARCH_X86_64, "arm64": unix.AUDIT_ARCH_AARCH64}
+// architectures has the processors whose system calls the filter knows. Some others have no name for mmap.
+var architectures = map[string]struct{ id, mmap uint32 }{"amd64": {unix.AUDIT_ARCH_X86_64, 9}, "arm64": {unix.AUDIT_ARCH_AARCH64, 222}}
 
 // sysMemfdSecret has one number on all processors, though not all of them have its name.
 const sysMemfdSecret = 447
@@ -79,11 +79,11 @@ func (s *Settings) filter(password uint32) instructions {
 	}
 	const x32Calls, exitSignal, resume = 0x40000000, 0xff, uint32(unix.SIGCONT)
 	program := slices.Concat(
-		instructions{loadArchitecture}, when(bpf.JumpNotEqual, architectures[runtime.GOARCH], absent),
+		instructions{loadArchitecture}, when(bpf.JumpNotEqual, architectures[runtime.GOARCH].id, absent),
 		instructions{loadCall}, when(bpf.JumpGreaterOrEqual, x32Calls, absent),
 		is(unix.SYS_SETSID, pretend),
 		is(unix.SYS_SCHED_SETAFFINITY, pretend),
-		onCall(unix.SYS_MMAP, loadArgument(3), masked(sharedAnonymous), when(bpf.JumpNotEqual, sharedAnonymous, allow),
+		onCall(architectures[runtime.GOARCH].mmap, loadArgument(3), masked(sharedAnonymous), when(bpf.JumpNotEqual, sharedAnonymous, allow),
 			instructions{loadHighHalf(1)}, when(bpf.JumpNotEqual, 0, kill), instructions{loadArgument(1)}, when(bpf.JumpGreaterThan, uint32(s.maxSharedMapping()), kill)),
 		onCall(unix.SYS_SETSOCKOPT, loadArgument(1), when(bpf.JumpNotEqual, unix.SOL_SOCKET, allow), instructions{loadArgument(2)}, is(unix.SO_SNDBUF, pretend), is(unix.SO_RCVBUF, pretend)),
 		onCall(unix.SYS_SETPGID, loadHighHalf(1), is(0, pretend), when(bpf.JumpNotEqual, password, kill)),
