@@ -20,6 +20,7 @@ func Required(entry *spec.Engine) (paths []string) {
 		bot, _ := entry.PythonBot()
 		command, paths = entry.Command, appendLocal(nil, bot, entry.Wasm)
 	}
+	command = firstCommand(command)
 	paths = append(paths, programOf(command)...)
 	for i := 1; i < len(command); i++ {
 		if slices.Contains(sourceTypes, path.Ext(command[i])) && !isOutputFlag(command[i-1]) && !strings.ContainsAny(command[i], " *?=:") {
@@ -30,13 +31,27 @@ func Required(entry *spec.Engine) (paths []string) {
 	return slices.Compact(paths)
 }
 
+// firstCommand returns the plain words that a line for a shell begins with, and any other command as it is. What
+// follows may run in another folder, or use files that were made before it.
+func firstCommand(command []string) []string {
+	script, isScript := spec.ShellScript(command)
+	if !isScript {
+		return command
+	}
+	line := strings.TrimSpace(script)
+	if at := strings.IndexAny(line, "\n;&|<>()[$`'\"\\#"); at >= 0 {
+		line = line[:strings.LastIndexAny(line[:at+1], " \t\n;")+1]
+	}
+	return strings.Fields(strings.TrimSuffix(line, ";"))
+}
+
 func isOutputFlag(argument string) bool {
 	return argument == "-o" || argument == "-d" || strings.HasPrefix(argument, "--out")
 }
 
 // programOf returns a command's program if that is among the entry's files, and not on the PATH.
 func programOf(command []string) []string {
-	if len(command) == 0 || !strings.Contains(command[0], "/") {
+	if len(command) == 0 || !strings.Contains(command[0], "/") || strings.ContainsAny(command[0], "=*?") {
 		return nil
 	}
 	return appendLocal(nil, command[0])

@@ -62,7 +62,7 @@ func (r *Reader) Mapping(n *yaml.Node, s Section) Fields {
 		case s.Keys == nil || slices.Contains(s.Keys, key.Value):
 			f.Values[key.Value] = value
 		default:
-			r.Fail(key, "unknown key %.70q in %s; %s", key.Value, s.Name, r.keyHint(key.Value, s))
+			r.Fail(key, "unknown key %.70q in %s; %s", key.Value, s.Name, r.keyHint(key.Value, s, n))
 			if best, ok := Closest(key.Value, s.Keys); ok {
 				f.Misspelt[best] = true
 			}
@@ -81,15 +81,29 @@ func (r *Reader) Mapping(n *yaml.Node, s Section) Fields {
 	return f
 }
 
-// keyHint says what to do about a key that section s does not have.
-func (r *Reader) keyHint(key string, s Section) string {
+// keyHint says what to do about a key that section s, written as a mapping, does not have.
+func (r *Reader) keyHint(key string, s Section, mapping *yaml.Node) string {
 	if before, after, ok := strings.Cut(key, ":"); ok && slices.Contains(s.Keys, before) {
 		return fmt.Sprintf("put a space after the colon: %s: %.70s", before, after)
 	}
+	// Of several sections that have the key, one that is written beside it is most likely meant.
+	home := ""
 	for _, other := range r.Sections {
-		if slices.Contains(other.Keys, key) {
-			return "it belongs in " + other.Name
+		if slices.Contains(other.Keys, key) && (home == "" || hasKey(mapping, other.Name) && !hasKey(mapping, home)) {
+			home = other.Name
 		}
 	}
+	if home != "" {
+		return "it belongs in " + home
+	}
 	return Suggest(key, s.Keys)
+}
+
+func hasKey(mapping *yaml.Node, key string) bool {
+	for i := 0; i < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return true
+		}
+	}
+	return false
 }
