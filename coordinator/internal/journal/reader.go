@@ -37,10 +37,34 @@ func (r Reader) Last() uint64 { return r.last }
 // end returns the position at which a run stops taking games, which is where the next run starts.
 func (r Reader) end(run *tournament.Run) uint64 { return cmp.Or(run.Until, r.last) }
 
+// Whole returns a run with its engines, which it reads from the run's events if the run is Trimmed.
+func (r Reader) Whole(ctx context.Context, run *tournament.Run) (*tournament.Run, error) {
+	if !run.Trimmed() {
+		return run, nil
+	}
+	var alone tournament.History
+	err := r.log.scan(ctx, r.id, run.From, run.Until, func(e Entry) error {
+		return e.readEvent(func(event tournament.Event) (err error) {
+			alone, err = alone.Apply(event, e.Position)
+			return err
+		})
+	})
+	if err != nil {
+		return nil, err
+	} else if len(alone) == 0 || alone[0].From != run.From {
+		return nil, r.log.explainLoss(ctx, r.id, run.From)
+	}
+	return run.WithEnginesOf(alone[0]), nil
+}
+
 // Score adds up a run's games from the start of the log.
 func (r Reader) Score(ctx context.Context, run *tournament.Run) (*scoring.Score, error) {
+	run, err := r.Whole(ctx, run)
+	if err != nil {
+		return nil, err
+	}
 	score := scoring.New(run)
-	_, err := r.Since(ctx, run, 0, func(from scoring.Origin, p *referee.Pair) { score.Add(p, from) })
+	_, err = r.Since(ctx, run, 0, func(from scoring.Origin, p *referee.Pair) { score.Add(p, from) })
 	return score, err
 }
 

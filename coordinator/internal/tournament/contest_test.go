@@ -20,9 +20,7 @@ func TestOnlyAContestsOldRunsLoseTheirEngines(t *testing.T) {
 		}
 		whole := 0
 		for _, run := range h {
-			_, err := h.Find("t", run.Number)
-			check.Equal(t, fmt.Sprint("run ", run.Number, " can be read"), err == nil, run.Spec.Engines != nil)
-			if err == nil {
+			if !run.Trimmed() {
 				whole++
 			}
 		}

@@ -29,16 +29,22 @@ func (h History) Latest() *Run {
 	return h[len(h)-1]
 }
 
-// Find returns the run with a number, or the latest run for 0. The tournament's name is for the error.
+// Find returns the run with a number, or the latest run for 0. It may be Trimmed. The tournament's name is for the error.
 func (h History) Find(name string, number int) (*Run, error) {
 	if len(h) == 0 || number > len(h) {
 		return nil, input.Errorf("tournament %q has no run %d; it has %s", name, max(1, number), report.Plural(int64(len(h)), "run"))
 	}
-	run := h[cmp.Or(number, len(h))-1]
-	if run.Spec.OfContest != "" && run.Number <= len(h)-ContestRunsKept {
-		return nil, input.Errorf("only the newest %d runs of a contest can be read, and %q is at run %d", ContestRunsKept, name, len(h))
-	}
-	return run, nil
+	return h[cmp.Or(number, len(h))-1], nil
+}
+
+// Trimmed reports whether the run is one of a contest's old ones, whose engines only the log has.
+func (r *Run) Trimmed() bool { return r.Spec.OfContest != "" && r.Spec.Engines == nil }
+
+// WithEnginesOf returns a copy of the run with another's engines, and all that is said of them.
+func (r *Run) WithEnginesOf(other *Run) *Run {
+	r = new(*r)
+	r.Spec.Engines, r.Unbound, r.Withdrawn, r.Warnings = other.Spec.Engines, other.Unbound, other.Withdrawn, other.Warnings
+	return r
 }
 
 // Apply returns the history after the event at a position of the log. It leaves h and its runs unchanged.
@@ -56,8 +62,7 @@ func (h History) Apply(e Event, position uint64) (History, error) {
 			next.Rechecks = run.Rechecks.ForNextRun()
 		}
 		if old := len(h) - ContestRunsKept; old >= 0 && h[old].Spec.OfContest != "" {
-			h[old] = new(*h[old])
-			h[old].Spec.Engines, h[old].Unbound, h[old].Withdrawn, h[old].Warnings = nil, nil, nil, nil
+			h[old] = h[old].WithEnginesOf(new(Run))
 		}
 		// The config was checked when it was submitted. Today's rules may be stricter, and must not lose its games.
 		return append(h, next), e.Started.CheckStored()

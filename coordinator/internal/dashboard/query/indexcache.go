@@ -85,6 +85,8 @@ func (s *Service) withIndex(ctx context.Context, v *view.Tournament, number int,
 	run, err := v.History.Find(v.Progress.Name, number)
 	if err != nil {
 		return err // the log has lost its last entries
+	} else if run, err = v.Log.Whole(ctx, run); err != nil {
+		return err
 	}
 	if cached.index == nil || !cached.index.Follow(run) {
 		var openings *opening.Source

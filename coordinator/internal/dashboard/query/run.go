@@ -44,6 +44,8 @@ func (s *Service) answerAboutRun(ctx context.Context, by wire.Caller, asked api.
 	q := runQuery{Query: asked, ctx: ctx, service: s, view: v}
 	if q.run, err = v.History.Find(name, number); err != nil {
 		return nil, api.Missing(err.Error())
+	} else if q.run, err = v.Log.Whole(ctx, q.run); err != nil {
+		return nil, err
 	}
 	q.hide = spec.HideEnv(q.run.Spec.Engines...)
 	if q.Entrant != "" {

@@ -84,7 +84,7 @@ func own[T any](r *http.Request, s *Server, q api.Query, topic api.Topic, missin
 }
 
 const (
-	noGames = "your bot has no games here yet, or they are too old to be shown"
+	noGames = "your bot has no games here yet"
 	noGame  = "your bot has no such game here; it may be one of another version or stage"
 )
 
