@@ -38,8 +38,10 @@ type course struct {
 	secrets map[string]string
 	// unstartable has the lists of files whose engines the worker cannot start.
 	unstartable map[string]bool
-	beat        wire.Heartbeat
-	specs       map[string]*spec.Tournament // by assignment
+	// failedStep is the step at which those fail, or empty for their start.
+	failedStep wire.Step
+	beat       wire.Heartbeat
+	specs      map[string]*spec.Tournament // by assignment
 }
 
 func openCourse(t *testing.T, options Options, names ...string) *course {
@@ -64,11 +66,15 @@ func (c *course) restart(options Options) {
 }
 
 func (c *course) open(by wire.Caller, sets ...string) error {
+	_, err := c.submit(by, c.config(sets...))
+	return err
+}
+
+func (c *course) config(sets ...string) spec.Tournament {
 	loaded, err := config.Load("-", strings.NewReader(courseConfig), sets)
 	must(c.t, err)
 	must(c.t, c.conn.PutFile(c.t.Context(), loaded.Spec.Openings.Book, loaded.Book))
-	_, err = c.submit(by, loaded.Spec)
-	return err
+	return loaded.Spec
 }
 
 func ask[Reply any](c *course, request wire.ContestRequest) Reply {
@@ -93,11 +99,17 @@ func (c *course) entrant(name string) report.EntrantView {
 
 // enter hands in a bot.py, and returns the hash of its list.
 func (c *course) enter(name, content string) string {
-	file := bundle.File{Path: "bot.py", Hash: bundle.Hash([]byte(content)), Size: int64(len(content))}
+	list := c.store("bot.py", content)
+	ask[report.Entry](c, wire.ContestRequest{Action: wire.ContestEnter, Secret: c.secrets[name], Upload: wire.Upload{ID: rand.Text(), Files: list}})
+	return list
+}
+
+// store stores a list of one file, and returns its hash.
+func (c *course) store(name, content string) string {
+	file := bundle.File{Path: name, Hash: bundle.Hash([]byte(content)), Size: int64(len(content))}
 	list := bundle.Bundle{file}.Encode()
 	must(c.t, c.conn.PutFile(c.t.Context(), file.Hash, []byte(content)))
 	must(c.t, c.conn.PutList(c.t.Context(), bundle.Hash(list), list, nil))
-	ask[report.Entry](c, wire.ContestRequest{Action: wire.ContestEnter, Secret: c.secrets[name], Upload: wire.Upload{ID: rand.Text(), Files: bundle.Hash(list)}})
 	return bundle.Hash(list)
 }
 
@@ -123,7 +135,7 @@ func (c *course) work() {
 		offer := wire.Offer{Broken: map[int]wire.StartFailure{}}
 		for i, e := range c.specs[a.ID].Engines {
 			if c.unstartable[e.Files] {
-				offer.Broken[i] = wire.StartFailure{Cause: "it exited"}
+				offer.Broken[i] = wire.StartFailure{Cause: "it exited", Step: c.failedStep}
 			}
 		}
 		for _, i := range a.Withdrawn {

@@ -123,7 +123,7 @@ func TestAContestWithoutEntriesEnds(t *testing.T) {
 func TestAPauseOutlastsNewEntriesAndCoversTheFinal(t *testing.T) {
 	c := openCourse(t, Options{}, "ann", "bob")
 	c.enter("ann", "a")
-	c.workUntil("the standings begin", func() bool { return len(c.beat.Offers) > 0 })
+	c.playStandings(2) // complete standings can be paused too
 	setState := func(state report.State) {
 		call[report.Progress](t, c.conn, wire.StateSubject, wire.StateRequest{Run: "course", State: string(state)})
 	}

@@ -57,6 +57,9 @@ func (a *assignment) buildEngines(offer *wire.Offer) (refusal error) {
 		e.UseBuild(p.prepared)
 		err := cmp.Or(p.err, e.CheckBuilt())
 		if failure, ok := errors.AsType[*player.StepError](err); ok {
+			if lack := missingCompiler(e.BuildCommand, err); lack != nil && a.Spec.OfContest != "" {
+				return lack // no fault of the entry's
+			}
 			offer.Broken[i] = wire.StartFailure{Cause: failure.Cause, Step: failure.Step}
 			if len(offer.Broken) > maxExcerpts {
 				offer.Broken[i] = wire.StartFailure{Cause: report.FirstLine(failure.Cause), Step: failure.Step}

@@ -18,6 +18,7 @@ import (
 )
 
 // checkEntry builds and checks the first engine of t. An error means that this worker cannot tell if that is fit to play.
+// It comes with no steps if no other entry could have been checked either.
 func (s *slot) checkEntry(ctx context.Context, t *spec.Tournament, progress func(report.EntryCheck)) (none report.EntryCheck, err error) {
 	w := s.worker
 	e, err := w.acceptEntry(t)
@@ -29,17 +30,21 @@ func (s *slot) checkEntry(ctx context.Context, t *spec.Tournament, progress func
 	c := check.NewEntry(&e.Engine, w.host.Cache.Dir, progress)
 	if e.NeedsPreparing() {
 		var prepared *player.Prepared
+		var noCompiler error
 		err := c.Build(func() (err error) {
 			options := player.PrepareOptions{Timeout: t.Timeouts.Build, Device: s.device, Reserve: s.reserveForBuild}
 			prepared, err = w.prepareEngine(ctx, e, options)
 			if err != nil {
-				return cmp.Or(missingCompiler(e.BuildCommand, err), err)
+				noCompiler = missingCompiler(e.BuildCommand, err)
+				return err
 			}
 			e.UseBuild(prepared)
 			return e.CheckBuilt()
 		})
 		defer prepared.Close()
-		if err != nil || c.Failure != nil {
+		if noCompiler != nil {
+			return none, noCompiler
+		} else if err != nil || c.Failure != nil {
 			return c.EntryCheck, err
 		}
 	}
@@ -70,9 +75,12 @@ func (w *Worker) acceptEntry(t *spec.Tournament) (*player.Engine, error) {
 	e, _, err := w.host.Accept(t, 0)
 	if err != nil {
 		return nil, err
-	} else if err := w.checkMeans(e); err != nil {
-		return nil, err
 	}
+	return e, cmp.Or(w.checkMeans(e), missingProgram(e))
+}
+
+// missingProgram returns nil unless this machine lacks an engine's interpreter or compiler.
+func missingProgram(e *player.Engine) (err error) {
 	commands := [][]string{e.BuildCommand, e.Command}
 	if e.Python != "" && e.Interpreter == "" {
 		commands = append(commands, []string{program.SystemPython()})
@@ -82,7 +90,7 @@ func (w *Worker) acceptEntry(t *spec.Tournament) (*player.Engine, error) {
 			err = cmp.Or(err, notInPath(words[0]))
 		}
 	}
-	return e, err
+	return err
 }
 
 // notInPath returns nil unless name is a program's bare name that this machine does not know.
@@ -98,10 +106,11 @@ func notInPath(name string) error {
 // missingCompiler returns nil unless a build's line for a shell failed for lack of its first program. Any other name
 // in the failure may have come from the entry, whose check would then never end.
 func missingCompiler(build []string, failure error) error {
-	if len(build) != 3 || build[1] != "-c" {
+	script, isScript := spec.ShellScript(build)
+	if !isScript {
 		return nil
 	}
-	first, _, _ := strings.Cut(strings.TrimSpace(build[2]), " ")
+	first, _, _ := strings.Cut(strings.TrimSpace(script), " ")
 	if text := failure.Error(); strings.Contains(text, first+": not found") || strings.Contains(text, first+": command not found") {
 		return notInPath(first)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/version"
+	"github.com/outflank-reversi/outflank/worker/internal/machine"
 )
 
 // entryChecks is the state of the contests' entries that the worker checks for the coordinator.
@@ -98,7 +99,7 @@ func (s *slot) makeCheck(ctx context.Context, request *wire.EntryCheck) {
 	checked, err := s.checkEntry(ctx, &request.Spec, progress)
 	outcome := wire.CheckOutcome{EntryCheck: wire.ClipCheck(checked)}
 	if err != nil {
-		outcome = wire.CheckOutcome{Obstacle: wire.ClipCheckLine(err.Error())}
+		outcome = wire.CheckOutcome{Obstacle: wire.ClipCheckLine(err.Error()), Suspect: checked.Steps > 0 && machine.Shortage(w.host.Cache.Dir()) == nil}
 	}
 
 	w.helped.Store(true)

@@ -81,6 +81,12 @@ func (a *assignment) admitEngines() error {
 		if err := w.checkMeans(e); err != nil {
 			return err
 		}
+		// To offer entries as broken for the lack of a program would get them all failed.
+		if a.Spec.OfContest != "" && e.Sandbox {
+			if err := missingProgram(e); err != nil {
+				return err
+			}
+		}
 		identities[i] = a.Spec.Engines[i].Identity()
 		for _, warning := range warnings {
 			a.warn(warning)

@@ -39,7 +39,8 @@ type Assessment struct {
 }
 
 // Assess reads the workers' offers for a run's assignment. An engine that has played is not unstartable
-// merely for being missing or for not building, since the worker that has the engine may be restarting.
+// merely for being missing or for not building, since the worker that has the engine may be restarting. In a contest it is,
+// since all other entrants would wait for it.
 func Assess(run *tournament.Run, score *scoring.Score, assignment string, workers []Worker) (a Assessment) {
 	obstacle, awaitingOffer, eligible := "", false, 0
 	var preparing []string
@@ -75,7 +76,7 @@ func Assess(run *tournament.Run, score *scoring.Score, assignment string, worker
 				broken := offer.Broken[engine]
 				obstacle = startFailure(run.Spec.Engines[engine].Name, w.Name, broken)
 				a.StepFailed = a.StepFailed || broken.Step != ""
-				if !broken.Missing && broken.Step == "" || score.Engines[engine].Games == 0 {
+				if !broken.Missing && broken.Step == "" || score.Engines[engine].Games == 0 || run.Spec.OfContest != "" {
 					reasons[engine] = obstacle
 					failures[engine]++
 				}

@@ -48,12 +48,15 @@ func (h History) Submit(t *spec.Tournament, complete bool) []Event {
 // ChangeState returns the events that pause, resume or cancel the run. Asking twice does no harm.
 // by is the name of whoever asks, or empty for an admin without one.
 func (r *Run) ChangeState(state report.State, by string) ([]Event, error) {
+	paused := []Event{{Ended: &Ended{State: report.Paused, Reason: `paused until "outflank resume"`}}}
 	switch {
 	case r.State == report.Finished && r.Spec.Repeat != nil && slices.Contains([]report.State{report.Running, report.Paused, report.Cancelled}, state),
 		r.State == report.Failed && r.Spec.Repeat != nil && (state == report.Paused || state == report.Cancelled):
 		return []Event{{Halted: new(state != report.Running)}}, nil
 	case state == r.State:
 		return nil, nil
+	case r.State == report.Finished && state == report.Paused && r.Spec.OfContest == r.Spec.Name:
+		return paused, nil // a contest's standings go on with the next entry
 	case r.State == report.Finished || r.State.Over() && state != report.Running:
 		return nil, fmt.Errorf("it is %s", r.State)
 	case state == report.Running && r.AtTokenCap:
@@ -61,7 +64,7 @@ func (r *Run) ChangeState(state report.State, by string) ([]Event, error) {
 	case state == report.Running:
 		return []Event{{Reopened: &Reopened{r.Spec.Dir}}}, nil
 	case state == report.Paused:
-		return []Event{{Ended: &Ended{State: state, Reason: `paused until "outflank resume"`}}}, nil
+		return paused, nil
 	case state == report.Cancelled:
 		return []Event{{Ended: &Ended{State: state, Reason: "cancelled by " + cmp.Or(by, "an admin")}}}, nil
 	}

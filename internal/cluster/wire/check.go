@@ -47,6 +47,8 @@ type CheckOutcome struct {
 	report.EntryCheck
 	// Obstacle says why the worker could not make the check. The entry has then neither passed nor failed.
 	Obstacle string `json:"obstacle,omitempty"`
+	// Suspect means that the entry may have caused the obstacle: its own steps had begun, and the machine lacks nothing now.
+	Suspect bool `json:"suspect,omitempty"`
 }
 
 // Bounds on what is told of a check.

@@ -33,7 +33,8 @@ const (
 const (
 	// ContestEntrantView is answered with a report.EntrantView.
 	ContestEntrantView ContestAction = "entrant-view"
-	// ContestMayEnter refuses, before any upload, what ContestEnter would refuse for its time or its rate.
+	// ContestMayEnter refuses, before any upload, what ContestEnter would refuse for its time or its rate. It is
+	// answered with the report.Entry that Upload's ID has become already, or with a zero one.
 	ContestMayEnter ContestAction = "may-enter"
 	// ContestEnter hands in Upload, and is answered with a report.Entry once that is in the log.
 	ContestEnter ContestAction = "enter"

@@ -18,7 +18,7 @@ func Find(view *report.HostView, name string) *report.HostEntrant {
 	name = TidyName(name)
 	at := slices.IndexFunc(view.Entrants, func(e report.HostEntrant) bool { return e.Name == name })
 	if at < 0 {
-		at = slices.IndexFunc(view.Entrants, func(e report.HostEntrant) bool { return nameKey(e.Name) == nameKey(name) })
+		at = slices.IndexFunc(view.Entrants, func(e report.HostEntrant) bool { return NameKey(e.Name) == NameKey(name) })
 	}
 	if at < 0 {
 		return nil

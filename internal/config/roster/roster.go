@@ -72,7 +72,7 @@ type parser struct {
 	Roster
 	file     string
 	mistakes []string
-	// lines has the line of each entrant so far, by nameKey.
+	// lines has the line of each entrant so far, by NameKey.
 	lines map[string]int
 }
 
@@ -123,7 +123,7 @@ func (p *parser) addRow(number int, line []byte) error {
 	entrant := wire.Invitee{Name: TidyName(row[p.name])}
 	if err := checkName(entrant.Name); err != nil {
 		return err
-	} else if first, repeated := p.lines[nameKey(entrant.Name)]; repeated {
+	} else if first, repeated := p.lines[NameKey(entrant.Name)]; repeated {
 		return fmt.Errorf("%q is on line %d too; remove one, or tell the two apart with an initial or a number", entrant.Name, first)
 	}
 	if strings.ContainsAny(row[p.name], "\u200c\u200d") {
@@ -135,7 +135,7 @@ func (p *parser) addRow(number int, line []byte) error {
 			entrant.Columns = append(entrant.Columns, wire.Column{Heading: cmp.Or(heading, fmt.Sprint("column ", i+1)), Value: value})
 		}
 	}
-	p.lines[nameKey(entrant.Name)], p.Entrants = number, append(p.Entrants, entrant)
+	p.lines[NameKey(entrant.Name)], p.Entrants = number, append(p.Entrants, entrant)
 	return nil
 }
 
@@ -162,8 +162,8 @@ func TidyName(name string) string {
 // invisible drops what comes along when a name is copied: a zero-width space, a soft hyphen, joiners, marks of direction.
 var invisible = strings.NewReplacer("\u200b", "", "\u00ad", "", "\u200c", "", "\u200d", "", "\u200e", "", "\u200f", "")
 
-// nameKey is the same for names that differ only in case, in Unicode form, or in a curled apostrophe.
-func nameKey(name string) string {
+// NameKey is the same for names that differ only in case, in Unicode form, or in a curled apostrophe.
+func NameKey(name string) string {
 	return strings.ReplaceAll(cases.Fold().String(norm.NFKC.String(name)), "’", "'")
 }
 

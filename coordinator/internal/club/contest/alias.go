@@ -6,8 +6,6 @@ import (
 	"encoding/binary"
 	"strconv"
 	"strings"
-
-	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 )
 
 // An alias is one word of each list.
@@ -30,7 +28,7 @@ func (c *Contest) derive(purpose string) []byte {
 	return mac.Sum(nil)
 }
 
-// newAlias returns an alias whose club.NameKey is not taken, and takes it.
+// newAlias returns an alias whose nameKey is not taken, and takes it.
 func (c *Contest) newAlias(name string, taken map[string]bool) string {
 	for try := 0; ; try++ {
 		n := binary.BigEndian.Uint64(c.derive("alias " + strconv.Itoa(try) + " " + name))
@@ -38,22 +36,22 @@ func (c *Contest) newAlias(name string, taken map[string]bool) string {
 		if try >= plainTries {
 			alias += " " + strconv.Itoa(try)
 		}
-		if key := club.NameKey(alias); !taken[key] {
+		if key := nameKey(alias); !taken[key] {
 			taken[key] = true
 			return alias
 		}
 	}
 }
 
-// takenNames has the club.NameKey of every name and alias.
+// takenNames has the nameKey of every name and alias.
 func (c *Contest) takenNames() map[string]bool {
 	taken := map[string]bool{}
 	for key, e := range c.byName {
-		taken[key], taken[club.NameKey(e.Alias)] = true, true
+		taken[key], taken[nameKey(e.Alias)] = true, true
 	}
 	if c.Config != nil {
 		for _, e := range c.Config.Engines {
-			taken[club.NameKey(e.Name)] = true
+			taken[nameKey(e.Name)] = true
 		}
 	}
 	return taken

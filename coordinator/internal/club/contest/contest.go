@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/club"
+	"github.com/outflank-reversi/outflank/internal/config/roster"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -35,7 +35,7 @@ type Contest struct {
 	settings string
 	// entrants is in the order of the roster, and keeps those who were removed.
 	entrants []*Entrant
-	byName   map[string]*Entrant // by club.NameKey
+	byName   map[string]*Entrant // by nameKey
 	// bySecret has a hash as its key, so that the time of a look-up says nothing of any secret.
 	bySecret map[[sha256.Size]byte]*Entrant
 	// unchecked has the entries without a verdict, in the order of their arrival. entries counts all.
@@ -131,8 +131,11 @@ func (c *Contest) Apply(e Event) error {
 	return nil
 }
 
+// nameKey is the same for all spellings that a roster takes for one name.
+func nameKey(name string) string { return roster.NameKey(roster.TidyName(name)) }
+
 func (c *Contest) findOrAdd(name string) *Entrant {
-	key := club.NameKey(name)
+	key := nameKey(name)
 	if c.byName[key] == nil {
 		entrant := new(Entrant)
 		entrant.Name, entrant.Alias = name, c.newAlias(name, c.takenNames())
@@ -142,7 +145,7 @@ func (c *Contest) findOrAdd(name string) *Entrant {
 }
 
 func (c *Contest) invite(invitation Invitation) {
-	key := club.NameKey(invitation.Name)
+	key := nameKey(invitation.Name)
 	entrant := c.byName[key]
 	if entrant == nil {
 		entrant = new(Entrant)
@@ -176,7 +179,7 @@ func (e *Entry) dropOutput() {
 }
 
 func (c *Contest) entry(ref Ref) *Entry {
-	if entrant := c.byName[club.NameKey(ref.Entrant)]; entrant != nil {
+	if entrant := c.byName[nameKey(ref.Entrant)]; entrant != nil {
 		for _, entry := range slices.Backward(entrant.entries) {
 			if entry.Version == ref.Version {
 				return entry

@@ -132,6 +132,8 @@ func TestARosterIsTakenWholeOrNotAtAll(t *testing.T) {
 	}
 	f.refused("limit of 8 KiB")(f.Invite([]wire.Invitee{{Name: "Bob", Columns: []wire.Column{{Value: strings.Repeat("x", 9000)}}}}, f.draw))
 	f.unchanged(f.Invite(rows(" ann  LEE"), f.draw))
+	f.do(f.Invite(rows("O'Neil"), f.draw))
+	f.unchanged(f.Invite(rows("O’Neil"), f.draw))
 	f.refused(`house's engine "ann lee"`)(f.Configure(wire.Caller{}, f.config("engines=[{builtin: greedy, name: ann lee}]"), f.draw))
 }
 
@@ -309,4 +311,22 @@ func TestAnyOneEventCanBeLostToDamage(t *testing.T) {
 			t.Errorf("without event %d, the host sees %s", lost, check.JSON(host.Entrants))
 		}
 	}
+}
+
+func TestTheOrderOfTiedAliasesSaysNothingOfTheirNames(t *testing.T) {
+	f := open(t, "ann", "bob", "cyd")
+	f.do(f.Configure(wire.Caller{}, f.config("contest.table=aliases"), f.draw))
+	f.do(f.handIn("ann", "a"))
+	f.pass("ann", 1)
+	shown := func(names ...string) report.ContestView { return f.PublicView(nil, f.live(f.tableOf(1, names...))) }
+	check.Equal(t, "the table", shown("greedy", "ann", "=bob", "=cyd"), shown("greedy", "cyd", "=bob", "=ann"))
+}
+
+func TestTimesAreShownInAZoneThatIsAnOffset(t *testing.T) {
+	f := open(t, "ann")
+	f.do(f.Configure(wire.Caller{}, f.config(`contest.time_zone="+01:00"`), f.draw))
+	f.now = closes
+	f.refused("closed at 2040-05-01 13:00 +01:00")(f.handIn("ann", "late"))
+	v := f.Summary(f.live(Table{}))
+	check.Equal(t, "closes", v.TimeText(v.Closes), "2040-05-01 13:00 +01:00")
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
@@ -100,7 +99,7 @@ func (c *Contest) Enter(e *Entrant, upload wire.Upload, playable Playable, now t
 // Unchecked lists the entries that wait for a verdict, in the order of their arrival.
 func (c *Contest) Unchecked() (entries []Entry) {
 	for _, entry := range c.unchecked {
-		if c.final == nil && !c.byName[club.NameKey(entry.Entrant)].removed {
+		if c.final == nil && !c.byName[nameKey(entry.Entrant)].removed {
 			entries = append(entries, *entry)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/contest/plan"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
+	"github.com/outflank-reversi/outflank/internal/config/deadline"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
 	"github.com/outflank-reversi/outflank/internal/input"
@@ -92,10 +93,10 @@ func (c *Contest) names() (names []string) {
 func checkNames(config *spec.Tournament, names []string) error {
 	house := map[string]string{}
 	for _, e := range config.Engines {
-		house[club.NameKey(e.Name)] = e.Name
+		house[nameKey(e.Name)] = e.Name
 	}
 	for _, name := range names {
-		if engine, taken := house[club.NameKey(name)]; taken {
+		if engine, taken := house[nameKey(name)]; taken {
 			return input.Errorf("entrant %q has the name of the house's engine %q; rename one of them", name, engine)
 		}
 	}
@@ -115,21 +116,21 @@ func (c *Contest) Invite(rows []wire.Invitee, draw func() string) (events []Even
 	names, taken := c.names(), c.takenNames()
 	var invitations []Invitation
 	for _, row := range rows {
-		e := c.byName[club.NameKey(row.Name)]
+		e := c.byName[nameKey(row.Name)]
 		switch isNew := e == nil || e.removed; {
 		case isNew && c.final != nil:
 			return nil, conflict("%q cannot be added, since the final of contest %q has begun", row.Name, c.Config.Name)
-		case e == nil && slices.ContainsFunc(c.entrants, func(e *Entrant) bool { return club.NameKey(e.Alias) == club.NameKey(row.Name) }):
+		case e == nil && slices.ContainsFunc(c.entrants, func(e *Entrant) bool { return nameKey(e.Alias) == nameKey(row.Name) }):
 			return nil, input.Errorf("the name %q is another entrant's alias; add something to it", row.Name)
 		case isNew:
-			names, taken[club.NameKey(row.Name)] = append(names, row.Name), true
+			names, taken[nameKey(row.Name)] = append(names, row.Name), true
 		}
 	}
 	if err := checkNames(c.Config, names); err != nil {
 		return nil, err
 	}
 	for _, row := range rows {
-		e := c.byName[club.NameKey(row.Name)]
+		e := c.byName[nameKey(row.Name)]
 		if e == nil {
 			invitations = append(invitations, Invitation{row, c.newAlias(row.Name, taken), draw()})
 			continue
@@ -161,19 +162,19 @@ func cleanRows(rows []wire.Invitee) ([]wire.Invitee, error) {
 		name, err := club.CleanName(row.Name, spec.MaxNameLength)
 		if err != nil {
 			return nil, input.Errorf("entrant %d, %.80q: %v", i+1, row.Name, err)
-		} else if first, twice := seen[club.NameKey(name)]; twice {
+		} else if first, twice := seen[nameKey(name)]; twice {
 			return nil, input.Errorf("the roster has both %q and %q; tell them apart, such as by a student number", first, name)
 		}
 		if columns, _ := json.Marshal(row.Columns); len(columns) > maxColumnsKiB<<10 {
 			return nil, input.Errorf("the row of %q has more than the limit of %d KiB; leave some columns out", name, maxColumnsKiB)
 		}
-		rows[i].Name, seen[club.NameKey(name)] = name, name
+		rows[i].Name, seen[nameKey(name)] = name, name
 	}
 	return rows, nil
 }
 
 func (c *Contest) find(name string) (*Entrant, error) {
-	if e := c.byName[club.NameKey(name)]; e != nil && !e.removed {
+	if e := c.byName[nameKey(name)]; e != nil && !e.removed {
 		return e, nil
 	} else if closest, ok := yamlread.Closest(name, c.names()); ok {
 		return nil, api.NotFound("contest %q has no entrant %.80q; did you mean %q?", c.Config.Name, name, closest)
@@ -192,7 +193,7 @@ func (c *Contest) ReplaceLink(name string, draw func() string) ([]Event, error) 
 
 // Remove takes an entrant out of the table and the results, and ends their link. Asking twice does no harm.
 func (c *Contest) Remove(name string) ([]Event, error) {
-	if e := c.byName[club.NameKey(name)]; e != nil && e.removed {
+	if e := c.byName[nameKey(name)]; e != nil && e.removed {
 		return nil, nil
 	}
 	e, err := c.find(name)
@@ -203,22 +204,22 @@ func (c *Contest) Remove(name string) ([]Event, error) {
 }
 
 // Extend lets an entrant hand in until a deadline, even after the contest has closed. A zero one takes that away.
-func (c *Contest) Extend(name string, deadline, now time.Time) ([]Event, error) {
+func (c *Contest) Extend(name string, until, now time.Time) ([]Event, error) {
 	e, err := c.find(name)
 	switch closes := c.Config.Contest.Closes; {
 	case err != nil:
 		return nil, err
-	case deadline.Equal(e.deadline):
+	case until.Equal(e.deadline):
 		return nil, nil
 	case c.final != nil:
 		return nil, conflict("the final of contest %q has begun, so no deadline can change", c.Config.Name)
-	case deadline.IsZero():
-	case !deadline.After(now):
-		return nil, input.Errorf("%s has passed; give a later deadline", c.timeText(deadline))
-	case !c.closed && deadline.Before(closes):
-		return nil, input.Errorf("%s is before the contest closes, at %s; give a later deadline", c.timeText(deadline), c.timeText(closes))
+	case until.IsZero():
+	case !until.After(now):
+		return nil, input.Errorf("%s has passed; give a later deadline", c.timeText(until))
+	case !c.closed && until.Before(closes):
+		return nil, input.Errorf("%s is before the contest closes, at %s; give a later deadline", c.timeText(until), c.timeText(closes))
 	}
-	return []Event{{Extended: &Extension{e.Name, deadline.UTC()}}}, nil
+	return []Event{{Extended: &Extension{e.Name, until.UTC()}}}, nil
 }
 
 // Close ends the handing in for all who have no deadline of their own. Asking twice does no harm.
@@ -230,5 +231,5 @@ func (c *Contest) Close() []Event {
 }
 
 func (c *Contest) timeText(t time.Time) string {
-	return t.In(c.Config.Contest.Zone()).Format("2006-01-02 15:04 MST")
+	return deadline.Format(t.In(c.Config.Contest.Zone()))
 }

@@ -3,7 +3,7 @@ package contest
 import (
 	"slices"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/club"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/contest/marks"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
@@ -33,16 +33,12 @@ func NewTable(config *spec.Tournament, r *report.Report, engines []spec.Engine) 
 	for _, e := range engines {
 		files[e.Name] = e.Files
 	}
-	var ranked, rank, overall int
+	ranks := map[string]int{}
+	for _, s := range marks.Rank(r.Standings, func(name string) bool { return !isHouse(config, name) }) {
+		ranks[s.Name] = s.Rank
+	}
 	for _, s := range r.Standings {
-		line := report.ContestStanding{Name: s.Name, House: isHouse(config, s.Name), Record: s.Record, Elo: s.Elo, EloLow: s.Low, EloHigh: s.High}
-		if !line.House && s.Games > 0 {
-			ranked++
-			if s.Rank != overall {
-				rank, overall = ranked, s.Rank
-			}
-			line.Rank = rank
-		}
+		line := report.ContestStanding{Rank: ranks[s.Name], Name: s.Name, House: isHouse(config, s.Name), Record: s.Record, Elo: s.Elo, EloLow: s.Low, EloHigh: s.High}
 		table.Lines = append(table.Lines, Line{line, files[s.Name]})
 	}
 	return table
@@ -75,7 +71,7 @@ func (e *Entrant) playedAs(line *Line) *Entry {
 func (c *Contest) Replace(table Table) []Event {
 	var replaced []LastStanding
 	for _, line := range table.Lines {
-		e := c.byName[club.NameKey(line.Name)]
+		e := c.byName[nameKey(line.Name)]
 		if e == nil || line.Rank == 0 {
 			continue
 		}

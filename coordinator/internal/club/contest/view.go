@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/contest/plan"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/handin"
@@ -58,7 +57,7 @@ func (c *Contest) nameFor(viewer, e *Entrant) string {
 func (c *Contest) lines(live Live, show func(*Entrant, *report.ContestStanding)) []report.ContestStanding {
 	lines := []report.ContestStanding{}
 	for _, line := range c.table(live).Lines {
-		if e := c.byName[club.NameKey(line.Name)]; !line.House {
+		if e := c.byName[nameKey(line.Name)]; !line.House {
 			if e == nil || e.removed {
 				continue
 			}
@@ -76,8 +75,28 @@ func (c *Contest) PublicView(viewer *Entrant, live Live) report.ContestView {
 		v.Standings = c.lines(live, func(e *Entrant, line *report.ContestStanding) {
 			line.Name, line.You = c.nameFor(viewer, e), e == viewer
 		})
+		sortTies(v.Standings)
 	}
 	return v
+}
+
+// sortTies puts entrants of one rank in the order of the names that are shown. Any order that came from their real names
+// would tell whose each alias is.
+func sortTies(lines []report.ContestStanding) {
+	tied := map[int][]report.ContestStanding{}
+	for _, line := range lines {
+		if !line.House {
+			tied[line.Rank] = append(tied[line.Rank], line)
+		}
+	}
+	for _, group := range tied {
+		slices.SortFunc(group, func(a, b report.ContestStanding) int { return strings.Compare(a.Name, b.Name) })
+	}
+	for i, line := range lines {
+		if !line.House {
+			lines[i], tied[line.Rank] = tied[line.Rank][0], tied[line.Rank][1:]
+		}
+	}
 }
 
 // EntrantView returns what an entrant sees at their link. They see their own rank even if the table is hidden.

@@ -3,7 +3,6 @@ package contest
 import (
 	"slices"
 
-	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/contest/plan"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
@@ -67,7 +66,7 @@ func (c *Contest) Bot(key string, version int) (_ *spec.Tournament, found int, _
 		return match, 0, nil
 	}
 	var entry *Entry
-	e := c.byName[club.NameKey(key)]
+	e := c.byName[nameKey(key)]
 	if e != nil && version == 0 {
 		entry = e.inPlay()
 	} else {

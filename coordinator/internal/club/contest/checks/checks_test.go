@@ -145,3 +145,21 @@ func TestAWorkersOutcomeIsBounded(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyACheckThatItsEntryMayBreakIsGivenUp(t *testing.T) {
+	withQueue(t, func(q testQueue) {
+		for _, suspect := range []bool{false, true} {
+			for range maxSuspectTries {
+				if len(q.outcomes) > 0 {
+					q.t.Fatalf("it was given up early: %+v", <-q.outcomes)
+				}
+				time.Sleep(longestPause)
+				q.takes("w", "a")
+				q.beat("w", wire.Heartbeat{Checked: map[string]wire.CheckOutcome{"a": {Obstacle: "no space at /srv", Suspect: suspect}}})
+			}
+		}
+		if f := (<-q.outcomes).Failure; f == nil || strings.Contains(f.Text(), "/srv") {
+			q.t.Errorf("the failure is %+v", f)
+		}
+	})
+}

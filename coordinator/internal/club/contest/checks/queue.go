@@ -1,8 +1,8 @@
 // Package checks gives contests' entries to workers to be built and checked, in the order of their arrival.
 //
-// The queue is never stored: its owner keeps the outcomes, and after a restart adds the checks that have none. Only a
-// worker's verdict on the entry ends a check. If the worker vanishes or its machine fails, the check waits again in
-// its place.
+// The queue is never stored: its owner keeps the outcomes, and after a restart adds the checks that have none. If a
+// worker vanishes or its machine fails, the check waits again in its place. That goes on without end only if the entry
+// cannot be the cause.
 package checks
 
 import (
@@ -52,9 +52,11 @@ type task struct {
 	// progress is what the holder last told. outcome is nil until a worker has given its verdict.
 	progress report.EntryCheck
 	outcome  *report.EntryCheck
-	// obstacle is why the last try failed through no fault of the entry. setbacks has such tries by worker id.
+	// obstacle is why a worker last failed to make the check. setbacks has such tries by worker id.
 	obstacle string
 	setbacks map[string]setback
+	// suspectTries counts those that the entry may have caused after all.
+	suspectTries int
 }
 
 func (t *task) waiting() bool { return !t.hold.Held() && t.outcome == nil }

@@ -16,6 +16,10 @@ import (
 // checks go ahead of it meanwhile, and other workers may take it at once.
 const firstPause, longestPause = 2 * time.Second, time.Minute
 
+// maxSuspectTries is how often a check may break down in a way that its entry could have caused, before that entry
+// fails. A contest's final waits for every check.
+const maxSuspectTries = 8
+
 // worker is a connected worker.
 type worker struct {
 	name  string
@@ -80,23 +84,37 @@ func (q *Queue) Heartbeat(beat wire.Heartbeat) (wanted bool) {
 func (q *Queue) end(t *task, outcome wire.CheckOutcome, from *wire.Heartbeat, now time.Time) {
 	if outcome.Obstacle != "" {
 		t.obstacle = fmt.Sprintf("worker %s could not check an entry: %s", from.Name, wire.ClipCheckLine(outcome.Obstacle))
-		t.setBack(from.ID, now)
-		q.config.Log.Warn("an entry's check will be tried again", "cause", t.obstacle)
+		q.config.Log.Warn("an entry's check broke down", "cause", t.obstacle)
+		q.setBack(t, from.ID, outcome.Suspect, now)
 		return
 	}
 	clipped := wire.ClipCheck(outcome.EntryCheck)
 	clipped.Doing = ""
-	t.hold, t.outcome = hold.Hold{}, &clipped
+	q.settle(t, clipped)
+}
+
+// settle gives a check its outcome. The caller holds the lock.
+func (q *Queue) settle(t *task, outcome report.EntryCheck) {
+	t.hold, t.outcome = hold.Hold{}, &outcome
 	select {
 	case q.ended <- struct{}{}:
 	default: // it has been told already
 	}
 }
 
-// setBack has the task wait again, and keeps it from a worker for a while.
-func (t *task) setBack(workerID string, now time.Time) {
+// setBack has the task wait again, and keeps it from a worker for a while, unless it has had its last suspect try.
+func (q *Queue) setBack(t *task, workerID string, suspect bool, now time.Time) {
 	t.hold = hold.Hold{}
 	t.setbacks[workerID] = setback{now, max(firstPause, min(2*t.setbacks[workerID].pause, longestPause))}
+	if suspect {
+		t.suspectTries++
+	}
+	if t.suspectTries >= maxSuspectTries {
+		q.settle(t, report.EntryCheck{Failure: &report.CheckFailure{
+			Step: "check", Cause: fmt.Sprintf("its check broke down %d times, which may be the fault of the entry or of the workers", maxSuspectTries),
+			Advice: "Make sure that it needs little memory and disk and few processes, and hand it in again. If this happens again, tell the host, whose log has the cause.",
+		}})
+	}
 }
 
 // Take gives a worker the first check that waits, or nil.
@@ -124,7 +142,7 @@ func (q *Queue) expire(now time.Time) {
 	maps.DeleteFunc(q.workers, func(_ string, w *worker) bool { return now.Sub(w.heard) > wire.WorkerTimeout })
 	for _, t := range q.tasks {
 		if t.hold.Held() && (q.workers[t.hold.Worker] == nil || t.hold.Lapsed(now, t.check.Longest())) {
-			t.setBack(t.hold.Worker, now)
+			q.setBack(t, t.hold.Worker, true, now)
 		}
 	}
 }

@@ -5,8 +5,8 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -71,12 +71,14 @@ func tournament(config *spec.Tournament, name string, engines []spec.Engine) *sp
 // entryEngines sorts the entries by a hash, so that the order of their arrival changes nothing. Games are listed in
 // this order, so one by name would tell whose each alias is.
 func entryEngines(config *spec.Tournament, entries []Entry) []spec.Engine {
-	engines := make([]spec.Engine, len(entries))
-	for i, e := range entries {
-		engines[i] = Engine(config, e)
+	byHash := make(map[string]Entry, len(entries))
+	for _, e := range entries {
+		byHash[bundle.Hash([]byte(e.Files+e.Name))] = e
 	}
-	place := func(e spec.Engine) string { return bundle.Hash([]byte(e.Files + e.Name)) }
-	slices.SortFunc(engines, func(a, b spec.Engine) int { return cmp.Compare(place(a), place(b)) })
+	engines := make([]spec.Engine, len(entries))
+	for i, hash := range slices.Sorted(maps.Keys(byHash)) {
+		engines[i] = Engine(config, byHash[hash])
+	}
 	return engines
 }
 

@@ -86,14 +86,14 @@ func (p *player) serve() error {
 // plan works out the tournaments again if the state has changed.
 func (p *player) plan() {
 	p.store.View(func(c *contest.Contest) {
-		if c.Revision == p.revision {
-			return
-		}
-		p.revision, p.wanted, p.fingerprints = c.Revision, c.Tournaments(), nil
-		for _, t := range p.wanted {
-			p.fingerprints = append(p.fingerprints, t.Fingerprint())
+		if c.Revision != p.revision {
+			p.revision, p.wanted, p.fingerprints = c.Revision, c.Tournaments(), nil
 		}
 	})
+	// This is slow, and an event that waits for the state's lock makes every page wait too.
+	for _, t := range p.wanted[len(p.fingerprints):] {
+		p.fingerprints = append(p.fingerprints, t.Fingerprint())
+	}
 }
 
 // beginFinalIfDue draws the final's openings, which do not exist anywhere until the entries are frozen.

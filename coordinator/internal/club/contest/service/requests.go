@@ -34,8 +34,12 @@ func (s *Service) Handle(by wire.Caller, request wire.ContestRequest) (any, erro
 			return c.EntrantView(e, live), nil
 		})
 	case wire.ContestMayEnter:
-		return forEntrant(r, request.Secret, func(c *contest.Contest, e *contest.Entrant) (struct{}, error) {
-			return struct{}{}, cmp.Or(c.MayEnter(e, time.Now()), s.config.CanStore())
+		live := r.live()
+		return forEntrant(r, request.Secret, func(c *contest.Contest, e *contest.Entrant) (none report.Entry, _ error) {
+			if version := e.VersionOf(request.Upload); version > 0 {
+				return c.EntryView(e, version, live), nil
+			}
+			return none, cmp.Or(c.MayEnter(e, time.Now()), s.config.CanStore())
 		})
 	case wire.ContestEnter:
 		return r.enter(request.Secret, request.Upload)

@@ -124,8 +124,10 @@ func (p *player) submit(ctx context.Context, v *view.Tournament, t spec.Tourname
 		return nil
 	}
 	withdrawn := p.withdrawnEntries(run)
+	// If none of several entries starts, the workers are the likelier cause.
+	workersFault := len(withdrawn) > 1 && len(withdrawn) == len(look(p.runner, (*contest.Contest).InPlay))
 	for _, ref := range last.withdrawn {
-		if reason, again := withdrawn[ref]; again {
+		if reason, again := withdrawn[ref]; again && !workersFault {
 			lines := strings.Split(reason, "\n")
 			return p.record(contest.Fail(ref, report.CheckFailure{
 				Step: "start", Cause: lines[0], Output: lines[1:],

@@ -18,6 +18,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/handin"
 	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/internal/report"
 )
 
 // idHeader has random text by which an upload that is sent again is known.
@@ -61,7 +62,8 @@ func (s *Server) takeEntry(r *http.Request, control *http.ResponseController, q 
 	if !idForm.MatchString(request.Upload.ID) {
 		return nil, input.Errorf("%s is %.70q: use 16 to 64 letters and digits", idHeader, request.Upload.ID)
 	}
-	if _, err := s.backend.Contest(r.Context(), request); err != nil {
+	taken, err := ask[report.Entry](r.Context(), s.backend, request)
+	if err != nil {
 		return nil, err
 	}
 	received, err := s.uploads.begin(q.Secret)
@@ -71,6 +73,8 @@ func (s *Server) takeEntry(r *http.Request, control *http.ResponseController, q 
 	defer received.end()
 	if err := received.read(r, control); err != nil {
 		return nil, err
+	} else if taken.Version > 0 {
+		return taken, nil // to store it again would get round the limit on the rate of entries
 	}
 	// An upload that has arrived whole counts, even if its sender's connection is lost now.
 	ctx := context.WithoutCancel(r.Context())

@@ -117,7 +117,7 @@ func (u *upload) read(r *http.Request, control *http.ResponseController) error {
 func (u *upload) readParts(form *multipart.Reader) error {
 	for nameBytes, buffer := 0, make([]byte, 32<<10); ; {
 		part, err := form.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // a form that is cut short gives an error that wraps this one
+		if err == io.EOF { // a form that is cut short gives an error that wraps this one
 			return nil
 		} else if err != nil {
 			return err
