@@ -127,9 +127,10 @@ engines:
 
 func TestMistakesNamePlaceCauseAndCure(t *testing.T) {
 	for text, want := range map[string]string{
+		"time_zone: UTC\ncontest: {entry: {wasm: b.wasm}}\n" + two: `stdin:1:1: unknown key "time_zone" in the config; it belongs in contest`,
+
 		"limit: {dept: 4}\n" + two:               `stdin:1:9: unknown key "dept" in limit; did you mean "depth"?`,
 		"depth: 4\n" + two:                       `stdin:1:1: unknown key "depth" in the config; it belongs in limit`,
-		"time_zone: UTC\ncontest: {}\n" + two:    `stdin:1:1: unknown key "time_zone" in the config; it belongs in contest`,
 		"limit: {depth:4}\n" + two:               `stdin:1:9: unknown key "depth:4" in limit; put a space after the colon`,
 		"games: 4\ngames: 6\n" + two:             `stdin:2:1: repeated key "games" in the config, first set on line 1; remove one`,
 		"games: 4.5\n" + two:                     `stdin:1:8: games must be a whole number, not "4.5"; write digits only`,
