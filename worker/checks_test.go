@@ -73,6 +73,7 @@ func TestABrokenEntryGetsAMessageForItsAuthor(t *testing.T) {
 		{"package", pythonEntry, "raise ModuleNotFoundError(name='torch')\n", "ask the host", "Traceback", ""},
 		{"crash", pythonEntry, onTurn("return 1 / 0"), "ZeroDivisionError", `File "bot.py", line 3`, ""},
 		{"illegal", pythonEntry, onTurn("return 'a1'"), "played a1, which is illegal", "", "a1"},
+		{"no square", pythonEntry, onTurn("return (2, 3)"), "It returned (2, 3), which is not a move", "", ""},
 		{"hang", pythonEntry + ", limit: {move_time: 50ms}", onTurn("time.sleep(5)"), "no move within the limit of 50ms", "", ""},
 		{"flood", pythonEntry, onTurn("[print('x' * 1000) for _ in range(12000)]"), "output limit", "xxx", ""},
 		{"memory", pythonEntry, onTurn("kept = b'x' * (300 << 20); time.sleep(5)"), "memory limit of 128 MiB", "", ""},

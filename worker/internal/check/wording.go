@@ -14,23 +14,11 @@ import (
 	"github.com/outflank-reversi/outflank/worker/internal/sandbox"
 )
 
-// forEntrants rewrites the parts of a cause that name a config's keys, which only a contest's host can set.
-var forEntrants = []struct {
-	pattern *regexp.Regexp
-	text    string
-}{
-	{regexp.MustCompile(`(timeouts\.\w+|its move_time) of`), "the limit of"},
-	{regexp.MustCompile(`allow more time to load it, or put`), "do less when it is loaded, and put"},
-	{regexp.MustCompile(`set dir to the folder that has it`), "hand it in too"},
-	{regexp.MustCompile(`install it with ".*`), "do without it, or ask the host to install it"},
-	{regexp.MustCompile(`; it runs in a copy of its files, so list any that it lacks under files`), "; hand in every file that it needs"},
-	{regexp.MustCompile(` in \S+; check that its wrapper shows it \{dir\}`), "; hand in a file of that name"},
-	{regexp.MustCompile(`; if it is a script, check its #! line and its line ends`), "; hand in a file of that name, and if it is a script, check its #! line and its line ends"},
-	{regexp.MustCompile(`; (set style|name one after the file, as in \S+)`), "; keep only one"},
-}
-
 // illegalSquare finds the square in the cause of an illegal move: in a reply of JSON, in any other, or as the referee has it.
 var illegalSquare = regexp.MustCompile(`(?i)(?:move\\": ?\\"([a-h][1-8])\\".*"|\b([a-h][1-8])\b[^"]*"?), which is illegal`)
+
+// pythonReply finds a Python bot's result in the line of JSON that carried it, which its author has never seen.
+var pythonReply = regexp.MustCompile(`answered "\{\\"id\\":\d+,\\"move\\":\\"([^"\\]+)\\"\}",`)
 
 // wording words a check's failure for a contest's entrant, who knows neither the worker's folders nor the config.
 type wording struct {
@@ -60,10 +48,7 @@ func (w wording) lines(text string) []string {
 }
 
 func (w wording) cause(text string) string {
-	for _, rewrite := range forEntrants {
-		text = rewrite.pattern.ReplaceAllString(text, rewrite.text)
-	}
-	return w.withoutPaths(text)
+	return w.withoutPaths(report.CauseForEntrant(text))
 }
 
 // forfeited returns the game that err is the forfeit of, or nil.
@@ -86,7 +71,11 @@ func (w wording) failure(s step, err error, e *spec.Engine) *report.CheckFailure
 		}
 		return f
 	} else if failed, ok := errors.AsType[*player.StartError](err); ok && !errors.Is(err, player.ErrNoFiles) && !errors.Is(err, player.ErrOtherBuild) {
-		return &report.CheckFailure{Step: s.what, Cause: "It did not start: " + w.cause(err.Error()), Output: w.lines(failed.Evidence.Stderr)}
+		f := &report.CheckFailure{Step: s.what, Cause: "It did not start: " + w.cause(err.Error()), Output: w.lines(failed.Evidence.Stderr)}
+		if strings.Contains(f.Cause, "ModuleNotFoundError") && e.Python == "" { // a Python bot's cause has its advice
+			f.Advice = "If the module is yours, hand it in too. If it is a package, do without it, or ask the host to install it."
+		}
+		return f
 	} else if d, ok := errors.AsType[*player.Delay](err); ok {
 		return &report.CheckFailure{Step: s.what, Cause: "It " + w.cause(d.Why), Advice: "Answer each turn with a move."}
 	}
@@ -108,13 +97,18 @@ func (w wording) forfeit(s step, g *referee.Game, e *spec.Engine) *report.CheckF
 		if e.Python == "" {
 			f.Advice += " End each answer with a line end, and flush it."
 		}
+	case strings.Contains(g.Cause, "segmentation fault") && e.Python == "":
+		f.Advice = "It used memory that is not its own. Look for an index out of range, a null pointer or endless recursion. On your own machine, g++ -g -fsanitize=address shows the line."
 	case g.Termination != referee.IllegalMove:
 	case square != nil:
 		f.Move = strings.ToLower(square[1] + square[2])
 		f.Cause = "It played " + f.Move + ", which is illegal"
 		f.Advice = "A move must be on an empty square and turn at least one disc. Columns are a to h and rows 1 to 8, with a1 at the top left."
 	case e.Python != "":
+		f.Cause = pythonReply.ReplaceAllString(f.Cause, "returned $1,")
 		f.Advice = "Return one of the legal moves."
+	case strings.HasPrefix(g.Cause, `answered "{`): // a reply, and no stray output
+		f.Advice = `Answer with the turn's id and one of its legal moves, as in {"id": 1, "move": "d3"}.`
 	default:
 		f.Advice = "Write only answers to stdout, and anything else to stderr."
 	}

@@ -109,6 +109,7 @@ func (q *runQuery) keepEntrantsSide(out *api.Game, start board.Position, g *refe
 		own, lost = board.Black, out.Result == 0
 	}
 	out.Log = export.Lines(report.PrintableLines(q.hide(strings.TrimRight(g.Logs[own], "\n"))))
+	out.Cause = report.CauseForEntrant(out.Cause)
 	if !lost { // only the side that gave the game up has these
 		out.Cause, out.Dialogue, out.Stderr = "", nil, nil
 	}

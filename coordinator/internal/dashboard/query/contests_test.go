@@ -54,7 +54,7 @@ func TestAContestsTournamentIsFoundOnlyForItsHost(t *testing.T) {
 
 func TestAnEntrantSeesOnlyTheirOwnSideOfTheirOwnGames(t *testing.T) {
 	s := newContestStore(t)
-	pair := forfeit(s.play(0), "White's traceback")
+	pair := forfeit(s.play(0), "White's overrun of its move_time of 1s")
 	pair.Games[0].Logs = [2]string{board.Black: "Black's print\n", board.White: "White's print\n"}
 	for ply := pair.OpeningPlies; ply < pair.Games[1].Plies; ply++ {
 		pair.Games[1].Notes[ply].Evaluation = referee.Evaluation{Evaluated: true, Depth: 3}
@@ -67,7 +67,7 @@ func TestAnEntrantSeesOnlyTheirOwnSideOfTheirOwnGames(t *testing.T) {
 	winner, loser := game(all[0].Black, 0), game(all[0].White, 0)
 	check.Equal(t, "the winner's log", winner.Log, []string{"Black's print"})
 	check.Equal(t, "the winner reads the loser's words", strings.Contains(check.JSON(winner), "White's"), false)
-	check.Equal(t, "the loser's log and cause", append(loser.Log, loser.Cause), []string{"White's print", "White's traceback"})
+	check.Equal(t, "the loser's log and cause", append(loser.Log, loser.Cause), []string{"White's print", "White's overrun of the limit of 1s"})
 
 	black, white := game(all[1].Black, 1), game(all[1].White, 1)
 	check.Equal(t, "Black has the first move after the opening", black.Depths[0], 3)

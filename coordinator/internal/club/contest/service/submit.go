@@ -130,7 +130,7 @@ func (p *player) submit(ctx context.Context, v *view.Tournament, t spec.Tourname
 		if reason, again := withdrawn[ref]; again && !workersFault {
 			lines := strings.Split(reason, "\n")
 			return p.record(contest.Fail(ref, report.CheckFailure{
-				Step: "start", Cause: lines[0], Output: lines[1:],
+				Step: "start", Cause: report.CauseForEntrant(lines[0]), Output: lines[1:],
 				Advice: "It passed its check, but then twice did not build or start for its games. Make sure that it always does, in good time, and hand it in again.",
 			}))
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/report/explain"
 )
 
@@ -97,6 +98,10 @@ func (v *viewer) shownResult(shared *explain.Result) *explain.Result {
 	r.Page, r.TurningMoves = "", slices.Clone(r.TurningMoves)
 	for i, m := range r.TurningMoves {
 		r.TurningMoves[i].Opponent, r.TurningMoves[i].Replay = v.shown(m.Opponent), ""
+	}
+	r.Forfeits = slices.Clone(r.Forfeits)
+	for i, f := range r.Forfeits {
+		r.Forfeits[i].Cause = report.CauseForEntrant(f.Cause)
 	}
 	return &r
 }
