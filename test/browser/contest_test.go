@@ -32,7 +32,9 @@ contest:
 
 const (
 	workingBot = "def move(turn):\n    print('pondering')\n    return turn['legal'][0]\n"
-	brokenBot  = "def move(turn):\n    return no_such_name\n"
+	// It errs only if its first turn comes after an opening, which is not so in its check.
+	lateBot   = "def move(turn):\n    first = 'seen' not in globals()\n    globals()['seen'] = True\n    return 'a1' if first and turn['moves'] else turn['legal'][0]\n"
+	brokenBot = "def move(turn):\n    return no_such_name\n"
 )
 
 func zipOf(t *testing.T, name, content string) string {
@@ -76,7 +78,7 @@ func TestAnEntrantHandsInAndPlaysWithOnlyTheirLink(t *testing.T) {
 	c.Write("notes.txt", "no bot")
 	c.Write("bot.py", workingBot)
 	c.Write("broken.zip", zipOf(t, "my bot/bot.py", brokenBot))
-	c.Write("folder/bot.py", workingBot+"# a third\n")
+	c.Write("folder/bot.py", lateBot)
 	defer b.closePage()
 	b.expected = []string{"400", "404"}
 	b.open(link)
@@ -115,6 +117,9 @@ func TestAnEntrantHandsInAndPlaysWithOnlyTheirLink(t *testing.T) {
 	b.click("a", "Back to the contest")
 	b.drop(".drop", c.Path("folder"))
 	b.await(".verdict", "Version 3", "folder", "It passed")
+	b.click(".forfeits a", "See them")
+	b.click("td a", "")
+	b.await(".notice", "Ann", "a1")
 
 	c.Host("close", "--wait")
 	b.open(link)
@@ -167,10 +172,12 @@ func TestAHostManagesAContest(t *testing.T) {
 	extend("2099-02-01T09:30")
 	b.await(ann, "Their own deadline is Feb 1, 2099, 9:30")
 	b.checkFitsPhone()
+	evaluate[bool](b, `(['Di', 'Ed'].forEach((name) => { const form = document.querySelector('#invite'); form.elements.name.value = name; form.requestSubmit(); }), true)`)
+	b.await(".problems", "Nothing handed in (5)") // Ed was added while Di's request was under way
 	b.click(cy+"summary", "")
 	b.click(cy+"button", "Remove")
 	b.click(cy+"button", "Really remove")
-	b.await(".problems", "Nothing handed in (2)")
+	b.await(".problems", "Nothing handed in (4)")
 
 	evaluate[bool](b, `(URL.createObjectURL = (blob) => { window.saved = blob; return '#'; }, HTMLAnchorElement.prototype.click = () => {}, true)`)
 	b.click("button", "Links (CSV)")

@@ -2,7 +2,7 @@
 import { prefix } from '../client.js';
 import { h } from '../dom.js';
 import { capitalise, count, counted, dateTime, elo, interval, score } from '../format.js';
-import { card, pageOf, pager, pill, statTiles, table } from '../components.js';
+import { card, notice, pageOf, pager, pill, statTiles, table } from '../components.js';
 import { withQuery } from '../paths.js';
 import { checkCard } from './check.js';
 import { entrantPath, withEntrantHeader } from './entrant-header.js';
@@ -23,6 +23,15 @@ const figures = ({ standing: s, contest }, inPlay) => statTiles([
   ['Score', s ? score(s) : '–', s && `in ${counted(s.games, 'game')}${s.forfeits ? `, with ${counted(s.forfeits, 'forfeit')}` : ''}`],
   ['In play', `Version ${inPlay.version}`, h('bdi', {}, inPlay.label)],
 ]);
+
+/**
+ * Leads to the games that a bot gave up, since one that has passed its check can still fail in them.
+ * @param {View} view
+ * @param {Entrant} e
+ */
+const forfeits = (view, { standing: s, contest }) => s && s.forfeits > 0 && h('div.forfeits', {},
+  notice('warning', `Your bot has forfeited ${counted(s.forfeits, 'game')}.`, 'Each replay says why. ', view.link(withQuery(`${entrantPath(view)}/games`,
+    { termination: 'forfeit', result: 'loss', stage: ['final', 'over'].includes(contest.state) ? 'final' : '' }), 'See them')));
 
 /** @param {Entrant} e */
 const ownMarks = ({ marks }) => marks && marks.length > 0 && card('Your marks', {},
@@ -65,6 +74,7 @@ export function entrantPage(view, client) {
       const over = ['final', 'over'].includes(e.contest.state);
       return [
         inPlay && figures(e, inPlay),
+        inPlay && forfeits(view, e),
         ownMarks(e),
         !over && handIn(e),
         shown && checkCard(shown, inPlay),

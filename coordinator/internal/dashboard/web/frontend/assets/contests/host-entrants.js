@@ -15,8 +15,11 @@ import { sentence, zonedTime } from './parts.js';
  * @param {string} path the host's
  */
 export function hostActions(view, client, path) {
-  const { post, statusLine } = formPoster(view, client);
-  let lastPlace = '';
+  // Each place keeps its own outcome, and each action there has its own guard against a double click.
+  /** @type {Map<string, ReturnType<typeof formPoster>>} */
+  const posters = new Map();
+  /** @type {typeof posters} */
+  const lastAt = new Map();
   return {
     /**
      * @param {string} place
@@ -26,12 +29,15 @@ export function hostActions(view, client, path) {
      * @returns {Promise<Host | undefined>}
      */
     async act(place, action, body, successText) {
-      const reply = await post(`${path}/${action}`, body, successText);
-      lastPlace = place;
+      const key = JSON.stringify([place, action, body, successText]);
+      const poster = posters.get(key) ?? formPoster(view, client);
+      posters.set(key, poster);
+      const reply = await poster.post(`${path}/${action}`, body, successText);
+      lastAt.set(place, poster);
       if (reply) client.pollNow();
       return reply;
     },
-    outcome: (/** @type {string} */ place) => (place === lastPlace ? statusLine() : h('div', { role: 'status' })),
+    outcome: (/** @type {string} */ place) => lastAt.get(place)?.statusLine() ?? h('div', { role: 'status' }),
   };
 }
 

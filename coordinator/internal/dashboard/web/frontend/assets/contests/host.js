@@ -46,20 +46,22 @@ function lookAlikes(view, host) {
  * @param {string} path
  */
 function downloadsCard(view, client, path) {
-  let [fetching, failure] = ['', ''];
+  const fetching = new Set();
+  let failure = '';
   /** @param {string} file */
   async function download(file) {
-    if (fetching) return;
-    [fetching, failure] = [file, ''];
+    if (fetching.has(file)) return;
+    fetching.add(file);
+    failure = '';
     view.redraw();
-    failure = await client.download(`${path}/${file}`, `${view.params[0]}-${file}`).then(() => '', (error) => error.message);
-    fetching = '';
+    await client.download(`${path}/${file}`, `${view.params[0]}-${file}`).catch((error) => { failure = error.message; });
+    fetching.delete(file);
     view.redraw();
   }
   const files = [['results.csv', 'Results (CSV)'], ['links.csv', 'Links (CSV)'], ['entries.zip', 'All entries (zip)']];
   return (/** @type {Contest} */ c) => card('Download', { about: c.state === 'over' ? 'The results are final, and ready for a grade book.' : 'The results are provisional until the final has been played.' },
     h('div.fields', {}, files.map(([file, text]) =>
-      h('button', { type: 'button', 'aria-disabled': String(fetching === file), onclick: (event) => { if (event.detail <= 1) download(file); } }, text))),
+      h('button', { type: 'button', 'aria-disabled': String(fetching.has(file)), onclick: (event) => { if (event.detail <= 1) download(file); } }, text))),
     h('div', { role: 'alert' }, failure && notice('error', 'Not downloaded.', sentence(failure))));
 }
 

@@ -117,7 +117,7 @@ export function replayPage(view, { path, withHeader, playerName, renderUnstored 
           h('p.quiet', {}, `Game ${count(game.number)} · ${outcome(game)} · ${terminationNames[game.termination]}`, fewestWin(game) && ' · the fewest discs win',
             game.worker && [' · worker ', h('bdi', {}, game.worker)])),
         game.twin && h('a.button', { href: view.href(path.replace(/[^/?]+(?=(\?[^/]*)?$)/, game.twin)) }, 'Colours swapped')),
-      game.cause && h('div.notices', {}, notice('error', `${terminationNames[game.termination]}:`, h('bdi', {}, game.margin > 0 ? game.white : game.black), ' ', game.cause, '.'), lastLines(game, false)),
+      game.cause && h('div.notices', {}, notice('error', `${terminationNames[game.termination]}:`, h('bdi', {}, game.margin > 0 ? game.white : game.black), ' ', game.cause.replace(/^no /, 'made no '), '.'), lastLines(game, false)),
       h('div.replay', { 'data-key': 'replay' },
         h('section.card.table', { 'aria-label': 'Board' },
           h('div.players', {}, [['X', game.black], ['O', game.white]].map(([side, name]) => playerLine(step.position, side, playerName(name), over))),
