@@ -90,6 +90,23 @@ func TestACourseFromInitToTheGradeBook(t *testing.T) {
 	check.Equal(t, "the results after a restart", c.Host("results"), results)
 }
 
+func TestAContestTakesPythonAndCppTogether(t *testing.T) {
+	harness.Parallel(t)
+	testenv.Python(t)
+	testenv.Program(t, "g++", "g++")
+	d := harness.NewDir(t)
+	c := d.OpenContest(shortCourse(d, "python,cpp"))
+	c.Invite("ann", "bob")
+	check.Contains(t, c.HostView().Contest.HandIn, "what the instructions ask for")
+	compiled := d.Start("enter", c.Links["bob"], "bot.cpp")
+	failed := c.Enter("ann", "bot.py", "import absent\n").Wait(1)
+	failed.StderrHas(`File "bot.py", line 1`, "hand it in too")
+	check.Equal(t, "the traceback has the host's file", strings.Contains(failed.Stderr.String(), "launch.py"), false)
+	c.Enter("ann", "bot.py", "def move(turn):\n    pass\n").Wait(1).StderrHas("move() returned None")
+	c.Enter("ann", "mine.py", "def move(turn):\n    print('no reply')\n    return turn['legal'][0]\n").Wait(0)
+	compiled.Wait(0)
+}
+
 func TestAContestInCppOnACluster(t *testing.T) {
 	harness.Parallel(t)
 	testenv.Sandbox(t)
@@ -103,7 +120,7 @@ func TestAContestInCppOnACluster(t *testing.T) {
 	c := &harness.Contest{Dir: d, Links: map[string]string{}}
 	c.Invite("ann") // through the coordinator's data directory
 	c.Enter("ann", "bot.cpp", "int main() { return missing; }\n").Wait(1).StderrHas("bot.cpp:1", "missing", "no working entry yet")
-	c.Enter("ann", "bot.cpp", "extern \"C\" int getchar();\nint main() { getchar(); *(volatile int *)0 = 1; }\n").Wait(1).StderrHas("segmentation fault")
+	c.Enter("ann", "bot.cpp", "extern \"C\" int getchar();\nint main() { getchar(); *(volatile int *)0 = 1; }\n").Wait(1).StderrHas("segmentation fault", "out of range")
 	entry := harness.DecodeStdout[report.Entry](d.Run(0, "enter", c.Links["ann"], "bot.cpp", "--json"))
 	check.Equal(t, "the starter", fmt.Sprint(entry.Version, entry.InPlay), "3 true")
 	cluster.Admin("contest", "close", "course")

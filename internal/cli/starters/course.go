@@ -21,6 +21,8 @@ type course struct {
 	source, File string
 	// Function is true if the bot is a Python function, and not a program.
 	Function bool
+	// Both is true if entries may be in C++ too.
+	Both bool
 	// Keys are the entry's. Build and Try are for an entrant's own machine: a command, and the arguments of "engine check".
 	Keys       []string
 	Build, Try string
@@ -37,10 +39,13 @@ func newCourse(language string) (*course, error) {
 		return &course{source: "course/bot.py", Function: true, Keys: []string{"python: bot.py"}, Try: "bot.py"}, nil
 	case "c++", "cpp":
 		return program("cpp/bot.cpp", buildCpp, "./bot"), nil
+	case "python,cpp", "cpp,python", "python,c++", "c++,python":
+		keys := []string{"files: [launch.py]        # every entry gets it; it tells Python from C++", "build: python3 launch.py build", "command: python3 launch.py", "protocol: jsonl"}
+		return &course{source: "course/bot.py", Function: true, Both: true, Keys: keys, Try: "bot.py"}, nil
 	case "java":
 		return program("Bot.java", "javac Bot.java", "java Bot"), nil
 	}
-	return nil, input.Errorf("--bot is %q; with --contest use python, cpp or java, and for another language change the config's entry", language)
+	return nil, input.Errorf("--bot is %q; with --contest use python, cpp, java or python,cpp, and for another language change the config's entry", language)
 }
 
 // initCourse writes a contest's config to target, and beside it a roster, a starter bot and the entrants' instructions.
@@ -57,17 +62,22 @@ func initCourse(cmd *cobra.Command, language, target string) error {
 		return text.String()
 	}
 	beside := func(name string) string { return filepath.Join(filepath.Dir(target), name) }
-	err = writeStarters(cmd, []newFile{
+	files := []newFile{
 		{target, fill("course/course.yaml")},
 		{beside("roster.csv"), starter("course/roster.csv")},
 		{beside(c.File), starter(c.source)},
 		{beside("INSTRUCTIONS.md"), fill("course/INSTRUCTIONS.md")},
-	})
-	if err != nil || target == "-" {
+	}
+	handOut := c.File
+	if c.Both {
+		files = append(files, newFile{beside("bot.cpp"), starter("cpp/bot.cpp")}, newFile{beside("launch.py"), starter("course/launch.py")})
+		handOut += ", bot.cpp"
+	}
+	if err := writeStarters(cmd, files); err != nil || target == "-" {
 		return err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Put your class in %s. While that runs, get their links in another terminal:\n  outflank contest invite %s %s > links.csv\n"+
 		"Send each entrant their own link, with %s and INSTRUCTIONS.md.\n",
-		beside("roster.csv"), console.Argument(strings.TrimSuffix(filepath.Base(target), filepath.Ext(target))), console.Argument(beside("roster.csv")), c.File)
+		beside("roster.csv"), console.Argument(strings.TrimSuffix(filepath.Base(target), filepath.Ext(target))), console.Argument(beside("roster.csv")), handOut)
 	return nil
 }

@@ -60,7 +60,8 @@ func Command() *cobra.Command {
 for -. With --bot, write a short bot beside it too. It never overwrites a file.
 
 With --contest, write a course: a contest's config (default course.yaml), a sample
-roster, a starter bot, and instructions for entrants. --bot chooses their language.
+roster, a starter bot, and instructions for entrants. --bot chooses their language;
+--bot python,cpp lets each of them choose.
 
 With --git, write a match of a repository's working tree against its main
 branch, and guess how it is built. On a terminal, plain init offers that.

@@ -26,5 +26,5 @@ contest:
     - beats level 3 in 60% of games: 20 points
     - beats level 5 in 60% of games: 10 points
   instructions: |
-    Make the starter {{.File}} cleverer, and hand it in here as often as you like.
+    Make the starter {{.File}}{{if .Both}} (Python) or bot.cpp (C++){{end}} cleverer, and hand it in here as often as you like.
     Your last entry that passes its check is the one that plays.

@@ -18,6 +18,9 @@ func HandIn(config *spec.Tournament) string {
 	switch {
 	case e.Wasm != "":
 		text = fmt.Sprintf("Hand in %s, a WebAssembly module that speaks %s.", e.Wasm, protocolName(e))
+	case e.Python == "" && e.Files != "" && config.Contest.Instructions != "":
+		// The program that speaks the protocol may be the host's, so only the host can say what it needs.
+		text = "Hand in a file, folder or zip with what the instructions ask for."
 	case e.Python == "":
 		text = fmt.Sprintf(`Hand in a file, folder or zip with a program that speaks %s. It is started with "%s".`, protocolName(e), hide(spec.CommandText(e.Values(0).ExpandAll(e.Command))))
 	case e.Files != "":
