@@ -41,11 +41,6 @@ the same roster again to add to it. ROSTER.csv may be - for stdin.`,
 		if err != nil {
 			return err
 		}
-		for i, e := range r.Entrants {
-			if known := roster.Find(before, e.Name); known != nil { // so that a retyped apostrophe makes no second entrant
-				r.Entrants[i].Name = known.Name
-			}
-		}
 		view, err := h.ask(wire.ContestRequest{Action: wire.ContestInvite, Entrants: r.Entrants})
 		if err != nil {
 			return err
