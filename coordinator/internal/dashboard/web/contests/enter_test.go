@@ -23,6 +23,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/handin"
+	"github.com/outflank-reversi/outflank/internal/report"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
@@ -34,20 +35,24 @@ type testServer struct {
 	address string
 }
 
-// start serves a contest with the links "open" and "late". Its coordinator answers an entry with what the store
-// has of it by then.
+// start serves a contest with the links "open", "late" and "again", whose upload it has taken already. Its coordinator
+// answers an entry with what the store has of it by then.
 func start(t *testing.T) testServer {
 	conn := brokertest.Connect(t)
 	_, err := conn.JS.CreateObjectStore(t.Context(), jetstream.ObjectStoreConfig{Bucket: wire.FileBucket})
 	check.NoError(t, err)
 	backendtest.Answer(t, conn, wire.ContestSubject, func(r wire.ContestRequest) any {
 		switch {
-		case r.Secret != "open" && r.Secret != "late":
+		case r.Secret != "open" && r.Secret != "late" && r.Secret != "again":
 			return api.NotFound("no such link")
 		case r.Action == wire.ContestViewerOf:
 			return wire.ContestViewer{Entrant: "ann", Runs: []string{"c"}, Entry: spec.Engine{Python: "bot.py"}}
 		case r.Secret == "late":
 			return &api.Refusal{Status: http.StatusConflict, Message: "it has closed"}
+		case r.Action == wire.ContestMayEnter && r.Secret == "again":
+			return report.Entry{Version: 3}
+		case r.Action == wire.ContestMayEnter:
+			return report.Entry{}
 		}
 		data, _ := conn.File(t.Context(), r.Upload.Files)
 		list, _ := bundle.Decode(data)
@@ -128,6 +133,11 @@ func TestASlowUploadIsStoredBeforeItIsEntered(t *testing.T) {
 	conn := s.begin("open", len(body))
 	time.Sleep(2 * serverTimeout)
 	check.Contains(t, s.finish(conn, body), `200 "0123456789abcdef mine bot.py=a lib/b.py=b"`)
+}
+
+func TestAnUploadThatIsSentAgainIsNotStoredAgain(t *testing.T) {
+	t.Parallel()
+	check.Contains(t, start(t).post("again", form(t, "bot.py=other")), `200 {"version":3`)
 }
 
 func TestARefusalReachesASenderWhoReadsNothingUntilTheEnd(t *testing.T) {
