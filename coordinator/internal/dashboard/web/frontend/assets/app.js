@@ -1,4 +1,5 @@
 // The router: shows the page that the address names, and redraws the page whenever its data changes.
+import { Actions } from './actions.js';
 import { h, keepingFocus, morph } from './dom.js';
 import { emptyState, hiddenHeading } from './components.js';
 /** @import { Child, Children } from './dom.js' */
@@ -24,6 +25,7 @@ import { emptyState, hiddenHeading } from './components.js';
  * @property {(path: string) => void} go opens another page
  * @property {(...parts: string[]) => void} title sets the document's title
  * @property {() => void} redraw
+ * @property {Actions} actions runs what the page's buttons and forms do
  *
  * @typedef {{render: () => Child, onKeyDown?: (event: KeyboardEvent) => void, onLeave?: () => void}} Page
  * @typedef {[RegExp, (view: View) => Page]} Route
@@ -116,6 +118,7 @@ export class App {
       },
       title: (...parts) => { document.title = [...parts, 'Outflank'].join(' · '); },
       redraw: () => this.#redraw(),
+      actions: new Actions(() => this.#redraw()),
     };
   }
 
@@ -140,9 +143,11 @@ export class App {
     const [path, query] = address.split(/\?(.*)/);
     const moved = path !== this.#path;
     [this.#path, this.#query] = [path, new URLSearchParams(query)];
+    this.view.actions.clear();
     if (moved) {
       const route = this.#routes.find(([pattern]) => pattern.test(path));
       this.#page.onLeave?.();
+      this.view.actions.leavePage();
       this.#lastBodies.clear();
       this.view.params = route?.[0].exec(path)?.slice(1).map(decode) ?? [];
       this.#page = (route?.[1] ?? notFound)(this.view);
@@ -218,6 +223,7 @@ export class App {
     this.#requested.clear();
     const main = h('main', { tabindex: -1, 'data-key': this.#path }, this.#page.render());
     keepingFocus(() => morph(this.#root, h('div', {}, this.#layout(this.view, this.#path, main))));
+    this.view.actions.reveal();
     if (performance.now() < this.#restore.until) this.#restorePosition();
     const paths = [...this.#requested].sort();
     if (paths.join('\n') === this.#watched) return;

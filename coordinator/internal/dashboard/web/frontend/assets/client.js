@@ -1,5 +1,5 @@
 // The pages' client for the API: requests, the session, and the event stream that keeps pages up to date.
-import { member } from './club/identity.js';
+import { member, setMember } from './club/identity.js';
 import { isPolled, poll } from './polling.js';
 /** @import { Answer } from './app.js' */
 /** @import { Session as SharedSession } from './types.js' */
@@ -66,8 +66,18 @@ export class Client {
    */
   async call(method, path, body, token) {
     const response = await this.#send(method, path, body, token);
-    if (!response.ok) throw await errorOf(response);
-    return bodyOf(response);
+    if (response.ok) return bodyOf(response);
+    const error = await errorOf(response);
+    if (error.cause === 'member') setMember(null); // so that the page asks for the password again
+    throw error;
+  }
+
+  /**
+   * @param {string} path
+   * @param {object} [body] sent as JSON, unless it is a file
+   */
+  post(path, body = {}) {
+    return this.call('POST', path, body instanceof Blob ? body : JSON.stringify(body));
   }
 
   /**

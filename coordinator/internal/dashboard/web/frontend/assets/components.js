@@ -40,6 +40,12 @@ export const hiddenHeading = (title) => h('h1.unseen', {}, title);
 export const notice = (tone, label, ...text) => h(`p.notice.${tone}`, {}, h('b', {}, label), ' ', text);
 
 /**
+ * Makes a sentence of a message. One that starts with a name, such as bot.py, keeps its case.
+ * @param {string} text
+ */
+export const sentence = (text) => text.trim().replace(/^[a-z]+[ ,:]/, capitalise).replace(/(?<![.?!])$/, '.');
+
+/**
  * Returns the first line of a message, as a sentence.
  * @param {string} message
  */

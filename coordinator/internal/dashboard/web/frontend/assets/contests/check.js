@@ -2,10 +2,9 @@
 import { board } from '../board.js';
 import { h } from '../dom.js';
 import { capitalise, counted, dateTime } from '../format.js';
-import { card, notice } from '../components.js';
+import { card, notice, sentence } from '../components.js';
 import { botLog } from '../pages/last-lines.js';
 import { colourName, legalMoves, replay } from '../rules.js';
-import { sentence } from './parts.js';
 /** @import { Entry, Failure } from './types.js' */
 
 /** @param {Failure} failure */

@@ -1,12 +1,11 @@
 // An entrant's games, replays and advice. They are a run's pages, with their data from the entrant's link.
 import { h } from '../dom.js';
-import { emptyState, placeholder } from '../components.js';
+import { emptyState, placeholder, sentence } from '../components.js';
 import { explanation } from '../pages/explain.js';
 import { replayPage } from '../pages/game.js';
 import { gamesCard } from '../pages/games.js';
 import { withQuery } from '../paths.js';
 import { entrantPath, withEntrant, withEntrantHeader } from './entrant-header.js';
-import { sentence } from './parts.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Child } from '../dom.js' */
 /** @import { Summary } from '../types.js' */

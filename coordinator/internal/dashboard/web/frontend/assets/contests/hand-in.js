@@ -1,10 +1,9 @@
 // The card on which an entrant hands in files.
 import { h } from '../dom.js';
 import { count } from '../format.js';
-import { card, copyFields, notice } from '../components.js';
+import { card, copyFields, notice, sentence } from '../components.js';
 import { entrantPath } from './entrant-header.js';
 import { droppedFiles, pickedFiles, sendFiles } from './files.js';
-import { sentence } from './parts.js';
 /** @import { View } from '../app.js' */
 /** @import { Client } from '../client.js' */
 /** @import { Picked } from './files.js' */

@@ -2,8 +2,8 @@
 import { formHandler, formPoster } from '../club/forms.js';
 import { h } from '../dom.js';
 import { counted } from '../format.js';
-import { card, confirmButtons, copyFields, emptyState, pageOf, pager, pill } from '../components.js';
-import { sentence, zonedTime } from './parts.js';
+import { card, confirmButtons, copyFields, emptyState, pageOf, pager, pill, sentence } from '../components.js';
+import { zonedTime } from './parts.js';
 /** @import { View } from '../app.js' */
 /** @import { Client } from '../client.js' */
 /** @import { Contest, Host, HostEntrant } from './types.js' */

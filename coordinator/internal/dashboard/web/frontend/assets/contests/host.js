@@ -1,10 +1,10 @@
 // The host's page: who needs help, which entries look alike, the entrants, closing, and the downloads.
 import { h } from '../dom.js';
-import { card, confirmButtons, emptyState, notice, pageOf, pager, pill, placeholder, statTiles, table } from '../components.js';
+import { card, confirmButtons, emptyState, notice, pageOf, pager, pill, placeholder, sentence, statTiles, table } from '../components.js';
 import { signInForm } from '../pages/signin.js';
 import { contestPath } from '../paths.js';
 import { entrantsCard, hostActions, invitationCard } from './host-entrants.js';
-import { contestFigures, contestTable, gamesProgress, sentence, stageText } from './parts.js';
+import { contestFigures, contestTable, gamesProgress, stageText } from './parts.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Client } from '../client.js' */
 /** @import { Contest, Host, HostEntrant } from './types.js' */

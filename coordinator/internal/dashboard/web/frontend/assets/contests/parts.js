@@ -1,18 +1,12 @@
 // What a contest's pages share: its stage and deadline, its rules, and its table.
 import { h } from '../dom.js';
-import { capitalise, count, counted, timeSpan } from '../format.js';
-import { card, emptyState } from '../components.js';
+import { count, counted, timeSpan } from '../format.js';
+import { card, emptyState, sentence } from '../components.js';
 import { standings } from '../pages/standings.js';
 /** @import { View } from '../app.js' */
 /** @import { Child } from '../dom.js' */
 /** @import { PlayButtons } from './play.js' */
 /** @import { Contest, Line } from './types.js' */
-
-/**
- * Makes a sentence of a message. One that starts with a name, such as bot.py, keeps its case.
- * @param {string} text
- */
-export const sentence = (text) => text.trim().replace(/^[a-z]+[ ,:]/, capitalise).replace(/(?<![.?!])$/, '.');
 
 /** @param {string} [deadline] */
 function timeLeft(deadline) {

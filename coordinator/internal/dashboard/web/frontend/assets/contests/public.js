@@ -1,8 +1,8 @@
 // The page of a contest that anyone may see.
 import { h } from '../dom.js';
-import { hiddenHeading, notice, pill, placeholder, statTiles } from '../components.js';
+import { hiddenHeading, notice, pill, placeholder, sentence, statTiles } from '../components.js';
 import { contestPath } from '../paths.js';
-import { contestFigures, contestRules, contestTable, gamesProgress, sentence, stageText } from './parts.js';
+import { contestFigures, contestRules, contestTable, gamesProgress, stageText } from './parts.js';
 import { playButtons } from './play.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Client } from '../client.js' */
