@@ -27,6 +27,7 @@ const (
 // used running, as the next move is likely to be the same bot's.
 type botMover struct {
 	worker   *Worker
+	number   int // among the worker's movers, from 1
 	held     *heldBots
 	identity string // of the player's engine, followed by its rules
 	player   player.Player
@@ -40,8 +41,8 @@ type botMover struct {
 func (w *Worker) moveBots(ctx context.Context, atOnce int) {
 	var held heldBots
 	var movers sync.WaitGroup
-	for range atOnce {
-		movers.Go(func() { (&botMover{worker: w, held: &held}).run(ctx) })
+	for i := range atOnce {
+		movers.Go(func() { (&botMover{worker: w, number: i + 1, held: &held}).run(ctx) })
 	}
 	held.expire(ctx, movers.Wait)
 }
@@ -59,10 +60,12 @@ func (m *botMover) run(ctx context.Context) {
 		}
 		poll := wire.BotMovePoll{
 			Protocol: wire.Protocol, ID: w.id, Name: w.options.Name, Version: version.String(),
-			Trust: w.options.Trust, Sandbox: w.canSandbox(), Engines: w.options.Roster.Names(), Draining: w.draining(), Last: result,
+			Trust: w.options.Trust, Sandbox: w.canSandbox(), Engines: w.options.Roster.Names(), Draining: w.draining(), Mover: m.number, Last: result,
 		}
 		reply, err := broker.CallOnce[wire.BotMovePollReply](ctx, w.conn, wire.WorkerSubject, poll)
-		result = wire.BotMoveResult{}
+		if err == nil { // otherwise the result may not have arrived, and goes with the next poll too
+			result = wire.BotMoveResult{}
+		}
 		if reply.Request != nil {
 			w.helped.Store(true)
 			result = m.answer(ctx, reply.Request)

@@ -24,7 +24,9 @@ type BotMovePoll struct {
 	Sandbox  bool     `json:"sandbox,omitempty"`
 	Engines  []string `json:"engines,omitempty"`
 	Draining bool     `json:"draining,omitempty"`
-	// Last answers the request that the previous poll got, and is empty if that got none.
+	// Mover tells apart a worker's loops that poll, each of which makes one move at a time. It counts from 1, or is 0 if unknown.
+	Mover int `json:"mover,omitempty"`
+	// Last answers the request that the previous poll got, and is empty if that got none. It is repeated until a poll is answered.
 	Last BotMoveResult `json:"errand"`
 }
 
@@ -50,6 +52,7 @@ type BotMovePollReply struct {
 type WorkerMessage struct {
 	Heartbeat
 	Last        *BotMoveResult `json:"errand"`
+	Mover       int            `json:"mover"`
 	SlotToJudge bool           `json:"slot_to_judge"`
 	SlotToCheck bool           `json:"slot_to_check"`
 }
@@ -61,7 +64,7 @@ func (m *WorkerMessage) Poll() (BotMovePoll, bool) {
 	}
 	return BotMovePoll{
 		Protocol: m.Protocol, ID: m.ID, Name: m.Name, Version: m.Version, Trust: m.Trust, Sandbox: m.Sandbox,
-		Engines: m.Engines, Draining: m.Draining, Last: *m.Last,
+		Engines: m.Engines, Draining: m.Draining, Mover: m.Mover, Last: *m.Last,
 	}, true
 }
 

@@ -40,7 +40,15 @@ type queuedMove struct {
 	// worker is the ID of the worker that has taken the move, or empty, and lastHeard is that worker's latest heartbeat.
 	worker    string
 	lastHeard time.Time
-	result    chan wire.BotMoveResult
+	// mover is the wire.BotMovePoll.Mover that has taken the move.
+	mover  int
+	result chan wire.BotMoveResult
+}
+
+// neverReached reports whether the move was given to the poll's sender in a reply that got lost,
+// since the sender asks for another without answering.
+func (m *queuedMove) neverReached(poll wire.BotMovePoll) bool {
+	return poll.Mover != 0 && m.worker == poll.ID && m.mover == poll.Mover && m.request.ID != poll.Last.ID && len(m.result) == 0
 }
 
 // NewQueue returns a queue whose polls stop waiting when ctx ends. It calls wakeWorkers
@@ -141,11 +149,14 @@ func (q *Queue) pollOnce(poll wire.BotMovePoll) (next *wire.BotMoveRequest, next
 	defer q.mu.Unlock()
 	for _, move := range q.moves {
 		canRun := poll.CanRun(&move.request.Spec.Engines[0])
+		if move.neverReached(poll) {
+			move.worker = ""
+		}
 		if move.worker == poll.ID && move.request.ID == poll.Last.ID && len(move.result) == 0 {
 			move.result <- poll.Last
 			q.noteHolder(&move.request, poll)
 		} else if move.worker == "" && next == nil && canRun && q.mayTake(&move.request, poll.ID) {
-			next, move.worker, move.lastHeard = &move.request, poll.ID, time.Now()
+			next, move.worker, move.mover, move.lastHeard = &move.request, poll.ID, poll.Mover, time.Now()
 		}
 	}
 	if q.nextOffer == nil {
