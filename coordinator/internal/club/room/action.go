@@ -1,19 +1,17 @@
 package room
 
 import (
-	"slices"
 	"time"
 
 	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-// maxModerated bounds each of a room's lists of muted and removed people. The oldest entries are dropped.
-const maxModerated = 256
-
 // Action is a request from a browser. docs/rooms.md lists the types, and the fields that each uses.
 type Action struct {
 	Type string `json:"type"`
+	// Game, if given, is the ID of the game that the sender was looking at, which is empty before the first.
+	Game *string `json:"game,omitempty"`
 	// Square is played only as move number Ply + 1, so that a click on an outdated board does nothing.
 	Square string `json:"square,omitempty"`
 	Ply    int    `json:"ply,omitempty"`
@@ -33,6 +31,8 @@ func (r *Room) Do(id string, a Action, findBot FindBot, now time.Time) error {
 	p := r.find(id)
 	if p == nil {
 		return input.Errorf("you are no longer in this room")
+	} else if r.isOutdated(p, a) {
+		return nil
 	}
 	switch a.Type {
 	case "move":
@@ -43,6 +43,10 @@ func (r *Room) Do(id string, a Action, findBot FindBot, now time.Time) error {
 		return r.takeOver(p, a.Seat, now)
 	case "rematch":
 		return r.rematch(p, findBot, now)
+	case "agree":
+		return r.agreeBy(p, now)
+	case "stop":
+		return r.stop(p, now)
 	case "say", "sound":
 		return r.say(p, a, now)
 	case "launch", "mute", "unmute", "remove":
@@ -51,33 +55,34 @@ func (r *Room) Do(id string, a Action, findBot FindBot, now time.Time) error {
 		} else if a.Type == "launch" {
 			return r.launch(a.Bots, findBot, now)
 		}
+		defer r.Tick(now) // a removal may have left a seat vacant
 		return r.moderate(a)
 	}
 	return input.Errorf("%.20q is not something that can be done here", a.Type)
 }
 
-// moderate mutes, unmutes or removes the person whom the action names.
-func (r *Room) moderate(a Action) error {
-	p := r.find(a.Person)
-	if p == nil || p.ID == r.Moderator.ID {
-		return input.Errorf("choose somebody else who is in the room")
-	} else if a.Type == "remove" && r.seatOf(p.ID) >= 0 && r.Game.Rated {
-		return input.Errorf("a player cannot be removed during a ladder game, but can be muted")
+// isOutdated reports whether an action names a game and comes too late for it, as the second
+// half of a double click does. Such an action does nothing, and is no error.
+func (r *Room) isOutdated(p *person, a Action) bool {
+	if a.Game == nil {
+		return false
+	} else if r.Game == nil {
+		return *a.Game != ""
 	}
-	without := func(ids []string) []string {
-		return slices.DeleteFunc(slices.Clone(ids[max(0, len(ids)-maxModerated):]), func(id string) bool { return id == p.ID })
-	}
-	r.changes.State, r.changes.People = true, true
-	r.announce("The moderator has %sd %s.", a.Type, p.Name)
+	current := *a.Game == r.Game.ID
 	switch a.Type {
-	case "unmute":
-		r.Muted = without(r.Muted)
-	case "mute":
-		r.Muted = append(without(r.Muted), p.ID)
-	case "remove":
-		r.Removed = append(without(r.Removed), p.ID)
-		r.changes.Removed = append(r.changes.Removed, p.ID)
-		r.freePlace(p)
+	case "move":
+		return !current || !r.playing() || a.Ply < len(r.Game.Moves)
+	case "resign", "stop", "agree":
+		return !current || !r.playing()
+	case "claim":
+		return !current || !r.playing() || a.Seat >= 0 && r.seatOf(p.ID) == a.Seat
+	case "rematch":
+		// Both players may press Play at once, and the second then agrees.
+		agrees := *a.Game == GameID(r.ID, r.Games-1) && r.awaitsAgreement() && r.seatOf(p.ID) >= 0
+		return !current && !agrees
+	case "launch":
+		return !current
 	}
-	return nil
+	return false
 }

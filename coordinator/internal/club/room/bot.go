@@ -39,6 +39,7 @@ type BotAnswer struct {
 
 // BotAnswered applies a bot's answer, unless the game has moved on since the turn.
 func (r *Room) BotAnswered(turn BotTurn, a BotAnswer, now time.Time) {
+	r.Tick(now)
 	g := r.Game
 	if !r.playing() || g.ID != turn.Game || len(g.Moves) != len(turn.Moves) {
 		return
@@ -57,7 +58,6 @@ func (r *Room) BotAnswered(turn BotTurn, a BotAnswer, now time.Time) {
 	}
 }
 
-// botsAreStuck reports whether a game between two bots is waiting for a worker. Nobody can resign such a game.
-func (r *Room) botsAreStuck() bool {
-	return r.playing() && r.Game.Seats[0].Bot && r.Game.Seats[1].Bot && r.Game.botDelay != ""
+func (r *Room) botsArePlaying() bool {
+	return r.playing() && r.Game.Seats[0].Bot && r.Game.Seats[1].Bot
 }

@@ -18,6 +18,14 @@ const (
 // hasClock is false for a bot, which keeps to its own limit and must not be charged for a worker's delay.
 func (r *Room) hasClock(s *Seat) bool { return r.Clock > 0 && !s.Bot }
 
+// timeUsed returns how long a seat's clock has been running in this turn, as of the last Tick.
+func (r *Room) timeUsed(seat int) time.Duration {
+	if r.Clock == 0 || !r.playing() || r.awaitsAgreement() || seat != int(r.Game.Position.Turn) {
+		return 0
+	}
+	return max(0, r.lastTick.Sub(r.Game.turnBegan))
+}
+
 // resumeClock starts the mover's clock, which a restart has paused, once somebody sits in the mover's seat.
 func (r *Room) resumeClock(seat int, now time.Time) {
 	if g := r.Game; r.playing() && seat == int(g.Position.Turn) && g.turnBegan.After(now) {
@@ -43,19 +51,26 @@ func (r *Room) tickGame(now time.Time) {
 	}
 }
 
-// tickAbandonment forfeits the game of a player whose seat has been vacant for abandonAfter.
-func (r *Room) tickAbandonment(now time.Time) {
-	g := r.Game
+// abandonedSeat returns a vacant seat whose opponent is waiting, or -1.
+func (r *Room) abandonedSeat() int {
 	// A bot waits for ever, except in a rated game, where walking away would avoid a loss.
-	abandoned := slices.IndexFunc([]int{0, 1}, func(seat int) bool {
-		other := g.Seats[1-seat]
-		return r.vacant(seat) && (r.connected(other.ID) || other.Bot && g.Rated)
+	return slices.IndexFunc([]int{0, 1}, func(seat int) bool {
+		other := r.Game.Seats[1-seat]
+		return r.vacant(seat) && (r.connected(other.ID) || other.Bot && r.Game.Rated)
 	})
-	if abandoned < 0 || g.abandonedSince.IsZero() {
-		g.abandonedSince = now
-	}
-	if now.Sub(g.abandonedSince) >= abandonAfter {
-		r.forfeit(abandoned, referee.Resign, "left the game", now)
+}
+
+// tickAbandonment forfeits the game of a player whose seat has been abandoned for abandonAfter.
+func (r *Room) tickAbandonment(now time.Time) {
+	g, seat := r.Game, r.abandonedSeat()
+	switch {
+	case seat < 0:
+		g.abandonedSince = time.Time{}
+	case g.abandonedSince.IsZero():
+		g.abandonedSince, r.changes.Table = now, true
+		r.announce("%s has %.0f minutes to come back, or loses the game.", g.Seats[seat].Name, abandonAfter.Minutes())
+	case now.Sub(g.abandonedSince) >= abandonAfter:
+		r.forfeit(seat, referee.Resign, "left the game", now)
 	}
 }
 

@@ -25,7 +25,7 @@ type Game struct {
 
 	// turnBegan is when the mover's clock started. Just after a restart it is in the future.
 	turnBegan time.Time
-	// abandonedSince is when one player began to wait opposite a vacant seat.
+	// abandonedSince is when one player began to wait opposite a vacant seat, or zero.
 	abandonedSince time.Time
 	// opponentWaitingSince is when the limit of maxMoveTime began for this move, and
 	// moverWarned is true once the room has announced that the limit is near.
@@ -45,6 +45,8 @@ type Seat struct {
 	TimeLeft time.Duration `json:"left,omitempty"`
 	// Moved is true once the side has made a move.
 	Moved bool `json:"moved,omitempty"`
+	// Undecided is true in a rematch until the side's player has agreed to it or moved.
+	Undecided bool `json:"undecided,omitempty"`
 }
 
 // End says how a game ended.
@@ -52,6 +54,8 @@ type End struct {
 	Termination referee.Termination `json:"termination"`
 	Margin      int                 `json:"margin"` // Black's lead in discs
 	Cause       string              `json:"cause,omitempty"`
+	// CalledOff is true if the game has no result, and so is neither rated nor kept.
+	CalledOff bool `json:"called_off,omitempty"`
 	// Text is the result as it was announced in the room.
 	Text string    `json:"text"`
 	At   time.Time `json:"at"`
@@ -113,9 +117,13 @@ func (r *Room) tryMove(square board.Square, now time.Time) (legal bool) {
 	if !legal {
 		return false
 	}
+	if r.awaitsAgreement() {
+		g.turnBegan = now
+	}
+	r.agree(int(g.Position.Turn), now)
 	seat, took := &g.Seats[g.Position.Turn], now.Sub(g.turnBegan)
 	seat.Moved = true
-	if r.hasClock(seat) {
+	if r.hasClock(seat) && !r.awaitsAgreement() {
 		seat.TimeLeft += r.Increment - took
 	}
 	g.Position, g.Moves, g.MoveMS = next, append(g.Moves, square), append(g.MoveMS, took.Milliseconds())
@@ -156,6 +164,10 @@ func (r *Room) endGame(end End, now time.Time) {
 // forfeit ends the game as a loss by all 64 discs, as a forfeit in a tournament does.
 func (r *Room) forfeit(loser int, how referee.Termination, cause string, now time.Time) {
 	g, seats := r.Game, &r.Game.Seats
+	if r.awaitsAgreement() {
+		r.callOff(fmt.Sprintf("The rematch is off, as %s %s.", seats[loser].Name, cause), now)
+		return
+	}
 	// A player who was picked or challenged, and never moved, did not agree to play.
 	agreed := seats[0].Moved && seats[1].Moved
 	// A person is not to blame for giving up on a bot that has no worker.

@@ -14,6 +14,16 @@ type Identity struct {
 	Bot    bool   `json:"bot,omitempty"`
 	// Version is that of a contest's entry, so that a game ends with the version that began it.
 	Version int `json:"version,omitempty"`
+	// Browser is an ID that all tabs of a person's browser share, or empty. Nobody is shown it.
+	Browser string `json:"-"`
+}
+
+// InBrowser returns the identity of a person who uses the browser with the given secret, if there is one.
+func (who Identity) InBrowser(secret string) Identity {
+	if secret != "" {
+		who.Browser = publicID("browser", secret)
+	}
+	return who
 }
 
 // Member returns the identity of the member with the given name.

@@ -46,8 +46,15 @@ func (r *Room) Join(who Identity, now time.Time) error {
 			return err
 		}
 		p = r.add(who)
+		r.inheritMute(who)
 		r.announce("%s has come in.", who.Name)
+	} else if p.Name != who.Name {
+		if err := r.checkName(who); err != nil {
+			return err
+		}
 	}
+	r.Rename(who.ID, who)
+	p.Browser = who.Browser
 	p.awaySince, r.emptySince = time.Time{}, time.Time{}
 	r.presenceChanged(who.ID)
 	r.resumeClock(r.seatOf(who.ID), now)
@@ -65,12 +72,19 @@ func (r *Room) checkNewcomer(who Identity) error {
 	if r.Pairing != nil && r.Pairing.Outcome == nil {
 		places[r.Pairing.Players[0].ID], places[r.Pairing.Players[1].ID] = true, true
 	}
-	sameName := slices.IndexFunc(r.people, func(p *person) bool { return strings.EqualFold(p.Name, who.Name) })
 	switch {
-	case slices.Contains(r.Removed, who.ID):
+	case r.isRemoved(who):
 		return ErrRemoved
 	case len(places) > capacity:
 		return &Refusal{"full", fmt.Sprintf("this room is full: it holds %d people", capacity)}
+	}
+	return r.checkName(who)
+}
+
+// checkName refuses a guest who has the name of somebody else in the room.
+func (r *Room) checkName(who Identity) error {
+	sameName := slices.IndexFunc(r.people, func(p *person) bool { return p.ID != who.ID && strings.EqualFold(p.Name, who.Name) })
+	switch {
 	case who.Member || sameName < 0:
 		return nil
 	case !r.people[sameName].connected():
@@ -84,7 +98,7 @@ func (r *Room) Disconnect(id string, now time.Time) {
 	if !r.connected(id) {
 		return
 	}
-	r.find(id).awaySince = now
+	r.find(id).awaySince, r.lastTick = now, now
 	r.presenceChanged(id)
 	if r.connectedCount() == 0 {
 		r.emptySince = now
@@ -126,7 +140,7 @@ func (r *Room) add(who Identity) *person {
 func (r *Room) freePlace(p *person) {
 	r.people = slices.DeleteFunc(r.people, func(other *person) bool { return other == p })
 	r.presenceChanged(p.ID)
-	if r.seatOf(p.ID) >= 0 && r.Pairing == nil {
+	if r.seatOf(p.ID) >= 0 && r.Pairing == nil && !r.awaitsAgreement() {
 		r.announce("Anyone may now take over the position of %s.", p.Name)
 	}
 }
@@ -147,7 +161,7 @@ func (r *Room) replaceModerator() {
 	}
 	r.Moderator = r.people[at].Identity
 	// Nobody could unmute a muted moderator.
-	r.Muted = slices.DeleteFunc(r.Muted, func(id string) bool { return id == r.Moderator.ID })
+	r.Muted = unlisted(r.Muted, r.Moderator)
 	r.changes.State, r.changes.People = true, true
 	r.announce("%s is now the moderator.", r.Moderator.Name)
 }

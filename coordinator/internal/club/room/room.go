@@ -27,7 +27,7 @@ type State struct {
 	Title string `json:"title"`
 	Settings
 	Moderator Identity `json:"moderator,omitzero"`
-	// Muted and Removed hold the IDs of the people whom a moderator has muted or removed.
+	// Muted and Removed hold the IDs of the people whom a moderator has muted or removed, and of their browsers.
 	Muted   []string `json:"muted,omitempty"`
 	Removed []string `json:"removed,omitempty"`
 	// Games counts the games begun in this room, and Game is the latest, or nil.
@@ -57,8 +57,8 @@ type Room struct {
 type Changes struct {
 	// State is true if the room's State must be stored again.
 	State bool
-	// Table and People are true if the views of those names must be sent again.
-	Table, People bool
+	// Table, People and Listing are true if the views of those names must be sent again.
+	Table, People, Listing bool
 	// Lines are the new chat messages.
 	Lines []Line
 	// Removed holds the IDs of the people whom the moderator has just removed.
@@ -113,7 +113,9 @@ func (r *Room) Tick(now time.Time) {
 	} else if r.find(r.Moderator.ID) == nil {
 		r.replaceModerator()
 	}
-	if r.playing() {
+	if r.awaitsAgreement() {
+		r.tickRematch(now)
+	} else if r.playing() {
 		r.tickGame(now)
 	}
 }
@@ -123,7 +125,7 @@ func (r *Room) Unfinished() bool {
 	return r.playing() || r.Pairing != nil && r.Pairing.Outcome == nil
 }
 
-// HasResult reports whether the latest game has ended or the knockout pairing is decided.
+// HasResult reports whether the latest game has been won or drawn, or the knockout pairing is decided.
 func (r *Room) HasResult() bool {
-	return r.Game != nil && r.Game.End != nil || r.Pairing != nil && r.Pairing.Outcome != nil
+	return r.Game != nil && r.Game.End != nil && !r.Game.End.CalledOff || r.Pairing != nil && r.Pairing.Outcome != nil
 }

@@ -18,7 +18,7 @@ func (r *Room) seatOf(id string) int {
 // Seated reports whether a person is playing the game in progress, and under the same name.
 func (r *Room) Seated(who Identity) bool {
 	seat := r.seatOf(who.ID)
-	return seat >= 0 && r.Game.Seats[seat].Identity == who
+	return seat >= 0 && r.Game.Seats[seat].Name == who.Name
 }
 
 // vacant reports whether a seat's player has been removed, or away for longer than ReconnectGrace.
@@ -26,9 +26,15 @@ func (r *Room) vacant(seat int) bool {
 	return r.playing() && !r.Game.Seats[seat].Bot && r.find(r.Game.Seats[seat].ID) == nil
 }
 
+// mayLaunch reports whether a new game would replace nothing that counts: no game is in
+// progress, or only a rematch that awaits agreement, or one between bots that waits for a worker.
+func (r *Room) mayLaunch() bool {
+	return !r.playing() || r.awaitsAgreement() || r.botsArePlaying() && r.Game.botDelay != ""
+}
+
 // launch starts a game between the moderator and a random opponent. A named bot replaces either.
 func (r *Room) launch(bots [2]string, findBot FindBot, now time.Time) (err error) {
-	if r.playing() && !r.botsAreStuck() {
+	if !r.mayLaunch() {
 		return input.Errorf("a game is being played")
 	}
 	players := [2]Identity{r.Moderator}
@@ -68,27 +74,6 @@ func (r *Room) randomOpponent(player Identity) (Identity, error) {
 	return others[r.random.IntN(len(others))], nil
 }
 
-func (r *Room) rematch(p *person, findBot FindBot, now time.Time) (err error) {
-	if r.Game == nil || r.playing() || r.Pairing != nil {
-		return input.Errorf("there is no game to play again")
-	}
-	players := [2]Identity{r.Game.Seats[0].Identity, r.Game.Seats[1].Identity}
-	if p.ID != players[0].ID && p.ID != players[1].ID && p.ID != r.Moderator.ID {
-		return input.Errorf("only the players and the moderator can start a rematch")
-	}
-	for i, who := range players {
-		if who.Bot {
-			if players[i], err = findBot(who.Name, r.Rules); err != nil {
-				return err
-			}
-		} else if !r.connected(who.ID) {
-			return input.Errorf("a rematch needs %s, who is not here; the moderator can launch a new game", who.Name)
-		}
-	}
-	r.startGame(players, now)
-	return nil
-}
-
 // takeOver gives a vacant seat to a spectator, which makes the game unrated.
 func (r *Room) takeOver(p *person, seat int, now time.Time) error {
 	switch {
@@ -101,10 +86,9 @@ func (r *Room) takeOver(p *person, seat int, now time.Time) error {
 	r.resumeClock(seat, now)
 	r.announce("%s takes over from %s.", p.Name, g.Seats[seat].Name)
 	g.Seats[seat].Identity, g.Rated = p.Identity, false
-	if r.Clock > 0 && seat == int(g.Position.Turn) {
-		// The newcomer needs a moment to look at the board, however little time the last player left.
-		g.Seats[seat].TimeLeft = max(g.Seats[seat].TimeLeft, now.Sub(g.turnBegan)+min(r.Clock, ReconnectGrace))
-	}
+	// The newcomer needs a moment to look at the board, however little time the last player left.
+	g.Seats[seat].TimeLeft = max(g.Seats[seat].TimeLeft, r.timeUsed(seat)+min(r.Clock, ReconnectGrace))
+	g.abandonedSince = time.Time{}
 	r.gameChanged()
 	return nil
 }

@@ -49,7 +49,7 @@ func (r *Room) People() []PersonView {
 }
 
 // TableView is the game as browsers are shown it. Unlike Game, it has running clocks
-// and says who is away. Before the first game only Start and Pairing are set.
+// and says who is away. Before the first game only Start, MayLaunch and Pairing are set.
 type TableView struct {
 	ID      string       `json:"id,omitempty"`
 	Start   string       `json:"start"`
@@ -59,6 +59,12 @@ type TableView struct {
 	Waiting string       `json:"waiting,omitempty"`
 	Ended   string       `json:"ended,omitempty"`
 	Pairing *PairingView `json:"tie,omitempty"`
+	// CalledOff is true if the game has ended without a result.
+	CalledOff bool `json:"called_off,omitempty"`
+	// MayLaunch is true if the moderator may launch a game.
+	MayLaunch bool `json:"may_launch,omitempty"`
+	// HeldMS is how much longer the mover's clock waits for the mover after a restart.
+	HeldMS int64 `json:"held_ms,omitempty"`
 }
 
 // SeatView is one side of a TableView. LeftMS is nil for a side without a clock, and
@@ -68,6 +74,12 @@ type SeatView struct {
 	LeftMS *int64 `json:"left_ms,omitempty"`
 	Away   bool   `json:"away,omitempty"`
 	Free   bool   `json:"free,omitempty"`
+	// Undecided is true while a rematch waits for this player to agree. No clock runs meanwhile.
+	Undecided bool `json:"undecided,omitempty"`
+	// KeptMS is how much longer the place of a player who is away is kept, and
+	// ForfeitMS how long a player who has lost the place still has to come back.
+	KeptMS    int64 `json:"kept_ms,omitempty"`
+	ForfeitMS int64 `json:"forfeit_ms,omitempty"`
 }
 
 // PairingView names the players of a knockout pairing, and how long they still have to show up.
@@ -80,7 +92,7 @@ type PairingView struct {
 
 // Table returns the view of the game, with the clocks as they stood at the last Tick.
 func (r *Room) Table() TableView {
-	v, g := TableView{Start: r.Rules.Start().String()}, r.Game
+	v, g := TableView{Start: r.Rules.Start().String(), MayLaunch: r.mayLaunch()}, r.Game
 	if p := r.Pairing; p != nil {
 		v.Pairing = &PairingView{Names: [2]string{p.Players[0].Name, p.Players[1].Name}, WaitMS: p.Deadline.Sub(r.lastTick).Milliseconds()}
 		if p.Outcome != nil {
@@ -92,17 +104,28 @@ func (r *Room) Table() TableView {
 	}
 	v.ID, v.Moves, v.Rated, v.Waiting = g.ID, record.FormatTranscript(g.Moves), g.Rated, g.botDelay
 	if g.End != nil {
-		v.Ended = g.End.Text
+		v.Ended, v.CalledOff = g.End.Text, g.End.CalledOff
+	} else if r.Clock > 0 {
+		v.HeldMS = max(0, g.turnBegan.Sub(r.lastTick)).Milliseconds()
 	}
-	for colour, s := range g.Seats {
-		seat := SeatView{Identity: s.Identity, Away: r.playing() && !s.Bot && !r.connected(s.ID), Free: r.vacant(colour) && r.Pairing == nil}
-		if r.playing() && colour == int(g.Position.Turn) {
-			s.TimeLeft -= max(0, r.lastTick.Sub(g.turnBegan))
-		}
-		if r.hasClock(&s) {
-			seat.LeftMS = new(s.TimeLeft.Milliseconds())
-		}
-		v.Seats = append(v.Seats, seat)
+	v.Seats = []SeatView{r.seatView(0), r.seatView(1)}
+	return v
+}
+
+func (r *Room) seatView(seat int) SeatView {
+	g, s := r.Game, &r.Game.Seats[seat]
+	v := SeatView{Identity: s.Identity}
+	if r.hasClock(s) {
+		v.LeftMS = new((s.TimeLeft - r.timeUsed(seat)).Milliseconds())
+	}
+	if !r.playing() || s.Bot {
+		return v
+	}
+	v.Away, v.Free, v.Undecided = !r.connected(s.ID), r.vacant(seat) && r.Pairing == nil, s.Undecided
+	if p := r.find(s.ID); p != nil && v.Away {
+		v.KeptMS = p.awaySince.Add(ReconnectGrace).Sub(r.lastTick).Milliseconds()
+	} else if seat == r.abandonedSeat() && !g.abandonedSince.IsZero() {
+		v.ForfeitMS = g.abandonedSince.Add(abandonAfter).Sub(r.lastTick).Milliseconds()
 	}
 	return v
 }

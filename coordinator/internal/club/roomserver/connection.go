@@ -34,6 +34,14 @@ type message struct {
 	Lines   []room.Line       `json:"lines,omitempty"`
 	Error   string            `json:"error,omitempty"`
 	Refused string            `json:"refused,omitempty"`
+	// Ref is that of the request which this message answers.
+	Ref int64 `json:"ref,omitempty"`
+}
+
+// request is the JSON that a browser sends to a room. If it has a Ref, it is answered even when it succeeds.
+type request struct {
+	room.Action
+	Ref int64 `json:"ref"`
 }
 
 func (m message) frame() []byte {
@@ -78,6 +86,25 @@ func (s *Server) connect(who room.Identity, inbox, subject string) (err error) {
 		Table: new(s.room.Table()), People: s.room.People(), Lines: earlierLines,
 	}.frame())
 	return nil
+}
+
+// HangUp ends a person's connection, if they have one. Their browser comes back, and must say again who it is.
+func (s *Server) HangUp(personID string) {
+	s.enqueue(func() { s.hangUp(personID) })
+}
+
+// Rename gives a member's part in the room to their new identity, under which their browser comes back.
+func (s *Server) Rename(personID string, to room.Identity) {
+	s.enqueue(func() {
+		s.hangUp(personID)
+		s.room.Rename(personID, to)
+	})
+}
+
+func (s *Server) hangUp(personID string) {
+	if conn := s.connections[personID]; conn != nil {
+		s.disconnect(conn)
+	}
 }
 
 // disconnect ends an open connection. The browser will try to reconnect.
@@ -128,9 +155,7 @@ func (s *Server) receive(from *connection, frame []byte) {
 	case api.FrameVoice:
 		s.relayVoice(from, frame[1:], now)
 	default:
-		if err := s.doAction(from.personID, frame[1:], now); err != nil {
-			s.send(from, message{Error: err.Error()}.frame())
-		}
+		s.answer(from, frame[1:], now)
 	}
 }
 
@@ -147,11 +172,22 @@ func (s *Server) relayVoice(from *connection, samples []byte, now time.Time) {
 	}
 }
 
-func (s *Server) doAction(personID string, data []byte, now time.Time) error {
-	var action room.Action
-	if err := json.Unmarshal(data, &action); err != nil {
-		return errors.New("that is not JSON of the right form")
+// answer carries out a request, and tells its sender the outcome after the changes that it made.
+func (s *Server) answer(from *connection, data []byte, now time.Time) {
+	var asked request
+	if json.Unmarshal(data, &asked) != nil {
+		s.send(from, message{Ref: asked.Ref, Error: "that is not JSON of the right form"}.frame())
+	} else if err := s.doAction(from.personID, asked.Action, now); err != nil {
+		s.send(from, message{Ref: asked.Ref, Error: err.Error()}.frame())
+	} else if asked.Ref != 0 {
+		s.commitChanges()
+		if s.connections[from.personID] == from { // a change that cannot be stored ends every connection
+			s.send(from, message{Ref: asked.Ref}.frame())
+		}
 	}
+}
+
+func (s *Server) doAction(personID string, action room.Action, now time.Time) error {
 	// A new game overwrites the last, so the last game's result must reach the club
 	// first. That includes a game whose clock has run out since the previous tick.
 	s.room.Tick(now)

@@ -181,6 +181,9 @@ func (s *Server) commitChanges() {
 		}
 	}
 	s.recordResult()
+	if changes.Listing {
+		s.broadcast(message{Room: new(s.room.Listing())})
+	}
 	if changes.Table {
 		s.broadcast(message{Table: new(s.room.Table())})
 	}

@@ -89,6 +89,8 @@ const EntryRoomPrefix = "entry-"
 type EnterRoom struct {
 	Guest
 	Inbox string `json:"inbox"`
+	// Browser is a secret that all of a browser's tabs share, by which a removal or a mute holds for them all.
+	Browser string `json:"browser,omitempty"`
 }
 
 // Each NATS message between a room and a browser's socket starts with one of these bytes.

@@ -112,13 +112,14 @@ func (s server) enter(p *pipe, request api.ClubRequest, inbox string) error {
 	}
 	var hello struct {
 		api.Guest
-		Member string `json:"member"`
+		Member  string `json:"member"`
+		Browser string `json:"browser"`
 	}
 	if json.Unmarshal(data, &hello) != nil {
 		return input.Errorf(`the first message is {"name": NAME, "secret": SECRET}, or {"member": TOKEN}`)
 	}
 	request.Member = hello.Member
-	request.Body, _ = json.Marshal(api.EnterRoom{Guest: hello.Guest, Inbox: inbox}) // strings always encode
+	request.Body, _ = json.Marshal(api.EnterRoom{Guest: hello.Guest, Inbox: inbox, Browser: hello.Browser}) // strings always encode
 	body, err := s.backend.Club(ctx, request)
 	if err != nil {
 		return err
