@@ -29,6 +29,7 @@ import { emptyState, hiddenHeading } from './components.js';
  *
  * @typedef {{render: () => Child, onKeyDown?: (event: KeyboardEvent) => void, onLeave?: () => void}} Page
  * @typedef {[RegExp, (view: View) => Page]} Route
+ * @typedef {(path: string) => Route[1] | undefined} Gate returns a page to show in place of the path's own, for as long as it returns one
  * @typedef {(view: View, path: string, main: Element) => Child} Layout draws the header and footer around a page
  */
 
@@ -62,6 +63,11 @@ function closeMenus(event) {
   }
 }
 
+/** @param {Event} event */
+function revealMenu({ target }) {
+  if (target instanceof Element && target.matches('.menu[open]')) target.querySelector('ul')?.scrollIntoView({ block: 'nearest' });
+}
+
 function showTop() {
   scrollTo(0, 0);
   document.querySelector('main')?.focus({ preventScroll: true });
@@ -86,6 +92,9 @@ export class App {
   #source;
   #routes;
   #layout;
+  #gate;
+  /** @type {ReturnType<Gate>} */
+  #gatePage;
   /** @type {View} */
   view;
 
@@ -93,11 +102,13 @@ export class App {
    * @param {Source} source
    * @param {Route[]} routes
    * @param {Layout} layout
+   * @param {Gate} [gate]
    */
-  constructor(source, routes, layout) {
+  constructor(source, routes, layout, gate = () => undefined) {
     this.#source = source;
     this.#routes = routes;
     this.#layout = layout;
+    this.#gate = gate;
     const href = (/** @type {string} */ path) => (source.live ? path : `#${path}`);
     this.view = {
       live: source.live,
@@ -130,6 +141,7 @@ export class App {
     });
     for (const event of ['wheel', 'pointerdown', 'keydown']) addEventListener(event, () => { this.#restore.until = 0; }, { passive: true });
     for (const event of ['click', 'keydown']) addEventListener(event, closeMenus);
+    addEventListener('toggle', revealMenu, { capture: true });
     addEventListener('click', (event) => this.#onLinkClick(event));
     addEventListener('keydown', (event) => {
       if (!event.altKey && !event.ctrlKey && !event.metaKey) this.#page.onKeyDown?.(event);
@@ -144,16 +156,19 @@ export class App {
     const moved = path !== this.#path;
     [this.#path, this.#query] = [path, new URLSearchParams(query)];
     this.view.actions.clear();
-    if (moved) {
-      const route = this.#routes.find(([pattern]) => pattern.test(path));
-      this.#page.onLeave?.();
-      this.view.actions.leavePage();
-      this.#lastBodies.clear();
-      this.view.params = route?.[0].exec(path)?.slice(1).map(decode) ?? [];
-      this.#page = (route?.[1] ?? notFound)(this.view);
-    }
+    if (moved) this.#openPage();
     this.#draw();
     return moved;
+  }
+
+  #openPage() {
+    const route = this.#routes.find(([pattern]) => pattern.test(this.#path));
+    this.#page.onLeave?.();
+    this.view.actions.leavePage();
+    this.#lastBodies.clear();
+    this.view.params = route?.[0].exec(this.#path)?.slice(1).map(decode) ?? [];
+    this.#gatePage = this.#gate(this.#path);
+    this.#page = (this.#gatePage ?? route?.[1] ?? notFound)(this.view);
   }
 
   /** @param {MouseEvent} event */
@@ -220,6 +235,7 @@ export class App {
   }
 
   #draw() {
+    if (this.#gate(this.#path) !== this.#gatePage) this.#openPage();
     this.#requested.clear();
     const main = h('main', { tabindex: -1, 'data-key': this.#path }, this.#page.render());
     keepingFocus(() => morph(this.#root, h('div', {}, this.#layout(this.view, this.#path, main))));

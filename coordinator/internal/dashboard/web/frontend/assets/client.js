@@ -23,6 +23,8 @@ export class Client {
   session = { read: true, admin: false, admin_enabled: true, rooms: false };
   /** Says why the page may be out of date. It is empty while all is well. */
   warning = '';
+  /** True from when the server stops accepting this tab's token, until another is tried. */
+  tokenRefused = false;
   onchange = () => {};
 
   /** @type {string[]} */
@@ -32,6 +34,7 @@ export class Client {
   /** @type {EventSource | undefined} */
   #events;
   #timer = 0;
+  #couldRead = false;
   #polling = new AbortController();
   /** @type {Set<string>} */
   #unanswered = new Set();
@@ -53,7 +56,7 @@ export class Client {
     const response = await fetch(prefix + path, { method, body, headers }).catch(() => {
       throw new Error('the dashboard cannot be reached');
     });
-    if (response.status === 401) await this.refreshSession();
+    if (response.status === 401 && path !== '/session') await this.refreshSession();
     return response;
   }
 
@@ -95,7 +98,10 @@ export class Client {
 
   /** Asks the server what this tab's stored token allows. */
   async refreshSession() {
-    this.#setSession(await this.call('GET', '/session'));
+    const session = await this.call('GET', '/session');
+    const lostRole = sessionStorage.getItem(tokenKey) && !session.admin && !session.author;
+    if (lostRole || (this.#couldRead && !session.read)) this.tokenRefused = true;
+    this.#setSession(session);
   }
 
   /**
@@ -106,6 +112,7 @@ export class Client {
     // A header can hold only printable ASCII, and no valid token has anything else.
     const session = await this.call('GET', '/session', undefined, token.replace(/[^ -~]/g, '?'));
     if ((session.admin || session.author) && token) sessionStorage.setItem(tokenKey, token);
+    this.tokenRefused = false;
     this.#setSession(session);
   }
 
@@ -116,7 +123,7 @@ export class Client {
 
   /** @param {Session} session */
   #setSession(session) {
-    this.session = session;
+    [this.session, this.#couldRead] = [session, session.read];
     if (!session.admin && !session.author) sessionStorage.removeItem(tokenKey);
     this.onchange();
     if (!this.#events) this.#connect();

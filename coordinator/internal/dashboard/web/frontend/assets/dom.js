@@ -23,7 +23,10 @@ function setProps(element, props) {
       if (target.value !== String(value)) target.value = value;
     } else if (value === before[name]) {
       continue;
-    } else if (name.startsWith('on') || name === 'defaultValue') {
+    } else if (name === 'defaultValue') {
+      // A field that was once typed in would otherwise go on showing the old value.
+      target.defaultValue = target.value = value ?? '';
+    } else if (name.startsWith('on')) {
       target[name] = value ?? null;
     } else if (name === 'style') {
       target.style.cssText = value || ''; // the Content-Security-Policy forbids the style attribute

@@ -15,14 +15,12 @@ import { adminPage } from './pages/admin.js';
 import { livePage } from './pages/live.js';
 import { overviewPage } from './pages/overview.js';
 import { runRoutes } from './pages/routes.js';
-import { signInForm } from './pages/signin.js';
+import { lockedPage } from './pages/signin.js';
 import { testLogPage } from './pages/test-log.js';
 import { workersPage } from './pages/workers.js';
-import { hiddenHeading } from './components.js';
 import { layout, tabs } from './layout.js';
 
 const client = new Client();
-const signIn = signInForm(client, 'read');
 
 /** @type {import('./app.js').Route[]} */
 const clubRoutes = [
@@ -37,6 +35,7 @@ const clubRoutes = [
 // An entrant's link, and the id of a room against an entry, stand in for the read token.
 const needsNoToken = /^\/(contests\/[^/]+\/entrants\/|rooms\/entry-|help$)/;
 const mayOpen = (/** @type {string} */ path) => client.session.read || needsNoToken.test(path);
+const askForToken = (/** @type {import('./app.js').View} */ view) => lockedPage(view, client);
 
 const app = new App(client, [
   [/^\/$/, overviewPage],
@@ -65,9 +64,9 @@ const app = new App(client, [
     ['/admin', 'Admin', path === '/admin'],
   ], 'Main'),
   banner: mayOpen(path) && client.warning,
-  main: mayOpen(path) ? main : h('main', { 'data-key': 'locked' }, hiddenHeading('Sign in'), signIn()),
+  main,
   footer: [h('a', { href: '/api/v1/openapi.json', target: '_blank' }, 'API'), ' · ', h('a', { href: '/metrics', target: '_blank' }, 'Metrics')],
-}));
+}), (path) => (mayOpen(path) ? undefined : askForToken));
 
 let askedForContests = false;
 client.onchange = () => {

@@ -18,24 +18,23 @@ import { droppedFiles, pickedFiles, sendFiles } from './files.js';
 export function handInCard(view, client, signal) {
   const path = entrantPath(view);
   const copyField = copyFields(view);
-  let [sending, sent, dragging, failure, received] = [false, 0, false, '', 0];
+  const { actions } = view;
+  let [sending, sent, dragging] = [false, 0, false];
 
   /** @param {Picked[] | Promise<Picked[]>} files */
-  async function handIn(files) {
-    if (sending) return;
-    [sending, sent, failure, received] = [true, 0, '', 0];
-    view.redraw();
+  const handIn = (files) => actions.run('hand in', async () => {
+    [sending, sent] = [true, 0];
     try {
-      ({ version: received } = await sendFiles(`${path}/entries`, await files, (share) => { sent = share; view.redraw(); }));
-    } catch (error) {
-      failure = /** @type {Error} */ (error).message;
+      const { version } = await sendFiles(`${path}/entries`, await files, (share) => { sent = share; view.redraw(); });
+      if (signal.aborted) return;
+      view.setQuery({ version: '', versions: '' }); // show the new version's check
+      document.querySelector('.hand-in')?.scrollIntoView();
+      actions.succeed('hand in', `Version ${version} is handed in.`);
+    } finally {
+      sending = false;
+      client.pollNow();
     }
-    sending = false;
-    if (received && !signal.aborted) view.setQuery({ version: '', versions: '' }); // show the new version's check
-    client.pollNow();
-    view.redraw();
-    if (!signal.aborted) document.querySelector('.hand-in')?.scrollIntoView({ block: received ? 'start' : 'nearest' });
-  }
+  });
 
   /** @param {DragEvent} event */
   function onDrag(event) {
@@ -64,8 +63,7 @@ export function handInCard(view, client, signal) {
         h('label.button.primary', {}, 'Choose files or a zip', h('input.unseen', { type: 'file', name: 'files', multiple: true, onchange, onclick })),
         h('label.button', {}, 'Choose a folder', h('input.unseen', { type: 'file', name: 'folder', webkitdirectory: true, onchange, onclick })))),
     h('div', { role: 'status' },
-      sending && h('div.progress', {}, h('progress', { value: sent, 'aria-label': 'Sent' }), h('p.quiet', {}, sent < 1 ? `Sending: ${count(100 * sent)}%` : 'Storing it…')),
-      received > 0 && notice('good', `Version ${received} is handed in.`)),
-    h('div', { role: 'alert' }, failure && notice('error', 'Not handed in.', sentence(failure))),
+      sending && h('div.progress', {}, h('progress', { value: sent, 'aria-label': 'Sent' }), h('p.quiet', {}, sent < 1 ? `Sending: ${count(100 * sent)}%` : 'Storing it…'))),
+    actions.outcome('hand in', { lead: 'Not handed in.' }),
     !e.refusal && h('details.evidence', {}, h('summary', {}, 'From a terminal'), copyField('In your bot’s folder, run', `outflank enter ${location.origin}${path} .`))));
 }

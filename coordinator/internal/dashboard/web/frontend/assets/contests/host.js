@@ -1,12 +1,13 @@
 // The host's page: who needs help, which entries look alike, the entrants, closing, and the downloads.
 import { h } from '../dom.js';
-import { card, confirmButtons, emptyState, notice, pageOf, pager, pill, placeholder, sentence, statTiles, table } from '../components.js';
-import { signInForm } from '../pages/signin.js';
+import { card, emptyState, notice, pageOf, pager, pill, placeholder, sentence, statTiles, table } from '../components.js';
+import { signInForm, signOutButton } from '../pages/signin.js';
 import { contestPath } from '../paths.js';
-import { entrantsCard, hostActions, invitationCard } from './host-entrants.js';
+import { entrantsCard, invitationCard } from './host-entrants.js';
 import { contestFigures, contestTable, gamesProgress, stageText } from './parts.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Client } from '../client.js' */
+/** @import { Change } from './host-entrants.js' */
 /** @import { Contest, Host, HostEntrant } from './types.js' */
 
 /**
@@ -39,31 +40,7 @@ function lookAlikes(view, host) {
     pager(view, 'alike', page));
 }
 
-/**
- * Returns a function that draws the card of downloads.
- * @param {View} view
- * @param {Client} client
- * @param {string} path
- */
-function downloadsCard(view, client, path) {
-  const fetching = new Set();
-  let failure = '';
-  /** @param {string} file */
-  async function download(file) {
-    if (fetching.has(file)) return;
-    fetching.add(file);
-    failure = '';
-    view.redraw();
-    await client.download(`${path}/${file}`, `${view.params[0]}-${file}`).catch((error) => { failure = error.message; });
-    fetching.delete(file);
-    view.redraw();
-  }
-  const files = [['results.csv', 'Results (CSV)'], ['links.csv', 'Links (CSV)'], ['entries.zip', 'All entries (zip)']];
-  return (/** @type {Contest} */ c) => card('Download', { about: c.state === 'over' ? 'The results are final, and ready for a grade book.' : 'The results are provisional until the final has been played.' },
-    h('div.fields', {}, files.map(([file, text]) =>
-      h('button', { type: 'button', 'aria-disabled': String(fetching.has(file)), onclick: (event) => { if (event.detail <= 1) download(file); } }, text))),
-    h('div', { role: 'alert' }, failure && notice('error', 'Not downloaded.', sentence(failure))));
-}
+const downloads = [['results.csv', 'Results (CSV)'], ['links.csv', 'Links (CSV)'], ['entries.zip', 'All entries (zip)']];
 
 /**
  * @param {View} view
@@ -73,13 +50,20 @@ function downloadsCard(view, client, path) {
 export function hostPage(view, client) {
   const [name] = view.params;
   const path = `${contestPath(name)}/host`;
-  const actions = hostActions(view, client, path);
-  const [signIn, confirm] = [signInForm(client, 'admin'), confirmButtons(view)];
-  const [invite, list, downloads] = [invitationCard(actions), entrantsCard(view, actions), downloadsCard(view, client, path)];
+  const { actions } = view;
+  /** @type {Change} */
+  const change = (verb, request) => client.post(`${path}/${verb}`, request).then(() => client.pollNow());
+  const list = entrantsCard(view, change);
+
+  /** @param {Contest} c */
+  const downloadsCard = (c) => card('Download', { about: c.state === 'over' ? 'The results are final, and ready for a grade book.' : 'The results are provisional until the final has been played.' },
+    h('div.fields', {}, downloads.map(([file, text]) => actions.button('download', text, () => client.download(`${path}/${file}`, `${name}-${file}`)))),
+    actions.outcome('download', { lead: 'Not downloaded.' }));
 
   const closing = () => h('section.card.heading.invitation', { 'data-key': 'close' },
-    h('div', {}, h('h2', {}, 'Close the contest'), h('p.quiet', {}, 'Entries freeze now, and the final is played. This cannot be undone.'), actions.outcome('close')),
-    confirm('close', 'Close now', 'Really close', () => actions.act('close', 'close', {})));
+    h('div', {}, h('h2', {}, 'Close the contest'), h('p.quiet', {}, 'Entries freeze now, and the final is played. This cannot be undone.')),
+    actions.button('close', 'Close now', () => change('close', {}), { confirm: 'Really close' }),
+    actions.outcome('close', { lead: 'Not closed.' }));
 
   function body() {
     /** @type {Host | undefined} */
@@ -92,7 +76,7 @@ export function hostPage(view, client) {
       statTiles(contestFigures(c)),
       h('div.notices', {}, gamesProgress(c), host.reason && notice('warning', 'Held up.', sentence(host.reason))),
       entrants.length > 0 && h('div.pair.top-aligned', { 'data-key': 'attention' }, problems(view, entrants), lookAlikes(view, host)),
-      h('div.pair', { 'data-key': 'forms' }, open && invite(), downloads(c)),
+      h('div.pair', { 'data-key': 'forms' }, open && invitationCard(view, change), downloadsCard(c)),
       list(c, entrants),
       contestTable(view, { ...c, table: 'names' }),
       open && closing(),
@@ -105,8 +89,8 @@ export function hostPage(view, client) {
       const { admin, author, admin_enabled: enabled } = client.session;
       return [
         h('p.crumbs', {}, view.link(contestPath(name), name), ' / Host'),
-        h('div.heading', {}, h('h1', {}, 'Hosting ', h('bdi', {}, name)), (admin || author) && h('button', { type: 'button', onclick: () => client.signOut() }, 'Sign out')),
-        admin || author ? body() : enabled ? signIn() : h('section.card', {}, emptyState('Nobody can sign in here',
+        h('div.heading', {}, h('h1', {}, 'Hosting ', h('bdi', {}, name)), (admin || author) && signOutButton(view, client)),
+        admin || author ? body() : enabled ? signInForm(view, client, 'admin') : h('section.card', {}, emptyState('Nobody can sign in here',
           'This dashboard has no admin token. The command ', h('code', {}, 'outflank contest'), ' does what this page does.')),
       ];
     },

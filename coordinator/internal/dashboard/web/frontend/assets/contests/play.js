@@ -1,5 +1,4 @@
 // The buttons that open a room against a contest's bot.
-import { formPoster } from '../club/forms.js';
 import { guest, guestName, member, setGuestName, suggestedName } from '../club/identity.js';
 import { h } from '../dom.js';
 import { contestPath } from '../paths.js';
@@ -22,24 +21,17 @@ export const pageThatOpened = (room) => sessionStorage.getItem(`outflank-opened-
  */
 export function playButtons(view, client, path) {
   if (!client.session.rooms) return undefined;
-  const { post, statusLine } = formPoster(view, client);
-  /** @type {string | undefined} */
-  let refused;
-  /**
-   * @param {string} key
-   * @param {string} opponent
-   */
-  async function play(key, opponent) {
+  const { actions } = view;
+  /** @param {string} opponent */
+  async function play(opponent) {
     if (!member() && !guestName()) setGuestName(suggestedName() || `Guest ${10 + Math.floor(90 * Math.random())}`);
-    const room = await post(`${path}/rooms`, { ...guest(), opponent });
-    refused = room ? undefined : key;
-    if (!room) return;
+    const room = await client.post(`${path}/rooms`, { ...guest(), opponent });
     sessionStorage.setItem(`outflank-opened-${room.id}`, path);
     view.go(`/rooms/${room.id}`);
   }
   return {
     button: (/** @type {string} */ key, /** @type {string} */ opponent, /** @type {string} */ text, label = text) =>
-      h('button', { type: 'button', 'aria-label': label, onclick: () => play(key, opponent) }, text),
-    refusal: (/** @type {string} */ key) => refused === key && statusLine(),
+      actions.button(`play ${key}`, text, () => play(opponent), { 'aria-label': label }),
+    refusal: (/** @type {string} */ key) => actions.isRefused(`play ${key}`) && actions.outcome(`play ${key}`),
   };
 }

@@ -1,19 +1,17 @@
 // The Admin page's form for writing, checking and submitting a config.
 import { h } from '../dom.js';
-import { capitalise, counted } from '../format.js';
-import { card, notice } from '../components.js';
+import { counted } from '../format.js';
+import { card } from '../components.js';
 import { latestRunPath } from '../paths.js';
 /** @import { View } from '../app.js' */
 /** @import { Client } from '../client.js' */
-/** @import { Child } from '../dom.js' */
 /** @import { Problem } from '../types.js' */
 
 const maxBytes = 1 << 20;
 // A config with more lines than this is edited without line numbers.
 const maxNumbered = 2000;
 
-// The draft is kept outside the page, so that it lasts through a visit to another page.
-let draft = `name: friendly
+const example = `name: friendly
 games: 100
 engines:
   - builtin: greedy
@@ -21,6 +19,20 @@ engines:
   - builtin: search
     limit: {depth: 3}
 `;
+
+// The tab keeps the draft through a reload. It may hold secrets, so it does not outlast the tab.
+const draftKey = 'outflank-draft';
+let draft = sessionStorage.getItem(draftKey) ?? example;
+
+/** @param {string} text */
+function setDraft(text) {
+  draft = text;
+  try {
+    sessionStorage.setItem(draftKey, text);
+  } catch {
+    // The text is too large for the storage, and so far too large to submit.
+  }
+}
 
 /** @param {Problem} problem */
 function selectProblem({ line, column }) {
@@ -39,8 +51,9 @@ function selectProblem({ line, column }) {
 export function configEditor(view, client) {
   /** @type {{problems: Problem[], warnings: Problem[]}} */
   let checkResult = { problems: [], warnings: [] };
-  /** @type {(() => Child) | null} */
-  let outcome = null;
+  const { actions } = view;
+  // A draft from an earlier visit has its mistakes marked at once.
+  let checkWhenDrawn = draft !== example;
   let timer = 0;
 
   /**
@@ -54,36 +67,25 @@ export function configEditor(view, client) {
     return checked.problems;
   }
 
-  /** @param {string} text */
-  async function submit(text) {
-    const problems = await check(text);
-    if (problems.length) {
-      outcome = () => notice('error', 'Not submitted.', `The config has ${counted(problems.length, 'mistake')}.`);
-      return;
-    }
-    const { run } = await client.call('POST', '/tournaments', text);
-    outcome = () => notice('good', 'Submitted.', 'See ', view.link(latestRunPath(run), run.name), '.');
-  }
-
-  /**
-   * Passes the draft to check or submit, and shows any error.
-   * @param {(text: string) => Promise<unknown>} request
-   */
-  async function sendDraft(request) {
+  const onsubmit = actions.submit('config', async () => {
     clearTimeout(timer);
-    try {
-      await request(draft);
-    } catch (error) {
-      outcome = () => notice('error', 'Not submitted.', `${capitalise(/** @type {Error} */ (error).message)}.`);
-    }
+    const text = draft;
+    const problems = await check(text);
+    if (problems.length) throw new Error(`the config has ${counted(problems.length, 'mistake')}`);
+    const { run } = await client.call('POST', '/tournaments', text);
+    actions.succeed('config', 'Submitted.', () => ['See ', view.link(latestRunPath(run), run.name), '.']);
+  }, { keep: true });
+
+  async function checkDraft() {
+    await check(draft).catch(({ message }) => { checkResult = { problems: [], warnings: [{ line: 0, column: 0, message: `not checked, as ${message}` }] }; });
     view.redraw();
   }
 
   /** @param {string} text */
   function edit(text) {
-    [draft, outcome] = [text, null];
+    setDraft(text);
     clearTimeout(timer);
-    timer = setTimeout(() => sendDraft(check), 500);
+    timer = setTimeout(checkDraft, 500);
     view.redraw();
   }
 
@@ -97,15 +99,17 @@ export function configEditor(view, client) {
   }
 
   return () => {
+    if (checkWhenDrawn) checkDraft();
+    checkWhenDrawn = false;
     const remarks = [...checkResult.problems.map((p) => ({ ...p, tone: 'error' })), ...checkResult.warnings.map((p) => ({ ...p, tone: 'warning' }))];
     const lines = draft.split('\n');
     const numbered = lines.length <= maxNumbered;
     return card('Submit a config', { about: 'One that needs files, such as a book or a folder of bots, goes through outflank submit.' },
-      h('form', { onsubmit: (event) => { event.preventDefault(); sendDraft(submit); } },
+      h('form', { onsubmit },
         h('div.editor', {},
           h('ol', { 'aria-hidden': 'true' }, numbered && lines.map((_, i) => h('li', { class: remarks.find((r) => r.line === i + 1)?.tone }))),
           h('textarea', {
-            id: 'config', value: draft, rows: numbered ? Math.max(10, lines.length + 1) : 30, wrap: 'off', spellcheck: 'false', autocapitalize: 'off',
+            id: 'config', name: 'config', value: draft, rows: numbered ? Math.max(10, lines.length + 1) : 30, wrap: 'off', spellcheck: 'false', autocapitalize: 'off',
             'aria-label': 'Config in YAML', 'aria-describedby': 'remarks', 'aria-invalid': String(checkResult.problems.length > 0), oninput: (event) => edit(event.target.value),
           })),
         h('ul.remarks', { id: 'remarks', 'aria-live': 'polite' }, remarks.map((r) => h(`li.notice.${r.tone}`, {},
@@ -113,6 +117,6 @@ export function configEditor(view, client) {
         h('div.fields', {},
           h('button.primary', { type: 'submit' }, 'Submit'),
           h('label.button', {}, 'Open a file…', h('input.unseen', { type: 'file', accept: '.yaml,.yml,.json,.txt', onchange: openFile })))),
-      h('div', { role: 'status' }, outcome?.()));
+      actions.outcome('config', { lead: 'Not submitted.', facts: draft }));
   };
 }
