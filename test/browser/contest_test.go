@@ -124,6 +124,9 @@ func TestAnEntrantHandsInAndPlaysWithOnlyTheirLink(t *testing.T) {
 	c.Host("close", "--wait")
 	b.open(link)
 	b.await("main", "The final has been played", "Your marks")
+	b.await(".total", "of 20 points", "Your rank in the final is 1.")
+	b.await(".marks li", "Beats house in 50% of games", "95% interval")
+	check.Equal(t, "lines of marks", len(b.texts(".marks li")), 1)
 }
 
 func TestAHostManagesAContest(t *testing.T) {

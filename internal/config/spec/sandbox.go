@@ -14,6 +14,13 @@ const (
 	MaxSandboxMiB           = 256 << 10
 )
 
+// MaxSandboxOutputMiB is how much a sandboxed engine may print for one move, or in one build.
+const MaxSandboxOutputMiB = 4
+
+// SandboxTasks bounds the processes and threads of a sandboxed engine that thinks with so many threads. Java and Node
+// start dozens by themselves.
+func SandboxTasks(threads int) int { return max(128, 4*threads) }
+
 // CheckSandbox returns an error, worded to follow the engine's name, if the engine has the key sandbox and anything
 // that would reach outside one. A worker runs such an engine without trusting whoever sent it.
 func (e *Engine) CheckSandbox() error {

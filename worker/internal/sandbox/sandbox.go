@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+
+	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 const (
@@ -17,7 +19,7 @@ const (
 	// Port is where a bot that dials a port finds the worker. Each sandbox has a network of its own.
 	Port = 4000
 	// MaxOutput is how many bytes may be printed for one move, or by one build.
-	MaxOutput = 4 << 20
+	MaxOutput = spec.MaxSandboxOutputMiB << 20
 )
 
 // ErrUnavailable begins each error which says that this machine cannot make sandboxes.
@@ -32,8 +34,8 @@ type Bounds struct {
 	Threads int
 }
 
-// Tasks is the bound on processes and threads. Java and Node start dozens by themselves.
-func (b Bounds) Tasks() int { return max(128, 4*b.Threads) }
+// Tasks is the bound on processes and threads.
+func (b Bounds) Tasks() int { return spec.SandboxTasks(b.Threads) }
 
 // Settings say what a sandbox has.
 type Settings struct {

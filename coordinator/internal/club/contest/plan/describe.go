@@ -3,7 +3,9 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/report"
@@ -50,17 +52,32 @@ func Limits(config *spec.Tournament) (limits []string) {
 			limits = append(limits, fmt.Sprintf(format, args...))
 		}
 	}
-	l := e.Limit
-	add(l.MoveTime > 0, "A move may take %v.", l.MoveTime)
-	add(l.Clock > 0 && l.Increment == 0, "All moves of a game may take %v.", l.Clock)
-	add(l.Clock > 0 && l.Increment > 0, "All moves of a game may take %v, and each adds %v.", l.Clock, l.Increment)
-	add(!l.Timed(), "A move may take %v.", config.Timeouts.Move)
+	l, speaks := e.Limit, e.Speaks()
+	add(l.MoveTime > 0, "A move may take %s.", inWords(l.MoveTime))
+	add(l.Clock > 0 && l.Increment == 0, "All moves of a game may take %s.", inWords(l.Clock))
+	add(l.Clock > 0 && l.Increment > 0, "All moves of a game may take %s, and each adds %s.", inWords(l.Clock), inWords(l.Increment))
+	add(!l.Timed(), "A move may take %s.", inWords(config.Timeouts.Move))
 	add(l.Depth > 0, "A bot is asked to search to depth %d.", l.Depth)
 	add(l.Nodes > 0, "A bot is asked to search %s a move.", report.Plural(l.Nodes, "node"))
-	add(true, "A bot may take %v to start.", config.Timeouts.Start)
-	add(e.BuildCommand != nil, "Its build may take %v.", cmp.Or(config.Timeouts.Build, spec.DefaultBuildTimeout))
+	add(speaks.FirstMoveExtra == 0, "A bot may take %s to start.", inWords(config.Timeouts.Start))
+	add(speaks.FirstMoveExtra > 0, "A bot may take %s to load. Its time runs from when it reads its first turn, which gets %s extra.",
+		inWords(config.Timeouts.Start), inWords(speaks.FirstMoveExtra))
+	add(e.BuildCommand != nil, "Its build may take %s.", inWords(cmp.Or(config.Timeouts.Build, spec.DefaultBuildTimeout)))
 	add(e.MemoryMiB > 0, "It may use %s MiB of memory.", report.Count(int64(e.MemoryMiB)))
 	add(e.DiskMiB > 0, "It may write %s MiB to disk.", report.Count(int64(e.DiskMiB)))
+	add(e.Sandbox, "It may run %d processes and threads at once, and print %d MiB for a move.", spec.SandboxTasks(e.Slots()), spec.MaxSandboxOutputMiB)
 	add(true, "It has no network, and sees only its own files.")
 	return limits
+}
+
+// inWords writes a time as "10 minutes", "90 seconds" or "0.25 seconds".
+func inWords(d time.Duration) string {
+	switch {
+	case d%time.Minute == 0:
+		return report.Plural(int64(d/time.Minute), "minute")
+	case d%time.Second == 0:
+		return report.Plural(int64(d/time.Second), "second")
+	default:
+		return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) + " seconds"
+	}
 }

@@ -143,10 +143,11 @@ func TestTheHostsFilesComeFirst(t *testing.T) {
 
 func TestEntrantsAreToldWhatToHandIn(t *testing.T) {
 	for entry, wants := range map[string][]string{
-		"{command: ./bot, build: g++ -o bot bot.cpp}": {"512 MiB of memory", "256 MiB to disk"},
-		"{python: 'bot.py:Player'}":                   {"Hand in bot.py,", "its Player", "A move may take 1s."},
+		"{command: ./bot, build: g++ -o bot bot.cpp}":                  {"512 MiB of memory", "256 MiB to disk", "128 processes", "print 4 MiB", "build may take 10 minutes."},
+		"{python: 'bot.py:Player'}":                                    {"Hand in bot.py,", "its Player", "A move may take 1 second.", "30 seconds to start."},
+		"{command: ./bot, protocol: jsonl, limit: {move_time: 250ms}}": {"take 0.25 seconds.", "reads its first turn, which gets 2 seconds extra."},
 		"{command: ./bot, protocol: gtp, build: make KEY=hunter2, env: {KEY: hunter2}, limit: {clock: 1m}}": {
-			"speaks GTP", `started with "./bot"`, `built with "make KEY=[hidden]"`, "game may take 1m0s.", "Its build may take",
+			"speaks GTP", `started with "./bot"`, `built with "make KEY=[hidden]"`, "game may take 1 minute.", "Its build may take",
 		},
 	} {
 		s := &load(t, "contest.entry="+entry).Spec

@@ -1,12 +1,13 @@
 // An entrant's page: hand in a bot, follow its check, and see how each version has done.
 import { prefix } from '../client.js';
 import { h } from '../dom.js';
-import { capitalise, count, counted, dateTime, elo, interval, score } from '../format.js';
+import { count, counted, dateTime, elo, interval, score } from '../format.js';
 import { card, notice, pageOf, pager, pill, statTiles, table } from '../components.js';
 import { withQuery } from '../paths.js';
 import { checkCard } from './check.js';
 import { entrantPath, withEntrantHeader } from './entrant-header.js';
 import { handInCard } from './hand-in.js';
+import { marksCard } from './marks.js';
 import { contestRules, contestTable, gamesProgress } from './parts.js';
 import { playButtons } from './play.js';
 /** @import { Page, View } from '../app.js' */
@@ -32,10 +33,6 @@ const figures = ({ standing: s, contest }, inPlay) => statTiles([
 const forfeits = (view, { standing: s, contest }) => s && s.forfeits > 0 && h('div.forfeits', {},
   notice('warning', `Your bot has forfeited ${counted(s.forfeits, 'game')}.`, 'Each replay says why. ', view.link(withQuery(`${entrantPath(view)}/games`,
     { termination: 'forfeit', result: 'loss', stage: ['final', 'over'].includes(contest.state) ? 'final' : '' }), 'See them')));
-
-/** @param {Entrant} e */
-const ownMarks = ({ marks }) => marks && marks.length > 0 && card('Your marks', {},
-  table(marks, [['For', (m) => capitalise(m.heading.replaceAll('_', ' ')), 'name'], ['Result', (m) => m.value || '–']]));
 
 /**
  * @param {View} view
@@ -75,7 +72,7 @@ export function entrantPage(view, client) {
       return [
         inPlay && figures(e, inPlay),
         inPlay && forfeits(view, e),
-        ownMarks(e),
+        marksCard(e),
         !over && handIn(e),
         shown && checkCard(shown, inPlay),
         !inPlay && contestRules(e.contest),
