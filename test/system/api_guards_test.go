@@ -43,7 +43,7 @@ func TestOtherSitesAreKeptOut(t *testing.T) {
 
 func TestEveryRouteNeedsItsToken(t *testing.T) {
 	harness.Parallel(t)
-	memberRoutes := strings.Fields("/rooms /members /members/sign-in /ladder/claims /ladder/claims/{id}/confirm /ladder/claims/{id}/dispute /daily/enter /daily/leave /contests/{name}/rooms")
+	memberRoutes := strings.Fields("/rooms /members /members/sign-in /members/sign-out /members/me/password /ladder/claims /ladder/claims/{id}/confirm /ladder/claims/{id}/dispute /daily/enter /daily/leave /contests/{name}/rooms")
 	d := harness.NewDir(t)
 	d.Env = append(d.Env, "OUTFLANK_READ_TOKEN_FILE=read.token")
 	c := harness.NewCluster(d)

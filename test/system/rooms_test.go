@@ -261,8 +261,9 @@ func TestTheDailyKnockout(t *testing.T) {
 func TestRoomsCanBeTurnedOff(t *testing.T) {
 	harness.Parallel(t)
 	const promised = `GET /daily, GET /ladder, GET /ladder/claims, GET /ladder/export, GET /ladder/games, GET /ladder/games/{id}, GET /ladder/games/{id}/analysis, ` +
-		`GET /ladder/player, GET /rooms, GET /rooms/{id}/socket, POST /daily/enter, POST /daily/leave, POST /ladder/claims, POST /ladder/claims/{id}/confirm, ` +
-		`POST /ladder/claims/{id}/dispute, POST /ladder/claims/{id}/settle, POST /members, POST /members/password, POST /members/sign-in, POST /rooms`
+		`GET /ladder/player, GET /members/me, GET /rooms, GET /rooms/{id}/socket, POST /daily/enter, POST /daily/leave, POST /ladder/claims, POST /ladder/claims/{id}/confirm, ` +
+		`POST /ladder/claims/{id}/dispute, POST /ladder/claims/{id}/settle, POST /ladder/games/{id}/void, POST /members, POST /members/me/password, ` +
+		`POST /members/password, POST /members/remove, POST /members/rename, POST /members/sign-in, POST /members/sign-out, POST /rooms`
 	c := harness.NewCluster(harness.NewDir(t))
 	s := c.Coordinator.Dashboard()
 	operations := s.Operations()

@@ -30,6 +30,7 @@ type Claim struct {
 	Result   string    `json:"result" jsonschema:"won, drawn or lost, for the member who reported it"`
 	At       time.Time `json:"at,omitzero"`
 	Disputed bool      `json:"disputed,omitempty"`
+	Similar  bool      `json:"similar,omitempty" jsonschema:"a game between the two with this result had just been counted or reported"`
 }
 
 // Settlement closes a claim with its final result.
@@ -47,25 +48,6 @@ func (c *Club) Claim(id int) *Claim {
 		return c.openClaims[at]
 	}
 	return nil
-}
-
-// Report checks a member's report of a game, and returns the event that opens the claim.
-func (c *Club) Report(by *Player, opponent, result string) (Event, error) {
-	against, open := c.Player(opponent), 0
-	for _, claim := range c.openClaims {
-		if claim.By == by.Name {
-			open++
-		}
-	}
-	switch _, known := marginOfResult[result]; {
-	case against == nil || against.IsBot() || against == by:
-		return Event{}, input.Errorf("%.70q is not another member, so could not confirm the game", opponent)
-	case !known:
-		return Event{}, input.Errorf("the result is %.20q; use %s, %s or %s", result, won, drawn, lost)
-	case open >= maxOpenClaims:
-		return Event{}, input.Errorf("%d of your reports are waiting already, which is the limit", open)
-	}
-	return Event{Claimed: &Claim{ID: c.lastClaimID + 1, By: by.Name, Against: against.Name, Result: result}}, nil
 }
 
 // Confirm returns the event by which the opponent accepts the claim.

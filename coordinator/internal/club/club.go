@@ -20,6 +20,13 @@ type Event struct {
 	Joined *Account `json:"joined,omitempty"`
 	// Password replaces a member's password.
 	Password *Account `json:"password,omitempty"`
+	// SignedOut ends one of a member's tokens.
+	SignedOut *SignOut `json:"signed_out,omitempty"`
+	// Renamed changes a member's name. Removed does too, and takes the member out of the club.
+	Renamed *Renaming `json:"renamed,omitempty"`
+	Removed *Renaming `json:"removed,omitempty"`
+	// Voided is the ID of a game that is not to count.
+	Voided string `json:"voided,omitempty"`
 	// Played is a game that has ended in a room.
 	Played *Game `json:"played,omitempty"`
 	// Claimed reports a game that was played elsewhere.
@@ -40,7 +47,12 @@ type Event struct {
 // Club is the state after some events. It is not safe for concurrent use.
 type Club struct {
 	players map[string]*Player // by NameKey
+	// members also has those who have been removed.
+	members       map[string]*Player // by their ID in rooms
+	memberChanges int
+
 	ladder  ladder.Ladder
+	history []ladderStep
 
 	games     []*GameRecord
 	gamesByID map[string]*GameRecord
@@ -56,7 +68,7 @@ type Club struct {
 
 // New returns a club to which no event has been applied.
 func New() *Club {
-	return &Club{players: map[string]*Player{}, gamesByID: map[string]*GameRecord{}, botOpenings: map[botOpening]bool{}}
+	return &Club{players: map[string]*Player{}, members: map[string]*Player{}, gamesByID: map[string]*GameRecord{}, botOpenings: map[botOpening]bool{}}
 }
 
 // Apply changes the club by one event. An event that no longer applies, such as a
@@ -66,7 +78,15 @@ func (c *Club) Apply(e Event) error {
 	case e.Joined != nil:
 		c.join(*e.Joined)
 	case e.Password != nil:
-		c.findOrAddPlayer(e.Password.Name, false).Hash = e.Password.Hash
+		c.setPassword(*e.Password)
+	case e.SignedOut != nil:
+		c.signOut(*e.SignedOut)
+	case e.Renamed != nil:
+		c.rename(*e.Renamed)
+	case e.Removed != nil:
+		c.remove(*e.Removed)
+	case e.Voided != "":
+		c.voidGame(e.Voided)
 	case e.Played != nil:
 		c.addGame(*e.Played, e.At)
 	case e.Claimed != nil:

@@ -41,6 +41,10 @@ func (s *fixture) play(black, white string, margin int) {
 	s.apply(Event{Played: &Game{ID: fmt.Sprint(len(s.games)), Names: [2]string{black, white}, Rules: "othello", Margin: margin, Rated: true}}, nil)
 }
 
+func (s *fixture) report(by, opponent, result string) (Event, error) {
+	return s.Report(s.Player(by), Report{Opponent: opponent, Result: result}, s.now)
+}
+
 func (s *fixture) ladderIs(want string) {
 	s.Helper()
 	got := ""
@@ -88,7 +92,7 @@ func TestAGameCountsOnceAndOnlyIfItIsNew(t *testing.T) {
 func TestAReportCountsOnceConfirmedOrSettled(t *testing.T) {
 	s := newFixture(t, "abc")
 	a, b, c := s.Player("a"), s.Player("b"), s.Player("c")
-	s.apply(s.Report(b, "A", won))
+	s.apply(s.report("b", "A", won))
 	for _, who := range []*Player{b, c} {
 		if _, err := s.Claim(1).Confirm(who); err == nil {
 			t.Errorf("%s could confirm it", who.Name)
@@ -97,10 +101,10 @@ func TestAReportCountsOnceConfirmedOrSettled(t *testing.T) {
 	s.apply(s.Claim(1).Dispute(a))
 	s.ladderIs("abc")
 	s.apply(s.Claim(1).Settle(void))
-	s.apply(s.Report(a, "b", lost))
+	s.apply(s.report("a", "b", lost))
 	s.apply(s.Claim(2).Confirm(b))
 	s.ladderIs("bac")
-	s.apply(s.Report(a, "c", won))
+	s.apply(s.report("a", "c", won))
 	s.apply(s.Claim(3).Settle(lost))
 	s.ladderIs("bca")
 	if len(s.Claims()) != 0 || len(s.Games()) != 2 {
@@ -172,6 +176,10 @@ func TestStoredEventsKeepTheirJSON(t *testing.T) {
 		`"played":{"id":"r-1","names":["a","b"],"guests":[true,false],"bots":[false,true],"rules":"othello","moves":"f5","move_ms":[7],"margin":-64,"termination":"resign","cause":"resigned","rated":true}`,
 		`"claimed":{"id":1,"by":"a","against":"b","result":"won"}`,
 		`"disputed":1`,
+		`"signed_out":{"name":"a","digest":"d"}`,
+		`"renamed":{"from":"a","to":"b"}`,
+		`"removed":{"from":"a","to":"Former member 1"}`,
+		`"voided":"r-1"`,
 		`"settled":{"claim":1,"result":"void"}`,
 		`"entered":"a"`,
 		`"withdrew":"a"`,

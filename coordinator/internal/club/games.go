@@ -7,9 +7,6 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// A game with a bot repeats an earlier game if its first repeatedMoves moves are the same.
-const repeatedMoves = 30
-
 // Game is a finished game, as the log stores it. Unlike a tournament's game it names
 // its players, and may lack moves: a game that was played elsewhere has only the
 // names and the sign of the margin.
@@ -42,12 +39,12 @@ type GameRecord struct {
 	Repeated bool
 	// Before and After are the players' places by colour, and zero for an unrated game.
 	Before, After [2]ladder.Place
-}
+	// Void is true once the admin has ruled that the game does not count.
+	Void bool
 
-// botOpening is the players and the first moves of a game with a bot.
-type botOpening struct {
-	names [2]string
-	moves string
+	storedAsRated bool
+	// players has nil for a side that is not on the ladder.
+	players [2]*Player
 }
 
 // Games lists all finished games, oldest first.
@@ -61,37 +58,28 @@ func (c *Club) addGame(g Game, at time.Time) {
 	if c.gamesByID[g.ID] != nil {
 		return
 	}
-	r := &GameRecord{Game: g, Number: len(c.games) + 1, At: at}
+	r := &GameRecord{Game: g, Number: len(c.games) + 1, At: at, storedAsRated: g.Rated}
+	r.players = [2]*Player{c.playerOf(g, board.Black), c.playerOf(g, board.White)}
 	c.games, c.gamesByID[g.ID] = append(c.games, r), r
-	// A built-in level always answers a position with the same move, so one win over it could be repeated for ever.
-	if g.Rated && (g.Bots[0] || g.Bots[1]) && g.Termination == "normal" {
-		opening := botOpening{g.Names, g.Moves[:min(len(g.Moves), 2*repeatedMoves)]}
-		r.Repeated = c.botOpenings[opening]
-		r.Rated = !r.Repeated
-		c.botOpenings[opening] = true
-	}
-	black := c.creditPlayer(r, board.Black)
-	white := c.creditPlayer(r, board.White)
-	r.Rated = r.Rated && black != nil && white != nil && black != white
-	if r.Rated {
-		r.Before = [2]ladder.Place{black.Standing.Place, white.Standing.Place}
-		c.ladder.Rate(black.Standing, white.Standing, g.Margin)
-		r.After = [2]ladder.Place{black.Standing.Place, white.Standing.Place}
-	}
+	c.record(ladderStep{game: r})
 }
 
-// creditPlayer adds a game to the list of the player who had the given colour, and returns
-// the player, or nil if that side is not on the ladder. A bot joins with its first rated game,
-// and a member whose sign-up is lost with any game.
-func (c *Club) creditPlayer(r *GameRecord, colour board.Colour) *Player {
-	name := r.Names[colour]
-	switch p := c.Player(name); {
-	case r.Guests[colour], p == nil && r.Bots[colour] && !r.Rated:
+// playerOf returns the player who had the given colour, or nil if that side is not on the ladder.
+// A member whose sign-up is lost joins with any game.
+func (c *Club) playerOf(g Game, colour board.Colour) *Player {
+	name := g.Names[colour]
+	switch p := c.players[NameKey(name)]; {
+	case g.Guests[colour], p == nil && g.Bots[colour] && !g.Rated, p != nil && p.removed:
 		return nil
-	case p != nil && p.IsBot() != r.Bots[colour]:
+	case p != nil && p.IsBot() != g.Bots[colour]:
 		return nil // the admin has listed an engine under a name that a member already had
 	}
-	p := c.findOrAddPlayer(name, r.Bots[colour])
-	p.Games = append(p.Games, r)
-	return p
+	return c.findOrAddPlayer(name, g.Bots[colour])
+}
+
+func (c *Club) voidGame(id string) {
+	if game := c.Game(id); game != nil && !game.Void {
+		game.Void = true
+		c.rebuildLadder()
+	}
 }

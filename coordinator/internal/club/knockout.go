@@ -154,6 +154,40 @@ func (k *Knockout) Awaits(roomID string) bool {
 	return slices.ContainsFunc(k.Undecided(), func(p *Pairing) bool { return p.Room == roomID })
 }
 
+// RoomOf returns the room of a member's undecided pairing, or "". The Knockout may be nil.
+func (k *Knockout) RoomOf(name string) string {
+	for _, p := range k.Undecided() {
+		if k.Seeds[p.Seeds[0]] == name || k.Seeds[p.Seeds[1]] == name {
+			return p.Room
+		}
+	}
+	return ""
+}
+
+// Players returns who meet in one of the latest knockout's pairings, the higher seed first.
+func (c *Club) Players(p *Pairing) (players [2]room.Identity) {
+	for i, seed := range p.Seeds {
+		players[i] = c.players[NameKey(c.knockout.Seeds[seed])].Identity()
+	}
+	return players
+}
+
+// eachName lets change alter every name in the Knockout, which may be nil.
+func (k *Knockout) eachName(change func(*string)) {
+	if k == nil {
+		return
+	}
+	change(&k.Winner)
+	for i := range k.Seeds {
+		change(&k.Seeds[i])
+	}
+	for _, round := range k.Rounds {
+		for _, p := range round.Pairings {
+			change(&p.Winner)
+		}
+	}
+}
+
 // lead gives a decided pairing's result for the higher seed, in the terms of a tournament's format.
 func (p *Pairing) lead() format.Lead {
 	if p.Outcome.Absent[0] {

@@ -1,15 +1,9 @@
 package club
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/ladder"
-	"github.com/outflank-reversi/outflank/internal/input"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/lookalike"
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/room"
 )
 
 // Account is a player's name and, for a member, the bcrypt hash of their password.
@@ -18,54 +12,63 @@ type Account struct {
 	Hash string `json:"hash,omitempty"`
 }
 
-// Player is a member or a bot on the ladder.
+// Player is a member or a bot.
 type Player struct {
-	// Account has no Hash for a bot, or for a member whose sign-up has been lost to damage.
+	// Account has no Hash for a bot, a removed member, or a member whose sign-up has been lost to damage.
 	Account
-	bot      bool
+	// Key stands for a member in tokens and rooms. It outlasts a change of name, and is never another member's.
+	Key string
+	// Standing is nil for a removed member, and for a bot whose rated games are all void.
 	Standing *ladder.Standing
 	// Games holds the player's games, rated or not, oldest first.
 	Games []*GameRecord
+
+	bot, removed bool
+	look         lookalike.Look
+	// signedOut has the digests of the tokens that have been ended since the password was set.
+	signedOut map[string]bool
 }
 
 // IsBot reports whether the player is a bot, and so no member.
 func (p *Player) IsBot() bool { return p.bot }
 
-// NameKey returns the same key for names that differ only in case, spacing or Unicode form.
-func NameKey(name string) string {
-	return strings.Join(strings.Fields(cases.Fold().String(norm.NFKC.String(name))), " ")
+// Identity returns who a member is in a room.
+func (p *Player) Identity() room.Identity {
+	who := room.Member(p.Key)
+	who.Name = p.Name
+	return who
 }
 
-// CleanName checks a person's name, and tidies its spaces.
-func CleanName(name string, maxLength int) (string, error) {
-	name = strings.Join(strings.Fields(norm.NFC.String(name)), " ")
-	switch {
-	case name == "":
-		return "", input.Errorf("a name is needed")
-	case utf8.RuneCountInString(name) > maxLength:
-		return "", input.Errorf("that name is longer than the limit of %d characters", maxLength)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsPrint(c) }):
-		return "", input.Errorf("that name has a character that cannot be seen; leave it out")
+// Player returns the member or bot on the ladder with the given name, or nil.
+func (c *Club) Player(name string) *Player {
+	if p := c.players[NameKey(name)]; p != nil && p.Standing != nil {
+		return p
 	}
-	return name, nil
+	return nil
 }
-
-// Player returns the member or bot with the given name, or nil.
-func (c *Club) Player(name string) *Player { return c.players[NameKey(name)] }
 
 // Standings lists the ladder from the top rung down.
 func (c *Club) Standings() []*ladder.Standing { return c.ladder.Standings() }
 
+// findOrAddPlayer puts a new member on the ladder, but not a new bot.
 func (c *Club) findOrAddPlayer(name string, bot bool) *Player {
-	key := NameKey(name)
-	if c.players[key] == nil {
-		c.players[key] = &Player{Account: Account{Name: name}, bot: bot, Standing: c.ladder.Add(name)}
+	if p := c.players[NameKey(name)]; p != nil {
+		return p
 	}
-	return c.players[key]
+	p := &Player{Account: Account{Name: name}, Key: name, bot: bot, look: lookalike.Of(name)}
+	c.players[NameKey(name)] = p
+	if !bot {
+		p.Key = c.NewKey(name)
+		c.members[p.Identity().ID] = p
+		c.record(ladderStep{joined: p})
+	}
+	return p
 }
 
 func (c *Club) join(a Account) {
-	if p := c.findOrAddPlayer(a.Name, a.Hash == ""); !p.bot && p.Hash == "" {
+	if p := c.findOrAddPlayer(a.Name, a.Hash == ""); p.bot {
+		c.record(ladderStep{joined: p})
+	} else if p.Hash == "" {
 		p.Hash = a.Hash
 	}
 }

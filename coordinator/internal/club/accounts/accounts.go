@@ -5,10 +5,6 @@ import (
 	"net/http"
 	"sync"
 	"time"
-	"unicode/utf8"
-
-	"golang.org/x/crypto/bcrypt"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/bots"
@@ -18,11 +14,9 @@ import (
 	"github.com/outflank-reversi/outflank/internal/input"
 )
 
-const (
-	maxPlayers        = 10_000
-	minPasswordLength = 8  // characters
-	maxPasswordBytes  = 72 // all that bcrypt reads
-)
+const maxPlayers = 10_000
+
+var errTaken = &api.Refusal{Status: http.StatusConflict, Message: "that name is taken, or looks like one that is"}
 
 var (
 	wrongPasswords = ratelimit.Rule{Name: "wrong passwords for a name", Burst: 5, Refill: time.Minute}
@@ -46,20 +40,21 @@ func New(club *store.Club, roster *bots.Roster, limiter *ratelimit.Limiter) *Acc
 
 // SignUp adds a member to the ladder and signs them in. The address is where the request came from.
 func (a *Accounts) SignUp(given api.Account, address string) (api.Pass, error) {
-	given, err := normalise(given)
+	name, err := club.CleanName(given.Name, maxNameLength)
 	if err != nil {
 		return api.Pass{}, err
 	}
 	if err := a.limiter.Try(addressAttempts, address); err != nil {
 		return api.Pass{}, err
 	}
-	account, err := a.hashPassword(given)
+	hash, err := a.hashPassword(given.Password)
 	if err != nil {
 		return api.Pass{}, err
 	}
+	account, pass := club.Account{Name: name, Hash: hash}, api.Pass{}
 	err = a.club.Update(func(c *club.Club) (events []club.Event, _ error) {
-		if a.nameTaken(c, account.Name) {
-			return nil, &api.Refusal{Status: http.StatusConflict, Message: "that name is taken"}
+		if a.nameTaken(c, name, nil) {
+			return nil, errTaken
 		} else if len(c.Standings()) >= maxPlayers {
 			return nil, input.Errorf("the ladder has its limit of %d players", maxPlayers)
 		}
@@ -69,83 +64,54 @@ func (a *Accounts) SignUp(given api.Account, address string) (api.Pass, error) {
 				events = append(events, club.Event{Joined: &club.Account{Name: name}})
 			}
 		}
+		pass = newPass(&club.Player{Account: account, Key: c.NewKey(name)})
 		return append(events, club.Event{Joined: &account}), nil
 	})
-	return newPass(account), err
+	return pass, err
 }
 
 // SignIn checks a member's password and returns a new token. The address is where the request came from.
+// The name need not be one that SignUp would take, as an earlier release may have.
 func (a *Accounts) SignIn(given api.Account, address string) (api.Pass, error) {
-	given, err := normalise(given)
+	if club.NameKey(given.Name) == "" {
+		return api.Pass{}, input.Errorf("a name is needed")
+	}
+	find := func(c *club.Club) (*club.Player, error) { return c.Find(given.Name), nil }
+	return a.checkPassword(find, given.Password, address, "that name and password do not match")
+}
+
+// Rename gives a member a new name, and leaves them signed in. The caller must have checked that the request is the admin's.
+func (a *Accounts) Rename(given api.NameChange) (api.Done, error) {
+	name, err := club.CleanName(given.NewName, maxNameLength)
 	if err != nil {
-		return api.Pass{}, err
+		return api.Done{}, err
 	}
-	if err := a.limiter.Try(addressAttempts, address); err != nil {
-		return api.Pass{}, err
-	}
-	if err := a.limiter.Try(wrongPasswords, club.NameKey(given.Name)); err != nil {
-		return api.Pass{}, err
-	}
-	account, err := store.Read(a.club, func(c *club.Club) (club.Account, error) {
-		if p := c.Player(given.Name); p != nil {
-			return p.Account, nil
+	return api.Done{}, a.club.Update(func(c *club.Club) ([]club.Event, error) {
+		p, err := memberCalled(c, given.Name)
+		if err != nil {
+			return nil, err
+		} else if a.nameTaken(c, name, p) {
+			return nil, errTaken
 		}
-		return club.Account{}, nil
+		return []club.Event{{Renamed: &club.Renaming{From: p.Name, To: name}}}, nil
 	})
-	if err != nil {
-		return api.Pass{}, err
-	}
-	// An unknown name is refused sooner than a wrong password. That gives nothing away, as the ladder shows every name.
-	if !a.passwordMatches(account, given.Password) {
-		return api.Pass{}, &api.Refusal{Status: http.StatusForbidden, Message: "that name and password do not match"}
-	}
-	a.limiter.Reset(wrongPasswords, club.NameKey(given.Name))
-	return newPass(account), nil
 }
 
-// ResetPassword gives a member a new password, which invalidates all their tokens.
-// The caller must have checked that the request is the admin's.
-func (a *Accounts) ResetPassword(given api.Account) (api.Pass, error) {
-	given, err := normalise(given)
-	if err != nil {
-		return api.Pass{}, err
-	}
-	account, err := a.hashPassword(given)
-	if err != nil {
-		return api.Pass{}, err
-	}
-	err = a.club.Update(func(c *club.Club) ([]club.Event, error) {
-		p := c.Player(account.Name)
-		if p == nil || p.IsBot() {
-			return nil, api.NotFound("no member is called %s", account.Name)
+// Remove takes a member off the ladder, and ends their tokens. The caller must have checked that the request is the admin's.
+func (a *Accounts) Remove(given api.MemberName) (api.Done, error) {
+	return api.Done{}, a.club.Update(func(c *club.Club) ([]club.Event, error) {
+		p, err := memberCalled(c, given.Name)
+		if err != nil {
+			return nil, err
 		}
-		account.Name = p.Name
-		a.limiter.Reset(wrongPasswords, club.NameKey(p.Name))
-		return []club.Event{{Password: &account}}, nil
+		return []club.Event{c.Remove(p)}, nil
 	})
-	return newPass(account), err
 }
 
-// normalise checks and tidies the name, and puts the password in one Unicode form,
-// because keyboards differ in how they encode an accent.
-func normalise(given api.Account) (api.Account, error) {
-	name, err := club.CleanName(given.Name, maxNameLength)
-	return api.Account{Name: name, Password: norm.NFC.String(given.Password)}, err
-}
-
-// hashPassword checks the length of a new password, and returns the account to store.
-func (a *Accounts) hashPassword(given api.Account) (club.Account, error) {
-	if utf8.RuneCountInString(given.Password) < minPasswordLength || len(given.Password) > maxPasswordBytes {
-		return club.Account{}, input.Errorf("a password has at least %d characters, and at most %d bytes", minPasswordLength, maxPasswordBytes)
+// memberCalled takes no look-alike, so that a request that is sent twice cannot reach a second member.
+func memberCalled(c *club.Club, name string) (*club.Player, error) {
+	if p := c.Player(name); p != nil && !p.IsBot() {
+		return p, nil
 	}
-	a.hashing.Lock()
-	defer a.hashing.Unlock()
-	hash, err := bcrypt.GenerateFromPassword([]byte(given.Password), bcrypt.DefaultCost)
-	return club.Account{Name: given.Name, Hash: string(hash)}, err
-}
-
-func (a *Accounts) passwordMatches(account club.Account, password string) bool {
-	a.hashing.Lock()
-	defer a.hashing.Unlock()
-	return bcrypt.CompareHashAndPassword([]byte(account.Hash), []byte(password)) == nil
+	return nil, api.NotFound("no member is called %.70s", name)
 }

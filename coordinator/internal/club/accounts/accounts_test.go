@@ -68,6 +68,8 @@ func TestSigningUpIsRefused(t *testing.T) {
 	for given, want := range map[api.Account]string{
 		{Name: "\uff41NN", Password: password}:              "that name is taken",
 		{Name: "Greedy", Password: password}:                "that name is taken",
+		{Name: "\u0410nn", Password: password}:              "looks like one",
+		{Name: "gr eedy", Password: password}:               "looks like one",
 		{Name: " ", Password: password}:                     "a name is needed",
 		{Name: strings.Repeat("é", 25), Password: password}: "limit of 24 characters",
 		{Name: "a\u200bb", Password: password}:              "cannot be seen",
@@ -127,10 +129,11 @@ func TestATokenLastsNinetyDaysAndCannotBeAltered(t *testing.T) {
 		for _, account := range []club.Account{ann, bot, {Name: "Bob", Hash: "hash"}} {
 			must(t, c.Apply(club.Event{Joined: &account}))
 		}
-		token := newPass(ann).Token
+		token := newPass(c.Player("Ann")).Token
 		// Browsers keep their tokens across an upgrade. The fake clock starts on 1 January 2000.
-		equal(t, "the token", token, "QW5u.954460800.cfa786f9a9ee42b1b2ef3138944715a736b6669cb689a1ec4a0332a60d396990")
-		for _, bad := range []string{"", "..", token + "0", strings.Replace(token, "QW5u", "Qm9i", 1), strings.Replace(token, ".9", ".19", 1), newPass(bot).Token} {
+		_, err := Member(c, "QW5u.954460800.cfa786f9a9ee42b1b2ef3138944715a736b6669cb689a1ec4a0332a60d396990")
+		must(t, err)
+		for _, bad := range []string{"", "..", token + "0", strings.Replace(token, "QW5u", "Qm9i", 1), strings.Replace(token, ".9", ".19", 1), newPass(c.Player("bot")).Token} {
 			_, err := Member(c, bad)
 			fails(t, err, "signed in")
 		}
@@ -149,7 +152,7 @@ func TestGuests(t *testing.T) {
 	a := newAccounts(t, "Ann")
 	who, err := a.Identify("", api.Guest{Name: " Cy ", Secret: secret})
 	equal(t, "the guest", []any{who, err}, []any{room.Guest("Cy", secret), nil})
-	for _, name := range []string{"ANN", "level 2"} {
+	for _, name := range []string{"ANN", "level 2", "\u0391nn", "Leve1 lO"} {
 		who, err = a.Identify("", api.Guest{Name: name, Secret: secret})
 		equal(t, "a guest with a taken name", []any{who, errors.Is(err, ErrNameTaken)}, []any{room.Guest(name, secret), true})
 	}
@@ -176,7 +179,7 @@ func TestAMemberWhoseSignUpIsLostWaitsForANewPassword(t *testing.T) {
 		_, err := a.Identify("", api.Guest{Name: name, Secret: "the secret of a guest"})
 		equal(t, "a guest called "+name, err, ErrNameTaken)
 		fails(t, signIn(a, name, ""), "do not match")
-		_, err = a.Identify(newPass(club.Account{Name: name}).Token, api.Guest{})
+		_, err = a.Identify(newPass(&club.Player{Key: name}).Token, api.Guest{})
 		fails(t, err, "signed in")
 		bot, _ := store.Read(a.club, func(c *club.Club) (bool, error) { return c.Player(name).IsBot(), nil })
 		equal(t, name+" is a bot", bot, false)
@@ -192,4 +195,34 @@ func TestAMemberWhoseSignUpIsLostWaitsForANewPassword(t *testing.T) {
 		return ann.Standing.Wins, nil
 	})
 	equal(t, "her wins", []any{wins, err}, []any{1, nil})
+}
+
+func TestStoredMembersWhoseNamesLookAlikeStayApart(t *testing.T) {
+	names := []string{"Ian", "lan", "Ian\u3164", "Bob\u2800"}
+	a := newAccounts(t, names...)
+	for _, name := range names {
+		pass, err := a.SignIn(api.Account{Name: name, Password: password}, address)
+		must(t, err)
+		who, err := a.Identify(pass.Token, api.Guest{})
+		equal(t, "the token's owner", []any{who, err}, []any{room.Member(name), nil})
+	}
+	must(t, signIn(a, "Bob", password))
+	fails(t, signIn(a, "1an", password), "do not match")
+	_, err := a.Rename(api.NameChange{Name: "lan", NewName: "1an"})
+	fails(t, err, "looks like one")
+	_, err = a.Rename(api.NameChange{Name: "Bob\u2800", NewName: "Bob"})
+	must(t, err)
+}
+
+func TestChangingAPasswordNeedsThePresentOne(t *testing.T) {
+	a := newAccounts(t, "Ann")
+	old, err := a.SignIn(api.Account{Name: "Ann", Password: password}, address)
+	must(t, err)
+	_, err = a.ChangePassword(old.Token, api.PasswordChange{Password: password, NewPassword: "short"}, address)
+	fails(t, err, "at least 8")
+	for range 5 {
+		_, err = a.ChangePassword(old.Token, api.PasswordChange{Password: "a guess", NewPassword: "battery staple"}, address)
+		fails(t, err, "not your present password")
+	}
+	fails(t, signIn(a, "Ann", password), "too many attempts")
 }

@@ -2,6 +2,7 @@ package accounts
 
 import (
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
@@ -17,30 +18,43 @@ import (
 
 const tokenLifetime = 90 * 24 * time.Hour
 
-// signToken returns NAME.EXPIRY.SIGNATURE, with the expiry in Unix seconds. The signing key is
-// the password's hash, so a token needs no storing and stops working when the password changes.
-func signToken(a club.Account, expiry int64) string {
-	payload := fmt.Sprint(base64.RawURLEncoding.EncodeToString([]byte(a.Name)), ".", expiry)
-	mac := hmac.New(sha256.New, []byte(a.Hash))
+// sign returns PAYLOAD.SIGNATURE. The signing key is the password's hash, so a token
+// needs no storing and stops working when the password changes.
+func sign(payload, hash string) string {
+	mac := hmac.New(sha256.New, []byte(hash))
 	mac.Write([]byte(payload))
 	return payload + "." + hex.EncodeToString(mac.Sum(nil))
 }
 
-func newPass(a club.Account) api.Pass {
-	return api.Pass{Name: a.Name, Token: signToken(a, time.Now().Add(tokenLifetime).Unix())}
+// newPass signs KEY.EXPIRY.NONCE, with the expiry in Unix seconds. The nonce lets each sign-in be ended by itself.
+// Tokens of earlier releases have none.
+func newPass(p *club.Player) api.Pass {
+	payload := fmt.Sprint(base64.RawURLEncoding.EncodeToString([]byte(p.Key)), ".", time.Now().Add(tokenLifetime).Unix(), ".", rand.Text()[:12])
+	return api.Pass{Name: p.Name, Token: sign(payload, p.Hash)}
 }
 
-// Member returns the member whom a token belongs to, or fails if the token is invalid or has expired.
+// digest is what the log has of a token that has been ended.
+func digest(token string) string {
+	sum := sha256.Sum256([]byte(token))
+	return hex.EncodeToString(sum[:16])
+}
+
+// Member returns the member whom a token belongs to, or fails if the token is invalid, has expired or has been ended.
 func Member(c *club.Club, token string) (*club.Player, error) {
-	if parts := strings.Split(token, "."); len(parts) == 3 {
+	if parts := strings.Split(token, "."); len(parts) >= 3 {
 		// A malformed part needs no check of its own: the token will differ from the one signed below.
-		name, _ := base64.RawURLEncoding.DecodeString(parts[0])
+		key, _ := base64.RawURLEncoding.DecodeString(parts[0])
 		expiry, _ := strconv.ParseInt(parts[1], 10, 64)
-		p := c.Player(string(name))
+		p, payload := c.MemberByKey(string(key)), strings.Join(parts[:len(parts)-1], ".")
 		// Without a hash the signing key would be empty, and anybody could sign.
-		if p != nil && p.Hash != "" && time.Now().Unix() < expiry && hmac.Equal([]byte(token), []byte(signToken(p.Account, expiry))) {
+		if p != nil && p.Hash != "" && time.Now().Unix() < expiry && hmac.Equal([]byte(token), []byte(sign(payload, p.Hash))) && !p.SignedOut(digest(token)) {
 			return p, nil
 		}
 	}
 	return nil, &api.Refusal{Status: http.StatusForbidden, Reason: "member", Message: "this needs a member who is signed in"}
+}
+
+// SignOut returns the event that ends one of a member's tokens.
+func SignOut(member *club.Player, token string) club.Event {
+	return club.Event{SignedOut: &club.SignOut{Name: member.Name, Digest: digest(token)}}
 }

@@ -87,7 +87,7 @@ func (o *Organiser) Run(ctx context.Context) {
 func (o *Organiser) advance(now time.Time) error {
 	var missing []room.State
 	err := o.Club.Update(func(c *club.Club) ([]club.Event, error) {
-		missing = o.missingRooms(c.Knockout(), now)
+		missing = o.missingRooms(c, now)
 		if o.Schedule != nil {
 			if event, due := c.KnockoutDue(*o.Schedule, now); due {
 				return []club.Event{event}, nil
@@ -101,12 +101,13 @@ func (o *Organiser) advance(now time.Time) error {
 	return err
 }
 
-func (o *Organiser) missingRooms(k *club.Knockout, now time.Time) (states []room.State) {
+func (o *Organiser) missingRooms(c *club.Club, now time.Time) (states []room.State) {
+	k := c.Knockout()
 	for _, pairing := range k.Undecided() {
 		if o.HasRoom(pairing.Room) {
 			continue
 		}
-		players := [2]room.Identity{room.Member(k.Seeds[pairing.Seeds[0]]), room.Member(k.Seeds[pairing.Seeds[1]])}
+		players := c.Players(pairing)
 		states = append(states, room.State{
 			ID: pairing.Room, Title: fmt.Sprintf("Knockout, round %d: %s and %s", len(k.Rounds), players[0].Name, players[1].Name), Settings: roomSettings,
 			Pairing: &room.Pairing{Players: players, Opened: now, Deadline: now.Add(o.ShowUp)},

@@ -45,6 +45,14 @@ func (l *Ladder) Add(name string) *Standing {
 	return s
 }
 
+// Remove takes a player off the ladder. Everybody below goes up one rung.
+func (l *Ladder) Remove(s *Standing) {
+	l.standings = slices.Delete(l.standings, s.Rung-1, s.Rung)
+	for _, below := range l.standings[s.Rung-1:] {
+		below.Rung--
+	}
+}
+
 // Rate applies a game that the first player won if margin is positive, and lost if
 // it is negative. A winner who was below the loser climbs half the way, rounded up.
 func (l *Ladder) Rate(first, second *Standing, margin int) {

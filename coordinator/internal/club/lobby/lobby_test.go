@@ -230,6 +230,8 @@ func TestReportedGames(t *testing.T) {
 	equal(t, "the ladder", f.members(), "[11 Bob 1516 12 Ann 1484]")
 
 	must(t, f.try("Bob", api.ToClaim, "", won))
+	fails(t, f.try("Bob", api.ToClaim, "", won), "reported that result already")
+	won.Another = true
 	must(t, f.try("Bob", api.ToClaim, "", won))
 	must(t, f.try("Bob", api.ToDispute, "2", nil)) // which takes the report back
 	must(t, f.try("Ann", api.ToDispute, "3", nil))

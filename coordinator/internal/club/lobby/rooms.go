@@ -140,33 +140,6 @@ func (l *Lobby) enforceRoomLimit(newRoom *roomserver.Server) error {
 	return nil
 }
 
-// recheckMember ends a member's connections to all rooms. Only a browser whose token is still good gets back in.
-// It must not be called while the club is locked.
-func (l *Lobby) recheckMember(name string) {
-	for _, server := range l.servers() {
-		server.HangUp(room.Member(name).ID)
-	}
-}
-
-// renameMember tells all rooms of a member's new name. It must not be called while the club is locked.
-func (l *Lobby) renameMember(from, to string) {
-	for _, server := range l.servers() {
-		server.Rename(room.Member(from).ID, room.Member(to))
-	}
-}
-
-func (l *Lobby) servers() []*roomserver.Server {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.Collect(maps.Values(l.rooms))
-}
-
-// identifies reports whether a token is still that of a member.
-func (l *Lobby) identifies(token string, member room.Identity) bool {
-	who, err := l.accounts.Identify(token, api.Guest{})
-	return err == nil && who.ID == member.ID
-}
-
 // enterRoom connects a browser to a room, and returns the NATS subject on which the room listens to that browser.
 func (l *Lobby) enterRoom(request api.ClubRequest) (subject string, err error) {
 	server := l.findRoom(request.ID)
@@ -181,10 +154,6 @@ func (l *Lobby) enterRoom(request api.ClubRequest) (subject string, err error) {
 	who = who.InBrowser(entry.Browser)
 	if err == nil {
 		subject, err = server.Connect(who, entry.Inbox)
-		// A token that has ended meanwhile would have escaped recheckMember.
-		if who.Member && !l.identifies(request.Member, who) {
-			server.HangUp(who.ID)
-		}
 	} else if errors.Is(err, accounts.ErrNameTaken) {
 		// A guest may finish a game even if somebody has since signed up under the guest's name.
 		subject, err = server.ConnectPlayer(who, entry.Inbox)
@@ -193,6 +162,8 @@ func (l *Lobby) enterRoom(request api.ClubRequest) (subject string, err error) {
 		return "", accounts.ErrNameTaken
 	} else if refusal, ok := errors.AsType[*room.Refusal](err); ok {
 		return "", &api.Refusal{Status: http.StatusForbidden, Reason: refusal.Reason, Message: refusal.Text}
+	} else if err == nil && who.Member {
+		server.EndWithToken(entry.Inbox, request.Member)
 	}
 	return subject, err
 }

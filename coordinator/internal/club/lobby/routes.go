@@ -3,7 +3,6 @@ package lobby
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/club"
 	"github.com/outflank-reversi/outflank/coordinator/internal/club/accounts"
@@ -35,11 +34,25 @@ func (l *Lobby) Handle(request api.ClubRequest) (any, error) {
 		return withBody(request, func(given api.Account) (api.Pass, error) { return l.accounts.SignIn(given, request.Address) })
 	case api.ToResetPassword:
 		return withBody(request, l.accounts.ResetPassword)
-
-	case api.ToClaim:
-		return l.updateAsMember(request, func(c *club.Club, member *club.Player) (club.Event, error) {
-			return withBody(request, func(report api.NewClaim) (club.Event, error) { return c.Report(member, report.Opponent, report.Result) })
+	case api.ToChangePassword:
+		return withBody(request, func(given api.PasswordChange) (api.Pass, error) {
+			return l.accounts.ChangePassword(request.Member, given, request.Address)
 		})
+	case api.ToSignOut:
+		return l.updateAsMember(request, func(_ *club.Club, member *club.Player) (club.Event, error) {
+			return accounts.SignOut(member, request.Member), nil
+		})
+	case api.ToRenameMember:
+		return withBody(request, l.accounts.Rename)
+	case api.ToRemoveMember:
+		return withBody(request, l.accounts.Remove)
+	case api.OfMe:
+		return l.describeMember(request.Member)
+
+	case api.ToVoidGame:
+		return api.Done{}, l.voidGame(request.ID)
+	case api.ToClaim:
+		return l.reportGame(request)
 	case api.ToConfirm:
 		return l.answerClaim(request, (*club.Claim).Confirm)
 	case api.ToDispute:
@@ -86,33 +99,19 @@ func (l *Lobby) updateAsMember(request api.ClubRequest, decide func(*club.Club, 
 	})
 }
 
-// answerClaim stores a member's answer to the claim that a request names.
-func (l *Lobby) answerClaim(request api.ClubRequest, answer func(*club.Claim, *club.Player) (club.Event, error)) (api.Done, error) {
-	return l.updateAsMember(request, func(c *club.Club, member *club.Player) (club.Event, error) {
-		claim, err := findClaim(c, request.ID)
+// describeMember tells the holder of a token who they are now, and which knockout room waits for them.
+func (l *Lobby) describeMember(token string) (api.Me, error) {
+	var who room.Identity
+	me, err := store.Read(l.club, func(c *club.Club) (api.Me, error) {
+		member, err := accounts.Member(c, token)
 		if err != nil {
-			return club.Event{}, err
+			return api.Me{}, err
 		}
-		return answer(claim, member)
+		who = member.Identity()
+		return api.Me{Rung: query.Rung(member), CalledTo: c.Knockout().RoomOf(member.Name)}, nil
 	})
-}
-
-// settleClaim stores the admin's ruling on the claim that a request names.
-func (l *Lobby) settleClaim(request api.ClubRequest) error {
-	return l.club.Update(func(c *club.Club) ([]club.Event, error) {
-		claim, err := findClaim(c, request.ID)
-		if err != nil {
-			return nil, err
-		}
-		event, err := withBody(request, func(ruling api.Ruling) (club.Event, error) { return claim.Settle(ruling.Result) })
-		return []club.Event{event}, err
-	})
-}
-
-func findClaim(c *club.Club, id string) (*club.Claim, error) {
-	number, _ := strconv.Atoi(id) // a malformed ID gives 0, which no claim has
-	if claim := c.Claim(number); claim != nil {
-		return claim, nil
+	if server := l.findRoom(me.CalledTo); server == nil || server.Connected(who.ID) {
+		me.CalledTo = ""
 	}
-	return nil, api.NotFound("no report %.20q is open", id)
+	return me, err
 }

@@ -28,7 +28,7 @@ func Answer(c *club.Club, request api.ClubRequest) (any, error) {
 	}
 	switch request.Topic {
 	case api.OfLadder:
-		return api.MapPage(api.PageOf(c.Standings(), request.Window), func(s *ladder.Standing) api.Rung { return rung(c.Player(s.Name)) }), nil
+		return api.MapPage(api.PageOf(c.Standings(), request.Window), func(s *ladder.Standing) api.Rung { return Rung(c.Player(s.Name)) }), nil
 	case api.OfPlayer:
 		return career(player), nil
 	case api.OfClaims:
@@ -49,14 +49,15 @@ func Answer(c *club.Club, request api.ClubRequest) (any, error) {
 	return nil, input.Errorf("this coordinator cannot tell of %.40q; run the same release as the dashboard", request.Topic)
 }
 
-func rung(p *club.Player) api.Rung {
+// Rung returns a player's row on the ladder.
+func Rung(p *club.Player) api.Rung {
 	s := p.Standing
 	return api.Rung{Place: s.Rung, Name: p.Name, Bot: p.IsBot(), Elo: math.Round(s.Elo), Wins: s.Wins, Draws: s.Draws, Losses: s.Losses}
 }
 
 // career lists a player's place before the first of their latest rated games, and after each.
 func career(p *club.Player) api.Career {
-	career := api.Career{Rung: rung(p), Elos: []float64{}, Rungs: []int{}}
+	career := api.Career{Rung: Rung(p), Elos: []float64{}, Rungs: []int{}}
 	add := func(place ladder.Place) {
 		career.Elos, career.Rungs = append(career.Elos, math.Round(place.Elo)), append(career.Rungs, place.Rung)
 	}
@@ -79,7 +80,7 @@ func gameLine(r *club.GameRecord) api.GameLine {
 }
 
 func gameWithChanges(r *club.GameRecord) api.ClubGame {
-	g := api.ClubGame{GameLine: gameLine(r), At: r.At.Truncate(time.Second), Rules: string(r.Rules), Elsewhere: r.PlayedElsewhere(), Guests: r.Guests, Changes: []api.RatingChange{}}
+	g := api.ClubGame{GameLine: gameLine(r), At: r.At.Truncate(time.Second), Rules: string(r.Rules), Elsewhere: r.PlayedElsewhere(), Guests: r.Guests, Void: r.Void, Changes: []api.RatingChange{}}
 	for colour := 0; r.Rated && colour < 2; colour++ {
 		// Adding 0 turns the -0 of a small loss into 0, which JSON would otherwise show as "-0".
 		elo := math.Round(r.After[colour].Elo-r.Before[colour].Elo) + 0

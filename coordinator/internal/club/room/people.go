@@ -3,10 +3,11 @@ package room
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/outflank-reversi/outflank/coordinator/internal/club/lookalike"
 )
 
 const (
@@ -53,7 +54,7 @@ func (r *Room) Join(who Identity, now time.Time) error {
 			return err
 		}
 	}
-	r.Rename(who.ID, who)
+	r.rename(who.ID, who.Name)
 	p.Browser = who.Browser
 	p.awaySince, r.emptySince = time.Time{}, time.Time{}
 	r.presenceChanged(who.ID)
@@ -83,7 +84,7 @@ func (r *Room) checkNewcomer(who Identity) error {
 
 // checkName refuses a guest who has the name of somebody else in the room.
 func (r *Room) checkName(who Identity) error {
-	sameName := slices.IndexFunc(r.people, func(p *person) bool { return p.ID != who.ID && strings.EqualFold(p.Name, who.Name) })
+	sameName := slices.IndexFunc(r.people, func(p *person) bool { return p.ID != who.ID && lookalike.Names(p.Name, who.Name) })
 	switch {
 	case who.Member || sameName < 0:
 		return nil

@@ -1,13 +1,15 @@
 package room
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // TitleFor returns the title of a room that the named person opens.
 func TitleFor(name string) string { return name + "’s room" }
 
-// Rename gives all that a person has in the room to their new identity: their place, seat and role, and
-// any mute or removal. A guest keeps their ID, but a member's follows the name.
-func (r *Room) Rename(id string, to Identity) {
+// identities points to every copy of an identity that the room holds.
+func (r *Room) identities() []*Identity {
 	known := []*Identity{&r.Moderator}
 	for _, p := range r.people {
 		known = append(known, &p.Identity)
@@ -18,26 +20,36 @@ func (r *Room) Rename(id string, to Identity) {
 	if r.Pairing != nil {
 		known = append(known, &r.Pairing.Players[0], &r.Pairing.Players[1])
 	}
-	oldName := to.Name
-	for _, who := range known {
+	return known
+}
+
+// rename changes a person's name wherever the room has it.
+func (r *Room) rename(id, name string) {
+	oldName, oldPairing := name, r.pairingNames()
+	for _, who := range r.identities() {
 		if who.ID == id {
-			oldName, who.ID, who.Name = who.Name, to.ID, to.Name
+			oldName, who.Name = who.Name, name
 		}
 	}
-	for _, ids := range [][]string{r.Muted, r.Removed} {
-		if at := slices.Index(ids, id); at >= 0 && id != to.ID {
-			ids[at], r.changes.State = to.ID, true
-		}
-	}
-	if oldName == to.Name {
+	if oldName == name {
 		return
 	}
 	if r.Title == TitleFor(oldName) {
-		r.Title, r.changes.Listing = TitleFor(to.Name), true
+		r.Title, r.changes.Listing = TitleFor(name), true
+	} else if r.Pairing != nil {
+		r.Title, r.changes.Listing = strings.TrimSuffix(r.Title, oldPairing)+r.pairingNames(), true
 	}
 	r.gameChanged()
 	r.changes.People = true
-	if !slices.Contains(r.Muted, to.ID) {
-		r.announce("%s is now called %s.", oldName, to.Name)
+	if !slices.Contains(r.Muted, id) {
+		r.announce("%s is now called %s.", oldName, name)
 	}
+}
+
+// pairingNames is the end of the title of a knockout's room.
+func (r *Room) pairingNames() string {
+	if r.Pairing == nil {
+		return ""
+	}
+	return r.Pairing.Players[0].Name + " and " + r.Pairing.Players[1].Name
 }

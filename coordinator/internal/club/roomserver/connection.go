@@ -18,6 +18,8 @@ var ErrNotSeated = errors.New("that person has no seat in this room")
 // web server, perhaps in another process, pipes to the browser's WebSocket.
 type connection struct {
 	personID string
+	// token is the member's, or empty for a guest.
+	token string
 	// Frames for the browser go to inbox, and frames from the browser arrive on subscription.
 	inbox        string
 	subscription *nats.Subscription
@@ -86,25 +88,6 @@ func (s *Server) connect(who room.Identity, inbox, subject string) (err error) {
 		Table: new(s.room.Table()), People: s.room.People(), Lines: earlierLines,
 	}.frame())
 	return nil
-}
-
-// HangUp ends a person's connection, if they have one. Their browser comes back, and must say again who it is.
-func (s *Server) HangUp(personID string) {
-	s.enqueue(func() { s.hangUp(personID) })
-}
-
-// Rename gives a member's part in the room to their new identity, under which their browser comes back.
-func (s *Server) Rename(personID string, to room.Identity) {
-	s.enqueue(func() {
-		s.hangUp(personID)
-		s.room.Rename(personID, to)
-	})
-}
-
-func (s *Server) hangUp(personID string) {
-	if conn := s.connections[personID]; conn != nil {
-		s.disconnect(conn)
-	}
 }
 
 // disconnect ends an open connection. The browser will try to reconnect.

@@ -31,7 +31,7 @@ func (s *Server) recordResult() {
 	err := s.services.Club.Update(func(c *club.Club) (events []club.Event, _ error) {
 		newGame = r.Game != nil && c.Game(id) == nil
 		if newGame {
-			events = append(events, club.Event{Played: finishedGame(r)})
+			events = append(events, club.Event{Played: finishedGame(c, r)})
 		}
 		if c.Knockout().Awaits(r.ID) {
 			events = append(events, club.Event{Decided: &club.Decision{Room: r.ID, Outcome: *r.Pairing.Outcome}})
@@ -51,14 +51,15 @@ func (s *Server) recordResult() {
 	}
 }
 
-func finishedGame(r *room.Room) *club.Game {
+func finishedGame(c *club.Club, r *room.Room) *club.Game {
 	g := r.Game
 	game := &club.Game{
 		ID: g.ID, Rules: r.Rules, Moves: record.FormatTranscript(g.Moves), MoveMS: g.MoveMS,
 		Margin: g.End.Margin, Termination: g.End.Termination.String(), Cause: g.End.Cause, Rated: g.Rated,
 	}
 	for colour, seat := range g.Seats {
-		game.Names[colour], game.Guests[colour], game.Bots[colour] = seat.Name, !seat.Member && !seat.Bot, seat.Bot
+		game.Names[colour], _ = c.Current(seat.Identity)
+		game.Guests[colour], game.Bots[colour] = !seat.Member && !seat.Bot, seat.Bot
 	}
 	return game
 }

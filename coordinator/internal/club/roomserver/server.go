@@ -50,6 +50,7 @@ type Server struct {
 
 	room        *room.Room
 	connections map[string]*connection // by person's ID
+	followed    followed
 	// savedState is the JSON of the state that was last stored.
 	savedState []byte
 	// recordedID is the ID of the last result that the club has stored.
@@ -129,8 +130,10 @@ func (s *Server) Run() {
 	for {
 		select {
 		case task := <-s.tasks:
+			s.followMembers()
 			task()
 		case now := <-ticker.C:
+			s.followMembers()
 			s.tick(now)
 		case <-s.ctx.Done():
 			s.disconnectAll()

@@ -16,23 +16,29 @@ const (
 	OfClubGames Topic = "ladder-games"
 	OfClubGame  Topic = "ladder-game"
 	OfClaims    Topic = "claims"
+	OfMe        Topic = "me"
 	OfDaily     Topic = "daily"
 )
 
 // The topics of club requests that change something.
 const (
-	ToOpenRoom      Topic = "open-room"
-	ToOpenEntryRoom Topic = "open-entry-room"
-	ToEnterRoom     Topic = "enter-room"
-	ToSignUp        Topic = "sign-up"
-	ToSignIn        Topic = "sign-in"
-	ToResetPassword Topic = "reset-password"
-	ToClaim         Topic = "claim"
-	ToConfirm       Topic = "confirm"
-	ToDispute       Topic = "dispute"
-	ToSettle        Topic = "settle"
-	ToEnterDaily    Topic = "enter-daily"
-	ToLeaveDaily    Topic = "leave-daily"
+	ToOpenRoom       Topic = "open-room"
+	ToOpenEntryRoom  Topic = "open-entry-room"
+	ToEnterRoom      Topic = "enter-room"
+	ToSignUp         Topic = "sign-up"
+	ToSignIn         Topic = "sign-in"
+	ToResetPassword  Topic = "reset-password"
+	ToChangePassword Topic = "change-password"
+	ToSignOut        Topic = "sign-out"
+	ToRenameMember   Topic = "rename-member"
+	ToRemoveMember   Topic = "remove-member"
+	ToVoidGame       Topic = "void-ladder-game"
+	ToClaim          Topic = "claim"
+	ToConfirm        Topic = "confirm"
+	ToDispute        Topic = "dispute"
+	ToSettle         Topic = "settle"
+	ToEnterDaily     Topic = "enter-daily"
+	ToLeaveDaily     Topic = "leave-daily"
 )
 
 // ClubRequest is a request to the rooms or the ladder. For a topic that needs the admin token, the web server has checked the token.
@@ -116,6 +122,29 @@ type Pass struct {
 	Token string `json:"token" jsonschema:"for the header X-Outflank-Member"`
 }
 
+// PasswordChange is a member's present password and their new one.
+type PasswordChange struct {
+	Password    string `json:"password"`
+	NewPassword string `json:"new_password"`
+}
+
+// MemberName names the member whom the admin removes.
+type MemberName struct {
+	Name string `json:"name"`
+}
+
+// NameChange is a member's present name and their new one.
+type NameChange struct {
+	Name    string `json:"name"`
+	NewName string `json:"new_name"`
+}
+
+// Me is the row of the member who asks, and any call to the knockout.
+type Me struct {
+	Rung
+	CalledTo string `json:"called_to,omitempty" jsonschema:"the room of their knockout game, while it is open and they are not in it"`
+}
+
 // Rung is one player's row on the ladder.
 type Rung struct {
 	Place  int     `json:"rung"`
@@ -142,6 +171,7 @@ type ClubGame struct {
 	Rules     string         `json:"rules,omitempty" jsonschema:"unknown if it was played elsewhere"`
 	Elsewhere bool           `json:"elsewhere" jsonschema:"it was reported; black then names who did, and margin has only its sign"`
 	Guests    [2]bool        `json:"guests"`
+	Void      bool           `json:"void,omitempty" jsonschema:"the admin has ruled that it does not count"`
 	Changes   []RatingChange `json:"changes" jsonschema:"Black's and White's, or none if it was not rated"`
 }
 
@@ -156,6 +186,12 @@ type RatingChange struct {
 type NewClaim struct {
 	Opponent string `json:"opponent"`
 	Result   string `json:"result" jsonschema:"won, drawn or lost"`
+	Another  bool   `json:"another,omitempty" jsonschema:"report it even if it is refused with the reason same-game"`
+}
+
+// Reported is the reply to a NewClaim.
+type Reported struct {
+	Counted bool `json:"counted,omitempty" jsonschema:"the opponent had reported the same, so the game counts now"`
 }
 
 // Ruling is the admin's decision on a reported game.

@@ -33,6 +33,11 @@ func (s *server) clubRoutes() []route.Route {
 		post("/members", api.ToSignUp, access.Reader, account, pass, "Sign up for the ladder."),
 		post("/members/sign-in", api.ToSignIn, access.Reader, account, pass, "Get a member's token."),
 		post("/members/password", api.ToResetPassword, access.Admin, account, pass, "Give a member a new password, which ends their tokens."),
+		post("/members/rename", api.ToRenameMember, access.Admin, route.JSON[api.NameChange](), done, "Rename a member, also in their games, reports and rooms."),
+		post("/members/remove", api.ToRemoveMember, access.Admin, route.JSON[api.MemberName](), done, "Remove a member. Their games stay, without their name."),
+		get("/members/me", api.OfMe, route.JSON[api.Me](), "One's own name and rung, and any call to the knockout."+asMember),
+		post("/members/me/password", api.ToChangePassword, access.Reader, route.JSON[api.PasswordChange](), pass, "Change one's own password, which ends all earlier tokens."+asMember),
+		post("/members/sign-out", api.ToSignOut, access.Reader, noBody, done, "End a token, and the connections to rooms that were made with it."+asMember),
 
 		get("/ladder", api.OfLadder, pageOf[api.Rung](), "The ladder from the top.", route.Paged(50, 500)...),
 		get("/ladder/player", api.OfPlayer, route.JSON[api.Career](), "A player's rung and Elo after each of their latest games.", route.OfPlayer),
@@ -42,9 +47,10 @@ func (s *server) clubRoutes() []route.Route {
 			Method: http.MethodGet, Path: "/ladder/games/{id}/analysis", ID: "ladder-analysis", Needs: access.Reader, Response: route.JSON[api.Analysis](), Serve: s.analyseClubGame,
 			About: "As for a tournament's game.",
 		},
+		post("/ladder/games/{id}/void", api.ToVoidGame, access.Admin, noBody, done, "Work out the ladder again without this game."),
 
 		get("/ladder/claims", api.OfClaims, pageOf[api.Claim](), "Reports of games played elsewhere that are still open.", route.Paged(50, 500, route.ByPlayer)...),
-		post("/ladder/claims", api.ToClaim, access.Reader, route.JSON[api.NewClaim](), done, "Report a game played elsewhere."+asMember),
+		post("/ladder/claims", api.ToClaim, access.Reader, route.JSON[api.NewClaim](), route.JSON[api.Reported](), "Report a game played elsewhere, or confirm the opponent's report of it."+asMember),
 		post("/ladder/claims/{id}/confirm", api.ToConfirm, access.Reader, noBody, done, "Confirm it, as the opponent."+asMember),
 		post("/ladder/claims/{id}/dispute", api.ToDispute, access.Reader, noBody, done, "Dispute it as the opponent, or take it back as its author."+asMember),
 		post("/ladder/claims/{id}/settle", api.ToSettle, access.Admin, route.JSON[api.Ruling](), done, "Settle it."),
