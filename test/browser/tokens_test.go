@@ -19,8 +19,9 @@ func TestAnAdminAddsAnAuthorWhoSubmitsTheirOwn(t *testing.T) {
 	}
 	signIn(c.Read("outflank-data/admin.token"))
 	b.fill("#new-token input", "ann\n")
-	b.await("#added-token", "author.ann.")
-	ann := b.text("#added-token")
+	b.await("[role=status]", "Added ann.")
+	ann := evaluate[string](b, `document.querySelector('#added-token').value`)
+	check.Contains(t, ann, "author.ann.")
 	b.checkFitsPhone()
 	b.click("button", "Sign out")
 

@@ -35,6 +35,7 @@ export function dropDoublePresses() {
 
   /** @param {Event} event */
   function onPress(event) {
+    if (event instanceof KeyboardEvent && event.repeat && event.key === ' ') return; // a held space bar clicks once, on release
     [repeated, press, pressedAction] = [repeats(event, press), event, actionAt(event)];
   }
 

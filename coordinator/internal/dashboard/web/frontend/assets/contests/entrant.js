@@ -70,9 +70,9 @@ export function entrantPage(view, client) {
       const shown = entries.find((entry) => entry.version === view.offset('version')) ?? entries[0];
       const over = ['final', 'over'].includes(e.contest.state);
       return [
+        marksCard(e),
         inPlay && figures(e, inPlay),
         inPlay && forfeits(view, e),
-        marksCard(e),
         !over && handIn(e),
         shown && checkCard(shown, inPlay),
         !inPlay && contestRules(e.contest),

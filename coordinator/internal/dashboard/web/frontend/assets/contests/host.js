@@ -33,7 +33,7 @@ function problems(view, entrants) {
  */
 function lookAlikes(view, host) {
   const page = pageOf(host.alike ?? [], view.offset('alike'), 10);
-  return card('Look-alikes', { about: 'A reason to look, and no proof: simple bots play alike by themselves.', class: 'alike' },
+  return card('Look-alikes', { about: 'A reason to look, and no proof: simple bots play alike by themselves.' },
     page.total ? h('ul.incidents', {}, page.items.map((group) => h('li', {},
       h('p', {}, h('b', {}, group.kind === 'files' ? 'Identical files: ' : 'Identical moves: '), group.entrants.map((name, i) => [i > 0 && '; ', h('bdi', {}, name)])),
       h('p.quiet', {}, sentence(group.evidence))))) : emptyState('None', 'No two entries have identical files, or play identical moves.'),
@@ -72,7 +72,7 @@ export function hostPage(view, client) {
     const [c, entrants] = [host.contest, host.entrants ?? []];
     const open = ['open', 'closing'].includes(c.state);
     return [
-      h('p.titled', {}, pill(c.state), stageText(c)),
+      h('p', {}, pill(c.state), ' ', stageText(c)),
       statTiles(contestFigures(c)),
       h('div.notices', {}, gamesProgress(c), host.reason && notice('warning', 'Held up.', sentence(host.reason))),
       entrants.length > 0 && h('div.pair.top-aligned', { 'data-key': 'attention' }, problems(view, entrants), lookAlikes(view, host)),

@@ -1,6 +1,5 @@
 // The buttons that open a room against a contest's bot.
 import { guest, guestName, member, setGuestName, suggestedName } from '../club/identity.js';
-import { h } from '../dom.js';
 import { contestPath } from '../paths.js';
 /** @import { View } from '../app.js' */
 /** @import { Client } from '../client.js' */

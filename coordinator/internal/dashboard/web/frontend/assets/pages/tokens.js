@@ -1,6 +1,6 @@
 // The Admin page's list of named tokens, with the means to add and revoke them.
 import { h } from '../dom.js';
-import { card, notice, sentence, table } from '../components.js';
+import { card, copyFields, notice, sentence, table } from '../components.js';
 /** @import { View } from '../app.js' */
 /** @import { Client } from '../client.js' */
 /** @typedef {{name: string, role: string, added: string}} Token */
@@ -11,7 +11,7 @@ import { card, notice, sentence, table } from '../components.js';
  * @param {Client} client
  */
 export function tokenAdmin(view, client) {
-  const { actions } = view;
+  const [{ actions }, copyField] = [view, copyFields(view)];
   /** @type {Token[]} */
   let tokens = [];
   // A new token is shown only once, so it outlasts the page's other actions.
@@ -35,6 +35,7 @@ export function tokenAdmin(view, client) {
     const name = holder.trim();
     added = { name, token: (await client.post('/tokens', { name, role })).token };
     await load();
+    actions.succeed('new token', `Added ${name}.`);
   });
 
   /** @param {Token} t */
@@ -56,8 +57,8 @@ export function tokenAdmin(view, client) {
         h('label.grow', {}, 'Name', h('input', { name: 'holder', required: true, maxlength: 40, autocomplete: 'off' })),
         h('label', {}, 'Role', h('select', { name: 'role' }, ['author', 'worker', 'admin'].map((role) => h('option', { value: role }, role)))),
         h('button', { type: 'submit' }, 'Add a token')),
+      added && h('div.added', { 'data-key': 'added' }, copyField(`The token of ${added.name}. Copy it now, as it is not shown again.`, added.token, 'added-token')),
       actions.outcome('new token', { lead: 'Not added.' }),
-      h('div', { role: 'status' }, added && notice('good', `Added ${added.name}.`, 'Copy the token now, as it is not shown again: ', h('code', { id: 'added-token' }, added.token))),
       h('div', { role: 'alert' }, loadFailure && notice('error', 'The tokens cannot be listed.', sentence(loadFailure))));
   };
 }
