@@ -46,6 +46,8 @@ type testCoordinator struct {
 	polls    chan wire.BotMovePoll
 	botMoves chan *wire.BotMoveRequest
 	results  chan *nats.Msg
+	// failNextPoll makes one poll for bots' moves fail.
+	failNextPoll atomic.Bool
 	// gameToJudge answers every poll for one.
 	gameToJudge atomic.Pointer[judge.Game]
 	// A poll for an entry to check is answered from checks.
@@ -88,7 +90,11 @@ func newTestCoordinator(t *testing.T) *testCoordinator {
 
 func (c *testCoordinator) answer(message wire.WorkerMessage) (any, error) {
 	if poll, is := message.Poll(); is {
+		fails := c.failNextPoll.Swap(false)
 		c.polls <- poll
+		if fails {
+			return nil, broker.ErrNotLeader
+		}
 		select {
 		case request := <-c.botMoves:
 			return wire.BotMovePollReply{BotMovesWanted: true, Request: request}, nil

@@ -166,7 +166,7 @@ func TestThreePeopleInARoom(t *testing.T) {
 	p, _ := playOn(board.Othello.Start(), 54, all...)
 	ann.checkFitsPhone()
 	for _, b := range all {
-		b.expected = []string{"WebSocket connection"}
+		b.expected = []string{"WebSocket connection", "net::ERR_"}
 	}
 	c.RestartCoordinator()
 	for _, b := range all {

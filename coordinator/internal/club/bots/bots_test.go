@@ -203,3 +203,18 @@ func TestAHeldGameGoesToItsWorkerWhileThatIsHeardFrom(t *testing.T) {
 		equal(t, "the plies of the game whose worker is gone", len(f.take(other).Moves), 2)
 	})
 }
+
+func TestAMoveWhoseReplyWasLostIsHandedOutAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f, first, second := askFor(t, "Rhino"), trusting, trusting
+		first.Mover, second.Mover = 1, 2
+		lost := f.take(first)
+		equal(t, "the worker's other mover gets it", f.PollBotMove(second) != nil, false)
+		equal(t, "the move", f.take(first).ID, lost.ID)
+		first.Last = wire.BotMoveResult{ID: lost.ID, Move: 37}
+		for range 2 {
+			equal(t, "an answered move is handed out", f.PollBotMove(first) != nil, false)
+		}
+		equal(t, "the answers", []any{(<-f.answers).Move, len(f.answers)}, "[f5 0]")
+	})
+}

@@ -36,6 +36,8 @@ type message struct {
 	Lines   []room.Line       `json:"lines,omitempty"`
 	Error   string            `json:"error,omitempty"`
 	Refused string            `json:"refused,omitempty"`
+	// Paused says that the coordinator is stopping, and that no clock runs until it is back.
+	Paused bool `json:"paused,omitempty"`
 	// Ref is that of the request which this message answers.
 	Ref int64 `json:"ref,omitempty"`
 }

@@ -136,8 +136,12 @@ func (s *Server) Run() {
 			s.followMembers()
 			s.tick(now)
 		case <-s.ctx.Done():
+			closed := errors.Is(context.Cause(s.ctx), errClosed)
+			if !closed {
+				s.broadcast(message{Paused: true})
+			}
 			s.disconnectAll()
-			if errors.Is(context.Cause(s.ctx), errClosed) {
+			if closed {
 				_ = s.services.Rooms.Delete(s.parentCtx, s.room.ID) // if this fails, the room is closed again after a restart
 			}
 			return

@@ -167,3 +167,29 @@ func TestAnEmptyRoomIsClosedAndDeleted(t *testing.T) {
 		equal(t, "the stored rooms", []any{len(stored), err}, []any{0, nil})
 	}
 }
+
+func TestARequestWithARefIsAnsweredAfterItsChanges(t *testing.T) {
+	f := newFixture(t)
+	ann, _ := f.startGame()
+	ann.Do(`{"type": "resign", "game": "r-1", "ref": 1}`)
+	check.Contains(t, ann.See(`{"ref":1}`), "ann resigned")
+	ann.Do(`{"type": "claim", "ref": 2}`)
+	ann.See(`{"error":"that seat is not free","ref":2}`)
+	ann.Do(`{"type": "rematch"}`)
+	ann.Do(`{"type": "stop", "ref": 3}`)
+	ann.See(`{"ref":3}`)
+	games, err := store.Read(f.services.Club, func(c *club.Club) (int, error) { return len(c.Games()), nil })
+	equal(t, "the games that are kept", []any{games, err}, []any{1, nil})
+}
+
+func TestHangingUpAndRenaming(t *testing.T) {
+	f := newFixture(t)
+	ann, bob := f.startGame()
+	f.HangUp(guest("bob").ID)
+	bob.Await(api.FrameEnd, "")
+	f.Rename(guest("ann").ID, guest("zoe"))
+	ann.Await(api.FrameEnd, "")
+	zoe := f.join("zoe")
+	zoe.Do(`{"type": "resign"}`)
+	zoe.See("zoe resigned")
+}

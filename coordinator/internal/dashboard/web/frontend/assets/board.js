@@ -23,7 +23,7 @@ const dot = (tag, square, r) => svg(tag, { cx: (square % 8) + 0.5, cy: (square >
  * @param {{last?: number, legal?: number[], best?: number, labels?: boolean, choices?: Choice[]}} marks
  */
 export function board(position, { last = -1, legal = [], best = -1, labels = false, choices = [] }) {
-  const label = `Board with ${discs(position, 'X')} black and ${discs(position, 'O')} white discs`;
+  const label = `Board with ${['X', 'O'].map((side) => `${discs(position, side)} ${colourName(side).toLowerCase()}`).join(' and ')} discs`;
   const legend = legal.length ? `. ${colourName(position.turn)} can play ${legal.map(squareName).join(', ')}` : '';
   return svg('svg.board', { viewBox: labels ? '-0.45 -0.45 8.6 8.6' : '0 0 8 8', role: 'img', 'aria-label': label + legend },
     svg('rect.baize', { width: 8, height: 8, rx: 0.12 }),
@@ -31,6 +31,8 @@ export function board(position, { last = -1, legal = [], best = -1, labels = fal
     labels && [...'abcdefgh'].map((letter, i) => [svg('text', { x: i + 0.5, y: -0.16 }, letter), svg('text', { x: -0.24, y: i + 0.6 }, i + 1)]),
     [...position.squares].map((disc, square) => dot(`circle.disc.${classes[disc]}`, square, 0.41)),
     svg('g', {},
+      // Red discs have a ring, so that colour is not all that tells them from blue ones.
+      colourName('X') === 'Red' && [...position.squares].map((disc, square) => disc === 'X' && dot('circle.ring', square, 0.24)),
       legal.map((square) => dot(`circle.legal.${classes[position.turn]}`, square, 0.11)),
       last >= 0 && dot('circle.last', last, 0.11),
       best >= 0 && dot('circle.best', best, 0.33),

@@ -5,6 +5,7 @@ import { helpPage } from './club/help.js';
 import { clubGamePage, ladderPage, playerPage } from './club/ladder.js';
 import { roomPage } from './club/room.js';
 import { roomsPage } from './club/rooms.js';
+import { inRoomColours } from './club/stones.js';
 import { entrantPage } from './contests/entrant.js';
 import { entrantAdvicePage, entrantGamePage, entrantGamesPage } from './contests/entrant-games.js';
 import { hostPage } from './contests/host.js';
@@ -28,8 +29,8 @@ const clubRoutes = [
   [/^\/rooms\/([^/]+)$/, (view) => roomPage(view, client)],
   [/^\/ladder$/, (view) => ladderPage(view, client)],
   [/^\/ladder\/player$/, playerPage],
-  [/^\/ladder\/games\/([^/]+)$/, clubGamePage],
-  [/^\/help$/, helpPage],
+  [/^\/ladder\/games\/([^/]+)$/, (view) => inRoomColours(clubGamePage(view))],
+  [/^\/help$/, (view) => inRoomColours(helpPage(view))],
 ];
 
 // An entrant's link, and the id of a room against an entry, stand in for the read token.

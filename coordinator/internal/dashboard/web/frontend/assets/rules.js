@@ -19,8 +19,20 @@ export const fewestWin = ({ rules }) => rules === 'anti-othello';
 /** @param {string} side */
 export const opponent = (side) => (side === 'X' ? 'O' : 'X');
 
+/** @type {Record<string, Record<string, string>>} */
+export const stoneNames = { colour: { X: 'red', O: 'blue' }, classic: { X: 'black', O: 'white' } };
+let palette = 'classic';
+
+/**
+ * Chooses the names that colourName gives.
+ * @param {string} name a key of stoneNames
+ */
+export function setPalette(name) {
+  palette = name;
+}
+
 /** @param {string} side */
-export const colourName = (side) => (side === 'X' ? 'Black' : 'White');
+export const colourName = (side) => stoneNames[palette][side === 'X' ? 'X' : 'O'].replace(/^./, (letter) => letter.toUpperCase());
 
 /** @param {number} square */
 export const squareName = (square) => 'abcdefgh'[square % 8] + (1 + (square >> 3));

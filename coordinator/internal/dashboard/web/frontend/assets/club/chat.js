@@ -1,8 +1,8 @@
 // A room's chat, and the commands that can be typed into the chat.
 import { h } from '../dom.js';
-import { capitalise } from '../format.js';
 import { mutedPeople } from './identity.js';
 import { sounds } from './sounds.js';
+/** @import { View } from '../app.js' */
 /** @import { RoomConnection } from './connection.js' */
 /** @import { ChatLine } from './types.js' */
 
@@ -18,49 +18,59 @@ function whoIsHere({ people, table }) {
 }
 
 /**
- * Sends a chat message or runs a command. Returns false if a message could not be sent.
+ * Sends a chat message or runs a command. The promise rejects if the room does not take the message.
  * @param {RoomConnection} connection
  * @param {string} text
  * @param {() => void} flip
  */
-function handleInput(connection, text, flip) {
-  if (!text) return true;
-  if (!text.startsWith('/')) return connection.send({ type: 'say', text });
+async function handleInput(connection, text, flip) {
+  if (!text.startsWith('/')) return connection.request({ type: 'say', text });
   const word = text.slice(1).split(' ')[0].toLowerCase();
   const showLocally = (/** @type {string} */ answer) => connection.addLine({ kind: 'own', text: answer });
   /** @type {Record<string, () => void>} */
   const commands = { flip, who: () => showLocally(whoIsHere(connection)), credits: () => showLocally(credits) };
-  if (Object.hasOwn(sounds, word)) return connection.send({ type: 'sound', text: word });
-  if (Object.hasOwn(commands, word)) commands[word]();
-  else showLocally(`${word && `There is no /${word}. `}The commands are ${[...Object.keys(commands), ...Object.keys(sounds)].map((name) => `/${name}`).join(', ')}.`);
-  return true;
-}
-
-/** @param {ChatLine} line */
-function lineContent({ kind, name, text }) {
-  if (kind === 'say') return [h('b', {}, h('bdi', {}, name)), ' ', h('bdi', {}, text)];
-  if (kind === 'sound') return ['♪ ', h('bdi', {}, name), ` ${sounds[text]?.caption}`];
-  return kind === 'error' ? `${capitalise(text)}.` : text;
+  if (Object.hasOwn(sounds, word)) return connection.request({ type: 'sound', text: word });
+  if (Object.hasOwn(commands, word)) return commands[word]();
+  return showLocally(`${word && `There is no /${word}. `}The commands are ${[...Object.keys(commands), ...Object.keys(sounds)].map((name) => `/${name}`).join(', ')}.`);
 }
 
 /**
  * @param {RoomConnection} connection
+ * @param {ChatLine} line
+ */
+function lineContent({ people }, { kind, from, name: nameThen, text }) {
+  const name = people.find((p) => p.id === from)?.name ?? nameThen;
+  if (kind === 'say') return [h('b', {}, h('bdi', {}, name)), ' ', h('bdi', {}, text)];
+  if (kind === 'sound') return ['♪ ', h('bdi', {}, name), ` ${sounds[text]?.caption}`];
+  return text;
+}
+
+/**
+ * @param {View} view
+ * @param {RoomConnection} connection
  * @param {() => void} flip
  */
-export function chat(connection, flip) {
+export function chat({ actions }, connection, flip) {
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
     event.preventDefault();
     const input = /** @type {HTMLInputElement} */ (document.getElementById('say'));
-    const handled = handleInput(connection, input.value.trim(), flip);
-    if (handled) input.value = '';
+    const text = input.value.trim();
+    if (!text) return;
+    // The field is emptied at once, so that typing can go on, and gets back a line that is refused.
+    input.value = '';
+    actions.run('chat', () => handleInput(connection, text, flip).catch((refusal) => {
+      input.value = `${text} ${input.value}`.trim();
+      throw refusal;
+    }), String(event.timeStamp));
   }
   return h('section.card.chat', {},
     h('h2', {}, 'Chat'),
     // The style sheet makes the log a reversed column, which stays scrolled to its end.
     h('div.log', { tabindex: 0, role: 'log', 'aria-label': 'What has been said' },
-      h('ol', {}, connection.lines.filter((line) => !mutedPeople.has(line.from)).map((line) => h('li', { 'data-key': line.n, 'data-kind': line.kind }, lineContent(line))))),
+      h('ol', {}, connection.lines.filter((line) => !mutedPeople.has(line.from)).map((line) => h('li', { 'data-key': line.n, 'data-kind': line.kind }, lineContent(connection, line))))),
     h('form.fields', { onsubmit },
       h('input.grow', { id: 'say', maxlength: 500, autocomplete: 'off', enterkeyhint: 'send', placeholder: 'Just start typing, or try /', 'aria-label': 'Say something' }),
-      h('button', { type: 'submit' }, 'Send')));
+      h('button', { type: 'submit' }, 'Send')),
+    actions.outcome('chat', { lead: 'Not sent.', facts: [connection.connected, connection.me?.muted] }));
 }

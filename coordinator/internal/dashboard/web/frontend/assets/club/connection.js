@@ -7,6 +7,23 @@ const maxLines = 200;
 const silenceTimeout = 14_000;
 // A voice frame starts with the speaker's id.
 const idLength = 24;
+const maxBufferedVoice = 16_000; // bytes
+
+/** Returns the secret that all of this browser's tabs share, by which a moderator's removal or mute holds for them all. */
+function browserSecret() {
+  const secret = localStorage.getItem('outflank-browser') ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+  localStorage.setItem('outflank-browser', secret);
+  return secret;
+}
+
+/**
+ * @typedef {object} Listeners
+ * @property {() => void} change
+ * @property {(line: ChatLine) => void} line
+ * @property {(from: string, sound: Uint8Array) => void} voice
+ * @property {(text: string) => void} error is told of an error that answers no request
+ * @property {() => void} failed is told when the socket has closed or could not open, for a reason that a browser does not give
+ */
 
 export class RoomConnection {
   /** @type {Identity | undefined} */
@@ -19,11 +36,11 @@ export class RoomConnection {
   people = [];
   /** @type {string[]} */
   bots = [];
-  /** @type {(ChatLine & {n: number})[]} */
+  /** @type {(ChatLine & {n: number, at: number})[]} each with its number, and when it arrived */
   lines = [];
-  /** When the latest table arrived, by performance.now. The clocks count down from then. */
-  tableAt = 0;
   connected = false;
+  /** True from when the coordinator says that it is stopping until it is back. No clock runs meanwhile. */
+  paused = false;
   /** @type {{reason: string, text: string} | undefined} */
   refusal;
 
@@ -31,12 +48,18 @@ export class RoomConnection {
   #listeners;
   #lineCount = 0;
   #timer = 0;
+  // Times are by performance.now.
+  #tableAt = 0;
+  #lostAt = 0;
+  #lastRef = 0;
+  /** @type {Map<number, (refusal?: string) => void>} */
+  #unanswered = new Map();
   /** @type {WebSocket | undefined} */
   #socket;
 
   /**
    * @param {string} id
-   * @param {{change: () => void, line: (line: ChatLine) => void, voice: (from: string, sound: Uint8Array) => void}} listeners
+   * @param {Listeners} listeners
    */
   constructor(id, listeners) {
     this.#id = id;
@@ -49,8 +72,11 @@ export class RoomConnection {
     const socket = new WebSocket(`${location.origin.replace('http', 'ws')}/api/v1/rooms/${encodeURIComponent(this.#id)}/socket`);
     this.#socket = socket;
     socket.binaryType = 'arraybuffer';
-    socket.onopen = () => socket.send(JSON.stringify(member() && !guestSeat.isIn(this.#id) ? { member: member()?.token } : guest()));
-    socket.onclose = () => this.#reconnectLater();
+    socket.onopen = () => socket.send(JSON.stringify({ ...(member() && !guestSeat.isIn(this.#id) ? { member: member()?.token } : guest()), browser: browserSecret() }));
+    socket.onclose = () => {
+      this.#reconnectLater();
+      this.#listeners.failed();
+    };
     socket.onmessage = ({ data }) => {
       this.#resetSilenceTimer();
       if (typeof data === 'string') this.#onMessage(JSON.parse(data));
@@ -65,26 +91,56 @@ export class RoomConnection {
       this.#socket.onclose = this.#socket.onmessage = null;
       this.#socket.close();
     }
+    if (this.connected) this.#lostAt = performance.now();
     [this.#socket, this.connected] = [undefined, false];
+    for (const answer of this.#unanswered.values()) answer('the connection was lost, so this may not have arrived');
+    this.#unanswered.clear();
   }
 
   /**
-   * Sends a message to the room. Returns false if there is no connection.
-   * @param {object} message an action, or a Uint8Array of voice
+   * Asks the room to do something. The promise rejects with the room's refusal.
+   * @param {object} action
+   * @returns {Promise<void>}
    */
-  send(message) {
-    if (this.connected) this.#socket?.send(message instanceof Uint8Array ? message : JSON.stringify(message));
-    return this.connected;
+  request(action) {
+    if (!this.connected) return Promise.reject(new Error('the connection is lost; try again when it is back'));
+    const ref = ++this.#lastRef;
+    this.#socket?.send(JSON.stringify({ ...action, ref }));
+    return new Promise((resolve, reject) => {
+      this.#unanswered.set(ref, (refusal) => (refusal ? reject(new Error(refusal)) : resolve()));
+    });
   }
 
-  /** True when so much is waiting to be sent that more voice would arrive late. */
-  get congested() {
-    return (this.#socket?.bufferedAmount ?? 0) > 16_000;
+  /**
+   * Sends a frame of voice, unless so much is waiting to be sent that it would arrive late.
+   * @param {Uint8Array<ArrayBuffer>} frame
+   */
+  sendVoice(frame) {
+    if (this.connected && this.#socket && this.#socket.bufferedAmount <= maxBufferedVoice) this.#socket.send(frame);
+  }
+
+  /** The milliseconds since the latest table arrived. Its clocks and deadlines count down from then. */
+  get tableAge() {
+    return performance.now() - this.#tableAt;
+  }
+
+  /** The milliseconds since the connection was last lost. */
+  get lostFor() {
+    return performance.now() - this.#lostAt;
+  }
+
+  /** This person's own entry among the room's people. */
+  get me() {
+    return this.people.find((p) => p.id === this.you?.id);
+  }
+
+  get moderates() {
+    return Boolean(this.me?.moderator);
   }
 
   /** @param {ChatLine} line */
   addLine(line) {
-    this.lines = [...this.lines.slice(1 - maxLines), { ...line, n: this.#lineCount++ }];
+    this.lines = [...this.lines.slice(1 - maxLines), { ...line, n: this.#lineCount++, at: performance.now() }];
     this.#listeners.change();
   }
 
@@ -108,17 +164,21 @@ export class RoomConnection {
     } else if (m.refused) {
       this.close();
       this.refusal = { reason: m.refused, text: m.error ?? '' };
+    } else if (m.ref) {
+      this.#unanswered.get(m.ref)?.(m.error);
+      this.#unanswered.delete(m.ref);
     } else if (m.error && this.connected) {
-      this.addLine({ kind: 'error', text: m.error });
+      this.#listeners.error(m.error);
     }
     // After a reconnection the room sends its recent lines again.
     const unseen = (m.lines ?? []).filter((line) => !this.lines.some((seen) => seen.id === line.id));
-    if (m.you) [this.you, this.room, this.bots, this.connected] = [m.you, m.room, m.bots ?? [], true];
+    if (m.you) [this.you, this.bots, this.connected] = [m.you, m.bots ?? [], true];
+    if (m.you || m.paused) this.paused = Boolean(m.paused);
     if (m.table) {
-      [this.table, this.tableAt] = [m.table, performance.now()];
+      [this.table, this.#tableAt] = [m.table, performance.now()];
       guestSeat.set(this.#id, !m.table.ended && Boolean(m.table.seats?.some((seat) => seat.id === this.you?.id && !seat.member)));
     }
-    this.people = m.people ?? this.people;
+    [this.room, this.people] = [m.room ?? this.room, m.people ?? this.people];
     for (const line of unseen) {
       this.addLine(line);
       if (!m.you) this.#listeners.line(line);

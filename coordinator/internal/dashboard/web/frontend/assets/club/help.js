@@ -2,7 +2,7 @@
 import { board } from '../board.js';
 import { h } from '../dom.js';
 import { card } from '../components.js';
-import { legalMoves, replay } from '../rules.js';
+import { colourName, legalMoves, replay } from '../rules.js';
 import { sounds } from './sounds.js';
 /** @import { Page, View } from '../app.js' */
 
@@ -40,9 +40,11 @@ const advice = [
   ['Have the last word.', 'Near the end the empty squares fall into pockets. Move into those with an odd number, so that you play last in them.'],
 ];
 const rooms = [
-  ['The moderator', 'launches each game and takes one seat. The other is drawn by lot, or given to a bot. Who moves first is drawn by lot too. Everyone else watches.'],
-  ['If a player drops out', 'for ten seconds, the first spectator to ask takes over, and the game no longer counts for the ladder.'],
-  ['To chat,', 'just start typing. Hold TALK to speak; that is never recorded. Choose a name in the list to mute that person for yourself.'],
+  ['The moderator', 'launches each game and takes one seat. The other is drawn by lot, or given to a bot. Who moves first is drawn by lot too. Everyone else watches. The moderator can also stop a game between bots, and mute or remove people.'],
+  ['After a game,', 'Play starts a rematch. No clock runs and nothing counts until the other player accepts it or moves.'],
+  ['If a player drops out,', 'their clock runs on. After ten seconds the first spectator to ask takes over, and the game no longer counts for the ladder. If nobody does for three minutes, the player loses.'],
+  ['With a keyboard,', 'Tab goes through your legal moves, the arrow keys go over the whole board, and Enter or Space plays. A screen reader is told each move.'],
+  ['To chat,', 'just start typing. Hold TALK to speak; that is never recorded. Choose a name in the list to mute that person for yourself, or your own to change it.'],
   ['/flip', 'turns your board round, /who lists who is here, and /credits gives the credits.'],
   [Object.keys(sounds).map((name) => `/${name}`).join(' '), 'each play a sound to the room.'],
   ['The ladder', 'counts games between members and bots in ladder rooms. Beat someone above you, and you climb half the way to their rung, rounded up. Elo starts at 1500, and moves by up to 32 a game. A game counts once both have moved, and without a clock a move may take five minutes.'],
@@ -58,7 +60,7 @@ export const helpPage = (view) => ({
     return [
       h('h1', {}, 'Rules and advice'),
       h('div.pair', {},
-        card('The rules', {}, bulletList(rules), h('div.figures', {}, figure('', 'Black may play on any dot.'), figure('f5', 'f5 closes in e5, which turns.'))),
+        card('The rules', {}, bulletList(rules), h('div.figures', {}, figure('', `${colourName('X')} may play on any dot.`), figure('f5', 'f5 closes in e5, which turns.'))),
         card('Playing well', {}, bulletList(advice)),
         card('Two ways to start', {}, bulletList(starts)),
         card('In a room', {}, bulletList(rooms))),

@@ -4,7 +4,7 @@ import { capitalise, count, timeSpan } from '../format.js';
 import { card, emptyState, pager, placeholder } from '../components.js';
 import { withQuery } from '../paths.js';
 import { roomReadyNotice } from './daily.js';
-import { formPoster, select, formHandler } from './forms.js';
+import { select } from './forms.js';
 import { guest, member, setGuestName, suggestedName } from './identity.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Client } from '../client.js' */
@@ -26,13 +26,12 @@ export const roomSettingsText = (room) => [capitalise(room.rules), clockText([ro
  * @returns {Page}
  */
 export function roomsPage(view, client) {
-  const { post, statusLine } = formPoster(view, client);
-  const onsubmit = formHandler(async ({ name, rules, clock, ladder }) => {
+  const onsubmit = view.actions.submit('open room', async ({ name, rules, clock, ladder }) => {
     if (name) setGuestName(name.trim());
     const [seconds, increment] = clocks[Number(clock)];
-    const room = await post('/rooms', { ...guest(), rules, clock_seconds: seconds, increment_seconds: increment, ladder: Boolean(ladder) });
-    if (room) view.go(`/rooms/${room.id}`);
-  });
+    const room = await client.post('/rooms', { ...guest(), rules, clock_seconds: seconds, increment_seconds: increment, ladder: Boolean(ladder) });
+    view.go(`/rooms/${room.id}`);
+  }, { keep: true });
   const line = (/** @type {Listing} */ room) => h('li', { 'data-key': room.id },
     h('div', {}, h('h3', {}, view.link(`/rooms/${room.id}`, room.title)), h('p.quiet', {}, roomSettingsText(room))),
     h('div', {}, h('p', {}, room.playing.length ? [h('bdi', {}, room.playing[0]), ' against ', h('bdi', {}, room.playing[1])] : 'Between games'), h('p.quiet', {}, `${count(room.people)} of 32 people`)));
@@ -52,7 +51,7 @@ export function roomsPage(view, client) {
             select('Clock', 'clock', clocks.map((clock, i) => [String(i), capitalise(clockText(clock))])),
             member() && h('label.check', {}, h('input', { type: 'checkbox', name: 'ladder', checked: true }), 'For the ladder'),
             h('button.primary', { type: 'submit' }, 'Open')),
-          statusLine()),
+          view.actions.outcome('open room')),
         card('Open now', {}, !page ? placeholder(view, path) : !page.total ? emptyState('No room is open', 'Open the first.') : [h('ul.runs', {}, page.items.map(line)), pager(view, 'from', page)]),
       ];
     },

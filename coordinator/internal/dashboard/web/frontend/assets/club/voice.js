@@ -6,6 +6,7 @@ const sampleRate = 16_000;
 const [jitterDelay, maxDelay] = [0.15, 1];
 // The microphone stays open this long after TALK is let go, so that the next word is not clipped.
 const closeDelay = 5000;
+const maxSpeakers = 3;
 
 /** @param {unknown} error */
 function microphoneErrorText(error) {
@@ -17,8 +18,6 @@ function microphoneErrorText(error) {
 
 export class Voice {
   talking = false;
-  /** Says why the microphone could not be used. It is empty while all is well. */
-  warning = '';
 
   /** @type {AudioContext | undefined} */
   #audio;
@@ -33,7 +32,7 @@ export class Voice {
   #lastHeard = new Map();
   #listeners;
 
-  /** @param {{frame: (frame: Uint8Array) => void, change: () => void}} listeners */
+  /** @param {{frame: (frame: Uint8Array<ArrayBuffer>) => void, change: () => void, fail: (why: string) => void}} listeners */
   constructor(listeners) {
     this.#listeners = listeners;
   }
@@ -55,14 +54,20 @@ export class Voice {
     return performance.now() - (this.#lastHeard.get(id) ?? -Infinity) < 500;
   }
 
+  /** True while so many others are speaking that the room drops this person's voice. */
+  get crowdedOut() {
+    return [...this.#lastHeard.keys()].filter((id) => this.speaking(id)).length >= maxSpeakers;
+  }
+
   /**
    * @param {string} from
    * @param {Uint8Array} frame
+   * @param {boolean} muted if so, it is only noted that the person speaks
    */
-  playFrame(from, frame) {
+  playFrame(from, frame, muted) {
     this.#lastHeard.set(from, performance.now());
     const audio = this.#audio;
-    if (audio?.state !== 'running' || !frame.length) return;
+    if (muted || audio?.state !== 'running' || !frame.length) return;
     const until = this.#queuedUntil.get(from) ?? 0;
     const start = until > audio.currentTime ? until : audio.currentTime + jitterDelay;
     if (start > audio.currentTime + maxDelay) return;
@@ -93,15 +98,17 @@ export class Voice {
   }
 
   press() {
-    clearTimeout(this.#timer);
-    [this.talking, this.warning] = [isSecureContext, isSecureContext ? '' : 'Browsers offer the microphone only to pages on HTTPS or localhost, and this is on neither. You can still listen. Whoever runs it can add --tls-cert and --tls-key.'];
-    if (this.talking) {
-      this.#microphone ??= this.#openMicrophone();
-      this.#microphone.catch((error) => {
-        [this.talking, this.warning, this.#microphone] = [false, microphoneErrorText(error), undefined];
-        this.#listeners.change();
-      });
+    if (!isSecureContext) {
+      this.#listeners.fail('Browsers offer the microphone only to pages on HTTPS or localhost, and this is on neither. You can still listen. Whoever runs it can add --tls-cert and --tls-key.');
+      return;
     }
+    clearTimeout(this.#timer);
+    this.talking = true;
+    this.#microphone ??= this.#openMicrophone();
+    this.#microphone.catch((error) => {
+      [this.talking, this.#microphone] = [false, undefined];
+      this.#listeners.fail(microphoneErrorText(error));
+    });
     this.#listeners.change();
   }
 
