@@ -142,11 +142,11 @@ func TestThreePeopleInARoom(t *testing.T) {
 	check.Equal(t, "the lines after a reload", strings.Contains(bob.text(".log"), "hello <b>"), false)
 
 	// A line that is sent while a page is away appears once when the page is back.
-	evaluate[bool](bob, `dispatchEvent(new Event('pagehide'))`)
+	bob.dropOut()
 	ann.await(".people", "away")
 	ann.press("meanwhile\r")
 	ann.await(".log", "meanwhile")
-	evaluate[bool](bob, `dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))`)
+	bob.comeBack()
 	bob.await(".log", "meanwhile")
 	check.Equal(t, "an earlier line", strings.Count(bob.text(".log"), "Ann moos"), 1)
 
