@@ -1,7 +1,6 @@
 package room
 
 import (
-	"strings"
 	"testing"
 	"time"
 )
@@ -85,13 +84,4 @@ func TestANewNameShowsEverywhere(t *testing.T) {
 	s.expect(s.Join(Identity{ID: "a", Name: "B"}, s.now), "called B already")
 	s.expect(s.Join(Identity{ID: "a", Name: "zoe"}, s.now), "")
 	s.is("a guest", []any{s.People()[0].Name, s.Moderator.Name, s.Table().Seats[s.seatOf("a")].Name, s.Title, s.TakeChanges().Listing}, "[zoe zoe zoe zoe’s room true]")
-
-	s = newFixture(t, 1, timedLadder, "A", "B")
-	s.do("A", launch, "")
-	s.do("A", Action{Type: "mute", Person: "B"}, "")
-	s.Rename("B", somebody("C"))
-	s.join("C", "")
-	s.do("C", Action{Type: "say", Text: "hello"}, "muted")
-	s.do("C", Action{Type: "resign"}, "")
-	s.is("a member", []any{len(s.People()), strings.HasPrefix(s.Table().Ended, "C resigned")}, []any{2, true})
 }

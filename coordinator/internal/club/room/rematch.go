@@ -27,6 +27,7 @@ func (r *Room) rematch(p *person, findBot FindBot, now time.Time) (err error) {
 			return input.Errorf("a rematch needs %s, who is not here; the moderator can launch a new game", who.Name)
 		}
 	}
+	r.announce("%s asks for a rematch.", p.Name)
 	r.startGame(players, now)
 	for i := range r.Game.Seats {
 		seat := &r.Game.Seats[i]

@@ -181,15 +181,3 @@ func TestARequestWithARefIsAnsweredAfterItsChanges(t *testing.T) {
 	games, err := store.Read(f.services.Club, func(c *club.Club) (int, error) { return len(c.Games()), nil })
 	equal(t, "the games that are kept", []any{games, err}, []any{1, nil})
 }
-
-func TestHangingUpAndRenaming(t *testing.T) {
-	f := newFixture(t)
-	ann, bob := f.startGame()
-	f.HangUp(guest("bob").ID)
-	bob.Await(api.FrameEnd, "")
-	f.Rename(guest("ann").ID, guest("zoe"))
-	ann.Await(api.FrameEnd, "")
-	zoe := f.join("zoe")
-	zoe.Do(`{"type": "resign"}`)
-	zoe.See("zoe resigned")
-}

@@ -37,7 +37,7 @@ export function clockOf({ tableAge, paused }, { seats, ended, held_ms: heldFor =
  */
 function rematchText({ you }, seats, turn) {
   const mine = seats.findIndex((seat) => seat.id === you?.id);
-  if (seats[mine]?.undecided) return `A rematch against ${seats[1 - mine].name}? ${mine === turn ? 'Move to accept it.' : 'It waits for you to accept.'}`;
+  if (seats[mine]?.undecided) return `A rematch against ${seats[1 - mine].name}?${mine === turn ? ' Accept it, or just move.' : ''}`;
   return `${mine === turn ? 'Your move. ' : ''}Waiting for ${seats.filter((seat) => seat.undecided).map((seat) => seat.name).join(' and ')} to accept the rematch.`;
 }
 
