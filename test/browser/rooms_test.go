@@ -2,12 +2,10 @@ package browser
 
 import (
 	"fmt"
-	"net/http"
 	"path"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
@@ -254,28 +252,6 @@ func TestTheHistoryHasReversisOpenerFirst(t *testing.T) {
 	b.open(s.URL + "/ladder")
 	b.await(".history td", "b won", "reversi")
 	check.Equal(t, "under First", b.texts(".history td bdi")[0], opener)
-}
-
-func TestAnEntrantIsCalledOutOfAnyRoom(t *testing.T) {
-	harness.Parallel(t)
-	b, d := newBrowser(t), harness.NewDir(t)
-	d.Env = append(d.Env, "OUTFLANK_DAILY=0 0 1 1 *")
-	c := harness.NewCluster(d)
-	s := c.Coordinator.Dashboard()
-	defer b.closePage()
-	s.Post(http.StatusOK, "/daily/enter", "", s.SignUp("Ann"))
-	b.signUp(s, "Bob")
-	b.click("button", "Enter")
-	b.await("button", "Withdraw")
-	b.click("nav a", "Rooms")
-	b.click("button", "Open")
-	b.await(".people", "Bob", "moderator")
-	time.Sleep(time.Second) // or the entry could be too late for the second at which the knockout begins
-	b.expected, c.Env = []string{"WebSocket connection", "net::ERR_"}, append(c.Env, "OUTFLANK_DAILY=* * * * * *")
-	c.RestartCoordinator()
-	b.await("title", "Your room is ready")
-	b.click(".notice a", "Go there now")
-	b.await(".standing", "are both here")
 }
 
 func TestAGuestWhoSignsUpKeepsTheSeatUntilTheGameEnds(t *testing.T) {

@@ -47,6 +47,14 @@ type GameRecord struct {
 	players [2]*Player
 }
 
+// Removed says, by colour, whether the player is a member who has since been removed.
+func (r *GameRecord) Removed() (removed [2]bool) {
+	for colour, p := range r.players {
+		removed[colour] = p != nil && p.removed
+	}
+	return removed
+}
+
 // Games lists all finished games, oldest first.
 func (c *Club) Games() []*GameRecord { return c.games }
 

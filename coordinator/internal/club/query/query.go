@@ -80,7 +80,7 @@ func gameLine(r *club.GameRecord) api.GameLine {
 }
 
 func gameWithChanges(r *club.GameRecord) api.ClubGame {
-	g := api.ClubGame{GameLine: gameLine(r), At: r.At.Truncate(time.Second), Rules: string(r.Rules), Elsewhere: r.PlayedElsewhere(), Guests: r.Guests, Void: r.Void, Changes: []api.RatingChange{}}
+	g := api.ClubGame{GameLine: gameLine(r), At: r.At.Truncate(time.Second), Rules: string(r.Rules), Elsewhere: r.PlayedElsewhere(), Guests: r.Guests, Removed: r.Removed(), Void: r.Void, Changes: []api.RatingChange{}}
 	for colour := 0; r.Rated && colour < 2; colour++ {
 		// Adding 0 turns the -0 of a small loss into 0, which JSON would otherwise show as "-0".
 		elo := math.Round(r.After[colour].Elo-r.Before[colour].Elo) + 0

@@ -171,6 +171,7 @@ type ClubGame struct {
 	Rules     string         `json:"rules,omitempty" jsonschema:"unknown if it was played elsewhere"`
 	Elsewhere bool           `json:"elsewhere" jsonschema:"it was reported; black then names who did, and margin has only its sign"`
 	Guests    [2]bool        `json:"guests"`
+	Removed   [2]bool        `json:"removed,omitzero" jsonschema:"that side is no longer a member"`
 	Void      bool           `json:"void,omitempty" jsonschema:"the admin has ruled that it does not count"`
 	Changes   []RatingChange `json:"changes" jsonschema:"Black's and White's, or none if it was not rated"`
 }

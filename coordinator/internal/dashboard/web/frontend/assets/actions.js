@@ -116,7 +116,16 @@ export class Actions {
    * @param {() => Child} [more] draws what follows the text
    */
   succeed(place, text, more) {
-    this.#outcomes.set(place, { id: ++this.#lastId, success: () => notice('good', text, more?.()) });
+    this.show(place, () => notice('good', text, more?.()));
+  }
+
+  /**
+   * Shows an outcome that draws itself, such as a question with a button to go on.
+   * @param {string} place
+   * @param {() => Child} draw
+   */
+  show(place, draw) {
+    this.#outcomes.set(place, { id: ++this.#lastId, success: draw });
     this.#redraw();
   }
 

@@ -68,10 +68,11 @@ export class Client {
    * @returns {Promise<any>}
    */
   async call(method, path, body, token) {
+    const sent = member()?.token;
     const response = await this.#send(method, path, body, token);
     if (response.ok) return bodyOf(response);
     const error = await errorOf(response);
-    if (error.cause === 'member') setMember(null); // so that the page asks for the password again
+    if (error.cause === 'member' && sent === member()?.token) setMember(null); // so that the page asks for the password again
     throw error;
   }
 

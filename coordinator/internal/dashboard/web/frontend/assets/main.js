@@ -1,6 +1,7 @@
 // The entry point of the served dashboard. It lists the pages, whose URLs frontend.go has to list too.
 import { App, notFound } from './app.js';
 import { Client } from './client.js';
+import { KnockoutCall } from './club/call.js';
 import { helpPage } from './club/help.js';
 import { clubGamePage, ladderPage, playerPage } from './club/ladder.js';
 import { roomPage } from './club/room.js';
@@ -64,10 +65,13 @@ const app = new App(client, [
     client.session.rooms && ['/ladder', 'Ladder', path.startsWith('/ladder')],
     ['/admin', 'Admin', path === '/admin'],
   ], 'Main'),
-  banner: mayOpen(path) && client.warning,
+  banner: mayOpen(path) && [knockoutCall.draw(path), client.warning],
   main,
   footer: [h('a', { href: '/api/v1/openapi.json', target: '_blank' }, 'API'), ' · ', h('a', { href: '/metrics', target: '_blank' }, 'Metrics')],
 }), (path) => (mayOpen(path) ? undefined : askForToken));
+
+/** @type {KnockoutCall} */
+const knockoutCall = new KnockoutCall(app.view, client);
 
 let askedForContests = false;
 client.onchange = () => {
@@ -80,5 +84,10 @@ client.onchange = () => {
   }, () => { askedForContests = false; });
 };
 // The session says whether there are rooms, so the router waits for it.
-const start = () => { client.refreshSession().then(() => app.start(), () => setTimeout(start, 1500)); };
+function start() {
+  client.refreshSession().then(() => {
+    app.start();
+    knockoutCall.start();
+  }, () => setTimeout(start, 1500));
+}
 start();

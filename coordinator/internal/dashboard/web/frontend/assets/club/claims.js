@@ -1,96 +1,67 @@
-// Cards for members' accounts, and for claims: reports of games that were played elsewhere.
+// Claims: members' reports of games that were played elsewhere.
 import { h } from '../dom.js';
 import { dateTime } from '../format.js';
-import { card, emptyState, pager } from '../components.js';
+import { card, notice, sentence } from '../components.js';
 import { withQuery } from '../paths.js';
-import { formPoster, select, formHandler } from './forms.js';
-import { member, setMember } from './identity.js';
+import { select } from './forms.js';
 /** @import { View } from '../app.js' */
 /** @import { Client } from '../client.js' */
-/** @import { Child } from '../dom.js' */
 /** @import { Paged } from '../types.js' */
 /** @import { Claim } from './types.js' */
 
-/**
- * @param {Claim} claim
- * @param {Child} buttons
- */
-const claimItem = (claim, buttons) => h('li', { 'data-key': claim.id },
-  h('p', {}, h('b', {}, h('bdi', {}, claim.by)), ` reports ${{ won: 'beating', drawn: 'a draw with', lost: 'losing to' }[claim.result]} `, h('b', {}, h('bdi', {}, claim.against)), '.'),
-  h('p.quiet', {}, dateTime(claim.at), claim.disputed ? ' · disputed, for the admin to settle' : ' · not confirmed yet'),
-  h('div.fields', {}, buttons));
-
-/** @param {string} autocomplete */
-const credentials = (autocomplete) => [
-  h('label.grow', {}, 'Name', h('input', { name: 'name', required: true, maxlength: 24, autocomplete: 'username', autocapitalize: 'off' })),
-  h('label.grow', {}, 'Password', h('input', { name: 'password', type: 'password', required: true, autocomplete })),
-];
+/** @typedef {[text: string, verb: string, body?: object]} ClaimButton posts to the claim's route that ends in verb */
 
 /**
- * Returns a function that draws the sign-in card, or for a signed-in member the card for reporting a game.
  * @param {View} view
  * @param {Client} client
+ * @param {Claim} claim
+ * @param {(ClaimButton | false)[]} buttons
  */
-export function memberCard(view, client) {
-  const { post, statusLine } = formPoster(view, client);
-  const signIn = formHandler(async ({ name, password, route }) => {
-    const pass = await post(route, { name, password });
-    if (pass) setMember(pass);
-    view.redraw();
-  });
-  const report = formHandler(async ({ opponent, result }, form) => {
-    const reply = await post('/ladder/claims', { opponent, result }, 'Reported. It counts once they confirm it.');
-    if (reply) form.reset();
-  });
-  const answerButton = (/** @type {Claim} */ claim, /** @type {string} */ verb, /** @type {string} */ text) =>
-    h('button', { type: 'button', class: verb === 'confirm' && 'primary', onclick: () => post(`/ladder/claims/${claim.id}/${verb}`) }, text);
-  return () => {
-    const name = member()?.name;
-    if (!name) {
-      return card('Join the ladder', { about: 'A password has at least 8 characters.' },
-        h('form.fields', { onsubmit: signIn }, credentials('current-password'),
-          h('div.fields', {},
-            h('button.primary', { type: 'submit', name: 'route', value: '/members/sign-in' }, 'Sign in'),
-            h('button', { type: 'submit', name: 'route', value: '/members' }, 'Sign up'))),
-        statusLine());
-    }
-    /** @type {Paged<Claim> | undefined} */
-    const open = view.watch(withQuery('/ladder/claims', { player: name }));
-    const signOut = h('button.plain', { type: 'button', onclick: () => { setMember(null); view.redraw(); } }, 'Sign out');
-    return card('Report a game', { about: ['You are ', h('bdi', {}, name), '. ', signOut, '. Games in ladder ', view.link('/rooms', 'rooms'), ' report themselves; this is for one played elsewhere.'] },
-      h('form.fields', { onsubmit: report },
-        h('label.grow', {}, 'Opponent', h('input', { name: 'opponent', required: true, maxlength: 24, autocapitalize: 'off' })),
-        select('Result', 'result', [['won', 'I won'], ['lost', 'I lost'], ['drawn', 'A draw']]),
-        h('button', { type: 'submit' }, 'Report')),
-      statusLine(),
-      h('ul.incidents.part', {}, open?.items.map((claim) => claimItem(claim, claim.by === name ? answerButton(claim, 'dispute', 'Take it back')
-        : [answerButton(claim, 'confirm', 'Confirm'), !claim.disputed && answerButton(claim, 'dispute', 'Dispute')]))));
-  };
+export function claimItem({ actions }, client, claim, buttons) {
+  const [place, subject] = [`claim ${claim.id}`, `(the report of ${claim.by} against ${claim.against})`];
+  return h('li', { 'data-key': claim.id },
+    h('p', {}, h('b', {}, h('bdi', {}, claim.by)), ` reports ${{ won: 'beating', drawn: 'a draw with', lost: 'losing to' }[claim.result]} `, h('b', {}, h('bdi', {}, claim.against)), '.'),
+    h('p.quiet', {}, dateTime(claim.at), claim.disputed ? ' · disputed, for the admin to settle' : ' · it counts once it is confirmed'),
+    claim.similar && h('p.quiet', {}, h('b', {}, 'It has the result of their last game, so check that it is another.')),
+    h('div.fields', {}, buttons.filter((button) => button !== false).map(([text, verb, body]) =>
+      actions.button(place, text, () => client.post(`/ladder/claims/${claim.id}/${verb}`, body), { subject, class: verb === 'confirm' && 'primary' }))),
+    actions.outcome(place));
 }
 
 /**
- * Returns a function that draws the Admin page's cards for settling claims and resetting passwords.
+ * Draws the form for reporting a game, and the member's open claims.
  * @param {View} view
  * @param {Client} client
+ * @param {string} name the member's
  */
-export function clubAdmin(view, client) {
-  const [rulings, passwords] = [formPoster(view, client), formPoster(view, client)];
-  const reset = formHandler(async ({ name, password }, form) => {
-    const reply = await passwords.post('/members/password', { name, password }, 'Changed.');
-    if (reply) form.reset();
-  });
-  const rulingButtons = (/** @type {Claim} */ claim) => [['won', `${claim.by} won`], ['lost', `${claim.against} won`], ['drawn', 'A draw'], ['void', 'No game']]
-    .map(([result, text]) => h('button', { type: 'button', onclick: () => rulings.post(`/ladder/claims/${claim.id}/settle`, { result }) }, text));
-  return () => {
-    /** @type {Paged<Claim> | undefined} */
-    const open = view.watch(withQuery('/ladder/claims', { offset: view.offset('claim') }));
-    return [
-      card('Reported games', { about: 'Settle those that are disputed, or that nobody answers.' }, rulings.statusLine(), open && (!open.total ? emptyState('None is open') : [
-        h('ul.incidents', {}, open.items.toSorted((a, b) => Number(b.disputed ?? 0) - Number(a.disputed ?? 0)).map((claim) => claimItem(claim, rulingButtons(claim)))),
-        pager(view, 'claim', open),
-      ])),
-      card('A member’s password', { about: 'A new one also signs them out everywhere.' },
-        h('form.fields', { onsubmit: reset }, credentials('new-password'), h('button', { type: 'submit' }, 'Change')), passwords.statusLine()),
-    ];
-  };
+export function reportCard(view, client, name) {
+  const { actions } = view;
+  /**
+   * @param {object} report
+   * @param {HTMLFormElement} form
+   */
+  async function send(report, form) {
+    try {
+      const { counted } = await client.post('/ladder/claims', report);
+      if (counted) actions.succeed('report', 'Your opponent reported the same, so the game counts now.');
+      else actions.succeed('reported', 'Reported.');
+      form.reset();
+    } catch (error) {
+      const { cause, message } = /** @type {Error} */ (error);
+      if (cause !== 'same-game') throw error;
+      actions.show('report', () => notice('warning', 'Not reported.', sentence(message),
+        actions.button('report', 'It was another game', () => send({ ...report, another: true }, form))));
+    }
+  }
+  /** @type {Paged<Claim> | undefined} */
+  const open = view.watch(withQuery('/ladder/claims', { player: name }));
+  return card('Report a game', { about: ['Games in ladder ', view.link('/rooms', 'rooms'), ' report themselves; this is for one played elsewhere.'], class: 'reports' },
+    h('form.fields', { onsubmit: actions.submit('report', send, { keep: true }) },
+      h('label.grow', {}, 'Opponent', h('input', { name: 'opponent', required: true, maxlength: 48, autocapitalize: 'off' })),
+      select('Result', 'result', [['won', 'I won'], ['lost', 'I lost'], ['drawn', 'A draw']]),
+      h('button', { type: 'submit' }, 'Report')),
+    actions.outcome('report', { lead: 'Not reported.' }),
+    actions.outcome('reported', { facts: open?.items }),
+    h('ul.incidents', {}, open?.items.map((claim) => claimItem(view, client, claim,
+      claim.by === name ? [['Take it back', 'dispute']] : [['Confirm', 'confirm'], !claim.disputed && ['Dispute', 'dispute']]))));
 }

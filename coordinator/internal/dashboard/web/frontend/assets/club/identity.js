@@ -1,10 +1,22 @@
 // Who this browser's user is. All tabs share a member's sign-in, but each tab is a different guest.
 
+const memberKey = 'outflank-member';
+
 /** @returns {{name: string, token: string} | null} */
-export const member = () => JSON.parse(localStorage.getItem('outflank-member') ?? 'null');
+export const member = () => JSON.parse(localStorage.getItem(memberKey) ?? 'null');
 
 /** @param {{name: string, token: string} | null} pass */
-export const setMember = (pass) => localStorage.setItem('outflank-member', JSON.stringify(pass));
+export function setMember(pass) {
+  localStorage.setItem(memberKey, JSON.stringify(pass));
+  dispatchEvent(new StorageEvent('storage', { key: memberKey })); // a browser tells only the other tabs
+}
+
+/**
+ * Calls a listener whenever any tab signs in or out, or the member is renamed.
+ * @param {() => void} listener
+ * @param {AddEventListenerOptions} [options]
+ */
+export const onMemberChange = (listener, options) => addEventListener('storage', ({ key }) => { if (key === memberKey) listener(); }, options);
 
 export const guestName = () => sessionStorage.getItem('outflank-name') ?? '';
 

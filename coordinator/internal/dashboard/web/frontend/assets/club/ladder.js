@@ -1,23 +1,19 @@
 // The pages of the ladder, of one player, and of one room's game.
 import { lineChart } from '../charts.js';
 import { h } from '../dom.js';
-import { count, terminationNames, signed, dateTime } from '../format.js';
+import { count } from '../format.js';
 import { replayPage } from '../pages/game.js';
 import { card, emptyState, pager, placeholder, table, statTiles } from '../components.js';
 import { withQuery } from '../paths.js';
-import { memberCard } from './claims.js';
-import { dailyCard, roomReadyNotice } from './daily.js';
+import { accountCard, joinCard, playerLink } from './account.js';
+import { reportCard } from './claims.js';
+import { dailyCard } from './daily.js';
+import { gamesTable } from './games.js';
 import { member } from './identity.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Client } from '../client.js' */
 /** @import { Paged } from '../types.js' */
 /** @import { Career, ClubGame, Rung } from './types.js' */
-
-/**
- * @param {View} view
- * @param {string} player
- */
-const playerLink = (view, player) => view.link(withQuery('/ladder/player', { player }), player);
 
 /**
  * @param {View} view
@@ -27,34 +23,32 @@ function gamesCard(view, player) {
   const path = withQuery('/ladder/games', { player, offset: view.offset('game') });
   /** @type {Paged<ClubGame> | undefined} */
   const page = view.watch(path);
-  const side = (/** @type {number} */ turn) => (/** @type {ClubGame} */ g) => {
-    const i = g.rules === 'reversi' ? 1 - turn : turn; // under reversi rules White moves first
-    const [name, change] = [[g.black, g.white][i], g.changes[i]];
-    const climb = change && change.to_rung !== change.from_rung ? `, rung ${change.from_rung} → ${change.to_rung}` : '';
-    return [h(g.margin * (1 - 2 * i) > 0 ? 'b' : 'span', {}, change ? playerLink(view, name) : h('bdi', {}, name)), h('div.quiet', {}, change ? `${signed(change.elo)} Elo${climb}` : 'unrated')];
-  };
-  // The players may have seen red and blue stones, so the winner is given by name and not by colour.
-  const result = (/** @type {ClubGame} */ g) => {
-    const won = g.margin ? `${g.margin > 0 ? g.black : g.white} won` : 'Draw';
-    const how = g.elsewhere ? 'played elsewhere' : g.termination === 'normal' ? g.margin !== 0 && `by ${Math.abs(g.margin)}` : terminationNames[g.termination].toLowerCase();
-    return [g.elsewhere ? h('bdi', {}, won) : view.link(`/ladder/games/${g.id}`, won), h('div.quiet', {}, [how, g.rules === 'reversi' && 'reversi'].filter(Boolean).join(' · '))];
-  };
   const download = h('a', { href: `/api/v1${withQuery('/ladder/export', { player, format: 'pgn' })}`, download: true }, 'Download as PGN');
   return card('Games', { about: Boolean(page?.total) && download, class: 'history' }, !page ? placeholder(view, path) : !page.total ? emptyState('No games yet', 'Play one in a ', view.link('/rooms', 'room'), '.') : [
-    table(page.items, [['First', side(0), 'name'], ['Second', side(1), 'name'], ['Result', result, 'name'], ['When', (g) => dateTime(g.at), 'wide whole']]),
+    gamesTable(view, page.items),
     pager(view, 'game', page),
   ]);
 }
 
-/** @param {View} view */
-function rungsCard(view) {
+/**
+ * Adds the member's own row to a page of the ladder that lacks it.
+ * @param {Rung[]} rows
+ * @param {Rung} [own]
+ */
+const withOwnRow = (rows, own) => (!own || rows.some((r) => r.name === own.name) ? rows : [...rows, own].sort((a, b) => a.rung - b.rung));
+
+/**
+ * @param {View} view
+ * @param {Rung} [own]
+ */
+function rungsCard(view, own) {
   const path = withQuery('/ladder', { offset: view.offset('rung') });
   /** @type {Paged<Rung> | undefined} */
   const page = view.watch(path);
   const name = (/** @type {Rung} */ r) => [playerLink(view, r.name), ' ', r.bot ? h('span.pill', {}, 'bot') : r.name === member()?.name && h('span.pill', { 'data-state': 'playing' }, 'you')];
   return card('Rungs', { about: 'Beat someone above you, and you climb half the way to their rung, rounded up.', class: 'ladder' },
     !page ? placeholder(view, path) : !page.total ? emptyState('Nobody has joined yet', 'The first to sign up finds the bots waiting above.') : [
-      table(page.items, [
+      table(withOwnRow(page.items, own), [
         ['Rung', (r) => r.rung, 'number rank'], ['Player', name, 'name'], ['Elo', (r) => h('b', {}, r.elo), 'number'],
         ['Won', (r) => count(r.wins), 'number'], ['Drawn', (r) => count(r.draws), 'number wide'], ['Lost', (r) => count(r.losses), 'number'],
       ]),
@@ -67,15 +61,22 @@ function rungsCard(view) {
  * @param {Client} client
  * @returns {Page}
  */
-export function ladderPage(view, client) {
-  const [account, daily] = [memberCard(view, client), dailyCard(view, client)];
-  return {
-    render() {
-      view.title('Ladder');
-      return [h('h1', {}, 'Ladder'), roomReadyNotice(view), h('div.pair', { 'data-key': 'top' }, h('div.stack', {}, account(), daily()), rungsCard(view)), gamesCard(view, '')];
-    },
-  };
-}
+export const ladderPage = (view, client) => ({
+  render() {
+    const name = member()?.name;
+    const path = withQuery('/ladder/player', { player: name ?? '' });
+    /** @type {Rung | undefined} */
+    const own = name ? view.watch(path, path) : undefined;
+    view.title('Ladder');
+    return [
+      h('h1', {}, 'Ladder'),
+      h('div.pair.club', { 'data-key': 'top' },
+        h('div.stack', {}, name ? [accountCard(view, client, name, own), reportCard(view, client, name)] : joinCard(view, client), dailyCard(view, client)),
+        rungsCard(view, own)),
+      gamesCard(view, ''),
+    ];
+  },
+});
 
 /**
  * @param {View} view

@@ -6,9 +6,8 @@ import { card, copyFields, emptyState, notice, hiddenHeading } from '../componen
 import { replay } from '../rules.js';
 import { chat } from './chat.js';
 import { gameControls, peopleList } from './controls.js';
-import { hasEntered, roomReadyNotice } from './daily.js';
 import { RoomConnection } from './connection.js';
-import { guestName, member, setGuestName, setMember, mutedPeople, suggestedName } from './identity.js';
+import { guestName, member, onMemberChange, setGuestName, setMember, mutedPeople, suggestedName } from './identity.js';
 import { roomSettingsText } from './rooms.js';
 import { focusBoard, nameplate, playingBoard } from './playing-board.js';
 import { clockOf, gameStatus, seatOf } from './status.js';
@@ -84,7 +83,7 @@ export function roomPage(view, client) {
   const enableAudio = () => { voice.enableAudio(); };
   // The clocks and the "speaking" labels change without any message from the room.
   const timer = setInterval(view.redraw, 250);
-  let [flipped, entrant] = [false, false];
+  let flipped = false;
   let shownStage = '';
   const listening = new AbortController();
   const options = { signal: listening.signal };
@@ -92,11 +91,13 @@ export function roomPage(view, client) {
   // A browser may keep a page that has been left, with its connection open, for the Back button.
   addEventListener('pagehide', () => connection.close(), options);
   addEventListener('pageshow', (event) => { if (event.persisted && connection.you) connection.open(); }, options);
+  // Somebody who signs in from another tab comes back in, and takes their own seat in a knockout's room.
+  onMemberChange(() => {
+    if (member() && (connection.refusal?.reason === 'member' || (connection.table?.tie && !connection.you?.member))) connection.open();
+  }, options);
   if (navigator.userActivation?.hasBeenActive) enableAudio();
   // Even without a name, so that a room which does not exist says so before one is asked for.
   connection.open();
-  // Only entrants watch the knockout, because the server allows fewer event streams than people in rooms.
-  if (member()) client.call('GET', '/daily').then(hasEntered, () => true).then((entered) => { entrant = entered; });
 
   function talk() {
     actions.clear();
@@ -143,7 +144,7 @@ export function roomPage(view, client) {
    * @param {Table} table
    */
   function roomView(room, table) {
-    const playing = game(table); // drawn first, so that roomReadyNotice can replace the page's title
+    const playing = game(table);
     const choice = (/** @type {string} */ text, /** @type {typeof classicStones} */ p) =>
       h('label.check', {}, h('input', { type: 'checkbox', checked: p.get(), onchange: (event) => p.set(event.target.checked) }), text);
     return [
@@ -154,7 +155,6 @@ export function roomPage(view, client) {
       h('div.notices', { role: 'status' },
         !connection.connected && notice('warning', 'The connection is lost.', 'This page will reconnect by itself.'),
         actions.outcome('talk', { facts: connection.me?.muted })),
-      entrant && roomReadyNotice(view, room.id),
       h('div.room', {},
         playing,
         h('div.stack', {},

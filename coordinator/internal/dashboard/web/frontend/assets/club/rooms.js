@@ -3,7 +3,6 @@ import { h } from '../dom.js';
 import { capitalise, count, timeSpan } from '../format.js';
 import { card, emptyState, pager, placeholder } from '../components.js';
 import { withQuery } from '../paths.js';
-import { roomReadyNotice } from './daily.js';
 import { select } from './forms.js';
 import { guest, member, setGuestName, suggestedName } from './identity.js';
 /** @import { Page, View } from '../app.js' */
@@ -43,7 +42,6 @@ export function roomsPage(view, client) {
       const page = view.watch(path);
       return [
         h('div.heading', {}, h('h1', {}, 'Rooms'), h('a.button', { href: '/help' }, 'Rules and advice')),
-        roomReadyNotice(view),
         card('Open a room', { about: member() ? ['You are signed in as ', h('bdi', {}, member()?.name), '.'] : 'Play a friend or a bot. You will be its moderator, and get a link to share.' },
           h('form.fields', { onsubmit },
             !member() && h('label.grow', {}, 'Your name', h('input', { name: 'name', required: true, maxlength: 24, defaultValue: suggestedName(), autocomplete: 'nickname' })),

@@ -11,8 +11,8 @@
  * @typedef {{you?: Identity, room?: Listing, bots?: string[], table?: Table, people?: Person[], lines?: ChatLine[], error?: string, refused?: string, ref?: number, paused?: boolean}} Message
  * @typedef {{rung: number, name: string, bot: boolean, elo: number, wins: number, draws: number, losses: number}} Rung
  * @typedef {Rung & {elos: number[], rungs: number[]}} Career
- * @typedef {import('../types.js').GameLine & {at: string, rules?: string, elsewhere: boolean, guests: boolean[], changes: {from_rung: number, to_rung: number, elo: number}[]}} ClubGame
- * @typedef {{id: number, by: string, against: string, result: string, at: string, disputed?: boolean}} Claim
+ * @typedef {import('../types.js').GameLine & {at: string, rules?: string, elsewhere: boolean, guests: boolean[], removed?: boolean[], void?: boolean, changes: {from_rung: number, to_rung: number, elo: number}[]}} ClubGame
+ * @typedef {{id: number, by: string, against: string, result: string, at: string, disputed?: boolean, similar?: boolean}} Claim
  * @typedef {{names: string[], room?: string, game?: string, winner?: string, absent?: string[]}} Tie
  * @typedef {{next?: string, entrants: string[], began?: string, rounds: Tie[][], over: boolean, winner?: string}} Daily
  */

@@ -1,5 +1,5 @@
 // The Admin page: submit a config, pause, cancel or prioritise tournaments, and manage tokens.
-import { clubAdmin } from '../club/claims.js';
+import { clubAdmin } from '../club/admin.js';
 import { h } from '../dom.js';
 import { card, emptyState, pager, placeholder, progress, statePill } from '../components.js';
 import { latestRunPath, runName, runPath, withQuery } from '../paths.js';
@@ -17,7 +17,7 @@ import { tokenAdmin } from './tokens.js';
  */
 export function adminPage(view, client) {
   const { actions } = view;
-  const [form, club, tokens] = [configEditor(view, client), clubAdmin(view, client), tokenAdmin(view, client)];
+  const [form, tokens] = [configEditor(view, client), tokenAdmin(view, client)];
 
   /** @param {Tournament} t */
   function controls(t) {
@@ -58,7 +58,7 @@ export function adminPage(view, client) {
       const { admin, author, admin_enabled: enabled } = client.session;
       return [
         h('div.heading', {}, h('h1', {}, 'Admin'), (admin || author) && signOutButton(view, client)),
-        admin || author ? [form(), tournaments(), client.session.tokens && tokens(), admin && client.session.rooms && club()] : enabled ? signInForm(view, client, 'admin') : h('section.card', {}, emptyState('Nothing can be changed here',
+        admin || author ? [form(), tournaments(), client.session.tokens && tokens(), admin && client.session.rooms && clubAdmin(view, client)] : enabled ? signInForm(view, client, 'admin') : h('section.card', {}, emptyState('Nothing can be changed here',
           'This dashboard is only browsing a data directory, or was started without an admin token. A coordinator takes one with --admin-token-file.')),
       ];
     },
