@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -85,6 +84,7 @@ type Process struct {
 
 	stderrLock sync.Mutex
 	stderr     tail
+	headline   headline
 
 	// exited closes once the program and its children have exited. The field exit is valid from then on.
 	exited chan struct{}
@@ -176,6 +176,7 @@ func (w stderrWriter) Write(data []byte) (int, error) {
 	w.p.stderrLock.Lock()
 	defer w.p.stderrLock.Unlock()
 	w.p.stderr.add(data)
+	w.p.headline.add(data)
 	if w.p.log != nil {
 		for line := range bytes.Lines(data) {
 			w.p.log('!', bytes.TrimRight(line, "\r\n"))
@@ -244,18 +245,9 @@ func (p *Process) Stop() Exit {
 	defer p.stderrLock.Unlock()
 	exit.Evidence = referee.Evidence{Dialogue: p.dialogue.String(), Stderr: p.stderr.String()}
 	if text := exit.Evidence.Stderr; text != "" && !exit.PassedBound {
-		exit.Description += fmt.Sprintf("; stderr ends %.200q", lastMessage(text))
+		exit.Description += "; " + quoteError(text, p.headline.String())
 	}
 	return exit
-}
-
-// stackFrames matches the lines with which Java and C# end an exception, after the one that says what went wrong.
-var stackFrames = regexp.MustCompile(`(\n[ \t]+(at .*|\.\.\. \d+ more\r?))+$`)
-
-// lastMessage returns the last line of stderr that is no stack frame.
-func lastMessage(stderr string) string {
-	stderr = stackFrames.ReplaceAllString(stderr, "")
-	return stderr[strings.LastIndexByte(stderr, '\n')+1:]
 }
 
 func (p *Process) exitsWithin(limit time.Duration) bool {

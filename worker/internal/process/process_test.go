@@ -49,16 +49,3 @@ func TestAProgramThatStopsReadingOrNeverStopsWritingRunsOutOfTime(t *testing.T) 
 		t.Errorf("reading gave %v", err)
 	}
 }
-
-func TestAnExceptionIsQuotedAndNotItsStackFrames(t *testing.T) {
-	for stderr, want := range map[string]string{
-		"loading\nno such file": "no such file",
-		"Exception: no line\n\tat Scanner.nextLine(Scanner.java:1)\n\tat Bot.main(Bot.java:17)": "Exception: no line",
-		"Error\n\tat A.b(A.java:1)\nCaused by: no class\n\tat C.d(C.java:2)\n\t... 3 more":      "Caused by: no class",
-		"\tat A.b(A.java:1)\nat last": "at last",
-	} {
-		if got := lastMessage(stderr); got != want {
-			t.Errorf("%q gave %q; want %q", stderr, got, want)
-		}
-	}
-}
