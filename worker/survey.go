@@ -14,6 +14,9 @@ import (
 // surveyStagger is the longest that a survey waits for one engine before it starts the next.
 const surveyStagger = time.Second
 
+// maxOutputs is how many of an offer's broken engines come with their stderr, so that a heartbeat fits one message.
+const maxOutputs = 32
+
 // cannotStart stops this worker from playing the run, and tells the
 // coordinator, which withdraws an engine that no worker can start.
 //
@@ -68,7 +71,11 @@ func (a *assignment) offerFailures(failures []*player.StartError) {
 			case errors.Is(failure, player.ErrNoFiles):
 				o.Refusal, a.retryAt = failure.Error(), time.Now().Add(refuseFor)
 			default:
-				broken := map[int]wire.StartFailure{failure.Engine.Index: {Cause: failure.Error()}}
+				offered := wire.StartFailure{Cause: failure.Error()}
+				if len(o.Broken) < maxOutputs {
+					offered.Output = failure.Evidence.Stderr
+				}
+				broken := map[int]wire.StartFailure{failure.Engine.Index: offered}
 				maps.Copy(broken, o.Broken)
 				o.Broken, a.retryAt = broken, time.Now().Add(restartAfter)
 			}

@@ -8,6 +8,7 @@
 package config
 
 import (
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -178,5 +179,21 @@ func (r *reader) result() (_ *Config, err error) {
 	if r.config.Warnings, err = r.Result(); err != nil {
 		return nil, err
 	}
+	r.config.Spec.Warnings = storedWarnings(r.config.Warnings)
 	return r.config, nil
+}
+
+// storedWarnings words warnings for a run's page, whose readers have no use for the author's folders.
+func storedWarnings(warnings Problems) (texts []string) {
+	for i, w := range warnings {
+		if i == spec.MaxWarnings-1 && len(warnings) > spec.MaxWarnings {
+			return append(texts, fmt.Sprintf("there are %d more warnings", len(warnings)-i))
+		}
+		place := filepath.Base(w.File)
+		if w.Line > 0 {
+			place += fmt.Sprint(", line ", w.Line)
+		}
+		texts = append(texts, fmt.Sprintf("%.400s (%.100s)", w.Message, place))
+	}
+	return texts
 }

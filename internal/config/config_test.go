@@ -119,8 +119,15 @@ engines:
 		"spaced unit":         swap("1500ms", "1.5 seconds"),
 		"merge":               swap("    builtin: search", "    <<: {builtin: search, name: other}"),
 	} {
-		if c, err := parse(text); err != nil || !reflect.DeepEqual(c.Spec, want) {
-			t.Errorf("%s: got %+v, %v", name, c, err)
+		c, err := parse(text)
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+			continue
+		}
+		got := c.Spec
+		got.Warnings = nil
+		if !reflect.DeepEqual(got, want) || c.Spec.Fingerprint() != want.Fingerprint() || len(c.Spec.Warnings) != len(c.Warnings) {
+			t.Errorf("%s: got %+v", name, c.Spec)
 		}
 	}
 }

@@ -98,6 +98,23 @@ func (s *SPRT) finding(engine, opponent string) string {
 	return fmt.Sprintf("H0 is accepted: %s is behind %s.", engine, opponent)
 }
 
+const intervalCaveat = "Intervals assume a fixed number of games. Taken at a test's stop, they cover about 90%."
+
+func (s *SPRT) recurrenceText() string {
+	return fmt.Sprintf("openings recur, %s count as %s", Plural(s.Pairs, "pair"), Count(s.IndependentPairs))
+}
+
+// Caveats returns what Text says of how far the figures can be trusted, as sentences.
+func (s *SPRT) Caveats() (caveats []string) {
+	if s.IndependentPairs < s.Pairs {
+		caveats = append(caveats, "As "+s.recurrenceText()+".")
+	}
+	if s.Verdict != sprt.Undecided {
+		caveats = append(caveats, intervalCaveat)
+	}
+	return caveats
+}
+
 // Text writes the test, and the verdict on the tested engine.
 func (s *SPRT) Text(engine, opponent string) string {
 	var text strings.Builder
@@ -106,11 +123,11 @@ func (s *SPRT) Text(engine, opponent string) string {
 	}
 	fmt.Fprintf(&text, "SPRT of %v against %v %s: %s", s.Bounds[0], s.Bounds[1], s.Unit(), s.Brief())
 	if s.IndependentPairs < s.Pairs {
-		fmt.Fprintf(&text, "; as openings recur, %s count as %s", Plural(s.Pairs, "pair"), Count(s.IndependentPairs))
+		text.WriteString("; as " + s.recurrenceText())
 	}
 	text.WriteString("\n")
 	if s.Verdict != sprt.Undecided {
-		text.WriteString("Intervals assume a fixed number of games. Taken at a test's stop, they cover about 90%.\n")
+		text.WriteString(intervalCaveat + "\n")
 	}
 	return text.String() + "\n" + s.Sentence(engine, opponent) + "\n"
 }

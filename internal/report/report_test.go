@@ -54,9 +54,11 @@ func TestNamesStayTextInASpreadsheet(t *testing.T) {
 func TestTheColumnsOfASwissAndOfCheckpointsComeLast(t *testing.T) {
 	const header, zeros = "rank,name,games,wins,draws,losses,points,forfeits,mean_margin,elo,elo_low,elo_high", "0,,0,0,0,0,0,0,0,,,"
 	for want, standings := range map[string][]Standing{
-		header + "\n" + zeros + "\n":                                       {{}},
-		header + ",step\n" + zeros + ",\n" + zeros + ",0\n":                {{}, {Step: new(int64(0))}},
-		header + ",match_points,buchholz,step\n" + zeros + ",2.5,4,1000\n": {{MatchPoints: new(2.5), Buchholz: new(4.0), Step: new(int64(1000))}},
+		header + "\n" + zeros + "\n": {{}},
+		header + ",above_next,group_elo,note\n" + zeros + ",0.75,-12,no games\n":             {{AboveNext: new(0.75), GroupElo: new(-12.0), Note: "no games"}},
+		header + ",tokens,input_tokens,output_tokens,illegal_tries\n" + zeros + ",5,3,2,1\n": {{Usage: &Usage{Tokens: 5, InputTokens: 3, OutputTokens: 2, IllegalTries: 1}}},
+		header + ",step\n" + zeros + ",\n" + zeros + ",0\n":                                  {{}, {Step: new(int64(0))}},
+		header + ",match_points,buchholz,step\n" + zeros + ",2.5,4,1000\n":                   {{MatchPoints: new(2.5), Buchholz: new(4.0), Step: new(int64(1000))}},
 	} {
 		var text strings.Builder
 		if err := WriteStandings(&text, standings); err != nil || text.String() != want {

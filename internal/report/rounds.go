@@ -30,6 +30,9 @@ func roundsText(rounds []Round) string {
 	t := table{align: "rlrrl", rows: [][]string{{"Round", "Engine", "", "", "Opponent", "Winner"}}}
 	for i := max(0, len(rounds)-roundsShown); i < len(rounds); i++ {
 		for _, m := range rounds[i].Matches {
+			if m.Games == 0 && m.Winner != "" {
+				m.Winner += " (walkover)"
+			}
 			t.add(strconv.Itoa(i+1), m.Engine, pointsText(m.Points), pointsText(float64(m.Games)-m.Points), m.Opponent, m.Winner)
 		}
 		for _, engine := range rounds[i].Byes {

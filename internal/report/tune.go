@@ -24,6 +24,14 @@ type TunedParam struct {
 	Path  []float64 `json:"path"`
 }
 
+// TunedParams returns a tune's params, and nil in any other format.
+func (r *Report) TunedParams() []TunedParam {
+	if r.Tune == nil {
+		return nil
+	}
+	return r.Tune.Params
+}
+
 // text leaves out its advice if a test of the values follows by itself.
 func (r *Tune) text(tested bool) string {
 	t := table{align: "lr", rows: [][]string{{"Param", "Start", "Tuned", "Min", "Max"}}}

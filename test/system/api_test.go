@@ -25,6 +25,7 @@ const promisedRoutes = `DELETE /tokens/{holder}, GET /events, GET /live, GET /lo
 	`GET /tournaments/{name}/config.yaml, GET /tournaments/{name}/crosstable, GET /tournaments/{name}/engine, GET /tournaments/{name}/explain, GET /tournaments/{name}/export, ` +
 	`GET /tournaments/{name}/forfeits, GET /tournaments/{name}/games, GET /tournaments/{name}/games/{id}, GET /tournaments/{name}/games/{id}/analysis, ` +
 	`GET /tournaments/{name}/history, GET /tournaments/{name}/openings, GET /tournaments/{name}/opponents, GET /tournaments/{name}/pairings, ` +
+	`GET /tournaments/{name}/parameters.csv, ` +
 	`GET /tournaments/{name}/report.html, GET /tournaments/{name}/rounds, GET /tournaments/{name}/standings.csv, GET /tournaments/{name}/summary, GET /workers, ` +
 	`POST /check, POST /tokens, POST /tournaments, POST /tournaments/{name}/cancel, POST /tournaments/{name}/pause, POST /tournaments/{name}/resume, PUT /tournaments/{name}/priority`
 
@@ -86,13 +87,15 @@ func TestTheOpenAPIDocumentHoldsToTheRoutes(t *testing.T) {
 			checkSchema(op, response, text, header)
 		}
 		conforms(http.StatusBadRequest, "default", "?nonsense=1")
-		if route == "GET /events" || strings.Contains(route, " /tokens") {
+		if route == "GET /events" || strings.HasSuffix(route, "/parameters.csv") || strings.Contains(route, " /tokens") {
 			continue // these have tests of their own
 		}
 		conforms(http.StatusOK, "200", "")
 		for _, p := range op.Parameters {
 			for _, choice := range p.Schema.Enum {
-				if choice != "win" && choice != "loss" {
+				if p.Name == "colour" || choice == "win" || choice == "loss" {
+					conforms(http.StatusOK, "200", "?engine=bot&"+p.Name+"="+choice)
+				} else {
 					conforms(http.StatusOK, "200", "?"+p.Name+"="+choice)
 				}
 			}

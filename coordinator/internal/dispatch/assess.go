@@ -9,6 +9,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
 	"github.com/outflank-reversi/outflank/internal/cluster/wire"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
+	"github.com/outflank-reversi/outflank/internal/game/referee"
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
@@ -34,6 +35,8 @@ type Assessment struct {
 	// Unstartable has the reason for each engine that fails to start on every eligible worker. It is set
 	// only along with Obstacle or Preparing.
 	Unstartable map[int]string
+	// Outputs has the stderr of those engines, where they wrote any.
+	Outputs map[int]string
 	// StepFailed is true if a build or a bench has failed on any worker.
 	StepFailed bool
 }
@@ -44,7 +47,7 @@ type Assessment struct {
 func Assess(run *tournament.Run, score *scoring.Score, assignment string, workers []Worker) (a Assessment) {
 	obstacle, awaitingOffer, eligible := "", false, 0
 	var preparing []string
-	reasons, failures := map[int]string{}, map[int]int{}
+	reasons, outputs, failures := map[int]string{}, map[int]string{}, map[int]int{}
 	for _, w := range workers {
 		switch offer, ok := w.Offers[assignment]; {
 		case w.Draining:
@@ -77,7 +80,7 @@ func Assess(run *tournament.Run, score *scoring.Score, assignment string, worker
 				obstacle = startFailure(run.Spec.Engines[engine].Name, w.Name, broken)
 				a.StepFailed = a.StepFailed || broken.Step != ""
 				if !broken.Missing && broken.Step == "" || score.Engines[engine].Games == 0 || run.Spec.OfContest != "" {
-					reasons[engine] = obstacle
+					reasons[engine], outputs[engine] = obstacle, fmt.Sprintf("%.*s", referee.MaxEvidence, broken.Output)
 					failures[engine]++
 				}
 			}
@@ -91,7 +94,8 @@ func Assess(run *tournament.Run, score *scoring.Score, assignment string, worker
 	}
 	if a.Slots == 0 && !awaitingOffer {
 		maps.DeleteFunc(reasons, func(engine int, _ string) bool { return failures[engine] < eligible })
-		a.Obstacle, a.Unstartable = obstacle, reasons
+		maps.DeleteFunc(outputs, func(engine int, output string) bool { return output == "" || reasons[engine] == "" })
+		a.Obstacle, a.Unstartable, a.Outputs = obstacle, reasons, outputs
 	}
 	return a
 }

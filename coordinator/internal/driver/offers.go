@@ -133,6 +133,7 @@ func (d *Driver) actOnOffers(ctx context.Context) error {
 		return d.record(ctx, tournament.Event{Bound: a.Builds})
 	case len(a.Unstartable) > 0 && (alone || graceOver):
 		event := jobs.run.Withdraw(a.Unstartable)
+		event.Outputs = a.Outputs
 		if event.Ended != nil && a.StepFailed {
 			event.Ended.Reason = joinFailures(a.Unstartable)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/outflank-reversi/outflank/internal/report"
 )
 
-// Event is a decision about a tournament, as the log stores it. Exactly one field is set.
+// Event is a decision about a tournament, as the log stores it. One field is set, with any that come with it.
 type Event struct {
 	// Started begins a new run. All other events concern the latest run.
 	Started *spec.Tournament `json:"started,omitempty"`
@@ -18,6 +18,10 @@ type Event struct {
 	Bound map[int]spec.Build `json:"bound,omitempty"`
 	// Withdrawn gives the reason for each engine that cannot start.
 	Withdrawn map[int]string `json:"withdrawn,omitempty"`
+	// Outputs has the stderr of engines that cannot start. It comes with Withdrawn, or with the Ended that they cause.
+	Outputs map[int]string `json:"outputs,omitempty"`
+	// ConfigWarnings replaces the warnings in the run's config. Like Rechecked, it comes with an empty Warned.
+	ConfigWarnings *[]string `json:"config_warnings,omitempty"`
 	// Warned has warnings from workers, about things that could not be checked at submission.
 	Warned []string `json:"warned,omitzero"`
 	// Rechecked adds to the run's rechecks. It comes with an empty Warned, so that earlier releases pass over it.

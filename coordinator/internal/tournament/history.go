@@ -44,6 +44,7 @@ func (r *Run) Trimmed() bool { return r.Spec.OfContest != "" && r.Spec.Engines =
 func (r *Run) WithEnginesOf(other *Run) *Run {
 	r = new(*r)
 	r.Spec.Engines, r.Unbound, r.Withdrawn, r.Warnings = other.Spec.Engines, other.Unbound, other.Withdrawn, other.Warnings
+	r.Outputs = other.Outputs
 	return r
 }
 

@@ -34,6 +34,8 @@ type Run struct {
 	Rechecks  recheck.Record
 	Blocks    []Block
 	Decision  Decision
+	// Outputs has, by engine, the stderr of those that could not start.
+	Outputs map[int]string
 	// AtTokenCap is true while the run is paused for having used up its token_cap.
 	AtTokenCap bool
 	// Halted keeps a repeating tournament from starting its next run.
@@ -95,7 +97,13 @@ func (r *Run) apply(e Event, position uint64) error {
 			return fmt.Errorf("the run has no engine %d", engine)
 		}
 	}
+	if len(e.Outputs) > 0 {
+		r.Outputs = maps.Collect(maps.All(r.Outputs))
+		maps.Copy(r.Outputs, e.Outputs)
+	}
 	switch {
+	case e.ConfigWarnings != nil:
+		r.Spec.Warnings = *e.ConfigWarnings
 	case e.Warned != nil:
 		r.Warnings = slices.Concat(r.Warnings, e.Warned)
 		r.Rechecks = r.Rechecks.With(e.Rechecked, position)
@@ -144,6 +152,8 @@ func (r *Run) apply(e Event, position uint64) error {
 		if !r.Spec.ReusesNoGames() {
 			r.Withdrawn = nil
 		}
+		r.Outputs = maps.Clone(r.Outputs)
+		maps.DeleteFunc(r.Outputs, func(engine int, _ string) bool { return r.Active(engine) })
 	case e.Ended != nil:
 		r.State, r.Reason, r.Decision, r.AtTokenCap = e.Ended.State, e.Ended.Reason, e.Ended.Decision, e.Ended.AtTokenCap
 	default:

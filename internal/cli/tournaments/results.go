@@ -116,7 +116,7 @@ func (o *resultFlags) printReportAs(cmd *cobra.Command, conn *broker.Conn, run s
 		return err
 	}
 	// The files come first, as a closed stdout ends the process.
-	err = errors.Join(o.summary.Write(r.ForSummary()), o.WriteStandings(r.Standings))
+	err = errors.Join(o.summary.Write(r.ForSummary()), o.WriteStandings(r.Standings, r.TunedParams()...))
 	if err == nil {
 		err = errors.Join(o.exportGames(cmd, conn, run), o.writePage(cmd, conn, run))
 	}

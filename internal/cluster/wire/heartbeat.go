@@ -173,6 +173,8 @@ type StartFailure struct {
 	Cause string `json:"cause"`
 	// Step is set if the engine failed there. Cause may then have further lines, which a command printed.
 	Step Step `json:"step,omitempty"`
+	// Output is the end of what the engine wrote to stderr.
+	Output string `json:"output,omitempty"`
 	// Missing means that the program was not found there.
 	Missing bool `json:"missing,omitempty"`
 }

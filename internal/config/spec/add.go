@@ -28,6 +28,9 @@ func (t Tournament) Add(other *Tournament) (*Tournament, error) {
 		t = other.withEnginesOf(&t)
 	}
 	t.Engines, t.Steps, t.Note = slices.Clone(t.Engines), maps.Collect(maps.All(t.Steps)), cmp.Or(other.Note, t.Note)
+	added := slices.DeleteFunc(slices.Clone(other.Warnings), func(w string) bool { return slices.Contains(t.Warnings, w) })
+	t.Warnings = slices.Concat(t.Warnings, added)
+	t.Warnings = t.Warnings[max(0, len(t.Warnings)-MaxWarnings):]
 	for _, e := range other.Engines {
 		if t.Dir == "" {
 			t.Dir = other.Dir

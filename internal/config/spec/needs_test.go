@@ -43,7 +43,8 @@ func untaggedFields(prefix string, t reflect.Type) (paths []string) {
 func TestEveryNewFieldNamesItsKey(t *testing.T) {
 	old, untagged := strings.Fields(format3Fields), untaggedFields("", reflect.TypeFor[Tournament]())
 	for _, path := range untagged {
-		if !slices.Contains(old, path) {
+		// A config's warnings are no key of it, and an earlier release plays the same without them.
+		if !slices.Contains(old, path) && path != "warnings" {
 			t.Errorf(`an earlier release would drop %s in silence; give the field a tag need:"KEY"`, path)
 		}
 	}

@@ -27,6 +27,7 @@ const (
 	MaxPriority    = 1000
 	MaxNameLength  = 64
 	MaxNoteLength  = 500
+	MaxWarnings    = 100       // of a config, as they are stored
 	MaxSize        = 768 << 10 // as JSON, so that it fits one NATS message
 )
 
@@ -77,6 +78,8 @@ type Circumstances struct {
 	TokenCap int64 `json:"token_cap,omitempty" need:"token_cap"`
 	// Note says why the tournament is played.
 	Note string `json:"note,omitempty" need:"note"`
+	// Warnings are those that reading the config gave. They have no need tag, as a release may drop them and play the same.
+	Warnings []string `json:"warnings,omitempty"`
 	// Author is the name of the token that submitted the run, or empty. Only a coordinator sets it.
 	Author string `json:"author,omitempty" need:"author"`
 	// Then is played once a run of this config has passed.
@@ -124,7 +127,7 @@ func (t *Tournament) Pairs() int64 { return cmp.Or(t.Games, MaxGames) / 2 }
 
 // ForWorkers returns the tournament without what only a coordinator uses, so that a worker need not know those keys.
 func (t Tournament) ForWorkers() *Tournament {
-	t.Note, t.Author, t.Then, t.Bisecting, t.OfContest = "", "", Then{}, false, ""
+	t.Note, t.Author, t.Then, t.Bisecting, t.OfContest, t.Warnings = "", "", Then{}, false, "", nil
 	t.Watched = t.Watched && len(t.Engines) > MaxAdaptive // only a watched pool may be so large
 	return &t
 }

@@ -2,9 +2,11 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -100,6 +102,21 @@ func (a *Analyser) work(ctx context.Context, judgeGames judge.Func, t *task) {
 	for _, v := range all[0] {
 		t.result.Moves = append(t.result.Moves, marked(v))
 	}
+	markDecisive(t.result.Moves)
+}
+
+// markDecisive marks the last move that changed the result, unless later estimates have drifted to another result.
+func markDecisive(moves []api.Verdict) {
+	for i, v := range slices.Backward(moves) {
+		if v.After != "" {
+			moves[i].Decisive = resultOf(v.Lead) == resultOf(moves[len(moves)-1].Lead)
+			return
+		}
+	}
+}
+
+func resultOf(lead float64) string {
+	return []string{api.Loss, api.Draw, api.Win}[1+cmp.Compare(lead, 0)]
 }
 
 func marked(v judge.Judgement) api.Verdict {
@@ -113,6 +130,9 @@ func marked(v judge.Judgement) api.Verdict {
 		shown.Mark = "blunder"
 	case shown.Loss >= mistake, v.Exact && shown.Loss > 0:
 		shown.Mark = "mistake"
+	}
+	if before, after := resultOf(round(v.BestDiscs)), resultOf(round(v.PlayedDiscs)); shown.Mark != "" && before != after {
+		shown.Before, shown.After = before, after
 	}
 	return shown
 }

@@ -76,3 +76,18 @@ func TestOnlySoManyGamesWait(t *testing.T) {
 		}
 	})
 }
+
+func TestTheLastMoveThatChangedTheResultIsDecisiveHoweverLittleItLost(t *testing.T) {
+	var moves []api.Verdict
+	for ply, discs := range [][2]float64{{40, 10}, {-10, -30}, {30, -2}, {2, 0}, {0, -2}, {2, 2}} {
+		j := judge.Judgement{Ply: ply, Exact: true, BestDiscs: discs[0], PlayedDiscs: discs[1]}
+		j.Before.Turn = board.Colour(ply % 2)
+		moves = append(moves, marked(j))
+	}
+	markDecisive(moves)
+	for i, want := range []string{" ", " ", "win loss", "win draw", "draw loss", " "} {
+		if v := moves[i]; v.Before+" "+v.After != want || v.Decisive != (i == 4) {
+			t.Errorf("move %d is %+v", i+1, v)
+		}
+	}
+}

@@ -50,4 +50,8 @@ type Verdict struct {
 	Loss   float64 `json:"loss" jsonschema:"the discs that the move gave away"`
 	Exact  bool    `json:"exact"`
 	Mark   string  `json:"mark,omitempty" jsonschema:"mistake or blunder"`
+	// Before and After are set only for a marked move that changed the expected result.
+	Before   string `json:"before,omitempty" jsonschema:"the mover's result with the best move: win or draw"`
+	After    string `json:"after,omitempty" jsonschema:"the mover's result with the move played: draw or loss"`
+	Decisive bool   `json:"decisive,omitempty" jsonschema:"the last move that changed the result, to what it stayed"`
 }

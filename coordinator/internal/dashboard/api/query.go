@@ -64,28 +64,6 @@ type Query struct {
 	Window
 }
 
-// Filter chooses games. An empty field matches every game.
-type Filter struct {
-	Engine      string `json:"engine,omitempty"`
-	Opponent    string `json:"opponent,omitempty"`
-	Result      string `json:"result,omitempty"`
-	Termination string `json:"termination,omitempty"`
-	// Opening is the moves that a game's opening must begin with.
-	Opening string `json:"opening,omitempty"`
-}
-
-// The values of Filter.Result. Win and Loss are from the side of Filter.Engine.
-const (
-	Black = "black"
-	White = "white"
-	Draw  = "draw"
-	Win   = "win"
-	Loss  = "loss"
-)
-
-// Forfeit is the Filter.Termination that matches every termination that is an engine's fault.
-const Forfeit = "forfeit"
-
 // Window is the part of a list that is asked for.
 type Window struct {
 	Offset int `json:"offset,omitempty"`

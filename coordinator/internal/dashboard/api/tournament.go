@@ -25,6 +25,11 @@ type Summary struct {
 	Runs    int      `json:"runs" jsonschema:"how many the tournament has"`
 	Names   []string `json:"names" jsonschema:"the engines in the order of the config"`
 	Verdict string   `json:"verdict,omitempty" jsonschema:"what a match's test or a screen says so far, in a sentence"`
+
+	Caveats        []string `json:"caveats,omitempty" jsonschema:"what to bear in mind about a match's test, in sentences"`
+	ConfigWarnings []string `json:"config_warnings,omitempty" jsonschema:"the warnings that reading the config gave"`
+	Withdrawn      []string `json:"withdrawn,omitempty" jsonschema:"the engines that are not rated, as they could not start"`
+	WithOutput     []string `json:"with_output,omitempty" jsonschema:"the engines that could not start, and whose output is stored"`
 }
 
 // History is a run's ratings as its games came in.
@@ -62,6 +67,7 @@ type Engine struct {
 	Standing *report.Standing `json:"standing,omitempty"`
 	// Withdrawn is set, and Standing is nil, if the engine could not start.
 	Withdrawn string        `json:"withdrawn,omitempty" jsonschema:"why it could not start"`
+	Output    []string      `json:"output,omitempty" jsonschema:"the last lines of its stderr, if it could not start"`
 	Black     report.Record `json:"black"`
 	White     report.Record `json:"white"`
 	Margins   []int64       `json:"margins" jsonschema:"its games by its lead in discs, from -64 to 64"`

@@ -7,7 +7,6 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/game/referee"
-	"github.com/outflank-reversi/outflank/internal/input"
 )
 
 // compiledFilter is a filter turned into tables, so that a million games are checked in milliseconds.
@@ -35,13 +34,16 @@ func (ix *Index) EngineNamed(name string) (int, error) {
 
 func (ix *Index) compile(f api.Filter) (*compiledFilter, error) {
 	s := new(compiledFilter)
-	if f.Engine == "" && (f.Opponent != "" || f.Result == api.Win || f.Result == api.Loss) {
-		return nil, input.Errorf("an opponent, a win and a loss are some engine's; name that with engine")
+	if err := f.Check(); err != nil {
+		return nil, err
 	}
 	for t := range referee.Terminations {
 		s.terminations[t] = ix.hasTermination[t] && (f.Termination == "" || f.Termination == t.String() || f.Termination == api.Forfeit && t.Forfeit())
 	}
-	for colour := range s.results {
+	for colour, name := range []string{api.Black, api.White} {
+		if f.Colour != "" && f.Colour != name {
+			continue
+		}
 		for black, result := range []string{api.White, api.Draw, api.Black} {
 			own := []string{api.Loss, api.Draw, api.Win}[black+colour*(2-2*black)]
 			s.results[colour][black] = f.Result == "" || f.Result == result || f.Result == own

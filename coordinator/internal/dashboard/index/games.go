@@ -80,6 +80,9 @@ func (ix *Index) Game(id string) (Location, error) {
 			}
 		}
 	}
+	if run := ix.Run(); run.State.Over() {
+		return Location{}, api.NotFound("tournament %q has no game %.70q, and its run has ended", run.Spec.Name, id)
+	}
 	return Location{}, api.NotFound("tournament %q has no game %.70q, or not yet", ix.Run().Spec.Name, id)
 }
 

@@ -90,18 +90,24 @@ func TestFiltersChooseTheRightGamesInEitherOrder(t *testing.T) {
 	plays := func(g played, engine string) bool { return g.black == engine || g.white == engine }
 	firstMove := games[0].opening[:2]
 	for filter, pass := range map[api.Filter]func(played) bool{
-		{}:                              func(played) bool { return true },
-		{Result: api.White}:             func(g played) bool { return g.margin < 0 },
-		{Engine: "b", Result: api.Win}:  func(g played) bool { return plays(g, "b") && g.lead("b") > 0 },
-		{Engine: "c", Result: api.Loss}: func(g played) bool { return plays(g, "c") && g.lead("c") < 0 },
-		{Engine: "a", Opponent: "c"}:    func(g played) bool { return !plays(g, "b") },
-		{Opening: firstMove}:            func(g played) bool { return strings.HasPrefix(g.opening, firstMove) },
-		{Termination: api.Forfeit}:      func(played) bool { return false },
+		{}:                               func(played) bool { return true },
+		{Result: api.White}:              func(g played) bool { return g.margin < 0 },
+		{Engine: "b", Result: api.Win}:   func(g played) bool { return plays(g, "b") && g.lead("b") > 0 },
+		{Engine: "c", Result: api.Loss}:  func(g played) bool { return plays(g, "c") && g.lead("c") < 0 },
+		{Engine: "a", Opponent: "c"}:     func(g played) bool { return !plays(g, "b") },
+		{Engine: "b", Colour: api.Black}: func(g played) bool { return g.black == "b" },
+		{Engine: "b", Colour: api.White, Result: api.Loss}: func(g played) bool { return g.white == "b" && g.margin > 0 },
+		{Opening: firstMove}:       func(g played) bool { return strings.HasPrefix(g.opening, firstMove) },
+		{Termination: api.Forfeit}: func(played) bool { return false },
 	} {
 		var want []string
 		for _, g := range games {
 			if pass(g) {
 				want = append(want, g.id)
+			}
+			line := api.GameLine{Black: g.black, White: g.white, Opening: g.opening, Margin: g.margin}
+			if filter.Matches(&line, false) != pass(g) {
+				t.Errorf("%+v is wrong about %+v", filter, g)
 			}
 		}
 		oldest, newest := list(t, ix, filter, everything), list(t, ix, filter, api.Window{Limit: 1000, Newest: true})
@@ -113,7 +119,7 @@ func TestFiltersChooseTheRightGamesInEitherOrder(t *testing.T) {
 	if got := list(t, ix, api.Filter{}, api.Window{Offset: 7, Limit: 2}); !slices.Equal(got, []string{games[7].id, games[8].id}) {
 		t.Errorf("the window has %v", got)
 	}
-	for _, filter := range []api.Filter{{Engine: "z"}, {Engine: "a", Opponent: "z"}, {Result: api.Win}} {
+	for _, filter := range []api.Filter{{Engine: "z"}, {Engine: "a", Opponent: "z"}, {Result: api.Win}, {Colour: api.White}} {
 		if _, err := ix.Games(filter, everything); err == nil {
 			t.Errorf("%+v was accepted", filter)
 		}

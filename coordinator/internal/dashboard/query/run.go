@@ -8,6 +8,7 @@ import (
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/index"
+	"github.com/outflank-reversi/outflank/coordinator/internal/export"
 	"github.com/outflank-reversi/outflank/coordinator/internal/journal"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament"
 	"github.com/outflank-reversi/outflank/coordinator/internal/tournament/scoring"
@@ -115,8 +116,15 @@ func (q *runQuery) report(options scoring.ReportOptions) (report.Report, error) 
 func (q *runQuery) summary() (api.Summary, error) {
 	t := &q.run.Spec
 	s := api.Summary{Tournament: lineOf(q.view), Rules: string(t.Rules), Runs: len(q.view.History)}
-	for _, e := range t.Engines {
+	s.ConfigWarnings = hideAll(q.hide, t.Warnings)
+	for i, e := range t.Engines {
 		s.Names = append(s.Names, e.Name)
+		if !q.run.Active(i) {
+			s.Withdrawn = append(s.Withdrawn, e.Name)
+		}
+		if q.run.Outputs[i] != "" {
+			s.WithOutput = append(s.WithOutput, e.Name)
+		}
 	}
 	if !q.isLatest() {
 		r, err := q.briefReport()
@@ -126,7 +134,7 @@ func (q *runQuery) summary() (api.Summary, error) {
 		s.Tournament = api.Tournament{Listed: report.Listed{Progress: r.Progress, Priority: max(1, t.Priority)}, Phase: api.Finished, Format: t.Format, Engines: len(t.Engines)}
 	}
 	if s.SPRT != nil {
-		s.Verdict = s.SPRT.Sentence(s.Names[0], s.Names[1])
+		s.Verdict, s.Caveats = s.SPRT.Sentence(s.Names[0], s.Names[1]), s.SPRT.Caveats()
 	} else if s.Screen != nil {
 		s.Verdict = s.Screen.Sentence(s.Names[0], s.Names[1])
 	}
@@ -180,7 +188,7 @@ func (q *runQuery) engine(ix *index.Index, name string) (api.Engine, error) {
 		e.Standing = &r.Standings[rank]
 	}
 	settings, err := config.DescribeEngine(&q.run.Spec, at)
-	e.Settings, e.Withdrawn = string(settings), q.hide(e.Withdrawn)
+	e.Settings, e.Withdrawn, e.Output = string(settings), q.hide(e.Withdrawn), export.Lines(q.hide(q.run.Outputs[at]))
 	return e, err
 }
 

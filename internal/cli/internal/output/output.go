@@ -58,11 +58,11 @@ func CheckPath(flag, path string, extensions ...string) error {
 }
 
 // WriteStandings writes the file of --standings, if that flag was given.
-func (o *Flags) WriteStandings(standings []report.Standing) error {
+func (o *Flags) WriteStandings(standings []report.Standing, tuned ...report.TunedParam) error {
 	if o.Standings == "" {
 		return nil
 	}
-	return textfile.Replace(o.Standings, 0o666, func(w io.Writer) error { return report.WriteStandings(w, standings) })
+	return textfile.Replace(o.Standings, 0o666, func(w io.Writer) error { return report.WriteStandings(w, standings, tuned...) })
 }
 
 // Print writes value to stdout as JSON under --json, and otherwise writes text().

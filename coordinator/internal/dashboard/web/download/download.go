@@ -18,6 +18,7 @@ import (
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reply"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/reportfile"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/route"
+	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/cluster/broker"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/gamefile"
@@ -62,8 +63,9 @@ func (s *Server) RunRoutes() []route.Route {
 	return []route.Route{
 		file(route.RunPath+"/config.yaml", "config", yamlType, "The config, written anew from what is stored, with the values of env hidden.", s.sendConfig),
 		file(route.RunPath+"/standings.csv", "standings", "text/csv", "The standings.", s.sendStandings, route.Anchor),
+		file(route.RunPath+"/parameters.csv", "parameters", "text/csv", "A tune's parameters, with their tuned values.", s.sendParameters),
 		file(route.RunPath+"/report.html", "page", "text/html", "The file that --report writes.", s.sendReport, route.Anchor),
-		file(route.RunPath+"/export", "export", binaryType, "The games, in the order of the schedule.", s.sendRunGames, route.ByEngine, formatParam),
+		file(route.RunPath+"/export", "export", binaryType, "The games that pass a filter, in the order of the schedule.", s.sendRunGames, append(route.GameChoices(), formatParam)...),
 	}
 }
 
@@ -89,9 +91,21 @@ func (s *Server) sendStandings(w http.ResponseWriter, r *http.Request, q api.Que
 	table, err := backend.Get[report.Report](r.Context(), s.backend, api.Query{Topic: api.OfReport, Run: q.Run, Brief: true, Anchor: q.Anchor})
 	if err == nil {
 		reply.SetAttachment(w, q.Run, "-standings.csv", "text/csv; charset=utf-8")
-		_ = report.WriteStandings(w, table.Standings) // fails only if the client has left
+		_ = report.WriteStandings(w, table.Standings, table.TunedParams()...) // fails only if the client has left
 	}
 	return err
+}
+
+func (s *Server) sendParameters(w http.ResponseWriter, r *http.Request, q api.Query) error {
+	table, err := backend.Get[report.Report](r.Context(), s.backend, api.Query{Topic: api.OfReport, Run: q.Run, Brief: true})
+	if err != nil {
+		return err
+	} else if table.Tune == nil {
+		return api.NotFound("tournament %q is no tune, and so has no parameters", table.Name)
+	}
+	reply.SetAttachment(w, q.Run, "-parameters.csv", "text/csv; charset=utf-8")
+	_ = report.WriteParams(w, table.Tune.Params) // fails only if the client has left
+	return nil
 }
 
 func (s *Server) sendReport(w http.ResponseWriter, r *http.Request, q api.Query) error {
@@ -110,16 +124,34 @@ func (s *Server) sendReport(w http.ResponseWriter, r *http.Request, q api.Query)
 
 func (s *Server) sendRunGames(w http.ResponseWriter, r *http.Request, q api.Query) error {
 	summary, err := backend.Get[api.Summary](r.Context(), s.backend, api.Query{Topic: api.OfSummary, Run: q.Run})
-	switch {
-	case err != nil:
+	if err := cmp.Or(err, q.Check()); err != nil {
 		return err
-	case q.Engine != "" && !slices.Contains(summary.Names, q.Engine):
-		return api.NotFound("tournament %q has no engine %.70q", summary.Name, q.Engine)
+	}
+	for _, name := range []string{q.Engine, q.Opponent} {
+		if name != "" && !slices.Contains(summary.Names, name) {
+			return api.NotFound("tournament %q has no engine %.70q", summary.Name, name)
+		}
 	}
 	s.streamGames(w, r, q.Run, func(put func(*gamefile.Game) error) error {
-		return s.exporters.Run(r.Context(), s.conn, spec.RunName(summary.Name, summary.Run), q.Engine, put)
+		return s.exporters.Run(r.Context(), s.conn, spec.RunName(summary.Name, summary.Run), q.Engine, func(g *gamefile.Game) error {
+			if !passes(q.Filter, g) {
+				return nil
+			}
+			return put(g)
+		})
 	})
 	return nil
+}
+
+func passes(f api.Filter, g *gamefile.Game) bool {
+	line := api.GameLine{Black: g.Black, White: g.White, Margin: g.Margin, Termination: g.Termination}
+	if f.Opening != "" {
+		line.Opening = record.FormatTranscript(g.Moves[:g.OpeningPlies])
+		if g.Start != g.Rules.Start() {
+			line.Opening = g.Start.String() + " " + line.Opening
+		}
+	}
+	return f.Matches(&line, g.Forfeit())
 }
 
 func (s *Server) sendRoomGames(w http.ResponseWriter, r *http.Request, q api.Query) error {

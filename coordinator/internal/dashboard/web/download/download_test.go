@@ -53,6 +53,9 @@ func TestDownloadsHaveSafeNamesAndTheRightContent(t *testing.T) {
 		{"/tournaments/..%2Fa:b/config.yaml", "attachment; filename=---a-b.yaml", "name: t\n"},
 		{"/tournaments/t/export?engine=a", "attachment; filename=t.jsonl", `"id":"t@3"`},
 		{"/tournaments/t/export?engine=a&format=pgn", "attachment; filename=t.pgn", `[Black "a"]`},
+		{"/tournaments/t/export?engine=a&opponent=y", "", `has no engine \"y\"`},
+		{"/tournaments/t/export?colour=white", "", "name that with engine"},
+		{"/tournaments/t/parameters.csv", "", "is no tune"},
 		{"/tournaments/t/export?engine=z", "", `has no engine \"z\"`},
 	} {
 		response, err := server.Client().Get(server.URL + c.path)

@@ -3,6 +3,7 @@ package reportfile
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/api"
 	"github.com/outflank-reversi/outflank/coordinator/internal/dashboard/web/backend"
@@ -62,13 +63,31 @@ func collect(ctx context.Context, client *backend.Client, run, anchor string) (d
 	d.Rounds = get[json.RawMessage](c, api.Query{Topic: api.OfRounds, Window: api.Window{Limit: maxRounds}})
 	d.Games = get[json.RawMessage](c, api.Query{Topic: api.OfSample, Window: api.Window{Limit: maxGames}})
 	limits := map[api.Topic]int{api.OfEngine: 0, api.OfOpponents: api.ReportEngines, api.OfOpenings: maxOpenings, api.OfForfeits: maxForfeits}
-	for _, standing := range d.Report.Standings[:min(len(d.Report.Standings), api.ReportEngines)] {
+	for _, name := range d.enginesWithPages() {
 		answers := map[api.Topic]json.RawMessage{}
 		for topic, limit := range limits {
-			answers[topic] = get[json.RawMessage](c, api.Query{Topic: topic, Anchor: anchor, Filter: api.Filter{Engine: standing.Name}, Window: api.Window{Limit: limit}})
+			answers[topic] = get[json.RawMessage](c, api.Query{Topic: topic, Anchor: anchor, Filter: api.Filter{Engine: name}, Window: api.Window{Limit: limit}})
 		}
 		d.Engines = append(d.Engines, answers)
 	}
 	c.addLinked(&d, append(screenGames(d.Report.Screen), c.addExplanations(&d)...))
 	return d, c.err
+}
+
+func (d *runData) leaders() (names []string) {
+	for _, standing := range d.Report.Standings[:min(len(d.Report.Standings), api.ReportEngines)] {
+		names = append(names, standing.Name)
+	}
+	return names
+}
+
+// enginesWithPages returns the leaders, and then the engines that could not start.
+func (d *runData) enginesWithPages() []string {
+	names := d.leaders()
+	for _, name := range slices.Concat(d.Summary.WithOutput, d.Summary.Withdrawn) {
+		if len(names) < 2*api.ReportEngines && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -25,10 +25,7 @@ func (c *collector) addExplanations(d *runData) (linked []string) {
 	if c.err != nil || board.Rules(d.Summary.Rules) == board.AntiOthello || d.Report.Games == 0 || d.Report.Games > maxGamesToExplain {
 		return nil
 	}
-	var names []string
-	for i := range d.Engines {
-		names = append(names, d.Report.Standings[i].Name)
-	}
+	names := d.leaders()
 	results, err := explanation.Stored(c.ctx, c.client.Conn(), c.run, names)
 	c.err = err
 	for i, name := range names {

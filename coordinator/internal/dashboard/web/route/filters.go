@@ -21,13 +21,17 @@ var (
 )
 
 // GameFilters returns the parameters that choose and order a run's games.
-func GameFilters() []Param {
+func GameFilters() []Param { return append(GameChoices(), Order) }
+
+// GameChoices returns the parameters that choose a run's games.
+func GameChoices() []Param {
 	return []Param{
 		ByEngine,
 		Text("opponent", "Only that engine's games against this one.", func(q *api.Query) *string { return &q.Opponent }),
+		Text("colour", "Only that engine's games with this colour.", func(q *api.Query) *string { return &q.Colour }, api.Black, api.White),
 		Text("result", "Who won; win and loss are those of engine.", func(q *api.Query) *string { return &q.Result }, api.Black, api.White, api.Draw, api.Win, api.Loss),
 		Text("termination", "How it ended; forfeit is illegal-move, time or crash.", func(q *api.Query) *string { return &q.Termination }, terminations()...),
-		ByOpening, Order,
+		ByOpening,
 	}
 }
 

@@ -1,4 +1,5 @@
 // Turns numbers, times and results into text.
+import { colourName } from './rules.js';
 /** @import { Estimate, Progress, Results } from './types.js' */
 
 /**
@@ -40,6 +41,9 @@ export const points = (n) => (n === 0.5 ? '½' : count(Math.floor(n)) + (n % 1 ?
 
 /** @param {Results} results */
 export const score = (results) => (results.games ? `${count((100 * results.points) / results.games, 1)}%` : '–');
+
+/** @param {number} p a probability */
+export const chance = (p) => (p > 0.999 ? '> 99.9%' : p < 0.001 ? '< 0.1%' : `${count(100 * p, 1)}%`);
 
 /** @param {number} perSecond */
 export const rate = (perSecond) => count(perSecond, perSecond >= 10 || perSecond === 0 ? 0 : perSecond >= 1 ? 1 : 2);
@@ -94,7 +98,7 @@ export const terminationNames = {
 /** @param {{margin: number, termination?: string}} game */
 export function outcome({ margin, termination = 'normal' }) {
   if (margin === 0) return 'Draw';
-  const winner = margin > 0 ? 'Black' : 'White';
+  const winner = colourName(margin > 0 ? 'X' : 'O');
   return ['normal', 'adjudicated'].includes(termination) ? `${winner} by ${Math.abs(margin)}` : `${winner} wins`;
 }
 

@@ -15,12 +15,13 @@ const data = JSON.parse(document.getElementById('data')?.textContent ?? '');
  * @param {Game} game
  * @param {Record<string, string>} filter
  */
-function matchesFilter(game, { engine, opponent, result, termination, opening = '' }) {
+function matchesFilter(game, { engine, opponent, colour, result, termination, opening = '' }) {
   const lead = game.white === engine ? -game.margin : game.margin;
   const results = game.margin === 0 ? ['draw'] : [game.margin > 0 ? 'black' : 'white', lead > 0 ? 'win' : 'loss'];
   const forfeit = ['illegal-move', 'time', 'crash'].includes(game.termination);
   const normalise = (/** @type {string} */ moves) => moves.toLowerCase().replace(/[ ,]/g, '');
   return [engine, opponent].every((name) => !name || name === game.black || name === game.white)
+    && (!colour || engine === (colour === 'black' ? game.black : game.white))
     && (!result || results.includes(result))
     && (!termination || termination === game.termination || (termination === 'forfeit' && forfeit))
     && normalise(game.opening).startsWith(normalise(opening));

@@ -11,9 +11,9 @@
  * @typedef {{elo: number | null, elo_low: number | null, elo_high: number | null}} Estimate
  * @typedef {{tokens: number, input_tokens: number, output_tokens: number, illegal_tries: number}} Usage
  * @typedef {{hash: string, subject: string, date: string, modified?: boolean}} Commit
- * @typedef {Results & Estimate & {rank: number, name: string, commit?: Commit, note?: string, step?: number, match_points?: number, buchholz?: number, usage?: Usage}} Standing
+ * @typedef {Results & Estimate & {rank: number, name: string, commit?: Commit, note?: string, above_next?: number | null, group_elo?: number, step?: number, match_points?: number, buchholz?: number, usage?: Usage}} Standing
  * @typedef {Results & Estimate & {engine: string, opponent: string, pentanomial: number[], los: number}} Pairing
- * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string, forfeits_could_decide?: boolean}} SequentialTest
+ * @typedef {{model: string, bounds: number[], llr: number, lower: number, upper: number, pairs: number, verdict: string, forfeits_could_decide?: boolean, margin?: {low: number, high: number}}} SequentialTest
  * @typedef {{discs: number, low: number, high: number}} Forecast
  * @typedef {Forecast & {name: string, empties_low: number, empties_high: number, positions: number, differences: number}} ScreenPhase
  * @typedef {{game: string, move: number, position: string, phase: string, moves: string[], discs: number, exact: boolean}} ScreenExample
@@ -21,9 +21,9 @@
  * @typedef {{name: string, run: number, state: string, author?: string, note?: string, next?: string, then?: string, next_refusal?: string, rechecks?: {games: number, different_games: number}, reason?: string, games: number, planned_games: number, waiting_games?: number, may_stop_early?: boolean, sprt?: SequentialTest, screen?: Screen, warnings?: string[]}} Progress
  * @typedef {{name: string, start: number, min: number, max: number, value: number, path: number[]}} TunedParam
  * @typedef {{params: TunedParam[], games: number[]}} Tune
- * @typedef {Progress & {format: string, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], identical_pairs?: number, tune?: Tune}} Report
+ * @typedef {Progress & {format: string, distinct_games: number, distinct_games_estimated: boolean, standings: Standing[] | null, pairings: Pairing[] | null, withdrawn: {name: string, reason: string}[], warnings: string[], identical_pairs?: number, tune?: Tune}} Report
  * @typedef {Progress & {priority: number, games_per_second?: number, seconds_left?: number, phase: string, format: string, engines: number, leader?: string, next_run?: string}} Tournament
- * @typedef {Tournament & {rules: string, runs: number, names: string[], verdict?: string}} Summary
+ * @typedef {Tournament & {rules: string, runs: number, names: string[], verdict?: string, caveats?: string[], config_warnings?: string[], withdrawn?: string[], with_output?: string[]}} Summary
  * @typedef {{version: string, running: number, queued: number, finished: number, games: number, games_per_second: number, workers: number, slots: number, busy: number}} Overview
  * @typedef {{games: number[], engines: {name: string, elo: (number | null)[]}[], llr?: number[], screen?: Forecast[]}} RatingHistory
  * @typedef {Estimate & {name: string, run: number, state: string, started?: string, author?: string, note?: string, format?: string, games: number, commits?: (Commit & {engine: string})[], verdict?: string, screen?: {mean: number, low: number, high: number}, forfeits_could_decide?: boolean, engine?: string, opponent?: string, next?: string, error?: string}} LoggedRun
@@ -33,12 +33,12 @@
  * @typedef {Results & {engine: string, opponent: string, winner?: string}} RoundMatch
  * @typedef {{matches: RoundMatch[], byes: string[]}} Round
  * @typedef {{mean_ms: number, longest_ms: number, game_ms: number, by_move_ms: number[]}} TimeUse
- * @typedef {{name: string, settings: string, standing?: Standing, withdrawn?: string, black: Results, white: Results, margins: number[], time: TimeUse}} Engine
+ * @typedef {{name: string, settings: string, standing?: Standing, withdrawn?: string, output?: string[], black: Results, white: Results, margins: number[], time: TimeUse}} Engine
  * @typedef {Results & {opponent: string}} Versus
  * @typedef {Results & {opening: string, whole: boolean}} Opening
  * @typedef {{id: string, number: number, black: string, white: string, opening: string, result: number, margin: number, termination: string}} GameLine
  * @typedef {GameLine & {twin: string, rules: string, start: string, moves: string, opening_plies: number, worker: string, move_ms: number[], evals: (number | null)[], depths: number[], notes?: string[], cause?: string, dialogue?: string[], stderr?: string[], log?: string[]}} Game
- * @typedef {{ply: number, played: string, best: string, lead: number, loss: number, exact: boolean, mark?: string}} Verdict
+ * @typedef {{ply: number, played: string, best: string, lead: number, loss: number, exact: boolean, mark?: string, before?: string, after?: string, decisive?: boolean}} Verdict
  * @typedef {{state: string, total: number, moves: Verdict[]}} Analysis
  * @typedef {{discs_lost: number, opponent_discs_lost: number, low: number | null, high: number | null, weak: boolean}} Loss
  * @typedef {{game: string, opponent: string, move: number, position: string, played: string, best: string, best_discs: number, played_discs: number, discs_lost: number, exact: boolean}} TurningMove

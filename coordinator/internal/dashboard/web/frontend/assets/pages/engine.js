@@ -2,7 +2,7 @@
 import { swatch } from '../board.js';
 import { barChart } from '../charts.js';
 import { h } from '../dom.js';
-import { count, counted, duration, elo, terminationNames, interval, openingName, score, signed } from '../format.js';
+import { chance, count, counted, duration, elo, terminationNames, interval, openingName, score, signed } from '../format.js';
 import { card, commitLine, emptyState, firstLine, laterLines, notice, pager, placeholder, resultBar, table, statTiles } from '../components.js';
 import { gamePath, gamesPath, runName, runPath, withQuery } from '../paths.js';
 import { anchorOf } from './anchor.js';
@@ -86,12 +86,12 @@ function timeUse({ time }) {
  */
 function results(view, s, e) {
   const standing = e.standing;
-  if (!standing?.games) return !e.withdrawn && h('section.card', {}, emptyState('No games yet'));
+  if (!standing?.games) return !e.withdrawn && !e.output && h('section.card', {}, emptyState('No games yet'));
   const colours = [{ ...e.black, side: 'X', name: 'Black' }, { ...e.white, side: 'O', name: 'White' }];
   const opponent = (/** @type {Versus} */ v) => view.link(gamesPath(view.params[0], { engine: e.name, opponent: v.opponent }), v.opponent);
   return [
     statTiles([
-      ['Rank', count(standing.rank)],
+      ['Rank', count(standing.rank), typeof standing.above_next === 'number' && `stronger than the next: ${chance(standing.above_next)}`],
       ['Elo', elo(standing), interval(standing) ? `95%: ${interval(standing)}` : standing.note],
       ['Score', score(standing), view.link(gamesPath(view.params[0], { engine: e.name }), counted(standing.games, 'game'))],
       ['Forfeits', count(standing.forfeits)],
@@ -100,7 +100,7 @@ function results(view, s, e) {
     h('div.pair', { 'data-key': 'tables' },
       h('div.stack', {},
         card('By opponent', {}, pagedList(view, 'opponents', { limit: 12 }, (/** @type {Paged<Versus>} */ page) => resultsTable(page.items, 'Opponent', opponent))),
-        card('By colour', {}, resultsTable(colours, 'Colour', (c) => [swatch(c.side), ' ', c.name]))),
+        card('By colour', {}, resultsTable(colours, 'Colour', (c) => [swatch(c.side), ' ', view.link(gamesPath(view.params[0], { engine: e.name, colour: c.name.toLowerCase() }), c.name)]))),
       byOpening(view, e)),
     h('div.pair', { 'data-key': 'plots' }, timeUse(e), marginsCard(e)),
     forfeits(view, s, e),
@@ -113,7 +113,7 @@ function results(view, s, e) {
  */
 export const enginePage = (view) => ({
   render: () => withBreadcrumbs(view, 'Engine', (s) => {
-    const path = withQuery(`${runPath(view.params[0])}/engine`, { engine: view.query('engine'), anchor: anchorOf(view) });
+    const path = withQuery(`${runPath(view.params[0])}/engine`, { engine: view.query('engine'), anchor: anchorOf(view, s) });
     /** @type {Engine | undefined} */
     const e = view.watch(path, path);
     if (!e) return placeholder(view, path);
@@ -122,6 +122,7 @@ export const enginePage = (view) => ({
       h('h1', {}, h('bdi', {}, e.name)),
       e.standing?.commit && h('p', {}, commitLine(e.standing.commit)),
       e.withdrawn && [notice('error', 'Withdrawn.', firstLine(e.withdrawn)), laterLines(e.withdrawn)],
+      e.output && card('Its output', { about: 'The end of its standard error, from when it failed to start.' }, h('pre', { tabindex: 0 }, e.output.join('\n'))),
       results(view, s, e),
       card('Settings', {}, h('pre', {}, e.settings)),
     ];

@@ -3,7 +3,8 @@ import { board, playerLine } from '../board.js';
 import { h, svg } from '../dom.js';
 import { count, duration, terminationNames, outcome, signed } from '../format.js';
 import { card, notice, placeholder } from '../components.js';
-import { below, enginePath, gamePath, gamesPath } from '../paths.js';
+import { oneLineName } from '../names.js';
+import { below, enginePath, gamePath, gamesPath, runPath } from '../paths.js';
 import { colourName, fewestWin, legalMoves, replay, squareName, squareOf } from '../rules.js';
 import { botLog, lastLines } from './last-lines.js';
 import { analysisCard, gameGraphs, moveList, stepName, verdictText } from './replay-panels.js';
@@ -11,7 +12,7 @@ import { withBreadcrumbs } from './run-header.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { Child } from '../dom.js' */
 /** @import { Step } from '../rules.js' */
-/** @import { Analysis, Game, LiveGame, Wall } from '../types.js' */
+/** @import { Analysis, Game, LiveGame, Summary, Wall } from '../types.js' */
 
 const autoplayInterval = 600;
 
@@ -153,6 +154,17 @@ export function replayPage(view, { path, withHeader, playerName, renderUnstored 
 }
 
 /**
+ * Says what is to become of a game that is not stored.
+ * @param {Summary} s
+ */
+function prospects(s) {
+  if (s.state === 'running') return ['Still being played', 'The replay appears here once both games of its pair are stored.'];
+  if (s.state === 'paused') return ['Paused', 'The run is paused. If this pair is not stored by now, it is played again when the run goes on.'];
+  const ended = { cancelled: 'was cancelled', failed: 'failed' }[s.state] ?? 'ended';
+  return ['Not finished', `The run ${ended} before this pair was counted, so there will be no replay.`];
+}
+
+/**
  * @param {View} view
  * @returns {Page}
  */
@@ -163,15 +175,16 @@ export function gamePage(view) {
   return replayPage(view, {
     path: gamePath(run, id),
     withHeader: (body) => withBreadcrumbs(view, view.link(gamesPath(run), 'Games'), (s) => body(s.name)),
-    playerName: (name) => view.link(enginePath(run, name), name),
+    playerName: (name) => view.link(enginePath(run, name), oneLineName(name)),
     renderUnstored() {
       /** @type {Wall | undefined} */
       const wall = view.live ? view.watch('/live') : undefined;
       liveGame = wall?.boards.flatMap((b) => [b.game, b.previous]).find((game) => game?.id === id) ?? liveGame;
       if (!liveGame) return null;
       const [step, over] = [replay(liveGame.start, liveGame.moves).slice(-1)[0], Boolean(liveGame.termination)];
-      return card(over ? outcome(liveGame) : 'Still being played', { about: 'The replay appears here once both games of its pair are stored.', class: 'narrow' },
-        h('div.players', {}, playerLine(step.position, 'X', h('bdi', {}, liveGame.black), over), playerLine(step.position, 'O', h('bdi', {}, liveGame.white), over)),
+      const [title, about] = prospects(view.watch(`${runPath(run)}/summary`));
+      return card(over ? outcome(liveGame) : title, { about, class: 'narrow' },
+        h('div.players', {}, playerLine(step.position, 'X', oneLineName(liveGame.black), over), playerLine(step.position, 'O', oneLineName(liveGame.white), over)),
         board(step.position, { last: step.square, labels: true }));
     },
   });

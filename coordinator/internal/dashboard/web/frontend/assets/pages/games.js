@@ -3,6 +3,8 @@ import { h } from '../dom.js';
 import { capitalise, count, counted, terminationNames, openingName, outcome } from '../format.js';
 import { card, emptyState, notice, pager, placeholder, table } from '../components.js';
 import { gamePath, gamesPath, runName, withQuery } from '../paths.js';
+import { ratedNames } from './anchor.js';
+import { filterKeys, gameFilter } from './game-filter.js';
 import { withRunHeader } from './run-header.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { GameLine, Paged, Summary } from '../types.js' */
@@ -14,11 +16,6 @@ import { withRunHeader } from './run-header.js';
  * @property {string} [engine] set if all the games are this engine's
  */
 
-const filterKeys = ['engine', 'opponent', 'result', 'termination', 'opening', 'order'];
-
-// A half-typed move is left out of the opening filter, so that typing causes no errors.
-const wholeMoves = /^([-XO]{64} [XO] )?([a-h][1-8]|[ ,])*$/i;
-
 /**
  * @param {View} view
  * @param {Summary} s
@@ -26,18 +23,22 @@ const wholeMoves = /^([-XO]{64} [XO] )?([a-h][1-8]|[ ,])*$/i;
  */
 function filters(view, s, source) {
   const engine = source.engine ?? view.query('engine');
+  /** @type {Record<string, string>} */
+  const shown = { ...gameFilter(view), order: view.query('order') };
   /** @param {Record<string, string>} changes */
   function set(changes) {
-    const dependent = changes.engine === '' && { opponent: '', result: ['win', 'loss'].includes(view.query('result')) ? '' : view.query('result') };
-    view.setQuery({ ...changes, ...dependent, from: '' });
+    const dependent = changes.engine === '' && { opponent: '', colour: '', result: ['win', 'loss'].includes(view.query('result')) ? '' : view.query('result') };
+    const itself = changes.engine === view.query('opponent') && { opponent: '' };
+    view.setQuery({ ...changes, ...dependent, ...itself, from: '' });
   }
   const choose = (/** @type {string} */ label, /** @type {string} */ key, /** @type {string[][]} */ options, disabled = false) =>
-    h('label', {}, label, h('select', { name: key, value: view.query(key), disabled, onchange: (event) => set({ [key]: event.target.value }) },
+    h('label', {}, label, h('select', { name: key, value: shown[key], disabled, onchange: (event) => set({ [key]: event.target.value }) },
       options.map(([value, text]) => h('option', { value }, text))));
-  const names = (/** @type {string} */ except) => [['', 'Any'], ...s.names.filter((name) => name !== except).map((name) => [name, name])];
+  const names = (/** @type {string} */ except) => [['', 'Any'], ...ratedNames(s).filter((name) => name !== except).map((name) => [name, name])];
   return h('form.fields.filters', { role: 'search', onsubmit: (event) => event.preventDefault() },
     !source.engine && choose('Engine', 'engine', names('')),
     choose('Opponent', 'opponent', names(engine), !engine),
+    choose('Playing as', 'colour', [['', 'Either colour'], ['black', 'Black'], ['white', 'White']], !engine),
     choose('Result', 'result', [['', 'Any'], ...(engine ? [['win', 'It won'], ['loss', 'It lost']] : []), ['black', 'Black won'], ['white', 'White won'], ['draw', 'Draw']]),
     choose('Termination', 'termination', [['', 'Any'], ...Object.entries(terminationNames), ['forfeit', 'Any forfeit']]),
     h('label', {}, 'Opening', h('input', {
@@ -75,9 +76,7 @@ function gameList(view, s, page, source) {
  * @param {GameSource} source
  */
 export function gamesCard(view, s, source) {
-  const filter = Object.fromEntries(filterKeys.map((key) => [key, view.query(key)]));
-  if (!wholeMoves.test(filter.opening)) filter.opening = filter.opening.replace(/[a-h]$/i, '');
-  const path = withQuery(source.path, { ...filter, offset: view.offset('from'), limit: 25 });
+  const path = withQuery(source.path, { ...gameFilter(view), order: view.query('order'), offset: view.offset('from'), limit: 25 });
   /** @type {Paged<GameLine> | undefined} */
   const page = view.watch(path);
   const failure = view.failure(path);

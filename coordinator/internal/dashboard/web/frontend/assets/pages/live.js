@@ -3,6 +3,7 @@ import { board, playerLine } from '../board.js';
 import { h } from '../dom.js';
 import { counted, terminationNames, outcome } from '../format.js';
 import { emptyState, placeholder } from '../components.js';
+import { oneLineName } from '../names.js';
 import { gamePath, runName } from '../paths.js';
 import { colourName, fewestWin, replay } from '../rules.js';
 /** @import { Page, View } from '../app.js' */
@@ -74,10 +75,11 @@ function drawTile(view, key, { game, steps, stepIndex, latest }) {
   const ending = game.termination === 'normal' ? '' : ` · ${terminationNames[game.termination ?? '']}`;
   const state = over ? outcome(game) + ending : step.pass ? `${colourName(step.by)} passes` : `Move ${step.ply}`;
   return h('a.tile', { 'data-key': key, href: view.href(gamePath(runName({ name: game.tournament, run: game.run }), game.id)) },
-    playerLine(step.position, 'X', h('bdi', {}, game.black), over),
-    playerLine(step.position, 'O', h('bdi', {}, game.white), over),
+    playerLine(step.position, 'X', oneLineName(game.black), over),
+    playerLine(step.position, 'O', oneLineName(game.white), over),
     board(step.position, { last: step.square }),
-    h('p.caption', {}, h(over ? 'b' : 'span', {}, state), h('span.quiet', {}, fewestWin(game) && 'fewest win · ', h('bdi', {}, game.tournament), ' · ', h('bdi', {}, latest.worker))));
+    h('p.caption', {}, h(over ? 'b' : 'span', {}, state),
+      h('span.quiet.wraps', {}, fewestWin(game) && 'fewest win · ', oneLineName(game.tournament), ' · ', oneLineName(latest.worker))));
 }
 
 /**

@@ -1,7 +1,7 @@
 // The results of a match between two engines, with its sequential test (SPRT) or its screen.
 import { barChart, lineChart, percent } from '../charts.js';
 import { h } from '../dom.js';
-import { count, counted, elo, interval, score, signed } from '../format.js';
+import { chance, count, counted, elo, interval, score, signed, signedRange } from '../format.js';
 import { card, notice, placeholder, statTiles } from '../components.js';
 import { runPath } from '../paths.js';
 import { screen } from './screen.js';
@@ -32,6 +32,7 @@ function sequentialTest(view, s, test) {
   const unfinished = s.phase !== 'finished';
   return card('Sequential test', { about: `Is the lead ${test.bounds[0]} (H0) or ${test.bounds[1]} (H1) ${unit}? It stops when the log-likelihood ratio reaches a bound.` },
     notice(test.verdict === 'h0' || test.forfeits_could_decide ? 'warning' : test.verdict === 'h1' ? 'good' : 'info', unfinished ? 'No verdict yet.' : s.verdict ?? ''),
+    s.caveats && h('p.quiet.footnote', {}, s.caveats.join(' ')),
     h('div.gauge', { role: 'meter', 'aria-label': 'Log-likelihood ratio', 'aria-valuemin': test.lower, 'aria-valuemax': test.upper, 'aria-valuenow': test.llr },
       h('span', {}, h('b', {}, 'H0'), signed(test.lower, 2)),
       h('div.track', {}, h('i.origin', { style: at(0) }), h('i.needle', { style: at(test.llr) }, h('b', {}, `LLR ${signed(test.llr, 2)}`))),
@@ -60,8 +61,8 @@ export function match(view, s, r) {
     statTiles([
       ['Elo difference', elo(p), interval(p) && `95%: ${interval(p)}`],
       ['Score', score(p), `${count(p.wins)} won, ${count(p.draws)} drawn, ${count(p.losses)} lost`],
-      ['Chance it is stronger', p.los > 0.999 ? '> 99.9%' : p.los < 0.001 ? '< 0.1%' : `${count(100 * p.los, 1)}%`],
-      ['Mean margin', signed(p.mean_margin, 1), 'discs'],
+      ['Chance it is stronger', chance(p.los)],
+      ['Mean margin', signed(p.mean_margin, 1), r.sprt?.margin ? `discs; 95%: ${signedRange(r.sprt.margin.low, r.sprt.margin.high)}` : 'discs'],
     ]),
     r.sprt ? sequentialTest(view, s, r.sprt) : !r.screen && ratingsOverTime(view, s),
     h('div.pair', { 'data-key': 'histograms' },

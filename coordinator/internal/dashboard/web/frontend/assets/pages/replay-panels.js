@@ -20,7 +20,7 @@ import { colourName, fewestWin, squareName } from '../rules.js';
 export const stepName = (step) => `${step.ply}${step.pass ? '-pass' : ''}`;
 
 /** @param {Verdict} v */
-export const verdictText = (v) => `${capitalise(v.mark ?? '')}: ${v.best} was ${v.exact ? 'exactly' : 'about'} ${count(v.loss)} discs better.`;
+export const verdictText = (v) => `${capitalise(v.mark ?? '')}: ${v.best} was ${v.exact ? 'exactly' : 'about'} ${count(v.loss)} discs better${v.after ? `, a ${v.before} instead of a ${v.after}` : ''}.`;
 
 /**
  * Draws a link that shows a step without scrolling the page.
@@ -64,7 +64,7 @@ export function analysisCard(state) {
   const sides = [['X', game.black], ['O', game.white]].map(([side, name]) => ({ side, name, own: analysis.moves.filter((v) => steps[stepIndexOf(state, v.ply)].by === side) }));
   const marked = (/** @type {Verdict[]} */ own, /** @type {string} */ mark) => own.filter((v) => v.mark === mark).length;
   const exact = analysis.moves.findLast((v) => !v.exact)?.ply ?? game.opening_plies;
-  const worst = analysis.moves.filter((v) => v.mark).sort((a, b) => b.loss - a.loss).slice(0, 3);
+  const worst = analysis.moves.filter((v) => v.mark).sort((a, b) => Number(b.decisive ?? 0) - Number(a.decisive ?? 0) || b.loss - a.loss).slice(0, 3);
   const about = { queued: 'Waiting for other games to be analysed…', running: 'Judging the moves…' }[analysis.state]
     ?? (analysis.moves.at(-1)?.exact ? `Exact from move ${exact + 1} on, and estimated before.` : 'These are estimates.');
   return card('Analysis', { about, class: analysis.state },
@@ -75,7 +75,8 @@ export function analysisCard(state) {
       ['Blunders ??', (s) => marked(s.own, 'blunder'), 'number'],
       ['Discs lost', (s) => count(s.own.reduce((sum, v) => sum + v.loss, 0)), 'number'],
     ]),
-    h('ul.worst', {}, worst.map((v) => h('li', {}, stepLink(state, steps[stepIndexOf(state, v.ply)], {}, `${v.ply}. ${v.played}`), ' ', verdictText(v)))));
+    h('ul.worst', {}, worst.map((v) => h('li', {}, stepLink(state, steps[stepIndexOf(state, v.ply)], {}, `${v.ply}. ${v.played}`), ' ',
+      v.decisive && h('b', {}, v.exact ? 'This decided the game. ' : 'This seems to have decided the game. '), verdictText(v)))));
 }
 
 /** @param {ReplayState} state */
@@ -97,10 +98,10 @@ export function gameGraphs(state) {
   ];
   const series = all.filter((s) => s.points.some((p) => p[1] !== null));
   return h('div.pair', { 'data-key': 'graphs' },
-    card('Evaluation', { about: `Black’s expected lead${fewestWin(game) ? ', in discs fewer than White' : ' in discs'}${series.length === 1 ? `: ${series[0].name}` : ''}.` }, series.length
-      ? lineChart({ ...options, label: 'Black’s expected lead after each move', series, colourOrder: all.map((s) => s.name), include: [-2, 2], xs: [played[0].ply, last], yText: (y) => signed(y) })
+    card('Evaluation', { about: `${colourName('X')}’s expected lead${fewestWin(game) ? `, in discs fewer than ${colourName('O')}` : ' in discs'}${series.length === 1 ? `: ${series[0].name}` : ''}.` }, series.length
+      ? lineChart({ ...options, label: `${colourName('X')}’s expected lead after each move`, series, colourOrder: all.map((s) => s.name), include: [-2, 2], xs: [played[0].ply, last], yText: (y) => signed(y) })
       : emptyState('Neither side gave one', view.live && !fewestWin(game) && 'Analyse the game to see ours.')),
-    card('Time', { about: ['For each move of ', swatch('X'), ' Black and ', swatch('O'), ' White.'] }, played.some((s) => s.ms > 0)
+    card('Time', { about: ['For each move of ', swatch('X'), ` ${colourName('X')} and `, swatch('O'), ` ${colourName('O')}.`] }, played.some((s) => s.ms > 0)
       ? barChart({
         ...options, label: 'Time for each move', yText: duration,
         bars: played.map((s) => ({ x: s.ply, y: s.ms, tone: s.by === 'X' ? 'black' : 'white', tip: `${s.ply}. ${squareName(s.square)}: ${duration(s.ms)}` })),

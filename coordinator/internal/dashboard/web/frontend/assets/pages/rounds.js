@@ -2,6 +2,7 @@
 import { h } from '../dom.js';
 import { counted, points } from '../format.js';
 import { card, pageOf, pager, placeholder } from '../components.js';
+import { oneLineName } from '../names.js';
 import { enginePath, runPath, withQuery } from '../paths.js';
 /** @import { View } from '../app.js' */
 /** @import { RoundMatch, Paged, Report, Round, Standing, Summary } from '../types.js' */
@@ -9,13 +10,26 @@ import { enginePath, runPath, withQuery } from '../paths.js';
 /** @typedef {string | null | undefined} Side an engine's name, null for a bye, or undefined until the earlier round is decided */
 
 /**
+ * Draws what came of a match for one side: its points, or that the match was not played.
+ * @param {Summary} s
+ * @param {Side[]} sides
+ * @param {string} name
+ * @param {RoundMatch} [m]
+ */
+function sideResult(s, sides, name, m) {
+  const isOut = (/** @type {Side} */ side) => s.withdrawn?.includes(side ?? '');
+  if (m?.games) return h('span.number', {}, name === m.winner && h('span', { role: 'img', 'aria-label': 'won' }, '✓ '), points(name === m.engine ? m.points : m.games - m.points));
+  return sides.some(isOut) && h('span.quiet', {}, isOut(name) ? 'withdrawn' : 'walkover');
+}
+
+/**
  * @param {View} view
+ * @param {Summary} s
  * @param {Side[]} sides
  * @param {RoundMatch} [m]
  */
-const matchBox = (view, sides, m) => h('div.meeting', {}, sides.map((name) => h('div', { class: Boolean(name) && name === m?.winner && 'winner', title: name },
-  name ? view.link(enginePath(view.params[0], name), name) : h('span.quiet', {}, name === null ? 'bye' : 'to be decided'),
-  m && m.games > 0 && h('span.number', {}, name === m.winner && h('span', { role: 'img', 'aria-label': 'won' }, '✓ '), points(name === m.engine ? m.points : m.games - m.points)))));
+const matchBox = (view, s, sides, m) => h('div.meeting', {}, sides.map((name) => h('div', { class: Boolean(name) && name === m?.winner && 'winner', title: name },
+  name ? [view.link(enginePath(view.params[0], name), oneLineName(name)), sideResult(s, sides, name, m)] : h('span.quiet', {}, name === null ? 'bye' : 'to be decided'))));
 
 /**
  * @param {View} view
@@ -27,14 +41,17 @@ function watchRounds(view, query) {
   return [view.watch(path), path];
 }
 
-/** @param {View} view */
-export function rounds(view) {
+/**
+ * @param {View} view
+ * @param {Summary} s
+ */
+export function rounds(view, s) {
   const [page, path] = watchRounds(view, { offset: view.offset('round') });
   return card('Rounds', {}, !page ? placeholder(view, path) : [
     h('div.rounds', {}, page.items.map((round, i) => h('div', {},
       h('h3', {}, `Round ${page.offset + i + 1}`),
-      round.matches.map((m) => matchBox(view, [m.engine, m.opponent], m)),
-      round.byes.map((name) => matchBox(view, [name, null]))))),
+      round.matches.map((m) => matchBox(view, s, [m.engine, m.opponent], m)),
+      round.byes.map((name) => matchBox(view, s, [name, null]))))),
     view.live && pager(view, 'round', page),
   ]);
 }
@@ -72,11 +89,11 @@ export function bracket(view, s, r) {
     });
     stages.push(h('div', {},
       h('h3', {}, { 2: 'Final', 4: 'Semi-finals', 8: 'Quarter-finals' }[remaining.length] ?? `Round of ${remaining.length}`),
-      h('div.ties', {}, ties.map((tie) => h('div', {}, matchBox(view, tie.sides, tie.m))))));
+      h('div.ties', {}, ties.map((tie) => h('div', {}, matchBox(view, s, tie.sides, tie.m))))));
     remaining = ties.map((tie) => tie.through);
   }
   return card('Bracket', { about: 'A level score goes to the discs, and then to the higher seed.' }, h('div.scroll', {}, h('div.rounds.bracket', {},
-    stages, h('div', {}, h('h3', {}, 'Winner'), h('div.ties', {}, h('div.champion', {}, matchBox(view, remaining)))))));
+    stages, h('div', {}, h('h3', {}, 'Winner'), h('div.ties', {}, h('div.champion', {}, matchBox(view, s, remaining)))))));
 }
 
 /**

@@ -1,3 +1,4 @@
+import { keepingAnchor } from './anchor.js';
 import { enginePage } from './engine.js';
 import { explainPage } from './explain.js';
 import { gamePage } from './game.js';
@@ -9,9 +10,9 @@ import { tournamentPage } from './tournament.js';
  * @type {import('../app.js').Route[]}
  */
 export const runRoutes = [
-  [/^\/tournaments\/([^/]+)$/, tournamentPage],
-  [/^\/tournaments\/([^/]+)\/engine$/, enginePage],
-  [/^\/tournaments\/([^/]+)\/explain$/, explainPage],
-  [/^\/tournaments\/([^/]+)\/games$/, gamesPage],
-  [/^\/tournaments\/([^/]+)\/games\/([^/]+)$/, gamePage],
+  [/^\/tournaments\/([^/]+)$/, keepingAnchor(tournamentPage)],
+  [/^\/tournaments\/([^/]+)\/engine$/, keepingAnchor(enginePage)],
+  [/^\/tournaments\/([^/]+)\/explain$/, keepingAnchor(explainPage)],
+  [/^\/tournaments\/([^/]+)\/games$/, keepingAnchor(gamesPage)],
+  [/^\/tournaments\/([^/]+)\/games\/([^/]+)$/, keepingAnchor(gamePage)],
 ];

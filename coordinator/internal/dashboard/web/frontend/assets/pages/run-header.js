@@ -5,17 +5,25 @@ import { notice, placeholder, progress, statePill, hiddenHeading } from '../comp
 import { gamesPath, latestRunPath, runName, runPath, withQuery } from '../paths.js';
 import { fewestWin } from '../rules.js';
 import { tabs } from '../layout.js';
-import { anchorMenu, anchorOf } from './anchor.js';
+import { anchorMenu, anchorOf, unratedAnchorNotice } from './anchor.js';
+import { gameFilter } from './game-filter.js';
 /** @import { View } from '../app.js' */
 /** @import { Child } from '../dom.js' */
 /** @import { Summary } from '../types.js' */
 
-/** @param {View} view */
-function downloads(view) {
-  const rated = { anchor: anchorOf(view) };
+/**
+ * @param {View} view
+ * @param {Summary} s
+ * @param {Record<string, string>} filter chooses the games
+ */
+function downloads(view, s, filter) {
+  const rated = { anchor: anchorOf(view, s) };
+  const games = Object.values(filter).some(Boolean) ? 'Filtered games' : 'Games';
   const files = [
-    [withQuery('report.html', rated), 'Report to send round (HTML)'], [withQuery('standings.csv', rated), 'Standings (CSV)'], ['config.yaml', 'Config (YAML)'],
-    ['export', 'Games (JSON Lines)'], ['export?format=csv', 'Games (CSV)'], ['export?format=pgn', 'Games (PGN)'], ['export?format=ggf', 'Games (GGF)'],
+    [withQuery('report.html', rated), 'Report to send round (HTML)'],
+    s.format === 'tune' ? ['parameters.csv', 'Parameters (CSV)'] : [withQuery('standings.csv', rated), 'Standings (CSV)'],
+    ['config.yaml', 'Config (YAML)'],
+    ...[['', 'JSON Lines'], ['csv', 'CSV'], ['pgn', 'PGN'], ['ggf', 'GGF']].map(([format, text]) => [withQuery('export', { format, ...filter }), `${games} (${text})`]),
   ];
   return view.live && h('details.menu', {}, h('summary.button', {}, 'Download'),
     h('ul', {}, files.map(([file, text]) => h('li', {}, h('a', { href: `/api/v1${runPath(view.params[0])}/${file}`, download: true }, text)))));
@@ -87,9 +95,10 @@ export const withRunHeader = (view, tab, body) => withSummary(view, (s) => {
       s.note && h('p.why', {}, h('bdi', {}, s.note))),
     !over && progress(s),
     h('div.toolbar', {}, tabs(view, [[runPath(run), 'Results', tab === 'results'], [gamesPath(run), 'Games', tab === 'games']], 'Tournament'),
-      tab === 'results' && anchorMenu(view, s), downloads(view)),
+      tab === 'results' && anchorMenu(view, s), downloads(view, s, tab === 'games' ? gameFilter(view) : {})),
     h('div.notices', {},
       view.live && s.run < s.runs && notice('info', 'This is an earlier run.', view.link(latestRunPath({ name: s.name, run: s.runs }), 'See the latest'), '.'),
+      tab === 'results' && unratedAnchorNotice(view, s),
       thenNotice(view, s)),
     body(s),
   ];

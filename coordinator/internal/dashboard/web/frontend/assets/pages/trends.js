@@ -27,7 +27,7 @@ function assignColours(names) {
  */
 export function ratingsOverTime(view, s) {
   const isMatch = comparesTwo(s);
-  const path = withQuery(`${runPath(view.params[0])}/history`, { anchor: isMatch ? '' : anchorOf(view) });
+  const path = withQuery(`${runPath(view.params[0])}/history`, { anchor: isMatch ? '' : anchorOf(view, s) });
   /** @type {RatingHistory | undefined} */
   const history = view.watch(path);
   const title = 'Ratings over time';
@@ -68,7 +68,8 @@ export function checkpoints(standings) {
 export const tune = (t, tested) => [
   card('Parameters', {},
     table(t.params, [['Parameter', (p) => p.name, 'name'], ['Start', (p) => p.start, 'number'], ['Tuned', (p) => h('b', {}, p.value), 'number'], ['Range', (p) => `${p.min} to ${p.max}`, 'number']]),
-    !tested && notice('info', 'A tune proves nothing.', 'Confirm these in a match with sprt, against the values at the start.')),
+    !tested && notice('info', 'A tune proves nothing.', 'Confirm these in a match with sprt, against the values at the start.'),
+    h('p.quiet.footnote', {}, 'For a config: ', h('code', {}, `params: {${t.params.map((p) => `${p.name}: ${p.value}`).join(', ')}}`))),
   h('div.pair', { 'data-key': 'paths' }, t.params.map((p) => card(`Path of ${p.name}`, {}, lineChart({
     label: `${p.name} went from ${p.start} to ${p.value} in ${count(t.games.at(-1) ?? 0)} games`, xTitle: 'Games', guides: [{ y: p.start, text: 'start' }],
     series: [{ name: p.name, points: t.games.map((games, i) => [games, p.path[i]]) }],

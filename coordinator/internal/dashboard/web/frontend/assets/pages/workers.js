@@ -2,6 +2,7 @@
 import { h } from '../dom.js';
 import { count, timeSpan, dateTime } from '../format.js';
 import { card, emptyState, firstLine, laterLines, pager, placeholder, pill, table, statTiles } from '../components.js';
+import { oneLineName } from '../names.js';
 import { withQuery } from '../paths.js';
 /** @import { Page, View } from '../app.js' */
 /** @import { FleetWorker, Overview, Paged } from '../types.js' */
@@ -35,7 +36,7 @@ const workersCard = (view, page) => card('Fleet', { about: 'Speed is against a r
     ['Games', (w) => count(w.games), 'number wide'],
     ['Errors', (w) => count(w.errors.length), 'number wide'],
     ['Last seen', (w) => h('span', { title: dateTime(w.last_seen) }, w.seconds_since_seen < 3 ? 'now' : `${timeSpan(w.seconds_since_seen)} ago`), 'number'],
-    ['Version', (w) => h('span.clip', { title: w.version }, w.version), 'wide'],
+    ['Version', (w) => h('span.clip', {}, oneLineName(w.version)), 'wide'],
   ], obstacles), pager(view, 'from', page));
 
 /**
