@@ -137,6 +137,10 @@ func TestARosterIsTakenWholeOrNotAtAll(t *testing.T) {
 	f.refused(`house's engine "ann lee"`)(f.Configure(wire.Caller{}, f.config("engines=[{builtin: greedy, name: ann lee}]"), f.draw))
 }
 
+func TestStudentsWhoseNamesLookAlikeAreTwoEntrants(t *testing.T) {
+	check.Equal(t, "the entrants", len(open(t, "Ian", "Lan", "lan 0", "Ian O").roster()), 4)
+}
+
 func TestAFullContestHasNoAliasTwice(t *testing.T) {
 	f := open(t)
 	names := make([]string, f.Config.MaxEntrants())

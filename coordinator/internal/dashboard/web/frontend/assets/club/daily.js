@@ -2,6 +2,7 @@
 import { h } from '../dom.js';
 import { counted, dateTime } from '../format.js';
 import { card } from '../components.js';
+import { oneLineName } from '../names.js';
 import { askToNotify } from './call.js';
 import { member } from './identity.js';
 /** @import { View } from '../app.js' */
@@ -14,7 +15,7 @@ import { member } from './identity.js';
  */
 const tieBox = (view, tie) => h('div.meeting', {},
   tie.names.map((name) => h('div', { class: name === tie.winner && 'winner' },
-    h('bdi.clip', {}, name), h('span.quiet', {}, tie.names.length < 2 ? 'bye' : tie.absent?.includes(name) ? 'absent' : name === tie.winner && '✓ won'))),
+    oneLineName(name), h('span.quiet', {}, tie.names.length < 2 ? 'bye' : tie.absent?.includes(name) ? 'absent' : name === tie.winner && '✓ won'))),
   (tie.room || tie.game) && h('div.quiet', {}, tie.room ? view.link(`/rooms/${tie.room}`, 'Go to the room') : view.link(`/ladder/games/${tie.game}`, 'Replay')));
 
 /**

@@ -4,6 +4,7 @@ import { h } from '../dom.js';
 import { count } from '../format.js';
 import { replayPage } from '../pages/game.js';
 import { card, emptyState, pager, placeholder, table, statTiles } from '../components.js';
+import { oneLineName } from '../names.js';
 import { withQuery } from '../paths.js';
 import { accountCard, joinCard, playerLink } from './account.js';
 import { reportCard } from './claims.js';
@@ -110,5 +111,5 @@ export const playerPage = (view) => ({
 export const clubGamePage = (view) => replayPage(view, {
   path: `/ladder/games/${encodeURIComponent(view.params[0])}`,
   withHeader: (body) => [h('p.crumbs', {}, view.link('/ladder', 'Ladder')), body('Ladder')],
-  playerName: (name) => h('bdi', {}, name),
+  playerName: oneLineName,
 });
