@@ -53,11 +53,11 @@ export function tokenAdmin(view, client) {
     return card('Tokens', { about: 'An author reads every tournament and manages their own. A worker plays under its token’s name. Revoking drops a token’s connections at once.' },
       tokens.length > 0 && table(tokens, [['Name', (t) => t.name], ['Role', (t) => t.role], ['Added', (t) => t.added.slice(0, 10), 'wide'], ['Access', revokeButton, 'number']],
         (t) => actions.isRefused(`token ${t.name}`) && actions.outcome(`token ${t.name}`, { lead: 'Not revoked.' })),
+      added && h('div.added', { 'data-key': 'added' }, copyField(`The token of ${added.name}. Copy it now, as it is not shown again.`, added.token, 'added-token')),
       h('form.fields', { id: 'new-token', onsubmit },
         h('label.grow', {}, 'Name', h('input', { name: 'holder', required: true, maxlength: 40, autocomplete: 'off' })),
         h('label', {}, 'Role', h('select', { name: 'role' }, ['author', 'worker', 'admin'].map((role) => h('option', { value: role }, role)))),
         h('button', { type: 'submit' }, 'Add a token')),
-      added && h('div.added', { 'data-key': 'added' }, copyField(`The token of ${added.name}. Copy it now, as it is not shown again.`, added.token, 'added-token')),
       actions.outcome('new token', { lead: 'Not added.' }),
       h('div', { role: 'alert' }, loadFailure && notice('error', 'The tokens cannot be listed.', sentence(loadFailure))));
   };
