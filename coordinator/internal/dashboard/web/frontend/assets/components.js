@@ -140,26 +140,6 @@ export function pager(view, key, { total, offset, limit }) {
 export const pageOf = (items, offset, limit) => ({ total: items.length, offset, limit, items: items.slice(offset, offset + limit) });
 
 /**
- * Returns a function that makes buttons which need a second click before they act.
- * @param {View} view
- */
-export function confirmButtons(view) {
-  let armedKey = '';
-  const arm = (/** @type {string} */ key) => { armedKey = key; view.redraw(); };
-  return (/** @type {string} */ key, /** @type {string} */ text, /** @type {string} */ confirmText, /** @type {() => unknown} */ act, subject = '') => h('button', {
-    type: 'button', 'aria-label': subject ? `${armedKey === key ? confirmText : text} ${subject}` : undefined, class: armedKey === key && 'danger',
-    onblur: () => { if (armedKey === key) arm(''); },
-    onclick: (event) => {
-      if (armedKey !== key) arm(key);
-      else if (event.detail <= 1) { // the second half of a double click does not confirm
-        arm('');
-        act();
-      }
-    },
-  }, armedKey === key ? confirmText : text);
-}
-
-/**
  * Returns a function that draws a text to copy, with a button that copies it.
  * @param {View} view
  */
