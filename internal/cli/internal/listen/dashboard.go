@@ -35,7 +35,7 @@ type Dashboard struct {
 
 	httpServer
 	publicURL             string
-	hosts                 []string
+	hosts, proxies        []string
 	adminToken, readToken string
 	stop                  context.CancelFunc
 }
@@ -44,6 +44,7 @@ type Dashboard struct {
 func (f *Dashboard) AddTo(cmd *cobra.Command) {
 	f.addTo(cmd, DefaultDashboardAddress, "the dashboard, /metrics")
 	cmd.Flags().StringSliceVar(&f.hosts, "allow-host", nil, "let browsers reach the dashboard by the host `NAME`, beside localhost and IP addresses; may be repeated")
+	cmd.Flags().StringSliceVar(&f.proxies, "trust-proxy", nil, "take visitors' addresses from the X-Forwarded-For of the proxy at `IP`, or in a range such as 10.0.0.0/8; may be repeated")
 	cmd.Flags().StringVar(&f.readToken, "read-token-file", "", "show the dashboard only to authors, admins and those with the token in `FILE`, which is made if missing")
 	cmd.Flags().StringVar(&f.adminToken, "admin-token-file", "", "take the dashboard's admin token from `FILE` (default admin.token in the data directory, or --token-file)")
 }
@@ -95,12 +96,16 @@ func (f *Dashboard) Serve(cmd *cobra.Command, metrics prometheus.Gatherer, store
 	if err != nil {
 		return "", err
 	}
+	trusted, err := parseProxies(f.proxies)
+	if err != nil {
+		return "", err
+	}
 	if f.ServesLinks && store.Embedded() {
 		f.kept = readKeptLinks(store.Data)
 	}
 	var ctx context.Context
 	ctx, f.stop = context.WithCancel(context.WithoutCancel(cmd.Context()))
-	return f.serve(cmd, metrics, coordinator.Dashboard(ctx, conn, options), spareDashboardPorts)
+	return f.serve(cmd, metrics, trusted.wrap(coordinator.Dashboard(ctx, conn, options)), spareDashboardPorts)
 }
 
 // Close stops the server and the dashboard's background work.

@@ -37,6 +37,9 @@ func (f *Dashboard) parsePublicURL() (*url.URL, error) {
 
 // Check finds a bad --http or --public-url early, before anything is stored.
 func (f *Dashboard) Check() error {
+	if _, err := parseProxies(f.proxies); err != nil {
+		return err
+	}
 	if _, err := f.parsePublicURL(); err != nil {
 		return err
 	}
