@@ -76,7 +76,7 @@ func read(t testing.TB, path string) string {
 // Program gives the path of a program. debian names the package to install if it is missing.
 func Program(t testing.TB, name, debian string) string {
 	t.Helper()
-	for _, candidate := range []string{name, "/usr/games/" + name} {
+	for _, candidate := range []string{name, "/usr/games/" + name, "/usr/sbin/" + name} {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path
 		}

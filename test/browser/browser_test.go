@@ -2,24 +2,24 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
-
-	"github.com/outflank-reversi/outflank/internal/testenv"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
 )
 
-// browser is a Chromium with one tab. An error in its console fails the test.
+// browser is a Chromium or a Firefox with one tab. An error in its console fails the test.
 type browser struct {
 	testing.TB
+	driver driver
+	// ctx is chromedp's, and nil in Firefox.
 	ctx context.Context
 
 	mu       sync.Mutex
@@ -27,79 +27,54 @@ type browser struct {
 	expected []string
 }
 
-// chromium prefers the headless shell, which has the same engine as the full
-// browser and needs much less CPU.
-func chromium(t testing.TB) string {
-	// Debian's script of this name on PATH would leave the browser running when it is killed.
-	if path, err := exec.LookPath("/usr/lib/chromium/chromium-headless-shell"); err == nil {
-		return path
-	}
-	return testenv.Program(t, "chromium", "chromium-headless-shell or chromium")
+// A driver is what differs between Chromium and Firefox.
+type driver interface {
+	navigate(url string)
+	// runScript gives the value of an expression, or of its promise, as JSON.
+	runScript(script string) (string, error)
+	clickPoint(x, y float64)
+	sendKeys(keys string)
+	setFiles(selector string, paths []string)
+	// setViewport goes back to the window's own size if width is 0.
+	setViewport(width, height int64)
+	// screenshot gives the whole page as a PNG.
+	screenshot() []byte
 }
 
-const reducedMotion = "force-prefers-reduced-motion"
+func (b *browser) noteError(text string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.errors = append(b.errors, text)
+}
 
-func newBrowser(t testing.TB, more ...chromedp.ExecAllocatorOption) *browser {
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(chromium(t)), chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(check.Timeout), chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		// Drawing animations without a GPU would take most of a test's CPU time.
-		chromedp.Flag(reducedMotion, true),
-		// The full browser would otherwise spend CPU on an address bar that nobody sees.
-		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"),
-	}, more)
-	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, end := chromedp.NewContext(allocator)
-	b, messages, heard := &browser{TB: t, ctx: ctx}, chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(heard)
-		for m, err := range messages {
-			if err != nil {
-				return
-			}
-			if m.IsException() || m.Type == "error" {
-				b.mu.Lock()
-				b.errors = append(b.errors, m.Text+" at "+m.URL)
-				b.mu.Unlock()
-			}
+// checkConsole is called once the browser has ended.
+func (b *browser) checkConsole() {
+	for _, text := range b.errors {
+		if !slices.ContainsFunc(b.expected, func(part string) bool { return strings.Contains(text, part) }) {
+			b.Errorf("in the console: %s", text)
 		}
-	}()
-	t.Cleanup(func() {
-		end()
-		free()
-		<-heard
-		for _, text := range b.errors {
-			if !slices.ContainsFunc(b.expected, func(part string) bool { return strings.Contains(text, part) }) {
-				t.Errorf("in the console: %s", text)
-			}
-		}
-	})
-	return b
+	}
 }
 
 // closePage keeps the page from seeing its server stop at the end of the test, which would log an error.
 func (b *browser) closePage() { b.open("about:blank") }
 
-func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, check.Timeout)
-	defer cancel()
-	check.NoError(b, chromedp.Do(ctx, actions...))
-}
-
 func (b *browser) open(url string) {
 	b.Helper()
-	b.do(chromedp.Navigate(url))
+	b.driver.navigate(url)
 }
 
-func evaluate[T any](b *browser, script string, args ...any) T {
+func evaluate[T any](b *browser, script string, args ...any) (value T) {
 	b.Helper()
 	for i, arg := range args {
 		args[i] = check.JSON(arg)
 	}
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(script, args...), chromedp.EvalAwaitPromise))
+	text, err := b.driver.runScript(fmt.Sprintf(script, args...))
 	check.NoError(b, err)
+	check.NoError(b, json.Unmarshal([]byte(text), &value))
+	if text == "null" && check.JSON(value) != text {
+		b.Fatalf("no value came from %s", script)
+	}
 	return value
 }
 
@@ -150,12 +125,12 @@ func (b *browser) centreOf(selector, text string) (at []float64) {
 func (b *browser) click(selector, text string) {
 	b.Helper()
 	at := b.centreOf(selector, text)
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	b.driver.clickPoint(at[0], at[1])
 }
 
 func (b *browser) press(keys string) {
 	b.Helper()
-	b.do(chromedp.KeyEvent(keys))
+	b.driver.sendKeys(keys)
 }
 
 // fill replaces the text of a field by typing.
@@ -174,9 +149,17 @@ func (b *browser) discs() string {
 // checkFitsPhone checks that the current page needs no sideways scrolling on a phone.
 func (b *browser) checkFitsPhone() {
 	b.Helper()
-	b.do(chromedp.EmulateViewport(375, 700))
+	b.driver.setViewport(375, 700)
 	if width := evaluate[int](b, `document.documentElement.scrollWidth`); width > 375 {
 		b.Errorf("%s is %d px wide on a phone", evaluate[string](b, `location.href`), width)
 	}
-	b.do(chromedp.ResetViewport())
+	b.driver.setViewport(0, 0)
+}
+
+// saveScreenshot does nothing unless OUTFLANK_TEST_SCREENSHOTS names a folder.
+func (b *browser) saveScreenshot(name string) {
+	if folder := os.Getenv("OUTFLANK_TEST_SCREENSHOTS"); folder != "" {
+		check.NoError(b, os.MkdirAll(folder, 0o755))
+		check.NoError(b, os.WriteFile(filepath.Join(folder, name+".png"), b.driver.screenshot(), 0o644))
+	}
 }

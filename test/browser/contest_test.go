@@ -51,7 +51,7 @@ func zipOf(t *testing.T, name, content string) string {
 func (b *browser) choose(selector string, paths ...string) {
 	b.Helper()
 	b.await(selector)
-	b.do(chromedp.SetUploadFiles(selector, paths))
+	b.driver.setFiles(selector, paths)
 }
 
 // drop drags files or folders from outside the browser onto an element.

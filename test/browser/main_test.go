@@ -1,4 +1,4 @@
-// Package browser tests the dashboard, the HTML report and the rooms in Chromium.
+// Package browser tests the dashboard, the HTML report and the rooms in Chromium, in Firefox, and through nginx.
 package browser
 
 import (

@@ -1,22 +1,14 @@
 package system
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
-	"math/big"
-	"net"
 	"net/http"
 	"os"
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -29,24 +21,6 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
 
-// writeCertificate writes cert.pem and key.pem for loopback. The certificate is its own authority.
-func writeCertificate(d *harness.Dir) *x509.CertPool {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	check.NoError(d, err)
-	template := &x509.Certificate{
-		SerialNumber: big.NewInt(1), NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-	}
-	cert, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
-	check.NoError(d, err)
-	secret, err := x509.MarshalPKCS8PrivateKey(key)
-	check.NoError(d, err)
-	d.Write("cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert})))
-	d.Write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})))
-	pool := x509.NewCertPool()
-	pool.AppendCertsFromPEM([]byte(d.Read("cert.pem")))
-	return pool
-}
-
 // securedCluster is a cluster with TLS and permissions.
 type securedCluster struct {
 	*harness.Cluster
@@ -56,7 +30,7 @@ type securedCluster struct {
 
 // newSecuredCluster uses the coordinator's embedded server.
 func newSecuredCluster(d *harness.Dir) *securedCluster {
-	writeCertificate(d)
+	d.WriteCertificate()
 	c := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
 	c.Coordinator = d.Start("coordinator", "--listen", "127.0.0.1:0", "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--http", "off")
 	c.URL = c.Coordinator.AwaitStderr(`url=(tls://\S+)`)
@@ -81,7 +55,7 @@ func shippedNATSConfig(t testing.TB) string {
 // newSecuredClusterWithConfig uses the directory's nats.conf. A server that has TLS by flags cannot be reloaded.
 func newSecuredClusterWithConfig(d *harness.Dir) *securedCluster {
 	d.Write("server.conf", "include nats.conf\ntls {cert_file: cert.pem, key_file: key.pem}\n")
-	writeCertificate(d)
+	d.WriteCertificate()
 	c := &securedCluster{Cluster: &harness.Cluster{Dir: d}}
 	d.Env = append(d.Env, "NATS_STORE_DIR=nats", "OUTFLANK_ADMIN_PASSWORD=adminsecret", "OUTFLANK_WORKER_PASSWORD=workersecret")
 	c.NATS = d.Command(programs.NATSServer(d), "-c", "server.conf", "-a", "127.0.0.1", "-p", "-1").Start()
@@ -209,7 +183,7 @@ func TestOpenPortsNeedTLSOrAFlag(t *testing.T) {
 	}
 	d.Run(2, "coordinator", "--tls-cert", "t.yaml").StderrHas("--tls-cert and --tls-key need a certificate")
 
-	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: writeCertificate(d), MinVersion: tls.VersionTLS12}}}
+	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: d.WriteCertificate(), MinVersion: tls.VersionTLS12}}}
 	p := d.Start("coordinator", "--listen", ":0", "--tls-cert", "cert.pem", "--tls-key", "key.pem")
 	response, err := client.Get(p.AwaitStderr(`https://\S+`) + "/healthz")
 	check.NoError(t, err)

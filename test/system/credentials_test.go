@@ -55,7 +55,7 @@ func TestEachKindOfCredentialsAsNotepadSavesIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			d := harness.NewDir(t)
-			writeCertificate(d)
+			d.WriteCertificate()
 			config, creds := setUp(d)
 			d.Write("nats.conf", config+"\ntls {cert_file: cert.pem, key_file: key.pem, ca_file: cert.pem, verify: true}")
 			d.Write("user.creds", "\ufeff"+strings.ReplaceAll(creds, "\n", "\r\n"))
