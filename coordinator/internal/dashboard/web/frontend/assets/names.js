@@ -13,3 +13,9 @@ export function oneLineName(name) {
   if (characters.length <= endKept + 2) return h('bdi', {}, name);
   return h('bdi.cut', { title: name }, h('span', {}, characters.slice(0, -endKept).join('')), h('span', {}, characters.slice(-endKept).join('')));
 }
+
+/**
+ * Draws a whole name for a table's cell. On a phone a long one is smaller, and so takes fewer lines.
+ * @param {string} name
+ */
+export const wrappingName = (name) => h('bdi', { class: name.length > 20 && 'long' }, name);

@@ -2,6 +2,7 @@
 import { h } from '../dom.js';
 import { capitalise, count, counted, terminationNames, openingName, outcome } from '../format.js';
 import { card, emptyState, notice, pager, placeholder, table } from '../components.js';
+import { wrappingName } from '../names.js';
 import { gamePath, gamesPath, runName, withQuery } from '../paths.js';
 import { ratedNames } from './anchor.js';
 import { filterKeys, gameFilter } from './game-filter.js';
@@ -59,7 +60,7 @@ function gameList(view, s, page, source) {
     const clear = h('button', { type: 'button', onclick: () => view.setQuery(Object.fromEntries(filterKeys.map((key) => [key, '']))) }, 'Clear the filters');
     return s.games && filterKeys.some(view.query) ? emptyState(view.live ? 'No game passes these filters' : 'No such game is in this report’s sample', h('p', {}, clear)) : emptyState('No games yet', 'They appear here as they end.');
   }
-  const side = (/** @type {string} */ name, /** @type {boolean} */ won) => h(won ? 'b' : 'span', {}, h('bdi', {}, name));
+  const side = (/** @type {string} */ name, /** @type {boolean} */ won) => h(won ? 'b' : 'span', {}, wrappingName(name));
   return [table(page.items, [
     ['Game', (g) => view.link(source.replayPath(g.id), count(g.number)), 'number rank'],
     ['Black', (g) => side(g.black, g.margin > 0), 'name'],

@@ -69,7 +69,7 @@ export function analysisCard(state) {
     ?? (analysis.moves.at(-1)?.exact ? `Exact from move ${exact + 1} on, and estimated before.` : 'These are estimates.');
   return card('Analysis', { about, class: analysis.state },
     analysis.state !== 'done' && h('progress', { 'aria-label': 'Moves analysed' }),
-    table(sides, [
+    analysis.state === 'done' && table(sides, [
       ['Player', (s) => [swatch(s.side), ' ', h('bdi', {}, s.name)], 'name'],
       ['Mistakes ?', (s) => marked(s.own, 'mistake'), 'number'],
       ['Blunders ??', (s) => marked(s.own, 'blunder'), 'number'],
@@ -100,7 +100,7 @@ export function gameGraphs(state) {
   return h('div.pair', { 'data-key': 'graphs' },
     card('Evaluation', { about: `${colourName('X')}’s expected lead${fewestWin(game) ? `, in discs fewer than ${colourName('O')}` : ' in discs'}${series.length === 1 ? `: ${series[0].name}` : ''}.` }, series.length
       ? lineChart({ ...options, label: `${colourName('X')}’s expected lead after each move`, series, colourOrder: all.map((s) => s.name), include: [-2, 2], xs: [played[0].ply, last], yText: (y) => signed(y) })
-      : emptyState('Neither side gave one', view.live && !fewestWin(game) && 'Analyse the game to see ours.')),
+      : emptyState('Neither side gave one', view.live && !fewestWin(game) && !view.query('analyse') && 'Analyse the game to see ours.')),
     card('Time', { about: ['For each move of ', swatch('X'), ` ${colourName('X')} and `, swatch('O'), ` ${colourName('O')}.`] }, played.some((s) => s.ms > 0)
       ? barChart({
         ...options, label: 'Time for each move', yText: duration,

@@ -3,7 +3,7 @@ import { errorBar, percent, scale } from '../charts.js';
 import { h } from '../dom.js';
 import { chance, count, counted, elo, interval, points, score, signed } from '../format.js';
 import { card, pageOf, pager, placeholder, table } from '../components.js';
-import { oneLineName } from '../names.js';
+import { oneLineName, wrappingName } from '../names.js';
 import { enginePath, gamesPath, runPath, withQuery } from '../paths.js';
 /** @import { View } from '../app.js' */
 /** @import { Child } from '../dom.js' */
@@ -20,7 +20,7 @@ const noteOf = (s) => [s.note, s.group_elo !== undefined && `Elo ${signed(s.grou
  * @param {{head?: string, perPage?: number, name?: (s: T) => Child, action?: (s: T) => Child, note?: (s: T) => Child, footnote?: string}} [options]
  *   all but footnote are for a contest's table
  */
-export function standings(view, all, { head = 'Engine', perPage = 100, name = (s) => view.link(enginePath(view.params[0], s.name), s.name), action, note = noteOf, footnote } = {}) {
+export function standings(view, all, { head = 'Engine', perPage = 100, name = (s) => view.link(enginePath(view.params[0], s.name), wrappingName(s.name)), action, note = noteOf, footnote } = {}) {
   const page = pageOf(all, view.offset('rank'), perPage);
   const ends = all.flatMap((s) => [s.elo, s.elo_low, s.elo_high]).filter((value) => value !== null);
   const reach = 0.08 * Math.max(10, ...ends.map(Math.abs));

@@ -67,7 +67,8 @@ function noResults(s) {
  */
 function results(view, s, r, all) {
   if (r.tune) return tune(r.tune, Boolean(r.then));
-  const distinct = `${r.distinct_games_estimated ? 'About ' : ''}${count(r.distinct_games)} of the ${counted(r.games, 'game')} are distinct.`;
+  const share = r.distinct_games === r.games ? 'All' : `${r.distinct_games_estimated ? 'About ' : ''}${count(r.distinct_games)} of the`;
+  const distinct = `${share} ${counted(r.games, 'game')} are distinct.`;
   if (comparesTwo(r)) return [match(view, s, r), standings(view, all, { footnote: distinct }), modelUsage(view, all)];
   return [
     r.format === 'knockout' && bracket(view, s, r),

@@ -4,7 +4,7 @@ import { h } from '../dom.js';
 import { comparesTwo, count, elo, signed } from '../format.js';
 import { card, emptyState, notice, placeholder, table } from '../components.js';
 import { runPath, withQuery } from '../paths.js';
-import { anchorOf } from './anchor.js';
+import { anchorOf, ratedNames } from './anchor.js';
 /** @import { View } from '../app.js' */
 /** @import { RatingHistory, Standing, Summary, Tune } from '../types.js' */
 
@@ -37,7 +37,7 @@ export function ratingsOverTime(view, s) {
   const series = leaders.filter((e) => e.elo.some((y) => y !== null))
     .map((e) => ({ name: e.name, points: e.elo.map((y, i) => /** @type {[number, number | null]} */ ([history.games[i], y !== null && isMatch ? 2 * y : y])) }));
   const unrated = leaders.filter((e) => e.elo.at(-1) === null);
-  const subject = s.engines > history.engines.length ? `The Elo of the ${leaders.length} leaders` : 'Elo';
+  const subject = ratedNames(s).length > history.engines.length ? `The Elo of the ${leaders.length} leaders` : 'Elo';
   const about = `${isMatch ? `The lead of ${s.names[0]} in Elo` : subject} as the games came in.`;
   if (history.games.length < 2 || !series.some((e) => e.points.some((p) => (isMatch ? p[1] !== null : p[1])))) {
     return card(title, { about }, emptyState('Nothing to plot', s.engines > 300 ? 'No history is kept of more than 300 engines.' : 'The lines begin once some engines have both won and lost points, and differ.'));
