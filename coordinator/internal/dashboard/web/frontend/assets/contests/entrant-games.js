@@ -1,6 +1,7 @@
 // An entrant's games, replays and advice. They are a run's pages, with their data from the entrant's link.
 import { h } from '../dom.js';
 import { emptyState, placeholder, sentence } from '../components.js';
+import { oneLineName } from '../names.js';
 import { explanation } from '../pages/explain.js';
 import { replayPage } from '../pages/game.js';
 import { gamesCard } from '../pages/games.js';
@@ -90,5 +91,5 @@ export const entrantAdvicePage = (view) => gamesTab(view, 'Advice', (e) => {
 export const entrantGamePage = (view) => replayPage(view, {
   path: chosenPath(view, `games/${encodeURIComponent(view.params[2])}`),
   withHeader: (body) => withEntrant(view, (e) => [h('p.crumbs', {}, view.link(entrantPath(view), e.name), ' / ', view.link(chosenPath(view, 'games'), 'Games')), body(e.contest.name)]),
-  playerName: (name) => h('bdi', {}, name),
+  playerName: oneLineName,
 });
