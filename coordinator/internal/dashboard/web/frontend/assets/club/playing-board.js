@@ -1,5 +1,6 @@
 // The board that people click on in a room, and the players' names, clocks and counts beside it.
 import { h } from '../dom.js';
+import { oneLineName } from '../names.js';
 import { discs, legalMoves, squareName, stoneNames } from '../rules.js';
 /** @import { Position, Step } from '../rules.js' */
 /** @import { Seat } from './types.js' */
@@ -67,7 +68,7 @@ export function countdown(ms) {
 export const nameplate = (position, side, seat, { palette, toMove, clock, you }) => h(`div.plate.${side}`, { class: toMove && 'to-move' },
   h('span.emblem', { role: 'img', 'aria-label': stoneNames[palette][side] }, h(`i.${side}`)),
   h('span.who', {},
-    h('bdi', {}, seat?.name ?? 'Empty'),
+    oneLineName(seat?.name ?? 'Empty'),
     h('small', {}, toMove && h('span', { role: 'img', 'aria-label': 'to move' }, '▶ '), [you && 'you', seat?.bot && 'bot', seat?.away && 'away'].filter(Boolean).join(' · ')),
     clock && h('span.time', { role: 'timer' }, clock.held && 'held ', countdown(clock.ms))),
   h('b.stones', {}, discs(position, side)));
