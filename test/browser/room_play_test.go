@@ -86,7 +86,7 @@ func TestAGameAndItsRematchByKeyboardAlone(t *testing.T) {
 	}
 	check.Equal(t, "there was a pass", passes > 0, true)
 
-	first := rival.Table.ID
+	first := rival.StopListening().Table.ID
 	b.tabTo("Play again")
 	b.press(kb.Enter)
 	b.await(".words", "Waiting for Bob to accept", "no clock runs")
@@ -121,14 +121,16 @@ func TestARoomsClocksShowTheTruth(t *testing.T) {
 	s := c.Coordinator.Dashboard()
 	defer b.closePage()
 	b.expected = []string{"WebSocket connection", "net::ERR_"}
+	b.open(s.URL + "/help") // a browser's start is slow, and must not keep Ann waiting
 	room := s.OpenRoom(strings.Replace(harness.AsGuest("Ann"), "{", `{"clock_seconds": 600, `, 1), "")
-	ann := s.JoinRoom(room, harness.AsGuest("Ann"))
 	b.joinRoom(s.URL+"/rooms/"+room, "Bob")
+	ann := s.JoinRoom(room, harness.AsGuest("Ann"))
 	ann.Send(`{"type": "launch"}`)
 	ann.ReadUntil(func() bool { return ann.Table.ID != "" })
 	if ann.ToMove() {
 		ann.Move()
 	}
+	ann.StopListening()
 	b.await(".standing", "Your move")
 	b.await(".to-move .time", "9:")
 	b.dropOut()
@@ -142,7 +144,7 @@ func TestARoomsClocksShowTheTruth(t *testing.T) {
 	c.RestartCoordinator()
 	b.await(".deadline", "the clock is held until Ann is back", "The seat is kept for Ann for 0:")
 	check.Contains(t, b.text(".to-move .time"), "held")
-	ann = s.JoinRoom(room, harness.AsGuest("Ann"))
+	s.JoinRoom(room, harness.AsGuest("Ann")).StopListening()
 	b.until("the clock runs", func() bool { return !strings.Contains(b.text(".to-move .time"), "held") })
 
 	c.Coordinator.Signal(syscall.SIGTERM)
@@ -173,7 +175,7 @@ func TestARoomOnAPhoneActsOnceAndRefusesInView(t *testing.T) {
 	b.fill("input[name=name]", "Ann\n")
 	b.click("button", "Launch")
 	refused(".actions", "Nobody else is here yet")
-	bob := s.JoinRoom(b.roomID(), harness.AsGuest("Bob"))
+	bob := s.JoinRoom(b.roomID(), harness.AsGuest("Bob")).StopListening()
 	b.awaitNo("[role=alert]")
 
 	doubleClick("Launch", ".log", "moves first")
@@ -216,10 +218,10 @@ func TestMutingAndRemovalHoldForABrowser(t *testing.T) {
 	b, s := newBrowser(t, microphoneAllowed...), harness.NewCluster(harness.NewDir(t)).Coordinator.Dashboard()
 	defer b.closePage()
 	room := s.OpenRoom(harness.AsGuest("Ann"), "")
-	ann, link := s.JoinRoom(room, harness.AsGuest("Ann")), s.URL+"/rooms/"+room
+	ann, link := s.JoinRoom(room, harness.AsGuest("Ann")).StopListening(), s.URL+"/rooms/"+room
 	b.joinRoom(link, "Bob")
-	ann.ReadUntil(func() bool { return len(ann.People) == 2 })
-	moderate := func(kind string) { ann.Send(`{"type": %q, "person": %q}`, kind, ann.People[1].ID) }
+	bob := evaluate[string](b, `document.querySelector('.people li:last-child').dataset.key`)
+	moderate := func(kind string) { ann.Send(`{"type": %q, "person": %q}`, kind, bob) }
 	b.holdTalk("Bob stops speaking once he is muted", func() bool {
 		if len(b.texts(".speaking")) > 0 {
 			moderate("mute")

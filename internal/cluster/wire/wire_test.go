@@ -59,7 +59,7 @@ func decodeWorkerMessage(t *testing.T, data []byte) (m *WorkerMessage) {
 }
 
 func TestEveryFieldOfAPollSurvivesTheTrip(t *testing.T) {
-	sent := BotMovePoll{2, "W", "name", "v1", true, true, []string{"edax"}, true, BotMoveResult{ID: "R"}} // without keys, so that a new field must be added
+	sent := BotMovePoll{2, "W", "name", "v1", true, true, []string{"edax"}, true, 3, BotMoveResult{ID: "R"}} // without keys, so that a new field must be added
 	data, _ := json.Marshal(sent)
 	if got, _ := decodeWorkerMessage(t, data).Poll(); !reflect.DeepEqual(got, sent) {
 		t.Errorf("got %+v", got)

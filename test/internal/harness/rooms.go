@@ -135,6 +135,18 @@ func (v *RoomClient) ReadUntil(holds func() bool) {
 	}
 }
 
+// StopListening discards the room's messages from now on. A client that does not read answers no pings, and is soon hung up on.
+func (v *RoomClient) StopListening() *RoomClient {
+	go func() {
+		for {
+			if _, _, err := v.Socket.Read(v.Context()); err != nil {
+				return
+			}
+		}
+	}()
+	return v
+}
+
 // ExpectRefusal sends an action, and expects an error that contains want.
 func (v *RoomClient) ExpectRefusal(action, want string) {
 	v.Helper()
