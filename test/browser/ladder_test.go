@@ -12,9 +12,9 @@ import (
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 )
 
-func reportGame(s harness.Dashboard, token, opponent, result string) {
+func reportAgainstAnn(s harness.Dashboard, token, result string) {
 	s.Helper()
-	s.Post(http.StatusOK, "/ladder/claims", fmt.Sprintf(`{"opponent": %q, "result": %q}`, opponent, result), token)
+	s.Post(http.StatusOK, "/ladder/claims", fmt.Sprintf(`{"opponent": "Ann", "result": %q}`, result), token)
 }
 
 // doubleClickReport makes the second click only once the next report has moved under the pointer.
@@ -43,9 +43,9 @@ func TestReportsCountOnceAndAnAdminMendsTheLadder(t *testing.T) {
 	b.fill("input[name=name]", "Ann\n")
 	b.await(".account", "Ann", "You are on rung 14")
 
-	reportGame(s, bob, "Ann", "lost")
-	reportGame(s, cy, "Ann", "won")
-	reportGame(s, di, "Ann", "won")
+	reportAgainstAnn(s, bob, "lost")
+	reportAgainstAnn(s, cy, "won")
+	reportAgainstAnn(s, di, "won")
 	b.await(".reports li", "Di reports")
 	b.doubleClickReport("Confirm")
 	b.fill("input[name=opponent]", "Cy\n")
@@ -55,7 +55,7 @@ func TestReportsCountOnceAndAnAdminMendsTheLadder(t *testing.T) {
 	check.Equal(t, "games after a double click and a second report", games(), 1)
 	b.click("button", "It was another game")
 	b.await(".reports li", "Ann reports beating Bob", "check that it is another")
-	reportGame(s, bob, "Ann", "lost")
+	reportAgainstAnn(s, bob, "lost")
 	check.Equal(t, "games after a second game", games(), 2)
 
 	b.open(s.URL + "/admin")

@@ -261,7 +261,8 @@ func TestTheDailyKnockout(t *testing.T) {
 func TestRoomsCanBeTurnedOff(t *testing.T) {
 	harness.Parallel(t)
 	const promised = `GET /daily, GET /ladder, GET /ladder/claims, GET /ladder/export, GET /ladder/games, GET /ladder/games/{id}, GET /ladder/games/{id}/analysis, ` +
-		`GET /ladder/player, GET /members/me, GET /rooms, GET /rooms/{id}/socket, POST /daily/enter, POST /daily/leave, POST /ladder/claims, POST /ladder/claims/{id}/confirm, ` +
+		`GET /ladder/player, GET /members/me, GET /rooms, GET /rooms/{id}/socket, POST /contests/{name}/entrants/{secret}/rooms, POST /contests/{name}/rooms, ` +
+		`POST /daily/enter, POST /daily/leave, POST /ladder/claims, POST /ladder/claims/{id}/confirm, ` +
 		`POST /ladder/claims/{id}/dispute, POST /ladder/claims/{id}/settle, POST /ladder/games/{id}/void, POST /members, POST /members/me/password, ` +
 		`POST /members/password, POST /members/remove, POST /members/rename, POST /members/sign-in, POST /members/sign-out, POST /rooms`
 	c := harness.NewCluster(harness.NewDir(t))

@@ -161,7 +161,7 @@ func (s *Service) Opponent(contestName, secret, name string) (key, shown string,
 			return key, err
 		})
 	}
-	return key, shown, asInputError(err)
+	return key, shown, err
 }
 
 // Bot returns a tournament whose first engine is a version of the bot with a key, or for version 0 the one in play.
