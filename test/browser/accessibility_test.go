@@ -29,7 +29,8 @@ func (b *browser) checkAccessible(axe, page string) {
 	for _, width := range []int64{375, 1280} {
 		b.driver.setViewport(width, 900)
 		for _, scheme := range []string{"dark", "light"} {
-			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+			features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}} //nolint:misspell // CSS spells it so
+			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 			check.NoError(b, err)
 			name := fmt.Sprint(page, "-", width, "-", scheme)
 			for _, violation := range evaluate[[]string](b, runAxe, scheme == "dark") {

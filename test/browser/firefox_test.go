@@ -67,7 +67,7 @@ func newFirefox(t *testing.T) *browser {
 	t.Cleanup(func() {
 		process.Kill()
 		_ = socket.CloseNow()
-		for range f.replies { //nolint:revive // waits for read to end
+		for range f.replies { // waits for read to end
 		}
 		b.checkConsole()
 	})

@@ -4,7 +4,6 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"os"
@@ -66,7 +65,7 @@ func startProxy(t *tour, program, port string) *proxy {
 }
 
 // send makes a request from a loopback address, which claims to be passing it on for another.
-func (p *proxy) send(from, claimed, method, path, body string) (status int, reply string) {
+func (p *proxy) send(from, claimed, method, path, body string) (status int) {
 	p.Helper()
 	client := http.Client{Transport: &http.Transport{
 		DialContext: (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(from)}}).DialContext, DisableKeepAlives: true,
@@ -78,14 +77,11 @@ func (p *proxy) send(from, claimed, method, path, body string) (status int, repl
 	response, err := client.Do(request)
 	check.NoError(p, err)
 	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	check.NoError(p, err)
-	return response.StatusCode, string(text)
+	return response.StatusCode
 }
 
 func (p *proxy) get(path string) int {
-	status, _ := p.send("127.0.0.1", "", http.MethodGet, path, "")
-	return status
+	return p.send("127.0.0.1", "", http.MethodGet, path, "")
 }
 
 func (p *proxy) checkUploads() {
@@ -108,8 +104,7 @@ func (p *proxy) checkUploads() {
 
 func (p *proxy) checkLimitsAreForEachVisitor() {
 	openRoom := func(from string, try int) int {
-		status, _ := p.send(from, fmt.Sprint("192.0.2.", try), http.MethodPost, "/api/v1/rooms", harness.AsGuest("Ed"))
-		return status
+		return p.send(from, fmt.Sprint("192.0.2.", try), http.MethodPost, "/api/v1/rooms", harness.AsGuest("Ed"))
 	}
 	try, status := 0, http.StatusOK
 	for ; status == http.StatusOK && try < 190; try++ {
