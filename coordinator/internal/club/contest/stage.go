@@ -67,7 +67,7 @@ func (c *Contest) FinalSecret() string { return hex.EncodeToString(c.derive("fin
 func (c *Contest) Tournaments() []*spec.Tournament {
 	var entries []plan.Entry
 	for _, entry := range c.InPlay() {
-		entries = append(entries, plan.Entry{Name: entry.Entrant, Files: entry.Files})
+		entries = append(entries, plan.Entry{Name: entry.Entrant, Alias: c.byName[nameKey(entry.Entrant)].Alias, Files: entry.Files})
 	}
 	if c.final != nil {
 		return plan.Final(c.Config, entries, c.FinalSecret(), *c.final)

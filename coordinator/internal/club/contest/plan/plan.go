@@ -6,17 +6,15 @@ package plan
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/outflank-reversi/outflank/engine"
-	"github.com/outflank-reversi/outflank/internal/config/bundle"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 )
 
 // Entry is an entrant's bot. Files is the hash of its list of files, the host's among them.
-type Entry struct{ Name, Files string }
+type Entry struct{ Name, Alias, Files string }
 
 // Engine returns the engine that plays for an entry.
 func Engine(config *spec.Tournament, e Entry) spec.Engine {
@@ -68,16 +66,12 @@ func tournament(config *spec.Tournament, name string, engines []spec.Engine) *sp
 	return &t
 }
 
-// entryEngines sorts the entries by a hash, so that the order of their arrival changes nothing. Games are listed in
-// this order, so one by name would tell whose each alias is.
+// entryEngines sorts the entries so that the order of their arrival changes nothing. Games are listed in
+// this order, so one that followed from the names would tell whose each alias is.
 func entryEngines(config *spec.Tournament, entries []Entry) []spec.Engine {
-	byHash := make(map[string]Entry, len(entries))
-	for _, e := range entries {
-		byHash[bundle.Hash([]byte(e.Files+e.Name))] = e
-	}
 	engines := make([]spec.Engine, len(entries))
-	for i, hash := range slices.Sorted(maps.Keys(byHash)) {
-		engines[i] = Engine(config, byHash[hash])
+	for i, e := range slices.SortedFunc(slices.Values(entries), func(a, b Entry) int { return strings.Compare(a.Alias, b.Alias) }) {
+		engines[i] = Engine(config, e)
 	}
 	return engines
 }

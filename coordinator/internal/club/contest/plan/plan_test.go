@@ -31,7 +31,7 @@ func load(t *testing.T, sets ...string) *config.Config {
 
 func entries(names ...string) (list []Entry) {
 	for _, name := range names {
-		list = append(list, Entry{name, bundle.Hash([]byte(name))})
+		list = append(list, Entry{name, "alias of " + name, bundle.Hash([]byte(name))})
 	}
 	return list
 }
