@@ -222,7 +222,7 @@ func TestANewRoomReplacesTheLongestEmpty(t *testing.T) {
 }
 
 func TestReportedGames(t *testing.T) {
-	f, won := newFixture(t, "Ann", "Bob"), api.NewClaim{Opponent: "ann", Result: "won"}
+	f, won := newFixture(t, "Ann", "Bob"), api.NewClaim{Opponent: "ann", Result: "won", IfNew: true}
 	must(t, f.try("Bob", api.ToClaim, "", won))
 	fails(t, f.try("Bob", api.ToConfirm, "1", nil), "only Ann can answer")
 	must(t, f.try("Ann", api.ToConfirm, "1", nil))
@@ -231,7 +231,7 @@ func TestReportedGames(t *testing.T) {
 
 	must(t, f.try("Bob", api.ToClaim, "", won))
 	fails(t, f.try("Bob", api.ToClaim, "", won), "reported that result already")
-	won.Another = true
+	won.IfNew = false
 	must(t, f.try("Bob", api.ToClaim, "", won))
 	must(t, f.try("Bob", api.ToDispute, "2", nil)) // which takes the report back
 	must(t, f.try("Ann", api.ToDispute, "3", nil))

@@ -14,7 +14,7 @@ import (
 func (l *Lobby) reportGame(request api.ClubRequest) (reply api.Reported, err error) {
 	_, err = l.updateAsMember(request, func(c *club.Club, member *club.Player) (club.Event, error) {
 		event, err := withBody(request, func(report api.NewClaim) (club.Event, error) {
-			return c.Report(member, club.Report(report), time.Now())
+			return c.Report(member, club.Report{Opponent: report.Opponent, Result: report.Result, Another: !report.IfNew}, time.Now())
 		})
 		reply.Counted = event.Settled != nil
 		return event, err

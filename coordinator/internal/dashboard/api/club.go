@@ -187,7 +187,7 @@ type RatingChange struct {
 type NewClaim struct {
 	Opponent string `json:"opponent"`
 	Result   string `json:"result" jsonschema:"won, drawn or lost"`
-	Another  bool   `json:"another,omitempty" jsonschema:"report it even if it is refused with the reason same-game"`
+	IfNew    bool   `json:"if_new,omitempty" jsonschema:"refuse it, with the reason same-game, if it seems to be about a game that is known already"`
 }
 
 // Reported is the reply to a NewClaim.

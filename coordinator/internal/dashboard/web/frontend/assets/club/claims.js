@@ -42,7 +42,7 @@ export function reportCard(view, client, name) {
    */
   async function send(report, form) {
     try {
-      const { counted } = await client.post('/ladder/claims', report);
+      const { counted } = await client.post('/ladder/claims', { if_new: true, ...report });
       if (counted) actions.succeed('report', 'Your opponent reported the same, so the game counts now.');
       else actions.succeed('reported', 'Reported.');
       form.reset();
@@ -50,7 +50,7 @@ export function reportCard(view, client, name) {
       const { cause, message } = /** @type {Error} */ (error);
       if (cause !== 'same-game') throw error;
       actions.show('report', () => notice('warning', 'Not reported.', sentence(message),
-        actions.button('report', 'It was another game', () => send({ ...report, another: true }, form))));
+        actions.button('report', 'It was another game', () => send({ ...report, if_new: false }, form))));
     }
   }
   /** @type {Paged<Claim> | undefined} */
