@@ -103,7 +103,9 @@ func TestAGameAndItsRematchByKeyboardAlone(t *testing.T) {
 
 	// The replay has the room's colours, whichever the viewer has chosen.
 	link := evaluate[string](b, `location.href`)
-	firstsColour := func() string { return evaluate[string](b, `getComputedStyle(document.querySelector('.disc.black')).fill`) }
+	firstsColour := func() string {
+		return evaluate[string](b, `getComputedStyle(document.querySelector('.disc.black')).fill`)
+	}
 	b.open(s.URL + "/ladder/games/" + first + "?move=1")
 	b.await(".said", "Red plays d3")
 	check.Equal(t, "the first player's discs", firstsColour(), "rgb(216, 56, 44)")
