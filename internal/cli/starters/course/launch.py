@@ -18,7 +18,7 @@ def build() -> None:
     if len(own) == 1:
         os.replace(own[0], "bot.py")
     elif "bot.py" not in own:
-        sys.exit("The entry has neither bot.py nor a .cpp file. If your bot is in Python, name it bot.py.")
+        sys.exit("The entry has neither bot.py nor a .cpp file. Name a Python bot bot.py.")
 
 
 def play() -> None:
@@ -51,5 +51,8 @@ if __name__ == "__main__":
             play()
         except Exception as error:
             # The first two frames are this file's, and would only puzzle the bot's author.
-            traceback.print_exception(type(error), error, error.__traceback__.tb_next.tb_next)
+            frames = error.__traceback__
+            for _ in range(2):
+                frames = frames.tb_next if frames else None
+            traceback.print_exception(type(error), error, frames)
             sys.exit(1)

@@ -18,6 +18,7 @@ def move(turn: Dict[str, Any]) -> str:
         found.append("port")
     if "BOT_PRIVATE" in os.environ:
         found.append("variable")
-    if any(works(lambda: b"private-process" in open(path, "rb").read()) for path in glob.glob("/proc/*/cmdline")):
+    commands = glob.glob("/proc/*/cmdline")
+    if any(works(lambda: b"private-process" in open(path, "rb").read()) for path in commands):
         found.append("process")
     raise RuntimeError("found [" + " ".join(map(os.path.basename, found)) + "]")

@@ -1,4 +1,4 @@
-"""Bots that each pass one bound of a sandbox with 64MiB of memory and 8MiB of disk, and stop at three times that."""
+"""Bots that each pass one bound (64MiB of memory, 8MiB of disk), and stop at three times that."""
 import ctypes
 import mmap
 import os
@@ -46,7 +46,8 @@ def unmapped(turn: Turn) -> str:
         piece.write(bytes(4 * MIB))
         turn["held"].append(piece)
         start = ctypes.addressof(ctypes.c_char.from_buffer(piece))
-        libc.munmap(ctypes.c_void_p(start + mmap.PAGESIZE), ctypes.c_size_t(4 * MIB - mmap.PAGESIZE))
+        rest = ctypes.c_size_t(4 * MIB - mmap.PAGESIZE)
+        libc.munmap(ctypes.c_void_p(start + mmap.PAGESIZE), rest)
     return wait_for_the_end(turn)
 
 

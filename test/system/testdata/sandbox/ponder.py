@@ -1,4 +1,4 @@
-"""A bot whose child, in a session of its own, notes each time that it was kept waiting for an opponent's turn."""
+"""A bot whose child, in a session of its own, notes each pause for an opponent's turn."""
 import os
 import signal
 import time
