@@ -91,7 +91,8 @@ func TestTheOpenAPISchemasKeepTheirNames(t *testing.T) {
 	}
 	want := strings.Fields(`Account AddedToken Analysis Career Checked ClaimPage ClubGamePage ContestResults ContestView ContestViewPage CrossRowPage Daily Done
 		Engine EntrantChange EntrantSummary EntrantView Entry Explanation Failure Game GameLinePage GamePage
-		History HostView Listing ListingPage LoggedRunPage MainBranch NewClaim NewEntryRoom NewRoom NewToken OpeningPage Overview PairingPage Pass Priority Progress Report RoundPage
+		History HostView Listing ListingPage LoggedRunPage MainBranch Me MemberName NameChange NewClaim NewEntryRoom NewRoom NewToken OpeningPage Overview PairingPage
+		Pass PasswordChange Priority Progress Report Reported RoundPage
 		Ruling RungPage Session Submitted Summary Tokens TournamentPage VersusPage Wall WorkerPage`)
 	if got := slices.Sorted(maps.Keys(document.Components.Schemas)); !slices.Equal(got, want) {
 		t.Errorf("the schemas are\n%v, want\n%v", got, want)

@@ -67,7 +67,7 @@ func TestANewVersionReplaysOnlyItsOwnGames(t *testing.T) {
 		}
 	}
 	slices.Sort(replayed)
-	if want := []string{"bo-ann", "cy-bo", "greedy-bo", "level 3-bo"}; !slices.Equal(replayed, want) {
+	if want := []string{"ann-bo", "bo-cy", "greedy-bo", "level 3-bo"}; !slices.Equal(replayed, want) {
 		t.Errorf("%v are played again, want %v", replayed, want)
 	}
 }
