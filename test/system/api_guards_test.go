@@ -129,8 +129,9 @@ engines:
 	id := harness.Fetch[harness.Page[harness.Game]](s, "/tournaments/t/forfeits?engine=own").Items[0].ID
 	all := d.Read("report.html")
 	for route := range s.Operations() {
-		// Only an admin can list tokens, and the list has nothing of a tournament.
-		if path, ok := strings.CutPrefix(route, "GET "); ok && path != "/events" && path != "/tokens" && !isContestRoute(route) {
+		// Only an admin can list tokens, and the list has nothing of a tournament. Only a tune has parameters.
+		skipped := isContestRoute(route) || strings.HasSuffix(route, "/parameters.csv")
+		if path, ok := strings.CutPrefix(route, "GET "); ok && path != "/events" && path != "/tokens" && !skipped {
 			all += s.Get(strings.NewReplacer("{name}", "t", "{id}", id).Replace(path))
 		}
 	}
