@@ -6,10 +6,7 @@ import (
 	"sync"
 )
 
-//go:generate go run ../../../.. engine openings --count 100000 --plies 12 --depth 8 --window 7 --seed 1 --out book.txt
-//go:generate go run ./pack book.txt book.bin
-
-// Version goes up whenever the book changes.
+// Version names the book, which is frozen: stored games depend on it, and the search that chose it has changed since.
 const Version = 2
 
 //go:embed book.bin
