@@ -21,9 +21,9 @@ func (h History) Submit(t *spec.Tournament, complete bool) []Event {
 		return []Event{{Started: t}}
 	case run.Submitted != t.Fingerprint() && !run.State.Over():
 		replaced := &Ended{State: report.Cancelled, Reason: "replaced by " + spec.RunName(t.Name, run.Number+1)}
-		return []Event{{Ended: replaced}, {Started: t}}
+		return append([]Event{{Ended: replaced}}, run.startNext(t)...)
 	case run.Submitted != t.Fingerprint():
-		return []Event{{Started: t}}
+		return run.startNext(t)
 	case max(1, run.Spec.Priority) != max(1, t.Priority):
 		same := *t
 		same.Priority = run.Spec.Priority
@@ -43,6 +43,27 @@ func (h History) Submit(t *spec.Tournament, complete bool) []Event {
 	// Whatever stopped the run or its engines may have been put right since. A finished run lacks games
 	// only if the store has lost some.
 	return []Event{{Reopened: &Reopened{t.Dir}}}
+}
+
+// startNext returns the events that start the run after r. They say why a config that may not have changed is played
+// again, if one of its built-ins or a screen's method has.
+func (r *Run) startNext(t *spec.Tournament) []Event {
+	again := func(what string, now, before int) []Event {
+		why := fmt.Sprintf("%s is now version %d, and its games of version %d are played again; those stay in %s", what, now, before, spec.RunName(t.Name, r.Number))
+		return []Event{{Started: t}, {Warned: []string{why}}}
+	}
+	if last := r.Spec.Screen; last != nil && t.Screen != nil && last.Version != t.Screen.Version {
+		return again("format: screen", t.Screen.Version, last.Version)
+	}
+	for _, e := range t.Engines {
+		at := slices.IndexFunc(r.Spec.Engines, func(last spec.Engine) bool {
+			return e.Builtin != "" && last.Name == e.Name && last.Builtin == e.Builtin && last.Level == e.Level && last.Version != e.Version
+		})
+		if at >= 0 {
+			return again("the built-in "+e.Builtin, e.Version, r.Spec.Engines[at].Version)
+		}
+	}
+	return []Event{{Started: t}}
 }
 
 // ChangeState returns the events that pause, resume or cancel the run. Asking twice does no harm.
