@@ -69,8 +69,8 @@ func Builtins() []Builtin {
 			antiPlayer: func(l search.Limit, _ map[string]int) Player { return &bots.MCTS{Limit: l, Rules: board.AntiOthello} },
 		},
 		{
-			Name: "search", Version: 2, limit: searchLimit,
-			player:     func(l search.Limit, _ map[string]int) Player { return bots.NewSearch(l, 0) },
+			Name: "search", Version: 3, limit: searchLimit,
+			player:     func(l search.Limit, _ map[string]int) Player { return bots.NewSearch(search.New(l), 0) },
 			antiPlayer: func(l search.Limit, _ map[string]int) Player { return bots.NewAntiSearch(l) },
 		},
 	}

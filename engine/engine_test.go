@@ -56,7 +56,7 @@ func TestGoldenGames(t *testing.T) {
 		"greedy 1":     "22ab49b5ec60b8d4",
 		"positional 1": "6ab9454cccc86168",
 		"mcts 1":       "8335c0cabab22c36",
-		"search 2":     "9a173c270cbfa5a4",
+		"search 3":     "46e2d297b599589e",
 	}
 	for _, b := range engine.Builtins() {
 		digest := sha256.New()
@@ -90,7 +90,7 @@ func TestGoldenLevels(t *testing.T) {
 		fmt.Fprintln(digest, fmt.Sprint(deep.Verdict()))
 	}
 	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != golden {
-		t.Errorf("the levels play %s, want %s; raise the version of search, and measure their ratings again", got, golden)
+		t.Errorf("the levels play %s, want %s; they are a ruler, and must keep their moves", got, golden)
 	}
 }
 

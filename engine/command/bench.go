@@ -44,7 +44,9 @@ version of Outflank counts the same nodes on every machine.`,
   GODEBUG=cpu.avx2=off outflank engine bench    without the assembly`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			eval.Builtin() // unpack the weights before any timing starts
+			// Unpack both evaluations before any timing starts.
+			eval.Builtin()
+			eval.BuiltinNetwork()
 			var speeds []speed
 			for _, measure := range []func(context.Context) speed{b.perft, b.midgame, b.endgame} {
 				speeds = append(speeds, measure(cmd.Context()))

@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/outflank-reversi/outflank/engine/internal/eval"
 	"github.com/outflank-reversi/outflank/engine/internal/train"
 )
 
@@ -30,17 +29,18 @@ type training struct {
 // and badInput makes the error for a folder that cannot be used.
 func NewTrain(replace func(string, fs.FileMode, func(io.Writer) error) error, badInput func(format string, args ...any) error) *cobra.Command {
 	t := &training{threads: runtime.GOMAXPROCS(0), replace: replace, badInput: badInput}
-	t.Games, t.Depth = 600_000, 4
+	t.Plan = train.BuiltinPlan(false)
 	cmd := &cobra.Command{
 		Use:   "train DIR",
 		Short: "Train the evaluation of the built-in search",
-		Long: `Train the evaluation from self-play and solved endings, write it to
-DIR/weights.bin, and print its error on held-out positions.
+		Long: `Train an evaluation from self-play and solved endings, and print its error on
+held-out positions. The pattern weights go to DIR/weights.bin. With --network,
+the network that the search plays by goes to DIR/network.bin.
 
 The same flags give the same weights on any machine and any number of threads.
 The defaults are those of the weights that are built in. Each round of games is
 kept in DIR, and the same command goes on from there.`,
-		Example: `  outflank engine train training
+		Example: `  outflank engine train training --network
   outflank engine train trial --games 20000 --depth 2`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "" {
@@ -50,6 +50,13 @@ kept in DIR, and the same command goes on from there.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			defaults := train.BuiltinPlan(t.Network)
+			if !cmd.Flags().Changed("games") {
+				t.Games = defaults.Games
+			}
+			if !cmd.Flags().Changed("depth") {
+				t.Depth = defaults.Depth
+			}
 			if err := os.MkdirAll(t.dir, 0o777); err != nil {
 				return badInput("%v", err)
 			}
@@ -57,21 +64,27 @@ kept in DIR, and the same command goes on from there.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(intRangeFlag{&t.Games, 200, 20_000_000}, "games", "play `N` games in all")
-	flags.Var(intRangeFlag{&t.Depth, 1, train.MaxDepth}, "depth", "play them by a search `N` plies deep")
+	network := train.BuiltinPlan(true)
+	flags.BoolVar(&t.Network, "network", false, "train the network, beginning with games of the built-in pattern weights")
+	flags.Var(intRangeFlag{&t.Games, 200, 20_000_000}, "games", fmt.Sprintf("play `N` games in all; %d with --network", network.Games))
+	flags.Var(intRangeFlag{&t.Depth, 1, train.MaxDepth}, "depth", fmt.Sprintf("play them by a search `N` plies deep; %d with --network", network.Depth))
 	flags.Uint64Var(&t.Seed, "seed", 1, "seed the random choices with `N`")
 	flags.Var(intRangeFlag{&t.threads, 1, 1024}, "threads", "play on `N` threads")
 	return cmd
 }
 
 func (t *training) roundFile(round int) string {
-	return filepath.Join(t.dir, fmt.Sprintf("round-%02d.games", round+1))
+	name := fmt.Sprintf("round-%02d.games", round+1)
+	if t.Network {
+		name = "network-" + name
+	}
+	return filepath.Join(t.dir, name)
 }
 
 // load reads the next rounds from the folder, up to the first round that has no
 // file.
 func (t *training) load() error {
-	for round, _ := t.Played(); round < train.Rounds; round++ {
+	for round, _ := t.Played(); round < t.Rounds(); round++ {
 		f, err := os.Open(t.roundFile(round))
 		if errors.Is(err, fs.ErrNotExist) {
 			break
@@ -90,19 +103,19 @@ func (t *training) run(ctx context.Context, out, log io.Writer) error {
 		if err := t.load(); err != nil {
 			return t.badInput("%v", err)
 		}
-		values, err := t.Fit(ctx)
+		fitted, err := t.Fit(ctx)
 		if err != nil {
 			return err
 		}
 		round, games := t.Played()
-		all, stages := t.HeldOut(values)
-		if all.Positions > 0 {
-			fmt.Fprintf(log, "round %d of %d is fitted after %d games: held-out error %.2f discs\n", round, train.Rounds, games, all.RMSDiscs())
+		all, stages := t.HeldOut(fitted)
+		if all.Positions > 0 && fitted.Rounds == round {
+			fmt.Fprintf(log, "round %d of %d is fitted after %d games: held-out error %.2f discs\n", round, t.Rounds(), games, all.RMSDiscs())
 		}
-		if round == train.Rounds {
-			return t.finish(out, values, stages[:])
+		if round == t.Rounds() {
+			return t.finish(out, fitted, stages[:])
 		}
-		if err := t.Play(ctx, values, t.threads, t.showProgress(log, began)); err != nil {
+		if err := t.Play(ctx, fitted.Evaluation, t.threads, t.showProgress(log, began)); err != nil {
 			return err
 		}
 		if err := t.replace(t.roundFile(round), 0o666, t.Save); err != nil {
@@ -128,9 +141,12 @@ func (t *training) showProgress(log io.Writer, began time.Time) func() {
 	}
 }
 
-func (t *training) finish(out io.Writer, values [][eval.Knots]int16, stages []train.HeldOutError) error {
+func (t *training) finish(out io.Writer, fitted train.Fitted, stages []train.HeldOutError) error {
 	path := filepath.Join(t.dir, "weights.bin")
-	if err := t.replace(path, 0o666, func(w io.Writer) error { return eval.Encode(w, values) }); err != nil {
+	if t.Network {
+		path = filepath.Join(t.dir, "network.bin")
+	}
+	if err := t.replace(path, 0o666, fitted.Encode); err != nil {
 		return err
 	}
 	fmt.Fprintln(out, "Empty squares  Held out  Labels     Error in discs")

@@ -9,7 +9,6 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/config/glob"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/internal/config/yamlread"
@@ -233,7 +232,7 @@ func (r *reader) readEngine(d decoder[engineEntry], e *engineEntry) {
 }
 
 func finishBuiltin(e *spec.Engine) {
-	b, known := engine.Lookup(e.Builtin)
+	b, known := e.LookupBuiltin()
 	e.Name, e.Version = cmp.Or(e.Name, b.Name), b.Version
 	if known && e.Level == 0 {
 		e.Limit = spec.BuiltinLimit(b, e.Limit)

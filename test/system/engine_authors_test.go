@@ -143,5 +143,5 @@ func TestALevelPlaysAndJudgesAlikeWhenServed(t *testing.T) {
 		return all
 	}
 	check.Equal(t, "moves and depths", movesAndDepths(fmt.Sprintf("protocol: nboard, command: ['%s', engine, serve, --level, 5]", programs.Outflank(t))), movesAndDepths("builtin: search, level: 5"))
-	check.Equal(t, "a flag against a variable", movesAndDepths(fmt.Sprintf("protocol: nboard, env: {OUTFLANK_LEVEL: 1}, command: ['%s', engine, serve, --depth, 2]", programs.Outflank(t))), movesAndDepths("builtin: search, level: 5"))
+	check.Equal(t, "a flag against a variable", movesAndDepths(fmt.Sprintf("protocol: nboard, env: {OUTFLANK_LEVEL: 1}, command: ['%s', engine, serve, --depth, 2]", programs.Outflank(t))), movesAndDepths("builtin: search, limit: {depth: 2}"))
 }

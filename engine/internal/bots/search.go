@@ -11,7 +11,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/search"
 )
 
-// Search plays by the pattern evaluation and the solver.
+// Search plays by a search of the evaluation, and by the solver.
 type Search struct {
 	stateless
 	searcher *search.Searcher
@@ -21,8 +21,8 @@ type Search struct {
 
 // NewSearch makes a player that adds random noise, of up to noise discs either
 // way, to the score of each move.
-func NewSearch(limit search.Limit, noise int) *Search {
-	return &Search{searcher: search.New(limit), noise: noise * eval.Disc}
+func NewSearch(searcher *search.Searcher, noise int) *Search {
+	return &Search{searcher: searcher, noise: noise * eval.Disc}
 }
 
 // Move returns the move with the best score, noise included.

@@ -25,8 +25,8 @@ const topLeft = 0x0f0f0f0f
 // countEntries finds the table entry of each count feature: the empty squares,
 // each side's moves by parity, the safe moves (which give no corner away), and the
 // empty squares and moves of each quadrant.
-func countEntries(empty, moves, replies uint64, entries *[countFeatures]int) {
-	n := bits.OnesCount64
+func countEntries(empty, moves, replies uint64, entries *[countFeatures]int32) {
+	n := func(squares uint64) int32 { return int32(bits.OnesCount64(squares)) }
 	safe, parity := ^withNeighbours(empty&bitboard.Corners)|bitboard.Corners, n(empty)&1*64
 	entries[0] = firstEmpties + n(empty)&63
 	entries[1] = firstMoves + parity + n(moves)

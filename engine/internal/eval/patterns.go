@@ -27,14 +27,25 @@ var shapes = []string{
 // A spare lane has no squares, and always reads entry 0, which is 0.
 const lanes = 48
 
-// layout maps a position to entries in the weight table of its phase. A pattern's
-// index is a number in base 3, with a digit for each square: 0 for empty, 1 for
-// the opponent's disc and 2 for the mover's.
-type layout struct {
+// indexer maps a position to entries in a table. A pattern's index is a number in
+// base 3, with a digit for each square: 0 for empty, 1 for the opponent's disc and 2
+// for the mover's.
+type indexer struct {
 	// rows has, for each row and each set of the opponent's discs in it, what those
 	// discs add to each lane's index. A word holds four 16-bit lanes.
 	rows  [8][256][lanes / 4]uint64
 	first [lanes]int32 // the start of each lane's entries
+}
+
+// entries lists the entries of a table that one position reads.
+type entries struct {
+	patterns [lanes]int32
+	counts   [countFeatures]int32
+}
+
+// layout is the indexer of Weights, whose table is that of the position's phase.
+type layout struct {
+	indexer
 	// parameter maps each entry to its trained parameter. Entries that are mirror
 	// images share a parameter.
 	parameter  []int32
@@ -50,7 +61,7 @@ func newLayout() *layout {
 	for _, shape := range shapes {
 		instances, mirror := instancesOf(shape)
 		for _, squares := range instances {
-			l.addLane(lane, squares)
+			l.addLane(lane, len(l.parameter), squares)
 			lane++
 		}
 		l.addPattern(mirror)
@@ -58,8 +69,8 @@ func newLayout() *layout {
 	return l
 }
 
-func (l *layout) addLane(lane int, squares []board.Square) {
-	l.first[lane] = int32(len(l.parameter))
+func (l *indexer) addLane(lane, first int, squares []board.Square) {
+	l.first[lane] = int32(first)
 	for digit, s := range squares {
 		for discs := range 256 {
 			l.rows[s/8][discs][lane/4] += uint64(discs>>(s%8)&1*powersOf3[digit]) << (lane % 4 * 16)
@@ -97,21 +108,15 @@ var powersOf3 = [...]int{1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683, 59049}
 // instancesOf returns the squares of each instance of a shape. mirror says which
 // digit each digit becomes when the shape is reflected onto itself.
 func instancesOf(shape string) (instances [][]board.Square, mirror []int) {
-	var squares []board.Square
-	for digit, name := range strings.Fields(shape) {
-		s, _ := board.ParseSquare(name)
-		squares, mirror = append(squares, s), append(mirror, digit)
+	squares := imageOf(shape, 0)
+	for digit := range squares {
+		mirror = append(mirror, digit)
 	}
 	var seen []uint64
 	for symmetry := range 8 {
-		var image []board.Square
-		var set uint64
-		for _, s := range squares {
-			if symmetry&4 != 0 {
-				s = s/8 + s%8*8
-			}
-			s ^= board.Square(symmetry&1*7 | symmetry&2*28)
-			image, set = append(image, s), set|s.Bit()
+		image, set := imageOf(shape, symmetry), uint64(0)
+		for _, s := range image {
+			set |= s.Bit()
 		}
 		switch at := slices.Index(seen, set); {
 		case at < 0:
@@ -125,9 +130,22 @@ func instancesOf(shape string) (instances [][]board.Square, mirror []int) {
 	return instances, mirror
 }
 
+// imageOf returns a shape's squares under a symmetry, whose bits are: 4 to exchange
+// rows and columns, and then 1 to flip left and right, and 2 top and bottom.
+func imageOf(shape string, symmetry int) (image []board.Square) {
+	for name := range strings.FieldsSeq(shape) {
+		s, _ := board.ParseSquare(name)
+		if symmetry&4 != 0 {
+			s = s/8 + s%8*8
+		}
+		image = append(image, s^board.Square(symmetry&1*7|symmetry&2*28))
+	}
+	return image
+}
+
 // patternIndices returns each lane's pattern index, with four 16-bit lanes to a
 // word.
-func (l *layout) patternIndices(mover, other uint64) (words [lanes / 4]uint64) {
+func (l *indexer) patternIndices(mover, other uint64) (words [lanes / 4]uint64) {
 	for i := 0; i < len(words); i += 4 {
 		var a, b, c, d uint64
 		for row, m, o := 0, mover, other; row < 8; row, m, o = row+1, m>>8, o>>8 {
@@ -142,11 +160,19 @@ func (l *layout) patternIndices(mover, other uint64) (words [lanes / 4]uint64) {
 	return words
 }
 
+func (l *indexer) findPortable(e *entries, mover, other, moves, replies uint64) {
+	words := l.patternIndices(mover, other)
+	for lane, first := range &l.first {
+		e.patterns[lane] = first + int32(uint16(words[lane/4]>>(lane%4*16)))
+	}
+	countEntries(^(mover | other), moves, replies, &e.counts)
+}
+
 // sumPortable adds up the weights of a position.
 func (l *layout) sumPortable(table []int16, mover, other, moves, replies uint64) (sum int16) {
-	var entries [countFeatures]int
-	countEntries(^(mover | other), moves, replies, &entries)
-	for _, entry := range &entries {
+	var counts [countFeatures]int32
+	countEntries(^(mover | other), moves, replies, &counts)
+	for _, entry := range &counts {
 		sum += table[entry]
 	}
 	for i, word := range l.patternIndices(mover, other) {

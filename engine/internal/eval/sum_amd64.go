@@ -8,15 +8,36 @@ var useAssembly = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
 
 func (l *layout) sum(table []int16, mover, other, moves, replies uint64) int16 {
 	if useAssembly {
-		return sumAVX2(l, &table[0], mover, other, moves, replies)
+		return sumAVX2(&l.indexer, &table[0], mover, other, moves, replies)
 	}
 	return l.sumPortable(table, mover, other, moves, replies)
 }
 
-//go:noescape
-func sumAVX2(l *layout, table *int16, mover, other, moves, replies uint64) int16
+func (l *indexer) find(e *entries, mover, other, moves, replies uint64) {
+	if useAssembly {
+		findAVX2(l, e, mover, other, moves, replies)
+	} else {
+		l.findPortable(e, mover, other, moves, replies)
+	}
+}
 
-// quadrantVectors holds the constants of sumAVX2, with a lane for each quadrant.
+func (n *Network) forward(h *Head, e *entries) int32 {
+	if useAssembly {
+		return forwardAVX2(&n.Vectors[0], h, e)
+	}
+	return n.forwardPortable(h, e)
+}
+
+//go:noescape
+func findAVX2(l *indexer, e *entries, mover, other, moves, replies uint64)
+
+//go:noescape
+func forwardAVX2(vectors *Vector, h *Head, e *entries) int32
+
+//go:noescape
+func sumAVX2(l *indexer, table *int16, mover, other, moves, replies uint64) int16
+
+// quadrantVectors holds the constants of the assembly, with a lane for each quadrant.
 var quadrantVectors = [...][4]uint64{
 	{0, 4, 32, 36}, // the quadrant's lowest bit
 	{0, 7, 56, 63}, // the bit of the quadrant's corner
@@ -24,6 +45,7 @@ var quadrantVectors = [...][4]uint64{
 	{0x0302020102010100, 0x0403030203020201, 0x0302020102010100, 0x0403030203020201}, // the population count of each nibble
 	{7, 7, 7, 7},
 	{1, 1, 1, 1},
+	{firstQuadrant, firstQuadrant, firstQuadrant, firstQuadrant},
 }
 
 // Only the assembly refers to quadrantVectors, so the linter would report it as

@@ -2,32 +2,7 @@
 
 #include "go_asm.h"
 #include "textflag.h"
-
-// ROW adds one row's contribution to the pattern indices in a, b and c. discs
-// points to a bitboard.
-#define ROW(row, discs, a, b, c) \
-	MOVBQZX (row)(discs), DX                            \
-	IMUL3Q  $96, DX, DX                                 \
-	VPADDW  (layout_rows+row*256*96+0)(SI)(DX*1), a, a  \
-	VPADDW  (layout_rows+row*256*96+32)(SI)(DX*1), b, b \
-	VPADDW  (layout_rows+row*256*96+64)(SI)(DX*1), c, c
-
-#define ROWS(row) \
-	ROW(row, AX, Y0, Y1, Y2) \
-	ROW(row, BX, Y3, Y4, Y5)
-
-// ENTRIES combines both sides' digits into the pattern indices of sixteen lanes,
-// and stores their table entries in the stack frame.
-#define ENTRIES(at, own, theirs, half) \
-	VPADDW       own, theirs, theirs \
-	VPADDW       own, theirs, own    \
-	VPMOVZXWD    half, Y6            \
-	VEXTRACTI128 $1, own, half       \
-	VPMOVZXWD    half, Y7            \
-	VPADDD       (at)(CX), Y6, Y6    \
-	VPADDD       (at+32)(CX), Y7, Y7 \
-	VMOVDQU      Y6, (at)(SP)        \
-	VMOVDQU      Y7, (at+32)(SP)
+#include "entries_amd64.h"
 
 // ADD_TWO adds the weights of two lanes to AX and BX. A gather instruction would
 // be slower.
@@ -43,127 +18,36 @@
 	ADD_TWO(at+16, at+20) \
 	ADD_TWO(at+24, at+28)
 
-// QUADRANTS counts a bitboard's squares in each quadrant, and moves each
-// quadrant's corner to bit 0. Y11 to Y14 hold the constants, and Y10 is zero.
-#define QUADRANTS(from, count, corner) \
-	VPBROADCASTQ from, corner        \
-	VPSRLVQ      Y11, corner, count  \
-	VPSRLVQ      Y12, corner, corner \
-	VPAND        Y13, count, count   \
-	VPSHUFB      count, Y14, count   \
-	VPSADBW      Y10, count, count
+// func findAVX2(l *indexer, e *entries, mover, other, moves, replies uint64)
+TEXT ·findAVX2(SB), NOSPLIT, $0-48
+	MOVQ l+0(FP), SI
+	MOVQ e+8(FP), R14
+	LEAQ mover+16(FP), AX
+	LEAQ other+24(FP), BX
+	MOVQ moves+32(FP), R10
+	MOVQ replies+40(FP), R11
+	FIND_ENTRIES
+	RET
 
-// DIGIT appends a digit to the index in R13: the number of squares that are in
-// mask, capped at most.
-#define DIGIT(squares, mask, most) \
-	MOVQ    squares, DX         \
-	ANDQ    mask, DX            \
-	POPCNTQ DX, DX              \
-	MOVL    $most, R8           \
-	CMPL    DX, R8              \
-	CMOVLGT R8, DX              \
-	IMUL3L  $(most+1), R13, R13 \
-	ADDL    DX, R13
-
-// func sumAVX2(l *layout, table *int16, mover, other, moves, replies uint64) int16
+// func sumAVX2(l *indexer, table *int16, mover, other, moves, replies uint64) int16
 TEXT ·sumAVX2(SB), NOSPLIT, $224-50
-	MOVQ  l+0(FP), SI
-	LEAQ  layout_first(SI), CX
-	MOVQ  table+8(FP), DI
-	LEAQ  mover+16(FP), AX
-	LEAQ  other+24(FP), BX
-	VPXOR Y0, Y0, Y0
-	VPXOR Y1, Y1, Y1
-	VPXOR Y2, Y2, Y2
-	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	ROWS(0)
-	ROWS(1)
-	ROWS(2)
-	ROWS(3)
-	ROWS(4)
-	ROWS(5)
-	ROWS(6)
-	ROWS(7)
-	ENTRIES(0, Y0, Y3, X0)
-	ENTRIES(64, Y1, Y4, X1)
-	ENTRIES(128, Y2, Y5, X2)
-
-	// The count features follow, as in countEntries. R9 has the empty squares, R10 the
-	// moves and R11 the replies.
-	MOVQ    (AX), R9
-	ORQ     (BX), R9
-	NOTQ    R9
-	MOVQ    moves+32(FP), R10
-	MOVQ    replies+40(FP), R11
-	VMOVQ   R9, X1
-	VPXOR   Y10, Y10, Y10
-	VMOVDQU ·quadrantVectors+0(SB), Y11
-	VMOVDQU ·quadrantVectors+32(SB), Y12
-	VMOVDQU ·quadrantVectors+64(SB), Y13
-	VMOVDQU ·quadrantVectors+96(SB), Y14
-	QUADRANTS(X1, Y0, Y1)
-	QUADRANTS(moves+32(FP), Y2, Y3)
-	QUADRANTS(replies+40(FP), Y4, Y5)
-	VPMINUD ·quadrantVectors+128(SB), Y2, Y2
-	VPMINUD ·quadrantVectors+128(SB), Y4, Y4
-	VPAND   ·quadrantVectors+160(SB), Y3, Y3
-	VPAND   ·quadrantVectors+160(SB), Y5, Y5
-	VPSLLQ  $8, Y0, Y0
-	VPSLLQ  $5, Y2, Y2
-	VPSLLQ  $2, Y4, Y4
-	VPADDQ  Y3, Y3, Y3
-	VPOR    Y2, Y0, Y0
-	VPOR    Y5, Y4, Y4
-	VPOR    Y3, Y0, Y0
-	VPOR    Y4, Y0, Y0
-	VMOVDQU Y0, 192(SP)
-	VZEROUPPER
-
-	POPCNTQ R9, R8
-	ANDL    $63, R8
-	MOVWLZX (2*const_firstEmpties)(DI)(R8*2), AX
-	ANDL    $1, R8
-	SHLL    $7, R8
-	ADDQ    DI, R8
-	POPCNTQ R10, DX
-	MOVWLZX (2*const_firstMoves)(R8)(DX*2), BX
-	POPCNTQ R11, DX
-	ADDW    (2*const_firstReplies)(R8)(DX*2), AX
-
-	// R12 gets the squares that are not beside an empty corner.
-	MOVQ $0x8100000000000081, CX
-	ANDQ CX, R9
-	LEAQ (R9)(R9*1), R12
-	MOVQ R9, DX
-	SHRQ $1, DX
-	ORQ  DX, R12
-	MOVQ $0x4200000000000042, DX
-	ANDQ DX, R12
-	ORQ  R12, R9
-	MOVQ R9, DX
-	SHLQ $8, DX
-	SHRQ $8, R9
-	ORQ  DX, R12
-	ORQ  R9, R12
-	NOTQ R12
-	XORL R13, R13
-	DIGIT(R10, R12, 15)
-	DIGIT(R11, R12, 15)
-	DIGIT(R10, CX, 2)
-	DIGIT(R11, CX, 2)
-	ADDW (2*const_firstSafe)(DI)(R13*2), BX
-
+	MOVQ l+0(FP), SI
+	MOVQ SP, R14
+	LEAQ mover+16(FP), AX
+	LEAQ other+24(FP), BX
+	MOVQ moves+32(FP), R10
+	MOVQ replies+40(FP), R11
+	FIND_ENTRIES
+	MOVQ table+8(FP), DI
+	XORL AX, AX
+	XORL BX, BX
 	ADD_EIGHT(0)
 	ADD_EIGHT(32)
 	ADD_EIGHT(64)
 	ADD_EIGHT(96)
 	ADD_EIGHT(128)
 	ADD_EIGHT(160)
-	ADDQ $(2*const_firstQuadrant), DI
-	ADD_TWO(192, 200)
-	ADD_TWO(208, 216)
+	ADD_EIGHT(192)
 	ADDW BX, AX
 	MOVW AX, ret+48(FP)
 	RET

@@ -1,5 +1,6 @@
-// Package eval is the static evaluation. It scores a position by adding up trained
-// weights for its patterns of discs and for each side's mobility.
+// Package eval is the static evaluation. It scores a position by its patterns of discs
+// and each side's mobility. Weights adds up a number for each, which is quick, and
+// serves the solver and the levels. Network is the more accurate one of the search.
 package eval
 
 import (
@@ -22,6 +23,13 @@ const (
 
 	phases = 2*Knots - 1
 )
+
+// Evaluation scores positions. Weights and Network are the two.
+type Evaluation interface {
+	// Score returns mover's expected final lead, with Disc to a disc. If the game is
+	// over, the lead is exact.
+	Score(mover, other uint64) int
+}
 
 var sharedLayout = sync.OnceValue(newLayout)
 
@@ -58,8 +66,7 @@ func phaseOf(mover, other uint64) int {
 	return min(phases-1, max(0, 63-bits.OnesCount64(mover|other))/4)
 }
 
-// Score returns mover's expected final lead, with Disc to a disc. If the game is
-// over, the lead is exact.
+// Score implements Evaluation.
 func (w *Weights) Score(mover, other uint64) int {
 	moves, replies := bitboard.Moves(mover, other), bitboard.Moves(other, mover)
 	if moves != 0 {
@@ -73,22 +80,23 @@ func (w *Weights) Score(mover, other uint64) int {
 
 func (w *Weights) score(mover, other, moves, replies uint64) int {
 	sum := w.layout.sum(w.tables[phaseOf(mover, other)], mover, other, moves, replies)
-	// Clamp the estimate, so that only a finished game can score a full 64 discs.
-	return max(1-64*Disc, min(64*Disc-1, int(sum)))
+	return clampEstimate(int(sum))
 }
+
+// clampEstimate lets only a finished game score a full 64 discs.
+func clampEstimate(score int) int { return max(1-64*Disc, min(64*Disc-1, score)) }
 
 // ActiveParameters lists the parameters that a position uses, for training. mover
 // must have a move. The position's score is the mean of the parameters' sums at
 // the knots low and high, which may be equal. Parameter 0 stands for none.
 func ActiveParameters(mover, other uint64, parameters *[Features]int32) (low, high int) {
 	l := sharedLayout()
-	words := l.patternIndices(mover, other)
-	for lane, first := range &l.first {
-		parameters[lane] = l.parameter[first+int32(uint16(words[lane/4]>>(lane%4*16)))]
+	var e entries
+	l.find(&e, mover, other, bitboard.Moves(mover, other), bitboard.Moves(other, mover))
+	for lane, entry := range &e.patterns {
+		parameters[lane] = l.parameter[entry]
 	}
-	var entries [countFeatures]int
-	countEntries(^(mover | other), bitboard.Moves(mover, other), bitboard.Moves(other, mover), &entries)
-	for i, entry := range &entries {
+	for i, entry := range &e.counts {
 		parameters[lanes+i] = l.parameter[entry]
 	}
 	phase := phaseOf(mover, other)

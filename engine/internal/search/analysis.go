@@ -43,6 +43,6 @@ func (s *Searcher) ScoreMoves(ctx context.Context, p board.Position) (all []Resu
 // Searcher's next call, and its results are meaningless once ctx has ended.
 func (s *Searcher) ScoreByDepth(ctx context.Context, p board.Position) func(depth int) int {
 	s.begin(ctx)
-	n := node{mover: p.Mover, other: p.Other, static: int16(s.weights.Score(p.Mover, p.Other))}
+	n := node{mover: p.Mover, other: p.Other, static: int16(s.evaluation.Score(p.Mover, p.Other))}
 	return func(depth int) int { return s.search(n, depth, -infinity, infinity) }
 }

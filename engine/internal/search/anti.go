@@ -33,7 +33,7 @@ func (s *AntiSearcher) Best(ctx context.Context, p board.Position) Result {
 	}
 	s.Budget = NewBudget(ctx, s.limit, 256)
 	s.checkLimits()
-	s.table.reset()
+	s.table.reset(false)
 	var buffer [maxMoves]node
 	moves := s.children(buffer[:0], node{mover: p.Mover, other: p.Other}, legal, noMove, 1)
 	r := Result{Score: -int(moves[0].static), Depth: 1}

@@ -19,6 +19,10 @@ const (
 // set depth.
 func (l Limit) mayStopEarly() bool { return l.Depth == 0 || l.Nodes > 0 || l.MoveTime > 0 }
 
+// onlyTime reports whether nothing but time ends a search, whose move then cannot be
+// a function of the position anyway.
+func (l Limit) onlyTime() bool { return l.Depth == 0 && l.Nodes == 0 }
+
 // depths yields the depths of iterative deepening after the first ply, ending with
 // solveDepth if the endgame is within reach. If the search cannot stop early, only
 // the last depth matters, so the depths rise by two.
@@ -36,6 +40,9 @@ func (l Limit) depths(empties int) iter.Seq[int] {
 			if !yield(depth) {
 				return
 			}
+		}
+		if exact && l.mayStopEarly() && empties >= minEndingEmpties && !yield(endingDepth) {
+			return
 		}
 		if exact {
 			yield(solveDepth)

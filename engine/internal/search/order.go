@@ -24,7 +24,7 @@ func (s *Searcher) play(mover, other uint64, move int) node {
 	s.Spend()
 	flips := bitboard.Flips(mover, other, move)
 	mover, other = other^flips, mover|flips|1<<(move&63)
-	return node{mover: mover, other: other, static: int16(s.weights.Score(mover, other)), move: uint8(move)}
+	return node{mover: mover, other: other, static: int16(s.evaluation.Score(mover, other)), move: uint8(move)}
 }
 
 // insertByRank adds n to a list that is sorted by rank.
@@ -44,6 +44,9 @@ func insertByRank(list []node, n node) []node {
 func (s *Searcher) rank(n node, depth, alpha, beta int) int16 {
 	const searchFrom, windowSlack, replyPenalty = 10, 12 * eval.Disc, eval.Disc / 2
 	score := int(n.static)
+	if depth == endingDepth {
+		depth = endingEffort(bits.OnesCount64(^(n.mover | n.other)))
+	}
 	if depth >= searchFrom {
 		score = (score + 2*s.search(n, 1+(depth-searchFrom)/3, max(-infinity, -beta-windowSlack), min(infinity, -alpha+windowSlack))) / 3
 	}

@@ -1,10 +1,6 @@
 package search
 
-import (
-	"sync"
-
-	"github.com/outflank-reversi/outflank/engine/internal/eval"
-)
+import "github.com/outflank-reversi/outflank/engine/internal/eval"
 
 // This file is Michael Buro's Multi-ProbCut: a node is not searched if its
 // evaluation, or else a shallow search, predicts a score well outside the window.
@@ -23,13 +19,14 @@ type probCutFit struct{ static, shallow residual }
 // the deepest fit of the same parity.
 const MaxFittedDepth = 10
 
-// A prediction cuts a node off if it lies this many hundredths of a standard
-// deviation outside the window. The static evaluation needs highConfidence
-// wherever a shallow search could be tried next.
-const (
-	confidence     = 100
-	highConfidence = 180
-)
+// fitTable has a row for each ten counts of empty squares, and a column for each
+// depth.
+type fitTable [6][MaxFittedDepth + 1]probCutFit
+
+// confidences says how many hundredths of a standard deviation a prediction must lie
+// outside the window to cut a node off. The static evaluation has one for the last
+// plies, and one wherever a shallow search could be tried next.
+type confidences struct{ lastPlies, static, shallow int }
 
 // ShallowDepth returns the depth of the search that predicts a search to depth, or
 // 0 for none. The two have the same parity, because a search overrates the side
@@ -39,6 +36,14 @@ func ShallowDepth(depth int) int {
 		return 0
 	}
 	return depth/4*2 + depth%2
+}
+
+// predictingDepth is ShallowDepth for any search, one to endingDepth included.
+func predictingDepth(depth, empties int) int {
+	if depth == endingDepth {
+		return endingEffort(empties) / 4 * 2
+	}
+	return ShallowDepth(depth)
 }
 
 // cutMargin is how far below or above beta a prediction must be to cut a node off,
@@ -65,23 +70,25 @@ type nodeMargins struct{ static, shallow cutMargin }
 // marginTable has the ProbCut margins by depth and by empty squares.
 type marginTable [solveDepth][61]nodeMargins
 
-var fittedMargins = sync.OnceValue(func() *marginTable {
+func newMargins(fits *fitTable, c confidences) *marginTable {
 	all := new(marginTable)
 	for depth := range all {
-		fitted, static := min(depth, MaxFittedDepth-depth%2), highConfidence
+		fitted, static := min(depth, MaxFittedDepth-depth%2), c.static
 		if ShallowDepth(depth) == 0 {
-			static = confidence
+			static = c.lastPlies
 		}
 		for empties := range all[depth] {
-			// Each row of probCutFits covers ten counts of empty squares, and is taken as
-			// exact at the middle count.
+			// A row is taken as exact at its middle count.
 			at := min(max(empties-5, 0), 49)
-			from, to := probCutFits[at/10][fitted], probCutFits[at/10+1][fitted]
-			all[depth][empties] = nodeMargins{interpolateMargin(from.static, to.static, at%10, static), interpolateMargin(from.shallow, to.shallow, at%10, confidence)}
+			from, to := fits[at/10][fitted], fits[at/10+1][fitted]
+			all[depth][empties] = nodeMargins{interpolateMargin(from.static, to.static, at%10, static), interpolateMargin(from.shallow, to.shallow, at%10, c.shallow)}
 		}
 	}
+	for empties := range all[endingDepth] {
+		all[endingDepth][empties] = endingMargins
+	}
 	return all
-})
+}
 
 // probCut tries to cut n off with a shallow null-window search, on the side of
 // beta where the static evaluation lies.

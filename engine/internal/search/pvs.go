@@ -11,6 +11,8 @@ const (
 	infinity = 65 * eval.Disc
 	// solveDepth is the depth that means "ask the endgame solver".
 	solveDepth = 64
+	// endingDepth is the depth that means "search selectively to the end of the game".
+	endingDepth = 63
 )
 
 // search is a fail-soft principal variation search. A pass does not count as a
@@ -36,7 +38,9 @@ func (s *Searcher) search(n node, depth, alpha, beta int) int {
 			return score
 		}
 	}
-	if depth == 1 {
+	if depth == endingDepth && empties <= endingSolveEmpties {
+		return s.solve(n, alpha, beta)
+	} else if depth == 1 {
 		return s.lastPly(n, legal, empties, beta)
 	}
 	key := hashKey(n.mover, n.other)
@@ -48,8 +52,8 @@ func (s *Searcher) search(n node, depth, alpha, beta int) int {
 			return int(known.high)
 		}
 	}
-	if cut != nil && ShallowDepth(depth) > 0 {
-		if score, ok := s.probCut(n, cut.shallow, ShallowDepth(depth), beta); ok {
+	if shallow := predictingDepth(depth, empties); cut != nil && shallow > 0 {
+		if score, ok := s.probCut(n, cut.shallow, shallow, beta); ok {
 			return score
 		}
 		known = s.table.find(key)
@@ -95,7 +99,7 @@ func (s *Searcher) searchMoves(n node, legal uint64, first, depth, alpha, beta i
 // plays it. Unless the move is its parent's first, a null-window search tries to
 // show cheaply that it is no better than alpha.
 func (s *Searcher) searchChild(c node, depth, alpha, beta int, first bool) int {
-	if depth != solveDepth {
+	if depth < endingDepth {
 		depth--
 	}
 	if !first && beta-alpha > 1 {

@@ -1,4 +1,4 @@
-// Package search chooses moves by a selective alpha-beta search of the pattern
+// Package search chooses moves by a selective alpha-beta search of the
 // evaluation, and hands endgames to the solver. It works in integers, and so plays
 // alike on every CPU.
 package search
@@ -19,25 +19,35 @@ import (
 // up, because it takes only microseconds.
 const alwaysSolveEmpties = 10
 
-// Searcher searches positions, for one goroutine at a time. It remembers nothing
-// from one call to the next, so unless time is limited its answer depends only on
-// the position and the limit.
+// Searcher searches positions, for one goroutine at a time. Under a depth or
+// nodes it remembers nothing from one call to the next, so unless time is limited too
+// its answer depends only on the position and the limit.
 type Searcher struct {
 	Budget
-	limit     Limit
-	weights   *eval.Weights
+	limit Limit
+	method
 	table     table
 	solver    *solve.Solver
-	killers   [64]uint64   // the latest move to cause a cut-off in lastPly, by empty squares
-	margins   *marginTable // for ProbCut; nil in a full-width search
+	killers   [64]uint64 // the latest move to cause a cut-off in lastPly, by empty squares
 	rootMoves []node
 }
 
 // New makes a searcher, with tables to suit its limit.
 func New(limit Limit) *Searcher {
+	if limit.Depth == 0 {
+		return newSearcher(limit, budgetMethod())
+	}
+	return newSearcher(limit, depthMethod())
+}
+
+// NewOnPatterns makes the weaker searcher that the levels play by. Under a
+// depth, its moves and scores are the same in every release.
+func NewOnPatterns(depth int) *Searcher { return newSearcher(Limit{Depth: depth}, patternMethod()) }
+
+func newSearcher(limit Limit, m method) *Searcher {
 	nodes := limit.expectedNodes()
 	return &Searcher{
-		limit: limit, weights: eval.Builtin(), table: newTable(nodes), margins: fittedMargins(),
+		limit: limit, method: m, table: newTable(nodes),
 		solver: solve.New(1 << min(24, max(12, bits.Len64(uint64(nodes))+2))), rootMoves: make([]node, 0, maxMoves),
 	}
 }
@@ -71,7 +81,7 @@ func (r Result) Discs() float64 { return float64(r.Score) / eval.Disc }
 func (s *Searcher) begin(ctx context.Context) {
 	s.Budget = NewBudget(ctx, s.limit, 256)
 	s.checkLimits()
-	s.table.reset()
+	s.table.reset(s.limit.onlyTime())
 	s.solver.Reset()
 	clear(s.killers[:])
 }

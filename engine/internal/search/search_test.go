@@ -30,7 +30,7 @@ func randomPositions(count, empties int) (all []board.Position) {
 
 func minimax(p board.Position, depth int) int {
 	if depth == 0 || p.Over() {
-		return eval.Builtin().Score(p.Mover, p.Other)
+		return eval.BuiltinNetwork().Score(p.Mover, p.Other)
 	}
 	if p.Moves() == 0 {
 		return -minimax(p.Pass(), depth)
@@ -230,5 +230,34 @@ func BenchmarkBest(b *testing.B) {
 			}
 			b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
 		})
+	}
+}
+
+func TestOnlyATimeLimitKeepsTheTable(t *testing.T) {
+	p := randomPositions(1, 40)[0]
+	for limit, want := range map[Limit]bool{{MoveTime: time.Hour}: true, {MoveTime: time.Hour, Nodes: 1e6}: false, {MoveTime: time.Hour, Depth: 6}: false} {
+		s := New(limit)
+		s.ScoreByDepth(t.Context(), p)(4)
+		s.begin(t.Context())
+		if kept := s.table.find(hashKey(p.Mover, p.Other)).move != noMove; kept != want {
+			t.Errorf("under %+v, the table is kept: %v", limit, kept)
+		}
+	}
+}
+
+func TestTheSelectiveEndingIsNearTheTruthAndCheaper(t *testing.T) {
+	const count = 20
+	s := New(Limit{Nodes: 1e8})
+	var selective, exact int64
+	missed := 0
+	for _, p := range randomPositions(count, 16) {
+		guess := s.ScoreByDepth(t.Context(), p)(endingDepth)
+		selective += s.Nodes()
+		truth := s.ScoreByDepth(t.Context(), p)(solveDepth)
+		exact += s.Nodes()
+		missed += max(guess-truth, truth-guess)
+	}
+	if selective > exact/2 || missed > 3*count*eval.Disc {
+		t.Errorf("it took %d nodes for %d, and missed by %d in %d positions", selective, exact, missed, count)
 	}
 }

@@ -22,7 +22,8 @@ type entry struct {
 // deepest search, and one the latest.
 type table struct {
 	buckets [][2]entry
-	age     uint16
+	// age counts searches. Entries from before the search numbered oldest count as empty.
+	age, oldest uint16
 }
 
 // newTable sizes a table for a search of the given number of nodes.
@@ -30,13 +31,16 @@ func newTable(nodes int64) table {
 	return table{buckets: hugepages.Make[[2]entry](1 << min(19, max(6, bits.Len64(uint64(nodes))-5)))}
 }
 
-// reset empties the table by changing its age. The memory is cleared only when the
-// age wraps round.
-func (t *table) reset() {
+// reset begins a search, and empties the table unless it is to keep its entries. The
+// memory is cleared only when the age wraps round.
+func (t *table) reset(keep bool) {
 	t.age++
 	if t.age == 0 {
 		clear(t.buckets)
 		t.age = 1
+	}
+	if !keep || t.age == 1 {
+		t.oldest = t.age
 	}
 }
 
@@ -49,7 +53,7 @@ func hashKey(mover, other uint64) uint64 {
 func (t *table) find(key uint64) entry {
 	bucket := &t.buckets[key&uint64(len(t.buckets)-1)]
 	for i := range bucket {
-		if bucket[i].key == key && bucket[i].age == t.age {
+		if bucket[i].key == key && bucket[i].age >= t.oldest {
 			return bucket[i]
 		}
 	}

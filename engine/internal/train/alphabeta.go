@@ -15,7 +15,7 @@ const infinity = 65 * eval.Disc
 // search, so that tuning that package cannot change the weights that a seed
 // trains.
 type alphaBeta struct {
-	weights *eval.Weights
+	weights eval.Evaluation
 	killers [MaxDepth + 1]uint64 // the move that was last best at each depth
 }
 

@@ -9,9 +9,6 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
-// exactEmpties is the most empty squares at which the solver labels a position.
-const exactEmpties = 10
-
 // labelledGame is a game of self-play, with the label of the position before each
 // move. Unlike record.Game it has a fixed size and no pointers: a training holds
 // hundreds of thousands in memory, and its round files store this very layout.
@@ -26,6 +23,10 @@ type labelledGame struct {
 type sample struct {
 	mover, other uint64
 	label        int16
+}
+
+func (s sample) mirrored() sample {
+	return sample{bits.ReverseBytes64(s.mover), bits.ReverseBytes64(s.other), s.label}
 }
 
 func (g *labelledGame) samples(to []sample) []sample {
@@ -46,6 +47,8 @@ type roundSettings struct {
 	// lambda is the λ of TD(λ), in sixteenths: how far the rest of the game corrects
 	// the score of a position's own search to make its label.
 	lambda int
+	// exactEmpties is the most empty squares at which the solver labels a position.
+	exactEmpties int
 }
 
 // play plays and labels one game. The evaluation must also learn the bad positions
@@ -61,7 +64,7 @@ func (ab *alphaBeta) play(settings roundSettings, solve func(board.Position) int
 		}
 		var move board.Square
 		var score int
-		if p.Empties() > exactEmpties {
+		if p.Empties() > settings.exactEmpties {
 			move, score = ab.best(p, settings.depth)
 			searched++
 		} else {

@@ -23,19 +23,18 @@ func (m HeldOutError) RMSDiscs() float64 {
 	return math.Sqrt(m.sumOfSquares/float64(max(1, m.Positions))) / eval.Disc
 }
 
-// HeldOut measures the error of the weights in values on the games that Fit leaves
+// HeldOut measures an evaluation's error on the later games that Fit leaves
 // out: over all positions, and for each stage of ten empty squares.
-func (t *Trainer) HeldOut(values [][eval.Knots]int16) (all HeldOutError, stages [6]HeldOutError) {
+func (t *Trainer) HeldOut(e eval.Evaluation) (all HeldOutError, stages [6]HeldOutError) {
 	for i := range stages {
-		stages[i] = HeldOutError{MinEmpties: 10*i + 1, MaxEmpties: 10*i + 10, Exact: 10*i+10 <= exactEmpties}
+		stages[i] = HeldOutError{MinEmpties: 10*i + 1, MaxEmpties: 10*i + 10, Exact: i == 0}
 	}
-	weights := eval.New(values)
 	var samples []sample
-	_, games := t.recentGames()
+	_, games := split(t.rounds[len(t.rounds)/2:])
 	for _, g := range games {
 		samples = g.samples(samples[:0])
 		for _, s := range samples {
-			diff := float64(weights.Score(s.mover, s.other) - int(s.label))
+			diff := float64(e.Score(s.mover, s.other) - int(s.label))
 			for _, m := range [...]*HeldOutError{&all, &stages[(63-bits.OnesCount64(s.mover|s.other))/10]} {
 				m.Positions++
 				m.sumOfSquares += diff * diff

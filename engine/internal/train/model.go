@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -34,31 +35,44 @@ type parameter struct {
 type model []parameter
 
 // fit minimises the squared error by stochastic gradient descent, with a learning
-// rate that falls linearly to zero. It reorders games, and returns nil if ctx
+// rate that falls linearly to zero. It reorders games, and stops early if ctx
 // ends.
 func fit(ctx context.Context, games []*labelledGame, epochs int, random *rand.PCG) [][eval.Knots]int16 {
 	m := newModel(games[max(0, len(games)-4*batchGames):])
-	var samples []sample
-	total := int64(epochs * len(games))
-	left := total
-	for range epochs {
-		shuffle(random, games)
-		for batch := range slices.Chunk(games, min(batchGames, len(games)/32+1)) {
-			if ctx.Err() != nil {
-				return nil
-			}
-			samples = samples[:0]
-			for _, g := range batch {
-				samples = g.samples(samples)
-			}
-			shuffle(random, samples)
-			for _, s := range samples {
-				m.learn(s, left<<16/total)
-			}
-			left -= int64(len(batch))
-		}
+	for s, left := range shuffledSamples(ctx, games, epochs, random) {
+		m.learn(s, left)
 	}
 	return m.values()
+}
+
+// shuffledSamples goes through the games' positions once in each epoch, or until ctx
+// ends. With each comes the share of the work that is left, in 65536ths.
+func shuffledSamples(ctx context.Context, games []*labelledGame, epochs int, random *rand.PCG) iter.Seq2[sample, int64] {
+	return func(yield func(sample, int64) bool) {
+		var samples []sample
+		total := int64(epochs * len(games))
+		left := total
+		for range epochs {
+			shuffle(random, games)
+			for batch := range slices.Chunk(games, min(batchGames, len(games)/32+1)) {
+				if ctx.Err() != nil {
+					return
+				}
+				samples = samples[:0]
+				for _, g := range batch {
+					samples = g.samples(samples)
+				}
+				shuffle(random, samples)
+				share := left << 16 / total
+				for _, s := range samples {
+					if !yield(s, share) {
+						return
+					}
+				}
+				left -= int64(len(batch))
+			}
+		}
+	}
 }
 
 // newModel divides each parameter's learning rate by the square root of how often

@@ -11,16 +11,21 @@ import (
 	"github.com/outflank-reversi/outflank/engine/board"
 )
 
-// storeFormat must be raised whenever a change makes the same Plan play different
-// games, so that older round files are refused.
-const storeFormat = 1
+// A round's file has the format of its kind of training. That must get a new number
+// whenever a change makes the same Plan play different games, so that older files are
+// refused.
+const patternFormat, networkFormat = 1, 2
 
 // header begins a round's file, and the round's games follow. The file is gzipped,
 // so gzip's checksum covers both.
 type header struct{ Format, Seed, Games, Depth, Round uint64 }
 
 func (t *Trainer) header(round int) header {
-	return header{storeFormat, t.Seed, uint64(t.Games), uint64(t.Depth), uint64(round)}
+	h := header{patternFormat, t.Seed, uint64(t.Games), uint64(t.Depth), uint64(round)}
+	if t.Network {
+		h.Format = networkFormat
+	}
+	return h
 }
 
 // Save writes the games of the last round played.
@@ -41,14 +46,14 @@ func (t *Trainer) Load(r io.Reader) error {
 		return errDamaged
 	}
 	plain := bufio.NewReader(unzipped)
-	round, first := t.Played()
+	round := len(t.rounds)
 	var h header
-	if binary.Read(plain, binary.LittleEndian, &h) != nil || h.Format != storeFormat || h.Round != uint64(round) {
+	if binary.Read(plain, binary.LittleEndian, &h) != nil || h.Format != t.header(round).Format || h.Round != uint64(round) {
 		return errDamaged
 	} else if h != t.header(round) {
 		return fmt.Errorf("this is from a training with seed %d, %d games and depth %d; ask for those, or use another folder", h.Seed, h.Games, h.Depth)
 	}
-	games := make([]labelledGame, t.gamesBefore(round+1)-first)
+	games := make([]labelledGame, t.round(round).games)
 	for i := range games {
 		if binary.Read(plain, binary.LittleEndian, &games[i]) != nil || !games[i].legal() {
 			return errDamaged

@@ -16,16 +16,16 @@ import (
 )
 
 // rounds trains until last rounds have been played. It returns the files of the
-// rounds that it played, and the final weights.
-func rounds(t testing.TB, tr *Trainer, last, threads int) (files [][]byte, values [][eval.Knots]int16) {
+// rounds that it played.
+func rounds(t testing.TB, tr *Trainer, last, threads int) (files [][]byte) {
 	t.Helper()
 	for {
-		values, err := tr.Fit(t.Context())
-		if played, _ := tr.Played(); err == nil && played == last {
-			return files, values
+		if played, _ := tr.Played(); played == last {
+			return files
 		}
+		fitted, err := tr.Fit(t.Context())
 		var file bytes.Buffer
-		if err := errors.Join(err, tr.Play(t.Context(), values, threads, func() {}), tr.Save(&file)); err != nil {
+		if err := errors.Join(err, tr.Play(t.Context(), fitted, threads, func() {}), tr.Save(&file)); err != nil {
 			t.Fatal(err)
 		}
 		files = append(files, file.Bytes())
@@ -43,31 +43,32 @@ func digest(values [][eval.Knots]int16) string {
 }
 
 // If the digest changes, `engine train` no longer reproduces the built-in weights:
-// train them again, and raise storeFormat.
+// train them again, and change patternFormat.
 func TestAPlanDecidesTheWeights(t *testing.T) {
 	const golden = "5bbf15568b67a34b"
 	plan := Plan{Seed: 7, Games: 1000, Depth: 3}
-	files, whole := rounds(t, &Trainer{Plan: plan}, 6, 1)
-	resumed := &Trainer{Plan: plan}
+	unbroken, resumed := &Trainer{Plan: plan}, &Trainer{Plan: plan}
+	files := rounds(t, unbroken, 6, 1)
 	for _, file := range files[:4] {
 		if err := resumed.Load(bytes.NewReader(file)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if _, again := rounds(t, resumed, 6, 3); digest(whole) != golden || digest(again) != golden {
+	rounds(t, resumed, 6, 3)
+	if whole, again := unbroken.fitPatterns(t.Context()), resumed.fitPatterns(t.Context()); digest(whole) != golden || digest(again) != golden {
 		t.Errorf("got %s, and %s when resumed on three threads; want %s", digest(whole), digest(again), golden)
 	}
 }
 
 func TestFittingLowersTheHeldOutError(t *testing.T) {
 	tr := &Trainer{Plan: Plan{Seed: 1, Games: 60_000, Depth: 1}}
-	_, values := rounds(t, tr, 3, 2)
-	_, after := tr.HeldOut(values)
-	_, before := tr.HeldOut(make([][eval.Knots]int16, eval.Parameters()))
+	rounds(t, tr, 3, 2)
+	_, after := tr.HeldOut(eval.New(tr.fitPatterns(t.Context())))
+	_, before := tr.HeldOut(eval.NewNetwork())
 	if got, blank := after[0], before[0]; !got.Exact || got.Positions < 200 || got.RMSDiscs() > 0.6*blank.RMSDiscs() {
 		t.Errorf("%d solved positions are missed by %.1f discs, and by %.1f without weights", got.Positions, got.RMSDiscs(), blank.RMSDiscs())
 	}
-	training, validation := tr.recentGames()
+	training, validation := split(tr.rounds)
 	fitted := map[*labelledGame]bool{}
 	for _, g := range training {
 		fitted[g] = true
@@ -113,7 +114,7 @@ func TestAlphaBetaIsMinimax(t *testing.T) {
 func TestACancelledRoundIsNotKept(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	tr := &Trainer{Plan: Plan{Games: 100_000, Depth: 1}}
-	err := tr.Play(ctx, make([][eval.Knots]int16, eval.Parameters()), 2, cancel)
+	err := tr.Play(ctx, eval.Builtin(), 2, cancel)
 	if played, _ := tr.Played(); played != 0 || !errors.Is(err, context.Canceled) {
 		t.Errorf("%d rounds, and error %v", played, err)
 	}
@@ -122,7 +123,7 @@ func TestACancelledRoundIsNotKept(t *testing.T) {
 var small = Plan{Seed: 1, Games: 4000, Depth: 1}
 
 func TestLoadRefusesOtherFiles(t *testing.T) {
-	files, _ := rounds(t, &Trainer{Plan: small}, 2, 1)
+	files := rounds(t, &Trainer{Plan: small}, 2, 1)
 	flipped := bytes.Clone(files[0])
 	flipped[len(flipped)-6] ^= 1
 	for i, file := range [][]byte{nil, []byte("text"), files[0][:len(files[0])-1], flipped, files[1]} {
@@ -130,13 +131,13 @@ func TestLoadRefusesOtherFiles(t *testing.T) {
 			t.Errorf("file %d gave %v", i, err)
 		}
 	}
-	if err := (&Trainer{Plan: Plan{2, 4000, 1}}).Load(bytes.NewReader(files[0])); err == nil || !strings.Contains(err.Error(), "seed 1, 4000 games") {
+	if err := (&Trainer{Plan: Plan{Seed: 2, Games: 4000, Depth: 1}}).Load(bytes.NewReader(files[0])); err == nil || !strings.Contains(err.Error(), "seed 1, 4000 games") {
 		t.Errorf("another plan's file gave %v", err)
 	}
 }
 
 func FuzzLoad(f *testing.F) {
-	files, _ := rounds(f, &Trainer{Plan: small}, 1, 1)
+	files := rounds(f, &Trainer{Plan: small}, 1, 1)
 	f.Add(files[0])
 	f.Fuzz(func(t *testing.T, file []byte) {
 		tr := &Trainer{Plan: small}

@@ -7,7 +7,7 @@ import (
 )
 
 // levelRatings is the Elo of each level from 1, with the built-in random at 0. It is measured with
-// configs/levels.yaml, and must be measured again whenever the search changes.
+// configs/levels.yaml.
 var levelRatings = [engine.Levels]float64{520, 838, 1132, 1384, 1646, 1973, 2243, 2456, 2730, 2917}
 
 // nearestLevel returns the level whose rating is closest to elo.

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/outflank-reversi/outflank/engine"
 	"github.com/outflank-reversi/outflank/internal/config/program"
 	"github.com/outflank-reversi/outflank/internal/config/spec"
 	"github.com/outflank-reversi/outflank/worker/internal/endpoint"
@@ -75,7 +74,7 @@ func (s *Host) Accept(t *spec.Tournament, index int) (_ *Engine, warnings []stri
 }
 
 func checkBuiltin(e *spec.Engine) error {
-	b, _ := engine.Lookup(e.Builtin)
+	b, _ := e.LookupBuiltin()
 	advice := "run the same Outflank everywhere"
 	if b.Version > e.Version {
 		advice += ", and submit the config again for a new run"

@@ -53,7 +53,7 @@ func main() {
 }
 
 func (f *fitter) measure() {
-	f.out.WriteString("var probCutFits = [...][MaxFittedDepth + 1]probCutFit{\n")
+	f.out.WriteString("var networkFits = fitTable{\n")
 	for fewest := 0; fewest < 60; fewest += 10 {
 		var rows [search.MaxFittedDepth + 1]residuals
 		for i := range 9 * samples {
@@ -105,7 +105,7 @@ func (f *fitter) position(empties int) board.Position {
 			}
 			p, _ = p.Play(board.Square(bits.TrailingZeros64(legal)))
 		}
-		if score := eval.Builtin().Score(p.Mover, p.Other); p.Moves() != 0 && max(score, -score) <= 24*eval.Disc {
+		if score := eval.BuiltinNetwork().Score(p.Mover, p.Other); p.Moves() != 0 && max(score, -score) <= 24*eval.Disc {
 			return p
 		}
 	}

@@ -1,0 +1,98 @@
+package eval
+
+import (
+	"bytes"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// randomNetwork has weights of up to spread either way. With a large spread, its sums overflow.
+func randomNetwork(spread int) *Network {
+	rng, n := rand.New(rand.NewPCG(5, 6)), NewNetwork()
+	fill := func(values []int16) {
+		for i := range values {
+			values[i] = int16(rng.IntN(2*spread) - spread)
+		}
+	}
+	for entry := range n.Vectors {
+		fill(n.Vectors[entry][:])
+	}
+	for phase := range n.Heads {
+		h := &n.Heads[phase]
+		fill(h.Output[:])
+		fill(h.Direct[:])
+		for j := range Width {
+			h.Bias[j] = int32(rng.IntN(1 << BiasBits))
+			for i := range h.Hidden {
+				fill(h.Hidden[i][j][:])
+			}
+		}
+	}
+	return n
+}
+
+func TestTheNetworksAssemblyAndGoAgree(t *testing.T) {
+	if !useAssembly {
+		t.Skip("this build or CPU runs no assembly")
+	}
+	for _, n := range []*Network{BuiltinNetwork(), randomNetwork(1 << 15)} {
+		for _, p := range positions(50) {
+			var fast, portable entries
+			n.indexer.find(&fast, p.Mover, p.Other, p.Moves(), p.Pass().Moves())
+			n.indexer.findPortable(&portable, p.Mover, p.Other, p.Moves(), p.Pass().Moves())
+			h := &n.Heads[phaseOf(p.Mover, p.Other)]
+			if a, b := n.forward(h, &fast), n.forwardPortable(h, &portable); fast != portable || a != b {
+				t.Fatalf("%v: %d from %v in assembly, %d from %v in Go", p, a, fast, b, portable)
+			}
+		}
+	}
+}
+
+func TestTheNetworkScoresQuarterTurnsAlike(t *testing.T) {
+	turn := func(discs uint64) (turned uint64) {
+		for ; discs != 0; discs &= discs - 1 {
+			s := bits.TrailingZeros64(discs)
+			turned |= 1 << (s%8*8 + 7 - s/8)
+		}
+		return turned
+	}
+	n := BuiltinNetwork()
+	for _, p := range positions(20) {
+		if want, got := n.Score(p.Mover, p.Other), n.Score(turn(p.Mover), turn(p.Other)); got != want {
+			t.Fatalf("%v scores %d, and %d once it is turned", p, want, got)
+		}
+	}
+}
+
+func TestANetworkSurvivesItsFile(t *testing.T) {
+	n := NewNetwork()
+	n.Heads, n.Vectors[1][0], n.Vectors[2][Width-1], n.Vectors[len(n.Vectors)-1][3] = BuiltinNetwork().Heads, -128, 128, -30_000
+	var file bytes.Buffer
+	if err := n.Encode(&file); err != nil {
+		t.Fatal(err)
+	}
+	if again, err := decodeNetwork(bytes.NewReader(file.Bytes())); err != nil || again.Heads != n.Heads || !slices.Equal(again.Vectors, n.Vectors) {
+		t.Errorf("it came back changed, with the error %v", err)
+	}
+	for name, other := range map[string][]byte{"a file cut short": file.Bytes()[:file.Len()-9], "the pattern weights": builtinFile} {
+		if _, err := decodeNetwork(bytes.NewReader(other)); err == nil {
+			t.Errorf("%s was taken for a network", name)
+		}
+	}
+}
+
+func TestTheBuiltinWeightsTakeUnderEightMegabytes(t *testing.T) {
+	if size := len(builtinFile) + len(builtinNetworkFile); size >= 8_000_000 {
+		t.Errorf("they take %d bytes", size)
+	}
+}
+
+func BenchmarkUnpackNetwork(b *testing.B) {
+	for b.Loop() {
+		if _, err := decodeNetwork(bytes.NewReader(builtinNetworkFile)); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
