@@ -30,7 +30,7 @@ func TestGoldenAntiGames(t *testing.T) {
 		"greedy 1":     "a1484803672bc679",
 		"positional 1": "29ec5027875ffe08",
 		"mcts 1":       "6b98df71d3e4dd33",
-		"search 3":     "91c7c8f39a4858a8",
+		"search 4":     "91c7c8f39a4858a8",
 	}
 	for _, b := range engine.Builtins() {
 		digest := sha256.New()

@@ -69,7 +69,7 @@ func Builtins() []Builtin {
 			antiPlayer: func(l search.Limit, _ map[string]int) Player { return &bots.MCTS{Limit: l, Rules: board.AntiOthello} },
 		},
 		{
-			Name: "search", Version: 3, limit: searchLimit,
+			Name: "search", Version: 4, limit: searchLimit,
 			player:     func(l search.Limit, _ map[string]int) Player { return bots.NewSearch(search.New(l), 0) },
 			antiPlayer: func(l search.Limit, _ map[string]int) Player { return bots.NewAntiSearch(l) },
 		},

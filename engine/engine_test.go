@@ -56,7 +56,7 @@ func TestGoldenGames(t *testing.T) {
 		"greedy 1":     "22ab49b5ec60b8d4",
 		"positional 1": "6ab9454cccc86168",
 		"mcts 1":       "8335c0cabab22c36",
-		"search 3":     "46e2d297b599589e",
+		"search 4":     "aa3d8dc0f5905da0",
 	}
 	for _, b := range engine.Builtins() {
 		digest := sha256.New()
@@ -78,7 +78,7 @@ func TestGoldenGames(t *testing.T) {
 func TestGoldenLevels(t *testing.T) {
 	const golden = "8a473aeed8f7f8f4"
 	digest := sha256.New()
-	for n := 1; n <= engine.Levels; n++ {
+	for n := 1; n <= 10; n++ {
 		if n <= 7 {
 			game, _ := play(t, board.Othello, uint64(n), level(t, n), level(t, n))
 			digest.Write([]byte(game))
@@ -91,6 +91,21 @@ func TestGoldenLevels(t *testing.T) {
 	}
 	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != golden {
 		t.Errorf("the levels play %s, want %s; they are a ruler, and must keep their moves", got, golden)
+	}
+}
+
+// These change with search, and then their ratings must be measured again.
+func TestGoldenLevelsAboveTen(t *testing.T) {
+	search, _ := engine.Lookup("search")
+	_, p, _ := record.ParseTranscript(board.Othello.Start(), "f5d6c3d3c4")
+	var got []any
+	for n := 11; n <= engine.Levels; n++ {
+		b, _ := engine.Level(n)
+		deep := level(t, n).(*bots.Search)
+		got = append(got, b.Version, deep.Move(t.Context(), p), fmt.Sprint(deep.Verdict()))
+	}
+	if want := map[int]string{4: "[4 f4 0.34375 18 4 f4 0.46875 25]"}[search.Version]; fmt.Sprint(got) != want {
+		t.Errorf("they play %v, want %s", got, want)
 	}
 }
 

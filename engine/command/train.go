@@ -67,7 +67,7 @@ kept in DIR, and the same command goes on from there.`,
 	network := train.BuiltinPlan(true)
 	flags.BoolVar(&t.Network, "network", false, "train the network, beginning with games of the built-in pattern weights")
 	flags.Var(intRangeFlag{&t.Games, 200, 20_000_000}, "games", fmt.Sprintf("play `N` games in all; %d with --network", network.Games))
-	flags.Var(intRangeFlag{&t.Depth, 1, train.MaxDepth}, "depth", fmt.Sprintf("play them by a search `N` plies deep; %d with --network", network.Depth))
+	flags.Var(intRangeFlag{&t.Depth, 1, train.MaxDepth}, "depth", fmt.Sprintf("play them by a search `N` plies deep; %d with --network, whose later rounds add 2", network.Depth))
 	flags.Uint64Var(&t.Seed, "seed", 1, "seed the random choices with `N`")
 	flags.Var(intRangeFlag{&t.threads, 1, 1024}, "threads", "play on `N` threads")
 	return cmd
@@ -108,12 +108,14 @@ func (t *training) run(ctx context.Context, out, log io.Writer) error {
 			return err
 		}
 		round, games := t.Played()
-		all, stages := t.HeldOut(fitted)
-		if all.Positions > 0 && fitted.Rounds == round {
-			fmt.Fprintf(log, "round %d of %d is fitted after %d games: held-out error %.2f discs\n", round, t.Rounds(), games, all.RMSDiscs())
-		}
-		if round == t.Rounds() {
-			return t.finish(out, fitted, stages[:])
+		if fitted.Rounds == round {
+			all, stages := t.HeldOut(fitted)
+			if all.Positions > 0 {
+				fmt.Fprintf(log, "round %d of %d is fitted after %d games: held-out error %.2f discs\n", round, t.Rounds(), games, all.RMSDiscs())
+			}
+			if round == t.Rounds() {
+				return t.finish(out, fitted, stages[:])
+			}
 		}
 		if err := t.Play(ctx, fitted.Evaluation, t.threads, t.showProgress(log, began)); err != nil {
 			return err

@@ -40,7 +40,7 @@ func TestDefaults(t *testing.T) {
 		Timeouts: spec.Timeouts{Start: 30 * time.Second, Move: time.Minute},
 		Engines: []spec.Engine{
 			{Name: "greedy", Builtin: "greedy", Version: 1},
-			{Name: "search", Builtin: "search", Version: 3, Limit: spec.Limit{Depth: 4}},
+			{Name: "search", Builtin: "search", Version: 4, Limit: spec.Limit{Depth: 4}},
 		},
 	}
 	if !reflect.DeepEqual(got, want) {

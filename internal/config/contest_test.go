@@ -125,7 +125,7 @@ func TestAContestsMistakesHaveTheirPlace(t *testing.T) {
 		course("starter: nowhere"):                                  "4:12: the starter",
 		course("marks: [beats gredy in 60% of games: 1]"):           `4:11: no engine is named "gredy"; did you mean "greedy"?`,
 		course("marks: [beats mcts in 60% of games: 1]"):            `add "- builtin: mcts" to engines`,
-		course("marks: [beats level 11 in 60% of games: 1]"):        "there is no level 11",
+		course("marks: [beats level 13 in 60% of games: 1]"):        "there is no level 13",
 		course("marks: [beats greedy in 160% of games: 1]"):         "percent is 160",
 		course("marks: [beats greedy: 1]"):                          "is no rule for a mark",
 		course("marks: [works]"):                                    "a rule, a colon and its points",

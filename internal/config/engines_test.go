@@ -174,7 +174,7 @@ func TestMistakesInAFormat(t *testing.T) {
 		two + "openings: {plies: 4}":                               "plies shortens the openings of a file",
 		two + "  - {builtin: positional, params: {disc: 1}}":       `did you mean "discs"?`,
 		two + "  - {builtin: mcts, level: 2}":                      "mcts has no levels",
-		two + "  - {builtin: search, level: 11}":                   "from 1 to 10",
+		two + "  - {builtin: search, level: 13}":                   "from 1 to 12",
 		two + "  - {builtin: search, level: 2, limit: {nodes: 1}}": "takes no limit",
 		tune + "{params: {}}":                                      "a tune varies from 1 to 200 params",
 		tune + "{params: {b: {min: 0, max: 9}}}":                   "no number for the param b",
@@ -198,7 +198,7 @@ func TestCheckpointsTakeTheirStepsFromTheirNames(t *testing.T) {
 }
 
 func TestAWrongLevelTakesNobodysName(t *testing.T) {
-	if _, err := parse("engines: [{builtin: search, level: 1}, {builtin: search, level: 11}]"); err == nil || strings.Contains(err.Error(), "named") {
+	if _, err := parse("engines: [{builtin: search, level: 1}, {builtin: search, level: 13}]"); err == nil || strings.Contains(err.Error(), "named") {
 		t.Errorf("got %v", err)
 	}
 }

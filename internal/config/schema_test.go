@@ -82,7 +82,7 @@ func TestSchemaAndParserAgree(t *testing.T) {
 		two + "openings: balanced", two + "sprt: {bounds: [0, 5]}", two + "format: match\nsprt: {bounds: [0, 5]}", two + "format: match\nsprt: {}",
 		two + "format: match\nsprt: {bounds: [0, 5], alpha: 0.5}", two + "format: tune", two + "format: knockout\nrounds: 2",
 		"engines: [{glob: '*.go', command: x}]", two + "  - {builtin: search, level: 1, limit: {depth: 1}}",
-		two + "  - {builtin: search, level: 0}", two + "  - {builtin: search, level: 10}", two + "  - {builtin: search, level: 11}",
+		two + "  - {builtin: search, level: 0}", two + "  - {builtin: search, level: 12}", two + "  - {builtin: search, level: 13}",
 	}
 	for _, kind := range []string{"builtin: mcts", "command: x", "wasm: schema_test.go", "use: x"} {
 		for _, key := range []string{

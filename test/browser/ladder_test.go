@@ -93,7 +93,7 @@ func TestAMembersOwnAccount(t *testing.T) {
 	s := c.Coordinator.Dashboard()
 	defer b.closePage()
 	b.expected = []string{"status of 403"}
-	for i := range 40 { // with the ten levels, these fill the ladder's first page
+	for i := range 38 { // with the twelve levels, these fill the ladder's first page
 		s.SignUp(fmt.Sprint("Member ", i))
 	}
 	b.signUp(s, "Ann")

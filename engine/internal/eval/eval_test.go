@@ -43,7 +43,7 @@ func TestAssemblyAndGoScoreAlike(t *testing.T) {
 	}
 	w := New(randomValues())
 	for _, p := range positions(200) {
-		table, moves, replies := w.tables[phaseOf(p.Mover, p.Other)], p.Moves(), p.Pass().Moves()
+		table, moves, replies := w.tables[PhaseOf(p.Mover, p.Other)], p.Moves(), p.Pass().Moves()
 		if fast, portable := w.layout.sum(table, p.Mover, p.Other, moves, replies), w.layout.sumPortable(table, p.Mover, p.Other, moves, replies); fast != portable {
 			t.Fatalf("%v: %d in assembly, %d in Go", p, fast, portable)
 		}

@@ -14,7 +14,7 @@ const (
 	// Phases is the number of Heads.
 	Phases = phases
 	// CornerInputs is how many vectors each corner has to itself.
-	CornerInputs = cornerLanes + 1
+	CornerInputs = cornerLanes + 1 + cornerMoveLanes
 	// SharedInputs is how many vectors all four corners add.
 	SharedInputs = countFeatures - 4
 
@@ -47,25 +47,35 @@ type Head struct {
 	Bias   [Width]int32
 	// Output weighs the hidden units, and Direct the inputs.
 	Output, Direct Vector
+	// Tempo is added to the score. Without it, a search overrates the side that moves last, which gets to choose among
+	// the evaluation's errors.
+	Tempo int32
+	_     [15]int32 // keeps the next Head on whole cache lines
 }
 
-// Network is the evaluation that the search plays by. It reads the same patterns and counts as Weights, but each gives
-// a vector in place of a number. Each corner adds up the vectors of its own quarter turn of the patterns, and keeps
-// the positive parts, so patterns that meet there can change each other's worth. The four corners' sum goes through a
-// hidden layer.
+// Network is the evaluation that the search plays by. It reads the patterns and counts of Weights, and patterns of the
+// legal moves, but each gives a vector in place of a number. Each corner adds up the vectors of its own quarter turn of
+// the patterns, and keeps the positive parts, so patterns that meet there can change each other's worth. The four
+// corners' sum goes through a hidden layer.
 //
 // A Network is safe for concurrent use.
 type Network struct {
-	Vectors []Vector // by entry
-	Heads   [Phases]Head
-	indexer *indexer
+	Heads   [Phases]Head // first, so that they are aligned
+	Vectors []Vector     // by entry
+	*networkLayout
 }
 
 // quarterTurns has the symmetry that turns a1 into each corner, in the order of the quadrants' count features.
 var quarterTurns = [4]int{0, 5, 6, 3}
 
-// cornerIndexer gives each corner a quarter of the lanes, and counts the entries.
-var cornerIndexer = sync.OnceValues(func() (*indexer, int) {
+// networkLayout maps a position to the network's vectors.
+type networkLayout struct {
+	discs      *indexer // gives each corner a quarter of the lanes
+	moves      *moveIndexer
+	firstMoves int // the first entry of the move patterns
+}
+
+var sharedNetworkLayout = sync.OnceValue(func() *networkLayout {
 	l, first, slot := new(indexer), firstPattern, 0
 	for _, shape := range shapes {
 		// A shape with eight instances lies along both of a corner's edges.
@@ -78,13 +88,13 @@ var cornerIndexer = sync.OnceValues(func() (*indexer, int) {
 		}
 		first += powersOf3[len(instances[0])]
 	}
-	return l, first
+	return &networkLayout{l, newMoveIndexer(), first}
 })
 
 // NewNetwork returns a network whose weights are all 0.
 func NewNetwork() *Network {
-	l, entries := cornerIndexer()
-	return &Network{Vectors: hugepages.Make[Vector](entries), indexer: l}
+	l := sharedNetworkLayout()
+	return &Network{Vectors: hugepages.Make[Vector](l.firstMoves + MoveVectors), networkLayout: l}
 }
 
 // Score implements Evaluation.
@@ -101,17 +111,19 @@ func (n *Network) Score(mover, other uint64) int {
 
 func (n *Network) score(mover, other, moves, replies uint64) int {
 	var e entries
-	n.indexer.find(&e, mover, other, moves, replies)
-	return clampEstimate(int(n.forward(&n.Heads[phaseOf(mover, other)], &e) / perScore))
+	n.discs.find(&e, mover, other, moves, replies)
+	h := &n.Heads[PhaseOf(mover, other)]
+	return clampEstimate(int(n.forward(h, &e, ^(mover|other), moves, replies)/perScore + h.Tempo))
 }
 
-func (n *Network) forwardPortable(h *Head, e *entries) (output int32) {
+func (n *Network) forwardPortable(h *Head, e *entries, empty, moves, replies uint64) (output int32) {
+	var in Inputs
+	n.list(&in, e, empty, moves, replies)
 	var shared, inputs Vector
-	n.addVectors(&shared, e.counts[:SharedInputs])
-	for corner := range quarterTurns {
+	n.addVectors(&shared, in.Shared[:])
+	for corner := range in.Corners {
 		units := shared
-		n.addVectors(&units, e.patterns[corner*cornerLanes:][:cornerLanes])
-		n.addVectors(&units, e.counts[SharedInputs+corner:][:1])
+		n.addVectors(&units, in.Corners[corner][:])
 		for i, unit := range &units {
 			inputs[i] += max(0, unit)
 		}
@@ -133,7 +145,7 @@ func (n *Network) addVectors(sum *Vector, entries []int32) {
 	}
 }
 
-// Inputs lists the vectors that a position uses, for training.
+// Inputs lists the vectors that a position uses.
 type Inputs struct {
 	Shared  [SharedInputs]int32
 	Corners [4][CornerInputs]int32
@@ -143,11 +155,18 @@ type Inputs struct {
 // Find sets the inputs to those of a position in which mover has a move.
 func (in *Inputs) Find(mover, other uint64) {
 	var e entries
-	l, _ := cornerIndexer()
-	l.find(&e, mover, other, bitboard.Moves(mover, other), bitboard.Moves(other, mover))
-	in.Shared, in.Phase = [SharedInputs]int32(e.counts[:]), phaseOf(mover, other)
-	for corner := range in.Corners {
-		*(*[cornerLanes]int32)(in.Corners[corner][:]) = [cornerLanes]int32(e.patterns[corner*cornerLanes:])
-		in.Corners[corner][cornerLanes] = e.counts[SharedInputs+corner]
+	l, moves, replies := sharedNetworkLayout(), bitboard.Moves(mover, other), bitboard.Moves(other, mover)
+	l.discs.find(&e, mover, other, moves, replies)
+	l.list(in, &e, ^(mover | other), moves, replies)
+	in.Phase = PhaseOf(mover, other)
+}
+
+func (l *networkLayout) list(in *Inputs, e *entries, empty, moves, replies uint64) {
+	in.Shared = [SharedInputs]int32(e.counts[:])
+	for corner, ofMoves := range l.moves.find(l.firstMoves, empty, moves, replies) {
+		to := in.Corners[corner][:]
+		*(*[cornerLanes]int32)(to) = [cornerLanes]int32(e.patterns[corner*cornerLanes:])
+		to[cornerLanes] = e.counts[SharedInputs+corner]
+		*(*[cornerMoveLanes]int32)(to[cornerLanes+1:]) = ofMoves
 	}
 }

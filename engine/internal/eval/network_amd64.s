@@ -16,6 +16,27 @@
 	ADD_VECTOR(at+8, a, b)  \
 	ADD_VECTOR(at+12, a, b)
 
+// MOVE_ROW adds a row's part of the move patterns' indices to Y2, Y3 and Y6. BX points
+// to the moveIndexer, and AX to the empty squares, the moves and the replies.
+#define MOVE_ROW(row) \
+	MOVBLZX (row)(AX), DX                    \
+	MOVBLZX (row+8)(AX), R9                  \
+	MOVBLZX (row+16)(AX), R10                \
+	SHLL    $5, DX                           \
+	SHLL    $5, R9                           \
+	SHLL    $5, R10                          \
+	VPADDW  (row*256*32)(BX)(DX*1), Y2, Y2   \
+	VPADDW  (row*256*32)(BX)(R9*1), Y3, Y3   \
+	VPADDW  (row*256*32)(BX)(R10*1), Y6, Y6
+
+// ADD_MOVES adds the vector of a move pattern to Y2 and Y3. Its index is in the stack
+// frame, and R8 points to the move patterns' vectors.
+#define ADD_MOVES(corner, lane) \
+	MOVWLZX (64+8*corner+2*lane)(SP), DX                          \
+	SHLL    $6, DX                                                \
+	VPADDW  (lane*const_moveShapeEntries*64)(R8)(DX*1), Y2, Y2    \
+	VPADDW  (lane*const_moveShapeEntries*64+32)(R8)(DX*1), Y3, Y3
+
 // CORNER adds the positive parts of a corner's units to Y4 and Y5. Y0 and Y1 have the
 // shared vectors' sum, and Y15 is zero.
 #define CORNER(corner) \
@@ -25,6 +46,10 @@
 	ADD_FOUR(48*corner+16, Y2, Y3)                 \
 	ADD_FOUR(48*corner+32, Y2, Y3)                 \
 	ADD_VECTOR(entries_counts+16+4*corner, Y2, Y3) \
+	ADD_MOVES(corner, 0)                           \
+	ADD_MOVES(corner, 1)                           \
+	ADD_MOVES(corner, 2)                           \
+	ADD_MOVES(corner, 3)                           \
 	VPMAXSW Y15, Y2, Y2                            \
 	VPMAXSW Y15, Y3, Y3                            \
 	VPADDW  Y2, Y4, Y4                             \
@@ -57,11 +82,30 @@
 	VPMAXSW   Y15, a, a                  \
 	VPMADDWD  (Head_Output+at)(CX), a, a
 
-// func forwardAVX2(vectors *Vector, h *Head, e *entries) int32
-TEXT ·forwardAVX2(SB), NOSPLIT, $64-28
+// func forwardAVX2(vectors, ofMoves *Vector, h *Head, e *entries, l *moveIndexer, empty, moves, replies uint64) int32
+TEXT ·forwardAVX2(SB), NOSPLIT, $96-68
 	MOVQ  vectors+0(FP), DI
-	MOVQ  h+8(FP), CX
-	MOVQ  e+16(FP), SI
+	MOVQ  ofMoves+8(FP), R8
+	MOVQ  h+16(FP), CX
+	MOVQ  e+24(FP), SI
+	MOVQ  l+32(FP), BX
+	LEAQ  empty+40(FP), AX
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y6, Y6, Y6
+	MOVE_ROW(0)
+	MOVE_ROW(1)
+	MOVE_ROW(2)
+	MOVE_ROW(3)
+	MOVE_ROW(4)
+	MOVE_ROW(5)
+	MOVE_ROW(6)
+	MOVE_ROW(7)
+	VPADDW  Y3, Y2, Y2
+	VPADDW  Y6, Y6, Y6
+	VPADDW  Y6, Y2, Y2
+	VMOVDQU Y2, 64(SP)
+
 	VPXOR Y15, Y15, Y15
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
@@ -99,5 +143,5 @@ TEXT ·forwardAVX2(SB), NOSPLIT, $64-28
 	VPADDD       X1, X0, X0
 	VMOVD        X0, AX
 	VZEROUPPER
-	MOVL         AX, ret+24(FP)
+	MOVL         AX, ret+64(FP)
 	RET

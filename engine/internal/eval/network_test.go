@@ -40,10 +40,10 @@ func TestTheNetworksAssemblyAndGoAgree(t *testing.T) {
 	for _, n := range []*Network{BuiltinNetwork(), randomNetwork(1 << 15)} {
 		for _, p := range positions(50) {
 			var fast, portable entries
-			n.indexer.find(&fast, p.Mover, p.Other, p.Moves(), p.Pass().Moves())
-			n.indexer.findPortable(&portable, p.Mover, p.Other, p.Moves(), p.Pass().Moves())
-			h := &n.Heads[phaseOf(p.Mover, p.Other)]
-			if a, b := n.forward(h, &fast), n.forwardPortable(h, &portable); fast != portable || a != b {
+			n.discs.find(&fast, p.Mover, p.Other, p.Moves(), p.Pass().Moves())
+			n.discs.findPortable(&portable, p.Mover, p.Other, p.Moves(), p.Pass().Moves())
+			h, empty := &n.Heads[PhaseOf(p.Mover, p.Other)], ^(p.Mover | p.Other)
+			if a, b := n.forward(h, &fast, empty, p.Moves(), p.Pass().Moves()), n.forwardPortable(h, &portable, empty, p.Moves(), p.Pass().Moves()); fast != portable || a != b {
 				t.Fatalf("%v: %d from %v in assembly, %d from %v in Go", p, a, fast, b, portable)
 			}
 		}

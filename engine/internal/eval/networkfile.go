@@ -2,12 +2,13 @@ package eval
 
 import (
 	"bytes"
-	"compress/gzip"
 	_ "embed"
 	"encoding/binary"
 	"errors"
 	"io"
 	"sync"
+
+	"github.com/klauspost/compress/zstd"
 )
 
 //go:embed network.bin
@@ -24,7 +25,7 @@ var BuiltinNetwork = sync.OnceValue(func() *Network {
 
 // Encode writes the network in the format of network.bin: its heads, a byte for each vector, and then the vectors. A
 // vector's byte says how many bytes each of its elements takes, which is 0 for the many that no game reaches. All is
-// little-endian, and gzipped.
+// little-endian, and compressed by zstd, which is several times as quick to unpack as gzip.
 func (n *Network) Encode(w io.Writer) error {
 	sizes := make([]byte, len(n.Vectors))
 	var elements []byte
@@ -34,7 +35,7 @@ func (n *Network) Encode(w io.Writer) error {
 			elements = append(elements, []byte{byte(v), byte(v >> 8)}[:sizes[entry]]...)
 		}
 	}
-	zipped, _ := gzip.NewWriterLevel(w, gzip.HuffmanOnly)
+	zipped, _ := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true), zstd.WithEncoderConcurrency(1))
 	return errors.Join(binary.Write(zipped, binary.LittleEndian, &n.Heads), binary.Write(zipped, binary.LittleEndian, append(sizes, elements...)), zipped.Close())
 }
 
@@ -51,10 +52,11 @@ func (v *Vector) elementSize() (size byte) {
 
 // decodeNetwork is the reverse of Encode.
 func decodeNetwork(r io.Reader) (*Network, error) {
-	plain, err := gzip.NewReader(r)
+	plain, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
 	if err != nil {
 		return nil, err
 	}
+	defer plain.Close()
 	n := NewNetwork()
 	sizes := make([]byte, len(n.Vectors))
 	if err := errors.Join(binary.Read(plain, binary.LittleEndian, &n.Heads), binary.Read(plain, binary.LittleEndian, sizes)); err != nil {

@@ -21,18 +21,18 @@ func (l *indexer) find(e *entries, mover, other, moves, replies uint64) {
 	}
 }
 
-func (n *Network) forward(h *Head, e *entries) int32 {
+func (n *Network) forward(h *Head, e *entries, empty, moves, replies uint64) int32 {
 	if useAssembly {
-		return forwardAVX2(&n.Vectors[0], h, e)
+		return forwardAVX2(&n.Vectors[0], &n.Vectors[n.firstMoves], h, e, n.moves, empty, moves, replies)
 	}
-	return n.forwardPortable(h, e)
+	return n.forwardPortable(h, e, empty, moves, replies)
 }
 
 //go:noescape
 func findAVX2(l *indexer, e *entries, mover, other, moves, replies uint64)
 
 //go:noescape
-func forwardAVX2(vectors *Vector, h *Head, e *entries) int32
+func forwardAVX2(vectors, ofMoves *Vector, h *Head, e *entries, l *moveIndexer, empty, moves, replies uint64) int32
 
 //go:noescape
 func sumAVX2(l *indexer, table *int16, mover, other, moves, replies uint64) int16

@@ -12,4 +12,6 @@ func (l *indexer) find(e *entries, mover, other, moves, replies uint64) {
 	l.findPortable(e, mover, other, moves, replies)
 }
 
-func (n *Network) forward(h *Head, e *entries) int32 { return n.forwardPortable(h, e) }
+func (n *Network) forward(h *Head, e *entries, empty, moves, replies uint64) int32 {
+	return n.forwardPortable(h, e, empty, moves, replies)
+}

@@ -62,7 +62,8 @@ func New(values [][Knots]int16) *Weights {
 	return w
 }
 
-func phaseOf(mover, other uint64) int {
+// PhaseOf returns the stage of the game, from 0 for its last four plies.
+func PhaseOf(mover, other uint64) int {
 	return min(phases-1, max(0, 63-bits.OnesCount64(mover|other))/4)
 }
 
@@ -79,7 +80,7 @@ func (w *Weights) Score(mover, other uint64) int {
 }
 
 func (w *Weights) score(mover, other, moves, replies uint64) int {
-	sum := w.layout.sum(w.tables[phaseOf(mover, other)], mover, other, moves, replies)
+	sum := w.layout.sum(w.tables[PhaseOf(mover, other)], mover, other, moves, replies)
 	return clampEstimate(int(sum))
 }
 
@@ -99,6 +100,6 @@ func ActiveParameters(mover, other uint64, parameters *[Features]int32) (low, hi
 	for i, entry := range &e.counts {
 		parameters[lanes+i] = l.parameter[entry]
 	}
-	phase := phaseOf(mover, other)
+	phase := PhaseOf(mover, other)
 	return phase / 2, (phase + 1) / 2
 }

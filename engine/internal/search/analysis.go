@@ -24,7 +24,7 @@ func (s *Searcher) ScoreMoves(ctx context.Context, p board.Position) (all []Resu
 		all = append(all, Result{Move: board.Square(c.move), Score: -int(c.static), Depth: 1})
 	}
 	next := slices.Clone(all)
-	for depth := range s.limit.depths(p.Empties()) {
+	for depth := range s.limit.selectiveDepths(p.Empties()) {
 		for i, c := range s.rootMoves {
 			next[i].Score = s.searchChild(c, depth, -infinity, infinity, true)
 			next[i].Depth, next[i].Exact = min(depth, p.Empties()), depth == solveDepth

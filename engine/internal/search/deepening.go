@@ -41,12 +41,29 @@ func (l Limit) depths(empties int) iter.Seq[int] {
 				return
 			}
 		}
-		if exact && l.mayStopEarly() && empties >= minEndingEmpties && !yield(endingDepth) {
-			return
-		}
 		if exact {
 			yield(solveDepth)
 		}
+	}
+}
+
+// selectiveDepths is depths for a Searcher. If no depth is set, it goes on past the end of the game, by two plies,
+// until the solver costs no more.
+func (l Limit) selectiveDepths(empties int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if l.Depth > 0 {
+			l.depths(empties)(yield)
+			return
+		}
+		for depth := 2; depth < solveDepth && !solvesAt(depth, empties); depth++ {
+			if !yield(depth) {
+				return
+			}
+			if depth > empties {
+				depth++
+			}
+		}
+		yield(solveDepth)
 	}
 }
 

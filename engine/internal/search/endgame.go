@@ -6,16 +6,6 @@ import "github.com/outflank-reversi/outflank/engine/internal/eval"
 // long as one evaluation, so a node limit means much the same time in any phase.
 const solvedPerNode = 8
 
-// A search to endingDepth solves its leaves, which have endingSolveEmpties empty squares, and cuts off by ProbCut on
-// the way. It costs a small part of an exact solve, and so comes before one, from minEndingEmpties.
-const endingSolveEmpties, minEndingEmpties = 10, 14
-
-// endingMargins were chosen by matches, since fitting them would take exact scores.
-var endingMargins = nodeMargins{static: cutMargin{-200, 200}, shallow: cutMargin{-90, 90}}
-
-// endingEffort returns the depth that costs about as much as endingDepth.
-func endingEffort(empties int) int { return empties - 7 }
-
 // solve asks the endgame solver for the score of n, with the same window and units
 // as search.
 func (s *Searcher) solve(n node, alpha, beta int) int {

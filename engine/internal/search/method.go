@@ -6,21 +6,25 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
-// method is an evaluation, with the ProbCut margins that suit it.
+// method is an evaluation, with the way of searching that suits it.
 type method struct {
 	evaluation eval.Evaluation
-	margins    *marginTable // nil in a full-width search
+	pruning    *pruningTable
+	// basic orders moves by shallow searches, counts a forced move as a ply, and lets a cut-off by the evaluation tell
+	// only which side of the window a score is on. Each of those costs strength.
+	basic bool
 }
 
-// A search to a set depth gains nothing from the nodes that it saves, so it cuts off only where it is surer.
 var (
-	forDepth  = confidences{lastPlies: 100, static: 180, shallow: 100}
-	forBudget = confidences{lastPlies: 70, static: 130, shallow: 75}
+	budgetMethod = sync.OnceValue(func() method { return networkMethod(100) })
+	// A search to a set depth gains nothing from the nodes that it saves, so it cuts off only where it is surer.
+	depthMethod = sync.OnceValue(func() method { return networkMethod(175) })
+	// patternMethod must not change: the first ten levels are a ruler, and play by it.
+	patternMethod = sync.OnceValue(func() method { return method{eval.Builtin(), newPruningTable(patternPruning), true} })
 )
 
-var (
-	depthMethod  = sync.OnceValue(func() method { return method{eval.BuiltinNetwork(), newMargins(&networkFits, forDepth)} })
-	budgetMethod = sync.OnceValue(func() method { return method{eval.BuiltinNetwork(), newMargins(&networkFits, forBudget)} })
-	// patternMethod must not change: the levels are a ruler, and play by it.
-	patternMethod = sync.OnceValue(func() method { return method{eval.Builtin(), newMargins(&patternFits, forDepth)} })
-)
+func networkMethod(caution int) method {
+	return method{evaluation: eval.BuiltinNetwork(), pruning: newPruningTable(func(depth, empties int) pruning {
+		return networkPruning(depth, empties, caution)
+	})}
+}

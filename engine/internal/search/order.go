@@ -7,7 +7,7 @@ import (
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
-// maxMoves is the capacity of a move list on the stack. A position with more moves
+// maxMoves is the capacity of a move list. A position with more moves
 // still works, but its list moves to the heap.
 const maxMoves = 34
 
@@ -24,7 +24,7 @@ func (s *Searcher) play(mover, other uint64, move int) node {
 	s.Spend()
 	flips := bitboard.Flips(mover, other, move)
 	mover, other = other^flips, mover|flips|1<<(move&63)
-	return node{mover: mover, other: other, static: int16(s.evaluation.Score(mover, other)), move: uint8(move)}
+	return node{mover: mover, other: other, static: s.evaluate(mover, other), move: uint8(move)}
 }
 
 // insertByRank adds n to a list that is sorted by rank.
@@ -39,15 +39,12 @@ func insertByRank(list []node, n node) []node {
 }
 
 // rank returns the move ordering key of the child n, whose parent has depth plies
-// to go. Far from the leaves a shallow search pays for itself. Of two moves with
-// similar scores, the move that leaves fewer replies has the smaller tree.
+// to go. Of two moves with similar scores, the move
+// that leaves fewer replies has the smaller tree.
 func (s *Searcher) rank(n node, depth, alpha, beta int) int16 {
 	const searchFrom, windowSlack, replyPenalty = 10, 12 * eval.Disc, eval.Disc / 2
 	score := int(n.static)
-	if depth == endingDepth {
-		depth = endingEffort(bits.OnesCount64(^(n.mover | n.other)))
-	}
-	if depth >= searchFrom {
+	if s.basic && depth >= searchFrom {
 		score = (score + 2*s.search(n, 1+(depth-searchFrom)/3, max(-infinity, -beta-windowSlack), min(infinity, -alpha+windowSlack))) / 3
 	}
 	if depth > 2 {

@@ -1,7 +1,36 @@
 package search
 
-// patternFits has the residuals of the pattern weights. It is frozen, as the levels play by it.
-var patternFits = fitTable{
+// patternPruning cuts a node off if a prediction lies a standard deviation outside the window, or the evaluation 1.8 of
+// them wherever a shallow search could be tried next.
+func patternPruning(depth, empties int) (p pruning) {
+	static := 100
+	if depth >= 3 {
+		// The two depths have the same parity, because these weights overrate the side that moves last.
+		p.shallowDepth, static = depth/4*2+depth%2, 180
+	}
+	stage, tenths := stageOf(empties)
+	fitted := min(depth, maxFittedDepth-depth%2)
+	from, to := patternFits[stage][fitted], patternFits[stage+1][fitted]
+	p.static, p.shallow = marginBetween(from.static, to.static, tenths, static), marginBetween(from.shallow, to.shallow, tenths, 100)
+	return p
+}
+
+// marginBetween returns the margin of so many percent of a standard deviation.
+func marginBetween(from, to residual, tenths, percent int) cutMargin {
+	bias, width := between(from.bias, to.bias, tenths), between(from.deviation, to.deviation, tenths)*percent/100
+	return cutMargin{-width - bias, width - bias}
+}
+
+// residual is the mean and standard deviation of a deep score minus its
+// prediction, with eval.Disc to a disc.
+type residual struct{ bias, deviation int }
+
+// Deeper searches use the deepest fit of the same parity.
+const maxFittedDepth = 10
+
+// patternFits has the residuals of the static evaluation and of the shallow search, by stage and depth. They were
+// measured by full-width searches of 60 to 540 positions each, and must not change, since the levels play by them.
+var patternFits = [6][maxFittedDepth + 1]struct{ static, shallow residual }{
 	{ // 0 to 9 empty squares
 		1:  {residual{-53, 158}, residual{-53, 158}},
 		2:  {residual{-19, 183}, residual{-19, 183}},

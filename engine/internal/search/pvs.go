@@ -11,12 +11,11 @@ const (
 	infinity = 65 * eval.Disc
 	// solveDepth is the depth that means "ask the endgame solver".
 	solveDepth = 64
-	// endingDepth is the depth that means "search selectively to the end of the game".
-	endingDepth = 63
 )
 
 // search is a fail-soft principal variation search. A pass does not count as a
-// ply. Once the budget is spent, the result is meaningless.
+// ply, and nor does a forced move, unless the method is basic. Once the budget is
+// spent, the result is meaningless.
 func (s *Searcher) search(n node, depth, alpha, beta int) int {
 	if depth == 0 || s.spent {
 		return int(n.static)
@@ -31,14 +30,14 @@ func (s *Searcher) search(n node, depth, alpha, beta int) int {
 		return -s.search(node{mover: n.other, other: n.mover, static: -n.static}, depth, -beta, -alpha)
 	}
 	empties := bits.OnesCount64(^(n.mover | n.other))
-	var cut *nodeMargins
-	if s.margins != nil && beta-alpha == 1 {
-		cut = &s.margins[depth][empties]
-		if score, ok := cut.static.cutsOff(int(n.static), beta); ok {
-			return score
+	cut, null := &s.pruning[depth][empties], beta-alpha == 1
+	if score, ok := cut.static.cutsOff(int(n.static), beta); ok && null {
+		if s.basic {
+			return max(alpha, min(beta, score))
 		}
+		return score
 	}
-	if depth == endingDepth && empties <= endingSolveEmpties {
+	if cut.solves && cut.shallowDepth == 0 {
 		return s.solve(n, alpha, beta)
 	} else if depth == 1 {
 		return s.lastPly(n, legal, empties, beta)
@@ -52,23 +51,34 @@ func (s *Searcher) search(n node, depth, alpha, beta int) int {
 			return int(known.high)
 		}
 	}
-	if shallow := predictingDepth(depth, empties); cut != nil && shallow > 0 {
-		if score, ok := s.probCut(n, cut.shallow, shallow, beta); ok {
+	if null && cut.shallowDepth > 0 {
+		if score, ok := s.probCut(n, cut.shallow, cut.shallowDepth, beta); ok {
 			return score
 		}
 		known = s.table.find(key)
 	}
-	score, move := s.searchMoves(n, legal, int(known.move), depth, alpha, beta)
+	score, move := 0, noMove
+	if cut.solves {
+		score, depth = s.solve(n, alpha, beta), solveDepth
+	} else {
+		score, move = s.searchMoves(n, legal, int(known.move), depth, alpha, beta)
+	}
 	if score <= alpha && known.move != noMove {
 		move = int(known.move)
 	}
-	s.table.store(key, depth, alpha, beta, score, move)
+	// The table may serve the next move, so it must not take a score that was cut short.
+	if !s.spent {
+		s.table.store(key, depth, alpha, beta, score, move)
+	}
 	return score
 }
 
 // searchMoves searches the moves of n. It tries first, the transposition table's
 // move, before it pays for ordering the other moves.
 func (s *Searcher) searchMoves(n node, legal uint64, first, depth, alpha, beta int) (best, move int) {
+	if !s.basic && legal&(legal-1) == 0 {
+		depth = min(depth+1, solveDepth-1)
+	}
 	best = -infinity
 	if legal&(1<<first) != 0 {
 		best, move = s.searchChild(s.play(n.mover, n.other, first), depth, alpha, beta, true), first
@@ -77,12 +87,19 @@ func (s *Searcher) searchMoves(n node, legal uint64, first, depth, alpha, beta i
 		}
 		legal &^= 1 << first
 	}
-	var buffer [maxMoves]node
-	list := buffer[:0]
+	empties := bits.OnesCount64(^(n.mover | n.other))
+	list, margin, settles := s.lists[empties][:0], s.pruning[depth-1][empties-1].static, !s.basic && beta-alpha == 1
 	for ; legal != 0; legal &= legal - 1 {
 		c := s.play(n.mover, n.other, bits.TrailingZeros64(legal))
-		c.rank = s.rank(c, depth, alpha, beta)
-		list = insertByRank(list, c)
+		// A move that its evaluation settles needs no place in the list, and a good one saves evaluating the rest.
+		if score, ok := margin.cutsOff(int(c.static), -alpha); !ok || !settles {
+			c.rank = s.rank(c, depth, alpha, beta)
+			list = insertByRank(list, c)
+		} else if -score > best {
+			if best, move = -score, int(c.move); best >= beta {
+				return best, move
+			}
+		}
 	}
 	for _, c := range list {
 		if score := s.searchChild(c, depth, max(alpha, best), beta, best == -infinity); score > best {
@@ -99,7 +116,7 @@ func (s *Searcher) searchMoves(n node, legal uint64, first, depth, alpha, beta i
 // plays it. Unless the move is its parent's first, a null-window search tries to
 // show cheaply that it is no better than alpha.
 func (s *Searcher) searchChild(c node, depth, alpha, beta int, first bool) int {
-	if depth < endingDepth {
+	if depth < solveDepth {
 		depth--
 	}
 	if !first && beta-alpha > 1 {

@@ -10,7 +10,7 @@ import (
 )
 
 // Review is the score of a move that was played, beside that of the best move. Both
-// come from searches to one depth, since a search overrates the side that moves last.
+// come from searches to one depth, so that their errors are alike.
 // If no move beats the played move, Best equals Played.
 type Review struct{ Played, Best Result }
 
@@ -77,7 +77,7 @@ func (s *Searcher) reviewBySearching(p board.Position, move board.Square) Review
 	if len(others) > 0 && others[0].static < own.static {
 		r.Best.Move, r.Best.Score = board.Square(others[0].move), -int(others[0].static)
 	}
-	for depth := range s.limit.depths(p.Empties()) {
+	for depth := range s.limit.selectiveDepths(p.Empties()) {
 		r.Played = s.scoreMove(own, depth, r.Played.Score)
 		r.Best = r.Played
 		for i, c := range others {
@@ -117,7 +117,7 @@ func (s *Searcher) ScoreMove(ctx context.Context, p board.Position, move board.S
 	s.begin(ctx)
 	c := s.play(p.Mover, p.Other, int(move))
 	r := Result{Move: move, Score: -int(c.static), Depth: 1}
-	for depth := range s.limit.depths(p.Empties()) {
+	for depth := range s.limit.selectiveDepths(p.Empties()) {
 		r = s.scoreMove(c, depth, r.Score)
 	}
 	return r, !s.spent

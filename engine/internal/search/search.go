@@ -27,9 +27,11 @@ type Searcher struct {
 	limit Limit
 	method
 	table     table
+	scores    scoreCache
 	solver    *solve.Solver
 	killers   [64]uint64 // the latest move to cause a cut-off in lastPly, by empty squares
 	rootMoves []node
+	lists     [64][maxMoves]node // room for the moves of a node, by its empty squares
 }
 
 // New makes a searcher, with tables to suit its limit.
@@ -47,14 +49,15 @@ func NewOnPatterns(depth int) *Searcher { return newSearcher(Limit{Depth: depth}
 func newSearcher(limit Limit, m method) *Searcher {
 	nodes := limit.expectedNodes()
 	return &Searcher{
-		limit: limit, method: m, table: newTable(nodes),
+		limit: limit, method: m, table: newTable(nodes), scores: newScoreCache(nodes),
 		solver: solve.New(1 << min(24, max(12, bits.Len64(uint64(nodes))+2))), rootMoves: make([]node, 0, maxMoves),
 	}
 }
 
 // FullWidth turns ProbCut off, so that scores equal minimax scores. It returns s.
 func (s *Searcher) FullWidth() *Searcher {
-	s.margins = nil
+	never := cutMargin{-2 * infinity, 2 * infinity}
+	s.basic, s.pruning = true, newPruningTable(func(int, int) pruning { return pruning{static: never} })
 	return s
 }
 
@@ -82,7 +85,9 @@ func (s *Searcher) begin(ctx context.Context) {
 	s.Budget = NewBudget(ctx, s.limit, 256)
 	s.checkLimits()
 	s.table.reset(s.limit.onlyTime())
-	s.solver.Reset()
+	if !s.limit.onlyTime() {
+		s.solver.Reset()
+	}
 	clear(s.killers[:])
 }
 
@@ -113,7 +118,7 @@ func (s *Searcher) Best(ctx context.Context, p board.Position) Result {
 	}
 	s.listRootMoves(p)
 	r := Result{Move: board.Square(s.rootMoves[0].move), Score: -int(s.rootMoves[0].static), Depth: 1}
-	for depth := range s.limit.depths(p.Empties()) {
+	for depth := range s.limit.selectiveDepths(p.Empties()) {
 		if s.spent || s.pastHalfway() {
 			break
 		}

@@ -245,19 +245,60 @@ func TestOnlyATimeLimitKeepsTheTable(t *testing.T) {
 	}
 }
 
-func TestTheSelectiveEndingIsNearTheTruthAndCheaper(t *testing.T) {
-	const count = 20
-	s := New(Limit{Nodes: 1e8})
-	var selective, exact int64
-	missed := 0
-	for _, p := range randomPositions(count, 16) {
-		guess := s.ScoreByDepth(t.Context(), p)(endingDepth)
-		selective += s.Nodes()
-		truth := s.ScoreByDepth(t.Context(), p)(solveDepth)
-		exact += s.Nodes()
-		missed += max(guess-truth, truth-guess)
+func TestASearchThatIsCutShortLeavesNothingFalseInTheTable(t *testing.T) {
+	for _, empties := range []int{40, 14} {
+		for _, p := range randomPositions(8, empties) {
+			const depth = 5
+			s, n := New(Limit{MoveTime: time.Hour}).FullWidth(), node{mover: p.Mover, other: p.Other}
+			s.begin(t.Context())
+			s.nodesLeft = 100
+			s.search(n, depth, -infinity, infinity)
+			if got, want := s.ScoreByDepth(t.Context(), p)(depth), minimax(p, depth); got != want {
+				t.Errorf("%v: the next search scores %d, want %d", p, got, want)
+			}
+		}
 	}
-	if selective > exact/2 || missed > 3*count*eval.Disc {
-		t.Errorf("it took %d nodes for %d, and missed by %d in %d positions", selective, exact, missed, count)
+}
+
+func TestDepthsPastTheEndComeNearerToTheTruth(t *testing.T) {
+	const count, empties = 20, 17
+	s := New(Limit{Nodes: 1e8})
+	var nodes [3]int64
+	var missed [3]int
+	for _, p := range randomPositions(count, empties) {
+		truth := s.ScoreByDepth(t.Context(), p)(solveDepth)
+		nodes[2] += s.Nodes()
+		for i, depth := range []int{10, 22} {
+			guess := s.ScoreByDepth(t.Context(), p)(depth)
+			nodes[i] += s.Nodes()
+			missed[i] += max(guess-truth, truth-guess)
+		}
+	}
+	if nodes[0] > nodes[2]/2 || missed[0] > 4*count*eval.Disc || missed[1] > missed[0]/2 {
+		t.Errorf("depths 10 and 22 and the solver took %v nodes, and missed by %v in %d positions", nodes, missed, count)
+	}
+}
+
+// A margin that stayed the same would hide a good move that looks bad, however long the search went on.
+func TestMarginsGrowWithTheDepth(t *testing.T) {
+	table := budgetMethod().pruning
+	for empties := range table[0] {
+		for depth := 2; depth < len(table); depth++ {
+			if now, before := table[depth][empties], table[depth-1][empties]; now.static.above <= before.static.above || now.shallow.above <= before.shallow.above {
+				t.Fatalf("with %d empty squares, depth %d has %+v after %+v", empties, depth, now, before)
+			}
+		}
+	}
+}
+
+func TestAnOddDepthScoresLikeAnEvenOne(t *testing.T) {
+	const count = 200
+	s, excess := New(Limit{Depth: 3}).FullWidth(), 0
+	for _, p := range randomPositions(count, 36) {
+		score := s.ScoreByDepth(t.Context(), p)
+		excess += score(3) - (score(2)+score(4))/2
+	}
+	if max(excess, -excess) > count*eval.Disc/2 {
+		t.Errorf("three plies score %.1f discs above two and four", float64(excess)/count/eval.Disc)
 	}
 }

@@ -10,13 +10,15 @@ import (
 
 const infinity = 65 * eval.Disc
 
-// alphaBeta is the plain search that plays the training games. It returns minimax
-// results, with ties going to the lowest square. It is separate from package
-// search, so that tuning that package cannot change the weights that a seed
-// trains.
+// alphaBeta is the plain search that plays the training games. Unless it is selective
+// it returns minimax results, with ties going to the lowest square. It is separate
+// from package search, so that tuning that package cannot change the weights that a
+// seed trains.
 type alphaBeta struct {
 	weights eval.Evaluation
-	killers [MaxDepth + 1]uint64 // the move that was last best at each depth
+	// selective skips a position whose evaluation is far outside the window, which saves most of the work.
+	selective bool
+	killers   [MaxDepth + deeperPlies + 1]uint64 // the move that was last best at each depth
 }
 
 type child struct {
@@ -66,12 +68,19 @@ func (ab *alphaBeta) search(n child, depth, alpha, beta int) int {
 	if depth == 0 {
 		return ab.weights.Score(n.mover, n.other)
 	}
+	if ab.selective {
+		if low, high := likelyScores(n, depth); low >= beta {
+			return beta
+		} else if high <= alpha {
+			return alpha
+		}
+	}
 	legal := bitboard.Moves(n.mover, n.other)
 	if legal == 0 {
 		if bitboard.Moves(n.other, n.mover) == 0 {
 			return ab.weights.Score(n.mover, n.other)
 		}
-		return -ab.search(child{mover: n.other, other: n.mover}, depth, -beta, -alpha)
+		return -ab.search(child{mover: n.other, other: n.mover, score: -n.score}, depth, -beta, -alpha)
 	}
 	try := func(c child) {
 		if v := -ab.search(c, depth-1, -beta, -alpha); v > alpha {
@@ -79,10 +88,10 @@ func (ab *alphaBeta) search(n child, depth, alpha, beta int) int {
 		}
 	}
 	if killer := legal & ab.killers[depth]; killer != 0 {
-		try(childOf(n.mover, n.other, killer))
+		try(ab.child(n, killer, depth))
 		legal &^= killer
 	}
-	if depth < 3 {
+	if depth < 2 || depth == 2 && !ab.selective {
 		for _, squares := range eval.SquareOrder {
 			for set := legal & squares; set != 0 && alpha < beta; set &= set - 1 {
 				try(childOf(n.mover, n.other, set))
@@ -98,4 +107,21 @@ func (ab *alphaBeta) search(n child, depth, alpha, beta int) int {
 		}
 	}
 	return alpha
+}
+
+// child is childOf, with the score that a selective search needs unless the child is a leaf.
+func (ab *alphaBeta) child(n child, legal uint64, depth int) child {
+	c := childOf(n.mover, n.other, legal)
+	if ab.selective && depth > 1 {
+		c.score = int16(ab.weights.Score(c.mover, c.other))
+	}
+	return c
+}
+
+// likelyScores bounds what a search of n will probably find. The evaluation errs more as the board fills, and a search
+// to an odd depth overrates the mover.
+func likelyScores(n child, depth int) (low, high int) {
+	deviation := eval.Disc + 5*bits.OnesCount64(n.mover|n.other)/2
+	middle, width := int(n.score)+depth%2*deviation/2, deviation*(4+2*depth)/10
+	return middle - width, middle + width
 }

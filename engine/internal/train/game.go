@@ -43,13 +43,19 @@ func (g *labelledGame) samples(to []sample) []sample {
 
 // roundSettings is how the games of a round are played and labelled.
 type roundSettings struct {
-	depth int
+	depth     int
+	selective bool
 	// lambda is the λ of TD(λ), in sixteenths: how far the rest of the game corrects
 	// the score of a position's own search to make its label.
 	lambda int
 	// exactEmpties is the most empty squares at which the solver labels a position.
 	exactEmpties int
+	// evenOpenings makes the random openings longer, so that no two games are alike, but leaves out their moves that
+	// give a side more than evenOpeningLead.
+	evenOpenings bool
 }
+
+const evenOpeningLead = 8 * eval.Disc
 
 // play plays and labels one game. The evaluation must also learn the bad positions
 // that a search meets, so some moves are random: the first few, and then mostly
@@ -58,6 +64,9 @@ func (ab *alphaBeta) play(settings roundSettings, solve func(board.Position) int
 	var expected [60]int // the search's score of the move played, by ply
 	var turns [60]board.Colour
 	opening, searched := 2+randomBelow(random, 10), 0
+	if settings.evenOpenings {
+		opening += 7
+	}
 	for ply, p := 0, board.Othello.Start(); !p.Over(); ply++ {
 		if p.Moves() == 0 {
 			p = p.Pass()
@@ -78,7 +87,10 @@ func (ab *alphaBeta) play(settings roundSettings, solve func(board.Position) int
 		}
 		if ply < opening || randomBelow(random, odds) == 0 {
 			c := childOf(p.Mover, p.Other, randomMove(random, p.Moves()).Bit())
-			move, expected[ply] = c.move, -ab.search(c, settings.depth-1, -infinity, infinity)
+			c.score = int16(ab.weights.Score(c.mover, c.other))
+			if !settings.evenOpenings || ply >= opening || max(c.score, -c.score) <= evenOpeningLead {
+				move, expected[ply] = c.move, -ab.search(c, settings.depth-1, -infinity, infinity)
+			}
 		}
 		g.Moves[ply], g.Labels[ply], g.Plies, turns[ply] = move, int16(score), uint8(ply+1), p.Turn
 		p, _ = p.Play(move)

@@ -25,7 +25,7 @@ func networkDigest(t *testing.T, tr *Trainer) string {
 // If the digest changes, `engine train --network` no longer reproduces the built-in network: train it again, and
 // change networkFormat.
 func TestAPlanDecidesTheNetwork(t *testing.T) {
-	const golden = "9cd2d3eb561d070c"
+	const golden = "7319681246bd33d9"
 	plan := Plan{Seed: 7, Games: 240, Depth: 2, Network: true}
 	unbroken, resumed := &Trainer{Plan: plan}, &Trainer{Plan: plan}
 	files := rounds(t, unbroken, plan.Rounds(), 1)
@@ -33,7 +33,7 @@ func TestAPlanDecidesTheNetwork(t *testing.T) {
 
 	defer func(was bool) { useAssembly = was }(useAssembly)
 	useAssembly = false
-	for _, file := range files[:4] {
+	for _, file := range files[:12] {
 		if err := resumed.Load(bytes.NewReader(file)); err != nil {
 			t.Fatal(err)
 		}

@@ -52,14 +52,20 @@ var everyRow, ones = func() (rows [eval.Width]int32, ones vector) {
 	return rows, ones
 }()
 
-// fitNetwork is fit for a network.
-func fitNetwork(ctx context.Context, games []*labelledGame, epochs int, random *rand.PCG) *eval.Network {
+// run fits a network as fit does the pattern weights. before is the network of the fit before.
+func (f networkFit) run(ctx context.Context, before *eval.Network, rounds [][]labelledGame, random *rand.PCG) *eval.Network {
+	games, _ := split(rounds[f.first:f.end])
 	network := eval.NewNetwork()
 	m := newNetworkModel(len(network.Vectors), games[max(0, len(games)-4*batchGames):], random)
+	if f.refines {
+		m.copyFrom(before)
+	} else {
+		clear(m.rates[len(m.rates)-eval.MoveVectors:])
+	}
 	// Each position is learnt a step late, while the next one's vectors come from memory.
 	var in, next eval.Inputs
 	var label, rateScale float32
-	for s, left := range shuffledSamples(ctx, games, epochs, random) {
+	for s, left := range shuffledSamples(ctx, games, f.epochs, random) {
 		// The network is the same under quarter turns, but has to learn that it should be under reflections.
 		if random.Uint64()&1 != 0 {
 			s = s.mirrored()
@@ -72,6 +78,9 @@ func fitNetwork(ctx context.Context, games []*labelledGame, epochs int, random *
 		in, label, rateScale = next, float32(s.label)/(eval.OutputDiscs*eval.Disc), float32(left)/(1<<16)
 	}
 	m.round(network)
+	if f.end == networkRounds {
+		setTempo(network, games[:min(len(games), batchGames)])
+	}
 	return network
 }
 
@@ -87,7 +96,7 @@ func newNetworkModel(entries int, games []*labelledGame, random *rand.PCG) *netw
 	for entry, uses := range countUses(entries, games) {
 		often := float64(uses*rareVectorGames) / float64(max(1, len(games)))
 		m.rates[entry] = float32(vectorRate / math.Sqrt(1+often))
-		if often > 16 {
+		if often > 16 && entry < entries-eval.MoveVectors {
 			fill(&m.vectors[entry], vectorSpread)
 		}
 	}
@@ -181,25 +190,4 @@ func (m *networkModel) step(entries []int32, slope *vector, residual float32) {
 		scales[i] = m.rates[entry] * residual
 	}
 	addToRows(slope, m.vectors, entries, scales[:])
-}
-
-// round writes the model to a network, in its fixed point.
-func (m *networkModel) round(to *eval.Network) {
-	fixed := func(v float32, bits int) int32 { return int32(math.Round(math.Ldexp(float64(v), bits))) }
-	short := func(v float32, bits int) int16 { return int16(max(math.MinInt16, min(math.MaxInt16, fixed(v, bits)))) }
-	for entry := range m.vectors {
-		for i, v := range &m.vectors[entry] {
-			to.Vectors[entry][i] = short(v, eval.VectorBits)
-		}
-	}
-	for phase := range m.heads {
-		from, h := &m.heads[phase], &to.Heads[phase]
-		for j := range eval.Width {
-			for i := range eval.Width {
-				h.Hidden[i/2][j][i%2] = short(from.byInput[i][j], eval.HiddenBits)
-			}
-			h.Bias[j] = fixed(from.rest[biasRow][j], eval.BiasBits)
-			h.Output[j], h.Direct[j] = short(from.rest[outputRow][j], eval.OutputBits), short(from.rest[directRow][j], eval.DirectBits)
-		}
-	}
 }

@@ -23,8 +23,25 @@ func BuiltinPlan(network bool) Plan {
 
 const (
 	patternRounds = 12
-	networkRounds = 8
+	networkRounds = 14
+	// The network's rounds after its first shallowRounds are played deeperPlies deeper.
+	shallowRounds, deeperPlies = 8, 2
 )
+
+// networkFit is a fit of the network to the rounds from first up to end.
+type networkFit struct {
+	first, end, epochs int
+	// refines makes it begin with the network of the fit before, and learn the move patterns too.
+	refines bool
+}
+
+// networkFits are few, since a fit costs as much as a round.
+var networkFits = [...]networkFit{
+	{end: 2, epochs: 1},
+	{end: shallowRounds, epochs: 3},
+	{end: 11, epochs: 2, refines: true},
+	{first: shallowRounds, end: networkRounds, epochs: 5, refines: true},
+}
 
 // Rounds is the number of rounds in the training.
 func (p Plan) Rounds() int {
@@ -46,6 +63,8 @@ func (p Plan) gamesBefore(n int) int {
 func (p Plan) round(n int) round {
 	r := round{roundSettings{depth: p.Depth, lambda: 13, exactEmpties: 10}, p.Seed, p.gamesBefore(n), p.gamesBefore(n+1) - p.gamesBefore(n)}
 	switch {
+	case p.Network && n >= shallowRounds:
+		r.depth, r.selective, r.evenOpenings, r.exactEmpties = p.Depth+deeperPlies, true, true, 12
 	case p.Network:
 		r.exactEmpties = 12
 	case n == 0:

@@ -26,12 +26,14 @@ func (r round) play(ctx context.Context, weights eval.Evaluation, threads int, p
 	var all sync.WaitGroup
 	for range threads {
 		all.Go(func() {
-			player, solver := alphaBeta{weights: weights}, solve.New(1<<16)
+			solver := solve.New(1 << 16)
 			margin := func(p board.Position) int {
 				score, _ := solver.Score(ctx, p.Mover, p.Other, -64, 64, 0)
 				return score
 			}
 			for i := int(next.Add(1) - 1); i < len(games) && ctx.Err() == nil; i = int(next.Add(1) - 1) {
+				// A selective search depends on the order of its moves, so no game may inherit another's killers.
+				player := alphaBeta{weights: weights, selective: r.selective}
 				solver.Reset()
 				games[i] = player.play(r.roundSettings, margin, randomStream(r.seed, r.first+i))
 				progress()

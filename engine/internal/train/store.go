@@ -14,7 +14,7 @@ import (
 // A round's file has the format of its kind of training. That must get a new number
 // whenever a change makes the same Plan play different games, so that older files are
 // refused.
-const patternFormat, networkFormat = 1, 2
+const patternFormat, networkFormat = 1, 3
 
 // header begins a round's file, and the round's games follow. The file is gzipped,
 // so gzip's checksum covers both.

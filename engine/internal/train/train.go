@@ -18,8 +18,9 @@ const heldOutEvery = 32
 type Trainer struct {
 	Plan
 	rounds [][]labelledGame
-	// network is the latest that was fitted.
-	network Fitted
+	// network is the latest that was fitted, after networkRounds rounds.
+	network       *eval.Network
+	networkRounds int
 }
 
 // Fitted is an evaluation that a training has made.
@@ -45,8 +46,8 @@ func (t *Trainer) Play(ctx context.Context, e eval.Evaluation, threads int, prog
 }
 
 // Fit returns the evaluation that plays the next round, or after the last round the
-// training's result. Every fit starts from zero, so the games are all that a Trainer
-// needs to resume.
+// training's result. The games decide every fit, so they are all that a Trainer needs
+// to resume.
 func (t *Trainer) Fit(ctx context.Context) (Fitted, error) {
 	if t.Network {
 		return t.fitNetwork(ctx)
@@ -65,24 +66,23 @@ func (t *Trainer) fitPatterns(ctx context.Context) [][eval.Knots]int16 {
 	return fit(ctx, games, epochs, randomStream(t.Seed, -1-len(t.rounds)))
 }
 
-// fitNetwork fits only twice, since a fit costs as much as a round.
+// fitNetwork makes the last of the networkFits that has its rounds, with any that it refines.
 func (t *Trainer) fitNetwork(ctx context.Context) (Fitted, error) {
-	const firstFit = 2
-	rounds, epochs := len(t.rounds), 3
-	if rounds < firstFit {
-		return Fitted{Evaluation: eval.Builtin()}, nil
-	} else if rounds < networkRounds {
-		rounds, epochs = firstFit, 1
-	}
-	if t.network.Rounds != rounds {
-		games, _ := split(t.rounds[:rounds])
-		network := fitNetwork(ctx, games, epochs, randomStream(t.Seed, -1-rounds))
+	for i, fit := range networkFits {
+		replaced := i+1 < len(networkFits) && !networkFits[i+1].refines && networkFits[i+1].end <= len(t.rounds)
+		if fit.end <= t.networkRounds || fit.end > len(t.rounds) || replaced {
+			continue
+		}
+		network := fit.run(ctx, t.network, t.rounds, randomStream(t.Seed, -1-fit.end))
 		if ctx.Err() != nil {
 			return Fitted{}, context.Cause(ctx)
 		}
-		t.network = Fitted{network, rounds, network.Encode}
+		t.network, t.networkRounds = network, fit.end
 	}
-	return t.network, nil
+	if t.network == nil {
+		return Fitted{Evaluation: eval.Builtin()}, nil
+	}
+	return Fitted{t.network, t.networkRounds, t.network.Encode}, nil
 }
 
 // split divides the rounds' games into those to fit and those held out.

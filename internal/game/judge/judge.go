@@ -28,8 +28,7 @@ func Version() string {
 
 // Effort says how hard a position is judged.
 type Effort struct {
-	// Depth is the search's, in plies. Even depths give values near the truth, while odd
-	// depths overrate the mover by one to three discs.
+	// Depth is the search's, in plies.
 	Depth int
 	// Solve is the most empty squares at which a position is sure to be solved.
 	Solve int

@@ -10,7 +10,7 @@ import (
 
 // Version is raised whenever a release changes the score of any pair, so that
 // scores of two methods never mix.
-const Version = 3
+const Version = 4
 
 // Asks reports whether the engine that is not to move is asked for its move in p too.
 func Asks(p board.Position) bool {

@@ -102,7 +102,7 @@ func TestJudgeSolvesTheEndingAndIgnoresOrder(t *testing.T) {
 func TestScoresOfThisVersionDoNotChange(t *testing.T) {
 	all := disagreements(t)
 	check.NoError(t, Judge(t.Context(), all))
-	check.Equal(t, "score", ScorePair(all), map[int]Score{3: {3773, 6348, 2594}}[Version])
+	check.Equal(t, "score", ScorePair(all), map[int]Score{4: {4087, 6096, 2800}}[Version])
 }
 
 func TestJudgeFails(t *testing.T) {

@@ -60,7 +60,7 @@ func TestSigningUpAndIn(t *testing.T) {
 		s := c.Standings()
 		return fmt.Sprint(len(s), ": ", s[0].Name, ", ", s[9].Name, ", ", s[10].Name), nil
 	})
-	equal(t, "the ladder", []any{ladder, err}, []any{"11: Level 10, Level 1, Ann Lee", nil})
+	equal(t, "the ladder", []any{ladder, err}, []any{"13: Level 12, Level 1, Ann Lee", nil})
 }
 
 func TestSigningUpIsRefused(t *testing.T) {

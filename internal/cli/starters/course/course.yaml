@@ -4,7 +4,7 @@
 games: 4                      # against each other bot, for the standings
 limit: {move_time: 1s}        # if you change this or the memory, change INSTRUCTIONS.md too
 
-engines:                      # the house's; levels go from 1 to 10
+engines:                      # the house's; levels go from 1 to 12
   - {builtin: search, level: 1}
   - {builtin: search, level: 3}
   - {builtin: search, level: 5}
