@@ -9,4 +9,4 @@ engines:
   - builtin: mcts
     limit: {nodes: 200}
   - builtin: search
-    limit: {depth: 3}
+    limit: {depth: 2}

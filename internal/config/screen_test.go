@@ -56,7 +56,7 @@ func TestAMatchFollowsAScreen(t *testing.T) {
 func TestAScreenWarnsBeforeItsFirstGame(t *testing.T) {
 	check.Contains(t, fmt.Sprint(valid(t, aScreen+"limit: {clock: 10s}").Warnings), "cannot see what a change does to the clock")
 	for limit, warnings := range map[string]int{
-		"limit: {depth: 7}": 0, "limit: {depth: 8}": 1, "limit: {depth: 20, nodes: 5000}": 0, "limit: {nodes: 1000000}": 1, "level: 7": 0, "level: 8": 1,
+		"limit: {depth: 7}": 0, "limit: {depth: 8}": 1, "limit: {depth: 20, nodes: 4999}": 0, "limit: {nodes: 5000}": 1, "level: 7": 0, "level: 8": 1,
 	} {
 		check.Equal(t, limit, strings.Count(fmt.Sprint(valid(t, aScreen+"    "+limit).Warnings), "near the judge's strength"), warnings)
 	}

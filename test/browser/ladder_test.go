@@ -41,7 +41,7 @@ func TestReportsCountOnceAndAnAdminMendsTheLadder(t *testing.T) {
 	b.await(".join [role=alert]", "looks like one")
 	check.Equal(t, "the refusal is on screen", b.isOnScreen(".join [role=alert]"), true)
 	b.fill("input[name=name]", "Ann\n")
-	b.await(".account", "Ann", "You are on rung 14")
+	b.await(".account", "Ann", "You are on rung 16")
 
 	reportAgainstAnn(s, bob, "lost")
 	reportAgainstAnn(s, cy, "won")
@@ -84,7 +84,7 @@ func TestReportsCountOnceAndAnAdminMendsTheLadder(t *testing.T) {
 	b.await(".members", "Di is no longer a member")
 	b.until("the report goes", func() bool { return !strings.Contains(b.text(".reports"), "Di reports") })
 	b.open(s.URL + "/ladder")
-	b.await(".account", "Anna", "You are on rung 13")
+	b.await(".account", "Anna", "You are on rung 15")
 }
 
 func TestAMembersOwnAccount(t *testing.T) {

@@ -66,6 +66,27 @@ func TestTheNetworkScoresQuarterTurnsAlike(t *testing.T) {
 	}
 }
 
+func TestAMovePatternShowsWhoCanPlayWhere(t *testing.T) {
+	for _, p := range positions(20) {
+		moves, replies := p.Moves(), p.Pass().Moves()
+		got := sharedNetworkLayout().moves.find(0, ^(p.Mover | p.Other), moves, replies)
+		for corner, turn := range quarterTurns {
+			for lane, shape := range moveShapes {
+				want := lane
+				for _, s := range slices.Backward(imageOf(shape, turn)) {
+					want *= 5
+					if (p.Mover|p.Other)&s.Bit() == 0 {
+						want += 1 + int(moves>>s&1) + 2*int(replies>>s&1)
+					}
+				}
+				if int(got[corner][lane]) != want {
+					t.Fatalf("%v: %s at corner %d has the entry %d, want %d", p, shape, corner, got[corner][lane], want)
+				}
+			}
+		}
+	}
+}
+
 func TestANetworkSurvivesItsFile(t *testing.T) {
 	n := NewNetwork()
 	n.Heads, n.Vectors[1][0], n.Vectors[2][Width-1], n.Vectors[len(n.Vectors)-1][3] = BuiltinNetwork().Heads, -128, 128, -30_000

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/outflank-reversi/outflank/engine/board"
 	"github.com/outflank-reversi/outflank/engine/internal/eval"
 )
 
@@ -41,6 +42,18 @@ func TestAPlanDecidesTheNetwork(t *testing.T) {
 	rounds(t, resumed, plan.Rounds(), 3)
 	if again := networkDigest(t, resumed); whole != golden || again != golden {
 		t.Errorf("got %s, and %s when resumed on three threads without assembly; want %s", whole, again, golden)
+	}
+}
+
+func TestTheDeeperRoundsRepeatNoGame(t *testing.T) {
+	plan := Plan{Seed: 1, Games: 400 * networkRounds, Depth: 1, Network: true}
+	games, err := plan.round(shallowRounds).play(t.Context(), eval.BuiltinNetwork(), 2, func() {})
+	seen := map[[20]board.Square]bool{}
+	for _, g := range games {
+		seen[[20]board.Square(g.Moves[:])] = true
+	}
+	if len(seen) != 400 || err != nil {
+		t.Errorf("400 games begin in %d ways, with the error %v", len(seen), err)
 	}
 }
 

@@ -55,7 +55,7 @@ func (t *Tournament) ScreenDoubts() (doubts []string) {
 
 // nearJudge has the limits, each about as strong as the others, from which the built-in search is too close to a
 // screen's judge. nearJudgeLevel is the first level at that depth.
-var nearJudge = Limit{Depth: 8, Nodes: 100_000, MoveTime: 10 * time.Millisecond, Clock: 300 * time.Millisecond}
+var nearJudge = Limit{Depth: 8, Nodes: 5000, MoveTime: time.Millisecond, Clock: 30 * time.Millisecond}
 
 const nearJudgeLevel = 8
 

@@ -2,7 +2,7 @@ package screen
 
 const (
 	// nearJudgeGap is the mean gap below which the judge is not trusted. The built-in
-	// search has 1.9 discs between depths 7 and 8, and 1.4 between 8 and 9.
+	// search is above it between depths 5 and 6, and below it between 7 and 8.
 	nearJudgeGap = 170
 	// enoughGaps gives the mean to about a tenth of a disc.
 	enoughGaps = 200

@@ -58,7 +58,7 @@ func TestSigningUpAndIn(t *testing.T) {
 
 	ladder, err := store.Read(a.club, func(c *club.Club) (string, error) {
 		s := c.Standings()
-		return fmt.Sprint(len(s), ": ", s[0].Name, ", ", s[9].Name, ", ", s[10].Name), nil
+		return fmt.Sprint(len(s), ": ", s[0].Name, ", ", s[11].Name, ", ", s[12].Name), nil
 	})
 	equal(t, "the ladder", []any{ladder, err}, []any{"13: Level 12, Level 1, Ann Lee", nil})
 }
