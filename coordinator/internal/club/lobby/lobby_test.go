@@ -136,13 +136,13 @@ func TestALadderGameSurvivesRestartsAndCountsOnce(t *testing.T) {
 		{ID: id, Title: "Ann’s room", Rules: "othello", ClockSeconds: 600, Ladder: true, People: 2, Playing: []string{black, white}},
 	})
 	browsers["Ann"].Do(`{"type": "resign"}`)
-	browsers["Bob"].See("Bob climbs to rung 11 (+16 Elo)")
+	browsers["Bob"].See("Bob climbs to rung 13 (+16 Elo)")
 
 	f.restart()
 	f.enter("Ann", id).See("\"people\"") // by now the room has offered its result to the club again
-	equal(t, "the ladder", f.members(), "[11 Bob 1516 12 Ann 1484]")
+	equal(t, "the ladder", f.members(), "[13 Bob 1516 14 Ann 1484]")
 	career := ask[api.Career](f, api.ClubRequest{Topic: api.OfPlayer, Player: "ann"})
-	equal(t, "Ann's career", []any{career.Losses, career.Elos, career.Rungs}, "[1 [1500 1484] [11 12]]")
+	equal(t, "Ann's career", []any{career.Losses, career.Elos, career.Rungs}, "[1 [1500 1484] [13 14]]")
 	equal(t, "Bob's games", ask[api.Page[api.ClubGame]](f, api.ClubRequest{Topic: api.OfClubGames, Player: "Bob"}).Total, 1)
 	equal(t, "the game's moves", ask[api.Game](f, api.ClubRequest{Topic: api.OfClubGame, ID: id + "-1"}).Moves, "f5f6")
 
@@ -227,7 +227,7 @@ func TestReportedGames(t *testing.T) {
 	fails(t, f.try("Bob", api.ToConfirm, "1", nil), "only Ann can answer")
 	must(t, f.try("Ann", api.ToConfirm, "1", nil))
 	fails(t, f.try("Ann", api.ToConfirm, "1", nil), `no report "1" is open`)
-	equal(t, "the ladder", f.members(), "[11 Bob 1516 12 Ann 1484]")
+	equal(t, "the ladder", f.members(), "[13 Bob 1516 14 Ann 1484]")
 
 	must(t, f.try("Bob", api.ToClaim, "", won))
 	fails(t, f.try("Bob", api.ToClaim, "", won), "reported that result already")
@@ -239,9 +239,9 @@ func TestReportedGames(t *testing.T) {
 	equal(t, "the open claims", []any{claims.Total, claims.Items[0].ID, claims.Items[0].Disputed}, "[1 3 true]")
 	fails(t, f.try("", api.ToSettle, "3", api.Ruling{Result: "maybe"}), "use won, drawn, lost or void")
 	must(t, f.try("", api.ToSettle, "3", api.Ruling{Result: "lost"}))
-	equal(t, "the ladder after the ruling", f.members(), "[11 Ann 1501 12 Bob 1499]")
+	equal(t, "the ladder after the ruling", f.members(), "[13 Ann 1501 14 Bob 1499]")
 	games := ask[api.Page[api.ClubGame]](f, api.ClubRequest{Topic: api.OfClubGames})
-	equal(t, "the games", []any{games.Total, games.Items[0].ID, games.Items[0].Changes}, "[2 reported-3 [{11 12 -17} {12 11 17}]]")
+	equal(t, "the games", []any{games.Total, games.Items[0].ID, games.Items[0].Changes}, "[2 reported-3 [{13 14 -17} {14 13 17}]]")
 }
 
 func TestEnteringTheKnockout(t *testing.T) {

@@ -85,16 +85,16 @@ func TestRemovedMembersLoseTheirPlacesInTheKnockout(t *testing.T) {
 	bob.See(signedOut)
 	cy.See("Former member 2 has left the club. Cy wins.")
 	f.eventually("Cy has won", func() bool { return ask[api.Daily](f, api.ClubRequest{Topic: api.OfDaily}).Winner == "Cy" })
-	equal(t, "the ladder", f.members(), "[11 Cy 1500]")
+	equal(t, "the ladder", f.members(), "[13 Cy 1500]")
 }
 
 func TestAVoidResultStaysVoid(t *testing.T) {
 	f := newFixture(t, "Ann", "Bob")
 	must(t, f.try("Bob", api.ToClaim, "", api.NewClaim{Opponent: "Ann", Result: "won"}))
 	must(t, f.try("Ann", api.ToClaim, "", api.NewClaim{Opponent: "Bob", Result: "lost"}))
-	equal(t, "the ladder", f.members(), "[11 Bob 1516 12 Ann 1484]")
+	equal(t, "the ladder", f.members(), "[13 Bob 1516 14 Ann 1484]")
 	fails(t, f.try("", api.ToVoidGame, "reported-2", nil), "has no game")
 	must(t, f.try("", api.ToVoidGame, "reported-1", nil))
 	f.restart()
-	equal(t, "the ladder without it", f.members(), "[11 Ann 1500 12 Bob 1500]")
+	equal(t, "the ladder without it", f.members(), "[13 Ann 1500 14 Bob 1500]")
 }
