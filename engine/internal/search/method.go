@@ -11,7 +11,7 @@ type method struct {
 	evaluation eval.Evaluation
 	pruning    *pruningTable
 	// basic orders moves by shallow searches, counts a forced move as a ply, and lets a cut-off by the evaluation tell
-	// only which side of the window a score is on. Each of those costs strength.
+	// only which side of the window a score is on. Each of those costs strength, but the levels must keep them.
 	basic bool
 }
 

@@ -39,8 +39,8 @@ func insertByRank(list []node, n node) []node {
 }
 
 // rank returns the move ordering key of the child n, whose parent has depth plies
-// to go. Of two moves with similar scores, the move
-// that leaves fewer replies has the smaller tree.
+// to go. Of two moves with similar scores, the move that leaves fewer replies has
+// the smaller tree.
 func (s *Searcher) rank(n node, depth, alpha, beta int) int16 {
 	const searchFrom, windowSlack, replyPenalty = 10, 12 * eval.Disc, eval.Disc / 2
 	score := int(n.static)

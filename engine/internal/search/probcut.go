@@ -48,8 +48,8 @@ func (s *Searcher) probCut(n node, m cutMargin, depth, beta int) (score int, ok 
 	return beta - 1, bound > -64*eval.Disc && s.search(n, depth, bound-1, bound) < bound
 }
 
-// stageOf places a number of empty squares among the six stages of ten, each of which is taken to stand at its middle
-// count. It lies so many tenths of the way from stage to the next.
+// stageOf returns the stage to interpolate from, and how many tenths of the way to the next. There are six stages of
+// ten empty squares, and a stage's figures hold at its middle count.
 func stageOf(empties int) (stage, tenths int) {
 	at := min(max(empties-5, 0), 49)
 	return at / 10, at % 10

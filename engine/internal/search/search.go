@@ -32,6 +32,8 @@ type Searcher struct {
 	killers   [64]uint64 // the latest move to cause a cut-off in lastPly, by empty squares
 	rootMoves []node
 	lists     [64][maxMoves]node // room for the moves of a node, by its empty squares
+	// lastEmpties is that of the last position given to Best. More than that means a new game.
+	lastEmpties int
 }
 
 // New makes a searcher, with tables to suit its limit.
@@ -52,13 +54,6 @@ func newSearcher(limit Limit, m method) *Searcher {
 		limit: limit, method: m, table: newTable(nodes), scores: newScoreCache(nodes),
 		solver: solve.New(1 << min(24, max(12, bits.Len64(uint64(nodes))+2))), rootMoves: make([]node, 0, maxMoves),
 	}
-}
-
-// FullWidth turns ProbCut off, so that scores equal minimax scores. It returns s.
-func (s *Searcher) FullWidth() *Searcher {
-	never := cutMargin{-2 * infinity, 2 * infinity}
-	s.basic, s.pruning = true, newPruningTable(func(int, int) pruning { return pruning{static: never} })
-	return s
 }
 
 // Limit returns the limit that the Searcher was made with.
@@ -113,6 +108,11 @@ func (s *Searcher) Best(ctx context.Context, p board.Position) Result {
 		return Result{Move: board.Square(bits.TrailingZeros64(legal))}
 	}
 	s.begin(ctx)
+	// The solver's table keeps its costliest entries, so those of earlier games would fill it.
+	if p.Empties() > s.lastEmpties {
+		s.solver.Reset()
+	}
+	s.lastEmpties = p.Empties()
 	if p.Empties() <= alwaysSolveEmpties {
 		s.ignoreTime()
 	}

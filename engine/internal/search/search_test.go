@@ -44,10 +44,17 @@ func minimax(p board.Position, depth int) int {
 	return best
 }
 
+// fullWidth turns ProbCut off, so that scores equal minimax scores. It returns s.
+func (s *Searcher) fullWidth() *Searcher {
+	never := cutMargin{-2 * infinity, 2 * infinity}
+	s.basic, s.pruning = true, newPruningTable(func(int, int) pruning { return pruning{static: never} })
+	return s
+}
+
 func TestFullWidthIsMinimax(t *testing.T) {
 	for empties := 3; empties < 60; empties += 4 {
 		depth := 3 + empties%3%2
-		s := New(Limit{Depth: depth}).FullWidth()
+		s := New(Limit{Depth: depth}).fullWidth()
 		for _, p := range randomPositions(3, empties) {
 			want := minimax(p, depth)
 			if got := s.ScoreByDepth(t.Context(), p)(depth); got != want {
@@ -101,7 +108,7 @@ func TestScoreMovesMatchesFFO(t *testing.T) {
 
 func TestProbCutSavesNodesAndLosesLittle(t *testing.T) {
 	const depth, count = 6, 20
-	selective, full := New(Limit{Depth: depth}), New(Limit{Depth: depth}).FullWidth()
+	selective, full := New(Limit{Depth: depth}), New(Limit{Depth: depth}).fullWidth()
 	var fewer, all int64
 	lost := 0
 	for _, p := range randomPositions(count, 40) {
@@ -249,7 +256,7 @@ func TestASearchThatIsCutShortLeavesNothingFalseInTheTable(t *testing.T) {
 	for _, empties := range []int{40, 14} {
 		for _, p := range randomPositions(8, empties) {
 			const depth = 5
-			s, n := New(Limit{MoveTime: time.Hour}).FullWidth(), node{mover: p.Mover, other: p.Other}
+			s, n := New(Limit{MoveTime: time.Hour}).fullWidth(), node{mover: p.Mover, other: p.Other}
 			s.begin(t.Context())
 			s.nodesLeft = 100
 			s.search(n, depth, -infinity, infinity)
@@ -293,12 +300,26 @@ func TestMarginsGrowWithTheDepth(t *testing.T) {
 
 func TestAnOddDepthScoresLikeAnEvenOne(t *testing.T) {
 	const count = 200
-	s, excess := New(Limit{Depth: 3}).FullWidth(), 0
+	s, excess := New(Limit{Depth: 3}).fullWidth(), 0
 	for _, p := range randomPositions(count, 36) {
 		score := s.ScoreByDepth(t.Context(), p)
 		excess += score(3) - (score(2)+score(4))/2
 	}
 	if max(excess, -excess) > count*eval.Disc/2 {
 		t.Errorf("three plies score %.1f discs above two and four", float64(excess)/count/eval.Disc)
+	}
+}
+
+func TestUnderTimeTheSolverRemembersOnlyItsOwnGame(t *testing.T) {
+	s, p := New(Limit{MoveTime: time.Hour}), randomPositions(1, 14)[0]
+	cost := func() int64 {
+		s.ScoreByDepth(t.Context(), p)(solveDepth)
+		return s.Nodes()
+	}
+	s.Best(t.Context(), p)
+	known := cost()
+	s.Best(t.Context(), randomPositions(1, 15)[0])
+	if anew := cost(); known > anew/10 {
+		t.Errorf("a solve takes %d nodes within its game, and %d after another has begun", known, anew)
 	}
 }
