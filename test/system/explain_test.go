@@ -2,12 +2,16 @@ package system
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/outflank-reversi/outflank/engine/board"
+	"github.com/outflank-reversi/outflank/engine/record"
 	"github.com/outflank-reversi/outflank/internal/report/explain"
 	"github.com/outflank-reversi/outflank/internal/testenv"
 	"github.com/outflank-reversi/outflank/internal/testenv/check"
+	"github.com/outflank-reversi/outflank/internal/testenv/flawed"
 	"github.com/outflank-reversi/outflank/test/internal/harness"
 	"github.com/outflank-reversi/outflank/test/internal/programs"
 )
@@ -68,16 +72,34 @@ func TestExplainRefusesAntiOthello(t *testing.T) {
 	d.Run(2, "explain", "t", "--engine", "a").StderrHas("anti-othello")
 }
 
+// randomOpenings returns the same transcripts every time, one to a line.
+func randomOpenings(count, plies int) string {
+	var lines []string
+	for random := rand.New(rand.NewPCG(1, 1)); len(lines) < count; {
+		var moves []board.Square
+		for p := board.Othello.Start(); p.Moves() != 0 && len(moves) < plies; {
+			moves = append(moves, flawed.Pick(random, p.Moves()))
+			p, _ = p.Play(moves[len(moves)-1])
+		}
+		if len(moves) == plies {
+			lines = append(lines, record.FormatTranscript(moves))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 func TestExplainsSuiteTellsAMendedBotFromAWeakOne(t *testing.T) {
 	harness.Parallel(t)
 	bot := programs.FlawedBot(t)
 	// Late starts are quick to judge. The tests of the explain package plant flaws in whole games.
 	d := harness.DirWithConfig(t, fmt.Sprintf(`games: 60
-openings: {random: 44}
+openings: {file: late.txt}
 engines:
   - {name: weak, command: [%[1]q, "4", corners, "1"], protocol: gtp}
   - {name: sound, command: [%[1]q, "4", none, "2"], protocol: gtp}
 `, bot))
+	// Random openings would depend on the bot's file, and a few draws blame the lost mobility that follows the flaw.
+	d.Write("late.txt", randomOpenings(30, 44))
 	d.Run(0, "run", "t.yaml")
 	first, _, _ := strings.Cut(d.Run(0, "explain", "t", "--engine", "weak", "--positions", "worst.obf", "--max-positions", "20").Stdout.String(), "\n")
 	check.Contains(t, first, "Work on", "corners")
