@@ -18,9 +18,9 @@ const heldOutEvery = 32
 type Trainer struct {
 	Plan
 	rounds [][]labelledGame
-	// network is the latest that was fitted, after networkRounds rounds.
-	network       *eval.Network
-	networkRounds int
+	// network is the latest that was fitted, after fittedRounds rounds.
+	network      *eval.Network
+	fittedRounds int
 }
 
 // Fitted is an evaluation that a training has made.
@@ -66,23 +66,22 @@ func (t *Trainer) fitPatterns(ctx context.Context) [][eval.Knots]int16 {
 	return fit(ctx, games, epochs, randomStream(t.Seed, -1-len(t.rounds)))
 }
 
-// fitNetwork makes the last of the networkFits that has its rounds, with any that it refines.
+// fitNetwork makes each of the networkFits that has its rounds, and has not been made yet.
 func (t *Trainer) fitNetwork(ctx context.Context) (Fitted, error) {
-	for i, fit := range networkFits {
-		replaced := i+1 < len(networkFits) && !networkFits[i+1].refines && networkFits[i+1].end <= len(t.rounds)
-		if fit.end <= t.networkRounds || fit.end > len(t.rounds) || replaced {
+	for _, fit := range networkFits {
+		if fit.end <= t.fittedRounds || fit.end > len(t.rounds) {
 			continue
 		}
 		network := fit.run(ctx, t.network, t.rounds, randomStream(t.Seed, -1-fit.end))
 		if ctx.Err() != nil {
 			return Fitted{}, context.Cause(ctx)
 		}
-		t.network, t.networkRounds = network, fit.end
+		t.network, t.fittedRounds = network, fit.end
 	}
 	if t.network == nil {
 		return Fitted{Evaluation: eval.Builtin()}, nil
 	}
-	return Fitted{t.network, t.networkRounds, t.network.Encode}, nil
+	return Fitted{t.network, t.fittedRounds, t.network.Encode}, nil
 }
 
 // split divides the rounds' games into those to fit and those held out.
